@@ -1,0 +1,143 @@
+// Package disk is the one way that dotpack reads files, and the guard on where it may write.
+// Reading through [FS] lets a run judge the git index, preview edits, or note what it depended on.
+package disk
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"syscall"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/digest"
+	"github.com/dotpack/dotpack/internal/limit"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// FS reads files by absolute location. It is safe for concurrent use.
+// Callers resolve links first: only [OS] follows them.
+type FS interface {
+	Lstat(location string) (fs.FileInfo, error)
+	ReadDir(location string) ([]fs.DirEntry, error) // sorted by name
+	Readlink(location string) (string, error)
+	Open(location string) (fs.File, error)
+}
+
+// OS is the real file system.
+type OS struct{}
+
+// Lstat describes a file without following a final link.
+func (OS) Lstat(location string) (fs.FileInfo, error) { return os.Lstat(location) }
+
+// ReadDir lists a folder.
+func (OS) ReadDir(location string) ([]fs.DirEntry, error) { return os.ReadDir(location) }
+
+// Readlink returns the target of a link.
+func (OS) Readlink(location string) (string, error) { return os.Readlink(location) }
+
+// Open opens a file for reading, without waiting if it is a FIFO.
+func (OS) Open(location string) (fs.File, error) {
+	return os.OpenFile(location, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+}
+
+// IsAbsent reports whether err means that nothing is at a location.
+func IsAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
+// ReadFile returns the bytes of a regular file that will be parsed.
+// An error for which [IsAbsent] holds is returned as it is; any other is a problem that names the location.
+func ReadFile(fsys FS, location string) ([]byte, error) {
+	file, info, err := open(fsys, location, limit.ParsedBytes)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return readAll(file, info, location)
+}
+
+// streamAbove is the size past which a copied file is hashed and then read again when it is written.
+const streamAbove = 256 << 10
+
+// ReadContent hashes a regular file that will be copied, and holds its bytes if it is small.
+// Errors are as from [ReadFile].
+func ReadContent(fsys FS, location string) (schema.File, error) {
+	file, info, err := open(fsys, location, limit.CopiedBytes)
+	if err != nil {
+		return schema.File{}, err
+	}
+	defer file.Close()
+	content := schema.File{Source: location, Executable: info.Mode()&0o100 != 0}
+	if info.Size() > streamAbove {
+		content.Hash, _, err = digest.Stream(file)
+		return content, Explain(location, err)
+	}
+	content.Data, err = readAll(file, info, location)
+	content.Hash = digest.Content(content.Data)
+	return content, err
+}
+
+// ExactHash returns the exact hash of a regular file, or "" if there is none.
+func ExactHash(fsys FS, location string) (string, error) {
+	file, info, err := open(fsys, location, limit.CopiedBytes)
+	if IsAbsent(err) {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	if info.Size() > streamAbove {
+		_, exact, err := digest.Stream(file)
+		return exact, Explain(location, err)
+	}
+	data, err := readAll(file, info, location)
+	return digest.Exact(data), err
+}
+
+func open(fsys FS, location string, maxBytes int64) (fs.File, fs.FileInfo, error) {
+	file, err := fsys.Open(location)
+	if err != nil {
+		return nil, nil, Explain(location, err)
+	}
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+		err = Explain(location, err)
+	case info.IsDir():
+		err = problem(location, "is a folder, where a file belongs", "move it away")
+	case !info.Mode().IsRegular():
+		err = problem(location, "is a FIFO, socket or device, not a regular file", "remove it, or replace it with a file")
+	case info.Size() > maxBytes:
+		err = problem(location, fmt.Sprintf("has %d bytes, past the limit of %d MiB", info.Size(), maxBytes>>20), "make it smaller, or move it away")
+	default:
+		return file, info, nil
+	}
+	file.Close()
+	return nil, nil, err
+}
+
+func readAll(file fs.File, info fs.FileInfo, location string) ([]byte, error) {
+	data := make([]byte, info.Size())
+	n, err := io.ReadFull(file, data)
+	if err == io.EOF || err == io.ErrUnexpectedEOF { // it shrank since Stat
+		err = nil
+	}
+	return data[:n], Explain(location, err)
+}
+
+// Explain turns a failed read into a problem with a mend. It passes on nil and absence.
+func Explain(location string, err error) error {
+	if _, explained := errors.AsType[diag.Problem](err); err == nil || explained || IsAbsent(err) {
+		return err
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return problem(location, "cannot be read: "+err.Error(), "check the file and its permissions")
+}
+
+func problem(file, message, mend string) error {
+	return diag.Problem{Position: diag.Position{File: file}, Message: message, Mend: mend}
+}

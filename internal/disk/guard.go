@@ -1,0 +1,184 @@
+package disk
+
+import (
+	"io/fs"
+	"path"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/dotpack/dotpack/state"
+)
+
+// Guard finds the real file behind a path, and refuses one that dotpack may not write.
+// It remembers folders, so it serves one pass over a tree. It is safe for concurrent use.
+type Guard struct {
+	fsys    FS
+	root    state.Root
+	folders sync.Map // path → folder
+}
+
+// Place is a real file.
+type Place struct {
+	Path     string      // in the form of a claim's, with links resolved where such a path reaches the file
+	Location string      // absolute, without links
+	Info     fs.FileInfo // nil if nothing is there
+	Missing  int         // how many enclosing folders do not exist
+}
+
+type folder struct {
+	Place
+	err error
+}
+
+// NewGuard returns a guard for the paths of root.
+func NewGuard(fsys FS, root state.Root) *Guard {
+	return &Guard{fsys: fsys, root: root}
+}
+
+// Locate returns the real file that name means. In a project it refuses a file that lies
+// outside, under .git or in a nested repository, whether by "..", an absolute path or a link.
+func (g *Guard) Locate(name string) (Place, error) {
+	base, rest, ok := g.root.Split(name)
+	switch {
+	case !ok:
+		return Place{}, problem(name, "starts with a place that is not known here", "set that variable, or correct the path")
+	case rest == "" && base != g.root.Dir:
+		return g.anchor(name, base)
+	case !isPlainPath(rest):
+		return Place{}, refusal(name, "is not a plain relative path")
+	}
+	parent := g.folder(path.Dir(name))
+	if parent.err != nil {
+		return Place{}, parent.err
+	}
+	return g.step(parent.Place, name)
+}
+
+func (g *Guard) folder(name string) folder {
+	if known, ok := g.folders.Load(name); ok {
+		return known.(folder)
+	}
+	var found folder
+	if base, rest, _ := g.root.Split(name); rest == "" || rest == "." {
+		found.Place, found.err = g.anchor(name, base)
+	} else if found = g.folder(path.Dir(name)); found.err == nil {
+		found.Place, found.err = g.step(found.Place, name)
+		if found.err == nil && found.Info != nil {
+			found.err = g.checkFolder(found.Place)
+		}
+	}
+	g.folders.Store(name, found)
+	return found
+}
+
+func (g *Guard) anchor(name, base string) (Place, error) {
+	location, info, err := Resolve(g.fsys, base)
+	if err != nil {
+		return Place{}, err
+	}
+	place := Place{Path: name, Location: location, Info: info, Missing: g.missingAbove(location)}
+	if real, ok := g.root.Rel(location); ok && g.root.User {
+		place.Path = real
+	}
+	return place, nil
+}
+
+// step resolves the last segment of name, in the folder that the rest resolved to.
+func (g *Guard) step(parent Place, name string) (Place, error) {
+	last := path.Base(name)
+	if !g.root.User && isGitDir(last) {
+		return Place{}, refusal(name, "lies inside .git")
+	}
+	place := Place{Path: path.Join(parent.Path, last), Location: filepath.Join(parent.Location, last)}
+	if parent.Info == nil {
+		place.Missing = parent.Missing + 1
+		return place, nil
+	}
+	info, err := g.fsys.Lstat(place.Location)
+	switch {
+	case IsAbsent(err):
+		return place, nil
+	case err != nil:
+		return Place{}, Explain(place.Location, err)
+	case info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0: // Windows reports a junction as irregular
+		return g.follow(parent, place)
+	}
+	place.Info = info
+	return place, nil
+}
+
+func (g *Guard) follow(parent, link Place) (Place, error) {
+	location, info, err := ResolveFrom(g.fsys, parent.Location, path.Base(link.Path))
+	if err != nil {
+		return Place{}, err
+	}
+	if location == link.Location {
+		return Place{}, refusal(link.Path, "is a junction or another special file")
+	}
+	real, reached := g.root.Rel(location)
+	if g.root.User || strings.HasPrefix(link.Path, state.AnchorHooks+"/") {
+		if !reached || !g.root.User {
+			real = link.Path
+		}
+		return Place{Path: real, Location: location, Info: info, Missing: g.missingAbove(location)}, nil
+	}
+	if !Within(g.root.Dir, location) {
+		return Place{}, refusal(link.Path, "is a link that leads out of the project")
+	}
+	if real == "" {
+		return g.anchor(".", g.root.Dir)
+	}
+	place, err := g.Locate(real)
+	if err != nil {
+		return Place{}, refusal(link.Path, "is a link into .git or a nested repository")
+	}
+	return place, nil
+}
+
+func (g *Guard) checkFolder(place Place) error {
+	if !place.Info.IsDir() {
+		return problem(place.Path, "is a file, where a folder belongs", "move it away")
+	}
+	if g.root.User || place.Location == g.root.Dir {
+		return nil
+	}
+	if _, err := g.fsys.Lstat(filepath.Join(place.Location, ".git")); err == nil {
+		return refusal(place.Path, "is a nested repository")
+	}
+	return nil
+}
+
+func (g *Guard) missingAbove(location string) int {
+	missing := 0
+	for dir := filepath.Dir(location); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := g.fsys.Lstat(dir); !IsAbsent(err) {
+			break
+		}
+		missing++
+	}
+	return missing
+}
+
+// isPlainPath holds on every system or on none, so a backslash or a drive letter never passes.
+func isPlainPath(name string) bool {
+	return name != "." && fs.ValidPath(name) && !strings.ContainsAny(name, "\\\x00") && (len(name) < 2 || name[1] != ':') &&
+		filepath.IsLocal(name)
+}
+
+// isGitDir also knows the spellings by which Windows and macOS reach .git.
+func isGitDir(name string) bool {
+	name, _, _ = strings.Cut(name, ":")
+	name = strings.Map(func(r rune) rune {
+		if r >= 0x200c && r <= 0x206f || r == 0xfeff {
+			return -1
+		}
+		return r
+	}, strings.TrimRight(name, ". "))
+	return strings.EqualFold(name, ".git") || strings.EqualFold(name, "git~1")
+}
+
+func refusal(name, why string) error {
+	return problem(name, why+", so dotpack will not write there",
+		"correct the link, or the declaration, ledger or plan that names it")
+}

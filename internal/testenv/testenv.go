@@ -1,0 +1,73 @@
+// Package testenv gives tests a scratch world: a temporary HOME, trees of files, git and the built binary.
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+// RequireVariable, when set, turns a skip for a missing prerequisite into a failure.
+const RequireVariable = "DOTPACK_TEST_REQUIRE"
+
+// Missing skips the test for lack of a prerequisite, or fails it where all must run.
+func Missing(t testing.TB, why string) {
+	t.Helper()
+	if os.Getenv(RequireVariable) != "" {
+		t.Fatal(why)
+	}
+	t.Skip(why)
+}
+
+// ModuleDir returns the root of this repository.
+func ModuleDir() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "..", "..")
+}
+
+// Shared returns a location in the reference data beside the checkout, or skips the test.
+func Shared(t testing.TB, relative string) string {
+	t.Helper()
+	location := filepath.Join(ModuleDir(), "..", "shared", filepath.FromSlash(relative))
+	if _, err := os.Stat(location); err != nil {
+		Missing(t, "needs the reference data ../shared/"+relative)
+	}
+	return location
+}
+
+// Dir returns a new folder, with links resolved.
+func Dir(t testing.TB) string {
+	t.Helper()
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+// Env returns an environment that knows only PATH, the given home and a git identity.
+func Env(home string) []string {
+	return []string{
+		"HOME=" + home, "USERPROFILE=" + home, "PATH=" + os.Getenv("PATH"), "SYSTEMROOT=" + os.Getenv("SYSTEMROOT"),
+		"GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_COUNT=2",
+		"GIT_CONFIG_KEY_0=init.defaultBranch", "GIT_CONFIG_VALUE_0=main",
+		"GIT_CONFIG_KEY_1=maintenance.auto", "GIT_CONFIG_VALUE_1=false",
+		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.test",
+		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.test",
+	}
+}
+
+// Git runs git in dir with an empty home, and returns its trimmed output.
+func Git(t testing.TB, dir string, args ...string) string {
+	t.Helper()
+	cmd := exec.Command("git", args...)
+	cmd.Dir, cmd.Env = dir, Env(t.TempDir())
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("git %s: %v\n%s", strings.Join(args, " "), err, out)
+	}
+	return strings.TrimSpace(string(out))
+}

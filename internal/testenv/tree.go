@@ -1,0 +1,85 @@
+package testenv
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// Tree maps slash paths to contents. A path that ends in "*" is executable, one that ends in "@"
+// is a link to its content, and one that ends in "/" is an empty folder.
+type Tree map[string]string
+
+// Write creates the files of tree under dir.
+func Write(t testing.TB, dir string, tree Tree) {
+	t.Helper()
+	for name, content := range tree {
+		location := filepath.Join(dir, filepath.FromSlash(strings.TrimRight(name, "*@")))
+		err := os.MkdirAll(filepath.Dir(location), 0o755)
+		if err == nil {
+			switch name[len(name)-1] {
+			case '/':
+				err = os.MkdirAll(location, 0o755)
+			case '@':
+				err = os.Symlink(content, location)
+			case '*':
+				if err = os.WriteFile(location, []byte(content), 0o755); err == nil {
+					err = os.Chmod(location, 0o755)
+				}
+			default:
+				err = os.WriteFile(location, []byte(content), 0o644)
+			}
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+// Read returns the tree under dir, without .git, .dotpack/local and the paths in skip.
+func Read(t testing.TB, dir string, skip ...string) Tree {
+	t.Helper()
+	skip = append([]string{".git", ".dotpack/local"}, skip...)
+	tree, fsys := Tree{}, os.DirFS(dir)
+	err := fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || name == ".":
+			return err
+		case slices.Contains(skip, name) && entry.IsDir():
+			return fs.SkipDir
+		case slices.Contains(skip, name):
+			return nil
+		}
+		return tree.add(fsys, name, entry)
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return tree
+}
+
+func (tree Tree) add(fsys fs.FS, name string, entry fs.DirEntry) error {
+	info, err := entry.Info()
+	switch {
+	case err != nil:
+		return err
+	case info.IsDir():
+		children, err := fs.ReadDir(fsys, name)
+		if len(children) == 0 {
+			tree[name+"/"] = ""
+		}
+		return err
+	case info.Mode()&fs.ModeSymlink != 0:
+		tree[name+"@"], err = fs.ReadLink(fsys, name)
+		return err
+	}
+	data, err := fs.ReadFile(fsys, name)
+	if info.Mode()&0o100 != 0 {
+		name += "*"
+	}
+	tree[name] = string(data)
+	return err
+}

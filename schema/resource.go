@@ -1,0 +1,138 @@
+package schema
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/value"
+)
+
+// Kind is what a resource is.
+type Kind string
+
+// The seven kinds.
+const (
+	KindSkill   Kind = "skill"
+	KindAgent   Kind = "agent"
+	KindRule    Kind = "rule"
+	KindCommand Kind = "command"
+	KindMemory  Kind = "memory"
+	KindServer  Kind = "mcp-server"
+	KindHook    Kind = "hook"
+)
+
+// Kinds returns the seven kinds, in the order that tables show them.
+func Kinds() []Kind {
+	return []Kind{KindSkill, KindAgent, KindRule, KindCommand, KindMemory, KindServer, KindHook}
+}
+
+// Owners of claims that are no resource. They share the form of a resource's id.
+const (
+	KindFile    Kind = "file"    // a plain file of an overlay, named by its path under the store
+	KindOverlay Kind = "overlay" // the rules and routing lines of a manifest
+	KindBlock   Kind = "block"   // a part of the managed block's base
+	KindHost    Kind = "host"    // what points a host at shared files
+)
+
+// ID is "kind/name". The name of a nested command or rule has slashes too.
+type ID string
+
+// NewID returns the id of a resource.
+func NewID(kind Kind, name string) ID { return ID(string(kind) + "/" + name) }
+
+// Kind returns the part before the first slash.
+func (id ID) Kind() Kind {
+	kind, _, _ := strings.Cut(string(id), "/")
+	return Kind(kind)
+}
+
+// Name returns the part after the first slash.
+func (id ID) Name() string {
+	_, name, _ := strings.Cut(string(id), "/")
+	return name
+}
+
+// Resource is one piece of configuration, in canonical form and free of any host's format.
+// Its text is UTF-8 with LF line endings.
+type Resource struct {
+	Kind    Kind
+	Name    string
+	Overlay string        // the overlay's declared name; empty for an entry of the declaration
+	Rank    Rank          // its overlay's
+	Hosts   []string      // the hosts that get it, sorted, with umbrellas expanded
+	Source  diag.Position // where it is defined: an absolute path, and a line in a shared file
+	// Installed is the path, in the form of a claim's, that ${AGENTS_OVERLAY_DIR} stands for.
+	// It is empty if the overlay's files are not installed.
+	Installed string
+
+	Description string
+	Body        string    // the Markdown after the frontmatter, or an agent's prompt
+	Fields      value.Map // all of the frontmatter, as written
+
+	Files           []File   // skill: every file, SKILL.md first
+	Tools           []string // agent: the tools it may use; nil means all
+	DisallowedTools []string // agent
+	Model           string   // agent, command
+	Globs           []string // rule: the paths it applies to; none means always
+	Dir             string   // memory: the folder whose memory file gets it
+	Server          *Server  // mcp-server
+	Hooks           []Hook   // hook
+	Routing         []string // overlay: the manifest's routing lines, beside its always-on rules in Body
+
+	// HostFields holds, by host name, fields that reach only that host, unchanged.
+	HostFields map[string]value.Map
+}
+
+// ID returns the resource's id.
+func (r *Resource) ID() ID { return NewID(r.Kind, r.Name) }
+
+// Rank orders overlays.
+type Rank struct {
+	Priority int
+	Name     string // the manifest's, else the declared one
+}
+
+// Compare orders by priority, then by name.
+func (r Rank) Compare(other Rank) int {
+	return cmp.Or(cmp.Compare(r.Priority, other.Priority), strings.Compare(r.Name, other.Name))
+}
+
+// File is the content of a file, in memory or on disk.
+type File struct {
+	Path       string // relative to its skill or overlay, with slashes
+	Executable bool
+	Data       []byte // the bytes, unless the file is streamed
+	Source     string // if Data is nil, the absolute path to stream from; with neither, the file is empty
+	Hash       string // of the content, without regard to line endings in text; computed from Data if empty
+}
+
+// Transport is how a host reaches an MCP server.
+type Transport string
+
+// The transports.
+const (
+	Stdio Transport = "stdio"
+	HTTP  Transport = "http"
+	SSE   Transport = "sse"
+)
+
+// Server is an MCP server. Its strings may hold ${VAR} and ${VAR:-default} references.
+type Server struct {
+	Transport Transport
+	Command   string
+	Args      []string
+	Env       map[string]string
+	URL       string
+	Headers   map[string]string
+	Extra     value.Map // keys of the source that have no canonical meaning
+}
+
+// Hook is one command that a host runs on an event.
+type Hook struct {
+	Event   string
+	Matcher string // empty matches everything
+	Command string
+	Timeout float64   // seconds; zero is the host's default
+	Extra   value.Map // keys of the source that have no canonical meaning, such as a type other than "command"
+}

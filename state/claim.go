@@ -1,0 +1,101 @@
+// Package state defines what dotpack owns: the [Claim], and the ledger that records claims and pins.
+// It encodes and decodes the ledger, but does no I/O and knows no host.
+package state
+
+import (
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/value"
+)
+
+// Form is the shape of what a claim owns.
+type Form string
+
+// The forms.
+const (
+	FormFile    Form = "file"    // a whole file
+	FormSection Form = "section" // some lines of the managed block in a Markdown file
+	FormEntry   Form = "entry"   // the fields of the value at Key
+	FormElement Form = "element" // one element of the list at Key, known by its hash
+)
+
+// Part is a region of the managed block.
+type Part string
+
+// The parts, in the order that a block has them.
+const (
+	PartImports     Part = "imports"      // lines that point a host at another memory file
+	PartBase        Part = "base"         // the base's text before its headings
+	PartMemory      Part = "memory"       // memory resources
+	PartRulesBase   Part = "rules-base"   // the always-on heading, and the base's text under it
+	PartRules       Part = "rules"        // always-on rules
+	PartRoutingBase Part = "routing-base" // the load-on-demand heading, and the base's text under it
+	PartRouting     Part = "routing"      // the manifests' routing lines
+	PartScopedRules Part = "scoped-rules" // one line for each rule that has globs
+	PartClosingBase Part = "closing-base" // the base's further headings
+)
+
+// Origin is how a thing came to be ours, which decides what removal does.
+type Origin string
+
+// The origins.
+const (
+	Created  Origin = "created"  // removal deletes it
+	Adopted  Origin = "adopted"  // it was there first, so removal leaves it
+	Imported Origin = "imported" // undeclaring deletes it, and destroy leaves it
+	Replaced Origin = "replaced" // forced over something else, which removal restores
+)
+
+// Claim is one thing that dotpack owns.
+type Claim struct {
+	Resource schema.ID
+	Overlay  string
+	Via      string   // the declared overlay whose requires pulled Overlay in, if one did
+	Hosts    []string // sorted; empty for what serves no host in particular
+	Personal bool     // it belongs to dotpack.local.cue, and is recorded in this checkout only
+
+	// Path has slashes. In a project it is relative to the root. In the user scope
+	// it starts with "~/", or with a variable such as "$AGENTS_HOME/".
+	Path string
+	Form Form
+	Key  value.Path  // entry, element: where the entry or the list is
+	Part Part        // section: a resource has at most one in each part of a block
+	Rank schema.Rank // section: those of one part are sorted by rank, then by resource
+	// Plain marks an overlay's plain file, which yields to a file of the user's without a conflict.
+	Plain bool
+
+	// The rest is filled in by planning.
+
+	Hash       string       // of the file, the section, the element, or an entry's own fields
+	Executable bool         // file
+	Lines      int          // section: its length, so that it can be found by its hash
+	Fields     []value.Path // entry: the leaves under Key that are ours
+	Rendered   string       // imported: the hash of our rendering, for which the host's own form stands
+	Origin     Origin
+	// Made counts the containers around the claim that dotpack created, from the innermost outward:
+	// the maps and lists along Key, the document or block, the file, then its folders.
+	Made int
+}
+
+// Want is a claim that should exist, with its content.
+type Want struct {
+	Claim
+	File  schema.File // file; its Path is not used
+	Text  string      // section: LF line endings, with no blank line at either end
+	Value value.Value // entry, element
+
+	// Runs lists, in full, the commands that a host will run because of this claim.
+	Runs []string
+	// Private asks that a file created for this claim be readable only by its owner.
+	Private bool
+	// Positional marks an element that its host knows by index, so that it only ever goes last.
+	Positional bool
+}
+
+// Pin is the commit at which a git source stays.
+type Pin struct {
+	Overlay  string
+	Personal bool
+	Source   string // as declared, without credentials
+	Ref      string
+	Commit   string
+}
