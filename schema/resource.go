@@ -65,6 +65,9 @@ type Resource struct {
 	// Installed is the path, in the form of a claim's, that ${AGENTS_OVERLAY_DIR} stands for.
 	// It is empty if the overlay's files are not installed.
 	Installed string
+	// PluginRoot is set on a plugin's hook or server whose files are installed: the path, in the form of
+	// a claim's, that its process expects in the environment variable CLAUDE_PLUGIN_ROOT.
+	PluginRoot string
 
 	Description string
 	Body        string    // the Markdown after the frontmatter, or an agent's prompt
