@@ -1,0 +1,155 @@
+package frontmatter
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/dotpack/dotpack/internal/limit"
+	"github.com/dotpack/dotpack/value"
+)
+
+// readFields reads source as YAML, or else field by field. Its first line has the given number.
+func readFields(source string, line int) (fields value.Map, strict bool, err error) {
+	var c converter
+	entries := split(source)
+	fields, strict, err = c.readYAML(source, entries)
+	if err != nil && !errors.Is(err, errTooLarge) {
+		fields, err = c.readLoose(entries, line)
+	}
+	if errors.Is(err, errTooLarge) {
+		err = problem(line, fmt.Sprintf("the frontmatter expands past %d values or %d levels", limit.Values, limit.Depth),
+			"remove the aliases that repeat or contain one another")
+	}
+	return fields, strict && !c.repeated, err
+}
+
+// readYAML reads valid YAML, but takes prose as it is written where YAML would cut or restructure it.
+func (c *converter) readYAML(source string, entries []entry) (fields value.Map, strict bool, err error) {
+	node, err := parseMapping(source)
+	if err != nil {
+		return nil, false, err
+	}
+	if fields, err = c.mapping(node, 0); err != nil {
+		return nil, false, err
+	}
+	prose := map[string]entry{}
+	for _, e := range entries {
+		if isProse(e.key) {
+			prose[e.key] = e
+		}
+	}
+	strict = true
+	for i, field := range fields {
+		if e, ok := prose[field.Key]; ok && e.misleads(field.Value) {
+			fields[i].Value, strict = value.String(e.text()), false
+		}
+	}
+	return fields, strict, nil
+}
+
+func (c *converter) readLoose(entries []entry, line int) (value.Map, error) {
+	var fields fieldSet
+	for _, e := range entries {
+		if e.key == "" {
+			return nil, problem(line+e.line, "this line of the frontmatter is not a field", "write it as `key: value`, or move it below the closing ---")
+		}
+		v, err := c.readEntry(e)
+		if err != nil {
+			return nil, err
+		}
+		fields.put(e.key, v)
+	}
+	return fields.all(), nil
+}
+
+// readEntry reads one field as YAML if it can, and else as what it looks like.
+func (c *converter) readEntry(e entry) (value.Value, error) {
+	source := "key: " + e.head + "\n"
+	if len(e.rest) > 0 {
+		source += strings.Join(e.rest, "\n") + "\n"
+	}
+	if node, err := parseMapping(source); err == nil && len(node.Content) == 2 && !swallows(node.Content[1]) {
+		v, err := c.convert(node.Content[1], 1)
+		if errors.Is(err, errTooLarge) || err == nil && (!isProse(e.key) || !e.misleads(v)) {
+			return v, err
+		}
+	}
+	if isProse(e.key) {
+		return value.String(e.text()), nil
+	}
+	if e.head == "" {
+		return c.readNested(e)
+	}
+	if inner, ok := strings.CutPrefix(e.text(), "["); ok && strings.Index(inner, "]") == len(inner)-1 && inner != "" {
+		return value.Strings(SplitList(strings.TrimSuffix(inner, "]"))...), nil
+	}
+	return value.String(e.text()), nil
+}
+
+// swallows reports whether YAML took the start of a value, such as !*.md, for a tag.
+func swallows(node *yaml.Node) bool {
+	return node.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(node.Tag, "!!")
+}
+
+// readNested reads the indented lines under a key as a list or a map.
+func (c *converter) readNested(e entry) (value.Value, error) {
+	if c.depth++; c.depth > limit.Depth {
+		return nil, errTooLarge
+	}
+	defer func() { c.depth-- }()
+	lines := dedent(e.rest)
+	var items []entry
+	for _, line := range lines {
+		if head, ok := strings.CutPrefix(line, "- "); ok {
+			items = append(items, entry{key: "-", head: strings.TrimSpace(head)})
+		} else if len(items) > 0 {
+			items[len(items)-1].rest = append(items[len(items)-1].rest, line)
+		} else if !isFiller(line) {
+			fields, err := c.readLoose(split(strings.Join(lines, "\n")), 0)
+			if err != nil && !errors.Is(err, errTooLarge) {
+				return value.String(e.text()), nil
+			}
+			return fields, err
+		}
+	}
+	list := make(value.List, len(items))
+	for i, item := range items {
+		var err error
+		if list[i], err = c.readEntry(item); err != nil {
+			return nil, err
+		}
+	}
+	return list, nil
+}
+
+// SplitList splits text at the commas that lie outside brackets and quotes, so that
+// "*.{ts,tsx}, Bash(a, b)" has two items. It trims and unquotes each, and drops empty ones.
+func SplitList(text string) []string {
+	var items []string
+	depth, start, quote, begun := 0, 0, byte(0), false
+	for i := 0; i <= len(text); i++ {
+		switch {
+		case i == len(text) || text[i] == ',' && depth == 0 && quote == 0:
+			if item := unquote(strings.TrimSpace(text[start:i])); item != "" {
+				items = append(items, item)
+			}
+			start, begun = i+1, false
+			continue
+		case quote != 0:
+			if text[i] == quote {
+				quote = 0
+			}
+		case !begun && (text[i] == '"' || text[i] == '\''):
+			quote = text[i]
+		case text[i] == '(' || text[i] == '{' || text[i] == '[':
+			depth++
+		case text[i] == ')' || text[i] == '}' || text[i] == ']':
+			depth = max(depth-1, 0)
+		}
+		begun = begun || text[i] != ' '
+	}
+	return items
+}

@@ -1,0 +1,71 @@
+package frontmatter
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/value"
+)
+
+// Set returns data with one string field set, and every other byte kept. A new field goes last, and a
+// file without frontmatter gets some. UTF-16 comes back as UTF-8. An error is a problem without a file.
+func Set(data []byte, key, content string) ([]byte, error) {
+	decoded, err := text.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	before, err := Parse(decoded)
+	if err != nil {
+		return nil, err
+	}
+	source := string(data)
+	if text.IsUTF16(data) {
+		source = decoded
+	}
+	rest := strings.TrimPrefix(source, text.BOM)
+	edited := []byte(source[:len(source)-len(rest)] + splice(rest, key, content))
+	decoded, err = text.Decode(edited)
+	if err != nil {
+		return nil, err
+	}
+	after, err := Parse(decoded)
+	if err != nil || after.Body != before.Body || !value.Equal(after.Fields, before.Fields.With(key, value.String(content))) {
+		return nil, problem(1, "the frontmatter has a form in which "+key+" cannot be set", "write it with one `key: value` to a line")
+	}
+	return edited, nil
+}
+
+func splice(source, key, content string) string {
+	newline := "\n"
+	if first, _, _ := strings.Cut(source, "\n"); strings.HasSuffix(first, "\r") {
+		newline = "\r\n"
+	}
+	line := key + ": " + quote(content) + newline
+	block, _ := locate(source) // Parse has reported any error
+	if block == nil {
+		return "---" + newline + line + "---" + newline + source
+	}
+	start, end := block.end, block.end
+	entries := split(source[block.start:block.end])
+	for _, e := range slices.Backward(entries) {
+		if e.key == key {
+			start, end = block.start+e.start, block.start+e.end
+			break
+		}
+	}
+	if len(entries) > 0 {
+		first := source[block.start+entries[0].start:]
+		line = first[:len(first)-len(strings.TrimLeft(first, " \t"))] + line
+	}
+	return source[:start] + line + source[end:]
+}
+
+// quote spells content as a scalar on one line, which every YAML version reads as that string.
+func quote(content string) string {
+	if isPlainText(content) && !slices.Contains([]string{"y", "n", "yes", "no", "on", "off"}, strings.ToLower(content)) {
+		return content
+	}
+	return strconv.Quote(content) // YAML has each escape that Go writes
+}
