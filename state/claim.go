@@ -3,6 +3,8 @@
 package state
 
 import (
+	"slices"
+
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -62,6 +64,8 @@ type Claim struct {
 	Rank schema.Rank // section: those of one part are sorted by rank, then by resource
 	// Plain marks an overlay's plain file, which yields to a file of the user's without a conflict.
 	Plain bool
+	// Positional marks an element that its host knows by index, so that it only ever goes last.
+	Positional bool
 
 	// The rest is filled in by planning.
 
@@ -73,7 +77,21 @@ type Claim struct {
 	Origin     Origin
 	// Made counts the containers around the claim that dotpack created, from the innermost outward:
 	// the maps and lists along Key, the document or block, the file, then its folders.
+	// A whole file has only folders around it.
 	Made int
+	// WasNull says that the next container outward was null before it held the claim.
+	WasNull bool
+}
+
+// Equal reports whether two claims would be recorded alike.
+func (c Claim) Equal(other Claim) bool {
+	return c.Resource == other.Resource && c.Overlay == other.Overlay && c.Via == other.Via &&
+		slices.Equal(c.Hosts, other.Hosts) && c.Personal == other.Personal &&
+		c.Path == other.Path && c.Form == other.Form && slices.Equal(c.Key, other.Key) &&
+		c.Part == other.Part && c.Rank == other.Rank && c.Plain == other.Plain && c.Positional == other.Positional &&
+		c.Hash == other.Hash && c.Executable == other.Executable && c.Lines == other.Lines &&
+		slices.EqualFunc(c.Fields, other.Fields, slices.Equal) && c.Rendered == other.Rendered &&
+		c.Origin == other.Origin && c.Made == other.Made && c.WasNull == other.WasNull
 }
 
 // Want is a claim that should exist, with its content.
@@ -87,8 +105,6 @@ type Want struct {
 	Runs []string
 	// Private asks that a file created for this claim be readable only by its owner.
 	Private bool
-	// Positional marks an element that its host knows by index, so that it only ever goes last.
-	Positional bool
 }
 
 // Pin is the commit at which a git source stays.

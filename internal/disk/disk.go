@@ -3,6 +3,7 @@
 package disk
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -64,36 +65,37 @@ const streamAbove = 256 << 10
 // ReadContent hashes a regular file that will be copied, and holds its bytes if it is small.
 // Errors are as from [ReadFile].
 func ReadContent(fsys FS, location string) (schema.File, error) {
-	file, info, err := open(fsys, location, limit.CopiedBytes)
-	if err != nil {
-		return schema.File{}, err
-	}
-	defer file.Close()
-	content := schema.File{Source: location, Executable: info.Mode()&0o100 != 0}
-	if info.Size() > streamAbove {
-		content.Hash, _, err = digest.Stream(file)
-		return content, Explain(location, err)
-	}
-	content.Data, err = readAll(file, info, location)
-	content.Hash = digest.Content(content.Data)
+	content, _, err := Inspect(fsys, location)
 	return content, err
 }
 
 // ExactHash returns the exact hash of a regular file, or "" if there is none.
 func ExactHash(fsys FS, location string) (string, error) {
-	file, info, err := open(fsys, location, limit.CopiedBytes)
+	_, exact, err := Inspect(fsys, location)
 	if IsAbsent(err) {
 		return "", nil
-	} else if err != nil {
-		return "", err
+	}
+	return exact, err
+}
+
+// Inspect is [ReadContent] that also gives the exact hash, from the same reading.
+func Inspect(fsys FS, location string) (content schema.File, exact string, err error) {
+	file, info, err := open(fsys, location, limit.CopiedBytes)
+	if err != nil {
+		return schema.File{}, "", err
 	}
 	defer file.Close()
+	content = schema.File{Source: location, Executable: info.Mode()&0o100 != 0}
 	if info.Size() > streamAbove {
-		_, exact, err := digest.Stream(file)
-		return exact, Explain(location, err)
+		content.Hash, exact, err = digest.Stream(file)
+		return content, exact, Explain(location, err)
 	}
-	data, err := readAll(file, info, location)
-	return digest.Exact(data), err
+	content.Data, err = readAll(file, info, location)
+	content.Hash = digest.Content(content.Data)
+	if bytes.IndexByte(content.Data, '\r') < 0 {
+		return content, content.Hash, err
+	}
+	return content, digest.Exact(content.Data), err
 }
 
 func open(fsys FS, location string, maxBytes int64) (fs.File, fs.FileInfo, error) {

@@ -1,0 +1,90 @@
+// Package conflict reads the markers that a git merge leaves in a file.
+package conflict
+
+import (
+	"bytes"
+	"strings"
+)
+
+// Sides are the two versions of a conflicted file.
+type Sides struct {
+	Ours, Theirs []byte
+	Line         int // of the first marker
+}
+
+type region int
+
+const (
+	common region = iota
+	ours
+	base
+	theirs
+)
+
+// Split returns both versions of data, if it has a whole conflict. A diff3 base is dropped.
+func Split(data []byte) (Sides, bool) {
+	if !bytes.Contains(data, []byte("<<<<<<<")) {
+		return Sides{}, false
+	}
+	var sides Sides
+	current, number := common, 0
+	for line := range bytes.Lines(data) {
+		number++
+		if next, isMarker := current.after(line); isMarker {
+			if current = next; sides.Line == 0 {
+				sides.Line = number
+			}
+			continue
+		}
+		if current == common || current == ours {
+			sides.Ours = append(sides.Ours, line...)
+		}
+		if current == common || current == theirs {
+			sides.Theirs = append(sides.Theirs, line...)
+		}
+	}
+	return sides, sides.Line > 0 && current == common
+}
+
+// InMarkdown returns the line of a conflict that starts outside code fences, or 0.
+// Inside a fence, markers are taken for an example.
+func InMarkdown(data []byte) int {
+	if _, conflicted := Split(data); !conflicted {
+		return 0
+	}
+	fence, number := "", 0
+	for line := range bytes.Lines(data) {
+		number++
+		trimmed := strings.TrimSpace(string(line))
+		switch {
+		case fence != "":
+			if strings.HasPrefix(trimmed, fence) {
+				fence = ""
+			}
+		case strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~"):
+			fence = trimmed[:len(trimmed)-len(strings.TrimLeft(trimmed, trimmed[:1]))]
+		case isMarker(line, '<'):
+			return number
+		}
+	}
+	return 0
+}
+
+func (r region) after(line []byte) (region, bool) {
+	switch {
+	case r == common && isMarker(line, '<'):
+		return ours, true
+	case r == ours && isMarker(line, '|'):
+		return base, true
+	case (r == ours || r == base) && isMarker(line, '='):
+		return theirs, true
+	case r == theirs && isMarker(line, '>'):
+		return common, true
+	}
+	return r, false
+}
+
+func isMarker(line []byte, sign byte) bool {
+	rest, ok := bytes.CutPrefix(line, bytes.Repeat([]byte{sign}, 7))
+	return ok && (len(bytes.TrimSpace(rest)) == 0 || sign != '=' && rest[0] == ' ')
+}

@@ -1,0 +1,195 @@
+package state
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/conflict"
+	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/value"
+)
+
+// formatVersion is the version of the records that this program writes.
+const formatVersion = 1
+
+// A record is JSON, one object a line: a header, then the claims or the pin.
+type (
+	headerV1 struct {
+		Version int `json:"version"`
+	}
+	claimV1 struct {
+		Resource   schema.ID    `json:"resource"`
+		Path       string       `json:"path"`
+		Form       Form         `json:"form"`
+		Key        value.Path   `json:"key,omitempty"`
+		Part       Part         `json:"part,omitempty"`
+		Hosts      []string     `json:"hosts,omitempty"`
+		Overlay    string       `json:"overlay,omitempty"`
+		Via        string       `json:"via,omitempty"`
+		Priority   int          `json:"priority,omitempty"`
+		RankName   string       `json:"rankName,omitempty"`
+		Plain      bool         `json:"plain,omitempty"`
+		Positional bool         `json:"positional,omitempty"`
+		Executable bool         `json:"executable,omitempty"`
+		Lines      int          `json:"lines,omitempty"`
+		Fields     []value.Path `json:"fields,omitempty"`
+		Origin     Origin       `json:"origin"`
+		Made       int          `json:"made,omitempty"`
+		WasNull    bool         `json:"wasNull,omitempty"`
+		Hash       string       `json:"hash"`
+		Rendered   string       `json:"rendered,omitempty"`
+	}
+	pinV1 struct {
+		Overlay string `json:"overlay"`
+		Source  string `json:"source"`
+		Ref     string `json:"ref,omitempty"`
+		Commit  string `json:"commit"`
+	}
+)
+
+// Encode returns the record's file, with its claims sorted.
+func (r Record) Encode() []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	// Strings, numbers and booleans always encode.
+	_ = encoder.Encode(headerV1{formatVersion})
+	for _, c := range slices.SortedFunc(slices.Values(r.Claims), compareClaims) {
+		_ = encoder.Encode(claimV1{
+			Resource: c.Resource, Path: c.Path, Form: c.Form, Key: c.Key, Part: c.Part, Hosts: c.Hosts,
+			Overlay: c.Overlay, Via: c.Via, Priority: c.Rank.Priority, RankName: c.Rank.Name,
+			Plain: c.Plain, Positional: c.Positional, Executable: c.Executable, Lines: c.Lines, Fields: c.Fields,
+			Origin: c.Origin, Made: c.Made, WasNull: c.WasNull, Hash: c.Hash, Rendered: c.Rendered,
+		})
+	}
+	for _, pin := range r.Pins {
+		_ = encoder.Encode(pinV1{pin.Overlay, pin.Source, pin.Ref, pin.Commit})
+	}
+	return out.Bytes()
+}
+
+func compareClaims(a, b Claim) int {
+	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Form, b.Form), slices.Compare(a.Key, b.Key),
+		cmp.Compare(a.Part, b.Part), cmp.Compare(a.Hash, b.Hash), cmp.Compare(a.Resource, b.Resource))
+}
+
+// DecodeRecord reads the record at path. It refuses a version newer than this program's.
+func DecodeRecord(path string, data []byte, personal bool) (Record, error) {
+	record, versions := Record{Path: path}, [][]byte{data}
+	if sides, ok := conflict.Split(data); ok {
+		record.Conflicted, versions = true, [][]byte{sides.Ours, sides.Theirs}
+	}
+	for _, version := range versions {
+		if err := record.decode(version, personal); err != nil {
+			return Record{}, diag.InFile(path, err)
+		}
+	}
+	return record, nil
+}
+
+func (r *Record) decode(data []byte, personal bool) error {
+	content, err := text.Decode(data)
+	if err != nil {
+		return err
+	}
+	header, body, _ := strings.Cut(content, "\n")
+	if err := checkHeader(header); err != nil {
+		return err
+	}
+	number := 1
+	for line := range strings.Lines(body) {
+		number++
+		switch {
+		case strings.TrimSpace(line) == "":
+		case strings.HasSuffix(r.Path, pinEnding):
+			err = r.decodePin(line, personal)
+		default:
+			err = r.decodeClaim(line, personal)
+		}
+		if err != nil {
+			return damaged(number, err)
+		}
+	}
+	return nil
+}
+
+func checkHeader(line string) error {
+	var header headerV1
+	if err := json.Unmarshal([]byte(line), &header); err != nil || header.Version < 1 {
+		return damaged(1, errors.New("it does not start with its version"))
+	}
+	if header.Version > formatVersion {
+		return diag.Problem{
+			Position: diag.Position{Line: 1},
+			Message:  fmt.Sprintf("the ledger has format version %d, and this dotpack reads up to %d", header.Version, formatVersion),
+			Mend:     "upgrade dotpack",
+		}
+	}
+	return nil
+}
+
+func (r *Record) decodePin(line string, personal bool) error {
+	var p pinV1
+	if err := json.Unmarshal([]byte(line), &p); err != nil {
+		return err
+	}
+	if p.Overlay == "" || p.Commit == "" {
+		return errors.New("a pin lacks its overlay or its commit")
+	}
+	r.Pins = append(r.Pins, Pin{Overlay: p.Overlay, Personal: personal, Source: p.Source, Ref: p.Ref, Commit: p.Commit})
+	return nil
+}
+
+func (r *Record) decodeClaim(line string, personal bool) error {
+	var c claimV1
+	if err := json.Unmarshal([]byte(line), &c); err != nil {
+		return err
+	}
+	if err := c.validate(); err != nil {
+		return err
+	}
+	claim := Claim{
+		Resource: c.Resource, Path: c.Path, Form: c.Form, Key: c.Key, Part: c.Part, Hosts: c.Hosts, Personal: personal,
+		Overlay: c.Overlay, Via: c.Via, Rank: schema.Rank{Priority: c.Priority, Name: c.RankName},
+		Plain: c.Plain, Positional: c.Positional, Executable: c.Executable, Lines: c.Lines, Fields: c.Fields,
+		Origin: c.Origin, Made: c.Made, WasNull: c.WasNull, Hash: c.Hash, Rendered: c.Rendered,
+	}
+	if !r.Conflicted || !slices.ContainsFunc(r.Claims, claim.Equal) {
+		r.Claims = append(r.Claims, claim)
+	}
+	return nil
+}
+
+func (c claimV1) validate() error {
+	kind := string(c.Resource.Kind())
+	switch {
+	case c.Resource.Name() == "" || kind == "" || fileName(kind) != kind || strings.Contains(kind, "."):
+		return fmt.Errorf("%q is no resource id", c.Resource)
+	case c.Path == "" || c.Hash == "":
+		return errors.New("a claim lacks its path or its hash")
+	case !slices.Contains([]Origin{Created, Adopted, Imported, Replaced}, c.Origin):
+		return fmt.Errorf("%q is no origin", c.Origin)
+	case !slices.Contains([]Form{FormFile, FormSection, FormEntry, FormElement}, c.Form):
+		return fmt.Errorf("%q is no form", c.Form)
+	case (c.Form == FormEntry || c.Form == FormElement) != (len(c.Key) > 0),
+		c.Form == FormSection && c.Lines < 1,
+		slices.ContainsFunc(c.Fields, func(field value.Path) bool { return len(field) == 0 }):
+		return errors.New("a claim does not fit its form")
+	}
+	return nil
+}
+
+func damaged(line int, cause error) error {
+	return diag.Problem{
+		Position: diag.Position{Line: line},
+		Message:  "this record of the ledger is damaged: " + cause.Error(),
+		Mend:     "restore the file from git, or delete it to give up what it claims",
+	}
+}

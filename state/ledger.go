@@ -1,0 +1,102 @@
+package state
+
+import (
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/digest"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// Ledger is all that is recorded for one root, the personal records included.
+type Ledger struct {
+	Records []Record
+	// Written holds the ignored files as this checkout last wrote them. After a pull
+	// they are older than the ledger says, and still ours.
+	Written Record
+}
+
+// Record is one file of the ledger: the claims of one resource, or one pin.
+// Branches that change different resources thus never change the same file.
+type Record struct {
+	Path   string // of the file
+	Hash   string // exact hash of the file
+	Claims []Claim
+	Pins   []Pin
+	// Conflicted is set if a merge left its markers in the file. Both sides' claims and pins are then present.
+	Conflicted bool
+}
+
+// The endings of the ledger's files. They are unusual so that no ignore rule or filter of the user's matches them.
+const (
+	claimsEnding = ".claims"
+	pinEnding    = ".pin"
+)
+
+// Claims returns every recorded claim.
+func (l *Ledger) Claims() []*Claim {
+	var claims []*Claim
+	for _, record := range l.Records {
+		for i := range record.Claims {
+			claims = append(claims, &record.Claims[i])
+		}
+	}
+	return claims
+}
+
+// Pins returns every recorded pin. After a conflicted merge an overlay has two, ours first.
+func (l *Ledger) Pins() []Pin {
+	var pins []Pin
+	for _, record := range l.Records {
+		pins = append(pins, record.Pins...)
+	}
+	return pins
+}
+
+// RecordsDir returns the path of the folder that holds the shared or the personal records.
+// It is flat, since git would take a folder that one branch empties for a renamed one.
+func (r Root) RecordsDir(personal bool) string {
+	if personal {
+		return r.LocalDir() + "/ledger"
+	}
+	return r.LedgerDir() + "/ledger"
+}
+
+// ClaimsPath returns the path of the record of a resource.
+func (r Root) ClaimsPath(id schema.ID, personal bool) string {
+	return r.RecordsDir(personal) + "/" + string(id.Kind()) + "." + fileName(id.Name()) + claimsEnding
+}
+
+// PinPath returns the path of the record of an overlay's pin.
+func (r Root) PinPath(overlay string, personal bool) string {
+	return r.RecordsDir(personal) + "/overlay." + fileName(overlay) + pinEnding
+}
+
+// WrittenPath returns the path of the record in [Ledger.Written].
+func (r Root) WrittenPath() string { return r.LocalDir() + "/written" + claimsEnding }
+
+// IsRecordName reports whether a file in the ledger's folder is a record, and not an editor's or a merge tool's leftover.
+func IsRecordName(name string) bool {
+	return strings.HasSuffix(name, claimsEnding) || strings.HasSuffix(name, pinEnding)
+}
+
+// fileName spells a name so that it is valid and distinct on every file system, whatever its case.
+func fileName(name string) string {
+	const longest = 80
+	distinct := len(name) <= longest
+	spelled := strings.Map(func(r rune) rune {
+		switch {
+		case r == '/':
+			return '+'
+		case 'a' <= r && r <= 'z', '0' <= r && r <= '9', r == '.', r == '-', r == '_':
+			return r
+		}
+		if distinct = false; 'A' <= r && r <= 'Z' {
+			return r
+		}
+		return '_'
+	}, name)
+	if distinct {
+		return spelled
+	}
+	return spelled[max(0, len(spelled)-longest):] + "=" + digest.Exact([]byte(name))[:8]
+}
