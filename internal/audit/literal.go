@@ -1,0 +1,177 @@
+package audit
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// strength is how surely a name holds a secret.
+type strength int
+
+const (
+	harmless strength = iota
+	weak              // only if its value looks random, as for "key"
+	strong            // as for "api-key"
+	password          // its value may have spaces too
+)
+
+var (
+	secretStems = []string{"token", "secret", "pass", "pwd", "key", "auth", "credential", "cookie", "bearer", "pat", "sig"}
+	secretWords = []string{"token", "secret", "password", "key", "apikey", "auth", "credential", "credentials", "cookie", "bearer", "pat", "sig", "signature"}
+	keyKinds    = []string{"api", "access", "secret", "private", "auth", "license", "master", "signing", "encryption", "subscription"}
+	// A name that ends in one of these tells about a secret, and holds none.
+	aboutSecret = []string{"id", "name", "url", "uri", "endpoint", "path", "file", "dir", "env", "var", "type", "hash", "sha", "arn", "ref", "command", "helper"}
+
+	placeholderParts = []string{"your", "xxxx", "***", "...", "…", "example", "placeholder", "changeme", "redacted", "replace", "dummy"}
+	placeholderWords = []string{
+		"true", "false", "yes", "no", "on", "off", "null", "nil", "none", "undefined", "empty", "unset", "unused", "auto", "default",
+		"enabled", "disabled", "required", "optional", "string", "str", "include", "omit", "basic", "bearer", "oauth", "oauth2", "env",
+		"my", "the", "a", "an", "not", "needed", "set", "here", "goes", "insert", "enter", "paste", "put", "add", "change", "me", "todo",
+		"test", "fake", "sample", "value", "api", "access", "client", "key", "apikey", "token", "secret", "password", "pass", "sk", "xxx",
+	}
+)
+
+// tokenShapes are the prefixes by which issuers mark their tokens, with the least length of the rest.
+var tokenShapes = []struct {
+	prefix string
+	rest   int
+}{
+	{"ghp_", 20}, {"gho_", 20}, {"ghu_", 20}, {"ghs_", 20}, {"ghr_", 20}, {"github_pat_", 20}, {"glpat-", 16}, {"glsa_", 20},
+	{"sk-", 20}, {"sk_live_", 12}, {"sk_test_", 12}, {"rk_live_", 12}, {"whsec_", 20}, {"xoxb-", 12}, {"xoxp-", 12}, {"xoxa-", 12},
+	{"xoxc-", 12}, {"xapp-", 16}, {"AKIA", 16}, {"ASIA", 16}, {"AIza", 30}, {"ya29.", 20}, {"GOCSPX-", 20}, {"npm_", 30}, {"pypi-", 40},
+	{"hf_", 30}, {"gsk_", 30}, {"xai-", 30}, {"pplx-", 30}, {"tvly-", 20}, {"ctx7sk-", 20}, {"lin_api_", 20}, {"ntn_", 30}, {"figd_", 20},
+	{"sbp_", 30}, {"sntrys_", 30}, {"sntryu_", 30}, {"dop_v1_", 30}, {"dckr_pat_", 20}, {"shpat_", 20}, {"ATATT", 30}, {"SG.", 40}, {"eyJ", 40},
+}
+
+// isToken reports whether word has the shape of a well-known token.
+func isToken(word string) bool {
+	if len(word) < 16 {
+		return false
+	}
+	for _, shape := range tokenShapes {
+		if rest, ok := strings.CutPrefix(word, shape.prefix); ok && len(rest) >= shape.rest {
+			// Words joined by dashes, as in sk-learn-for-beginners-2, have no long part.
+			dense := slices.ContainsFunc(strings.FieldsFunc(rest, isJoiner), func(part string) bool {
+				return len(part) >= 10 && strings.ContainsFunc(part, func(r rune) bool { return unicode.IsDigit(r) || unicode.IsUpper(r) }) || len(part) >= 20
+			})
+			lower := strings.ToLower(rest)
+			return dense && !strings.Contains(lower, "xxxxxx") && !strings.Contains(lower, "example") && !strings.HasPrefix(lower, "your")
+		}
+	}
+	return false
+}
+
+func isJoiner(r rune) bool { return r == '-' || r == '_' || r == '.' || r == ' ' }
+
+func strengthOf(name string) strength {
+	if !containsAny(strings.ToLower(name), secretStems) {
+		return harmless
+	}
+	words := wordsOf(name)
+	last := words[len(words)-1]
+	switch {
+	case slices.Contains(aboutSecret, last), slices.Contains(words, "public"):
+		return harmless
+	case endsInAny(last, "password", "passwd", "passphrase"), len(words) > 1 && (last == "pass" || last == "pwd"):
+		return password
+	case endsInAny(last, "token", "secret", "apikey", "authorization"), last == "pat" && len(words) > 1,
+		last == "key" && len(words) > 1 && slices.Contains(keyKinds, words[len(words)-2]):
+		return strong
+	case slices.ContainsFunc(words, func(word string) bool { return slices.Contains(secretWords, word) }):
+		return weak
+	}
+	return harmless
+}
+
+// wordsOf splits a name in snake, kebab or camel case into lower-case words.
+func wordsOf(name string) []string {
+	var spaced strings.Builder
+	previous := ' '
+	for _, r := range name {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// secretIn returns the part of a named value that is a literal secret, if any.
+func secretIn(s string, named strength) (start, end int, ok bool) {
+	end = len(s)
+	if scheme, _, spaced := strings.Cut(s, " "); spaced && isScheme(scheme) {
+		start = len(scheme) + 1
+	}
+	if rest := s[start:]; strings.HasPrefix(rest, "${") && strings.HasSuffix(rest, "}") && strings.Contains(rest, ":-") {
+		start, end = start+strings.Index(rest, ":-")+2, end-1
+	}
+	return start, end, isLiteral(s[start:end], named)
+}
+
+func isScheme(word string) bool {
+	return slices.ContainsFunc([]string{"bearer", "basic", "token", "bot", "apikey"}, func(scheme string) bool { return strings.EqualFold(word, scheme) })
+}
+
+func isLiteral(s string, named strength) bool {
+	switch {
+	case named == harmless, len(s) < 4, isReference(s), isPath(s), isPlaceholder(s), strings.Trim(s, "0123456789.-+") == "":
+		return false
+	case named == weak:
+		return looksRandom(s, 16) && !strings.Contains(strings.ReplaceAll(s, "; ", ""), " ")
+	}
+	return named == password || !strings.Contains(s, " ")
+}
+
+func looksRandom(s string, least int) bool {
+	return len(s) >= least && strings.ContainsFunc(s, unicode.IsDigit) && strings.ContainsFunc(s, unicode.IsLetter)
+}
+
+// isReference knows how shells, hosts and templates name a value that is kept elsewhere.
+func isReference(s string) bool {
+	if containsAny(s, []string{"${", "$(", "{{", "{env:", "{file:", "://", "process.env", "os.environ"}) || strings.HasPrefix(s, "env:") {
+		return true
+	}
+	if _, variable, found := strings.Cut(s, "$"); found && isVariableName(variable) {
+		return true
+	}
+	return s[0] == '$' && unicode.IsLetter(rune(s[1])) || s[0] == '`' || s[0] == '%' && s[len(s)-1] == '%' ||
+		strings.Contains(s, "_") && isVariableName(s)
+}
+
+func isVariableName(s string) bool {
+	return len(s) > 2 && strings.Trim(s, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789") == "" && strings.Count(strings.Map(keepDigit, s), "") <= 3
+}
+
+func keepDigit(r rune) rune {
+	if unicode.IsDigit(r) {
+		return r
+	}
+	return -1
+}
+
+func isPath(s string) bool {
+	if s[0] == '/' { // base64 may start so too
+		return !looksRandom(s, 32) || strings.ContainsAny(s, "._-") || strings.ToLower(s) == s
+	}
+	return strings.HasPrefix(s, "./") || strings.HasPrefix(s, "../") || strings.HasPrefix(s, "~/") || s[1:3] == `:\` || s[1:3] == ":/" ||
+		endsInAny(s, ".json", ".pem", ".txt", ".key", ".env", ".yaml", ".yml", ".toml", ".p12")
+}
+
+func isPlaceholder(s string) bool {
+	lower := strings.ToLower(s)
+	if closer := strings.IndexByte("<[{", s[0]); closer >= 0 && s[len(s)-1] == ">]}"[closer] {
+		return true
+	}
+	return containsAny(lower, placeholderParts) || endsInAny(lower, "-here", "_here", " here") ||
+		!slices.ContainsFunc(strings.FieldsFunc(lower, isJoiner), func(word string) bool { return !slices.Contains(placeholderWords, word) })
+}
+
+func containsAny(s string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+}
+
+func endsInAny(s string, endings ...string) bool {
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(s, ending) })
+}

@@ -1,0 +1,32 @@
+package audit
+
+import "strings"
+
+// masked stands for a secret of any length.
+const masked = "********"
+
+// Mask hides the secrets in one line of JSON, TOML, YAML, shell or Markdown.
+// References and ordinary text stay. Prefer [MaskText] where the whole document is at hand.
+func Mask(line string) string { return MaskText(line) }
+
+// MaskText hides the secrets in a document, those that span lines too. Each line stays a line.
+func MaskText(text string) string {
+	spans := secretsIn(text)
+	if len(spans) == 0 {
+		return text
+	}
+	var out strings.Builder
+	at := 0
+	for _, secret := range spans {
+		out.WriteString(text[at:secret.start])
+		for line := range strings.Lines(text[secret.start:secret.end]) {
+			if content := strings.TrimSpace(line); content != "" {
+				line = strings.Replace(line, content, masked, 1)
+			}
+			out.WriteString(line)
+		}
+		at = secret.end
+	}
+	out.WriteString(text[at:])
+	return out.String()
+}
