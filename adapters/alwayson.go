@@ -1,0 +1,122 @@
+package adapters
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+	"github.com/dotpack/dotpack/value"
+)
+
+// memoryFile holds a folder's always-on text, for every host.
+const memoryFile = "AGENTS.md"
+
+// AlwaysOn returns the memory files that the host loads at start, each real file once. The caller's
+// exists says which files to count as present, so that it can ask about the state after a plan.
+// Where the host needs pointing at the project's memory, a pointer that exists is taken to do so.
+func (h *Host) AlwaysOn(scope schema.Scope, root state.Root, view View, exists func(path string) bool) []string {
+	files := loadedTier(h.tiers(scope, root, ""), exists)
+	if scope != schema.ScopeUser {
+		if setting := h.Memory.FileNames; setting.Path != "" {
+			files = append(files, texts(view.Document(setting.Path).At(setting.Key))...)
+			if exists(setting.Path) && !view.Exists(memoryFile) {
+				files = append(files, memoryFile)
+			}
+		}
+		if h.Memory.Pointer != "" && exists(h.Memory.Pointer) && h.Memory.FileNames.Path == "" &&
+			(!view.Exists(h.Memory.Pointer) || !view.Exists(memoryFile) || view.Document(h.Memory.Pointer) != nil) {
+			files = append(files, memoryFile)
+		}
+	}
+	if len(h.Memory.Extra) > 0 {
+		for _, place := range h.Reads(schema.KindServer, scope, root) {
+			files = append(files, texts(view.Document(place.Path).At(h.Memory.Extra))...)
+		}
+	}
+	var loaded []string
+	seen := map[string]bool{}
+	for i := 0; i < len(files); i++ {
+		file := files[i]
+		if !inScope(file, scope) || !exists(file) || seen[view.Real(file)] {
+			continue
+		}
+		seen[view.Real(file)] = true
+		loaded = append(loaded, file)
+		if h.Memory.Imports {
+			files = append(files, importsOf(file, view.Text(file))...)
+		}
+	}
+	return loaded
+}
+
+// inScope reports whether a path that a user's file names is one that a view can be asked about.
+func inScope(file string, scope schema.Scope) bool {
+	if scope == schema.ScopeUser {
+		return isUserPath(file) || strings.HasPrefix(file, "$")
+	}
+	return !path.IsAbs(file) && !isUserPath(file) && !strings.HasPrefix(path.Clean(file), "..")
+}
+
+// tiers returns the host's memory files for a folder of the project, or for the user.
+func (h *Host) tiers(scope schema.Scope, root state.Root, dir string) [][]string {
+	written := h.Memory.Tiers
+	if scope == schema.ScopeUser {
+		written = h.Memory.UserTiers
+	}
+	tiers := make([][]string, len(written))
+	for i, tier := range written {
+		for _, file := range tier {
+			tiers[i] = append(tiers[i], path.Join(dir, h.Path(file, root)))
+		}
+	}
+	return tiers
+}
+
+// loadedTier returns the files that exist of the first tier that has any.
+func loadedTier(tiers [][]string, exists func(string) bool) []string {
+	for _, tier := range tiers {
+		if files := slices.DeleteFunc(slices.Clone(tier), func(file string) bool { return !exists(file) }); len(files) > 0 {
+			return files
+		}
+	}
+	return nil
+}
+
+// importsOf returns the files that the "@path" words of a memory file name, outside code fences.
+func importsOf(file, content string) []string {
+	var files []string
+	fenced := false
+	for line := range strings.Lines(content) {
+		if trimmed := strings.TrimSpace(line); strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~") {
+			fenced = !fenced
+		}
+		for word := range strings.FieldsSeq(line) {
+			target, ok := strings.CutPrefix(word, "@")
+			switch {
+			case !ok || fenced || target == "":
+			case isUserPath(target) || path.IsAbs(target):
+				files = append(files, target)
+			default:
+				files = append(files, path.Join(path.Dir(file), target))
+			}
+		}
+	}
+	return files
+}
+
+// texts returns a string, or the strings of a list.
+func texts(v value.Value) []string {
+	items, isList := v.(value.List)
+	if !isList {
+		items = value.List{v}
+	}
+	var all []string
+	for _, item := range items {
+		if text, ok := item.(value.String); ok {
+			all = append(all, string(text))
+		}
+	}
+	return all
+}

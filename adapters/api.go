@@ -1,0 +1,65 @@
+package adapters
+
+import (
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+	"github.com/dotpack/dotpack/value"
+)
+
+// View shows the files of a scope as they stand. Its paths have the form of a claim's.
+// It is never called from two goroutines at once.
+type View interface {
+	// Exists reports whether a file or folder is there that dotpack did not create.
+	// A memory file counts only if it has text outside the managed block.
+	Exists(path string) bool
+	// Document returns a JSON, TOML or YAML file, with dotpack's own entries; nil if it is absent or broken.
+	Document(path string) value.Map
+	// Text returns a text file without the managed block.
+	Text(path string) string
+	// Real returns path with links resolved, whether or not the file exists.
+	Real(path string) string
+	// Shared reports whether git tracks path or the project claims it, so that it is no private place.
+	Shared(path string) bool
+	// Strict reports whether path is absent, or JSON with no comments or trailing commas.
+	Strict(path string) bool
+}
+
+// Input is what to render, and for whom.
+type Input struct {
+	Scope     schema.Scope
+	Root      state.Root
+	Hosts     []string // the declared ones
+	Resources []*schema.Resource
+	Lossy     schema.Lossy
+	View      View
+	// Disable lists, in the local scope, the project's resources to switch off.
+	Disable []*schema.Resource
+	// Imported says, by host, where a resource already lives: its file (a skill's SKILL.md), a server's
+	// entry or a hook's list. It is rendered there, in the host's own form, instead of in the usual place.
+	Imported map[schema.ID]map[string]Place
+	// Subdir is the project's folder relative to the git root; usually empty.
+	Subdir string
+}
+
+// Loss is something of a resource that a host cannot hold. Equal losses have equal What.
+type Loss struct {
+	Resource   schema.ID
+	Host, What string
+	Omitted    bool // the resource is left out for that host
+}
+
+// Step is what the user must do before a host's resources of one kind are active.
+type Step struct {
+	Host string
+	Kind schema.Kind
+	Text string
+}
+
+// Output is the result of rendering. It does not depend on the order of hosts or resources.
+type Output struct {
+	Wants    []state.Want
+	Losses   []Loss
+	Warnings []diag.Problem
+	Steps    []Step
+}

@@ -1,0 +1,110 @@
+package adapters
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/schema"
+)
+
+// Validate reports what is wrong with the registered tables.
+func (r *Registry) Validate() error {
+	var errs []error
+	r.mu.RLock()
+	for _, name := range r.repeated {
+		errs = append(errs, fmt.Errorf("%q is registered twice", name))
+	}
+	r.mu.RUnlock()
+	for _, host := range r.Hosts() {
+		for _, fault := range host.faults() {
+			errs = append(errs, fmt.Errorf("host %q %s", host.Name, fault))
+		}
+	}
+	for _, umbrella := range r.Umbrellas() {
+		for _, fault := range r.umbrellaFaults(umbrella) {
+			errs = append(errs, fmt.Errorf("umbrella %q %s", umbrella.Name, fault))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (h *Host) faults() []string {
+	var faults []string
+	if h.Name == "" || slug(h.Name) != h.Name {
+		faults = append(faults, "needs a name of lower-case letters, digits and hyphens")
+	}
+	described := map[schema.Kind]bool{
+		schema.KindSkill:   true,
+		schema.KindAgent:   h.Agents.Suffix != "",
+		schema.KindRule:    h.Rules.Suffix != "" && h.Rules.GlobKey != "",
+		schema.KindCommand: h.Commands.Suffix != "" || h.Commands.AsSkill,
+		schema.KindMemory:  len(h.Memory.Tiers)+len(h.Memory.UserTiers) > 0,
+		schema.KindServer:  h.Servers.Stdio != nil || h.Servers.HTTP != nil || h.Servers.SSE != nil,
+		schema.KindHook:    len(h.Hooks.Events) > 0,
+	}
+	for _, kind := range schema.Kinds() {
+		location, ok := h.Locations[kind]
+		if ok && !described[kind] {
+			faults = append(faults, fmt.Sprintf("has a location for kind %s, but does not describe its form", kind))
+		}
+		outside := func(path string) bool { return !isUserPath(path) }
+		if slices.ContainsFunc(location.User, outside) || slices.ContainsFunc(slices.Concat(location.Project, location.Local), isUserPath) {
+			faults = append(faults, fmt.Sprintf("has a path for kind %s in the wrong scope", kind))
+		}
+	}
+	patterns := []string{h.Servers.NamePattern}
+	for _, field := range slices.Concat(h.Agents.Fields, h.Commands.Fields, h.Rules.Fields, h.Servers.Fields, h.Hooks.Fields) {
+		patterns = append(patterns, field.Pattern)
+	}
+	for _, pattern := range patterns {
+		if pattern == "" {
+			continue
+		}
+		if _, err := regexp.Compile(pattern); err != nil {
+			faults = append(faults, "has a bad pattern: "+err.Error())
+		}
+	}
+	return faults
+}
+
+func (r *Registry) umbrellaFaults(umbrella Umbrella) []string {
+	var faults []string
+	if len(umbrella.Members) == 0 {
+		faults = append(faults, "has no members")
+	}
+	var members []*Host
+	for _, name := range umbrella.Members {
+		if member, ok := r.Host(name); ok {
+			members = append(members, member)
+		} else {
+			faults = append(faults, fmt.Sprintf("has member %q, which is not a registered host", name))
+		}
+	}
+	for _, kind := range schema.Kinds() {
+		name, ok := umbrella.Writers[kind]
+		if !ok {
+			continue
+		}
+		writer, ok := r.Host(name)
+		if !ok || !slices.Contains(umbrella.Members, name) {
+			faults = append(faults, fmt.Sprintf("has writer %q, which is not a registered host among its members", name))
+			continue
+		}
+		for _, member := range members {
+			if !slices.Equal(member.Locations[kind].Project, writer.Locations[kind].Project) {
+				faults = append(faults, fmt.Sprintf("has member %q, which does not keep kind %s where %q does", member.Name, kind, name))
+			}
+		}
+	}
+	return faults
+}
+
+// slug keeps lower-case ASCII letters, digits and underscores, with one hyphen for each run of anything else.
+func slug(name string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '_'
+	}), "-")
+}
