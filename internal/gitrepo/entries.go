@@ -1,0 +1,87 @@
+package gitrepo
+
+import (
+	"bytes"
+	"cmp"
+	"io/fs"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing/format/index"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/disk"
+)
+
+// entry is one line of the index.
+type entry struct {
+	name, id     string
+	mode         fs.FileMode // a submodule is a folder
+	unmerged     bool
+	intentToAdd  bool
+	skipWorktree bool
+}
+
+// Bits of an entry's flags, as the index format defines them.
+const (
+	flagIntentToAdd  = 1 << 29
+	flagSkipWorktree = 1 << 30
+)
+
+// entries lists the index. Only --debug tells an intent to add from a staged empty file.
+func (r *Repo) entries() ([]entry, error) {
+	out, err := r.output(r.command("ls-files", "-z", "--stage", "--debug"), nil)
+	var entries []entry
+	for out != "" {
+		var line, flags string
+		line, out, _ = strings.Cut(out, "\x00")
+		_, out, _ = strings.Cut(out, "flags: ")
+		flags, out, _ = strings.Cut(out, "\n")
+		head, name, _ := strings.Cut(line, "\t")
+		fields := strings.Fields(head)
+		bits, err := strconv.ParseUint(flags, 16, 32)
+		if err != nil || len(fields) != 3 {
+			return nil, diag.Problem{Message: "this version of git lists its index in an unknown form", Mend: "update dotpack"}
+		}
+		entries = append(entries, entry{
+			name: name, id: fields[1], mode: fileMode(fields[0]), unmerged: fields[2] != "0",
+			intentToAdd: bits&flagIntentToAdd != 0, skipWorktree: bits&flagSkipWorktree != 0,
+		})
+	}
+	return entries, err
+}
+
+func fileMode(octal string) fs.FileMode {
+	switch octal {
+	case "100755":
+		return 0o755
+	case "120000":
+		return fs.ModeSymlink | 0o777
+	case "160000":
+		return folderMode
+	}
+	return 0o644
+}
+
+// trackedNames lists the names in the index, with or without the git program.
+func (r *Repo) trackedNames() ([]string, error) {
+	if r.env.Program() != "" {
+		return r.run(nil, "ls-files", "-z")
+	}
+	data, err := disk.ReadFile(disk.OS{}, cmp.Or(r.env.Get("GIT_INDEX_FILE"), filepath.Join(r.gitDir, "index")))
+	if disk.IsAbsent(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	var decoded index.Index
+	if index.NewDecoder(bytes.NewReader(data)).Decode(&decoded) != nil {
+		return nil, ErrNoProgram // a split or sparse index, for one
+	}
+	names := make([]string, len(decoded.Entries))
+	for i, entry := range decoded.Entries {
+		names[i] = entry.Name
+	}
+	return names, nil
+}

@@ -1,0 +1,92 @@
+package gitrepo
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/disk"
+)
+
+// IndexFS is the work tree as the index has it. Its files have no modification time,
+// so no stat cache may be used with it.
+type IndexFS struct {
+	tree   *tree
+	passed []string
+}
+
+// Index returns what the next commit would hold. These are read from the real file system instead:
+// all outside the work tree, .git, submodules that are checked out, and the passThrough locations.
+func (r *Repo) Index(passThrough ...string) (*IndexFS, error) {
+	entries, err := r.entries()
+	if err != nil {
+		return nil, err
+	}
+	if err := r.checkMerged(entries); err != nil {
+		return nil, err
+	}
+	x := &IndexFS{tree: newTree(r), passed: append([]string{r.location(".git")}, passThrough...)}
+	for _, entry := range entries {
+		location := r.location(entry.name)
+		switch {
+		case entry.intentToAdd || x.passes(location):
+		case entry.mode.IsDir() && exists(filepath.Join(location, ".git")):
+			x.passed = append(x.passed, location)
+		default:
+			x.tree.addEntry(entry)
+		}
+	}
+	for _, location := range x.passed {
+		if info, err := os.Lstat(location); err == nil && disk.Within(r.root, location) {
+			x.tree.add(location, info.Mode()).real = info
+		}
+	}
+	return x, nil
+}
+
+func (r *Repo) checkMerged(entries []entry) error {
+	var problems []error
+	for i, entry := range entries {
+		if entry.unmerged && (i == 0 || entries[i-1].name != entry.name) {
+			problems = append(problems, diag.Problem{Position: diag.Position{File: r.location(entry.name)},
+				Message: "has a merge conflict, so nothing is staged for it", Mend: "resolve the conflict, then `git add` the file"})
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func (x *IndexFS) passes(location string) bool {
+	return !disk.Within(x.tree.repo.root, location) ||
+		slices.ContainsFunc(x.passed, func(dir string) bool { return disk.Within(dir, location) })
+}
+
+func (x *IndexFS) holder(location string) disk.FS {
+	if x.passes(location) {
+		return disk.OS{}
+	}
+	return x.tree
+}
+
+// Lstat describes a file without following a final link.
+func (x *IndexFS) Lstat(location string) (fs.FileInfo, error) {
+	return x.holder(location).Lstat(location)
+}
+
+// ReadDir lists a folder.
+func (x *IndexFS) ReadDir(location string) ([]fs.DirEntry, error) {
+	return x.holder(location).ReadDir(location)
+}
+
+// Readlink returns the target of a link.
+func (x *IndexFS) Readlink(location string) (string, error) {
+	return x.holder(location).Readlink(location)
+}
+
+// Open opens a file for reading.
+func (x *IndexFS) Open(location string) (fs.File, error) { return x.holder(location).Open(location) }
+
+// Close ends the process that reads objects.
+func (x *IndexFS) Close() error { return x.tree.repo.Close() }

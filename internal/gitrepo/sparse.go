@@ -1,0 +1,96 @@
+package gitrepo
+
+import (
+	"bytes"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing/format/config"
+
+	"github.com/dotpack/dotpack/internal/disk"
+)
+
+// Sparse returns fsys with the files that a sparse checkout leaves out filled in from the index,
+// and a test for locations that are left out or lie in a folder that is.
+// In any other checkout it returns fsys itself, without starting git.
+func (r *Repo) Sparse(fsys disk.FS) (disk.FS, func(location string) bool, error) {
+	if !r.isSparse() {
+		return fsys, func(string) bool { return false }, nil
+	}
+	entries, err := r.entries()
+	if err != nil {
+		return nil, nil, err
+	}
+	filled := sparseFS{real: fsys, skipped: newTree(r)}
+	for _, entry := range entries {
+		if entry.skipWorktree {
+			filled.skipped.addEntry(entry)
+		}
+	}
+	return filled, filled.outside, nil
+}
+
+// isSparse errs towards yes. The patterns outlive `git sparse-checkout disable`, so the setting counts too.
+func (r *Repo) isSparse() bool {
+	if !exists(filepath.Join(r.gitDir, "info", "sparse-checkout")) {
+		return false
+	}
+	for _, file := range []string{filepath.Join(r.gitDir, "config.worktree"), filepath.Join(r.commonDir, "config")} {
+		var settings config.Config
+		data, err := disk.ReadFile(disk.OS{}, file)
+		if err != nil || config.NewDecoder(bytes.NewReader(data)).Decode(&settings) != nil {
+			continue
+		}
+		if core := settings.Section("core"); core.HasOption("sparseCheckout") {
+			return !slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(core.Option("sparseCheckout")))
+		}
+	}
+	return true
+}
+
+type sparseFS struct {
+	real    disk.FS
+	skipped *tree
+}
+
+func (s sparseFS) outside(location string) bool {
+	for ; disk.Within(s.skipped.repo.root, location) && location != s.skipped.repo.root; location = filepath.Dir(location) {
+		if s.skipped.nodes[location] != nil {
+			_, err := s.real.Lstat(location)
+			return disk.IsAbsent(err)
+		}
+	}
+	return false
+}
+
+func (s sparseFS) holder(location string) disk.FS {
+	if s.skipped.nodes[location] != nil && s.outside(location) {
+		return s.skipped
+	}
+	return s.real
+}
+
+func (s sparseFS) Lstat(location string) (fs.FileInfo, error) {
+	return s.holder(location).Lstat(location)
+}
+
+func (s sparseFS) Readlink(location string) (string, error) {
+	return s.holder(location).Readlink(location)
+}
+
+func (s sparseFS) Open(location string) (fs.File, error) { return s.holder(location).Open(location) }
+
+func (s sparseFS) ReadDir(location string) ([]fs.DirEntry, error) {
+	entries, err := s.holder(location).ReadDir(location)
+	folder := s.skipped.nodes[location]
+	if err != nil || folder == nil {
+		return entries, err
+	}
+	for _, child := range folder.children {
+		entries = append(entries, fs.FileInfoToDirEntry(child))
+	}
+	slices.SortStableFunc(entries, byEntryName)
+	return slices.CompactFunc(entries, func(a, b fs.DirEntry) bool { return a.Name() == b.Name() }), nil
+}

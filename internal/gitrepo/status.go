@@ -1,0 +1,120 @@
+package gitrepo
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/disk"
+)
+
+// Tracked returns those of the files that are in the index. It works without the git program.
+func (r *Repo) Tracked(locations []string) (map[string]bool, error) {
+	tracked, asked := map[string]bool{}, r.byName(locations)
+	if len(asked) == 0 {
+		return tracked, nil
+	}
+	names, err := r.trackedNames()
+	for _, name := range names {
+		if location, ok := asked[name]; ok {
+			tracked[location] = true
+		}
+	}
+	return tracked, err
+}
+
+// Ignored returns those of the files that git ignores. They need not exist. A tracked file is never ignored.
+func (r *Repo) Ignored(locations []string) (map[string]bool, error) {
+	ignored := map[string]bool{}
+	var names, matched []string
+	for name := range r.byName(locations) {
+		names = append(names, "./"+name) // a leading colon would be pathspec magic
+	}
+	if len(names) == 0 {
+		return ignored, nil
+	}
+	// With the index, git takes each name as a glob and scans all entries for it.
+	names, err := r.run(names, "check-ignore", "-z", "--stdin", "--no-index")
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		matched = append(matched, r.location(name))
+	}
+	tracked, err := r.Tracked(matched)
+	for _, location := range matched {
+		if !tracked[location] {
+			ignored[location] = true
+		}
+	}
+	return ignored, err
+}
+
+// Unstaged returns the files that differ from the index, and those neither tracked nor ignored, sorted.
+func (r *Repo) Unstaged() ([]string, error) {
+	lines, err := r.run(nil, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=dirty")
+	var locations []string
+	for _, line := range lines {
+		if len(line) > 3 && line[1] != ' ' {
+			locations = append(locations, r.location(line[3:]))
+		}
+	}
+	slices.Sort(locations)
+	return locations, err
+}
+
+// Find returns every file called name below the folder given to [Open], sorted,
+// leaving out what is ignored or in a nested repository. Without the git program it is [Walk].
+func (r *Repo) Find(name string) ([]string, error) {
+	if r.env.Program() == "" {
+		return Walk(r.dir, name)
+	}
+	args := []string{"ls-files", "-z", "--cached", "--others", "--exclude-standard"}
+	if below, ok := r.name(r.dir); ok {
+		args = append(args, "--", ":(literal)"+below)
+	}
+	names, err := r.run(nil, args...)
+	var found []string
+	for _, listed := range names {
+		if path.Base(listed) != name {
+			continue
+		}
+		if info, err := os.Lstat(r.location(listed)); err == nil && !info.IsDir() {
+			found = append(found, r.location(listed))
+		}
+	}
+	slices.Sort(found)
+	return slices.Compact(found), err
+}
+
+// Walk returns every file called name below dir, sorted, leaving out nested repositories.
+func Walk(dir, name string) ([]string, error) {
+	var found []string
+	err := filepath.WalkDir(dir, func(location string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return disk.Explain(location, err)
+		case entry.IsDir() && location != dir && (entry.Name() == ".git" || exists(filepath.Join(location, ".git"))):
+			return fs.SkipDir
+		case !entry.IsDir() && entry.Name() == name:
+			found = append(found, location)
+		}
+		return nil
+	})
+	slices.Sort(found)
+	return found, err
+}
+
+// byName keys the locations that git could track by their names.
+func (r *Repo) byName(locations []string) map[string]string {
+	named := make(map[string]string, len(locations))
+	for _, location := range locations {
+		if name, ok := r.name(location); ok && !strings.HasPrefix(name, ".git/") {
+			named[name] = location
+		}
+	}
+	return named
+}
