@@ -1,0 +1,221 @@
+// Package flow edits collections that are written between brackets, with commas:
+// all of JSON, TOML's arrays and inline tables, and YAML's flow style.
+package flow
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dotpack/dotpack/backends/internal/align"
+	"github.com/dotpack/dotpack/backends/internal/tree"
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/value"
+)
+
+// Node is a value and its place in the source.
+type Node struct {
+	Start, End int
+	Value      value.Value
+	Items      []Item // of a map or list
+	Frozen     string // if set, a noun phrase for why the value cannot be changed
+}
+
+// Item is a field or an element.
+type Item struct {
+	From int        // where the key starts, or else the value
+	Key  value.Path // nil in a list
+	Node
+}
+
+// Syntax is how a format spells things, in the style of one file.
+type Syntax struct {
+	// Scalar spells a null, boolean, number or string. It returns "" for one that the format lacks.
+	Scalar func(value.Value) string
+	// Key spells a key, and what stands between it and its value.
+	Key func(value.Path) string
+	// Comment returns the length of the comment that s starts with, without its line ending, or 0.
+	Comment func(s string) int
+
+	EOL    string
+	Unit   string // one level of indentation
+	Gap    string // after a comma, on one line
+	Pad    string // inside the braces of a map on one line
+	Expand bool   // whether a new collection gets a line for each item, where its parent has
+}
+
+// Place is where a value stands.
+type Place struct {
+	Path   value.Path
+	Indent string // of its line
+	Lines  bool   // whether its parent has a line for each item
+}
+
+// Under returns the place of a field or element.
+func (p Place) Under(key ...string) Place {
+	p.Path = slices.Concat(p.Path, key)
+	return p
+}
+
+// Editor rewrites the values of one source. It keeps the first refusal in Err.
+type Editor struct {
+	Syntax
+	Src string
+	Err error
+}
+
+// Refuse records that the value at an offset cannot be changed, since it is what.
+func (e *Editor) Refuse(offset int, at Place, what string) {
+	if e.Err == nil {
+		e.Err = tree.Refusal(tree.At(e.Src, offset), fmt.Sprintf("cannot edit %s: it is %s", tree.Name(at.Path), what))
+	}
+}
+
+// Edit returns the text that should stand in the place of node.
+func (e *Editor) Edit(node Node, want value.Value, at Place) string {
+	if value.Equal(node.Value, want) {
+		return e.Src[node.Start:node.End]
+	}
+	if node.Frozen != "" {
+		e.Refuse(node.Start, at, node.Frozen)
+		return ""
+	}
+	switch want := want.(type) {
+	case value.Map:
+		if _, ok := node.Value.(value.Map); ok {
+			keys := make([]value.Path, len(node.Items))
+			for i, item := range node.Items {
+				keys[i] = item.Key
+			}
+			return e.rebuild(node, align.Fields(keys, want), at)
+		}
+	case value.List:
+		if have, ok := node.Value.(value.List); ok {
+			return e.rebuild(node, align.Elements(have, want), at)
+		}
+	}
+	return e.Write(want, at)
+}
+
+// Write spells a new value, just as adding its items to an empty one would.
+func (e *Editor) Write(v value.Value, at Place) string {
+	var items []string
+	inner := Place{at.Path, at.Indent + e.Unit, at.Lines && e.Expand}
+	switch v := v.(type) {
+	case value.Map:
+		for _, field := range v {
+			items = append(items, e.writeEntry(align.Entry{Key: value.Path{field.Key}, Value: field.Value}, inner))
+		}
+		return "{" + e.join(items, e.Pad, at) + "}"
+	case value.List:
+		for _, element := range v {
+			items = append(items, e.Write(element, inner))
+		}
+		return "[" + e.join(items, "", at) + "]"
+	case value.Null, value.Bool, value.Number, value.String:
+		if spelled := e.Scalar(v); spelled != "" {
+			return spelled
+		}
+	}
+	if e.Err == nil {
+		e.Err = diag.Problem{
+			Message: fmt.Sprintf("cannot write %s at %s in this format", value.Describe(v), tree.Name(at.Path)),
+			Mend:    "give it another value, or leave it out",
+		}
+	}
+	return ""
+}
+
+func (e *Editor) writeEntry(entry align.Entry, parent Place) string {
+	if entry.Key == nil {
+		return e.Write(entry.Value, parent)
+	}
+	return e.Key(entry.Key) + e.Write(entry.Value, parent.Under(entry.Key...))
+}
+
+func (e *Editor) join(items []string, pad string, at Place) string {
+	switch {
+	case len(items) == 0:
+		return ""
+	case at.Lines && e.Expand:
+		next := e.EOL + at.Indent + e.Unit
+		return next + strings.Join(items, ","+next) + e.EOL + at.Indent
+	}
+	return pad + strings.Join(items, ","+e.Gap) + pad
+}
+
+// Skip returns the offset of the first byte of src, from at on, that is neither space nor comment.
+func Skip(src string, at int, comment func(string) int) int {
+	for at < len(src) {
+		switch src[at] {
+		case ' ', '\t', '\r', '\n':
+			at++
+		default:
+			length := comment(src[at:])
+			if length == 0 {
+				return at
+			}
+			at += length
+		}
+	}
+	return at
+}
+
+// HashComment is the Comment of a format whose comments run from # to the end of the line.
+func HashComment(s string) int {
+	if !strings.HasPrefix(s, "#") {
+		return 0
+	}
+	return RestOfLine(s)
+}
+
+// RestOfLine returns the length of the first line of s, without its ending.
+func RestOfLine(s string) int {
+	line, _, _ := strings.Cut(s, "\n")
+	return len(strings.TrimSuffix(line, "\r"))
+}
+
+// Quote spells text between double quotes, with the escapes that JSON, TOML and YAML all read.
+func Quote(text string) string {
+	var out strings.Builder
+	out.Grow(len(text) + 2)
+	out.WriteByte('"')
+	for _, r := range text {
+		switch {
+		case r == '"' || r == '\\':
+			out.WriteByte('\\')
+			out.WriteRune(r)
+		case r == '\n':
+			out.WriteString(`\n`)
+		case r == '\r':
+			out.WriteString(`\r`)
+		case r == '\t':
+			out.WriteString(`\t`)
+		case NeedsEscape(r):
+			fmt.Fprintf(&out, `\u%04x`, r)
+		default:
+			out.WriteRune(r)
+		}
+	}
+	out.WriteByte('"')
+	return out.String()
+}
+
+// NeedsEscape reports whether some reader rejects r, or takes it for the end of a line.
+func NeedsEscape(r rune) bool {
+	return r < ' ' || r >= 0x7f && r <= 0x9f || r == 0x2028 || r == 0x2029 || r == 0xfeff || r == 0xfffe || r == 0xffff
+}
+
+// Literal spells null, a boolean or a number as JSON does, and a string with [Quote].
+func Literal(v value.Value) string {
+	switch v := v.(type) {
+	case value.String:
+		return Quote(string(v))
+	case value.Number:
+		return string(v)
+	case value.Bool:
+		return strconv.FormatBool(bool(v))
+	}
+	return "null"
+}

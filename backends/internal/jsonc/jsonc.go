@@ -1,0 +1,66 @@
+// Package jsonc edits JSON, with or without comments and trailing commas.
+package jsonc
+
+import (
+	"strings"
+
+	"github.com/dotpack/dotpack/backends/internal/flow"
+	"github.com/dotpack/dotpack/backends/internal/splice"
+	"github.com/dotpack/dotpack/backends/internal/tree"
+	"github.com/dotpack/dotpack/value"
+)
+
+// Format returns the JSON format.
+func Format() tree.Format { return tree.Format{Parse: parse} }
+
+// edit returns src, whose document is root or nil, with the document changed to want.
+func edit(src string, root *flow.Node, want value.Map) (string, error) {
+	editor := flow.Editor{Src: src, Syntax: syntax(src, root)}
+	if root == nil {
+		written := editor.Write(want, flow.Place{Lines: true})
+		return src + written + editor.EOL, editor.Err
+	}
+	before, after := src[:root.Start], src[root.End:]
+	place := flow.Place{Indent: splice.Indent(src[splice.LineStart(src, root.Start):]), Lines: true}
+	edited := editor.Edit(*root, want, place)
+	if want == nil {
+		if edited = edited[1 : len(edited)-1]; splice.Blank(edited) {
+			edited = ""
+			after, _ = splice.CutEOL(after)
+		}
+	}
+	return before + edited + after, editor.Err
+}
+
+// syntax takes the style of new text from the first field of the document.
+func syntax(src string, root *flow.Node) flow.Syntax {
+	colon := ": "
+	s := flow.Syntax{Scalar: flow.Literal, Comment: comment, EOL: splice.EOL(src), Unit: "  ", Gap: " ", Expand: true}
+	s.Key = func(key value.Path) string { return flow.Quote(key[0]) + colon }
+	if root == nil || len(root.Items) == 0 {
+		return s
+	}
+	first := root.Items[0]
+	if line := splice.LineStart(src, first.From); line > root.Start {
+		s.Unit = strings.TrimPrefix(splice.Indent(src[line:]), splice.Indent(src[splice.LineStart(src, root.Start):]))
+	}
+	switch key := src[first.From:first.Start]; {
+	case strings.HasSuffix(key, `":`):
+		colon, s.Gap = ":", ""
+	case strings.HasSuffix(key, `" : `):
+		colon = " : "
+	}
+	return s
+}
+
+func comment(s string) int {
+	if strings.HasPrefix(s, "//") {
+		return flow.RestOfLine(s)
+	}
+	if strings.HasPrefix(s, "/*") {
+		if length := strings.Index(s[2:], "*/"); length >= 0 {
+			return length + len("/**/")
+		}
+	}
+	return 0
+}
