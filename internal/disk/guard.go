@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -45,7 +46,7 @@ func (g *Guard) Locate(name string) (Place, error) {
 		return Place{}, problem(name, "starts with a place that is not known here", "set that variable, or correct the path")
 	case rest == "" && base != g.root.Dir:
 		return g.anchor(name, base)
-	case !isPlainPath(rest):
+	case !isPlainPath(rest), strings.HasPrefix(name, state.AnchorExclude+"/"):
 		return Place{}, refusal(name, "is not a plain relative path")
 	}
 	parent := g.folder(path.Dir(name))
@@ -53,6 +54,37 @@ func (g *Guard) Locate(name string) (Place, error) {
 		return Place{}, parent.err
 	}
 	return g.step(parent.Place, name)
+}
+
+// LocateReal is [Guard.Locate] for a path that must name the real file: in a project it refuses any link.
+// A folder of the path may now be a file for which goes holds; goes may be nil.
+func (g *Guard) LocateReal(name string, goes func(path string) bool) (Place, error) {
+	place, err := g.Locate(name)
+	for dir := path.Dir(name); err != nil && goes != nil && dir != path.Dir(dir); dir = path.Dir(dir) {
+		if !goes(dir) {
+			continue
+		}
+		if file, fileErr := g.Locate(dir); fileErr == nil && file.Info != nil && file.Info.Mode().IsRegular() {
+			place, err = NewGuard(without{g.fsys, file.Location}, g.root).Locate(name)
+		}
+	}
+	if err == nil && !g.root.User && place.Path != name {
+		return Place{}, refusal(name, "is a link or passes through one")
+	}
+	return place, err
+}
+
+// without is a file system that lacks one file.
+type without struct {
+	FS
+	location string
+}
+
+func (w without) Lstat(location string) (fs.FileInfo, error) {
+	if location == w.location {
+		return nil, fs.ErrNotExist
+	}
+	return w.FS.Lstat(location)
 }
 
 func (g *Guard) folder(name string) folder {
@@ -77,11 +109,20 @@ func (g *Guard) anchor(name, base string) (Place, error) {
 	if err != nil {
 		return Place{}, err
 	}
+	if !g.root.User && location != base && g.inWorkTree(base) && !g.inWorkTree(location) {
+		return Place{}, refusal(name, "is a link that leads out of the project")
+	}
 	place := Place{Path: name, Location: location, Info: info, Missing: g.missingAbove(location)}
 	if real, ok := g.root.Rel(location); ok && g.root.User {
 		place.Path = real
 	}
 	return place, nil
+}
+
+// inWorkTree reports whether a commit could have put something at location.
+func (g *Guard) inWorkTree(location string) bool {
+	rest, ok := strings.CutPrefix(location, g.root.Dir)
+	return ok && Within(g.root.Dir, location) && !slices.ContainsFunc(segments(rest), isGitDir)
 }
 
 // step resolves the last segment of name, in the folder that the rest resolved to.
@@ -117,7 +158,8 @@ func (g *Guard) follow(parent, link Place) (Place, error) {
 		return Place{}, refusal(link.Path, "is a junction or another special file")
 	}
 	real, reached := g.root.Rel(location)
-	if g.root.User || strings.HasPrefix(link.Path, state.AnchorHooks+"/") {
+	isHook := strings.HasPrefix(link.Path, state.AnchorHooks+"/")
+	if g.root.User || isHook && Within(g.folder(state.AnchorHooks).Location, location) {
 		if !reached || !g.root.User {
 			real = link.Path
 		}
@@ -130,8 +172,11 @@ func (g *Guard) follow(parent, link Place) (Place, error) {
 		return g.anchor(".", g.root.Dir)
 	}
 	place, err := g.Locate(real)
-	if err != nil {
+	if err != nil || place.Location != location { // a target may be spelt like an anchor
 		return Place{}, refusal(link.Path, "is a link into .git or a nested repository")
+	}
+	if isHook {
+		place.Path = link.Path
 	}
 	return place, nil
 }
@@ -143,10 +188,19 @@ func (g *Guard) checkFolder(place Place) error {
 	if g.root.User || place.Location == g.root.Dir {
 		return nil
 	}
-	if _, err := g.fsys.Lstat(filepath.Join(place.Location, ".git")); err == nil {
+	if _, err := g.fsys.Lstat(filepath.Join(place.Location, ".git")); err == nil || g.isBare(place) {
 		return refusal(place.Path, "is a nested repository")
 	}
 	return nil
+}
+
+// isBare finds git's own folder under another name, as when .git is a file that points at ".bare".
+// It looks only at the top level, to spare a call for each folder.
+func (g *Guard) isBare(place Place) bool {
+	return !strings.Contains(place.Path, "/") && !slices.ContainsFunc([]string{"HEAD", "objects", "refs"}, func(name string) bool {
+		_, err := g.fsys.Lstat(filepath.Join(place.Location, name))
+		return err != nil
+	})
 }
 
 func (g *Guard) missingAbove(location string) int {

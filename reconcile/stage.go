@@ -1,0 +1,211 @@
+package reconcile
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"sync"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/digest"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/history"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// blockMarker is in every file that has a managed block.
+const blockMarker = "dotpack:begin"
+
+// stage saves what will be lost and writes what is new under temporary names. No real file changes.
+// A new folder is built whole, so that one rename places all that is in it.
+func (t *transaction) stage(ctx context.Context, saved *pack) error {
+	var mutex sync.Mutex
+	done, syncEach := 0, !canSyncAll || len(t.steps) <= syncAllAbove
+	err := each(ctx, len(t.steps), syncEach, func(i int) error {
+		s := &t.steps[i]
+		if err := saveOld(s, saved); err != nil {
+			return cannotWrite(s.Path, err)
+		}
+		if s.write.Content != nil {
+			if err := t.stageFile(s, saved, syncEach); err != nil {
+				return cannotWrite(s.Path, err)
+			}
+		}
+		if t.progress != nil {
+			mutex.Lock()
+			defer mutex.Unlock()
+			done++
+			t.progress(done, len(t.steps))
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return cannotWrite(t.root.Dir, t.syncStaged(syncEach))
+}
+
+func (t *transaction) syncStaged(filesAreSynced bool) error {
+	var folders []string
+	if filesAreSynced {
+		for folder := range t.stagedFolders.Range {
+			folders = append(folders, folder.(string))
+		}
+	}
+	for i := range t.steps {
+		if s := &t.steps[i]; s.write.Content != nil {
+			folders = append(folders, filepath.Dir(s.top(t.root)))
+		}
+	}
+	if filesAreSynced {
+		return t.files.syncFolders(folders)
+	}
+	return t.files.syncAll(folders)
+}
+
+func (t *transaction) stageFile(s *step, saved *pack, sync bool) error {
+	top := s.top(t.root)
+	stagedTop := temporary(top, t.token)
+	staged := stagedTop + s.place.Location[len(top):]
+	if staged != stagedTop {
+		if err := t.stageFolder(filepath.Dir(staged), stagedTop, t.isLocal(s)); err != nil {
+			return err
+		}
+	}
+	mode, exact := t.modeFor(s)
+	if exact && s.Before != "" && mode != s.Mode {
+		s.NewMode = mode
+	}
+	return t.files.write(staged, attributes{mode: mode, exact: exact, owner: s.place.Info, sync: sync}, func(out io.Writer) (err error) {
+		content := s.write.Content
+		if content.Data == nil && content.Source != "" {
+			s.After, err = t.stream(out, content)
+			return err
+		}
+		s.After = digest.Exact(content.Data)
+		if s.shared || bytes.Contains(content.Data, []byte(blockMarker)) || s.Before != "" && !t.isLocal(s) {
+			if s.New, err = saved.add(content.Data); err != nil {
+				return err
+			}
+		}
+		_, err = out.Write(content.Data)
+		return err
+	})
+}
+
+func (t *transaction) stageFolder(folder, top string, private bool) error {
+	once, known := t.stagedFolders.Load(folder)
+	if !known {
+		once, _ = t.stagedFolders.LoadOrStore(folder, sync.OnceValue(func() error {
+			if folder != top {
+				if err := t.stageFolder(filepath.Dir(folder), top, private); err != nil {
+					return err
+				}
+			}
+			if private {
+				return t.files.mkdir(folder, 0o700)
+			}
+			return t.files.mkdir(folder, 0o777)
+		}))
+	}
+	return once.(func() error)()
+}
+
+func (t *transaction) isLocal(s *step) bool {
+	return t.local != "" && disk.Within(t.local, s.place.Location)
+}
+
+// modeFor returns the permissions of the new file. Unless they are exact, the umask narrows them.
+func (t *transaction) modeFor(s *step) (mode fs.FileMode, exact bool) {
+	if t.isLocal(s) {
+		return 0o600, false
+	}
+	if mode, ok := t.earlierMode(s); ok {
+		return mode, true
+	}
+	mode, exact = s.Mode, s.Before != ""
+	switch {
+	case exact && (!s.write.SetMode || s.write.Content.Executable == (mode&0o100 != 0)):
+		return mode, true
+	case !exact && s.write.Private:
+		mode = 0o600
+	case !exact:
+		mode = 0o666
+	}
+	if s.write.Content.Executable {
+		return mode | mode&0o444>>2, exact
+	}
+	return mode &^ 0o111, exact
+}
+
+// earlierMode serves a revert: content whose source is the record of a run gets the permissions that the run found.
+func (t *transaction) earlierMode(s *step) (fs.FileMode, bool) {
+	source := s.write.Content.Source
+	if s.write.Content.Data == nil || filepath.Base(source) != history.RecordFile || t.local == "" || !disk.Within(t.local, source) {
+		return 0, false
+	}
+	once, _ := t.earlierModes.LoadOrStore(source, sync.OnceValue(func() map[string]fs.FileMode {
+		modes := map[string]fs.FileMode{}
+		if record, err := history.ReadRecord(disk.OS{}, source); err == nil {
+			for _, file := range record.Files {
+				modes[file.Path] = file.Mode.Perm()
+			}
+		}
+		return modes
+	}))
+	mode, ok := once.(func() map[string]fs.FileMode)()[s.Path]
+	return mode, ok
+}
+
+// stream copies a source that must still have its hash, and returns its exact hash.
+func (t *transaction) stream(out io.Writer, content *schema.File) (string, error) {
+	hash, exact, err := copyFile(content.Source, func(int64) io.Writer { return out })
+	if disk.IsAbsent(err) || err == nil && hash != content.Hash {
+		if path, ok := t.root.Rel(content.Source); ok {
+			return "", StaleError{path}
+		}
+		return "", StaleError{content.Source}
+	}
+	return exact, err
+}
+
+// saveOld keeps the bytes that a step replaces or deletes, which must be those that planning saw.
+func saveOld(s *step, saved *pack) error {
+	if s.Before == "" {
+		return nil
+	}
+	_, exact, err := copyFile(s.place.Location, func(size int64) io.Writer {
+		s.Old = saved.reserve(size)
+		return io.NewOffsetWriter(saved.to, s.Old.Offset)
+	})
+	if disk.IsAbsent(err) || err == nil && exact != s.Before {
+		return StaleError{s.Path}
+	}
+	return err
+}
+
+// copyFile copies a regular file, up to the size that it had when opened, and returns the hashes of what it copied.
+func copyFile(location string, to func(size int64) io.Writer) (hash, exact string, err error) {
+	const streamAbove = 256 << 10
+	file, err := disk.OS{}.Open(location)
+	if err != nil {
+		return "", "", disk.Explain(location, err)
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return "", "", disk.Explain(location, err)
+	}
+	if !info.Mode().IsRegular() {
+		return "", "", diag.Problem{Position: diag.Position{File: location}, Message: "is no longer a regular file", Mend: "run again"}
+	}
+	in := io.TeeReader(io.LimitReader(file, info.Size()), to(info.Size()))
+	if info.Size() > streamAbove {
+		return digest.Stream(in)
+	}
+	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	_, err = data.ReadFrom(in)
+	return digest.Content(data.Bytes()), digest.Exact(data.Bytes()), err
+}
