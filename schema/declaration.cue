@@ -1,0 +1,167 @@
+// The schema of a dotpack declaration. It is closed: a field that it does not list is an error.
+// Defaults are given in the comments. Paths are relative to the declaration, and ~ expands.
+
+// dotpack.cue, of a project or of the user.
+#Declaration: {
+	// The hosts and umbrellas to configure.
+	hosts!: #Hosts
+	#Settings
+}
+
+// dotpack.local.cue, which adds to a project for one person.
+#Personal: {
+	// The hosts and umbrellas to configure. Default: the project's.
+	hosts?: #Hosts
+	// Ids of the project's resources to switch off, such as "mcp-server/wiki".
+	disable?: [...#Text]
+	#Settings
+}
+
+#Settings: {
+	// What to do when a host cannot hold all of a resource. Default: "warn".
+	lossy?: "warn" | "allow" | "error"
+	// Whether generated files are committed or listed in .gitignore. Default: "commit".
+	output?: "commit" | "ignore"
+	// A file with the pristine text of the managed block.
+	base?: #Text
+	// Resource ids or paths to leave alone.
+	unmanaged?: [...#Text]
+	// Directories of resources and plain files, by name.
+	overlays?: [string]: #Overlay
+	// MCP servers, by name. Each beats an overlay's server of that name.
+	mcp?: [string]: #Server
+	// Hooks, by name. Each beats an overlay's hook of that name.
+	hooks?: [string]: #Hook
+	// The registries in which agents are found.
+	scopes?: #Registries
+	// Agents to install as subagents, by name.
+	agents?: [string]: #Agent
+	// Guidance by mode and lane.
+	prompts?: #Prompts
+}
+
+#Overlay: {
+	// A folder, "github:owner/repo" or a git URL.
+	source!: #Text
+	// The branch, tag or commit of a git source. The ledger pins it.
+	ref?: string
+	// The overlay's folder inside the source. Default: ".".
+	dir?: string
+	// The higher one wins a clash. Default: the manifest's, else 500.
+	priority?: int
+	// Globs over the ids of the resources to install. Default: all.
+	include?: [...#Text]
+	// Globs over the ids of the resources to leave out.
+	exclude?: [...#Text]
+	// The hosts that get this overlay. Default: all.
+	hosts?: #Hosts
+	// By glob over resource ids, the hosts that do not get those resources.
+	except?: [string]: [...#Host]
+	// Text to put before each resource's name.
+	prefix?: string
+	// By kind, globs over the places where it lives, if not in the usual one.
+	paths?: {
+		skill?: [...#Text]
+		agent?: [...#Text]
+		rule?: [...#Text]
+		command?: [...#Text]
+		memory?: [...#Text]
+		"mcp-server"?: [...#Text]
+		hook?: [...#Text]
+	}
+	// How plain files are installed. Default: "dir", or "none" if nothing needs them.
+	files?: "dir" | "flat" | "none"
+	// Whether the overlay's setup script runs. Default: true.
+	setup?: bool
+	// Whether the overlay is installed. Default: true.
+	enabled?: bool
+	// Globs over the resource ids or files that may hold hidden Unicode.
+	acceptHiddenText?: [...#Text]
+}
+
+// A server has either command or url. Its strings may hold ${VAR} and ${VAR:-default}.
+#Server: {
+	// The program of a local server.
+	command?: #Text
+	// The arguments of command.
+	args?: [...string]
+	// The environment variables of command.
+	env?: [string]: string
+	// The address of a remote server.
+	url?: #Text
+	// The HTTP headers sent to url.
+	headers?: [string]: string
+	// Default: "stdio" with command, "http" with url.
+	transport?: "stdio" | "http" | "sse"
+	// The hosts that get this server. Default: all.
+	hosts?: #Hosts
+
+	[!~"^(command|args|env|url|headers|transport|hosts)$"]: #HostFields
+}
+
+#Hook: {
+	// The canonical name of the event, such as "PreToolUse".
+	event!: #Text
+	// The tools that the hook applies to, such as "Edit|Write". Default: all.
+	matcher?: string
+	// The shell command to run.
+	command!: #Text
+	// In seconds. Default: the host's.
+	timeout?: number & >0
+	// The hosts that get this hook. Default: all.
+	hosts?: #Hosts
+
+	[!~"^(event|matcher|command|timeout|hosts)$"]: #HostFields
+}
+
+#Registries: {
+	// The project's registry. Default: ".agents/agents".
+	project?: #Text
+	// The user's registry. Default: "$AGENTS_HOME/agents".
+	user?: #Text
+	// Further registries, searched in every scope.
+	extra?: [...#Text]
+}
+
+#Agent: {
+	// The registry to search. Default: both.
+	scope?: "project" | "user"
+	// The path of a spec, which skips the search.
+	spec?: #Text
+	// The mode whose guidance the agent gets. Default: the spec's.
+	mode?: string
+	// The lane of that mode. Default: the spec's.
+	lane?: string
+	// The hosts that get this agent. Default: all.
+	hosts?: #Hosts
+}
+
+#Prompts: {
+	// The first row that matches wins. Default: the starter rows.
+	rows?: [#Row, ...#Row]
+	// By "mode" or "mode:lane", lines that replace the row's. An empty list silences it.
+	overrides?: [string]: [...string]
+	// Whether a hook adds the guidance on each turn. Default: false.
+	live?: bool
+}
+
+#Row: {
+	// The mode that the row is for.
+	mode!: #Text
+	// The lane that the row is for. Default: the whole mode.
+	lane?: string
+	// The guidance.
+	lines!: [...string]
+	// Whether the row counts. Default: true.
+	enabled?: bool
+}
+
+// Under the name of a host, fields that reach only that host, unchanged.
+#HostFields: {...}
+
+// A host or an umbrella, as `dotpack hosts` lists them.
+#Host: string
+
+#Hosts: [#Host, ...#Host]
+
+#Text: string & !=""

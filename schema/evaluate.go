@@ -1,0 +1,205 @@
+package schema
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"cuelang.org/go/cue"
+	"cuelang.org/go/cue/ast"
+	"cuelang.org/go/cue/cuecontext"
+	cueerrors "cuelang.org/go/cue/errors"
+
+	"github.com/dotpack/dotpack/internal/limit"
+)
+
+// newContext ignores CUE_DEBUG, which could switch closedness off.
+func newContext() *cue.Context { return cuecontext.New(cuecontext.CUE_DEBUG("")) }
+
+// evaluateDeclaration evaluates the file by itself, so that every position is the user's,
+// and then holds it to a definition.
+func (d *document) evaluateDeclaration(parsed *syntax, definition string) outcome {
+	v := newContext().BuildFile(parsed.file)
+	reader := nodeReader{d, parsed.used}
+	start := place{1, 1}
+	root := reader.read(v, &node{At: start, ValueAt: start}, 0)
+	for _, e := range cueerrors.Errors(v.Validate()) {
+		d.reportEvaluation(e, root)
+	}
+	result := outcome{Root: root, Problems: d.problems}
+	if len(d.problems) == 0 {
+		result.Rejection = rejection(v, declarationSchema, definition)
+	}
+	return result
+}
+
+// rejection returns why the definition does not accept v, or "".
+func rejection(v cue.Value, source, definition string) string {
+	schema := v.Context().CompileString(source).LookupPath(cue.ParsePath(definition))
+	if errs := cueerrors.Errors(schema.Unify(v).Validate(cue.Concrete(true))); len(errs) > 0 {
+		return strings.TrimPrefix(strings.Join(errs[0].Path(), "."), definition+".") + ": " + withoutValues(messageOf(errs[0]))
+	}
+	return ""
+}
+
+// accept reports a rejection that no other problem has explained: the schema has the last word.
+func (d *document) accept(rejection string) {
+	if rejection != "" && len(d.problems) == 0 {
+		d.report(place{1, 1}, "the schema does not accept "+rejection, "compare the file with what `dotpack schema` prints")
+	}
+}
+
+type nodeReader struct {
+	*document
+	used map[string]bool
+}
+
+// read fills n from v. Errors that spoil the whole file are left to Validate.
+func (r nodeReader) read(v cue.Value, n *node, depth int) *node {
+	v, _ = v.Default()
+	if depth > limit.Depth {
+		r.reportDepth(n.At)
+		n.Form = formBroken
+		return n
+	}
+	switch kind := v.Kind(); kind {
+	case cue.StringKind:
+		n.Form = formString
+		n.Text, _ = v.String()
+	case cue.NullKind:
+		n.Form = formNull
+	case cue.BytesKind:
+		n.Form = formBytes
+	case cue.BoolKind:
+		n.Form, n.Text = formBool, fmt.Sprint(v)
+	case cue.IntKind:
+		n.Form, n.Text = formInteger, spelling(v)
+	case cue.FloatKind:
+		n.Form, n.Text = formNumber, spelling(v)
+	case cue.ListKind:
+		n.Form = formList
+		r.readChildren(v, n, depth)
+	case cue.StructKind:
+		n.Form = formStruct
+		r.readChildren(v, n, depth)
+	default:
+		r.readBroken(v, n, depth)
+	}
+	return n
+}
+
+// readBroken reads what it can of a value that is unfinished, wrong, or has something wrong inside.
+func (r nodeReader) readBroken(v cue.Value, n *node, depth int) {
+	n.Form = formBroken
+	if v.Validate() != nil {
+		if !slices.ContainsFunc(cueerrors.Errors(v.Err()), isCycle) {
+			r.readChildren(v, n, depth)
+		}
+		return
+	}
+	message, mend := "this has no single value", `write a value such as "text", not a type or a choice`
+	if errs := cueerrors.Errors(v.Err()); len(errs) > 0 {
+		message, mend = "this cannot be worked out: "+withoutValues(messageOf(errs[0])), "give a value to all that it refers to"
+	}
+	r.reportValue(n, message, mend)
+}
+
+func isCycle(e cueerrors.Error) bool { return strings.Contains(messageOf(e), "structural cycle") }
+
+func (r nodeReader) readChildren(v cue.Value, n *node, depth int) {
+	fields, err := v.Fields(cue.All())
+	for err == nil && fields.Next() {
+		selector, field := fields.Selector(), fields.Value()
+		child := &node{At: cmp.Or(placeOf(field.Pos()), n.At)}
+		child.ValueAt = child.At
+		if source, ok := field.Source().(*ast.Field); ok {
+			child.ValueAt = cmp.Or(placeOf(source.Value.Pos()), child.At)
+		}
+		switch {
+		case selector.ConstraintType() == cue.RequiredConstraint:
+			r.reportField(child, selector.String()+" is required, but has no value", "give it a value, without the !")
+		case selector.IsConstraint():
+		case selector.LabelType() == cue.HiddenLabel && !r.used[selector.String()]:
+			child.Key = selector.String()
+			n.Dropped = append(n.Dropped, child)
+		case selector.LabelType() == cue.IndexLabel:
+			n.Form, child.Key = formList, strconv.Itoa(selector.Index())
+			n.Children = append(n.Children, r.read(field, child, depth+1))
+		case selector.LabelType() == cue.StringLabel:
+			n.Form, child.Key = formStruct, selector.Unquoted()
+			n.Children = append(n.Children, r.read(field, child, depth+1))
+		}
+	}
+}
+
+// spelling returns a number as it is written, if JSON can spell it so.
+func spelling(v cue.Value) string {
+	source := v.Source()
+	if field, ok := source.(*ast.Field); ok {
+		source = field.Value
+	}
+	if lit, ok := source.(*ast.BasicLit); ok && json.Valid([]byte(lit.Value)) {
+		return lit.Value
+	}
+	data, _ := v.MarshalJSON() // a concrete number always encodes
+	return string(data)
+}
+
+// reportEvaluation puts one of CUE's errors in plain words, and without values, which may be secrets.
+func (d *document) reportEvaluation(e cueerrors.Error, root *node) {
+	places, message, name := placesOf(e), messageOf(e), cmp.Or(strings.Join(e.Path(), "."), "the file")
+	at := root.nearest(keysOf(e)...).At
+	if len(places) > 0 {
+		at = places[len(places)-1]
+	}
+	switch {
+	case strings.HasPrefix(message, "reference ") && strings.HasSuffix(message, "not found"):
+		d.report(at, "this word names no field", "put text in double quotes, or correct the name")
+	case strings.Contains(message, "package") && strings.Contains(message, "import"), strings.Contains(message, "builtin package"):
+		d.report(at, message, `only CUE's standard packages, such as "strings", can be imported, and each must be used`)
+	case strings.Contains(message, "empty disjunction"): // each choice has its own error
+	case strings.Contains(message, "conflicting values"), strings.Contains(message, "incompatible list lengths"):
+		message = name + " is given values that disagree"
+		if len(places) > 1 && places[0].Line != at.Line {
+			message += fmt.Sprintf(", here and on line %d", places[0].Line)
+		}
+		d.report(at, message, "keep one of them: a repeated field must agree with itself, and lists are not joined")
+	case isCycle(e):
+		d.report(at, name+" contains itself", "remove the reference that leads back to it")
+	default:
+		d.report(at, name+": "+withoutValues(message), "correct the expression, or write the value out")
+	}
+}
+
+func messageOf(e cueerrors.Error) string {
+	message := cueerrors.StringWithConfig(e, &cueerrors.Config{OmitPath: true})
+	return strings.TrimSpace(message)
+}
+
+func withoutValues(message string) string { return quotedText().ReplaceAllString(message, `"..."`) }
+
+// placesOf returns the places in the user's file that an error names, in order.
+func placesOf(e cueerrors.Error) []place {
+	var places []place
+	for _, pos := range cueerrors.Positions(e) {
+		if at := placeOf(pos); at.Line > 0 {
+			places = append(places, at)
+		}
+	}
+	slices.SortFunc(places, func(a, b place) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
+	return places
+}
+
+// keysOf returns an error's path without its quotes.
+func keysOf(e cueerrors.Error) []string {
+	keys := slices.Clone(e.Path())
+	for i, key := range keys {
+		if unquoted, err := strconv.Unquote(key); err == nil {
+			keys[i] = unquoted
+		}
+	}
+	return keys
+}

@@ -1,0 +1,132 @@
+package schema
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/dotpack/dotpack/internal/suggest"
+	"github.com/dotpack/dotpack/internal/text"
+)
+
+// Events returns the canonical names of hook events.
+func Events() []string {
+	return strings.Fields(`
+		PreToolUse PostToolUse UserPromptSubmit Stop SessionStart SessionEnd
+		PostToolUseFailure PostToolBatch Notification UserPromptExpansion StopFailure SubagentStart SubagentStop
+		PreCompact PostCompact PreModelSwitch PostModelSwitch PermissionRequest PermissionDenied Setup TeammateIdle
+		TaskCreated TaskCompleted Elicitation ElicitationResult ConfigChange WorktreeCreate WorktreeRemove
+		InstructionsLoaded CwdChanged FileChanged DirectoryAdded MessageDisplay`)
+}
+
+// event lets a name that is far from every canonical one pass, since hosts keep adding events.
+func (c *checker) event(n *node) string {
+	event, events := n.text(), Events()
+	if event != "" && !slices.Contains(events, event) {
+		if mend := suggest.Mend(event, events, ""); mend != "" {
+			c.reportValue(n, fmt.Sprintf("unknown event %q", event), mend)
+		}
+	}
+	return event
+}
+
+const nameMend = "use letters, digits, - and _"
+
+// named returns the entries of n, whose names become those of files.
+func (c *checker) named(n *node) []*node {
+	entries := n.entries()
+	for _, entry := range entries {
+		if fault := nameFault(entry.Key); fault != "" {
+			c.reportField(entry, fmt.Sprintf("%q cannot be a name in %s: it %s", entry.Key, n.path(), fault), nameMend)
+		}
+	}
+	return entries
+}
+
+// nameFault says why name cannot be a segment of a path on every system, or returns "".
+func nameFault(name string) string {
+	const longest = 200 // leaves room for an extension
+	switch at := strings.IndexAny(name, "/\\<>:\"|?*\t\n"); {
+	case name == "":
+		return "is empty"
+	case at >= 0:
+		return fmt.Sprintf("holds %q", name[at:at+1])
+	case text.Printable(name) != name:
+		return "holds a character that cannot be seen"
+	case strings.Trim(name, ". ") != name:
+		return "has a dot or a space at one end"
+	case len(name) > longest:
+		return fmt.Sprintf("is longer than %d bytes", longest)
+	}
+	return ""
+}
+
+func (c *checker) globs(n *node) []string {
+	for _, item := range n.items() {
+		c.checkGlob(item.text(), item.ValueAt)
+	}
+	return n.texts()
+}
+
+func (c *checker) checkGlob(pattern string, at place) {
+	if !doublestar.ValidatePattern(pattern) {
+		c.report(at, fmt.Sprintf("%q is not a valid glob", pattern), "close each [ and {, or put a backslash before it")
+	}
+}
+
+func (c *checker) ids(n *node) []string {
+	var kinds []string
+	for _, kind := range Kinds() {
+		kinds = append(kinds, string(kind))
+	}
+	for _, item := range n.items() {
+		switch id := ID(item.text()); {
+		case id == "": // reported by conform
+		case id.Name() == "":
+			c.reportValue(item, fmt.Sprintf("%q is not a resource id", id), `write kind/name, such as "mcp-server/wiki"`)
+		case !slices.Contains(Kinds(), id.Kind()):
+			c.reportValue(item, fmt.Sprintf("unknown kind %q in %q", id.Kind(), id),
+				suggest.Mend(string(id.Kind()), kinds, "start the id with "+oneOf(kinds)))
+		}
+	}
+	return n.texts()
+}
+
+// transport returns how the server is reached, and reports the fields that do not fit that.
+func (c *checker) transport(server *node) Transport {
+	command, url, written := server.get("command"), server.get("url"), server.get("transport")
+	transport := Transport(written.text())
+	switch {
+	case command != nil && url != nil:
+		c.reportField(url, server.path()+" has both command and url", "keep command for a local server, or url for a remote one")
+	case command != nil:
+		c.refuse(server.get("headers"), "command", "pass values to a local server in env or args")
+		if transport == HTTP || transport == SSE {
+			c.refuse(written, "command", "remove it, or give a url in place of command")
+		}
+		return Stdio
+	case url != nil:
+		c.refuse(server.get("args"), "url", "remove it")
+		c.refuse(server.get("env"), "url", "pass values to a remote server in headers")
+		if transport == Stdio {
+			c.refuse(written, "url", `write "http" or "sse"`)
+		}
+	case server.is(formStruct) && !slices.ContainsFunc(server.Children, meansAddress):
+		c.reportField(server, server.path()+" has neither command nor url", "add command for a local server, or url for a remote one")
+	}
+	return cmp.Or(transport, HTTP)
+}
+
+// meansAddress reports whether field is a misspelt command or url, which has its own problem.
+func meansAddress(field *node) bool {
+	return field.is(formString) && suggest.Closest(field.Key, []string{"command", "url"}) != ""
+}
+
+func (c *checker) refuse(field *node, other, mend string) {
+	if field != nil {
+		c.reportField(field, fmt.Sprintf("%s does not fit a server with %s", field.path(), other), mend)
+	}
+}

@@ -1,0 +1,115 @@
+package schema
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+
+	"cuelang.org/go/cue/ast"
+	cueerrors "cuelang.org/go/cue/errors"
+	"cuelang.org/go/cue/parser"
+	"cuelang.org/go/cue/token"
+
+	"github.com/dotpack/dotpack/internal/limit"
+)
+
+// userFile is the name under which CUE knows the user's file, so that no message holds its path.
+const userFile = "input.cue"
+
+// syntax is a parsed file.
+type syntax struct {
+	file     *ast.File
+	computes bool            // it is more than plain data
+	used     map[string]bool // the names that it refers to
+}
+
+// parse returns nil after reporting why d is not CUE.
+func (d *document) parse() *syntax {
+	file, err := parser.ParseFile(userFile, d.text)
+	if err != nil {
+		lines := strings.Split(d.text, "\n")
+		for _, e := range cueerrors.Errors(err) {
+			d.reportSyntax(e, lines)
+		}
+		return nil
+	}
+	s := &syntax{file: file, used: map[string]bool{}}
+	depth, labels, tooDeep := 0, map[ast.Node]bool{}, token.NoPos
+	ast.Walk(file, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.StructLit, *ast.ListLit:
+			if depth++; depth > limit.Depth && !tooDeep.IsValid() {
+				tooDeep = n.Pos()
+			}
+		case *ast.Field:
+			labels[n.Label] = true
+		case *ast.Ident:
+			if !labels[n] {
+				s.used[n.Name], s.computes = true, true
+			}
+		case *ast.File, *ast.BasicLit, *ast.EmbedDecl, *ast.CommentGroup, *ast.Comment:
+		default:
+			s.computes = true
+		}
+		return true
+	}, func(n ast.Node) {
+		switch n.(type) {
+		case *ast.StructLit, *ast.ListLit:
+			depth--
+		}
+	})
+	if tooDeep.IsValid() {
+		d.reportDepth(placeOf(tooDeep))
+		return nil
+	}
+	return s
+}
+
+func (d *document) reportDepth(at place) {
+	d.report(at, fmt.Sprintf("values are nested more than %d deep", limit.Depth), "nest them less deeply")
+}
+
+var (
+	unquotedLabel = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?:^|[\s{,])([\w*]+(?:[-./][\w*]*)+|\d\w*):(?:\s|$)`)
+	})
+	quotedText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\]|\\.)*"`) })
+)
+
+func (d *document) reportSyntax(e cueerrors.Error, lines []string) {
+	at, line := placeOf(e.Position()), ""
+	if at.Line >= 1 && at.Line <= len(lines) {
+		line = lines[at.Line-1]
+	}
+	bare := quotedText().ReplaceAllStringFunc(line, func(s string) string { return strings.Repeat(`"`, len(s)) })
+	message := messageOf(e)
+	switch label := unquotedLabel().FindStringSubmatchIndex(bare); {
+	case strings.Contains(message, "escape sequence"):
+		d.report(at, "a backslash in this string starts no known escape", `double the backslash, or write a raw string: #"\d+"#`)
+	case strings.Contains(message, "not terminated"):
+		d.report(at, "this string is not closed", `close it on the same line; text of several lines goes between lines of """`)
+	case strings.Contains(message, "nesting"):
+		d.reportDepth(at)
+	case label != nil:
+		name := line[label[2]:label[3]]
+		d.report(place{at.Line, label[2] + 1}, fmt.Sprintf("the name %s needs quotes", name), fmt.Sprintf("write %q", name))
+	case strings.Contains(bare, "# ") || strings.Contains(bare, "/*"):
+		d.report(at, "this is not a CUE comment", "start a comment with //")
+	case strings.Contains(bare, " = "):
+		d.report(at, "a field is not set with =", "write name: value")
+	case strings.Contains(message, "'EOF'"):
+		d.report(at, "the file ends too early", "close each { and [, and give each field a value")
+	default:
+		cause, _, _ := strings.Cut(message, ", found") // what was found may be a secret
+		d.report(at, "syntax error: "+cause, "write name: value, with strings in double quotes and commas between items")
+	}
+}
+
+func placeOf(pos token.Pos) place {
+	if !pos.IsValid() || pos.Filename() != userFile {
+		return place{}
+	}
+	position := pos.Position()
+	return place{position.Line, position.Column}
+}
