@@ -63,10 +63,8 @@ func (s *scanner) privateKey(at int) (span, bool) {
 		return span{}, false
 	}
 	start := labelEnd + len("-----")
-	end := skip(s.text, start, func(c byte) bool { return isWordByte(c) && c != '.' || among("+/=\\:, \t\r\n")(c) })
-	if n := strings.Index(s.text[start:end], "-----"); n >= 0 {
-		end = start + n
-	}
+	body, _, _ := strings.Cut(s.text[start:], "-----")
+	end := start + skip(body, 0, func(c byte) bool { return isWordByte(c) && c != '.' || among("+/=\\:, \t\r\n")(c) })
 	for _, word := range strings.Fields(s.text[start:end]) {
 		if len(word) >= 16 {
 			return span{start, end, "private-key"}, true

@@ -103,9 +103,10 @@ func TestHiddenIn(t *testing.T) {
 			schema.Resource{Source: diag.Position{File: at("wiki.json"), Line: 1}, Server: &schema.Server{Extra: value.Map{{Key: "note", Value: value.String("\u202e")}}}},
 			[]diag.Position{{File: at("wiki.json"), Line: 1}},
 		},
-		"hook":    {schema.Resource{Hooks: []schema.Hook{{Command: "echo " + bad}}}, []diag.Position{{}}},
-		"routing": {schema.Resource{Routing: []string{bad}}, []diag.Position{{}}},
-		"clean":   {schema.Resource{Body: "fine ✔\ufe0f"}, nil},
+		"planted NUL": {schema.Resource{Files: []schema.File{{Path: "a.md", Data: []byte("\x00" + bad)}}}, []diag.Position{{File: "a.md", Line: 1, Column: 2}}},
+		"hook":        {schema.Resource{Hooks: []schema.Hook{{Command: "echo " + bad}}}, []diag.Position{{}}},
+		"routing":     {schema.Resource{Routing: []string{bad}}, []diag.Position{{}}},
+		"clean":       {schema.Resource{Body: "fine ✔\ufe0f"}, nil},
 	} {
 		var got []diag.Position
 		for _, problem := range HiddenIn(disk.OS{}, &test.resource) {

@@ -29,6 +29,7 @@ var (
 		"enabled", "disabled", "required", "optional", "string", "str", "include", "omit", "basic", "bearer", "oauth", "oauth2", "env",
 		"my", "the", "a", "an", "not", "needed", "set", "here", "goes", "insert", "enter", "paste", "put", "add", "change", "me", "todo",
 		"test", "fake", "sample", "value", "api", "access", "client", "key", "apikey", "token", "secret", "password", "pass", "sk", "xxx",
+		"allow", "ask", "deny", "low", "medium", "high", "local", "read", "write", "inherit",
 	}
 )
 
@@ -140,15 +141,17 @@ func isReference(s string) bool {
 		strings.Contains(s, "_") && isVariableName(s)
 }
 
+// isVariableName allows two digits, since an upper-case key has more.
 func isVariableName(s string) bool {
-	return len(s) > 2 && strings.Trim(s, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789") == "" && strings.Count(strings.Map(keepDigit, s), "") <= 3
-}
-
-func keepDigit(r rune) rune {
-	if unicode.IsDigit(r) {
-		return r
+	digits := 0
+	for _, r := range s {
+		if r >= '0' && r <= '9' {
+			digits++
+		} else if r != '_' && (r < 'A' || r > 'Z') {
+			return false
+		}
 	}
-	return -1
+	return len(s) > 2 && digits <= 2
 }
 
 func isPath(s string) bool {

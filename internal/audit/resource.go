@@ -9,6 +9,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/disk"
@@ -75,7 +76,7 @@ func (t *tally) addFile(fsys disk.FS, r *schema.Resource, file schema.File) {
 	if file.Data == nil && file.Source != "" {
 		t.unreadable = append(t.unreadable, diag.All(diag.InFile(file.Source, stream(fsys, file.Source, note)))...)
 	} else {
-		for _, finding := range hiddenInData(file.Data) {
+		for _, finding := range hiddenInData(file.Path, file.Data) {
 			note(finding)
 		}
 	}
@@ -87,7 +88,7 @@ func (t *tally) addFile(fsys disk.FS, r *schema.Resource, file schema.File) {
 // addFields places findings by reading their source. Text that is spelt there with escapes gets the resource's own place.
 func (t *tally) addFields(fsys disk.FS, source diag.Position, findings []Finding) {
 	data, _ := disk.ReadFile(fsys, source.File) // without it, the resource's place will do
-	written := hiddenInData(data)
+	written := hiddenInData(source.File, data)
 	places := map[Sort]Finding{}
 	for _, finding := range slices.Backward(written) {
 		if finding.Line >= source.Line {
@@ -121,18 +122,23 @@ func (t *tally) problems(id schema.ID) []diag.Problem {
 	return problems
 }
 
-func hiddenInData(data []byte) []Finding {
+func hiddenInData(name string, data []byte) []Finding {
 	if text.IsUTF16(data) {
-		decoded, _ := text.Decode(data) // what does not decode is binary
-		return Hidden([]byte(decoded))
+		decoded, _ := text.Decode(data) // what does not decode is judged by its bytes
+		if found := Hidden([]byte(decoded)); found != nil {
+			return found
+		}
 	}
-	if isBinary(data) {
+	if isBinary(name, data) {
 		return nil
 	}
 	return Hidden(data)
 }
 
-func isBinary(data []byte) bool { return bytes.IndexByte(data[:min(len(data), sniffBytes)], 0) >= 0 }
+// isBinary never holds for a document, so that a planted NUL cannot spare one the audit.
+func isBinary(name string, data []byte) bool {
+	return bytes.IndexByte(data[:min(len(data), sniffBytes)], 0) >= 0 && !endsInAny(strings.ToLower(name), ".md", ".mdc", ".txt")
+}
 
 // stream audits a large file a line at a time, and a very long line in pieces.
 func stream(fsys disk.FS, location string, note func(Finding)) error {
@@ -144,11 +150,11 @@ func stream(fsys disk.FS, location string, note func(Finding)) error {
 	reader := bufio.NewReaderSize(file, chunkBytes)
 	if head, _ := reader.Peek(sniffBytes); text.IsUTF16(head) {
 		data, err := disk.ReadFile(fsys, location)
-		for _, finding := range hiddenInData(data) {
+		for _, finding := range hiddenInData(location, data) {
 			note(finding)
 		}
 		return err
-	} else if isBinary(head) {
+	} else if isBinary(location, head) {
 		return nil
 	}
 	for line, column := 1, 0; ; {

@@ -105,3 +105,11 @@ func FuzzMask(f *testing.F) {
 		Secrets(&schema.Resource{Name: text, Server: &schema.Server{Args: strings.Fields(text), Env: map[string]string{text: text}}})
 	})
 }
+
+func BenchmarkMask(b *testing.B) {
+	text := strings.Repeat(`    "wiki": {"command": "npx", "args": ["-y", "wiki-mcp"], "env": {"WIKI_TOKEN": "${WIKI_TOKEN}"}},`+"\n", 100)
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		MaskText(text)
+	}
+}
