@@ -1,0 +1,110 @@
+package agent
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/disk"
+)
+
+// match is a spec in a registry.
+type match struct {
+	Agent
+	place Place
+}
+
+// exact returns the one agent of that name.
+func (s *search) exact(name string) (Agent, error) {
+	matches, err := s.matches(name)
+	switch {
+	case err != nil:
+		return Agent{}, err
+	case len(matches) == 0:
+		return Agent{}, &NotFoundError{Name: name, Searched: s.places, search: s}
+	case isAmbiguous(matches):
+		return Agent{}, &AmbiguousScopeError{Name: name, Project: matches[0].place, User: matches[1].place}
+	}
+	return matches[0].Agent, nil
+}
+
+func isAmbiguous(matches []match) bool {
+	return len(matches) > 1 && matches[0].Registry == Project && matches[1].Registry == User
+}
+
+// matches returns the distinct specs of that name, in the order of their registries.
+func (s *search) matches(name string) ([]match, error) {
+	if name == "" || name[0] == '.' || filepath.Base(name) != name {
+		return nil, nil
+	}
+	var matches []match
+	for _, place := range s.places {
+		if place.Absent {
+			continue
+		}
+		file, real, err := specIn(s.fsys, place.real, name)
+		if err != nil {
+			return nil, err
+		}
+		if file != "" && !slices.ContainsFunc(matches, func(m match) bool { return m.real == real }) {
+			found := Agent{Name: name, Path: filepath.Join(place.Dir, name, file), Registry: place.Registry, real: real}
+			matches = append(matches, match{found, place})
+		}
+	}
+	return matches, nil
+}
+
+// specIn returns the name and real location of the spec in a folder below dir, which has no link in it.
+// Both are empty if there is none.
+func specIn(fsys disk.FS, dir, folder string) (file, real string, err error) {
+	for _, file := range []string{"spec.yaml", "spec.yml"} {
+		real, info, err := disk.ResolveFrom(fsys, dir, filepath.Join(folder, file))
+		if err != nil {
+			return "", "", err
+		}
+		if info != nil && !info.IsDir() {
+			return file, real, nil
+		}
+	}
+	return "", "", nil
+}
+
+// all returns the matches of each name that starts with prefix, sorted by name.
+func (s *search) all(prefix string) ([][]match, error) {
+	names := map[string]bool{}
+	for _, place := range s.places {
+		if place.Absent {
+			continue
+		}
+		entries, err := s.fsys.ReadDir(place.real)
+		if err != nil {
+			return nil, disk.Explain(place.Dir, err)
+		}
+		for _, entry := range entries {
+			if strings.HasPrefix(entry.Name(), prefix) {
+				names[entry.Name()] = true
+			}
+		}
+	}
+	var all [][]match
+	for _, name := range slices.Sorted(maps.Keys(names)) {
+		matches, err := s.matches(name)
+		if err != nil {
+			return nil, err
+		}
+		if matches != nil {
+			all = append(all, matches)
+		}
+	}
+	return all, nil
+}
+
+func (s *search) names(prefix string) ([]string, error) {
+	all, err := s.all(prefix)
+	var names []string
+	for _, matches := range all {
+		names = append(names, matches[0].Name)
+	}
+	return names, err
+}
