@@ -1,0 +1,92 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/dotpack/dotpack/internal/workload"
+)
+
+const (
+	met         = "met"
+	notMet      = "**not met**"
+	notMeasured = "not measured"
+)
+
+type goal struct{ subject, aim, measured, result string }
+
+// goals judges each speed goal that has a figure of dotpack's to judge.
+func goals(results figures) []goal {
+	j := judge{results: results}
+	for _, size := range []workload.Size{workload.S, workload.M, workload.L} {
+		for _, task := range []task{check, idleApply} {
+			j.faster(task, key{rulesync, check, size}, 50)
+			j.faster(task, key{chezmoi, check, size}, 1)
+		}
+	}
+	j.nearFloor(check, check, 3)
+	j.nearFloor(idleApply, check, 3)
+	j.nearFloor(freshCheck, freshCheck, 2)
+	j.faster(oneChange, key{rulesync, oneChange, workload.L}, 30)
+	for _, size := range []workload.Size{workload.M, workload.L} {
+		for _, peer := range []string{rulesync, ruler, chezmoi} {
+			j.faster(firstApply, key{peer, firstApply, size}, 1)
+		}
+	}
+	j.nearFloor(firstApply, firstApply, 3)
+	for _, task := range tasks {
+		j.smallerThan(task, 100)
+	}
+	for _, task := range tasks {
+		j.scales(task, 12)
+	}
+	return j.goals
+}
+
+type judge struct {
+	results figures
+	goals   []goal
+}
+
+// add records a goal, if dotpack ran that case. Unless known, there is nothing to compare it with.
+func (j *judge) add(task task, size workload.Size, aim, measured string, known, holds bool) {
+	if _, ran := j.results[key{dotpack, task, size}]; !ran {
+		return
+	}
+	g := goal{subject: fmt.Sprintf("%s, at %s", task, size), aim: aim, measured: measured, result: met}
+	switch {
+	case !known:
+		g.measured, g.result = "", notMeasured
+	case !holds:
+		g.result = notMet
+	}
+	j.goals = append(j.goals, g)
+}
+
+func (j *judge) faster(task task, peer key, times float64) {
+	theirs, known := j.results[peer]
+	ratio := theirs.time.Seconds() / j.results[key{dotpack, task, peer.size}].time.Seconds()
+	aim := fmt.Sprintf("faster than %s (%s)", peer.who, peer.task)
+	if times > 1 {
+		aim = fmt.Sprintf("%g times %s", times, aim)
+	}
+	j.add(task, peer.size, aim, fmt.Sprintf("%.2f times as fast", ratio), known, ratio > times)
+}
+
+func (j *judge) nearFloor(task, floorTask task, times float64) {
+	least, known := j.results[key{floor, floorTask, workload.L}]
+	ratio := j.results[key{dotpack, task, workload.L}].time.Seconds() / least.time.Seconds()
+	aim := fmt.Sprintf("within %g times %s", times, floorNames[floorTask])
+	j.add(task, workload.L, aim, fmt.Sprintf("%.2f times", ratio), known, ratio <= times)
+}
+
+func (j *judge) smallerThan(task task, limit float64) {
+	memory := j.results[key{dotpack, task, workload.L}].memory
+	j.add(task, workload.L, fmt.Sprintf("under %g MiB", limit), fmt.Sprintf("%.1f MiB", memory), memory > 0, memory < limit)
+}
+
+func (j *judge) scales(task task, times float64) {
+	small, large := j.results[key{dotpack, task, workload.L}], j.results[key{dotpack, task, workload.XL}]
+	inTime, inMemory := large.time.Seconds()/small.time.Seconds(), large.memory/small.memory
+	j.add(task, workload.XL, fmt.Sprintf("at most %g times the time and memory of L", times),
+		fmt.Sprintf("%.2f and %.2f times", inTime, inMemory), small.memory > 0, inTime <= times && inMemory <= times)
+}

@@ -1,0 +1,123 @@
+// Command bench times dotpack beside its peers and the floors, in one run, and prints the
+// figures and the speed goals as Markdown. bench/run installs the peers and starts it.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/dotpack/dotpack/internal/workload"
+)
+
+type options struct {
+	sizes   []workload.Size
+	tools   []tool
+	runs    int
+	budget  time.Duration
+	dotpack string
+}
+
+func main() {
+	if err := run(); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run() error {
+	opts, err := parseFlags()
+	if err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	scratch, err := os.MkdirTemp("", "dotpack-bench")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	for i := range opts.tools {
+		if opts.tools[i].program, err = locate(ctx, opts.tools[i].name, opts.dotpack, scratch); err != nil {
+			return err
+		}
+	}
+
+	results := figures{}
+	for _, size := range opts.sizes {
+		for _, tool := range opts.tools {
+			// The peers would take many minutes at XL, and no goal compares with them there.
+			if size == workload.XL && tool.name != dotpack {
+				continue
+			}
+			t := trial{options: opts, tool: tool, size: size, results: results, base: filepath.Join(scratch, "trial")}
+			if err := t.run(ctx); err != nil {
+				return fmt.Errorf("%s at %s: %w", tool.name, size, err)
+			}
+		}
+	}
+	report(os.Stdout, opts, results)
+	return nil
+}
+
+func parseFlags() (options, error) {
+	var opts options
+	sizes := flag.String("sizes", "S,M,L,XL", "workload sizes, each ten times the last")
+	names := flag.String("tools", "dotpack,rulesync,ruler,chezmoi", "tools to measure")
+	skipPeers := flag.Bool("skip-peers", false, "measure only dotpack and the floors")
+	flag.IntVar(&opts.runs, "runs", 7, "runs of each case")
+	flag.DurationVar(&opts.budget, "budget", 20*time.Second, "stop repeating a case after this long")
+	flag.StringVar(&opts.dotpack, "dotpack", "", "a binary to measure (default: build this checkout)")
+	flag.Parse()
+	if flag.NArg() > 0 || opts.runs < 1 {
+		return opts, errors.New("give only flags, and at least one run; see -help")
+	}
+	if *skipPeers {
+		*names = dotpack
+	}
+	for name := range strings.SplitSeq(*sizes, ",") {
+		size, err := workload.ParseSize(name)
+		if err != nil {
+			return opts, err
+		}
+		opts.sizes = append(opts.sizes, size)
+	}
+	for name := range strings.SplitSeq(*names, ",") {
+		i := slices.IndexFunc(tools, func(t tool) bool { return t.name == name })
+		if i < 0 {
+			return opts, fmt.Errorf("unknown tool %q; see -help", name)
+		}
+		opts.tools = append(opts.tools, tools[i])
+	}
+	return opts, nil
+}
+
+// locate finds a peer on PATH, and builds dotpack as a release would unless one is given.
+func locate(ctx context.Context, name, given, scratch string) (string, error) {
+	if name != dotpack {
+		program, err := exec.LookPath(name)
+		if err != nil {
+			return "", fmt.Errorf("%w; bench/run installs the peers", err)
+		}
+		return program, nil
+	}
+	if given != "" {
+		return filepath.Abs(given)
+	}
+	program := filepath.Join(scratch, dotpack)
+	build := exec.CommandContext(ctx, "go", "build", "-o", program, "github.com/dotpack/dotpack/cmd/dotpack")
+	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	if err := build.Run(); err != nil {
+		return "", fmt.Errorf("building dotpack: %w", err)
+	}
+	return program, nil
+}

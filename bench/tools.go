@@ -1,0 +1,51 @@
+package main
+
+import "github.com/dotpack/dotpack/internal/workload"
+
+// What is measured: the tools, then the floors.
+const (
+	dotpack  = "dotpack"
+	rulesync = "rulesync"
+	ruler    = "ruler"
+	chezmoi  = "chezmoi"
+	floor    = "floor"
+)
+
+// tool says how to drive one program in the folder that holds its sources.
+type tool struct {
+	name, program string
+	layout        workload.Layout
+	// output is where the hosts' files appear, from that folder.
+	output string
+	apply  []string
+	// check is nil for a tool that has no command that fails on drift.
+	check     []string
+	driftCode int
+}
+
+var tools = []tool{
+	{name: dotpack, layout: workload.Dotpack, apply: []string{"apply"}, check: []string{"check"}, driftCode: 2},
+	{name: rulesync, layout: workload.Rulesync, apply: []string{"generate"}, check: []string{"generate", "--check"}, driftCode: 1},
+	{name: ruler, layout: workload.Ruler, apply: []string{"apply"}},
+	{
+		name: chezmoi, layout: workload.Chezmoi, output: "../output", driftCode: 1,
+		apply: []string{"--source", ".", "--destination", "../output", "--no-tty", "apply"},
+		check: []string{"--source", ".", "--destination", "../output", "--no-tty", "verify"},
+	},
+}
+
+// task is one row of the figures.
+type task string
+
+const (
+	firstApply task = "first apply"
+	check      task = "check"
+	idleApply  task = "apply, nothing to do"
+	freshCheck task = "check, fresh clone"
+	oneChange  task = "apply, one changed file"
+)
+
+var tasks = []task{firstApply, check, idleApply, freshCheck, oneChange}
+
+// floorNames gives the least work that could do each task.
+var floorNames = map[task]string{firstApply: "`cp -r`", check: "`git status`", freshCheck: "`sha256sum`"}
