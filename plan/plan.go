@@ -69,6 +69,8 @@ type Conflict struct {
 	Subject
 	Cause Cause  `json:"cause"`
 	Mend  string `json:"mend"`
+	// Text is what stands in the place of a section of the managed block.
+	Text string `json:"-"`
 }
 
 // Skip is a plain file that yields to the user's own. It is no conflict.

@@ -1,0 +1,135 @@
+package plan
+
+import (
+	"cmp"
+	"io/fs"
+	"slices"
+
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/parallel"
+	"github.com/dotpack/dotpack/state"
+)
+
+// Disk reads files by absolute location. It is safe for concurrent use.
+type Disk interface {
+	Lstat(location string) (fs.FileInfo, error)
+	ReadDir(location string) ([]fs.DirEntry, error)
+	Readlink(location string) (string, error)
+	Open(location string) (fs.File, error)
+}
+
+// Input is what a plan is computed from. Only Root and Ledger are required.
+type Input struct {
+	Root   state.Root
+	Disk   Disk // nil for the real file system
+	Ledger *state.Ledger
+	// Wants are the claims that should exist. One whose origin is set to imported takes over
+	// what is at its place as it stands; for an element, its hash says which.
+	Wants []state.Want
+	Pins  []state.Pin
+
+	// Force overwrites what would be a conflict.
+	Force bool
+	// Destroy leaves imported things in place, where undeclaring deletes them.
+	Destroy bool
+	// Ignored says that whole files are not committed, so that they lag behind the ledger after a pull.
+	Ignored bool
+	// AllowAbsent accepts the absence of an ignored file that this checkout never wrote.
+	AllowAbsent bool
+
+	// Held picks the recorded claims that stay as recorded although nothing wants them.
+	Held func(*state.Claim) bool
+	// Unmanaged picks the claims to give up, leaving them in place.
+	Unmanaged func(*state.Claim) bool
+	// Only, if set, picks the files that may change. The shared ledger then stays as it is.
+	Only func(path string) bool
+	// Former returns the claims that either side of a merge had on a file with conflict markers.
+	Former func(path string) []state.Claim
+}
+
+// Compute returns the plan that brings the files and the ledger in step with what is wanted.
+// After an error there is no plan, so no file changes.
+func Compute(in Input) (*Plan, error) {
+	p := newPlanner(in)
+	if err := p.gather(); err != nil {
+		return nil, err
+	}
+	if err := p.eachTarget(p.judge); err != nil {
+		return nil, err
+	}
+	p.holdBack()
+	p.noteFolders()
+	if err := p.eachTarget(p.edit); err != nil {
+		return nil, err
+	}
+	if err := p.checkNames(); err != nil {
+		return nil, err
+	}
+	p.explain()
+	p.updateLedger()
+	slices.SortStableFunc(p.plan.Changes, func(a, b Change) int { return a.compare(b.Subject) })
+	slices.SortStableFunc(p.plan.Conflicts, func(a, b Conflict) int { return a.compare(b.Subject) })
+	return &p.plan, nil
+}
+
+type planner struct {
+	Input
+	guard   *disk.Guard
+	targets []*target       // sorted by path
+	folders map[string]bool // those that dotpack created, or is about to
+	plan    Plan
+}
+
+func newPlanner(in Input) *planner {
+	never := func(*state.Claim) bool { return false }
+	if in.Disk == nil {
+		in.Disk = disk.OS{}
+	}
+	if in.Held == nil {
+		in.Held = never
+	}
+	if in.Unmanaged == nil {
+		in.Unmanaged = never
+	}
+	return &planner{Input: in, guard: disk.NewGuard(in.Disk, in.Root), folders: map[string]bool{}}
+}
+
+func (p *planner) eachTarget(step func(*target) error) error {
+	return parallel.Each(len(p.targets), func(i int) error { return step(p.targets[i]) })
+}
+
+// judge reads a target, and decides what happens to each of its slots.
+func (p *planner) judge(t *target) error {
+	observe := p.observeDocument
+	if t.isWholeFile() {
+		observe = p.observeFile
+	}
+	if err := observe(t); err != nil {
+		return err
+	}
+	for _, s := range t.slots {
+		p.decide(s)
+		if p.Only != nil && !p.Only(t.Path) {
+			s.verdict = verdict{stays: true}
+		}
+	}
+	return nil
+}
+
+// edit turns the decisions about a target into its writes.
+func (p *planner) edit(t *target) error {
+	for _, s := range t.slots {
+		if err := p.trackOriginal(t, s); err != nil {
+			return err
+		}
+	}
+	if t.isWholeFile() {
+		p.editFile(t)
+		return nil
+	}
+	return p.editDocument(t)
+}
+
+func (s Subject) compare(other Subject) int {
+	return cmp.Or(cmp.Compare(s.Resource, other.Resource), cmp.Compare(s.Path, other.Path), slices.Compare(s.Key, other.Key))
+}

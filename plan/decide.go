@@ -1,0 +1,159 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+)
+
+// decide applies the table of ownership to one slot.
+func (p *planner) decide(s *slot) {
+	switch {
+	case s.isWanted() && len(s.recorded) == 0:
+		s.verdict = p.decideNew(s)
+	case s.isWanted():
+		s.verdict = p.decideWanted(s)
+	case len(s.recorded) == 0:
+		// Only this checkout remembers it: a pull took it out of the ledger.
+		if s.found.asWritten {
+			s.action = Delete
+		}
+	case p.Unmanaged(s.recorded[0]):
+		s.stays = s.found.present && !p.Destroy
+		s.skip = keepText
+	case slices.ContainsFunc(s.recorded, p.Held):
+		s.verdict = p.decideHeld(s)
+	default:
+		s.verdict = p.decideUnwanted(s)
+	}
+}
+
+// The reasons for which something is left as it is, without a conflict.
+const (
+	skipExists = "exists"
+	skipEdited = "edited"
+	keepText   = "unmanaged" // not reported
+)
+
+func (p *planner) decideNew(s *slot) verdict {
+	want, found := s.wants[0], s.found
+	// What lies between our markers, or what this checkout wrote, was not there first.
+	ours := s.form == state.FormSection || found.asWritten || found.merged
+	switch {
+	case !found.present:
+		return verdict{action: Create, origin: state.Created}
+	case want.Origin == state.Imported:
+		return verdict{action: Adopt, origin: state.Imported}
+	case found.asWanted && ours:
+		return verdict{origin: state.Created}
+	case found.asWanted && !found.lostMode:
+		return verdict{action: Adopt, origin: state.Adopted}
+	case s.isUntouched(), p.Force && ours:
+		return verdict{action: Update, origin: state.Created}
+	case want.Plain:
+		return verdict{stays: true, skip: skipExists}
+	case found.asWanted:
+		return verdict{action: Adopt, origin: state.Adopted}
+	case p.Force:
+		return verdict{action: Update, origin: state.Replaced, note: "replaces what was there"}
+	}
+	return verdict{stays: true, conflict: NotOurs}
+}
+
+func (p *planner) decideWanted(s *slot) verdict {
+	record, found := s.record(), s.found
+	origin := record.Origin
+	switch {
+	case !found.present && p.toleratesAbsence(s) && record.Hash == s.hash:
+		return verdict{origin: origin}
+	case !found.present:
+		if origin == state.Adopted && !p.isIgnored(s) {
+			origin = state.Created
+		}
+		return verdict{action: Create, origin: origin}
+	case (found.asWanted || s.keepsImportedForm()) && (!found.lostMode || origin == state.Adopted):
+		return verdict{origin: origin}
+	case s.isUntouched() || found.asWanted:
+		return verdict{action: Update, origin: origin}
+	case p.Force:
+		return verdict{action: Update, origin: origin, note: "overwrites a hand edit"}
+	case record.Plain && !record.Executable && record.Hash == s.hash:
+		return verdict{stays: true, skip: skipEdited}
+	}
+	return verdict{stays: true, conflict: EditedByHand}
+}
+
+func (p *planner) decideHeld(s *slot) verdict {
+	record := s.record()
+	switch {
+	case !s.found.present && !p.toleratesAbsence(s):
+		return verdict{stays: true, conflict: Missing}
+	case !s.found.present, s.found.asRecorded != nil:
+		return verdict{stays: true}
+	case s.found.asWritten:
+		return verdict{stays: true, conflict: SourceChanged}
+	case record.Plain && !record.Executable:
+		return verdict{stays: true, skip: skipEdited}
+	}
+	return verdict{stays: true, conflict: EditedByHand}
+}
+
+func (p *planner) decideUnwanted(s *slot) verdict {
+	record := s.record()
+	switch {
+	case !s.found.present:
+		return verdict{}
+	case record.Origin == state.Adopted, record.Origin == state.Imported && p.Destroy:
+		return verdict{note: "left in place, since it was there first"}
+	case s.isUntouched():
+		return verdict{action: Delete}
+	case p.Force:
+		return verdict{action: Delete, note: "takes a hand edit with it"}
+	case record.Plain && !record.Executable:
+		return verdict{skip: skipEdited}
+	}
+	return verdict{stays: true, conflict: EditedByHand}
+}
+
+func (p *planner) isIgnored(s *slot) bool {
+	return s.form == state.FormFile && p.Ignored && !s.claim().Personal
+}
+
+func (p *planner) toleratesAbsence(s *slot) bool {
+	return p.AllowAbsent && p.isIgnored(s) && s.written == nil
+}
+
+// holdBack stops every change to a resource for the hosts on which it has a conflict,
+// so that no host gets half of a skill.
+func (p *planner) holdBack() {
+	blocked := map[schema.ID][]string{}
+	for _, t := range p.targets {
+		for _, s := range t.slots {
+			if s.conflict == "" && s.skip != skipExists {
+				continue
+			}
+			for _, claim := range s.claims() {
+				blocked[claim.Resource] = append(append(blocked[claim.Resource], claim.Hosts...), noHost)
+			}
+		}
+	}
+	if len(blocked) == 0 {
+		return
+	}
+	isBlocked := func(claim *state.Claim) bool {
+		hosts := blocked[claim.Resource]
+		return len(claim.Hosts) == 0 && len(hosts) > 0 ||
+			slices.ContainsFunc(claim.Hosts, func(host string) bool { return slices.Contains(hosts, host) })
+	}
+	for _, t := range p.targets {
+		for _, s := range t.slots {
+			if !s.stays && slices.ContainsFunc(s.claims(), isBlocked) {
+				s.verdict = verdict{stays: true}
+			}
+		}
+	}
+}
+
+// noHost keeps a resource's list of blocked hosts from being empty when its claim names none.
+const noHost = ""

@@ -1,0 +1,135 @@
+package plan
+
+import (
+	"bytes"
+	"path"
+	"slices"
+
+	"github.com/dotpack/dotpack/backends"
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/digest"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+	"github.com/dotpack/dotpack/value"
+)
+
+// document is a file that dotpack shares with its owner. It is parsed once and written once.
+type document struct {
+	format backends.Format
+	data   []byte    // after a conflicted merge, our side
+	root   value.Map // nil if the file holds no document
+	// theirs is the other side of a conflicted merge.
+	theirs     value.Map
+	theirsData []byte
+	mergeLine  int // of the first conflict marker; 0 without one
+
+	containers map[string]container
+}
+
+func (p *planner) observeDocument(t *target) error {
+	if err := p.openDocument(t); err != nil {
+		return diag.InFile(t.Path, err)
+	}
+	var err error
+	if t.slots[0].form == state.FormSection {
+		t.observeSections()
+	} else {
+		err = p.observeValues(t)
+	}
+	if err == nil && t.document.mergeLine > 0 {
+		err = t.checkMergeIsOurs()
+	}
+	return diag.InFile(t.Path, err)
+}
+
+func (p *planner) openDocument(t *target) error {
+	format, err := formatOf(t)
+	if err != nil {
+		return err
+	}
+	d := &document{format: format}
+	t.document = d
+	if t.Info == nil {
+		return nil
+	}
+	if d.data, err = disk.ReadFile(p.Disk, t.Location); err != nil {
+		return err
+	}
+	t.exact = digest.Exact(d.data)
+	d.root, err = format.Decode(d.data)
+	return p.splitMerge(t, err)
+}
+
+// formatOf goes by the name that was claimed, since a link may lead to a file with any name.
+func formatOf(t *target) (backends.Format, error) {
+	name := t.slots[0].claim().Path
+	if name == state.AnchorExclude {
+		name = ".gitignore"
+	}
+	for _, candidate := range []string{t.Path, name} {
+		if format, ok := backends.For(candidate); ok {
+			return format, nil
+		}
+	}
+	if format, ok := backends.For(".md"); ok && t.slots[0].form == state.FormSection {
+		return format, nil
+	}
+	return nil, diag.Problem{
+		Message: "dotpack knows no format for files that end in \"" + path.Ext(name) + "\"",
+		Mend:    "rename the file, or correct the ledger that names it",
+	}
+}
+
+func (p *planner) editDocument(t *target) error {
+	d := t.document
+	t.noteContainers()
+	repairs := d.mergeLine > 0 && (p.Only == nil || p.Only(t.Path))
+	if t.slots[0].form == state.FormSection {
+		t.restoreOrder()
+	}
+	if repairs {
+		t.markRepaired()
+	} else if !slices.ContainsFunc(t.slots, func(s *slot) bool { return s.writesContent() || s.action == Delete }) {
+		return nil
+	}
+	root, err := t.editedRoot()
+	if err != nil {
+		return diag.InFile(t.Path, err)
+	}
+	data, err := d.format.Patch(d.data, root)
+	if err != nil {
+		return diag.InFile(t.Path, err)
+	}
+	write := Write{Path: t.Path, Before: t.exact}
+	if root == nil && d.containers[fileContainer] == made && len(bytes.TrimSpace(data)) == 0 {
+		write.Prune = p.madeFolders(t.Path)
+	} else {
+		write.Content = &schema.File{Data: data, Hash: digest.Content(data)}
+		write.Private = slices.ContainsFunc(t.slots, func(s *slot) bool { return s.isWanted() && s.wants[0].Private })
+	}
+	t.writes = append(t.writes, write)
+	return nil
+}
+
+// editedRoot returns the document as it should be, or nil if dotpack created it and nothing is left in it.
+func (t *target) editedRoot() (value.Map, error) {
+	var root value.Map
+	var isEmpty bool
+	if t.slots[0].form == state.FormSection {
+		block := t.composeBlock()
+		root, isEmpty = value.Map{{Key: backends.BlockKey, Value: value.String(block)}}, block == ""
+	} else {
+		var err error
+		if root, err = t.editMap(t.document.root, nil, t.slots); err != nil {
+			return nil, err
+		}
+		// An ignore file's block always decodes to its list of lines, so that list cannot vanish before the block does.
+		lines, isLines := root.Get(backends.LinesKey).(value.List)
+		isEmpty = len(root) == 0 || len(root) == 1 && isLines && len(lines) == 0
+	}
+	if isEmpty && (t.document.containers[rootContainer] == made || t.document.root == nil) {
+		return nil, nil
+	}
+	return root, nil
+}

@@ -1,0 +1,60 @@
+package plan
+
+import (
+	"runtime"
+	"slices"
+
+	"github.com/dotpack/dotpack/internal/conflict"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+)
+
+// hasModes is false where the file system has no executable bit. The ledger then keeps the recorded one.
+const hasModes = runtime.GOOS != "windows"
+
+func (p *planner) observeFile(t *target) error {
+	if t.Info == nil {
+		return nil
+	}
+	content, exact, err := disk.Inspect(p.Disk, t.Location)
+	if err != nil {
+		return err
+	}
+	s := t.slots[0]
+	t.exact = exact
+	s.found = finding{
+		present:    true,
+		hash:       content.Hash,
+		asWanted:   s.isWanted() && content.Hash == s.hash,
+		asRecorded: s.recordWithHash(content.Hash),
+		asWritten:  s.written != nil && s.written.Hash == content.Hash,
+	}
+	if s.isWanted() && hasModes {
+		// An executable bit that the user added is theirs to keep.
+		wasOurs := slices.ContainsFunc(s.recorded, func(c *state.Claim) bool { return c.Executable }) || s.written != nil && s.written.Executable
+		wanted := s.wants[0].File.Executable
+		s.found.lostMode = wanted != content.Executable && (wanted || wasOurs)
+	}
+	if !s.found.asWanted && !s.isUntouched() {
+		t.content = content
+		if record := s.record(); record != nil && !record.Plain {
+			_, s.found.merged = conflict.Split(content.Data)
+		}
+	}
+	return nil
+}
+
+func (p *planner) editFile(t *target) {
+	s := t.slots[0]
+	switch {
+	case s.original != nil:
+		t.writes = append(t.writes, Write{Path: t.Path, Before: t.exact, Content: s.original, SetMode: true})
+	case s.action == Delete:
+		t.writes = append(t.writes, Write{Path: t.Path, Before: t.exact, Prune: p.madeFolders(t.Path)})
+	case s.writesContent():
+		want := s.wants[0]
+		content := schema.File{Executable: want.File.Executable, Data: want.File.Data, Source: want.File.Source, Hash: s.hash}
+		t.writes = append(t.writes, Write{Path: t.Path, Before: t.exact, Content: &content, SetMode: s.found.lostMode, Private: want.Private})
+	}
+}

@@ -1,0 +1,69 @@
+package plan
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/dotpack/dotpack/internal/digest"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/parallel"
+	"github.com/dotpack/dotpack/state"
+)
+
+// ReadLedger reads the shared and the personal records of root. A nil fsys is the real file system.
+func ReadLedger(fsys Disk, root state.Root) (*state.Ledger, error) {
+	if fsys == nil {
+		fsys = disk.OS{}
+	}
+	guard, ledger := disk.NewGuard(fsys, root), &state.Ledger{}
+	for _, personal := range []bool{false, true} {
+		records, err := readRecords(fsys, guard, root.RecordsDir(personal), personal)
+		if err != nil {
+			return nil, err
+		}
+		ledger.Records = append(ledger.Records, records...)
+	}
+	written, err := guard.Locate(root.WrittenPath())
+	if err == nil && written.Info != nil {
+		ledger.Written, err = readRecord(fsys, root.WrittenPath(), written.Location, false)
+	}
+	return ledger, err
+}
+
+func readRecords(fsys Disk, guard *disk.Guard, dir string, personal bool) ([]state.Record, error) {
+	folder, err := guard.Locate(dir)
+	if err != nil || folder.Info == nil {
+		return nil, err
+	}
+	entries, err := fsys.ReadDir(folder.Location)
+	if err != nil {
+		return nil, disk.Explain(folder.Location, err)
+	}
+	records := make([]state.Record, len(entries))
+	err = parallel.Each(len(entries), func(i int) (err error) {
+		name, location := dir+"/"+entries[i].Name(), filepath.Join(folder.Location, entries[i].Name())
+		if !state.IsRecordName(name) {
+			return nil
+		}
+		if !entries[i].Type().IsRegular() {
+			place, err := guard.Locate(name)
+			if err != nil {
+				return err
+			}
+			location = place.Location
+		}
+		records[i], err = readRecord(fsys, name, location, personal)
+		return err
+	})
+	return slices.DeleteFunc(records, func(r state.Record) bool { return r.Path == "" }), err
+}
+
+func readRecord(fsys Disk, name, location string, personal bool) (state.Record, error) {
+	data, err := disk.ReadFile(fsys, location)
+	if err != nil {
+		return state.Record{}, err
+	}
+	record, err := state.DecodeRecord(name, data, personal)
+	record.Hash = digest.Exact(data)
+	return record, err
+}

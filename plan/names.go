@@ -1,0 +1,99 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/dotpack/dotpack/diag"
+)
+
+// checkNames catches the names of new files that would break a checkout on Windows or macOS.
+func (p *planner) checkNames() error {
+	isNew := func(t *target) bool { return t.Info == nil && slices.ContainsFunc(t.slots, (*slot).writesContent) }
+	if !slices.ContainsFunc(p.targets, isNew) {
+		return nil
+	}
+	var problems []error
+	spellings, listings := map[string]string{}, map[string]map[string]string{}
+	for _, t := range p.targets {
+		if !slices.ContainsFunc(t.slots, (*slot).isWanted) {
+			continue
+		}
+		for name := t.Path; name != "." && spellings[folded(name)] != name; name = path.Dir(name) {
+			if other, taken := spellings[folded(name)]; taken {
+				problems = append(problems, caseClash(t, name, other))
+				break
+			}
+			spellings[folded(name)] = name
+			if why := forbiddenOnWindows(path.Base(name)); why != "" && isNew(t) {
+				problem := nameProblem(t, name, "cannot exist on Windows: "+why)
+				if runtime.GOOS == "windows" {
+					problems = append(problems, problem)
+				}
+				p.plan.Warnings = append(p.plan.Warnings, problem)
+			}
+		}
+		if isNew(t) {
+			p.warnOfNeighbour(t, listings)
+		}
+	}
+	return distinct(errors.Join(problems...))
+}
+
+// warnOfNeighbour warns if the outermost thing that a new file creates differs only by case from what is beside it.
+func (p *planner) warnOfNeighbour(t *target, listings map[string]map[string]string) {
+	name, location := t.Path, t.Location
+	for range t.Missing {
+		name, location = path.Dir(name), filepath.Dir(location)
+	}
+	dir := filepath.Dir(location)
+	if listings[dir] == nil {
+		listings[dir] = map[string]string{}
+		entries, _ := p.Disk.ReadDir(dir) // a folder that cannot be listed can still be written
+		for _, entry := range entries {
+			listings[dir][folded(entry.Name())] = entry.Name()
+		}
+	}
+	key := folded(path.Base(name))
+	if other, taken := listings[dir][key]; taken && other != path.Base(name) {
+		delete(listings[dir], key)
+		p.plan.Warnings = append(p.plan.Warnings, caseClash(t, name, path.Join(path.Dir(name), other)))
+	}
+}
+
+func folded(name string) string { return strings.ToLower(norm.NFC.String(name)) }
+
+func forbiddenOnWindows(name string) string {
+	if i := strings.IndexFunc(name, func(r rune) bool { return r < ' ' || strings.ContainsRune(`<>:"|?*`, r) }); i >= 0 {
+		return fmt.Sprintf("a name may not hold %q", name[i])
+	}
+	if strings.HasSuffix(name, ".") || strings.HasSuffix(name, " ") {
+		return "a name may not end in a dot or a space"
+	}
+	stem, _, _ := strings.Cut(name, ".")
+	stem = strings.ToUpper(stem)
+	isPort := len(stem) == 4 && (stem[:3] == "COM" || stem[:3] == "LPT") && '1' <= stem[3] && stem[3] <= '9'
+	if isPort || slices.Contains([]string{"CON", "PRN", "AUX", "NUL"}, stem) {
+		return stem + " is the name of a device"
+	}
+	return ""
+}
+
+func caseClash(t *target, name, other string) diag.Problem {
+	return nameProblem(t, name, "differs only by case from "+other+", so macOS and Windows take them for one")
+}
+
+func nameProblem(t *target, name, message string) diag.Problem {
+	resource := string(t.slots[0].claim().Resource)
+	return diag.Problem{
+		Position: diag.Position{File: name}, Resource: resource,
+		Message: message, Mend: "rename it in the source of " + resource + ", or exclude that",
+	}
+}

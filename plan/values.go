@@ -1,0 +1,177 @@
+package plan
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/state"
+	"github.com/dotpack/dotpack/value"
+)
+
+// observeValues finds the entries and elements of a structured document.
+func (p *planner) observeValues(t *target) error {
+	d := t.document
+	if slices.ContainsFunc(t.slots, func(s *slot) bool { return s.form == state.FormSection }) {
+		return diag.Problem{Message: "is claimed both as Markdown and as structured data", Mend: "remove the link between the two files"}
+	}
+	ours, theirs := newLookup(d.root), newLookup(d.theirs)
+	lists := map[string][]*slot{}
+	for _, s := range t.slots {
+		if s.form == state.FormElement {
+			lists[keyID(s.key)] = append(lists[keyID(s.key)], s)
+			continue
+		}
+		s.observeEntry(ours.at(s.key))
+		s.found.merged = d.mergeLine > 0 && !value.Equal(s.found.value, theirs.at(s.key))
+	}
+	for _, slots := range lists {
+		list, _ := ours.at(slots[0].key).(value.List)
+		p.observeElements(slots, list)
+	}
+	// Pairing an old element with its successor leaves one of the two slots empty.
+	t.slots = slices.DeleteFunc(t.slots, func(s *slot) bool { return s.claim() == nil })
+	return nil
+}
+
+// lookup finds values by path, and indexes each map once, since one map may hold thousands of entries.
+type lookup struct {
+	root value.Map
+	maps map[string]map[string]value.Value
+}
+
+func newLookup(root value.Map) lookup { return lookup{root, map[string]map[string]value.Value{}} }
+
+func (l lookup) at(key value.Path) value.Value {
+	parent := key[:len(key)-1]
+	index, ok := l.maps[keyID(parent)]
+	if !ok {
+		fields, _ := l.root.At(parent).(value.Map)
+		index = make(map[string]value.Value, len(fields))
+		for _, field := range fields {
+			index[field.Key] = field.Value
+		}
+		l.maps[keyID(parent)] = index
+	}
+	return index[key[len(key)-1]]
+}
+
+// editMap carries out the decisions of the slots whose keys lie below at.
+// A new key goes in order among dotpack's own keys, so that the result does not depend on what came first.
+func (t *target) editMap(old value.Map, at value.Path, slots []*slot) (value.Map, error) {
+	groups := map[string][]*slot{}
+	for _, s := range slots {
+		groups[s.key[len(at)]] = append(groups[s.key[len(at)]], s)
+	}
+	absent := maps.Clone(groups)
+	for _, field := range old {
+		delete(absent, field.Key)
+	}
+	pending := slices.Sorted(maps.Keys(absent))
+
+	fields := make(value.Map, 0, len(old)+len(pending))
+	for _, field := range old {
+		group := groups[field.Key]
+		for len(pending) > 0 && pending[0] < field.Key && t.isOwnKey(append(slices.Clip(at), field.Key), group) {
+			fields, pending = append(fields, value.Field{Key: pending[0]}), pending[1:]
+		}
+		fields = append(fields, field)
+	}
+	for _, key := range pending {
+		fields = append(fields, value.Field{Key: key})
+	}
+
+	for i, field := range fields {
+		if group := groups[field.Key]; group != nil {
+			var err error
+			if fields[i].Value, err = t.editValue(field.Value, append(slices.Clip(at), field.Key), group); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return slices.DeleteFunc(fields, func(f value.Field) bool { return f.Value == nil }), nil
+}
+
+func (t *target) isOwnKey(key value.Path, slots []*slot) bool {
+	return t.document.containers[keyID(key)] == made || slices.ContainsFunc(slots, func(s *slot) bool {
+		return s.form == state.FormEntry && len(s.key) == len(key) && s.record() != nil && s.record().Origin == state.Created
+	})
+}
+
+// editValue returns what should be at a key, or nil for nothing.
+func (t *target) editValue(current value.Value, at value.Path, slots []*slot) (value.Value, error) {
+	var elements, deeper []*slot
+	for _, s := range slots {
+		switch {
+		case len(s.key) > len(at):
+			deeper = append(deeper, s)
+		case s.form == state.FormElement:
+			elements = append(elements, s)
+		default:
+			current = s.editEntry(current)
+		}
+	}
+	if changesAny(elements) {
+		list, ok := current.(value.List)
+		if !ok && !isNothing(current) {
+			return nil, wrongType(at, current, "a list")
+		}
+		list = t.editList(list, elements)
+		current = t.orVacant(list, len(list), at)
+	}
+	if changesAny(deeper) {
+		fields, ok := current.(value.Map)
+		if !ok && !isNothing(current) {
+			return nil, wrongType(at, current, "a map")
+		}
+		fields, err := t.editMap(fields, at, deeper)
+		return t.orVacant(fields, len(fields), at), err
+	}
+	return current, nil
+}
+
+// orVacant returns a container, or what was in its place before dotpack if nothing is left in it.
+func (t *target) orVacant(container value.Value, size int, at value.Path) value.Value {
+	switch origin := t.document.containers[keyID(at)]; {
+	case size == 0 && origin == made:
+		return nil
+	case size == 0 && origin == wasNull:
+		return value.Null{}
+	}
+	return container
+}
+
+func changesAny(slots []*slot) bool {
+	return slices.ContainsFunc(slots, func(s *slot) bool { return s.writesContent() || s.action == Delete })
+}
+
+func isNothing(v value.Value) bool {
+	_, isNull := v.(value.Null)
+	return v == nil || isNull
+}
+
+func wrongType(at value.Path, found value.Value, needed string) error {
+	return diag.Problem{
+		Message: fmt.Sprintf("%s is %s, and dotpack needs %s there", at, value.Describe(found), needed),
+		Mend:    fmt.Sprintf("make %s %s, or list this file under unmanaged", at, needed),
+	}
+}
+
+// prune changes the value at key, and drops each map on the way that is then empty.
+func prune(v value.Value, key value.Path, change func(value.Value) value.Value) value.Value {
+	if len(key) == 0 {
+		return change(v)
+	}
+	fields, ok := v.(value.Map)
+	if !ok {
+		return v
+	}
+	if child := prune(fields.Get(key[0]), key[1:], change); child != nil {
+		return fields.With(key[0], child)
+	}
+	if fields = fields.Without(key[0]); len(fields) == 0 {
+		return nil
+	}
+	return fields
+}
