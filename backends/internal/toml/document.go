@@ -1,0 +1,98 @@
+package toml
+
+import (
+	"strings"
+
+	"github.com/dotpack/dotpack/backends/internal/flow"
+	"github.com/dotpack/dotpack/backends/internal/splice"
+	"github.com/dotpack/dotpack/backends/internal/tree"
+	"github.com/dotpack/dotpack/value"
+)
+
+// Format returns the TOML format.
+func Format() tree.Format { return tree.Format{Parse: parse, Expect: withoutVanished} }
+
+func parse(original string) (tree.Document, error) {
+	src, restore := splice.Terminate(original)
+	r := &reader{src: src}
+	// A section owns the empty line above it. The first of a file is given one while we edit.
+	if opensWithHeader(src) {
+		r.src, r.padding = splice.EOL(src)+src, 1
+	}
+	if err := r.read(); err != nil {
+		return tree.Document{}, err
+	}
+	document := tree.Document{Edit: func(want value.Map) (string, error) {
+		edited, err := r.edit(want)
+		if opensWithHeader(edited) {
+			edited, _ = splice.CutEOL(edited)
+		}
+		return restore(edited), err
+	}}
+	if len(r.root.children) > 0 {
+		document.Value, _ = r.root.decode().(value.Map)
+	}
+	return document, nil
+}
+
+// opensWithHeader reports whether only empty lines, then comments, come before the first header.
+func opensWithHeader(src string) bool {
+	for found := true; found; {
+		src, found = splice.CutEOL(src)
+	}
+	for line := range strings.Lines(src) {
+		if !splice.HashComment(line) {
+			return strings.HasPrefix(splice.TrimIndent(line), "[")
+		}
+	}
+	return false
+}
+
+func (r *reader) edit(want value.Map) (string, error) {
+	// Comments directly above a header stay with it.
+	for i, s := range r.sections {
+		s.below = len(r.src)
+		if i+1 < len(r.sections) {
+			at := r.sections[i+1].start
+			for at > s.end && splice.HashComment(splice.LineBefore(r.src, at)) {
+				at = splice.LineStart(r.src, at-1)
+			}
+			s.below = splice.EmptyLineBefore(r.src, at)
+			r.sections[i+1].above = s.below
+		}
+	}
+	e := editor{Editor: flow.Editor{Src: r.src, Syntax: syntax(r.src)}}
+	e.table(r.root, want, nil, nil)
+	return append(e.pairs, e.sections...).Apply(r.src), e.Err
+}
+
+// withoutVanished drops the empty tables that were not written: one that is only implicit cannot be empty.
+func withoutVanished(want, written value.Map) value.Map {
+	var kept value.Map
+	lookUp := tree.Index(written, len(want))
+	for i, field := range want {
+		found := lookUp(i, field.Key)
+		field.Value = withoutVanishedIn(field.Value, found)
+		if table, isTable := field.Value.(value.Map); !isTable || len(table) > 0 || found != nil {
+			kept = append(kept, field)
+		}
+	}
+	return kept
+}
+
+func withoutVanishedIn(want, written value.Value) value.Value {
+	switch want := want.(type) {
+	case value.Map:
+		table, _ := written.(value.Map)
+		return withoutVanished(want, table)
+	case value.List:
+		if list, _ := written.(value.List); len(list) == len(want) {
+			kept := make(value.List, len(want))
+			for i := range want {
+				kept[i] = withoutVanishedIn(want[i], list[i])
+			}
+			return kept
+		}
+	}
+	return want
+}

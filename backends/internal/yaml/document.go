@@ -1,0 +1,99 @@
+// Package yaml edits YAML. It never prints a user's text again: it finds each value in the source, and splices.
+package yaml
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	goyaml "gopkg.in/yaml.v3"
+
+	"github.com/dotpack/dotpack/backends/internal/tree"
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/value"
+)
+
+// Format returns the YAML format. An empty block map has no spelling, so it counts as no document.
+func Format() tree.Format {
+	return tree.Format{Parse: parse, Expect: func(want, written value.Map) value.Map {
+		if len(want) == 0 && written == nil {
+			return nil
+		}
+		return want
+	}}
+}
+
+func parse(src string) (tree.Document, error) {
+	root, err := load(src)
+	if err != nil {
+		return tree.Document{}, err
+	}
+	d := &decoder{collections: map[*goyaml.Node]decoded{}, aliased: map[*goyaml.Node]bool{}}
+	document := tree.Document{Edit: func(want value.Map) (string, error) { return edit(src, root, d, want) }}
+	if root == nil {
+		return document, nil
+	}
+	top, err := d.decode(root, 0)
+	if err != nil {
+		return document, err
+	}
+	if document.Value, _ = top.value.(value.Map); document.Value == nil {
+		return document, tree.NotMap(position(root), top.value)
+	}
+	return document, nil
+}
+
+// load returns the top node of the only document, or nil if src has none or an empty one.
+func load(src string) (*goyaml.Node, error) {
+	if src == "" {
+		return nil, nil
+	}
+	stream := goyaml.NewDecoder(strings.NewReader(src))
+	var first, second goyaml.Node
+	err := stream.Decode(&first)
+	if err == nil {
+		if err = stream.Decode(&second); err == nil {
+			return nil, diag.Problem{Position: position(&second), Message: "holds several YAML documents", Mend: "keep one document in the file"}
+		}
+	}
+	if !errors.Is(err, io.EOF) {
+		return nil, syntaxError(err)
+	}
+	if len(first.Content) == 0 || isEmpty(first.Content[0]) && !hasProperties(first.Content[0]) {
+		return nil, nil
+	}
+	return first.Content[0], nil
+}
+
+// syntaxError has no column, which the parser does not give.
+func syntaxError(err error) error {
+	cause := strings.TrimPrefix(err.Error(), "yaml: ")
+	at := diag.Position{Line: 1} // the parser leaves out the number of the first line
+	if _, err := fmt.Sscanf(cause, "line %d:", &at.Line); err == nil {
+		_, cause, _ = strings.Cut(cause, ": ")
+	}
+	switch {
+	case strings.HasPrefix(cause, "unknown anchor"): // the parser quotes it, and it may be a password that starts with *
+		at, cause = diag.Position{}, "an alias has no anchor; a string that starts with * needs quotes"
+	case strings.HasPrefix(cause, "exceeded max depth"):
+		return tree.TooDeep(at)
+	}
+	return tree.Invalid("YAML", at, cause)
+}
+
+func position(node *goyaml.Node) diag.Position {
+	return diag.Position{Line: node.Line, Column: node.Column}
+}
+
+func isEmpty(node *goyaml.Node) bool {
+	return node.Kind == goyaml.ScalarNode && node.Value == "" && node.Style&^goyaml.TaggedStyle == 0
+}
+
+func hasProperties(node *goyaml.Node) bool {
+	return node.Anchor != "" || node.Style&goyaml.TaggedStyle != 0
+}
+
+func isMergeKey(node *goyaml.Node) bool {
+	return node.Kind == goyaml.ScalarNode && node.Tag == "!!merge"
+}
