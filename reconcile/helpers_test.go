@@ -92,7 +92,7 @@ func snapshot(t testing.TB, dir string) map[string]string {
 	all := map[string]string{}
 	must(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch strings.TrimPrefix(name, ".dotpack/local/") {
-		case ".dotpack", ".dotpack/local", lockFile, holderFile, ignoreFile:
+		case ".", ".dotpack", ".dotpack/local", lockFile, holderFile, ignoreFile:
 			return err
 		case history.Folder:
 			return fs.SkipDir

@@ -32,7 +32,6 @@ func TestModes(t *testing.T) {
 		create("dir/plain", "x"), with(create("script", "x"), true, false, false), with(create("private", "x"), false, false, true),
 	))
 	got := snapshot(t, root.Dir)
-	delete(got, ".")
 	same(t, "modes", map[string]string{
 		"secret": "-rw------- x", "open": "-rw-rw-rw- x", "gains": "-rwxr-x--- x", "loses": "-rw-r--r-- x", "keeps": "-rwxr--r-- x",
 		"dir": "drwxr-x--- ", "dir/plain": "-rw-r----- x", "script": "-rwxr-x--- x", "private": "-rw------- x",
