@@ -1,0 +1,159 @@
+package githooks
+
+import (
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/digest"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+)
+
+// file is a file in the folder of hooks, which may be absent.
+type file struct {
+	name, location string
+	exists         bool
+	content        string
+	mode           fs.FileMode
+}
+
+// hook is one of git's hooks, and the earlier hook that was set aside for it, if any.
+type hook struct {
+	file
+	link  string // where it points, if it is a link; a plan cannot restore one, so it is never replaced
+	block span
+	kept  file
+}
+
+func readHook(fsys disk.FS, dir, name string) (hook, error) {
+	own, ownErr := readFile(fsys, dir, name)
+	kept, keptErr := readFile(fsys, dir, name+keptSuffix)
+	h := hook{file: own, kept: kept}
+	err := errors.Join(ownErr, keptErr)
+	if err != nil {
+		return h, err
+	} else if own.mode&fs.ModeSymlink != 0 {
+		h.link, err = fsys.Readlink(own.location)
+		return h, disk.Explain(own.location, err)
+	}
+	h.block, err = findBlock(own.content)
+	return h, diag.InFile(own.location, err)
+}
+
+func readFile(fsys disk.FS, dir, name string) (file, error) {
+	f := file{name: name, location: filepath.Join(dir, name)}
+	info, err := fsys.Lstat(f.location)
+	if disk.IsAbsent(err) {
+		return f, nil
+	} else if err != nil {
+		return f, disk.Explain(f.location, err)
+	}
+	data, err := disk.ReadFile(fsys, f.location)
+	if disk.IsAbsent(err) { // a link to nothing
+		err = nil
+	}
+	f.exists, f.content, f.mode = true, string(data), info.Mode()
+	return f, err
+}
+
+func (f file) executable() bool { return f.mode&0o100 != 0 || runtime.GOOS == "windows" }
+
+func (f file) callsDotpack() bool {
+	for line := range strings.Lines(f.content) {
+		if code, _, _ := strings.Cut(line, "#"); strings.Contains(code, runCommand) {
+			return true
+		}
+	}
+	return false
+}
+
+func (h hook) install(p *plan.Plan, fix bool) {
+	switch {
+	case h.block.found():
+		h.write(p, h.block.replace(h.content, block(h.name, fix, h.block.ownsFile)), true, "")
+	case !h.exists:
+		h.write(p, shebang+block(h.name, fix, true), true, "")
+	case h.executable() && h.callsDotpack():
+		p.Warnings = append(p.Warnings, h.problem("already calls dotpack, so it is left as it is", "remove that line to let dotpack manage it"))
+	case h.executable() && isShellScript(h.content):
+		first, rest, _ := strings.Cut(h.content, "\n")
+		h.write(p, first+"\n"+block(h.name, fix, false)+rest, true, "what it did before still runs")
+	case h.kept.exists && h.kept.content != h.content:
+		p.Conflicts = append(p.Conflicts, plan.Conflict{Subject: h.kept.subject(), Cause: plan.NotOurs,
+			Mend: "it holds an earlier " + h.name + " hook; move it away, and install again"})
+	default:
+		h.kept.copy(p, h.file, "the hook that was there")
+		h.write(p, shebang+block(h.name, fix, true)+chain(h.name), true, "calls "+h.kept.name)
+	}
+}
+
+func (h hook) uninstall(p *plan.Plan) {
+	rest := h.content
+	if h.block.found() {
+		rest = h.block.replace(h.content, "")
+	}
+	chained := findChain(rest)
+	onlyOurs := h.block.ownsFile && chained.replace(rest, "") == shebang
+	switch {
+	case onlyOurs && chained.found() && h.kept.exists:
+		h.copy(p, h.kept, "restores the hook that was there")
+		h.kept.remove(p)
+		return
+	case onlyOurs:
+		h.remove(p)
+	case h.block.found():
+		h.write(p, rest, h.executable(), "the rest of it stays")
+	}
+	if h.kept.exists {
+		p.Warnings = append(p.Warnings, h.kept.problem("holds the earlier hook, and stays, since "+h.name+" was changed by hand",
+			"to go back to it, rename it to "+h.name))
+	}
+}
+
+// write leaves the mode of an existing file alone where it can, so that uninstalling finds it as it was.
+func (f file) write(p *plan.Plan, content string, executable bool, note string) {
+	setMode := f.exists && executable != f.executable()
+	if f.exists && content == f.content && !setMode {
+		return
+	}
+	change, data := plan.Change{Action: plan.Create, Subject: f.subject(), Note: note}, []byte(content)
+	if f.exists {
+		change.Action = plan.Update
+	}
+	p.Changes = append(p.Changes, change)
+	p.Writes = append(p.Writes, plan.Write{Path: change.Path, Before: f.hash(), SetMode: setMode,
+		Content: &schema.File{Data: data, Hash: digest.Content(data), Executable: executable}})
+}
+
+func (f file) copy(p *plan.Plan, from file, note string) {
+	if f.write(p, from.content, from.executable(), note); !f.exists {
+		p.Writes[len(p.Writes)-1].Private = from.mode&0o044 == 0
+	}
+}
+
+func (f file) remove(p *plan.Plan) {
+	p.Changes = append(p.Changes, plan.Change{Action: plan.Delete, Subject: f.subject()})
+	p.Writes = append(p.Writes, plan.Write{Path: f.subject().Path, Before: f.hash()})
+}
+
+func (f file) hash() string {
+	if !f.exists {
+		return ""
+	}
+	return digest.Exact([]byte(f.content))
+}
+
+func (f file) subject() plan.Subject {
+	return plan.Subject{Path: state.AnchorHooks + "/" + f.name, Hosts: []string{},
+		Resource: schema.ID("git-hook/" + strings.TrimSuffix(f.name, keptSuffix))}
+}
+
+func (f file) problem(message, mend string) diag.Problem {
+	return diag.Problem{Position: diag.Position{File: f.location}, Message: message, Mend: mend}
+}
