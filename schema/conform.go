@@ -12,10 +12,12 @@ import (
 // checker reads one file's values, and collects all that is wrong with them.
 type checker struct {
 	*document
-	hosts []string
+	hosts []string // nil if any name may be a host's
 	// unlisted is told of each field that only an open struct's "..." allows.
 	unlisted func(field *node, parent *shape)
 }
+
+func (c *checker) isHost(name string) bool { return c.hosts == nil || slices.Contains(c.hosts, name) }
 
 // conform reports each way in which n departs from s.
 func (c *checker) conform(n *node, s *shape) {
@@ -93,7 +95,7 @@ func (c *checker) conformScalar(n *node, s *shape) {
 	case s.words != nil && !slices.Contains(s.words, n.Text):
 		c.reportValue(n, fmt.Sprintf("%s must be %s, not %q", n.path(), oneOf(s.words), n.Text),
 			suggest.Mend(n.Text, s.words, "write one of those"))
-	case s.definition == hostDefinition && !slices.Contains(c.hosts, n.Text):
+	case s.definition == hostDefinition && !c.isHost(n.Text):
 		c.reportValue(n, fmt.Sprintf("unknown host %q", n.Text), suggest.Mend(n.Text, c.hosts, "write "+oneOf(c.hosts)))
 	case s.nonEmpty && n.Text == "":
 		c.reportValue(n, n.path()+" is empty", "give it a value, or remove it")
@@ -118,19 +120,18 @@ func (c *checker) conformList(n *node, s *shape) {
 }
 
 func (c *checker) conformStruct(n *node, s *shape) {
-	takesHosts := s.each != nil && s.each.definition == hostFieldsDefinition
 	for _, field := range n.Children {
 		switch listed := s.field(field.Key); {
 		case listed != nil:
 			c.conform(field, listed)
-		case s.each != nil && (!takesHosts || slices.Contains(c.hosts, field.Key)):
+		case s.each != nil && (!s.takesHosts() || c.isHost(field.Key)):
 			c.conform(field, s.each)
 		case s.open && c.unlisted != nil:
 			c.unlisted(field, s)
 		case s.open:
 			c.conform(field, &shape{})
 		default:
-			c.reportUnknown(field, s, takesHosts)
+			c.reportUnknown(field, s)
 		}
 	}
 	for _, field := range s.fields {
@@ -163,9 +164,9 @@ func (c *checker) mendMissing(field fieldShape) string {
 	return fmt.Sprintf("add %s: %s%s", field.name, strings.ToLower(field.doc[:1]), strings.TrimRight(field.doc[1:], ".\n"))
 }
 
-func (c *checker) reportUnknown(field *node, s *shape, takesHosts bool) {
+func (c *checker) reportUnknown(field *node, s *shape) {
 	known, otherwise := s.names(), "remove it, or write "+oneOf(s.names())
-	if takesHosts {
+	if s.takesHosts() {
 		known = append(known, c.hosts...)
 		otherwise += "; a field that only one host knows goes in braces under that host's name"
 	}

@@ -17,6 +17,8 @@ type document struct {
 	file     string
 	text     string
 	problems []diag.Problem
+	// secretSign matches the lines whose values an excerpt masks.
+	secretSign func() *regexp.Regexp
 }
 
 func newDocument(file string, data []byte) (*document, error) {
@@ -24,7 +26,7 @@ func newDocument(file string, data []byte) (*document, error) {
 	if err != nil {
 		return nil, diag.InFile(file, err)
 	}
-	return &document{file: file, text: decoded}, nil
+	return &document{file: file, text: decoded, secretSign: secretSign}, nil
 }
 
 func (d *document) position(at place) diag.Position {
@@ -49,7 +51,7 @@ func (d *document) sorted() []diag.Problem {
 	})
 	d.problems = slices.Compact(d.problems)
 	lines := strings.Split(d.text, "\n")
-	sensitive := sensitiveLines(lines)
+	sensitive := sensitiveLines(lines, d.secretSign())
 	for i, problem := range d.problems {
 		if problem.Line >= 1 && problem.Line <= len(lines) {
 			d.problems[i].Excerpt = excerpt(lines[problem.Line-1], sensitive[problem.Line-1])
@@ -68,7 +70,11 @@ func (d *document) err() error {
 
 var (
 	secretSign = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)token|secret|passw|key|auth|bearer|credential|\b(env|headers|args)|@|://.*\?|=|[\w+-]{24}|^\s*(_|#|let )`)
+		return regexp.MustCompile(`(?i)token|secret|passw|key|auth|bearer|credential|\b(env|headers|args)|@|://.*\?|\w=[^=~]|[\w+-]{24}|^\s*(_|#|let )`)
+	})
+	// credentialSign matches text that may be, or hold, a credential.
+	credentialSign = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`://[^/"]*@|://[^"]*\?|(?i:bearer |(token|secret|password|key)=)|[\w+]{24}`)
 	})
 	// lexeme matches a string or a word, and the colon that makes it a label.
 	lexeme = sync.OnceValue(func() *regexp.Regexp {
@@ -78,11 +84,11 @@ var (
 
 // sensitiveLines marks the lines that may hold a secret, and all lines nested in them.
 // It needs no syntax tree, as a file that does not parse has none.
-func sensitiveLines(lines []string) []bool {
+func sensitiveLines(lines []string, sign *regexp.Regexp) []bool {
 	marks := make([]bool, len(lines))
 	open := 0 // brackets opened since a sensitive line
 	for i, line := range lines {
-		marks[i] = open > 0 || secretSign().MatchString(line)
+		marks[i] = open > 0 || sign.MatchString(line)
 		if marks[i] {
 			bare := lexeme().ReplaceAllString(line, "")
 			open = max(0, open+strings.Count(bare, "{")+strings.Count(bare, "[")-strings.Count(bare, "}")-strings.Count(bare, "]"))

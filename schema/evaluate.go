@@ -22,8 +22,11 @@ func newContext() *cue.Context { return cuecontext.New(cuecontext.CUE_DEBUG(""))
 // evaluateDeclaration evaluates the file by itself, so that every position is the user's,
 // and then holds it to a definition.
 func (d *document) evaluateDeclaration(parsed *syntax, definition string) outcome {
-	v := newContext().BuildFile(parsed.file)
-	reader := nodeReader{d, parsed.used}
+	v := d.build(parsed.file)
+	reader := nodeReader{d, parsed.used, map[place]bool{}}
+	for _, problem := range d.problems {
+		reader.reported[place{problem.Line, problem.Column}] = true
+	}
 	start := place{1, 1}
 	root := reader.read(v, &node{At: start, ValueAt: start}, 0)
 	for _, e := range cueerrors.Errors(v.Validate()) {
@@ -34,6 +37,37 @@ func (d *document) evaluateDeclaration(parsed *syntax, definition string) outcom
 		result.Rejection = rejection(v, declarationSchema, definition)
 	}
 	return result
+}
+
+// build reports each word that names no field, and goes on without it, to find the other errors too.
+func (d *document) build(file *ast.File) cue.Value {
+	v := newContext().BuildFile(file)
+	unknown := map[place]bool{}
+	for _, e := range cueerrors.Errors(v.Err()) {
+		if isUnknownName(e) {
+			unknown[placeOf(e.Position())] = true
+		}
+	}
+	if len(unknown) == 0 {
+		return v
+	}
+	ast.Walk(file, nil, func(n ast.Node) {
+		if word, ok := n.(*ast.Ident); ok && unknown[placeOf(word.Pos())] {
+			d.report(placeOf(word.Pos()), unknownName, unknownNameMend)
+			word.Name = "_"
+		}
+	})
+	return newContext().BuildFile(file)
+}
+
+const (
+	unknownName     = "this word names no field"
+	unknownNameMend = "put text in double quotes, or correct the name"
+)
+
+func isUnknownName(e cueerrors.Error) bool {
+	message := messageOf(e)
+	return strings.HasPrefix(message, "reference ") && strings.HasSuffix(message, "not found")
 }
 
 // rejection returns why the definition does not accept v, or "".
@@ -54,7 +88,8 @@ func (d *document) accept(rejection string) {
 
 type nodeReader struct {
 	*document
-	used map[string]bool
+	used     map[string]bool
+	reported map[place]bool // the unknown names, which now stand for no value
 }
 
 // read fills n from v. Errors that spoil the whole file are left to Validate.
@@ -104,7 +139,9 @@ func (r nodeReader) readBroken(v cue.Value, n *node, depth int) {
 	if errs := cueerrors.Errors(v.Err()); len(errs) > 0 {
 		message, mend = "this cannot be worked out: "+withoutValues(messageOf(errs[0])), "give a value to all that it refers to"
 	}
-	r.reportValue(n, message, mend)
+	if !r.reported[n.ValueAt] {
+		r.reportValue(n, message, mend)
+	}
 }
 
 func isCycle(e cueerrors.Error) bool { return strings.Contains(messageOf(e), "structural cycle") }
@@ -146,60 +183,4 @@ func spelling(v cue.Value) string {
 	}
 	data, _ := v.MarshalJSON() // a concrete number always encodes
 	return string(data)
-}
-
-// reportEvaluation puts one of CUE's errors in plain words, and without values, which may be secrets.
-func (d *document) reportEvaluation(e cueerrors.Error, root *node) {
-	places, message, name := placesOf(e), messageOf(e), cmp.Or(strings.Join(e.Path(), "."), "the file")
-	at := root.nearest(keysOf(e)...).At
-	if len(places) > 0 {
-		at = places[len(places)-1]
-	}
-	switch {
-	case strings.HasPrefix(message, "reference ") && strings.HasSuffix(message, "not found"):
-		d.report(at, "this word names no field", "put text in double quotes, or correct the name")
-	case strings.Contains(message, "package") && strings.Contains(message, "import"), strings.Contains(message, "builtin package"):
-		d.report(at, message, `only CUE's standard packages, such as "strings", can be imported, and each must be used`)
-	case strings.Contains(message, "empty disjunction"): // each choice has its own error
-	case strings.Contains(message, "conflicting values"), strings.Contains(message, "incompatible list lengths"):
-		message = name + " is given values that disagree"
-		if len(places) > 1 && places[0].Line != at.Line {
-			message += fmt.Sprintf(", here and on line %d", places[0].Line)
-		}
-		d.report(at, message, "keep one of them: a repeated field must agree with itself, and lists are not joined")
-	case isCycle(e):
-		d.report(at, name+" contains itself", "remove the reference that leads back to it")
-	default:
-		d.report(at, name+": "+withoutValues(message), "correct the expression, or write the value out")
-	}
-}
-
-func messageOf(e cueerrors.Error) string {
-	message := cueerrors.StringWithConfig(e, &cueerrors.Config{OmitPath: true})
-	return strings.TrimSpace(message)
-}
-
-func withoutValues(message string) string { return quotedText().ReplaceAllString(message, `"..."`) }
-
-// placesOf returns the places in the user's file that an error names, in order.
-func placesOf(e cueerrors.Error) []place {
-	var places []place
-	for _, pos := range cueerrors.Positions(e) {
-		if at := placeOf(pos); at.Line > 0 {
-			places = append(places, at)
-		}
-	}
-	slices.SortFunc(places, func(a, b place) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
-	return places
-}
-
-// keysOf returns an error's path without its quotes.
-func keysOf(e cueerrors.Error) []string {
-	keys := slices.Clone(e.Path())
-	for i, key := range keys {
-		if unquoted, err := strconv.Unquote(key); err == nil {
-			keys[i] = unquoted
-		}
-	}
-	return keys
 }

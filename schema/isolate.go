@@ -41,6 +41,7 @@ func init() {
 type job struct {
 	Text       string
 	Definition string // the definition that a declaration is held to
+	State      string // the JSON that a policy is unified with, in place of a definition
 	Time       time.Duration
 	Bytes      uint64
 }
@@ -50,6 +51,7 @@ type outcome struct {
 	Root      *node
 	Rejection string
 	Problems  []diag.Problem
+	Breaches  []diag.Problem
 }
 
 func (d *document) job() job {
@@ -59,7 +61,7 @@ func (d *document) job() job {
 // evaluate runs j within its limits, and adds the problems to d.
 func (d *document) evaluate(j job) outcome {
 	var result outcome
-	if len(j.Text) > plainBytes {
+	if len(j.Text)+len(j.State) > plainBytes {
 		result = j.runApart()
 	} else if parsed := d.parse(); parsed != nil && parsed.computes {
 		result = j.runApart()
@@ -74,6 +76,9 @@ func (d *document) evaluate(j job) outcome {
 }
 
 func (j job) run(d *document, parsed *syntax) outcome {
+	if j.Definition == "" {
+		return d.evaluatePolicy(parsed, j.State)
+	}
 	return d.evaluateDeclaration(parsed, j.Definition)
 }
 

@@ -2,7 +2,6 @@ package schema
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -10,9 +9,10 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// Load evaluates the declaration in data, where hosts are the names of all hosts and umbrellas.
-// The error joins all of the file's problems, in order of position. Load reads no other file and
-// uses no network. It runs this program again to evaluate a file that is large or computes values.
+// Load evaluates the declaration in data, where hosts are the names of all hosts and umbrellas,
+// or nil to accept any name. The error joins all of the file's problems, in order of position.
+// Load reads no other file and uses no network. To evaluate a file that is large or computes values
+// within limits, it starts this program again, and this package's init function does the work.
 func Load(file string, data []byte, scope Scope, hosts []string) (*Config, error) {
 	d, err := newDocument(file, data)
 	if err != nil {
@@ -112,7 +112,7 @@ func (c *checker) overlay(n *node) Overlay {
 func (c *checker) inline(kind Kind, n *node) Resource {
 	resource := Resource{Kind: kind, Name: n.Key, Hosts: n.get("hosts").texts(), Source: c.position(n.At)}
 	for _, field := range n.Children {
-		if slices.Contains(c.hosts, field.Key) {
+		if field.is(formStruct) && field.Key != "env" && field.Key != "headers" { // conform has checked the name
 			if resource.HostFields == nil {
 				resource.HostFields = map[string]value.Map{}
 			}

@@ -23,6 +23,7 @@ const (
 	declarationDefinition = "#Declaration"
 	personalDefinition    = "#Personal"
 	specDefinition        = "#Spec"
+	serverDefinition      = "#Server"
 	hostDefinition        = "#Host"
 	hostFieldsDefinition  = "#HostFields"
 )
@@ -59,6 +60,9 @@ func (s *shape) field(name string) *shape {
 	}
 	return nil
 }
+
+// takesHosts reports whether a field may be named after a host.
+func (s *shape) takesHosts() bool { return s.each != nil && s.each.definition == hostFieldsDefinition }
 
 func (s *shape) names() []string {
 	names := make([]string, len(s.fields))

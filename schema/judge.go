@@ -1,0 +1,155 @@
+package schema
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"cuelang.org/go/cue"
+	"cuelang.org/go/cue/ast"
+	cueerrors "cuelang.org/go/cue/errors"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/limit"
+	"github.com/dotpack/dotpack/value"
+)
+
+// member is a field or an item of a CUE value.
+type member struct {
+	cue.Value
+	key      string
+	isHelper bool // hidden, or a definition
+}
+
+// fieldsOf returns all but the optional fields of v, even if some are errors.
+func fieldsOf(v cue.Value) []member {
+	var all []member
+	fields, err := v.Fields(cue.All())
+	for err == nil && fields.Next() {
+		switch selector := fields.Selector(); {
+		case selector.ConstraintType() == cue.OptionalConstraint:
+		case selector.LabelType() == cue.StringLabel:
+			all = append(all, member{fields.Value(), selector.Unquoted(), false})
+		default:
+			all = append(all, member{fields.Value(), selector.String(), selector.LabelType() != cue.IndexLabel})
+		}
+	}
+	return all
+}
+
+// judge compares the unified value with the state.
+type judge struct {
+	written   *ast.File
+	resources map[string]value.Value
+	breaches  []diag.Problem
+}
+
+// visit finds the breaches in v, whose counterpart in the state is actual, or nil for a helper.
+func (j *judge) visit(v cue.Value, actual value.Value, path []string) {
+	if _, isMap := actual.(value.Map); isMap && len(path) > 0 && j.visitChoices(v, actual, path) {
+		return
+	}
+	before, inState := len(j.breaches), membersOf(actual)
+	for _, field := range fieldsOf(v) {
+		inner := append(slices.Clip(path), field.key)
+		switch counterpart := inState[field.key]; {
+		case counterpart != nil:
+			j.visit(field.Value, counterpart, inner)
+		case field.isHelper || len(path) == 0:
+			j.visitHelper(field.Value, inner)
+		case field.Validate() != nil: // such as an error that a condition adds
+			j.visitHelper(field.Value, inner)
+		default:
+			j.reportMissing(field.Value, inner, inState)
+		}
+	}
+	if len(j.breaches) == before {
+		if err := v.Validate(cue.Concrete(len(path) > 0 && len(inState) == 0)); err != nil {
+			j.reportRefused(v, actual, path, cueerrors.Errors(err))
+		} else if err := v.Err(); err != nil {
+			j.reportRefused(v, actual, path, cueerrors.Errors(err))
+		}
+	}
+}
+
+// visitChoices reports whether v is a choice of structs. The state need fit only one of them.
+func (j *judge) visitChoices(v cue.Value, actual value.Value, path []string) bool {
+	op, choices := v.Eval().Expr()
+	if op != cue.OrOp {
+		choices = nil
+		if !slices.ContainsFunc(cueerrors.Errors(v.Err()), func(e cueerrors.Error) bool {
+			return len(e.Path()) == len(path) && strings.Contains(messageOf(e), "empty disjunction")
+		}) {
+			return false
+		}
+	}
+	for _, choice := range choices {
+		trial := &judge{written: j.written}
+		if trial.visit(choice, actual, path); len(trial.breaches) == 0 {
+			return true
+		}
+	}
+	j.add(j.locate(v, path, cueerrors.Errors(v.Err())), path, describePath(path)+" fits none of the policy's choices", breachMend)
+	return true
+}
+
+// visitHelper reports a helper's errors. A definition may lack values, and any helper may be a constraint.
+func (j *judge) visitHelper(v cue.Value, path []string) {
+	err := v.Validate()
+	if err == nil && !strings.Contains(path[len(path)-1], "#") {
+		j.visitUndefined(v, path)
+	}
+	byPath := map[string][]cueerrors.Error{}
+	for _, e := range cueerrors.Errors(err) {
+		name := pathOf(keysOf(e))
+		byPath[name] = append(byPath[name], e)
+	}
+	for _, errs := range byPath {
+		// An error from elsewhere only repeats another field's breach.
+		if keys := keysOf(errs[0]); len(keys) >= len(path) && slices.Equal(keys[:len(path)], path) {
+			j.reportRefused(v, nil, keys, errs)
+		}
+	}
+}
+
+// visitUndefined reports each part of a helper that reads what the state lacks. CUE would let it wait.
+func (j *judge) visitUndefined(v cue.Value, path []string) {
+	if errs := cueerrors.Errors(v.Err()); slices.ContainsFunc(errs, isUndefined) {
+		j.reportRefused(v, nil, path, errs)
+		return
+	}
+	for _, field := range fieldsOf(v) {
+		if !strings.Contains(field.key, "#") && len(path) < limit.Depth {
+			j.visitUndefined(field.Value, append(slices.Clip(path), field.key))
+		}
+	}
+}
+
+func isUndefined(e cueerrors.Error) bool { return strings.HasPrefix(messageOf(e), "undefined field") }
+
+func membersOf(v value.Value) map[string]value.Value {
+	members := map[string]value.Value{}
+	switch v := v.(type) {
+	case value.Map:
+		for _, field := range v {
+			members[field.Key] = field.Value
+		}
+	case value.List:
+		for i, item := range v {
+			members[strconv.Itoa(i)] = item
+		}
+	}
+	return members
+}
+
+func (j *judge) add(at place, path []string, message, mend string) {
+	id, _ := subjectOf(path)
+	for _, key := range path { // a helper may be keyed by resource
+		if id == "" && j.resources[key] != nil {
+			id = key
+		}
+	}
+	j.breaches = append(j.breaches, diag.Problem{
+		Position: diag.Position{Line: at.Line, Column: at.Column}, Message: message, Mend: mend, Resource: id,
+	})
+}
