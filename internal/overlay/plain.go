@@ -1,0 +1,73 @@
+package overlay
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/digest"
+	"github.com/dotpack/dotpack/internal/parallel"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+)
+
+// readPlainFiles wants the overlay's whole copy, its flat one, or both where a flat overlay has a setup script.
+func (l *layer) readPlainFiles(chosen *selection) {
+	if l.SetupScript != "" {
+		l.Hash = l.contentHash()
+	}
+	if (l.Files == schema.FilesDir || l.SetupScript != "") && !l.isSource(l.copyPath()) {
+		l.want(chosen, path.Join(copiesFolder, l.Name), func(*entry) bool { return true })
+	}
+	if l.Files == schema.FilesFlat && !l.isSource(l.in.Root.Store) {
+		l.want(chosen, "", l.goesFlat)
+	}
+}
+
+// goesFlat keeps out of the store what has another owner there: skills are installed as
+// resources, and the user's store holds the declaration and the memory file.
+func (l *layer) goesFlat(e *entry) bool {
+	if e.path == manifestFile || l.in.Root.User && (e.path == "AGENTS.md" || e.path == "dotpack.cue") {
+		return false
+	}
+	if strings.HasPrefix(e.path, folderOf(schema.KindSkill)+"/") {
+		for dir := e.parent; dir.depth > 1; dir = dir.parent {
+			if l.tree.skillFile(dir) != nil {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (l *layer) want(chosen *selection, under string, goes func(*entry) bool) {
+	var files []*entry
+	var wants []state.Want
+	for _, e := range l.copied(l.tree.root) {
+		name := path.Join(under, e.path)
+		if id := schema.NewID(schema.KindFile, name); goes(e) && matching(chosen.exclude, id, schema.NewID(schema.KindFile, e.path)) == nil {
+			files = append(files, e)
+			wants = append(wants, state.Want{Claim: state.Claim{
+				Resource: id, Overlay: l.Name, Via: l.Via, Path: l.in.Root.Store + "/" + name, Form: state.FormFile, Plain: true,
+			}})
+		}
+	}
+	l.fail(parallel.Each(len(files), func(i int) (err error) {
+		wants[i].File, err = l.tree.content(files[i])
+		wants[i].File.Path = files[i].path
+		return err
+	}))
+	l.plain = append(l.plain, wants...)
+}
+
+// contentHash changes when any file's path, content or executable bit does.
+func (l *layer) contentHash() string {
+	files := l.copied(l.tree.root)
+	lines := make([]string, len(files))
+	l.fail(parallel.Each(len(files), func(i int) error {
+		file, err := l.tree.content(files[i])
+		lines[i] = fmt.Sprintf("%q %s %t\n", files[i].path, file.Hash, file.Executable)
+		return err
+	}))
+	return digest.Exact([]byte(strings.Join(lines, "")))
+}

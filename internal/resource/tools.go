@@ -1,0 +1,80 @@
+package resource
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/value"
+)
+
+// readTools fills in what an agent may and may not use.
+func (p *page) readTools() {
+	var allowed, denied []string
+	limited := false
+	switch tools := p.Fields.Get("tools").(type) {
+	case value.Map:
+		allowed, denied, limited = p.toolSwitches(tools)
+	case value.List:
+		allowed, limited = p.list("tools"), true
+	default:
+		allowed = p.list("tools")
+		limited = allowed != nil
+	}
+	if allowed = toolNames(allowed); limited && !slices.Contains(allowed, "*") {
+		p.Tools = append([]string{}, allowed...)
+	}
+	p.DisallowedTools = toolNames(slices.Concat(denied, p.list("disallowedTools"), p.list("disallowed-tools")))
+}
+
+// toolSwitches reads a map of tools to booleans. One that switches some tools off leaves the
+// unlisted ones on; one that only switches tools on, or has "*": false, allows just those.
+func (p *page) toolSwitches(tools value.Map) (allowed, denied []string, limited bool) {
+	for _, tool := range tools {
+		switch setting, _ := scalarText(tool.Value); strings.ToLower(setting) {
+		case "true", "yes", "allow":
+			allowed = append(allowed, tool.Key)
+		case "false", "no", "deny":
+			if tool.Key == "*" {
+				limited = true
+			} else {
+				denied = append(denied, tool.Key)
+			}
+		default:
+			p.errs = append(p.errs, problem(p.line("tools"), "write true or false", "the tool %q is neither on nor off", tool.Key))
+		}
+	}
+	return allowed, denied, limited || allowed != nil && denied == nil
+}
+
+// toolNames splits "Read Grep" in two, and gives known tools their canonical spelling.
+func toolNames(items []string) []string {
+	var names []string
+	for _, item := range items {
+		if strings.EqualFold(item, "all") || strings.EqualFold(item, "all tools") {
+			item = "*"
+		}
+		depth := 0
+		for name := range strings.FieldsFuncSeq(item, func(r rune) bool {
+			depth += strings.Count(string(r), "(") - strings.Count(string(r), ")")
+			return r == ' ' && depth <= 0
+		}) {
+			names = append(names, canonical(name, knownTools))
+		}
+	}
+	return unique(names)
+}
+
+var knownTools = []string{
+	"Agent", "AskUserQuestion", "Bash", "Edit", "Glob", "Grep", "MultiEdit", "NotebookEdit",
+	"Read", "Skill", "Task", "TodoRead", "TodoWrite", "WebFetch", "WebSearch", "Write",
+}
+
+// canonical returns the known word that differs from word only by case, else word.
+func canonical(word string, known []string) string {
+	for _, candidate := range known {
+		if strings.EqualFold(word, candidate) {
+			return candidate
+		}
+	}
+	return word
+}
