@@ -57,7 +57,8 @@ func chain(name string) string {
 	mirror=$(mktemp -d "$hooks.XXXXXX" 2>/dev/null) || exec "$hooks/KEPT" "$@"
 	trap 'rm -rf "$mirror"' EXIT
 	trap 'exit 130' HUP INT TERM
-	ln -s "$hooks"/* "$hooks"/.[!.]* "$mirror" && ln -sf "$hooks/KEPT" "$mirror/NAME" || exit
+	ln -s "$hooks"/* "$hooks"/.[!.]* "$mirror" 2>/dev/null
+	ln -sf "$hooks/KEPT" "$mirror/NAME" || exit
 	"$mirror/NAME" "$@"
 	status=$?
 	for made in "$mirror"/* "$mirror"/.[!.]*; do

@@ -30,7 +30,7 @@ const (
 )
 
 func classify(err error) cause {
-	said := strings.ToLower(err.Error())
+	said := anyURL().ReplaceAllString(strings.ToLower(err.Error()), "") // a repository may be called "timeout"
 	says := func(phrases ...string) bool {
 		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(said, phrase) })
 	}
@@ -97,7 +97,10 @@ func (c Cache) explain(request Request, result Result) Result {
 	return Result{Err: failure{Problem: problem, behind: result.Err}}
 }
 
-var userInURL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`://[^/\s]*@`) })
+var (
+	anyURL    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`://[^\s']*`) })
+	userInURL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`://[^/\s]*@`) })
+)
 
 // scrub also covers credentials that git's own configuration put into a URL.
 func scrub(said, source string) string {
