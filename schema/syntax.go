@@ -97,7 +97,7 @@ func (d *document) reportSyntax(e cueerrors.Error, lines []string) {
 	case strings.Contains(bare, "# ") || strings.Contains(bare, "/*"):
 		d.report(at, "this is not a CUE comment", "start a comment with //")
 	case strings.Contains(bare, " = "):
-		d.report(at, "a field is not set with =", "write name: value")
+		d.report(place{at.Line, strings.Index(bare, " = ") + 2}, "a field is not set with =", "write name: value")
 	case strings.Contains(message, "'EOF'"):
 		d.report(at, "the file ends too early", "close each { and [, and give each field a value")
 	default:
