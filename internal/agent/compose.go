@@ -97,7 +97,7 @@ func (r *Resolver) Show(argument string, scope schema.Scope, entries []schema.Ag
 }
 
 func (r *Resolver) load(found Agent, entry schema.Agent, policy *prompt.Policy) (Shown, error) {
-	data, err := disk.ReadFile(r.FS, found.real)
+	data, err := disk.ReadFile(r.FS, found.resolved)
 	if err != nil {
 		return Shown{}, err
 	}

@@ -39,7 +39,7 @@ func (r *Resolver) Declared(config *schema.Config, scope schema.Scope, policy *p
 			errs = append(errs, at.blame(err))
 			continue
 		}
-		if scope == schema.ScopeProject && !disk.Within(root, found.real) {
+		if scope == schema.ScopeProject && !disk.Within(root, found.resolved) {
 			warnings = append(warnings, at.problem(
 				fmt.Sprintf("the spec of agent %q lies outside the repository, so other clones cannot update the agent", entry.Name),
 				"copy the spec into the repository, or move the entry to dotpack.local.cue"))
@@ -47,7 +47,7 @@ func (r *Resolver) Declared(config *schema.Config, scope schema.Scope, policy *p
 		shown, err := r.load(found, entry, policy)
 		warnings, errs = append(warnings, shown.Warnings...), append(errs, err)
 		resources = append(resources, &schema.Resource{
-			Kind: schema.KindAgent, Name: entry.Name, Hosts: entry.Hosts, Source: diag.Position{File: found.real},
+			Kind: schema.KindAgent, Name: entry.Name, Hosts: entry.Hosts, Source: diag.Position{File: found.resolved},
 			Description: shown.Description, Body: shown.Text, Model: shown.Model, Tools: shown.Tools,
 		})
 	}
@@ -88,12 +88,12 @@ func (r *Resolver) repository() (string, error) {
 // mayLieOutside reports whether a missing spec was looked for outside the repository.
 // A folder of its name inside shows that it belongs there.
 func (r *Resolver) mayLieOutside(root string, missing *NotFoundError) bool {
-	outside := missing.real != "" && !disk.Within(root, missing.real)
+	outside := missing.resolved != "" && !disk.Within(root, missing.resolved)
 	for _, place := range missing.Searched {
-		if place.real == "" {
+		if place.resolved == "" {
 			continue
 		}
-		folder, info, err := disk.ResolveFrom(r.FS, place.real, missing.Name)
+		folder, info, err := disk.ResolveFrom(r.FS, place.resolved, missing.Name)
 		inside := disk.Within(root, folder)
 		if err != nil || inside && info != nil {
 			return false

@@ -37,8 +37,8 @@ type NotFoundError struct {
 	Name     string  // or the path, as written
 	Searched []Place // nil for a path
 
-	search *search
-	real   string // where a path leads
+	search   *search
+	resolved string // where a path leads
 }
 
 func (e *NotFoundError) Error() string { return e.Unwrap().Error() }

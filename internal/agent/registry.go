@@ -49,7 +49,7 @@ type Place struct {
 	Absent    bool
 	ScopedOut bool
 
-	real string
+	resolved string
 }
 
 // search is the registries as one scope setting leaves them.
@@ -82,13 +82,13 @@ func (r *Resolver) newSearch(start string, scope schema.Scope) (*search, error) 
 		if place.Dir == "" {
 			place.Shown = cmp.Or(r.Registries.Project, defaultProject) + " in a git repository"
 		} else if !place.ScopedOut {
-			real, info, err := disk.Resolve(r.FS, place.Dir)
+			resolved, info, err := disk.Resolve(r.FS, place.Dir)
 			if err != nil {
 				return nil, err
 			}
-			place.real, place.Absent = real, info == nil || !info.IsDir()
+			place.resolved, place.Absent = resolved, info == nil || !info.IsDir()
 		}
-		if place.real == "" || !slices.ContainsFunc(s.places, func(other Place) bool { return other.real == place.real }) {
+		if place.resolved == "" || !slices.ContainsFunc(s.places, func(other Place) bool { return other.resolved == place.resolved }) {
 			s.places = append(s.places, place)
 		}
 	}

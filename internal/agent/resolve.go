@@ -18,7 +18,7 @@ type Agent struct {
 	// Notice, for stderr, says that a prefix was taken for this name.
 	Notice string `json:"-"`
 
-	real string // Path with links resolved
+	resolved string // Path with links resolved
 }
 
 // Listed is a name with the first spec that has it.
@@ -92,17 +92,17 @@ func isPath(argument string) bool {
 // byPath takes a spec, or the folder of one.
 func (r *Resolver) byPath(base, path string) (Agent, error) {
 	location := r.locate(base, path)
-	real, info, err := disk.Resolve(r.FS, location)
+	resolved, info, err := disk.Resolve(r.FS, location)
 	if err != nil {
 		return Agent{}, err
 	}
-	missing := &NotFoundError{Name: path, real: real}
+	missing := &NotFoundError{Name: path, resolved: resolved}
 	if info == nil {
 		return Agent{}, missing
 	}
 	if info.IsDir() {
 		var file string
-		if file, real, err = specIn(r.FS, real, "."); err != nil {
+		if file, resolved, err = specIn(r.FS, resolved, "."); err != nil {
 			return Agent{}, err
 		} else if file == "" {
 			return Agent{}, missing
@@ -113,5 +113,5 @@ func (r *Resolver) byPath(base, path string) (Agent, error) {
 	if name == "spec" {
 		name = filepath.Base(filepath.Dir(location))
 	}
-	return Agent{Name: name, Path: location, Registry: ByPath, real: real}, nil
+	return Agent{Name: name, Path: location, Registry: ByPath, resolved: resolved}, nil
 }

@@ -43,12 +43,12 @@ func (s *search) matches(name string) ([]match, error) {
 		if place.Absent {
 			continue
 		}
-		file, real, err := specIn(s.fsys, place.real, name)
+		file, resolved, err := specIn(s.fsys, place.resolved, name)
 		if err != nil {
 			return nil, err
 		}
-		if file != "" && !slices.ContainsFunc(matches, func(m match) bool { return m.real == real }) {
-			found := Agent{Name: name, Path: filepath.Join(place.Dir, name, file), Registry: place.Registry, real: real}
+		if file != "" && !slices.ContainsFunc(matches, func(m match) bool { return m.resolved == resolved }) {
+			found := Agent{Name: name, Path: filepath.Join(place.Dir, name, file), Registry: place.Registry, resolved: resolved}
 			matches = append(matches, match{found, place})
 		}
 	}
@@ -57,14 +57,14 @@ func (s *search) matches(name string) ([]match, error) {
 
 // specIn returns the name and real location of the spec in a folder below dir, which has no link in it.
 // Both are empty if there is none.
-func specIn(fsys disk.FS, dir, folder string) (file, real string, err error) {
+func specIn(fsys disk.FS, dir, folder string) (file, resolved string, err error) {
 	for _, file := range []string{"spec.yaml", "spec.yml"} {
-		real, info, err := disk.ResolveFrom(fsys, dir, filepath.Join(folder, file))
+		resolved, info, err := disk.ResolveFrom(fsys, dir, filepath.Join(folder, file))
 		if err != nil {
 			return "", "", err
 		}
 		if info != nil && !info.IsDir() {
-			return file, real, nil
+			return file, resolved, nil
 		}
 	}
 	return "", "", nil
@@ -77,7 +77,7 @@ func (s *search) all(prefix string) ([][]match, error) {
 		if place.Absent {
 			continue
 		}
-		entries, err := s.fsys.ReadDir(place.real)
+		entries, err := s.fsys.ReadDir(place.resolved)
 		if err != nil {
 			return nil, disk.Explain(place.Dir, err)
 		}

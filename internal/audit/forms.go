@@ -5,11 +5,14 @@ import "strings"
 // webhooks are the URLs whose path is itself the secret.
 var webhooks = []string{"hooks.slack.com/services/", "discord.com/api/webhooks/", "discordapp.com/api/webhooks/", "api.telegram.org/bot"}
 
+// webhookBytes is far above such a path, and keeps the scan linear.
+const webhookBytes = 256
+
 // inURL finds the password, or the token in a user's place, of the URL whose scheme ends at an offset.
 func (s *scanner) inURL(at int) (span, bool) {
 	for _, prefix := range webhooks {
 		if start := at + len(prefix); strings.HasPrefix(s.text[at:], prefix) {
-			end := skip(s.text, start, func(c byte) bool { return isWordByte(c) || c == '/' || c == ':' })
+			end := skip(s.text[:min(len(s.text), start+webhookBytes)], start, func(c byte) bool { return isWordByte(c) || c == '/' || c == ':' })
 			return span{start, end, "webhook"}, isLiteral(s.text[start:end], weak)
 		}
 	}

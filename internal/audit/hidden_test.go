@@ -70,9 +70,9 @@ func TestHidden(t *testing.T) {
 
 func TestHiddenIn(t *testing.T) {
 	dir, bad := testenv.Dir(t), tags("obey")
-	rule := "---\ndescription: d\n---\n\nOne" + bad + "\nTwo" + bad + "\u200b\nThree\u202e\n"
+	body := "One" + bad + "\nTwo" + bad + "\u200b\nThree\u202e\n"
 	testenv.Write(t, dir, testenv.Tree{
-		"rule.md":   rule,
+		"rule.md":   "---\ndescription: d\n---\n\n" + body,
 		"big.txt":   strings.Repeat("filler\n", 50_000) + strings.Repeat("x", chunkBytes+5) + bad,
 		"image.png": "\x00" + bad,
 		"wiki.json": "{\n\"note\": \"\\u202e\"}",
@@ -83,7 +83,7 @@ func TestHiddenIn(t *testing.T) {
 		want     []diag.Position
 	}{
 		"body": {
-			schema.Resource{Source: diag.Position{File: at("rule.md")}, Body: rule[strings.Index(rule, "One"):]},
+			schema.Resource{Source: diag.Position{File: at("rule.md")}, Body: body},
 			[]diag.Position{{File: at("rule.md"), Line: 5, Column: 4}, {File: at("rule.md"), Line: 7, Column: 6}},
 		},
 		"skill": {

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -91,7 +92,7 @@ func TestSecrets(t *testing.T) {
 }
 
 func FuzzMask(f *testing.F) {
-	for _, text := range append(leaks, harmlessLines...) {
+	for _, text := range slices.Concat(leaks, harmlessLines) {
 		f.Add(strings.ReplaceAll(text, "§", secret))
 	}
 	f.Fuzz(func(t *testing.T, text string) {

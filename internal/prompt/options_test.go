@@ -17,7 +17,7 @@ var appended = map[string]string{
 	" null\n":                  `{"context_profile":{"prompt_fragments":[§]}}`,
 	`{"context_profile":null}`: `{"context_profile":{"prompt_fragments":[§]}}`,
 	`{"context_profile":{"prompt_fragments":null,"z":1}}`:               `{"context_profile":{"prompt_fragments":[§],"z":1}}`,
-	"{\r\n\t\"z\" : 1.0e0,  \"a\": 12345678901234567891\r\n}":           `{"z":1.0e0,"a":12345678901234567891,"context_profile":{"prompt_fragments":[§]}}`,
+	"{\r\n\t\"z\" : 1.0e0,  \"a\": 12345678901234567891 \r\n}":          `{"z":1.0e0,"a":12345678901234567891,"context_profile":{"prompt_fragments":[§]}}`,
 	`{"context_profile": {"prompt_fragments": [ "x" ]}, "a": "\u00e9"}`: `{"context_profile":{"prompt_fragments":["x",§]},"a":"é"}`,
 	`{"context_profile":{"prompt_fragments":[` + sampleJSON + `]}}`:     `{"context_profile":{"prompt_fragments":[§,§]}}`,
 }
@@ -26,6 +26,9 @@ var appended = map[string]string{
 func onlyInserts(before, after string) bool {
 	for before != "" && after != "" && before[0] == after[0] {
 		before, after = before[1:], after[1:]
+	}
+	if rest, ok := strings.CutPrefix(after, ","); ok && !strings.HasSuffix(after, before) {
+		return onlyInserts(before, rest) // the comma goes before any trailing space
 	}
 	return strings.HasSuffix(after, strings.TrimPrefix(before, "null"))
 }
