@@ -170,11 +170,12 @@ func (f Format) scan(data []byte) (file, error) {
 		return file{}, text.CheckUTF8(data)
 	}
 	src, marked := strings.CutPrefix(string(data), text.BOM)
-	s := scanner{Format: f, file: file{eol: splice.EOL(src)}}
+	s := scanner{Format: f}
 	if marked {
 		s.bom = text.BOM
 	}
 	s.src, s.restore = splice.Terminate(src)
+	s.eol = splice.EOL(s.src)
 	if err := s.run(); err != nil {
 		return file{}, splice.BlameConflict(src, err)
 	}

@@ -24,7 +24,8 @@ func parse(original string) (tree.Document, error) {
 	}
 	document := tree.Document{Edit: func(want value.Map) (string, error) {
 		edited, err := r.edit(want)
-		if opensWithHeader(edited) {
+		// Comments come first when the section below them has gone.
+		if opensWithHeader(edited) || r.padding > 0 && splice.HashComment(strings.TrimLeft(edited, "\r\n")) {
 			edited, _ = splice.CutEOL(edited)
 		}
 		return restore(edited), err

@@ -3,7 +3,6 @@ package yaml
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
@@ -58,28 +57,12 @@ func load(src string) (*goyaml.Node, error) {
 		}
 	}
 	if !errors.Is(err, io.EOF) {
-		return nil, syntaxError(err)
+		return nil, syntaxError(src, stream, err)
 	}
 	if len(first.Content) == 0 || isEmpty(first.Content[0]) && !hasProperties(first.Content[0]) {
 		return nil, nil
 	}
 	return first.Content[0], nil
-}
-
-// syntaxError has no column, which the parser does not give.
-func syntaxError(err error) error {
-	cause := strings.TrimPrefix(err.Error(), "yaml: ")
-	at := diag.Position{Line: 1} // the parser leaves out the number of the first line
-	if _, err := fmt.Sscanf(cause, "line %d:", &at.Line); err == nil {
-		_, cause, _ = strings.Cut(cause, ": ")
-	}
-	switch {
-	case strings.HasPrefix(cause, "unknown anchor"): // the parser quotes it, and it may be a password that starts with *
-		at, cause = diag.Position{}, "an alias has no anchor; a string that starts with * needs quotes"
-	case strings.HasPrefix(cause, "exceeded max depth"):
-		return tree.TooDeep(at)
-	}
-	return tree.Invalid("YAML", at, cause)
 }
 
 func position(node *goyaml.Node) diag.Position {

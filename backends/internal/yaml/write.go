@@ -108,7 +108,7 @@ func (e *editor) writeInline(v value.Value, at flow.Place) string {
 func spell(v value.Value, inFlow bool) string {
 	switch v := v.(type) {
 	case value.String:
-		if isPlain(string(v), inFlow) {
+		if utf8.ValidString(string(v)) && isPlain(string(v), inFlow) {
 			return string(v)
 		}
 	case value.Number:
