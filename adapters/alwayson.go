@@ -21,12 +21,11 @@ func (h *Host) AlwaysOn(scope schema.Scope, root state.Root, view View, exists f
 	if scope != schema.ScopeUser {
 		if setting := h.Memory.FileNames; setting.Path != "" {
 			files = append(files, texts(view.Document(setting.Path).At(setting.Key))...)
-			if exists(setting.Path) && !view.Exists(memoryFile) {
+			// Before the first apply, neither the setting nor the file may be there yet.
+			if exists(setting.Path) && (view.Document(setting.Path) == nil || !view.Exists(memoryFile)) {
 				files = append(files, memoryFile)
 			}
-		}
-		if h.Memory.Pointer != "" && exists(h.Memory.Pointer) && h.Memory.FileNames.Path == "" &&
-			(!view.Exists(h.Memory.Pointer) || !view.Exists(memoryFile) || view.Document(h.Memory.Pointer) != nil) {
+		} else if h.Memory.Pointer != "" && exists(h.Memory.Pointer) {
 			files = append(files, memoryFile)
 		}
 	}

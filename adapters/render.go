@@ -1,8 +1,155 @@
 package adapters
 
-import "errors"
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/parallel"
+	"github.com/dotpack/dotpack/internal/suggest"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+	"github.com/dotpack/dotpack/value"
+)
+
+// renderer holds what is settled before any resource is rendered.
+type renderer struct {
+	Input
+	view    *lockedView
+	targets []*target // the declared hosts, by name
+	// order has, by kind, the targets with those that lend their copies first.
+	order map[schema.Kind][]*target
+	names map[schema.ID]string // flat names, unique within a kind
+}
 
 // Render returns what the declared hosts need in order to load the resources.
-func (r *Registry) Render(Input) (Output, error) {
-	return Output{}, errors.ErrUnsupported
+// With lossy "error", each loss is an error.
+func (r *Registry) Render(in Input) (Output, error) {
+	in.Resources = slices.SortedFunc(slices.Values(in.Resources), compareResources)
+	run := &renderer{Input: in, view: &lockedView{view: in.View}, names: flatNames(in.Resources)}
+	for _, name := range r.Expand(in.Hosts) {
+		host, ok := r.Host(name)
+		if !ok {
+			return Output{}, diag.Problem{
+				Message: fmt.Sprintf("%q is not a known host", name),
+				Mend:    suggest.Mend(name, r.Names(), "use one of "+strings.Join(r.Names(), ", ")),
+			}
+		}
+		run.targets = append(run.targets, &target{Host: host})
+	}
+	run.locate()
+
+	jobs := make([]job, len(in.Resources))
+	if err := parallel.Each(len(jobs), func(i int) error {
+		jobs[i] = job{renderer: run, Resource: in.Resources[i]}
+		return jobs[i].render()
+	}); err != nil {
+		return Output{}, err
+	}
+	out := run.gather(jobs)
+	if in.Lossy == schema.LossyError && len(out.Losses) > 0 {
+		return Output{}, run.refuse(out.Losses)
+	}
+	return out, nil
 }
+
+func compareResources(a, b *schema.Resource) int {
+	return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
+}
+
+// gather joins the jobs' results, and adds what depends on all of them.
+func (r *renderer) gather(jobs []job) Output {
+	count := 0
+	for i := range jobs {
+		count += len(jobs[i].wants)
+	}
+	out := Output{Wants: make([]state.Want, 0, count+2*len(r.targets))}
+	var sightings []sighting
+	for i := range jobs {
+		out.Wants = append(out.Wants, jobs[i].wants...)
+		out.Losses = append(out.Losses, jobs[i].losses...)
+		sightings = append(sightings, jobs[i].sightings...)
+	}
+	out.Steps = r.steps(out.Wants)
+	sightings = append(sightings, r.leadToMemory(&out)...)
+	r.switchOff(&out)
+	out.Wants = mergeRepeats(out.Wants)
+	out.Warnings = slices.Concat(out.Warnings, r.fileWarnings(out.Wants), sightingWarnings(sightings))
+	return out
+}
+
+// mergeRepeats keeps one of equal elements of a list, and one of equal entries that only support a host.
+func mergeRepeats(wants []state.Want) []state.Want {
+	first := map[string]int{}
+	kept := wants[:0]
+	for _, want := range wants {
+		if want.Form == state.FormElement || want.Form == state.FormEntry && want.Resource.Kind() == schema.KindHost {
+			identity := want.Path + "\x00" + want.Key.String() + "\x00" + string(value.Canonical(want.Value))
+			if at, repeated := first[identity]; repeated {
+				kept[at].Hosts = sortedSet(slices.Concat(kept[at].Hosts, want.Hosts))
+				continue
+			}
+			first[identity] = len(kept)
+		}
+		kept = append(kept, want)
+	}
+	return kept
+}
+
+func (r *renderer) steps(wants []state.Want) []Step {
+	type use struct {
+		host string
+		kind schema.Kind
+	}
+	used := map[use]bool{}
+	for i := range wants {
+		kind := wants[i].Resource.Kind()
+		if wants[i].Form == state.FormSection {
+			kind = schema.KindMemory
+		}
+		for _, host := range wants[i].Hosts {
+			used[use{host, kind}] = true
+		}
+	}
+	var steps []Step
+	for _, t := range r.targets {
+		for _, kind := range schema.Kinds() {
+			text := t.Locations[kind].Step
+			if r.Scope == schema.ScopeUser {
+				text = t.Locations[kind].UserStep
+			}
+			if text != "" && used[use{t.Name, kind}] {
+				steps = append(steps, Step{t.Name, kind, text})
+			}
+		}
+	}
+	return steps
+}
+
+func (r *renderer) refuse(losses []Loss) error {
+	sources := map[schema.ID]diag.Position{}
+	for _, resource := range slices.Concat(r.Disable, r.Resources) {
+		sources[resource.ID()] = resource.Source
+	}
+	errs := make([]error, len(losses))
+	for i, loss := range losses {
+		errs[i] = diag.Problem{
+			Position: sources[loss.Resource],
+			Message:  fmt.Sprintf("%s cannot hold all of %s: %s", loss.Host, loss.Resource, loss.What),
+			Mend:     `leave that host out for this resource, or set lossy: "warn"`,
+			Resource: string(loss.Resource),
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// hostClaim returns the claim for something that only supports a host.
+func hostClaim(t *target, form state.Form, place Place) state.Claim {
+	return state.Claim{Resource: schema.NewID(schema.KindHost, t.Name), Hosts: []string{t.Name}, Form: form, Path: place.Path, Key: place.Key}
+}
+
+// under returns key with further keys after it.
+func under(key value.Path, more ...string) value.Path { return slices.Concat(key, more) }

@@ -84,6 +84,8 @@ type Agents struct {
 
 	Tools     Names
 	ToolStyle ToolStyle
+	// ServerTool replaces the host's, where an agent's list spells such a tool otherwise.
+	ServerTool string
 	// OtherTools matches, among switches, the tools that Tools does not list.
 	OtherTools string
 	// ReadOnly holds the fields that keep an agent from writing, on a host without tool lists.
@@ -105,7 +107,8 @@ const (
 // Commands describes a host's slash commands.
 type Commands struct {
 	Format
-	AsSkill bool // the host has none, so that a command becomes a skill that only the user calls
+	AsSkill  bool // the host has none, so that a command becomes a skill that only the user calls
+	BodyOnly bool // its files have no frontmatter
 
 	Arguments  string    // stands for all arguments; empty if the host only appends them
 	Positional bool      // $N stands for one argument

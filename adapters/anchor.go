@@ -1,0 +1,130 @@
+package adapters
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dotpack/dotpack/adapters/internal/shell"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/value"
+)
+
+// folderReference matches a reference to one of the variables for folders.
+const folderReference = `\$\{(` + projectVariable + `|` + overlayVariable + `|` + pluginVariable + `)(?::-[^}]*)?\}`
+
+// anchorServer makes a server that names folders find them from any working directory.
+// It returns the variables that the server must inherit for that.
+func (j *job) anchorServer(d *draft, server *schema.Server) []string {
+	cwd, _ := server.Extra.Get("cwd").(value.String)
+	all := strings.Join(slices.Concat([]string{server.Command, string(cwd)}, server.Args, slices.Collect(maps.Values(server.Env))), "\n")
+	if !strings.Contains(all, "${") || !pattern(folderReference).MatchString(all) {
+		return nil
+	}
+	for _, groups := range pattern(folderReference).FindAllStringSubmatch(all, -1) {
+		if groups[1] != projectVariable && j.folderOf(groups[1]) == "" {
+			d.refusal = notInstalled
+			return nil
+		}
+	}
+	if d.Servers.ProjectDir != "" && j.Scope != schema.ScopeUser && cwd == "" {
+		j.anchorNatively(server, d.Servers.ProjectDir)
+		return nil
+	}
+	l := launcher{job: j}
+	l.wrap(server, string(cwd))
+	if anchor, _, _ := strings.Cut(j.readable(j.Resource.Installed), "/"); strings.HasPrefix(anchor, "$") {
+		return []string{anchor[1:]}
+	}
+	return nil
+}
+
+func (j *job) anchorNatively(server *schema.Server, project string) {
+	anchor := func(text string) string {
+		return pattern(folderReference).ReplaceAllStringFunc(text, func(found string) string {
+			if variable := pattern(folderReference).FindStringSubmatch(found)[1]; variable != projectVariable {
+				return project + "/" + j.folderOf(variable)
+			}
+			return project
+		})
+	}
+	server.Command, server.Args, server.Env = anchor(server.Command), slices.Clone(server.Args), maps.Clone(server.Env)
+	for i, arg := range server.Args {
+		server.Args[i] = anchor(arg)
+	}
+	for key, content := range server.Env {
+		server.Env[key] = anchor(content)
+	}
+}
+
+// launcher builds a shell script that finds the folders and then becomes the server. Text with other
+// references is passed to the script as arguments, so that what a host fills in is never read as code.
+type launcher struct {
+	*job
+	arguments []string
+}
+
+// The script's own variable has a name that no environment has: some hosts fill in each $name that they know.
+const launcherProject = "dotpack_project"
+
+func (l *launcher) wrap(server *schema.Server, cwd string) {
+	var words []string
+	env := maps.Clone(server.Env)
+	if l.Resource.PluginRoot != "" {
+		words = append(words, pluginVariable+"="+l.word("${"+pluginVariable+"}"))
+	}
+	for _, key := range slices.Sorted(maps.Keys(env)) {
+		if pattern(folderReference).MatchString(env[key]) {
+			words = append(words, l.word(key+"="+env[key]))
+			delete(env, key)
+		}
+	}
+	if words != nil {
+		words = append([]string{"env"}, words...)
+	}
+	for _, word := range append([]string{server.Command}, server.Args...) {
+		words = append(words, l.word(word))
+	}
+	script := "exec " + strings.Join(words, " ")
+	if cwd != "" {
+		script, server.Extra = "cd "+l.word(cwd)+" && "+script, server.Extra.Without("cwd")
+	}
+	if strings.Contains(script, "$"+launcherProject) {
+		script = launcherProject + `="` + l.findProject() + `"; ` + script
+	}
+	server.Command, server.Args, server.Env = "sh", []string{"-c", script}, env
+	if l.arguments != nil {
+		server.Args = slices.Concat(server.Args, []string{"sh"}, l.arguments)
+	}
+}
+
+// word returns shell text for one argument.
+func (l *launcher) word(text string) string {
+	word, at := "", 0
+	for _, match := range pattern(folderReference).FindAllStringSubmatchIndex(text, -1) {
+		folder := "$" + launcherProject
+		if variable := text[match[2]:match[3]]; variable != projectVariable {
+			folder = l.expansion(l.folderOf(variable), folder)
+		}
+		word, at = word+l.piece(text[at:match[0]])+`"`+folder+`"`, match[1]
+	}
+	if word += l.piece(text[at:]); word == "" {
+		return "''"
+	}
+	return word
+}
+
+func (l *launcher) piece(text string) string {
+	switch {
+	case text == "":
+		return ""
+	case !strings.Contains(text, "$"):
+		return shell.Quote(text)
+	}
+	l.arguments = append(l.arguments, text)
+	if len(l.arguments) > 9 {
+		return `"${` + strconv.Itoa(len(l.arguments)) + `}"`
+	}
+	return `"$` + strconv.Itoa(len(l.arguments)) + `"`
+}

@@ -1,0 +1,148 @@
+package adapters
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dotpack/dotpack/adapters/internal/yamltext"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/value"
+)
+
+const (
+	// placeholders matches an argument, by its index or all of them, or a command whose output is put in.
+	placeholders = "\\$ARGUMENTS\\[(\\d+)\\]|\\$(\\d)\\b|\\$ARGUMENTS|!`([^`\n]+)`"
+
+	// ArgumentsNote ends a command that has placeholders which its host does not fill in.
+	ArgumentsNote = "\nAbove, `$ARGUMENTS` stands for all that the user typed after this command's name, " +
+		"and `$0`, `$1` and so on for its words, counted from zero.\n"
+)
+
+func (j *job) draftCommand(d *draft) error {
+	r, table := j.Resource, d.Commands
+	if table.AsSkill {
+		j.commandAsSkill(d)
+		return nil
+	}
+	var fields value.Map
+	if r.Description != "" && !table.BodyOnly {
+		fields = append(fields, textField("description", r.Description))
+	}
+	source := j.frontmatter("description")
+	if !d.Canonical {
+		source = source.Without("name")
+	}
+	body := j.withInstalledPath(r.Body)
+	if !d.Canonical {
+		body = d.translatePrompt(body)
+	}
+	return j.writePage(d, table.Format, j.commandName(d), d.keep(fields, source, table.Fields), body)
+}
+
+// commandName keeps a command clear of a skill with its name, which would hide it.
+func (j *job) commandName(d *draft) string {
+	name, flat := j.Resource.Name, j.names[j.Resource.ID()]
+	isNested := strings.Contains(name, "/")
+	if isNested && d.Commands.Nested {
+		return name
+	}
+	if flat != flatten(j.Resource) && !d.imported {
+		d.lose("its name, which is taken or refused")
+	}
+	return flat
+}
+
+// commandAsSkill makes the same file for every host, so that hosts which read each other's skills can share it.
+func (j *job) commandAsSkill(d *draft) {
+	const longest = 1024 // of a description, by the Agent Skills specification
+	r := j.Resource
+	fields := value.Map{
+		textField("name", j.commandName(d)),
+		textField("description", cut(describe(r), longest)),
+		{Key: manualKey, Value: value.Bool(true)},
+	}
+	fields = d.keep(fields, j.frontmatter("name", "description", manualKey), []Field{{Name: "argument-hint"}})
+	data := yamltext.Markdown(j.withHostFields(d, fields), d.translatePrompt(j.withInstalledPath(r.Body)))
+	j.setSkill(d, []schema.File{{Path: skillFile, Data: data}})
+}
+
+// translatePrompt spells placeholders in the host's way, and keeps the rest of the text from being taken for one.
+func (d *draft) translatePrompt(body string) string {
+	table := d.Commands
+	var out []byte
+	needsNote := false
+	rest := body
+	for {
+		start := strings.IndexAny(rest, "$!")
+		if start < 0 {
+			break
+		}
+		match := pattern(placeholders).FindStringSubmatchIndex(rest[start:])
+		if match == nil {
+			break
+		}
+		group := func(n int) string { return rest[start+max(match[2*n], 0) : start+max(match[2*n+1], 0)] }
+		out = append(out, table.escape(rest[:start+match[0]])...)
+		native, filled := d.placeholder(group(0), cmp.Or(group(1), group(2)), group(3))
+		// The text before it must not join with it into something else, as in "@{{args}}".
+		if len(out) > 0 && slices.ContainsFunc(table.Escapes, func(pair [2]string) bool {
+			return strings.HasPrefix(string(out[len(out)-1:])+native, pair[0])
+		}) {
+			out = append(out, ' ')
+		}
+		out, needsNote = append(out, native...), needsNote || !filled
+		rest = rest[start+match[1]:]
+	}
+	out = append(out, table.escape(rest)...)
+	if !needsNote {
+		return string(out)
+	}
+	return strings.TrimRight(string(out), "\n") + "\n" + table.note()
+}
+
+// placeholder returns the host's spelling of one, and whether the model can do without an explanation.
+func (d *draft) placeholder(written, index, command string) (string, bool) {
+	switch table := d.Commands; {
+	case command != "":
+		// Unpaired braces would end the command early.
+		if table.Shell[0] == "" || table.Shell[1] == "}" && strings.Count(command, "{") != strings.Count(command, "}") {
+			d.lose("the output of a shell command in the prompt")
+			return table.escape(written), true
+		}
+		inner := pattern(placeholders).ReplaceAllStringFunc(command, func(found string) string {
+			if groups := pattern(placeholders).FindStringSubmatch(found); table.Positional || found == "$ARGUMENTS" {
+				found, _ = d.placeholder(found, cmp.Or(groups[1], groups[2]), "")
+			}
+			return found
+		})
+		return table.Shell[0] + table.escapeExcept(inner, table.Arguments) + table.Shell[1], true
+	case index == "":
+		return cmp.Or(table.Arguments, written), table.Arguments != ""
+	case table.Positional:
+		n, _ := strconv.Atoi(index)
+		return "$" + strconv.Itoa(n+table.First), true
+	}
+	d.lose("arguments by position")
+	return written, false
+}
+
+// note explains placeholders that stay as they are.
+func (c Commands) note() string {
+	if c.Arguments == "" {
+		return ArgumentsNote
+	}
+	return "\nAbove, `$0`, `$1` and so on stand for the words, counted from zero, of: " + c.Arguments + "\n"
+}
+
+func (c Commands) escape(text string) string { return c.escapeExcept(text, "") }
+
+func (c Commands) escapeExcept(text, kept string) string {
+	for _, pair := range c.Escapes {
+		if pair[0] != kept {
+			text = strings.ReplaceAll(text, pair[0], pair[1])
+		}
+	}
+	return text
+}

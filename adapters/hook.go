@@ -1,0 +1,217 @@
+package adapters
+
+import (
+	"cmp"
+	"math"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dotpack/dotpack/adapters/internal/plugin"
+	"github.com/dotpack/dotpack/adapters/internal/shell"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+	"github.com/dotpack/dotpack/value"
+)
+
+// group is the handlers of one event and matcher, in a host's own words.
+type group struct {
+	event, matcher string
+	handlers       []value.Map
+	runs           []string
+}
+
+func (j *job) draftHooks(d *draft) error {
+	groups := j.hookGroups(d)
+	if len(groups) == 0 {
+		d.refusal = cmp.Or(d.refusal, strings.Join(d.losses, "; "), "a hook with nothing to run")
+	}
+	if d.refusal != "" {
+		return nil
+	}
+	table, location := d.Hooks, d.Locations[schema.KindHook]
+	want := state.Want{Claim: state.Claim{Path: d.place.Path}, Private: j.Scope == schema.ScopeUser && table.Suffix == ""}
+	for _, g := range groups {
+		want.Runs = unique(append(want.Runs, g.runs...))
+	}
+	switch ownsFile := table.Suffix != "" && len(d.place.Key) <= len(location.Key); {
+	case ownsFile:
+		return j.hookFile(d, want, groups)
+	case table.Named:
+		want.Form, want.Key, want.Value = state.FormEntry, under(location.Key, j.Resource.Name), table.byEvent(groups)
+		if d.imported && len(d.place.Key) >= len(want.Key) {
+			want.Key = d.place.Key[:len(want.Key)]
+		}
+		d.wants = []state.Want{want}
+		return nil
+	}
+	want.Form, want.Positional = state.FormElement, table.Positional
+	for _, g := range groups {
+		want.Key, want.Runs = under(location.Key, g.event), g.runs
+		if d.imported && len(groups) == 1 && len(d.place.Key) == len(want.Key) {
+			want.Key = d.place.Key
+		}
+		for _, want.Value = range table.elements(g) {
+			d.wants = append(d.wants, want)
+		}
+	}
+	for _, field := range table.Top {
+		if !d.imported {
+			claim := hostClaim(d.target, state.FormEntry, Place{d.place.Path, value.Path{field.Key}})
+			d.wants = slices.Insert(d.wants, 0, state.Want{Claim: claim, Value: field.Value})
+		}
+	}
+	return nil
+}
+
+// hookFile makes the draft a file of its own: a plugin, or a document.
+func (j *job) hookFile(d *draft, want state.Want, groups []group) (err error) {
+	table := d.Hooks
+	if want.Form = state.FormFile; !d.imported {
+		want.Path += "/" + j.names[j.Resource.ID()] + table.Suffix
+	}
+	if table.Plugin != "" {
+		want.File.Data = plugin.Source(j.pluginConfig(table, want.Path, groups), table.Plugin)
+	} else {
+		document := table.byEvent(groups)
+		for _, key := range slices.Backward(d.Locations[schema.KindHook].Key) {
+			document = value.Map{{Key: key, Value: document}}
+		}
+		want.File.Data, err = j.encode(d, want.Path, withAll(table.Top, document))
+	}
+	d.wants = []state.Want{want}
+	return err
+}
+
+func (j *job) pluginConfig(table Hooks, file string, groups []group) value.Map {
+	var hooks, tools value.List
+	for _, g := range groups {
+		for _, handler := range g.handlers {
+			hooks = append(hooks, withAll(value.Map{textField("event", g.event), textField("matcher", g.matcher)}, handler))
+		}
+	}
+	for _, pair := range table.Tools {
+		tools = append(tools, value.Strings(pair[:]...))
+	}
+	var project value.Value = value.Null{}
+	if j.Scope != schema.ScopeUser {
+		project = value.String(relative(path.Dir(j.view.real(file)), ""))
+	}
+	return value.Map{{Key: "hooks", Value: hooks}, {Key: "tools", Value: tools}, {Key: "project", Value: project}}
+}
+
+// elements returns what a group adds to its event's list.
+func (h Hooks) elements(g group) value.List {
+	var matcher value.Map
+	if g.matcher != "" {
+		matcher = value.Map{textField("matcher", g.matcher)}
+	}
+	var list value.List
+	isFlat := h.Flat || slices.Contains(h.FlatEvents, g.event)
+	for _, handler := range g.handlers {
+		if isFlat {
+			handler = withAll(handler, matcher)
+		}
+		list = append(list, handler)
+	}
+	if isFlat {
+		return list
+	}
+	return value.List{matcher.With("hooks", list)}
+}
+
+func (h Hooks) byEvent(groups []group) value.Map {
+	var events value.Map
+	for _, g := range groups {
+		list, _ := events.Get(g.event).(value.List)
+		events = events.With(g.event, append(list, h.elements(g)...))
+	}
+	return events
+}
+
+func (j *job) hookGroups(d *draft) []group {
+	var groups []group
+	for _, hook := range j.Resource.Hooks {
+		event, ok := d.Hooks.Events.Native(hook.Event)
+		if !ok {
+			d.lose("event " + hook.Event)
+			continue
+		}
+		if form, _ := hook.Extra.Get("type").(value.String); form != "" && form != "command" && !d.Canonical {
+			d.lose("hook type " + string(form))
+			continue
+		}
+		handler, command := j.handler(d, hook)
+		for _, matcher := range d.matchers(hook) {
+			at := slices.IndexFunc(groups, func(g group) bool { return g.event == event && g.matcher == matcher })
+			if at < 0 {
+				at, groups = len(groups), append(groups, group{event: event, matcher: matcher})
+			}
+			if groups[at].handlers = append(groups[at].handlers, handler); command != "" {
+				groups[at].runs = append(groups[at].runs, command)
+			}
+		}
+	}
+	return groups
+}
+
+func (j *job) handler(d *draft, hook schema.Hook) (handler value.Map, command string) {
+	table := d.Hooks
+	handler = slices.Clone(table.Fixed)
+	if hook.Command != "" {
+		command = j.hookCommand(d, hook.Command)
+		handler = append(handler, textField("command", command))
+	}
+	if seconds := hook.Timeout; seconds > 0 {
+		if table.MaxTimeout > 0 && seconds > table.MaxTimeout {
+			seconds = table.MaxTimeout
+			d.lose("a timeout above " + strconv.Itoa(int(seconds)) + " seconds")
+		}
+		if table.Milliseconds {
+			seconds = math.Round(seconds * 1000)
+		}
+		if !d.Canonical {
+			seconds = max(math.Ceil(seconds), 1)
+		}
+		handler = append(handler, value.Field{Key: table.TimeoutKey, Value: value.Number(strconv.FormatFloat(seconds, 'f', -1, 64))})
+	}
+	extra := hook.Extra
+	if !d.Canonical { // a switch that is off says nothing
+		extra = slices.DeleteFunc(extra.Without("type"), func(f value.Field) bool { return f.Value == value.Bool(false) })
+	}
+	return j.withHostFields(d, withAll(handler, d.keep(nil, extra, table.Fields))), command
+}
+
+// hookCommand makes the folders that a command names work on the host. Other commands stay as written.
+func (j *job) hookCommand(d *draft, written string) string {
+	const project = "${" + projectVariable + "}"
+	table := d.Hooks
+	variables := []shell.Variable{{Name: projectVariable, Expansion: project}}
+	for _, name := range []string{overlayVariable, pluginVariable} {
+		if folder := j.folderOf(name); folder != "" {
+			variables = append(variables, shell.Variable{Name: name, Expansion: j.expansion(folder, project), Textual: true})
+		} else if strings.Contains(written, "${"+name+"}") || strings.Contains(written, "$"+name) {
+			d.refusal = notInstalled
+		}
+	}
+	// Some hosts replace the bare spelling with a quoted path, which breaks between quotes.
+	command := shell.Replace(written, variables...)
+	unbraced := func(text string) string { return strings.ReplaceAll(text, project, "$"+projectVariable) }
+	if d.Canonical && unbraced(command) == unbraced(written) {
+		command = written
+	}
+	if root := j.Resource.PluginRoot; root != "" {
+		command = "export " + pluginVariable + `="` + j.expansion(root, project) + `"; ` + command
+	}
+	if !table.SetsProjectDir && strings.Contains(command, projectVariable) {
+		command = "export " + projectVariable + `="` + j.findProject() + `"; ` + command
+	}
+	if table.StartsAside && j.Scope != schema.ScopeUser && strings.Contains(command, "/") {
+		command = "cd " + strings.TrimSuffix(relative(path.Dir(d.place.Path), ""), "/") + "; " + command
+	}
+	if table.NoShell && shell.Needed(command) {
+		command = shell.Join("sh", "-c", command)
+	}
+	return command
+}

@@ -1,0 +1,108 @@
+package adapters
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/schema"
+)
+
+// toolEvents are the events whose matcher is about a tool.
+var toolEvents = []string{"PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied"}
+
+const plainWords = `^[\w|, -]+$`
+
+// matchers returns the host's matchers that together mean a hook's. There is none if it could never fire.
+func (d *draft) matchers(hook schema.Hook) []string {
+	table, matcher := d.Hooks, hook.Matcher
+	switch {
+	case d.Canonical:
+		return []string{matcher}
+	case matcher == "" || matcher == "*" || matcher == ".*":
+		return []string{""}
+	case slices.Contains(toolEvents, hook.Event):
+		return d.toolMatcher(matcher)
+	case table.Triggers == TriggersPattern:
+		return []string{strings.Join(alternatives(matcher), "|")}
+	case table.Triggers == TriggersExact && pattern(plainWords).MatchString(matcher):
+		return alternatives(matcher)
+	}
+	d.lose("a matcher on event " + hook.Event)
+	if hook.Event == "SessionStart" && !strings.Contains(matcher, "startup") {
+		return nil // without its matcher, it would run at just the wrong time
+	}
+	return []string{""}
+}
+
+func (d *draft) toolMatcher(matcher string) []string {
+	var natives []string
+	for _, choice := range alternatives(matcher) {
+		found := d.matchTool(choice)
+		if len(found) == 0 {
+			d.lose("a matcher for tool " + choice)
+		}
+		natives = append(natives, found...)
+	}
+	switch natives = unique(natives); {
+	case len(natives) == 0:
+		return nil
+	case d.Hooks.Plugin != "": // the runner matches canonical names
+		return []string{matcher}
+	case d.Hooks.Substring:
+		return []string{"^(" + strings.Join(natives, "|") + ")$"}
+	}
+	return []string{strings.Join(natives, "|")}
+}
+
+// matchTool translates one alternative of a matcher: a name, or a regular expression over names.
+func (d *draft) matchTool(choice string) []string {
+	tools := d.Hooks.Tools
+	if tools == nil {
+		return []string{choice}
+	}
+	if native, ok := tools.Native(choice); ok {
+		return []string{native}
+	}
+	if _, isNative := tools.Canonical(choice); isNative {
+		return []string{choice}
+	}
+	if native, ok := serverTool(d.ServerTool, strings.Trim(choice, "^$"), ".*"); ok {
+		return []string{native}
+	}
+	expression, err := regexp.Compile(choice)
+	if err != nil || pattern(plainWords).MatchString(choice) {
+		return nil
+	}
+	var natives []string
+	for _, pair := range tools {
+		if first, _ := tools.Native(pair[0]); first == pair[1] && expression.MatchString(pair[0]) {
+			natives = append(natives, pair[1])
+		}
+	}
+	// An expression about more than the known tools is not covered by them.
+	if strings.Contains(choice, "mcp") && natives != nil {
+		d.lose("a matcher for MCP tools inside " + choice)
+	}
+	return natives
+}
+
+// alternatives splits a matcher at the bars outside brackets, and a list of plain words at commas too.
+func alternatives(matcher string) []string {
+	if pattern(plainWords).MatchString(matcher) {
+		return strings.FieldsFunc(matcher, func(r rune) bool { return r == '|' || r == ',' || r == ' ' })
+	}
+	if inner := pattern(`^\^?\((?:\?:)?([^()]*)\)\$?$`).FindStringSubmatch(matcher); inner != nil {
+		matcher = inner[1]
+	}
+	depth := 0
+	return strings.FieldsFunc(matcher, func(r rune) bool {
+		switch r {
+		case '(', '[':
+			depth++
+		case ')', ']':
+			depth--
+		}
+		return r == '|' && depth == 0
+	})
+}

@@ -1,0 +1,174 @@
+package adapters
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/adapters/internal/shell"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+	"github.com/dotpack/dotpack/value"
+)
+
+// reference matches ${NAME} and ${NAME:-default}.
+const reference = `\$\{([A-Za-z_]\w*)(:-[^}]*)?\}`
+
+// Shape returns the shape of a transport's entries, or nil if the host lacks it.
+func (s Servers) Shape(transport schema.Transport) *Shape {
+	switch transport {
+	case schema.HTTP:
+		return s.HTTP
+	case schema.SSE:
+		return s.SSE
+	}
+	return s.Stdio
+}
+
+func (j *job) draftServer(d *draft) {
+	server := *j.Resource.Server
+	shape := d.Servers.Shape(server.Transport)
+	if shape == nil {
+		d.refusal = "transport " + string(server.Transport)
+		return
+	}
+	var want state.Want
+	entry := slices.Clone(shape.Fixed)
+	if server.Transport == schema.HTTP || server.Transport == schema.SSE {
+		entry = append(entry, d.remoteFields(shape, server)...)
+	} else {
+		inherited := j.anchorServer(d, &server)
+		entry = append(entry, d.stdioFields(shape, server, inherited)...)
+		want.Runs = []string{shell.Join(append([]string{server.Command}, server.Args...)...)}
+	}
+	for _, field := range d.keep(nil, server.Extra, d.Servers.Fields) {
+		if text, isText := field.Value.(value.String); isText {
+			field.Value = value.String(d.withReferences(string(text), field.Key))
+		} else {
+			d.checkActive(string(value.JSON(field.Value)))
+		}
+		entry = entry.With(field.Key, field.Value)
+	}
+	if server.Extra.Get("disabled") == value.Bool(true) && slices.Contains(d.losses, "field disabled") ||
+		server.Extra.Get("enabled") == value.Bool(false) && slices.Contains(d.losses, "field enabled") {
+		d.widens = append(d.widens, "the switch that turns it off")
+	}
+	name := d.serverName(j.Resource.Name)
+	if d.checkActive(name); name != j.Resource.Name {
+		d.lose("its name, which is taken or refused")
+	}
+	want.Path, want.Form, want.Key = d.place.Path, state.FormEntry, under(d.Locations[schema.KindServer].Key, name)
+	if d.imported && len(d.place.Key) >= len(want.Key) {
+		want.Key = d.place.Key
+	}
+	want.Value, want.Private = j.withHostFields(d, entry), j.Scope == schema.ScopeUser
+	d.wants = []state.Want{want}
+}
+
+func (h *Host) serverName(name string) string {
+	if h.Servers.NamePattern == "" || !pattern(h.Servers.NamePattern).MatchString(name) {
+		return name
+	}
+	return pattern(h.Servers.NamePattern).ReplaceAllString(name, "-") + "-" + fingerprint(name)
+}
+
+func (d *draft) stdioFields(shape *Shape, server schema.Server, inherited []string) value.Map {
+	words := append([]string{server.Command}, server.Args...)
+	for i, word := range words {
+		words[i] = d.withReferences(word, "the command")
+	}
+	fields := value.Map{textField(shape.Command, words[0])}
+	if shape.Args == "" {
+		fields[0].Value = value.Strings(words...)
+	} else if len(words) > 1 {
+		fields = append(fields, value.Field{Key: shape.Args, Value: value.Strings(words[1:]...)})
+	}
+	var env value.Map
+	for _, key := range slices.Sorted(maps.Keys(server.Env)) {
+		if d.Servers.ForwardKey != "" && d.onlyReference(server.Env[key]) == key {
+			inherited = append(inherited, key)
+		} else {
+			env = append(env, textField(key, d.withReferences(server.Env[key], "env")))
+		}
+	}
+	fields = withMap(fields, shape.Env, env)
+	if len(inherited) > 0 && d.Servers.ForwardKey != "" {
+		fields = append(fields, value.Field{Key: d.Servers.ForwardKey, Value: value.Strings(sortedSet(inherited)...)})
+	}
+	return fields
+}
+
+func (d *draft) remoteFields(shape *Shape, server schema.Server) value.Map {
+	table := d.Servers
+	fields := value.Map{textField(shape.URL, d.withReferences(server.URL, "the url"))}
+	var headers, named value.Map
+	for _, key := range slices.Sorted(maps.Keys(server.Headers)) {
+		content := server.Headers[key]
+		token, isBearer := strings.CutPrefix(content, "Bearer ")
+		switch {
+		case table.BearerKey != "" && isBearer && strings.EqualFold(key, "Authorization") && d.onlyReference(token) != "":
+			fields = append(fields, textField(table.BearerKey, d.onlyReference(token)))
+		case table.HeaderVarsKey != "" && d.onlyReference(content) != "":
+			named = append(named, textField(key, d.onlyReference(content)))
+		default:
+			headers = append(headers, textField(key, d.withReferences(content, "a header")))
+		}
+	}
+	return withMap(withMap(fields, shape.Headers, headers), table.HeaderVarsKey, named)
+}
+
+func withMap(fields value.Map, key string, content value.Map) value.Map {
+	if len(content) == 0 {
+		return fields
+	}
+	return append(fields, value.Field{Key: key, Value: content})
+}
+
+// onlyReference returns the variable's name if text is one reference and nothing else.
+func (d *draft) onlyReference(text string) string {
+	groups := pattern(reference).FindStringSubmatch(text)
+	if groups == nil || groups[0] != text {
+		return ""
+	}
+	d.loseDefault(groups[2])
+	return groups[1]
+}
+
+func (d *draft) loseDefault(fallback string) {
+	if fallback != "" && fallback != ":-" {
+		d.lose("the default value of a variable")
+	}
+}
+
+// withReferences spells each reference in the host's way.
+func (d *draft) withReferences(text, where string) string {
+	table := d.Servers
+	d.checkActive(text)
+	if !strings.Contains(text, "${") {
+		return text
+	}
+	if strings.Contains(text, "${user_config.") {
+		d.refusal = "a reference to a plugin's user_config"
+	}
+	return pattern(reference).ReplaceAllStringFunc(text, func(found string) string {
+		groups := pattern(reference).FindStringSubmatch(found)
+		switch {
+		case found == table.ProjectDir:
+			return found
+		case table.Reference[0] == "":
+			d.refusal = "a reference to a variable in " + where
+		case table.Defaults:
+			return table.Reference[0] + groups[1] + groups[2] + table.Reference[1]
+		}
+		d.loseDefault(groups[2])
+		return table.Reference[0] + groups[1] + table.Reference[1]
+	})
+}
+
+func (d *draft) checkActive(text string) {
+	for _, active := range d.Servers.Active {
+		if strings.Contains(text, active) {
+			d.refusal = "text with " + active + "…}, which the host would fill in"
+		}
+	}
+}

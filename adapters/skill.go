@@ -1,0 +1,181 @@
+package adapters
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/adapters/internal/yamltext"
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/frontmatter"
+	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+	"github.com/dotpack/dotpack/value"
+)
+
+const (
+	skillFile = "SKILL.md"
+	manualKey = "disable-model-invocation"
+)
+
+// repairedSkill is a skill as all of its hosts get it: their folders may be links to one another.
+type repairedSkill struct {
+	files     []schema.File
+	shortened bool
+}
+
+func (j *job) draftSkill(d *draft) error {
+	if j.skill == nil {
+		if err := j.repairSkill(); err != nil {
+			return diag.InFile(j.Resource.Source.File, err)
+		}
+	}
+	j.setSkill(d, j.skill.files)
+	if j.skill.shortened {
+		d.lose("the end of a long description")
+	}
+	if j.Resource.HostFields[d.Name] != nil {
+		d.lose("fields for one host, in a skill")
+	}
+	return nil
+}
+
+func (j *job) setSkill(d *draft, files []schema.File) {
+	d.as, d.files, d.folder = schema.KindSkill, files, d.place.Path+"/"+j.names[j.Resource.ID()]
+	if d.imported {
+		d.folder = path.Dir(d.place.Path)
+	}
+}
+
+// keepManual keeps the model from calling, by itself, a skill that is meant for the user to call.
+func (j *job) keepManual(d *draft) {
+	r := j.Resource
+	manual := d.as == schema.KindSkill && (r.Kind == schema.KindCommand || r.Fields.Get(manualKey) == value.Bool(true))
+	file := path.Join(d.folder, d.Skills.ManualFile)
+	switch {
+	case !manual || d.Skills.Manual || d.imported:
+	case d.Skills.ManualFile == "":
+		if r.Fields.Get(manualKey) == value.Bool(true) {
+			j.report(d.Name, false, "field "+manualKey)
+		}
+	case !slices.ContainsFunc(r.Files, func(f schema.File) bool { return f.Path == d.Skills.ManualFile }):
+		want := state.Want{Claim: state.Claim{Form: state.FormFile, Path: file}, File: schema.File{Data: []byte(d.Skills.ManualText)}}
+		j.add(want, []string{d.Name})
+	}
+}
+
+// demands joins what the resource's hosts ask of a SKILL.md.
+func (j *job) demands() Skills {
+	var all Skills
+	for _, t := range j.targets {
+		if s := t.Skills; j.isFor(t) {
+			all.NeedsName = all.NeedsName || s.NeedsName
+			all.NeedsDescription = all.NeedsDescription || s.NeedsDescription
+			all.NameIsFolder = all.NameIsFolder || s.NameIsFolder
+			all.StrictYAML = all.StrictYAML || s.StrictYAML
+			all.NoBOM = all.NoBOM || s.NoBOM
+			all.MaxDescription = min(cmp.Or(all.MaxDescription, s.MaxDescription), cmp.Or(s.MaxDescription, all.MaxDescription))
+		}
+	}
+	return all
+}
+
+func (j *job) repairSkill() error {
+	r, demands := j.Resource, j.demands()
+	j.skill = &repairedSkill{files: r.Files}
+	if len(r.Files) == 0 || r.Files[0].Data == nil {
+		return nil
+	}
+	original := r.Files[0].Data
+	content := string(original)
+	if text.IsUTF16(original) {
+		var err error
+		if content, err = text.Decode(original); err != nil {
+			return err
+		}
+	}
+	mark := ""
+	if rest, ok := strings.CutPrefix(content, text.BOM); ok {
+		if content = rest; !demands.NoBOM {
+			mark = text.BOM
+		}
+	}
+	content, err := mendFrontmatter(content, j.skillChanges(demands), demands)
+	if err != nil {
+		return err
+	}
+	if content = mark + content; content != string(original) {
+		j.skill.files = slices.Clone(r.Files)
+		j.skill.files[0] = schema.File{Path: skillFile, Executable: r.Files[0].Executable, Data: []byte(content)}
+	}
+	return nil
+}
+
+// skillChanges returns the fields that must be set.
+func (j *job) skillChanges(demands Skills) value.Map {
+	r, folder := j.Resource, j.names[j.Resource.ID()]
+	var changes value.Map
+	if name, _ := r.Fields.Get("name").(value.String); demands.NeedsName && name == "" || demands.NameIsFolder && string(name) != folder {
+		changes = append(changes, textField("name", folder))
+	}
+	written, _ := r.Fields.Get("description").(value.String)
+	description := describe(r)
+	if limit := demands.MaxDescription; limit > 0 && cut(description, limit) != description {
+		j.skill.shortened = true
+		return append(changes, textField("description", cut(description, limit)))
+	}
+	if demands.NeedsDescription && strings.TrimSpace(string(written)) == "" {
+		changes = append(changes, textField("description", description))
+	}
+	return changes
+}
+
+// mendFrontmatter sets the changed fields, and rewrites those that a host could not parse.
+func mendFrontmatter(content string, changes value.Map, demands Skills) (string, error) {
+	for _, change := range changes {
+		data, err := frontmatter.Set([]byte(content), change.Key, string(change.Value.(value.String)))
+		if err != nil {
+			return "", err
+		}
+		content = string(data)
+	}
+	atStart := strings.HasPrefix(content, "---\n") || strings.HasPrefix(content, "---\r\n")
+	if !demands.StrictYAML && (atStart || !demands.NeedsDescription) {
+		return content, nil
+	}
+	document, err := frontmatter.Parse(text.LF(content))
+	if err != nil || document.Strict || !document.Present {
+		return content, err
+	}
+	mended := requote(text.LF(content), document)
+	if again, err := frontmatter.Parse(mended); err != nil || !again.Strict || !value.Equal(again.Fields, document.Fields) {
+		mended = string(yamltext.Markdown(document.Fields, document.Body))
+	}
+	if strings.Contains(content, "\r\n") {
+		mended = strings.ReplaceAll(mended, "\n", "\r\n")
+	}
+	return mended, nil
+}
+
+// requote rewrites each top-level field that is not YAML by itself, and keeps the lines of the others.
+func requote(content string, document frontmatter.Document) string {
+	head := strings.TrimSuffix(content, document.Body)
+	var entries []string
+	for line := range strings.Lines(head) {
+		if key, _, _ := strings.Cut(line, ":"); entries == nil || document.Fields.Get(key) != nil || strings.HasPrefix(line, "---") {
+			entries = append(entries, "")
+		}
+		entries[len(entries)-1] += line
+	}
+	for i, entry := range entries {
+		key, _, _ := strings.Cut(entry, ":")
+		if v := document.Fields.Get(key); v != nil {
+			if alone, err := frontmatter.Parse("---\n" + entry + "---\n"); err != nil || !alone.Strict {
+				entries[i] = yamltext.Fields(value.Map{{Key: key, Value: v}})
+			}
+		}
+	}
+	return strings.Join(entries, "") + document.Body
+}
