@@ -22,8 +22,10 @@ func runIsolated(cmd *exec.Cmd) error {
 	}
 	if os.Geteuid() != 0 {
 		attr.Cloneflags |= unix.CLONE_NEWUSER
-		attr.UidMappings = []syscall.SysProcIDMap{{HostID: os.Geteuid(), Size: 1}}
-		attr.GidMappings = []syscall.SysProcIDMap{{HostID: os.Getegid(), Size: 1}}
+		// The user keeps their id: a host that took itself for root would look in root's folders under /tmp.
+		attr.UidMappings = []syscall.SysProcIDMap{{ContainerID: os.Geteuid(), HostID: os.Geteuid(), Size: 1}}
+		attr.GidMappings = []syscall.SysProcIDMap{{ContainerID: os.Getegid(), HostID: os.Getegid(), Size: 1}}
+		attr.AmbientCaps = []uintptr{unix.CAP_SYS_ADMIN, unix.CAP_NET_ADMIN}
 	}
 	cmd.SysProcAttr = attr
 	// Pdeathsig follows the thread that started the child, so that thread must outlive it.
@@ -33,9 +35,14 @@ func runIsolated(cmd *exec.Cmd) error {
 }
 
 // furnishNamespaces mounts the sandbox's own /proc, and turns loopback on.
+// Programs that the calling goroutine then starts do not inherit the right to do either.
 func furnishNamespaces() error {
 	if os.Getpid() != 1 {
 		return errors.New("not in a sandbox, so its mounts are left alone")
+	}
+	runtime.LockOSThread()
+	if err := unix.Prctl(unix.PR_CAP_AMBIENT, unix.PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0); err != nil {
+		return fmt.Errorf("dropping capabilities: %w", err)
 	}
 	if err := unix.Mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, ""); err != nil {
 		return fmt.Errorf("making mounts private: %w", err)
