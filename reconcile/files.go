@@ -39,7 +39,15 @@ func (f files) mkdirAll(location string, mode fs.FileMode) error {
 }
 
 func (f files) chmod(location string, mode fs.FileMode) error {
-	return f.do(location, func() error { return os.Chmod(location, mode) })
+	return unlessModeless(f.do(location, func() error { return os.Chmod(location, mode) }))
+}
+
+// unlessModeless forgives a file system that has no modes, such as FAT or some network shares.
+func unlessModeless(err error) error {
+	if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EPERM) {
+		return nil
+	}
+	return err
 }
 
 func (f files) rename(from, to string) error {
@@ -124,7 +132,7 @@ func (f files) write(location string, a attributes, fill func(io.Writer) error) 
 			keepOwner(file, a.owner)
 		}
 		if a.exact {
-			if err := f.do(location, func() error { return file.Chmod(a.mode) }); err != nil && !errors.Is(err, errors.ErrUnsupported) {
+			if err := f.do(location, func() error { return file.Chmod(a.mode) }); unlessModeless(err) != nil {
 				return err
 			}
 		}

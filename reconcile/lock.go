@@ -111,7 +111,7 @@ func makeLocal(f files, root state.Root) (string, error) {
 			err = f.mkdirAll(local.Location, 0o700)
 		}
 	} else if local.Info.IsDir() && local.Info.Mode().Perm() != 0o700 {
-		_ = f.chmod(local.Location, 0o700) // some file systems have no modes
+		_ = f.chmod(local.Location, 0o700) // each file in it is private as well
 	}
 	return local.Location, cannotWrite(root.LocalDir(), err)
 }

@@ -59,15 +59,12 @@ func TestChild(t *testing.T) {
 		count, err := os.ReadFile(root.Abs("count"))
 		must(t, err)
 		must(t, s.Apply(t.Context(), planOf(replace("count", string(count), string(count)+"+")), nil))
-	case "die": // it goes on working while the signal is on its way
+	case "die": // its other workers are each at a moment of their own
 		var count atomic.Int64
 		must(t, applyWith(t, files{fault: func(string) error {
 			if fmt.Sprint(count.Add(1)) == argument {
-				go func() {
-					self, _ := os.FindProcess(os.Getpid())
-					_ = self.Kill()
-				}()
-				time.Sleep(time.Microsecond)
+				self, _ := os.FindProcess(os.Getpid())
+				_ = self.Kill()
 			}
 			return nil
 		}}, root, busyPlan(root)))

@@ -51,8 +51,9 @@ func (r *rollback) restore(saved *history.Content) error {
 	if err := r.files.prune(made); err != nil {
 		return err
 	}
+	remade := map[string]bool{}
 	for _, s := range changed {
-		if err := r.remakeFolders(s); err != nil {
+		if err := r.remakeFolders(s, remade); err != nil {
 			return cannotWrite(s.Path, err)
 		}
 		touched = append(touched, parents(enclosing(r.root, s.place.Location, len(s.Pruned)))...)
@@ -71,26 +72,39 @@ func (r *rollback) remove(s *step) error {
 	return r.files.remove(s.place.Location)
 }
 
-func (r *rollback) remakeFolders(s *step) error {
+// remakeFolders gives each folder its mode under a temporary name, so that no crash leaves one with another.
+func (r *rollback) remakeFolders(s *step, done map[string]bool) error {
 	for i, folder := range slices.Backward(enclosing(r.root, s.place.Location, len(s.Pruned))) {
+		if done[folder] {
+			continue
+		}
+		done[folder] = true
+		staged := r.temporary(folder)
+		if err := r.files.remove(staged); err != nil {
+			return err
+		}
 		if _, err := os.Lstat(folder); err == nil {
 			continue
 		}
-		mode := s.Pruned[i].Perm() | 0o700
-		err := r.files.mkdir(folder, mode)
-		if disk.IsAbsent(err) { // someone has removed or replaced what was around it
-			return nil
-		} else if err != nil {
-			return err
+		err := r.files.mkdir(staged, 0o700)
+		if err == nil {
+			err = r.files.chmod(staged, s.Pruned[i].Perm()|0o700)
 		}
-		_ = r.files.chmod(folder, mode) // past the umask, where there are modes
+		if err == nil {
+			err = r.files.renameNew(staged, folder)
+		}
+		if err != nil {
+			return unlessAbsent(err) // someone has removed or replaced what was around it
+		}
 	}
 	return nil
 }
 
+func (r *rollback) temporary(location string) string { return temporary(location, r.token+"-old") }
+
 func (r *rollback) putBack(s *step, saved *history.Content) error {
 	location := s.place.Location
-	staged := temporary(location, r.token+"-old")
+	staged := r.temporary(location)
 	if err := r.files.remove(staged); err != nil {
 		return err
 	}

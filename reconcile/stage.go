@@ -4,19 +4,21 @@ import (
 	"bytes"
 	"context"
 	"io"
-	"io/fs"
 	"path/filepath"
 	"sync"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/digest"
 	"github.com/dotpack/dotpack/internal/disk"
-	"github.com/dotpack/dotpack/internal/history"
 	"github.com/dotpack/dotpack/schema"
 )
 
-// blockMarker is in every file that has a managed block.
-const blockMarker = "dotpack:begin"
+const (
+	// blockMarker is in every file that has a managed block.
+	blockMarker = "dotpack:begin"
+	// streamAbove is the size past which a file is copied in pieces.
+	streamAbove = 256 << 10
+)
 
 // stage saves what will be lost and writes what is new under temporary names. No real file changes.
 // A new folder is built whole, so that one rename places all that is in it.
@@ -85,7 +87,7 @@ func (t *transaction) stageFile(s *step, saved *pack, sync bool) error {
 			return err
 		}
 		s.After = digest.Exact(content.Data)
-		if s.shared || bytes.Contains(content.Data, []byte(blockMarker)) || s.Before != "" && !t.isLocal(s) {
+		if s.shared || bytes.Contains(content.Data, []byte(blockMarker)) {
 			if s.New, err = saved.add(content.Data); err != nil {
 				return err
 			}
@@ -117,48 +119,6 @@ func (t *transaction) isLocal(s *step) bool {
 	return t.local != "" && disk.Within(t.local, s.place.Location)
 }
 
-// modeFor returns the permissions of the new file. Unless they are exact, the umask narrows them.
-func (t *transaction) modeFor(s *step) (mode fs.FileMode, exact bool) {
-	if t.isLocal(s) {
-		return 0o600, false
-	}
-	if mode, ok := t.earlierMode(s); ok {
-		return mode, true
-	}
-	mode, exact = s.Mode, s.Before != ""
-	switch {
-	case exact && (!s.write.SetMode || s.write.Content.Executable == (mode&0o100 != 0)):
-		return mode, true
-	case !exact && s.write.Private:
-		mode = 0o600
-	case !exact:
-		mode = 0o666
-	}
-	if s.write.Content.Executable {
-		return mode | mode&0o444>>2, exact
-	}
-	return mode &^ 0o111, exact
-}
-
-// earlierMode serves a revert: content whose source is the record of a run gets the permissions that the run found.
-func (t *transaction) earlierMode(s *step) (fs.FileMode, bool) {
-	source := s.write.Content.Source
-	if s.write.Content.Data == nil || filepath.Base(source) != history.RecordFile || t.local == "" || !disk.Within(t.local, source) {
-		return 0, false
-	}
-	once, _ := t.earlierModes.LoadOrStore(source, sync.OnceValue(func() map[string]fs.FileMode {
-		modes := map[string]fs.FileMode{}
-		if record, err := history.ReadRecord(disk.OS{}, source); err == nil {
-			for _, file := range record.Files {
-				modes[file.Path] = file.Mode.Perm()
-			}
-		}
-		return modes
-	}))
-	mode, ok := once.(func() map[string]fs.FileMode)()[s.Path]
-	return mode, ok
-}
-
 // stream copies a source that must still have its hash, and returns its exact hash.
 func (t *transaction) stream(out io.Writer, content *schema.File) (string, error) {
 	hash, exact, err := copyFile(content.Source, func(int64) io.Writer { return out })
@@ -178,7 +138,8 @@ func saveOld(s *step, saved *pack) error {
 	}
 	_, exact, err := copyFile(s.place.Location, func(size int64) io.Writer {
 		s.Old = saved.reserve(size)
-		return io.NewOffsetWriter(saved.to, s.Old.Offset)
+		s.shared = s.shared || size > streamAbove // a marker could span two writes
+		return io.MultiWriter(io.NewOffsetWriter(saved.to, s.Old.Offset), markerFinder{&s.shared})
 	})
 	if disk.IsAbsent(err) || err == nil && exact != s.Before {
 		return StaleError{s.Path}
@@ -186,9 +147,15 @@ func saveOld(s *step, saved *pack) error {
 	return err
 }
 
+type markerFinder struct{ found *bool }
+
+func (m markerFinder) Write(data []byte) (int, error) {
+	*m.found = *m.found || bytes.Contains(data, []byte(blockMarker))
+	return len(data), nil
+}
+
 // copyFile copies a regular file, up to the size that it had when opened, and returns the hashes of what it copied.
 func copyFile(location string, to func(size int64) io.Writer) (hash, exact string, err error) {
-	const streamAbove = 256 << 10
 	file, err := disk.OS{}.Open(location)
 	if err != nil {
 		return "", "", disk.Explain(location, err)

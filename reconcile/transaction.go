@@ -36,7 +36,7 @@ type step struct {
 	history.File
 	place  disk.Place
 	write  *plan.Write // nil in a rollback from a journal
-	shared bool        // a change names a key in it
+	shared bool        // others write it too, so a revert needs its new bytes to merge with
 }
 
 func newTransaction(f files, root state.Root, p *plan.Plan) (*transaction, error) {

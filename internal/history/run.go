@@ -12,6 +12,7 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/digest"
 	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/limit"
 	"github.com/dotpack/dotpack/plan"
 )
 
@@ -97,9 +98,15 @@ func ReadRecord(fsys disk.FS, location string) (*Record, error) {
 		return nil, err
 	}
 	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, limit.CopiedBytes))
+	if err != nil {
+		return nil, disk.Explain(location, err)
+	}
 	var record Record
-	// A field of the wrong type does not stop decoding, so a newer format still gives its version.
-	err = json.NewDecoder(file).Decode(&record)
+	if err = json.Unmarshal(data, &record); err != nil {
+		// A newer format may give any other field another shape.
+		_ = json.Unmarshal(data, &struct{ Version *int }{&record.Version})
+	}
 	switch {
 	case record.Version > Version:
 		return nil, diag.Problem{
