@@ -47,6 +47,8 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		{".yaml", "a: 1\ntoken: *canary\n", `{}`, ":2:8", "needs quotes"},
 		{".yaml", "a: 1\nb: \"\x1b\"\n", `{}`, ":2:5", "control characters"},
 		{".yaml", "a: 1\n---\nb: 2\n", `{}`, ":2:1", "several YAML documents"},
+		{".yaml", "a: 1\rb: 2\r", `{}`, ":1:5", "neither LF nor CRLF"},
+		{".yaml", "!", `{"a":1}`, ":1:1", "a rare form of YAML"},
 		{".yaml", "- a\n", `{}`, ":1:1", "the top level is a list"},
 		{".yaml", "a: 1\n" + conflict, `{}`, ":2:1", "git conflict markers"},
 		{".yaml", aliasBomb(), `{}`, ":18:18", "aliases expand"},
@@ -74,8 +76,8 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 			}
 			requireMend(t, err)
 			problem := diag.All(err)[0]
-			if problem.Position.String() != c.at || !strings.Contains(problem.Message, c.cause) || strings.Contains(err.Error(), "canary") {
-				t.Errorf("got %s %q, want %s %q", problem.Position.String(), problem.Message, c.at, c.cause)
+			if problem.String() != c.at || !strings.Contains(problem.Message, c.cause) || strings.Contains(err.Error(), "canary") {
+				t.Errorf("got %s %q, want %s %q", problem.String(), problem.Message, c.at, c.cause)
 			}
 		})
 	}

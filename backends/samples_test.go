@@ -27,7 +27,7 @@ var samples = map[string][]string{
 		"[a.b.c]\n[a]\n", "t = {\n  a = 1, # version 1.1\n}\n",
 	},
 	".yaml": {
-		"", "\n", "# only a comment\n", "---\n", "--- # start\n...\n", "{}\n", "{ a: 1, b: [x,y] }\n",
+		"", "\n", "# only a comment\n", "---\n", "--- # start\n...\n", "{}\n", "{ a: 1, b: [x,y] }\n", "{ a: 1, b: }\n",
 		"mcp_servers:\n", "mcp_servers: # none\n  # db:\n  #   command: db\nhooks:\n", "mcp_servers: null\nhooks: ~ # off\n",
 		"mcp_servers: {}\nhooks:\n  PreToolUse: []\n", "mcp_servers: { }  # none\nlist: [\n  a, # first\n  b,\n]\n",
 		"%YAML 1.1\n---\n# top\nmodel:\n    name: 'x'   # why\n    # other: y\n\n# servers\nmcp_servers:\n    db:\n        args:\n        - a\n        -   b\n...\n",

@@ -5,10 +5,10 @@ package flow
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/dotpack/dotpack/backends/internal/align"
+	"github.com/dotpack/dotpack/backends/internal/splice"
 	"github.com/dotpack/dotpack/backends/internal/tree"
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/value"
@@ -70,6 +70,18 @@ func (e *Editor) Refuse(offset int, at Place, what string) {
 	if e.Err == nil {
 		e.Err = tree.Refusal(tree.At(e.Src, offset), fmt.Sprintf("cannot edit %s: it is %s", tree.Name(at.Path), what))
 	}
+}
+
+// Document returns the whole source with its top-level map changed. A nil want takes the braces too.
+func (e *Editor) Document(top Node, want value.Map, at Place) string {
+	edited, after := e.Edit(top, want, at), e.Src[top.End:]
+	if want == nil && e.Err == nil {
+		if edited = edited[1 : len(edited)-1]; splice.Blank(edited) {
+			edited = ""
+			after, _ = splice.CutEOL(after)
+		}
+	}
+	return e.Src[:top.Start] + edited + after
 }
 
 // Edit returns the text that should stand in the place of node.
@@ -143,79 +155,4 @@ func (e *Editor) join(items []string, pad string, at Place) string {
 		return next + strings.Join(items, ","+next) + e.EOL + at.Indent
 	}
 	return pad + strings.Join(items, ","+e.Gap) + pad
-}
-
-// Skip returns the offset of the first byte of src, from at on, that is neither space nor comment.
-func Skip(src string, at int, comment func(string) int) int {
-	for at < len(src) {
-		switch src[at] {
-		case ' ', '\t', '\r', '\n':
-			at++
-		default:
-			length := comment(src[at:])
-			if length == 0 {
-				return at
-			}
-			at += length
-		}
-	}
-	return at
-}
-
-// HashComment is the Comment of a format whose comments run from # to the end of the line.
-func HashComment(s string) int {
-	if !strings.HasPrefix(s, "#") {
-		return 0
-	}
-	return RestOfLine(s)
-}
-
-// RestOfLine returns the length of the first line of s, without its ending.
-func RestOfLine(s string) int {
-	line, _, _ := strings.Cut(s, "\n")
-	return len(strings.TrimSuffix(line, "\r"))
-}
-
-// Quote spells text between double quotes, with the escapes that JSON, TOML and YAML all read.
-func Quote(text string) string {
-	var out strings.Builder
-	out.Grow(len(text) + 2)
-	out.WriteByte('"')
-	for _, r := range text {
-		switch {
-		case r == '"' || r == '\\':
-			out.WriteByte('\\')
-			out.WriteRune(r)
-		case r == '\n':
-			out.WriteString(`\n`)
-		case r == '\r':
-			out.WriteString(`\r`)
-		case r == '\t':
-			out.WriteString(`\t`)
-		case NeedsEscape(r):
-			fmt.Fprintf(&out, `\u%04x`, r)
-		default:
-			out.WriteRune(r)
-		}
-	}
-	out.WriteByte('"')
-	return out.String()
-}
-
-// NeedsEscape reports whether some reader rejects r, or takes it for the end of a line.
-func NeedsEscape(r rune) bool {
-	return r < ' ' || r >= 0x7f && r <= 0x9f || r == 0x2028 || r == 0x2029 || r == 0xfeff || r == 0xfffe || r == 0xffff
-}
-
-// Literal spells null, a boolean or a number as JSON does, and a string with [Quote].
-func Literal(v value.Value) string {
-	switch v := v.(type) {
-	case value.String:
-		return Quote(string(v))
-	case value.Number:
-		return string(v)
-	case value.Bool:
-		return strconv.FormatBool(bool(v))
-	}
-	return "null"
 }

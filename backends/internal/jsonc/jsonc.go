@@ -20,16 +20,9 @@ func edit(src string, root *flow.Node, want value.Map) (string, error) {
 		written := editor.Write(want, flow.Place{Lines: true})
 		return src + written + editor.EOL, editor.Err
 	}
-	before, after := src[:root.Start], src[root.End:]
 	place := flow.Place{Indent: splice.Indent(src[splice.LineStart(src, root.Start):]), Lines: true}
-	edited := editor.Edit(*root, want, place)
-	if want == nil {
-		if edited = edited[1 : len(edited)-1]; splice.Blank(edited) {
-			edited = ""
-			after, _ = splice.CutEOL(after)
-		}
-	}
-	return before + edited + after, editor.Err
+	edited := editor.Document(*root, want, place)
+	return edited, editor.Err
 }
 
 // syntax takes the style of new text from the first field of the document.

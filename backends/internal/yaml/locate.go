@@ -9,6 +9,8 @@ import (
 	"github.com/dotpack/dotpack/backends/internal/flow"
 	"github.com/dotpack/dotpack/backends/internal/splice"
 	"github.com/dotpack/dotpack/backends/internal/tree"
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/text"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -47,9 +49,21 @@ func (l *locator) next() int {
 		at = len(l.src) - len(strings.TrimLeft(l.src[at:], spaces))
 		length := flow.HashComment(l.src[at:])
 		if length == 0 {
+			l.requireCommonBreaks(at)
 			return at
 		}
 		at += length
+	}
+}
+
+// requireCommonBreaks refuses what only the parser takes for the end of a line, up to an offset.
+func (l *locator) requireCommonBreaks(end int) {
+	if l.lost == nil && strings.ContainsAny(text.LF(l.src[l.at:end]), "\r\u0085\u2028\u2029") {
+		l.lost = diag.Problem{
+			Position: tree.At(l.src, l.at),
+			Message:  "has a line break that is neither LF nor CRLF",
+			Mend:     "save the file with LF or CRLF line endings",
+		}
 	}
 }
 
@@ -75,12 +89,20 @@ func (l *locator) require(found bool) {
 	}
 }
 
+// document locates the top node. With none, it returns the place where one can go.
 func (l *locator) document(root *goyaml.Node) node {
 	for l.take("%") {
 		l.at = splice.LineEnd(l.src, l.at)
 	}
 	l.takeIndicator("---")
-	return l.locate(root)
+	if root != nil {
+		top := l.locate(root)
+		l.next()
+		return top
+	}
+	at := l.next()
+	l.require(at == len(l.src) || l.takeIndicator("..."))
+	return node{from: at}
 }
 
 func (l *locator) locate(parsed *goyaml.Node) node {
@@ -190,5 +212,8 @@ func (l *locator) key(parsed *goyaml.Node, e *entry, inFlow bool) {
 		l.takeIndicator(":")
 	} else {
 		l.require(l.take(":") || inFlow)
+	}
+	if inFlow && strings.HasPrefix(l.src[max(l.at-1, 0):], ": ") {
+		l.at++ // an empty value lies past the space, or a comma after it would join the key
 	}
 }
