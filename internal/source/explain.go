@@ -30,7 +30,7 @@ const (
 )
 
 func classify(err error) cause {
-	said := anyURL().ReplaceAllString(strings.ToLower(err.Error()), "") // a repository may be called "timeout"
+	said := address().ReplaceAllString(strings.ToLower(err.Error()), "") // a repository may be called "timeout"
 	says := func(phrases ...string) bool {
 		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(said, phrase) })
 	}
@@ -98,7 +98,7 @@ func (c Cache) explain(request Request, result Result) Result {
 }
 
 var (
-	anyURL    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`://[^\s']*`) })
+	address   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^\s']*/[^\s']*`) })
 	userInURL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`://[^/\s]*@`) })
 )
 
