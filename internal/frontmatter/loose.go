@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"gopkg.in/yaml.v3"
-
 	"github.com/dotpack/dotpack/internal/limit"
 	"github.com/dotpack/dotpack/value"
 )
@@ -71,7 +69,7 @@ func (c *converter) readEntry(e entry) (value.Value, error) {
 	if len(e.rest) > 0 {
 		source += strings.Join(e.rest, "\n") + "\n"
 	}
-	if node, err := parseMapping(source); err == nil && len(node.Content) == 2 && !swallows(node.Content[1]) {
+	if node, err := parseMapping(source); err == nil && len(node.Content) == 2 {
 		v, err := c.convert(node.Content[1], 1)
 		if errors.Is(err, errTooLarge) || err == nil && (!isProse(e.key) || !e.misleads(v)) {
 			return v, err
@@ -87,11 +85,6 @@ func (c *converter) readEntry(e entry) (value.Value, error) {
 		return value.Strings(SplitList(strings.TrimSuffix(inner, "]"))...), nil
 	}
 	return value.String(e.text()), nil
-}
-
-// swallows reports whether YAML took the start of a value, such as !*.md, for a tag.
-func swallows(node *yaml.Node) bool {
-	return node.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(node.Tag, "!!")
 }
 
 // readNested reads the indented lines under a key as a list or a map.

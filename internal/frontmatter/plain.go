@@ -10,7 +10,7 @@ import (
 // plainLines bounds the fast path, whose search for a repeated key is quadratic.
 const plainLines = 32
 
-// plainFields reads frontmatter that is only `key: text` lines, about twenty times faster than a YAML parser.
+// plainFields reads frontmatter that is only `key: text` lines; most is, and a YAML parser is slow.
 // It declines anything of which YAML could make something else.
 func plainFields(source string) (value.Map, bool) {
 	count := strings.Count(source, "\n")

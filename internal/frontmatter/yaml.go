@@ -45,6 +45,9 @@ func (c *converter) convert(node *yaml.Node, depth int) (value.Value, error) {
 	if c.values += 1 + len(node.Value)/bytesPerValue; c.values > limit.Values || depth > limit.Depth {
 		return nil, errTooLarge
 	}
+	if node.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(node.Tag, "!!") { // a negated glob, such as !*.md
+		return nil, errNotFields
+	}
 	switch node.Kind {
 	case yaml.AliasNode:
 		return c.convert(node.Alias, depth+1)

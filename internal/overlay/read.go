@@ -3,7 +3,6 @@ package overlay
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -68,14 +67,15 @@ func (l *layer) readSite(reader resource.Reader, s *site) error {
 	if s.inline != nil {
 		return s.readJSON(reader, s.inline.Node)
 	}
+	if s.kind == schema.KindSkill {
+		return l.readSkill(reader, s)
+	}
 	data, err := l.tree.bytes(s.file)
 	if err != nil {
 		return err
 	}
 	var r *schema.Resource
 	switch s.kind {
-	case schema.KindSkill:
-		r, err = l.readSkill(reader, s, data)
 	case schema.KindAgent:
 		r, err = reader.Agent(s.name, data)
 	case schema.KindRule:
@@ -112,27 +112,31 @@ func (s *site) readJSON(reader resource.Reader, root resource.Node) (err error) 
 	return err
 }
 
-func (l *layer) readSkill(reader resource.Reader, s *site, data []byte) (*schema.Resource, error) {
-	r, err := reader.Skill(s.name, data)
+func (l *layer) readSkill(reader resource.Reader, s *site) error {
+	file, err := l.tree.content(s.file)
+	if err == nil && file.Data == nil {
+		file.Data, err = l.tree.bytes(s.file)
+	}
 	if err != nil {
-		return nil, err
+		return err
+	}
+	r, err := reader.Skill(s.name, file.Data)
+	if err != nil {
+		return err
 	}
 	if r.Name == "" {
 		written, _ := r.Fields.Get("name").(value.String)
 		r.Name = cmp.Or(resource.SafeName(string(written)), l.Name)
 	}
-	file, err := l.tree.content(s.file)
-	if file.Path = resource.SkillFile; file.Data == nil {
-		file.Data = data
-	}
-	r.Files[0] = file
-	return r, err
+	file.Path = resource.SkillFile
+	r.Files[0], s.found = file, []*schema.Resource{r}
+	return nil
 }
 
 // policy returns the prompt rows that a spec's mode draws on.
 func (l *layer) policy(all []*layer) *prompt.Policy {
 	var overlays []prompt.Overlay
-	for _, other := range all {
+	for _, other := range slices.Backward(all) {
 		overlays = append(overlays, prompt.Overlay{Name: other.Name, Rows: other.Prompts})
 	}
 	policy, err := prompt.New(l.in.Config, overlays...)
@@ -195,7 +199,7 @@ func (l *layer) confine(items []*item) {
 		}
 		if removed := plugin.Confine(it.Resource); removed != nil {
 			warning := problem(it.Source, "to use them, copy the agent into an overlay of your own",
-				"a plugin's agent may not set %s, so %s is installed without", strings.Join(removed, " or "), path.Base(it.Name))
+				"a plugin's agent may not set %s, so %s is installed without that", strings.Join(removed, " or "), it.ID())
 			warning.Resource = string(it.ID())
 			l.warnings = append(l.warnings, warning)
 		}

@@ -233,10 +233,4 @@ func (t *tree) content(e *entry) (schema.File, error) {
 }
 
 // bytes returns a file that is to be parsed.
-func (t *tree) bytes(e *entry) ([]byte, error) {
-	file, err := t.content(e)
-	if err != nil || file.Data != nil {
-		return file.Data, err
-	}
-	return disk.ReadFile(t.fsys, e.location)
-}
+func (t *tree) bytes(e *entry) ([]byte, error) { return disk.ReadFile(t.fsys, e.location) }

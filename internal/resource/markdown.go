@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dotpack/dotpack/internal/digest"
 	"github.com/dotpack/dotpack/internal/frontmatter"
 	"github.com/dotpack/dotpack/internal/text"
 	"github.com/dotpack/dotpack/schema"
@@ -21,7 +20,7 @@ const SkillFile = "SKILL.md"
 // Skill reads the SKILL.md of the folder called name. The caller appends the folder's other files.
 func (reader Reader) Skill(name string, data []byte) (*schema.Resource, error) {
 	return reader.markdown(schema.KindSkill, name, data, func(p *page) {
-		p.Files = []schema.File{{Path: SkillFile, Data: append([]byte{}, data...), Hash: digest.Content(data)}}
+		p.Files = []schema.File{{Path: SkillFile, Data: data}}
 	})
 }
 
