@@ -70,7 +70,7 @@ func (d *document) err() error {
 
 var (
 	secretSign = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)token|secret|passw|key|auth|bearer|credential|\b(env|headers|args)|@|://.*\?|\w=[^=~]|[\w+-]{24}|^\s*(_|#|let )`)
+		return regexp.MustCompile(`(?i)token|secret|passw|key|auth|bearer|credential|\b(env|headers|args)|@|://.*\?|\w=[^=~]|[\w+-]{24}|^\s*(_|let )`)
 	})
 	// credentialSign matches text that may be, or hold, a credential.
 	credentialSign = sync.OnceValue(func() *regexp.Regexp {

@@ -72,7 +72,7 @@ func isUnknownName(e cueerrors.Error) bool {
 
 // rejection returns why the definition does not accept v, or "".
 func rejection(v cue.Value, source, definition string) string {
-	schema := v.Context().CompileString(source).LookupPath(cue.ParsePath(definition))
+	schema := newContext().CompileString(source).LookupPath(cue.ParsePath(definition))
 	if errs := cueerrors.Errors(schema.Unify(v).Validate(cue.Concrete(true))); len(errs) > 0 {
 		return strings.TrimPrefix(strings.Join(errs[0].Path(), "."), definition+".") + ": " + withoutValues(messageOf(errs[0]))
 	}

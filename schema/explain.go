@@ -70,7 +70,7 @@ func pathOf(keys []string) string {
 			path = joinPath(path, key)
 		}
 	}
-	return cmp.Or(path, "the file")
+	return cmp.Or(path, "this value")
 }
 
 // keysOf returns an error's path without its quotes.

@@ -158,7 +158,7 @@ func TestRunawayEvaluationIsRefused(t *testing.T) {
 		{"import \"list\"\n_r: list.Range(0, 1000, 1)\n_x: [for a in _r for b in _r for c in _r if c < 0 {}]", time.Millisecond, "takes more than 1ms"},
 	} {
 		d := &document{file: "d.cue", text: c.source, secretSign: secretSign}
-		d.evaluate(job{Text: c.source, Definition: declarationDefinition, Time: c.time, Bytes: 64 << 20})
+		d.evaluate(job{Text: c.source, Definition: declarationDefinition, Time: c.time, Bytes: 40 << 20})
 		wantError(t, d.err(), "d.cue: ", c.want, "mend: ")
 	}
 }
