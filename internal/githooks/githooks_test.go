@@ -16,6 +16,7 @@ import (
 	"github.com/dotpack/dotpack/internal/gitrepo"
 	"github.com/dotpack/dotpack/internal/testenv"
 	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/reconcile"
 	"github.com/dotpack/dotpack/state"
 )
 
@@ -79,26 +80,7 @@ func (p project) do(planner func(disk.FS, state.Root, Options) (plan.Plan, strin
 	root := p.root()
 	result, advice, err := planner(disk.OS{}, root, options)
 	p.must(err)
-	for _, write := range result.Writes {
-		place, err := disk.NewGuard(disk.OS{}, root).Locate(write.Path)
-		p.must(err)
-		if before, _ := disk.ExactHash(disk.OS{}, place.Location); before != write.Before {
-			p.Fatalf("%s: Before is %q, want %q", write.Path, write.Before, before)
-		}
-		if write.Content == nil {
-			p.must(os.Remove(place.Location))
-			continue
-		}
-		mode := map[bool]os.FileMode{true: 0o755, false: 0o644}[write.Content.Executable]
-		// A child writes the file: a descriptor of ours could leak into a parallel fork and keep it busy.
-		p.must(os.MkdirAll(filepath.Dir(place.Location), 0o755))
-		cat := exec.Command("sh", "-c", `cat >"$0"`, place.Location)
-		cat.Stdin = strings.NewReader(string(write.Content.Data))
-		p.must(cat.Run())
-		if place.Info == nil || write.SetMode {
-			p.must(os.Chmod(place.Location, mode))
-		}
-	}
+	p.must(reconcile.Edit(root, &result))
 	return result, advice
 }
 
