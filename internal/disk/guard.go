@@ -113,8 +113,8 @@ func (g *Guard) anchor(name, base string) (Place, error) {
 		return Place{}, refusal(name, "is a link that leads out of the project")
 	}
 	place := Place{Path: name, Location: location, Info: info, Missing: g.missingAbove(location)}
-	if real, ok := g.root.Rel(location); ok && g.root.User {
-		place.Path = real
+	if resolved, ok := g.root.Rel(location); ok && g.root.User {
+		place.Path = resolved
 	}
 	return place, nil
 }
@@ -157,21 +157,21 @@ func (g *Guard) follow(parent, link Place) (Place, error) {
 	if location == link.Location {
 		return Place{}, refusal(link.Path, "is a junction or another special file")
 	}
-	real, reached := g.root.Rel(location)
+	resolved, reached := g.root.Rel(location)
 	isHook := strings.HasPrefix(link.Path, state.AnchorHooks+"/")
 	if g.root.User || isHook && Within(g.folder(state.AnchorHooks).Location, location) {
 		if !reached || !g.root.User {
-			real = link.Path
+			resolved = link.Path
 		}
-		return Place{Path: real, Location: location, Info: info, Missing: g.missingAbove(location)}, nil
+		return Place{Path: resolved, Location: location, Info: info, Missing: g.missingAbove(location)}, nil
 	}
 	if !Within(g.root.Dir, location) {
 		return Place{}, refusal(link.Path, "is a link that leads out of the project")
 	}
-	if real == "" {
+	if resolved == "" {
 		return g.anchor(".", g.root.Dir)
 	}
-	place, err := g.Locate(real)
+	place, err := g.Locate(resolved)
 	if err != nil || place.Location != location { // a target may be spelt like an anchor
 		return Place{}, refusal(link.Path, "is a link into .git or a nested repository")
 	}
