@@ -183,7 +183,8 @@ func (j *job) worksFor(c *installed, d *draft) bool {
 	case r.HostFields[c.Name] != nil:
 		return r.Kind == schema.KindHook || r.Kind == schema.KindRule // a second copy would act twice
 	case r.Kind == schema.KindServer:
-		return sameContent(c.draft, d)
+		// A host fills in references only in its own files.
+		return sameContent(c.draft, d) && !pattern(reference).Match(value.JSON(d.wants[0].Value))
 	case r.Kind == schema.KindAgent:
 		return len(r.DisallowedTools) == 0
 	case r.Kind == schema.KindCommand:

@@ -87,13 +87,18 @@ func (g *guide) lead(t *target, file string) {
 // reaches reports whether one of the user's files is file by a link, or imports it.
 func (g *guide) reaches(own []string, file string) bool {
 	return slices.ContainsFunc(own, func(other string) bool {
-		// What a personal file does holds for one person only.
-		isPersonal := slices.ContainsFunc(g.targets, func(t *target) bool {
-			return slices.Contains(t.Locations[schema.KindMemory].Local, path.Base(other))
-		})
-		return !isPersonal && (g.View.Real(other) == g.View.Real(file) || g.imports(other, file))
+		return g.counts(other) && (g.View.Real(other) == g.View.Real(file) || g.imports(other, file))
 	})
 }
+
+// counts is false for a personal file in the project scope, whose plan must be the same for everyone.
+func (g *guide) counts(file string) bool {
+	return g.Scope != schema.ScopeProject || !slices.ContainsFunc(g.targets, func(t *target) bool {
+		return slices.Contains(t.Locations[schema.KindMemory].Local, path.Base(file))
+	})
+}
+
+func (g *guide) has(file string) bool { return g.counts(file) && g.present(file) }
 
 // pointerOf returns the file to import from. An import is relative, so it goes to where a link leads.
 func (g *guide) pointerOf(t *target, tiers [][]string, dir string) string {
@@ -131,14 +136,14 @@ func (g *guide) listExtra(t *target, file string) bool {
 
 // hiddenBy returns the files that a host loads today, and would not once file is there.
 func (g *guide) hiddenBy(tiers [][]string, file string) []string {
-	return slices.DeleteFunc(loadedTier(tiers, g.present), func(other string) bool {
+	return slices.DeleteFunc(loadedTier(tiers, g.has), func(other string) bool {
 		return tierOf(tiers, file) < 0 || tierOf(tiers, other) <= tierOf(tiers, file) || g.View.Real(other) == g.View.Real(file)
 	})
 }
 
 // point gives pointer a section that imports the files.
 func (g *guide) point(t *target, pointer string, files ...string) {
-	if len(files) == 0 {
+	if len(files) == 0 || g.pointers[pointer] != nil {
 		return
 	}
 	g.pointers[pointer] = unique(files)
@@ -148,9 +153,7 @@ func (g *guide) point(t *target, pointer string, files ...string) {
 	}
 	want := state.Want{Claim: hostClaim(t, state.FormSection, Place{Path: pointer}), Text: strings.Join(lines, "\n")}
 	want.Part = state.PartImports
-	if !slices.ContainsFunc(g.out.Wants[max(len(g.out.Wants)-2, 0):], func(w state.Want) bool { return w.Path == pointer && w.Resource == want.Resource }) {
-		g.out.Wants = append(g.out.Wants, want)
-	}
+	g.out.Wants = append(g.out.Wants, want)
 }
 
 // relative returns the way from a folder to a file, both relative to the root.
@@ -172,7 +175,7 @@ func (g *guide) review(t *target, file string) bool {
 	if tier < 0 || meant && t.Memory.Pointer != "" {
 		return meant
 	}
-	above := loadedTier(tiers[:tier], func(other string) bool { return g.present(other) || g.readers[other] != nil })
+	above := loadedTier(tiers[:tier], func(other string) bool { return g.has(other) || g.readers[other] != nil })
 	if len(above) > 0 {
 		loads := slices.ContainsFunc(above, func(other string) bool { return g.View.Real(other) == g.View.Real(file) }) ||
 			t.Memory.Imports && g.reaches(above, file)
