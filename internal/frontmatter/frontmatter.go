@@ -51,16 +51,16 @@ func locate(text string) (*block, error) {
 		return nil, nil
 	}
 	found := &block{start: start, line: strings.Count(text[:start], "\n") + 1}
-	hasField := false
+	begun, hasField := false, false
 	for at := start; at < len(text); {
 		line, next := lineAt(text, at)
 		if isFence(line) {
 			found.end, found.body, found.exact = at, next, open == 0 && fence == "---" && line == "---"
 			return found, nil
 		}
-		if !hasField && !isFiller(line) {
-			_, _, isField := cutKey(strings.TrimLeft(line, " \t"))
-			if hasField = isField || line[0] == '{'; !hasField {
+		if !begun && !isFiller(line) {
+			_, _, hasField = cutKey(strings.TrimLeft(line, " \t"))
+			if begun = hasField || line[0] == '{' || strings.Contains(line, ": "); !begun {
 				return nil, nil // text after a horizontal rule
 			}
 		}

@@ -42,6 +42,7 @@ var fieldCases = []struct {
 	{"paths:\n  - src/**\n  - !src/gen/**", `{"paths":["src/**","!src/gen/**"]}`, false},
 	{"tools:\n\twrite: false\n\tread: true", `{"tools":{"write":false,"read":true}}`, false},
 	{"permission:\n  bash:\n    git: *\nname:a", `{"permission":{"bash":{"git":"*"}},"name":"a"}`, false},
+	{"display name: A\nname: a", `{"display name":"A","name":"a"}`, true},
 	{"name:a", `{"name":"a"}`, false},
 	{"name: a\nname: b", `{"name":"b"}`, false},
 }

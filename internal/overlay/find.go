@@ -1,14 +1,10 @@
 package overlay
 
 import (
-	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/plugin"
@@ -133,45 +129,6 @@ func (f *finder) isRootSkill(root *entry) bool {
 	return skills == nil || !skills.dir || len(f.skillsBelow(skills)) == 0
 }
 
-func (f *finder) declaredPaths(kind schema.Kind, patterns []string) {
-	for i, written := range patterns {
-		at, pattern := f.at("paths", string(kind), strconv.Itoa(i)), path.Clean(written)
-		if !fs.ValidPath(pattern) || !doublestar.ValidatePattern(pattern) {
-			f.fail(problem(at, `write a path or glob inside the overlay, such as "packs/*"`, "%q is not a pattern inside the overlay", written))
-			continue
-		}
-		before := len(f.sites)
-		if !strings.ContainsAny(pattern, "*?[{") {
-			if e := f.tree.find(pattern); e != nil {
-				f.named(kind, e, e.name(), nil)
-			}
-		} else {
-			f.glob(kind, pattern)
-		}
-		if len(f.sites) == before {
-			f.warn(at, "correct the pattern, which starts at the overlay's root, or remove it", "the pattern %q finds no %s in the overlay %q", written, kind, f.Name)
-		}
-	}
-}
-
-func (f *finder) glob(kind schema.Kind, pattern string) {
-	prefix, _ := doublestar.SplitPattern(pattern)
-	base := f.tree.find(prefix)
-	if base == nil || !base.dir {
-		return
-	}
-	matches := func(e *entry) bool { return doublestar.MatchUnvalidated(pattern, e.path) }
-	enters := func(e *entry) bool {
-		return !matches(e) && (strings.Contains(pattern, "**") || e.depth <= strings.Count(pattern, "/"))
-	}
-	for _, e := range f.tree.walk(base, enters) {
-		_, usual := resource.NameOf(kind, e.path)
-		if matches(e) && (e.dir || usual || kind == schema.KindSkill || isSpec(e) || isJSON(kind) && path.Ext(e.path) == ".json") {
-			f.named(kind, e, e.below(base), nil)
-		}
-	}
-}
-
 func isJSON(kind schema.Kind) bool { return kind == schema.KindServer || kind == schema.KindHook }
 
 // named takes a file or folder that the declaration or a plugin points at.
@@ -197,6 +154,9 @@ func (f *finder) folder(kind schema.Kind, dir *entry, p *plugin.Plugin) {
 		for _, skill := range f.skillsBelow(dir) {
 			f.skill(skill, p)
 		}
+		if stray := f.tree.skillFile(dir); stray != nil {
+			f.warn(inFile(stray.location), "move it into a folder that has the skill's name", "lies directly in the folder of skills, so it is left out")
+		}
 		return
 	}
 	nests := kind == schema.KindAgent || kind == schema.KindRule || kind == schema.KindCommand
@@ -215,7 +175,7 @@ func (f *finder) folder(kind schema.Kind, dir *entry, p *plugin.Plugin) {
 	}
 	if unread != nil {
 		f.warn(inFile(dir.location), "write agents, rules and commands as Markdown, and name a file of servers NAME.mcp.json",
-			"these files are not read as a %s: %s", kind, plugin.Sample(unread))
+			"these files have no form that dotpack reads: %s", plugin.Sample(unread))
 	}
 }
 
@@ -259,8 +219,18 @@ func (t *tree) firstFile(dir *entry, names ...string) *entry {
 
 func (f *finder) add(s site) {
 	key := siteKey{s.kind, s.file.location, path.Base(s.name)}
-	if f.seen[key] || s.kind == schema.KindRule && slices.ContainsFunc(f.manifest.rules, func(listed string) bool { return path.Clean(listed) == s.file.path }) {
-		return
+	if !f.seen[key] && !f.isSpokenFor(s) {
+		f.seen[key], f.sites = true, append(f.sites, &s)
 	}
-	f.seen[key], f.sites = true, append(f.sites, &s)
+}
+
+// isSpokenFor reports whether a file is among the manifest's rules, or is where an apply would put its content.
+func (f *finder) isSpokenFor(s site) bool {
+	switch s.kind {
+	case schema.KindRule:
+		return slices.ContainsFunc(f.manifest.rules, func(listed string) bool { return path.Clean(listed) == s.file.path })
+	case schema.KindMemory, schema.KindServer:
+		return s.file.parent.name() != folderOf(s.kind) && f.tree.own.shares(s.file)
+	}
+	return false
 }

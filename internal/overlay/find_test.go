@@ -35,6 +35,11 @@ func TestADirectoryThatIsOneSkill(t *testing.T) {
 	equal(t, ids(resolve(t, remote(single(t, tree, schema.Overlay{})))), "skill/old")
 }
 
+func TestWhatLooksLikeAResourceIsNotDroppedSilently(t *testing.T) {
+	resolve(t, single(t, testenv.Tree{"skills/SKILL.md": skill, "commands/c.toml": "", "mcp-servers/s.json": aServer}, schema.Overlay{}),
+		"SKILL.md: lies directly in", "reads: c.toml", "s.json")
+}
+
 func TestPathsReplaceTheUsualPlace(t *testing.T) {
 	set := resolve(t, single(t, testenv.Tree{
 		"skills/no/SKILL.md": skill, "packs/a/SKILL.md": skill, "packs/more/b/SKILL.md": skill, "packs/notes.md": "",

@@ -113,7 +113,7 @@ func (l *layer) rewriteReferences(items []*item) (needy []*item) {
 				refers = refers || mentions(text, names)
 				return replaceReferences(text, names, path.Join(Variable, dir))
 			})
-		case schema.KindAgent, schema.KindCommand:
+		case schema.KindAgent, schema.KindCommand, schema.KindRule, schema.KindMemory:
 			rewrite := func(text string) string {
 				replaced := substitute(text, names, l.readable(path.Join(l.home(), dir)))
 				refers = refers || replaced != text

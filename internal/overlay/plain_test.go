@@ -25,6 +25,7 @@ func TestPlainFiles(t *testing.T) {
 		"only files":      {testenv.Tree{"x": "", ".git/HEAD": "", "a/__pycache__/y": "", ".dotpack/z": ""}, schema.Overlay{}, "dir /overlays/main /overlays/main/x"},
 		"a manifest":      {testenv.Tree{"rules/r.md": "", "overlay.toml": ""}, schema.Overlay{}, "dir /overlays/main /overlays/main/overlay.toml /overlays/main/rules/r.md"},
 		"a needy hook":    {testenv.Tree{"hooks/h.hook.json": needyHook}, schema.Overlay{}, "dir /overlays/main /overlays/main/hooks/h.hook.json"},
+		"a needy rule":    {testenv.Tree{"rules/r.md": "See ${AGENTS_OVERLAY_DIR}/x"}, schema.Overlay{}, "dir /overlays/main /overlays/main/rules/r.md"},
 		"hook excluded":   {testenv.Tree{"hooks/h.hook.json": needyHook}, schema.Overlay{Exclude: []string{"*"}}, "none  "},
 		"flat":            {testenv.Tree{"kb/x": "", "t/y": "", "overlay.toml": "", "skills/s/SKILL.md": skill}, schema.Overlay{Files: "flat", Exclude: []string{"file/t/*"}}, "flat  /kb/x"},
 		"setup":           {testenv.Tree{"setup.py": ""}, schema.Overlay{Files: "none", Setup: true}, "dir /overlays/main /overlays/main/setup.py"},
@@ -68,6 +69,9 @@ func TestTheProjectAsSourceIsStable(t *testing.T) {
 	})
 	in.Generated = func(location string) bool { return filepath.Base(filepath.Dir(location)) == "generated" }
 	equal(t, resolve(t, in), before)
+
+	in.Config.Overlays[0].Paths = map[schema.Kind][]string{"memory": {"AGENTS.md"}, "mcp-server": {".mcp.json"}}
+	equal(t, ids(resolve(t, in, "finds no memory", "finds no mcp-server")), "skill/mine")
 }
 
 func TestLinks(t *testing.T) {
