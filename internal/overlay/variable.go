@@ -61,9 +61,10 @@ func referenceLength(text string, names []string) int {
 	const longestDefault = 1024
 	depth := 1
 	for i := range min(len(rest), longestDefault) {
-		if rest[i] == '{' {
+		switch rest[i] {
+		case '{':
 			depth++
-		} else if rest[i] == '}' {
+		case '}':
 			if depth--; depth == 0 {
 				return len(text) - len(rest) + i + 1
 			}
