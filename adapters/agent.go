@@ -1,7 +1,6 @@
 package adapters
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -11,12 +10,9 @@ import (
 
 func (j *job) draftAgent(d *draft) error {
 	r, table := j.Resource, d.Agents
-	name := j.names[r.ID()]
-	if len(name) < table.MinName || slices.Contains(table.Reserved, name) {
-		name += "-" + fingerprint(r.Name)
-	}
-	if name != slug(r.Name) {
-		d.lose("its name, which is taken or refused")
+	name := d.agentName(r, j.names[r.ID()])
+	if name != r.Name && !d.imported {
+		d.lose(renamed)
 	}
 	var fields value.Map
 	if table.Named {
@@ -44,6 +40,17 @@ func (j *job) draftAgent(d *draft) error {
 	return j.writePage(d, table.Format, name, fields, body)
 }
 
+// agentName returns what a host calls an agent, given its flat name.
+func (h *Host) agentName(r *schema.Resource, flat string) string {
+	switch {
+	case h.Canonical && flat == slug(r.Name) && !strings.Contains(r.Name, "/"):
+		return r.Name
+	case len(flat) < h.Agents.MinName || slices.Contains(h.Agents.Reserved, flat):
+		return flat + "-" + fingerprint(r.Name)
+	}
+	return flat
+}
+
 // restricts reports whether a field holds an agent back, on the host that it was written for.
 func restricts(field value.Field) bool {
 	switch field.Key {
@@ -66,159 +73,4 @@ func restricts(field value.Field) bool {
 func isPlainAgent(r *schema.Resource) bool {
 	return r.Tools == nil && r.DisallowedTools == nil && r.Model == "" && r.HostFields == nil &&
 		len(r.Fields.Without("name", "description")) == 0
-}
-
-// limitTools returns the fields that keep an agent to its tools.
-func (j *job) limitTools(d *draft) value.Map {
-	r, table := j.Resource, d.Agents
-	switch {
-	case r.Tools == nil && len(r.DisallowedTools) == 0 && table.ToolStyle != FullToolList:
-		return nil
-	case r.HostFields[d.Name].Get("tools") != nil:
-		return nil
-	case table.ToolStyle == ToolText:
-		return toolText(r)
-	case table.ToolStyle == ToolSwitches:
-		return value.Map{{Key: "tools", Value: d.toolSwitches(r)}}
-	case table.ToolStyle == NoToolList:
-		return d.readOnly(r)
-	}
-	tools := d.allowedTools(r)
-	if len(tools) == 0 { // hosts take an empty list for no limit
-		d.widens = append(d.widens, "field tools")
-		return nil
-	}
-	if r.Tools == nil {
-		d.lose("tools other than the built-in ones")
-	}
-	return value.Map{{Key: "tools", Value: value.Strings(tools...)}}
-}
-
-func toolText(r *schema.Resource) value.Map {
-	var fields value.Map
-	if len(r.Tools) > 0 {
-		fields = append(fields, textField("tools", strings.Join(r.Tools, ", ")))
-	} else if r.Tools != nil {
-		fields = append(fields, value.Field{Key: "tools", Value: value.List{}})
-	}
-	if len(r.DisallowedTools) > 0 {
-		fields = append(fields, textField("disallowedTools", strings.Join(r.DisallowedTools, ", ")))
-	}
-	return fields
-}
-
-// readOnly stands in for a limit on a host without tool lists, which it can only do for an agent that just reads.
-func (d *draft) readOnly(r *schema.Resource) value.Map {
-	reading := []string{"Read", "Grep", "Glob", "LS", "NotebookRead", "TodoRead", "TodoWrite", "WebFetch", "WebSearch"}
-	onlyReads := r.Tools != nil && !slices.ContainsFunc(r.Tools, func(tool string) bool { return !slices.Contains(reading, tool) })
-	if onlyReads && d.Agents.ReadOnly != nil {
-		d.lose("field tools, held only as read-only")
-		return d.Agents.ReadOnly
-	}
-	d.widens = append(d.widens, "field tools")
-	writes := slices.Contains(r.Tools, "Write") || slices.Contains(r.Tools, "Edit") || slices.Contains(r.Tools, "Bash")
-	if r.Tools != nil && !writes || slices.Contains(r.DisallowedTools, "Write") && slices.Contains(r.DisallowedTools, "Edit") {
-		return d.Agents.ReadOnly
-	}
-	return nil
-}
-
-// allowedTools returns the host's names for the tools that an agent may use. What has none is left out,
-// which narrows the agent; so is a tool that is allowed only in part, as in Bash(git:*).
-func (d *draft) allowedTools(r *schema.Resource) []string {
-	var allowed []string
-	for _, pair := range d.Agents.Tools {
-		if first, _ := d.Agents.Tools.Native(pair[0]); r.Tools == nil && first == pair[1] {
-			allowed = append(allowed, pair[1])
-		}
-	}
-	for _, tool := range r.Tools {
-		if native, ok := d.agentTool(tool); ok {
-			allowed = append(allowed, native)
-		} else {
-			d.lose("tool " + tool)
-		}
-	}
-	denied := d.deniedTools(r)
-	return slices.DeleteFunc(unique(allowed), func(tool string) bool {
-		return slices.ContainsFunc(denied, func(other string) bool { return overlaps(tool, other) || overlaps(other, tool) })
-	})
-}
-
-func overlaps(tool, wildcard string) bool {
-	prefix, isWildcard := strings.CutSuffix(wildcard, "*")
-	return tool == wildcard || isWildcard && strings.HasPrefix(tool, prefix)
-}
-
-func (d *draft) deniedTools(r *schema.Resource) []string {
-	var denied []string
-	for _, tool := range r.DisallowedTools {
-		whole, _, _ := strings.Cut(tool, "(")
-		if native, ok := d.agentTool(whole); ok {
-			denied = append(denied, native)
-		}
-	}
-	return denied
-}
-
-// toolSwitches only switches built-in tools off: switching one on would lift the user's own rules for it.
-func (d *draft) toolSwitches(r *schema.Resource) value.Map {
-	written, _ := r.Fields.Get("tools").(value.Map)
-	isSwitch := func(f value.Field) bool { _, ok := f.Value.(value.Bool); return ok }
-	var switches value.Map
-	switch {
-	case len(written) > 0 && !slices.ContainsFunc(written, func(f value.Field) bool { return !isSwitch(f) }):
-		return written
-	case r.Tools != nil:
-		allowed := d.allowedTools(r)
-		for _, pair := range d.Agents.Tools {
-			if !slices.Contains(allowed, pair[1]) {
-				switches = switches.With(pair[1], value.Bool(false))
-			}
-		}
-		switches = switches.With(d.Agents.OtherTools, value.Bool(false))
-		for _, tool := range allowed {
-			if _, isBuiltIn := d.Agents.Tools.Canonical(tool); !isBuiltIn {
-				switches = switches.With(tool, value.Bool(true))
-			}
-		}
-	}
-	for _, tool := range d.deniedTools(r) {
-		switches = switches.With(tool, value.Bool(false))
-	}
-	return switches
-}
-
-func (d *draft) agentTool(tool string) (string, bool) {
-	if native, ok := d.Agents.Tools.Native(tool); ok {
-		return native, true
-	}
-	if _, isNative := d.Agents.Tools.Canonical(tool); isNative {
-		return tool, true
-	}
-	if !pattern(`^[\w-]+\*?$`).MatchString(tool) {
-		return "", false
-	}
-	return serverTool(cmp.Or(d.Agents.ServerTool, d.ServerTool), tool, "*")
-}
-
-// serverTool spells mcp__server__tool by a host's template. Without a tool, all of the server's are meant.
-func serverTool(template, canonical, all string) (string, bool) {
-	rest, ok := strings.CutPrefix(canonical, "mcp__")
-	if !ok || template == "" {
-		return "", false
-	}
-	server, tool, _ := strings.Cut(rest, "__")
-	return strings.NewReplacer("{server}", server, "{tool}", cmp.Or(tool, all)).Replace(template), true
-}
-
-// unique drops repeats, and keeps the order.
-func unique(words []string) []string {
-	var kept []string
-	for _, word := range words {
-		if !slices.Contains(kept, word) {
-			kept = append(kept, word)
-		}
-	}
-	return kept
 }

@@ -18,7 +18,7 @@ const folderReference = `\$\{(` + projectVariable + `|` + overlayVariable + `|` 
 // It returns the variables that the server must inherit for that.
 func (j *job) anchorServer(d *draft, server *schema.Server) []string {
 	cwd, _ := server.Extra.Get("cwd").(value.String)
-	all := strings.Join(slices.Concat([]string{server.Command, string(cwd)}, server.Args, slices.Collect(maps.Values(server.Env))), "\n")
+	all := strings.Join(append(textsOf(*server), string(cwd)), "\n")
 	if !strings.Contains(all, "${") || !pattern(folderReference).MatchString(all) {
 		return nil
 	}

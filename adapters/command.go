@@ -49,7 +49,7 @@ func (j *job) commandName(d *draft) string {
 		return name
 	}
 	if flat != flatten(j.Resource) && !d.imported {
-		d.lose("its name, which is taken or refused")
+		d.lose(renamed)
 	}
 	return flat
 }

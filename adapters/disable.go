@@ -36,8 +36,11 @@ func (r *renderer) switchFor(t *target, resource *schema.Resource) (state.Want, 
 		return state.Want{}, false
 	}
 	name := flatten(resource)
-	if resource.Kind == schema.KindServer {
+	switch resource.Kind {
+	case schema.KindServer:
 		name = t.serverName(resource.Name)
+	case schema.KindAgent:
+		name = t.agentName(resource, name)
 	}
 	want := state.Want{Value: off.Value, Claim: state.Claim{
 		Resource: resource.ID(), Overlay: resource.Overlay, Hosts: []string{t.Name},

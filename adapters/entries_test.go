@@ -32,6 +32,10 @@ func TestServers(t *testing.T) {
 			`.codex/config.toml [codex] mcp_servers.s = {"url":"u","bearer_token_env_var":"T","http_headers":{"L":"l"},"env_http_headers":{"K":"K"}}`,
 		}},
 		{"F28 refusal", input("codex", local("${OTHER}")), []string{"codex omits mcp-server/s: a reference to a variable in env"}},
+		{"an unbraced name", input("gemini-cli", local("pa$word")), []string{
+			`.gemini/settings.json [gemini-cli] mcpServers.s = {"command":"c","env":{"T":"pa$word"}}`,
+			"gemini-cli loses mcp-server/s: text such as $NAME, which the host takes for a variable",
+		}},
 		{"one shared file", input("claude-code copilot-cli qwen-code", plain), []string{".mcp.json [claude-code copilot-cli qwen-code] " + entry}},
 		{"references need a file of the host's own", input("claude-code qwen-code", local("${T}")), []string{
 			`.mcp.json [claude-code] mcpServers.s = {"command":"c","env":{"T":"${T}"}}`,
@@ -74,6 +78,11 @@ func TestHooks(t *testing.T) {
 			[]string{gemini("AfterTool", "^(web_fetch|google_web_search|mcp_db_.*)$")}},
 		{"every server", input("gemini-cli", on("PreToolUse", "mcp__.*")), []string{gemini("BeforeTool", "^(mcp_.*_.*)$")}},
 		{"exact triggers", input("gemini-cli", on("SessionStart", "startup|clear")), []string{gemini("SessionStart", "startup"), gemini("SessionStart", "clear")}},
+		{"a trigger that is ignored in another's file", input("claude-code copilot-cli", on("SessionStart", "compact")), []string{
+			`.claude/settings.json [claude-code] hooks.SessionStart += {"matcher":"compact",` + handlers,
+			"copilot-cli omits hook/h: a matcher on event SessionStart",
+			"warning: copilot-cli sees what is meant for other hosts in .claude/settings.json: hook/h",
+		}},
 		{"no such event", input("gemini-cli", on("SubagentStop", "")), []string{"gemini-cli omits hook/h: event SubagentStop"}},
 		{"no such tool", input("pi", on("PreToolUse", "WebFetch")), []string{"pi omits hook/h: a matcher for tool WebFetch"}},
 		{"a prompt", input("codex", hook("h", schema.Hook{Event: "Stop", Extra: value.Map{{Key: "type", Value: value.String("prompt")}}})),

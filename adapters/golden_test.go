@@ -23,6 +23,7 @@ func sample(t testing.TB) []*schema.Resource {
 	return []*schema.Resource{
 		read(t, schema.KindSkill, "lint", "---\nname: lint\ndescription: Run the linters.\n---\nRun make lint.\n"),
 		read(t, schema.KindAgent, "scout", "---\ndescription: \"Finds things: fast\"\ntools: Read, Grep\ncolor: green\nmodel: haiku\n---\nLook, and report.\n"),
+		read(t, schema.KindAgent, "writer", "---\ndescription: Writes docs\n---\nWrite \"plainly\".\n"),
 		read(t, schema.KindRule, "tabs", "Use tabs.\n"),
 		read(t, schema.KindRule, "lang/go", "---\ndescription: Go style\nglobs: \"**/*.{go,mod}\"\n---\nRun gofmt.\n"),
 		read(t, schema.KindCommand, "git/review", "---\ndescription: Review\nargument-hint: FILE\n---\nReview $0 of $ARGUMENTS, given !`git status`.\n"),

@@ -130,6 +130,11 @@ func (h Hooks) byEvent(groups []group) value.Map {
 	return events
 }
 
+func (h *Host) hasEvent(hook schema.Hook) bool {
+	_, ok := h.Hooks.Events.Native(hook.Event)
+	return ok
+}
+
 func (j *job) hookGroups(d *draft) []group {
 	var groups []group
 	for _, hook := range j.Resource.Hooks {

@@ -11,6 +11,8 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
+const linkedAgents = "a folder of agents that is linked to another host's"
+
 // job renders one resource for all of its hosts.
 type job struct {
 	*renderer
@@ -18,7 +20,6 @@ type job struct {
 
 	skill     *repairedSkill // made on first use
 	copies    []*installed
-	unfit     []*target // hosts that cannot use the resource in any form
 	wants     []state.Want
 	losses    []Loss
 	sightings []sighting
@@ -127,7 +128,6 @@ func (j *job) deliver(d *draft, kind schema.Kind) {
 	}
 	switch {
 	case d.refusal != "":
-		j.unfit = append(j.unfit, d.target)
 		j.report(d.Name, true, d.refusal)
 		return
 	case len(d.widens) > 0 && j.Lossy != schema.LossyAllow && !d.imported:
@@ -199,7 +199,7 @@ func (j *job) share(c *installed, d *draft, kind schema.Kind) bool {
 		if kind == schema.KindAgent && !isPlainAgent(j.Resource) {
 			// One host's fields can stop another from starting, so that neither form is safe.
 			for _, host := range append(c.hosts, d.Name) {
-				j.report(host, true, "a folder of agents that is linked to another host's")
+				j.report(host, true, linkedAgents)
 			}
 			c.hosts, c.files = nil, nil
 			return false
@@ -207,7 +207,7 @@ func (j *job) share(c *installed, d *draft, kind schema.Kind) bool {
 		d.lose("its own form, in a place that it shares with " + c.Name)
 	}
 	if c.hosts == nil {
-		j.report(d.Name, true, "a folder of agents that is linked to another host's")
+		j.report(d.Name, true, linkedAgents)
 		return false
 	}
 	c.hosts = append(c.hosts, d.Name)

@@ -17,8 +17,11 @@ func (r *renderer) locateUserMemory() {
 	central := r.Root.Store + "/" + memoryFile
 	for _, t := range r.targets {
 		s := t.spots[schema.KindMemory]
-		for _, file := range loadedTier(t.tiers(r.Scope, r.Root, ""), r.View.Exists) {
+		isCentral := func(file string) bool { return r.View.Real(file) == r.View.Real(central) }
+		for _, file := range loadedTier(t.tiers(r.Scope, r.Root, ""), func(file string) bool { return r.View.Exists(file) || isCentral(file) }) {
 			switch {
+			case isCentral(file) && !t.hides(r.Scope, r.Root, file, s.Path):
+				s.Path = file
 			case t.Memory.Imports && r.imports(file, central):
 				s.Path = central
 			case t.hides(r.Scope, r.Root, s.Path, file) && (path.Dir(file) == path.Dir(s.Path) || r.isMemoryOfAnother(t, file)):

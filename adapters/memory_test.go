@@ -63,6 +63,8 @@ func TestHostsAreLedToTheBlock(t *testing.T) {
 		{"at home, a fallback is shared", atHome(with("opencode claude-code", files{"~/.claude/CLAUDE.md": "Own."})), []string{
 			"$AGENTS_HOME/AGENTS.md [] memory: Hi.", "~/.claude/CLAUDE.md [claude-code opencode] memory: Hi.",
 		}},
+		{"at home, a link", atHome(with("qwen-code", files{"~/.qwen/AGENTS.md": "-> $AGENTS_HOME/AGENTS.md"})),
+			[]string{"$AGENTS_HOME/AGENTS.md [] memory: Hi.", "~/.qwen/AGENTS.md [qwen-code] memory: Hi."}},
 		{"at home, an import", atHome(with("claude-code", files{"~/.claude/CLAUDE.md": "@~/.agents/AGENTS.md"})),
 			[]string{"$AGENTS_HOME/AGENTS.md [claude-code] memory: Hi."}},
 	})

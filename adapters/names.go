@@ -10,6 +10,9 @@ import (
 	"github.com/dotpack/dotpack/schema"
 )
 
+// renamed is the loss of a resource that a host knows by another name.
+const renamed = "its name, which is taken or refused"
+
 // flatNames gives each resource a name without folders that no other of its kind has. Commands also keep
 // clear of skills, since they may become skills. Names that need no change are served first.
 func flatNames(resources []*schema.Resource) map[schema.ID]string {

@@ -72,6 +72,7 @@ func TestALimitThatCannotHoldLeavesTheAgentOut(t *testing.T) {
 	allowed.Lossy = schema.LossyAllow
 	checkOutlines(t, []outlineCase{
 		{"tools", input("codex", agent("tools: Read, Bash")), []string{"codex omits agent/scout: field tools"}},
+		{"a sandbox that does not hold", input("codex", agent("tools: Read")), []string{"codex omits agent/scout: field tools"}},
 		{"no tool is left", input("qwen-code", agent("tools: Strange")), []string{"qwen-code omits agent/scout: field tools"}},
 		{"a mode", input("gemini-cli", agent("permissionMode: plan")), []string{"gemini-cli omits agent/scout: field permissionMode"}},
 		{"another host's limit", input("claude-code", agent("permission: {edit: deny}")), []string{"claude-code omits agent/scout: field permission"}},
@@ -125,6 +126,10 @@ func TestEachThingArrivesOnce(t *testing.T) {
 		{"names that would collide", input("pi", skill, command("lint"), command("a/b"), command("a-b")), []string{
 			".pi/prompts/a-b.md [pi]", ".pi/prompts/a-b-command.md [pi]", ".pi/prompts/lint-command.md [pi]", ".agents/skills/lint/SKILL.md [pi]",
 			"pi loses command/a/b: its name, which is taken or refused", "pi loses command/lint: its name, which is taken or refused",
+		}},
+		{"a name that is no slug", input("claude-code gemini-cli", read(t, schema.KindAgent, "My.Scout", "Look around.")), []string{
+			".claude/agents/My.Scout.md [claude-code]", ".gemini/agents/my-scout.md [gemini-cli]",
+			"gemini-cli loses agent/My.Scout: its name, which is taken or refused",
 		}},
 		{"linked agents", seeing(input("claude-code opencode", read(t, schema.KindAgent, "a", "---\ntools: Read\n---\nText.")),
 			files{".opencode/agents": "-> .claude/agents"}), []string{

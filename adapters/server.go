@@ -32,6 +32,9 @@ func (j *job) draftServer(d *draft) {
 		d.refusal = "transport " + string(server.Transport)
 		return
 	}
+	if d.Servers.Unbraced && slices.ContainsFunc(textsOf(server), pattern(`\$[A-Za-z_]`).MatchString) {
+		d.lose("text such as $NAME, which the host takes for a variable")
+	}
 	var want state.Want
 	entry := slices.Clone(shape.Fixed)
 	if server.Transport == schema.HTTP || server.Transport == schema.SSE {
@@ -55,7 +58,7 @@ func (j *job) draftServer(d *draft) {
 	}
 	name := d.serverName(j.Resource.Name)
 	if d.checkActive(name); name != j.Resource.Name {
-		d.lose("its name, which is taken or refused")
+		d.lose(renamed)
 	}
 	want.Path, want.Form, want.Key = d.place.Path, state.FormEntry, under(d.Locations[schema.KindServer].Key, name)
 	if d.imported && len(d.place.Key) >= len(want.Key) {
@@ -63,6 +66,12 @@ func (j *job) draftServer(d *draft) {
 	}
 	want.Value, want.Private = j.withHostFields(d, entry), j.Scope == schema.ScopeUser
 	d.wants = []state.Want{want}
+}
+
+// textsOf returns the strings of a server that may hold references.
+func textsOf(server schema.Server) []string {
+	all := append([]string{server.Command, server.URL}, server.Args...)
+	return slices.AppendSeq(slices.AppendSeq(all, maps.Values(server.Env)), maps.Values(server.Headers))
 }
 
 func (h *Host) serverName(name string) string {

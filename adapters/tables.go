@@ -90,6 +90,8 @@ type Agents struct {
 	OtherTools string
 	// ReadOnly holds the fields that keep an agent from writing, on a host without tool lists.
 	ReadOnly value.Map
+	// ReadOnlyHolds is set if those fields can be relied on, rather than being the best there is.
+	ReadOnlyHolds bool
 }
 
 // ToolStyle is how an agent's file limits its tools.
@@ -136,6 +138,7 @@ type Servers struct {
 	// Reference stands around a variable's name; it is empty if the host expands none.
 	Reference [2]string
 	Defaults  bool     // ${NAME:-default} works
+	Unbraced  bool     // $NAME is a reference too
 	Active    []string // text that the host would act on, and that cannot be escaped
 	// ProjectDir is the host's own placeholder for the project's folder, if it has one.
 	ProjectDir string

@@ -37,7 +37,7 @@ func (j *job) watch(kind schema.Kind) {
 			}
 		}
 		switch {
-		case len(seen) == 0 || slices.Contains(j.unfit, t):
+		case len(seen) == 0 || kind == schema.KindHook && !slices.ContainsFunc(j.Resource.Hooks, t.hasEvent):
 		case !served:
 			j.sightings = append(j.sightings, sighting{j.Resource.ID(), sight{t.Name, seen[0], false}})
 		case len(seen) > 1 && (!t.Locations[kind].ByName || !alike && !t.Commands.AsSkill):

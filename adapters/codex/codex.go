@@ -64,6 +64,7 @@ var host = adapters.Host{
 			{Name: "sandbox_mode", Values: adapters.Same("read-only", "workspace-write", "danger-full-access")},
 		}},
 		Named: true, MinBody: 1,
+		// A spawned agent runs in its parent's sandbox, whatever its file says.
 		ReadOnly: value.Map{{Key: "sandbox_mode", Value: value.String("read-only")}},
 	},
 	Commands: adapters.Commands{AsSkill: true},

@@ -80,7 +80,7 @@ var host = adapters.Host{
 		HTTP:      &adapters.Shape{Fixed: value.Map{{Key: "type", Value: value.String("http")}}, URL: "url", Headers: "headers"},
 		SSE:       &adapters.Shape{Fixed: value.Map{{Key: "type", Value: value.String("sse")}}, URL: "url", Headers: "headers"},
 		Fields:    []adapters.Field{{Name: "cwd"}, {Name: "tools", Type: adapters.List}, {Name: "disabled", Type: adapters.Flag}},
-		Reference: [2]string{"${", "}"}, Defaults: true,
+		Reference: [2]string{"${", "}"}, Defaults: true, Unbraced: true,
 	},
 	Hooks: adapters.Hooks{
 		// The capitalised spellings get the canonical shape on stdin, and canonical tool names.

@@ -48,7 +48,7 @@ var host = adapters.Host{
 			{Name: "model", Values: adapters.Names{{"inherit", ""}}, Pattern: `^(claude|gpt|gemini|composer)-\S+$`},
 			{Name: "readonly", Type: adapters.Flag}, {Name: "background", Native: "is_background", Type: adapters.Flag},
 		}},
-		Named: true, ReadOnly: value.Map{{Key: "readonly", Value: value.Bool(true)}},
+		Named: true, ReadOnly: value.Map{{Key: "readonly", Value: value.Bool(true)}}, ReadOnlyHolds: true,
 	},
 	Commands: adapters.Commands{Format: adapters.Format{Suffix: ".md"}, BodyOnly: true},
 	Rules: adapters.Rules{

@@ -77,7 +77,7 @@ var host = adapters.Host{
 			{Name: "cwd"}, {Name: "timeout", Type: adapters.Count}, {Name: "description"},
 			{Name: "includeTools", Type: adapters.List}, {Name: "excludeTools", Type: adapters.List},
 		},
-		Reference: [2]string{"${", "}"}, Defaults: true,
+		Reference: [2]string{"${", "}"}, Defaults: true, Unbraced: true,
 	},
 	Hooks: adapters.Hooks{
 		Events: adapters.Names{

@@ -72,7 +72,7 @@ var host = adapters.Host{
 		HTTP:      &adapters.Shape{URL: "httpUrl", Headers: "headers"},
 		SSE:       &adapters.Shape{URL: "url", Headers: "headers"},
 		Fields:    []adapters.Field{{Name: "cwd"}, {Name: "timeout", Type: adapters.Count}, {Name: "description"}},
-		Reference: [2]string{"${", "}"},
+		Reference: [2]string{"${", "}"}, Unbraced: true,
 	},
 	Hooks: adapters.Hooks{
 		Events: adapters.Same("PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SessionStart", "SessionEnd",

@@ -9,7 +9,7 @@ const projectDir = (cwd) =>
 function toolNames(tool) {
   const known = config.tools.filter(([, native]) => native === tool).map(([canonical]) => canonical);
   const served = [...tool.matchAll(/_/g)].map(({ index }) => `mcp__${tool.slice(0, index)}__${tool.slice(index + 1)}`);
-  return known.length > 0 ? known : [tool, ...served];
+  return known.length > 0 ? [...known, tool] : [tool, ...served];
 }
 
 function matches(matcher, name) {
