@@ -48,9 +48,9 @@ func (p *planner) noteFolders() {
 			if s.action == Create {
 				count = max(count, t.Missing)
 			}
-			inner := len(innerContainers(s.form, s.key))
 			for _, claim := range s.recorded {
-				count = max(count, claim.Made-inner)
+				_, folders := claim.MadeOnDisk()
+				count = max(count, folders)
 			}
 			if s.written != nil {
 				count = max(count, s.written.Made)

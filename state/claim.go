@@ -83,6 +83,20 @@ type Claim struct {
 	WasNull bool
 }
 
+// MadeOnDisk returns whether dotpack created the claim's file, and how many of the folders around it.
+func (c Claim) MadeOnDisk() (file bool, folders int) {
+	inner := 2 // the document and the file
+	switch c.Form {
+	case FormFile:
+		return c.Origin == Created, c.Made
+	case FormEntry:
+		inner += len(c.Key) - 1
+	case FormElement:
+		inner += len(c.Key)
+	}
+	return c.Made >= inner, max(0, c.Made-inner)
+}
+
 // Equal reports whether two claims would be recorded alike.
 func (c Claim) Equal(other Claim) bool {
 	return c.Resource == other.Resource && c.Overlay == other.Overlay && c.Via == other.Via &&

@@ -10,7 +10,7 @@ import (
 	"testing"
 )
 
-// RequireVariable, when set, turns a skip for a missing prerequisite into a failure.
+// RequireVariable names the environment variable that turns a skip for a missing prerequisite into a failure.
 const RequireVariable = "DOTPACK_TEST_REQUIRE"
 
 // Missing skips the test for lack of a prerequisite, or fails it where all must run.

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dotpack/dotpack/internal/source"
+	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/schema"
+)
+
+func newAddCommand(a *app) *cobra.Command {
+	overlay := schema.Overlay{Setup: true, Enabled: true}
+	cmd := &cobra.Command{
+		Use:   "add SOURCE",
+		Short: "Declare an overlay, and show the plan",
+		Long: `Add an overlay to dotpack.cue, keeping its comments and layout, and show the plan. Nothing is installed
+until you apply. SOURCE is a folder, github:owner/repo or a git URL.`,
+		Example: `  dotpack add github:obra/superpowers
+  dotpack add https://git.example.test/team/agents.git --ref v2 --dir overlays/web
+  dotpack add ./packs/base --name base`,
+		Args: takes(cobra.ExactArgs(1)),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.declared(func(w *workspace.Workspace) error {
+				overlay.Source = args[0]
+				overlay.Name = cmp.Or(overlay.Name, source.DefaultName(cmp.Or(overlay.Dir, overlay.Source)))
+				o, err := w.AddOverlay(cmd.Context(), overlay)
+				if err != nil {
+					return err
+				}
+				a.print.Notice("added overlay " + overlay.Name + " to " + w.Display(w.Declaration) + "; `dotpack apply` installs it")
+				return a.showPlan(w, o, false)
+			})
+		},
+	}
+	cmd.Flags().StringVar(&overlay.Name, "name", "", "the overlay's `NAME`; by default the last part of its source")
+	cmd.Flags().StringVar(&overlay.Ref, "ref", "", "the branch, tag or commit (`REF`) of a git source")
+	cmd.Flags().StringVar(&overlay.Dir, "dir", "", "the overlay's folder (`DIR`) inside the source")
+	return cmd
+}

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/dotpack/dotpack/internal/report"
+	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// The values of --format that every command takes.
+const (
+	formatText = "text"
+	formatJSON = "json"
+)
+
+// app is what the commands share: the global flags, the environment and the output.
+type app struct {
+	stdin, stdout, stderr *os.File
+	env                   []string
+	print                 *report.Printer
+
+	dir     string
+	scope   string
+	format  string
+	offline bool
+	noColor bool
+}
+
+func newApp(stdin, stdout, stderr *os.File, env []string) *app {
+	return &app{stdin: stdin, stdout: stdout, stderr: stderr, env: env, print: &report.Printer{Out: stdout, Err: stderr}}
+}
+
+func (a *app) options() workspace.Options {
+	return workspace.Options{
+		Dir: a.dir, Scope: schema.Scope(a.scope), Env: a.env, Offline: a.offline,
+		Notice: a.print.Notice, Progress: a.print.Meter.Set,
+	}
+}
+
+// declared runs work in the workspace, which must have a declaration.
+func (a *app) declared(work func(*workspace.Workspace) error) error {
+	return a.within(workspace.Open, a.options(), work)
+}
+
+// located runs work in the workspace, with or without a declaration.
+func (a *app) located(work func(*workspace.Workspace) error) error {
+	return a.within(workspace.Locate, a.options(), work)
+}
+
+func (a *app) within(open func(workspace.Options) (*workspace.Workspace, error), options workspace.Options, work func(*workspace.Workspace) error) error {
+	w, err := open(options)
+	if err != nil {
+		return err
+	}
+	a.print.Display = w.Display
+	a.print.Meter.Set("reading")
+	err = work(w)
+	if closeErr := w.Close(); closeErr != nil {
+		return errors.Join(err, closeErr)
+	}
+	return err
+}
+
+func (a *app) isJSON() bool { return a.format == formatJSON }
+
+// canAsk reports whether a person is there to answer.
+func (a *app) canAsk() bool { return isTerminal(a.stdin) && isTerminal(a.stderr) }
+
+// ask puts a question that only "y" or "yes" answers with yes.
+func (a *app) ask(ctx context.Context, question string) bool {
+	a.print.Meter.Clear()
+	fmt.Fprint(a.print.Err, question+" [y/N] ")
+	answers := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(a.stdin).ReadString('\n')
+		answers <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case answer := <-answers:
+		return answer == "y" || answer == "yes"
+	case <-ctx.Done():
+		fmt.Fprintln(a.print.Err)
+		return false
+	}
+}
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// complete offers a shell the words that the workspace gives. A shell has no way to show an error.
+func (a *app) complete(words func(*workspace.Workspace) ([]string, error)) cobra.CompletionFunc {
+	return func(*cobra.Command, []string, string) (offered []cobra.Completion, _ cobra.ShellCompDirective) {
+		_ = a.located(func(w *workspace.Workspace) (err error) {
+			offered, err = words(w)
+			return err
+		})
+		return offered, cobra.ShellCompDirectiveNoFileComp
+	}
+}

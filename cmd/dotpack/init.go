@@ -1,0 +1,46 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/internal/report"
+	"github.com/dotpack/dotpack/internal/workspace"
+)
+
+func newInitCommand(a *app) *cobra.Command {
+	var hosts []string
+	names := adapters.Default().Names()
+	cmd := &cobra.Command{
+		Use:   "init",
+		Short: "Write a commented dotpack.cue",
+		Long: "Write a dotpack.cue in this folder, for the hosts whose files are found here. Nothing else changes.\n\n" +
+			"Hosts: " + strings.Join(names, ", ") + ".",
+		Example: "  dotpack init\n  dotpack init --hosts " + strings.Join(adapters.Default().Expand(names)[1:3], ",") + "\n  dotpack init --scope user",
+		Args:    takes(cobra.NoArgs),
+		RunE: func(*cobra.Command, []string) error {
+			return a.within(workspace.Here, a.options(), func(w *workspace.Workspace) error {
+				hosts, err := w.Init(hosts)
+				if err != nil {
+					return err
+				}
+				path := w.Display(w.Declaration)
+				if a.isJSON() {
+					return a.print.JSON(struct {
+						Version int      `json:"version"`
+						Path    string   `json:"path"`
+						Hosts   []string `json:"hosts"`
+					}{report.Version, path, hosts})
+				}
+				a.print.Line("Wrote %s for %s.", path, strings.Join(hosts, ", "))
+				a.print.Notice("next: declare an overlay there or with `dotpack add SOURCE`, then run `dotpack plan`")
+				return nil
+			})
+		},
+	}
+	cmd.Flags().StringSliceVar(&hosts, "hosts", nil, "the hosts to declare, instead of those found")
+	_ = cmd.RegisterFlagCompletionFunc("hosts", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
+	return cmd
+}

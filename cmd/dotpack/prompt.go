@@ -1,0 +1,79 @@
+package main
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/limit"
+	"github.com/dotpack/dotpack/internal/prompt"
+	"github.com/dotpack/dotpack/internal/workspace"
+)
+
+func newPromptCommand(a *app) *cobra.Command {
+	var mode, lane, options string
+	var live bool
+	cmd := &cobra.Command{
+		Use:   "prompt --mode MODE",
+		Short: "Print the guidance for a mode and lane",
+		Long: `Print the prompt fragment for a mode and an optional lane. With --options, print that JSON object with
+the fragment appended to context_profile.prompt_fragments. Without a dotpack.cue it uses the starter rows.`,
+		Example: `  dotpack prompt --mode plan
+  dotpack prompt --mode agent --lane explicit_patch --format json
+  echo '{}' | dotpack prompt --mode plan --options -`,
+		Args: takes(cobra.NoArgs),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if mode == "" && !live {
+				return diag.Problem{Message: "--mode is required", Mend: "try `dotpack prompt --mode plan`"}
+			}
+			return a.located(func(w *workspace.Workspace) error {
+				policy, warnings, err := w.PromptPolicy(cmd.Context())
+				if err != nil {
+					return err
+				}
+				a.print.Meter.Clear() // what follows may wait on stdin
+				if live {
+					event, _ := a.readStdin() // a turn goes on without it
+					_, err := a.stdout.Write(policy.Live(event, w.Getenv))
+					return err
+				}
+				a.print.Warn(warnings...)
+				return a.showFragment(w, policy.Fragment(mode, lane), options)
+			})
+		},
+	}
+	cmd.Flags().StringVar(&mode, "mode", "", "the `MODE`, such as agent or plan")
+	cmd.Flags().StringVar(&lane, "lane", "", "the `LANE` within that mode")
+	cmd.Flags().StringVar(&options, "options", "", "append the fragment to the JSON object in `FILE`; - is stdin")
+	cmd.Flags().BoolVar(&live, "live", false, "answer a host's per-turn hook, whose event is on stdin")
+	cmd.MarkFlagsMutuallyExclusive("live", "mode")
+	return cmd
+}
+
+func (a *app) showFragment(w *workspace.Workspace, fragment *prompt.Fragment, optionsFile string) error {
+	switch {
+	case optionsFile != "":
+		read := func() ([]byte, error) { return w.ReadArgument(optionsFile) }
+		if optionsFile == "-" {
+			read, optionsFile = a.readStdin, "stdin"
+		}
+		options, err := read()
+		if err == nil {
+			options, err = prompt.Append(options, fragment)
+		}
+		if err == nil {
+			a.print.RawJSON(options)
+		}
+		return diag.InFile(optionsFile, err)
+	case a.isJSON():
+		return a.print.JSON(fragment)
+	case fragment != nil:
+		a.print.Line("%s", fragment.Body)
+	}
+	return nil
+}
+
+func (a *app) readStdin() ([]byte, error) {
+	return io.ReadAll(io.LimitReader(a.stdin, limit.ParsedBytes))
+}

@@ -1,0 +1,31 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/dotpack/dotpack/internal/workspace"
+)
+
+func newRemoveCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:               "remove NAME",
+		Short:             "Take an overlay out of the declaration, and show the plan",
+		Long:              "Take an overlay out of dotpack.cue, keeping its comments and layout, and show the plan.\nIts files stay until you apply.",
+		Example:           "  dotpack remove superpowers && dotpack apply",
+		Args:              takes(cobra.ExactArgs(1)),
+		ValidArgsFunction: a.complete((*workspace.Workspace).OverlayNames),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.declared(func(w *workspace.Workspace) error {
+				if err := w.RemoveOverlay(args[0]); err != nil {
+					return err
+				}
+				a.print.Notice("removed overlay " + args[0] + " from " + w.Display(w.Declaration) + "; `dotpack apply` removes its files")
+				o, err := w.Plan(cmd.Context(), workspace.Request{})
+				if err != nil {
+					return err
+				}
+				return a.showPlan(w, o, false)
+			})
+		},
+	}
+}

@@ -1,0 +1,148 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/report"
+	"github.com/dotpack/dotpack/internal/suggest"
+	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// formatsAnnotation lists, with commas, the values of --format that a command takes beyond text and JSON.
+const formatsAnnotation = "formats"
+
+var scopes = []string{string(schema.ScopeProject), string(schema.ScopeUser)}
+
+func newRootCommand(a *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "dotpack",
+		Short: "Keep the configuration of AI coding agents in step with one declaration",
+		Long: `dotpack installs skills, subagents, rules, commands, memory, MCP servers and hooks for
+each AI coding agent that dotpack.cue names. It changes no byte that it does not own.
+
+Exit codes: 0 done or in step, 1 error, 2 not in step.`,
+		Example: `  dotpack init                          # write a dotpack.cue
+  dotpack add github:obra/superpowers   # declare an overlay
+  dotpack plan                          # see what would change
+  dotpack apply                         # do it`,
+		Version:           version(),
+		SilenceUsage:      true,
+		SilenceErrors:     true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return a.start(cmd) },
+		RunE:              func(cmd *cobra.Command, _ []string) error { return a.welcome(cmd) },
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetFlagErrorFunc(usageError)
+
+	flags := root.PersistentFlags()
+	flags.StringVarP(&a.dir, "directory", "C", "", "run as if started in `DIR`")
+	flags.StringVar(&a.scope, "scope", "", "whose configuration: `project` (the default) or user")
+	flags.StringVar(&a.format, "format", formatText, "print results as `text` or json")
+	flags.BoolVar(&a.offline, "offline", false, "never use the network")
+	flags.BoolVar(&a.noColor, "no-color", false, "print without colour, as NO_COLOR does")
+	flags.BoolVarP(&a.print.Quiet, "quiet", "q", false, "print no notices or warnings, and nothing when all is well")
+	flags.BoolVarP(&a.print.Verbose, "verbose", "v", false, "list what is otherwise summed up")
+	// These fail only for a flag that does not exist.
+	_ = root.MarkPersistentFlagDirname("directory")
+	_ = root.RegisterFlagCompletionFunc("scope", cobra.FixedCompletions(scopes, cobra.ShellCompDirectiveNoFileComp))
+	_ = root.RegisterFlagCompletionFunc("format", func(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+		return formatsOf(cmd), cobra.ShellCompDirectiveNoFileComp
+	})
+
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Start", startCommands(a)},
+		{"Reconcile", []*cobra.Command{newPlanCommand(a), newApplyCommand(a), newCheckCommand(a), newDestroyCommand(a)}},
+		{"Change the declaration", append([]*cobra.Command{newAddCommand(a), newRemoveCommand(a), newUpdateCommand(a)}, keepCommands(a)...)},
+		{"Look", slices.Concat(lookCommands(a), hostCommands(a), []*cobra.Command{newSchemaCommand(a)})},
+		{"Agents and prompts", []*cobra.Command{newAgentCommand(a), newPromptCommand(a)}},
+		{"Git and history", append(gitCommands(a), newHistoryCommand(a), newRevertCommand(a))},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
+		for _, cmd := range group.commands {
+			cmd.GroupID = group.title
+			root.AddCommand(cmd)
+		}
+	}
+	root.AddCommand(otherCommands(a)...)
+	return root
+}
+
+// start checks the global flags, and sets up the output.
+func (a *app) start(cmd *cobra.Command) error {
+	if err := oneOf("--format", a.format, formatsOf(cmd)); err != nil {
+		return err
+	}
+	if err := oneOf("--scope", a.scope, scopes); err != nil && a.scope != "" {
+		return err
+	}
+	environment := a.options()
+	isDumb := environment.Getenv("TERM") == "dumb"
+	isColored := !a.noColor && environment.Getenv("NO_COLOR") == "" && !isDumb
+	a.print.ColorOut, a.print.ColorErr = isColored && isTerminal(a.stdout), isColored && isTerminal(a.stderr)
+	if isTerminal(a.stderr) && !isDumb && !a.print.Quiet {
+		a.print.Meter = report.NewMeter(a.stderr)
+	}
+	return nil
+}
+
+// welcome prints the help, and the step that fits this folder.
+func (a *app) welcome(cmd *cobra.Command) error {
+	if err := cmd.Help(); err != nil {
+		return err
+	}
+	return a.located(func(w *workspace.Workspace) error {
+		if w.Declared {
+			a.print.Line("\nNext: run `dotpack plan` to see what %s would change.", w.Display(w.Declaration))
+		} else {
+			a.print.Line("\nNext: there is no dotpack.cue here. Run `dotpack init` to start one, or `dotpack import` to adopt what you have.")
+		}
+		return nil
+	})
+}
+
+func formatsOf(cmd *cobra.Command) []string {
+	return append([]string{formatText, formatJSON}, strings.FieldsFunc(cmd.Annotations[formatsAnnotation], func(r rune) bool { return r == ',' })...)
+}
+
+func oneOf(flag, given string, allowed []string) error {
+	if slices.Contains(allowed, given) {
+		return nil
+	}
+	return diag.Problem{
+		Message: fmt.Sprintf("%s cannot be %q here", flag, given),
+		Mend:    suggest.Mend(given, allowed, "choose from "+strings.Join(allowed, ", ")),
+	}
+}
+
+func usageError(cmd *cobra.Command, err error) error {
+	return diag.Problem{Message: err.Error(), Mend: "see `" + cmd.CommandPath() + " --help`"}
+}
+
+// takes is a check of a command's arguments whose error says how the command is used.
+func takes(check cobra.PositionalArgs) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if err := check(cmd, args); err != nil {
+			return diag.Problem{Message: err.Error(), Mend: "usage: " + cmd.UseLine()}
+		}
+		return nil
+	}
+}
+
+// parent makes a command that only holds others. An unknown one is an error, where cobra would print help and succeed.
+func parent(cmd *cobra.Command, children ...*cobra.Command) *cobra.Command {
+	cmd.Args = takes(cobra.NoArgs)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+	cmd.AddCommand(children...)
+	return cmd
+}

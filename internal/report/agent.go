@@ -1,0 +1,51 @@
+package report
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/agent"
+)
+
+// Agents prints the agents' names, and if verbose where each is and what it shadows.
+func (p *Printer) Agents(agents []agent.Listed) {
+	rows := [][]string{{"NAME", "REGISTRY", "SPEC", "SHADOWS"}}
+	for _, a := range agents {
+		if !p.Verbose {
+			p.Line("%s", oneLine(a.Name))
+			continue
+		}
+		var shadows []string
+		for _, shadowed := range a.Shadows {
+			shadows = append(shadows, string(shadowed.Registry)+" "+p.Display(shadowed.Path))
+		}
+		if a.Ambiguous {
+			shadows = append(shadows, "ambiguous without a scope")
+		}
+		rows = append(rows, []string{a.Name, string(a.Registry), p.Display(a.Path), strings.Join(shadows, "; ")})
+	}
+	if len(rows) > 1 {
+		p.Table(rows)
+	}
+}
+
+// Agent prints an agent's prompt, a part at a time under its origin.
+func (p *Printer) Agent(shown agent.Shown) {
+	tools := "all"
+	if shown.Tools != nil {
+		tools = cmp.Or(strings.Join(shown.Tools, ", "), "none")
+	}
+	p.write(p.paint(bold, oneLine(shown.Name)) + "\n")
+	for _, field := range [][2]string{
+		{"spec", p.Display(shown.Path) + " (" + string(shown.Registry) + ")"}, {"description", shown.Description},
+		{"model", shown.Model}, {"tools", tools}, {"mode", shown.Mode}, {"lane", shown.Lane},
+	} {
+		if field[1] != "" {
+			p.Line("  %-12s %s", field[0], oneLine(strings.TrimSpace(field[1])))
+		}
+	}
+	for _, part := range shown.Parts {
+		p.write("\n" + p.paint(cyan, oneLine("--- "+part.ID+", from "+part.Origin)) + "\n")
+		p.Line("%s", strings.TrimRight(part.Body, "\n"))
+	}
+}

@@ -1,0 +1,161 @@
+package report
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/backends"
+	"github.com/dotpack/dotpack/internal/audit"
+	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// group is the changes to one resource, or to the plain files of one overlay.
+type group struct {
+	title   string
+	changes []plan.Change
+}
+
+// groupChanges keeps the plan's order, with what only frames the resources last.
+func groupChanges(changes []plan.Change) []group {
+	var groups []group
+	index := map[string]int{}
+	for _, change := range changes {
+		title := titleOf(change.Subject)
+		if _, known := index[title]; !known {
+			index[title], groups = len(groups), append(groups, group{title: title})
+		}
+		groups[index[title]].changes = append(groups[index[title]].changes, change)
+	}
+	rank := func(g group) int {
+		if i := slices.Index(schema.Kinds(), g.changes[0].Resource.Kind()); i >= 0 {
+			return i
+		}
+		return len(schema.Kinds())
+	}
+	slices.SortStableFunc(groups, func(a, b group) int { return cmp.Compare(rank(a), rank(b)) })
+	return groups
+}
+
+func titleOf(subject plan.Subject) string {
+	if subject.Resource.Kind() == schema.KindFile && subject.Overlay != "" {
+		return "files of " + subject.Overlay
+	}
+	return string(subject.Resource)
+}
+
+// action sums up the group: a resource that loses a file is updated, not deleted.
+func (g group) action() plan.Action {
+	var actions []plan.Action
+	for _, change := range g.changes {
+		action := change.Action
+		if change.Cause == plan.SourceChanged && action == plan.Delete {
+			action = plan.Update
+		}
+		if !slices.Contains(actions, action) {
+			actions = append(actions, action)
+		}
+	}
+	touching := slices.DeleteFunc(slices.Clone(actions), func(a plan.Action) bool { return a == plan.Adopt || a == plan.Record })
+	switch {
+	case len(touching) == 1:
+		return touching[0]
+	case len(touching) > 1:
+		return plan.Update
+	case slices.Contains(actions, plan.Adopt):
+		return plan.Adopt
+	}
+	return plan.Record
+}
+
+// places names where the changes land. The files of a skill or an overlay are summed up by folder, unless each is asked for.
+func (g group) places(each bool) []string {
+	var places, dirs []string
+	files, isBundle := map[string][]string{}, false
+	for _, change := range g.changes {
+		kind := change.Resource.Kind()
+		isBundle = kind == schema.KindSkill || kind == schema.KindFile
+		switch {
+		case each:
+			places = append(places, symbols[change.Action]+" "+placeOf(change.Subject))
+		case isBundle && len(change.Key) == 0:
+			dir := bundleDir(change.Subject)
+			if files[dir] == nil {
+				dirs = append(dirs, dir)
+			}
+			files[dir] = append(files[dir], change.Path)
+		case !slices.Contains(places, placeOf(change.Subject)):
+			places = append(places, placeOf(change.Subject))
+		}
+	}
+	for i, dir := range dirs {
+		if dirs[i] = dir + "/ (" + text.Count(len(files[dir]), "file") + ")"; len(files[dir]) == 1 {
+			dirs[i] = files[dir][0]
+		}
+	}
+	if places = append(dirs, places...); isBundle && !each {
+		return []string{strings.Join(places, ", ")}
+	}
+	return places
+}
+
+// bundleDir returns the folder named after a file's skill or overlay, else the file's topmost one.
+func bundleDir(subject plan.Subject) string {
+	name := path.Base(subject.Resource.Name())
+	if subject.Resource.Kind() == schema.KindFile {
+		name = subject.Overlay
+	}
+	segments := strings.Split(path.Dir(subject.Path), "/")
+	for i, segment := range segments {
+		if i > 1 && segment == name {
+			return path.Join(segments[:i+1]...)
+		}
+	}
+	if subject.Resource.Kind() == schema.KindFile {
+		return strings.TrimSuffix(subject.Path, "/"+subject.Resource.Name())
+	}
+	return path.Dir(subject.Path)
+}
+
+// placeOf names a file, and the key in one that is shared.
+func placeOf(subject plan.Subject) string {
+	if len(subject.Key) < 2 && (len(subject.Key) == 0 || subject.Key[0] == backends.LinesKey) {
+		return subject.Path
+	}
+	return subject.Path + " " + subject.Key.String()
+}
+
+func (g group) distinct(of func(plan.Change) []string) []string {
+	var all []string
+	for _, change := range g.changes {
+		for _, item := range of(change) {
+			if item != "" && !slices.Contains(all, item) {
+				all = append(all, item)
+			}
+		}
+	}
+	return all
+}
+
+func (g group) causes() []string {
+	return g.distinct(func(c plan.Change) []string { return []string{string(c.Cause)} })
+}
+
+func (g group) notes() []string {
+	return g.distinct(func(c plan.Change) []string { return []string{c.Note} })
+}
+
+func (g group) commands() []string {
+	return g.distinct(func(c plan.Change) []string { return masked(c.Runs) })
+}
+
+func masked(commands []string) []string {
+	var shown []string
+	for _, command := range commands {
+		shown = append(shown, audit.MaskText(command))
+	}
+	return shown
+}

@@ -1,0 +1,158 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/plan"
+)
+
+var (
+	symbols = map[plan.Action]string{plan.Create: "+", plan.Update: "~", plan.Delete: "-", plan.Adopt: "=", plan.Record: "="}
+	colors  = map[plan.Action]color{plan.Create: green, plan.Update: yellow, plan.Delete: red, plan.Adopt: cyan, plan.Record: cyan}
+)
+
+// longestTitle keeps one long id from pushing every line to the right.
+const longestTitle = 36
+
+// Changes prints what a plan does, a resource at a time, then what it leaves alone. causes adds why each is pending.
+func (p *Printer) Changes(o *workspace.Outcome, causes bool) {
+	groups := groupChanges(o.Changes)
+	list := listing{Printer: p}
+	for _, g := range groups {
+		list.fit(g.title)
+	}
+	for _, conflict := range o.Conflicts {
+		list.fit(string(conflict.Resource))
+	}
+	for _, g := range groups {
+		list.group(g, causes)
+	}
+	for i := 0; i < len(o.Conflicts); {
+		i += list.conflicts(o.Conflicts[i:])
+	}
+	for _, script := range o.Setup {
+		list.entry(yellow, ">", "setup of "+script.Overlay, []string{"runs " + script.Installed + "/" + script.File}, "what it does is not undone by revert")
+	}
+	for _, skip := range o.Skips {
+		list.out.WriteString(p.paint(faint, oneLine(fmt.Sprintf("  skip (%s) %s", skip.Reason, skip.Path))) + "\n")
+	}
+	if !o.InStep() {
+		list.shadows(o)
+		list.sizes(o.Sizes)
+	}
+	if list.out.Len() > 0 {
+		p.write(list.out.String() + "\n")
+	}
+}
+
+// listing lays out entries in two columns.
+type listing struct {
+	*Printer
+	out    strings.Builder
+	column int
+}
+
+func (l *listing) fit(title string) { l.column = max(l.column, min(width(title), longestTitle)) }
+
+func (l *listing) entry(c color, symbol, title string, places []string, details ...string) {
+	indent := strings.Repeat(" ", l.column+4)
+	l.out.WriteString(l.paint(c, symbol+" "+pad(oneLine(title), l.column)) + "  ")
+	for i, place := range places {
+		if i > 0 {
+			l.out.WriteString(indent)
+		}
+		l.out.WriteString(oneLine(place) + "\n")
+	}
+	for _, detail := range details {
+		l.out.WriteString(indent + l.paint(faint, strings.ReplaceAll(detail, "\n", "\n"+indent+"      ")) + "\n")
+	}
+}
+
+func (l *listing) group(g group, causes bool) {
+	action, places := g.action(), g.places(l.Verbose)
+	var remarks []string
+	switch action {
+	case plan.Adopt:
+		remarks = append(remarks, "adopted: already there")
+	case plan.Record:
+		remarks = append(remarks, "ledger only")
+	}
+	if causes {
+		remarks = append(remarks, g.causes()...)
+	}
+	if len(remarks) > 0 {
+		places[0] += "  [" + strings.Join(remarks, ", ") + "]"
+	}
+	details := g.notes()
+	for _, command := range g.commands() {
+		details = append(details, "runs: "+command)
+	}
+	l.entry(colors[action], symbols[action], g.title, places, details...)
+}
+
+// conflicts prints the leading conflicts that share a resource and a cause, and returns how many that is.
+func (l *listing) conflicts(conflicts []plan.Conflict) int {
+	first := conflicts[0]
+	var places []string
+	for _, conflict := range conflicts {
+		if conflict.Resource != first.Resource || conflict.Cause != first.Cause {
+			break
+		}
+		places = append(places, placeOf(conflict.Subject))
+	}
+	count := len(places)
+	if places[0] += "  [" + string(first.Cause) + "]"; count > 4 && !l.Verbose {
+		places = append(places[:3], fmt.Sprintf("and %d more", count-3))
+	}
+	l.entry(red, "!", string(first.Resource), places, "mend: "+oneLine(first.Mend))
+	return count
+}
+
+func (l *listing) shadows(o *workspace.Outcome) {
+	for _, shadow := range o.Shadows {
+		line := fmt.Sprintf("  %s from %s shadows the one from %s", shadow.Resource, cmp.Or(shadow.Winner, "the declaration"), shadow.Loser)
+		l.out.WriteString(l.paint(faint, oneLine(line)) + "\n")
+	}
+}
+
+func (l *listing) sizes(sizes []workspace.Size) {
+	if !slices.ContainsFunc(sizes, func(s workspace.Size) bool { return s.Before != s.After }) {
+		return
+	}
+	parts := make([]string, len(sizes))
+	for i, size := range sizes {
+		parts[i] = fmt.Sprintf("%s %s -> %s", size.Host, text.Bytes(size.Before), text.Bytes(size.After))
+	}
+	l.out.WriteString("\nAlways-on text: " + strings.Join(parts, ", ") + "\n")
+}
+
+// Moves prints the pins that a plan moves, and the commands that hosts would newly run because of that.
+func (p *Printer) Moves(o *workspace.Outcome) {
+	short := func(commit string) string { return commit[:min(len(commit), 12)] }
+	for _, move := range o.Moves {
+		p.Line("%s (%s): %s -> %s", move.Overlay, move.Source, cmp.Or(short(move.From), "unpinned"), short(move.To))
+	}
+	var commands []string
+	for _, g := range groupChanges(o.Changes) {
+		for _, command := range g.commands() {
+			commands = append(commands, g.title+": "+command)
+		}
+	}
+	for _, script := range o.Setup {
+		commands = append(commands, "setup of "+script.Overlay+": "+script.Installed+"/"+script.File)
+	}
+	if len(commands) > 0 {
+		p.write("\n" + p.paint(bold, "New commands that will run:") + "\n")
+		for _, command := range commands {
+			p.Line("  %s", oneLine(command))
+		}
+	}
+	if len(o.Moves)+len(commands) > 0 {
+		p.write("\n")
+	}
+}

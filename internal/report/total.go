@@ -1,0 +1,74 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/plan"
+)
+
+// wording is how a total speaks of each action.
+type wording map[plan.Action]string
+
+var (
+	pending = wording{plan.Create: "to add", plan.Update: "to change", plan.Delete: "to remove", plan.Adopt: "to adopt", plan.Record: "to record"}
+	done    = wording{plan.Create: "added", plan.Update: "changed", plan.Delete: "removed", plan.Adopt: "adopted", plan.Record: "recorded"}
+)
+
+// tally counts the plan's lines, not its files.
+func (w wording) tally(o *workspace.Outcome) string {
+	counts := map[plan.Action]int{}
+	for _, g := range groupChanges(o.Changes) {
+		counts[g.action()]++
+	}
+	var parts []string
+	for _, action := range []plan.Action{plan.Create, plan.Update, plan.Delete, plan.Adopt, plan.Record} {
+		if counts[action] > 0 || action != plan.Adopt && action != plan.Record {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[action], w[action]))
+		}
+	}
+	if len(o.Conflicts) > 0 {
+		parts = append(parts, text.Count(len(o.Conflicts), "conflict"))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// PlanTotal prints the last line of a plan.
+func (p *Printer) PlanTotal(o *workspace.Outcome) {
+	switch {
+	case len(o.Setup) > 0:
+		p.total(bold, "Plan: "+pending.tally(o)+", "+text.Count(len(o.Setup), "setup script")+" to run.")
+	case o.InStep():
+		p.total(green, "No changes. Everything is in step.")
+	default:
+		p.total(bold, "Plan: "+pending.tally(o)+".")
+	}
+}
+
+// DoneTotal prints the last line of a run, which the verb names.
+func (p *Printer) DoneTotal(verb string, o *workspace.Outcome) {
+	switch {
+	case o.InStep():
+		p.total(green, "No changes.")
+	case len(o.Conflicts) > 0:
+		p.total(yellow, verb+": "+done.tally(o)+" left.")
+	default:
+		p.total(green, verb+": "+done.tally(o)+".")
+	}
+}
+
+// CheckTotal prints the last line of a check, with the mend for what is pending.
+func (p *Printer) CheckTotal(o *workspace.Outcome) {
+	switch {
+	case o.InStep():
+		p.total(green, "Everything is in step.")
+	case len(o.Changes) == 0:
+		p.total(red, "Not in step: "+text.Count(len(o.Conflicts), "conflict")+".")
+	default:
+		p.total(red, "Not in step: "+pending.tally(o)+". Run `dotpack apply`, and commit what it changes.")
+	}
+}
+
+func (p *Printer) total(c color, line string) { p.write(p.paint(c, line) + "\n") }

@@ -1,0 +1,179 @@
+package workspace
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/block"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/overlay"
+	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+)
+
+// render turns the layers' resources into the claims that they call for.
+func (r *resolver) render() error {
+	shared := r.Layers[0]
+	base, err := r.readBase(shared.Config)
+	if err != nil {
+		return err
+	}
+	in := r.renderInput(shared, &shared.Set, shared.Hosts)
+	in.Imported = importedPlaces(r.Ledger)
+	if base.HasText() {
+		// The adapters say which files have a block that the base belongs in; frame then fills it in.
+		in.Resources = append(in.Resources, &schema.Resource{Kind: block.ID.Kind(), Name: block.ID.Name(), Hosts: shared.Hosts, Body: "base"})
+	}
+	wants, err := r.renderSet(in, &shared.Set)
+	if err != nil {
+		return err
+	}
+	r.Wants = r.frame(wants, base, false)
+	if shared.Config.Output == schema.OutputIgnore && !r.w.Root.User {
+		r.ignoreWholeFiles()
+	}
+	if len(r.Layers) > 1 {
+		return r.renderPersonal(shared, r.Layers[1])
+	}
+	return nil
+}
+
+func (r *resolver) renderInput(l *Layer, set *overlay.Set, hosts []string) adapters.Input {
+	resources := slices.DeleteFunc(slices.Concat(set.Resources, set.Guidance), func(resource *schema.Resource) bool {
+		// What a held overlay installed may shadow this one's, and stays.
+		return r.heldIDs[resource.ID()] && resource.Overlay != "" || r.IsUnmanaged(&state.Claim{Resource: resource.ID(), Personal: l.Personal})
+	})
+	return adapters.Input{
+		Scope: r.scopeOf(l), Root: r.w.Root, Hosts: hosts, Resources: resources,
+		Lossy: l.Config.Lossy, View: r.view, Subdir: r.w.Subdir(),
+	}
+}
+
+// renderSet returns the claims for a set's resources and plain files.
+func (r *resolver) renderSet(in adapters.Input, set *overlay.Set) ([]state.Want, error) {
+	out, err := r.w.Registry.Render(in)
+	if err != nil {
+		return nil, err
+	}
+	r.Losses, r.Steps, r.Warnings = append(r.Losses, out.Losses...), append(r.Steps, out.Steps...), append(r.Warnings, out.Warnings...)
+	wants := r.withoutSources(out.Wants, in.Resources)
+	for _, want := range set.Files {
+		if !r.heldIDs[want.Resource] {
+			wants = append(wants, want)
+		}
+	}
+	for _, o := range set.Overlays {
+		for i := 0; o.Via != "" && i < len(wants); i++ {
+			if wants[i].Overlay == o.Name {
+				wants[i].Via = o.Via
+			}
+		}
+	}
+	return wants, nil
+}
+
+// withoutSources drops the files whose destination is the resource's own source, by its name or through a link.
+func (r *resolver) withoutSources(wants []state.Want, resources []*schema.Resource) []state.Want {
+	sources := make(map[schema.ID]string, len(resources))
+	for _, resource := range resources {
+		if disk.Within(r.w.Root.Dir, resource.Source.File) || r.w.Root.User {
+			sources[resource.ID()] = resource.Source.File
+		}
+	}
+	inPlace := map[schema.ID][]string{}
+	for i := range wants {
+		want := &wants[i]
+		source, isSkill := sources[want.Resource], want.Resource.Kind() == schema.KindSkill
+		if want.Form != state.FormFile || source == "" || isSkill && !strings.EqualFold(path.Base(want.Path), "SKILL.md") {
+			continue
+		}
+		if location, _ := r.view.find(want.Path); strings.EqualFold(location, source) && isSkill {
+			inPlace[want.Resource] = append(inPlace[want.Resource], path.Dir(want.Path))
+		} else if location == source {
+			inPlace[want.Resource] = append(inPlace[want.Resource], want.Path)
+		}
+	}
+	return slices.DeleteFunc(wants, func(want state.Want) bool {
+		return slices.ContainsFunc(inPlace[want.Resource], func(place string) bool { return strings.HasPrefix(want.Path+"/", place+"/") })
+	})
+}
+
+// importedPlaces returns, by host, where each imported resource lives.
+func importedPlaces(ledger *state.Ledger) map[schema.ID]map[string]adapters.Place {
+	places := map[schema.ID]map[string]adapters.Place{}
+	for _, claim := range ledger.Claims() {
+		if claim.Origin != state.Imported || claim.Resource.Kind() == schema.KindSkill && !strings.EqualFold(path.Base(claim.Path), "SKILL.md") {
+			continue
+		}
+		if places[claim.Resource] == nil {
+			places[claim.Resource] = map[string]adapters.Place{}
+		}
+		for _, host := range claim.Hosts {
+			if known, ok := places[claim.Resource][host]; !ok || len(claim.Path) < len(known.Path) {
+				places[claim.Resource][host] = adapters.Place{Path: claim.Path, Key: claim.Key}
+			}
+		}
+	}
+	return places
+}
+
+func (r *resolver) readBase(config *schema.Config) (block.Base, error) {
+	if config.Base == "" {
+		return block.Base{}, nil
+	}
+	location, info, err := disk.Resolve(r.w.FS, r.w.Expand(config.Base))
+	switch {
+	case err != nil:
+		return block.Base{}, err
+	case !r.mayRead(location):
+		return block.Base{}, diag.Problem{Position: config.Locate("base"), Message: "the base lies outside the repository, where a git hook does not read", Mend: "run `dotpack apply` yourself"}
+	case info == nil:
+		return block.Base{}, diag.Problem{Position: config.Locate("base"), Message: "there is no file " + config.Base, Mend: "create it, or remove base"}
+	}
+	data, err := disk.ReadFile(r.w.FS, location)
+	if err != nil {
+		return block.Base{}, err
+	}
+	content, err := text.Decode(data)
+	return block.ParseBase(content), diag.InFile(location, err)
+}
+
+// frame adds the base's sections to each block: all of the base where the adapters placed it, and the headings elsewhere.
+func (r *resolver) frame(wants []state.Want, base block.Base, personal bool) []state.Want {
+	var files []string
+	parts, bases, realPaths := map[string][]state.Part{}, map[string]block.Base{}, map[string]string{}
+	note := func(claim *state.Claim) {
+		if realPaths[claim.Path] == "" {
+			realPaths[claim.Path] = r.view.Real(claim.Path)
+		}
+		file := realPaths[claim.Path]
+		if parts[file] == nil {
+			files = append(files, file)
+		}
+		if !slices.Contains(parts[file], claim.Part) {
+			parts[file] = append(parts[file], claim.Part)
+		}
+		if claim.Resource == block.ID {
+			bases[file] = base
+		}
+	}
+	for i := range wants {
+		if wants[i].Form == state.FormSection {
+			note(&wants[i].Claim)
+		}
+	}
+	for _, claim := range r.Ledger.Claims() {
+		if claim.Form == state.FormSection && claim.Personal == personal && r.keeps(claim) {
+			note(claim)
+		}
+	}
+	wants = slices.DeleteFunc(wants, func(want state.Want) bool { return want.Resource == block.ID })
+	for _, file := range files {
+		wants = append(wants, bases[file].Frame(file, parts[file])...)
+	}
+	return wants
+}

@@ -1,0 +1,62 @@
+package workspace
+
+import (
+	"path/filepath"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/planfile"
+	"github.com/dotpack/dotpack/internal/revert"
+	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/reconcile"
+	"github.com/dotpack/dotpack/state"
+)
+
+// SavePlan writes a plan to the file that the user named, for its owner alone: it holds shared files whole.
+func (w *Workspace) SavePlan(o *Outcome, name string) error {
+	if err := w.preflight(o); err != nil {
+		return err
+	}
+	reliesOn := []string{w.Declaration}
+	if !w.Root.User {
+		reliesOn = append(reliesOn, filepath.Join(w.Root.Dir, PersonalName))
+	}
+	data, err := planfile.Encode(w.FS, w.Root, &o.Plan, planfile.Extra{Setup: o.Setup, ReliesOn: reliesOn})
+	if err != nil {
+		return err
+	}
+	// The user chose the place, so it may lie anywhere.
+	location := w.Argument(name)
+	anywhere := *w
+	anywhere.Root = state.Root{Dir: filepath.Dir(location), User: true}
+	write, err := anywhere.Rewrite(location, func([]byte) ([]byte, error) { return data, nil })
+	if err != nil {
+		return err
+	}
+	write.Private = true
+	return reconcile.Edit(anywhere.Root, &plan.Plan{Writes: []plan.Write{write}})
+}
+
+// LoadPlan reads a saved plan, and refuses it if a file has moved on since.
+func (w *Workspace) LoadPlan(name string, noSetup bool) (*Outcome, error) {
+	data, err := w.ReadArgument(name)
+	if err != nil {
+		return nil, err
+	}
+	p, extra, err := planfile.Decode(w.FS, w.Root, data)
+	if err != nil {
+		return nil, diag.InFile(name, err)
+	}
+	if noSetup {
+		extra.Setup = nil
+	}
+	return &Outcome{Plan: *p, Setup: extra.Setup}, nil
+}
+
+// PlanRevert plans the undoing of the last run, or of every run back through id.
+func (w *Workspace) PlanRevert(id string) (*Outcome, error) {
+	p, err := revert.Plan(w.FS, w.Root, id)
+	if err != nil {
+		return nil, err
+	}
+	return &Outcome{Plan: *p}, nil
+}
