@@ -34,6 +34,7 @@ var host = adapters.Host{
 		schema.KindMemory: {
 			Project: []string{"AGENTS.md"}, Local: []string{"CLAUDE.local.md"}, User: []string{"~/.claude/CLAUDE.md"},
 			Reads: []string{"CLAUDE.md", ".claude/CLAUDE.md", ".claude/AGENTS.md"},
+			Step:  "when claude starts in a subfolder, allow it to import AGENTS.md; until then it skips that file there",
 		},
 		schema.KindServer: {
 			Project: []string{".mcp.json"}, User: []string{"~/.claude.json"}, Key: value.Path{"mcpServers"}, ByName: true,
