@@ -3,7 +3,9 @@ package parallel
 
 import (
 	"errors"
+	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 )
@@ -17,10 +19,20 @@ func Each(count int, work func(i int) error) error {
 	for range min(count, runtime.GOMAXPROCS(0)) {
 		workers.Go(func() {
 			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
-				errs[i] = work(i)
+				errs[i] = attempt(work, i)
 			}
 		})
 	}
 	workers.Wait()
 	return errors.Join(errs...)
+}
+
+// attempt turns a panic into an error. Left alone, it would end the process with the exit code that means "not in step".
+func attempt(work func(i int) error, i int) (err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("internal fault: %v\n%s", fault, debug.Stack())
+		}
+	}()
+	return work(i)
 }

@@ -28,6 +28,7 @@ type Outcome struct {
 	Refusals   []diag.Problem // the warnings that stop an apply
 
 	// Resolved is what the plan came from, if it came from the declarations.
+	// For a plan with nothing to do, it takes [Request.Details] to be sure of it.
 	Resolved *Resolved `json:"-"`
 }
 
@@ -36,11 +37,13 @@ func (o *Outcome) HasWork() bool { return len(o.Writes)+len(o.Setup) > 0 }
 
 // Plan compares the declarations with the disk. It is the one computation behind plan, check and apply.
 func (w *Workspace) Plan(ctx context.Context, request Request) (*Outcome, error) {
-	resolved, err := w.Resolve(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	return w.Compare(resolved, request)
+	return w.cached(request, func(w *Workspace) (*Outcome, error) {
+		resolved, err := w.Resolve(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		return w.Compare(resolved, request)
+	})
 }
 
 // Compare is the second half of [Workspace.Plan].

@@ -23,7 +23,7 @@ func (r *resolver) render() error {
 		return err
 	}
 	in := r.renderInput(shared, &shared.Set, shared.Hosts)
-	in.Imported = importedPlaces(r.Ledger)
+	in.Imported = r.importedPlaces()
 	if base.HasText() {
 		// The adapters say which files have a block that the base belongs in; frame then fills it in.
 		in.Resources = append(in.Resources, &schema.Resource{Kind: block.ID.Kind(), Name: block.ID.Name(), Hosts: shared.Hosts, Body: "base"})
@@ -33,6 +33,7 @@ func (r *resolver) render() error {
 		return err
 	}
 	r.Wants = r.frame(wants, base, false)
+	r.markImporting()
 	if shared.Config.Output == schema.OutputIgnore && !r.w.Root.User {
 		r.ignoreWholeFiles()
 	}
@@ -88,7 +89,7 @@ func (r *resolver) withoutSources(wants []state.Want, resources []*schema.Resour
 	for i := range wants {
 		want := &wants[i]
 		source, isSkill := sources[want.Resource], want.Resource.Kind() == schema.KindSkill
-		if want.Form != state.FormFile || source == "" || isSkill && !strings.EqualFold(path.Base(want.Path), "SKILL.md") {
+		if want.Form != state.FormFile || source == "" || isSkill && !isSkillFile(want.Path) {
 			continue
 		}
 		if location, _ := r.view.find(want.Path); strings.EqualFold(location, source) && isSkill {
@@ -100,25 +101,6 @@ func (r *resolver) withoutSources(wants []state.Want, resources []*schema.Resour
 	return slices.DeleteFunc(wants, func(want state.Want) bool {
 		return slices.ContainsFunc(inPlace[want.Resource], func(place string) bool { return strings.HasPrefix(want.Path+"/", place+"/") })
 	})
-}
-
-// importedPlaces returns, by host, where each imported resource lives.
-func importedPlaces(ledger *state.Ledger) map[schema.ID]map[string]adapters.Place {
-	places := map[schema.ID]map[string]adapters.Place{}
-	for _, claim := range ledger.Claims() {
-		if claim.Origin != state.Imported || claim.Resource.Kind() == schema.KindSkill && !strings.EqualFold(path.Base(claim.Path), "SKILL.md") {
-			continue
-		}
-		if places[claim.Resource] == nil {
-			places[claim.Resource] = map[string]adapters.Place{}
-		}
-		for _, host := range claim.Hosts {
-			if known, ok := places[claim.Resource][host]; !ok || len(claim.Path) < len(known.Path) {
-				places[claim.Resource][host] = adapters.Place{Path: claim.Path, Key: claim.Key}
-			}
-		}
-	}
-	return places
 }
 
 func (r *resolver) readBase(config *schema.Config) (block.Base, error) {

@@ -30,6 +30,11 @@ type Request struct {
 	Update func(overlay string) bool
 	// Only, if set, picks the files that may change.
 	Only func(path string) bool
+	// Details asks for [Outcome.Resolved], which an answer from the stat cache lacks.
+	Details bool
+	// Importing lists where resources already live, as a claim would: a file (for a skill, its SKILL.md),
+	// an entry, or a list and the hash of the element in it. They are rendered there, and taken over as they stand.
+	Importing []state.Claim
 }
 
 // Layer is one declaration with its overlays resolved.

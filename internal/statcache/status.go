@@ -1,0 +1,54 @@
+package statcache
+
+import "time"
+
+// status is what a stat says about a file. The zero value is an absent one.
+type status struct {
+	mode              uint32
+	size              int64
+	modified, changed int64 // in nanoseconds
+	inode             uint64
+	isDir             bool
+	failed            bool // it could not be told
+}
+
+// depth is how much of a file a computation depends on.
+type depth byte
+
+const (
+	// presence is enough for a folder that was only passed through, whatever else comes and goes in it.
+	presence depth = iota
+	content
+)
+
+type observation struct {
+	depth depth
+	hash  uint64
+}
+
+func (s status) observe(d depth) observation {
+	fields := []uint64{uint64(s.mode), uint64(s.size), uint64(s.modified), uint64(s.changed), s.inode}
+	if d == presence {
+		fields = fields[:1]
+	}
+	hash := uint64(1)
+	for _, field := range fields {
+		hash = (hash ^ field) * 0x9e3779b97f4a7c15
+		hash ^= hash >> 29
+	}
+	if s.failed {
+		hash = 0
+	}
+	return observation{d, hash}
+}
+
+// coarseTick covers file systems that keep times in steps of up to two seconds.
+const coarseTick = 2 * time.Second
+
+// isSettled reports whether any change from now on must show in the status, given the file system's own clock.
+func (s status) isSettled(now int64) bool {
+	if s.changed%int64(time.Second) == 0 {
+		now -= int64(coarseTick)
+	}
+	return !s.failed && s.changed < now
+}
