@@ -38,6 +38,7 @@ type Host struct {
 	Rules    Rules
 	Servers  Servers
 	Hooks    Hooks
+	Checks   Checks
 }
 
 // Home is an environment variable that moves a host's user files.

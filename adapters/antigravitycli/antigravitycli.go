@@ -28,6 +28,8 @@ var host = adapters.Host{
 	Markers:     []string{".agents/mcp_config.json", ".agents/hooks.json", "~/.gemini/antigravity-cli"},
 	MemoryLimit: 24000,
 
+	Checks: checks,
+
 	Locations: map[schema.Kind]adapters.Location{
 		schema.KindSkill:   skills,
 		schema.KindAgent:   {Project: []string{".agents/agents"}, User: []string{"~/.gemini/config/agents"}},

@@ -20,6 +20,8 @@ var host = adapters.Host{
 	Canonical:  true,
 	ServerTool: "mcp__{server}__{tool}",
 
+	Checks: checks,
+
 	Locations: map[schema.Kind]adapters.Location{
 		schema.KindSkill: {
 			Project: []string{".claude/skills"}, User: []string{"~/.claude/skills"}, ByName: true,

@@ -21,6 +21,8 @@ var host = adapters.Host{
 	ServerTool:  "mcp__{server}__{tool}",
 	MemoryLimit: 32768,
 
+	Checks: checks,
+
 	Locations: map[schema.Kind]adapters.Location{
 		schema.KindSkill: {
 			Project: []string{".agents/skills"}, User: []string{"~/.agents/skills"},

@@ -21,6 +21,8 @@ var host = adapters.Host{
 	Comments:   true,
 	ServerTool: "{server}-{tool}",
 
+	Checks: checks,
+
 	Locations: map[schema.Kind]adapters.Location{
 		schema.KindSkill: {
 			Project: []string{".agents/skills"}, User: []string{"~/.agents/skills"},

@@ -30,6 +30,8 @@ var host = adapters.Host{
 	Comments:   true,
 	ServerTool: "mcp_{server}_{tool}",
 
+	Checks: checks,
+
 	Locations: map[schema.Kind]adapters.Location{
 		schema.KindSkill: {
 			Project: []string{".agents/skills"}, User: []string{"~/.agents/skills"},

@@ -19,6 +19,8 @@ var host = adapters.Host{
 	Homes:       []adapters.Home{{Variable: "HERMES_HOME", Moves: map[string]string{"~/.hermes": ""}}},
 	MemoryLimit: 20000, // for the smallest models
 
+	Checks: checks,
+
 	Locations: map[schema.Kind]adapters.Location{
 		schema.KindSkill: {
 			Project: []string{".agents/skills"}, User: []string{"~/.hermes/skills"}, Reads: []string{".hermes/skills"}, Step: trust,

@@ -29,6 +29,8 @@ var host = adapters.Host{
 	Comments: true, TrailingCommas: true,
 	ServerTool: "{server}_{tool}",
 
+	Checks: checks,
+
 	Locations: map[schema.Kind]adapters.Location{
 		schema.KindSkill: {
 			Project: []string{".agents/skills"}, User: []string{"~/.agents/skills"}, ByName: true,

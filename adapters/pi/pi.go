@@ -18,6 +18,8 @@ var host = adapters.Host{
 	Markers: []string{".pi", "~/.pi"},
 	Homes:   []adapters.Home{{Variable: "PI_CODING_AGENT_DIR", Moves: map[string]string{"~/.pi/agent": ""}}},
 
+	Checks: checks,
+
 	Locations: map[schema.Kind]adapters.Location{
 		schema.KindSkill: {
 			Project: []string{".agents/skills"}, User: []string{"~/.agents/skills"},

@@ -28,6 +28,8 @@ var host = adapters.Host{
 	Comments:   true,
 	ServerTool: "mcp__{server}__{tool}",
 
+	Checks: checks,
+
 	Locations: map[schema.Kind]adapters.Location{
 		schema.KindSkill: {
 			Project: []string{".agents/skills"}, User: []string{"~/.agents/skills"},
