@@ -71,6 +71,11 @@ func (s *source) addEntry(label string, fields []string) (*source, error) {
 	if block == nil {
 		return s.appendLines("overlays: " + lines)
 	}
+	return s.insertInto(block, oneLine, lines)
+}
+
+// insertInto adds a field at the end of a struct, in whichever form suits its layout.
+func (s *source) insertInto(block *ast.StructLit, oneLine, lines string) (*source, error) {
 	var last ast.Node
 	if len(block.Elts) > 0 {
 		last = block.Elts[len(block.Elts)-1]

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/suggest"
+	"github.com/dotpack/dotpack/value"
 )
 
 // RemoveOverlay removes each field that spells out the overlay, with the comments inside it and at
@@ -57,27 +58,13 @@ func (s *source) explainAbsence(name string) error {
 	}
 }
 
-// spelling is one place where an overlay is spelled out.
+// spelling is one place where a field is spelled out.
 type spelling struct {
 	entry *ast.Field
-	whole written // the entry, with the "overlays:" before it if there are no braces between
+	whole written // the entry, with the labels before it if there are no braces between
 }
 
-func (s *source) entries(name string) []spelling {
-	var found []spelling
-	for _, overlays := range fieldsNamed(s.tree.Decls, "overlays") {
-		for _, block := range blocksOf(overlays.Value) {
-			for _, entry := range fieldsNamed(block.Elts, name) {
-				if block.Lbrace.IsValid() {
-					found = append(found, spelling{entry.Field, entry})
-				} else {
-					found = append(found, spelling{entry.Field, overlays})
-				}
-			}
-		}
-	}
-	return found
-}
+func (s *source) entries(name string) []spelling { return s.spellings(value.Path{"overlays", name}) }
 
 // referenceTo returns the first expression outside the entries that names the overlay, or nil.
 func (s *source) referenceTo(name string, entries []spelling) (found ast.Node) {

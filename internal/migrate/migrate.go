@@ -4,8 +4,13 @@ package migrate
 
 import (
 	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/suggest"
 	"github.com/dotpack/dotpack/internal/workspace"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
@@ -23,10 +28,39 @@ type Result struct {
 	TakeOver []plan.Subject
 }
 
-// Tools returns the names of the tools that can be converted from, sorted.
-func Tools() []string { return []string{"dotagents", "ruler", "rulesync"} }
+func converters() map[string]func(*conversion) error {
+	return map[string]func(*conversion) error{"dotagents": fromDotagents, "ruler": fromRuler, "rulesync": fromRulesync}
+}
 
-// Plan converts what a tool keeps in the workspace.
+// Tools returns the names of the tools that can be converted from, sorted.
+func Tools() []string { return slices.Sorted(maps.Keys(converters())) }
+
+// Plan converts what a tool keeps in the workspace. What is declared already is left as it is.
 func Plan(ctx context.Context, w *workspace.Workspace, tool string) (*Result, error) {
-	return nil, diag.Problem{Message: "converting from " + tool + " is not supported yet"}
+	convert := converters()[tool]
+	if convert == nil {
+		return nil, diag.Problem{
+			Message: fmt.Sprintf("dotpack cannot convert from %q", tool),
+			Mend:    suggest.Mend(tool, Tools(), "choose from "+strings.Join(Tools(), ", ")),
+		}
+	}
+	c, err := newConversion(ctx, w, tool)
+	if err != nil {
+		return nil, err
+	}
+	if err := convert(c); err != nil {
+		return nil, err
+	}
+	if err := c.declare(); err != nil {
+		return nil, err
+	}
+	if len(c.Writes) == 0 {
+		return &c.Result, nil
+	}
+	o, err := w.With(c.Writes...).Plan(ctx, workspace.Request{NoSetup: true})
+	if err != nil {
+		return nil, err
+	}
+	c.review(o)
+	return &c.Result, nil
 }

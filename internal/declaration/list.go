@@ -8,22 +8,32 @@ import (
 	"cuelang.org/go/cue/literal"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/schema"
 )
 
 // AddUnmanaged adds the entries that the unmanaged list lacks, and the list itself if there is none.
 func AddUnmanaged(file string, data []byte, entries []string) ([]byte, error) {
+	return addToList(file, data, "unmanaged", entries, func(config *schema.Config) []string { return config.Unmanaged })
+}
+
+// AddHosts adds the names that the list of hosts lacks.
+func AddHosts(file string, data []byte, hosts []string) ([]byte, error) {
+	return addToList(file, data, "hosts", hosts, func(config *schema.Config) []string { return config.Hosts })
+}
+
+func addToList(file string, data []byte, name string, entries []string, listOf func(*schema.Config) []string) ([]byte, error) {
 	s, err := parse(file, data)
 	if err != nil {
 		return nil, err
 	}
-	lists := s.unmanagedLists()
+	lists := s.listsNamed(name)
 	present := map[string]bool{}
-	if config, err := s.load(); err == nil && config.Unmanaged != nil {
-		for _, entry := range config.Unmanaged {
+	if config, err := s.load(); err == nil && listOf(config) != nil {
+		for _, entry := range listOf(config) {
 			present[entry] = true
 		}
 		if len(lists) == 0 && slices.ContainsFunc(entries, func(entry string) bool { return !present[entry] }) {
-			return nil, diag.Problem{Position: config.Locate("unmanaged"), Message: "CUE computes the unmanaged list", Mend: "add " + list(entries) + " to it by hand"}
+			return nil, diag.Problem{Position: config.Locate(name), Message: "CUE computes the " + name + " list", Mend: "add " + list(entries) + " to it by hand"}
 		}
 	}
 	missing := missingFrom(lists, present, entries)
@@ -32,7 +42,7 @@ func AddUnmanaged(file string, data []byte, entries []string) ([]byte, error) {
 	}
 	edited := s
 	if len(lists) == 0 {
-		edited, err = s.appendLines("unmanaged: " + list(missing))
+		edited, err = s.appendLines(name + ": " + list(missing))
 	}
 	// Repeated lists must stay equal. Going backwards keeps the offsets of those still to do.
 	for i := len(lists) - 1; i >= 0 && err == nil; i-- {
@@ -44,10 +54,10 @@ func AddUnmanaged(file string, data []byte, entries []string) ([]byte, error) {
 	return edited.bytesAfter(s)
 }
 
-// unmanagedLists leaves out the open lists, such as [...string], which are only constraints.
-func (s *source) unmanagedLists() []*ast.ListLit {
+// listsNamed leaves out the open lists, such as [...string], which are only constraints.
+func (s *source) listsNamed(name string) []*ast.ListLit {
 	var lists []*ast.ListLit
-	for _, field := range fieldsNamed(s.tree.Decls, "unmanaged") {
+	for _, field := range fieldsNamed(s.tree.Decls, name) {
 		if lit, ok := field.Value.(*ast.ListLit); ok && !slices.ContainsFunc(lit.Elts, isEllipsis) {
 			lists = append(lists, lit)
 		}

@@ -1,0 +1,102 @@
+package frontmatter
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/backends"
+	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/value"
+)
+
+// Edit returns data with the fields that edit gives. Those that stay keep their bytes, and new ones go
+// last. With no field left the frontmatter goes. An error is a problem without a file.
+func Edit(data []byte, edit func(value.Map) value.Map) ([]byte, error) {
+	source, before, err := parseBytes(data)
+	if err != nil {
+		return nil, err
+	}
+	want := edit(before.Fields)
+	if value.Equal(want, before.Fields) {
+		return data, nil
+	}
+	rest := strings.TrimPrefix(source, text.BOM)
+	mark := source[:len(source)-len(rest)]
+	for _, field := range slices.Concat(before.Fields, want) {
+		if rest, err = spliceField(rest, field.Key, before.Fields.Get(field.Key), want.Get(field.Key)); err != nil {
+			return nil, err
+		}
+		before.Fields = before.Fields.With(field.Key, want.Get(field.Key))
+	}
+	if block, _ := locate(rest); block != nil && strings.TrimSpace(rest[block.start:block.end]) == "" && len(want) == 0 {
+		if bare := strings.TrimLeft(rest[block.body:], "\r\n"); block.exact && !strings.HasPrefix(bare, "---") {
+			return []byte(mark + bare), nil
+		}
+	}
+	_, after, err := parseBytes([]byte(mark + rest))
+	if err != nil || after.Body != before.Body || len(want)+len(after.Fields) > 0 && !value.Equal(after.Fields, want) {
+		return nil, problem(1, "the frontmatter has a form that cannot be edited", "write it with one `key: value` to a line")
+	}
+	return []byte(mark + rest), nil
+}
+
+// Split cuts data, as UTF-8 with its own line endings, where the body starts.
+func Split(data []byte) (head, body string, err error) {
+	source, _, err := parseBytes(data)
+	body = strings.TrimPrefix(source, text.BOM)
+	if block, _ := locate(body); block != nil {
+		body = body[block.body:]
+	}
+	return source[:len(source)-len(body)], body, err
+}
+
+func parseBytes(data []byte) (source string, document Document, err error) {
+	decoded, err := text.Decode(data)
+	if err != nil {
+		return "", Document{}, err
+	}
+	if source = string(data); text.IsUTF16(data) {
+		source = decoded
+	}
+	document, err = Parse(decoded)
+	return source, document, err
+}
+
+func spliceField(source, key string, before, after value.Value) (string, error) {
+	if before == nil && after == nil || before != nil && after != nil && value.Equal(before, after) {
+		return source, nil
+	}
+	newline := "\n"
+	if first, _, _ := strings.Cut(source, "\n"); strings.HasSuffix(first, "\r") {
+		newline = "\r\n"
+	}
+	block, _ := locate(source) // Parse has reported any error
+	if block == nil {
+		source = "---" + newline + "---" + newline + source
+		block, _ = locate(source)
+	}
+	start, end := block.end, block.end
+	for _, e := range split(source[block.start:block.end]) {
+		if e.key == key {
+			start, end = block.start+e.start, block.start+e.end
+		}
+	}
+	lines, err := spellField(text.LF(source[start:end]), key, after)
+	return source[:start] + strings.ReplaceAll(lines, "\n", newline) + source[end:], err
+}
+
+// spellField writes a field in the style of its old lines, where those are YAML.
+func spellField(old, key string, v value.Value) (string, error) {
+	if v == nil {
+		return "", nil
+	}
+	yaml, _ := backends.For(".yaml")
+	field := value.Map{{Key: key, Value: v}}
+	if lines, err := yaml.Patch([]byte(old), field); err == nil {
+		if read, err := Parse("---\n" + string(lines) + "---\n"); err == nil && value.Equal(read.Fields, field) {
+			return string(lines), nil
+		}
+	}
+	lines, err := yaml.Patch(nil, field)
+	return string(lines), err
+}
