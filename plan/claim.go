@@ -7,9 +7,8 @@ import (
 	"github.com/dotpack/dotpack/state"
 )
 
-// claimsAfter returns what the ledger will say about a slot.
-func (p *planner) claimsAfter(t *target, s *slot) []state.Claim {
-	var claims []state.Claim
+// claimsAfter appends what the ledger will say about a slot.
+func (p *planner) claimsAfter(claims []state.Claim, t *target, s *slot) []state.Claim {
 	for _, record := range s.recorded {
 		isWanted := slices.ContainsFunc(s.wants, func(want *state.Want) bool { return want.Resource == record.Resource })
 		if s.stays || !isWanted && s.isWanted() && p.Held(record) {

@@ -77,6 +77,7 @@ type planner struct {
 	guard   *disk.Guard
 	targets []*target       // sorted by path
 	folders map[string]bool // those that dotpack created, or is about to
+	dropped []*state.Claim  // recorded claims that have no slot, since they are given up
 	plan    Plan
 }
 

@@ -46,7 +46,7 @@ func (p *planner) noteFolders() {
 		count := 0
 		for _, s := range t.slots {
 			if s.action == Create {
-				count = max(count, t.Missing)
+				count = max(count, t.missingFolders)
 			}
 			for _, claim := range s.recorded {
 				_, folders := claim.MadeOnDisk()
@@ -96,7 +96,7 @@ func (t *target) noteAbsentContainers(key value.Path, ids []string) {
 	d := t.document
 	for i, id := range ids {
 		switch depth := len(ids) - 2 - i; {
-		case id == fileContainer && t.Info == nil, id == rootContainer && d.root == nil, depth > 0 && d.root.At(key[:depth]) == nil:
+		case id == fileContainer && !t.exists, id == rootContainer && d.root == nil, depth > 0 && d.root.At(key[:depth]) == nil:
 			d.containers[id] = made
 		case depth > 0 && isNothing(d.root.At(key[:depth])):
 			d.containers[id] = wasNull

@@ -148,7 +148,7 @@ func (p *planner) holdBack() {
 	}
 	for _, t := range p.targets {
 		for _, s := range t.slots {
-			if !s.stays && slices.ContainsFunc(s.claims(), isBlocked) {
+			if !s.stays && s.anyClaim(isBlocked) {
 				s.verdict = verdict{stays: true}
 			}
 		}

@@ -27,6 +27,9 @@ type document struct {
 	containers map[string]container
 }
 
+// isMerged reports whether there is a document, and a merge left it in conflict.
+func (d *document) isMerged() bool { return d != nil && d.mergeLine > 0 }
+
 func (p *planner) observeDocument(t *target) error {
 	if err := p.openDocument(t); err != nil {
 		return diag.InFile(t.Path, err)
@@ -37,7 +40,7 @@ func (p *planner) observeDocument(t *target) error {
 	} else {
 		err = p.observeValues(t)
 	}
-	if err == nil && t.document.mergeLine > 0 {
+	if err == nil && t.document.isMerged() {
 		err = t.checkMergeIsOurs()
 	}
 	return diag.InFile(t.Path, err)
@@ -50,7 +53,7 @@ func (p *planner) openDocument(t *target) error {
 	}
 	d := &document{format: format}
 	t.document = d
-	if t.Info == nil {
+	if !t.exists {
 		return nil
 	}
 	if d.data, err = disk.ReadFile(p.Disk, t.Location); err != nil {
@@ -84,7 +87,7 @@ func formatOf(t *target) (backends.Format, error) {
 func (p *planner) editDocument(t *target) error {
 	d := t.document
 	t.noteContainers()
-	repairs := d.mergeLine > 0 && (p.Only == nil || p.Only(t.Path))
+	repairs := d.isMerged() && (p.Only == nil || p.Only(t.Path))
 	if t.slots[0].form == state.FormSection {
 		t.restoreOrder()
 	}

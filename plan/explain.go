@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -9,7 +10,7 @@ import (
 
 // explain turns the verdicts into changes, conflicts and skips.
 func (p *planner) explain() {
-	history := newHistory(p.Ledger, p.Wants)
+	history := sync.OnceValue(func() history { return newHistory(p.Ledger, p.Wants) })
 	for _, t := range p.targets {
 		p.plan.Writes = append(p.plan.Writes, t.writes...)
 		p.plan.Warnings = append(p.plan.Warnings, t.warnings...)
@@ -19,14 +20,14 @@ func (p *planner) explain() {
 	}
 }
 
-func (p *planner) explainSlot(t *target, s *slot, history history) {
+func (p *planner) explainSlot(t *target, s *slot, history func() history) {
 	switch {
 	case s.conflict != "":
 		p.plan.Conflicts = append(p.plan.Conflicts, Conflict{subjectOf(s.claim(), t.Path), s.conflict, s.mend(t.Path), s.found.text})
 	case s.skip == skipExists || s.skip == skipEdited:
 		p.plan.Skips = append(p.plan.Skips, Skip{subjectOf(s.claim(), t.Path), s.skip})
 	}
-	isMerged := s.found.merged || t.document != nil && t.document.mergeLine > 0
+	isMerged := s.found.merged || t.document.isMerged()
 	switch {
 	case s.repaired:
 		p.plan.Changes = append(p.plan.Changes, Change{Action: Update, Subject: subjectOf(s.claim(), t.Path), Cause: MergeConflict})
@@ -38,7 +39,7 @@ func (p *planner) explainSlot(t *target, s *slot, history history) {
 			claims = []*state.Claim{s.claim()}
 		}
 		for i, claim := range claims {
-			change := Change{Action: s.action, Subject: subjectOf(claim, t.Path), Cause: history.cause(s, claim), Note: s.note}
+			change := Change{Action: s.action, Subject: subjectOf(claim, t.Path), Cause: history().cause(s, claim), Note: s.note}
 			if isMerged {
 				change.Cause = MergeConflict
 			}

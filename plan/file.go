@@ -14,10 +14,10 @@ import (
 const hasModes = runtime.GOOS != "windows"
 
 func (p *planner) observeFile(t *target) error {
-	if t.Info == nil {
+	if !t.exists {
 		return nil
 	}
-	content, exact, err := disk.Inspect(p.Disk, t.Location)
+	content, exact, err := disk.Hash(p.Disk, t.Location)
 	if err != nil {
 		return err
 	}
@@ -36,13 +36,11 @@ func (p *planner) observeFile(t *target) error {
 		wanted := s.wants[0].File.Executable
 		s.found.lostMode = wanted != content.Executable && (wanted || wasOurs)
 	}
-	if !s.found.asWanted && !s.isUntouched() {
-		t.content = content
-		if record := s.record(); record != nil && !record.Plain {
-			_, s.found.merged = conflict.Split(content.Data)
-		}
+	if record := s.record(); record != nil && !record.Plain && !s.found.asWanted && !s.isUntouched() {
+		content, err = disk.ReadContent(p.Disk, t.Location)
+		_, s.found.merged = conflict.Split(content.Data)
 	}
-	return nil
+	return err
 }
 
 func (p *planner) editFile(t *target) {

@@ -16,7 +16,7 @@ import (
 
 // checkNames catches the names of new files that would break a checkout on Windows or macOS.
 func (p *planner) checkNames() error {
-	isNew := func(t *target) bool { return t.Info == nil && slices.ContainsFunc(t.slots, (*slot).writesContent) }
+	isNew := func(t *target) bool { return !t.exists && slices.ContainsFunc(t.slots, (*slot).writesContent) }
 	if !slices.ContainsFunc(p.targets, isNew) {
 		return nil
 	}
@@ -50,7 +50,7 @@ func (p *planner) checkNames() error {
 // warnOfNeighbour warns if the outermost thing that a new file creates differs only by case from what is beside it.
 func (p *planner) warnOfNeighbour(t *target, listings map[string]map[string]string) {
 	name, location := t.Path, t.Location
-	for range t.Missing {
+	for range t.missingFolders {
 		name, location = path.Dir(name), filepath.Dir(location)
 	}
 	dir := filepath.Dir(location)

@@ -32,9 +32,12 @@ func (p *planner) originalPath(t *target, s *slot) string {
 }
 
 func (p *planner) keepOriginal(t *target, s *slot) error {
-	name, content := p.originalPath(t, s), t.content
-	if s.form != state.FormFile {
-		content = schema.File{Data: value.JSON(s.found.value)}
+	name, content := p.originalPath(t, s), schema.File{Data: value.JSON(s.found.value)}
+	if s.form == state.FormFile {
+		var err error
+		if content, err = disk.ReadContent(p.Disk, t.Location); err != nil {
+			return err
+		}
 	}
 	if content.Executable {
 		name, content.Executable = name+executableMark, false

@@ -11,19 +11,19 @@ import (
 
 // updateLedger writes the records that differ from what the verdicts call for.
 func (p *planner) updateLedger() {
-	after, notes, written := map[string]*state.Record{}, map[claimPlace]string{}, state.Record{}
-	recordAt := func(name string) *state.Record {
-		if after[name] == nil {
-			after[name] = &state.Record{Path: name}
-		}
-		return after[name]
-	}
+	before, after := p.suspectRecords()
+	notes, written := map[claimPlace]string{}, state.Record{}
+	isSuspect := func(c *state.Claim) bool { return after[owner{c.Resource, c.Personal}] != nil }
 	for _, t := range p.targets {
 		for _, s := range t.slots {
-			claims := p.claimsAfter(t, s)
+			if !p.Ignored && s.written == nil && !s.anyClaim(isSuspect) {
+				continue
+			}
+			claims := p.claimsAfter(nil, t, s)
 			for _, claim := range claims {
-				record := recordAt(p.Root.ClaimsPath(claim.Resource, claim.Personal))
-				record.Claims = append(record.Claims, claim)
+				if record := after[owner{claim.Resource, claim.Personal}]; record != nil {
+					record.Claims = append(record.Claims, claim)
+				}
 			}
 			if s.note != "" {
 				notes[placeOf(s.claim())] = s.note
@@ -31,27 +31,77 @@ func (p *planner) updateLedger() {
 			written.Claims = append(written.Claims, p.writtenAfter(s, claims)...)
 		}
 	}
-	for _, pin := range p.Pins {
-		recordAt(p.Root.PinPath(pin.Overlay, pin.Personal)).Pins = []state.Pin{pin}
+	records := map[string]state.Record{}
+	for name := range before {
+		records[name] = state.Record{Path: name}
 	}
-	before := map[string]state.Record{}
-	for _, record := range p.Ledger.Records {
-		before[record.Path] = record
-		recordAt(record.Path)
+	for _, record := range after {
+		records[record.Path] = *record
+	}
+	for _, pin := range p.Pins {
+		name := p.Root.PinPath(pin.Overlay, pin.Personal)
+		records[name] = state.Record{Path: name, Pins: []state.Pin{pin}}
 	}
 	shown := make(map[claimPlace]bool, len(p.plan.Changes))
 	for _, change := range p.plan.Changes {
 		shown[claimPlace{change.Resource, change.Path, keyID(change.Key)}] = true
 	}
-	for _, name := range slices.Sorted(maps.Keys(after)) {
-		if p.Only != nil && path.Dir(name) == p.Root.RecordsDir(false) {
-			continue
-		}
-		if old := before[name]; p.writeRecord(name, old, *after[name]) {
-			p.explainRecord(old, *after[name], shown, notes)
+	for _, name := range slices.Sorted(maps.Keys(records)) {
+		if (p.Only == nil || path.Dir(name) != p.Root.RecordsDir(false)) && p.writeRecord(name, before[name], records[name]) {
+			p.explainRecord(before[name], records[name], shown, notes)
 		}
 	}
 	p.writeRecord(p.Root.WrittenPath(), p.Ledger.Written, written)
+}
+
+// owner is whose claims one record holds.
+type owner struct {
+	resource schema.ID
+	personal bool
+}
+
+// suspectRecords returns the records that may have to change: those on disk by path, and an empty one to fill for each owner.
+// In most runs that is none, which spares building the whole ledger again.
+func (p *planner) suspectRecords() (before map[string]state.Record, after map[owner]*state.Record) {
+	before, after = map[string]state.Record{}, map[owner]*state.Record{}
+	suspect := func(claim *state.Claim) bool {
+		if o := (owner{claim.Resource, claim.Personal}); after[o] == nil {
+			after[o] = &state.Record{Path: p.Root.ClaimsPath(o.resource, o.personal)}
+		}
+		return false
+	}
+	var claims []state.Claim
+	for _, t := range p.targets {
+		for _, s := range t.slots {
+			claims = p.claimsAfter(claims[:0], t, s)
+			if !slices.EqualFunc(claims, s.recorded, func(a state.Claim, b *state.Claim) bool { return a.Equal(*b) }) || t.document.isMerged() {
+				s.anyClaim(suspect)
+			}
+		}
+	}
+	for _, claim := range p.dropped {
+		suspect(claim)
+	}
+	for _, record := range p.Ledger.Records {
+		if record.Conflicted || len(record.Claims) == 0 || !p.isFiledRight(record) {
+			for i := range record.Claims {
+				suspect(&record.Claims[i])
+			}
+			before[record.Path] = record
+		}
+	}
+	for _, record := range p.Ledger.Records {
+		if len(record.Claims) > 0 && after[owner{record.Claims[0].Resource, record.Claims[0].Personal}] != nil {
+			before[record.Path] = record
+		}
+	}
+	return before, after
+}
+
+func (p *planner) isFiledRight(record state.Record) bool {
+	first := record.Claims[0]
+	return record.Path == p.Root.ClaimsPath(first.Resource, first.Personal) &&
+		!slices.ContainsFunc(record.Claims, func(c state.Claim) bool { return c.Resource != first.Resource })
 }
 
 // writeRecord adds the write that turns one record into another, and reports whether they differ.

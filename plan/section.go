@@ -115,7 +115,7 @@ func (t *target) observeSections() {
 		return
 	}
 	pieces := t.cutBlock(d.root)
-	if d.mergeLine > 0 {
+	if d.isMerged() {
 		// A conflicted block is built again, from the sections that either side holds whole.
 		pieces = append(pieces, t.cutBlock(d.theirs)...)
 	}
@@ -125,7 +125,7 @@ func (t *target) observeSections() {
 			s.found = finding{present: true, text: piece.text, index: i, asWanted: hash == s.hash, asRecorded: s.recordWithHash(hash)}
 		}
 	}
-	if d.mergeLine > 0 {
+	if d.isMerged() {
 		for _, s := range t.slots {
 			s.found.merged = !s.found.asWanted
 		}
@@ -194,7 +194,7 @@ func isBase(s *slot) bool { return s.claim().Resource.Kind() == schema.KindBlock
 func (t *target) restoreOrder() {
 	previous := -1
 	for _, s := range t.slots {
-		if !s.found.present || s.action == Delete || t.document.mergeLine > 0 {
+		if !s.found.present || s.action == Delete || t.document.isMerged() {
 			continue
 		}
 		if s.found.index < previous && s.action == "" && !s.stays && s.isWanted() {

@@ -90,6 +90,11 @@ func (s *slot) claims() []*state.Claim {
 	return append(claims, s.recorded...)
 }
 
+// anyClaim reports whether holds is true of a wanted or a recorded claim.
+func (s *slot) anyClaim(holds func(*state.Claim) bool) bool {
+	return slices.ContainsFunc(s.wants, func(want *state.Want) bool { return holds(&want.Claim) }) || slices.ContainsFunc(s.recorded, holds)
+}
+
 // record returns the recorded claim that describes the disk best, or nil.
 func (s *slot) record() *state.Claim {
 	if s.found.asRecorded != nil || len(s.recorded) == 0 {

@@ -24,7 +24,7 @@ func (p *planner) observeValues(t *target) error {
 			continue
 		}
 		s.observeEntry(ours.at(s.key))
-		s.found.merged = d.mergeLine > 0 && !value.Equal(s.found.value, theirs.at(s.key))
+		s.found.merged = d.isMerged() && !value.Equal(s.found.value, theirs.at(s.key))
 	}
 	for _, slots := range lists {
 		list, _ := ours.at(slots[0].key).(value.List)

@@ -104,6 +104,9 @@ func (r *Record) decode(data []byte, personal bool) error {
 		return err
 	}
 	number := 1
+	if !strings.HasSuffix(r.Path, pinEnding) {
+		r.Claims = slices.Grow(r.Claims, strings.Count(body, "}\n"))
+	}
 	for line := range strings.Lines(body) {
 		number++
 		switch {
@@ -161,10 +164,23 @@ func (r *Record) decodeClaim(line string, personal bool) error {
 		Plain: c.Plain, Positional: c.Positional, Executable: c.Executable, Lines: c.Lines, Fields: c.Fields,
 		Origin: c.Origin, Made: c.Made, WasNull: c.WasNull, Hash: c.Hash, Rendered: c.Rendered,
 	}
+	if last := len(r.Claims) - 1; last >= 0 {
+		claim.share(&r.Claims[last])
+	}
 	if !r.Conflicted || !slices.ContainsFunc(r.Claims, claim.Equal) {
 		r.Claims = append(r.Claims, claim)
 	}
 	return nil
+}
+
+// share keeps one copy of what the claims of a record mostly have in common.
+func (c *Claim) share(previous *Claim) {
+	if c.Resource == previous.Resource && c.Overlay == previous.Overlay && c.Form == previous.Form && c.Origin == previous.Origin {
+		c.Resource, c.Overlay, c.Form, c.Origin = previous.Resource, previous.Overlay, previous.Form, previous.Origin
+	}
+	if slices.Equal(c.Hosts, previous.Hosts) {
+		c.Hosts = previous.Hosts
+	}
 }
 
 func (c claimV1) validate() error {

@@ -34,7 +34,11 @@ const (
 
 // Claims returns every recorded claim.
 func (l *Ledger) Claims() []*Claim {
-	var claims []*Claim
+	count := 0
+	for _, record := range l.Records {
+		count += len(record.Claims)
+	}
+	claims := make([]*Claim, 0, count)
 	for _, record := range l.Records {
 		for i := range record.Claims {
 			claims = append(claims, &record.Claims[i])

@@ -3,7 +3,6 @@
 package disk
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -12,9 +11,7 @@ import (
 	"syscall"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/digest"
 	"github.com/dotpack/dotpack/internal/limit"
-	"github.com/dotpack/dotpack/schema"
 )
 
 // FS reads files by absolute location. It is safe for concurrent use.
@@ -56,46 +53,7 @@ func ReadFile(fsys FS, location string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return readAll(file, info, location)
-}
-
-// streamAbove is the size past which a copied file is hashed and then read again when it is written.
-const streamAbove = 256 << 10
-
-// ReadContent hashes a regular file that will be copied, and holds its bytes if it is small.
-// Errors are as from [ReadFile].
-func ReadContent(fsys FS, location string) (schema.File, error) {
-	content, _, err := Inspect(fsys, location)
-	return content, err
-}
-
-// ExactHash returns the exact hash of a regular file, or "" if there is none.
-func ExactHash(fsys FS, location string) (string, error) {
-	_, exact, err := Inspect(fsys, location)
-	if IsAbsent(err) {
-		return "", nil
-	}
-	return exact, err
-}
-
-// Inspect is [ReadContent] that also gives the exact hash, from the same reading.
-func Inspect(fsys FS, location string) (content schema.File, exact string, err error) {
-	file, info, err := open(fsys, location, limit.CopiedBytes)
-	if err != nil {
-		return schema.File{}, "", err
-	}
-	defer file.Close()
-	content = schema.File{Source: location, Executable: info.Mode()&0o100 != 0}
-	if info.Size() > streamAbove {
-		content.Hash, exact, err = digest.Stream(file)
-		return content, exact, Explain(location, err)
-	}
-	content.Data, err = readAll(file, info, location)
-	content.Hash = digest.Content(content.Data)
-	if bytes.IndexByte(content.Data, '\r') < 0 {
-		return content, content.Hash, err
-	}
-	return content, digest.Exact(content.Data), err
+	return fill(make([]byte, info.Size()), file, location)
 }
 
 func open(fsys FS, location string, maxBytes int64) (fs.File, fs.FileInfo, error) {
@@ -120,8 +78,7 @@ func open(fsys FS, location string, maxBytes int64) (fs.File, fs.FileInfo, error
 	return nil, nil, err
 }
 
-func readAll(file fs.File, info fs.FileInfo, location string) ([]byte, error) {
-	data := make([]byte, info.Size())
+func fill(data []byte, file fs.File, location string) ([]byte, error) {
 	n, err := io.ReadFull(file, data)
 	if err == io.EOF || err == io.ErrUnexpectedEOF { // it shrank since Stat
 		err = nil

@@ -61,7 +61,7 @@ func (w *Workspace) Compare(resolved *Resolved, request Request) (*Outcome, erro
 		Plan: *p, Losses: resolved.Losses, AllowsLoss: shared.Lossy == schema.LossyAllow, Steps: stepsFor(p, resolved.Steps),
 		Moves: resolved.Moves, Refusals: resolved.Refusals, Resolved: resolved,
 	}
-	o.Warnings = slices.Concat(resolved.Warnings, p.Warnings)
+	o.Warnings = slices.Concat(w.Interruption(), resolved.Warnings, p.Warnings)
 	for _, l := range resolved.Layers {
 		o.Shadows = append(o.Shadows, l.Shadows...)
 	}

@@ -25,7 +25,7 @@ type View struct {
 	guard *disk.Guard
 
 	made      map[string]bool // the files and folders that dotpack created
-	generated map[string]bool // by location, the whole files that it wrote
+	generated map[string]bool // the whole files that it wrote
 	recorded  map[schema.ID]bool
 	claimed   map[string]bool // the files that the shared declaration wants
 	files     map[string]*viewedFile
@@ -52,7 +52,7 @@ func (w *Workspace) View(fsys disk.FS, ledger *state.Ledger) *View {
 	for _, claim := range claims {
 		v.recorded[claim.Resource] = true
 		if claim.Form == state.FormFile && claim.Origin != state.Adopted {
-			v.generated[w.Root.Abs(claim.Path)] = true
+			v.generated[claim.Path] = true
 		}
 		file, folders := claim.MadeOnDisk()
 		if file {
@@ -72,8 +72,12 @@ func (v *View) over(fsys disk.FS) *View {
 	return &other
 }
 
-func (v *View) isGenerated(location string) bool { return v.generated[location] }
-func (v *View) isRecorded(id schema.ID) bool     { return v.recorded[id] }
+func (v *View) isGenerated(location string) bool {
+	name, ok := v.w.Root.Rel(location)
+	return ok && v.generated[name]
+}
+
+func (v *View) isRecorded(id schema.ID) bool { return v.recorded[id] }
 
 // find returns the real file at a path, even one that dotpack may not write, since a host reads it all the same.
 func (v *View) find(name string) (string, fs.FileInfo) {

@@ -1,0 +1,176 @@
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/parallel"
+	"github.com/dotpack/dotpack/state"
+)
+
+// mention is one appearance of a claim in the input.
+type mention struct {
+	claim   *state.Claim
+	want    *state.Want // if it is wanted
+	written bool        // it is from this checkout's record of ignored files
+}
+
+// gather sorts the wanted and the recorded claims into targets and slots.
+func (p *planner) gather() error {
+	mentions := p.mentions()
+	byPath, err := p.findTargets(mentions)
+	if err != nil {
+		return distinct(err)
+	}
+	var problems []error
+	for _, m := range mentions {
+		t := byPath[m.claim.Path]
+		if err := p.checkPlace(m.claim, t); err != nil {
+			return err
+		}
+		switch {
+		case m.want != nil:
+			if err := t.addWant(m.want); err != nil {
+				problems = append(problems, err)
+			}
+		case m.written:
+			t.slot(m.claim, m.claim.Hash).written = m.claim
+		default:
+			s := t.slot(m.claim, m.claim.Hash)
+			s.recorded = append(s.recorded, m.claim)
+		}
+	}
+	slices.SortFunc(p.targets, func(a, b *target) int { return cmp.Compare(a.Path, b.Path) })
+	for _, t := range p.targets {
+		dropped, err := t.settleForm()
+		if err != nil {
+			problems = append(problems, err)
+		}
+		for _, s := range dropped {
+			p.dropped = append(p.dropped, s.recorded...)
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func (p *planner) mentions() []mention {
+	recorded := p.Ledger.Claims()
+	mentions := make([]mention, 0, len(p.Wants)+len(recorded))
+	for i := range p.Wants {
+		if want := &p.Wants[i]; !p.Unmanaged(&want.Claim) {
+			mentions = append(mentions, mention{claim: &want.Claim, want: want})
+		}
+	}
+	for _, claim := range recorded {
+		// An unmanaged section stays on record, or its lines would pass for an edit of a neighbour.
+		if claim.Form == state.FormSection || !p.Unmanaged(claim) {
+			mentions = append(mentions, mention{claim: claim})
+		} else {
+			p.dropped = append(p.dropped, claim)
+		}
+	}
+	for i := range p.Ledger.Written.Claims {
+		if claim := &p.Ledger.Written.Claims[i]; claim.Form == state.FormFile && !p.Unmanaged(claim) {
+			mentions = append(mentions, mention{claim: claim, written: true})
+		}
+	}
+	return mentions
+}
+
+// findTargets returns the target of each path that is mentioned. Paths that links join share one.
+func (p *planner) findTargets(mentions []mention) (map[string]*target, error) {
+	byPath := make(map[string]*target, len(p.Wants))
+	var paths []string
+	for _, m := range mentions {
+		if byPath[m.claim.Path] == nil {
+			byPath[m.claim.Path], paths = &target{}, append(paths, m.claim.Path)
+		}
+	}
+	if err := parallel.Each(len(paths), func(i int) error {
+		place, err := p.locate(paths[i])
+		if place.Path == paths[i] {
+			place.Path = paths[i] // one copy of the string is enough
+		}
+		*byPath[paths[i]] = target{Path: place.Path, Location: place.Location, exists: place.Info != nil, missingFolders: place.Missing}
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	byLocation := make(map[string]*target, len(paths))
+	for _, name := range paths {
+		if t := byPath[name]; byLocation[t.Location] == nil {
+			byLocation[t.Location], p.targets = t, append(p.targets, t)
+		} else {
+			byPath[name] = byLocation[t.Location]
+		}
+	}
+	return byPath, nil
+}
+
+func (p *planner) locate(name string) (disk.Place, error) {
+	place, err := p.guard.Locate(name)
+	if err != nil || place.Info != nil && place.Info.IsDir() {
+		if vacated, ok := p.vacated(name); ok {
+			return vacated, nil
+		}
+	}
+	return place, err
+}
+
+// checkPlace keeps claims out of the ledger's own folder, and out of .git but for a personal line in the exclude file.
+func (p *planner) checkPlace(claim *state.Claim, t *target) error {
+	isExclusion := claim.Personal && claim.Path == state.AnchorExclude && claim.Form == state.FormElement
+	own := p.Root.LedgerDir()
+	isInLedger := len(t.Path) >= len(own) && strings.EqualFold(t.Path[:len(own)], own) && (len(t.Path) == len(own) || t.Path[len(own)] == '/')
+	if !isInLedger && (p.Root.User || isExclusion || !strings.HasPrefix(t.Path, "$GIT_")) {
+		return nil
+	}
+	return diag.Problem{
+		Position: diag.Position{File: claim.Path}, Resource: string(claim.Resource),
+		Message: fmt.Sprintf("is no place for %s, so dotpack will not write there", claim.Resource),
+		Mend:    "correct the declaration or the ledger that names it",
+	}
+}
+
+// vacated returns the place of a file that takes over from a folder of ours, or lies below what is now a file of ours.
+func (p *planner) vacated(name string) (disk.Place, bool) {
+	if !fs.ValidPath(name) {
+		return disk.Place{}, false
+	}
+	owned := p.Ledger.Claims()
+	for i := range p.Ledger.Written.Claims {
+		owned = append(owned, &p.Ledger.Written.Claims[i])
+	}
+	for _, claim := range owned {
+		rest, isBelow := strings.CutPrefix(name, claim.Path+"/")
+		if claim.Form != state.FormFile || !isBelow && !strings.HasPrefix(claim.Path, name+"/") {
+			continue
+		}
+		if old, err := p.guard.Locate(claim.Path); err == nil && old.Path == claim.Path && old.Info != nil && !old.Info.IsDir() {
+			place := disk.Place{Path: name, Location: p.Root.Abs(name)}
+			if isBelow {
+				place.Missing = strings.Count(rest, "/") + 1
+			}
+			return place, true
+		}
+	}
+	return disk.Place{}, false
+}
+
+// distinct drops repeated problems: one bad folder fails every path below it.
+func distinct(err error) error {
+	var kept []error
+	seen := map[diag.Problem]bool{}
+	for _, problem := range diag.All(err) {
+		if !seen[problem] {
+			seen[problem], kept = true, append(kept, problem)
+		}
+	}
+	return errors.Join(kept...)
+}
