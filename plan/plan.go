@@ -3,6 +3,8 @@
 package plan
 
 import (
+	"io/fs"
+
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
@@ -15,6 +17,8 @@ type Plan struct {
 	Skips     []Skip
 	Warnings  []diag.Problem
 	Writes    []Write
+	// Renames are only for a plan of edits that nothing owns.
+	Renames []Rename
 }
 
 // InStep reports whether nothing is pending or in conflict.
@@ -89,8 +93,13 @@ type Write struct {
 	Content *schema.File
 	// SetMode makes an existing file's executable bits follow Content. Otherwise its mode stays.
 	SetMode bool
+	// Mode, unless it is zero, is the file's permissions in full. It beats SetMode and Private.
+	Mode fs.FileMode
 	// Private makes a new file readable only by its owner.
 	Private bool
 	// Prune is, for a deletion, how many enclosing folders are removed if that leaves them empty.
 	Prune int
 }
+
+// Rename gives a link another name in its folder, which no write can do. The new name is free, or a write deletes it.
+type Rename struct{ From, To string }

@@ -17,6 +17,12 @@ import (
 // beside it, no real file has changed.
 const intentFile = "intent.json"
 
+// ErrInterrupted says that [Interrupted] holds.
+var ErrInterrupted error = diag.Problem{
+	Message: "a run was interrupted, or is still at work, so only some of its files may be in place",
+	Mend:    "run `dotpack apply`, which rolls an interrupted run back first",
+}
+
 // Interrupted reports whether a journal is waiting to be rolled back, or is that of a run in progress.
 // It writes nothing.
 func Interrupted(root state.Root) bool {

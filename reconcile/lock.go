@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -53,7 +54,27 @@ func Lock(ctx context.Context, root state.Root, command string, waiting func(hol
 	return lock(ctx, files{}, root, command, waiting)
 }
 
+// LockIntact is [Lock] for a run that must not undo another's work. It fails with [ErrInterrupted] instead.
+func LockIntact(ctx context.Context, root state.Root, command string, waiting func(holder string)) (*Session, error) {
+	s, err := hold(ctx, files{}, root, command, waiting)
+	if err != nil {
+		return nil, err
+	}
+	if Interrupted(root) {
+		return nil, errors.Join(ErrInterrupted, s.Close())
+	}
+	return s.tidy()
+}
+
 func lock(ctx context.Context, f files, root state.Root, command string, waiting func(string)) (*Session, error) {
+	s, err := hold(ctx, f, root, command, waiting)
+	if err != nil {
+		return nil, err
+	}
+	return s.tidy()
+}
+
+func hold(ctx context.Context, f files, root state.Root, command string, waiting func(string)) (*Session, error) {
 	local, err := makeLocal(f, root)
 	if err != nil {
 		return nil, err
@@ -66,6 +87,11 @@ func lock(ctx context.Context, f files, root state.Root, command string, waiting
 	// The name is a courtesy, and a full disk must not stop the rollback.
 	_ = f.remove(s.own(holderFile))
 	_ = f.writeNew(s.own(holderFile), fmt.Appendf(nil, "pid %d (%s)\n", os.Getpid(), command), false)
+	return s, nil
+}
+
+// tidy rolls back what an earlier run left, and ends the session if that fails.
+func (s *Session) tidy() (_ *Session, err error) {
 	if s.recovered, err = s.rollBack(); err == nil {
 		err = s.ignoreLocal()
 	}

@@ -33,6 +33,9 @@ func (e StaleError) As(target any) bool {
 // Apply carries out all of p or none of it, and adds it to the history.
 // A plan without writes does nothing. progress may be nil; it is never called twice at once.
 func (s *Session) Apply(ctx context.Context, p *plan.Plan, progress func(done, total int)) error {
+	if len(p.Renames) > 0 {
+		return errors.New("reconcile: the journal cannot hold a rename")
+	}
 	if len(p.Writes) == 0 {
 		return nil
 	}
@@ -54,7 +57,9 @@ func (s *Session) Apply(ctx context.Context, p *plan.Plan, progress func(done, t
 
 // Edit carries out a plan of a few edits that nothing owns. Each file is checked and replaced as by
 // [Session.Apply], and an error undoes them all, but there is no lock, journal or history.
-func Edit(root state.Root, p *plan.Plan) error { return edit(files{}, root, p) }
+func Edit(root state.Root, p *plan.Plan) error {
+	return withRenames(files{}, root, p, func() error { return edit(files{}, root, p) })
+}
 
 func edit(f files, root state.Root, p *plan.Plan) error {
 	t, err := newTransaction(f, root, p)

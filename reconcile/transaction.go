@@ -28,7 +28,6 @@ type transaction struct {
 	progress func(done, total int)
 
 	stagedFolders sync.Map // location → func() error, which makes it once
-	earlierModes  sync.Map // the location of a run's record → func() map[string]fs.FileMode
 }
 
 // step is one file of a run.

@@ -2,4 +2,4 @@ package main
 
 import "github.com/spf13/cobra"
 
-func gitCommands(_ *app) []*cobra.Command { return []*cobra.Command{} }
+func gitCommands(a *app) []*cobra.Command { return []*cobra.Command{newGitHooksCommand(a)} }

@@ -5,8 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/dotpack/dotpack/internal/text"
 )
 
 const inWorkTreeAdvice = "The hooks folder lies in the work tree. Commit the hooks to share them: they do nothing where dotpack is not installed.\n"
@@ -16,9 +14,9 @@ func sharedAdvice(verb string) string {
 		"To change it for all of them, run `dotpack git-hooks " + verb + " --force`. The hooks do nothing where there is no dotpack.cue.\n"
 }
 
-func linkAdvice(h hook, fix bool) string {
-	return fmt.Sprintf("The %s hook is a link to %s, so it was left alone. Add this near the top of that script:\n\n    %s\n",
-		h.name, text.Printable(filepath.Base(h.link)), callLine(h.name, fix))
+func aliasAdvice(h hook) string {
+	return fmt.Sprintf("The %[1]s hook is a link to the %[2]s hook, so it was left alone, and runs what that one runs.\n"+
+		"To give it a call of its own, link both to a script of another name, and install again.\n", h.name, filepath.Base(h.link))
 }
 
 // managerAdvice returns the lines to add where another tool owns the hooks, and would overwrite ours.

@@ -54,10 +54,10 @@ func Install(fsys disk.FS, root state.Root, options Options) (result plan.Plan, 
 	}
 	var notes []string
 	for _, h := range f.hooks {
-		if h.link == "" {
+		if h.isAlias() {
+			notes = append(notes, aliasAdvice(h))
+		} else {
 			h.install(&result, options.Fix)
-		} else if !h.callsDotpack() {
-			notes = append(notes, linkAdvice(h, options.Fix))
 		}
 	}
 	switch {
@@ -81,7 +81,7 @@ func Uninstall(fsys disk.FS, root state.Root, options Options) (result plan.Plan
 		if h.link == "" {
 			h.uninstall(&result)
 		}
-		if h.callsDotpack() && (h.link != "" || !h.block.found()) {
+		if h.callsDotpack() && !h.block.found() && !h.isAlias() {
 			notes = append(notes, fmt.Sprintf("The %s hook calls dotpack from a line that dotpack did not write. Remove it by hand.\n", h.name))
 		}
 	}

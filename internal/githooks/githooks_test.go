@@ -218,14 +218,24 @@ func TestNothingOfTheUsersIsOverwritten(t *testing.T) {
 	contains(t, err.Error(), "post-rewrite:2:1: lines were added")
 }
 
-func TestLinkedHookIsLeftWithAdvice(t *testing.T) {
-	before := testenv.Tree{"pre-commit@": "shared.sh", "shared.sh*": shebang, "post-merge@": "gone"}
+func TestLinkedHookKeepsRunning(t *testing.T) {
+	before := testenv.Tree{"pre-commit@": "../../scripts/check.sh", "post-merge@": "gone", "post-rewrite@": "post-merge"}
+	scripts := testenv.Tree{"check.sh*": shebang + `echo "${0##*/} $(readlink "$0")" >>"$HOME/log"; exit ${FAIL:-0}`}
 	p := newProject(t, before)
-	result, advice := p.do(Install, Options{Fix: true})
-	same(t, len(result.Writes), 3)
-	contains(t, advice, callLine(PreCommit, true))
-	p.do(Uninstall, Options{})
+	testenv.Write(t, p.dir+"/scripts", scripts)
+	_, advice := p.do(Install, Options{})
+	contains(t, advice, "The post-rewrite hook is a link to the post-merge hook")
+	p.git("commit", "--allow-empty", "-m", "second")
+	same(t, p.log(), "my project: git-hooks run pre-commit\npre-commit ../../scripts/check.sh\nmy project: git-hooks run post-commit --\n")
+	if _, err := p.try("FAIL=1", "commit", "--allow-empty", "-m", "refused"); err == nil {
+		t.Error("the hook's status was lost")
+	}
+	again, _ := p.do(Install, Options{})
+	same(t, again, plan.Plan{})
+	_, advice = p.do(Uninstall, Options{})
+	same(t, advice, "")
 	same(t, testenv.Read(t, p.hooks), before)
+	same(t, testenv.Read(t, p.dir+"/scripts"), scripts)
 }
 
 func TestHooksPath(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
@@ -21,12 +22,12 @@ type file struct {
 	exists         bool
 	content        string
 	mode           fs.FileMode
+	link           string // where it points, if it is a link
 }
 
 // hook is one of git's hooks, and the earlier hook that was set aside for it, if any.
 type hook struct {
 	file
-	link  string // where it points, if it is a link; a plan cannot restore one, so it is never replaced
 	block span
 	kept  file
 }
@@ -36,11 +37,8 @@ func readHook(fsys disk.FS, dir, name string) (hook, error) {
 	kept, keptErr := readFile(fsys, dir, name+keptSuffix)
 	h := hook{file: own, kept: kept}
 	err := errors.Join(ownErr, keptErr)
-	if err != nil {
+	if err != nil || own.link != "" {
 		return h, err
-	} else if own.mode&fs.ModeSymlink != 0 {
-		h.link, err = fsys.Readlink(own.location)
-		return h, disk.Explain(own.location, err)
 	}
 	h.block, err = findBlock(own.content)
 	return h, diag.InFile(own.location, err)
@@ -54,6 +52,11 @@ func readFile(fsys disk.FS, dir, name string) (file, error) {
 	} else if err != nil {
 		return f, disk.Explain(f.location, err)
 	}
+	if info.Mode()&fs.ModeSymlink != 0 {
+		if f.link, err = fsys.Readlink(f.location); err != nil {
+			return f, disk.Explain(f.location, err)
+		}
+	}
 	data, err := disk.ReadFile(fsys, f.location)
 	if disk.IsAbsent(err) { // a link to nothing
 		err = nil
@@ -63,6 +66,15 @@ func readFile(fsys disk.FS, dir, name string) (file, error) {
 }
 
 func (f file) executable() bool { return f.mode&0o100 != 0 || runtime.GOOS == "windows" }
+
+// isAlias reports whether the hook is a link to another of those that dotpack uses. Set aside, it would run that one's call too.
+func (h hook) isAlias() bool {
+	target := h.link
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(filepath.Dir(h.location), target)
+	}
+	return filepath.Dir(target) == filepath.Dir(h.location) && slices.Contains(Names(), filepath.Base(target))
+}
 
 func (f file) callsDotpack() bool {
 	for line := range strings.Lines(f.content) {
@@ -81,12 +93,16 @@ func (h hook) install(p *plan.Plan, fix bool) {
 		h.write(p, shebang+block(h.name, fix, true), true, "")
 	case h.executable() && h.callsDotpack():
 		p.Warnings = append(p.Warnings, h.problem("already calls dotpack, so it is left as it is", "remove that line to let dotpack manage it"))
-	case h.executable() && isShellScript(h.content):
+	case h.link == "" && h.executable() && isShellScript(h.content):
 		first, rest, _ := strings.Cut(h.content, "\n")
 		h.write(p, first+"\n"+block(h.name, fix, false)+rest, true, "what it did before still runs")
-	case h.kept.exists && h.kept.content != h.content:
+	case h.kept.exists && (h.kept.content != h.content || h.link != "" || h.kept.link != ""):
 		p.Conflicts = append(p.Conflicts, plan.Conflict{Subject: h.kept.subject(), Cause: plan.NotOurs,
 			Mend: "it holds an earlier " + h.name + " hook; move it away, and install again"})
+	case h.link != "":
+		h.rename(p, h.kept, plan.Create, "the link that was there")
+		file{name: h.name}.write(p, shebang+block(h.name, fix, true)+chain(h.name), true, "calls "+h.kept.name)
+		p.Changes[len(p.Changes)-1].Action = plan.Update
 	default:
 		h.kept.copy(p, h.file, "the hook that was there")
 		h.write(p, shebang+block(h.name, fix, true)+chain(h.name), true, "calls "+h.kept.name)
@@ -101,6 +117,11 @@ func (h hook) uninstall(p *plan.Plan) {
 	chained := findChain(rest)
 	onlyOurs := h.block.ownsFile && chained.replace(rest, "") == shebang
 	switch {
+	case onlyOurs && chained.found() && h.kept.link != "":
+		p.Writes = append(p.Writes, plan.Write{Path: h.subject().Path, Before: h.hash()})
+		h.kept.rename(p, h.file, plan.Update, "restores the link that was there")
+		p.Changes = append(p.Changes, plan.Change{Action: plan.Delete, Subject: h.kept.subject()})
+		return
 	case onlyOurs && chained.found() && h.kept.exists:
 		h.copy(p, h.kept, "restores the hook that was there")
 		h.kept.remove(p)
@@ -135,6 +156,11 @@ func (f file) copy(p *plan.Plan, from file, note string) {
 	if f.write(p, from.content, from.executable(), note); !f.exists {
 		p.Writes[len(p.Writes)-1].Private = from.mode&0o044 == 0
 	}
+}
+
+func (f file) rename(p *plan.Plan, to file, action plan.Action, note string) {
+	p.Changes = append(p.Changes, plan.Change{Action: action, Subject: to.subject(), Note: note})
+	p.Renames = append(p.Renames, plan.Rename{From: f.subject().Path, To: to.subject().Path})
 }
 
 func (f file) remove(p *plan.Plan) {

@@ -58,7 +58,8 @@ func chain(name string) string {
 	trap 'rm -rf "$mirror"' EXIT
 	trap 'exit 130' HUP INT TERM
 	ln -s "$hooks"/* "$hooks"/.[!.]* "$mirror" 2>/dev/null
-	ln -sf "$hooks/KEPT" "$mirror/NAME" || exit
+	rm -f "$mirror/NAME"
+	if [ -h "$hooks/KEPT" ]; then cp -P "$hooks/KEPT" "$mirror/NAME"; else ln -s "$hooks/KEPT" "$mirror/NAME"; fi || exit
 	"$mirror/NAME" "$@"
 	status=$?
 	for made in "$mirror"/* "$mirror"/.[!.]*; do

@@ -90,6 +90,18 @@ func (r *Repo) Find(name string) ([]string, error) {
 	return slices.Compact(found), err
 }
 
+// FindStaged returns every file called name in the index, sorted.
+func (r *Repo) FindStaged(name string) ([]string, error) {
+	names, err := r.trackedNames()
+	var found []string
+	for _, listed := range names {
+		if path.Base(listed) == name {
+			found = append(found, r.location(listed))
+		}
+	}
+	return slices.Compact(found), err
+}
+
 // Walk returns every file called name below dir, sorted, leaving out nested repositories.
 func Walk(dir, name string) ([]string, error) {
 	var found []string

@@ -35,11 +35,10 @@ type file struct {
 
 // version is what a file is to become.
 type version struct {
-	hash   string
-	data   []byte // nil while it is what is on disk, or absent
-	prune  int
-	mode   fs.FileMode
-	modeOf string // the location of the run's record that mode comes from; empty if the file keeps its own
+	hash  string
+	data  []byte // nil while it is what is on disk, or absent
+	prune int
+	mode  fs.FileMode // zero if the file keeps its own
 }
 
 func readTree(fsys disk.FS, root state.Root, records []*history.Record) (*tree, error) {
@@ -118,7 +117,7 @@ func (t *tree) empties(path, location string, goes func(*file) bool) bool {
 }
 
 func (f *file) changed() bool {
-	return f != nil && (f.hash != f.actual || f.hash != "" && f.modeOf != "" && f.mode != f.place.Info.Mode().Perm())
+	return f != nil && (f.hash != f.actual || f.hash != "" && f.mode != 0 && f.mode != f.place.Info.Mode().Perm())
 }
 
 func (f *file) action() plan.Action {
@@ -142,9 +141,8 @@ func (t *tree) writes() []plan.Write {
 		if f.hash == "" {
 			write.Prune = f.prune
 		} else {
-			// A write cannot state a mode in full. With a run's record as its source, it gets the mode recorded there.
-			write.Content = &schema.File{Data: f.data, Source: f.modeOf, Executable: f.mode&0o100 != 0}
-			write.SetMode, write.Private = f.modeOf != "", f.modeOf != "" && f.mode&0o077 == 0
+			write.Content = &schema.File{Data: f.data, Executable: f.mode&0o100 != 0}
+			write.Mode, write.SetMode = f.mode, f.mode != 0
 		}
 		writes = append(writes, write)
 	}

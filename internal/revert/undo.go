@@ -15,7 +15,6 @@ import (
 // run is the undoing of one run.
 type run struct {
 	*reverter
-	source     string // the location of its record
 	content    *history.Content
 	items      map[*file]*item
 	byResource map[schema.ID][]history.Change
@@ -37,7 +36,7 @@ func (r *reverter) undo(log *history.Log, record *history.Record) error {
 		return err
 	}
 	defer content.Close()
-	u := &run{r, log.Location(record.ID, history.RecordFile), content, map[*file]*item{}, map[schema.ID][]history.Change{}}
+	u := &run{r, content, map[*file]*item{}, map[schema.ID][]history.Change{}}
 	items := u.index(record)
 	for _, change := range record.Changes {
 		if r.held[change.Resource] { // by a later run
@@ -118,14 +117,14 @@ func (u *run) exact(it *item) (*version, error) {
 		return &version{prune: it.Made}, nil
 	}
 	data, err := u.content.Read(it.Old, it.Before)
-	return u.withData(it, data), err
+	return it.withData(data), err
 }
 
-func (u *run) withData(it *item, data []byte) *version {
+func (it *item) withData(data []byte) *version {
 	next := it.file.version
 	next.hash, next.data = digest.Exact(data), append([]byte{}, data...)
 	if it.Before != "" && (it.file.hash == "" || it.NewMode != 0) {
-		next.mode, next.modeOf = it.Mode.Perm(), u.source
+		next.mode = it.Mode.Perm()
 	}
 	return &next
 }
@@ -163,5 +162,5 @@ func (u *run) merged(it *item) (next *version, ok bool, err error) {
 	case it.Before == "" && len(bytes.TrimSpace(bytes.TrimPrefix(data, []byte(text.BOM)))) == 0:
 		return &version{prune: it.Made}, true, nil
 	}
-	return u.withData(it, data), true, nil
+	return it.withData(data), true, nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"time"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/setup"
@@ -19,6 +20,9 @@ var ErrDeclined = errors.New("cancelled; nothing was changed")
 // attempts bounds how often a run plans again because another program keeps rewriting one of its files.
 const attempts = 5
 
+// patience is how long an unattended run waits for the lock.
+const patience = 3 * time.Second
+
 // Run is one command that changes files.
 type Run struct {
 	Command string // for the history, and for a run that has to wait
@@ -30,6 +34,8 @@ type Run struct {
 	Done func(*Outcome) error
 	// Setup, if set, takes the output of the setup scripts. Without it they stay pending.
 	Setup io.Writer
+	// Unattended is for a run that nobody asked for. It soon gives up waiting for another run, and rolls none back.
+	Unattended bool
 }
 
 // Execute plans and carries out a run, all or nothing, and returns what it did.
@@ -112,11 +118,33 @@ func (e *execution) lock(ctx context.Context) (err error) {
 	if e.session != nil {
 		return nil
 	}
+	if e.Unattended {
+		return e.lockUnattended(ctx)
+	}
 	e.session, err = reconcile.Lock(ctx, e.w.Root, e.Command, func(holder string) { e.w.Notice("waiting for " + holder) })
 	if err == nil && e.session.Recovered() {
 		e.w.Notice("rolled back a run that was interrupted")
 	}
 	return err
+}
+
+func (e *execution) lockUnattended(ctx context.Context) (err error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	holder := "another run"
+	e.session, err = reconcile.LockIntact(ctx, e.w.Root, e.Command, func(name string) { holder = name })
+	if errors.Is(err, context.DeadlineExceeded) {
+		return diag.Problem{Message: holder + " is at work here, so nothing was changed", Mend: "run `dotpack apply` once it has ended"}
+	}
+	return err
+}
+
+// Interruption returns the warning for a command that only looks, if a run has left its journal behind.
+func (w *Workspace) Interruption() []diag.Problem {
+	if !reconcile.Interrupted(w.Root) {
+		return nil
+	}
+	return diag.All(reconcile.ErrInterrupted)
 }
 
 // forgetSetup lets the setup script of an overlay whose files have gone run again when it returns.

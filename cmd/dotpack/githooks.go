@@ -1,0 +1,136 @@
+package main
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/githooks"
+	"github.com/dotpack/dotpack/internal/hookrun"
+	"github.com/dotpack/dotpack/internal/report"
+	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/schema"
+)
+
+const fixUsage = "before a commit, apply and stage instead of checking"
+
+func newGitHooksCommand(a *app) *cobra.Command {
+	return parent(&cobra.Command{
+		Use:     "git-hooks",
+		Short:   "Check before a commit, and reconcile after a pull or a checkout",
+		Example: "  dotpack git-hooks install\n  dotpack git-hooks uninstall",
+	}, newHooksInstallCommand(a), newHooksUninstallCommand(a), newHooksRunCommand(a))
+}
+
+func newHooksInstallCommand(a *app) *cobra.Command {
+	var options githooks.Options
+	cmd := &cobra.Command{
+		Use:   "install",
+		Short: "Add dotpack to this repository's git hooks",
+		Long: `Add a check to pre-commit, and a reconcile of ignored files to post-checkout, post-merge, post-rewrite
+and post-commit. Hooks that are there keep running. Where husky, lefthook or pre-commit owns the hooks,
+print the lines to add instead.`,
+		Example: "  dotpack git-hooks install\n  dotpack git-hooks install --fix",
+		Args:    takes(cobra.NoArgs),
+		RunE:    func(*cobra.Command, []string) error { return a.editHooks("Installed", githooks.Install, options) },
+	}
+	cmd.Flags().BoolVar(&options.Fix, "fix", false, fixUsage)
+	cmd.Flags().BoolVar(&options.Force, "force", false, "also write to a folder of hooks outside the repository")
+	return cmd
+}
+
+func newHooksUninstallCommand(a *app) *cobra.Command {
+	var options githooks.Options
+	cmd := &cobra.Command{
+		Use:     "uninstall",
+		Short:   "Take dotpack out of the git hooks, and restore those that were there",
+		Example: "  dotpack git-hooks uninstall",
+		Args:    takes(cobra.NoArgs),
+		RunE:    func(*cobra.Command, []string) error { return a.editHooks("Uninstalled", githooks.Uninstall, options) },
+	}
+	cmd.Flags().BoolVar(&options.Force, "force", false, "also change a folder of hooks outside the repository")
+	return cmd
+}
+
+func (a *app) editHooks(verb string, planner hookrun.Planner, options githooks.Options) error {
+	if a.scope == string(schema.ScopeUser) {
+		return diag.Problem{Message: "git hooks belong to a repository, and the user scope has none", Mend: "drop --scope user"}
+	}
+	return a.located(func(w *workspace.Workspace) error {
+		o, advice, err := hookrun.Edit(w, planner, options)
+		if err == nil {
+			err = a.showHooks(verb, o, advice)
+		}
+		if err == nil && len(o.Conflicts) > 0 {
+			return errNotInStep
+		}
+		return err
+	})
+}
+
+func (a *app) showHooks(verb string, o *workspace.Outcome, advice string) error {
+	if a.isJSON() {
+		return a.print.JSON(struct {
+			report.Result
+			Advice string `json:"advice"`
+		}{a.print.Result(o), advice})
+	}
+	a.print.Advise(o)
+	if len(o.Conflicts) > 0 || !a.print.Quiet && (advice == "" || !o.InStep()) {
+		a.print.Changes(o, false)
+		a.print.DoneTotal(verb, o)
+	}
+	if advice != "" {
+		a.print.Line("%s", strings.TrimSuffix(advice, "\n"))
+	}
+	return nil
+}
+
+func newHooksRunCommand(a *app) *cobra.Command {
+	var fix bool
+	cmd := &cobra.Command{
+		Use:   "run HOOK [-- ARGS]",
+		Short: "Do a hook's work; the installed hooks call this",
+		Long: `Serve every dotpack.cue of the repository, and print nothing if there is nothing to do.
+
+pre-commit is check --staged, offline. The other hooks write only ignored files, say what is left,
+and always exit with 0. No hook forces, runs a setup script or uses the network.`,
+		Example:   "  dotpack git-hooks run pre-commit --fix\n  dotpack git-hooks run post-rewrite -- rebase",
+		Args:      takes(cobra.MinimumNArgs(1)),
+		ValidArgs: githooks.Names(),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := oneOf("HOOK", args[0], githooks.Names()); err != nil {
+				return err
+			}
+			results, err := hookrun.Run(cmd.Context(), a.options(), hookrun.Call{Hook: args[0], Args: args[1:], Fix: fix})
+			return a.showHookRun(args[0] == githooks.PreCommit, results, err)
+		},
+	}
+	cmd.Flags().BoolVar(&fix, "fix", false, fixUsage)
+	return cmd
+}
+
+func (a *app) showHookRun(beforeCommit bool, results []hookrun.Result, err error) error {
+	if a.isJSON() {
+		err = errors.Join(err, a.print.JSON(a.print.GitHookResult(results)))
+	} else {
+		for _, result := range results {
+			a.print.GitHook(result, beforeCommit)
+		}
+	}
+	switch {
+	case !beforeCommit:
+		a.print.Warn(diag.All(err)...)
+		return nil
+	case err != nil:
+		return err
+	case slices.ContainsFunc(results, func(r hookrun.Result) bool { return r.Err != nil }):
+		return diag.Problem{Message: "the commit was stopped", Mend: "mend the above, or skip the hooks with `git commit --no-verify`"}
+	case slices.ContainsFunc(results, func(r hookrun.Result) bool { return r.Left != nil }):
+		return errNotInStep
+	}
+	return nil
+}

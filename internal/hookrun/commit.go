@@ -1,0 +1,141 @@
+package hookrun
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/digest"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/limit"
+	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/schema"
+)
+
+var (
+	checkRequest = workspace.Request{Check: true}
+	// errUnstaged ends a fix before its first write.
+	errUnstaged = errors.New("the fix would stage unstaged work")
+)
+
+// beforeCommit judges the index, and with --fix mends it.
+func (c Call) beforeCommit(ctx context.Context, w *workspace.Workspace, r *Result) error {
+	index := *w
+	if err := index.UseIndex(); err != nil || !index.Declared {
+		return err
+	}
+	drift, err := index.Plan(ctx, checkRequest)
+	if err != nil || drift.InStep() {
+		return err
+	}
+	if r.Left = drift; !c.Fix || len(drift.Conflicts) > 0 {
+		return nil
+	}
+	f := fix{tree: w, index: &index, drift: drift}
+	_, err = w.Execute(ctx, c.run(func() (*workspace.Outcome, error) {
+		o, err := w.Plan(ctx, workspace.Request{Confined: true, NoSetup: true})
+		if err == nil {
+			r.Unstaged, err = f.obstacles(ctx, o)
+		}
+		return o, err
+	}))
+	if errors.Is(err, errUnstaged) {
+		return nil
+	}
+	if err == nil {
+		err = w.Repo.Stage(f.locations())
+	}
+	if err == nil {
+		r.Done, r.Left = drift, nil
+	}
+	return err
+}
+
+// fix applies in the work tree, and stages just the files that the index has wrong.
+type fix struct {
+	tree, index *workspace.Workspace
+	drift       *workspace.Outcome // of the index
+}
+
+func (f fix) locations() []string {
+	var locations []string
+	for _, write := range f.drift.Writes {
+		if !isLocal(f.tree, write.Path) {
+			locations = append(locations, f.tree.Root.Abs(write.Path))
+		}
+	}
+	return locations
+}
+
+// obstacles fails with errUnstaged unless the apply leaves in those files what the index alone calls for.
+// Anything else in one comes from an unstaged edit, of the file itself or of its source.
+func (f fix) obstacles(ctx context.Context, apply *workspace.Outcome) ([]string, error) {
+	applied := f.tree.Preview(apply.Writes)
+	var differing []string
+	var staged []plan.Write
+	for _, write := range f.drift.Writes {
+		if isLocal(f.tree, write.Path) {
+			continue
+		}
+		content, err := contentAt(applied, f.tree.Root.Abs(write.Path))
+		if err != nil {
+			return nil, err
+		}
+		// A record also says which folders were there first, and the index lacks those that are empty or ignored.
+		isRecord := strings.HasPrefix(write.Path, f.tree.Root.LedgerDir()+"/")
+		if !isRecord && hashOf(content) != hashOf(write.Content) {
+			differing = append(differing, write.Path)
+		}
+		staged = append(staged, plan.Write{Path: write.Path, Before: write.Before, Content: content, SetMode: true})
+	}
+	if len(differing) > 0 {
+		return differing, errUnstaged
+	}
+	after, err := f.index.With(staged...).Plan(ctx, checkRequest)
+	if err != nil || after.InStep() {
+		return nil, err
+	}
+	return pathsOf(after), errUnstaged
+}
+
+func pathsOf(o *workspace.Outcome) []string {
+	var paths []string
+	for _, change := range o.Changes {
+		paths = append(paths, change.Path)
+	}
+	for _, conflict := range o.Conflicts {
+		paths = append(paths, conflict.Path)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// contentAt returns a file with its bytes, or nil if there is none.
+func contentAt(fsys disk.FS, location string) (*schema.File, error) {
+	file, err := fsys.Open(location)
+	if disk.IsAbsent(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, disk.Explain(location, err)
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil || info.IsDir() {
+		return nil, disk.Explain(location, err)
+	}
+	data, err := io.ReadAll(io.LimitReader(file, limit.CopiedBytes))
+	return &schema.File{Data: data, Executable: info.Mode()&0o100 != 0}, disk.Explain(location, err)
+}
+
+func hashOf(file *schema.File) string {
+	switch {
+	case file == nil:
+		return ""
+	case file.Hash != "":
+		return file.Hash
+	}
+	return digest.Content(file.Data)
+}

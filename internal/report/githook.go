@@ -1,0 +1,97 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/hookrun"
+	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/internal/workspace"
+)
+
+// GitHook prints what a hook did and left in one project. Its lines stand among git's, so each total names dotpack.
+func (p *Printer) GitHook(r hookrun.Result, beforeCommit bool) {
+	here := *p
+	here.Display = r.Display
+	name, apply := "dotpack", "`dotpack apply`"
+	if r.Dir != "" {
+		name, apply = "dotpack, in "+r.Dir, "`dotpack -C "+text.ShellWord(r.Dir)+" apply`"
+	}
+	switch {
+	case r.Done == nil || p.Quiet:
+	case beforeCommit:
+		here.total(green, name+": applied and staged: "+done.tally(r.Done)+".")
+	default:
+		here.total(green, name+": ignored files updated: "+done.tally(r.Done)+".")
+	}
+	if r.Left != nil {
+		here.Changes(r.Left, true)
+	}
+	switch {
+	case r.Err != nil && beforeCommit:
+		here.Error(r.Err)
+		here.total(red, name+": the commit cannot be checked. Run "+apply+", and stage what it changes.")
+	case r.Err != nil:
+		here.Warn(diag.All(r.Err)...)
+		here.total(yellow, name+": not reconciled. Run "+apply+".")
+	case len(r.Unstaged) > 0:
+		here.total(red, name+": the commit is not in step, and mending it would stage unstaged work in "+someOf(r.Unstaged)+
+			". Stage or stash that work, in those files or their sources.")
+	case r.Left != nil && beforeCommit:
+		here.total(red, name+": the commit is not in step: "+leftOver(r.Left)+". Run "+apply+", and stage what it changes.")
+	case r.Left != nil:
+		here.total(yellow, name+": left to do: "+leftOver(r.Left)+". Run "+apply+".")
+	}
+}
+
+func leftOver(o *workspace.Outcome) string {
+	switch {
+	case o.InStep():
+		return text.Count(len(o.Setup), "setup script") + " to run"
+	case len(o.Changes) == 0:
+		return text.Count(len(o.Conflicts), "conflict")
+	}
+	return pending.tally(o)
+}
+
+func someOf(paths []string) string {
+	const shown = 3
+	if len(paths) > shown {
+		return oneLine(strings.Join(paths[:shown], ", ")) + " and " + text.Count(len(paths)-shown, "other file")
+	}
+	return oneLine(strings.Join(paths, ", "))
+}
+
+// GitHookResult is the JSON form of what a hook has to say.
+type GitHookResult struct {
+	Version  int              `json:"version"`
+	Projects []GitHookProject `json:"projects"`
+}
+
+// GitHookProject is one declaration's part of a [GitHookResult].
+type GitHookProject struct {
+	Dir      string         `json:"dir"`
+	Done     *Result        `json:"done"`
+	Left     *Result        `json:"left"`
+	Unstaged []string       `json:"unstaged"`
+	Errors   []diag.Problem `json:"errors"`
+}
+
+// GitHookResult returns a hook's results in their JSON form.
+func (p *Printer) GitHookResult(results []hookrun.Result) GitHookResult {
+	all := GitHookResult{Version: Version, Projects: []GitHookProject{}}
+	for _, r := range results {
+		here := *p
+		here.Display = r.Display
+		orNull := func(o *workspace.Outcome) *Result {
+			if o == nil {
+				return nil
+			}
+			return new(here.Result(o))
+		}
+		all.Projects = append(all.Projects, GitHookProject{
+			r.Dir, orNull(r.Done), orNull(r.Left), append([]string{}, r.Unstaged...), here.displayed(diag.All(r.Err)),
+		})
+	}
+	return all
+}
