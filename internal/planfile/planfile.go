@@ -24,6 +24,7 @@ const (
 	formatName    = "dotpack plan"
 	formatVersion = 1
 	again         = "make the plan again with `dotpack plan --out`"
+	movedOn       = "has changed since the plan was saved"
 )
 
 // Extra is what a saved plan holds beside the plan.

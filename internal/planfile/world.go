@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/parallel"
 	"github.com/dotpack/dotpack/internal/setup"
@@ -29,12 +28,8 @@ func newWorld(fsys disk.FS, root state.Root) *world {
 // locate is stricter than the guard: what lies in git's folders runs code, and a saved plan may be a stranger's.
 // Only a path that is not written may pass through a link.
 func (w *world) locate(path string, written bool) (disk.Place, error) {
-	if strings.HasPrefix(path, "$GIT_") || slices.Contains(strings.Split(strings.ToLower(path), "/"), ".git") {
-		return disk.Place{}, diag.Problem{
-			Position: diag.Position{File: path},
-			Message:  "lies inside .git, where a saved plan may not write",
-			Mend:     "run `dotpack apply` without a saved plan",
-		}
+	if strings.HasPrefix(path, "$GIT_") && path != state.AnchorExclude || slices.Contains(strings.Split(strings.ToLower(path), "/"), ".git") {
+		return disk.Place{}, insideGit(path)
 	}
 	place, err := w.guard.LocateReal(path, func(path string) bool { return w.deleted[path] })
 	if err != nil && !written {
@@ -67,6 +62,9 @@ func (w *world) checkPaths(saved *fileV1) error {
 		place, err := w.locate(write.Path, true)
 		if err == nil && !shown[place.Location] && !disk.Within(own.Location, filepath.Dir(place.Location)) {
 			err = refusal(write.Path, "is written by the saved plan, but none of its changes says so")
+		}
+		if err == nil && write.Path == state.AnchorExclude {
+			err = w.checkExclusions(place, write)
 		}
 		errs = append(errs, err)
 	}
@@ -131,7 +129,7 @@ func (w *world) checkUnmoved(saved *fileV1) error {
 	var errs []error
 	for _, path := range paths {
 		if got[path] != want[path] {
-			errs = append(errs, refusal(path, "has changed since the plan was saved"))
+			errs = append(errs, refusal(path, movedOn))
 		}
 	}
 	return errors.Join(errs...)
