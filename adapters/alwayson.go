@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
@@ -13,21 +14,15 @@ import (
 // memoryFile holds a folder's always-on text, for every host.
 const memoryFile = "AGENTS.md"
 
-// AlwaysOn returns the memory files that the host loads at start, each real file once. The caller's
-// exists says which files to count as present, so that it can ask about the state after a plan.
-// Where the host needs pointing at the project's memory, a pointer that exists is taken to do so.
+// AlwaysOn returns the memory files that the host loads at start, each real file once.
+// The caller's exists says which files are present, whoever put them there.
 func (h *Host) AlwaysOn(scope schema.Scope, root state.Root, view View, exists func(path string) bool) []string {
 	files := loadedTier(h.tiers(scope, root, ""), exists)
-	if scope != schema.ScopeUser {
-		if setting := h.Memory.FileNames; setting.Path != "" {
-			files = append(files, texts(view.Document(setting.Path).At(setting.Key))...)
-			// Before the first apply, neither the setting nor the file may be there yet.
-			if exists(setting.Path) && (view.Document(setting.Path) == nil || !view.Exists(memoryFile)) {
-				files = append(files, memoryFile)
-			}
-		} else if h.Memory.Pointer != "" && exists(h.Memory.Pointer) {
-			files = append(files, memoryFile)
-		}
+	if setting := h.Memory.FileNames; scope != schema.ScopeUser && setting.Path != "" {
+		files = append(files, texts(view.Document(setting.Path).At(setting.Key))...)
+	}
+	if scope != schema.ScopeUser && h.Memory.Spare != "" {
+		files = append(files, h.Memory.Spare)
 	}
 	if len(h.Memory.Extra) > 0 {
 		for _, place := range h.Reads(schema.KindServer, scope, root) {
@@ -44,10 +39,16 @@ func (h *Host) AlwaysOn(scope schema.Scope, root state.Root, view View, exists f
 		seen[view.Real(file)] = true
 		loaded = append(loaded, file)
 		if h.Memory.Imports {
-			files = append(files, importsOf(file, view.Text(file))...)
+			files = slices.Concat(files, importsOf(file, view.Text(file)), importsOf(file, blockOf(view, file)))
 		}
 	}
 	return loaded
+}
+
+// blockOf returns the text of a file's managed block, where dotpack's own imports are.
+func blockOf(view View, file string) string {
+	block, _ := view.Document(file).Get(backends.BlockKey).(value.String)
+	return string(block)
 }
 
 // inScope reports whether a path that a user's file names is one that a view can be asked about.

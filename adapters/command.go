@@ -121,6 +121,9 @@ func (d *draft) placeholder(written, index, command string) (string, bool) {
 	case index == "":
 		return cmp.Or(table.Arguments, written), table.Arguments != ""
 	case table.Positional:
+		if table.Greedy && !d.imported {
+			d.lose("the end of the last argument by position, which takes all the words after it too")
+		}
 		n, _ := strconv.Atoi(index)
 		return "$" + strconv.Itoa(n+table.First), true
 	}

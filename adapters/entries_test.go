@@ -120,8 +120,10 @@ func TestTheLocalScopeKeepsToPrivatePlaces(t *testing.T) {
 		}},
 		{"a shared file", private("claude-code", team, read(t, schema.KindSkill, "s", "x")), []string{"claude-code omits skill/s: no private place for kind skill"}},
 		{"a fallback stays loaded", private("claude-code", disk{files: files{"AGENTS.md": "Own."}}, read(t, schema.KindMemory, "m", "Hi.")), []string{
-			"CLAUDE.local.md [claude-code] memory: Hi.", "CLAUDE.local.md [claude-code] imports: @AGENTS.md",
+			".claude/rules/memory.m.md [claude-code]",
 		}},
+		{"nothing to hide", private("claude-code", disk{files: files{"AGENTS.md": "Own.", "CLAUDE.md": "Own."}}, read(t, schema.KindMemory, "m", "Hi.")),
+			[]string{"CLAUDE.local.md [claude-code] memory: Hi."}},
 	})
 
 	everything := input(strings.Join(allHosts(), " "), sample(t)...)

@@ -83,10 +83,17 @@ type Memory struct {
 	Imports          bool // a line "@path" loads another file
 	// Pointer is the file in which an import leads the host to the project's memory, where it needs leading.
 	Pointer string
+	// PointerStep is what the user must do before Pointer works everywhere.
+	PointerStep string
+	// Spare takes the place of Pointer while the host falls back on the project's memory by itself. It is
+	// loaded without hiding that, and does its work once a file that is not the project's ends the fallback.
+	Spare string
 	// FileNames is a setting that lists further names of memory files. It is preferred to Pointer.
 	FileNames Place
 	// Extra is a setting that lists further files to load, in the host's file for servers.
 	Extra value.Path
+	// Persona is set if the user's file replaces the host's built-in prompt, so that it is never created.
+	Persona bool
 
 	LimitEach    bool  // MemoryLimit applies to each file, not to their sum
 	LimitProject bool  // MemoryLimit spares the user's own file

@@ -28,10 +28,26 @@ func (r *renderer) locateUserMemory() {
 				s.Path = file
 			}
 		}
+		if t.Memory.Persona && !r.View.Exists(s.Path) {
+			s = spot{}
+		}
 		if s.Path != "" {
 			s.real = r.View.Real(s.Path)
 		}
 		t.spots[schema.KindMemory] = s
+	}
+}
+
+// locateLocalMemory gives up a private memory file that would hide the project's. A rule then stands in for it.
+func (r *renderer) locateLocalMemory() {
+	if r.Scope != schema.ScopeLocal {
+		return
+	}
+	for _, t := range r.targets {
+		hidden := func(file string) bool { return t.hides(r.Scope, r.Root, t.spots[schema.KindMemory].Path, file) }
+		if t.spots[schema.KindRule].Path != "" && slices.ContainsFunc(loadedTier(t.tiers(r.Scope, r.Root, ""), r.present), hidden) {
+			t.spots[schema.KindMemory] = spot{}
+		}
 	}
 }
 
@@ -93,7 +109,7 @@ func (j *job) fold(targets []*target) {
 func (j *job) memoryOf(t *target) (file, loss string) {
 	r, file := j.Resource, t.spots[schema.KindMemory].Path
 	switch {
-	case file == "" && r.Kind == schema.KindRule && j.Scope != schema.ScopeLocal:
+	case file == "" && r.Kind == schema.KindRule && j.Scope != schema.ScopeLocal && !t.Memory.Persona:
 		return "", j.noPlace(t, schema.KindRule)
 	case file == "":
 		return "", j.noPlace(t, schema.KindMemory)

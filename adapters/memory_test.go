@@ -11,10 +11,12 @@ import (
 func TestHostsAreLedToTheBlock(t *testing.T) {
 	memory := func() *schema.Resource { return read(t, schema.KindMemory, "m", "Hi.") }
 	with := func(hosts string, view files) adapters.Input { return seeing(input(hosts, memory()), view) }
+	inFolder := read(t, schema.KindMemory, "m", "---\ndir: svc\n---\nHi.")
 	const (
 		claude  = "AGENTS.md [claude-code] memory: Hi."
 		gemini  = "AGENTS.md [gemini-cli] memory: Hi."
 		pointer = ".claude/CLAUDE.md [claude-code] imports: @../AGENTS.md"
+		spare   = ".claude/rules/dotpack-memory.md [claude-code] imports: @../../AGENTS.md"
 		setting = `.gemini/settings.json [gemini-cli] context.fileName += "AGENTS.md"`
 	)
 	checkOutlines(t, []outlineCase{
@@ -26,10 +28,11 @@ func TestHostsAreLedToTheBlock(t *testing.T) {
 			[]string{claude, "CLAUDE.md [claude-code] imports: @AGENTS.md"}},
 		{"an import of the user's", with("claude-code", files{"CLAUDE.md": "See @./AGENTS.md"}), []string{claude}},
 		{"an import in a fence", with("claude-code", files{"CLAUDE.md": "```\n@AGENTS.md\n```"}), []string{claude, pointer}},
-		{"a personal import", with("claude-code", files{"CLAUDE.local.md": "@AGENTS.md"}), []string{claude, pointer}},
-		{"a fallback stays loaded", with("claude-code", files{".claude/AGENTS.md": "Own."}), []string{claude, pointer + "\n@AGENTS.md"}},
+		{"a personal import", with("claude-code", files{"CLAUDE.local.md": "@AGENTS.md"}), []string{claude, spare}},
+		{"linked rules", with("claude-code", files{".claude/rules": "-> rules"}), []string{claude}},
+		{"a fallback stays loaded", with("claude-code", files{".claude/AGENTS.md": "Own."}), []string{claude, spare}},
 		{"a fallback stays loaded beside a personal file", with("claude-code", files{".claude/AGENTS.md": "Own.", "CLAUDE.local.md": "Mine."}),
-			[]string{claude, pointer + "\n@AGENTS.md"}},
+			[]string{claude, spare}},
 		{"a list of names", with("gemini-cli", files{".gemini/settings.json": `{"context":{"fileName":["X.md"]}}`}), []string{gemini, setting}},
 		{"the one name", with("gemini-cli", files{".gemini/settings.json": `{"context":{"fileName":"AGENTS.md"}}`}), []string{gemini}},
 		{"another name", with("gemini-cli", files{".gemini/settings.json": `{"context":{"fileName":"X.md"}}`}),
@@ -48,8 +51,11 @@ func TestHostsAreLedToTheBlock(t *testing.T) {
 		{"meant for another", input("codex pi", only(memory(), "pi")), []string{
 			"AGENTS.md [pi] memory: Hi.", "warning: codex sees what is meant for other hosts in AGENTS.md: memory/m",
 		}},
-		{"a folder", seeing(input("claude-code gemini-cli", read(t, schema.KindMemory, "m", "---\ndir: svc\n---\nHi.")), files{"AGENTS.md": "Own."}), []string{
-			"svc/AGENTS.md [claude-code gemini-cli] memory: Hi.", "svc/.claude/CLAUDE.md [claude-code] imports: @../AGENTS.md", pointer, setting,
+		{"a folder", seeing(input("claude-code gemini-cli", inFolder), files{"AGENTS.md": "Own."}), []string{
+			"svc/AGENTS.md [claude-code gemini-cli] memory: Hi.", setting,
+		}},
+		{"a folder without the fallback", seeing(input("claude-code", inFolder), files{"CLAUDE.md": "Own."}), []string{
+			"svc/AGENTS.md [claude-code] memory: Hi.", "svc/" + pointer,
 		}},
 		{"guidance and a base", input("codex",
 			&schema.Resource{Kind: schema.KindBlock, Name: "base", Body: "\nBase.\n"},
@@ -63,6 +69,8 @@ func TestHostsAreLedToTheBlock(t *testing.T) {
 		{"at home, a fallback is shared", atHome(with("opencode claude-code", files{"~/.claude/CLAUDE.md": "Own."})), []string{
 			"$AGENTS_HOME/AGENTS.md [] memory: Hi.", "~/.claude/CLAUDE.md [claude-code opencode] memory: Hi.",
 		}},
+		{"at home, a persona is added to", atHome(with("hermes", files{"~/.hermes/SOUL.md": "Own."})),
+			[]string{"$AGENTS_HOME/AGENTS.md [] memory: Hi.", "~/.hermes/SOUL.md [hermes] memory: Hi."}},
 		{"at home, a link", atHome(with("qwen-code", files{"~/.qwen/AGENTS.md": "-> $AGENTS_HOME/AGENTS.md"})),
 			[]string{"$AGENTS_HOME/AGENTS.md [] memory: Hi.", "~/.qwen/AGENTS.md [qwen-code] memory: Hi."}},
 		{"at home, an import", atHome(with("claude-code", files{"~/.claude/CLAUDE.md": "@~/.agents/AGENTS.md"})),
@@ -85,6 +93,22 @@ func TestAlwaysOn(t *testing.T) {
 		}
 	}
 }
+
+func TestAlwaysOnFollowsOnlyAPointerThatPoints(t *testing.T) {
+	host, _ := adapters.Default().Host("claude-code")
+	const block = "<!-- dotpack:begin -->\n@../AGENTS.md\n<!-- dotpack:end -->\n"
+	for pointer, want := range map[string][]string{"Own.": {".claude/CLAUDE.md"}, block: {".claude/CLAUDE.md", "AGENTS.md"}} {
+		view := blockless{disk{files: files{"AGENTS.md": "A", ".claude/CLAUDE.md": pointer}}}
+		if got := host.AlwaysOn(schema.ScopeProject, input("").Root, view, view.Exists); !slices.Equal(got, want) {
+			t.Errorf("with %q it loads %v, want %v", pointer, got, want)
+		}
+	}
+}
+
+// blockless is a view whose files have no imports outside the managed block.
+type blockless struct{ disk }
+
+func (blockless) Text(string) string { return "" }
 
 func TestLimit(t *testing.T) {
 	host, _ := adapters.Default().Host("codex")

@@ -74,14 +74,25 @@ func (g *guide) lead(t *target, file string) {
 	case g.Scope == schema.ScopeLocal:
 		g.point(t, file, g.hiddenBy(tiers, file)...)
 	case t.Memory.Pointer == "" || g.reaches(tiers[0], file) || g.listName(t):
-	default:
-		pointer := g.pointerOf(t, tiers, dir)
-		g.point(t, pointer, append([]string{file}, g.hiddenBy(tiers, pointer)...)...)
-		// A host that is started in the folder would otherwise stop falling back on the root's files.
-		if root := t.tiers(g.Scope, g.Root, ""); dir != "" && !g.readers[memoryFile][t.Name] {
-			g.point(t, t.Memory.Pointer, g.hiddenBy(root, t.Memory.Pointer)...)
+	case !g.fallsBack(t, dir):
+		g.point(t, g.pointerOf(t, tiers, dir), file)
+		if step := (Step{t.Name, schema.KindMemory, t.Memory.PointerStep}); step.Text != "" && !slices.Contains(g.out.Steps, step) {
+			g.out.Steps = append(g.out.Steps, step)
+		}
+	// A folder's memory would arrive twice, by the fallback and by the import. A link may lead to a source.
+	case dir == "" && g.View.Real(t.Memory.Spare) == t.Memory.Spare:
+		g.point(t, t.Memory.Spare, file)
+	}
+}
+
+// fallsBack reports whether a target finds a folder's memory by itself, for want of files of its own there or above.
+func (g *guide) fallsBack(t *target, dir string) bool {
+	for ; t.Memory.Spare != "" && !slices.ContainsFunc(t.tiers(g.Scope, g.Root, dir)[0], g.has); dir = path.Dir(dir) {
+		if path.Clean(dir) == "." {
+			return true
 		}
 	}
+	return false
 }
 
 // reaches reports whether one of the user's files is file by a link, or imports it.

@@ -115,6 +115,7 @@ type Commands struct {
 	Arguments  string    // stands for all arguments; empty if the host only appends them
 	Positional bool      // $N stands for one argument
 	First      int       // the N of the first
+	Greedy     bool      // the highest $N also takes the arguments after its own
 	Shell      [2]string // what stands around a command whose output is put in; empty if there is no such thing
 	Escapes    Names     // text that the host would act on, and a spelling that it leaves alone
 }

@@ -2,6 +2,7 @@ package adapters
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"sync"
 
@@ -54,6 +55,7 @@ func (r *renderer) locate() {
 		}
 	}
 	r.locateUserMemory()
+	r.locateLocalMemory()
 }
 
 // dependence ranks a host by how much its place for a kind depends on others'.
@@ -132,6 +134,8 @@ func (r *renderer) noPlace(t *target, kind schema.Kind) string {
 	switch location, known := t.Locations[kind]; {
 	case !known:
 		return what
+	case r.Scope == schema.ScopeUser && kind == schema.KindMemory && t.Memory.Persona:
+		return "always-on text until " + t.Name + " has made its " + path.Base(location.User[0]) + ": creating that file would replace its persona"
 	case r.Scope == schema.ScopeUser:
 		return what + " in the user scope"
 	case r.Scope == schema.ScopeLocal && location.Project != nil:

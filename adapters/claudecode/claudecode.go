@@ -36,7 +36,6 @@ var host = adapters.Host{
 		schema.KindMemory: {
 			Project: []string{"AGENTS.md"}, Local: []string{"CLAUDE.local.md"}, User: []string{"~/.claude/CLAUDE.md"},
 			Reads: []string{"CLAUDE.md", ".claude/CLAUDE.md", ".claude/AGENTS.md"},
-			Step:  "when claude starts in a subfolder, allow it to import AGENTS.md; until then it skips that file there",
 		},
 		schema.KindServer: {
 			Project: []string{".mcp.json"}, User: []string{"~/.claude.json"}, Key: value.Path{"mcpServers"}, ByName: true,
@@ -53,7 +52,10 @@ var host = adapters.Host{
 		Tiers:     [][]string{{"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"}, {"AGENTS.md", ".claude/AGENTS.md"}},
 		UserTiers: [][]string{{"~/.claude/CLAUDE.md"}},
 		Imports:   true,
-		Pointer:   ".claude/CLAUDE.md",
+		// Started in a subfolder, it takes any import from above for an external one.
+		Pointer:     ".claude/CLAUDE.md",
+		PointerStep: "when claude starts in a subfolder, allow it to import AGENTS.md; until then it skips that file there",
+		Spare:       ".claude/rules/dotpack-memory.md",
 	},
 	Skills: adapters.Skills{Manual: true},
 	Agents: adapters.Agents{

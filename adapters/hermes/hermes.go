@@ -42,7 +42,7 @@ var host = adapters.Host{
 	Memory: adapters.Memory{
 		Tiers:     [][]string{{".hermes.md"}, {"HERMES.md"}, {"AGENTS.override.md"}, {"AGENTS.md"}, {"CLAUDE.md"}, {".cursorrules"}},
 		UserTiers: [][]string{{"~/.hermes/SOUL.md"}},
-		LimitEach: true,
+		Persona:   true, LimitEach: true,
 	},
 	Skills:   adapters.Skills{NeedsName: true, NeedsDescription: true},
 	Commands: adapters.Commands{AsSkill: true},

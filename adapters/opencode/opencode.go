@@ -88,7 +88,7 @@ var host = adapters.Host{
 		Format: adapters.Format{Suffix: ".md", Nested: true, Fields: []adapters.Field{
 			{Name: "agent"}, model, {Name: "variant"}, {Name: "subtask", Type: adapters.Flag},
 		}},
-		Arguments: "$ARGUMENTS", Positional: true, First: 1, Shell: [2]string{"!`", "`"},
+		Arguments: "$ARGUMENTS", Positional: true, First: 1, Greedy: true, Shell: [2]string{"!`", "`"},
 	},
 	Servers: adapters.Servers{
 		Stdio: &adapters.Shape{Fixed: value.Map{{Key: "type", Value: value.String("local")}}, Command: "command", Env: "environment"},
