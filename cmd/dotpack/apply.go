@@ -1,14 +1,20 @@
 package main
 
 import (
+	"cmp"
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/monorepo"
+	"github.com/dotpack/dotpack/internal/text"
 	"github.com/dotpack/dotpack/internal/workspace"
 )
 
 func newApplyCommand(a *app) *cobra.Command {
 	var request workspace.Request
+	var r reach
 	e := execution{verb: "Applied"}
 	cmd := &cobra.Command{
 		Use:   "apply [PLANFILE]",
@@ -20,11 +26,17 @@ A conflict holds back that resource for that host, the rest is applied, and the 
 		Example: `  dotpack apply
   dotpack apply --yes --no-setup
   dotpack apply --force    # overwrite conflicts; dotpack revert brings them back
+  dotpack apply --recursive
   dotpack apply next.plan`,
 		Args: takes(cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 && (request.Force || request.RerunSetup) {
 				return diag.Problem{Message: "a saved plan is carried out as it was shown", Mend: "give --force to `dotpack plan --out` instead"}
+			}
+			if len(args) > 0 && r.recursive {
+				return diag.Problem{Message: "a saved plan is for one project", Mend: "drop --recursive"}
+			} else if r.recursive {
+				return a.projects(r, func(all monorepo.Projects) error { return a.applyAll(cmd.Context(), all, request, e.yes) })
 			}
 			return a.declared(func(w *workspace.Workspace) error {
 				e.plan = func() (*workspace.Outcome, error) { return w.Plan(cmd.Context(), request) }
@@ -37,6 +49,7 @@ A conflict holds back that resource for that host, the rest is applied, and the 
 	}
 	addApplyFlags(cmd, &e, &request)
 	cmd.Flags().BoolVar(&request.RerunSetup, "rerun-setup", false, "run setup scripts that have run before")
+	r.addFlag(cmd)
 	cmd.MarkFlagsMutuallyExclusive("no-setup", "rerun-setup")
 	return cmd
 }
@@ -45,4 +58,39 @@ func addApplyFlags(cmd *cobra.Command, e *execution, request *workspace.Request)
 	e.addYesFlag(cmd, "do not ask, and run setup scripts")
 	cmd.Flags().BoolVar(&request.Force, "force", false, "overwrite hand edits and things that are not ours")
 	cmd.Flags().BoolVar(&request.NoSetup, "no-setup", false, "run no setup script")
+}
+
+// applyAll is [app.execute] for several projects, with one question for them all.
+func (a *app) applyAll(ctx context.Context, all monorepo.Projects, request workspace.Request, yes bool) error {
+	run, isShown := monorepo.Run{Request: request}, false
+	if yes || a.canAsk() {
+		if run.Setup = a.stdout; a.isJSON() {
+			run.Setup = a.stderr
+		}
+	}
+	if !yes && a.canAsk() {
+		run.Confirm = func() bool {
+			asking := *a.print
+			if isShown = !a.isJSON() && isTerminal(a.stdout); !isShown {
+				asking.Out, asking.ColorOut = a.stderr, a.print.ColorErr
+			}
+			return asking.Plans(all, false) == nil && a.ask(ctx, "\nGo ahead?")
+		}
+	}
+	run.Done = func(p *monorepo.Project) {
+		if !a.isJSON() {
+			a.print.Applied(p, isShown)
+		}
+		if scripts := len(p.Outcome.Setup); scripts > 0 && run.Setup == nil {
+			a.print.Notice(text.Count(scripts, "setup script") + " not run in " + p.Dir + ": that takes a terminal, or --yes")
+		}
+	}
+	if err := all.Apply(ctx, run); err != nil {
+		return err
+	}
+	if a.isJSON() {
+		return cmp.Or(a.showResults(all), unless(all.AreSettled()))
+	}
+	a.print.AppliedTotal(all)
+	return unless(all.AreSettled())
 }

@@ -1,51 +1,87 @@
 package main
 
 import (
+	"cmp"
+	"errors"
+
 	"github.com/spf13/cobra"
 
-	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/internal/inventory"
+	"github.com/dotpack/dotpack/internal/monorepo"
+)
+
+// The formats that only check has.
+const (
+	formatGitHub   = "github"
+	formatMarkdown = "markdown"
+	formatSARIF    = "sarif"
 )
 
 func newCheckCommand(a *app) *cobra.Command {
-	var staged bool
+	var r reach
+	var policyFile string
 	cmd := &cobra.Command{
 		Use:   "check",
 		Short: "Say whether everything is in step",
-		Long:  "Exit with 0 if apply would change nothing, and with 2 otherwise, giving each drift its cause and its mend.",
+		Long: `Exit with 0 if apply would change nothing, and with 2 otherwise, giving each drift its cause and its mend.
+A breach of the policy exits with 2 as well.
+
+For CI, --format also takes github (annotations), markdown (a pull request comment) and sarif.`,
 		Example: `  dotpack check
   dotpack check --staged     # judge the next commit
-  dotpack check --offline    # hold git sources that are not cached to the ledger`,
-		Args: takes(cobra.NoArgs),
+  dotpack check --offline    # hold git sources that are not cached to the ledger
+  dotpack check --policy policy.cue
+  dotpack check --recursive --format github`,
+		Annotations: map[string]string{formatsAnnotation: formatGitHub + "," + formatMarkdown + "," + formatSARIF},
+		Args:        takes(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.declared(func(w *workspace.Workspace) error {
-				if staged {
-					if err := w.UseIndex(); err != nil {
-						return err
-					}
-				}
-				o, err := w.Plan(cmd.Context(), workspace.Request{Check: true})
-				if err == nil {
-					err = a.showCheck(o)
-				}
-				if err == nil && !o.InStep() {
-					return errNotInStep
-				}
-				return err
-			})
+			var policy *inventory.Policy
+			var err error
+			if cmd.Flags().Changed("policy") {
+				policy, err = inventory.ReadPolicy(a.options(), policyFile)
+			}
+			isShown := false
+			if err == nil {
+				err = a.projects(r, func(all monorepo.Projects) error {
+					all.Check(cmd.Context(), r.staged, policy)
+					isShown = true
+					return cmp.Or(a.showCheck(all, nil), unless(all.Pass()))
+				})
+			}
+			if !isShown {
+				return errors.Join(err, a.showCheck(nil, err))
+			}
+			return err
 		},
 	}
-	cmd.Flags().BoolVar(&staged, "staged", false, "judge git's index instead of the work tree")
+	r.addFlag(cmd)
+	cmd.Flags().BoolVar(&r.staged, "staged", false, "judge git's index instead of the work tree")
+	cmd.Flags().StringVar(&policyFile, "policy", "", "also hold the resolved state to the CUE policy in `FILE`")
 	return cmd
 }
 
-func (a *app) showCheck(o *workspace.Outcome) error {
-	if a.isJSON() {
-		return a.print.JSON(a.print.Result(o))
-	}
-	if !a.print.Quiet || !o.InStep() {
-		a.print.Advise(o)
-		a.print.Changes(o, true)
-		a.print.CheckTotal(o)
+// showCheck prints the projects, or for CI the failure that came before there were any.
+func (a *app) showCheck(all monorepo.Projects, failure error) error {
+	switch {
+	case a.format == formatGitHub:
+		a.print.GitHub(all, failure)
+	case a.format == formatMarkdown:
+		a.print.Markdown(all, failure)
+	case a.format == formatSARIF:
+		return a.print.SARIF(all, failure, version())
+	case failure != nil:
+	case a.isJSON():
+		return a.showResults(all)
+	default:
+		a.print.Check(all)
 	}
 	return nil
+}
+
+// unless returns the error that ends a command with 2, unless all is well.
+func unless(isWell bool) error {
+	if isWell {
+		return nil
+	}
+	return errNotInStep
 }

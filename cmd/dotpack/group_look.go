@@ -2,4 +2,6 @@ package main
 
 import "github.com/spf13/cobra"
 
-func lookCommands(_ *app) []*cobra.Command { return []*cobra.Command{} }
+func lookCommands(a *app) []*cobra.Command {
+	return []*cobra.Command{newListCommand(a), newWhyCommand(a)}
+}

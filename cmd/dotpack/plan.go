@@ -1,8 +1,11 @@
 package main
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
+	"github.com/dotpack/dotpack/internal/monorepo"
 	"github.com/dotpack/dotpack/internal/workspace"
 )
 
@@ -10,6 +13,7 @@ func newPlanCommand(a *app) *cobra.Command {
 	var request workspace.Request
 	var diff, detailed bool
 	var out string
+	var r reach
 	cmd := &cobra.Command{
 		Use:   "plan",
 		Short: "Show what apply would do",
@@ -20,21 +24,19 @@ Nothing in the project changes.
   !  conflict: left alone      >  a setup script that will run`,
 		Example: `  dotpack plan
   dotpack plan --diff
+  dotpack plan --recursive    # every project at or below this folder
   dotpack plan --out next.plan && dotpack apply next.plan`,
 		Args: takes(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.declared(func(w *workspace.Workspace) error {
-				o, err := w.Plan(cmd.Context(), request)
-				if err == nil && out != "" {
-					err = w.SavePlan(o, out)
+			return a.projects(r, func(all monorepo.Projects) error {
+				all.Plan(cmd.Context(), request)
+				if p := all[0]; out != "" && p.Err == nil {
+					p.Err = p.Workspace.SavePlan(p.Outcome, out)
 				}
-				if err == nil {
-					err = a.showPlan(w, o, diff)
+				if a.isJSON() {
+					return cmp.Or(a.showResults(all), unless(!detailed || all.Pass()))
 				}
-				if err == nil && detailed && !o.InStep() {
-					return errNotInStep
-				}
-				return err
+				return cmp.Or(a.print.Plans(all, diff), unless(!detailed || all.Pass()))
 			})
 		},
 	}
@@ -42,6 +44,8 @@ Nothing in the project changes.
 	cmd.Flags().StringVar(&out, "out", "", "save the plan to `FILE`, for apply to carry out exactly")
 	cmd.Flags().BoolVar(&detailed, "detailed-exitcode", false, "exit with 2 if anything is pending or in conflict")
 	cmd.Flags().BoolVar(&request.Force, "force", false, "show what apply --force would do")
+	r.addFlag(cmd)
+	cmd.MarkFlagsMutuallyExclusive("recursive", "out")
 	return cmd
 }
 
@@ -49,21 +53,5 @@ func (a *app) showPlan(w *workspace.Workspace, o *workspace.Outcome, diff bool) 
 	if a.isJSON() {
 		return a.print.JSON(a.print.Result(o))
 	}
-	if a.print.Quiet && o.InStep() && !o.HasWork() {
-		return nil
-	}
-	a.print.Advise(o)
-	a.print.Changes(o, false)
-	if diff {
-		edits, err := w.Edits(o.Writes)
-		if err == nil {
-			err = a.print.Diff(edits)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	a.print.PlanTotal(o)
-	a.print.Steps(o)
-	return nil
+	return a.print.Plans(monorepo.Projects{{Workspace: w, Outcome: o}}, diff)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/dotpack/dotpack/internal/audit"
 	"github.com/dotpack/dotpack/internal/digest"
+	"github.com/dotpack/dotpack/internal/monorepo"
 	"github.com/dotpack/dotpack/internal/text"
 	"github.com/dotpack/dotpack/internal/workspace"
 	"github.com/dotpack/dotpack/schema"
@@ -20,14 +21,16 @@ import (
 // diffTimeout trades a longer diff for time; the result is correct either way.
 const diffTimeout = time.Second
 
-// Diff prints a unified diff of each file, with secrets masked.
-func (p *Printer) Diff(edits []workspace.Edit) error {
+// diff prints a unified diff of each file, with secrets masked. subdir is the project's folder
+// in its repository, since that is where git counts a patch's paths from.
+func (p *Printer) diff(edits []workspace.Edit, subdir string) error {
 	p.Meter.Clear()
 	encoder := unified.NewUnifiedEncoder(p.Out, unified.DefaultContextLines)
 	if p.ColorOut {
 		encoder.SetColor(unified.NewColorConfig())
 	}
 	for _, edit := range edits {
+		edit.Path = monorepo.Under(subdir, edit.Path)
 		if err := encoder.Encode(newFilePatch(edit)); err != nil {
 			return err
 		}
@@ -65,9 +68,9 @@ func newFilePatch(edit workspace.Edit) filePatch {
 	}
 	// The true lines are compared and the masked ones shown, so that a changed secret is still a change.
 	oldLines, newLines := shownLines(before), shownLines(after)
-	for _, diff := range linediff.DoWithTimeout(before, after, diffTimeout) {
-		count := strings.Count(strings.TrimSuffix(diff.Text, "\n"), "\n") + 1
-		switch diff.Type {
+	for _, part := range linediff.DoWithTimeout(before, after, diffTimeout) {
+		count := strings.Count(strings.TrimSuffix(part.Text, "\n"), "\n") + 1
+		switch part.Type {
 		case diffmatchpatch.DiffDelete:
 			patch.chunks, oldLines = append(patch.chunks, chunk{oldLines[:count], unified.Delete}), oldLines[count:]
 		case diffmatchpatch.DiffInsert:

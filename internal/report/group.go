@@ -8,6 +8,7 @@ import (
 
 	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/internal/audit"
+	"github.com/dotpack/dotpack/internal/inventory"
 	"github.com/dotpack/dotpack/internal/text"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
@@ -74,21 +75,19 @@ func (g group) action() plan.Action {
 // places names where the changes land. The files of a skill or an overlay are summed up by folder, unless each is asked for.
 func (g group) places(each bool) []string {
 	var places, dirs []string
-	files, isBundle := map[string][]string{}, false
+	files, seen := map[string][]string{}, map[string]bool{}
 	for _, change := range g.changes {
-		kind := change.Resource.Kind()
-		isBundle = kind == schema.KindSkill || kind == schema.KindFile
 		switch {
 		case each:
 			places = append(places, symbols[change.Action]+" "+placeOf(change.Subject))
-		case isBundle && len(change.Key) == 0:
+		case g.isBundle() && len(change.Key) == 0:
 			dir := bundleDir(change.Subject)
 			if files[dir] == nil {
 				dirs = append(dirs, dir)
 			}
 			files[dir] = append(files[dir], change.Path)
-		case !slices.Contains(places, placeOf(change.Subject)):
-			places = append(places, placeOf(change.Subject))
+		case !seen[placeOf(change.Subject)]:
+			seen[placeOf(change.Subject)], places = true, append(places, placeOf(change.Subject))
 		}
 	}
 	for i, dir := range dirs {
@@ -96,10 +95,12 @@ func (g group) places(each bool) []string {
 			dirs[i] = files[dir][0]
 		}
 	}
-	if places = append(dirs, places...); isBundle && !each {
-		return []string{strings.Join(places, ", ")}
-	}
-	return places
+	return append(dirs, places...)
+}
+
+func (g group) isBundle() bool {
+	kind := g.changes[0].Resource.Kind()
+	return kind == schema.KindSkill || kind == schema.KindFile
 }
 
 // bundleDir returns the folder named after a file's skill or overlay, else the file's topmost one.
@@ -142,6 +143,18 @@ func (g group) distinct(of func(plan.Change) []string) []string {
 
 func (g group) causes() []string {
 	return g.distinct(func(c plan.Change) []string { return []string{string(c.Cause)} })
+}
+
+// mends gives one for each cause, however many files have it.
+func (g group) mends() []string {
+	seen := map[plan.Cause]bool{}
+	return g.distinct(func(c plan.Change) []string {
+		if seen[c.Cause] {
+			return nil
+		}
+		seen[c.Cause] = true
+		return []string{inventory.Mend(c)}
+	})
 }
 
 func (g group) notes() []string {

@@ -1,11 +1,14 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/audit"
 	"github.com/dotpack/dotpack/internal/text"
 	"github.com/dotpack/dotpack/internal/workspace"
 )
@@ -17,10 +20,30 @@ func (p *Printer) Warnings(o *workspace.Outcome) []diag.Problem {
 
 // Advise prints an outcome's warnings.
 func (p *Printer) Advise(o *workspace.Outcome) {
-	p.Warn(p.Warnings(o)...)
+	p.Warn(p.abridged(p.Warnings(o))...)
 	if o.AllowsLoss && len(o.Losses) > 0 && !p.Verbose {
 		p.Notice(fmt.Sprintf("note: losses allowed by lossy: \"allow\": %d (-v lists them)", len(o.Losses)))
 	}
+}
+
+// abridged gives neighbours that share a mend that mend once, and only counts those past the first few.
+func (p *Printer) abridged(warnings []diag.Problem) []diag.Problem {
+	var shown []diag.Problem
+	for len(warnings) > 0 {
+		mend, count := warnings[0].Mend, 1
+		for mend != "" && count < len(warnings) && warnings[count].Mend == mend {
+			count++
+		}
+		alike := slices.Clone(warnings[:count])
+		if count > mostAlike+1 && !p.Verbose {
+			alike = append(alike[:mostAlike], diag.Problem{Message: fmt.Sprintf("and %d more like these (-v lists them)", count-mostAlike), Mend: mend})
+		}
+		for i := range len(alike) - 1 {
+			alike[i].Mend = ""
+		}
+		shown, warnings = append(shown, alike...), warnings[count:]
+	}
+	return shown
 }
 
 // Steps prints what the user must still do in each host, since installed is not active.
@@ -34,58 +57,85 @@ func (p *Printer) Steps(o *workspace.Outcome) {
 	}
 }
 
-type lossGroup struct {
-	what             string
-	omitted          bool
-	hosts, resources []string
-}
-
-// losses gives one warning for each thing that is lost, naming together the hosts that lose it from the same resources.
+// losses warns of each resource that is left out, then of each thing that is lost. Many of those are summed up by kind.
 func (p *Printer) losses(o *workspace.Outcome) []diag.Problem {
 	if o.AllowsLoss && !p.Verbose {
 		return nil
 	}
-	var perHost []*lossGroup
-	index := map[string]*lossGroup{}
+	var omitted, partial []adapters.Loss
 	for _, loss := range o.Losses {
-		key := fmt.Sprint(loss.Omitted, loss.Host, "\x00", loss.What)
-		if index[key] == nil {
-			index[key] = &lossGroup{what: loss.What, omitted: loss.Omitted, hosts: []string{loss.Host}}
-			perHost = append(perHost, index[key])
-		}
-		index[key].resources = append(index[key].resources, string(loss.Resource))
-	}
-	var groups []*lossGroup
-	for _, g := range perHost {
-		g.resources = slices.Compact(slices.Sorted(slices.Values(g.resources)))
-		if i := slices.IndexFunc(groups, func(other *lossGroup) bool {
-			return other.what == g.what && other.omitted == g.omitted && slices.Equal(other.resources, g.resources)
-		}); i >= 0 {
-			groups[i].hosts = append(groups[i].hosts, g.hosts...)
+		if loss.Omitted {
+			omitted = append(omitted, loss)
 		} else {
-			groups = append(groups, g)
+			partial = append(partial, loss)
 		}
 	}
-	warnings := make([]diag.Problem, len(groups))
-	for i, g := range groups {
-		warnings[i] = g.warning(p.Verbose)
+	details := p.grouped(partial, "lost on %s: %s (%s)")
+	if len(details) > mostAlike && !p.Verbose {
+		details = byKind(partial)
+	}
+	return append(p.grouped(omitted, "left out for %[1]s: %[3]s (%[2]s)"), details...)
+}
+
+// grouped gives one warning for each thing that is lost, naming together the hosts that lose it
+// from the same resources. The format takes the hosts, the thing and the resources.
+func (p *Printer) grouped(losses []adapters.Loss, format string) []diag.Problem {
+	const separator = "\x00"
+	var resources, hosts multimap
+	for _, loss := range losses {
+		resources.add(loss.Host+separator+loss.What, string(loss.Resource))
+	}
+	for _, key := range resources.keys {
+		host, what, _ := strings.Cut(key, separator)
+		hosts.add(strings.Join(append([]string{text.Printable(what)}, sortedSet(resources.values[key])...), separator), host)
+	}
+	var warnings []diag.Problem
+	for _, key := range hosts.keys {
+		parts := strings.Split(key, separator)
+		what, ids, shown := audit.Mask(parts[0]), parts[1:], 3
+		if p.Verbose {
+			shown = len(ids)
+		}
+		warning := diag.Problem{Message: fmt.Sprintf(format, strings.Join(sortedSet(hosts.values[key]), ", "), what, text.Some(ids, shown))}
+		if len(ids) == 1 {
+			warning.Resource = ids[0]
+		}
+		warnings = append(warnings, warning)
 	}
 	slices.SortStableFunc(warnings, func(a, b diag.Problem) int { return strings.Compare(a.Message, b.Message) })
 	return warnings
 }
 
-func (g lossGroup) warning(each bool) diag.Problem {
-	shown := 3
-	if each {
-		shown = len(g.resources)
+// byKind gives one warning for each kind, naming first the things that most resources lose.
+func byKind(losses []adapters.Loss) []diag.Problem {
+	var ids, hosts multimap
+	things := map[string]*multimap{}
+	for _, loss := range losses {
+		kind := string(loss.Resource.Kind())
+		if things[kind] == nil {
+			things[kind] = &multimap{}
+		}
+		ids.add(kind, string(loss.Resource))
+		hosts.add(kind, loss.Host)
+		things[kind].add(audit.Mask(loss.What), string(loss.Resource))
 	}
-	hosts, resources := strings.Join(slices.Sorted(slices.Values(g.hosts)), ", "), text.Some(g.resources, shown)
-	warning := diag.Problem{Message: fmt.Sprintf("lost on %s: %s (%s)", hosts, g.what, resources)}
-	if g.omitted {
-		warning.Message = fmt.Sprintf("left out for %s: %s (%s)", hosts, resources, g.what)
+	var warnings []diag.Problem
+	for _, kind := range sortedSet(ids.keys) {
+		whats, counts := things[kind].keys, map[string]int{}
+		for _, what := range whats {
+			counts[what] = len(sortedSet(things[kind].values[what]))
+		}
+		slices.SortFunc(whats, func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
+		for i, what := range whats {
+			whats[i] = fmt.Sprintf("%s (%d)", what, counts[what])
+		}
+		warnings = append(warnings, diag.Problem{
+			Message: fmt.Sprintf("lost on %s, from %s: %s", text.Count(len(sortedSet(hosts.values[kind])), "host"),
+				text.Count(len(sortedSet(ids.values[kind])), kind), text.Some(whats, 4)),
+			Mend: "-v lists each loss, and `dotpack why ID` those of one resource",
+		})
 	}
-	if len(g.resources) == 1 {
-		warning.Resource = g.resources[0]
-	}
-	return warning
+	return warnings
 }
+
+func sortedSet(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }

@@ -16,18 +16,24 @@ var (
 	colors  = map[plan.Action]color{plan.Create: green, plan.Update: yellow, plan.Delete: red, plan.Adopt: cyan, plan.Record: cyan}
 )
 
-// longestTitle keeps one long id from pushing every line to the right.
-const longestTitle = 36
+const (
+	longestTitle = 36 // keeps one long id from pushing every line to the right
+	longPlan     = 30 // the resources beyond which a plan is folded, to keep it to a few screens
+	mostAlike    = 10 // the lines of one sort that are listed without -v
+)
 
 // Changes prints what a plan does, a resource at a time, then what it leaves alone. causes adds why each is pending.
 func (p *Printer) Changes(o *workspace.Outcome, causes bool) {
 	groups := groupChanges(o.Changes)
-	list := listing{Printer: p}
+	list := listing{Printer: p, isLong: len(groups) > longPlan && !p.Verbose}
 	for _, g := range groups {
 		list.fit(g.title)
 	}
 	for _, conflict := range o.Conflicts {
 		list.fit(string(conflict.Resource))
+	}
+	for _, script := range o.Setup {
+		list.fit("setup of " + script.Overlay)
 	}
 	for _, g := range groups {
 		list.group(g, causes)
@@ -38,9 +44,7 @@ func (p *Printer) Changes(o *workspace.Outcome, causes bool) {
 	for _, script := range o.Setup {
 		list.entry(yellow, ">", "setup of "+script.Overlay, []string{"runs " + script.Installed + "/" + script.File}, "what it does is not undone by revert")
 	}
-	for _, skip := range o.Skips {
-		list.out.WriteString(p.paint(faint, oneLine(fmt.Sprintf("  skip (%s) %s", skip.Reason, skip.Path))) + "\n")
-	}
+	list.remarks(len(o.Skips), "skipped", func(i int) string { return fmt.Sprintf("skip (%s) %s", o.Skips[i].Reason, o.Skips[i].Path) })
 	if !o.InStep() {
 		list.shadows(o)
 		list.sizes(o.Sizes)
@@ -55,13 +59,18 @@ type listing struct {
 	*Printer
 	out    strings.Builder
 	column int
+	isLong bool
 }
 
 func (l *listing) fit(title string) { l.column = max(l.column, min(width(title), longestTitle)) }
 
 func (l *listing) entry(c color, symbol, title string, places []string, details ...string) {
 	indent := strings.Repeat(" ", l.column+4)
-	l.out.WriteString(l.paint(c, symbol+" "+pad(oneLine(title), l.column)) + "  ")
+	if l.out.WriteString(l.paint(c, symbol+" "+pad(oneLine(title), l.column))); width(title) > l.column {
+		l.out.WriteString("\n" + indent)
+	} else {
+		l.out.WriteString("  ")
+	}
 	for i, place := range places {
 		if i > 0 {
 			l.out.WriteString(indent)
@@ -74,7 +83,12 @@ func (l *listing) entry(c color, symbol, title string, places []string, details 
 }
 
 func (l *listing) group(g group, causes bool) {
-	action, places := g.action(), g.places(l.Verbose)
+	action, places, commands := g.action(), g.places(l.Verbose), g.commands()
+	if l.isLong {
+		places, commands = folded(places), longestForms(commands)
+	} else if g.isBundle() && !l.Verbose {
+		places = []string{strings.Join(places, ", ")}
+	}
 	var remarks []string
 	switch action {
 	case plan.Adopt:
@@ -89,8 +103,11 @@ func (l *listing) group(g group, causes bool) {
 		places[0] += "  [" + strings.Join(remarks, ", ") + "]"
 	}
 	details := g.notes()
-	for _, command := range g.commands() {
+	for _, command := range commands {
 		details = append(details, "runs: "+command)
+	}
+	for i, mends := 0, g.mends(); causes && i < len(mends); i++ {
+		details = append(details, "mend: "+oneLine(mends[i]))
 	}
 	l.entry(colors[action], symbols[action], g.title, places, details...)
 }
@@ -113,22 +130,38 @@ func (l *listing) conflicts(conflicts []plan.Conflict) int {
 	return count
 }
 
-func (l *listing) shadows(o *workspace.Outcome) {
-	for _, shadow := range o.Shadows {
-		line := fmt.Sprintf("  %s from %s shadows the one from %s", shadow.Resource, cmp.Or(shadow.Winner, "the declaration"), shadow.Loser)
-		l.out.WriteString(l.paint(faint, oneLine(line)) + "\n")
+// remarks prints the first few of some faint lines, and counts the rest.
+func (l *listing) remarks(count int, sort string, line func(i int) string) {
+	for i := range count {
+		if i == mostAlike && !l.Verbose {
+			l.out.WriteString(l.paint(faint, fmt.Sprintf("  and %d more %s (-v lists them)", count-i, sort)) + "\n")
+			return
+		}
+		l.out.WriteString(l.paint(faint, "  "+oneLine(line(i))) + "\n")
 	}
 }
 
+func (l *listing) shadows(o *workspace.Outcome) {
+	l.remarks(len(o.Shadows), "shadowed", func(i int) string {
+		shadow := o.Shadows[i]
+		return fmt.Sprintf("%s from %s shadows the one from %s", shadow.Resource, cmp.Or(shadow.Winner, "the declaration"), shadow.Loser)
+	})
+}
+
+// sizes names together the hosts that load the same amount.
 func (l *listing) sizes(sizes []workspace.Size) {
 	if !slices.ContainsFunc(sizes, func(s workspace.Size) bool { return s.Before != s.After }) {
 		return
 	}
-	parts := make([]string, len(sizes))
-	for i, size := range sizes {
-		parts[i] = fmt.Sprintf("%s %s -> %s", size.Host, text.Bytes(size.Before), text.Bytes(size.After))
+	var hosts multimap
+	for _, size := range sizes {
+		hosts.add(text.Bytes(size.Before)+" -> "+text.Bytes(size.After), size.Host)
 	}
-	l.out.WriteString("\nAlways-on text: " + strings.Join(parts, ", ") + "\n")
+	var parts []string
+	for _, growth := range hosts.keys {
+		parts = append(parts, strings.Join(hosts.values[growth], ", ")+" "+growth)
+	}
+	l.out.WriteString("\nAlways-on text: " + strings.Join(parts, "; ") + "\n")
 }
 
 // Moves prints the pins that a plan moves, and the commands that hosts would newly run because of that.

@@ -105,9 +105,21 @@ func (p *Printer) problems(c color, label string, problems []diag.Problem) {
 	p.Meter.Clear()
 	var out strings.Builder
 	for _, problem := range p.displayed(problems) {
-		out.WriteString(paint(p.ColorErr, c, label) + " " + text.Printable(problem.Error()) + "\n")
+		out.WriteString(paint(p.ColorErr, c, label) + " " + spelt(problem) + "\n")
 	}
 	_, _ = io.WriteString(p.Err, out.String())
+}
+
+// spelt returns a problem's text with every further line indented, so that none can pass for a message of its own.
+func spelt(problem diag.Problem) string {
+	problem.File = oneLine(problem.File)
+	lines := strings.Split(text.Printable(problem.Error()), "\n")
+	for i, line := range lines[1:] {
+		if !strings.HasPrefix(line, " ") {
+			lines[i+1] = "  " + line
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 // displayed returns the problems with their files as the user would name them, each once. It is never nil.

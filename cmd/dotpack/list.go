@@ -1,0 +1,36 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/dotpack/dotpack/internal/inventory"
+	"github.com/dotpack/dotpack/internal/workspace"
+)
+
+func newListCommand(a *app) *cobra.Command {
+	var unmanaged bool
+	cmd := &cobra.Command{
+		Use:   "list",
+		Short: "List the resources by overlay and host, with their state",
+		Long:  "List what the declaration comes to. With --format json, this is the object that check --policy judges.",
+		Example: `  dotpack list
+  dotpack list --unmanaged    # also what the hosts load and dotpack does not own
+  dotpack list --format json`,
+		Args: takes(cobra.NoArgs),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.declared(func(w *workspace.Workspace) error {
+				survey, err := inventory.Take(cmd.Context(), w)
+				if err != nil {
+					return err
+				}
+				if a.isJSON() {
+					return a.print.JSON(survey.Inventory(unmanaged))
+				}
+				a.print.Inventory(survey.Inventory(unmanaged))
+				return nil
+			})
+		},
+	}
+	cmd.Flags().BoolVar(&unmanaged, "unmanaged", false, "add what the hosts load and dotpack does not own")
+	return cmd
+}

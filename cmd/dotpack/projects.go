@@ -1,0 +1,51 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dotpack/dotpack/internal/monorepo"
+	"github.com/dotpack/dotpack/internal/workspace"
+)
+
+// reach says which projects a command covers.
+type reach struct{ recursive, staged bool }
+
+func (r *reach) addFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVarP(&r.recursive, "recursive", "r", false, "cover every dotpack.cue at or below this folder")
+}
+
+// projects runs work on the nearest project, or on all below. Their errors beat errNotInStep.
+func (a *app) projects(r reach, work func(monorepo.Projects) error) error {
+	finish := func(all monorepo.Projects) error {
+		err := work(all)
+		if failures := all.Err(); failures != nil && err == errNotInStep {
+			return failures
+		} else if failures != nil {
+			return errors.Join(failures, err)
+		}
+		return err
+	}
+	if !r.recursive {
+		return a.declared(func(w *workspace.Workspace) error { return finish(monorepo.Projects{{Workspace: w}}) })
+	}
+	a.print.Meter.Set("reading")
+	all, err := monorepo.Find(a.options(), r.staged)
+	if err != nil {
+		return err
+	}
+	err = finish(all)
+	if closeErr := all.Close(); closeErr != nil {
+		return errors.Join(err, closeErr)
+	}
+	return err
+}
+
+// showResults prints JSON. A lone project that failed has only its error to show.
+func (a *app) showResults(all monorepo.Projects) error {
+	if all[0].Dir == "" && all[0].Err != nil {
+		return nil
+	}
+	return a.print.JSON(a.print.Results(all))
+}

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/dotpack/dotpack/internal/inventory"
+	"github.com/dotpack/dotpack/internal/workspace"
+)
+
+func newWhyCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "why PATH|ID",
+		Short: "Explain why a file or a resource is there, or is not",
+		Long: `Show the line that declares a thing, its overlay, pin and source, where it is installed, what it
+shadows and what was lost in translation. A path may be a folder, a shared file or a source.`,
+		Example: `  dotpack why skill/brainstorming
+  dotpack why AGENTS.md
+  dotpack why overlay/main`,
+		Args: takes(cobra.ExactArgs(1)),
+		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+			a.offline = true
+			ids, _ := a.complete(func(w *workspace.Workspace) ([]string, error) { return inventory.Words(cmd.Context(), w) })(cmd, args, typed)
+			return ids, cobra.ShellCompDirectiveDefault
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.declared(func(w *workspace.Workspace) error {
+				survey, err := inventory.Take(cmd.Context(), w)
+				if err != nil {
+					return err
+				}
+				found, err := survey.Why(args[0])
+				if err != nil {
+					return err
+				}
+				if a.isJSON() {
+					return a.print.WhyJSON(found)
+				}
+				a.print.Why(found)
+				return nil
+			})
+		},
+	}
+}

@@ -1,0 +1,135 @@
+package inventory
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+	"github.com/dotpack/dotpack/value"
+)
+
+// State is how something stands against the declaration.
+type State string
+
+// The states.
+const (
+	InStep     State = "in step"
+	Skipped    State = "skipped"  // a plain file that yields to the user's own
+	Held       State = "held"     // its source cannot be read, so that it stays as recorded
+	Pending    State = "pending"  // an apply would change it
+	Conflict   State = "conflict" // an apply would leave it alone
+	LeftOut    State = "left out" // the host cannot hold it
+	Shadowed   State = "shadowed"
+	Excluded   State = "excluded"
+	NotManaged State = "unmanaged"
+)
+
+// worse returns the state that needs more attention.
+func worse(a, b State) State {
+	order := []State{LeftOut, InStep, Skipped, Held, Pending, Conflict}
+	if slices.Index(order, b) > slices.Index(order, a) {
+		return b
+	}
+	return a
+}
+
+// Place is a file, or a key in one, that a resource has or will have.
+type Place struct {
+	Path  string     `json:"path"`
+	Key   value.Path `json:"key"`
+	Hosts []string   `json:"hosts"`
+	State State      `json:"state"`
+	Cause plan.Cause `json:"cause"`
+	Mend  string     `json:"mend"`
+
+	overlay string
+	source  string // the location of a plain file's source
+}
+
+// indexPlaces joins, for each resource, what is wanted, what is recorded and what the plan says of it.
+func (s *Survey) indexPlaces() {
+	type key struct {
+		id        schema.ID
+		path, key string
+	}
+	o, view := s.Outcome, s.w.View(s.w.FS, s.Outcome.Resolved.Ledger)
+	s.places, s.held, s.yielded = map[schema.ID][]Place{}, map[schema.ID]bool{}, map[schema.ID]bool{}
+	index := map[key]int{}
+	mark := func(subject plan.Subject, to State, cause plan.Cause, mend string) *Place {
+		k := key{subject.Resource, view.Real(subject.Path), strings.Join(subject.Key, "\x00")}
+		if _, known := index[k]; !known {
+			index[k] = len(s.places[k.id])
+			s.places[k.id] = append(s.places[k.id], Place{Path: k.path, Key: orEmpty(subject.Key), State: InStep, overlay: subject.Overlay})
+		}
+		place := &s.places[k.id][index[k]]
+		if place.Hosts = union(place.Hosts, subject.Hosts); worse(place.State, to) == to {
+			place.State, place.Cause, place.Mend = to, cause, mend
+		}
+		return place
+	}
+	for i := range o.Resolved.Wants {
+		if want := &o.Resolved.Wants[i]; o.Resolved.IsUnmanaged(&want.Claim) {
+			s.yielded[want.Resource] = true
+		} else {
+			mark(subjectOf(&want.Claim), InStep, "", "").source = want.File.Source
+		}
+	}
+	for _, claim := range o.Resolved.Ledger.Claims() {
+		if o.Resolved.IsHeld(claim) && claim.Resource.Kind() != schema.KindHost {
+			s.held[claim.Resource] = true
+			mark(subjectOf(claim), Held, "", "")
+		}
+	}
+	for _, skip := range o.Skips {
+		mark(skip.Subject, Skipped, plan.Cause(skip.Reason), "")
+	}
+	for _, change := range o.Changes {
+		mark(change.Subject, Pending, change.Cause, Mend(change))
+	}
+	for _, conflict := range o.Conflicts {
+		mark(conflict.Subject, Conflict, conflict.Cause, conflict.Mend)
+	}
+}
+
+func subjectOf(claim *state.Claim) plan.Subject {
+	return plan.Subject{Path: claim.Path, Key: claim.Key, Resource: claim.Resource, Overlay: claim.Overlay, Hosts: claim.Hosts}
+}
+
+// stateOn returns how a resource stands on one host.
+func (s *Survey) stateOn(id schema.ID, host string) State {
+	var found State
+	for _, place := range s.places[id] {
+		if len(place.Hosts) == 0 || slices.Contains(place.Hosts, host) {
+			found = worse(found, place.State)
+		}
+	}
+	if found == "" && slices.ContainsFunc(s.losses[id], func(loss Loss) bool { return loss.Omitted && loss.Host == host }) {
+		return LeftOut
+	}
+	return cmp.Or(found, InStep) // without a place, the host reads the source where it lies
+}
+
+// isGivenUp reports whether the unmanaged list names a resource, or every place that it would have.
+func (s *Survey) isGivenUp(id schema.ID) bool {
+	isPersonal := slices.ContainsFunc(s.resources[id], func(r declared) bool { return r.layer.Personal })
+	return s.Outcome.Resolved.IsUnmanaged(&state.Claim{Resource: id, Personal: isPersonal}) || s.yielded[id] && len(s.places[id]) == 0
+}
+
+// Mend returns what brings a pending change in step.
+func Mend(change plan.Change) string {
+	const apply = "run `dotpack apply`"
+	switch {
+	case change.Cause == plan.Missing && change.Action == plan.Create:
+		return apply + " to restore it, or `dotpack forget " + string(change.Resource) + "` to do without it"
+	case change.Cause == plan.NoLongerDeclared && change.Action == plan.Delete:
+		return apply + " to remove it, or declare it again"
+	case change.Cause == plan.MergeConflict:
+		return apply + " to repair it, and commit the result"
+	case change.Action == plan.Adopt || change.Action == plan.Record:
+		return apply + ", and commit the ledger"
+	}
+	return apply + ", and commit what it changes"
+}

@@ -1,0 +1,209 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/inventory"
+	"github.com/dotpack/dotpack/internal/monorepo"
+	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/plan"
+)
+
+// The rules of the findings that are no drift. A drift's rule is its cause.
+const (
+	ruleError   = "error"
+	rulePolicy  = "policy breach"
+	ruleWarning = "warning"
+)
+
+// finding is one thing that CI is told. Its file is relative to the top of the repository, or empty.
+type finding struct {
+	diag.Problem
+	rule string
+	// drift is set for a change or a conflict.
+	drift *drift
+}
+
+type drift struct {
+	plan.Subject
+	section string
+	lines   func() inventory.Lines
+}
+
+// located returns the finding with a drift's line filled in. That reads its file, so it is done only for those that are shown.
+func (f finding) located() finding {
+	if f.drift != nil {
+		f.Line = f.drift.lines().Of(f.drift.Subject, f.drift.section)
+	}
+	return f
+}
+
+func (f finding) level() string {
+	if f.rule == ruleWarning {
+		return "warning"
+	}
+	return "error"
+}
+
+// text returns the cause and the mend.
+func (f finding) text() string {
+	if f.Mend == "" {
+		return f.Message
+	}
+	return f.Message + "\nmend: " + f.Mend
+}
+
+// findings returns errors, breaches, drift and then warnings, so that a bound cuts what matters least.
+// failure is an error that came before there was any project.
+func (p *Printer) findings(projects monorepo.Projects, failure error) []finding {
+	var all []finding
+	for _, problem := range diag.All(failure) {
+		if problem.File != "" {
+			problem.Message, problem.Position = problem.String()+": "+problem.Message, diag.Position{}
+		}
+		all = append(all, finding{Problem: problem, rule: ruleError})
+	}
+	for _, project := range projects {
+		all = append(all, problemsOf(project, ruleError, diag.All(project.Err))...)
+		all = append(all, problemsOf(project, rulePolicy, project.Breaches)...)
+		if o := project.Outcome; o != nil {
+			all = append(all, driftOf(project)...)
+			if !p.Quiet {
+				all = append(all, problemsOf(project, ruleWarning, slices.Concat(o.Warnings, p.losses(o)))...)
+			}
+		}
+	}
+	rank := map[string]int{ruleError: -2, rulePolicy: -1, ruleWarning: 1}
+	slices.SortStableFunc(all, func(a, b finding) int { return cmp.Compare(rank[a.rule], rank[b.rule]) })
+	return all
+}
+
+// problemsOf places each problem at its file, or at the declaration if the repository has no such file.
+func problemsOf(project *monorepo.Project, rule string, problems []diag.Problem) []finding {
+	var all []finding
+	for _, problem := range problems {
+		if rule == rulePolicy && project.Dir != "" {
+			problem.Message = "in " + project.Dir + ", " + problem.Message
+		}
+		if name := inRepository(project, problem.File); name != "" {
+			problem.File = name
+		} else {
+			if problem.File = project.Display(problem.File); problem.File != "" {
+				problem.Message = problem.String() + ": " + problem.Message
+			}
+			problem.Position = diag.Position{File: declarationOf(project)}
+		}
+		all = append(all, finding{Problem: problem, rule: rule})
+	}
+	return all
+}
+
+func declarationOf(project *monorepo.Project) string {
+	if project.Workspace == nil {
+		return ""
+	}
+	return inRepository(project, project.Workspace.Declaration)
+}
+
+// inRepository returns the path, from the top of the repository, of a location or a project's path; else nothing.
+func inRepository(project *monorepo.Project, file string) string {
+	w := project.Workspace
+	if w == nil || w.Root.User || file == "" {
+		return ""
+	}
+	if !filepath.IsAbs(file) {
+		if monorepo.Under("project", file) == file {
+			return ""
+		}
+		file = w.Root.Abs(file)
+	}
+	top := w.Root.Dir
+	if w.Repo != nil {
+		top = w.Repo.Root()
+	} else if project.Dir != "" {
+		top = strings.TrimSuffix(top, string(filepath.Separator)+filepath.FromSlash(project.Dir))
+	}
+	name, err := filepath.Rel(top, file)
+	if err != nil || !disk.Within(top, file) {
+		return ""
+	}
+	return filepath.ToSlash(name)
+}
+
+// driftOf gives a finding for each conflict, and one for each resource and cause among the changes.
+func driftOf(project *monorepo.Project) []finding {
+	o, dir := project.Outcome, path.Dir(declarationOf(project))
+	lines := sync.OnceValue(func() inventory.Lines { return inventory.NewLines(project.Workspace, o) })
+	var all []finding
+	add := func(d drift, cause plan.Cause, message, mend string) {
+		problem := diag.Problem{Position: diag.Position{File: inRepository(project, d.Path)}, Message: message, Mend: mendIn(dir, mend), Resource: string(d.Resource)}
+		all = append(all, finding{problem, string(cause), &d})
+	}
+	for _, c := range o.Conflicts {
+		add(drift{c.Subject, c.Text, lines}, c.Cause, fmt.Sprintf("%s: %s: %s", c.Resource, c.Cause, placeOf(c.Subject)), c.Mend)
+	}
+	for _, g := range groupChanges(o.Changes) {
+		for _, part := range g.byCause() {
+			first := part.changes[0]
+			cause := cmp.Or(first.Cause, plan.DeclarationChanged)
+			message := fmt.Sprintf("%s: %s; %s: %s", g.title, cause, pending[part.action()], text.Some(part.places(false), 4))
+			add(drift{first.Subject, "", lines}, cause, message, inventory.Mend(first))
+		}
+	}
+	return all
+}
+
+func (g group) byCause() []group {
+	var parts []group
+	for _, change := range g.changes {
+		i := slices.IndexFunc(parts, func(part group) bool { return part.changes[0].Cause == change.Cause })
+		if i < 0 {
+			i, parts = len(parts), append(parts, group{title: g.title})
+		}
+		parts[i].changes = append(parts[i].changes, change)
+	}
+	return parts
+}
+
+// verdict sums up the findings in a sentence.
+func verdict(findings []finding) string {
+	var errors, breaches, drifts int
+	for _, f := range findings {
+		switch {
+		case f.rule == ruleError:
+			errors++
+		case f.rule == rulePolicy:
+			breaches++
+		case f.drift != nil:
+			drifts++
+		}
+	}
+	var parts []string
+	if errors > 0 {
+		parts = append(parts, "The check failed: "+text.Count(errors, "error")+".")
+	}
+	if drifts > 0 {
+		parts = append(parts, "Not in step: "+text.Count(drifts, "drift")+".")
+	}
+	if breaches > 0 {
+		parts = append(parts, "The policy is not met: "+countBreaches(breaches)+".")
+	}
+	return cmp.Or(strings.Join(parts, " "), "Everything is in step.")
+}
+
+// clipped bounds a text whose length a source decides.
+func clipped(s string) string {
+	const most = 1000
+	if runes := []rune(s); len(runes) > most {
+		return string(runes[:most]) + "..."
+	}
+	return s
+}

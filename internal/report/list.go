@@ -1,0 +1,119 @@
+package report
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/inventory"
+	"github.com/dotpack/dotpack/internal/text"
+)
+
+var stateColors = map[inventory.State]color{
+	inventory.InStep: green, inventory.Pending: yellow, inventory.Held: yellow, inventory.Conflict: red,
+}
+
+// Inventory prints the resources by overlay, each with its state on each host.
+func (p *Printer) Inventory(all *inventory.Inventory) {
+	byOverlay, column := map[string][]inventory.Variant{}, 0
+	for _, id := range slices.Sorted(maps.Keys(all.Resources)) {
+		column = max(column, min(width(string(id)), longestTitle))
+		for _, v := range all.Resources[id].All() {
+			byOverlay[v.Overlay] = append(byOverlay[v.Overlay], v)
+		}
+	}
+	names := slices.Collect(maps.Keys(all.Overlays))
+	slices.SortFunc(names, func(a, b string) int {
+		return cmp.Or(cmp.Compare(all.Overlays[a].Priority, all.Overlays[b].Priority), strings.Compare(a, b))
+	})
+	for _, name := range slices.Sorted(maps.Keys(byOverlay)) {
+		if _, known := all.Overlays[name]; !known { // the declaration, or one that a held overlay pulled in
+			names = append(names, name)
+		}
+	}
+	var out strings.Builder
+	for _, name := range names {
+		out.WriteString(p.paint(bold, oneLine(cmp.Or(name, "the declaration"))) + p.paint(faint, oneLine(aboutOverlay(all.Overlays[name]))) + "\n")
+		for _, v := range byOverlay[name] {
+			out.WriteString("  " + pad(oneLine(string(v.Kind)+"/"+v.Name), column) + "  " + p.states(v, all.Hosts) + "\n")
+		}
+		out.WriteString("\n")
+	}
+	p.write(out.String())
+	p.unmanaged(all)
+	p.Line("%s from %s, for %s.", text.Count(len(all.Resources), "resource"), text.Count(len(all.Overlays), "overlay"), strings.Join(all.Hosts, ", "))
+}
+
+func aboutOverlay(o inventory.Overlay) string {
+	if o.Source == "" {
+		return ""
+	}
+	facts := []string{origin(o.Source, o.Ref, o.Commit), "priority " + strconv.Itoa(o.Priority)}
+	for _, fact := range []struct {
+		holds bool
+		words string
+	}{{o.Via != "", "pulled in by " + o.Via}, {o.Setup, "has a setup script"}, {o.Personal, "personal"}, {o.Held, "held to the ledger"}} {
+		if fact.holds {
+			facts = append(facts, fact.words)
+		}
+	}
+	return "  " + strings.Join(facts, ", ")
+}
+
+func origin(source, ref, commit string) string {
+	if ref != "" {
+		source += " " + ref
+	}
+	if commit != "" {
+		source += " at " + commit[:min(len(commit), 12)]
+	}
+	return source
+}
+
+// states names the hosts that are in each state.
+func (p *Printer) states(v inventory.Variant, declared []string) string {
+	var hosts multimap
+	for _, host := range slices.Sorted(maps.Keys(v.States)) {
+		hosts.add(string(v.States[host]), host)
+	}
+	slices.SortStableFunc(hosts.keys, func(a, b string) int { return len(hosts.values[b]) - len(hosts.values[a]) })
+	var parts []string
+	for i, name := range hosts.keys {
+		words := p.hostWords(hosts.values[name], declared)
+		if i == 0 && len(hosts.keys) > 1 && len(v.States) == len(declared) && len(hosts.values[name]) > mostHosts && !p.Verbose {
+			words = "the other " + text.Count(len(hosts.values[name]), "host")
+		}
+		parts = append(parts, p.paint(stateColors[inventory.State(name)], name)+" on "+words)
+	}
+	if len(parts) > 1 {
+		parts = append(parts[1:], parts[0])
+	}
+	return cmp.Or(strings.Join(parts, "; "), string(v.State))
+}
+
+// mostHosts is how many hosts are named where a count would say as much.
+const mostHosts = 4
+
+func (p *Printer) hostWords(hosts, declared []string) string {
+	if len(hosts) > mostHosts && len(hosts) == len(declared) && !p.Verbose {
+		return "all " + text.Count(len(hosts), "host")
+	}
+	return oneLine(strings.Join(hosts, ", "))
+}
+
+func (p *Printer) unmanaged(all *inventory.Inventory) {
+	if all.Unmanaged == nil {
+		return
+	} else if len(all.Unmanaged) == 0 {
+		p.Line("The hosts load nothing here that dotpack does not own.\n")
+		return
+	}
+	rows := [][]string{{"UNMANAGED", "PLACE", "HOSTS"}}
+	for _, u := range all.Unmanaged {
+		rows = append(rows, []string{string(u.ID), strings.TrimSpace(u.Path + " " + u.Key.String()), p.hostWords(u.Hosts, all.Hosts)})
+	}
+	p.Table(rows)
+	p.write("\n")
+}

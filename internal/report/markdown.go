@@ -1,0 +1,60 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/monorepo"
+)
+
+// Bounds on a comment. GitHub refuses one of more than 65,536 characters.
+const (
+	mostCommentBytes = 60_000
+	mostCommentRows  = 100
+)
+
+// commentMarker lets a job find its earlier comment, and update that.
+const commentMarker = "<!-- dotpack:check -->"
+
+// Markdown prints a check as a comment for a pull request.
+func (p *Printer) Markdown(projects monorepo.Projects, failure error) {
+	findings := p.findings(projects, failure)
+	var out strings.Builder
+	out.WriteString(commentMarker + "\n### dotpack check\n\n" + verdict(findings) + "\n")
+	for i, f := range findings {
+		var item strings.Builder
+		if i == 0 || f.level() != findings[i-1].level() {
+			item.WriteString("\n")
+			if f.rule == ruleWarning {
+				item.WriteString("#### Warnings\n\n")
+			}
+		}
+		item.WriteString("- **" + f.rule + "**")
+		if f = f.located(); f.File != "" {
+			item.WriteString(" in " + codeSpan(f.Position.String()))
+		}
+		item.WriteString("\n  - " + codeSpan(f.Message) + "\n")
+		if f.Mend != "" {
+			item.WriteString("  - mend: " + codeSpan(f.Mend) + "\n")
+		}
+		if i == mostCommentRows || out.Len()+item.Len() > mostCommentBytes {
+			fmt.Fprintf(&out, "\n%d more are not shown; `dotpack check` lists them.\n", len(findings)-i)
+			break
+		}
+		out.WriteString(item.String())
+	}
+	p.write(out.String())
+}
+
+// codeSpan is the one form in which text stays text: elsewhere a forge makes links, mentions and commands of it, escaped or not.
+func codeSpan(s string) string {
+	s = clipped(oneLine(s))
+	fence := "`"
+	for strings.Contains(s, fence) {
+		fence += "`"
+	}
+	if len(fence) > 1 {
+		s = " " + s + " "
+	}
+	return fence + s + fence
+}

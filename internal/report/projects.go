@@ -1,0 +1,126 @@
+package report
+
+import (
+	"fmt"
+	"path"
+
+	"github.com/dotpack/dotpack/internal/monorepo"
+	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/internal/workspace"
+)
+
+// forProject returns a printer that names files as the project does.
+func (p *Printer) forProject(project *monorepo.Project) *Printer {
+	printer := *p
+	printer.Display = project.Display
+	return &printer
+}
+
+// heading starts the part of a recursive command's output that is about one project.
+func (p *Printer) heading(project *monorepo.Project) {
+	if project.Dir != "" {
+		p.write(p.paint(bold, "==> "+oneLine(path.Join(project.Dir, workspace.DeclarationName))) + "\n")
+	}
+}
+
+// Plans prints each project's plan, and with diff its files' diffs too.
+func (p *Printer) Plans(projects monorepo.Projects, diff bool) error {
+	for _, project := range projects {
+		o, w := project.Outcome, project.Workspace
+		if project.Err != nil || p.Quiet && o.InStep() && !o.HasWork() {
+			continue
+		}
+		printer := p.forProject(project)
+		printer.heading(project)
+		printer.Advise(o)
+		printer.Changes(o, false)
+		if diff {
+			edits, err := w.Edits(o.Writes)
+			if err == nil {
+				err = printer.diff(edits, w.Subdir())
+			}
+			if err != nil {
+				return err
+			}
+		}
+		printer.PlanTotal(o)
+		printer.Steps(o)
+	}
+	p.projectsTotal(projects, "in step", "not in step", (*monorepo.Project).Passes)
+	return nil
+}
+
+// Applied prints what a recursive apply did in one project, or only the total if its plan is already in sight.
+func (p *Printer) Applied(project *monorepo.Project, isShown bool) {
+	o, printer := project.Outcome, p.forProject(project)
+	if p.Quiet && len(o.Conflicts) == 0 {
+		return
+	}
+	printer.heading(project)
+	if !isShown {
+		printer.Advise(o)
+		printer.Changes(o, false)
+	}
+	printer.DoneTotal("Applied", o)
+	printer.Steps(o)
+}
+
+// AppliedTotal prints the last line of a recursive apply.
+func (p *Printer) AppliedTotal(projects monorepo.Projects) {
+	p.projectsTotal(projects, "in step", "with conflicts", (*monorepo.Project).IsSettled)
+}
+
+// Check prints each drift with its cause and its mend, and each breach of the policy.
+func (p *Printer) Check(projects monorepo.Projects) {
+	for _, project := range projects {
+		o := project.Outcome
+		if o == nil || p.Quiet && project.Passes() {
+			continue
+		}
+		printer := p.forProject(project)
+		printer.heading(project)
+		printer.Advise(o)
+		printer.Changes(o, true)
+		for _, breach := range printer.displayed(project.Breaches) {
+			p.write(p.paint(red, "breach:") + " " + spelt(breach) + "\n")
+		}
+		if !o.InStep() || len(project.Breaches) == 0 && project.Err == nil {
+			printer.CheckTotal(o)
+		}
+		if len(project.Breaches) > 0 {
+			p.total(red, "The policy is not met: "+countBreaches(len(project.Breaches))+".")
+		}
+	}
+	p.projectsTotal(projects, "in step", "not in step", (*monorepo.Project).Passes)
+}
+
+func countBreaches(n int) string {
+	if n == 1 {
+		return "1 breach"
+	}
+	return fmt.Sprintf("%d breaches", n)
+}
+
+// projectsTotal prints the last line of a recursive command: how many projects are well, how many are not, and how many failed.
+func (p *Printer) projectsTotal(projects monorepo.Projects, well, unwell string, isWell func(*monorepo.Project) bool) {
+	var good, failed int
+	for _, project := range projects {
+		if project.Err != nil {
+			failed++
+		} else if isWell(project) {
+			good++
+		}
+	}
+	if projects[0].Dir == "" || p.Quiet && good == len(projects) {
+		return
+	}
+	line, style := fmt.Sprintf("%s: %d %s", text.Count(len(projects), "project"), good, well), green
+	if bad := len(projects) - good - failed; bad > 0 {
+		line, style = line+fmt.Sprintf(", %d %s", bad, unwell), yellow
+	}
+	if failed > 0 {
+		line, style = line+fmt.Sprintf(", %d failed", failed), red
+	}
+	p.write("\n")
+	p.total(style, line+".")
+}

@@ -1,0 +1,178 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/audit"
+	"github.com/dotpack/dotpack/internal/inventory"
+	"github.com/dotpack/dotpack/internal/monorepo"
+	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// Result is the JSON form of one outcome, or of several. Its lists are never null.
+type Result struct {
+	Version   int            `json:"version"`
+	InStep    bool           `json:"inStep"` // before the run, if there was one
+	Changes   []changeItem   `json:"changes"`
+	Conflicts []conflictItem `json:"conflicts"`
+	Warnings  []problemItem  `json:"warnings"`
+	Breaches  []problemItem  `json:"breaches"`
+	Skips     []skipItem     `json:"skips"`
+	Losses    []lossItem     `json:"losses"`
+	Shadows   []shadowItem   `json:"shadows"`
+	Pins      []pinItem      `json:"pins"`
+	Setup     []scriptItem   `json:"setup"`
+	Steps     []stepItem     `json:"steps"`
+	AlwaysOn  []sizeItem     `json:"alwaysOn"`
+
+	// Only a recursive command has these.
+	Projects []projectItem `json:"projects,omitzero"`
+	Errors   []problemItem `json:"errors,omitzero"`
+}
+
+// of says which project of a recursive command an item belongs to.
+type of struct {
+	Project string `json:"project,omitempty"`
+}
+
+type (
+	changeItem struct {
+		of
+		plan.Change
+		Mend string `json:"mend"`
+	}
+	conflictItem struct {
+		of
+		plan.Conflict
+	}
+	problemItem struct {
+		of
+		diag.Problem
+	}
+	skipItem struct {
+		of
+		plan.Skip
+	}
+	lossItem struct {
+		of
+		Resource schema.ID `json:"resource"`
+		inventory.Loss
+	}
+	shadowItem struct {
+		of
+		Resource schema.ID `json:"resource"`
+		Winner   string    `json:"winner"` // empty for the declaration
+		Loser    string    `json:"loser"`
+	}
+	pinItem struct {
+		of
+		workspace.Move
+	}
+	scriptItem struct {
+		of
+		Overlay string `json:"overlay"`
+		Path    string `json:"path"`
+	}
+	stepItem struct {
+		of
+		Host string      `json:"host"`
+		Kind schema.Kind `json:"kind"`
+		Text string      `json:"text"`
+	}
+	sizeItem struct {
+		of
+		workspace.Size
+	}
+	projectItem struct {
+		Path   string `json:"path"`
+		InStep bool   `json:"inStep"`
+		Failed bool   `json:"failed"`
+	}
+)
+
+func newResult() Result {
+	return Result{
+		Version: Version, InStep: true, Changes: []changeItem{}, Conflicts: []conflictItem{}, Warnings: []problemItem{},
+		Breaches: []problemItem{}, Skips: []skipItem{}, Losses: []lossItem{}, Shadows: []shadowItem{}, Pins: []pinItem{},
+		Setup: []scriptItem{}, Steps: []stepItem{}, AlwaysOn: []sizeItem{},
+	}
+}
+
+// Result returns an outcome in its JSON form.
+func (p *Printer) Result(o *workspace.Outcome) Result {
+	result := newResult()
+	result.add(p, "", o)
+	return result
+}
+
+// Results returns the projects' outcomes as one, with paths from where the command ran.
+func (p *Printer) Results(projects monorepo.Projects) Result {
+	result := newResult()
+	for _, project := range projects {
+		printer, from := p.forProject(project), of{project.Dir}
+		if project.Outcome != nil {
+			result.add(printer, project.Dir, project.Outcome)
+		}
+		result.Breaches = appendProblems(result.Breaches, from, printer.displayed(project.Breaches))
+		if project.Dir != "" {
+			inStep := project.Outcome != nil && project.Outcome.InStep()
+			result.InStep, result.Projects = result.InStep && inStep, append(result.Projects, projectItem{project.Dir, inStep, project.Err != nil})
+			result.Errors = appendProblems(append([]problemItem{}, result.Errors...), from, diag.All(monorepo.Projects{project}.Err()))
+		}
+	}
+	return result
+}
+
+func (r *Result) add(p *Printer, dir string, o *workspace.Outcome) {
+	from := of{dir}
+	r.InStep, r.Warnings = r.InStep && o.InStep(), appendProblems(r.Warnings, from, p.Warnings(o))
+	for _, change := range o.Changes {
+		change.Path, change.Runs = monorepo.Under(dir, change.Path), masked(change.Runs)
+		r.Changes = append(r.Changes, changeItem{from, change, mendIn(dir, inventory.Mend(change))})
+	}
+	for _, conflict := range o.Conflicts {
+		conflict.Path, conflict.Mend = monorepo.Under(dir, conflict.Path), mendIn(dir, conflict.Mend)
+		r.Conflicts = append(r.Conflicts, conflictItem{from, conflict})
+	}
+	for _, skip := range o.Skips {
+		skip.Path = monorepo.Under(dir, skip.Path)
+		r.Skips = append(r.Skips, skipItem{from, skip})
+	}
+	for _, loss := range o.Losses {
+		r.Losses = append(r.Losses, lossItem{from, loss.Resource, inventory.Loss{Host: loss.Host, What: audit.Mask(loss.What), Omitted: loss.Omitted}})
+	}
+	for _, shadow := range o.Shadows {
+		r.Shadows = append(r.Shadows, shadowItem{from, shadow.Resource, shadow.Winner, shadow.Loser})
+	}
+	for _, move := range o.Moves {
+		r.Pins = append(r.Pins, pinItem{from, move})
+	}
+	for _, script := range o.Setup {
+		r.Setup = append(r.Setup, scriptItem{from, script.Overlay, monorepo.Under(dir, script.Installed+"/"+script.File)})
+	}
+	for _, step := range o.Steps {
+		r.Steps = append(r.Steps, stepItem{from, step.Host, step.Kind, step.Text})
+	}
+	for _, size := range o.Sizes {
+		r.AlwaysOn = append(r.AlwaysOn, sizeItem{from, size})
+	}
+}
+
+func appendProblems(items []problemItem, from of, problems []diag.Problem) []problemItem {
+	for _, problem := range problems {
+		items = append(items, problemItem{from, problem})
+	}
+	return items
+}
+
+// mendIn makes the commands in a mend work from outside the project's folder.
+func mendIn(dir, mend string) string {
+	if dir == "" || dir == "." {
+		return mend
+	}
+	return strings.ReplaceAll(mend, "`dotpack ", "`dotpack -C "+text.ShellWord(dir)+" ")
+}

@@ -1,0 +1,67 @@
+package report
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/digest"
+	"github.com/dotpack/dotpack/internal/monorepo"
+	"github.com/dotpack/dotpack/internal/text"
+)
+
+// mostResults is what GitHub's code scanning shows of one run.
+const mostResults = 5000
+
+// object is a part of a SARIF log, whose many one-field levels would each need a type.
+type object = map[string]any
+
+// SARIF prints a check as a SARIF 2.1.0 log. An error is a notification of a run that did not succeed.
+func (p *Printer) SARIF(projects monorepo.Projects, failure error, version string) error {
+	results, rules, notifications := []object{}, []object{}, []object{}
+	var ids []string
+	for _, f := range p.findings(projects, failure) {
+		if len(results) == mostResults {
+			notifications = append(notifications, object{"level": "note", "message": object{"text": "Further results are not shown."}})
+			break
+		}
+		entry := sarifEntry(f.located())
+		if f.rule == ruleError {
+			notifications = append(notifications, entry)
+			continue
+		}
+		id := strings.ReplaceAll(f.rule, " ", "-")
+		if !slices.Contains(ids, id) {
+			ids = append(ids, id)
+			rules = append(rules, object{"id": id, "shortDescription": object{"text": "dotpack: " + f.rule}, "defaultConfiguration": object{"level": f.level()}})
+		}
+		entry["ruleId"], entry["ruleIndex"] = id, slices.Index(ids, id)
+		entry["partialFingerprints"] = object{"dotpack/v1": digest.Exact([]byte(f.File + "\x00" + f.Message))}
+		results = append(results, entry)
+	}
+	return p.JSON(object{
+		"$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
+		"version": "2.1.0",
+		"runs": []object{{
+			"tool":        object{"driver": object{"name": "dotpack", "version": version, "rules": rules}},
+			"invocations": []object{{"executionSuccessful": failure == nil && projects.Err() == nil, "toolExecutionNotifications": notifications}},
+			"results":     results,
+		}},
+	})
+}
+
+func sarifEntry(f finding) object {
+	// In a message, braces are placeholders and brackets start links.
+	literal := strings.NewReplacer("{", "{{", "}", "}}", "[", `\[`, "]", `\]`)
+	f.Message = clipped(f.Message)
+	entry := object{"level": f.level(), "message": object{"text": literal.Replace(text.Printable(f.text()))}}
+	if f.File == "" {
+		return entry
+	}
+	place := object{"artifactLocation": object{"uri": (&url.URL{Path: f.File}).String(), "uriBaseId": "%SRCROOT%"}}
+	if f.Line > 0 {
+		place["region"] = object{"startLine": f.Line}
+	}
+	entry["locations"] = []object{{"physicalLocation": place}}
+	return entry
+}

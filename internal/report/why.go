@@ -1,0 +1,117 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/inventory"
+	"github.com/dotpack/dotpack/plan"
+)
+
+// WhyJSON prints explanations as one object.
+func (p *Printer) WhyJSON(found []inventory.Explanation) error {
+	found = slices.Clone(found)
+	for i := range found {
+		found[i].Declaration.File, found[i].Source.File = p.Display(found[i].Declaration.File), p.Display(found[i].Source.File)
+	}
+	return p.JSON(struct {
+		Version int                     `json:"version"`
+		Matches []inventory.Explanation `json:"matches"`
+	}{Version, found})
+}
+
+// Why prints explanations in full, or as a table where a folder or a shared file has many.
+func (p *Printer) Why(found []inventory.Explanation) {
+	if len(found) > mostAlike && !p.Verbose {
+		rows := [][]string{{"ID", "STATE", "OVERLAY", "DECLARED"}}
+		for _, e := range found {
+			e.Declaration.File, e.Declaration.Column = p.Display(e.Declaration.File), 0
+			rows = append(rows, []string{string(e.ID), string(e.State), e.Overlay, e.Declaration.String()})
+		}
+		p.Table(rows)
+		p.Notice("`dotpack why ID` explains one of these, and -v all of them")
+		return
+	}
+	for i, e := range found {
+		if i > 0 {
+			p.write("\n")
+		}
+		p.explanation(e)
+	}
+}
+
+func (p *Printer) explanation(e inventory.Explanation) {
+	field := func(label string, lines ...string) {
+		for _, line := range lines {
+			if line != "" {
+				p.Line("  %-12s %s", label, oneLine(line))
+				label = ""
+			}
+		}
+	}
+	title := string(e.ID)
+	if title == "" {
+		title, e.Places = e.Places[0].Path, nil
+	}
+	p.write(p.paint(bold, oneLine(title)) + "  " + p.paint(stateColors[e.State], string(e.State)) + "\n")
+	e.Declaration.File, e.Declaration.Column, e.Source.File = p.Display(e.Declaration.File), 0, p.Display(e.Source.File)
+	field("note", e.Note)
+	field("declared", e.Declaration.String())
+	if e.Origin != "" {
+		e.Overlay += ", from " + origin(e.Origin, e.Ref, e.Commit)
+	}
+	field("overlay", e.Overlay)
+	field("required by", strings.Join(e.RequiredBy, ", "))
+	field("source", e.Source.String())
+	field("hosts", strings.Join(e.Hosts, ", "))
+	places, mends := p.placeLines(e)
+	field("places", places...)
+	field("mend", mends...)
+	for _, loser := range e.Shadows {
+		field("shadows", "the one from "+loser)
+	}
+	field("lost", lossLines(e.Losses)...)
+}
+
+// placeLines sums up by folder the files of a skill that are in one state.
+func (p *Printer) placeLines(e inventory.Explanation) (lines, mends []string) {
+	var remarks multimap
+	changes := map[string][]plan.Change{}
+	for _, place := range e.Places {
+		remark := "  [" + string(place.State)
+		if place.Cause != "" {
+			remark += ": " + string(place.Cause)
+		}
+		if remark += "]"; len(place.Hosts) > 0 {
+			remark += " for " + strings.Join(place.Hosts, ", ")
+		}
+		remarks.add(remark)
+		changes[remark] = append(changes[remark], plan.Change{Subject: plan.Subject{Path: place.Path, Key: place.Key, Resource: e.ID, Overlay: e.Overlay}})
+		if place.Mend != "" && !slices.Contains(mends, place.Mend) {
+			mends = append(mends, place.Mend)
+		}
+	}
+	for _, remark := range remarks.keys {
+		for _, place := range (group{changes: changes[remark]}).places(p.Verbose) {
+			lines = append(lines, strings.TrimSpace(place)+remark)
+		}
+	}
+	return lines, mends
+}
+
+func lossLines(losses []inventory.Loss) []string {
+	var hosts multimap
+	for _, loss := range losses {
+		what := loss.What
+		if loss.Omitted {
+			what = "all of it (" + what + ")"
+		}
+		hosts.add(what, loss.Host)
+	}
+	var lines []string
+	for _, what := range hosts.keys {
+		lines = append(lines, fmt.Sprintf("%s, on %s", what, strings.Join(sortedSet(hosts.values[what]), ", ")))
+	}
+	return lines
+}
