@@ -2,4 +2,6 @@ package main
 
 import "github.com/spf13/cobra"
 
-func hostCommands(_ *app) []*cobra.Command { return []*cobra.Command{} }
+func hostCommands(a *app) []*cobra.Command {
+	return []*cobra.Command{newHostsCommand(a), newDoctorCommand(a)}
+}

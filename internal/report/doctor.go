@@ -1,0 +1,118 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/doctor"
+	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// Doctor prints what each host loads, and the findings. Quiet keeps only the errors.
+func (p *Printer) Doctor(r *doctor.Report) {
+	if p.Quiet {
+		p.diagnoses("", slices.DeleteFunc(slices.Clone(r.Findings), func(f doctor.Finding) bool { return f.Severity != doctor.Error }))
+		return
+	}
+	about := func(host string) []doctor.Finding {
+		return slices.DeleteFunc(slices.Clone(r.Findings), func(f doctor.Finding) bool { return f.Host != host })
+	}
+	for _, host := range r.Hosts {
+		p.write(p.paint(bold, host.Name) + " " + p.paint(plain, installation(host)) + "\n")
+		p.hostLoads(host.Loads)
+		p.diagnoses("  ", about(host.Name))
+		p.write("\n")
+	}
+	if own := about(""); len(own) > 0 {
+		p.write(p.paint(bold, "dotpack") + "\n")
+		p.diagnoses("  ", own)
+		p.write("\n")
+	}
+	errs, warnings := r.Count(doctor.Error), r.Count(doctor.Warning)
+	if errs+warnings == 0 {
+		p.Line("Nothing is wrong.")
+		return
+	}
+	p.Line("%s, %s.", text.Count(errs, "error"), text.Count(warnings, "warning"))
+}
+
+func installation(host doctor.Host) string {
+	switch {
+	case !host.Installed:
+		return "(not installed)"
+	case host.Version == "":
+		return "(installed, version unknown)"
+	case host.Proven == "":
+		return host.Version + " (dotpack knows it from documents only)"
+	case host.Version != host.Proven:
+		return host.Version + " (dotpack was proven on " + host.Proven + ")"
+	}
+	return host.Version
+}
+
+// hostLoads prints a line for each kind, or when verbose for each item.
+func (p *Printer) hostLoads(items []doctor.Item) {
+	if len(items) == 0 {
+		p.Line("  loads nothing here")
+		return
+	}
+	if p.Verbose {
+		rows := [][]string{{"  KIND", "NAME", "PATH", "MANAGED AS"}}
+		for _, item := range items {
+			rows = append(rows, []string{"  " + string(item.Kind), item.Name, item.Path, cmp.Or(string(item.Resource), "-")})
+		}
+		p.Table(rows)
+		return
+	}
+	for _, kind := range schema.Kinds() {
+		var names []string
+		managed, fromHome := 0, 0
+		for _, item := range items {
+			if item.Kind != kind {
+				continue
+			}
+			if kind == schema.KindMemory {
+				item.Name = item.Path
+			}
+			if names = append(names, oneLine(item.Name)); item.Resource != "" {
+				managed++
+			}
+			if item.Scope == schema.ScopeUser {
+				fromHome++
+			}
+		}
+		if len(names) > 0 {
+			p.Line("  %-10s  %s  (%s)", kind, text.Some(names, 5), shares(managed, len(names)-managed, fromHome))
+		}
+	}
+}
+
+func shares(managed, own, fromHome int) string {
+	var parts []string
+	for i, count := range []int{managed, own, fromHome} {
+		if count > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", count, []string{"managed", "yours", "from your home"}[i]))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (p *Printer) diagnoses(indent string, findings []doctor.Finding) {
+	const most = 20
+	colors := map[doctor.Severity]color{doctor.Error: red, doctor.Warning: yellow, doctor.Note: cyan}
+	for i, finding := range findings {
+		if i == most && !p.Verbose {
+			p.Line("%sand %d more, which -v lists", indent, len(findings)-most)
+			return
+		}
+		place := finding.Position.String()
+		if place != "" {
+			place += ": "
+		}
+		p.write(indent + p.paint(colors[finding.Severity], string(finding.Severity)+":") + " " + oneLine(place+finding.Message) + "\n")
+		p.write(indent + "  " + p.paint(faint, oneLine(finding.Mend)) + "\n")
+	}
+}

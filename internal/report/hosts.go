@@ -1,0 +1,59 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/matrix"
+	"github.com/dotpack/dotpack/internal/text"
+)
+
+// Matrix prints the support matrix, or with detail each host's paths.
+func (p *Printer) Matrix(m matrix.Matrix, detail bool) {
+	if !detail {
+		p.Table(shouted(m.Overview()))
+		p.Line("\n%s", matrix.Legend)
+	}
+	for i := 0; detail && i < len(m.Hosts); i++ {
+		if i > 0 {
+			p.write("\n")
+		}
+		p.hostPaths(m.Hosts[i])
+	}
+	for i, umbrella := range m.Umbrellas {
+		if i == 0 && detail {
+			p.write("\n")
+		}
+		p.Line("%s is an umbrella for %s.", umbrella.Name, strings.Join(umbrella.Members, ", "))
+	}
+	if !detail {
+		p.Notice("next: `dotpack hosts NAME` shows a host's paths, and `dotpack doctor` what it loads here")
+	}
+}
+
+func (p *Printer) hostPaths(host matrix.Host) {
+	p.write(p.paint(bold, host.Name))
+	p.Line(": %s (%s), %s", host.Title, host.Program, host.Evidence())
+	p.Table(shouted(host.Paths()))
+	for _, s := range host.Kinds {
+		if len(s.Reads) > 0 {
+			p.Line("Also reads, for %s: %s", s.Kind, strings.Join(s.Reads, ", "))
+		}
+	}
+	if len(host.HomeVariables) > 0 {
+		p.Line("Home moved by: %s", strings.Join(host.HomeVariables, ", "))
+	}
+	if host.MemoryLimit > 0 {
+		p.Line("Cuts always-on text at: %s", text.Bytes(host.MemoryLimit))
+	}
+	for _, step := range host.Steps() {
+		p.Line("To activate %s: %s", step[0], step[1])
+	}
+}
+
+// shouted puts a table's heading in capitals.
+func shouted(rows [][]string) [][]string {
+	for i, cell := range rows[0] {
+		rows[0][i] = strings.ToUpper(cell)
+	}
+	return rows
+}
