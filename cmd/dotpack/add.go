@@ -1,11 +1,8 @@
 package main
 
 import (
-	"cmp"
-
 	"github.com/spf13/cobra"
 
-	"github.com/dotpack/dotpack/internal/source"
 	"github.com/dotpack/dotpack/internal/workspace"
 	"github.com/dotpack/dotpack/schema"
 )
@@ -24,8 +21,7 @@ until you apply. SOURCE is a folder, github:owner/repo or a git URL.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.declared(func(w *workspace.Workspace) error {
 				overlay.Source = args[0]
-				overlay.Name = cmp.Or(overlay.Name, source.DefaultName(cmp.Or(overlay.Dir, overlay.Source)))
-				o, err := w.AddOverlay(cmd.Context(), overlay)
+				o, err := w.AddOverlay(cmd.Context(), &overlay)
 				if err != nil {
 					return err
 				}

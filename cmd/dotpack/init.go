@@ -34,7 +34,9 @@ func newInitCommand(a *app) *cobra.Command {
 						Hosts   []string `json:"hosts"`
 					}{report.Version, path, hosts})
 				}
-				a.print.Line("Wrote %s for %s.", path, strings.Join(hosts, ", "))
+				if !a.print.Quiet {
+					a.print.Line("Wrote %s for %s.", path, strings.Join(hosts, ", "))
+				}
 				a.print.Notice("next: declare an overlay there or with `dotpack add SOURCE`, then run `dotpack plan`")
 				return nil
 			})

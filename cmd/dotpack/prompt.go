@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -24,7 +25,11 @@ the fragment appended to context_profile.prompt_fragments. Without a dotpack.cue
   echo '{}' | dotpack prompt --mode plan --options -`,
 		Args: takes(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if mode == "" && !live {
+			if live {
+				a.answerTurn(cmd.Context())
+				return nil
+			}
+			if mode == "" {
 				return diag.Problem{Message: "--mode is required", Mend: "try `dotpack prompt --mode plan`"}
 			}
 			return a.located(func(w *workspace.Workspace) error {
@@ -33,11 +38,6 @@ the fragment appended to context_profile.prompt_fragments. Without a dotpack.cue
 					return err
 				}
 				a.print.Meter.Clear() // what follows may wait on stdin
-				if live {
-					event, _ := a.readStdin() // a turn goes on without it
-					_, err := a.stdout.Write(policy.Live(event, w.Getenv))
-					return err
-				}
 				a.print.Warn(warnings...)
 				return a.showFragment(w, policy.Fragment(mode, lane), options)
 			})
@@ -49,6 +49,21 @@ the fragment appended to context_profile.prompt_fragments. Without a dotpack.cue
 	cmd.Flags().BoolVar(&live, "live", false, "answer a host's per-turn hook, whose event is on stdin")
 	cmd.MarkFlagsMutuallyExclusive("live", "mode")
 	return cmd
+}
+
+// answerTurn drops every error, since a host would show it or refuse the turn.
+func (a *app) answerTurn(ctx context.Context) {
+	var event []byte
+	if !isTerminal(a.stdin) {
+		event, _ = a.readStdin()
+	}
+	_ = a.located(func(w *workspace.Workspace) error {
+		policy, _, err := w.PromptPolicy(ctx)
+		if err == nil {
+			_, err = a.stdout.Write(policy.Live(event, w.Getenv))
+		}
+		return err
+	})
 }
 
 func (a *app) showFragment(w *workspace.Workspace, fragment *prompt.Fragment, optionsFile string) error {

@@ -16,11 +16,10 @@ func newRemoveCommand(a *app) *cobra.Command {
 		ValidArgsFunction: a.complete((*workspace.Workspace).OverlayNames),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.declared(func(w *workspace.Workspace) error {
-				if err := w.RemoveOverlay(args[0]); err != nil {
-					return err
+				file, o, err := w.RemoveOverlay(cmd.Context(), args[0])
+				if file != "" {
+					a.print.Notice("removed overlay " + args[0] + " from " + w.Display(file) + "; `dotpack apply` removes its files")
 				}
-				a.print.Notice("removed overlay " + args[0] + " from " + w.Display(w.Declaration) + "; `dotpack apply` removes its files")
-				o, err := w.Plan(cmd.Context(), workspace.Request{})
 				if err != nil {
 					return err
 				}

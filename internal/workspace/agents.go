@@ -11,6 +11,7 @@ import (
 	"github.com/dotpack/dotpack/internal/overlay"
 	"github.com/dotpack/dotpack/internal/prompt"
 	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
 )
 
 // AgentResolver returns the resolver for the registries of a declaration, which may be nil.
@@ -63,7 +64,7 @@ func (w *Workspace) PromptPolicy(ctx context.Context) (*prompt.Policy, []diag.Pr
 	}
 	offline := *w
 	offline.Offline = true
-	r := &resolver{Resolved: &Resolved{view: &View{}}, w: &offline, request: Request{SkipUnfetched: true}}
+	r := &resolver{Resolved: &Resolved{view: w.View(w.FS, &state.Ledger{})}, w: &offline, request: Request{SkipUnfetched: true}}
 	if r.recordedPins, err = w.readPins(declarations); err != nil {
 		return nil, nil, err
 	}

@@ -1,9 +1,7 @@
 package workspace
 
 import (
-	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,7 +9,6 @@ import (
 	"github.com/dotpack/dotpack/internal/declaration"
 	"github.com/dotpack/dotpack/internal/digest"
 	"github.com/dotpack/dotpack/internal/disk"
-	"github.com/dotpack/dotpack/internal/source"
 	"github.com/dotpack/dotpack/internal/suggest"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/reconcile"
@@ -67,7 +64,13 @@ func (w *Workspace) DetectHosts() []string {
 
 // Init writes a first declaration and changes nothing else. It returns the hosts that it declares:
 // the given ones, else those found here, else the one whose form resources are written in.
-func (w *Workspace) Init(hosts []string) ([]string, error) {
+func (w *Workspace) Init(given []string) ([]string, error) {
+	var hosts []string
+	for _, host := range given {
+		if host = strings.TrimSpace(host); host != "" && !slices.Contains(hosts, host) {
+			hosts = append(hosts, host)
+		}
+	}
 	if len(hosts) == 0 {
 		hosts = w.DetectHosts()
 	}
@@ -93,85 +96,4 @@ func (w *Workspace) Init(hosts []string) ([]string, error) {
 		return nil, err
 	}
 	return hosts, reconcile.Edit(w.Root, &plan.Plan{Writes: []plan.Write{write}})
-}
-
-// AddOverlay declares an overlay, once the result is known to plan, and returns that plan.
-// A local source is given from the working directory.
-func (w *Workspace) AddOverlay(ctx context.Context, o schema.Overlay) (*Outcome, error) {
-	switch {
-	case source.Redact(o.Source) != o.Source:
-		return nil, diag.Problem{
-			Message: "that URL holds credentials, which would be committed with " + DeclarationName,
-			Mend:    "add " + source.Redact(o.Source) + ", and give them to git through a credential helper",
-		}
-	case !source.IsGit(o.Source) && !strings.HasPrefix(o.Source, "~"):
-		if relative, err := filepath.Rel(filepath.Dir(w.Declaration), w.expandFrom(w.Dir, o.Source)); err == nil {
-			if o.Source = filepath.ToSlash(relative); !strings.HasPrefix(o.Source+"/", "../") && o.Source != "." {
-				o.Source = "./" + o.Source
-			}
-		}
-	}
-	write, err := w.Rewrite(w.Declaration, func(data []byte) ([]byte, error) { return declaration.AddOverlay(data, o) })
-	if err != nil {
-		return nil, err
-	}
-	outcome, err := w.With(write).Plan(ctx, Request{})
-	if err != nil {
-		return nil, err
-	}
-	return outcome, reconcile.Edit(w.Root, &plan.Plan{Writes: []plan.Write{write}})
-}
-
-// RemoveOverlay takes an overlay out of the declaration. Its files stay until the next apply.
-func (w *Workspace) RemoveOverlay(name string) error {
-	write, err := w.Rewrite(w.Declaration, func(data []byte) ([]byte, error) { return declaration.RemoveOverlay(w.Declaration, data, name) })
-	if err != nil {
-		return err
-	}
-	return reconcile.Edit(w.Root, &plan.Plan{Writes: []plan.Write{write}})
-}
-
-// GitOverlays returns the names of the declared overlays that have a pin to move.
-func (w *Workspace) GitOverlays() ([]string, error) {
-	return w.overlayNames(func(o schema.Overlay) bool { return source.IsGit(o.Source) })
-}
-
-// OverlayNames returns the names of the declared overlays.
-func (w *Workspace) OverlayNames() ([]string, error) {
-	return w.overlayNames(func(schema.Overlay) bool { return true })
-}
-
-func (w *Workspace) overlayNames(wanted func(schema.Overlay) bool) ([]string, error) {
-	declarations, err := w.Load()
-	if err != nil {
-		return nil, err
-	}
-	overlays := declarations.Config.Overlays
-	if declarations.Personal != nil {
-		overlays = slices.Concat(overlays, declarations.Personal.Overlays)
-	}
-	var names []string
-	for _, o := range overlays {
-		if wanted(o) {
-			names = append(names, o.Name)
-		}
-	}
-	return names, nil
-}
-
-// Updating returns the test for [Request.Update] that picks the named overlays, or with no names all.
-func (w *Workspace) Updating(names []string) (func(string) bool, error) {
-	known, err := w.GitOverlays()
-	if err != nil {
-		return nil, err
-	}
-	for _, name := range names {
-		if !slices.Contains(known, name) {
-			return nil, diag.Problem{
-				Message: fmt.Sprintf("no overlay named %q has a git source", name),
-				Mend:    suggest.Mend(name, known, "a local overlay has no pin, and `dotpack apply` installs its changes"),
-			}
-		}
-	}
-	return func(name string) bool { return len(names) == 0 || slices.Contains(names, name) }, nil
 }

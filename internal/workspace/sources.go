@@ -45,10 +45,19 @@ func (r *resolver) findSources(ctx context.Context, l *Layer) (map[string]overla
 			dir, _, err := disk.Resolve(r.w.FS, r.w.Expand(declared.Source))
 			sources[declared.Name] = overlay.Source{Dir: dir, Unavailable: !r.mayRead(dir)}
 			problems = append(problems, err)
+			if declared.Ref != "" {
+				r.Warnings = append(r.Warnings, diag.Problem{
+					Position: l.Config.Locate("overlays", declared.Name, "ref"),
+					Message:  fmt.Sprintf("overlay %s is a local folder, which is read as it stands, whatever its ref", declared.Name),
+					Mend:     "drop ref, or give the source as a file:// URL",
+				})
+			}
 		}
 	}
 	if len(requests) > 0 {
+		moved := len(r.Moves)
 		problems = append(problems, r.fetch(ctx, l, requests, sources))
+		r.keepFrozenPins(l, sources, slices.Clone(r.Moves[moved:]))
 	}
 	return sources, errors.Join(problems...)
 }
@@ -108,11 +117,32 @@ func (r *resolver) fetch(ctx context.Context, l *Layer, requests []source.Reques
 func (r *resolver) pin(pin state.Pin) {
 	r.Pins = append(r.Pins, pin)
 	move := Move{Overlay: pin.Overlay, Source: pin.Source, To: pin.Commit}
-	if i := slices.IndexFunc(r.recordedPins, func(old state.Pin) bool { return old.Overlay == pin.Overlay && old.Personal == pin.Personal }); i >= 0 {
+	if i := slices.IndexFunc(r.recordedPins, pins(pin.Overlay, pin.Personal)); i >= 0 {
 		move.From = r.recordedPins[i].Commit
 	}
 	if move.From != move.To {
 		r.Moves = append(r.Moves, move)
+	}
+}
+
+func pins(overlay string, personal bool) func(state.Pin) bool {
+	return func(pin state.Pin) bool { return pin.Overlay == overlay && pin.Personal == personal }
+}
+
+// keepFrozenPins takes back each move to a commit whose manifest is broken. That overlay's files
+// stay as recorded, so the pin must go on naming the commit that they came from.
+func (r *resolver) keepFrozenPins(l *Layer, sources map[string]overlay.Source, moves []Move) {
+	if moves = slices.DeleteFunc(moves, func(move Move) bool { return move.From == "" }); len(moves) == 0 {
+		return
+	}
+	// Resolving the overlays reports the same problems.
+	overlays, _, _ := overlay.Manifests(overlay.Input{FS: r.w.FS, Root: r.w.Root, Config: l.Config, Sources: sources})
+	for _, move := range moves {
+		if slices.ContainsFunc(overlays, func(o overlay.Overlay) bool { return o.Name == move.Overlay && o.Frozen }) {
+			isIts := pins(move.Overlay, l.Personal)
+			r.Pins[slices.IndexFunc(r.Pins, isIts)] = r.recordedPins[slices.IndexFunc(r.recordedPins, isIts)]
+			r.Moves = slices.DeleteFunc(r.Moves, func(other Move) bool { return other == move })
+		}
 	}
 }
 
