@@ -168,6 +168,9 @@ func (t *Translator) command(command string) string {
 	return preamble().ReplaceAllString(command, "")
 }
 
+// HookKey is equal for hooks that may be one, as different hosts have it.
+func HookKey(hook schema.Hook) string { return hook.Event + " " + unquoted(hook.Command) }
+
 // unquoted hides how a command spells the project's folder.
 func unquoted(command string) string {
 	return strings.NewReplacer(`"`, "", "${"+projectVariable+"}", "$"+projectVariable).Replace(command)

@@ -49,18 +49,25 @@ func (t *Translator) Join(r *schema.Resource, c Copy) (*schema.Resource, bool) {
 	}
 	rendered := CopyOf(out.Wants[0])
 	back, err := t.translate(rendered)
-	if err != nil || !sameCore(found.Resource, back.Resource) {
+	if err != nil {
+		return nil, false
+	}
+	// A description that only this host has is one of its fields.
+	if description := found.Resource.Description; r.Description == "" && description != "" && c.Kind != schema.KindHook {
+		r, back.Resource.Description = t.withOwn(r, value.Map{textField("description", description)}), description
+	}
+	if !sameCore(found.Resource, back.Resource) {
 		return nil, false
 	}
 	if c.Kind == schema.KindHook {
 		own := found.Resource.HostFields[t.host.Name]
 		// A rendering that has lost a handler or part of a matcher only looks the same.
 		loses := slices.ContainsFunc(out.Losses, func(loss adapters.Loss) bool { return !strings.HasPrefix(loss.What, "field ") })
-		return t.withOwn(r, own), !loses && len(out.Wants) == 1
+		return t.withOwn(r, own), !loses
 	}
 	own, added := t.differences(c, rendered)
 	for _, field := range added {
-		if !value.Equal(t.host.Agents.Defaults.Get(field.Key), field.Value) {
+		if !value.Equal(slices.Concat(t.host.Agents.Defaults, t.host.Rules.Scoped).Get(field.Key), field.Value) {
 			return nil, false
 		}
 	}

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/internal/importer"
+	"github.com/dotpack/dotpack/internal/migrate"
+	"github.com/dotpack/dotpack/internal/workspace"
+)
+
+func newImportCommand(a *app) *cobra.Command {
+	var options importer.Options
+	cmd := &cobra.Command{
+		Use:   "import",
+		Short: "Turn what hosts already have into sources and a declaration",
+		Long: "Copy the skills, agents, rules, commands, MCP servers and hooks that hosts already have into an overlay,\n" +
+			"declare it, and record where each one lives. No host's file changes, and `dotpack check` passes afterwards.\n" +
+			"Memory files, links and entries with a literal secret stay yours. Import again at any time to add more.\n\n" +
+			"--from reads one host, or converts the sources of " + strings.Join(migrate.Tools(), ", ") + ".",
+		Example: "  dotpack import --dry-run\n  dotpack import\n  dotpack import --from " + migrate.Tools()[0] + "\n  dotpack import --scope user",
+		Args:    takes(cobra.NoArgs),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.located(func(w *workspace.Workspace) error {
+				result, err := importer.Run(cmd.Context(), w, options)
+				if err != nil {
+					return err
+				}
+				if a.isJSON() {
+					return a.print.JSON(a.print.ImportResult(result, options.DryRun))
+				}
+				a.print.Import(result, options.DryRun)
+				return nil
+			})
+		},
+	}
+	cmd.Flags().StringVar(&options.From, "from", "", "the one host or tool to import from, by `name`")
+	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "show what would be imported, and change nothing")
+	_ = cmd.RegisterFlagCompletionFunc("from", cobra.FixedCompletions(importer.Origins(adapters.Default()), cobra.ShellCompDirectiveNoFileComp))
+	return cmd
+}

@@ -1,0 +1,221 @@
+package importer
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/digest"
+	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// trial is a draft being tried on a preview of the files.
+type trial struct {
+	*draft
+	plan.Plan
+	writers map[string]*version // by the location of each new source
+	failed  bool
+	dropped map[*found]bool
+}
+
+// try returns the result of a draft that leaves nothing to apply. Otherwise it gives up
+// the copies and hosts that are to blame, and returns nil.
+func (j *job) try(ctx context.Context, d *draft) (*Result, error) {
+	t := &trial{draft: d, writers: map[string]*version{}, dropped: map[*found]bool{}}
+	defer func() { j.copies = slices.DeleteFunc(j.copies, func(f *found) bool { return t.dropped[f] }) }()
+	if err := t.write(); err != nil || t.failed {
+		return nil, err
+	}
+	taken, err := j.w.With(t.Writes...).Plan(ctx, workspace.Request{NoSetup: true, Details: true, Importing: d.importing})
+	if err != nil {
+		return nil, t.blameSources(err)
+	}
+	if t.judge(taken, true); t.failed {
+		return nil, nil
+	}
+	t.record(taken)
+	after, err := j.w.With(t.Writes...).Plan(ctx, workspace.Request{NoSetup: true, Details: true})
+	if err != nil {
+		return nil, err
+	}
+	if t.judge(after, false); t.failed {
+		return nil, nil
+	}
+	return t.result(after), nil
+}
+
+// write adds the new sources and the declaration.
+func (t *trial) write() error {
+	folded := map[string]bool{}
+	for _, v := range t.versions {
+		if v.first == nil {
+			continue
+		}
+		writes, err := t.sources(v)
+		if err == nil && folded[strings.ToLower(writes[0].Path)] {
+			err = diag.Problem{Message: "its source would differ from another's only by case", Mend: "rename one of the two, then import again"}
+		}
+		if err != nil {
+			t.drop(v.first, err)
+			continue
+		}
+		folded[strings.ToLower(writes[0].Path)] = true
+		for _, write := range writes {
+			t.writers[t.w.Root.Abs(write.Path)], t.writers[write.Path] = v, v
+		}
+		t.Writes = append(t.Writes, writes...)
+	}
+	write, err := t.w.Rewrite(t.w.Declaration, t.declare)
+	if err == nil && digest.Exact(write.Content.Data) != write.Before {
+		t.Writes = append(t.Writes, write)
+	}
+	return err
+}
+
+func (t *trial) drop(f *found, why error) {
+	if t.failed = true; !t.dropped[f] {
+		t.dropped[f] = true
+		t.reject(f, why)
+	}
+}
+
+// blameSources gives up the copies that the problems are about. It returns them if they are about none.
+func (t *trial) blameSources(err error) error {
+	for _, problem := range diag.All(err) {
+		v := t.writers[problem.File]
+		if versions := t.byID[schema.ID(problem.Resource)]; v == nil && versions != nil {
+			v = versions[len(versions)-1]
+		}
+		if v != nil && v.first != nil {
+			t.drop(v.first, diag.Problem{Message: problem.Message, Mend: problem.Mend})
+		}
+	}
+	if t.failed {
+		return nil
+	}
+	return err
+}
+
+// judge blames each gain of a host that would take a write to a host's file, or that does not reach the host's copy.
+func (t *trial) judge(o *workspace.Outcome, mayRecord bool) {
+	for _, change := range o.Changes {
+		if !mayRecord || change.Action != plan.Adopt && change.Action != plan.Record {
+			t.blame(change.Subject, "managing it would "+string(change.Action)+" "+change.Path)
+		}
+	}
+	for _, conflict := range o.Conflicts {
+		t.blame(conflict.Subject, "managing it would be a conflict at "+conflict.Path)
+	}
+	if t.failed {
+		return
+	}
+	reached := map[share][]string{}
+	for i := range o.Resolved.Wants {
+		for want, h := &o.Resolved.Wants[i], 0; h < len(want.Hosts); h++ {
+			reached[share{want.Resource, want.Hosts[h]}] = append(reached[share{want.Resource, want.Hosts[h]}], want.Path)
+		}
+	}
+	for _, v := range t.versions {
+		for host, f := range v.copies {
+			if paths := reached[share{v.ID(), host}]; paths == nil || f != nil && !slices.Contains(paths, f.Path) {
+				t.giveUp(v, host, "the declaration would not give "+string(v.ID())+" to "+host)
+			}
+		}
+	}
+}
+
+// blame gives up the gains behind a change: first those of hosts that only look on, then the others.
+func (t *trial) blame(subject plan.Subject, why string) {
+	for _, v := range t.byID[subject.Resource] {
+		if v.overlay != subject.Overlay {
+			continue
+		}
+		gained := without(v.hosts(), v.Hosts)
+		if named := among(gained, subject.Hosts); len(named) > 0 {
+			gained = named
+		}
+		onlookers := slices.DeleteFunc(slices.Clone(gained), func(host string) bool { return v.copies[host] != nil && v.copies[host].owners[0] == host })
+		if len(onlookers) > 0 {
+			gained = onlookers
+		}
+		for _, host := range gained {
+			t.giveUp(v, host, why)
+		}
+	}
+}
+
+func (t *trial) giveUp(v *version, host, why string) {
+	t.failed = true
+	switch f := v.copies[host]; {
+	case f == nil:
+		t.barred[share{v.ID(), host}] = true
+	case f.owners[0] == host:
+		t.drop(f, diag.Problem{Message: why, Mend: "keep it by hand"})
+	default:
+		f.owners, f.readers = without(f.owners, []string{host}), without(f.readers, []string{host})
+	}
+}
+
+// record adds the ledger's writes for the imported resources, and none for what else may be pending.
+func (t *trial) record(o *workspace.Outcome) {
+	records, imported := map[string]bool{}, map[schema.ID]bool{}
+	for _, v := range t.versions {
+		if len(v.copies) > 0 {
+			records[t.w.Root.ClaimsPath(v.ID(), false)], imported[v.ID()] = true, true
+		}
+	}
+	for _, write := range o.Writes {
+		if records[write.Path] {
+			t.Writes = append(t.Writes, write)
+		}
+	}
+	for _, change := range o.Changes {
+		if imported[change.Resource] {
+			t.Changes = append(t.Changes, change)
+		}
+	}
+}
+
+func (t *trial) result(after *workspace.Outcome) *Result {
+	result := &Result{Hosts: t.hosts, Memory: t.memory(), Pending: len(after.Changes) + len(after.Conflicts), Plan: t.Plan}
+	var ignored []string
+	for _, v := range t.versions {
+		if len(v.copies) > 0 {
+			result.Resources = append(result.Resources, t.describe(v))
+		}
+		for host, f := range v.copies {
+			if f != nil && f.isIgnored {
+				ignored = append(ignored, f.Path)
+			}
+			for i := 0; f != nil && f.owners[0] == host && i < len(f.Notes); i++ {
+				result.Warnings = append(result.Warnings, diag.Problem{Position: diag.Position{File: f.Path}, Message: f.Notes[i]})
+			}
+		}
+	}
+	for f, why := range t.unused {
+		t.reject(f, why)
+	}
+	slices.SortStableFunc(result.Resources, func(a, b Resource) int { return cmp.Compare(a.ID, b.ID) })
+	result.Left = t.sorted(t.left)
+	result.Warnings = slices.Concat(t.sorted(result.Warnings), t.sourceWarnings(after), ignoredCopies(ignored))
+	return result
+}
+
+// sourceWarnings returns what a plan has to say about the new sources, such as that one has hidden text.
+func (t *trial) sourceWarnings(after *workspace.Outcome) []diag.Problem {
+	return slices.DeleteFunc(slices.Clone(after.Warnings), func(warning diag.Problem) bool { return t.writers[warning.File] == nil })
+}
+
+func (j *job) sorted(problems []diag.Problem) []diag.Problem {
+	for i := range problems {
+		problems[i].File = j.w.Display(problems[i].File)
+	}
+	slices.SortFunc(problems, func(a, b diag.Problem) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Message, b.Message))
+	})
+	return slices.Compact(problems)
+}
