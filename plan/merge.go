@@ -128,6 +128,6 @@ func foreignMerge(line int) error {
 	return diag.Problem{
 		Position: diag.Position{Line: line},
 		Message:  "a merge left a conflict in content that dotpack does not own",
-		Mend:     "resolve your own part of it, keep either side of dotpack's, and run dotpack apply again",
+		Mend:     "resolve your own part of it, keep either side of dotpack's, and run `dotpack apply` before you commit",
 	}
 }

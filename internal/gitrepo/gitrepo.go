@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/disk"
@@ -30,6 +31,7 @@ type Repo struct {
 	commonDir string // shared by all work trees
 	env       gitprog.Env
 	objects   gitprog.Objects
+	merged    sync.Map // folder → func() [][]byte, which reads it once
 }
 
 // Open finds the repository around dir, without starting git. A nil env is this process's.
