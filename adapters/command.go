@@ -54,7 +54,7 @@ func (j *job) commandName(d *draft) string {
 	return flat
 }
 
-// commandAsSkill makes the same file for every host, so that hosts which read each other's skills can share it.
+// commandAsSkill keeps the canonical placeholders, so that hosts which read each other's skills can share the file.
 func (j *job) commandAsSkill(d *draft) {
 	const longest = 1024 // of a description, by the Agent Skills specification
 	r := j.Resource

@@ -71,6 +71,13 @@ func TestHooks(t *testing.T) {
 			[]string{"claude-code omits hook/h: a path into its overlay, whose files are not installed"}},
 		{"borrowed, and alike", input("claude-code copilot-cli cursor", on("Stop", ""), twin),
 			[]string{".claude/settings.json [claude-code copilot-cli cursor] hooks.Stop += {" + handlers}},
+		{"not borrowed, where it would never fire", input("claude-code copilot-cli", on("PreToolUse", "mcp__s__t")), []string{
+			`.claude/settings.json [claude-code] hooks.PreToolUse += {"matcher":"mcp__s__t",` + handlers, ".github/hooks/h.json [copilot-cli]",
+		}},
+		{"borrowed, where part of it fires", input("claude-code copilot-cli", on("PreToolUse", "Bash|mcp__s__t")), []string{
+			`.claude/settings.json [claude-code copilot-cli] hooks.PreToolUse += {"matcher":"Bash|mcp__s__t",` + handlers,
+			"copilot-cli loses hook/h: a matcher for MCP tools, in a hook that also matches other things",
+		}},
 		{"tools", input("gemini-cli", on("PreToolUse", "Edit,MultiEdit, NotebookEdit")), []string{
 			gemini("BeforeTool", "^(replace)$"), "gemini-cli loses hook/h: a matcher for tool NotebookEdit",
 		}},

@@ -166,11 +166,15 @@ func (j *job) lender(d *draft, kind schema.Kind) *installed {
 			return c
 		}
 	}
-	if d.imported || j.Resource.HostFields[d.Name] != nil {
+	partlyDeaf, deaf := d.deafTo(j.Resource)
+	if d.imported || j.Resource.HostFields[d.Name] != nil || deaf {
 		return nil
 	}
 	for _, c := range j.copies {
 		if slices.Contains(d.spots[kind].borrows, c.area) && j.worksFor(c, d) {
+			if partlyDeaf { // in a second copy, the rest would fire twice
+				d.lose("a matcher for MCP tools, in a hook that also matches other things")
+			}
 			return c
 		}
 	}

@@ -58,9 +58,6 @@ func (d *draft) toolMatcher(matcher string) []string {
 // matchTool translates one alternative of a matcher: a name, or a regular expression over names.
 func (d *draft) matchTool(choice string) []string {
 	tools := d.Hooks.Tools
-	if tools == nil {
-		return []string{choice}
-	}
 	if native, ok := tools.Native(choice); ok {
 		return []string{native}
 	}
@@ -69,6 +66,9 @@ func (d *draft) matchTool(choice string) []string {
 	}
 	if native, ok := serverTool(d.ServerTool, strings.Trim(choice, "^$"), ".*"); ok {
 		return []string{native}
+	}
+	if tools == nil {
+		return []string{choice}
 	}
 	expression, err := regexp.Compile(choice)
 	if err != nil || pattern(plainWords).MatchString(choice) {
@@ -85,6 +85,24 @@ func (d *draft) matchTool(choice string) []string {
 		d.lose("a matcher for MCP tools inside " + choice)
 	}
 	return natives
+}
+
+// deafTo reports whether some, and whether all, of what a resource's hooks match would pass the host by in the
+// canonical host's files. It reads matchers there as they stand, but has its own names for servers' tools.
+func (h *Host) deafTo(r *schema.Resource) (some, all bool) {
+	if h.Canonical || h.Hooks.Tools != nil {
+		return false, false
+	}
+	all = true
+	for _, hook := range r.Hooks {
+		choices := alternatives(hook.Matcher)
+		all = all && len(choices) > 0
+		for _, choice := range choices {
+			_, isServed := serverTool(h.ServerTool, strings.Trim(choice, "^$"), "")
+			some, all = some || isServed, all && isServed
+		}
+	}
+	return some, some && all
 }
 
 // alternatives splits a matcher at the bars outside brackets, and a list of plain words at commas too.

@@ -163,7 +163,7 @@ type Shape struct {
 // Hooks describes a host's hooks. Each event's list is at the location's key, under the event's name.
 type Hooks struct {
 	Events Names
-	// Tools translates matchers; nil if the host knows the canonical names.
+	// Tools translates matchers; nil if the host knows the canonical names of its own tools.
 	Tools     Names
 	Substring bool // a plain word in a matcher also matches longer names
 	Triggers  Triggers

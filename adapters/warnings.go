@@ -30,9 +30,10 @@ func (j *job) watch(kind schema.Kind) {
 	for _, t := range j.targets {
 		var seen []string
 		served, alike := false, true
+		_, deaf := t.deafTo(j.Resource)
 		for _, c := range j.copies {
 			isOwn := slices.Contains(c.hosts, t.Name)
-			if isOwn || c.hosts != nil && slices.Contains(t.spots[c.as].reads, c.area) {
+			if isOwn || c.hosts != nil && !deaf && slices.Contains(t.spots[c.as].reads, c.area) {
 				seen, served, alike = append(seen, c.area), served || isOwn, alike && c.as == kind
 			}
 		}

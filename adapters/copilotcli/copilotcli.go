@@ -72,7 +72,7 @@ var host = adapters.Host{
 		},
 		ToolStyle: adapters.ToolList, ServerTool: "{server}/{tool}",
 	},
-	Commands: adapters.Commands{AsSkill: true},
+	Commands: adapters.Commands{AsSkill: true, Arguments: "$ARGUMENTS", Positional: true},
 	Rules: adapters.Rules{
 		Format:  adapters.Format{Suffix: ".instructions.md", Fields: []adapters.Field{{Name: "description"}}},
 		GlobKey: "applyTo", Joined: true, Always: value.Map{{Key: "applyTo", Value: value.String("**")}},
