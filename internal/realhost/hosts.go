@@ -3,6 +3,7 @@
 package realhost
 
 import (
+	"fmt"
 	"maps"
 	"strings"
 	"testing"
@@ -12,12 +13,19 @@ import (
 type Host struct {
 	// Name is the host's name in a declaration.
 	Name string
+	// Shell is a call that prints ShellOutput.
+	Shell Call
+	// Read returns a call that reads a file. It is nil if the host has no tool for that.
+	Read func(file string) Call
+	// Ping returns a call of a server canary's tool; only that of "wiki" is allowed. It is nil if the host has no servers.
+	Ping func(server string) Call
+	// TerminalFlag comes before a message for the terminal UI. It is set if commands work only there.
+	TerminalFlag string
 
 	program  string
 	prompt   []string // the arguments before the message
 	plan     []string // the flags of plan mode
 	env      []string
-	shell    Call
 	command  func(name, arguments string) turn
 	subagent func(name string) []Call
 	prepare  func(*Runner) // before each run
@@ -32,13 +40,15 @@ const (
 var hosts = []*Host{
 	{
 		Name: "claude-code", program: "claude",
-		prompt: []string{"--allowedTools", "Bash(echo *)", "-p"},
+		prompt: []string{"--allowedTools", "Bash(echo *),mcp__wiki", "-p"},
 		plan:   []string{"--permission-mode", "plan"},
 		env: []string{
 			"ANTHROPIC_BASE_URL=" + mockURL, "ANTHROPIC_API_KEY=" + apiKey,
 			"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
 		},
-		shell:    Call{Tool: "Bash", Args: Args{"command": shellCommand}},
+		Shell:    Call{Tool: "Bash", Args: Args{"command": shellCommand}},
+		Read:     reader("Read", "file_path"),
+		Ping:     pinger("mcp__%s__ping"),
 		command:  typed("/"),
 		subagent: delegate("Agent", "subagent_type", Args{"description": errand, "run_in_background": false}),
 	},
@@ -49,7 +59,8 @@ var hosts = []*Host{
 			"-c", `model_providers.mock={name="mock",base_url="` + mockURL + `/v1",env_key="MOCK_KEY"}`,
 		},
 		env:     []string{"MOCK_KEY=" + apiKey},
-		shell:   Call{Tool: "exec_command", Args: Args{"cmd": shellCommand}},
+		Shell:   Call{Tool: "exec_command", Args: Args{"cmd": shellCommand}},
+		Ping:    pinger("mcp__%s/ping"),
 		command: typed("$"),
 		subagent: func(name string) []Call {
 			return []Call{
@@ -61,9 +72,11 @@ var hosts = []*Host{
 	},
 	{
 		Name: "gemini-cli", program: "gemini",
-		prompt:   []string{"--model", "gemini-2.5-pro", "--allowed-tools", "run_shell_command", "-p"},
+		prompt:   []string{"--model", "gemini-2.5-pro", "--allowed-tools", "run_shell_command,mcp_wiki_ping", "-p"},
 		env:      []string{"GOOGLE_GENAI_USE_VERTEXAI=true", "GOOGLE_VERTEX_BASE_URL=" + mockURL, "GOOGLE_API_KEY=" + apiKey},
-		shell:    Call{Tool: "run_shell_command", Args: Args{"command": shellCommand}},
+		Shell:    Call{Tool: "run_shell_command", Args: Args{"command": shellCommand}},
+		Read:     reader("read_file", "file_path"),
+		Ping:     pinger("mcp_%s_ping"),
 		command:  typed("/"),
 		subagent: delegate("invoke_agent", "agent_name", nil),
 		approve:  approveGemini,
@@ -76,7 +89,9 @@ var hosts = []*Host{
 			`OPENCODE_CONFIG_CONTENT={"provider":{"mock":{"npm":"@ai-sdk/openai-compatible","models":{"mock":{}},` +
 				`"options":{"baseURL":"` + mockURL + `/v1","apiKey":"` + apiKey + `"}}}}`,
 		},
-		shell: Call{Tool: "bash", Args: Args{"command": shellCommand, "description": errand}},
+		Shell: Call{Tool: "bash", Args: Args{"command": shellCommand, "description": errand}},
+		Read:  reader("read", "filePath"),
+		Ping:  pinger("%s_ping"),
 		command: func(name, arguments string) turn {
 			// OpenCode puts quotes around an argument that holds a space, so each word goes alone.
 			return turn{text: "--command=" + name, flags: strings.Fields(arguments)}
@@ -87,32 +102,34 @@ var hosts = []*Host{
 		Name: "pi", program: "pi",
 		prompt:  []string{"--provider", "mock", "--model", "mock", "-p"},
 		env:     []string{"PI_OFFLINE=1"},
-		shell:   Call{Tool: "bash", Args: Args{"command": shellCommand}},
+		Shell:   Call{Tool: "bash", Args: Args{"command": shellCommand}},
+		Read:    reader("read", "path"),
 		command: typed("/"),
 		prepare: preparePi,
 	},
 	{
 		Name: "qwen-code", program: "qwen",
 		// In the automatic approval mode, Qwen asks the model whether a subagent may start.
-		prompt:   []string{"--auth-type", "openai", "--approval-mode", "default", "--allowed-tools", "run_shell_command,agent", "-p"},
+		prompt:   []string{"--auth-type", "openai", "--approval-mode", "default", "--allowed-tools", "run_shell_command,agent,mcp__wiki__ping", "-p"},
 		env:      []string{"OPENAI_BASE_URL=" + mockURL + "/v1", "OPENAI_API_KEY=" + apiKey, "OPENAI_MODEL=mock"},
-		shell:    Call{Tool: "run_shell_command", Args: Args{"command": shellCommand, "is_background": false}},
+		Shell:    Call{Tool: "run_shell_command", Args: Args{"command": shellCommand, "is_background": false}},
+		Read:     reader("read_file", "file_path"),
+		Ping:     pinger("mcp__%s__ping"),
 		command:  typed("/"),
 		subagent: delegate("agent", "subagent_type", Args{"description": errand, "run_in_background": false}),
 		approve:  func(r *Runner) { r.Subcommand("mcp", "approve", "--all") },
 	},
 	{
 		Name: "copilot-cli", program: "copilot",
-		prompt: []string{"--allow-tool", "shell(echo)", "-p"},
+		prompt: []string{"--allow-tool", "shell(echo)", "--allow-tool", "wiki", "-p"},
 		env: []string{
 			"COPILOT_PROVIDER_BASE_URL=" + mockURL + "/v1", "COPILOT_PROVIDER_API_KEY=" + apiKey,
 			"COPILOT_MODEL=mock", "COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false",
 		},
-		shell: Call{Tool: "bash", Args: Args{"command": shellCommand, "description": errand}},
-		command: func(name, arguments string) turn {
-			// Copilot expands no command when headless. It offers each to the model as a skill.
-			return turn{text: "/" + name + " " + arguments, calls: []Call{{Tool: "skill", Args: Args{"skill": name}}}}
-		},
+		Shell:   Call{Tool: "bash", Args: Args{"command": shellCommand, "description": errand}},
+		Read:    reader("view", "path"),
+		Ping:    pinger("%s-ping"),
+		command: typed("/"), TerminalFlag: "-i",
 		subagent: delegate("task", "agent_type", Args{"description": errand, "name": "errand", "mode": "sync"}),
 		approve:  func(r *Runner) { r.Env = append(r.Env, "COPILOT_ALLOW_ALL=true") },
 	},
@@ -123,6 +140,14 @@ func typed(sigil string) func(name, arguments string) turn {
 	return func(name, arguments string) turn {
 		return turn{text: strings.TrimSpace(sigil + name + " " + arguments)}
 	}
+}
+
+func reader(tool, key string) func(file string) Call {
+	return func(file string) Call { return Call{Tool: tool, Args: Args{key: file}} }
+}
+
+func pinger(format string) func(server string) Call {
+	return func(server string) Call { return Call{Tool: fmt.Sprintf(format, server)} }
 }
 
 // delegate describes a tool that runs a subagent to its end.

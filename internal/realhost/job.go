@@ -53,6 +53,8 @@ type job struct {
 	Calls        []Call
 	// Questions are JSON-RPC requests to put to the program on its stdin, one after another.
 	Questions []Args
+	// Terminal runs the program on a terminal, and ends it once it has begun a turn.
+	Terminal bool
 }
 
 var sandboxWorks = sync.OnceValue(func() error {
@@ -101,10 +103,15 @@ func runInside() error {
 	if err != nil {
 		return err
 	}
-	m := &mock{script: j.Calls}
+	ctx, cancel := context.WithTimeout(context.Background(), j.Timeout)
+	defer cancel()
+	m := &mock{script: j.Calls, onTurn: func() {}}
+	if j.Terminal {
+		m.onTurn = cancel
+	}
 	go func() { _ = http.Serve(listener, m.handler()) }()
 
-	result, err := j.runProgram()
+	result, err := j.runProgram(ctx)
 	if err != nil {
 		return err
 	}
@@ -114,24 +121,25 @@ func runInside() error {
 	return json.NewEncoder(os.Stdout).Encode(result)
 }
 
-func (j job) runProgram() (*Result, error) {
+func (j job) runProgram(ctx context.Context) (*Result, error) {
 	// A file, unlike a pipe, is not held open by children that outlive the host.
 	output, err := os.Create(filepath.Join(j.Scratch, "output"))
 	if err != nil {
 		return nil, err
 	}
 	defer output.Close()
-	ctx, cancel := context.WithTimeout(context.Background(), j.Timeout)
-	defer cancel()
 	cmd := exec.CommandContext(ctx, j.Program, j.Args...)
 	cmd.Dir, cmd.Env, cmd.Stderr = j.Dir, j.Env, output
 
 	var result Result
-	if j.Questions == nil {
+	switch {
+	case j.Terminal:
+		err = runOnTerminal(cmd, output)
+	case j.Questions != nil:
+		result.Answers, err = converse(ctx, cmd, j.Questions)
+	default:
 		cmd.Stdout = output
 		err = cmd.Run()
-	} else {
-		result.Answers, err = converse(ctx, cmd, j.Questions)
 	}
 	if cmd.ProcessState == nil {
 		return nil, err

@@ -43,6 +43,7 @@ type mock struct {
 	requests []Request
 	servers  []Server
 	streams  []stream
+	onTurn   func()
 }
 
 func (m *mock) handler() http.Handler {
@@ -71,6 +72,7 @@ func (m *mock) serveModel(w http.ResponseWriter, r *http.Request) {
 	// A side request, such as one for a title, offers no tools and must not use up the script.
 	if len(offer.Tools) > 0 {
 		call = m.nextCall(id, request.Text)
+		m.onTurn()
 	}
 	m.mutex.Unlock()
 

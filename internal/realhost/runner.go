@@ -117,16 +117,27 @@ func (r *Runner) Prompt(text string, calls ...Call) *Result {
 	return r.turn(turn{text: text, calls: calls})
 }
 
-// Command runs a command, named as the host names it, with arguments.
-func (r *Runner) Command(name, arguments string) *Result {
+// Command runs a command, named as the host names it, with arguments. The model then makes the calls.
+func (r *Runner) Command(name, arguments string, calls ...Call) *Result {
 	r.t.Helper()
-	return r.turn(r.host.command(name, arguments))
+	turn := r.host.command(name, arguments)
+	turn.calls = calls
+	return r.turn(turn)
+}
+
+// Type starts the host's terminal UI with a message, and ends it as soon as the model is asked.
+func (r *Runner) Type(text string) *Result {
+	r.t.Helper()
+	if r.host.TerminalFlag == "" {
+		r.t.Fatalf("no terminal UI is known for %s", r.host.Name)
+	}
+	return r.run(job{Args: []string{r.host.TerminalFlag, text}, Terminal: true})
 }
 
 // Shell has the model run one shell command, which fires tool hooks and prints ShellOutput.
 func (r *Runner) Shell() *Result {
 	r.t.Helper()
-	return r.Prompt("hello", r.host.shell)
+	return r.Prompt("hello", r.host.Shell)
 }
 
 // Subagent has the model start the named subagent, and waits for it.
@@ -188,7 +199,7 @@ func (r *Runner) run(job job) *Result {
 	r.check(err)
 	result.t = r.t
 	r.t.Logf("%s: %d model requests in %.1f s", r.host.Name, len(result.Requests), time.Since(start).Seconds())
-	if result.Code != 0 && !r.MayFail {
+	if result.Code != 0 && !r.MayFail && !job.Terminal {
 		r.t.Fatalf("%s %q: exit code %d\n%s", r.host.program, job.Args, result.Code, result.Output)
 	}
 	return result

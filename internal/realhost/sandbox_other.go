@@ -4,9 +4,12 @@ package realhost
 
 import (
 	"errors"
+	"io"
 	"os/exec"
 )
 
 func runIsolated(*exec.Cmd) error { return errors.ErrUnsupported }
 
 func furnishNamespaces() error { return errors.ErrUnsupported }
+
+func runOnTerminal(*exec.Cmd, io.Writer) error { return errors.ErrUnsupported }
