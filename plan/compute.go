@@ -69,7 +69,8 @@ func Compute(in Input) (*Plan, error) {
 	p.updateLedger()
 	slices.SortStableFunc(p.plan.Changes, func(a, b Change) int { return a.compare(b.Subject) })
 	slices.SortStableFunc(p.plan.Conflicts, func(a, b Conflict) int { return a.compare(b.Subject) })
-	return &p.plan, nil
+	result := p.plan // a copy, so that the planner's working set can be freed
+	return &result, nil
 }
 
 type planner struct {

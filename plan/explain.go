@@ -11,6 +11,11 @@ import (
 // explain turns the verdicts into changes, conflicts and skips.
 func (p *planner) explain() {
 	history := sync.OnceValue(func() history { return newHistory(p.Ledger, p.Wants) })
+	writes := 0
+	for _, t := range p.targets {
+		writes += len(t.writes)
+	}
+	p.plan.Writes, p.plan.Changes = slices.Grow(p.plan.Writes, writes), slices.Grow(p.plan.Changes, writes)
 	for _, t := range p.targets {
 		p.plan.Writes = append(p.plan.Writes, t.writes...)
 		p.plan.Warnings = append(p.plan.Warnings, t.warnings...)
@@ -51,6 +56,59 @@ func (p *planner) explainSlot(t *target, s *slot, history func() history) {
 	}
 }
 
+// explainRevision adds a change for each difference in a record that no change to a file accounts for.
+func (p *planner) explainRevision(r *revision, after state.Record) {
+	add := func(claim *state.Claim, path string, cause Cause, note string) {
+		p.plan.Changes = append(p.plan.Changes, Change{Action: Record, Subject: subjectOf(claim, path), Cause: cause, Note: note})
+	}
+	switch whole := ownerOf(after, r.before); {
+	case r.before.Conflicted:
+		add(whole, after.Path, MergeConflict, "repairs the ledger")
+		return
+	case len(after.Pins) > 0:
+		add(whole, after.Path, DeclarationChanged, "pins commit "+after.Pins[0].Commit[:min(12, len(after.Pins[0].Commit))])
+	case len(r.before.Claims)+len(after.Claims) == 0:
+		add(whole, after.Path, NoLongerDeclared, "")
+	}
+	shown, notes := map[string]bool{}, map[string]string{}
+	for _, s := range r.slots {
+		for _, claim := range s.claims() {
+			shown[placeID(claim)] = shown[placeID(claim)] || s.action != "" || s.repaired
+			notes[placeID(claim)] = s.note
+		}
+		shown[s.target.Path+keyID(s.key)] = shown[s.target.Path+keyID(s.key)] || s.action != "" || s.repaired
+	}
+	for _, claim := range difference(r.before.Claims, after.Claims) {
+		place := placeID(claim)
+		if shown[place] {
+			continue
+		}
+		shown[place] = true
+		isThere := func(c state.Claim) bool { return placeID(&c) == place }
+		cause := DeclarationChanged
+		if i := slices.IndexFunc(r.before.Claims, isThere); !slices.ContainsFunc(after.Claims, isThere) {
+			cause = NoLongerDeclared
+		} else if i >= 0 && r.before.Claims[i].Hash != claim.Hash && claim.Overlay != "" {
+			cause = SourceChanged
+		}
+		add(claim, claim.Path, cause, notes[place])
+	}
+}
+
+func placeID(claim *state.Claim) string { return claim.Path + keyID(claim.Key) }
+
+// ownerOf returns a claim that names whose record it is, going by the first version that is not empty.
+func ownerOf(versions ...state.Record) *state.Claim {
+	for _, record := range versions {
+		if len(record.Claims) > 0 {
+			return &state.Claim{Resource: record.Claims[0].Resource, Overlay: record.Claims[0].Overlay}
+		} else if len(record.Pins) > 0 {
+			return &state.Claim{Resource: schema.NewID(schema.KindOverlay, record.Pins[0].Overlay), Overlay: record.Pins[0].Overlay}
+		}
+	}
+	return &state.Claim{Resource: "ledger/empty"}
+}
+
 func subjectOf(claim *state.Claim, path string) Subject {
 	hosts := claim.Hosts
 	if hosts == nil {
@@ -71,68 +129,4 @@ func (s *slot) mend(path string) string {
 	}
 	return "keep the edit with `dotpack capture " + path + "`, stop managing it with `dotpack forget " + id +
 		"`, or overwrite it with `dotpack apply --force`"
-}
-
-// history tells what was there before and what still is, from which a change's cause follows.
-type history struct {
-	recordedHosts map[schema.ID][]string
-	wantedHosts   map[schema.ID][]string
-	overlayHosts  map[string][]string // as recorded
-}
-
-func newHistory(ledger *state.Ledger, wants []state.Want) history {
-	h := history{map[schema.ID][]string{}, map[schema.ID][]string{}, map[string][]string{}}
-	for _, claim := range ledger.Claims() {
-		h.recordedHosts[claim.Resource] = withHosts(h.recordedHosts[claim.Resource], claim.Hosts)
-		h.overlayHosts[claim.Overlay] = withHosts(h.overlayHosts[claim.Overlay], claim.Hosts)
-	}
-	for i := range wants {
-		h.wantedHosts[wants[i].Resource] = withHosts(h.wantedHosts[wants[i].Resource], wants[i].Hosts)
-	}
-	return h
-}
-
-// withHosts adds to a set of hosts, and never returns an empty one.
-func withHosts(set, hosts []string) []string {
-	if set == nil {
-		set = []string{noHost}
-	}
-	for _, host := range hosts {
-		if !slices.Contains(set, host) {
-			set = append(set, host)
-		}
-	}
-	return set
-}
-
-func covers(set, hosts []string) bool {
-	return set != nil && !slices.ContainsFunc(hosts, func(host string) bool { return !slices.Contains(set, host) })
-}
-
-func (h history) cause(s *slot, claim *state.Claim) Cause {
-	record, kind := s.record(), claim.Resource.Kind()
-	hasSource := claim.Overlay != "" || kind == schema.KindAgent || kind == schema.KindBlock
-	switch {
-	case !s.isWanted() && hasSource && covers(h.wantedHosts[claim.Resource], claim.Hosts):
-		return SourceChanged
-	case !s.isWanted():
-		return NoLongerDeclared
-	case record != nil && !s.found.present:
-		return Missing
-	case record != nil && record.Hash == s.hash && (s.found.asWanted && record.Executable || !s.found.asWanted && !s.isUntouched()):
-		return EditedByHand
-	case record != nil && hasSource && record.Overlay == claim.Overlay && record.Rank == claim.Rank:
-		return SourceChanged
-	case record != nil || claim.Overlay == "":
-		return DeclarationChanged
-	}
-	// It is new. The source gained it, unless the resource or its overlay is new to one of these hosts.
-	known := h.recordedHosts[claim.Resource]
-	if known == nil && len(claim.Hosts) > 0 {
-		known = h.overlayHosts[claim.Overlay]
-	}
-	if covers(known, claim.Hosts) || len(claim.Hosts) == 0 && h.overlayHosts[claim.Overlay] != nil {
-		return SourceChanged
-	}
-	return DeclarationChanged
 }

@@ -9,99 +9,108 @@ import (
 	"github.com/dotpack/dotpack/state"
 )
 
+// revision is a record of the ledger that may have to change.
+type revision struct {
+	before state.Record
+	slots  []placedSlot // those with a claim that belongs in it
+	pins   []state.Pin
+}
+
+type placedSlot struct {
+	*slot
+	target *target
+}
+
 // updateLedger writes the records that differ from what the verdicts call for.
 func (p *planner) updateLedger() {
-	before, after := p.suspectRecords()
-	notes, written := map[claimPlace]string{}, state.Record{}
-	isSuspect := func(c *state.Claim) bool { return after[owner{c.Resource, c.Personal}] != nil }
+	revisions, written := p.findRevisions(), state.Record{}
 	for _, t := range p.targets {
 		for _, s := range t.slots {
-			if !p.Ignored && s.written == nil && !s.anyClaim(isSuspect) {
-				continue
+			p.fileSlot(revisions, placedSlot{s, t})
+			if p.Ignored || s.written != nil {
+				written.Claims = append(written.Claims, p.writtenAfter(s, p.claimsAfter(nil, t, s))...)
 			}
-			claims := p.claimsAfter(nil, t, s)
-			for _, claim := range claims {
-				if record := after[owner{claim.Resource, claim.Personal}]; record != nil {
-					record.Claims = append(record.Claims, claim)
-				}
-			}
-			if s.note != "" {
-				notes[placeOf(s.claim())] = s.note
-			}
-			written.Claims = append(written.Claims, p.writtenAfter(s, claims)...)
 		}
 	}
-	records := map[string]state.Record{}
-	for name := range before {
-		records[name] = state.Record{Path: name}
-	}
-	for _, record := range after {
-		records[record.Path] = *record
-	}
-	for _, pin := range p.Pins {
-		name := p.Root.PinPath(pin.Overlay, pin.Personal)
-		records[name] = state.Record{Path: name, Pins: []state.Pin{pin}}
-	}
-	shown := make(map[claimPlace]bool, len(p.plan.Changes))
-	for _, change := range p.plan.Changes {
-		shown[claimPlace{change.Resource, change.Path, keyID(change.Key)}] = true
-	}
-	for _, name := range slices.Sorted(maps.Keys(records)) {
-		if (p.Only == nil || path.Dir(name) != p.Root.RecordsDir(false)) && p.writeRecord(name, before[name], records[name]) {
-			p.explainRecord(before[name], records[name], shown, notes)
+	for _, name := range slices.Sorted(maps.Keys(revisions)) {
+		if p.Only != nil && path.Dir(name) == p.Root.RecordsDir(false) {
+			continue
+		}
+		r := revisions[name]
+		after := state.Record{Path: name, Pins: r.pins}
+		for _, s := range r.slots {
+			after.Claims = p.claimsAfter(after.Claims, s.target, s.slot)
+		}
+		after.Claims = slices.DeleteFunc(after.Claims, func(c state.Claim) bool { return p.recordPath(&c) != name })
+		if p.writeRecord(name, r.before, after) {
+			p.explainRevision(r, after)
 		}
 	}
 	p.writeRecord(p.Root.WrittenPath(), p.Ledger.Written, written)
 }
 
-// owner is whose claims one record holds.
-type owner struct {
-	resource schema.ID
-	personal bool
+func (p *planner) recordPath(claim *state.Claim) string {
+	return p.Root.ClaimsPath(claim.Resource, claim.Personal)
 }
 
-// suspectRecords returns the records that may have to change: those on disk by path, and an empty one to fill for each owner.
-// In most runs that is none, which spares building the whole ledger again.
-func (p *planner) suspectRecords() (before map[string]state.Record, after map[owner]*state.Record) {
-	before, after = map[string]state.Record{}, map[owner]*state.Record{}
-	suspect := func(claim *state.Claim) bool {
-		if o := (owner{claim.Resource, claim.Personal}); after[o] == nil {
-			after[o] = &state.Record{Path: p.Root.ClaimsPath(o.resource, o.personal)}
+// findRevisions returns, by path, the records that may have to change. In most runs that is only
+// the pins, which spares building the whole ledger again.
+func (p *planner) findRevisions() map[string]*revision {
+	revisions := map[string]*revision{}
+	revise := func(name string) *revision {
+		if revisions[name] == nil {
+			revisions[name] = &revision{}
 		}
-		return false
+		return revisions[name]
 	}
+	suspects := slices.Clone(p.dropped)
 	var claims []state.Claim
 	for _, t := range p.targets {
 		for _, s := range t.slots {
 			claims = p.claimsAfter(claims[:0], t, s)
-			if !slices.EqualFunc(claims, s.recorded, func(a state.Claim, b *state.Claim) bool { return a.Equal(*b) }) || t.document.isMerged() {
-				s.anyClaim(suspect)
+			if t.document.isMerged() || !slices.EqualFunc(claims, s.recorded, func(a state.Claim, b *state.Claim) bool { return a.Equal(*b) }) {
+				suspects = append(suspects, s.claims()...)
 			}
 		}
 	}
-	for _, claim := range p.dropped {
-		suspect(claim)
-	}
 	for _, record := range p.Ledger.Records {
-		if record.Conflicted || len(record.Claims) == 0 || !p.isFiledRight(record) {
+		if record.Conflicted || !p.isFiledRight(record) {
+			revise(record.Path)
 			for i := range record.Claims {
-				suspect(&record.Claims[i])
+				suspects = append(suspects, &record.Claims[i])
 			}
-			before[record.Path] = record
 		}
+	}
+	for _, claim := range suspects {
+		revise(p.recordPath(claim))
+	}
+	for _, pin := range p.Pins {
+		revise(p.Root.PinPath(pin.Overlay, pin.Personal)).pins = []state.Pin{pin}
 	}
 	for _, record := range p.Ledger.Records {
-		if len(record.Claims) > 0 && after[owner{record.Claims[0].Resource, record.Claims[0].Personal}] != nil {
-			before[record.Path] = record
+		if r := revisions[record.Path]; r != nil {
+			r.before = record
 		}
 	}
-	return before, after
+	return revisions
 }
 
+// isFiledRight reports whether a record holds claims, and only those that its name says.
 func (p *planner) isFiledRight(record state.Record) bool {
-	first := record.Claims[0]
-	return record.Path == p.Root.ClaimsPath(first.Resource, first.Personal) &&
-		!slices.ContainsFunc(record.Claims, func(c state.Claim) bool { return c.Resource != first.Resource })
+	return len(record.Claims) > 0 && record.Path == p.recordPath(&record.Claims[0]) &&
+		!slices.ContainsFunc(record.Claims, func(c state.Claim) bool { return c.Resource != record.Claims[0].Resource })
+}
+
+// fileSlot adds a slot to the revision of each resource that has a claim in it.
+func (p *planner) fileSlot(revisions map[string]*revision, s placedSlot) {
+	if len(revisions) == 0 {
+		return
+	}
+	for _, claim := range s.claims() {
+		if r := revisions[p.recordPath(claim)]; r != nil && (r.slots == nil || r.slots[len(r.slots)-1] != s) {
+			r.slots = append(r.slots, s)
+		}
+	}
 }
 
 // writeRecord adds the write that turns one record into another, and reports whether they differ.
@@ -125,67 +134,21 @@ func (p *planner) writeRecord(name string, before, after state.Record) bool {
 }
 
 // difference returns the claims that only one of the lists has, those of after first.
-func difference(before, after []state.Claim) []state.Claim {
+func difference(before, after []state.Claim) []*state.Claim {
 	if slices.EqualFunc(before, after, state.Claim.Equal) {
 		return nil
 	}
-	var differing []state.Claim
+	var differing []*state.Claim
 	for _, pair := range [][2][]state.Claim{{after, before}, {before, after}} {
-		byPath := map[string][]state.Claim{}
-		for _, claim := range pair[1] {
-			byPath[claim.Path] = append(byPath[claim.Path], claim)
+		byPath := map[string][]*state.Claim{}
+		for i := range pair[1] {
+			byPath[pair[1][i].Path] = append(byPath[pair[1][i].Path], &pair[1][i])
 		}
-		for _, claim := range pair[0] {
-			if !slices.ContainsFunc(byPath[claim.Path], claim.Equal) {
+		for i := range pair[0] {
+			if claim := &pair[0][i]; !slices.ContainsFunc(byPath[claim.Path], func(other *state.Claim) bool { return other.Equal(*claim) }) {
 				differing = append(differing, claim)
 			}
 		}
 	}
 	return differing
-}
-
-type claimPlace struct {
-	resource  schema.ID
-	path, key string
-}
-
-func placeOf(claim *state.Claim) claimPlace {
-	return claimPlace{claim.Resource, claim.Path, keyID(claim.Key)}
-}
-
-// explainRecord adds a change for each difference in a record that no change to a file accounts for.
-func (p *planner) explainRecord(before, after state.Record, shown map[claimPlace]bool, notes map[claimPlace]string) {
-	add := func(subject Subject, cause Cause, note string) {
-		p.plan.Changes = append(p.plan.Changes, Change{Action: Record, Subject: subject, Cause: cause, Note: note})
-	}
-	whole := &state.Claim{Resource: "ledger/unused"}
-	if claims := slices.Concat(after.Claims, before.Claims); len(claims) > 0 {
-		whole = &state.Claim{Resource: claims[0].Resource, Overlay: claims[0].Overlay}
-	} else if pins := slices.Concat(after.Pins, before.Pins); len(pins) > 0 {
-		whole = &state.Claim{Resource: schema.NewID(schema.KindOverlay, pins[0].Overlay), Overlay: pins[0].Overlay}
-	}
-	switch {
-	case before.Conflicted:
-		add(subjectOf(whole, after.Path), MergeConflict, "repairs the ledger")
-		return
-	case len(after.Pins) > 0:
-		add(subjectOf(whole, after.Path), DeclarationChanged, "pins commit "+after.Pins[0].Commit[:min(12, len(after.Pins[0].Commit))])
-	case len(before.Claims)+len(after.Claims) == 0:
-		add(subjectOf(whole, after.Path), NoLongerDeclared, "")
-	}
-	for _, claim := range difference(before.Claims, after.Claims) {
-		place := placeOf(&claim)
-		if shown[place] {
-			continue
-		}
-		shown[place] = true
-		isThere := func(c state.Claim) bool { return placeOf(&c) == place }
-		cause := DeclarationChanged
-		if i := slices.IndexFunc(before.Claims, isThere); !slices.ContainsFunc(after.Claims, isThere) {
-			cause = NoLongerDeclared
-		} else if i >= 0 && before.Claims[i].Hash != claim.Hash && claim.Overlay != "" {
-			cause = SourceChanged
-		}
-		add(subjectOf(&claim, claim.Path), cause, notes[place])
-	}
 }

@@ -221,6 +221,11 @@ func (t *target) composeBlock() string {
 // joinSections puts a blank line between sections, but none between two that form one list.
 func joinSections(texts []string) string {
 	var block strings.Builder
+	size := 0
+	for _, text := range texts {
+		size += len(text) + len("\n\n")
+	}
+	block.Grow(size)
 	for i, text := range texts {
 		if i > 0 {
 			previous := texts[i-1]

@@ -61,7 +61,12 @@ func (r Record) Encode() []byte {
 	encoder.SetEscapeHTML(false)
 	// Strings, numbers and booleans always encode.
 	_ = encoder.Encode(headerV1{formatVersion})
-	for _, c := range slices.SortedFunc(slices.Values(r.Claims), compareClaims) {
+	sorted := make([]*Claim, len(r.Claims))
+	for i := range r.Claims {
+		sorted[i] = &r.Claims[i]
+	}
+	slices.SortFunc(sorted, compareClaims)
+	for _, c := range sorted {
 		_ = encoder.Encode(claimV1{
 			Resource: c.Resource, Path: c.Path, Form: c.Form, Key: c.Key, Part: c.Part, Hosts: c.Hosts,
 			Overlay: c.Overlay, Via: c.Via, Priority: c.Rank.Priority, RankName: c.Rank.Name,
@@ -72,10 +77,10 @@ func (r Record) Encode() []byte {
 	for _, pin := range r.Pins {
 		_ = encoder.Encode(pinV1{pin.Overlay, pin.Source, pin.Ref, pin.Commit})
 	}
-	return out.Bytes()
+	return bytes.Clone(out.Bytes()) // without the buffer's spare room, since a plan holds thousands
 }
 
-func compareClaims(a, b Claim) int {
+func compareClaims(a, b *Claim) int {
 	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Form, b.Form), slices.Compare(a.Key, b.Key),
 		cmp.Compare(a.Part, b.Part), cmp.Compare(a.Hash, b.Hash), cmp.Compare(a.Resource, b.Resource))
 }

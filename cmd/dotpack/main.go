@@ -23,7 +23,10 @@ const (
 // errNotInStep ends a command that has already said what is pending.
 var errNotInStep = errors.New("not in step")
 
-func main() { os.Exit(run()) }
+func main() {
+	paceCollector()
+	os.Exit(run())
+}
 
 func run() (code int) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

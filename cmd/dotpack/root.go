@@ -10,6 +10,7 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/report"
 	"github.com/dotpack/dotpack/internal/suggest"
+	"github.com/dotpack/dotpack/internal/text"
 	"github.com/dotpack/dotpack/internal/workspace"
 	"github.com/dotpack/dotpack/schema"
 )
@@ -75,6 +76,11 @@ Exit codes: 0 done or in step, 1 error, 2 not in step.`,
 		}
 	}
 	root.AddCommand(otherCommands(a)...)
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		completion.Example = "  source <(dotpack completion bash)\n  dotpack completion fish > ~/.config/fish/completions/dotpack.fish"
+		parent(completion)
+	}
 	return root
 }
 
@@ -133,7 +139,11 @@ func usageError(cmd *cobra.Command, err error) error {
 func takes(check cobra.PositionalArgs) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if err := check(cmd, args); err != nil {
-			return diag.Problem{Message: err.Error(), Mend: "usage: " + cmd.UseLine()}
+			message := err.Error()
+			if !cmd.HasSubCommands() {
+				message = fmt.Sprintf("%s cannot take %s", cmd.CommandPath(), text.Count(len(args), "argument"))
+			}
+			return diag.Problem{Message: message, Mend: "usage: " + cmd.UseLine()}
 		}
 		return nil
 	}

@@ -32,6 +32,8 @@ type folder struct {
 	err error
 }
 
+var someFolder fs.FileInfo = previewInfo{mode: fs.ModeDir}
+
 // NewGuard returns a guard for the paths of root.
 func NewGuard(fsys FS, root state.Root) *Guard {
 	return &Guard{fsys: fsys, root: root}
@@ -98,6 +100,7 @@ func (g *Guard) folder(name string) folder {
 		found.Place, found.err = g.step(found.Place, name)
 		if found.err == nil && found.Info != nil {
 			found.err = g.checkFolder(found.Place)
+			found.Info = someFolder // there are thousands, and all that matters of one is that it exists
 		}
 	}
 	g.folders.Store(name, found)

@@ -23,6 +23,13 @@ func (w *Workspace) Edits(writes []plan.Write) ([]Edit, error) {
 			continue
 		}
 		edit := Edit{Path: write.Path, After: write.Content}
+		if write.Content != nil && write.Content.Data == nil && write.Content.Source != "" {
+			after, err := disk.ReadContent(w.FS, write.Content.Source)
+			if err != nil {
+				return nil, err
+			}
+			after.Executable, edit.After = write.Content.Executable, &after
+		}
 		if write.Before != "" {
 			place, err := guard.Locate(write.Path)
 			if err != nil {
@@ -36,7 +43,7 @@ func (w *Workspace) Edits(writes []plan.Write) ([]Edit, error) {
 				return nil, err
 			}
 			if edit.Before = &before; write.Content != nil && !write.SetMode {
-				after := *write.Content
+				after := *edit.After
 				after.Executable, edit.After = before.Executable, &after
 			}
 		}

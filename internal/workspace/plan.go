@@ -38,19 +38,29 @@ func (o *Outcome) HasWork() bool { return len(o.Writes)+len(o.Setup) > 0 }
 // Plan compares the declarations with the disk. It is the one computation behind plan, check and apply.
 func (w *Workspace) Plan(ctx context.Context, request Request) (*Outcome, error) {
 	return w.cached(request, func(w *Workspace) (*Outcome, error) {
-		resolved, err := w.Resolve(ctx, request)
-		if err != nil {
-			return nil, err
+		request.lean = !request.Details
+		o, err := w.plan(ctx, request)
+		if err == nil && !request.Check && lacksContent(&o.Plan) {
+			request.lean = false
+			return w.plan(ctx, request)
 		}
-		return w.Compare(resolved, request)
+		return o, err
 	})
+}
+
+func (w *Workspace) plan(ctx context.Context, request Request) (*Outcome, error) {
+	resolved, err := w.Resolve(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	return w.Compare(resolved, request)
 }
 
 // Compare is the second half of [Workspace.Plan].
 func (w *Workspace) Compare(resolved *Resolved, request Request) (*Outcome, error) {
 	shared := resolved.Layers[0].Config
 	p, err := plan.Compute(plan.Input{
-		Root: w.Root, Disk: w.FS, Ledger: resolved.Ledger, Wants: resolved.Wants, Pins: resolved.Pins,
+		Root: w.Root, Disk: w.FS, Ledger: w.mergedLedger(resolved), Wants: resolved.Wants, Pins: resolved.Pins,
 		Force: request.Force, Ignored: shared.Output == schema.OutputIgnore && !w.Root.User, AllowAbsent: request.Check,
 		Held: resolved.IsHeld, Unmanaged: resolved.IsUnmanaged, Only: request.Only, Former: w.formerClaims,
 	})
@@ -69,6 +79,9 @@ func (w *Workspace) Compare(resolved *Resolved, request Request) (*Outcome, erro
 		o.Setup = setup.Pending(w.FS, w.Root, resolved.scripts(p), request.RerunSetup)
 	}
 	w.measure(o)
+	if !request.Check && request.Only == nil {
+		o.Warnings = append(o.Warnings, w.ignoredByMistake(o)...)
+	}
 	return o, nil
 }
 
@@ -123,6 +136,9 @@ func stepsFor(p *plan.Plan, steps []adapters.Step) []adapters.Step {
 
 // preflight returns the reasons for which a plan that can be shown must not be carried out.
 func (w *Workspace) preflight(o *Outcome) error {
+	if lacksContent(&o.Plan) {
+		return errors.New("internal fault: a plan that only checks cannot be carried out")
+	}
 	var problems []error
 	for _, refusal := range o.Refusals {
 		problems = append(problems, refusal)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
@@ -30,11 +31,13 @@ type Request struct {
 	Update func(overlay string) bool
 	// Only, if set, picks the files that may change.
 	Only func(path string) bool
-	// Details asks for [Outcome.Resolved], which an answer from the stat cache lacks.
+	// Details asks for [Outcome.Resolved], which an answer from the stat cache lacks, and for the resources' text in it.
 	Details bool
 	// Importing lists where resources already live, as a claim would: a file (for a skill, its SKILL.md),
 	// an entry, or a list and the hash of the element in it. They are rendered there, and taken over as they stand.
 	Importing []state.Claim
+
+	lean bool // content is let go once it has been used
 }
 
 // Layer is one declaration with its overlays resolved.
@@ -90,9 +93,17 @@ func (w *Workspace) Resolve(ctx context.Context, request Request) (*Resolved, er
 		}
 	}
 	r.settleOwnership()
-	if err := errors.Join(r.inspect(), r.render()); err != nil {
+	unmerged := r.inspect()
+	if request.lean {
+		r.dropCopies()
+	}
+	if err := errors.Join(unmerged, r.render()); err != nil {
 		return nil, err
 	}
+	if request.lean {
+		r.dropRendered()
+	}
+	r.nameRemoteFiles()
 	return r.Resolved, nil
 }
 
@@ -179,4 +190,18 @@ func (r *resolver) entries(l *Layer) ([]*schema.Resource, error) {
 		}
 	}
 	return entries, err
+}
+
+// nameRemoteFiles names a file of a git source in a warning as overlay:path, not by its place in the cache.
+func (r *resolver) nameRemoteFiles() {
+	for _, l := range r.Layers {
+		for _, declared := range l.Config.Overlays {
+			source := l.input.Sources[declared.Name]
+			for i := 0; source.Remote && source.Dir != "" && i < len(r.Warnings); i++ {
+				if name, ok := (state.Root{Dir: source.Dir}).Rel(r.Warnings[i].File); ok {
+					r.Warnings[i].File = strings.TrimSuffix(declared.Name+":"+name, ":")
+				}
+			}
+		}
+	}
 }

@@ -24,8 +24,8 @@ type View struct {
 	fsys  disk.FS
 	guard *disk.Guard
 
-	made      map[string]bool // the files and folders that dotpack created
-	generated map[string]bool // the whole files that it wrote
+	made      map[string]bool   // the files and folders that dotpack created
+	generated map[string]string // the whole files that it wrote, with their hashes
 	recorded  map[schema.ID]bool
 	claimed   map[string]bool // the files that the shared declaration wants
 	files     map[string]*viewedFile
@@ -42,7 +42,7 @@ type viewedFile struct {
 func (w *Workspace) View(fsys disk.FS, ledger *state.Ledger) *View {
 	v := &View{
 		w: w, fsys: fsys, guard: disk.NewGuard(fsys, w.Root),
-		made: map[string]bool{}, generated: map[string]bool{}, recorded: map[schema.ID]bool{},
+		made: map[string]bool{}, generated: map[string]string{}, recorded: map[schema.ID]bool{},
 		claimed: map[string]bool{}, files: map[string]*viewedFile{}, tracked: map[string]bool{},
 	}
 	claims := ledger.Claims()
@@ -52,7 +52,7 @@ func (w *Workspace) View(fsys disk.FS, ledger *state.Ledger) *View {
 	for _, claim := range claims {
 		v.recorded[claim.Resource] = true
 		if claim.Form == state.FormFile && claim.Origin != state.Adopted {
-			v.generated[claim.Path] = true
+			v.generated[claim.Path] = claim.Hash
 		}
 		file, folders := claim.MadeOnDisk()
 		if file {
@@ -74,7 +74,7 @@ func (v *View) over(fsys disk.FS) *View {
 
 func (v *View) isGenerated(location string) bool {
 	name, ok := v.w.Root.Rel(location)
-	return ok && v.generated[name]
+	return ok && v.generated[name] != ""
 }
 
 func (v *View) isRecorded(id schema.ID) bool { return v.recorded[id] }

@@ -38,6 +38,7 @@ func (f Format) Decode(data []byte) (value.Map, error) {
 		return value.Map{{Key: f.key, Value: file.lines}}, nil
 	}
 	var joined strings.Builder
+	joined.Grow(file.end - file.start)
 	for _, line := range file.lines {
 		content, _ := line.(value.String)
 		joined.WriteString(string(content))

@@ -1,0 +1,33 @@
+package main
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+// paceCollector fits the garbage collector to a short run. By default it would run a dozen times
+// in a small project, and let a large one take twice the memory that it needs. Here it waits
+// until a budget is spent, which grows only when what is live comes close to it.
+func paceCollector() {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
+	const (
+		leastBudget = 72 << 20
+		overhead    = 10 << 20 // the runtime's own
+	)
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(leastBudget)
+	var adjust func(struct{})
+	// A cleanup runs after the collection that finds its object unreachable.
+	rearm := func() { runtime.AddCleanup(new([16]byte), adjust, struct{}{}) }
+	adjust = func(struct{}) {
+		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(sample)
+		debug.SetMemoryLimit(max(leastBudget, overhead+int64(sample[0].Value.Uint64())*7/5))
+		rearm()
+	}
+	rearm()
+}

@@ -1,0 +1,72 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+)
+
+// history tells what was there before and what still is, from which a change's cause follows.
+type history struct {
+	recordedHosts map[schema.ID][]string
+	wantedHosts   map[schema.ID][]string
+	overlayHosts  map[string][]string // as recorded
+}
+
+func newHistory(ledger *state.Ledger, wants []state.Want) history {
+	h := history{map[schema.ID][]string{}, map[schema.ID][]string{}, map[string][]string{}}
+	for _, claim := range ledger.Claims() {
+		h.recordedHosts[claim.Resource] = withHosts(h.recordedHosts[claim.Resource], claim.Hosts)
+		h.overlayHosts[claim.Overlay] = withHosts(h.overlayHosts[claim.Overlay], claim.Hosts)
+	}
+	for i := range wants {
+		h.wantedHosts[wants[i].Resource] = withHosts(h.wantedHosts[wants[i].Resource], wants[i].Hosts)
+	}
+	return h
+}
+
+// withHosts adds to a set of hosts, and never returns an empty one.
+func withHosts(set, hosts []string) []string {
+	if set == nil {
+		set = []string{noHost}
+	}
+	for _, host := range hosts {
+		if !slices.Contains(set, host) {
+			set = append(set, host)
+		}
+	}
+	return set
+}
+
+func covers(set, hosts []string) bool {
+	return set != nil && !slices.ContainsFunc(hosts, func(host string) bool { return !slices.Contains(set, host) })
+}
+
+func (h history) cause(s *slot, claim *state.Claim) Cause {
+	record, kind := s.record(), claim.Resource.Kind()
+	hasSource := claim.Overlay != "" || kind == schema.KindAgent || kind == schema.KindBlock
+	switch {
+	case !s.isWanted() && hasSource && covers(h.wantedHosts[claim.Resource], claim.Hosts):
+		return SourceChanged
+	case !s.isWanted():
+		return NoLongerDeclared
+	case record != nil && !s.found.present && (record.Hash == s.hash || record.Rendered == s.hash):
+		return Missing
+	case record != nil && record.Hash == s.hash && (s.found.asWanted && record.Executable || !s.found.asWanted && !s.isUntouched()):
+		return EditedByHand
+	case record != nil && hasSource && record.Overlay == claim.Overlay && record.Rank == claim.Rank:
+		return SourceChanged
+	case record != nil || claim.Overlay == "":
+		return DeclarationChanged
+	}
+	// It is new. The source gained it, unless the resource or its overlay is new to one of these hosts.
+	known := h.recordedHosts[claim.Resource]
+	if known == nil && len(claim.Hosts) > 0 {
+		known = h.overlayHosts[claim.Overlay]
+	}
+	if covers(known, claim.Hosts) || len(claim.Hosts) == 0 && h.overlayHosts[claim.Overlay] != nil {
+		return SourceChanged
+	}
+	return DeclarationChanged
+}
