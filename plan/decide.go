@@ -117,7 +117,7 @@ func (p *planner) decideUnwanted(s *slot) verdict {
 }
 
 func (p *planner) isIgnored(s *slot) bool {
-	return s.form == state.FormFile && p.Ignored && !s.claim().Personal
+	return s.form == state.FormFile && p.Ignored && !s.anyClaim(func(c *state.Claim) bool { return c.Personal || c.Origin == state.Imported })
 }
 
 func (p *planner) toleratesAbsence(s *slot) bool {

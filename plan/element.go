@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/dotpack/dotpack/diag"
@@ -29,9 +30,49 @@ func (p *planner) observeElements(slots []*slot, list value.List) {
 		}
 		byResource[s.claim().Resource] = append(byResource[s.claim().Resource], s)
 	}
-	for _, own := range byResource {
-		p.pairElements(own)
+	unclaimed := slices.Clone(list)
+	for _, s := range slots {
+		if s.found.present {
+			unclaimed[s.found.index] = nil
+		}
 	}
+	for _, id := range slices.Sorted(maps.Keys(byResource)) {
+		p.pairElements(byResource[id])
+		findEdited(byResource[id], unclaimed)
+	}
+}
+
+// findEdited takes an unclaimed element that runs the command of a missing one for that one, edited.
+// Adding ours again beside it would run the command twice.
+func findEdited(slots []*slot, unclaimed value.List) {
+	for _, s := range slots {
+		if !s.isWanted() || s.found.present {
+			continue
+		}
+		former := s
+		if i := slices.IndexFunc(slots, func(old *slot) bool { return !old.isWanted() && !old.found.present && len(old.recorded) > 0 }); len(s.recorded) == 0 && i >= 0 {
+			former = slots[i]
+		}
+		if len(former.recorded) == 0 {
+			continue
+		}
+		if i := slices.IndexFunc(unclaimed, func(element value.Value) bool { return holdsAny(element, s.wants[0].Runs) }); i >= 0 {
+			former.recorded, s.recorded = nil, former.recorded
+			s.found, unclaimed[i] = finding{present: true, index: i}, nil
+		}
+	}
+}
+
+func holdsAny(v value.Value, texts []string) bool {
+	switch v := v.(type) {
+	case value.String:
+		return slices.Contains(texts, string(v))
+	case value.List:
+		return slices.ContainsFunc(v, func(item value.Value) bool { return holdsAny(item, texts) })
+	case value.Map:
+		return slices.ContainsFunc(v, func(field value.Field) bool { return holdsAny(field.Value, texts) })
+	}
+	return false
 }
 
 // pairElements makes one slot of a resource's old element and its successor, which then takes its place.

@@ -56,6 +56,22 @@ func TestElementsAreKnownByValue(t *testing.T) {
 	p.holds(list("9, 0"))
 }
 
+func TestAnEditedElementThatStillRunsOurCommandIsAConflict(t *testing.T) {
+	hook := func(timeout string) state.Want {
+		want := element("a", "c.json", `{"command":"guard","timeout":`+timeout+`}`)
+		want.Runs = []string{"guard"}
+		return want
+	}
+	p := newProject(t, nil)
+	p.expect("create a", hook("5"))
+	applied := p.tree()
+	p.replace("c.json", "5", "50")
+	p.expect("conflict a (edited by hand)", hook("5"))
+	p.expect("conflict a (edited by hand)", hook("6"))
+	p.expectWith("update a", plan.Input{Wants: []state.Want{hook("5")}, Force: true})
+	p.holds(applied)
+}
+
 func TestPositionalElementsOnlyGoLast(t *testing.T) {
 	positional := func(name, json string) state.Want {
 		want := element(name, "c.json", json)

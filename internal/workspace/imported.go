@@ -51,7 +51,8 @@ func (r *resolver) markImporting() {
 		}
 		// Several elements of one list are matched in order.
 		if want.Origin = state.Imported; want.Form == state.FormElement {
-			want.Hash, pending[want.Resource] = claims[at].Hash, slices.Delete(claims, at, at+1)
+			want.Hash = claims[at].Hash
+			pending[want.Resource] = slices.Delete(claims, at, at+1)
 		}
 	}
 }
