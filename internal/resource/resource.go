@@ -75,7 +75,8 @@ func Rename(r *schema.Resource, name string) error {
 		if err != nil {
 			return err
 		}
-		r.Files[0].Data, r.Files[0].Hash = data, digest.Content(data)
+		// It is no longer the file on disk, so it must never be streamed from there.
+		r.Files[0].Data, r.Files[0].Hash, r.Files[0].Source = data, digest.Content(data), ""
 	}
 	if r.Kind == schema.KindSkill || r.Fields.Get("name") != nil {
 		r.Fields = r.Fields.With("name", value.String(name))

@@ -13,6 +13,7 @@ import (
 	"github.com/dotpack/dotpack/internal/declaration"
 	"github.com/dotpack/dotpack/internal/source"
 	"github.com/dotpack/dotpack/internal/suggest"
+	"github.com/dotpack/dotpack/internal/text"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/reconcile"
 	"github.com/dotpack/dotpack/schema"
@@ -21,18 +22,12 @@ import (
 // AddOverlay declares an overlay, once the result is known to plan, and returns that plan.
 // A local source is given from the working directory. An empty name is filled in from the source.
 func (w *Workspace) AddOverlay(ctx context.Context, o *schema.Overlay) (*Outcome, error) {
-	isGit, folder := source.IsGit(o.Source), o.Source
-	switch {
-	case source.Redact(o.Source) != o.Source:
-		return nil, diag.Problem{
-			Message: "that URL holds credentials, which would be committed with " + DeclarationName,
-			Mend:    "add " + source.Redact(o.Source) + ", and give them to git through a credential helper",
-		}
-	case !isGit && o.Ref != "":
-		return nil, diag.Problem{Message: "a local folder has no ref", Mend: "drop --ref, or give the source as a file:// URL"}
-	case !isGit:
-		folder = w.Argument(o.Source)
-		o.Source = w.declaredPath(o.Source)
+	if err := w.checkSource(o); err != nil {
+		return nil, err
+	}
+	folder := o.Source
+	if !source.IsGit(o.Source) {
+		folder, o.Source = w.Argument(o.Source), w.declaredPath(o.Source)
 	}
 	o.Name = cmp.Or(o.Name, source.DefaultName(folder+"/"+o.Dir))
 	write, err := w.Rewrite(w.Declaration, func(data []byte) ([]byte, error) { return declaration.AddOverlay(data, *o) })
@@ -44,6 +39,37 @@ func (w *Workspace) AddOverlay(ctx context.Context, o *schema.Overlay) (*Outcome
 		return nil, errors.Join(err, unchanged("overlay "+o.Name+" was not added"))
 	}
 	return outcome, reconcile.Edit(w.Root, &plan.Plan{Writes: []plan.Write{write}})
+}
+
+// checkSource explains the usual slips in a source from the command line.
+func (w *Workspace) checkSource(o *schema.Overlay) error {
+	isGit := source.IsGit(o.Source)
+	repository, page, isPage := strings.Cut(o.Source, "/tree/")
+	switch {
+	case source.Redact(o.Source) != o.Source:
+		return diag.Problem{
+			Message: "that URL holds credentials, which would be committed with " + DeclarationName,
+			Mend:    "add " + source.Redact(o.Source) + ", and give them to git through a credential helper",
+		}
+	case isPage && strings.HasPrefix(repository, "https://github.com/") && strings.Count(repository, "/") == 4:
+		ref, dir, _ := strings.Cut(strings.TrimSuffix(page, "/"), "/")
+		words := []string{"dotpack add", text.ShellWord(repository), "--ref", text.ShellWord(ref)}
+		if dir != "" {
+			words = append(words, "--dir", text.ShellWord(dir))
+		}
+		return diag.Problem{Message: "that is the address of a web page, not of a repository", Mend: "try `" + strings.Join(words, " ") + "`"}
+	case isGit:
+		return nil
+	case o.Source == "" || !w.exists(w.Argument(o.Source)):
+		mend := "give a folder, github:owner/repo or a git URL"
+		if owner, name, _ := strings.Cut(o.Source, "/"); owner != "" && name != "" && !strings.ContainsAny(owner, ".~") && !strings.Contains(name, "/") {
+			mend = "check the path; for a repository on GitHub, write github:" + o.Source
+		}
+		return diag.Problem{Message: fmt.Sprintf("there is no folder %q", o.Source), Mend: mend}
+	case o.Ref != "":
+		return diag.Problem{Message: "a local folder has no ref", Mend: "drop --ref, or give the source as a file:// URL"}
+	}
+	return nil
 }
 
 // declaredPath returns a path from the command line as the declaration spells it.
