@@ -22,6 +22,9 @@ const (
 	formatJSON = "json"
 )
 
+// errNotInStep ends a command that has already said what is pending.
+var errNotInStep = errors.New("not in step")
+
 // app is what the commands share: the global flags, the environment and the output.
 type app struct {
 	stdin, stdout, stderr *os.File

@@ -1,4 +1,5 @@
-// Command dotpack keeps the configuration of AI coding agents in step with a declaration.
+//go:build !manpages
+
 package main
 
 import (
@@ -9,8 +10,6 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
-
-	_ "github.com/dotpack/dotpack/adapters/all"
 )
 
 // The exit codes.
@@ -19,9 +18,6 @@ const (
 	exitError     = 1
 	exitNotInStep = 2
 )
-
-// errNotInStep ends a command that has already said what is pending.
-var errNotInStep = errors.New("not in step")
 
 func main() {
 	paceCollector()

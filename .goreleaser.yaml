@@ -1,0 +1,50 @@
+version: 2
+project_name: dotpack
+
+before:
+  hooks:
+    - sh -c 'rm -rf build && mkdir -p build/completions'
+    - go run -tags manpages ./cmd/dotpack build/man
+    - sh -c 'gzip -9n build/man/*.1'
+    - sh -c 'for shell in bash zsh fish; do go run ./cmd/dotpack completion $shell >build/completions/dotpack.$shell || exit; done'
+
+builds:
+  - main: ./cmd/dotpack
+    env: [CGO_ENABLED=0]
+    goos: [linux, darwin, windows]
+    goarch: [amd64, arm64]
+    flags: [-trimpath]
+    ldflags: ["-s -w -X main.release=v{{ .Version }}"]
+    mod_timestamp: "{{ .CommitTimestamp }}"
+
+archives:
+  - formats: [tar.gz]
+    format_overrides:
+      - goos: windows
+        formats: [zip]
+    files:
+      - LICENSE
+      - README.md
+      - docs/*
+      - {src: build/completions/*, dst: completions}
+      - {src: build/man/*, dst: man}
+
+nfpms:
+  - formats: [deb]
+    description: Keeps the configuration of AI coding agents in step with one declaration
+    maintainer: The dotpack authors
+    license: MIT
+    section: devel
+    recommends: [git]
+    contents:
+      - {src: build/completions/dotpack.bash, dst: /usr/share/bash-completion/completions/dotpack}
+      - {src: build/completions/dotpack.zsh, dst: /usr/share/zsh/vendor-completions/_dotpack}
+      - {src: build/completions/dotpack.fish, dst: /usr/share/fish/vendor_completions.d/dotpack.fish}
+      - {src: build/man/*, dst: /usr/share/man/man1/}
+      - {src: LICENSE, dst: /usr/share/doc/dotpack/copyright}
+
+checksum:
+  name_template: checksums.txt
+
+changelog:
+  use: git
