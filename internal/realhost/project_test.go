@@ -32,7 +32,10 @@ func hostsField(names ...string) string {
 
 // outcome is what an apply told the user.
 type outcome struct {
-	Changes  []struct{ Path, Resource string }
+	Changes []struct {
+		Path, Resource string
+		Hosts          []string
+	}
 	Warnings []struct{ Message string }
 	Losses   []loss
 }
