@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/schema"
 )
 
-// Explanation says why one thing is there, or is not. Its positions hold locations.
+// Explanation says why one thing is there, or is not.
 type Explanation struct {
 	ID          schema.ID     `json:"id"`
 	State       State         `json:"state"`

@@ -36,9 +36,11 @@ func (l Lines) Of(subject plan.Subject, section string) int {
 	switch {
 	case content == "":
 	case want != nil && want.Form == state.FormFile:
-		if want.File.Data != nil {
-			offset = commonPrefix(content, text.LF(string(want.File.Data)))
+		wanted := want.File.Data
+		if wanted == nil && want.File.Source != "" {
+			wanted, _ = l.w.ReadFile(want.File.Source) // without it, the first line serves
 		}
+		offset = commonPrefix(content, text.LF(string(wanted)))
 	case section != "" && strings.Contains(content, section):
 		if offset = strings.Index(content, section); want != nil {
 			offset += commonPrefix(section, want.Text)

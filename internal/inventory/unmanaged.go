@@ -44,12 +44,16 @@ func ownerKey(path string, key value.Path, hash string) string {
 func (s *Survey) unmanaged() []Unmanaged {
 	ledger := s.Outcome.Resolved.Ledger
 	f := finder{w: s.w, view: s.w.View(s.w.FS, ledger), owned: map[string]bool{}, index: map[string]int{}}
+	blocks := map[string]bool{}
 	for _, claim := range ledger.Claims() {
-		if hash := claim.Hash; claim.Form != state.FormSection && !s.Outcome.Resolved.IsUnmanaged(claim) {
-			if claim.Form != state.FormElement {
-				hash = ""
-			}
-			f.owned[ownerKey(f.view.Real(claim.Path), claim.Key, hash)] = true
+		switch file := f.view.Real(claim.Path); {
+		case s.Outcome.Resolved.IsUnmanaged(claim):
+		case claim.Form == state.FormElement:
+			f.owned[ownerKey(file, claim.Key, claim.Hash)] = true
+		case claim.Form != state.FormSection:
+			f.owned[ownerKey(file, claim.Key, "")] = true
+		case !blocks[file]: // a file with a block is ours if it holds nothing else
+			blocks[file], f.owned[ownerKey(file, nil, "")] = true, !f.view.Exists(file)
 		}
 	}
 	for id, forms := range s.resources {

@@ -21,6 +21,28 @@ import (
 
 // Why explains an id, a path or a bare name. A path counts from the working directory, else from the project.
 func (s *Survey) Why(query string) ([]Explanation, error) {
+	found, err := s.find(query)
+	for i, e := range found {
+		found[i].Declaration.File, found[i].Source.File = s.portable(e.Declaration.File), s.sourceName(e)
+	}
+	return found, err
+}
+
+// sourceName names a file of a git source as overlay:path, since its place in the cache tells nobody anything.
+func (s *Survey) sourceName(e Explanation) string {
+	o := s.overlays[e.Overlay]
+	if o.Remote && e.Source.File != "" {
+		if inside, err := filepath.Rel(s.overlays[s.overlayKey(o.entry.Name, o.layer.Personal)].Dir, e.Source.File); err == nil {
+			return o.entry.Name + ":" + path.Join(o.entry.Dir, filepath.ToSlash(inside))
+		}
+	}
+	if e.Source.File == s.w.Root.Dir {
+		return s.portable(e.Source.File)
+	}
+	return s.w.Display(e.Source.File)
+}
+
+func (s *Survey) find(query string) ([]Explanation, error) {
 	if found := s.byID(func(id schema.ID) bool { return string(id) == query }); len(found) > 0 {
 		return found, nil
 	}

@@ -15,11 +15,13 @@ var stateColors = map[inventory.State]color{
 	inventory.InStep: green, inventory.Pending: yellow, inventory.Held: yellow, inventory.Conflict: red,
 }
 
+const longestID = 52
+
 // Inventory prints the resources by overlay, each with its state on each host.
 func (p *Printer) Inventory(all *inventory.Inventory) {
 	byOverlay, column := map[string][]inventory.Variant{}, 0
 	for _, id := range slices.Sorted(maps.Keys(all.Resources)) {
-		column = max(column, min(width(string(id)), longestTitle))
+		column = max(column, min(width(string(id)), longestID))
 		for _, v := range all.Resources[id].All() {
 			byOverlay[v.Overlay] = append(byOverlay[v.Overlay], v)
 		}

@@ -130,9 +130,8 @@ func byKind(losses []adapters.Loss) []diag.Problem {
 			whats[i] = fmt.Sprintf("%s (%d)", what, counts[what])
 		}
 		warnings = append(warnings, diag.Problem{
-			Message: fmt.Sprintf("lost on %s, from %s: %s", text.Count(len(sortedSet(hosts.values[kind])), "host"),
-				text.Count(len(sortedSet(ids.values[kind])), kind), text.Some(whats, 4)),
-			Mend: "-v lists each loss, and `dotpack why ID` those of one resource",
+			Message: fmt.Sprintf("lost on %s, from %s: %s", text.Some(sortedSet(hosts.values[kind]), mostHosts), text.Count(len(sortedSet(ids.values[kind])), kind), text.Some(whats, 4)),
+			Mend:    "-v lists each loss, and `dotpack why ID` those of one resource",
 		})
 	}
 	return warnings

@@ -11,10 +11,6 @@ import (
 
 // WhyJSON prints explanations as one object.
 func (p *Printer) WhyJSON(found []inventory.Explanation) error {
-	found = slices.Clone(found)
-	for i := range found {
-		found[i].Declaration.File, found[i].Source.File = p.Display(found[i].Declaration.File), p.Display(found[i].Source.File)
-	}
 	return p.JSON(struct {
 		Version int                     `json:"version"`
 		Matches []inventory.Explanation `json:"matches"`
@@ -26,7 +22,7 @@ func (p *Printer) Why(found []inventory.Explanation) {
 	if len(found) > mostAlike && !p.Verbose {
 		rows := [][]string{{"ID", "STATE", "OVERLAY", "DECLARED"}}
 		for _, e := range found {
-			e.Declaration.File, e.Declaration.Column = p.Display(e.Declaration.File), 0
+			e.Declaration.Column = 0
 			rows = append(rows, []string{string(e.ID), string(e.State), e.Overlay, e.Declaration.String()})
 		}
 		p.Table(rows)
@@ -55,7 +51,7 @@ func (p *Printer) explanation(e inventory.Explanation) {
 		title, e.Places = e.Places[0].Path, nil
 	}
 	p.write(p.paint(bold, oneLine(title)) + "  " + p.paint(stateColors[e.State], string(e.State)) + "\n")
-	e.Declaration.File, e.Declaration.Column, e.Source.File = p.Display(e.Declaration.File), 0, p.Display(e.Source.File)
+	e.Declaration.Column = 0
 	field("note", e.Note)
 	field("declared", e.Declaration.String())
 	if e.Origin != "" {

@@ -1,0 +1,94 @@
+package ci
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/dotpack/dotpack/internal/testenv"
+)
+
+func monorepo(t *testing.T) *testenv.Project {
+	t.Helper()
+	files := tree{".gitignore": "build/\n", "build/dotpack.cue": "ignored", "vendor/lib/dotpack.cue": "another repository's"}
+	for _, dir := range []string{"", "apps/a/", "apps/b/"} {
+		files[dir+"dotpack.cue"], files[dir+"o/commands/go.md"] = declaration, "Go.\n"
+	}
+	p := testenv.NewProject(t, files)
+	testenv.Git(t, filepath.Join(p.Dir, "vendor/lib"), "init", "--quiet")
+	return p
+}
+
+func TestRecursive(t *testing.T) {
+	p := monorepo(t)
+	p.Must(0, "plan", "--recursive")
+	out := p.Must(2, "plan", "--recursive", "--detailed-exitcode").Stdout
+	if root, a, b := strings.Index(out, "==> dotpack.cue"), strings.Index(out, "==> apps/a/"), strings.Index(out, "==> apps/b/"); root != 0 || a < root || b < a {
+		t.Errorf("order of:\n%s", out)
+	}
+	r := decode[result](t, p.Must(2, "-C", "apps", "check", "-r", "--format", "json").Stdout)
+	const mend = "run `dotpack -C %s apply`, and commit what it changes"
+	if diff := cmp.Diff([]item{
+		{Project: "a", Path: "a/.claude/commands/go.md", Resource: "command/go", Cause: "declaration changed", Mend: fmt.Sprintf(mend, "a")},
+		{Project: "b", Path: "b/.claude/commands/go.md", Resource: "command/go", Cause: "declaration changed", Mend: fmt.Sprintf(mend, "b")},
+	}, r.Changes); diff != "" {
+		t.Error(diff)
+	}
+	wantText(t, p.Must(2, "-C", "apps", "check", "-r", "--format", "github").Stdout, "file=apps/b/.claude/commands/go.md")
+	wantText(t, p.Must(0, "apply", "-r").Stdout, "3 projects: 3 in step.")
+	if quiet := p.Must(0, "check", "-r", "-q"); quiet.Stdout+quiet.Stderr != "" {
+		t.Errorf("%+v", quiet)
+	}
+	testenv.Write(t, p.Dir, tree{"apps/a/.claude/commands/go.md": "Mine.\n", "policy.cue": `resources: "rule/x"!: _`})
+	wantText(t, p.Must(2, "apply", "-r").Stdout, "2 in step, 1 with conflicts.")
+	wantText(t, p.Must(2, "check", "-r", "--policy", "policy.cue", "--format", "github").Stdout, "file=policy.cue,line=1,", "in apps/b, the policy requires rule/x")
+}
+
+func TestOneProjectsErrorHidesNoOther(t *testing.T) {
+	p := monorepo(t)
+	testenv.Write(t, p.Dir, tree{"apps/a/dotpack.cue": "hosts: [\"codx\"]\n"})
+	for _, command := range []string{"plan", "check", "apply"} {
+		run := p.Must(1, command, "-r", "--format", "json")
+		r := decode[result](t, run.Stdout)
+		wantText(t, run.Stderr, "apps/a/dotpack.cue:1")
+		if len(r.Changes) != 2 || len(r.Errors) != 1 || r.Errors[0].Path != "apps/a/dotpack.cue" || !r.Projects[1].Failed || r.InStep {
+			t.Errorf("%s: %+v", command, r)
+		}
+	}
+	wantText(t, p.Must(1, "check", "-r").Stdout, "3 projects: 2 in step, 1 failed.")
+}
+
+func TestRecursiveStaged(t *testing.T) {
+	p := monorepo(t)
+	p.Must(0, "apply", "-r")
+	testenv.Git(t, p.Dir, "add", "--", ".", ":!vendor")
+	testenv.Write(t, p.Dir, tree{"apps/a/o/commands/go.md": "Changed.\n", "apps/new/dotpack.cue": "untracked"})
+	wantText(t, p.Must(0, "check", "-r", "--staged").Stdout, "3 projects")
+	testenv.Git(t, p.Dir, "add", "apps/a")
+	if err := os.Remove(filepath.Join(p.Dir, "apps/a/dotpack.cue")); err != nil {
+		t.Fatal(err)
+	}
+	wantText(t, p.Must(2, "check", "-r", "--staged").Stdout, "2 in step, 1 not in step")
+}
+
+func TestRecursivePassesOverAnInstalledDeclaration(t *testing.T) {
+	p := testenv.NewProject(t, tree{"dotpack.cue": "hosts: [\"claude-code\"]\noverlays: o: source: \"~/o\"\n"})
+	testenv.Write(t, p.Home, tree{"o/overlay.toml": "", "o/example/dotpack.cue": "hosts: [\"codex\"]\nmcp: x: command: \"x\"\n"})
+	p.Must(0, "apply")
+	wantText(t, testenv.Read(t, p.Dir)[".agents/overlays/o/example/dotpack.cue"], "codex")
+	wantText(t, p.Must(0, "check", "-r").Stdout, "1 project: 1 in step.")
+}
+
+func TestRecursiveWithoutGitAndItsRefusals(t *testing.T) {
+	p := monorepo(t)
+	testenv.Write(t, p.Home, tree{"work/a/dotpack.cue": declaration, "work/a/o/commands/go.md": "Go.\n"})
+	wantText(t, p.Must(2, "-C", filepath.Join(p.Home, "work"), "check", "-r", "--format", "github").Stdout, "file=a/.claude/commands/go.md")
+	wantText(t, p.Must(1, "-C", "o", "check", "-r").Stderr, "in this folder or below it")
+	wantText(t, p.Must(1, "check", "-r", "--scope", "user").Stderr, "user scope")
+	wantText(t, p.Must(1, "apply", "-r", "next.plan").Stderr, "one project")
+	wantText(t, p.Must(1, "plan", "-r", "--out", "next.plan").Stderr, "out")
+}
