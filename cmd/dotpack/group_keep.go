@@ -2,4 +2,6 @@ package main
 
 import "github.com/spf13/cobra"
 
-func keepCommands(_ *app) []*cobra.Command { return []*cobra.Command{} }
+func keepCommands(a *app) []*cobra.Command {
+	return []*cobra.Command{newCaptureCommand(a), newForgetCommand(a)}
+}

@@ -57,7 +57,7 @@ func Plan(ctx context.Context, w *workspace.Workspace, tool string) (*Result, er
 	if len(c.Writes) == 0 {
 		return &c.Result, nil
 	}
-	o, err := w.With(c.Writes...).Plan(ctx, workspace.Request{NoSetup: true})
+	o, err := w.With(c.Writes...).Plan(ctx, workspace.Request{NoSetup: true, Details: true})
 	if err != nil {
 		return nil, err
 	}

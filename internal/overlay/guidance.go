@@ -55,9 +55,17 @@ func (l *layer) alwaysOn(name string) string {
 		l.reject("", diag.InFile(e.location, err))
 		return ""
 	}
+	bullets := Bullets(source)
+	if bullets == "" {
+		l.warn(inFile(e.location), "start each rule with a bullet such as `- **Tests**: …`", "is listed in rules, but has no line that starts with `- **`")
+	}
+	return bullets
+}
+
+// Bullets returns the always-on rules in a file's text: from the first bold bullet up to the next heading.
+func Bullets(source string) string {
 	start := strings.Index("\n"+source, "\n- **")
 	if start < 0 {
-		l.warn(inFile(e.location), "start each rule with a bullet such as `- **Tests**: …`", "is listed in rules, but has no line that starts with `- **`")
 		return ""
 	}
 	bullets, _, _ := strings.Cut(source[start:], "\n## ")

@@ -1,0 +1,29 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/dotpack/dotpack/internal/capture"
+	"github.com/dotpack/dotpack/internal/workspace"
+)
+
+func newForgetCommand(a *app) *cobra.Command {
+	e := execution{verb: "Forgotten"}
+	cmd := &cobra.Command{
+		Use:   "forget PATH|ID...",
+		Short: "Stop managing a resource or a file, and leave it in place",
+		Long: `Add a resource's id or a path to unmanaged in the declaration, and drop it from the ledger.
+No host's file changes. To manage it again, take it out of that list.`,
+		Example:           "  dotpack forget mcp-server/wiki\n  dotpack forget .agents/skills/review",
+		Args:              takes(cobra.MinimumNArgs(1)),
+		ValidArgsFunction: a.complete(capture.IDs),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.declared(func(w *workspace.Workspace) error {
+				e.plan = func() (*workspace.Outcome, error) { return capture.Forget(cmd.Context(), w, args) }
+				return a.execute(cmd, w, e)
+			})
+		},
+	}
+	e.addYesFlag(cmd, "do not ask")
+	return cmd
+}

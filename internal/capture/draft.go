@@ -1,0 +1,250 @@
+package capture
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/audit"
+	"github.com/dotpack/dotpack/internal/digest"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/overlay"
+	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+)
+
+// draft holds the sources as the edits so far leave them.
+type draft struct {
+	*capturing
+	files   map[string]plan.Write // by location
+	trial   map[string]plan.Write // what the edits of one copy add to files
+	changes []plan.Change
+}
+
+func (c *capturing) draft(edits map[schema.ID][]*edit) *draft {
+	d := &draft{capturing: c, files: map[string]plan.Write{}}
+	for _, id := range slices.Sorted(maps.Keys(edits)) {
+		if c.refused[id] == nil {
+			c.refused[id] = d.take(edits[id])
+		}
+	}
+	return d
+}
+
+// take tries each copy's edits of a resource by themselves, and keeps the result that holds all the others.
+func (d *draft) take(edits []*edit) error {
+	trials := map[string]map[string]plan.Write{}
+	for _, e := range edits {
+		if trials[e.copy] == nil {
+			trials[e.copy] = map[string]plan.Write{}
+		}
+		d.trial = trials[e.copy]
+		if err := d.move(e); err != nil {
+			return err
+		}
+	}
+	copies := slices.Sorted(maps.Keys(trials))
+	best := slices.MaxFunc(copies, func(a, b string) int { return cmp.Compare(len(trials[a]), len(trials[b])) })
+	for _, other := range copies {
+		for location, write := range trials[other] {
+			if kept, ok := trials[best][location]; !ok || contentOf(kept) != contentOf(write) {
+				return diag.Problem{Message: "edited in different ways", Mend: "make the copies agree, or undo all edits but one, and run this again"}
+			}
+		}
+	}
+	subject := subjectOf(edits[0].claim)
+	subject.Key = nil
+	for _, location := range slices.Sorted(maps.Keys(trials[best])) {
+		write, action := trials[best][location], plan.Update
+		if write.Content == nil {
+			action = plan.Delete
+		} else if write.Before == "" {
+			action = plan.Create
+		}
+		d.files[location], subject.Path = write, write.Path
+		d.changes = append(d.changes, plan.Change{Action: action, Subject: subject, Cause: plan.EditedByHand, Note: "from " + best + "; `dotpack apply` carries it to the other hosts"})
+	}
+	if len(trials[best]) == 0 {
+		d.changes = append(d.changes, plan.Change{Action: plan.Record, Subject: subjectOf(edits[0].claim), Cause: plan.EditedByHand, Note: "the edit changes only the form, which the next apply restores"})
+	}
+	return nil
+}
+
+func contentOf(write plan.Write) string {
+	switch {
+	case write.Content == nil:
+		return ""
+	case write.Content.Hash != "":
+		return write.Content.Hash
+	}
+	return digest.Content(write.Content.Data)
+}
+
+func (d *draft) writes() []plan.Write {
+	var writes []plan.Write
+	for _, location := range slices.Sorted(maps.Keys(d.files)) {
+		writes = append(writes, d.files[location])
+	}
+	return writes
+}
+
+var errGenerated = diag.Problem{Message: "dotpack generates this, and no source holds it", Mend: "stop managing it with `dotpack forget`, or undo the edit with `dotpack apply --force`"}
+
+// move carries one edit into the trial.
+func (d *draft) move(e *edit) error {
+	r, o, kind := d.source(e.claim), d.overlay(e.claim), e.claim.Resource.Kind()
+	switch {
+	case o != nil && o.Remote:
+		return d.explainOverride(e, o)
+	case e.unclear != nil:
+		return e.unclear
+	case e.want == nil && !e.added && r == nil, e.added && r == nil:
+		return diag.Problem{Message: "it has no source any more", Mend: "keep it with `dotpack forget " + string(e.claim.Resource) + "`, or declare it again"}
+	case e.want == nil && !e.added, e.want != nil && hashOf(e.want) != rendered(e.claim):
+		return diag.Problem{Message: "its source has changed too", Mend: "make the edit in " + d.sourceName(e, r) + " yourself, then run `dotpack apply --force`"}
+	case e.claim.Plain && o != nil:
+		return d.replace(filepath.Join(o.Dir, e.want.File.Path), e)
+	case kind == schema.KindBlock:
+		return d.base(e)
+	case r == nil:
+		return errGenerated
+	case e.claim.Form == state.FormSection:
+		return d.section(e, r)
+	case kind == schema.KindSkill:
+		return d.skillFile(e, r)
+	case kind == schema.KindServer:
+		return d.server(e, r)
+	case kind == schema.KindHook:
+		return d.hook(e, r)
+	}
+	return d.page(e, r)
+}
+
+func (d *draft) sourceName(e *edit, r *schema.Resource) string {
+	if r == nil {
+		return "the source of " + string(e.claim.Resource)
+	}
+	if r.Kind == schema.KindSkill {
+		return d.w.Display(filepath.Dir(r.Source.File))
+	}
+	return d.w.Display(r.Source.File)
+}
+
+// rewrite edits a source in the trial.
+func (d *draft) rewrite(location string, change func([]byte) ([]byte, error)) error {
+	write, ok := d.trial[location]
+	if !ok {
+		write, ok = d.files[location]
+	}
+	if !ok {
+		var err error
+		if write, err = d.w.Rewrite(location, func(data []byte) ([]byte, error) { return data, nil }); err != nil {
+			return err
+		}
+	}
+	old, err := d.bytesOf(write.Content)
+	if err != nil {
+		return err
+	}
+	data, err := change(old)
+	if err != nil || bytes.Equal(old, data) {
+		return diag.InFile(location, err)
+	}
+	write.Content = &schema.File{Data: data}
+	d.trial[location] = write
+	return refuseSecret(old, data)
+}
+
+// replace makes a source what an edit made of its exact copy.
+func (d *draft) replace(location string, e *edit) error {
+	name, ok := d.w.Root.Rel(location)
+	if !ok {
+		return d.rewrite(location, nil) // which refuses it
+	}
+	place, err := d.guard.Locate(name)
+	if err != nil {
+		return err
+	}
+	var old schema.File
+	write := plan.Write{Path: place.Path}
+	if place.Info != nil {
+		if old, write.Before, err = disk.Inspect(d.w.FS, place.Location); err != nil {
+			return err
+		}
+	}
+	if e.file == nil {
+		write.Prune = strings.Count(strings.TrimPrefix(e.claim.Path, e.copy+"/"), "/")
+		d.trial[location] = write
+		return nil
+	}
+	content := *e.file
+	if old.Data != nil && content.Data != nil && !digest.IsBinary(old.Data) && !digest.IsBinary(content.Data) {
+		content.Data = []byte(withEndingsOf(string(old.Data), string(content.Data)))
+	}
+	write.Content = &content
+	d.trial[location] = write
+	data, err := d.bytesOf(&content)
+	if err != nil || digest.IsBinary(data) {
+		return nil //nolint:nilerr // a file too large to hold is an asset, and is streamed unread
+	}
+	before, _ := d.bytesOf(&old)
+	return refuseSecret(before, data)
+}
+
+func (c *capturing) bytesOf(file *schema.File) ([]byte, error) {
+	switch {
+	case file == nil:
+		return nil, nil
+	case file.Data == nil && file.Source != "":
+		return disk.ReadFile(c.w.FS, file.Source)
+	}
+	return file.Data, nil
+}
+
+const secretMend = "put the value in an environment variable, refer to it by name, and run this again"
+
+// refuseSecret looks at the lines that an edit brings into a source.
+func refuseSecret(old, now []byte) error {
+	known := map[string]bool{}
+	for line := range strings.Lines(text.LF(string(old))) {
+		known[strings.TrimSpace(line)] = true
+	}
+	content := text.LF(string(now))
+	masked := strings.Split(audit.MaskText(content), "\n")
+	for i, line := range strings.Split(content, "\n") {
+		if i < len(masked) && masked[i] != line && !known[strings.TrimSpace(line)] {
+			return diag.Problem{Message: "the edit holds a literal secret", Mend: secretMend + "; if it is no secret, edit the source yourself"}
+		}
+	}
+	return nil
+}
+
+// source returns the resource that a claim comes from, or nil.
+func (c *capturing) source(claim *state.Claim) *schema.Resource {
+	var found *schema.Resource
+	for _, r := range c.sources[claim.Resource] {
+		reaches := slices.ContainsFunc(claim.Hosts, func(host string) bool { return slices.Contains(r.Hosts, host) })
+		if r.Overlay == claim.Overlay && (found == nil || reaches && claim.Personal) {
+			found = r
+		}
+	}
+	return found
+}
+
+func (c *capturing) overlay(claim *state.Claim) *overlay.Overlay {
+	var found *overlay.Overlay
+	for _, l := range c.resolved.Layers {
+		for i := range l.Overlays {
+			if l.Overlays[i].Name == claim.Overlay && (found == nil || l.Personal == claim.Personal) {
+				found = &l.Overlays[i]
+			}
+		}
+	}
+	return found
+}

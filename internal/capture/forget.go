@@ -1,0 +1,136 @@
+package capture
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/declaration"
+	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+)
+
+// Forget plans to list resources or paths as unmanaged and to drop their claims. It changes no host's file.
+func Forget(ctx context.Context, w *workspace.Workspace, arguments []string) (*workspace.Outcome, error) {
+	request := workspace.Request{Check: true}
+	resolved, err := w.Resolve(ctx, request)
+	if err == nil {
+		err = refuseMerging(resolved.Ledger)
+	}
+	if err != nil {
+		return nil, err
+	}
+	arguments = slices.DeleteFunc(slices.Clone(arguments), func(argument string) bool {
+		claim := state.Claim{Resource: schema.ID(argument), Path: filepath.ToSlash(argument), Personal: true}
+		isRecorded := slices.ContainsFunc(resolved.Ledger.Claims(), func(c *state.Claim) bool {
+			return c.Form != state.FormSection && (c.Resource == claim.Resource || strings.HasPrefix(c.Path+"/", claim.Path+"/"))
+		})
+		if isRecorded || !resolved.IsUnmanaged(&claim) {
+			return false
+		}
+		w.Notice(argument + " is unmanaged already")
+		return true
+	})
+	f := forgetting{places: newPlaces(w), entries: map[bool][]string{}, dropped: map[*state.Claim]bool{}}
+	claims := allClaims(resolved)
+	targets, err := f.targets(arguments, claims)
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range targets {
+		if t.location == w.Root.Dir {
+			return nil, diag.Problem{Message: "that folder holds all that dotpack manages", Mend: "name what to forget; to stop altogether and keep the files, delete the declaration and the ledger"}
+		}
+		f.take(t, claims)
+	}
+	for personal, name := range []string{w.Declaration, filepath.Join(filepath.Dir(w.Declaration), workspace.PersonalName)} {
+		if entries := f.entries[personal == 1]; len(entries) > 0 {
+			write, err := w.Rewrite(name, func(data []byte) ([]byte, error) { return declaration.AddUnmanaged(name, data, entries) })
+			if err != nil {
+				return nil, err
+			}
+			f.Writes = append(f.Writes, write)
+		}
+	}
+	// A plan that fails, as over the very file to forget, only means that nothing follows from it.
+	before, _ := w.Compare(resolved, request)
+	after, _ := w.With(f.Writes...).Plan(ctx, request)
+	if before != nil && after != nil {
+		f.follow(before, after)
+	}
+	for _, write := range f.rewriteLedger(resolved.Ledger, nil, func(c *state.Claim) (state.Claim, bool) { return *c, !f.dropped[c] }) {
+		if !slices.ContainsFunc(f.Writes, func(other plan.Write) bool { return other.Path == write.Path }) {
+			f.Writes = append(f.Writes, write)
+		}
+	}
+	return &workspace.Outcome{Plan: f.Plan}, nil
+}
+
+type forgetting struct {
+	places
+	plan.Plan
+	entries map[bool][]string // for the personal declaration, and for the shared one
+	dropped map[*state.Claim]bool
+}
+
+func (f *forgetting) take(t target, claims []*state.Claim) {
+	shown := map[string]bool{}
+	for _, claim := range claims {
+		if !f.covers(t, claim.Resource, claim.Path) {
+			continue
+		}
+		if entry := f.entryFor(t, claim); !slices.Contains(f.entries[claim.Personal], entry) {
+			f.entries[claim.Personal] = append(f.entries[claim.Personal], entry)
+		}
+		// A section stays on record, or its lines would pass for an edit of its neighbour.
+		f.dropped[claim] = claim.Form != state.FormSection
+		if place := string(claim.Resource) + "\x00" + f.of(claim.Path).Path; !shown[place] {
+			shown[place] = true
+			f.Changes = append(f.Changes, plan.Change{Action: plan.Record, Subject: subjectOf(claim), Note: "left in place, and no longer managed"})
+		}
+	}
+}
+
+// entryFor spells a target as a claim does, since links give one file several paths.
+func (f *forgetting) entryFor(t target, claim *state.Claim) string {
+	if t.id != "" {
+		return string(t.id)
+	}
+	below := filepath.ToSlash(strings.TrimPrefix(f.of(claim.Path).Location, t.location))
+	return strings.TrimSuffix(claim.Path, below)
+}
+
+// follow adds what forgetting itself does to the ledger and to git's lists of ignored files, and nothing that was pending before.
+func (f *forgetting) follow(before, after *workspace.Outcome) {
+	isList := func(path string) bool { return path == ".gitignore" || path == state.AnchorExclude }
+	waiting, waitingLists := map[schema.ID]bool{}, map[string]bool{}
+	for _, change := range before.Changes {
+		waiting[change.Resource], waitingLists[change.Path] = true, true
+	}
+	for _, change := range after.Changes {
+		if change.Action != plan.Record && (!isList(change.Path) || waitingLists[change.Path]) {
+			waiting[change.Resource] = true
+		}
+	}
+	follows := map[string]bool{}
+	for _, change := range after.Changes {
+		if waiting[change.Resource] {
+			continue
+		}
+		for _, personal := range []bool{false, true} {
+			follows[f.of(f.w.Root.ClaimsPath(change.Resource, personal)).Path] = true
+		}
+		if change.Action != plan.Record {
+			follows[change.Path], f.Changes = true, append(f.Changes, change)
+		}
+	}
+	for _, write := range after.Writes {
+		if follows[write.Path] {
+			f.Writes = append(f.Writes, write)
+		}
+	}
+}

@@ -1,0 +1,148 @@
+package capture
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/suggest"
+	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+)
+
+// target is what one argument names: a resource, or a file or folder.
+type target struct {
+	id       schema.ID
+	location string // without links
+}
+
+// places finds the real files behind the paths of claims.
+type places struct {
+	w     *workspace.Workspace
+	guard *disk.Guard
+}
+
+func newPlaces(w *workspace.Workspace) places { return places{w, disk.NewGuard(w.FS, w.Root)} }
+
+func (p places) of(path string) disk.Place {
+	place, err := p.guard.Locate(path)
+	if err != nil { // the planner reports it, if it matters
+		return disk.Place{Path: path, Location: p.w.Root.Abs(path)}
+	}
+	return place
+}
+
+func (p places) covers(t target, id schema.ID, path string) bool {
+	if t.id != "" {
+		return t.id == id
+	}
+	return disk.Within(t.location, p.of(path).Location)
+}
+
+// allClaims returns what is recorded, then what is wanted.
+func allClaims(resolved *workspace.Resolved) []*state.Claim {
+	claims := resolved.Ledger.Claims()
+	for i := range resolved.Wants {
+		claims = append(claims, &resolved.Wants[i].Claim)
+	}
+	return claims
+}
+
+// targets reads the arguments. A path starts from the working directory, or else from the root, as plans print it.
+func (p places) targets(arguments []string, claims []*state.Claim) ([]target, error) {
+	var targets []target
+	var errs []error
+	for _, argument := range arguments {
+		candidates := []target{{id: schema.ID(argument)}}
+		for _, location := range []string{p.w.Argument(argument), p.w.Root.Abs(filepath.ToSlash(argument))} {
+			if resolved, _, err := disk.Resolve(p.w.FS, filepath.Clean(location)); err == nil && location != "" {
+				candidates = append(candidates, target{location: resolved})
+			}
+		}
+		at := slices.IndexFunc(candidates, func(t target) bool {
+			return argument != "" && slices.ContainsFunc(claims, func(c *state.Claim) bool { return p.covers(t, c.Resource, c.Path) })
+		})
+		if at < 0 {
+			errs = append(errs, unknown(argument, claims))
+		} else {
+			targets = append(targets, candidates[at])
+		}
+	}
+	return targets, errors.Join(errs...)
+}
+
+func unknown(argument string, claims []*state.Claim) error {
+	known := map[string]bool{}
+	mend := "`dotpack list` shows what it manages"
+	for _, claim := range claims {
+		known[string(claim.Resource)], known[claim.Path] = true, true
+		if claim.Resource.Name() == argument {
+			mend = fmt.Sprintf("did you mean %q?", claim.Resource)
+		}
+	}
+	return diag.Problem{
+		Message: fmt.Sprintf("dotpack manages no resource or path %q", argument),
+		Mend:    suggest.Mend(argument, slices.Sorted(maps.Keys(known)), mend),
+	}
+}
+
+// refuseMerging keeps a record that a merge left in conflict from being rewritten with both sides in it.
+func refuseMerging(ledger *state.Ledger) error {
+	for _, record := range ledger.Records {
+		if record.Conflicted {
+			return diag.Problem{Position: diag.Position{File: record.Path}, Message: "has the markers of a conflicted merge", Mend: "run `dotpack apply` first, which repairs it"}
+		}
+	}
+	return nil
+}
+
+// IDs returns the ids that the ledger has, for a shell to offer.
+func IDs(w *workspace.Workspace) ([]string, error) {
+	ledger, err := plan.ReadLedger(w.FS, w.Root)
+	if err != nil {
+		return nil, err
+	}
+	var ids []string
+	for _, claim := range ledger.Claims() {
+		ids = append(ids, string(claim.Resource))
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids), nil
+}
+
+func subjectOf(claim *state.Claim) plan.Subject {
+	return plan.Subject{Path: claim.Path, Key: claim.Key, Resource: claim.Resource, Overlay: claim.Overlay, Hosts: append([]string{}, claim.Hosts...)}
+}
+
+// rewriteLedger returns the writes of the records that gain a claim, or in which change alters one or with false drops it.
+func (p places) rewriteLedger(ledger *state.Ledger, added []state.Claim, change func(*state.Claim) (state.Claim, bool)) []plan.Write {
+	var writes []plan.Write
+	for _, record := range ledger.Records {
+		after := state.Record{Pins: record.Pins}
+		for i := range record.Claims {
+			if claim, stays := change(&record.Claims[i]); stays {
+				after.Claims = append(after.Claims, claim)
+			}
+		}
+		for _, claim := range added {
+			if p.w.Root.ClaimsPath(claim.Resource, claim.Personal) == record.Path {
+				after.Claims = append(after.Claims, claim)
+			}
+		}
+		if slices.EqualFunc(record.Claims, after.Claims, state.Claim.Equal) {
+			continue
+		}
+		write := plan.Write{Path: p.of(record.Path).Path, Before: record.Hash, Prune: 2}
+		if len(after.Claims)+len(after.Pins) > 0 {
+			write.Content, write.Prune = &schema.File{Data: after.Encode()}, 0
+		}
+		writes = append(writes, write)
+	}
+	return writes
+}
