@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -23,12 +24,16 @@ func (d *draft) describe(v *version) Resource {
 		described.Source = d.w.Display(d.w.Root.Abs(d.sourceOf(v.overlay, v.ID())))
 	}
 	if first := d.byID[v.ID()][0]; first != v && described.New {
-		described.Differs = "from that of " + strings.Join(first.hosts(), ", ") + " in " + difference(first.Resource, v.Resource)
+		how := difference(first.Resource, v.Resource)
+		if !d.isOwnOverlay(first.overlay) && first.first == nil {
+			how = cmp.Or(how, "where it is declared")
+		}
+		described.Differs = "from that of " + strings.Join(first.hosts(), ", ") + " in " + cmp.Or(how, "its other fields")
 	}
 	return described
 }
 
-// difference names the first part in which two resources with one id differ. It quotes no value.
+// difference names the first part in which two resources with one id differ, if it is a main one. It quotes no value.
 func difference(a, b *schema.Resource) string {
 	switch x, y := a.Server, b.Server; {
 	case !sameFiles(a.Files, b.Files):
@@ -39,7 +44,7 @@ func difference(a, b *schema.Resource) string {
 		return "its description"
 	case !slices.Equal(a.Globs, b.Globs):
 		return "its paths"
-	case !slices.Equal(a.Tools, b.Tools) || !slices.Equal(a.DisallowedTools, b.DisallowedTools):
+	case !slices.Equal(union(a.Tools, nil), union(b.Tools, nil)) || !slices.Equal(union(a.DisallowedTools, nil), union(b.DisallowedTools, nil)):
 		return "its tools"
 	case x == nil:
 	case x.Command != y.Command || !slices.Equal(x.Args, y.Args):
@@ -49,5 +54,5 @@ func difference(a, b *schema.Resource) string {
 	case !reflect.DeepEqual(x.Env, y.Env) || !reflect.DeepEqual(x.Headers, y.Headers):
 		return "its variables or headers"
 	}
-	return "its fields or its overlay"
+	return ""
 }

@@ -42,13 +42,14 @@ type draft struct {
 	base  string // the name of the overlay that gets new resources
 	// importing lists where the resources live.
 	importing []state.Claim
+	claimed   map[*found]int // each copy's index there
 	unused    map[*found]error
 }
 
 func (j *job) group() *draft {
 	d := &draft{
 		job: j, byID: map[schema.ID][]*version{}, lastHook: map[string]int{}, hooks: map[string][]*version{},
-		base: j.baseOverlay(), unused: map[*found]error{},
+		base: j.baseOverlay(), claimed: map[*found]int{}, unused: map[*found]error{},
 	}
 	for _, r := range j.before.resources {
 		d.add(&version{Resource: r, overlay: r.Overlay})
@@ -99,14 +100,12 @@ func (d *draft) serves(id schema.ID, host string) bool {
 
 func (d *draft) give(v *version, host string, f *found) {
 	v.copies[host] = f
-	// One claim stands for all the hosts of an element, as one want does.
-	for i := len(d.importing) - 1; f.Form == state.FormElement && i >= 0; i-- {
-		if claim := &d.importing[i]; claim.Hash == f.hash && claim.Path == f.Path && claim.Resource == v.ID() {
-			claim.Hosts = append(claim.Hosts, host)
-			return
-		}
+	// One claim stands for all the hosts of a copy, as one want does.
+	if at, isClaimed := d.claimed[f]; isClaimed {
+		d.importing[at].Hosts = append(d.importing[at].Hosts, host)
+		return
 	}
-	d.importing = append(d.importing, f.claim(v.ID(), host))
+	d.claimed[f], d.importing = len(d.importing), append(d.importing, f.claim(v.ID(), host))
 }
 
 // take finds or makes the version that a copy is one of, and gives it the host whose own the copy is most.

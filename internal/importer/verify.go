@@ -129,11 +129,13 @@ func (t *trial) judge(o *workspace.Outcome, mayRecord bool) {
 }
 
 // blame gives up the gains behind a change: first those of hosts that only look on, then the others.
+// A version that gains nothing can only be disturbed by another with its id.
 func (t *trial) blame(subject plan.Subject, why string) {
-	for _, v := range t.byID[subject.Resource] {
-		if v.overlay != subject.Overlay {
-			continue
-		}
+	versions := t.byID[subject.Resource]
+	if at := slices.IndexFunc(versions, func(v *version) bool { return v.overlay == subject.Overlay && len(v.copies) > 0 }); at >= 0 {
+		versions = versions[at : at+1]
+	}
+	for _, v := range versions {
 		gained := without(v.hosts(), v.Hosts)
 		if named := among(gained, subject.Hosts); len(named) > 0 {
 			gained = named

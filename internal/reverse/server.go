@@ -155,7 +155,11 @@ func (t *Translator) referencesIn(reading *Reading, text string) string {
 		return text
 	}
 	for _, found := range braced().FindAllString(text, -1) {
-		if found != table.ProjectDir {
+		switch {
+		case found == table.ProjectDir:
+		case found == strings.ToUpper(found): // copied from another host's entry
+			reading.Notes = appendNew(reading.Notes, found+" is taken for a variable, which this host spells "+opening+found[2:len(found)-1]+closing)
+		default:
 			reading.Left = appendNew(reading.Left, "the text "+found+", which is no variable on this host")
 		}
 	}

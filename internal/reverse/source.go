@@ -3,6 +3,7 @@ package reverse
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,6 +31,10 @@ func SourcePath(id schema.ID) string {
 		return "hooks/" + name + ".hook.json"
 	case schema.KindMemory:
 		return "memory/" + name + ".md"
+	}
+	// A name such as x.prompt would lose its end to a longer suffix.
+	if read, _ := resource.NameOf(id.Kind(), name+".md"); read != name {
+		name += path.Ext(name)
 	}
 	return string(id.Kind()) + "s/" + name + ".md"
 }
