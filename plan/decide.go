@@ -72,6 +72,8 @@ func (p *planner) decideWanted(s *slot) verdict {
 			origin = state.Created
 		}
 		return verdict{action: Create, origin: origin}
+	case found.asWanted && s.sortsAnew():
+		return verdict{action: Update, origin: origin, moves: true}
 	case (found.asWanted || s.keepsImportedForm()) && (!found.lostMode || origin == state.Adopted):
 		return verdict{origin: origin}
 	case s.isUntouched() || found.asWanted:

@@ -104,6 +104,13 @@ func (p *planner) pairElements(slots []*slot) {
 	})
 }
 
+// sortsAnew reports whether an element of ours is now placed by another resource, as when one of two that shared it goes.
+func (s *slot) sortsAnew() bool {
+	first := s.claim()
+	return s.form == state.FormElement && !first.Positional && s.record().Origin == state.Created &&
+		first.Resource != slices.MinFunc(s.recorded, func(a, b *state.Claim) int { return cmp.Compare(a.Resource, b.Resource) }).Resource
+}
+
 // editList carries out the decisions about one list. A new element goes in order among
 // dotpack's own, unless the host knows elements by position.
 func (t *target) editList(list value.List, slots []*slot) value.List {
@@ -113,6 +120,8 @@ func (t *target) editList(list value.List, slots []*slot) value.List {
 	for i, s := range slots {
 		order[s] = i
 		switch {
+		case s.moves:
+			atIndex[s.found.index], pending = s, append(pending, s)
 		case s.found.present:
 			atIndex[s.found.index] = s
 		case s.action == Create && s.claim().Positional:
@@ -124,11 +133,12 @@ func (t *target) editList(list value.List, slots []*slot) value.List {
 	edited := make(value.List, 0, len(list)+len(pending)+len(last))
 	for i, element := range list {
 		s := atIndex[i]
-		isOwn := s != nil && s.action != Delete && s.record() != nil && s.record().Origin == state.Created
+		isOwn := s != nil && s.action != Delete && !s.moves && s.record() != nil && s.record().Origin == state.Created
 		for isOwn && len(pending) > 0 && order[pending[0]] < order[s] {
 			edited, pending = append(edited, pending[0].wants[0].Value), pending[1:]
 		}
 		switch {
+		case s != nil && s.moves:
 		case s != nil && s.action == Update:
 			edited = append(edited, s.wants[0].Value)
 		case s == nil || s.action != Delete:

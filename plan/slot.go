@@ -51,6 +51,7 @@ type verdict struct {
 	conflict Cause // implies stays
 	skip     string
 	note     string
+	moves    bool // an element is taken out and put in again
 	repaired bool // the file loses its conflict markers, and this slot is the one to show for it
 }
 

@@ -47,9 +47,9 @@ func TestContainersGoOnlyIfWeMadeThem(t *testing.T) {
 func TestElementsAreKnownByValue(t *testing.T) {
 	list := func(items string) testenv.Tree { return testenv.Tree{"c.json": `{"hooks": {"stop": [` + items + `]}}`} }
 	p := newProject(t, list("0"))
-	p.expect("create a, create b", element("a", "c.json", "1"), element("b", "c.json", "1"))
+	p.expect("create b, create z", element("b", "c.json", "1"), element("z", "c.json", "1"))
 	p.write(list("9, 1, 0"))
-	p.expect("record a", element("b", "c.json", "1"))
+	p.expect("record z", element("b", "c.json", "1"))
 	p.expect("update b", element("b", "c.json", "2"))
 	p.holds(list("9, 2, 0"))
 	p.expect("delete b")
@@ -106,7 +106,7 @@ func TestTheResultDependsOnlyOnWhatIsWanted(t *testing.T) {
 			case 'e':
 				wants = append(wants, entry(name, "d/c.json", fields), entry(name, "c.toml", fields), entry(name, "c.yaml", fields))
 			case 'l':
-				wants = append(wants, element(name, "d/c.json", `"`+name+v+`"`))
+				wants = append(wants, element(name, "d/c.json", v))
 			}
 		}
 		return wants
