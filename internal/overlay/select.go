@@ -19,6 +19,9 @@ type selection struct {
 	*layer
 	include, exclude, except []*pattern
 	offered                  []string // every resource id, for suggestions
+	// An import writes an except for each id, so that those without wildcards are looked up, not tried in turn.
+	exceptID    map[schema.ID]*pattern
+	exceptGlobs []*pattern
 }
 
 // pattern is a glob over ids.
@@ -30,7 +33,7 @@ type pattern struct {
 }
 
 func (l *layer) newSelection() *selection {
-	s := &selection{layer: l}
+	s := &selection{layer: l, exceptID: map[schema.ID]*pattern{}}
 	for i, glob := range l.declared.Include {
 		s.include = append(s.include, &pattern{glob: glob, field: []string{"include", strconv.Itoa(i)}})
 	}
@@ -38,7 +41,12 @@ func (l *layer) newSelection() *selection {
 		s.exclude = append(s.exclude, &pattern{glob: glob, field: []string{"exclude", strconv.Itoa(i)}})
 	}
 	for _, glob := range slices.Sorted(maps.Keys(l.declared.Except)) {
-		s.except = append(s.except, &pattern{glob: glob, field: []string{"except", glob}, hosts: l.in.expand(l.declared.Except[glob])})
+		p := &pattern{glob: glob, field: []string{"except", glob}, hosts: l.in.expand(l.declared.Except[glob])}
+		if s.except = append(s.except, p); strings.ContainsAny(glob, `*?[{\`) {
+			s.exceptGlobs = append(s.exceptGlobs, p)
+		} else {
+			s.exceptID[schema.ID(glob)] = p
+		}
 	}
 	for _, p := range slices.Concat(s.include, s.exclude, s.except) {
 		if !doublestar.ValidatePattern(p.glob) {
@@ -75,7 +83,13 @@ func matching(patterns []*pattern, ids ...schema.ID) []*pattern {
 // hostsFor returns the hosts that get a thing, which are none if it is excluded.
 func (s *selection) hostsFor(ids ...schema.ID) []string {
 	hosts := slices.Clip(s.Hosts)
-	for _, p := range matching(s.except, ids...) {
+	excepts := matching(s.exceptGlobs, ids...)
+	for _, id := range ids {
+		if p := s.exceptID[id]; p != nil {
+			p.used, excepts = true, append(excepts, p)
+		}
+	}
+	for _, p := range excepts {
 		hosts = slices.DeleteFunc(slices.Clone(hosts), func(host string) bool { return slices.Contains(p.hosts, host) })
 	}
 	if matching(s.exclude, ids...) != nil {
