@@ -35,15 +35,15 @@ For CI, --format also takes github (annotations), markdown (a pull request comme
 		Annotations: map[string]string{formatsAnnotation: formatGitHub + "," + formatMarkdown + "," + formatSARIF},
 		Args:        takes(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			var policy *inventory.Policy
+			check := monorepo.Check{Staged: r.staged, Lines: a.format != formatText && !a.isJSON()}
 			var err error
 			if cmd.Flags().Changed("policy") {
-				policy, err = inventory.ReadPolicy(a.options(), policyFile)
+				check.Policy, err = inventory.ReadPolicy(a.options(), policyFile)
 			}
 			isShown := false
 			if err == nil {
 				err = a.projects(r, func(all monorepo.Projects) error {
-					all.Check(cmd.Context(), r.staged, policy)
+					all.Check(cmd.Context(), check)
 					isShown = true
 					return cmp.Or(a.showCheck(all, nil), unless(all.Pass()))
 				})

@@ -65,20 +65,27 @@ func (all Projects) Plan(ctx context.Context, request workspace.Request) {
 	})
 }
 
-// Check judges each project: its index if staged is set, and against the policy if there is one.
-func (all Projects) Check(ctx context.Context, staged bool, policy *inventory.Policy) {
-	if staged {
+// Check says how projects are judged.
+type Check struct {
+	Staged bool              // judge git's index
+	Policy *inventory.Policy // nil for none
+	Lines  bool              // keep what is wanted, so that the line of a drift can be found
+}
+
+// Check judges each project.
+func (all Projects) Check(ctx context.Context, check Check) {
+	if check.Staged {
 		all.each(func(p *Project) error { return p.Workspace.UseIndex() })
 	}
-	if policy == nil {
-		all.Plan(ctx, workspace.Request{Check: true})
+	if check.Policy == nil {
+		all.Plan(ctx, workspace.Request{Check: true, Details: check.Lines})
 		return
 	}
 	all.each(func(p *Project) error {
 		survey, err := inventory.Take(ctx, p.Workspace)
 		if err == nil {
 			p.Outcome = survey.Outcome
-			p.Breaches, err = survey.Judge(*policy)
+			p.Breaches, err = survey.Judge(*check.Policy)
 		}
 		return err
 	})
