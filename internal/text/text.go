@@ -30,6 +30,9 @@ func Decode(data []byte) (string, error) {
 	if err := CheckUTF8(data); err != nil {
 		return "", err
 	}
+	if bytes.IndexByte(data, '\n') < 0 { // lines that end in CR alone would read as one
+		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
+	}
 	return LF(strings.TrimPrefix(string(data), BOM)), nil
 }
 
