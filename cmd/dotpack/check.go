@@ -69,7 +69,7 @@ func (a *app) showCheck(all monorepo.Projects, failure error) error {
 		a.print.Markdown(all, failure)
 	case a.format == formatSARIF:
 		return a.print.SARIF(all, failure, version())
-	case failure != nil:
+	case len(all) == 0:
 	case a.isJSON():
 		return a.showResults(all)
 	default:

@@ -44,7 +44,7 @@ func (a *app) projects(r reach, work func(monorepo.Projects) error) error {
 
 // showResults prints JSON. A lone project that failed has only its error to show.
 func (a *app) showResults(all monorepo.Projects) error {
-	if all[0].Dir == "" && all[0].Err != nil {
+	if all[0].Dir == "" && all[0].HasFailed() {
 		return nil
 	}
 	return a.print.JSON(a.print.Results(all))

@@ -91,6 +91,9 @@ func (all Projects) Check(ctx context.Context, check Check) {
 	})
 }
 
+// HasFailed reports whether the project met an error.
+func (p *Project) HasFailed() bool { return p.Err != nil }
+
 // Passes reports whether the project is in step, and keeps to the policy.
 func (p *Project) Passes() bool {
 	return p.Err == nil && p.Outcome != nil && p.Outcome.InStep() && len(p.Breaches) == 0

@@ -31,7 +31,7 @@ func (p *Printer) Markdown(projects monorepo.Projects, failure error) {
 		}
 		item.WriteString("- **" + f.rule + "**")
 		if f = f.located(); f.File != "" {
-			item.WriteString(" in " + codeSpan(f.Position.String()))
+			item.WriteString(" in " + codeSpan(f.String()))
 		}
 		item.WriteString("\n  - " + codeSpan(f.Message) + "\n")
 		if f.Mend != "" {

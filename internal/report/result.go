@@ -120,7 +120,7 @@ func (p *Printer) Results(projects monorepo.Projects) Result {
 		result.Breaches = appendProblems(result.Breaches, from, printer.displayed(project.Breaches))
 		if project.Dir != "" {
 			inStep := project.Outcome != nil && project.Outcome.InStep()
-			result.InStep, result.Projects = result.InStep && inStep, append(result.Projects, projectItem{project.Dir, inStep, project.Err != nil})
+			result.InStep, result.Projects = result.InStep && inStep, append(result.Projects, projectItem{project.Dir, inStep, project.HasFailed()})
 			result.Errors = appendProblems(append([]problemItem{}, result.Errors...), from, diag.All(monorepo.Projects{project}.Err()))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -77,7 +78,7 @@ func TestEachDriftHasItsCauseAndMend(t *testing.T) {
 		"mcp-server/old":  {"no longer declared", "declare it again"},
 	}
 	r, text := decode[result](t, p.Must(2, "check", "--format", "json").Stdout), p.Must(2, "check").Stdout
-	drifts := append(r.Changes, r.Conflicts...)
+	drifts := slices.Concat(r.Changes, r.Conflicts)
 	if len(drifts) != len(want) {
 		t.Errorf("drifts: %+v", drifts)
 	}
