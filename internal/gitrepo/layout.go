@@ -76,3 +76,11 @@ func (r *Repo) ExcludeFile() (string, error) {
 func (r *Repo) Rebasing() bool {
 	return exists(filepath.Join(r.gitDir, "rebase-merge")) || exists(filepath.Join(r.gitDir, "rebase-apply", "rebasing"))
 }
+
+// Replaying reports whether a rebase has commits to replay. One that only moves the branch
+// forward rewrites nothing, so post-checkout is the last hook that it runs.
+func (r *Repo) Replaying() bool {
+	dir := filepath.Join(r.gitDir, "rebase-merge")
+	todo, err := disk.ReadFile(disk.OS{}, filepath.Join(dir, "git-rebase-todo"))
+	return r.Rebasing() && (err != nil || len(todo) > 0 || exists(filepath.Join(dir, "msgnum")))
+}

@@ -1,5 +1,5 @@
-// Package hookrun is what a git hook does, for each declaration of a repository. Nobody asked for
-// such a run, so it never forces, runs no setup script and uses no network. It prints nothing.
+// Package hookrun installs the git hooks, and is what one does for each declaration of a repository. Nobody
+// asked for such a run, so it never forces, runs no setup script and uses no network. It prints nothing.
 package hookrun
 
 import (
@@ -72,7 +72,7 @@ func (c Call) projects(options workspace.Options) ([]string, error) {
 	var found []string
 	if c.Hook == githooks.PreCommit {
 		found, err = repo.FindStaged(workspace.DeclarationName)
-	} else if githooks.ShouldReconcile(c.Hook, c.Args, repo.Rebasing()) {
+	} else if githooks.ShouldReconcile(c.Hook, c.Args, repo.Replaying()) {
 		found, err = repo.Find(workspace.DeclarationName)
 	}
 	var dirs []string

@@ -1,0 +1,263 @@
+//go:build !windows
+
+package gitops
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/dotpack/dotpack/internal/testenv"
+)
+
+// diverge publishes one change on the branch "topic" and another on main, where it ends.
+func (r repo) diverge(topic, main func()) {
+	r.t.Helper()
+	r.git("switch", "-qc", "topic")
+	topic()
+	r.publish()
+	r.git("switch", "-q", "main")
+	r.Must(0, "apply")
+	main()
+	r.publish()
+}
+
+func (r repo) unmerged() string { return r.git("diff", "--name-only", "--diff-filter=U") }
+
+// mended requires that apply installs the marks, but none that starts with "!", and that destroy then leaves the user's own files.
+func (r repo) mended(own testenv.Tree, marks ...string) {
+	r.t.Helper()
+	r.Must(0, "apply")
+	r.Must(0, "check")
+	installed := r.tree("pack")
+	for _, mark := range append(marks, "!<<<<<<<", "!=======") {
+		text, unwanted := strings.CutPrefix(mark, "!")
+		if files := holding(installed, text); unwanted == (len(files) > 0) {
+			r.t.Fatalf("want %q, and it is in %q", mark, files)
+		}
+	}
+	r.git("add", "-A")
+	r.Must(0, "check", "--staged")
+	r.Must(0, "destroy")
+	same(r.t, r.tree("pack", "dotpack.cue", ".dotpack"), own)
+}
+
+// joins are the ways to bring the two branches together. Each stops at the conflicts, if there are any.
+var joins = map[string]func(r repo){
+	"merge":  func(r repo) { r.Exec("git", "merge", "topic") },
+	"diff3":  func(r repo) { r.Exec("git", "-c", "merge.conflictStyle=diff3", "merge", "topic") },
+	"rebase": func(r repo) { r.Exec("git", "rebase", "topic") },
+	"pick":   func(r repo) { r.Exec("git", "cherry-pick", "topic") },
+	"squash": func(r repo) { r.Exec("git", "merge", "--squash", "topic") },
+	"stash": func(r repo) {
+		r.git("reset", "-q", "--soft", "HEAD^")
+		r.git("stash", "-q")
+		r.git("merge", "-q", "topic")
+		r.Exec("git", "stash", "pop")
+	},
+	"committed": func(r repo) {
+		r.Exec("git", "merge", "topic")
+		r.commit()
+		r.commit()
+	},
+}
+
+func TestBranchesWithDifferentResourcesMerge(t *testing.T) {
+	eachOutput(t, func(t *testing.T, output string) {
+		t.Parallel()
+		for name, join := range joins {
+			t.Run(name, func(t *testing.T) {
+				r := newRepo(t, output, ownFiles(), everyKind("v1", "a", "b", "c", "d"))
+				r.publish()
+				r.diverge(func() {
+					r.remove(everyKind("v1", "c"))
+					r.write(everyKind("v2", "a", "e"))
+				}, func() {
+					r.remove(everyKind("v1", "d"))
+					r.write(everyKind("v2", "b", "f"))
+				})
+				join(r)
+				for path, content := range r.tree() {
+					if strings.HasPrefix(path, ".dotpack/") || strings.HasPrefix(path, "pack/") {
+						lacks(t, content, "<<<<<<<")
+					}
+				}
+				lacks(t, r.unmerged(), ".dotpack")
+				for _, path := range []string{"AGENTS.md", ".mcp.json", ".codex/config.toml", ".claude/settings.json"} {
+					contains(t, r.read(path), "<<<<<<<")
+				}
+				contains(t, r.Must(2, "check").Stdout, "merge conflict")
+				r.mended(ownFiles(), "a-v2", "b-v2", "e-v2", "f-v2", "!-v1")
+			})
+		}
+	})
+}
+
+func TestMergeAndRevertUnderAutocrlf(t *testing.T) {
+	eachOutput(t, func(t *testing.T, output string) {
+		origin := newRepo(t, output, ownFiles(), everyKind("v1", "a", "b"))
+		origin.publish()
+		r := origin.clone("mate", "-c", "core.autocrlf=true")
+		r.diverge(func() { r.write(everyKind("v2", "a", "c")) }, func() { r.write(everyKind("v2", "b", "d")) })
+		r.gitFails("merge", "topic")
+		conflicted := r.tree()
+		r.Must(0, "apply")
+		r.Must(0, "revert")
+		same(t, r.tree(), conflicted)
+		own := ownFiles()
+		for path, content := range own {
+			own[path] = strings.ReplaceAll(content, "\n", "\r\n")
+		}
+		r.mended(own, "a-v2", "b-v2", "c-v2", "d-v2", "!-v1")
+	})
+}
+
+func TestKeepingOneSideLeavesNothingBehind(t *testing.T) {
+	eachOutput(t, func(t *testing.T, output string) {
+		r := newRepo(t, output, ownFiles(), everyKind("v1", "a", "b", "c"))
+		r.publish()
+		r.diverge(func() {
+			r.remove(everyKind("v1", "c"))
+			r.write(everyKind("v2", "a"))
+		}, func() { r.write(everyKind("v2", "b", "d")) })
+		r.gitFails("merge", "topic")
+		r.git(append([]string{"checkout", "--ours", "--"}, strings.Fields(r.unmerged())...)...)
+		r.git("add", "-A")
+		r.Must(2, "check", "--staged")
+		r.mended(ownFiles(), "a-v2", "b-v2", "d-v2", "!-v1")
+	})
+}
+
+func TestBothBranchesCreateTheFiles(t *testing.T) {
+	eachOutput(t, func(t *testing.T, output string) {
+		t.Parallel()
+		for _, name := range []string{"merge", "diff3", "rebase"} {
+			t.Run(name, func(t *testing.T) {
+				r := newRepo(t, output)
+				r.publish()
+				r.diverge(func() { r.write(everyKind("v1", "a")) }, func() { r.write(everyKind("v1", "b")) })
+				joins[name](r)
+				contains(t, r.unmerged(), "AGENTS.md", ".mcp.json")
+				lacks(t, r.unmerged(), ".dotpack")
+				r.mended(testenv.Tree{}, "a-v1", "b-v1")
+			})
+		}
+	})
+}
+
+func TestOneBranchEmptiesWhatTheOtherAddsTo(t *testing.T) {
+	eachOutput(t, func(t *testing.T, output string) {
+		t.Parallel()
+		for name, own := range map[string]testenv.Tree{"own files": ownFiles(), "no files": {}} {
+			for _, join := range []string{"merge", "rebase"} {
+				t.Run(name+"/"+join, func(t *testing.T) {
+					r := newRepo(t, output, own, everyKind("v1", "a"))
+					r.publish()
+					r.diverge(func() { r.remove(everyKind("v1", "a")) }, func() { r.write(everyKind("v1", "b")) })
+					joins[join](r)
+					lacks(t, r.unmerged(), ".dotpack")
+					r.mended(own, "b-v1", "!a-v1")
+				})
+			}
+		}
+	})
+}
+
+func TestEditsOfDifferentSkillsMergeCleanly(t *testing.T) {
+	eachOutput(t, func(t *testing.T, output string) {
+		r := newRepo(t, output, everyKind("v1", "alpha", "omega"))
+		r.hooked().commit()
+		r.diverge(func() { r.write(one("skill", "alpha", "v2")) }, func() { r.write(one("skill", "omega", "v2")) })
+		r.git("merge", "topic")
+		r.settled()
+		same(t, r.git("log", "-1", "--format=", "--name-only", "topic", "--", ".dotpack"), ".dotpack/ledger/skill.alpha.claims\n")
+	})
+}
+
+func TestPostCommitReconcilesAfterAConflictedMerge(t *testing.T) {
+	r := newRepo(t, "ignore", one("skill", "a", "v1"))
+	r.hooked().commit()
+	r.diverge(func() { r.write(one("skill", "a", "v2"), testenv.Tree{"notes": "1"}) }, func() { r.write(testenv.Tree{"notes": "2"}) })
+	r.gitFails("merge", "topic")
+	contains(t, r.commit(), "ignored files updated")
+	r.settled()
+}
+
+func TestSameResourceChangedOnBothSides(t *testing.T) {
+	eachOutput(t, func(t *testing.T, output string) {
+		r := newRepo(t, output, ownFiles(), everyKind("v1", "a"))
+		r.publish()
+		r.diverge(func() { r.write(everyKind("v2", "a")) }, func() { r.write(everyKind("v3", "a")) })
+		r.gitFails("merge", "topic")
+		contains(t, r.unmerged(), ".dotpack/ledger/skill.a.claims")
+		before := r.tree()
+		contains(t, r.Must(1, "apply").Stderr, "pack/")
+		same(t, r.tree(), before)
+
+		r.write(everyKind("v4", "a"))
+		contains(t, r.Must(2, "check").Stdout, "merge conflict")
+		r.mended(ownFiles(), "a-v4", "!a-v2", "!a-v3")
+	})
+}
+
+func TestPinsSurviveAMerge(t *testing.T) {
+	r := newRepo(t, "commit")
+	shared, left, right := r.remote("shared", "v1"), r.remote("left", "v1"), r.remote("right", "v1")
+	advance := func(remote repo, name, version string) {
+		remote.write(one("skill", name, version))
+		remote.commit()
+	}
+	branch := func(added, version string) func() {
+		return func() {
+			advance(shared, "shared", version)
+			r.write(testenv.Tree{"dotpack.cue": declaration("commit", shared.declared("shared"), added)})
+			r.Must(0, "update", "shared")
+		}
+	}
+	r.publish(testenv.Tree{"dotpack.cue": declaration("commit", shared.declared("shared"))})
+	r.diverge(branch(left.declared("left"), "v2"), branch(right.declared("right"), "v3"))
+	advance(shared, "shared", "v9")
+	advance(left, "left", "v9")
+	advance(right, "right", "v9")
+	r.gitFails("merge", "topic")
+	contains(t, r.unmerged(), "overlay.shared.pin")
+	contains(t, r.Must(1, "apply").Stderr, "dotpack.cue")
+
+	r.write(testenv.Tree{"dotpack.cue": declaration("commit", shared.declared("shared"), left.declared("left"), right.declared("right"))})
+	contains(t, r.Must(2, "check").Stdout, "merge conflict", "overlay.shared.pin")
+	r.mended(testenv.Tree{}, "left-v1", "right-v1", "shared-v3", "!-v9")
+}
+
+func TestConflictInOwnContentStopsApply(t *testing.T) {
+	t.Parallel()
+	for path, word := range map[string]string{
+		"AGENTS.md": "own words", ".mcp.json": "own-server", ".codex/config.toml": "own comment", ".claude/settings.json": "own-model", ".gitignore": "log",
+	} {
+		t.Run(path, func(t *testing.T) {
+			r := newRepo(t, "ignore", ownFiles(), everyKind("v1", "a"))
+			r.publish()
+			side := func(name string) func() {
+				return func() {
+					r.replace(path, word, word+"-"+name)
+					r.write(everyKind("v1", name))
+				}
+			}
+			r.diverge(side("left"), side("right"))
+			r.gitFails("merge", "topic")
+			before := r.tree()
+			contains(t, r.Must(1, "apply", "--force").Stderr, path+":", "does not own")
+			same(t, r.tree(), before)
+		})
+	}
+}
+
+func TestLedgerIsTheSameInEveryClone(t *testing.T) {
+	eachOutput(t, func(t *testing.T, output string) {
+		r := newRepo(t, output, ownFiles(), everyKind("v1", "a"))
+		r.commit()
+		other := r.clone("another name")
+		r.Must(0, "apply")
+		other.Must(0, "apply")
+		same(t, other.tree(), r.tree())
+		contains(t, r.read(".dotpack/ledger/skill.a.claims"), `"path":"`+installedSkill("a"))
+	})
+}
