@@ -17,7 +17,8 @@ type baseline struct {
 	hosts     []string
 	resources []*schema.Resource
 	claims    map[schema.ID][]*state.Claim // of the shared declaration
-	owned     map[spot]bool                // recorded or wanted
+	recorded  map[spot]bool
+	wanted    map[spot]schema.ID
 	// unsettled holds the resources that are out of step. An import neither touches nor applies them.
 	unsettled map[schema.ID]bool
 	// awaiting holds the lists that lack an element of ours, which may be there in an edited form.
@@ -37,7 +38,7 @@ func spotOf(path string, key value.Path, form state.Form, hash string) spot {
 
 func readBaseline(ctx context.Context, w *workspace.Workspace) (*baseline, error) {
 	b := &baseline{
-		config: &schema.Config{}, claims: map[schema.ID][]*state.Claim{}, owned: map[spot]bool{},
+		config: &schema.Config{}, claims: map[schema.ID][]*state.Claim{}, recorded: map[spot]bool{}, wanted: map[spot]schema.ID{},
 		unsettled: map[schema.ID]bool{}, awaiting: map[spot]bool{}, isUnmanaged: func(*state.Claim) bool { return false },
 	}
 	ledger, err := plan.ReadLedger(w.FS, w.Root)
@@ -45,7 +46,7 @@ func readBaseline(ctx context.Context, w *workspace.Workspace) (*baseline, error
 		return nil, err
 	}
 	for _, claim := range ledger.Claims() {
-		b.owned[spotOf(claim.Path, claim.Key, claim.Form, claim.Hash)] = true
+		b.recorded[spotOf(claim.Path, claim.Key, claim.Form, claim.Hash)] = true
 		if !claim.Personal {
 			b.claims[claim.Resource] = append(b.claims[claim.Resource], claim)
 			b.unsettled[claim.Resource] = !w.Declared
@@ -64,7 +65,7 @@ func readBaseline(ctx context.Context, w *workspace.Workspace) (*baseline, error
 		if want.Form == state.FormElement {
 			want.Hash = digest.Value(want.Value)
 		}
-		b.owned[spotOf(want.Path, want.Key, want.Form, want.Hash)] = true
+		b.wanted[spotOf(want.Path, want.Key, want.Form, want.Hash)] = want.Resource
 	}
 	for _, change := range o.Changes {
 		b.unsettled[change.Resource] = true

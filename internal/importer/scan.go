@@ -62,14 +62,17 @@ func (j *job) scan(everyHost bool) {
 
 // isSpokenFor reports whether dotpack manages a copy already, or has been told to leave it alone.
 func (j *job) isSpokenFor(f *found) bool {
-	if j.before.owned[spotOf(f.Path, f.Key, f.Form, f.hash)] {
-		return true
-	}
-	if f.Form == state.FormElement && j.before.awaiting[spot{path: f.Path, key: f.Key.String()}] {
+	at := spotOf(f.Path, f.Key, f.Form, f.hash)
+	switch id := j.before.wanted[at]; {
+	case j.before.recorded[at], id != "" && !j.before.unsettled[id]:
+	case id != "":
+		j.leave(f.Path, string(id)+" is declared already, and not yet applied here", "`dotpack apply` adopts what is equal to it, and with --force replaces what is not")
+	case f.Form == state.FormElement && j.before.awaiting[spot{path: f.Path, key: f.Key.String()}]:
 		j.leave(f.Path, "a hook under "+f.Key.String()+" may be a hand edit of one that dotpack manages", "settle that with `dotpack capture` or `dotpack apply`, then import again")
-		return true
+	default:
+		return false
 	}
-	return false
+	return true
 }
 
 // open returns the real file or folder of an area. Only in the user scope may the way there have a link.

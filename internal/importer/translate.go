@@ -71,7 +71,7 @@ func (j *job) read(f *found) (err error) {
 	r := f.Resource
 	switch {
 	case f.Left != nil:
-		return diag.Problem{Message: "a source cannot express " + strings.Join(f.Left, "; "), Mend: "keep it by hand"}
+		return f.Err()
 	case f.Kind == schema.KindAgent && r.Description == "" && !strings.Contains(string(f.Data), "name"):
 		return diag.Problem{Message: "has neither a name nor a description, so it is not taken for an agent", Mend: "add them if it is one, then import again"}
 	case f.Kind == schema.KindSkill:

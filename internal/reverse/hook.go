@@ -1,6 +1,7 @@
 package reverse
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -19,6 +20,7 @@ import (
 var toolEvents = []string{"PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied"}
 
 var (
+	sourceEvents = sync.OnceValue(schema.Events)
 	// Each host that sets the canonical variable for the project's folder has one of its own too.
 	projectAlias = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\$\{?)[A-Z]+_PROJECT_DIR\b`) })
 	preamble     = sync.OnceValue(func() *regexp.Regexp {
@@ -59,7 +61,7 @@ func (t *Translator) readHooks(c Copy) (Reading, error) {
 	case err != nil:
 		return Reading{}, withoutLines(err)
 	case h.Resource == nil:
-		return Reading{}, diag.Problem{Message: strings.Join(append(h.Left, "no hook here runs anything"), "; "), Mend: "keep it by hand"}
+		return Reading{}, cmp.Or(Reading{Left: h.Left}.Err(), error(diag.Problem{Message: "no hook here runs anything", Mend: "remove it"}))
 	case slices.ContainsFunc(h.own, func(own value.Map) bool { return !value.Equal(own, h.own[0]) }):
 		h.Left = append(h.Left, "fields of this host's that differ between the handlers")
 	default:
@@ -95,8 +97,8 @@ func (h *hookList) events(c Copy) (value.Map, error) {
 
 // element reads a group of handlers, or a handler with its matcher. An element stays in its list, however the event is spelled.
 func (h *hookList) element(native string, element value.Value, staysInList bool) {
-	event, known := h.host.Hooks.Events.Canonical(native)
-	if usual, _ := h.host.Hooks.Events.Native(event); !known || usual != native && !staysInList {
+	event, _ := h.host.Hooks.Events.Canonical(native)
+	if usual, _ := h.host.Hooks.Events.Native(event); !slices.Contains(sourceEvents(), event) || usual != native && !staysInList {
 		h.Left = appendNew(h.Left, "event "+native)
 		return
 	}

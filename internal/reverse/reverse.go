@@ -45,6 +45,14 @@ type Reading struct {
 	Notes []string
 }
 
+// Err returns what is left as a problem, or nil if nothing is.
+func (r Reading) Err() error {
+	if r.Left == nil {
+		return nil
+	}
+	return diag.Problem{Message: "a source cannot express " + strings.Join(r.Left, "; "), Mend: "keep it by hand"}
+}
+
 // Translator reads the copies of one host.
 type Translator struct {
 	host     *adapters.Host

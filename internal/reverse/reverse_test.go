@@ -123,6 +123,7 @@ func TestWhatCannotBeExpressedIsListed(t *testing.T) {
 		{"gemini-cli", element("s.json", "BeforeTool", `{"matcher":"glob|save_memory","hooks":[{"command":"a"}]}`), "tool save_memory"},
 		{"claude-code", element("s.json", "Typo", `{"hooks":[{"command":"a"}]}`), "event Typo"},
 		{"cursor", file(schema.KindRule, ".cursor/rules/x.mdc", "---\ndescription: d\nalwaysApply: false\n---\nBody\n"), "only on request"},
+		{"cursor", element("h.json", "afterFileEdit", `{"command":"a"}`), "cannot express event afterFileEdit"},
 		{"cursor", entry(".cursor/mcp.json", "mcpServers", `{"command":"${userHome}/s"}`), "${userHome}"},
 		{"codex", entry(".codex/config.toml", "mcp_servers", `{"command":"s","args":["${A}"]}`), "a reference to a variable"},
 		{"opencode", entry("opencode.json", "mcp", `{"type":"local","command":["s","{file:key}"]}`), "{file:"},

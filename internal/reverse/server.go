@@ -115,7 +115,7 @@ func (t *Translator) transport(native value.Map, url string) string {
 	switch {
 	case table.SSE == nil || table.HTTP == nil:
 		return declared
-	case declared != "" && !(table.HTTP == table.SSE && hasAll(native, table.HTTP.Fixed)):
+	case declared != "" && (table.HTTP != table.SSE || !hasAll(native, table.HTTP.Fixed)):
 		return declared
 	case table.HTTP.URL != table.SSE.URL && native.Get(table.SSE.URL) != nil && !strings.HasSuffix(address, "/mcp"),
 		table.HTTP == table.SSE && strings.HasSuffix(address, "/sse"):

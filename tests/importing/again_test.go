@@ -92,3 +92,19 @@ func TestAnEditedHookIsNotImportedAsANewOne(t *testing.T) {
 	has(t, r.left(), "may be a hand edit")
 	same(t, 0, len(r.Writes))
 }
+
+func TestACopyOfWhatIsDeclaredIsLeftToApply(t *testing.T) {
+	t.Parallel()
+	p := testenv.NewProject(t, testenv.Tree{
+		"dotpack.cue": "hosts: [\"claude-code\"]\nmcp: db: command: \"db\"\n", ".mcp.json": `{"mcpServers": {"db": {"command": "other"}}}`,
+	})
+	r := run(t, p)
+	has(t, r.left(), "mcp-server/db is declared already")
+	same(t, 0, len(r.Writes))
+}
+
+func TestIgnoredOutputLeavesImportedFilesCommitted(t *testing.T) {
+	t.Parallel()
+	p := testenv.NewProject(t, testenv.Tree{"dotpack.cue": "hosts: [\"claude-code\"]\noutput: \"ignore\"\n", ".claude/commands/ok.md": "Fine.\n"})
+	same(t, []string{"command/ok main claude-code"}, imported(t, p).outline())
+}

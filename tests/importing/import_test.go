@@ -167,3 +167,32 @@ func TestAnotherToolIsConverted(t *testing.T) {
 	p.Must(0, "apply", "--force")
 	has(t, read(t, p, ".claude/commands/fix.md"), "Fix it.")
 }
+
+func TestEveryShapeOfHook(t *testing.T) {
+	t.Parallel()
+	p := testenv.NewProject(t, testenv.Tree{
+		".claude/settings.json":   `{"hooks": {"Stop": [{"matcher": "", "hooks": [{"type": "command", "command": "shared-one"}]}]}}`,
+		".codex/config.toml":      "[[hooks.PreToolUse]]\nmatcher = 'Bash'\n[[hooks.PreToolUse.hooks]]\ntype = 'command'\ncommand = 'table-one'\n",
+		".cursor/hooks.json":      `{"version": 1, "hooks": {"beforeSubmitPrompt": [{"command": "flat-one"}]}}`,
+		".github/hooks/file.json": `{"version": 1, "hooks": {"Stop": [{"type": "command", "command": "file-one", "timeoutSec": 3}]}}`,
+		".agents/hooks.json":      `{"named": {"Stop": [{"type": "command", "command": "named-one"}]}}`,
+	})
+	r := imported(t, p)
+	same(t, "", r.left())
+	same(t, []string{
+		"hook/file main copilot-cli", "hook/named main antigravity-cli",
+		"hook/pre-tool-use-table-one main codex", "hook/stop-shared-one main claude-code,copilot-cli,cursor",
+		"hook/user-prompt-submit-flat-one main cursor",
+	}, r.outline())
+	for _, resource := range r.Resources {
+		edit(t, p, overlay+"hooks/"+strings.TrimPrefix(resource.Resource, "hook/")+".hook.json", "-one", "-two")
+	}
+	p.Must(0, "apply")
+	hosts := testenv.Read(t, p.Dir, ".dotpack", "dotpack.cue", ".agents/overlays")
+	same(t, 5, len(hosts))
+	for name, content := range hosts {
+		if strings.Contains(content, "-one") || strings.Count(content, "-two") != 1 {
+			t.Errorf("%s is\n%s", name, content)
+		}
+	}
+}
