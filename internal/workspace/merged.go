@@ -18,7 +18,9 @@ func (w *Workspace) mergedLedger(r *Resolved) *state.Ledger {
 	if len(conflicted) == 0 {
 		return r.Ledger
 	}
-	identity := func(c *state.Claim) string { return fmt.Sprintf("%q", []any{c.Resource, c.Path, c.Key, c.Part, c.Hash}) }
+	identity := func(c *state.Claim) string {
+		return fmt.Sprintf("%q", []any{c.Resource, c.Path, c.Key, c.Part, c.Hash})
+	}
 	known := map[string]bool{}
 	for _, claim := range r.Ledger.Claims() {
 		known[identity(claim)] = true
