@@ -82,6 +82,9 @@ func (e *editor) replace(old entry, indent, end int, want value.Value, at flow.P
 		}
 		return line + below
 	}
+	if spelled, ok := e.inStyleOf(old, want); ok && old.from < lineEnd {
+		return gap + spelled + line + below
+	}
 	return gap + e.writeInline(want, at) + line + below
 }
 
