@@ -82,6 +82,11 @@ func share(run []*edit) {
 			parts = append(parts, e.want.Text)
 		}
 	}
+	for i := 1; i < len(parts); i++ { // the block has a blank line between two sections, unless they form one list
+		if previous := parts[i-1]; !strings.HasPrefix(parts[i], "- ") || !strings.HasPrefix(previous[strings.LastIndexByte(previous, '\n')+1:], "- ") {
+			parts[i-1] += "\n"
+		}
+	}
 	shares, ok := divide(parts, run[0].text)
 	for i, e := range run {
 		if ok && len(parts) == len(run) {

@@ -88,6 +88,13 @@ func (f *forgetting) take(t target, claims []*state.Claim) {
 		}
 		// A section stays on record, or its lines would pass for an edit of its neighbour.
 		f.dropped[claim] = claim.Form != state.FormSection
+		if claim.Path == ".gitignore" && t.id != "" && !shown[claim.Path] {
+			shown[claim.Path] = true
+			f.Warnings = append(f.Warnings, diag.Problem{
+				Position: diag.Position{File: claim.Path}, Resource: string(t.id),
+				Message: "still hides the files of " + string(t.id) + " from git, and nothing generates them any more", Mend: "delete their lines, and commit the files",
+			})
+		}
 		if place := string(claim.Resource) + "\x00" + f.of(claim.Path).Path; !shown[place] {
 			shown[place] = true
 			f.Changes = append(f.Changes, plan.Change{Action: plan.Record, Subject: subjectOf(claim), Note: "left in place, and no longer managed"})

@@ -126,6 +126,7 @@ func (d *draft) base(e *edit) error {
 			return replaceIn(source, e.want.Text, e.text, 0), nil
 		}
 		region, _, _ := strings.Cut(content[start:], "\n## ")
-		return replaceIn(source, core(region), carryBody(e.want.Text, e.text, core(region)), start), nil
+		below := func(section string) string { return strings.TrimPrefix(section, heading) }
+		return replaceIn(source, region, heading+carryBody(below(e.want.Text), below(e.text), below(region)), start), nil
 	})
 }

@@ -2,6 +2,7 @@ package frontmatter
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/dotpack/dotpack/backends"
@@ -92,11 +93,25 @@ func spellField(old, key string, v value.Value) (string, error) {
 	}
 	yaml, _ := backends.For(".yaml")
 	field := value.Map{{Key: key, Value: v}}
-	if lines, err := yaml.Patch([]byte(old), field); err == nil {
-		if read, err := Parse("---\n" + string(lines) + "---\n"); err == nil && value.Equal(read.Fields, field) {
-			return string(lines), nil
+	patched, _ := yaml.Patch([]byte(old), field) // loose lines give nothing
+	for _, lines := range []string{requoted(old, v), string(patched)} {
+		if read, err := Parse("---\n" + lines + "---\n"); err == nil && read.Strict && value.Equal(read.Fields, field) {
+			return lines, nil
 		}
 	}
 	lines, err := yaml.Patch(nil, field)
 	return string(lines), err
+}
+
+// requoted puts a string between the quotes of a one-line field, or returns "".
+func requoted(old string, v value.Value) string {
+	content, isText := v.(value.String)
+	key, head, _ := strings.Cut(old, ": ")
+	switch head = strings.TrimSpace(head); {
+	case !isText || unquote(head) == head:
+		return ""
+	case head[0] == '"':
+		return key + ": " + strconv.Quote(string(content)) + "\n"
+	}
+	return key + ": '" + strings.ReplaceAll(string(content), "'", "''") + "'\n"
 }

@@ -103,7 +103,7 @@ func (c *conversion) addDocument(s source, stem, suffix string, document value.M
 	c.leaveBroken(s.from, err)
 	for _, r := range resources {
 		for _, secret := range audit.Secrets(r) {
-			c.leave(s.from, secretMend, "%s, so it is not converted", secret.Message)
+			c.leave(s.from, secretMend, "%s, so %s is not converted", secret.Message, s.id)
 		}
 	}
 	for i := first; i < len(c.Left); i++ {

@@ -51,14 +51,24 @@ func (c *conversion) places(kind schema.Kind) []string {
 }
 
 func (c *conversion) reviewMemory(view *workspace.View, resolved *workspace.Resolved) {
-	byDir := map[string][]string{}
+	byDir, scope := map[string][]string{}, schema.ScopeProject
+	if c.w.Root.User {
+		scope = schema.ScopeUser
+	}
 	for _, r := range resolved.Layers[0].Resources {
 		if body := strings.TrimSpace(r.Body); c.ids[r.ID()] && body != "" && (r.Kind == schema.KindMemory || r.Kind == schema.KindRule) {
 			byDir[r.Dir] = append(byDir[r.Dir], body)
 		}
 	}
+	places := c.places(schema.KindMemory)
+	for _, name := range c.allHosts() {
+		host, _ := c.w.Registry.Host(name)
+		places = append(places, host.AlwaysOn(scope, c.w.Root, view, view.IsPresent)...) // files that a setting or an import brings in
+	}
+	slices.Sort(places)
+	places = slices.Compact(places)
 	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
-		for _, place := range c.places(schema.KindMemory) {
+		for _, place := range places {
 			name := path.Join(dir, place)
 			if content := view.Text(name); slices.ContainsFunc(byDir[dir], func(body string) bool { return strings.Contains(content, body) }) {
 				c.leave(c.w.Root.Abs(name), "delete it before `dotpack apply`, unless you wrote a part of it yourself",
@@ -87,7 +97,7 @@ func (c *conversion) reviewFolders(view *workspace.View, wants []state.Want) {
 				}
 			}
 			if copies != nil {
-				c.leave(c.w.Root.Abs(folder), "delete them", "holds copies that %s generated, which dotpack would leave beside its own: %s", c.tool, text.Some(copies, 4))
+				c.leave(c.w.Root.Abs(folder), "delete them, unless they are your own work", "holds copies that %s generated, which dotpack would leave beside its own: %s", c.tool, text.Some(copies, 4))
 			}
 		}
 	}
@@ -98,6 +108,14 @@ func (c *conversion) reviewHooks(view *workspace.View, o *workspace.Outcome) {
 	commands := map[schema.ID][]schema.Hook{}
 	for _, r := range o.Resolved.Layers[0].Resources {
 		commands[r.ID()] = r.Hooks
+	}
+	for _, folder := range c.places(schema.KindHook) {
+		entries, _ := c.w.FS.ReadDir(c.w.Root.Abs(view.Real(folder))) // most places are files
+		for _, entry := range entries {
+			if strings.HasPrefix(entry.Name(), c.tool) {
+				c.leave(c.w.Root.Abs(folder+"/"+entry.Name()), "delete it before `dotpack apply`", "holds hooks that %s generated, which would run beside dotpack's", c.tool)
+			}
+		}
 	}
 	twice := map[string][]string{}
 	for _, change := range o.Changes {

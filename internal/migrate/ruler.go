@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -150,7 +151,22 @@ func (c *conversion) rulerAgent(p *page) {
 	if background := p.fields.Get("is_background"); background != nil {
 		p.fields = p.fields.Without("is_background").With("background", background)
 	}
-	if isOn(p.fields.Get("readonly")) && p.fields.Get("sandbox_mode") == nil {
-		p.fields = p.fields.With("sandbox_mode", value.String("read-only"))
+	if !isOn(p.fields.Get("readonly")) {
+		return
+	}
+	p.fields = p.fields.Without("readonly")
+	var unlimited []string
+	for _, host := range c.w.Registry.Hosts() {
+		for _, limit := range (value.Map{{Key: "readonly", Value: value.Bool(true)}, {Key: "sandbox_mode", Value: value.String("read-only")}}) {
+			if slices.ContainsFunc(host.Agents.Fields, func(field adapters.Field) bool { return field.Name == limit.Key }) {
+				p.fields = p.fields.With(host.Name, value.Map{limit})
+			}
+		}
+		if p.fields.Get(host.Name) == nil && c.isHost(host.Name) {
+			unlimited = append(unlimited, host.Name)
+		}
+	}
+	if unlimited != nil && p.fields.Get("tools") == nil {
+		c.leave(p.location, "list its tools in the converted agent", "readonly does not hold it back on %s, as it did not under ruler", strings.Join(unlimited, ", "))
 	}
 }

@@ -1,0 +1,2 @@
+// Package capturing tests capture and forget on the built binary.
+package capturing
