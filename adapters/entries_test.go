@@ -65,6 +65,7 @@ func TestHooks(t *testing.T) {
 	}
 	twin := on("Stop", "")
 	twin.Name = "twin"
+	asking := hook("h", schema.Hook{Event: "Stop", Extra: value.Map{{Key: "type", Value: value.String("prompt")}}})
 	checkOutlines(t, []outlineCase{
 		{"F07", input("claude-code", on("PreToolUse", "")), []string{".claude/settings.json [claude-code] hooks.PreToolUse += {" + handlers}},
 		{"F10", input("claude-code", hook("h", schema.Hook{Event: "Stop", Command: "${CLAUDE_PLUGIN_ROOT}/check.sh"})),
@@ -77,6 +78,15 @@ func TestHooks(t *testing.T) {
 		{"borrowed, where part of it fires", input("claude-code copilot-cli", on("PreToolUse", "Bash|mcp__s__t")), []string{
 			`.claude/settings.json [claude-code copilot-cli] hooks.PreToolUse += {"matcher":"Bash|mcp__s__t",` + handlers,
 			"copilot-cli loses hook/h: a matcher for MCP tools, in a hook that also matches other things",
+		}},
+		{"not borrowed from a file that we make void", input("claude-code copilot-cli", asking, twin), []string{
+			`.claude/settings.json [claude-code] hooks.Stop += {"hooks":[{"type":"prompt"}]}`,
+			".claude/settings.json [claude-code] hooks.Stop += {" + handlers, ".github/hooks/twin.json [copilot-cli]",
+			"copilot-cli omits hook/h: hook type prompt",
+		}},
+		{"a file that is void already", seeing(input("claude-code copilot-cli", twin), files{".claude/settings.json": `{"hooks":{"Stop":[{"hooks":[{"type":"agent"}]}]}}`}), []string{
+			".claude/settings.json [claude-code copilot-cli] hooks.Stop += {" + handlers,
+			"warning: .claude/settings.json has a type of hook for which copilot-cli ignores the whole file",
 		}},
 		{"tools", input("gemini-cli", on("PreToolUse", "Edit,MultiEdit, NotebookEdit")), []string{
 			gemini("BeforeTool", "^(replace)$"), "gemini-cli loses hook/h: a matcher for tool NotebookEdit",

@@ -130,6 +130,23 @@ func (h Hooks) byEvent(groups []group) value.Map {
 	return events
 }
 
+// refuses reports whether a handler has a type that the host does not know.
+func (h Hooks) refuses(handler value.Map) bool {
+	form, _ := handler.Get("type").(value.String)
+	return h.Types != nil && form != "" && !slices.Contains(h.Types, string(form))
+}
+
+// refusesAny reports whether it refuses a handler among events in the canonical form.
+func (h Hooks) refusesAny(events value.Value) bool {
+	switch v := events.(type) {
+	case value.List:
+		return slices.ContainsFunc(v, h.refusesAny)
+	case value.Map:
+		return h.refuses(v) || slices.ContainsFunc(v, func(f value.Field) bool { return h.refusesAny(f.Value) })
+	}
+	return false
+}
+
 func (h *Host) hasEvent(hook schema.Hook) bool {
 	_, ok := h.Hooks.Events.Native(hook.Event)
 	return ok

@@ -190,9 +190,12 @@ func (j *job) worksFor(c *installed, d *draft) bool {
 		// A host fills in references only in its own files.
 		return sameContent(c.draft, d) && !pattern(reference).Match(value.JSON(d.wants[0].Value))
 	case r.Kind == schema.KindAgent:
-		return len(r.DisallowedTools) == 0
+		return len(r.DisallowedTools) == 0 && !slices.ContainsFunc(d.Agents.Checked, func(f Field) bool {
+			_, fits := f.translate(r.Fields.Get(f.Name))
+			return !fits && r.Fields.Get(f.Name) != nil
+		})
 	case r.Kind == schema.KindCommand:
-		return c.as == schema.KindSkill || !strings.Contains(r.Name, "/")
+		return c.as == schema.KindSkill || !strings.Contains(r.Name, "/") && d.Skills.takesName(r)
 	}
 	return true
 }

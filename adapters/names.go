@@ -36,6 +36,9 @@ func flatNames(resources []*schema.Resource) map[schema.ID]string {
 			if turn(r) != pass {
 				return false
 			}
+			if _, named := names[r.ID()]; named { // two overlays have it, for different hosts
+				return true
+			}
 			base, kind := flatten(r), r.Kind
 			if kind == schema.KindCommand {
 				kind = schema.KindSkill

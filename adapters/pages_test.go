@@ -218,3 +218,20 @@ func checkParses(t *testing.T, want state.Want) {
 		}
 	}
 }
+
+func TestOneIDForDisjointHostsKeepsItsName(t *testing.T) {
+	agent := func(host string) *schema.Resource { return only(read(t, schema.KindAgent, "a", "For "+host), host) }
+	out := render(t, input("claude-code gemini-cli", agent("claude-code"), agent("gemini-cli")))
+	content(t, out, ".claude/agents/a.md")
+	content(t, out, ".gemini/agents/a.md")
+}
+
+func TestWhatAHostWouldDropIsNotLentToIt(t *testing.T) {
+	const hosts, spaced = "claude-code copilot-cli", "---\nname: Two Words\ndescription: d\n---\nx"
+	content(t, render(t, input(hosts, read(t, schema.KindCommand, "c", spaced))), ".github/skills/c/SKILL.md")
+	content(t, render(t, input(hosts, read(t, schema.KindAgent, "a", "---\nskills: s\n---\nx"))), ".github/agents/a.agent.md")
+	skill := content(t, render(t, input("qwen-code", read(t, schema.KindSkill, "s", spaced))), ".agents/skills/s/SKILL.md")
+	if skill != "---\nname: s\ndescription: d\n---\nx" {
+		t.Errorf("the skill is %q", skill)
+	}
+}

@@ -74,6 +74,7 @@ func (j *job) demands() Skills {
 			all.NeedsName = all.NeedsName || s.NeedsName
 			all.NeedsDescription = all.NeedsDescription || s.NeedsDescription
 			all.NameIsFolder = all.NameIsFolder || s.NameIsFolder
+			all.PlainName = all.PlainName || s.PlainName
 			all.StrictYAML = all.StrictYAML || s.StrictYAML
 			all.NoBOM = all.NoBOM || s.NoBOM
 			all.MaxDescription = min(cmp.Or(all.MaxDescription, s.MaxDescription), cmp.Or(s.MaxDescription, all.MaxDescription))
@@ -113,11 +114,18 @@ func (j *job) repairSkill() error {
 	return nil
 }
 
+// takesName reports whether the host can use the name that a resource's frontmatter states, if any.
+func (s Skills) takesName(r *schema.Resource) bool {
+	name, _ := r.Fields.Get("name").(value.String)
+	return !s.PlainName || pattern(`^[\pL\pN_:.-]*$`).MatchString(string(name))
+}
+
 // skillChanges returns the fields that must be set.
 func (j *job) skillChanges(demands Skills) value.Map {
 	r, folder := j.Resource, j.names[j.Resource.ID()]
 	var changes value.Map
-	if name, _ := r.Fields.Get("name").(value.String); demands.NeedsName && name == "" || demands.NameIsFolder && string(name) != folder {
+	name, _ := r.Fields.Get("name").(value.String)
+	if demands.NeedsName && name == "" || demands.NameIsFolder && string(name) != folder || !demands.takesName(r) {
 		changes = append(changes, textField("name", folder))
 	}
 	written, _ := r.Fields.Get("description").(value.String)

@@ -65,6 +65,7 @@ type Format struct {
 type Skills struct {
 	NeedsName, NeedsDescription bool
 	NameIsFolder                bool
+	PlainName                   bool // no spaces, and no signs but - _ . and :
 	StrictYAML, NoBOM           bool
 	MaxDescription              int // in characters
 
@@ -81,6 +82,7 @@ type Agents struct {
 	Defaults         value.Map // written unless the resource sets them
 	MinName, MinBody int
 	Reserved         []string // names that the host refuses
+	Checked          []Field  // keys of another host's file for which it drops the agent, unless the value fits
 
 	Tools     Names
 	ToolStyle ToolStyle
@@ -181,6 +183,9 @@ type Hooks struct {
 	TimeoutKey   string
 	Milliseconds bool
 	MaxTimeout   float64 // in seconds
+
+	// Types, if set, are the types of handler that it knows. Another makes it ignore all of a file that it borrows.
+	Types []string
 
 	SetsProjectDir bool // hooks find CLAUDE_PROJECT_DIR in their environment
 	StartsAside    bool // a project's hooks do not start in the project's folder

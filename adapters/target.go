@@ -81,7 +81,20 @@ func (r *renderer) spotOf(t *target, kind schema.Kind) spot {
 	for _, place := range t.places(location.Borrows, nil, r.Scope, r.Root) {
 		s.borrows = append(s.borrows, r.View.Real(place.Path))
 	}
+	if kind == schema.KindHook && r.voidsBorrowedHooks(t) {
+		s.reads = slices.DeleteFunc(s.reads, func(area string) bool { return slices.Contains(s.borrows, area) })
+		s.borrows = nil
+	}
 	return s
+}
+
+// voidsBorrowedHooks reports whether the canonical host gets a hook for which t ignores that host's file.
+func (r *renderer) voidsBorrowedHooks(t *target) bool {
+	at := slices.IndexFunc(r.targets, func(other *target) bool { return other.Canonical })
+	return at >= 0 && t.Hooks.Types != nil && slices.ContainsFunc(r.Resources, func(resource *schema.Resource) bool {
+		return slices.Contains(resource.Hosts, r.targets[at].Name) &&
+			slices.ContainsFunc(resource.Hooks, func(hook schema.Hook) bool { return t.Hooks.refuses(hook.Extra) })
+	})
 }
 
 // choose picks among the spellings of a target's place for a kind.

@@ -115,6 +115,10 @@ func (r *renderer) rejection(t *target, file string) (cause, mend string) {
 			return "has a trailing comma, for which " + t.Name + " rejects the whole file", "remove the comma"
 		}
 	}
+	if hooks := t.spots[schema.KindHook]; t.Hooks.Types != nil && slices.Contains(hooks.borrows, r.View.Real(file)) &&
+		t.Hooks.refusesAny(r.View.Document(file).At(hooks.Key)) {
+		return "has a type of hook for which " + t.Name + " ignores the whole file", "import that hook, so that " + t.Name + " gets its own copy of the others"
+	}
 	if t.Hooks.OnlyKeys != nil && file == t.spots[schema.KindHook].Path {
 		if others := r.View.Document(file).Without(t.Hooks.OnlyKeys...); len(others) > 0 {
 			return fmt.Sprintf("has the key %q, for which %s ignores the whole file", others[0].Key, t.Name), "remove that key"

@@ -57,14 +57,14 @@ var host = adapters.Host{
 		UserTiers: [][]string{{"~/.copilot/copilot-instructions.md"}},
 		Imports:   true,
 	},
-	Skills: adapters.Skills{StrictYAML: true, MaxDescription: 1024, Manual: true},
+	Skills: adapters.Skills{PlainName: true, StrictYAML: true, MaxDescription: 1024, Manual: true},
 	Agents: adapters.Agents{
 		Format: adapters.Format{Suffix: ".agent.md", Fields: []adapters.Field{
 			{Name: "model", Values: adapters.Names{{"inherit", ""}}, Pattern: `^(gpt-\S+|gemini-\S+|claude-[a-z]+-\d+(\.\d+)?)$`},
 			{Name: "user-invocable", Type: adapters.Flag}, {Name: "disable-model-invocation", Type: adapters.Flag},
 			{Name: "target"}, {Name: "mcp-servers", Type: adapters.Table},
 		}},
-		Named: true,
+		Named: true, Checked: []adapters.Field{{Name: "skills", Type: adapters.List}},
 		Tools: adapters.Names{
 			{"Bash", "execute"}, {"Read", "read"}, {"Edit", "edit"}, {"Write", "edit"}, {"MultiEdit", "edit"},
 			{"Grep", "search"}, {"Glob", "search"}, {"Agent", "agent"}, {"Task", "agent"}, {"WebFetch", "web"},
@@ -93,7 +93,7 @@ var host = adapters.Host{
 			{"PostToolUseFailure", "postToolUseFailure"}, {"PreCompact", "preCompact"},
 			{"SubagentStart", "subagentStart"}, {"SubagentStop", "subagentStop"},
 		}...),
-		Flat: true, Suffix: ".json",
+		Flat: true, Suffix: ".json", Types: []string{"command", "http"},
 		Top:        value.Map{{Key: "version", Value: value.Number("1")}},
 		Fixed:      value.Map{{Key: "type", Value: value.String("command")}},
 		TimeoutKey: "timeoutSec", SetsProjectDir: true,

@@ -1,5 +1,6 @@
 export default function (pi) {
-  const base = (ctx) => ({ session_id: ctx.sessionManager.getSessionId(), cwd: ctx.cwd });
+  let session;
+  const base = (ctx) => (session = { session_id: ctx.sessionManager.getSessionId(), cwd: ctx.cwd });
   const toolInput = ({ input }) => (input?.path === undefined ? (input ?? {}) : { file_path: input.path, ...input });
   const added = {};
 
@@ -29,8 +30,9 @@ export default function (pi) {
   });
   const notices = { agent_end: "Stop", session_shutdown: "SessionEnd", session_before_compact: "PreCompact", session_compact: "PostCompact" };
   for (const [native, name] of Object.entries(notices)) {
+    // By the time that one of these arrives, Pi may have closed the session, and its context then throws.
     pi.on(native, async (_, ctx) => {
-      await fire(name, base(ctx));
+      await fire(name, session ?? base(ctx));
     });
   }
 }

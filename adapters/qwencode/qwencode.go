@@ -53,7 +53,7 @@ var host = adapters.Host{
 		Tiers: [][]string{{"QWEN.md", "AGENTS.md"}}, UserTiers: [][]string{{"~/.qwen/QWEN.md", "~/.qwen/AGENTS.md"}},
 		Imports: true,
 	},
-	Skills: adapters.Skills{NeedsName: true, NeedsDescription: true, Manual: true},
+	Skills: adapters.Skills{NeedsName: true, NeedsDescription: true, PlainName: true, Manual: true},
 	Agents: adapters.Agents{
 		Format: adapters.Format{Suffix: ".md", Fields: []adapters.Field{
 			{Name: "model", Values: adapters.Names{{"inherit", ""}}, Pattern: `^qwen\S+$`},
