@@ -17,8 +17,12 @@ import (
 
 // ignoreWholeFiles lists the whole-file claims in .gitignore, and warns of those that git tracks anyway.
 func (r *resolver) ignoreWholeFiles() {
+	imported := map[string]bool{} // the team committed these before dotpack came, and they stay so
+	for _, claim := range r.Ledger.Claims() {
+		imported[claim.Path] = imported[claim.Path] || claim.Origin == state.Imported
+	}
 	whole := slices.DeleteFunc(slices.Clone(r.Wants), func(want state.Want) bool {
-		return want.Form != state.FormFile || r.IsUnmanaged(&want.Claim)
+		return want.Form != state.FormFile || r.IsUnmanaged(&want.Claim) || want.Origin == state.Imported || imported[want.Path]
 	})
 	r.Wants = append(r.Wants, r.ignoreLines(".gitignore", "", whole)...)
 	if r.w.Repo == nil || len(whole) == 0 {
