@@ -17,7 +17,8 @@ func parse(original string) (tree.Document, error) {
 	r := &reader{src: src}
 	// A section owns the empty line above it. The first of a file is given one while we edit.
 	if opensWithHeader(src) {
-		r.src, r.padding = splice.EOL(src)+src, 1
+		empty, rest := cutEmptyLines(src)
+		r.src, r.padding = empty+splice.EOL(src)+rest, 1
 	}
 	if err := r.read(); err != nil {
 		return tree.Document{}, err
@@ -26,7 +27,8 @@ func parse(original string) (tree.Document, error) {
 		edited, err := r.edit(want)
 		// Comments come first when the section below them has gone.
 		if opensWithHeader(edited) || r.padding > 0 && splice.HashComment(strings.TrimLeft(edited, "\r\n")) {
-			edited, _ = splice.CutEOL(edited)
+			empty, rest := cutEmptyLines(edited)
+			edited = splice.TrimEOL(empty) + rest
 		}
 		return restore(edited), err
 	}}
@@ -36,11 +38,18 @@ func parse(original string) (tree.Document, error) {
 	return document, nil
 }
 
+// cutEmptyLines splits src after the empty lines that it starts with.
+func cutEmptyLines(src string) (empty, rest string) {
+	rest = src
+	for found := true; found; {
+		rest, found = splice.CutEOL(rest)
+	}
+	return src[:len(src)-len(rest)], rest
+}
+
 // opensWithHeader reports whether only empty lines, then comments, come before the first header.
 func opensWithHeader(src string) bool {
-	for found := true; found; {
-		src, found = splice.CutEOL(src)
-	}
+	_, src = cutEmptyLines(src)
 	for line := range strings.Lines(src) {
 		if !splice.HashComment(line) {
 			return strings.HasPrefix(splice.TrimIndent(line), "[")
