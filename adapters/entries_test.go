@@ -79,10 +79,11 @@ func TestHooks(t *testing.T) {
 			`.claude/settings.json [claude-code copilot-cli] hooks.PreToolUse += {"matcher":"Bash|mcp__s__t",` + handlers,
 			"copilot-cli loses hook/h: a matcher for MCP tools, in a hook that also matches other things",
 		}},
-		{"not borrowed from a file that we make void", input("claude-code copilot-cli", asking, twin), []string{
+		{"not borrowed from a file that we make void", seeing(input("claude-code copilot-cli", asking, twin), files{".claude/settings.json": "{}"}), []string{
 			`.claude/settings.json [claude-code] hooks.Stop += {"hooks":[{"type":"prompt"}]}`,
 			".claude/settings.json [claude-code] hooks.Stop += {" + handlers, ".github/hooks/twin.json [copilot-cli]",
 			"copilot-cli omits hook/h: hook type prompt",
+			"warning: .claude/settings.json gets a type of hook for which copilot-cli ignores the whole file, with any hand-written hooks",
 		}},
 		{"a file that is void already", seeing(input("claude-code copilot-cli", twin), files{".claude/settings.json": `{"hooks":{"Stop":[{"hooks":[{"type":"agent"}]}]}}`}), []string{
 			".claude/settings.json [claude-code copilot-cli] hooks.Stop += {" + handlers,

@@ -100,6 +100,13 @@ func (r *renderer) fileWarnings(wants []state.Want) []diag.Problem {
 			if cause, mend := r.rejection(t, file); cause != "" && edited[file][t.Name] {
 				warnings = append(warnings, diag.Problem{Position: diag.Position{File: file}, Message: cause, Mend: mend})
 			}
+			if slices.Contains(t.Locations[schema.KindHook].Borrows, file) && r.View.Exists(file) && r.voidsBorrowedHooks(t) {
+				warnings = append(warnings, diag.Problem{
+					Position: diag.Position{File: file},
+					Message:  "gets a type of hook for which " + t.Name + " ignores the whole file, with any hand-written hooks",
+					Mend:     "declare those hooks, so that " + t.Name + " gets its own copy",
+				})
+			}
 			warnings = append(warnings, r.eclipsed(t, file)...)
 		}
 	}

@@ -25,14 +25,17 @@ var streamed = []string{"-p", "hello", "--output-format", "stream-json"}
 var listings = map[string]struct {
 	runs     [][]string
 	unlisted string // a kind that it names nowhere
+	grumble  string // a complaint that costs it nothing
 }{
 	"claude-code": {runs: [][]string{append(streamed, "--verbose")}},
 	"codex":       {unlisted: "command"},
-	"gemini-cli":  {unlisted: "command"},
-	"opencode":    {runs: [][]string{{"debug", "config"}}},
-	"pi":          {unlisted: "command"},
-	"qwen-code":   {runs: [][]string{append(streamed, "--auth-type", "openai")}},
-	"copilot-cli": {runs: [][]string{{"skill", "list"}}},
+	// A rule names packages such as @scope/name, which it tries to import, as it would from any memory.
+	"gemini-cli": {unlisted: "command", grumble: "[ImportProcessor]"},
+	"opencode":   {runs: [][]string{{"debug", "config"}}},
+	"pi":         {unlisted: "command"},
+	"qwen-code":  {runs: [][]string{append(streamed, "--auth-type", "openai")}},
+	// It rejects Claude Code's settings for their prompt hooks, and so has the other hooks in files of its own.
+	"copilot-cli": {runs: [][]string{{"skill", "list"}}, grumble: "Invalid hook type"},
 }
 
 func TestHostsStartOnTheWholeCorpus(t *testing.T) {
@@ -47,8 +50,10 @@ func TestHostsStartOnTheWholeCorpus(t *testing.T) {
 		if len(result.Fired("corpus")) == 0 {
 			t.Error("no hook fired")
 		}
-		if complaint := regexp.MustCompile(`(?im)^.*(error|invalid|malformed|fail|skipp|ignor).*$`).FindAllString(result.Output, -1); complaint != nil {
-			t.Errorf("the host complains:\n%s", strings.Join(complaint, "\n"))
+		for _, line := range regexp.MustCompile(`(?im)^.*(error|invalid|malformed|fail|skipp|ignor).*$`).FindAllString(result.Output, -1) {
+			if grumble := listings[host.Name].grumble; grumble == "" || !strings.Contains(line, grumble) {
+				t.Errorf("the host complains: %s", line)
+			}
 		}
 		listed := result.RequestWith("hello").Text + result.RequestWith(realhost.ShellOutput).Text
 		for _, args := range listings[host.Name].runs {

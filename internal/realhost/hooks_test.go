@@ -25,6 +25,16 @@ type hookInput struct {
 	Response json.RawMessage `json:"tool_response"`
 }
 
+func TestExitCodeTwoBlocksATool(t *testing.T) {
+	t.Parallel()
+	realhost.Each(t, func(t *testing.T, host *realhost.Host) {
+		project := newProject(t, testenv.Tree{"dotpack.cue": hostsField(host.Name) +
+			`hooks: deny: {event: "PreToolUse", matcher: "Bash", command: "canary hook deny CANARY_REASON 2"}`})
+		apply(t, project)
+		host.In(t, project).Approve().Shell().Want(realhost.ShellOutput, 0).Hook("deny")
+	}, "codex", "gemini-cli", "qwen-code", "copilot-cli")
+}
+
 // Claude Code is here as the measure for the two hosts whose hooks run through a plugin.
 func TestPluginsRunHooksAsClaudeCodeDoes(t *testing.T) {
 	t.Parallel()

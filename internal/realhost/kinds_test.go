@@ -66,7 +66,9 @@ func TestEveryKindWorksOnceBesideHandWrittenFiles(t *testing.T) {
 				project := newProject(t, nil)
 				scope.writeOwn(t, project, host.Name)
 				trial := install(t, host, project, scope, host.Name)
-				trial.spawn()
+				if scope.name != elsewhere.name { // there, it is enough that the subagent is offered
+					trial.spawn()
+				}
 				wantOwn(t, host, trial.work())
 			})
 		})

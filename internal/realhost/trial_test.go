@@ -120,6 +120,9 @@ func (r *trial) checkScopedRule() {
 		return
 	}
 	lines := regexp.MustCompile("src/\\*\\*/\\*\\.go.*?['`]([^'`]*scoped[^'`]*\\.md)").FindAllStringSubmatch(r.opening(), -1)
+	if r.table.Rules.GlobKey != "" { // the line in the shared memory is for hosts without rule files
+		lines = slices.DeleteFunc(lines, func(line []string) bool { return strings.Contains(line[1], "scoped-rules/") })
+	}
 	r.once("rule/scoped", len(lines))
 	for _, line := range lines {
 		file := strings.Replace(line[1], "~", r.project.Home, 1)
