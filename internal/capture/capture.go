@@ -33,6 +33,8 @@ type edit struct {
 	unclear error
 }
 
+func (e *edit) isDeletion() bool { return e.claim.Form == state.FormFile && e.file == nil }
+
 type capturing struct {
 	places
 	resolved *workspace.Resolved

@@ -77,7 +77,7 @@ func (f *finder) chosen() map[schema.ID][]*edit {
 		picked[e.claim.Resource] = picked[e.claim.Resource] || e.named || len(f.targets) == 0
 	}
 	for _, e := range f.edits {
-		isDrift := !e.added && (e.claim.Form != state.FormFile || e.file != nil)
+		isDrift := !e.added && !e.isDeletion()
 		if id := e.claim.Resource; picked[id] && (isDrift || e.named || len(f.targets) == 0) {
 			chosen[id] = append(chosen[id], e)
 		}

@@ -32,7 +32,7 @@ func (c *capturing) verify(ctx context.Context, d *draft, edits map[schema.ID][]
 	var verdict error
 	for id, own := range edits {
 		for _, e := range own {
-			if c.refused[id] == nil && !(e.claim.Form == state.FormFile && e.file == nil) && c.standIn(e, wants) == nil {
+			if c.refused[id] == nil && !e.isDeletion() && c.standIn(e, wants) == nil {
 				c.refused[id] = diag.Problem{Message: "the edit would not come back the same from its source", Mend: keepMend(e)}
 				verdict = errRefusedMore
 			}
@@ -76,7 +76,7 @@ func (c *capturing) agrees(e *edit, want *state.Want) bool {
 // record returns the claim that makes an edited copy ours as it stands. Its hash is empty if the file is gone.
 func (c *capturing) record(e *edit, wants map[schema.ID][]*state.Want) state.Claim {
 	claim := *e.claim
-	if claim.Form == state.FormFile && e.file == nil {
+	if e.isDeletion() {
 		return state.Claim{}
 	}
 	want := c.standIn(e, wants)
