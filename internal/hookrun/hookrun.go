@@ -9,9 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dotpack/dotpack/internal/githooks"
 	"github.com/dotpack/dotpack/internal/gitrepo"
+	"github.com/dotpack/dotpack/internal/monorepo"
 	"github.com/dotpack/dotpack/internal/parallel"
 	"github.com/dotpack/dotpack/internal/workspace"
 	"github.com/dotpack/dotpack/schema"
@@ -38,11 +40,11 @@ type Result struct {
 
 // Run serves a call, and returns a result for each declaration that there is something to say about.
 func Run(ctx context.Context, options workspace.Options, call Call) ([]Result, error) {
+	options.Scope, options.Offline, options.Progress = schema.ScopeProject, true, nil
 	dirs, err := call.projects(options)
 	if err != nil {
 		return nil, err
 	}
-	options.Scope, options.Offline, options.Progress = schema.ScopeProject, true, nil
 	results := make([]Result, len(dirs))
 	serve := func(i int) error {
 		results[i] = call.serve(ctx, options, dirs[i])
@@ -75,14 +77,32 @@ func (c Call) projects(options workspace.Options) ([]string, error) {
 	} else if githooks.ShouldReconcile(c.Hook, c.Args, repo.Replaying()) {
 		found, err = repo.Find(workspace.DeclarationName)
 	}
+	if err != nil {
+		return nil, err
+	}
+	options.Dir = repo.Root()
+	return c.withoutCopies(options, found), nil
+}
+
+// withoutCopies returns the folders of the declarations, but for those that an overlay brought along.
+func (c Call) withoutCopies(top workspace.Options, declarations []string) []string {
+	// A second search reads ledgers, which only a declaration in a hidden folder calls for.
+	projects := sync.OnceValue(func() monorepo.Projects {
+		all, _ := monorepo.Find(top, c.Hook == githooks.PreCommit) // it fails if there is none
+		_ = all.Close()                                            // only their folders are needed
+		return all
+	})
 	var dirs []string
-	for _, location := range found {
-		// A store holds overlays and their copies, or the user's own declaration, and no project.
-		if dir := filepath.Dir(location); !strings.Contains(filepath.ToSlash(dir[len(repo.Root()):])+"/", "/.agents/") && isFolder(dir) {
+	for _, location := range declarations {
+		dir := filepath.Dir(location)
+		name := filepath.ToSlash(dir[len(top.Dir):])
+		switch {
+		case !isFolder(dir), strings.Contains(name+"/", "/.agents/"): // a store holds overlays, and no project
+		case !strings.Contains(name, "/."), slices.ContainsFunc(projects(), func(p *monorepo.Project) bool { return "/"+p.Dir == name }):
 			dirs = append(dirs, dir)
 		}
 	}
-	return dirs, err
+	return dirs
 }
 
 func (c Call) serve(ctx context.Context, options workspace.Options, dir string) Result {

@@ -43,7 +43,7 @@ func TestPreCommitStopsAHandEditAndAnUnpinnedSource(t *testing.T) {
 	same(t, r.read(installedSkill("a")), "mine\n")
 	r.git("checkout", ".")
 
-	r.write(testenv.Tree{"dotpack.cue": declaration("commit", r.remote("far", "v1").declared("far"))})
+	r.write(testenv.Tree{"dotpack.cue": declaration("commit", r.remote("far").declared("far"))})
 	contains(t, r.gitFails("commit", "-am", "never fetched"), "dotpack apply")
 	r.publish()
 	r.Env = []string{"DOTPACK_CACHE_DIR=" + testenv.Dir(t)}

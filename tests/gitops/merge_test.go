@@ -201,7 +201,7 @@ func TestSameResourceChangedOnBothSides(t *testing.T) {
 
 func TestPinsSurviveAMerge(t *testing.T) {
 	r := newRepo(t, "commit")
-	shared, left, right := r.remote("shared", "v1"), r.remote("left", "v1"), r.remote("right", "v1")
+	shared, left, right := r.remote("shared"), r.remote("left"), r.remote("right")
 	advance := func(remote repo, name, version string) {
 		remote.write(one("skill", name, version))
 		remote.commit()

@@ -142,7 +142,7 @@ func TestHookRunsNoScriptAndReadsNoOtherSource(t *testing.T) {
 	origin.publish()
 	mate := origin.clone("mate").hooked()
 	mate.Env = []string{"DOTPACK_CACHE_DIR=" + testenv.Dir(t)}
-	remote := origin.remote("far", "v1")
+	remote := origin.remote("far")
 	origin.at("../beside").write(one("skill", "near", "v1"))
 	origin.write(testenv.Tree{
 		"pack/setup*": "#!/bin/sh\necho ran >\"$HOME/ran\"\n",
@@ -159,10 +159,10 @@ func TestHookRunsNoScriptAndReadsNoOtherSource(t *testing.T) {
 }
 
 // remote returns another repository, which holds one skill.
-func (r repo) remote(name, version string) repo {
+func (r repo) remote(name string) repo {
 	r.git("init", "-q", "../"+name)
 	remote := r.at("../" + name)
-	remote.write(one("skill", name, version))
+	remote.write(one("skill", name, "v1"))
 	remote.commit()
 	return remote
 }
@@ -184,6 +184,15 @@ func TestHookServesEveryDeclaration(t *testing.T) {
 
 	mate.at("services/my api").write(one("skill", "api", "v2"))
 	contains(t, mate.gitFails("commit", "-am", "stale"), "dotpack -C 'services/my api' apply")
+}
+
+func TestHookPassesOverAnInstalledDeclaration(t *testing.T) {
+	r := newRepo(t, "commit", one("skill", "a", "v1"), testenv.Tree{"pack/skills/a/dotpack.cue": "no project", ".gitignore": "/pack/skills/a/dotpack.cue\n"})
+	r.publish()
+	contains(t, r.git("ls-files"), ".claude/skills/a/dotpack.cue")
+	same(t, said(r.Must(0, "git-hooks", "run", "post-merge")), "")
+	r.write(testenv.Tree{".config/dotpack.cue": "hosts: ["})
+	contains(t, said(r.Must(0, "git-hooks", "run", "post-merge")), "dotpack, in .config")
 }
 
 func TestHooksAreSilentAndHarmless(t *testing.T) {
