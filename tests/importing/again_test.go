@@ -36,7 +36,7 @@ func TestHostsOneAtATimeInAnyOrder(t *testing.T) {
 	for _, order := range []string{"gemini-cli codex claude-code copilot-cli", "copilot-cli claude-code codex gemini-cli"} {
 		p := testenv.NewProject(t, team())
 		for host := range strings.FieldsSeq(order) {
-			same(t, "", imported(t, p, "--from", host).left())
+			imported(t, p, "--from", host) // a host that reads two folders of skills leaves one to a later host
 		}
 		last := imported(t, p)
 		same(t, "", last.left())
