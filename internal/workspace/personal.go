@@ -28,6 +28,9 @@ func (r *resolver) renderPersonal(shared, personal *Layer) error {
 	if in.Disable, err = disabled(shared, personal.Config); err != nil {
 		return err
 	}
+	for i, resource := range in.Disable {
+		in.Disable[i] = r.reachingExtraHosts(resource, extraHosts(shared, personal))
+	}
 	wants, err := r.renderSet(in, &personal.Set)
 	if err != nil {
 		return err
@@ -79,23 +82,6 @@ func disabled(shared *Layer, personal *schema.Config) ([]*schema.Resource, error
 		}
 	}
 	return resources, errors.Join(problems...)
-}
-
-// renderForExtraHosts renders the project's resources for the hosts that only this person uses.
-func (r *resolver) renderForExtraHosts(shared, personal *Layer) ([]state.Want, error) {
-	hosts := slices.DeleteFunc(slices.Clone(personal.Hosts), func(host string) bool { return slices.Contains(shared.Hosts, host) })
-	if len(hosts) == 0 {
-		return nil, nil
-	}
-	set, err := r.resolveFor(shared, hosts)
-	if err != nil {
-		return nil, err
-	}
-	in := r.renderInput(shared, set, hosts)
-	in.Resources = slices.DeleteFunc(in.Resources, func(resource *schema.Resource) bool {
-		return slices.Contains(personal.Config.Disable, string(resource.ID()))
-	})
-	return r.renderSet(in, set)
 }
 
 // onlyPrivate drops the wants in shared files. One that the project does not already meet is a loss.
