@@ -16,6 +16,9 @@ func (e *exam) memory() []*sighting {
 	for _, s := range e.sites {
 		loaded := e.alwaysOn(s)
 		for _, file := range loaded {
+			if file == e.Memory.Spare { // it is listed as the rule that it is
+				continue
+			}
 			location, _ := s.resolve(file)
 			one := e.sight(schema.KindMemory, path.Base(file), spot{Place: adapters.Place{Path: file}, site: s}, file, location)
 			one.identity = strings.TrimSpace(s.Text(file))
@@ -31,9 +34,8 @@ func (e *exam) memory() []*sighting {
 func (s *site) hasText(file string) bool { return strings.TrimSpace(string(s.Bytes(file))) != "" }
 
 func (e *exam) alwaysOn(s *site) []string {
-	// A pointer counts for what it really imports, and a setting at home holds for each project.
+	// The setting counts only in a file that the host accepts, and one at home holds for each project.
 	host := *e.Host
-	host.Memory.Pointer = ""
 	if setting := host.Memory.FileNames; setting.Path != "" && !s.w.Root.User {
 		host.Memory.FileNames = adapters.Place{}
 		document, _ := e.document(s, setting.Path)

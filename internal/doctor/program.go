@@ -102,16 +102,16 @@ func askVersion(ctx context.Context, location string, dirs []string, systemRoot 
 	defer os.RemoveAll(home)
 	ctx, cancel := context.WithTimeout(ctx, versionTimeout)
 	defer cancel()
-	var output head
+	var output, errorOutput head
 	cmd := exec.CommandContext(ctx, location, "--version")
-	cmd.Dir, cmd.Stdout, cmd.WaitDelay = home, &output, time.Second
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = home, &output, &errorOutput, time.Second
 	cmd.Env = []string{"PATH=" + strings.Join(dirs, string(os.PathListSeparator)), "SYSTEMROOT=" + systemRoot, "NO_COLOR=1"}
 	for _, name := range []string{"HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEMP", "TMP"} {
 		cmd.Env = append(cmd.Env, name+"="+home)
 	}
 	endTogether(cmd)
 	err = cmd.Run()
-	version := string(versionNumber().Find(output.kept.Bytes()))
+	version := versionNumber().FindString(output.kept.String() + "\n" + errorOutput.kept.String())
 	switch {
 	case version != "" && (err == nil || errors.Is(err, exec.ErrWaitDelay)):
 		return version, nil

@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/digest"
@@ -24,9 +23,11 @@ func (e *exam) servers() []*sighting {
 		found = e.merged(found)
 	}
 	found = slices.DeleteFunc(e.distinct(schema.KindServer, e.switchedOn(schema.KindServer, found)), e.isOff)
+	own := e.ownReference()
 	for _, s := range found {
 		e.findCommand(s)
-		e.findVariables(s)
+		e.findUnset(s, own)
+		e.findForeign(s, own)
 	}
 	return found
 }
@@ -140,36 +141,4 @@ func (e *exam) findCommand(s *sighting) {
 		command, mend = program+" …", mend+"; arguments go in a list of their own"
 	}
 	e.report(Error, checkCommand, s.at(), mend, "mcp-server %s runs %s, which %s", s.Name, command, where)
-}
-
-// references match the ways in which hosts name a variable: how it opens, the name, and a default.
-var references = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(\$\{env:|\$\{|\{env:)([A-Za-z_]\w*)(:-[^}]*)?\}|^(?:Bearer )?(\$)([A-Z_][A-Z0-9_]*)$`)
-})
-
-func (e *exam) findVariables(s *sighting) {
-	table := e.Servers
-	names := slices.Concat(textsIn(s.entry.Get(table.ForwardKey)), textsIn(s.entry.Get(table.BearerKey)), textsIn(s.entry.Get(table.HeaderVarsKey)))
-	for _, field := range s.entry {
-		// Arguments may be a script, whose shell fills in what the host does not.
-		mayBeScript := table.Stdio != nil && (field.Key == table.Stdio.Command || field.Key == table.Stdio.Args)
-		for _, content := range textsIn(field.Value) {
-			for _, groups := range references().FindAllStringSubmatch(content, -1) {
-				opening, name := groups[1]+groups[4], groups[2]+groups[5]
-				switch expands := opening == table.Reference[0] || opening == "$" && table.Unbraced; {
-				case name != strings.ToUpper(name) && groups[1] == "${" || strings.HasSuffix(name, "_PROJECT_DIR"): // the host's own
-				case expands && (groups[3] == "" || !table.Defaults):
-					names = append(names, name)
-				case !expands && !mayBeScript && e.Proven != "":
-					e.report(Error, checkVariable, s.at(), "declare the server in dotpack.cue, which writes the host's own form",
-						"mcp-server %s refers to %s in a way that %s passes on as it stands", s.Name, name, e.Name)
-				}
-			}
-		}
-	}
-	for _, name := range names {
-		if e.w.Getenv(name) == "" {
-			e.report(Error, checkVariable, s.at(), "export "+name+" where "+e.Name+" starts", "mcp-server %s needs %s, which is not set", s.Name, name)
-		}
-	}
 }

@@ -27,8 +27,8 @@ func copies(found []*sighting) [][]*sighting {
 // distinct returns the copies that the host loads, and reports those that act twice or hide one another.
 func (e *exam) distinct(kind schema.Kind, found []*sighting) []*sighting {
 	type clash struct {
-		places string
-		twice  bool
+		places         string
+		twice, managed bool
 	}
 	var loaded []*sighting
 	var order []clash
@@ -44,7 +44,8 @@ func (e *exam) distinct(kind schema.Kind, found []*sighting) []*sighting {
 		if len(group) == 1 || takesOne && !slices.ContainsFunc(group, differs) {
 			continue
 		}
-		c := clash{e.placesOf(group), !takesOne}
+		isManaged := !slices.ContainsFunc(group, func(s *sighting) bool { return s.Resource == "" || s.site != first.site })
+		c := clash{e.placesOf(group), !takesOne, isManaged}
 		if names[c] == nil {
 			order = append(order, c)
 		}
@@ -52,8 +53,12 @@ func (e *exam) distinct(kind schema.Kind, found []*sighting) []*sighting {
 	}
 	for _, c := range order {
 		what := string(kind) + " " + text.Some(names[c], named)
+		mend := "keep one copy"
+		if c.managed {
+			mend = "if that does harm, leave one of the hosts out with except"
+		}
 		if c.twice {
-			e.report(Warning, checkTwice, nowhere, "keep one copy", "%s sees %s twice, in %s", e.Name, what, c.places)
+			e.report(Warning, checkTwice, nowhere, mend, "%s sees %s twice, in %s", e.Name, what, c.places)
 		} else {
 			e.report(Warning, checkHidden, nowhere, "rename or remove one, unless it is meant to override the other",
 				"%s finds different copies of %s in %s, and loads only one", e.Name, what, c.places)

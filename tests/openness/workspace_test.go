@@ -1,0 +1,84 @@
+package openness_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/internal/doctor"
+	"github.com/dotpack/dotpack/internal/matrix"
+	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/workspace"
+)
+
+func TestTheWholePipelineTakesANewHostAndUmbrella(t *testing.T) {
+	var registry adapters.Registry
+	registry.RegisterUmbrella(adapters.Umbrella{Name: "birds", Members: []string{"heron"}})
+	registry.Register(heron)
+	dir := testenv.Dir(t)
+	before := testenv.Tree{
+		"dotpack.cue":               strings.Replace(declared, "heron", "birds", 1) + `overlays: main: source: "./main"` + "\n",
+		".heron/servers.pairs":      ownServers,
+		"main/skills/lint/SKILL.md": "---\ndescription: Lints.\n---\nLint.\n",
+		"main/commands/ship.md":     "Ship $ARGUMENTS\n",
+		"main/rules/tabs.md":        "Use tabs.\n",
+		"main/agents/scout.md":      "---\ndescription: Looks.\n---\nLook.\n",
+	}
+	testenv.Write(t, dir, before)
+	w, err := workspace.Open(workspace.Options{Dir: dir, Env: []string{"HOME=" + testenv.Dir(t)}, Registry: &registry})
+	if err != nil {
+		t.Fatal(err)
+	}
+	run := func(plan func() (*workspace.Outcome, error)) *workspace.Outcome {
+		t.Helper()
+		o, err := w.Execute(t.Context(), workspace.Run{Command: "test", Plan: plan})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return o
+	}
+
+	o := run(func() (*workspace.Outcome, error) { return w.Plan(t.Context(), workspace.Request{}) })
+	if len(o.Losses) != 1 || o.Losses[0].What != "kind agent not yet supported by heron" || len(o.Steps) != 1 {
+		t.Errorf("losses %+v, steps %+v", o.Losses, o.Steps)
+	}
+	after := testenv.Read(t, dir)
+	for path, want := range map[string]string{
+		".heron/servers.pairs": wikiLine + ownServers, ".heron/prompts/ship.md": "Ship <input>",
+		"AGENTS.md": "Use tabs.", ".agents/skills/lint/SKILL.md": "Lint.",
+	} {
+		if !strings.Contains(after[path], want) {
+			t.Errorf("%s lacks %q:\n%s", path, want, after[path])
+		}
+	}
+	if o, err = w.Plan(t.Context(), workspace.Request{Check: true}); err != nil || !o.InStep() {
+		t.Errorf("check: %+v, %v", o, err)
+	}
+
+	report, err := doctor.Examine(t.Context(), w, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var seen []string
+	for _, item := range report.Hosts[0].Loads {
+		seen = append(seen, item.Name)
+	}
+	for _, finding := range report.Findings {
+		seen = append(seen, finding.Check)
+	}
+	want := []string{"lint", "ship", "AGENTS.md", "wiki", "db", "command", "variable", "command", "installed", "trust"}
+	if diff := cmp.Diff(want, seen); diff != "" {
+		t.Errorf("doctor (-want +got):\n%s", diff)
+	}
+	m, err := matrix.Of(&registry, nil)
+	if row := strings.Join(m.Overview()[1], "|"); err != nil || row != "heron|documented|P U|-|P U (memory)|P U|P U|P U|-" {
+		t.Errorf("matrix: %s, %v", row, err)
+	}
+
+	run(func() (*workspace.Outcome, error) { return w.PlanDestroy(false) })
+	if diff := cmp.Diff(before, testenv.Read(t, dir, ".dotpack")); diff != "" {
+		t.Errorf("destroy (-before +after):\n%s", diff)
+	}
+}

@@ -1,0 +1,72 @@
+package scopes_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/schema"
+)
+
+func TestAnUmbrellaIsItsMembers(t *testing.T) {
+	t.Parallel()
+	members := []string{"antigravity-cli", "codex", "gemini-cli"}
+	p := testenv.NewProject(t, declaring("", "agents-cli"))
+	changes := decode(t, p.Must(0, "apply", "--format=json")).Changes
+	for _, host := range members {
+		for _, kind := range schema.Kinds() {
+			if !slices.ContainsFunc(changes, func(c change) bool { return schema.ID(c.Resource).Kind() == kind && slices.Contains(c.Hosts, host) }) {
+				t.Errorf("%s got no %s", host, kind)
+			}
+		}
+	}
+	if got := holding(snapshot(t, p.Dir), "Does lint."); !slices.Equal(got, []string{".agents/skills/lint/SKILL.md"}) {
+		t.Errorf("the skill is in %q", got)
+	}
+	for _, hosts := range [][]string{members, {"codex", "agents-cli"}, {"agents-cli", "gemini-cli"}} {
+		testenv.Write(t, p.Dir, declaring("", hosts...))
+		p.Must(0, "check")
+	}
+
+	testenv.Write(t, p.Dir, declaring("", "codex"))
+	p.Must(0, "apply")
+	alone := testenv.NewProject(t, declaring("", "codex"))
+	alone.Must(0, "apply")
+	wantSame(t, "one member left", snapshot(t, alone.Dir), snapshot(t, p.Dir))
+}
+
+func TestAnUmbrellaNarrowsAnEntry(t *testing.T) {
+	t.Parallel()
+	p := testenv.NewProject(t, testenv.Tree{"dotpack.cue": `hosts: ["claude-code", "codex"]
+mcp: db: {command: "db-mcp", hosts: ["agents-cli"]}
+`})
+	p.Must(0, "apply")
+	if got := holding(snapshot(t, p.Dir), "db-mcp"); !slices.Equal(got, []string{".codex/config.toml"}) {
+		t.Errorf("the server is in %q", got)
+	}
+}
+
+func TestFieldsForOneHostReachOnlyThatHost(t *testing.T) {
+	t.Parallel()
+	tree := declaring("")
+	tree["dotpack.cue"] += `mcp: db: codex: startup_timeout_sec: 4711
+hooks: guard: "gemini-cli": name: "only-gemini"
+`
+	tree["main/agents/scout.md"] = "---\ndescription: Looks.\nopencode:\n  model: maker/only-opencode\nclaude-code:\n  memory: only-claude\n---\nLook around the code.\n"
+	tree["main/commands/ship.md"] = "---\ndescription: Ships.\npi:\n  argument-hint: only-pi\n---\nShip it.\n"
+	tree["main/rules/go.md"] = "---\npaths: [\"*.go\"]\ncursor:\n  description: only-cursor\n---\nRun gofmt.\n"
+	p := testenv.NewProject(t, tree)
+	p.Must(0, "apply")
+	after := snapshot(t, p.Dir)
+	for word, want := range map[string]string{
+		"= 4711": ".codex/config.toml", "only-gemini": ".gemini/settings.json", "only-opencode": ".opencode/agents/scout.md",
+		"only-claude": ".claude/agents/scout.md", "only-pi": ".pi/prompts/ship.md", "only-cursor": ".cursor/rules/go.mdc",
+	} {
+		if got := holding(after, word); !slices.Equal(got, []string{want}) {
+			t.Errorf("%q is in %q, want only %s", word, got, want)
+		}
+	}
+
+	testenv.Write(t, p.Dir, testenv.Tree{"dotpack.cue": tree["dotpack.cue"] + "mcp: db: codx: cwd: \"x\"\n"})
+	wantIn(t, "the error", p.Must(1, "plan").Stderr, `did you mean "codex"?`)
+}
