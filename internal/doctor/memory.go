@@ -79,7 +79,7 @@ func (e *exam) hiddenMemory(s *site, loaded []string) {
 			severity = Error
 		}
 		if len(loaded) == 0 {
-			e.report(severity, checkHidden, s.at(file), e.pointAt(s, file, e.Memory.Pointer), "is not read by %s, which nothing points at it", e.Name)
+			e.report(severity, checkHidden, s.at(file), e.pointAt(s, file, e.Memory.Pointer), "is not read by %s, since nothing points it there", e.Name)
 			continue
 		}
 		first := e.w.Display(s.at(loaded[0]).File)

@@ -79,7 +79,7 @@ func lines(report *doctor.Report, without ...string) []string {
 	var all []string
 	for _, f := range report.Findings {
 		if !slices.Contains(without, f.Check) {
-			all = append(all, string(f.Severity)+" "+f.Check+" "+f.Position.String()+": "+f.Message)
+			all = append(all, string(f.Severity)+" "+f.Check+" "+f.String()+": "+f.Message)
 		}
 	}
 	return all
