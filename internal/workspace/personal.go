@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -47,7 +48,10 @@ func (r *resolver) renderPersonal(shared, personal *Layer) error {
 	r.Wants = append(r.Wants, wants...)
 	if _, inRepository := r.w.Root.Anchors[state.AnchorExclude]; inRepository {
 		own := state.Want{Claim: state.Claim{Resource: personalFileID, Path: PersonalName, Personal: true}}
-		r.Wants = append(r.Wants, r.ignoreLines(state.AnchorExclude, r.w.Subdir(), append(wants, own))...)
+		lines := r.ignoreLines(state.AnchorExclude, r.w.Subdir(), append(wants, own))
+		// A line that several resources share is placed by the first, which must be the ledger's first too.
+		slices.SortStableFunc(lines, func(a, b state.Want) int { return cmp.Compare(a.Resource, b.Resource) })
+		r.Wants = append(r.Wants, lines...)
 	}
 	for _, field := range []struct{ name, set string }{{"base", personal.Config.Base}, {"output", string(personal.Config.Output)}} {
 		if field.set != "" {
