@@ -45,8 +45,8 @@ Exit codes: 0 done or in step, 1 error, 2 not in step.`,
 
 	flags := root.PersistentFlags()
 	flags.StringVarP(&a.dir, "directory", "C", "", "run as if started in `DIR`")
-	flags.StringVar(&a.scope, "scope", "", "whose configuration: `project` (the default) or user")
-	flags.StringVar(&a.format, "format", formatText, "print results as `text` or json")
+	flags.StringVar(&a.scope, "scope", "", "the `SCOPE`: project (the default) or user")
+	flags.StringVar(&a.format, "format", formatText, "the `FORMAT` of results: text or json")
 	flags.BoolVar(&a.offline, "offline", false, "never use the network")
 	flags.BoolVar(&a.noColor, "no-color", false, "print without colour, as NO_COLOR does")
 	flags.BoolVarP(&a.print.Quiet, "quiet", "q", false, "print no notices or warnings, and nothing when all is well")
@@ -62,12 +62,12 @@ Exit codes: 0 done or in step, 1 error, 2 not in step.`,
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Start", startCommands(a)},
+		{"Start", []*cobra.Command{newInitCommand(a), newImportCommand(a)}},
 		{"Reconcile", []*cobra.Command{newPlanCommand(a), newApplyCommand(a), newCheckCommand(a), newDestroyCommand(a)}},
-		{"Change the declaration", append([]*cobra.Command{newAddCommand(a), newRemoveCommand(a), newUpdateCommand(a)}, keepCommands(a)...)},
-		{"Look", slices.Concat(lookCommands(a), hostCommands(a), []*cobra.Command{newSchemaCommand(a)})},
+		{"Change the declaration", []*cobra.Command{newAddCommand(a), newRemoveCommand(a), newUpdateCommand(a), newCaptureCommand(a), newForgetCommand(a)}},
+		{"Look", []*cobra.Command{newListCommand(a), newWhyCommand(a), newHostsCommand(a), newDoctorCommand(a), newSchemaCommand(a)}},
 		{"Agents and prompts", []*cobra.Command{newAgentCommand(a), newPromptCommand(a)}},
-		{"Git and history", append(gitCommands(a), newHistoryCommand(a), newRevertCommand(a))},
+		{"Git and history", []*cobra.Command{newGitHooksCommand(a), newHistoryCommand(a), newRevertCommand(a)}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
 		for _, cmd := range group.commands {
@@ -75,7 +75,7 @@ Exit codes: 0 done or in step, 1 error, 2 not in step.`,
 			root.AddCommand(cmd)
 		}
 	}
-	root.AddCommand(otherCommands(a)...)
+	root.AddCommand(newVersionCommand(a))
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {
 		completion.Example = "  source <(dotpack completion bash)\n  dotpack completion fish > ~/.config/fish/completions/dotpack.fish"
