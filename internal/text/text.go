@@ -33,7 +33,7 @@ func Decode(data []byte) (string, error) {
 	if bytes.IndexByte(data, '\n') < 0 { // lines that end in CR alone would read as one
 		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 	}
-	return LF(strings.TrimPrefix(string(data), BOM)), nil
+	return LF(strings.TrimLeft(string(data), BOM)), nil
 }
 
 // IsUTF16 reports whether data starts with a UTF-16 byte order mark.
