@@ -24,6 +24,8 @@ const (
 	exitTooLarge      = 4
 	// plainBytes is how much plain data is safe to evaluate in this process.
 	plainBytes = 128 << 10
+	// stateShare is how much of a state earns a policy its limits once more: about 5,000 resources.
+	stateShare = 2 << 20
 )
 
 // init serves as the evaluator here, not in main, so that any program that loads a declaration is one.
@@ -56,6 +58,13 @@ type outcome struct {
 
 func (d *document) job() job {
 	return job{Text: d.text, Time: limit.EvaluationTime, Bytes: limit.EvaluationBytes}
+}
+
+// against returns j with a state. The limits are there to stop a policy that runs away, so they grow with the state.
+func (j job) against(state string) job {
+	shares := 1 + len(state)/stateShare
+	j.State, j.Time, j.Bytes = state, j.Time*time.Duration(shares), j.Bytes*uint64(shares)
+	return j
 }
 
 // evaluate runs j within its limits, and adds the problems to d.
@@ -110,7 +119,10 @@ func (j job) spawn() ([]byte, error) {
 
 // refusal explains why the evaluator gave no outcome.
 func (j job) refusal(err error) diag.Problem {
-	const mend = "look for a comprehension, a range, a repetition or a recursion that grows too far"
+	mend := "look for a comprehension, a range, a repetition or a recursion that grows too far"
+	if len(j.State) > plainBytes {
+		mend = "the project is large, so use patterns such as resources: [_]: {...} in place of comprehensions, and never nest one over resources in another"
+	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		crash := string(exit.Stderr)
 		switch {
@@ -132,7 +144,7 @@ func serveEvaluation() error {
 	if err := json.NewDecoder(os.Stdin).Decode(&j); err != nil {
 		return err
 	}
-	debug.SetMaxStack(int(j.Bytes / 4))
+	debug.SetMaxStack(int(min(j.Bytes, limit.EvaluationBytes) / 4))
 	time.AfterFunc(j.Time, func() { os.Exit(exitTooSlow) })
 	go exitAbove(j.Bytes)
 	d := &document{text: j.Text}

@@ -50,9 +50,12 @@ func (j *judge) visit(v cue.Value, actual value.Value, path []string) {
 		return
 	}
 	before, inState := len(j.breaches), membersOf(actual)
+	// One look at the whole spares one at each leaf, which is most of a state.
+	isValid := len(path) > 0 && v.Validate(cue.Concrete(true)) == nil
 	for _, field := range fieldsOf(v) {
 		inner := append(slices.Clip(path), field.key)
 		switch counterpart := inState[field.key]; {
+		case isValid && isLeaf(counterpart):
 		case counterpart != nil:
 			j.visit(field.Value, counterpart, inner)
 		case field.isHelper || len(path) == 0:
@@ -126,6 +129,17 @@ func (j *judge) visitUndefined(v cue.Value, path []string) {
 }
 
 func isUndefined(e cueerrors.Error) bool { return strings.HasPrefix(messageOf(e), "undefined field") }
+
+// isLeaf reports whether v is a part of the state in which a policy can ask for no field.
+func isLeaf(v value.Value) bool {
+	switch v := v.(type) {
+	case nil, value.Map:
+		return false
+	case value.List:
+		return !slices.ContainsFunc(v, func(item value.Value) bool { return !isLeaf(item) })
+	}
+	return true
+}
 
 func membersOf(v value.Value) map[string]value.Value {
 	members := map[string]value.Value{}

@@ -26,9 +26,7 @@ func CheckPolicy(file string, policy, stateJSON []byte) (breaches []diag.Problem
 		return nil, err
 	}
 	d.secretSign = credentialSign
-	j := d.job()
-	j.State = string(stateJSON)
-	result := d.evaluate(j)
+	result := d.evaluate(d.job().against(string(stateJSON)))
 	if err := d.err(); err != nil {
 		return nil, err
 	}
@@ -41,8 +39,10 @@ func CheckPolicy(file string, policy, stateJSON []byte) (breaches []diag.Problem
 
 func (d *document) evaluatePolicy(parsed *syntax, stateJSON string) outcome {
 	var state value.Map
-	expr, err := cuejson.Extract("state.json", []byte(stateJSON))
-	if err != nil || state.UnmarshalJSON([]byte(stateJSON)) != nil || len(state) == 0 {
+	decodeErr := state.UnmarshalJSON([]byte(stateJSON))
+	state = visibleState(parsed, state)
+	expr, err := cuejson.Extract("state.json", value.JSON(state))
+	if decodeErr != nil || err != nil || len(state) == 0 {
 		return outcome{Problems: []diag.Problem{{Message: "the state to check is not a JSON object with fields"}}}
 	}
 	d.checkTopLevel(parsed, state)
@@ -63,7 +63,7 @@ func (d *document) evaluatePolicy(parsed *syntax, stateJSON string) outcome {
 		}
 		return outcome{Problems: d.problems}
 	}
-	judge := &judge{written: parsed.file, resources: membersOf(state.Get("resources"))}
+	judge := &judge{written: parsed.file, resources: membersOf(state.Get(resourcesField))}
 	judge.visit(v, state, nil)
 	return outcome{Problems: d.problems, Breaches: judge.breaches}
 }

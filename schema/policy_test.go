@@ -2,9 +2,12 @@ package schema
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/dotpack/dotpack/value"
 )
 
 const testState = `{"version": 1, "hosts": ["alpha", "beta"], "alwaysOnBytes": {"alpha": 900, "beta": 10},
@@ -79,4 +82,78 @@ func TestPolicyThatCannotBeEvaluated(t *testing.T) {
 	}
 	_, err := CheckPolicy("p.cue", nil, []byte("[]"))
 	wantError(t, err, "not a JSON object")
+}
+
+// largeState returns a state with so many rules, each with about as many fields as a real one.
+func largeState(rules int) string {
+	resources := make([]string, rules)
+	for i := range resources {
+		resources[i] = fmt.Sprintf(`"rule/r%d": {"kind": "rule", "name": "r%[1]d", "overlay": "main", "source": "rules/r%[1]d.md",
+"description": "", "personal": false, "hosts": ["alpha", "beta"], "state": "in step", "states": {"alpha": "in step", "beta": "in step"},
+"paths": ["AGENTS.md"], "losses": [], "globs": [], "model": "", "tools": [], "command": "", "args": [], "url": "", "transport": "",
+"env": [], "headers": [], "hooks": [], "variants": []}`, i)
+	}
+	return `{"version": 1, "hosts": ["alpha", "beta"], "resources": {` + strings.Join(resources, ",") + `}}`
+}
+
+func TestPolicySeesEveryFieldThatItCanReach(t *testing.T) {
+	const style = `resources: "rule/style": `
+	for policy, breaches := range map[string]int{
+		style + `overlay: "main"`:                                          0,
+		style + `overlay: "other"`:                                         1,
+		style + `overlay?: "other"`:                                        1,
+		style + `[=~"^over"]: "other"`:                                     1,
+		style + `[string]: "rule"`:                                         1,
+		style + `close({kind: _})`:                                         1,
+		style + `{("over" + "lay"): "main"}`:                               0,
+		style + `R={_n: len(R) & 2}`:                                       0,
+		`resources: [_]: {kind: _, if kind == "rule" {overlay?: "other"}}`: 1,
+		`#Rule: kind: _, ` + style + `#Rule`:                               1,
+		`_n: len(resources["rule/style"]) & 2`:                             0,
+		`R=resources: _, _n: len(R["rule/style"]) & 2`:                     0,
+		`[=~"^res"]: [_]: overlay?: "other"`:                               1,
+		`if true {` + style + `overlay?: "other"}`:                         1,
+	} {
+		got, err := CheckPolicy("p.cue", []byte(policy), []byte(testState))
+		if err != nil || len(got) != breaches {
+			t.Errorf("%s: got %v, %v, want %d breaches", policy, got, err, breaches)
+		}
+	}
+}
+
+func TestPolicyIsGivenOnlyWhatItCanSee(t *testing.T) {
+	var state value.Map
+	if err := state.UnmarshalJSON([]byte(largeState(1))); err != nil {
+		t.Fatal(err)
+	}
+	policy := (&document{text: "let all = hosts\nresources: [_]: {hosts: all, url: \"\"}"}).parse()
+	got := string(value.JSON(visibleState(policy, state).Get("resources")))
+	if want := `{"rule/r0":{"kind":"rule","hosts":["alpha","beta"],"url":""}}`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestPolicyLimitsGrowWithTheState(t *testing.T) {
+	base := (&document{}).job()
+	small, large := base.against(testState), base.against(largeState(25000))
+	if small.Time != base.Time || small.Bytes != base.Bytes || large.Time < 5*base.Time || large.Bytes < 5*base.Bytes {
+		t.Errorf("limits: %v and %d for a small state, %v and %d for a large one", small.Time, small.Bytes, large.Time, large.Bytes)
+	}
+}
+
+func BenchmarkPolicy(b *testing.B) {
+	state := largeState(1000)
+	for name, policy := range map[string]string{
+		"pattern":       `resources: [_]: overlay: "main"`,
+		"comprehension": `for id, r in resources {_checks: (id): r.overlay & "main"}`,
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				d := &document{text: policy}
+				if result := d.evaluatePolicy(d.parse(), state); len(result.Problems)+len(result.Breaches) > 0 {
+					b.Fatal(result)
+				}
+			}
+		})
+	}
 }

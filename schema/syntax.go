@@ -20,7 +20,8 @@ const userFile = "input.cue"
 // syntax is a parsed file.
 type syntax struct {
 	file     *ast.File
-	computes bool            // it is more than plain data
+	computes bool // it is more than plain data
+	hasAlias bool
 	used     map[string]bool // the names that it refers to
 }
 
@@ -44,6 +45,9 @@ func (d *document) parse() *syntax {
 			}
 		case *ast.Field:
 			labels[n.Label] = true
+			s.hasAlias = s.hasAlias || n.Alias != nil
+		case *ast.Alias:
+			s.computes, s.hasAlias = true, true
 		case *ast.Ident:
 			if !labels[n] {
 				s.used[n.Name], s.computes = true, true
