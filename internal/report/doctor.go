@@ -113,6 +113,6 @@ func (p *Printer) diagnoses(indent string, findings []doctor.Finding) {
 			place += ": "
 		}
 		p.write(indent + p.paint(colors[finding.Severity], string(finding.Severity)+":") + " " + oneLine(place+finding.Message) + "\n")
-		p.write(indent + "  " + p.paint(faint, oneLine(finding.Mend)) + "\n")
+		p.write(indent + "  " + p.paint(faint, oneLine(p.hint(finding.Mend))) + "\n")
 	}
 }

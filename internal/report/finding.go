@@ -75,11 +75,14 @@ func (p *Printer) findings(projects monorepo.Projects, failure error) []finding 
 		all = append(all, problemsOf(project, ruleError, diag.All(project.Err))...)
 		all = append(all, problemsOf(project, rulePolicy, project.Breaches)...)
 		if o := project.Outcome; o != nil {
-			all = append(all, driftOf(project)...)
+			all = append(all, p.driftOf(project)...)
 			if !p.Quiet {
 				all = append(all, problemsOf(project, ruleWarning, slices.Concat(o.Warnings, p.losses(o)))...)
 			}
 		}
+	}
+	for i := range all {
+		all[i].Mend = p.hint(all[i].Mend)
 	}
 	rank := map[string]int{ruleError: -2, rulePolicy: -1, ruleWarning: 1}
 	slices.SortStableFunc(all, func(a, b finding) int { return cmp.Compare(rank[a.rule], rank[b.rule]) })
@@ -139,12 +142,12 @@ func inRepository(project *monorepo.Project, file string) string {
 }
 
 // driftOf gives a finding for each conflict, and one for each resource and cause among the changes.
-func driftOf(project *monorepo.Project) []finding {
+func (p *Printer) driftOf(project *monorepo.Project) []finding {
 	o, dir := project.Outcome, path.Dir(declarationOf(project))
 	lines := sync.OnceValue(func() inventory.Lines { return inventory.NewLines(project.Workspace, o) })
 	var all []finding
 	add := func(d drift, cause plan.Cause, message, mend string) {
-		problem := diag.Problem{Position: diag.Position{File: inRepository(project, d.Path)}, Message: message, Mend: mendIn(dir, mend), Resource: string(d.Resource)}
+		problem := diag.Problem{Position: diag.Position{File: inRepository(project, d.Path)}, Message: message, Mend: p.hintIn(dir, mend), Resource: string(d.Resource)}
 		all = append(all, finding{problem, string(cause), &d})
 	}
 	for _, c := range o.Conflicts {

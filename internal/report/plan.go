@@ -102,12 +102,15 @@ func (l *listing) group(g group, causes bool) {
 	if len(remarks) > 0 {
 		places[0] += "  [" + strings.Join(remarks, ", ") + "]"
 	}
-	details := g.notes()
+	var details []string
+	for _, note := range g.notes() {
+		details = append(details, l.hint(note))
+	}
 	for _, command := range commands {
 		details = append(details, "runs: "+command)
 	}
 	for i, mends := 0, g.mends(); causes && i < len(mends); i++ {
-		details = append(details, "mend: "+oneLine(mends[i]))
+		details = append(details, "mend: "+oneLine(l.hint(mends[i])))
 	}
 	l.entry(colors[action], symbols[action], g.title, places, details...)
 }
@@ -126,7 +129,7 @@ func (l *listing) conflicts(conflicts []plan.Conflict) int {
 	if places[0] += "  [" + string(first.Cause) + "]"; count > 4 && !l.Verbose {
 		places = append(places[:3], fmt.Sprintf("and %d more", count-3))
 	}
-	l.entry(red, "!", string(first.Resource), places, "mend: "+oneLine(first.Mend))
+	l.entry(red, "!", string(first.Resource), places, "mend: "+oneLine(l.hint(first.Mend)))
 	return count
 }
 

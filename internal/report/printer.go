@@ -17,6 +17,7 @@ type Printer struct {
 	ColorOut, ColorErr bool
 	Quiet              bool // drops notices and warnings
 	Verbose            bool // lists what is otherwise summed up
+	UserScope          bool // the commands in mends and notices need --scope user
 	// Display shortens the location in a problem. It may be nil.
 	Display func(location string) string
 	// Meter is cleared before anything is printed. It may be nil.
@@ -87,7 +88,7 @@ func (p *Printer) Table(rows [][]string) {
 func (p *Printer) Notice(line string) {
 	if !p.Quiet && line != "" {
 		p.Meter.Clear()
-		fmt.Fprintln(p.Err, text.Printable(line))
+		fmt.Fprintln(p.Err, text.Printable(p.hint(line)))
 	}
 }
 
@@ -126,6 +127,7 @@ func spelt(problem diag.Problem) string {
 func (p *Printer) displayed(problems []diag.Problem) []diag.Problem {
 	shown, seen := []diag.Problem{}, map[diag.Problem]bool{}
 	for _, problem := range problems {
+		problem.Mend = p.hint(problem.Mend)
 		if p.Display != nil {
 			problem.File = p.Display(problem.File)
 		}

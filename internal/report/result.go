@@ -1,13 +1,10 @@
 package report
 
 import (
-	"strings"
-
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/audit"
 	"github.com/dotpack/dotpack/internal/inventory"
 	"github.com/dotpack/dotpack/internal/monorepo"
-	"github.com/dotpack/dotpack/internal/text"
 	"github.com/dotpack/dotpack/internal/workspace"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
@@ -132,10 +129,10 @@ func (r *Result) add(p *Printer, dir string, o *workspace.Outcome) {
 	r.InStep, r.Warnings = r.InStep && o.InStep(), appendProblems(r.Warnings, from, p.Warnings(o))
 	for _, change := range o.Changes {
 		change.Path, change.Runs = monorepo.Under(dir, change.Path), masked(change.Runs)
-		r.Changes = append(r.Changes, changeItem{from, change, mendIn(dir, inventory.Mend(change))})
+		r.Changes = append(r.Changes, changeItem{from, change, p.hintIn(dir, inventory.Mend(change))})
 	}
 	for _, conflict := range o.Conflicts {
-		conflict.Path, conflict.Mend = monorepo.Under(dir, conflict.Path), mendIn(dir, conflict.Mend)
+		conflict.Path, conflict.Mend = monorepo.Under(dir, conflict.Path), p.hintIn(dir, conflict.Mend)
 		r.Conflicts = append(r.Conflicts, conflictItem{from, conflict})
 	}
 	for _, skip := range o.Skips {
@@ -167,12 +164,4 @@ func appendProblems(items []problemItem, from of, problems []diag.Problem) []pro
 		items = append(items, problemItem{from, problem})
 	}
 	return items
-}
-
-// mendIn makes the commands in a mend work from outside the project's folder.
-func mendIn(dir, mend string) string {
-	if dir == "" || dir == "." {
-		return mend
-	}
-	return strings.ReplaceAll(mend, "`dotpack ", "`dotpack -C "+text.ShellWord(dir)+" ")
 }

@@ -67,7 +67,7 @@ func (p *Printer) CheckTotal(o *workspace.Outcome) {
 	case len(o.Changes) == 0:
 		p.total(red, "Not in step: "+text.Count(len(o.Conflicts), "conflict")+".")
 	default:
-		p.total(red, "Not in step: "+pending.tally(o)+". Run `dotpack apply`, and commit what it changes.")
+		p.total(red, "Not in step: "+pending.tally(o)+p.hint(". Run `dotpack apply`, and commit what it changes."))
 	}
 }
 

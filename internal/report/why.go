@@ -11,6 +11,11 @@ import (
 
 // WhyJSON prints explanations as one object.
 func (p *Printer) WhyJSON(found []inventory.Explanation) error {
+	for _, e := range found {
+		for i := range e.Places {
+			e.Places[i].Mend = p.hint(e.Places[i].Mend)
+		}
+	}
 	return p.JSON(struct {
 		Version int                     `json:"version"`
 		Matches []inventory.Explanation `json:"matches"`
@@ -52,7 +57,7 @@ func (p *Printer) explanation(e inventory.Explanation) {
 	}
 	p.write(p.paint(bold, oneLine(title)) + "  " + p.paint(stateColors[e.State], string(e.State)) + "\n")
 	e.Declaration.Column = 0
-	field("note", e.Note)
+	field("note", p.hint(e.Note))
 	field("declared", e.Declaration.String())
 	if e.Origin != "" {
 		e.Overlay += ", from " + origin(e.Origin, e.Ref, e.Commit)
@@ -84,8 +89,8 @@ func (p *Printer) placeLines(e inventory.Explanation) (lines, mends []string) {
 		}
 		remarks.add(remark)
 		changes[remark] = append(changes[remark], plan.Change{Subject: plan.Subject{Path: place.Path, Key: place.Key, Resource: e.ID, Overlay: e.Overlay}})
-		if place.Mend != "" && !slices.Contains(mends, place.Mend) {
-			mends = append(mends, place.Mend)
+		if mend := p.hint(place.Mend); mend != "" && !slices.Contains(mends, mend) {
+			mends = append(mends, mend)
 		}
 	}
 	for _, remark := range remarks.keys {
