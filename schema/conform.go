@@ -122,6 +122,8 @@ func (c *checker) conformList(n *node, s *shape) {
 func (c *checker) conformStruct(n *node, s *shape) {
 	for _, field := range n.Children {
 		switch listed := s.field(field.Key); {
+		case listed != nil && listed.nonEmpty && listed.form == formString && field.Form == formString && field.Text == "" && s.requires(field.Key):
+			c.reportValue(field, field.path()+" is empty", "give it a value")
 		case listed != nil:
 			c.conform(field, listed)
 		case s.each != nil && (!s.takesHosts() || c.isHost(field.Key)):
@@ -145,6 +147,10 @@ func (c *checker) conformStruct(n *node, s *shape) {
 				fmt.Sprintf("put the name in quotes: %q", hidden.Key))
 		}
 	}
+}
+
+func (s *shape) requires(name string) bool {
+	return slices.ContainsFunc(s.fields, func(field fieldShape) bool { return field.required && field.name == name })
 }
 
 // misspelt reports whether an unknown field of n, which has its own problem, was meant to be name.

@@ -10,7 +10,8 @@ import (
 )
 
 // Load evaluates the declaration in data, where hosts are the names of all hosts and umbrellas,
-// or nil to accept any name. The error joins all of the file's problems, in order of position.
+// or nil to accept any name; a file that has none is offered the first. The error joins all of the
+// file's problems, in order of position.
 // Load reads no other file and uses no network. To evaluate a file that is large or computes values
 // within limits, it starts this program again, and this package's init function does the work.
 func Load(file string, data []byte, scope Scope, hosts []string) (*Config, error) {

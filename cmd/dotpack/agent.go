@@ -110,10 +110,7 @@ func newAgentShowCommand(a *app) *cobra.Command {
 				a.print.Notice(shown.Notice)
 				a.print.Warn(shown.Warnings...)
 				if a.isJSON() {
-					return a.print.JSON(struct {
-						Version int `json:"version"`
-						agent.Shown
-					}{report.Version, shown})
+					return a.print.AgentJSON(shown)
 				}
 				a.print.Agent(shown)
 				return nil

@@ -30,8 +30,11 @@ A conflict holds back that resource for that host, the rest is applied, and the 
   dotpack apply next.plan`,
 		Args: takes(cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if request.NoSetup && request.RerunSetup {
+				return diag.Problem{Message: "--no-setup and --rerun-setup ask for opposite things", Mend: "drop one of them"}
+			}
 			if len(args) > 0 && (request.Force || request.RerunSetup) {
-				return diag.Problem{Message: "a saved plan is carried out as it was shown", Mend: "give --force to `dotpack plan --out` instead"}
+				return diag.Problem{Message: "a saved plan is carried out as it was shown", Mend: "give --force to `dotpack plan --out` instead, and --rerun-setup to an apply without a saved plan"}
 			}
 			if len(args) > 0 && r.recursive {
 				return diag.Problem{Message: "a saved plan is for one project", Mend: "drop --recursive"}
@@ -50,7 +53,6 @@ A conflict holds back that resource for that host, the rest is applied, and the 
 	addApplyFlags(cmd, &e, &request)
 	cmd.Flags().BoolVar(&request.RerunSetup, "rerun-setup", false, "run setup scripts that have run before")
 	r.addFlag(cmd)
-	cmd.MarkFlagsMutuallyExclusive("no-setup", "rerun-setup")
 	return cmd
 }
 

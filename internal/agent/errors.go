@@ -3,6 +3,7 @@ package agent
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
@@ -59,7 +60,17 @@ func (e *NotFoundError) Unwrap() error {
 		}
 	}
 	known, _ := e.search.names("") // only for a suggestion
-	return e.problem(message.String(), suggest.Mend(e.Name, known, fmt.Sprintf("create %s/spec.yaml in one of these folders", e.Name)))
+	return e.problem(message.String(), suggest.Mend(e.Name, known, e.mend()))
+}
+
+func (e *NotFoundError) mend() string {
+	switch {
+	case e.Name == "" || strings.HasPrefix(e.Name, "."):
+		return "give a name that `dotpack agent list` prints, or the path of a spec"
+	case slices.ContainsFunc(e.Searched, func(place Place) bool { return place.ScopedOut }):
+		return "create " + e.Name + "/spec.yaml in a folder that is not scoped out, or choose the other scope"
+	}
+	return "create " + e.Name + "/spec.yaml in one of these folders"
 }
 
 // AmbiguousScopeError says that the project and the user both have a name, and nothing chose between them.

@@ -29,6 +29,17 @@ func (p *Printer) Agents(agents []agent.Listed) {
 	}
 }
 
+// AgentJSON prints an agent as one object. One that may use every tool has the tool "*", as in the inventory.
+func (p *Printer) AgentJSON(shown agent.Shown) error {
+	if shown.Tools == nil {
+		shown.Tools = []string{"*"}
+	}
+	return p.JSON(struct {
+		Version int `json:"version"`
+		agent.Shown
+	}{Version, shown})
+}
+
 // Agent prints an agent's prompt, a part at a time under its origin.
 func (p *Printer) Agent(shown agent.Shown) {
 	tools := "all"

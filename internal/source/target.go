@@ -43,7 +43,7 @@ func fetchURL(source string) (string, error) {
 	if repository, ok := strings.CutPrefix(source, githubPrefix); ok {
 		owner, name, _ := strings.Cut(strings.TrimSuffix(strings.TrimSuffix(repository, "/"), ".git"), "/")
 		if !isWord(owner, "") || !isWord(name, "") || strings.Trim(owner, ".") == "" || strings.Trim(name, ".") == "" {
-			return "", diag.Problem{Message: "it is not of the form github:owner/repo", Mend: "give a branch as `ref`, and a folder as `dir`"}
+			return "", diag.Problem{Message: "it is not of the form github:owner/repo", Mend: "name just the owner and the repository; give a branch as `ref`, and a folder as `dir`"}
 		}
 		return "https://github.com/" + owner + "/" + name + ".git", nil
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/declaration"
 	"github.com/dotpack/dotpack/internal/digest"
@@ -62,6 +63,17 @@ func (w *Workspace) DetectHosts() []string {
 	return found
 }
 
+// HostNames returns the names of the hosts and umbrellas. The canonical host comes first, as the one to suggest.
+func HostNames(registry *adapters.Registry) []string {
+	names := registry.Names()
+	for i, name := range names {
+		if host, ok := registry.Host(name); ok && host.Canonical {
+			return slices.Concat(names[i:i+1], names[:i], names[i+1:])
+		}
+	}
+	return names
+}
+
 // Init writes a first declaration and changes nothing else. It returns the hosts that it declares:
 // the given ones, else those found here, else the one whose form resources are written in.
 func (w *Workspace) Init(given []string) ([]string, error) {
@@ -74,13 +86,10 @@ func (w *Workspace) Init(given []string) ([]string, error) {
 	if len(hosts) == 0 {
 		hosts = w.DetectHosts()
 	}
-	for _, host := range w.Registry.Hosts() {
-		if len(hosts) == 0 && host.Canonical {
-			hosts = []string{host.Name}
-			w.Notice("found no host's files here; `dotpack hosts` lists those that you can add")
-		}
+	known, isGuess := HostNames(w.Registry), len(hosts) == 0
+	if isGuess {
+		hosts = known[:min(1, len(known))]
 	}
-	known := w.Registry.Names()
 	for _, host := range hosts {
 		if !slices.Contains(known, host) {
 			return nil, diag.Problem{Message: fmt.Sprintf("there is no host %q", host), Mend: suggest.Mend(host, known, "choose from "+strings.Join(known, ", "))}
@@ -94,6 +103,9 @@ func (w *Workspace) Init(given []string) ([]string, error) {
 	})
 	if err != nil {
 		return nil, err
+	}
+	if isGuess {
+		w.Notice("found no host's files here; `dotpack hosts` lists those that you can add")
 	}
 	return hosts, reconcile.Edit(w.Root, &plan.Plan{Writes: []plan.Write{write}})
 }
