@@ -30,12 +30,10 @@ type Base struct {
 // ParseBase reads a base. A heading that it lacks is added when something goes under it.
 func ParseBase(text string) Base {
 	var base Base
-	current, inFence := &base.opening, false
+	var fence Fence
+	current := &base.opening
 	for line := range strings.Lines(text) {
-		trimmed := strings.TrimSpace(line)
-		if strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~") {
-			inFence = !inFence
-		}
+		trimmed, inFence := strings.TrimSpace(line), fence.Quotes(line)
 		switch isHeading := !inFence && strings.HasPrefix(line, "## "); {
 		case trimmed == "<!-- dotpack:begin -->" && !inFence, trimmed == "<!-- dotpack:end -->" && !inFence:
 			continue

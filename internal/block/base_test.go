@@ -23,6 +23,7 @@ func TestFrame(t *testing.T) {
 			"# Team|## Always-on rules\n\nBe brief.|## Tools\n\nUse make.|## Load on demand\n\n<!-- dotpack:placeholder -->\nNothing\nyet.|## End"},
 		{"a routing line ends it", custom, []state.Part{state.PartRouting},
 			"# Team|## Always-on rules\n\nBe brief.|## Tools\n\nUse make.|## Load on demand|## End"},
+		{"a fence may quote a shorter one", "````\n```\n## Load on demand\n````\n", nil, "````\n```\n## Load on demand\n````"},
 		{"a heading in a fence is text", "```\n## Load on demand\n```\n", nil, "```\n## Load on demand\n```"},
 	} {
 		var texts []string

@@ -1,11 +1,13 @@
 package overlay
 
 import (
+	"bytes"
 	"path"
 	"strings"
 	"unicode"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/block"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/text"
 	"github.com/dotpack/dotpack/schema"
@@ -64,12 +66,30 @@ func (l *layer) alwaysOn(name string) string {
 
 // Bullets returns the always-on rules in a file's text: from the first bold bullet up to the next heading.
 func Bullets(source string) string {
-	start := strings.Index("\n"+source, "\n- **")
-	if start < 0 {
-		return ""
+	var fence block.Fence
+	var bullets strings.Builder
+	for line := range strings.Lines(source) {
+		isProse, hasBegun := !fence.Quotes(line), bullets.Len() > 0
+		if hasBegun && isProse && strings.HasPrefix(line, "## ") {
+			break
+		} else if hasBegun || isProse && strings.HasPrefix(line, "- **") {
+			bullets.WriteString(line)
+		}
 	}
-	bullets, _, _ := strings.Cut(source[start:], "\n## ")
-	return strings.TrimSpace(bullets)
+	return strings.TrimSpace(bullets.String())
+}
+
+// checkFences warns of a code fence that is left open in a text for the managed block, which is read from data.
+func checkFences(r *schema.Resource, data []byte) []diag.Problem {
+	if r.Kind != schema.KindMemory && (r.Kind != schema.KindRule || len(r.Globs) > 0) {
+		return nil
+	}
+	line := block.Unclosed(r.Body)
+	if line == 0 {
+		return nil
+	}
+	line += bytes.Count(data, []byte("\n")) - strings.Count(r.Body, "\n") // the lines of the frontmatter
+	return []diag.Problem{problem(diag.Position{Line: line}, "close it", "this code fence is never closed, so all that follows it in the managed block reads as code")}
 }
 
 // checkPointers warns of each path in a routing line that means one of the overlay's files, but will not reach it.

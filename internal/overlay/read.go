@@ -92,7 +92,7 @@ func (l *layer) readSite(reader resource.Reader, s *site) error {
 		return s.readJSON(reader, root)
 	}
 	if err == nil {
-		s.found = []*schema.Resource{r}
+		s.found, s.warnings = []*schema.Resource{r}, checkFences(r, data)
 	}
 	return err
 }
