@@ -9,6 +9,7 @@ import (
 	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/digest"
+	"github.com/dotpack/dotpack/internal/pick"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -59,7 +60,7 @@ func compareSections(a, b *state.Claim) int {
 
 // isIntact reports whether a section stands as recorded somewhere outside the edited texts.
 func (f *finder) isIntact(claim *state.Claim, edited []string) bool {
-	block := textOf(f.view.Document(claim.Path).Get(backends.BlockKey))
+	block := pick.Text(f.view.Document(claim.Path).Get(backends.BlockKey))
 	for _, text := range edited {
 		block = strings.Replace(block, text, "", 1)
 	}

@@ -1,19 +1,14 @@
 package capture
 
 import (
-	"bytes"
 	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/audit"
-	"github.com/dotpack/dotpack/internal/digest"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/overlay"
-	"github.com/dotpack/dotpack/internal/text"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -53,7 +48,7 @@ func (d *draft) take(edits []*edit) error {
 	best := slices.MaxFunc(copies, func(a, b string) int { return cmp.Compare(len(trials[a]), len(trials[b])) })
 	for _, other := range copies {
 		for location, write := range trials[other] {
-			if kept, ok := trials[best][location]; !ok || contentOf(kept) != contentOf(write) {
+			if kept, ok := trials[best][location]; !ok || disk.ContentHash(kept.Content) != disk.ContentHash(write.Content) {
 				return diag.Problem{Message: "edited in different ways", Mend: "make the copies agree, or undo all edits but one, and run this again"}
 			}
 		}
@@ -74,16 +69,6 @@ func (d *draft) take(edits []*edit) error {
 		d.changes = append(d.changes, plan.Change{Action: plan.Record, Subject: subjectOf(edits[0].claim), Cause: plan.EditedByHand, Note: "the edit changes only the form, which the next apply restores"})
 	}
 	return nil
-}
-
-func contentOf(write plan.Write) string {
-	switch {
-	case write.Content == nil:
-		return ""
-	case write.Content.Hash != "":
-		return write.Content.Hash
-	}
-	return digest.Content(write.Content.Data)
 }
 
 func (d *draft) writes() []plan.Write {
@@ -134,95 +119,6 @@ func (d *draft) sourceName(e *edit, r *schema.Resource) string {
 		return d.w.Display(filepath.Dir(r.Source.File))
 	}
 	return d.w.Display(r.Source.File)
-}
-
-// rewrite edits a source in the trial.
-func (d *draft) rewrite(location string, change func([]byte) ([]byte, error)) error {
-	write, ok := d.trial[location]
-	if !ok {
-		write, ok = d.files[location]
-	}
-	if !ok {
-		var err error
-		if write, err = d.w.Rewrite(location, func(data []byte) ([]byte, error) { return data, nil }); err != nil {
-			return err
-		}
-	}
-	old, err := d.bytesOf(write.Content)
-	if err != nil {
-		return err
-	}
-	data, err := change(old)
-	if err != nil || bytes.Equal(old, data) {
-		return diag.InFile(location, err)
-	}
-	write.Content = &schema.File{Data: data}
-	d.trial[location] = write
-	return refuseSecret(old, data)
-}
-
-// replace makes a source what an edit made of its exact copy.
-func (d *draft) replace(location string, e *edit) error {
-	name, ok := d.w.Root.Rel(location)
-	if !ok {
-		return d.rewrite(location, nil) // which refuses it
-	}
-	place, err := d.guard.Locate(name)
-	if err != nil {
-		return err
-	}
-	var old schema.File
-	write := plan.Write{Path: place.Path}
-	if place.Info != nil {
-		if old, write.Before, err = disk.Inspect(d.w.FS, place.Location); err != nil {
-			return err
-		}
-	}
-	if e.file == nil {
-		write.Prune = strings.Count(strings.TrimPrefix(e.claim.Path, e.copy+"/"), "/")
-		d.trial[location] = write
-		return nil
-	}
-	content := *e.file
-	if old.Data != nil && content.Data != nil && !digest.IsBinary(old.Data) && !digest.IsBinary(content.Data) {
-		content.Data = []byte(withEndingsOf(string(old.Data), string(content.Data)))
-	}
-	write.Content = &content
-	d.trial[location] = write
-	data, err := d.bytesOf(&content)
-	if err != nil || digest.IsBinary(data) {
-		return nil //nolint:nilerr // a file too large to hold is an asset, and is streamed unread
-	}
-	before, _ := d.bytesOf(&old)
-	return refuseSecret(before, data)
-}
-
-func (c *capturing) bytesOf(file *schema.File) ([]byte, error) {
-	switch {
-	case file == nil:
-		return nil, nil
-	case file.Data == nil && file.Source != "":
-		return disk.ReadFile(c.w.FS, file.Source)
-	}
-	return file.Data, nil
-}
-
-const secretMend = "put the value in an environment variable, refer to it by name, and run this again"
-
-// refuseSecret looks at the lines that an edit brings into a source.
-func refuseSecret(old, now []byte) error {
-	known := map[string]bool{}
-	for line := range strings.Lines(text.LF(string(old))) {
-		known[strings.TrimSpace(line)] = true
-	}
-	content := text.LF(string(now))
-	masked := strings.Split(audit.MaskText(content), "\n")
-	for i, line := range strings.Split(content, "\n") {
-		if i < len(masked) && masked[i] != line && !known[strings.TrimSpace(line)] {
-			return diag.Problem{Message: "the edit holds a literal secret", Mend: secretMend + "; if it is no secret, edit the source yourself"}
-		}
-	}
-	return nil
 }
 
 // source returns the resource that a claim comes from, or nil.

@@ -103,10 +103,7 @@ func hashOf(want *state.Want) string {
 	case state.FormSection:
 		return digest.Exact([]byte(want.Text))
 	case state.FormFile:
-		if want.File.Hash != "" {
-			return want.File.Hash
-		}
-		return digest.Content(want.File.Data)
+		return disk.ContentHash(&want.File)
 	}
 	return digest.Value(want.Value)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/pick"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -37,7 +38,7 @@ func hookFields(r *schema.Resource) []value.Map {
 func successors(before, after []value.Map) [][]value.Map {
 	commands := func(hooks []value.Map) (all []string) {
 		for _, hook := range hooks {
-			all = append(all, textOf(hook.Get("command")))
+			all = append(all, pick.Text(hook.Get("command")))
 		}
 		return all
 	}
@@ -102,8 +103,8 @@ func carryHooks(document value.Map, before []value.Map, became [][]value.Map, ho
 	for i, hook := range before {
 		best, bestScore := -1, -1.0
 		for n, handler := range handlers {
-			score := similarity(textOf(hook.Get("command")), textOf(handler.Get("command"))) + similarity(textOf(hook.Get("matcher")), textOf(handler.Get("matcher")))/100
-			if _, isTaken := origins[n]; !isTaken && strings.EqualFold(textOf(handler.Get("event")), textOf(hook.Get("event"))) && score > bestScore {
+			score := similarity(pick.Text(hook.Get("command")), pick.Text(handler.Get("command"))) + similarity(pick.Text(hook.Get("matcher")), pick.Text(handler.Get("matcher")))/100
+			if _, isTaken := origins[n]; !isTaken && strings.EqualFold(pick.Text(handler.Get("event")), pick.Text(hook.Get("event"))) && score > bestScore {
 				best, bestScore = n, score
 			}
 		}
@@ -128,7 +129,7 @@ func carryHooks(document value.Map, before []value.Map, became [][]value.Map, ho
 		return all
 	})
 	if len(edited) == 1 {
-		return asMap(edited[0])
+		return pick.Map(edited[0])
 	}
 	return value.Map{{Key: "hooks", Value: edited}}
 }
@@ -143,7 +144,7 @@ func eachHandler(v value.Value, inherited value.Map, replace func(handler, inher
 		}
 		return value.List{all}
 	case value.Map:
-		if v.Get("hooks") == nil && (v.Get("command") != nil || textOf(v.Get("type")) != "") {
+		if v.Get("hooks") == nil && (v.Get("command") != nil || pick.Text(v.Get("type")) != "") {
 			return replace(v, inherited)
 		}
 		edited := slices.Clone(v)
@@ -166,15 +167,15 @@ func eachHandler(v value.Value, inherited value.Map, replace func(handler, inher
 // hoistMatcher moves to a group the matcher that an edit gave all of its handlers.
 func hoistMatcher(before, group value.Map) value.Map {
 	handlers, _ := group.Get("hooks").(value.List)
-	if len(handlers) == 0 || same(before, group) || asMap(handlers[0]).Get("event") != nil {
+	if len(handlers) == 0 || same(before, group) || pick.Map(handlers[0]).Get("event") != nil {
 		return group
 	}
-	matcher, bare := asMap(handlers[0]).Get("matcher"), value.List{}
+	matcher, bare := pick.Map(handlers[0]).Get("matcher"), value.List{}
 	for _, handler := range handlers {
-		if matcher == nil || !same(asMap(handler).Get("matcher"), matcher) {
+		if matcher == nil || !same(pick.Map(handler).Get("matcher"), matcher) {
 			return group
 		}
-		bare = append(bare, asMap(handler).Without("matcher"))
+		bare = append(bare, pick.Map(handler).Without("matcher"))
 	}
 	return group.With("matcher", matcher).With("hooks", bare)
 }
@@ -190,7 +191,7 @@ func withDefaults(fields, defaults value.Map) value.Map {
 
 // withoutDefaults drops from a hook what it inherits, unless the handler that it replaces said so itself.
 func withoutDefaults(hook, handler, inherited value.Map) value.Map {
-	if hook.Get("matcher") == nil && textOf(inherited.Get("matcher")) != "" {
+	if hook.Get("matcher") == nil && pick.Text(inherited.Get("matcher")) != "" {
 		hook = hook.With("matcher", value.String("*"))
 	}
 	for _, field := range inherited {

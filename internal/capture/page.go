@@ -8,7 +8,9 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/frontmatter"
+	"github.com/dotpack/dotpack/internal/pick"
 	"github.com/dotpack/dotpack/internal/reverse"
+	"github.com/dotpack/dotpack/internal/sets"
 	"github.com/dotpack/dotpack/internal/text"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -95,9 +97,9 @@ func carryWords(key string, before, after, source value.Map) value.Map {
 	}
 	written, old, now := wordsOf(source.Get(at)), wordsOf(before.Get(key)), wordsOf(after.Get(key))
 	kept := slices.DeleteFunc(written, func(word string) bool {
-		return word == "*" || slices.ContainsFunc(without(old, now), func(gone string) bool { return strings.EqualFold(gone, word) })
+		return word == "*" || slices.ContainsFunc(sets.Without(old, now), func(gone string) bool { return strings.EqualFold(gone, word) })
 	})
-	kept = append(kept, without(without(now, old), kept)...)
+	kept = append(kept, sets.Without(sets.Without(now, old), kept)...)
 	if _, isText := source.Get(at).(value.String); isText && len(kept) > 0 {
 		return source.With(at, value.String(strings.Join(kept, ", ")))
 	}
@@ -107,11 +109,11 @@ func carryWords(key string, before, after, source value.Map) value.Map {
 func wordsOf(v value.Value) []string {
 	items, isList := v.(value.List)
 	if !isList {
-		return frontmatter.SplitList(textOf(v))
+		return frontmatter.SplitList(pick.Text(v))
 	}
 	var all []string
 	for _, item := range items {
-		all = append(all, textOf(item))
+		all = append(all, pick.Text(item))
 	}
 	return all
 }
@@ -137,7 +139,7 @@ func editPage(source []byte, before, after string, fields func(value.Map) value.
 // spec edits an agent's spec. Its prompt ends in fragments that other text supplies.
 func (d *draft) spec(r *schema.Resource, before, after string, fields func(value.Map) value.Map) error {
 	return d.editDocument(r.Source.File, func(document value.Map) (value.Map, error) {
-		system := textOf(document.Get("system"))
+		system := pick.Text(document.Get("system"))
 		fragments := strings.TrimSpace(strings.TrimPrefix(r.Body, text.LF(system)))
 		old, _ := strings.CutSuffix(core(before), fragments)
 		now, isIntact := strings.CutSuffix(core(after), fragments)

@@ -6,8 +6,8 @@ import (
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/audit"
 	"github.com/dotpack/dotpack/internal/reverse"
+	"github.com/dotpack/dotpack/internal/sets"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
@@ -61,7 +61,7 @@ func (c *capturing) read(e *edit, want *state.Want) (before, after *schema.Resou
 		return nil, nil, err
 	}
 	// Fields that others add to an entry survive an apply, and so does the form of what was imported.
-	if left := without(now.Left, old.Left); len(left) > 0 && e.claim.Form != state.FormEntry && e.claim.Origin != state.Imported {
+	if left := sets.Without(now.Left, old.Left); len(left) > 0 && e.claim.Form != state.FormEntry && e.claim.Origin != state.Imported {
 		return nil, nil, diag.Problem{Message: "no source can hold " + strings.Join(left, ", "), Mend: keepMend(e)}
 	}
 	return old.Resource, now.Resource, nil
@@ -69,19 +69,4 @@ func (c *capturing) read(e *edit, want *state.Want) (before, after *schema.Resou
 
 func keepMend(e *edit) string {
 	return "make the change in the source and run `dotpack apply --force`, or keep this copy with `dotpack forget " + e.copy + "`"
-}
-
-// newSecret refuses a server or hook that has gained a literal secret.
-func newSecret(before, after *schema.Resource) error {
-	known := audit.Secrets(before)
-	for _, secret := range audit.Secrets(after) {
-		if !slices.Contains(known, secret) {
-			return diag.Problem{Message: secret.Message, Mend: secret.Mend}
-		}
-	}
-	return nil
-}
-
-func without(all, dropped []string) []string {
-	return slices.DeleteFunc(slices.Clone(all), func(word string) bool { return slices.Contains(dropped, word) })
 }

@@ -92,57 +92,6 @@ func unknown(argument string, claims []*state.Claim) error {
 	}
 }
 
-// refuseMerging keeps a record that a merge left in conflict from being rewritten with both sides in it.
-func refuseMerging(ledger *state.Ledger) error {
-	for _, record := range ledger.Records {
-		if record.Conflicted {
-			return diag.Problem{Position: diag.Position{File: record.Path}, Message: "has the markers of a conflicted merge", Mend: "run `dotpack apply` first, which repairs it"}
-		}
-	}
-	return nil
-}
-
-// IDs returns the ids that the ledger has, for a shell to offer.
-func IDs(w *workspace.Workspace) ([]string, error) {
-	ledger, err := plan.ReadLedger(w.FS, w.Root)
-	if err != nil {
-		return nil, err
-	}
-	var ids []string
-	for _, claim := range ledger.Claims() {
-		ids = append(ids, string(claim.Resource))
-	}
-	slices.Sort(ids)
-	return slices.Compact(ids), nil
-}
-
 func subjectOf(claim *state.Claim) plan.Subject {
 	return plan.Subject{Path: claim.Path, Key: claim.Key, Resource: claim.Resource, Overlay: claim.Overlay, Hosts: append([]string{}, claim.Hosts...)}
-}
-
-// rewriteLedger returns the writes of the records that gain a claim, or in which change alters one or with false drops it.
-func (p places) rewriteLedger(ledger *state.Ledger, added []state.Claim, change func(*state.Claim) (state.Claim, bool)) []plan.Write {
-	var writes []plan.Write
-	for _, record := range ledger.Records {
-		after := state.Record{Pins: record.Pins}
-		for i := range record.Claims {
-			if claim, stays := change(&record.Claims[i]); stays {
-				after.Claims = append(after.Claims, claim)
-			}
-		}
-		for _, claim := range added {
-			if p.w.Root.ClaimsPath(claim.Resource, claim.Personal) == record.Path {
-				after.Claims = append(after.Claims, claim)
-			}
-		}
-		if slices.EqualFunc(record.Claims, after.Claims, state.Claim.Equal) {
-			continue
-		}
-		write := plan.Write{Path: p.of(record.Path).Path, Before: record.Hash, Prune: 2}
-		if len(after.Claims)+len(after.Pins) > 0 {
-			write.Content, write.Prune = &schema.File{Data: after.Encode()}, 0
-		}
-		writes = append(writes, write)
-	}
-	return writes
 }

@@ -4,9 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dotpack/dotpack/backends"
-	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/declaration"
+	"github.com/dotpack/dotpack/internal/pick"
 	"github.com/dotpack/dotpack/internal/reverse"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -47,7 +45,7 @@ func (d *draft) server(e *edit, r *schema.Resource) error {
 	}
 	return d.editDocument(r.Source.File, func(document value.Map) (value.Map, error) {
 		at := serverPath(document, r.Name)
-		entry := asMap(document.At(at))
+		entry := pick.Map(document.At(at))
 		if words, isList := entry.Get("command").(value.List); isList && len(words) > 0 {
 			args, _ := entry.Get("args").(value.List)
 			entry = entry.With("command", words[0]).With("args", slices.Concat(words[1:], args))
@@ -58,7 +56,7 @@ func (d *draft) server(e *edit, r *schema.Resource) error {
 
 // asDeclared spells a server's transport as the declaration does, which needs it only where the rest does not tell.
 func asDeclared(entry value.Map) value.Map {
-	if textOf(entry.Get("type")) == string(schema.SSE) {
+	if pick.Text(entry.Get("type")) == string(schema.SSE) {
 		entry = entry.With("transport", entry.Get("type"))
 	}
 	return entry.Without("type")
@@ -68,36 +66,12 @@ func asDeclared(entry value.Map) value.Map {
 func serverPath(document value.Map, name string) value.Path {
 	var found value.Path
 	for _, wrapper := range []value.Path{{"mcpServers"}, {"servers"}, {}} {
-		for _, field := range asMap(document.At(wrapper)) {
-			isServer := slices.ContainsFunc([]string{"command", "url", "httpUrl", "serverUrl"}, func(key string) bool { return asMap(field.Value).Get(key) != nil })
+		for _, field := range pick.Map(document.At(wrapper)) {
+			isServer := slices.ContainsFunc([]string{"command", "url", "httpUrl", "serverUrl"}, func(key string) bool { return pick.Map(field.Value).Get(key) != nil })
 			if isServer && strings.HasSuffix(name, field.Key) && (found == nil || len(field.Key) > len(found[len(found)-1])) {
 				found = append(slices.Clip(wrapper), field.Key)
 			}
 		}
 	}
 	return found
-}
-
-func (d *draft) editDeclared(r *schema.Resource, section string, before, after value.Map) error {
-	return d.rewrite(r.Source.File, func(data []byte) ([]byte, error) {
-		return declaration.EditEntry(r.Source.File, data, value.Path{section, r.Name}, before, after)
-	})
-}
-
-// editDocument splices a change into a JSON, TOML or YAML source.
-func (d *draft) editDocument(location string, change func(value.Map) (value.Map, error)) error {
-	format, ok := backends.For(location)
-	if !ok {
-		return diag.Problem{Position: diag.Position{File: location}, Message: "has no format that dotpack can edit", Mend: "make the change there by hand"}
-	}
-	return d.rewrite(location, func(data []byte) ([]byte, error) {
-		document, err := format.Decode(data)
-		if err == nil {
-			document, err = change(document)
-		}
-		if err != nil {
-			return nil, err
-		}
-		return format.Patch(data, document)
-	})
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/internal/pick"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -13,7 +14,7 @@ func carry(before, after, source value.Value) value.Value {
 		return source
 	}
 	if fields, ok := source.(value.Map); ok && isMapOrAbsent(before) && isMapOrAbsent(after) {
-		if fields = carryMap(asMap(before), asMap(after), fields); len(fields) > 0 || after != nil {
+		if fields = carryMap(pick.Map(before), pick.Map(after), fields); len(fields) > 0 || after != nil {
 			return fields
 		}
 		return nil
@@ -39,7 +40,7 @@ func carryMap(before, after, source value.Map) value.Map {
 // carryFields is carryMap for a resource. A field that reached the host from its own block changes there, and
 // one that the translation took for the host's own changes where the source has it.
 func carryFields(before, after, source value.Map, host string, carryField func(key string, before, after, source value.Map) value.Map) value.Map {
-	own, ownBefore, ownAfter := asMap(source.Get(host)), asMap(before.Get(host)), asMap(after.Get(host))
+	own, ownBefore, ownAfter := pick.Map(source.Get(host)), pick.Map(before.Get(host)), pick.Map(after.Get(host))
 	hadOwn := len(own) > 0
 	for _, key := range changedKeys(before.Without(host), after.Without(host)) {
 		if own.Get(key) != nil {
@@ -104,27 +105,17 @@ func set(m value.Map, key string, v value.Value) value.Map {
 
 func setAt(m value.Map, path value.Path, v value.Value) value.Map {
 	if len(path) == 0 {
-		return asMap(v)
+		return pick.Map(v)
 	}
 	if len(path) > 1 {
-		v = setAt(asMap(m.Get(path[0])), path[1:], v)
+		v = setAt(pick.Map(m.Get(path[0])), path[1:], v)
 	}
 	return m.With(path[0], v)
-}
-
-func asMap(v value.Value) value.Map {
-	fields, _ := v.(value.Map)
-	return fields
 }
 
 func isMapOrAbsent(v value.Value) bool {
 	_, ok := v.(value.Map)
 	return ok || v == nil
-}
-
-func textOf(v value.Value) string {
-	content, _ := v.(value.String)
-	return string(content)
 }
 
 // asLines spells a list of one-line strings as text, and anything else as "".

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/digest"
 	"github.com/dotpack/dotpack/internal/resource"
 	"github.com/dotpack/dotpack/internal/reverse"
 	"github.com/dotpack/dotpack/internal/workspace"
@@ -71,60 +70,4 @@ func (c *capturing) agrees(e *edit, want *state.Want) bool {
 	return err == nil && core(before.Body) == core(after.Body) && !slices.ContainsFunc(changedKeys(before.Fields, after.Fields), func(key string) bool {
 		return after.Fields.Get(key) != nil || key != "description" && key != "name"
 	})
-}
-
-// record returns the claim that makes an edited copy ours as it stands. Its hash is empty if the file is gone.
-func (c *capturing) record(e *edit, wants map[schema.ID][]*state.Want) state.Claim {
-	claim := *e.claim
-	if e.isDeletion() {
-		return state.Claim{}
-	}
-	want := c.standIn(e, wants)
-	switch claim.Form {
-	case state.FormFile:
-		if claim.Hash = e.file.Hash; e.added {
-			claim.Executable, claim.Made = e.file.Executable, claim.Made+strings.Count(strings.TrimPrefix(claim.Path, e.copy+"/"), "/")
-		}
-	case state.FormSection:
-		claim.Hash, claim.Lines = digest.Exact([]byte(e.text)), strings.Count(e.text, "\n")+1
-	case state.FormElement:
-		claim.Hash = digest.Value(e.value)
-	case state.FormEntry:
-		claim.Hash, claim.Fields = ownPart(e.value, slices.Concat(claim.Fields, leaves(want.Value, nil)))
-	}
-	// What was imported keeps the host's own form, which now stands for the new rendering.
-	if claim.Rendered = ""; claim.Origin == state.Imported && claim.Hash != hashOf(want) {
-		claim.Rendered = hashOf(want)
-	}
-	return claim
-}
-
-// ownPart returns the hash and the leaves of what in an entry lies at or below the owned paths.
-func ownPart(entry value.Value, owned []value.Path) (string, []value.Path) {
-	fields := slices.DeleteFunc(leaves(entry, nil), func(leaf value.Path) bool {
-		return !slices.ContainsFunc(owned, func(own value.Path) bool {
-			shorter := min(len(own), len(leaf))
-			return slices.Equal(own[:shorter], leaf[:shorter])
-		})
-	})
-	if len(fields) == 0 {
-		return digest.Value(entry), nil
-	}
-	slices.SortFunc(fields, slices.Compare)
-	var part value.Map
-	for _, leaf := range fields {
-		part = setAt(part, leaf, asMap(entry).At(leaf))
-	}
-	return digest.Value(part), fields
-}
-
-func leaves(v value.Value, at value.Path) []value.Path {
-	var all []value.Path
-	for _, field := range asMap(v) {
-		all = append(all, leaves(field.Value, append(slices.Clip(at), field.Key))...)
-	}
-	if all == nil && at != nil {
-		return []value.Path{at}
-	}
-	return all
 }

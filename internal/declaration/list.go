@@ -16,6 +16,11 @@ func AddUnmanaged(file string, data []byte, entries []string) ([]byte, error) {
 	return addToList(file, data, "unmanaged", entries, func(config *schema.Config) []string { return config.Unmanaged })
 }
 
+// Pattern returns the glob that matches just one id.
+func Pattern(id schema.ID) string {
+	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(string(id))
+}
+
 // AddHosts adds the names that the list of hosts lacks.
 func AddHosts(file string, data []byte, hosts []string) ([]byte, error) {
 	return addToList(file, data, "hosts", hosts, func(config *schema.Config) []string { return config.Hosts })

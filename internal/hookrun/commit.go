@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dotpack/dotpack/internal/digest"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/limit"
 	"github.com/dotpack/dotpack/internal/workspace"
@@ -86,7 +85,7 @@ func (f fix) obstacles(ctx context.Context, apply *workspace.Outcome) ([]string,
 		}
 		// A record also says which folders were there first, and the index lacks those that are empty or ignored.
 		isRecord := strings.HasPrefix(write.Path, f.tree.Root.LedgerDir()+"/")
-		if !isRecord && hashOf(content) != hashOf(write.Content) {
+		if !isRecord && disk.ContentHash(content) != disk.ContentHash(write.Content) {
 			differing = append(differing, write.Path)
 		}
 		staged = append(staged, plan.Write{Path: write.Path, Before: write.Before, Content: content, SetMode: true})
@@ -128,14 +127,4 @@ func contentAt(fsys disk.FS, location string) (*schema.File, error) {
 	}
 	data, err := io.ReadAll(io.LimitReader(file, limit.CopiedBytes))
 	return &schema.File{Data: data, Executable: info.Mode()&0o100 != 0}, disk.Explain(location, err)
-}
-
-func hashOf(file *schema.File) string {
-	switch {
-	case file == nil:
-		return ""
-	case file.Hash != "":
-		return file.Hash
-	}
-	return digest.Content(file.Data)
 }

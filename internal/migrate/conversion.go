@@ -7,7 +7,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/declaration"
@@ -140,7 +139,7 @@ func (c *conversion) add(s source) {
 		o = c.overlayFor("")
 		c.ids[s.id], c.Resources = true, append(c.Resources, s.id)
 		if others := c.othersThan(s.hosts); len(others) > 0 {
-			o.Except[quoteGlob(string(s.id))] = others
+			o.Except[declaration.Pattern(s.id)] = others
 		}
 	}
 	if lacking := c.lacking[s.id.Kind()]; len(lacking) > 0 {
@@ -183,8 +182,4 @@ func (c *conversion) declare() error {
 	})
 	c.Writes = append(c.Writes, write)
 	return err
-}
-
-func quoteGlob(id string) string {
-	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(id)
 }

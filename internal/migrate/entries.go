@@ -8,6 +8,7 @@ import (
 
 	"github.com/dotpack/dotpack/internal/audit"
 	"github.com/dotpack/dotpack/internal/resource"
+	"github.com/dotpack/dotpack/internal/sets"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -30,7 +31,7 @@ func (c *conversion) addServers(all servers) {
 		hosts := c.targeted(entry.Get("targets"))
 		for host, own := range all.byHost {
 			if own.Get(field.Key) != nil {
-				hosts = without(without(c.allHosts(), c.othersThan(hosts)), []string{host})
+				hosts = sets.Without(sets.Without(c.allHosts(), c.othersThan(hosts)), []string{host})
 			}
 		}
 		c.addServer(source{from: all.location, hosts: hosts}, field.Key, entry)

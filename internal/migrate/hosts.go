@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/sets"
 	"github.com/dotpack/dotpack/internal/text"
 	"github.com/dotpack/dotpack/value"
 )
@@ -76,7 +77,7 @@ func (c *conversion) allHosts() []string {
 func (c *conversion) isHost(host string) bool { return slices.Contains(c.allHosts(), host) }
 
 func (c *conversion) undeclaredHosts() []string {
-	return without(c.Hosts, c.w.Registry.Expand(c.config.Hosts))
+	return sets.Without(c.Hosts, c.w.Registry.Expand(c.config.Hosts))
 }
 
 // othersThan returns the hosts that a selection, nil for all, leaves out.
@@ -84,7 +85,7 @@ func (c *conversion) othersThan(hosts []string) []string {
 	if hosts == nil {
 		return nil
 	}
-	return without(c.allHosts(), hosts)
+	return sets.Without(c.allHosts(), hosts)
 }
 
 // targeted returns the hosts that a list of targets selects, nil for all.
@@ -99,41 +100,4 @@ func (c *conversion) targeted(targets value.Value) []string {
 		}
 	}
 	return hosts
-}
-
-func without(all, dropped []string) []string {
-	return slices.DeleteFunc(append([]string{}, all...), func(word string) bool { return slices.Contains(dropped, word) })
-}
-
-// texts returns a string, the strings of a list, or the keys of a map that are not switched off.
-func texts(v value.Value) []string {
-	var all []string
-	switch v := v.(type) {
-	case value.String:
-		all = []string{string(v)}
-	case value.List:
-		for _, item := range v {
-			all = append(all, texts(item)...)
-		}
-	case value.Map:
-		for _, field := range v {
-			if !isOff(field.Value) {
-				all = append(all, field.Key)
-			}
-		}
-	}
-	return all
-}
-
-func isOn(v value.Value) bool  { return value.Equal(v, value.Bool(true)) }
-func isOff(v value.Value) bool { return value.Equal(v, value.Bool(false)) }
-
-func mapAt(m value.Map, path ...string) value.Map {
-	inner, _ := m.At(path).(value.Map)
-	return inner
-}
-
-func textAt(m value.Map, path ...string) string {
-	content, _ := m.At(path).(value.String)
-	return string(content)
 }

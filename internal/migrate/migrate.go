@@ -4,13 +4,10 @@ package migrate
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/suggest"
 	"github.com/dotpack/dotpack/internal/workspace"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
@@ -35,20 +32,13 @@ func converters() map[string]func(*conversion) error {
 // Tools returns the names of the tools that can be converted from, sorted.
 func Tools() []string { return slices.Sorted(maps.Keys(converters())) }
 
-// Plan converts what a tool keeps in the workspace. What is declared already is left as it is.
+// Plan converts what one of [Tools] keeps in the workspace. What is declared already is left as it is.
 func Plan(ctx context.Context, w *workspace.Workspace, tool string) (*Result, error) {
-	convert := converters()[tool]
-	if convert == nil {
-		return nil, diag.Problem{
-			Message: fmt.Sprintf("dotpack cannot convert from %q", tool),
-			Mend:    suggest.Mend(tool, Tools(), "choose from "+strings.Join(Tools(), ", ")),
-		}
-	}
 	c, err := newConversion(ctx, w, tool)
 	if err != nil {
 		return nil, err
 	}
-	if err := convert(c); err != nil {
+	if err := converters()[tool](c); err != nil {
 		return nil, err
 	}
 	if err := c.declare(); err != nil {

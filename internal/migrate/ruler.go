@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/internal/sets"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -91,7 +92,7 @@ func (c *conversion) rulerHosts(location string, config value.Map) error {
 		}
 	}
 	err := c.setHosts(location, targets)
-	if kept := without(c.Hosts, off); len(kept) > 0 {
+	if kept := sets.Without(c.Hosts, off); len(kept) > 0 {
 		c.Hosts = kept
 	}
 	c.lacking[schema.KindServer] = slices.DeleteFunc(c.lacking[schema.KindServer], func(host string) bool { return !c.isHost(host) })

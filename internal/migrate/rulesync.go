@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/internal/sets"
 	gitsource "github.com/dotpack/dotpack/internal/source"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
@@ -154,7 +155,7 @@ func (c *conversion) rulesyncHooks(location string, document value.Map) {
 		var hosts []string
 		for _, field := range document {
 			if host := c.host(field.Key); c.isHost(host) && document.At(value.Path{field.Key, "hooks", event.Key}) != nil {
-				hosts = without(without(c.allHosts(), c.othersThan(hosts)), []string{host})
+				hosts = sets.Without(sets.Without(c.allHosts(), c.othersThan(hosts)), []string{host})
 			}
 		}
 		c.rulesyncEvent(source{from: location, hosts: hosts}, "", event)
@@ -218,7 +219,7 @@ func (c *conversion) rulesyncRest(root, configAt string, config value.Map) {
 		}
 		c.leave(configAt, "declare it with `dotpack add "+address+"`", "the source %s is not fetched", address)
 	}
-	for _, dir := range without(slices.Concat(texts(config.Get("outputRoots")), texts(config.Get("baseDirs"))), []string{".", "./"}) {
+	for _, dir := range sets.Without(slices.Concat(texts(config.Get("outputRoots")), texts(config.Get("baseDirs"))), []string{".", "./"}) {
 		c.leave(configAt, "give that folder a dotpack.cue of its own that declares the converted overlay", "the output root %q is not converted", dir)
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/pick"
 	"github.com/dotpack/dotpack/internal/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -114,7 +115,7 @@ func (h *hookList) element(native string, element value.Value, staysInList bool)
 	}
 	for _, handler := range handlers {
 		own, _ := handler.(value.Map)
-		h.handler(event, h.matcher(event, textOf(fields.Get("matcher"))), own)
+		h.handler(event, h.matcher(event, pick.Text(fields.Get("matcher"))), own)
 	}
 }
 
@@ -126,7 +127,7 @@ func (h *hookList) handler(event, matcher string, native value.Map) {
 		seconds, isTimeout := h.seconds(field)
 		switch {
 		case field.Key == "command":
-			entry = append(entry, textField("command", h.command(textOf(field.Value))))
+			entry = append(entry, textField("command", h.command(pick.Text(field.Value))))
 		case isTimeout:
 			entry = append(entry, value.Field{Key: "timeout", Value: seconds})
 		case field.Key == "type", (isListed || h.host.Canonical) && field.Key != "description":

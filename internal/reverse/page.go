@@ -9,6 +9,7 @@ import (
 	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/frontmatter"
+	"github.com/dotpack/dotpack/internal/pick"
 	"github.com/dotpack/dotpack/internal/text"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
@@ -104,7 +105,7 @@ func (t *Translator) portable(kind schema.Kind, fields value.Map) value.Map {
 
 func (t *Translator) agent(name string, native, p page) page {
 	table := t.host.Agents
-	if stated := textOf(native.fields.Get("name")); table.Named && stated != "" {
+	if stated := pick.Text(native.fields.Get("name")); table.Named && stated != "" {
 		name = stated
 	}
 	if !t.host.Canonical {

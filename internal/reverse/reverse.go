@@ -142,11 +142,6 @@ func listed(table []adapters.Field, field value.Field) (value.Field, bool) {
 
 func textField(key, text string) value.Field { return value.Field{Key: key, Value: value.String(text)} }
 
-func textOf(v value.Value) string {
-	text, _ := v.(value.String)
-	return string(text)
-}
-
 // textsOf returns a string, or the strings of a list.
 func textsOf(v value.Value) []string {
 	items, isList := v.(value.List)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/pick"
 	"github.com/dotpack/dotpack/internal/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
@@ -83,7 +84,7 @@ func (t *Translator) connection(reading *Reading, native value.Map) value.Map {
 		take("headers", shape.Headers)
 	}
 	if entry.Get("url") != nil {
-		entry = append(entry, textField("type", t.transport(native, textOf(entry.Get("url")))))
+		entry = append(entry, textField("type", t.transport(native, pick.Text(entry.Get("url")))))
 	}
 	set := func(section, key, text string) {
 		known, _ := entry.Get(section).(value.Map)
@@ -96,12 +97,12 @@ func (t *Translator) connection(reading *Reading, native value.Map) value.Map {
 	if len(textsOf(forwarded)) != len(forwarded) {
 		reading.Left = append(reading.Left, "an item of "+table.ForwardKey+" that is not a name")
 	}
-	if name := textOf(native.Get(table.BearerKey)); name != "" {
+	if name := pick.Text(native.Get(table.BearerKey)); name != "" {
 		set("headers", "Authorization", "Bearer ${"+name+"}")
 	}
 	named, _ := native.Get(table.HeaderVarsKey).(value.Map)
 	for _, header := range named {
-		set("headers", header.Key, "${"+textOf(header.Value)+"}")
+		set("headers", header.Key, "${"+pick.Text(header.Value)+"}")
 	}
 	return entry
 }
@@ -109,7 +110,7 @@ func (t *Translator) connection(reading *Reading, native value.Map) value.Map {
 // transport says how a remote server is reached. Where the entry leaves that open, the address decides.
 func (t *Translator) transport(native value.Map, url string) string {
 	table := t.host.Servers
-	declared := cmp.Or(textOf(native.Get("type")), textOf(native.Get("transport")))
+	declared := cmp.Or(pick.Text(native.Get("type")), pick.Text(native.Get("transport")))
 	address, _, _ := strings.Cut(url, "?")
 	address = strings.TrimSuffix(address, "/")
 	switch {

@@ -11,6 +11,7 @@ import (
 	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/digest"
+	"github.com/dotpack/dotpack/internal/pick"
 	"github.com/dotpack/dotpack/internal/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
@@ -62,7 +63,7 @@ func pageFields(r *schema.Resource) value.Map {
 			fields = fields.Without(key)
 		}
 	}
-	if r.Kind == schema.KindAgent && resource.SafeName(textOf(fields.Get("name"))) != r.Name {
+	if r.Kind == schema.KindAgent && resource.SafeName(pick.Text(fields.Get("name"))) != r.Name {
 		fields = slices.Concat(value.Map{textField("name", r.Name)}, fields.Without("name"))
 	}
 	set("description", value.String(r.Description), r.Description != "")
@@ -116,7 +117,7 @@ func hookDocument(r *schema.Resource) value.Map {
 		if hook.Matcher != "" {
 			group = value.Map{textField("matcher", hook.Matcher)}
 		}
-		if last := len(groups) - 1; last >= 0 && textOf(groups[last].(value.Map).Get("matcher")) == hook.Matcher {
+		if last := len(groups) - 1; last >= 0 && pick.Text(groups[last].(value.Map).Get("matcher")) == hook.Matcher {
 			group, groups = groups[last].(value.Map), groups[:last]
 		}
 		handlers, _ := group.Get("hooks").(value.List)
