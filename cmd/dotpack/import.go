@@ -38,6 +38,6 @@ func newImportCommand(a *app) *cobra.Command {
 	}
 	cmd.Flags().StringVar(&options.From, "from", "", "the one host or tool to import from, by `name`")
 	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "show what would be imported, and change nothing")
-	_ = cmd.RegisterFlagCompletionFunc("from", cobra.FixedCompletions(importer.Origins(adapters.Default()), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("from", cobra.FixedCompletions(importer.Names(adapters.Default()), cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/reverse"
+	"github.com/dotpack/dotpack/internal/sets"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
@@ -27,7 +28,7 @@ func (v *version) hosts() []string {
 	for host := range v.copies {
 		hosts = append(hosts, host)
 	}
-	return union(hosts, nil)
+	return sets.Union(hosts)
 }
 
 // draft is one attempt at sorting the copies into resources.
@@ -39,7 +40,6 @@ type draft struct {
 	lastHook map[string]int
 	// hooks has the versions of hooks by what they run, since their names are made up.
 	hooks map[string][]*version
-	base  string // the name of the overlay that gets new resources
 	// importing lists where the resources live.
 	importing []state.Claim
 	claimed   map[*found]int // each copy's index there
@@ -49,7 +49,7 @@ type draft struct {
 func (j *job) group() *draft {
 	d := &draft{
 		job: j, byID: map[schema.ID][]*version{}, lastHook: map[string]int{}, hooks: map[string][]*version{},
-		base: j.baseOverlay(), claimed: map[*found]int{}, unused: map[*found]error{},
+		claimed: map[*found]int{}, unused: map[*found]error{},
 	}
 	for _, r := range j.before.resources {
 		d.add(&version{Resource: r, overlay: r.Overlay})
@@ -61,8 +61,8 @@ func (j *job) group() *draft {
 	}
 	// A host that reads another's folder is served from there, unless it has a copy of its own.
 	for _, f := range ordered {
-		for _, host := range among(f.readers, j.hosts) {
-			if v := taken[f]; v != nil && !d.serves(v.ID(), host) {
+		for _, host := range sets.Among(f.readers, j.hosts) {
+			if v := taken[f]; v != nil && (d.awaits(v, host) || !d.isReleased(v) && !d.serves(v.ID(), host)) {
 				d.give(v, host, f)
 			}
 		}
@@ -115,6 +115,11 @@ func (d *draft) take(f *found) *version {
 		rivals = d.hooks[reverse.HookKey(f.Resource.Hooks[0])]
 	}
 	for _, v := range rivals {
+		if d.retake(v, f) {
+			return v
+		}
+	}
+	for _, v := range rivals {
 		if host := d.freeOwner(f, v.ID()); host != "" && d.join(v, f) {
 			d.give(v, host, f)
 			return v
@@ -138,7 +143,7 @@ func (d *draft) take(f *found) *version {
 
 // freeOwner returns a host whose own a copy is, and that has no version of the id yet.
 func (d *draft) freeOwner(f *found, id schema.ID) string {
-	free := slices.DeleteFunc(among(f.owners, d.hosts), func(host string) bool { return d.serves(id, host) })
+	free := slices.DeleteFunc(sets.Among(f.owners, d.hosts), func(host string) bool { return d.serves(id, host) })
 	// The host with the fewest other places to look in needs this one most.
 	slices.SortStableFunc(free, func(a, b string) int { return cmp.Compare(d.placeCount(a, f.Kind), d.placeCount(b, f.Kind)) })
 	return cmp.Or(free...)
@@ -151,6 +156,8 @@ func (d *draft) placeCount(name string, kind schema.Kind) int {
 
 func (d *draft) whyUnused(f *found, host string) error {
 	switch {
+	case d.released[f.id()]:
+		return notApplied(f.id())
 	case d.before.unsettled[f.id()]:
 		return diag.Problem{Message: string(f.id()) + " is managed already, and is not in step", Mend: "settle what `dotpack plan` shows, then import again"}
 	case host == "":
@@ -162,7 +169,7 @@ func (d *draft) whyUnused(f *found, host string) error {
 // join reports whether a version can stand for a copy too, and gives it the host's fields that this takes.
 // A source that exists is never rewritten, and only the overlays that imports fill gain hosts.
 func (d *draft) join(v *version, f *found) bool {
-	if v.first == nil && (d.before.unsettled[v.ID()] || !d.isOwnOverlay(v.overlay)) {
+	if v.first == nil && (d.before.unsettled[v.ID()] && !d.isReleased(v) || !d.isOwnOverlay(v.overlay)) {
 		return false
 	}
 	if f.Kind == schema.KindSkill {
@@ -191,7 +198,7 @@ func (d *draft) freeHookName(base string) string {
 
 // shareManaged gives a new host the resources that it already reads in another host's place.
 func (d *draft) shareManaged() {
-	added, areas := without(d.hosts, d.before.hosts), d.areas()
+	added, areas := sets.Without(d.hosts, d.before.hosts), d.areas()
 	for _, v := range d.versions {
 		for _, claim := range d.before.claims[v.ID()] {
 			if len(added) == 0 || claim.Overlay != v.overlay || v.first != nil || d.before.unsettled[v.ID()] {
@@ -199,7 +206,7 @@ func (d *draft) shareManaged() {
 			}
 			for _, a := range areas {
 				if a.kind == v.Kind && strings.HasPrefix(claim.Path+"/", a.Path+"/") {
-					d.shareClaim(v, claim, among(a.readers, added))
+					d.shareClaim(v, claim, sets.Among(a.readers, added))
 				}
 			}
 		}

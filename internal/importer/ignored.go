@@ -2,6 +2,7 @@ package importer
 
 import (
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/sets"
 	"github.com/dotpack/dotpack/internal/text"
 	"github.com/dotpack/dotpack/internal/workspace"
 	"github.com/dotpack/dotpack/plan"
@@ -40,7 +41,7 @@ func ignoredWrites(w *workspace.Workspace, writes []plan.Write) []diag.Problem {
 
 // ignoredCopies warns if what is imported was kept out of git.
 func ignoredCopies(paths []string) []diag.Problem {
-	if paths = union(paths, nil); len(paths) == 0 {
+	if paths = sets.Union(paths); len(paths) == 0 {
 		return nil
 	}
 	return []diag.Problem{{

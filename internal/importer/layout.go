@@ -9,6 +9,7 @@ import (
 
 	"github.com/dotpack/dotpack/internal/declaration"
 	"github.com/dotpack/dotpack/internal/reverse"
+	"github.com/dotpack/dotpack/internal/sets"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
@@ -43,8 +44,8 @@ func (j *job) baseOverlay() string {
 	return name
 }
 
-func (d *draft) isOwnOverlay(overlay string) bool {
-	return strings.HasPrefix(overlay+"-", d.base+"-") && d.canFill(overlay)
+func (j *job) isOwnOverlay(overlay string) bool {
+	return strings.HasPrefix(overlay+"-", j.base+"-") && j.canFill(overlay)
 }
 
 // overlayFor returns the overlay for a new version: the base for the first of an id, else one named after its host.
@@ -92,7 +93,7 @@ func (d *draft) declare(data []byte) (_ []byte, err error) {
 	file := d.w.Declaration
 	if data == nil {
 		data = declaration.Starter(d.hosts)
-	} else if data, err = declaration.AddHosts(file, data, without(d.hosts, d.before.hosts)); err != nil {
+	} else if data, err = declaration.AddHosts(file, data, sets.Without(d.hosts, d.before.hosts)); err != nil {
 		return nil, err
 	}
 	byOverlay := map[string][]*version{}
@@ -126,21 +127,21 @@ func (d *draft) narrowed(o schema.Overlay, versions []*version) schema.Overlay {
 	expand := d.w.Registry.Expand
 	reached, reachedBefore := d.hosts, d.before.hosts
 	if o.Hosts != nil {
-		reachedBefore = among(reachedBefore, expand(o.Hosts))
+		reachedBefore = sets.Among(reachedBefore, expand(o.Hosts))
 		for _, v := range versions {
-			o.Hosts = append(slices.Clip(o.Hosts), without(v.hosts(), expand(o.Hosts))...)
+			o.Hosts = append(slices.Clip(o.Hosts), sets.Without(v.hosts(), expand(o.Hosts))...)
 		}
-		reached = among(reached, expand(o.Hosts))
+		reached = sets.Among(reached, expand(o.Hosts))
 	}
 	except := map[string][]string{}
 	maps.Copy(except, o.Except)
 	for _, v := range versions {
-		glob, lacking := literalGlob(v.ID()), without(reached, v.hosts())
+		glob, lacking := declaration.Pattern(v.ID()), sets.Without(reached, v.hosts())
 		if v.first == nil {
-			lacking = without(lacking, reachedBefore)
+			lacking = sets.Without(lacking, reachedBefore)
 		}
 		listed := expand(except[glob])
-		if wanted := union(without(listed, v.hosts()), lacking); len(wanted) == 0 {
+		if wanted := sets.Union(sets.Without(listed, v.hosts()), lacking); len(wanted) == 0 {
 			delete(except, glob)
 		} else if !slices.Equal(wanted, listed) {
 			except[glob] = wanted
@@ -159,10 +160,6 @@ func hostFields(o schema.Overlay) value.Map {
 		except = append(except, value.Field{Key: glob, Value: value.Strings(o.Except[glob]...)})
 	}
 	return fields.With("except", except)
-}
-
-func literalGlob(id schema.ID) string {
-	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(string(id))
 }
 
 // narrowEntries keeps the declaration's own servers and hooks from the new hosts that lack them.

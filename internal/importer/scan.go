@@ -14,6 +14,7 @@ import (
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/limit"
 	"github.com/dotpack/dotpack/internal/reverse"
+	"github.com/dotpack/dotpack/internal/sets"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
@@ -45,7 +46,7 @@ func (f *found) claim(id schema.ID, hosts ...string) state.Claim {
 func (j *job) scan(everyHost bool) {
 	var skills []*area
 	for _, a := range j.areas() {
-		owners := among(a.natives, j.chosen)
+		owners := sets.Among(a.natives, j.chosen)
 		switch {
 		case a.kind == schema.KindMemory || !j.isPresent(a.Place):
 		case a.kind == schema.KindSkill:
@@ -65,8 +66,10 @@ func (j *job) isSpokenFor(f *found) bool {
 	at := spotOf(f.Path, f.Key, f.Form, f.hash)
 	switch id := j.before.wanted[at]; {
 	case j.before.recorded[at], id != "" && !j.before.unsettled[id]:
+	case j.released[id] && id.Kind() == f.Kind:
+		return false
 	case id != "":
-		j.leave(f.Path, string(id)+" is declared already, and not yet applied here", "`dotpack apply` adopts what is equal to it, and with --force replaces what is not")
+		j.left = append(j.left, diag.All(diag.InFile(f.Path, notApplied(id)))...)
 	case f.Form == state.FormElement && j.before.awaiting[spot{path: f.Path, key: f.Key.String()}]:
 		j.leave(f.Path, "a hook under "+f.Key.String()+" may be a hand edit of one that dotpack manages", "settle that with `dotpack capture` or `dotpack apply`, then import again")
 	default:
@@ -198,16 +201,4 @@ func (j *job) sharedFile(a *area, host *adapters.Host, place disk.Place) []rever
 		}
 	}
 	return copies
-}
-
-// memory returns the memory files that the declared hosts read, and that have text of the user's.
-func (j *job) memory() []string {
-	view := j.w.View(j.w.FS, &state.Ledger{})
-	var files []string
-	for _, a := range j.areas() {
-		if a.kind == schema.KindMemory && len(among(a.natives, j.hosts)) > 0 && view.Exists(a.Path) {
-			files = append(files, a.Path)
-		}
-	}
-	return union(files, nil)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/dotpack/dotpack/internal/limit"
 	"github.com/dotpack/dotpack/internal/resource"
 	"github.com/dotpack/dotpack/internal/reverse"
+	"github.com/dotpack/dotpack/internal/sets"
 	"github.com/dotpack/dotpack/internal/text"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -37,15 +38,15 @@ func (j *job) scanSkills(areas []*area, everyHost bool) {
 	for _, link := range s.links {
 		target, _ := j.guard.Locate(link.Path) // what it refuses is no host's skill
 		for _, f := range s.below[target.Path] {
-			f.readers = union(f.readers, link.readers)
+			f.readers = sets.Union(f.readers, link.readers)
 		}
-		if s.below[target.Path] == nil && len(among(link.readers, j.chosen)) > 0 {
+		if s.below[target.Path] == nil && len(sets.Among(link.readers, j.chosen)) > 0 {
 			j.leave(link.Path, isLink, isLinkMend)
 		}
 	}
 	unread := map[string][]*found{}
 	for _, f := range s.skills {
-		if f.owners = among(f.readers, j.chosen); len(f.owners) > 0 {
+		if f.owners = sets.Among(f.readers, j.chosen); len(f.owners) > 0 {
 			j.copies = append(j.copies, f)
 		} else if folder := path.Dir(path.Dir(f.Path)); everyHost && !j.isSpokenFor(f) {
 			unread[folder] = append(unread[folder], f)
@@ -80,7 +81,7 @@ func (s *skillScan) folder(a *area, place disk.Place) {
 			for dir := folder; len(dir) >= len(place.Path); dir = path.Dir(dir) {
 				s.below[dir] = append(s.below[dir], f)
 			}
-		case at >= 0 && len(among(a.readers, s.chosen)) > 0:
+		case at >= 0 && len(sets.Among(a.readers, s.chosen)) > 0:
 			s.leave(folder+"/"+files[at].Name(), "is not loaded, since hosts look for "+resource.SkillFile+" in capitals", "rename it, then import again")
 		}
 		return at < 0

@@ -12,6 +12,7 @@ import (
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/parallel"
 	"github.com/dotpack/dotpack/internal/resource"
+	"github.com/dotpack/dotpack/internal/sets"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
@@ -111,7 +112,7 @@ func (j *job) keepPrivateFiles() {
 			locations = append(locations, locationOf(f, file))
 		}
 	}
-	ignored := ignoredAmong(j.w, union(locations, nil))
+	ignored := ignoredAmong(j.w, sets.Union(locations))
 	for _, f := range j.copies {
 		f.isIgnored = ignored[f.location]
 		f.Resource.Files = slices.DeleteFunc(f.Resource.Files, func(file schema.File) bool {

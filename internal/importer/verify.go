@@ -1,13 +1,14 @@
 package importer
 
 import (
-	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/digest"
+	"github.com/dotpack/dotpack/internal/sets"
 	"github.com/dotpack/dotpack/internal/workspace"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
@@ -37,7 +38,9 @@ func (j *job) try(ctx context.Context, d *draft) (*Result, error) {
 	if t.judge(taken, true); t.failed {
 		return nil, nil
 	}
-	t.record(taken)
+	if err := t.record(taken); err != nil {
+		return nil, err
+	}
 	after, err := j.w.With(t.Writes...).Plan(ctx, workspace.Request{NoSetup: true, Details: true})
 	if err != nil {
 		return nil, err
@@ -136,8 +139,8 @@ func (t *trial) blame(subject plan.Subject, why string) {
 		versions = versions[at : at+1]
 	}
 	for _, v := range versions {
-		gained := without(v.hosts(), v.Hosts)
-		if named := among(gained, subject.Hosts); len(named) > 0 {
+		gained := slices.Sorted(maps.Keys(v.copies))
+		if named := sets.Among(gained, subject.Hosts); len(named) > 0 || t.isReleased(v) { // whose other hosts wait for an apply
 			gained = named
 		}
 		onlookers := slices.DeleteFunc(slices.Clone(gained), func(host string) bool { return v.copies[host] != nil && v.copies[host].owners[0] == host })
@@ -158,66 +161,34 @@ func (t *trial) giveUp(v *version, host, why string) {
 	case f.owners[0] == host:
 		t.drop(f, diag.Problem{Message: why, Mend: "keep it by hand"})
 	default:
-		f.owners, f.readers = without(f.owners, []string{host}), without(f.readers, []string{host})
+		f.owners, f.readers = sets.Without(f.owners, []string{host}), sets.Without(f.readers, []string{host})
 	}
 }
 
 // record adds the ledger's writes for the imported resources, and none for what else may be pending.
-func (t *trial) record(o *workspace.Outcome) {
-	records, imported := map[string]bool{}, map[schema.ID]bool{}
+func (t *trial) record(o *workspace.Outcome) (err error) {
+	records := map[string]schema.ID{}
 	for _, v := range t.versions {
 		if len(v.copies) > 0 {
-			records[t.w.Root.ClaimsPath(v.ID(), false)], imported[v.ID()] = true, true
+			records[t.w.Root.ClaimsPath(v.ID(), false)] = v.ID()
 		}
 	}
 	for _, write := range o.Writes {
-		if records[write.Path] {
+		id, isImported := records[write.Path]
+		if t.released[id] {
+			if write, err = onlyImported(write); err != nil {
+				return err
+			}
+		}
+		if isImported {
 			t.Writes = append(t.Writes, write)
 		}
 	}
 	for _, change := range o.Changes {
-		if imported[change.Resource] {
+		isPending := t.released[change.Resource] && change.Action != plan.Adopt
+		if records[t.w.Root.ClaimsPath(change.Resource, false)] != "" && !isPending {
 			t.Changes = append(t.Changes, change)
 		}
 	}
-}
-
-func (t *trial) result(after *workspace.Outcome) *Result {
-	result := &Result{Hosts: t.hosts, Memory: t.memory(), Pending: len(after.Changes) + len(after.Conflicts), Plan: t.Plan}
-	var ignored []string
-	for _, v := range t.versions {
-		if len(v.copies) > 0 {
-			result.Resources = append(result.Resources, t.describe(v))
-		}
-		for host, f := range v.copies {
-			if f != nil && f.isIgnored {
-				ignored = append(ignored, f.Path)
-			}
-			for i := 0; f != nil && f.owners[0] == host && i < len(f.Notes); i++ {
-				result.Warnings = append(result.Warnings, diag.Problem{Position: diag.Position{File: f.Path}, Message: f.Notes[i]})
-			}
-		}
-	}
-	for f, why := range t.unused {
-		t.reject(f, why)
-	}
-	slices.SortStableFunc(result.Resources, func(a, b Resource) int { return cmp.Compare(a.ID, b.ID) })
-	result.Left = t.sorted(t.left)
-	result.Warnings = slices.Concat(t.sorted(result.Warnings), t.sourceWarnings(after), ignoredCopies(ignored))
-	return result
-}
-
-// sourceWarnings returns what a plan has to say about the new sources, such as that one has hidden text.
-func (t *trial) sourceWarnings(after *workspace.Outcome) []diag.Problem {
-	return slices.DeleteFunc(slices.Clone(after.Warnings), func(warning diag.Problem) bool { return t.writers[warning.File] == nil })
-}
-
-func (j *job) sorted(problems []diag.Problem) []diag.Problem {
-	for i := range problems {
-		problems[i].File = j.w.Display(problems[i].File)
-	}
-	slices.SortFunc(problems, func(a, b diag.Problem) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Message, b.Message))
-	})
-	return slices.Compact(problems)
+	return nil
 }

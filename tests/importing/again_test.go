@@ -1,6 +1,7 @@
 package importing
 
 import (
+	"maps"
 	"strings"
 	"testing"
 
@@ -57,6 +58,8 @@ func TestFilesThatAppearLaterAreAdded(t *testing.T) {
 	if strings.Contains(read(t, p, "dotpack.cue"), "mcp-server/wiki") {
 		t.Error("the exception for a host that now has the server is still there")
 	}
+	// Undoing it deletes the new sources and only changes the declaration, and the plan tells the two apart.
+	has(t, strings.Join(strings.Fields(p.Must(0, "revert", "--yes").Stdout), " "), "- "+overlay+"commands/new.md", "~ dotpack.cue")
 }
 
 func TestADeclarationKeepsItsTextAndItsMeaning(t *testing.T) {
@@ -107,4 +110,32 @@ func TestIgnoredOutputLeavesImportedFilesCommitted(t *testing.T) {
 	t.Parallel()
 	p := testenv.NewProject(t, testenv.Tree{"dotpack.cue": "hosts: [\"claude-code\"]\noutput: \"ignore\"\n", ".claude/commands/ok.md": "Fine.\n"})
 	same(t, []string{"command/ok main claude-code"}, imported(t, p).outline())
+}
+
+func TestASecondImportTakesBackWhatDestroyLeft(t *testing.T) {
+	t.Parallel()
+	files := team()
+	files[".gemini/commands/git/fix.toml"] = "prompt = 'A version of its own.'\n"
+	files[".claude/rules/kind.md"] = "Be kind.\n"
+	p := testenv.NewProject(t, files)
+	first := imported(t, p)
+	state := withoutLocal(testenv.Read(t, p.Dir))
+	p.Must(0, "destroy")
+	second := imported(t, p)
+	same(t, first.outline(), second.outline())
+	same(t, "", second.left())
+	same(t, state, withoutLocal(testenv.Read(t, p.Dir)))
+
+	// A host that has no copies, and a copy that has changed since, wait for an apply.
+	p.Must(0, "destroy")
+	edit(t, p, "dotpack.cue", `hosts: [`, `hosts: ["opencode", `)
+	edit(t, p, ".claude/rules/go.md", "gofmt", "tabs")
+	has(t, run(t, p).left(), ".claude/rules/go.md: rule/go is declared already")
+	const record = ".dotpack/ledger/mcp-server.wiki.claims"
+	same(t, state[record], read(t, p, record))
+}
+
+func withoutLocal(tree testenv.Tree) testenv.Tree {
+	maps.DeleteFunc(tree, func(name, _ string) bool { return strings.HasPrefix(name, ".dotpack/local/") })
+	return tree
 }

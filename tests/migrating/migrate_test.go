@@ -181,7 +181,7 @@ func TestDotagents(t *testing.T) {
 	p, output, after := converted(t, "dotagents", dotagentsStore())
 	has(t, after, testenv.Tree{".agents/base.md": base})
 	holds(t, after["dotpack.cue"], `source: "./.agents/overlays/go"`, "setup: false", `base: "./.agents/base.md"`)
-	holds(t, output, "still has the block of dotagents", "dotagents context")
+	holds(t, output, "still has the block of dotagents", "dotagents context", "overlay/go ", "Imported 2 resources")
 	p.Must(0, "apply", "--yes")
 	holds(t, testenv.Read(t, p.Dir)["AGENTS.md"], "**Own**", "**Tests**", "Go → kb/go.md")
 	p.Must(0, "destroy")
