@@ -26,10 +26,11 @@ func groupChanges(changes []plan.Change) []group {
 	index := map[string]int{}
 	for _, change := range changes {
 		title := titleOf(change.Subject)
-		if _, known := index[title]; !known {
-			index[title], groups = len(groups), append(groups, group{title: title})
+		key := cmp.Or(title, string(change.Action)) // files that belong to no resource have only their fate in common
+		if _, known := index[key]; !known {
+			index[key], groups = len(groups), append(groups, group{title: title})
 		}
-		groups[index[title]].changes = append(groups[index[title]].changes, change)
+		groups[index[key]].changes = append(groups[index[key]].changes, change)
 	}
 	rank := func(g group) int {
 		if i := slices.Index(schema.Kinds(), g.changes[0].Resource.Kind()); i >= 0 {
