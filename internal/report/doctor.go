@@ -108,7 +108,7 @@ func (p *Printer) diagnoses(indent string, findings []doctor.Finding) {
 			p.Line("%sand %d more, which -v lists", indent, len(findings)-most)
 			return
 		}
-		place := finding.Position.String()
+		place := finding.String()
 		if place != "" {
 			place += ": "
 		}
