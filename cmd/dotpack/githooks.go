@@ -2,8 +2,6 @@ package main
 
 import (
 	"errors"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -61,32 +59,16 @@ func (a *app) editHooks(verb string, planner hookrun.Planner, options githooks.O
 	}
 	return a.located(func(w *workspace.Workspace) error {
 		o, advice, err := hookrun.Edit(w, planner, options)
-		if err == nil {
-			err = a.showHooks(verb, o, advice)
+		if err == nil && a.isJSON() {
+			err = a.print.JSON(report.GitHooksEdit{Result: a.print.Result(o), Advice: advice})
+		} else if err == nil {
+			a.print.GitHooksEdit(verb, o, advice)
 		}
 		if err == nil && len(o.Conflicts) > 0 {
 			return errNotInStep
 		}
 		return err
 	})
-}
-
-func (a *app) showHooks(verb string, o *workspace.Outcome, advice string) error {
-	if a.isJSON() {
-		return a.print.JSON(struct {
-			report.Result
-			Advice string `json:"advice"`
-		}{a.print.Result(o), advice})
-	}
-	a.print.Advise(o)
-	if len(o.Conflicts) > 0 || !a.print.Quiet && (advice == "" || !o.InStep()) {
-		a.print.Changes(o, false)
-		a.print.DoneTotal(verb, o)
-	}
-	if advice != "" {
-		a.print.Line("%s", strings.TrimSuffix(advice, "\n"))
-	}
-	return nil
 }
 
 func newHooksRunCommand(a *app) *cobra.Command {
@@ -105,8 +87,9 @@ and always exit with 0. No hook forces, runs a setup script or uses the network.
 			if err := oneOf("HOOK", args[0], githooks.Names()); err != nil {
 				return err
 			}
-			results, err := hookrun.Run(cmd.Context(), a.options(), hookrun.Call{Hook: args[0], Args: args[1:], Fix: fix})
-			return a.showHookRun(args[0] == githooks.PreCommit, results, err)
+			call := hookrun.Call{Hook: args[0], Args: args[1:], Fix: fix}
+			results, err := hookrun.Run(cmd.Context(), a.options(), call)
+			return a.showHookRun(call.IsBeforeCommit(), results, err)
 		},
 	}
 	cmd.Flags().BoolVar(&fix, "fix", false, fixUsage)
@@ -127,10 +110,9 @@ func (a *app) showHookRun(beforeCommit bool, results []hookrun.Result, err error
 		return nil
 	case err != nil:
 		return err
-	case slices.ContainsFunc(results, func(r hookrun.Result) bool { return r.Err != nil }):
-		return diag.Problem{Message: "the commit was stopped", Mend: "mend the above, or skip the hooks with `git commit --no-verify`"}
-	case slices.ContainsFunc(results, func(r hookrun.Result) bool { return r.Left != nil }):
-		return errNotInStep
 	}
-	return nil
+	if inStep, err := hookrun.Verdict(results); inStep || err != nil {
+		return err
+	}
+	return errNotInStep
 }

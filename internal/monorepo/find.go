@@ -2,6 +2,7 @@ package monorepo
 
 import (
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,10 +17,33 @@ import (
 )
 
 // Find opens every project at or below the working directory; with staged, those that git's index has.
-func Find(options workspace.Options, staged bool) (_ Projects, err error) {
+func Find(options workspace.Options, staged bool) (Projects, error) {
 	if options.Scope == schema.ScopeUser {
 		return nil, diag.Problem{Message: "--recursive covers projects, and the user scope is none", Mend: "drop one of the two flags"}
 	}
+	folders, err := Folders(options, staged)
+	if err != nil {
+		return nil, err
+	}
+	if len(folders) == 0 {
+		return nil, diag.Problem{Message: "there is no " + workspace.DeclarationName + " in this folder or below it", Mend: "run this from the top of the repository, or start one with `dotpack init`"}
+	}
+	all := make(Projects, len(folders))
+	for i, folder := range folders {
+		options.Dir, all[i] = folder.Location, &Project{Dir: folder.Name}
+		all[i].Workspace, all[i].Err = workspace.Here(options)
+	}
+	return all, nil
+}
+
+// Folder is where a project lies.
+type Folder struct {
+	Name     string // from the working directory, with slashes
+	Location string
+}
+
+// Folders is the one rule for what counts as a project at or below the working directory. It opens none of them.
+func Folders(options workspace.Options, staged bool) (folders []Folder, err error) {
 	top, err := workspace.Here(options)
 	if err != nil {
 		return nil, err
@@ -29,53 +53,55 @@ func Find(options workspace.Options, staged bool) (_ Projects, err error) {
 	if err != nil {
 		return nil, err
 	}
-	var all Projects
 	for _, file := range files {
-		if dir := filepath.Dir(file); dir != top.AgentsHome && !isInstalled(top, file) {
-			name, _ := filepath.Rel(top.Dir, dir) // it lies below
-			p := &Project{Dir: filepath.ToSlash(name)}
-			options.Dir = dir
-			p.Workspace, p.Err = workspace.Here(options)
-			all = append(all, p)
+		dir := filepath.Dir(file)
+		name, _ := filepath.Rel(top.Dir, dir) // it lies below
+		folder := Folder{Name: filepath.ToSlash(name), Location: dir}
+		isInStore := dir == top.AgentsHome || strings.Contains("/"+folder.Name+"/", "/"+top.Root.Store+"/")
+		if !isInStore && isCheckedOut(dir) && !isInstalled(top, file) {
+			folders = append(folders, folder)
 		}
 	}
-	if len(all) == 0 {
-		return nil, diag.Problem{Message: "there is no " + workspace.DeclarationName + " in this folder or below it", Mend: "run this from the top of the repository, or start one with `dotpack init`"}
-	}
-	slices.SortFunc(all, func(a, b *Project) int {
-		return strings.Compare(strings.TrimSuffix(a.Dir, "."), strings.TrimSuffix(b.Dir, "."))
+	slices.SortFunc(folders, func(a, b Folder) int {
+		return strings.Compare(strings.TrimSuffix(a.Name, "."), strings.TrimSuffix(b.Name, "."))
 	})
-	return all, nil
+	return folders, nil
 }
 
 func declarations(top *workspace.Workspace, staged bool) ([]string, error) {
 	switch {
 	case staged:
-		if err := top.UseIndex(); err != nil {
-			return nil, err
-		}
-		return walkIndex(top.FS, top.Dir, true), nil
+		return stagedDeclarations(top)
 	case top.Repo != nil:
 		return top.Repo.Find(workspace.DeclarationName)
 	}
 	return gitrepo.Walk(top.Dir, workspace.DeclarationName)
 }
 
-// walkIndex also finds a declaration that is staged and has since left the work tree.
-func walkIndex(index disk.FS, dir string, isTop bool) []string {
-	if _, err := index.Lstat(filepath.Join(dir, ".git")); err == nil && !isTop {
-		return nil
+// stagedDeclarations also finds one that has since left the work tree. It leaves top reading the index,
+// unless there is nothing below top to tell apart: each commit comes this way.
+func stagedDeclarations(top *workspace.Workspace) ([]string, error) {
+	if top.Repo == nil {
+		return nil, top.UseIndex() // which explains that there is none
 	}
-	var found []string
-	entries, _ := index.ReadDir(dir) // only a folder with nothing staged in it fails
-	for _, entry := range entries {
-		if location := filepath.Join(dir, entry.Name()); entry.IsDir() && entry.Name() != ".git" {
-			found = append(found, walkIndex(index, location, false)...)
-		} else if entry.Name() == workspace.DeclarationName {
-			found = append(found, location)
-		}
+	files, err := top.Repo.FindStaged(workspace.DeclarationName)
+	files = slices.DeleteFunc(files, func(file string) bool { return !disk.Within(top.Dir, file) })
+	if err != nil || len(files) == 0 || slices.Equal(files, []string{top.Declaration}) {
+		return files, err
 	}
-	return found
+	if err := top.UseIndex(); err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(files, func(file string) bool {
+		_, err := top.FS.Lstat(file) // the index lists, and does not hold, a file that is only about to be added
+		return err != nil
+	}), nil
+}
+
+// isCheckedOut is false for a project that a sparse checkout leaves out.
+func isCheckedOut(dir string) bool {
+	info, err := os.Stat(dir)
+	return err == nil && info.IsDir()
 }
 
 // isInstalled reports whether a declaration is only a file that an overlay brought along, which nobody chose to apply.

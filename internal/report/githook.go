@@ -9,6 +9,24 @@ import (
 	"github.com/dotpack/dotpack/internal/workspace"
 )
 
+// GitHooksEdit is the JSON form of an install or an uninstall of the hooks.
+type GitHooksEdit struct {
+	Result
+	Advice string `json:"advice"`
+}
+
+// GitHooksEdit prints what an install or an uninstall did, and what it leaves to the user.
+func (p *Printer) GitHooksEdit(verb string, o *workspace.Outcome, advice string) {
+	p.Advise(o)
+	if len(o.Conflicts) > 0 || !p.Quiet && (advice == "" || !o.InStep()) {
+		p.Changes(o, false)
+		p.DoneTotal(verb, o)
+	}
+	if advice != "" {
+		p.Line("%s", strings.TrimSuffix(advice, "\n"))
+	}
+}
+
 // GitHook prints what a hook did and left in one project. Its lines stand among git's, so each total names dotpack.
 func (p *Printer) GitHook(r hookrun.Result, beforeCommit bool) {
 	here := *p

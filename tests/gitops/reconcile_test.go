@@ -184,6 +184,10 @@ func TestHookServesEveryDeclaration(t *testing.T) {
 
 	mate.at("services/my api").write(one("skill", "api", "v2"))
 	contains(t, mate.gitFails("commit", "-am", "stale"), "dotpack -C 'services/my api' apply")
+
+	// A recursive command takes the same folders for projects, and so does not fail over the one in the store.
+	mate.Must(2, "check", "--recursive")
+	origin.Must(0, "check", "--recursive", "--staged")
 }
 
 func TestHookPassesOverAnInstalledDeclaration(t *testing.T) {
