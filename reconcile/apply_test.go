@@ -88,7 +88,7 @@ func TestAFileThatChangesWhileWeRunIsKept(t *testing.T) {
 				return nil
 			}}
 			p := planOf(replace("b", "b", "B"), replace("a", "a", "A"), remove("gone", "gone", 0), create("new", "N"), create("dir/f", "F"))
-			if _, ok := errors.AsType[*StaleError](applyWith(t, staged, root, p)); !ok {
+			if _, ok := errors.AsType[StaleError](applyWith(t, staged, root, p)); !ok {
 				t.Fatal("no StaleError")
 			}
 			for name, content := range theirs {

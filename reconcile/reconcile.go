@@ -21,15 +21,6 @@ type StaleError struct{ Path string }
 
 func (e StaleError) Error() string { return e.Path + ": changed after the plan was made" }
 
-// As lets [errors.As] find the error by pointer too.
-func (e StaleError) As(target any) bool {
-	pointer, ok := target.(**StaleError)
-	if ok {
-		*pointer = &e
-	}
-	return ok
-}
-
 // Apply carries out all of p or none of it, and adds it to the history.
 // A plan without writes does nothing. progress may be nil; it is never called twice at once.
 func (s *Session) Apply(ctx context.Context, p *plan.Plan, progress func(done, total int)) error {
