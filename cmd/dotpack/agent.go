@@ -23,7 +23,7 @@ only the registry. None of these commands needs a dotpack.cue.`,
 func (a *app) withAgents(work func(*workspace.Workspace, *schema.Config) error) error {
 	options := a.options()
 	options.Scope = schema.ScopeProject
-	return a.within(workspace.Locate, options, func(w *workspace.Workspace) error {
+	return a.within(workspace.LocateOrStore, options, func(w *workspace.Workspace) error {
 		config, err := w.Innermost()
 		if err != nil {
 			return err

@@ -64,7 +64,7 @@ func (a *app) within(open func(workspace.Options) (*workspace.Workspace, error),
 	if err != nil {
 		return err
 	}
-	a.print.Display = w.Display
+	a.print.Display, a.print.UserScope = w.Display, w.Root.User
 	a.print.Meter.Set("reading")
 	err = work(w)
 	if closeErr := w.Close(); closeErr != nil {

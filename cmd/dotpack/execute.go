@@ -58,7 +58,9 @@ func (a *app) execute(cmd *cobra.Command, w *workspace.Workspace, e execution) e
 		if shown != o {
 			e.show(a.print, o)
 		}
-		a.print.DoneTotal(e.verb, o)
+		if !o.InStep() || len(o.Setup) == 0 || run.Setup == nil { // "No changes." would be untrue of a script that is about to run
+			a.print.DoneTotal(e.verb, o)
+		}
 		a.print.Steps(o)
 		return nil
 	}

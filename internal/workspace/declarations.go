@@ -49,7 +49,7 @@ func (w *Workspace) loadFile(location string, scope schema.Scope) (*schema.Confi
 	if err != nil {
 		return nil, err
 	}
-	return schema.Load(location, data, scope, w.Registry.Names())
+	return schema.Load(location, data, scope, HostNames(w.Registry))
 }
 
 // inherit layers a personal declaration over the project's. CUE's unification would make the two conflict instead.

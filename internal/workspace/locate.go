@@ -14,6 +14,9 @@ import (
 
 const projectStore = ".agents"
 
+// ErrInStore means that a project was asked for in the user's own store.
+var ErrInStore error = diag.Problem{Message: "this folder is your own store, and no project", Mend: "add --scope user"}
+
 // findDirs resolves the working directory, the home and the user's store.
 func (w *Workspace) findDirs() error {
 	given := w.Dir
@@ -78,6 +81,9 @@ func (w *Workspace) locateProject(here bool) error {
 	if !here {
 		dir = cmp.Or(w.nearest(DeclarationName, top), w.nearest(".dotpack", top), top, w.Dir)
 	}
+	if dir == w.AgentsHome { // its ledger is the user's, whose paths mean something else
+		return ErrInStore
+	}
 	w.Root = state.Root{Dir: dir, Store: projectStore}
 	w.Declaration = filepath.Join(dir, DeclarationName)
 	if top == "" {
@@ -107,11 +113,8 @@ func (w *Workspace) nearest(name, top string) string {
 }
 
 func (w *Workspace) undeclared() error {
-	switch {
-	case w.Scope == schema.ScopeUser:
+	if w.Scope == schema.ScopeUser {
 		return diag.Problem{Message: "there is no " + w.Display(w.Declaration), Mend: "run `dotpack init --scope user` to write one"}
-	case w.Dir == w.AgentsHome:
-		return diag.Problem{Message: "this folder is your own store, and no project", Mend: "add --scope user"}
 	}
 	return diag.Problem{
 		Message: "there is no " + DeclarationName + " in this folder or above it",

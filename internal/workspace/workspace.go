@@ -77,6 +77,16 @@ func Open(options Options) (*Workspace, error) {
 // nearest ledger is, or else at the top of the repository.
 func Locate(options Options) (*Workspace, error) { return locate(options, false) }
 
+// LocateOrStore is [Locate], but in the user's own store it gives the user scope.
+func LocateOrStore(options Options) (*Workspace, error) {
+	w, err := Locate(options)
+	if errors.Is(err, ErrInStore) {
+		options.Scope = schema.ScopeUser
+		return Locate(options)
+	}
+	return w, err
+}
+
 // Here is the workspace whose root is the working directory itself, where a new declaration goes.
 func Here(options Options) (*Workspace, error) { return locate(options, true) }
 
