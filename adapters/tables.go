@@ -192,6 +192,8 @@ type Hooks struct {
 	NoShell        bool // the command is split into words, not run by a shell
 	// AddsContext is set if a UserPromptSubmit hook can add to the prompt by hookSpecificOutput.additionalContext.
 	AddsContext bool
+	// BareContext names a variable that is set in the hooks of a host which takes additionalContext at the top instead.
+	BareContext string
 	// Plugin, for a host whose hooks are code, is the JavaScript that passes its events to the shared runner.
 	Plugin string
 }

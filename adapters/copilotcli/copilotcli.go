@@ -96,6 +96,6 @@ var host = adapters.Host{
 		Flat: true, Suffix: ".json", Types: []string{"command", "http"},
 		Top:        value.Map{{Key: "version", Value: value.Number("1")}},
 		Fixed:      value.Map{{Key: "type", Value: value.String("command")}},
-		TimeoutKey: "timeoutSec", SetsProjectDir: true,
+		TimeoutKey: "timeoutSec", SetsProjectDir: true, AddsContext: true, BareContext: "COPILOT_CLI",
 	},
 }

@@ -60,7 +60,7 @@ func (a *app) answerTurn(ctx context.Context) {
 	_ = a.located(func(w *workspace.Workspace) error {
 		policy, _, err := w.PromptPolicy(ctx)
 		if err == nil {
-			_, err = a.stdout.Write(policy.Live(event, w.Getenv))
+			_, err = a.stdout.Write(policy.Live(event, w.Getenv, w.TakesBareContext()))
 		}
 		return err
 	})

@@ -29,7 +29,8 @@ func LiveHook(hosts []string, scope schema.Scope) *schema.Resource {
 }
 
 // Live returns what the live hook prints for a turn, given the hook's stdin. It is empty without a fragment.
-func (p *Policy) Live(stdin []byte, getenv func(string) string) []byte {
+// bare is for a host that takes the context at the top of the answer.
+func (p *Policy) Live(stdin []byte, getenv func(string) string, bare bool) []byte {
 	var turn struct {
 		Event          string `json:"hook_event_name"`
 		PermissionMode string `json:"permission_mode"`
@@ -43,8 +44,10 @@ func (p *Policy) Live(stdin []byte, getenv func(string) string) []byte {
 	if fragment == nil {
 		return nil
 	}
-	return append(value.JSON(value.Map{{Key: "hookSpecificOutput", Value: value.Map{
-		{Key: "hookEventName", Value: value.String(cmp.Or(turn.Event, liveEvent))},
-		{Key: "additionalContext", Value: value.String(fragment.Body)},
-	}}}), '\n')
+	answer := value.Map{{Key: "additionalContext", Value: value.String(fragment.Body)}}
+	if !bare {
+		event := value.Field{Key: "hookEventName", Value: value.String(cmp.Or(turn.Event, liveEvent))}
+		answer = value.Map{{Key: "hookSpecificOutput", Value: append(value.Map{event}, answer...)}}
+	}
+	return append(value.JSON(answer), '\n')
 }

@@ -114,7 +114,7 @@ func TestLive(t *testing.T) {
 			want = `{"hookSpecificOutput":{"hookEventName":"` + test.event + `","additionalContext":"` + test.body + "\"}}\n"
 		}
 		env := map[string]string{"DOTPACK_MODE": test.mode, "DOTPACK_LANE": test.lane}
-		if got := p.Live([]byte(test.stdin), func(name string) string { return env[name] }); string(got) != want {
+		if got := p.Live([]byte(test.stdin), func(name string) string { return env[name] }, false); string(got) != want {
 			t.Errorf("%+v gave %s", test, got)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/agent"
 	"github.com/dotpack/dotpack/internal/overlay"
@@ -134,6 +135,14 @@ func (r *resolver) scopeOf(l *Layer) schema.Scope {
 		return schema.ScopeLocal
 	}
 	return r.w.Scope
+}
+
+// TakesBareContext reports whether this process is a hook of a host that takes added context at the top of the answer.
+// The hook's command cannot say so, since such a host also runs the hooks of another.
+func (w *Workspace) TakesBareContext() bool {
+	return slices.ContainsFunc(w.Registry.Hosts(), func(host *adapters.Host) bool {
+		return host.Hooks.BareContext != "" && w.Getenv(host.Hooks.BareContext) != ""
+	})
 }
 
 // liveHosts returns the hosts that get the per-turn prompt hook, and warns of those that cannot.
