@@ -26,6 +26,9 @@ func newHistory(ledger *state.Ledger, wants []state.Want) history {
 	return h
 }
 
+// noHost keeps a resource's set of hosts from being empty when its claims name none.
+const noHost = ""
+
 // withHosts adds to a set of hosts, and never returns an empty one.
 func withHosts(set, hosts []string) []string {
 	if set == nil {

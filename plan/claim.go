@@ -58,7 +58,7 @@ func (p *planner) writtenAfter(s *slot, claims []state.Claim) []state.Claim {
 		return nil
 	case s.stays && s.written != nil:
 		return []state.Claim{*s.written}
-	case s.stays || !p.isIgnored(s) || len(claims) == 0 || claims[0].Origin != state.Created || !s.found.present && s.action != Create:
+	case s.stays || !p.isIgnored(s) || len(claims) == 0 || !s.found.present && s.action != Create:
 		return nil
 	}
 	return claims[:1]

@@ -2,8 +2,10 @@ package plan
 
 import (
 	"cmp"
+	"errors"
 	"io/fs"
 	"slices"
+	"sync"
 
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/parallel"
@@ -62,7 +64,7 @@ func Compute(in Input) (*Plan, error) {
 	if err := p.eachTarget(p.edit); err != nil {
 		return nil, err
 	}
-	if err := p.checkNames(); err != nil {
+	if err := errors.Join(p.checkObstacles(), p.checkNames()); err != nil {
 		return nil, err
 	}
 	p.explain()
@@ -80,6 +82,8 @@ type planner struct {
 	folders map[string]bool // those that dotpack created, or is about to
 	dropped []*state.Claim  // recorded claims that have no slot, since they are given up
 	plan    Plan
+
+	ownedPaths func() pathSets // seldom needed
 }
 
 func newPlanner(in Input) *planner {
@@ -93,7 +97,10 @@ func newPlanner(in Input) *planner {
 	if in.Unmanaged == nil {
 		in.Unmanaged = never
 	}
-	return &planner{Input: in, guard: disk.NewGuard(in.Disk, in.Root), folders: map[string]bool{}}
+	return &planner{
+		Input: in, guard: disk.NewGuard(in.Disk, in.Root), folders: map[string]bool{},
+		ownedPaths: sync.OnceValue(func() pathSets { return pathsOf(in.Ledger) }),
+	}
 }
 
 func (p *planner) eachTarget(step func(*target) error) error {
@@ -110,7 +117,7 @@ func (p *planner) judge(t *target) error {
 		return err
 	}
 	for _, s := range t.slots {
-		p.decide(s)
+		s.verdict = p.decide(t, s)
 		if p.Only != nil && !p.Only(t.Path) {
 			s.verdict = verdict{stays: true}
 		}

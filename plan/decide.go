@@ -8,38 +8,41 @@ import (
 )
 
 // decide applies the table of ownership to one slot.
-func (p *planner) decide(s *slot) {
+func (p *planner) decide(t *target, s *slot) verdict {
 	switch {
 	case s.isWanted() && len(s.recorded) == 0:
-		s.verdict = p.decideNew(s)
+		return p.decideNew(s)
 	case s.isWanted():
-		s.verdict = p.decideWanted(s)
-	case len(s.recorded) == 0:
-		// Only this checkout remembers it: a pull took it out of the ledger.
-		if s.found.asWritten {
-			s.action = Delete
-		}
-	case p.Unmanaged(s.recorded[0]):
-		s.stays = s.found.present && !p.Destroy
-		s.skip = keepText
+		return p.decideWanted(s)
+	case p.isGivenUp(s):
+		return verdict{stays: s.found.present && !p.Destroy}
 	case slices.ContainsFunc(s.recorded, p.Held):
-		s.verdict = p.decideHeld(s)
-	default:
-		s.verdict = p.decideUnwanted(s)
+		return p.decideHeld(s)
+	case s.form == state.FormFile && s.claim().Path != t.Path:
+		return verdict{note: "left in place, since a link now leads there"}
+	case len(s.recorded) > 0:
+		return p.decideUnwanted(s)
+	case s.found.asWritten && s.written.Origin == state.Created:
+		return verdict{action: Delete} // only this checkout remembers it: a pull took it out of the ledger
 	}
+	return verdict{}
+}
+
+// isGivenUp reports whether a slot is an unmanaged section. No other unmanaged claim has a slot.
+func (p *planner) isGivenUp(s *slot) bool {
+	return !s.isWanted() && len(s.recorded) > 0 && p.Unmanaged(s.recorded[0])
 }
 
 // The reasons for which something is left as it is, without a conflict.
 const (
 	skipExists = "exists"
 	skipEdited = "edited"
-	keepText   = "unmanaged" // not reported
 )
 
 func (p *planner) decideNew(s *slot) verdict {
 	want, found := s.wants[0], s.found
 	// What lies between our markers, or what this checkout wrote, was not there first.
-	ours := s.form == state.FormSection || found.asWritten || found.merged
+	ours := s.form == state.FormSection || found.asWritten && s.written.Origin == state.Created || found.merged
 	switch {
 	case !found.present:
 		return verdict{action: Create, origin: state.Created}
@@ -49,6 +52,8 @@ func (p *planner) decideNew(s *slot) verdict {
 		return verdict{origin: state.Created}
 	case found.asWanted && !found.lostMode:
 		return verdict{action: Adopt, origin: state.Adopted}
+	case found.asWritten && !ours:
+		return verdict{action: Update, origin: s.written.Origin}
 	case s.isUntouched(), p.Force && ours:
 		return verdict{action: Update, origin: state.Created}
 	case want.Plain:
@@ -136,7 +141,7 @@ func (p *planner) holdBack() {
 				continue
 			}
 			for _, claim := range s.claims() {
-				blocked[claim.Resource] = append(append(blocked[claim.Resource], claim.Hosts...), noHost)
+				blocked[claim.Resource] = withHosts(blocked[claim.Resource], claim.Hosts)
 			}
 		}
 	}
@@ -156,6 +161,3 @@ func (p *planner) holdBack() {
 		}
 	}
 }
-
-// noHost keeps a resource's list of blocked hosts from being empty when its claim names none.
-const noHost = ""

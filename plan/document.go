@@ -31,12 +31,18 @@ type document struct {
 func (d *document) isMerged() bool { return d != nil && d.mergeLine > 0 }
 
 func (p *planner) observeDocument(t *target) error {
+	if slices.ContainsFunc(t.slots, func(s *slot) bool { return (s.form == state.FormSection) != t.hasBlock() }) {
+		return diag.Problem{
+			Position: diag.Position{File: t.Path},
+			Message:  "is claimed both as Markdown and as structured data", Mend: "remove the link between the two files",
+		}
+	}
 	if err := p.openDocument(t); err != nil {
 		return diag.InFile(t.Path, err)
 	}
 	var err error
-	if t.slots[0].form == state.FormSection {
-		t.observeSections()
+	if t.hasBlock() {
+		t.observeSections(p.isGivenUp)
 	} else {
 		err = p.observeValues(t)
 	}
@@ -64,19 +70,20 @@ func (p *planner) openDocument(t *target) error {
 	return p.splitMerge(t, err)
 }
 
-// formatOf goes by the name that was claimed, since a link may lead to a file with any name.
+// formatOf goes by the file's name, else by the one that was claimed, since a link may lead to a file with any name.
+// The managed block is always in Markdown.
 func formatOf(t *target) (backends.Format, error) {
 	name := t.slots[0].claim().Path
-	if name == state.AnchorExclude {
-		name = ".gitignore"
+	candidates := []string{t.Path, name}
+	if t.hasBlock() {
+		candidates = []string{".md"}
+	} else if name == state.AnchorExclude {
+		candidates = []string{".gitignore"}
 	}
-	for _, candidate := range []string{t.Path, name} {
+	for _, candidate := range candidates {
 		if format, ok := backends.For(candidate); ok {
 			return format, nil
 		}
-	}
-	if format, ok := backends.For(".md"); ok && t.slots[0].form == state.FormSection {
-		return format, nil
 	}
 	return nil, diag.Problem{
 		Message: "dotpack knows no format for files that end in \"" + path.Ext(name) + "\"",
@@ -88,7 +95,7 @@ func (p *planner) editDocument(t *target) error {
 	d := t.document
 	t.noteContainers()
 	repairs := d.isMerged() && (p.Only == nil || p.Only(t.Path))
-	if t.slots[0].form == state.FormSection {
+	if t.hasBlock() {
 		t.restoreOrder()
 	}
 	if repairs {
@@ -119,7 +126,7 @@ func (p *planner) editDocument(t *target) error {
 func (t *target) editedRoot() (value.Map, error) {
 	var root value.Map
 	var isEmpty bool
-	if t.slots[0].form == state.FormSection {
+	if t.hasBlock() {
 		block := t.composeBlock()
 		root, isEmpty = value.Map{{Key: backends.BlockKey, Value: value.String(block)}}, block == ""
 	} else {

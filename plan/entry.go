@@ -101,7 +101,7 @@ func (s *slot) observeEntry(found value.Value) {
 func clashes(foreign, want value.Value) bool {
 	foreignFields, bothMaps := foreign.(value.Map)
 	wantFields, wantsMap := want.(value.Map)
-	if !bothMaps || !wantsMap {
+	if !bothMaps || !wantsMap || len(wantFields) == 0 { // an empty map is a leaf, and owned whole
 		return foreign != nil && want != nil && !value.Equal(foreign, want)
 	}
 	return slices.ContainsFunc(foreignFields, func(f value.Field) bool { return clashes(f.Value, wantFields.Get(f.Key)) })

@@ -29,7 +29,7 @@ func (p *planner) explainSlot(t *target, s *slot, history func() history) {
 	switch {
 	case s.conflict != "":
 		p.plan.Conflicts = append(p.plan.Conflicts, Conflict{subjectOf(s.claim(), t.Path), s.conflict, s.mend(t.Path), s.found.text})
-	case s.skip == skipExists || s.skip == skipEdited:
+	case s.skip != "":
 		p.plan.Skips = append(p.plan.Skips, Skip{subjectOf(s.claim(), t.Path), s.skip})
 	}
 	isMerged := s.found.merged || t.document.isMerged()
@@ -37,11 +37,9 @@ func (p *planner) explainSlot(t *target, s *slot, history func() history) {
 	case s.repaired:
 		p.plan.Changes = append(p.plan.Changes, Change{Action: Update, Subject: subjectOf(s.claim(), t.Path), Cause: MergeConflict})
 	case s.action != "":
-		claims := s.claims()
+		claims := []*state.Claim{s.claim()}
 		if s.isWanted() {
-			claims = claims[:len(s.wants)]
-		} else {
-			claims = []*state.Claim{s.claim()}
+			claims = s.claims()[:len(s.wants)]
 		}
 		for i, claim := range claims {
 			change := Change{Action: s.action, Subject: subjectOf(claim, t.Path), Cause: history().cause(s, claim), Note: s.note}

@@ -37,10 +37,24 @@ func (p *planner) observeFile(t *target) error {
 		s.found.lostMode = wanted != content.Executable && (wanted || wasOurs)
 	}
 	if record := s.record(); record != nil && !record.Plain && !s.found.asWanted && !s.isUntouched() {
-		content, err = disk.ReadContent(p.Disk, t.Location)
-		_, s.found.merged = conflict.Split(content.Data)
+		s.found.merged, err = p.isLeftByMerge(t, s)
 	}
 	return err
+}
+
+// isLeftByMerge tells a file that a merge left in conflict from an edited one that shows an example of a conflict.
+func (p *planner) isLeftByMerge(t *target, s *slot) (bool, error) {
+	found, err := disk.ReadContent(p.Disk, t.Location)
+	if _, hasMarkers := conflict.Split(found.Data); !hasMarkers || s.hasRivalRecords() {
+		return hasMarkers, err
+	}
+	var wanted schema.File
+	if s.isWanted() {
+		if wanted = s.wants[0].File; wanted.Data == nil && wanted.Source != "" {
+			wanted, err = disk.ReadContent(p.Disk, wanted.Source)
+		}
+	}
+	return conflict.InMarkdown(found.Data) > 0 && conflict.InMarkdown(wanted.Data) == 0, err
 }
 
 func (p *planner) editFile(t *target) {

@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/parallel"
 	"github.com/dotpack/dotpack/state"
 )
@@ -34,18 +32,11 @@ func (p *planner) gather() error {
 		if err := p.checkPlace(m.claim, t); err != nil {
 			return err
 		}
-		switch {
-		case m.want != nil:
-			if err := t.addWant(m.want); err != nil {
-				problems = append(problems, err)
-			}
-		case m.written:
-			t.slot(m.claim, m.claim.Hash).written = m.claim
-		default:
-			s := t.slot(m.claim, m.claim.Hash)
-			s.recorded = append(s.recorded, m.claim)
+		if err := p.addMention(t, m); err != nil {
+			problems = append(problems, err)
 		}
 	}
+	p.targets = slices.DeleteFunc(p.targets, func(t *target) bool { return len(t.slots) == 0 })
 	slices.SortFunc(p.targets, func(a, b *target) int { return cmp.Compare(a.Path, b.Path) })
 	for _, t := range p.targets {
 		dropped, err := t.settleForm()
@@ -57,6 +48,36 @@ func (p *planner) gather() error {
 		}
 	}
 	return errors.Join(problems...)
+}
+
+// addMention puts a claim in its slot. A record names the real file, so where its path now leads
+// to another, someone has put a link in our place, and what that leads to may never have been ours.
+func (p *planner) addMention(t *target, m mention) error {
+	isLinked := m.claim.Path != t.Path
+	switch {
+	case m.want != nil:
+		if isLinked && p.isUnmanagedAt(t.Path, *m.claim) {
+			return nil
+		}
+		return t.addWant(m.want)
+	case m.written:
+		if s := t.slot(m.claim, m.claim.Hash); s.written == nil || !isLinked {
+			s.written = m.claim
+		}
+	default:
+		s := t.slot(m.claim, m.claim.Hash)
+		if !isLinked && len(s.recorded) > 0 && s.recorded[0].Path != t.Path {
+			s.recorded = slices.Insert(s.recorded, 0, m.claim) // the file's own record has its origin
+		} else {
+			s.recorded = append(s.recorded, m.claim)
+		}
+	}
+	return nil
+}
+
+func (p *planner) isUnmanagedAt(path string, claim state.Claim) bool {
+	claim.Path = path
+	return p.Unmanaged(&claim)
 }
 
 func (p *planner) mentions() []mention {
@@ -93,11 +114,11 @@ func (p *planner) findTargets(mentions []mention) (map[string]*target, error) {
 		}
 	}
 	if err := parallel.Each(len(paths), func(i int) error {
-		place, err := p.locate(paths[i])
+		place, obstacle, err := p.locate(paths[i])
 		if place.Path == paths[i] {
 			place.Path = paths[i] // one copy of the string is enough
 		}
-		*byPath[paths[i]] = target{Path: place.Path, Location: place.Location, exists: place.Info != nil, missingFolders: place.Missing}
+		*byPath[paths[i]] = target{Path: place.Path, Location: place.Location, exists: place.Info != nil, missingFolders: place.Missing, obstacle: obstacle}
 		return err
 	}); err != nil {
 		return nil, err
@@ -113,16 +134,6 @@ func (p *planner) findTargets(mentions []mention) (map[string]*target, error) {
 	return byPath, nil
 }
 
-func (p *planner) locate(name string) (disk.Place, error) {
-	place, err := p.guard.Locate(name)
-	if err != nil || place.Info != nil && place.Info.IsDir() {
-		if vacated, ok := p.vacated(name); ok {
-			return vacated, nil
-		}
-	}
-	return place, err
-}
-
 // checkPlace keeps claims out of the ledger's own folder, and out of .git but for a personal line in the exclude file.
 func (p *planner) checkPlace(claim *state.Claim, t *target) error {
 	isExclusion := claim.Personal && claim.Path == state.AnchorExclude && claim.Form == state.FormElement
@@ -136,31 +147,6 @@ func (p *planner) checkPlace(claim *state.Claim, t *target) error {
 		Message: fmt.Sprintf("is no place for %s, so dotpack will not write there", claim.Resource),
 		Mend:    "correct the declaration or the ledger that names it",
 	}
-}
-
-// vacated returns the place of a file that takes over from a folder of ours, or lies below what is now a file of ours.
-func (p *planner) vacated(name string) (disk.Place, bool) {
-	if !fs.ValidPath(name) {
-		return disk.Place{}, false
-	}
-	owned := p.Ledger.Claims()
-	for i := range p.Ledger.Written.Claims {
-		owned = append(owned, &p.Ledger.Written.Claims[i])
-	}
-	for _, claim := range owned {
-		rest, isBelow := strings.CutPrefix(name, claim.Path+"/")
-		if claim.Form != state.FormFile || !isBelow && !strings.HasPrefix(claim.Path, name+"/") {
-			continue
-		}
-		if old, err := p.guard.Locate(claim.Path); err == nil && old.Path == claim.Path && old.Info != nil && !old.Info.IsDir() {
-			place := disk.Place{Path: name, Location: p.Root.Abs(name)}
-			if isBelow {
-				place.Missing = strings.Count(rest, "/") + 1
-			}
-			return place, true
-		}
-	}
-	return disk.Place{}, false
 }
 
 // distinct drops repeated problems: one bad folder fails every path below it.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"slices"
+	"strings"
 	"unicode"
 
 	"github.com/dotpack/dotpack/backends"
@@ -28,7 +29,7 @@ func (p *planner) splitMerge(t *target, decodeErr error) error {
 		return foreignMerge(sides.Line)
 	}
 	d.data, d.root, d.theirs, d.theirsData, d.mergeLine = sides.Ours, ours, theirs, sides.Theirs, sides.Line
-	if p.Former == nil || t.slots[0].form == state.FormSection {
+	if p.Former == nil || t.hasBlock() {
 		return nil
 	}
 	// The merged ledger no longer knows what one side removed or changed.
@@ -46,18 +47,20 @@ func (p *planner) splitMerge(t *target, decodeErr error) error {
 // hasLiveMarkers tells a conflict from an example of one, in a file that parses either way.
 func (t *target) hasLiveMarkers() bool {
 	d := t.document
-	if t.slots[0].form != state.FormSection {
+	if !t.hasBlock() {
 		return d.root == nil || d.root.Get(backends.LinesKey) != nil
 	}
 	if outside, err := d.format.Patch(d.data, nil); err != nil || conflict.InMarkdown(outside) > 0 {
 		return true
 	}
-	for _, piece := range t.cutBlock(d.root) {
-		if piece.slot == nil && bytes.Contains([]byte(piece.text), []byte("<<<<<<<")) {
-			return true
-		}
+	hasMarker := func(p piece) bool { return p.slot == nil && strings.Contains(p.text, "<<<<<<<") }
+	if !slices.ContainsFunc(t.cutBlock(d.root), hasMarker) {
+		return false
 	}
-	return false
+	// The markers may be an example in a section that someone edited.
+	wantsMarkers := func(s *slot) bool { return s.isWanted() && conflict.InMarkdown([]byte(s.wants[0].Text)) > 0 }
+	return slices.ContainsFunc(t.slots, (*slot).hasRivalRecords) ||
+		conflict.InMarkdown([]byte(blockOf(d.root))) > 0 && !slices.ContainsFunc(t.slots, wantsMarkers)
 }
 
 // checkMergeIsOurs refuses a conflict unless the sides differ only in what dotpack owns.
@@ -83,7 +86,7 @@ func substance(data []byte) []byte {
 }
 
 func (t *target) withoutClaims(root value.Map) value.Map {
-	if t.slots[0].form == state.FormSection {
+	if t.hasBlock() {
 		return nil
 	}
 	var rest value.Value = root

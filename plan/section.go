@@ -8,7 +8,6 @@ import (
 
 	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/internal/digest"
-	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
 )
@@ -109,12 +108,13 @@ func (f sectionFinder) take(block string, start int, ends []int) (*slot, int) {
 
 func lineCount(text string) int { return strings.Count(text, "\n") + 1 }
 
-func (t *target) observeSections() {
+func (t *target) observeSections(isGivenUp func(*slot) bool) {
 	d := t.document
 	if t.observeUnchangedBlock() {
 		return
 	}
 	pieces := t.cutBlock(d.root)
+	gaps := newGaps(t, pieces, isGivenUp)
 	if d.isMerged() {
 		// A conflicted block is built again, from the sections that either side holds whole.
 		pieces = append(pieces, t.cutBlock(d.theirs)...)
@@ -125,16 +125,13 @@ func (t *target) observeSections() {
 			s.found = finding{present: true, text: piece.text, index: i, asWanted: hash == s.hash, asRecorded: s.recordWithHash(hash)}
 		}
 	}
-	if d.isMerged() {
-		for _, s := range t.slots {
-			s.found.merged = !s.found.asWanted
-		}
+	if !d.isMerged() {
+		gaps.each(gaps.attribute)
 		return
 	}
-	for i, piece := range pieces {
-		if piece.slot == nil {
-			t.attributeGap(blockOf(d.root), pieces, i)
-		}
+	gaps.each(gaps.keepGivenUp)
+	for _, s := range t.slots {
+		s.found.merged = !s.found.asWanted
 	}
 }
 
@@ -156,39 +153,6 @@ func (t *target) observeUnchangedBlock() bool {
 	}
 	return true
 }
-
-// attributeGap makes lines that match no section the edited text of the sections that should be there,
-// or else an addition to a neighbour.
-func (t *target) attributeGap(block string, pieces []piece, at int) {
-	gap := pieces[at]
-	var before, after *piece
-	if at > 0 {
-		before = &pieces[at-1]
-	}
-	if at+1 < len(pieces) {
-		after = &pieces[at+1]
-	}
-	owners := slices.DeleteFunc(slices.Clone(t.slots), func(s *slot) bool {
-		return s.found.present || len(s.recorded) == 0 && len(pieces) > 1 ||
-			before != nil && compareSections(s, before.slot) < 0 || after != nil && compareSections(s, after.slot) > 0
-	})
-	if slices.ContainsFunc(owners, func(s *slot) bool { return len(s.recorded) > 0 }) {
-		owners = slices.DeleteFunc(owners, func(s *slot) bool { return len(s.recorded) == 0 })
-	}
-	switch {
-	case len(owners) > 0:
-		for _, s := range owners {
-			s.found = finding{present: true, index: at}
-		}
-		owners[0].found.text = gap.text
-	case after != nil && (before == nil || gap.start > before.end+1 && (gap.end+1 == after.start || isBase(before.slot))):
-		after.slot.found = finding{present: true, index: at, text: block[gap.start:after.end]}
-	case before != nil:
-		before.slot.found = finding{present: true, index: at - 1, text: before.slot.found.text + block[before.end:gap.end]}
-	}
-}
-
-func isBase(s *slot) bool { return s.claim().Resource.Kind() == schema.KindBlock }
 
 // restoreOrder updates a section that is in step but out of place, as after a change of priority.
 func (t *target) restoreOrder() {

@@ -112,6 +112,11 @@ func (s *slot) recordWithHash(hash string) *state.Claim {
 	return nil
 }
 
+// hasRivalRecords reports whether the two sides of a merge recorded different content.
+func (s *slot) hasRivalRecords() bool {
+	return slices.ContainsFunc(s.recorded, func(c *state.Claim) bool { return c.Hash != s.recorded[0].Hash })
+}
+
 // isUntouched reports whether the disk holds nothing but what dotpack put there.
 func (s *slot) isUntouched() bool {
 	return s.found.asRecorded != nil || s.found.asWritten || s.found.merged

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/digest"
+	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/state"
 )
 
@@ -17,6 +18,7 @@ type target struct {
 	Path, Location string
 	exists         bool
 	missingFolders int
+	obstacle       *disk.Place // a file or a folder of ours that has to go before this can be written
 
 	slots []*slot
 	byID  map[string]*slot // built once there are many slots
@@ -29,6 +31,7 @@ type target struct {
 }
 
 func (t *target) isWholeFile() bool { return t.slots[0].form == state.FormFile }
+func (t *target) hasBlock() bool    { return t.slots[0].form == state.FormSection }
 
 // slot returns the slot that a claim with the given content hash belongs to, adding it if need be.
 func (t *target) slot(claim *state.Claim, hash string) *slot {

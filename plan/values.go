@@ -13,9 +13,6 @@ import (
 // observeValues finds the entries and elements of a structured document.
 func (p *planner) observeValues(t *target) error {
 	d := t.document
-	if slices.ContainsFunc(t.slots, func(s *slot) bool { return s.form == state.FormSection }) {
-		return diag.Problem{Message: "is claimed both as Markdown and as structured data", Mend: "remove the link between the two files"}
-	}
 	ours, theirs := newLookup(d.root), newLookup(d.theirs)
 	lists := map[string][]*slot{}
 	for _, s := range t.slots {

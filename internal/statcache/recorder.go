@@ -21,7 +21,7 @@ type Recorder struct {
 
 	mu        sync.Mutex
 	seen      []sighting
-	unsettled bool
+	unsettled bool // a file was changing, or has no location that holds for the next run
 }
 
 type sighting struct {
@@ -79,7 +79,7 @@ func (r *Recorder) note(location string, s status, d depth) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.seen = append(r.seen, sighting{location, s.observe(d)})
-	r.unsettled = r.unsettled || d == content && !s.isSettled(r.started)
+	r.unsettled = r.unsettled || !filepath.IsAbs(location) || d == content && !s.isSettled(r.started)
 }
 
 // Save stores result under key, unless a file was changing while it was read. The cache is disposable, so a failure is not reported.

@@ -1,12 +1,16 @@
 package workspace
 
 import (
+	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/source"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
@@ -19,7 +23,9 @@ type ownership struct {
 	// holdsAny keeps what points hosts at shared files, which the claims that stay still need.
 	holdsAny bool
 
-	unmanaged, personalUnmanaged []string
+	unmanaged, personalUnmanaged unmanagedList
+	// vendored holds, by overlay, the folder of an installed copy that is now declared as its source.
+	vendored map[layered]string
 }
 
 type layered struct {
@@ -27,15 +33,41 @@ type layered struct {
 	personal bool
 }
 
-func newOwnership(declarations Declarations) ownership {
-	o := ownership{frozen: map[layered]bool{}, heldEntries: map[schema.ID]bool{}, heldIDs: map[schema.ID]bool{}}
+func (w *Workspace) newOwnership(declarations Declarations) ownership {
+	o := ownership{frozen: map[layered]bool{}, heldEntries: map[schema.ID]bool{}, heldIDs: map[schema.ID]bool{}, vendored: map[layered]string{}}
+	guard := disk.NewGuard(w.FS, w.Root)
 	if declarations.Config != nil {
-		o.unmanaged = declarations.Config.Unmanaged
+		o.unmanaged = newUnmanagedList(declarations.Config.Unmanaged, guard)
+		maps.Copy(o.vendored, w.vendoredCopies(declarations.Config, false, guard))
 	}
 	if declarations.Personal != nil {
-		o.personalUnmanaged = declarations.Personal.Unmanaged
+		o.personalUnmanaged = newUnmanagedList(declarations.Personal.Unmanaged, guard)
+		maps.Copy(o.vendored, w.vendoredCopies(declarations.Personal, true, guard))
 	}
 	return o
+}
+
+// vendoredCopies finds the sources that lie where an overlay's copy is installed, unless that is another declared overlay's.
+func (w *Workspace) vendoredCopies(config *schema.Config, personal bool, guard *disk.Guard) map[layered]string {
+	copies := map[layered]string{}
+	for _, declared := range config.Overlays {
+		if source.IsGit(declared.Source) {
+			continue
+		}
+		dir, _, _ := disk.Resolve(w.FS, w.Expand(declared.Source)) // finding the sources reports a failure
+		name := filepath.Base(dir)
+		isAnother := name != declared.Name && slices.ContainsFunc(config.Overlays, func(o schema.Overlay) bool { return o.Name == name })
+		if place, err := guard.Locate(path.Join(w.Root.Store, "overlays", name)); err == nil && place.Location == dir && !isAnother {
+			copies[layered{name, personal}] = place.Path + "/"
+		}
+	}
+	return copies
+}
+
+// isVendored reports whether a file that dotpack once installed has become its overlay's source, and so the user's.
+func (o ownership) isVendored(claim *state.Claim) bool {
+	dir, ok := o.vendored[layered{claim.Overlay, claim.Personal}]
+	return ok && claim.Plain && strings.HasPrefix(claim.Path, dir)
 }
 
 func (r *resolver) settleOwnership() {
@@ -46,7 +78,7 @@ func (r *resolver) settleOwnership() {
 			}
 		}
 	}
-	if len(r.frozen)+len(r.heldEntries)+len(r.unmanaged)+len(r.personalUnmanaged) == 0 {
+	if len(r.frozen)+len(r.heldEntries) == 0 && r.unmanaged.isEmpty() && r.personalUnmanaged.isEmpty() {
 		return
 	}
 	for _, claim := range r.Ledger.Claims() {
@@ -74,15 +106,53 @@ func (o ownership) keeps(claim *state.Claim) bool {
 	return o.isHeldItself(claim) || claim.Form == state.FormSection && o.IsUnmanaged(claim)
 }
 
-// IsUnmanaged reports whether a declaration's unmanaged list names the claim's resource, its file or a folder around that.
+// IsUnmanaged reports whether a claim is given up: an unmanaged list names it, or it has become a source.
 func (o ownership) IsUnmanaged(claim *state.Claim) bool {
-	matches := func(entry string) bool { return names(entry, claim) }
-	return slices.ContainsFunc(o.unmanaged, matches) || claim.Personal && slices.ContainsFunc(o.personalUnmanaged, matches)
+	return o.unmanaged.names(claim) || claim.Personal && o.personalUnmanaged.names(claim) || o.isVendored(claim)
 }
 
-func names(entry string, claim *state.Claim) bool {
-	entry = path.Clean(strings.ReplaceAll(entry, `\`, "/"))
+// unmanagedList is a declaration's list of ids, paths and globs, ready to be asked about every claim.
+type unmanagedList struct {
+	exact map[string]bool
+	globs []string
+}
+
+func newUnmanagedList(entries []string, guard *disk.Guard) unmanagedList {
+	list := unmanagedList{exact: map[string]bool{}}
+	for _, entry := range entries {
+		entry = path.Clean(strings.ReplaceAll(entry, `\`, "/"))
+		list.exact[entry] = true
+		// The ledger names real files, so the links before any wildcard are resolved.
+		base, pattern := entry, ""
+		if strings.ContainsAny(entry, "*?[{") {
+			base, pattern = doublestar.SplitPattern(entry)
+			list.globs = append(list.globs, entry)
+		}
+		switch place, err := guard.Locate(base); {
+		case err != nil || place.Path == base:
+		case pattern == "":
+			list.exact[place.Path] = true
+		default:
+			list.globs = append(list.globs, path.Join(place.Path, pattern))
+		}
+	}
+	return list
+}
+
+func (l unmanagedList) isEmpty() bool { return len(l.exact) == 0 }
+
+// names reports whether the list has the claim's resource, its file or a folder around that.
+func (l unmanagedList) names(claim *state.Claim) bool {
+	if l.isEmpty() {
+		return false
+	}
+	for end := len(claim.Path); end > 0; end = strings.LastIndexByte(claim.Path[:end], '/') {
+		if l.exact[claim.Path[:end]] {
+			return true
+		}
+	}
 	id := string(claim.Resource)
-	return entry == id || strings.HasPrefix(claim.Path+"/", entry+"/") ||
-		strings.ContainsAny(entry, "*?[{") && (doublestar.MatchUnvalidated(entry, id) || doublestar.MatchUnvalidated(entry, claim.Path))
+	return l.exact[id] || slices.ContainsFunc(l.globs, func(glob string) bool {
+		return doublestar.MatchUnvalidated(glob, id) || doublestar.MatchUnvalidated(glob, claim.Path)
+	})
 }

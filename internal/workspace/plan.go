@@ -97,7 +97,7 @@ func (w *Workspace) PlanDestroy(force bool) (*Outcome, error) {
 	declarations, _ := w.Load()
 	p, err := plan.Compute(plan.Input{
 		Root: w.Root, Disk: w.FS, Ledger: ledger, Force: force, Destroy: true,
-		Unmanaged: newOwnership(declarations).IsUnmanaged, Former: w.formerClaims,
+		Unmanaged: w.newOwnership(declarations).IsUnmanaged, Former: w.formerClaims,
 	})
 	if err != nil {
 		return nil, err

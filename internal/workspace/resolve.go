@@ -117,7 +117,8 @@ func (w *Workspace) startResolving(request Request) (*resolver, Declarations, er
 		ledger.Written = state.Record{}
 	}
 	r := &resolver{Resolved: &Resolved{Ledger: ledger, view: w.View(w.FS, ledger)}, w: w, request: request, recordedPins: ledger.Pins()}
-	r.ownership = newOwnership(declarations)
+	r.ownership = w.newOwnership(declarations)
+	r.view.disown(ledger, r.isVendored)
 	return r, declarations, nil
 }
 

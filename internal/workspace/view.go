@@ -45,11 +45,7 @@ func (w *Workspace) View(fsys disk.FS, ledger *state.Ledger) *View {
 		made: map[string]bool{}, generated: map[string]string{}, recorded: map[schema.ID]bool{},
 		claimed: map[string]bool{}, files: map[string]*viewedFile{}, tracked: map[string]bool{},
 	}
-	claims := ledger.Claims()
-	for i := range ledger.Written.Claims {
-		claims = append(claims, &ledger.Written.Claims[i])
-	}
-	for _, claim := range claims {
+	for _, claim := range withWritten(ledger) {
 		v.recorded[claim.Resource] = true
 		if claim.Form == state.FormFile && claim.Origin != state.Adopted {
 			v.generated[claim.Path] = claim.Hash
@@ -58,11 +54,30 @@ func (w *Workspace) View(fsys disk.FS, ledger *state.Ledger) *View {
 		if file {
 			v.made[claim.Path] = true
 		}
-		for dir := path.Dir(claim.Path); folders > 0 && dir != "." && !v.made[dir]; dir, folders = path.Dir(dir), folders-1 {
+		for dir := path.Dir(claim.Path); folders > 0 && dir != "." && dir != "/"; dir, folders = path.Dir(dir), folders-1 {
 			v.made[dir] = true
 		}
 	}
 	return v
+}
+
+// withWritten returns the recorded claims, and those on the ignored files that this checkout wrote.
+func withWritten(ledger *state.Ledger) []*state.Claim {
+	claims := ledger.Claims()
+	for i := range ledger.Written.Claims {
+		claims = append(claims, &ledger.Written.Claims[i])
+	}
+	return claims
+}
+
+// disown makes the files of some claims look like the user's.
+func (v *View) disown(ledger *state.Ledger, picks func(*state.Claim) bool) {
+	for _, claim := range withWritten(ledger) {
+		if picks(claim) {
+			delete(v.generated, claim.Path)
+			delete(v.made, claim.Path)
+		}
+	}
 }
 
 // over returns the same view of other files.
