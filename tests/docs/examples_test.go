@@ -1,0 +1,113 @@
+package docs
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/dotpack/dotpack/internal/testenv"
+)
+
+// exemption covers a page's examples in one language, or all of them.
+type exemption struct{ page, language, why string }
+
+var notRun = []exemption{
+	{"docs/commands.md", "", "cmd/dotpack generates the page, and checks them"},
+	{"docs/declaration.md", "cue", "schema loads them"},
+	{"docs/extending.md", "go", "they are the code of tests/openness"},
+	{"docs/performance.md", "", "the benchmark takes minutes"},
+	{"docs/architecture.md", "text", "a diagram"},
+	{"docs/ci.md", "yaml", "it needs GitHub; see TestOtherToolsSamples"},
+	{"docs/git-hooks.md", "yaml", "it needs pre-commit; see TestOtherToolsSamples"},
+}
+
+// commandsNotRun would install dotpack, or start these tests again.
+var commandsNotRun = []string{"go install ", "go test "}
+
+func TestExamples(t *testing.T) {
+	remotes := newRemotes(t)
+	for _, p := range manual(t) {
+		examples := slices.DeleteFunc(p.examples, func(e example) bool {
+			return slices.ContainsFunc(notRun, func(x exemption) bool {
+				return x.page == p.path && (x.language == "" || x.language == e.language)
+			})
+		})
+		if len(examples) == 0 {
+			continue
+		}
+		t.Run(filepath.Base(p.path), func(t *testing.T) {
+			t.Parallel()
+			r := newReader(t, p.path, remotes)
+			for _, e := range examples {
+				r.follow(e)
+			}
+		})
+	}
+}
+
+// follow does what a reader would do with an example.
+func (r *reader) follow(e example) {
+	r.line = e.line
+	r.run(e.notes["before"])
+	switch {
+	case e.notes["output"] != "":
+		r.compare(e.text, r.run(e.notes["output"]))
+	case e.language == "sh":
+		r.run(e.text)
+	case e.language == "console":
+		r.replay(e.text)
+	case e.file() == "policy.cue":
+		testenv.Write(r.t, r.shell.Dir, testenv.Tree{e.file(): e.text})
+		r.run("dotpack check --policy policy.cue")
+	case e.file() != "":
+		r.save(e.file(), e.text)
+	default:
+		r.errorf("no test runs this example; `go doc ./tests/docs` says how to have it run")
+	}
+}
+
+func (r *reader) compare(shown, printed string) {
+	if diff := cmp.Diff(shown, printed); diff != "" {
+		r.errorf("the output differs (-shown +printed):\n%s\nIn full:\n%s", diff, printed)
+	}
+}
+
+// replay runs the commands of a transcript.
+func (r *reader) replay(transcript string) {
+	var replayed strings.Builder
+	for line := range strings.Lines(transcript) {
+		if command, found := strings.CutPrefix(line, "$ "); found {
+			replayed.WriteString(line + r.run(command))
+		}
+	}
+	r.compare(transcript, replayed.String())
+}
+
+// save writes a file and plans. A plan that stays the same means that dotpack never read the file.
+func (r *reader) save(path, text string) {
+	if path == "dotpack.cue" && !regexp.MustCompile(`(?m)^hosts:`).MatchString(text) {
+		declared, err := os.ReadFile(filepath.Join(r.shell.Dir, path))
+		if err != nil {
+			r.errorf("there is no declaration to add this to: %v", err)
+		}
+		text = string(declared) + text
+	}
+	before := r.project.Run("-C", r.shell.Dir, "plan", "--format", "json")
+	testenv.Write(r.t, r.shell.Dir, testenv.Tree{path: text})
+	after := r.project.Run("-C", r.shell.Dir, "plan", "--format", "json")
+	var plan struct{ Warnings, Conflicts []json.RawMessage }
+	switch err := json.Unmarshal([]byte(after.Stdout), &plan); {
+	case after.Code != 0 || err != nil:
+		r.errorf("with this as %s, plan exits with %d:\n%s", path, after.Code, after.Stderr)
+	case len(plan.Warnings)+len(plan.Conflicts) > 0:
+		r.errorf("with this as %s, plan finds fault:\n%s\n%s", path, plan.Warnings, plan.Conflicts)
+	case after.Stdout == before.Stdout:
+		r.errorf("writing this to %s does not change the plan", path)
+	}
+}

@@ -1,0 +1,92 @@
+package docs
+
+import (
+	"io/fs"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/dotpack/dotpack/internal/testenv"
+)
+
+// page is a Markdown file, split into its fenced examples and the rest.
+type page struct {
+	path     string // from the top of the repository
+	prose    string
+	examples []example
+}
+
+type example struct {
+	line           int
+	language, text string
+	// notes has the HTML comments above the fence, by their first word.
+	notes map[string]string
+}
+
+var repository = os.DirFS(testenv.ModuleDir())
+
+// manual returns the pages that this package answers for.
+func manual(t *testing.T) []page {
+	t.Helper()
+	var pages []page
+	for _, path := range append([]string{"README.md", "CONTRIBUTING.md"}, glob(t, "docs/*.md")...) {
+		pages = append(pages, parsePage(path, read(t, path)))
+	}
+	return pages
+}
+
+func glob(t *testing.T, pattern string) []string {
+	t.Helper()
+	paths, err := fs.Glob(repository, pattern)
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("nothing matches %s: %v", pattern, err)
+	}
+	return paths
+}
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	data, err := fs.ReadFile(repository, path)
+	if err != nil {
+		t.Error(err)
+	}
+	return strings.ReplaceAll(string(data), "\r\n", "\n")
+}
+
+func parsePage(path, text string) page {
+	opening := regexp.MustCompile("^( *)(```+|~~~+) *(\\w*)")
+	note := regexp.MustCompile(`^ *<!-- (before|output|file): (.*) -->$`)
+	p, notes, lines := page{path: path}, map[string]string{}, strings.Split(text, "\n")
+	for i := 0; i < len(lines); i++ {
+		if found := note.FindStringSubmatch(lines[i]); found != nil {
+			notes[found[1]] = found[2]
+			continue
+		}
+		if found := opening.FindStringSubmatch(lines[i]); found != nil {
+			e := example{line: i + 1, language: found[3], notes: notes}
+			for i++; i < len(lines) && strings.TrimSpace(lines[i]) != found[2]; i++ {
+				e.text += strings.TrimPrefix(lines[i], found[1]) + "\n"
+			}
+			p.examples = append(p.examples, e)
+		} else {
+			p.prose += lines[i] + "\n"
+		}
+		notes = map[string]string{}
+	}
+	return p
+}
+
+// file returns the path at which the example belongs, if it is a file.
+func (e example) file() string {
+	if path := e.notes["file"]; path != "" {
+		return path
+	}
+	if title := regexp.MustCompile(`^(?://|#) (\S+\.\w+)\n`).FindStringSubmatch(e.text); title != nil {
+		return title[1]
+	}
+	if e.language == "cue" {
+		return "dotpack.cue"
+	}
+	return ""
+}
