@@ -123,8 +123,11 @@ func (t *target) markRepaired() {
 	if slices.ContainsFunc(t.slots, func(s *slot) bool { return s.action != "" && s.action != Adopt }) {
 		return
 	}
-	s := t.slots[max(0, slices.IndexFunc(t.slots, func(s *slot) bool { return s.found.merged }))]
-	s.repaired = true
+	at := slices.IndexFunc(t.slots, func(s *slot) bool { return s.found.merged })
+	if at < 0 {
+		at = max(0, slices.IndexFunc(t.slots, func(s *slot) bool { return s.conflict == "" }))
+	}
+	t.slots[at].repaired = true
 }
 
 func foreignMerge(line int) error {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/dotpack/dotpack/diag"
@@ -39,15 +40,22 @@ func (p *planner) keepOriginal(t *target, s *slot) error {
 			return err
 		}
 	}
+	stale := name + executableMark // left by an earlier claim that was given up
 	if content.Executable {
-		name, content.Executable = name+executableMark, false
+		name, stale, content.Executable = stale, name, false
 	}
+	return errors.Join(p.putOriginal(t, name, &content), p.putOriginal(t, stale, nil))
+}
+
+func (p *planner) putOriginal(t *target, name string, content *schema.File) error {
 	place, err := p.guard.Locate(name)
 	if err != nil {
 		return err
 	}
 	before, err := disk.ExactHash(p.Disk, place.Location)
-	t.writes = append(t.writes, Write{Path: place.Path, Before: before, Content: &content, Private: true})
+	if content != nil || before != "" {
+		t.writes = append(t.writes, Write{Path: place.Path, Before: before, Content: content, Private: true})
+	}
 	return err
 }
 

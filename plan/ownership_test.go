@@ -97,6 +97,17 @@ func TestTheTableOfOwnership(t *testing.T) {
 	}
 }
 
+func TestTheLatestOriginalIsRestored(t *testing.T) {
+	forced := plan.Input{Wants: []state.Want{file("x", "x", "ours")}, Force: true}
+	p := newProject(t, testenv.Tree{"x": "first"})
+	p.apply(forced)
+	p.apply(plan.Input{Unmanaged: func(*state.Claim) bool { return true }})
+	p.write(testenv.Tree{"x*": "second"})
+	p.apply(forced)
+	p.expect("delete x")
+	p.holds(testenv.Tree{"x*": "second"})
+}
+
 func TestAConflictHoldsBackOneResourceForOneHost(t *testing.T) {
 	other := file("x", "two/SKILL.md", "ours")
 	other.Hosts = []string{"two"}

@@ -115,11 +115,12 @@ func (t *target) observeSections(isGivenUp func(*slot) bool) {
 	}
 	pieces := t.cutBlock(d.root)
 	gaps := newGaps(t, pieces, isGivenUp)
+	var theirs []piece
 	if d.isMerged() {
 		// A conflicted block is built again, from the sections that either side holds whole.
-		pieces = append(pieces, t.cutBlock(d.theirs)...)
+		theirs = t.cutBlock(d.theirs)
 	}
-	for i, piece := range pieces {
+	for i, piece := range slices.Concat(pieces, theirs) {
 		if s := piece.slot; s != nil && (!s.found.present || s.found.asRecorded == nil) {
 			hash := digest.Exact([]byte(piece.text))
 			s.found = finding{present: true, text: piece.text, index: i, asWanted: hash == s.hash, asRecorded: s.recordWithHash(hash)}
@@ -133,6 +134,13 @@ func (t *target) observeSections(isGivenUp func(*slot) bool) {
 	for _, s := range t.slots {
 		s.found.merged = !s.found.asWanted
 	}
+	// A gap that both sides have lies outside the conflict, and is a hand edit like any other.
+	gaps.each(func(at int) {
+		if slices.ContainsFunc(theirs, func(other piece) bool { return other.slot == nil && other.text == pieces[at].text }) &&
+			!slices.ContainsFunc(t.slots, func(s *slot) bool { return isGivenUp(s) && s.found.text == pieces[at].text }) {
+			gaps.attribute(at)
+		}
+	})
 }
 
 // observeUnchangedBlock is the usual case, which needs no search.

@@ -36,6 +36,14 @@ func TestDestroyKeepsAnEditedSection(t *testing.T) {
 	p.holds(testenv.Tree{"AGENTS.md": "Mine.\n"})
 }
 
+func TestRepairingAMergeKeepsAHandEditOutsideTheConflict(t *testing.T) {
+	p := newProject(t, nil)
+	p.apply(plan.Input{Wants: []state.Want{section("a", "A"), section("b", "B"), section("x", "X"), section("y", "Y")}})
+	p.write(testenv.Tree{"AGENTS.md": block("edited\n\nB\n\n<<<<<<< ours\nX\n=======\nY\n>>>>>>> theirs\n")})
+	p.expect("update b, conflict a (edited by hand)", section("a", "A"), section("b", "B"), section("x", "X"), section("y", "Y"))
+	p.holds(testenv.Tree{"AGENTS.md": block("edited\n\nB\n\nX\n\nY\n")})
+}
+
 func TestADeletedSectionComesBack(t *testing.T) {
 	p := newProject(t, nil)
 	p.expect("create a, create b", section("a", "- A"), section("b", "- B"))

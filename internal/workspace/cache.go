@@ -79,7 +79,7 @@ func (w *Workspace) cacheFor(request Request) (location, key string, ok bool) {
 	downloads, _ := source.CacheDir(w.Getenv)
 	variables := slices.DeleteFunc(slices.Clone(w.Env), func(pair string) bool { return !strings.HasPrefix(pair, "DOTPACK_") })
 	key = digest.Exact(fmt.Appendf(nil, "%d %d %#v %q %q", statcache.Fingerprint(program), statcache.Fingerprint(w.Declaration),
-		w.Root, []string{w.Home, w.AgentsHome, downloads, w.Subdir()}, variables))
+		w.Root, []string{w.Home, w.AgentsHome, downloads, w.Subdir(), w.Getenv("GIT_INDEX_FILE")}, variables))
 	// Each kind of request has a file of its own, so that a check and a hook do not evict each other.
 	name := digest.Exact(fmt.Append(nil, request.Check, request.Confined, request.NoSetup, request.SkipUnfetched))[:4]
 	return filepath.Join(local.Location, "stat-"+name), key, true

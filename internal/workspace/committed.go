@@ -30,8 +30,10 @@ func (w *Workspace) ignoredByMistake(o *Outcome) []diag.Problem {
 		}
 	}
 	ignored, _ := w.Repo.Ignored(locations) // the warning is advice, which a run without git goes without
+	created := len(locations)
 	locations = slices.DeleteFunc(locations, func(location string) bool { return !ignored[location] })
-	if len(locations) == 0 {
+	// Where the ledger is ignored along with all else, each clone is meant to apply for itself.
+	if len(locations) == 0 || len(locations) == created && w.ignoresLedger() {
 		return nil
 	}
 	return []diag.Problem{{
@@ -39,4 +41,10 @@ func (w *Workspace) ignoredByMistake(o *Outcome) []diag.Problem {
 		Message:  fmt.Sprintf("git ignores %s that dotpack writes, this one among them, so check will fail in other clones", text.Count(len(locations), "file")),
 		Mend:     `drop the ignore rule, add them with git add --force, or declare output: "ignore"`,
 	}}
+}
+
+func (w *Workspace) ignoresLedger() bool {
+	record := w.Root.Abs(w.Root.PinPath("any", false))
+	ignored, _ := w.Repo.Ignored([]string{record})
+	return ignored[record]
 }

@@ -126,7 +126,9 @@ func stepsFor(p *plan.Plan, steps []adapters.Step) []adapters.Step {
 	var due []adapters.Step
 	for _, step := range steps {
 		if !slices.Contains(due, step) && slices.ContainsFunc(p.Changes, func(c plan.Change) bool {
-			return (c.Action == plan.Create || c.Action == plan.Update) && c.Resource.Kind() == step.Kind && slices.Contains(c.Hosts, step.Host)
+			// What only supports a host is mostly its pointer to the memory.
+			isOfKind := c.Resource.Kind() == step.Kind || c.Resource.Kind() == schema.KindHost && step.Kind == schema.KindMemory
+			return (c.Action == plan.Create || c.Action == plan.Update) && isOfKind && slices.Contains(c.Hosts, step.Host)
 		}) {
 			due = append(due, step)
 		}
