@@ -40,16 +40,15 @@ func (p *planner) observeDocument(t *target) error {
 	if err := p.openDocument(t); err != nil {
 		return diag.InFile(t.Path, err)
 	}
-	var err error
 	if t.hasBlock() {
 		t.observeSections(p.isGivenUp)
 	} else {
-		err = p.observeValues(t)
+		p.observeValues(t)
 	}
-	if err == nil && t.document.isMerged() {
-		err = t.checkMergeIsOurs()
+	if t.document.isMerged() {
+		return diag.InFile(t.Path, t.checkMergeIsOurs())
 	}
-	return diag.InFile(t.Path, err)
+	return nil
 }
 
 func (p *planner) openDocument(t *target) error {

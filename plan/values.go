@@ -11,7 +11,7 @@ import (
 )
 
 // observeValues finds the entries and elements of a structured document.
-func (p *planner) observeValues(t *target) error {
+func (p *planner) observeValues(t *target) {
 	d := t.document
 	ours, theirs := newLookup(d.root), newLookup(d.theirs)
 	lists := map[string][]*slot{}
@@ -29,7 +29,6 @@ func (p *planner) observeValues(t *target) error {
 	}
 	// Pairing an old element with its successor leaves one of the two slots empty.
 	t.slots = slices.DeleteFunc(t.slots, func(s *slot) bool { return s.claim() == nil })
-	return nil
 }
 
 // lookup finds values by path, and indexes each map once, since one map may hold thousands of entries.

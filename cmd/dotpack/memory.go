@@ -19,6 +19,7 @@ func paceCollector() {
 	const (
 		leastBudget = 72 << 20
 		overhead    = 10 << 20 // the runtime's own
+		tightUpTo   = 56 << 20 // of live data; past that, collections cost more than the memory they save
 	)
 	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(leastBudget)
@@ -28,7 +29,8 @@ func paceCollector() {
 	adjust = func(struct{}) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)
-		debug.SetMemoryLimit(max(leastBudget, overhead+int64(sample[0].Value.Uint64())*7/5))
+		live := int64(sample[0].Value.Uint64())
+		debug.SetMemoryLimit(max(leastBudget, overhead+live*7/5+max(0, live-tightUpTo)*4/5))
 		rearm()
 	}
 	rearm()

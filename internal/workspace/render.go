@@ -10,6 +10,7 @@ import (
 	"github.com/dotpack/dotpack/internal/block"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/overlay"
+	"github.com/dotpack/dotpack/internal/parallel"
 	"github.com/dotpack/dotpack/internal/text"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -61,7 +62,10 @@ func (r *resolver) renderSet(in adapters.Input, set *overlay.Set) ([]state.Want,
 		return nil, err
 	}
 	r.Losses, r.Steps, r.Warnings = append(r.Losses, out.Losses...), append(r.Steps, out.Steps...), append(r.Warnings, out.Warnings...)
-	wants := r.withoutSources(out.Wants, in.Resources)
+	wants, err := r.withoutSources(out.Wants, in.Resources)
+	if err != nil {
+		return nil, err
+	}
 	for _, want := range set.Files {
 		if !r.heldIDs[want.Resource] {
 			wants = append(wants, want)
@@ -78,29 +82,42 @@ func (r *resolver) renderSet(in adapters.Input, set *overlay.Set) ([]state.Want,
 }
 
 // withoutSources drops the files whose destination is the resource's own source, by its name or through a link.
-func (r *resolver) withoutSources(wants []state.Want, resources []*schema.Resource) []state.Want {
+func (r *resolver) withoutSources(wants []state.Want, resources []*schema.Resource) ([]state.Want, error) {
 	sources := make(map[schema.ID]string, len(resources))
 	for _, resource := range resources {
 		if disk.Within(r.w.Root.Dir, resource.Source.File) || r.w.Root.User {
 			sources[resource.ID()] = resource.Source.File
 		}
 	}
+	places := make([]string, len(wants))
+	err := parallel.Each(len(wants), func(i int) error {
+		places[i] = r.sourcePlace(&wants[i], sources[wants[i].Resource])
+		return nil
+	})
 	inPlace := map[schema.ID][]string{}
-	for i := range wants {
-		want := &wants[i]
-		source, isSkill := sources[want.Resource], want.Resource.Kind() == schema.KindSkill
-		if want.Form != state.FormFile || source == "" || isSkill && !isSkillFile(want.Path) {
-			continue
-		}
-		if location, _ := r.view.find(want.Path); strings.EqualFold(location, source) && isSkill {
-			inPlace[want.Resource] = append(inPlace[want.Resource], path.Dir(want.Path))
-		} else if location == source {
-			inPlace[want.Resource] = append(inPlace[want.Resource], want.Path)
+	for i, place := range places {
+		if place != "" {
+			inPlace[wants[i].Resource] = append(inPlace[wants[i].Resource], place)
 		}
 	}
 	return slices.DeleteFunc(wants, func(want state.Want) bool {
 		return slices.ContainsFunc(inPlace[want.Resource], func(place string) bool { return strings.HasPrefix(want.Path+"/", place+"/") })
-	})
+	}), err
+}
+
+// sourcePlace returns the want's file, or for a skill its folder, if that is the source itself.
+func (r *resolver) sourcePlace(want *state.Want, source string) string {
+	isSkill := want.Resource.Kind() == schema.KindSkill
+	if want.Form != state.FormFile || source == "" || isSkill && !isSkillFile(want.Path) {
+		return ""
+	}
+	switch location, _ := r.view.find(want.Path); {
+	case isSkill && strings.EqualFold(location, source):
+		return path.Dir(want.Path)
+	case location == source:
+		return want.Path
+	}
+	return ""
 }
 
 func (r *resolver) readBase(config *schema.Config) (block.Base, error) {
