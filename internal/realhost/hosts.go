@@ -74,7 +74,7 @@ var hosts = []*Host{
 		Name: "gemini-cli", program: "gemini",
 		prompt:   []string{"--model", "gemini-2.5-pro", "--allowed-tools", "run_shell_command,mcp_wiki_ping", "-p"},
 		env:      []string{"GOOGLE_GENAI_USE_VERTEXAI=true", "GOOGLE_VERTEX_BASE_URL=" + mockURL, "GOOGLE_API_KEY=" + apiKey},
-		Shell:    Call{Tool: "run_shell_command", Args: Args{"command": shellCommand}},
+		Shell:    Call{Tool: "run_shell_command", Args: Args{"command": lingeringCommand}},
 		Read:     reader("read_file", "file_path"),
 		Ping:     pinger("mcp_%s_ping"),
 		command:  typed("/"),
@@ -112,7 +112,7 @@ var hosts = []*Host{
 		// In the automatic approval mode, Qwen asks the model whether a subagent may start.
 		prompt:   []string{"--auth-type", "openai", "--approval-mode", "default", "--allowed-tools", "run_shell_command,agent,mcp__wiki__ping", "-p"},
 		env:      []string{"OPENAI_BASE_URL=" + mockURL + "/v1", "OPENAI_API_KEY=" + apiKey, "OPENAI_MODEL=mock"},
-		Shell:    Call{Tool: "run_shell_command", Args: Args{"command": shellCommand, "is_background": false}},
+		Shell:    Call{Tool: "run_shell_command", Args: Args{"command": lingeringCommand, "is_background": false}},
 		Read:     reader("read_file", "file_path"),
 		Ping:     pinger("mcp__%s__ping"),
 		command:  typed("/"),

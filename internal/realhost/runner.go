@@ -38,6 +38,9 @@ const ShellOutput = "CANARY_SHELL"
 // The quotes keep ShellOutput out of the command's own text.
 const shellCommand = `echo CANARY_"SHELL"`
 
+// lingeringCommand is for hosts that may run it in a pseudo-terminal, where the output of a command that ends at once can be lost.
+const lingeringCommand = shellCommand + " && sleep 0.3"
+
 // Each runs test as a parallel subtest for each named host, or for all of them.
 func Each(t *testing.T, test func(t *testing.T, host *Host), names ...string) {
 	t.Helper()
