@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/backends"
+	"github.com/dotpack/dotpack/internal/pick"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
@@ -19,14 +20,14 @@ const memoryFile = "AGENTS.md"
 func (h *Host) AlwaysOn(scope schema.Scope, root state.Root, view View, exists func(path string) bool) []string {
 	files := loadedTier(h.tiers(scope, root, ""), exists)
 	if setting := h.Memory.FileNames; scope != schema.ScopeUser && setting.Path != "" {
-		files = append(files, texts(view.Document(setting.Path).At(setting.Key))...)
+		files = append(files, pick.Texts(view.Document(setting.Path).At(setting.Key))...)
 	}
 	if scope != schema.ScopeUser && h.Memory.Spare != "" {
 		files = append(files, h.Memory.Spare)
 	}
 	if len(h.Memory.Extra) > 0 {
 		for _, place := range h.Reads(schema.KindServer, scope, root) {
-			files = append(files, texts(view.Document(place.Path).At(h.Memory.Extra))...)
+			files = append(files, pick.Texts(view.Document(place.Path).At(h.Memory.Extra))...)
 		}
 	}
 	var loaded []string
@@ -104,19 +105,4 @@ func importsOf(file, content string) []string {
 		}
 	}
 	return files
-}
-
-// texts returns a string, or the strings of a list.
-func texts(v value.Value) []string {
-	items, isList := v.(value.List)
-	if !isList {
-		items = value.List{v}
-	}
-	var all []string
-	for _, item := range items {
-		if text, ok := item.(value.String); ok {
-			all = append(all, string(text))
-		}
-	}
-	return all
 }

@@ -14,3 +14,18 @@ func Map(v value.Value) value.Map {
 	fields, _ := v.(value.Map)
 	return fields
 }
+
+// Texts returns a string, or the strings of a list.
+func Texts(v value.Value) []string {
+	items, isList := v.(value.List)
+	if !isList {
+		items = value.List{v}
+	}
+	var all []string
+	for _, item := range items {
+		if text, ok := item.(value.String); ok {
+			all = append(all, string(text))
+		}
+	}
+	return all
+}

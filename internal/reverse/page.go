@@ -120,7 +120,7 @@ func (t *Translator) agent(name string, native, p page) page {
 func (t *Translator) rule(reading *Reading, native page, fields value.Map) value.Map {
 	table := t.host.Rules
 	var globs []string
-	for _, written := range textsOf(native.fields.Get(table.GlobKey)) {
+	for _, written := range pick.Texts(native.fields.Get(table.GlobKey)) {
 		globs = append(globs, frontmatter.SplitList(written)...)
 	}
 	switch {

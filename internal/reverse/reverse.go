@@ -142,21 +142,6 @@ func listed(table []adapters.Field, field value.Field) (value.Field, bool) {
 
 func textField(key, text string) value.Field { return value.Field{Key: key, Value: value.String(text)} }
 
-// textsOf returns a string, or the strings of a list.
-func textsOf(v value.Value) []string {
-	items, isList := v.(value.List)
-	if !isList {
-		items = value.List{v}
-	}
-	var all []string
-	for _, item := range items {
-		if text, ok := item.(value.String); ok {
-			all = append(all, string(text))
-		}
-	}
-	return all
-}
-
 // hasAll reports whether fields has each of the wanted ones, of which there must be some.
 func hasAll(fields, wanted value.Map) bool {
 	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(f value.Field) bool { return !value.Equal(fields.Get(f.Key), f.Value) })

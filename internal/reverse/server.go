@@ -91,10 +91,10 @@ func (t *Translator) connection(reading *Reading, native value.Map) value.Map {
 		entry = entry.With(section, known.With(key, value.String(text)))
 	}
 	forwarded, _ := native.Get(table.ForwardKey).(value.List)
-	for _, name := range textsOf(forwarded) {
+	for _, name := range pick.Texts(forwarded) {
 		set("env", name, "${"+name+"}")
 	}
-	if len(textsOf(forwarded)) != len(forwarded) {
+	if len(pick.Texts(forwarded)) != len(forwarded) {
 		reading.Left = append(reading.Left, "an item of "+table.ForwardKey+" that is not a name")
 	}
 	if name := pick.Text(native.Get(table.BearerKey)); name != "" {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/internal/pick"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -123,7 +124,7 @@ func (t *Translator) fieldsOf(c Copy) value.Map {
 				p.fields = p.fields.With(key, value.Strings(splitTools(tools)...))
 			}
 		}
-		if slices.Contains(textsOf(p.fields.Get("tools")), "*") {
+		if slices.Contains(pick.Texts(p.fields.Get("tools")), "*") {
 			modelled = append(modelled, "tools")
 		}
 	}
@@ -133,7 +134,7 @@ func (t *Translator) fieldsOf(c Copy) value.Map {
 // sameField does not mind the order of tools.
 func sameField(field value.Field, other value.Value) bool {
 	if _, isList := field.Value.(value.List); isList && other != nil && slices.Contains(toolKeys, field.Key) {
-		return slices.Equal(slices.Sorted(slices.Values(textsOf(field.Value))), slices.Sorted(slices.Values(textsOf(other))))
+		return slices.Equal(slices.Sorted(slices.Values(pick.Texts(field.Value))), slices.Sorted(slices.Values(pick.Texts(other))))
 	}
 	return value.Equal(field.Value, other)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/frontmatter"
+	"github.com/dotpack/dotpack/internal/pick"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -104,7 +105,7 @@ func serverTool(template, native string) (string, bool) {
 // splitTools reads a list of tools, or a text with commas.
 func splitTools(v value.Value) []string {
 	var names []string
-	for _, item := range textsOf(v) {
+	for _, item := range pick.Texts(v) {
 		names = appendNew(names, frontmatter.SplitList(item)...)
 	}
 	return names

@@ -60,7 +60,7 @@ func (r *resolver) ignoreWholeFiles() {
 func (r *resolver) ignoreLines(ignoreFile, subdir string, wants []state.Want) []state.Want {
 	skillDirs := map[string]bool{}
 	for _, want := range wants {
-		if want.Resource.Kind() == schema.KindSkill && strings.EqualFold(path.Base(want.Path), "SKILL.md") {
+		if want.Resource.Kind() == schema.KindSkill && isSkillFile(want.Path) {
 			skillDirs[path.Dir(want.Path)] = true
 		}
 	}
