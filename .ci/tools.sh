@@ -31,6 +31,13 @@ need_program() {
 	export PATH=$prefix/bin:$PATH
 }
 
+# need_go_program PROGRAM PACKAGE VERSION leaves PROGRAM on PATH, from the Go module proxy.
+need_go_program() {
+	local dir=$tools_dir/$1-$3
+	[[ -x $dir/$1 ]] || GOBIN=$dir go install "$2@$3" || return
+	export PATH=$dir:$PATH
+}
+
 # need_packages MANIFEST NAME leaves the dependencies of a package.json in $tools_dir/NAME.
 need_packages() {
 	local manifest=$1 dir=$tools_dir/$2

@@ -27,12 +27,7 @@ var shown = map[string]map[string]string{
 
 // TestExamples works in a subfolder of a repository, which is where the examples are.
 func TestExamples(t *testing.T) {
-	declarations, err := filepath.Glob(filepath.Join("*", "dotpack.cue"))
-	if err != nil || len(declarations) < len(shown) {
-		t.Fatalf("found only %v: %v", declarations, err)
-	}
-	for _, declaration := range declarations {
-		name := filepath.Dir(declaration)
+	for _, name := range exampleNames(t) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			p := committedCopy(t, name)
@@ -54,6 +49,19 @@ func TestExamples(t *testing.T) {
 			}
 		})
 	}
+}
+
+func exampleNames(t *testing.T) []string {
+	t.Helper()
+	declarations, err := filepath.Glob(filepath.Join("*", "dotpack.cue"))
+	if err != nil || len(declarations) < len(shown) {
+		t.Fatalf("found only %v: %v", declarations, err)
+	}
+	var names []string
+	for _, declaration := range declarations {
+		names = append(names, filepath.Dir(declaration))
+	}
+	return names
 }
 
 // committedCopy leaves out what someone's own apply of the example has written.

@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 )
@@ -33,10 +32,18 @@ func Slow(t testing.TB) {
 	}
 }
 
+// startDir is the tested package's folder, taken before any test leaves it.
+var startDir, _ = os.Getwd()
+
 // ModuleDir returns the root of this repository.
 func ModuleDir() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..")
+	dir := startDir
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+	}
+	return dir
 }
 
 // Shared returns a location in the reference data beside the checkout, or skips the test.
