@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/backends"
-	"github.com/dotpack/dotpack/internal/pick"
+	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dotpack/dotpack/adapters/internal/shell"
+	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )

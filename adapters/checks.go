@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/dotpack/dotpack/adapters/internal/shell"
+	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/schema"
 )
 

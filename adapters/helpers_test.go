@@ -13,7 +13,7 @@ import (
 	"github.com/dotpack/dotpack/adapters"
 	_ "github.com/dotpack/dotpack/adapters/all"
 	"github.com/dotpack/dotpack/backends"
-	"github.com/dotpack/dotpack/internal/resource"
+	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters/internal/plugin"
-	"github.com/dotpack/dotpack/adapters/internal/shell"
+	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"

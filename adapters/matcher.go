@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dotpack/dotpack/internal/expansion"
+	"github.com/dotpack/dotpack/internal/base/expansion"
 	"github.com/dotpack/dotpack/schema"
 )
 

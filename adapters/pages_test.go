@@ -11,10 +11,10 @@ import (
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/backends"
+	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/frontmatter"
-	"github.com/dotpack/dotpack/internal/resource"
-	"github.com/dotpack/dotpack/internal/testenv"
-	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/internal/source/resource"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )

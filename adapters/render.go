@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/parallel"
-	"github.com/dotpack/dotpack/internal/suggest"
+	"github.com/dotpack/dotpack/internal/base/parallel"
+	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
@@ -35,7 +35,7 @@ func (r *Registry) Render(in Input) (Output, error) {
 		if !ok {
 			return Output{}, diag.Problem{
 				Message: fmt.Sprintf("%q is not a known host", name),
-				Mend:    suggest.Mend(name, r.Names(), "use one of "+strings.Join(r.Names(), ", ")),
+				Mend:    text.Suggest(name, r.Names(), "use one of "+strings.Join(r.Names(), ", ")),
 			}
 		}
 		run.targets = append(run.targets, &target{Host: host})

@@ -8,8 +8,8 @@ import (
 
 	"github.com/dotpack/dotpack/adapters/internal/yamltext"
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/frontmatter"
-	"github.com/dotpack/dotpack/internal/text"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"

@@ -14,7 +14,7 @@ import (
 
 	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 	"github.com/dotpack/dotpack/value"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/limit"
+	"github.com/dotpack/dotpack/internal/base/limit"
 	"github.com/dotpack/dotpack/value"
 )
 

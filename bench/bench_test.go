@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dotpack/dotpack/internal/workload"
+	"github.com/dotpack/dotpack/internal/testkit/workload"
 )
 
 func TestSummaryIsMedianTimeAndPeakMemory(t *testing.T) {

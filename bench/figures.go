@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dotpack/dotpack/internal/workload"
+	"github.com/dotpack/dotpack/internal/testkit/workload"
 )
 
 type key struct {

@@ -3,7 +3,7 @@ package main
 import (
 	"fmt"
 
-	"github.com/dotpack/dotpack/internal/workload"
+	"github.com/dotpack/dotpack/internal/testkit/workload"
 )
 
 const (

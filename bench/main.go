@@ -16,7 +16,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/dotpack/dotpack/internal/workload"
+	"github.com/dotpack/dotpack/internal/testkit/workload"
 )
 
 type options struct {

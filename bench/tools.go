@@ -1,6 +1,6 @@
 package main
 
-import "github.com/dotpack/dotpack/internal/workload"
+import "github.com/dotpack/dotpack/internal/testkit/workload"
 
 // What is measured: the tools, then the floors.
 const (

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dotpack/dotpack/internal/workload"
+	"github.com/dotpack/dotpack/internal/testkit/workload"
 )
 
 // Stat caches, git's included, distrust a file that is about as new as they are.

@@ -3,7 +3,7 @@ package plan
 import (
 	"slices"
 
-	"github.com/dotpack/dotpack/internal/digest"
+	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/state"
 )
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/dotpack/dotpack/internal/base/parallel"
+	"github.com/dotpack/dotpack/internal/claims/script"
 	"github.com/dotpack/dotpack/internal/disk"
-	"github.com/dotpack/dotpack/internal/parallel"
-	"github.com/dotpack/dotpack/internal/script"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dotpack/dotpack/internal/digest"
+	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/formatter"
 	"github.com/dotpack/dotpack/value"
 )

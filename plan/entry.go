@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dotpack/dotpack/internal/digest"
-	"github.com/dotpack/dotpack/internal/hookgroup"
+	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/claims/hookgroup"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"

@@ -3,7 +3,7 @@ package plan
 import (
 	"slices"
 
-	"github.com/dotpack/dotpack/internal/pick"
+	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/value"
 )
 

@@ -4,7 +4,7 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/dotpack/dotpack/internal/conflict"
+	"github.com/dotpack/dotpack/internal/base/conflict"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"

@@ -1,7 +1,7 @@
 package plan
 
 import (
-	"github.com/dotpack/dotpack/internal/digest"
+	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/formatter"
 	"github.com/dotpack/dotpack/state"

@@ -3,7 +3,7 @@ package plan_test
 import (
 	"testing"
 
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 func TestAFormattedFileIsStillOurs(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dotpack/dotpack/internal/block"
+	"github.com/dotpack/dotpack/internal/claims/block"
 	"github.com/dotpack/dotpack/schema"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/parallel"
 	"github.com/dotpack/dotpack/internal/disk"
-	"github.com/dotpack/dotpack/internal/parallel"
 	"github.com/dotpack/dotpack/state"
 )
 

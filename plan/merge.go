@@ -9,9 +9,9 @@ import (
 
 	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/conflict"
-	"github.com/dotpack/dotpack/internal/digest"
-	"github.com/dotpack/dotpack/internal/hookgroup"
+	"github.com/dotpack/dotpack/internal/base/conflict"
+	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/claims/hookgroup"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
 )

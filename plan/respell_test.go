@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/dotpack/dotpack/internal/disk"
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/state"
 )

@@ -3,7 +3,7 @@ package plan
 import (
 	"slices"
 
-	"github.com/dotpack/dotpack/internal/script"
+	"github.com/dotpack/dotpack/internal/claims/script"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/backends"
-	"github.com/dotpack/dotpack/internal/digest"
+	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/digest"
+	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/dotpack/dotpack/internal/parallel"
+	"github.com/dotpack/dotpack/internal/base/parallel"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/pick"
+	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
 )

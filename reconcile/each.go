@@ -5,7 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/dotpack/dotpack/internal/parallel"
+	"github.com/dotpack/dotpack/internal/base/parallel"
 )
 
 // each works in parallel, and stops at the first error or when ctx ends.

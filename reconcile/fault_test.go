@@ -10,8 +10,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/dotpack/dotpack/internal/history"
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/run/history"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 	"github.com/dotpack/dotpack/state"
 )
 
@@ -157,7 +157,7 @@ func TestRollbackKeepsEditsMadeAfterTheCrash(t *testing.T) {
 
 func TestAVersion1JournalIsRolledBack(t *testing.T) {
 	root := project(t, testenv.Tree{"config.json": "{\"a\":1}\n", "skills/new/SKILL.md": "new\n"})
-	must(t, os.CopyFS(root.Abs(".dotpack/local/journal"), os.DirFS("../internal/history/testdata/v1")))
+	must(t, os.CopyFS(root.Abs(".dotpack/local/journal"), os.DirFS("../internal/run/history/testdata/v1")))
 	same(t, "recovered", true, recoverRoot(t, root))
 	same(t, "tree", testenv.Tree{"config.json": "{}\n", "rules/old.md": "old\n"}, testenv.Read(t, root.Dir, ".dotpack"))
 }

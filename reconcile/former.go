@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 
 	"github.com/dotpack/dotpack/internal/disk"
-	"github.com/dotpack/dotpack/internal/history"
+	"github.com/dotpack/dotpack/internal/run/history"
 )
 
 // markAsNewer makes the first release refuse the folder of a run, and ask for an upgrade. That release knows the files

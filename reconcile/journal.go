@@ -8,7 +8,7 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/disk"
-	"github.com/dotpack/dotpack/internal/history"
+	"github.com/dotpack/dotpack/internal/run/history"
 	"github.com/dotpack/dotpack/state"
 )
 

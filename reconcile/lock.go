@@ -14,9 +14,9 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/disk"
-	"github.com/dotpack/dotpack/internal/history"
-	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/internal/run/history"
 	"github.com/dotpack/dotpack/state"
 )
 

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/dotpack/dotpack/internal/history"
+	"github.com/dotpack/dotpack/internal/run/history"
 )
 
 // pack gathers saved files in one, which costs far less than a file or a link for each,

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 	"github.com/dotpack/dotpack/state"
 )
 

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/history"
+	"github.com/dotpack/dotpack/internal/run/history"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/state"
 )

@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/dotpack/dotpack/internal/disk"
-	"github.com/dotpack/dotpack/internal/history"
+	"github.com/dotpack/dotpack/internal/run/history"
 	"github.com/dotpack/dotpack/state"
 )
 

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/dotpack/dotpack/internal/digest"
+	"github.com/dotpack/dotpack/internal/base/digest"
 )
 
 // staging keeps new content in FOLDER/.dotpack-TOKEN.tmp/.git until a rename puts it in FOLDER.

@@ -6,10 +6,10 @@ import (
 	"errors"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/digest"
+	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/disk"
-	"github.com/dotpack/dotpack/internal/history"
-	"github.com/dotpack/dotpack/internal/revert/merge"
+	"github.com/dotpack/dotpack/internal/run/history"
+	"github.com/dotpack/dotpack/internal/run/merge"
 )
 
 // takeOut removes the run's part from the shared files that were placed, and that someone has edited since.

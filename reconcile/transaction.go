@@ -10,9 +10,9 @@ import (
 	"sync"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/parallel"
 	"github.com/dotpack/dotpack/internal/disk"
-	"github.com/dotpack/dotpack/internal/history"
-	"github.com/dotpack/dotpack/internal/parallel"
+	"github.com/dotpack/dotpack/internal/run/history"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/state"
 )

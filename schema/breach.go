@@ -12,7 +12,7 @@ import (
 	"cuelang.org/go/cue/ast"
 	cueerrors "cuelang.org/go/cue/errors"
 
-	"github.com/dotpack/dotpack/internal/suggest"
+	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -50,7 +50,7 @@ func (j *judge) reportMissing(v cue.Value, path []string, present map[string]val
 	mend := breachMend
 	if id, rest := subjectOf(path); id != "" && len(rest) == 0 {
 		mend = "add it to the declaration"
-		if near := suggest.Closest(path[1], slices.Sorted(maps.Keys(present))); near != "" {
+		if near := text.Closest(path[1], slices.Sorted(maps.Keys(present))); near != "" {
 			mend += fmt.Sprintf("; the nearest name is %q", near)
 		}
 	}

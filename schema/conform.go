@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dotpack/dotpack/internal/suggest"
+	"github.com/dotpack/dotpack/internal/base/text"
 )
 
 // checker reads one file's values, and collects all that is wrong with them.
@@ -94,9 +94,9 @@ func (c *checker) conformScalar(n *node, s *shape) {
 	switch {
 	case s.words != nil && !slices.Contains(s.words, n.Text):
 		c.reportValue(n, fmt.Sprintf("%s must be %s, not %q", n.path(), oneOf(s.words), n.Text),
-			suggest.Mend(n.Text, s.words, "write one of those"))
+			text.Suggest(n.Text, s.words, "write one of those"))
 	case s.definition == hostDefinition && !c.isHost(n.Text):
-		c.reportValue(n, fmt.Sprintf("unknown host %q", n.Text), suggest.Mend(n.Text, c.hosts, "write "+oneOf(c.hosts)))
+		c.reportValue(n, fmt.Sprintf("unknown host %q", n.Text), text.Suggest(n.Text, c.hosts, "write "+oneOf(c.hosts)))
 	case s.nonEmpty && n.Text == "":
 		c.reportValue(n, n.path()+" is empty", "give it a value, or remove it")
 	case s.positive:
@@ -156,7 +156,7 @@ func (s *shape) requires(name string) bool {
 // misspelt reports whether an unknown field of n, which has its own problem, was meant to be name.
 func misspelt(n *node, name string, s *shape) bool {
 	return !s.open && slices.ContainsFunc(n.Children, func(field *node) bool {
-		return s.field(field.Key) == nil && suggest.Closest(field.Key, s.names()) == name
+		return s.field(field.Key) == nil && text.Closest(field.Key, s.names()) == name
 	})
 }
 
@@ -176,7 +176,7 @@ func (c *checker) reportUnknown(field *node, s *shape) {
 		known = append(known, c.hosts...)
 		otherwise += "; a field that only one host knows goes in braces under that host's name"
 	}
-	message, mend := fmt.Sprintf("unknown field %q", field.Key), suggest.Mend(field.Key, known, otherwise)
+	message, mend := fmt.Sprintf("unknown field %q", field.Key), text.Suggest(field.Key, known, otherwise)
 	if field.parent.parent != nil {
 		message += " in " + field.parent.path()
 	} else if shapes()[personalDefinition].field(field.Key) != nil {

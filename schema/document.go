@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/internal/base/text"
 )
 
 // document is a file's text and the problems found in it.

@@ -13,7 +13,7 @@ import (
 	"cuelang.org/go/cue/cuecontext"
 	cueerrors "cuelang.org/go/cue/errors"
 
-	"github.com/dotpack/dotpack/internal/limit"
+	"github.com/dotpack/dotpack/internal/base/limit"
 )
 
 // newContext ignores CUE_DEBUG, which could switch closedness off.

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/limit"
+	"github.com/dotpack/dotpack/internal/base/limit"
 )
 
 // A CUE evaluation cannot be stopped, and Go cannot recover from a failed allocation. So a file

@@ -10,7 +10,7 @@ import (
 	cueerrors "cuelang.org/go/cue/errors"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/limit"
+	"github.com/dotpack/dotpack/internal/base/limit"
 	"github.com/dotpack/dotpack/value"
 )
 

@@ -12,7 +12,7 @@ import (
 	cuejson "cuelang.org/go/encoding/json"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/suggest"
+	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -89,7 +89,7 @@ func (d *document) checkTopLevel(parsed *syntax, state value.Map) {
 		if strings.IndexAny(name, "_#") == 0 || slices.Contains(known, name) || parsed.used[name] {
 			continue
 		}
-		if meant := suggest.Closest(name, known); meant != "" && !refersTo(field.Value, known) {
+		if meant := text.Closest(name, known); meant != "" && !refersTo(field.Value, known) {
 			d.report(placeOf(field.Pos()), fmt.Sprintf("the state has no field %q, so this checks nothing", name),
 				fmt.Sprintf("did you mean %q? The name of a helper can start with _", meant))
 		}

@@ -8,9 +8,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/dotpack/dotpack/internal/expansion"
-	"github.com/dotpack/dotpack/internal/suggest"
-	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/internal/base/expansion"
+	"github.com/dotpack/dotpack/internal/base/text"
 )
 
 // Events returns the canonical names of hook events.
@@ -27,7 +26,7 @@ func Events() []string {
 func (c *checker) event(n *node) string {
 	event, events := n.text(), Events()
 	if event != "" && !slices.Contains(events, event) {
-		if mend := suggest.Mend(event, events, ""); mend != "" {
+		if mend := text.Suggest(event, events, ""); mend != "" {
 			c.reportValue(n, fmt.Sprintf("unknown event %q", event), mend)
 		}
 	}
@@ -107,7 +106,7 @@ func (c *checker) ids(n *node) []string {
 			c.reportValue(item, fmt.Sprintf("%q is not a resource id", id), `write kind/name, such as "mcp-server/wiki"`)
 		case !slices.Contains(Kinds(), id.Kind()):
 			c.reportValue(item, fmt.Sprintf("unknown kind %q in %q", id.Kind(), id),
-				suggest.Mend(string(id.Kind()), kinds, "start the id with "+oneOf(kinds)))
+				text.Suggest(string(id.Kind()), kinds, "start the id with "+oneOf(kinds)))
 		}
 	}
 	return n.texts()
@@ -140,7 +139,7 @@ func (c *checker) transport(server *node) Transport {
 
 // meansAddress reports whether field is a misspelt command or url, which has its own problem.
 func meansAddress(field *node) bool {
-	return field.is(formString) && suggest.Closest(field.Key, []string{"command", "url"}) != ""
+	return field.is(formString) && text.Closest(field.Key, []string{"command", "url"}) != ""
 }
 
 func (c *checker) refuse(field *node, other, mend string) {

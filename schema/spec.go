@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/limit"
-	"github.com/dotpack/dotpack/internal/suggest"
+	"github.com/dotpack/dotpack/internal/base/limit"
+	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -26,7 +26,7 @@ func LoadSpec(file string, data []byte) (*Spec, []diag.Problem, error) {
 	c := &checker{document: d, unlisted: func(field *node, parent *shape) {
 		unlisted[field] = true
 		warnings.reportField(field, fmt.Sprintf("unknown key %q is ignored", field.Key),
-			suggest.Mend(field.Key, parent.names(), "remove it, unless another tool reads it"))
+			text.Suggest(field.Key, parent.names(), "remove it, unless another tool reads it"))
 	}}
 	c.conform(root.link(), shapes()[specDefinition])
 	if len(d.problems) == 0 {

@@ -9,7 +9,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/dotpack/dotpack/internal/expansion"
+	"github.com/dotpack/dotpack/internal/base/expansion"
 )
 
 // parseYAML returns nil after reporting why d cannot be read. A key with no value is left out.

@@ -3,7 +3,7 @@ package state
 import (
 	"strings"
 
-	"github.com/dotpack/dotpack/internal/digest"
+	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/schema"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/report"
-	"github.com/dotpack/dotpack/internal/workspace"
 	"github.com/dotpack/dotpack/schema"
 )
 

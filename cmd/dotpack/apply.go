@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/monorepo"
-	"github.com/dotpack/dotpack/internal/text"
-	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/command/projects"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
 )
 
 func newApplyCommand(a *app) *cobra.Command {
@@ -39,7 +39,7 @@ A conflict holds back that resource for that host, the rest is applied, and the 
 			if len(args) > 0 && r.recursive {
 				return diag.Problem{Message: "a saved plan is for one project", Mend: "drop --recursive"}
 			} else if r.recursive {
-				return a.projects(r, func(all monorepo.Projects) error { return a.applyAll(cmd.Context(), all, request, e.yes) })
+				return a.projects(r, func(all projects.Projects) error { return a.applyAll(cmd.Context(), all, request, e.yes) })
 			}
 			return a.declared(func(w *workspace.Workspace) error {
 				e.plan = func() (*workspace.Outcome, error) { return w.Plan(cmd.Context(), request) }
@@ -63,8 +63,8 @@ func addApplyFlags(cmd *cobra.Command, e *execution, request *workspace.Request)
 }
 
 // applyAll is [app.execute] for several projects, with one question for them all.
-func (a *app) applyAll(ctx context.Context, all monorepo.Projects, request workspace.Request, yes bool) error {
-	run, isShown := monorepo.Run{Request: request}, false
+func (a *app) applyAll(ctx context.Context, all projects.Projects, request workspace.Request, yes bool) error {
+	run, isShown := projects.Run{Request: request}, false
 	if yes || a.canAsk() {
 		if run.Setup = a.stdout; a.isJSON() {
 			run.Setup = a.stderr
@@ -79,7 +79,7 @@ func (a *app) applyAll(ctx context.Context, all monorepo.Projects, request works
 			return asking.Plans(all, false) == nil && a.ask(ctx, "\nGo ahead?")
 		}
 	}
-	run.Done = func(p *monorepo.Project) {
+	run.Done = func(p *projects.Project) {
 		if !a.isJSON() {
 			a.print.Applied(p, isShown)
 		}

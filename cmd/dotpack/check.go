@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dotpack/dotpack/internal/inventory"
-	"github.com/dotpack/dotpack/internal/monorepo"
+	"github.com/dotpack/dotpack/internal/command/inventory"
+	"github.com/dotpack/dotpack/internal/command/projects"
 )
 
 // The formats that only check has.
@@ -35,14 +35,14 @@ For CI, --format also takes github (annotations), markdown (a pull request comme
 		Annotations: map[string]string{formatsAnnotation: formatGitHub + "," + formatMarkdown + "," + formatSARIF},
 		Args:        takes(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			check := monorepo.Check{Staged: r.staged, Lines: a.format != formatText && !a.isJSON()}
+			check := projects.Check{Staged: r.staged, Lines: a.format != formatText && !a.isJSON()}
 			var err error
 			if cmd.Flags().Changed("policy") {
 				check.Policy, err = inventory.ReadPolicy(a.options(), policyFile)
 			}
 			isShown := false
 			if err == nil {
-				err = a.projects(r, func(all monorepo.Projects) error {
+				err = a.projects(r, func(all projects.Projects) error {
 					all.Check(cmd.Context(), check)
 					isShown = true
 					return cmp.Or(a.showCheck(all, nil), unless(all.Pass()))
@@ -61,7 +61,7 @@ For CI, --format also takes github (annotations), markdown (a pull request comme
 }
 
 // showCheck prints the projects, or for CI the failure that came before there were any.
-func (a *app) showCheck(all monorepo.Projects, failure error) error {
+func (a *app) showCheck(all projects.Projects, failure error) error {
 	switch {
 	case a.format == formatGitHub:
 		a.print.GitHub(all, failure)

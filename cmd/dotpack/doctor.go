@@ -4,8 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dotpack/dotpack/adapters"
-	"github.com/dotpack/dotpack/internal/doctor"
-	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/internal/command/doctor"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
 )
 
 func newDoctorCommand(a *app) *cobra.Command {

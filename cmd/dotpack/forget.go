@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/dotpack/dotpack/internal/capture"
-	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/internal/command/capture"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
 )
 
 func newForgetCommand(a *app) *cobra.Command {

@@ -6,10 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/githooks"
-	"github.com/dotpack/dotpack/internal/hookrun"
+	"github.com/dotpack/dotpack/internal/command/githooks"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/report"
-	"github.com/dotpack/dotpack/internal/workspace"
 )
 
 const fixUsage = "before a commit, apply and stage instead of checking"
@@ -55,9 +54,9 @@ func newHooksUninstallCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-func (a *app) editHooks(verb string, planner hookrun.Planner, options githooks.Options) error {
+func (a *app) editHooks(verb string, planner githooks.Planner, options githooks.Options) error {
 	return a.within(workspace.LocateOrStore, a.options(), func(w *workspace.Workspace) error {
-		o, advice, err := hookrun.Edit(w, planner, options)
+		o, advice, err := githooks.Edit(w, planner, options)
 		if err == nil && a.isJSON() {
 			err = a.print.JSON(report.GitHooksEdit{Result: a.print.Result(o), Advice: advice})
 		} else if err == nil {
@@ -87,8 +86,8 @@ holds your store. No hook forces, runs a setup script or uses the network.`,
 			if err := oneOf("HOOK", args[0], githooks.Names()); err != nil {
 				return err
 			}
-			call := hookrun.Call{Hook: args[0], Args: args[1:], Fix: fix}
-			results, err := hookrun.Run(cmd.Context(), a.options(), call)
+			call := githooks.Call{Hook: args[0], Args: args[1:], Fix: fix}
+			results, err := githooks.Run(cmd.Context(), a.options(), call)
 			return a.showHookRun(call.IsBeforeCommit(), results, err)
 		},
 	}
@@ -96,7 +95,7 @@ holds your store. No hook forces, runs a setup script or uses the network.`,
 	return cmd
 }
 
-func (a *app) showHookRun(beforeCommit bool, results []hookrun.Result, err error) error {
+func (a *app) showHookRun(beforeCommit bool, results []githooks.Result, err error) error {
 	if a.isJSON() {
 		err = errors.Join(err, a.print.JSON(a.print.GitHookResult(results)))
 	} else {
@@ -111,7 +110,7 @@ func (a *app) showHookRun(beforeCommit bool, results []hookrun.Result, err error
 	case err != nil:
 		return err
 	}
-	if inStep, err := hookrun.Verdict(results); inStep || err != nil {
+	if inStep, err := githooks.Verdict(results); inStep || err != nil {
 		return err
 	}
 	return errNotInStep

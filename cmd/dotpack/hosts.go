@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dotpack/dotpack/adapters"
-	"github.com/dotpack/dotpack/internal/matrix"
+	"github.com/dotpack/dotpack/internal/command/inventory"
 	"github.com/dotpack/dotpack/internal/report"
 )
 
@@ -18,14 +18,14 @@ is known from its documents only. With names or -v, show paths, home variables a
 		Example:           "  dotpack hosts\n  dotpack hosts " + registry.Hosts()[1].Name + "\n  dotpack hosts --format json",
 		ValidArgsFunction: cobra.FixedCompletions(registry.Names(), cobra.ShellCompDirectiveNoFileComp),
 		RunE: func(_ *cobra.Command, names []string) error {
-			m, err := matrix.Of(registry, names)
+			m, err := inventory.Of(registry, names)
 			if err != nil {
 				return err
 			}
 			if a.isJSON() {
 				return a.print.JSON(struct {
 					Version int `json:"version"`
-					matrix.Matrix
+					inventory.Matrix
 				}{report.Version, m})
 			}
 			a.print.Matrix(m, len(names) > 0 || a.print.Verbose)

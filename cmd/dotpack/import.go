@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dotpack/dotpack/adapters"
-	"github.com/dotpack/dotpack/internal/importer"
-	"github.com/dotpack/dotpack/internal/migrate"
-	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/internal/command/importer"
+	"github.com/dotpack/dotpack/internal/command/migrate"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
 )
 
 func newImportCommand(a *app) *cobra.Command {

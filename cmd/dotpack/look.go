@@ -5,13 +5,13 @@ import (
 	"io"
 	"slices"
 
-	"github.com/dotpack/dotpack/internal/monorepo"
+	"github.com/dotpack/dotpack/internal/command/projects"
 	"github.com/dotpack/dotpack/internal/report"
 )
 
 // betweenRuns repeats show until no run has changed one of the projects meanwhile, and prints only what its last call did.
-func (a *app) betweenRuns(ctx context.Context, all monorepo.Projects, show func(*report.Printer) error) error {
-	opened := make([]monorepo.Project, len(all))
+func (a *app) betweenRuns(ctx context.Context, all projects.Projects, show func(*report.Printer) error) error {
+	opened := make([]projects.Project, len(all))
 	for i, p := range all {
 		opened[i] = *p
 	}

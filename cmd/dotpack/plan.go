@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dotpack/dotpack/internal/monorepo"
+	"github.com/dotpack/dotpack/internal/command/projects"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/report"
-	"github.com/dotpack/dotpack/internal/workspace"
 )
 
 func newPlanCommand(a *app) *cobra.Command {
@@ -29,7 +29,7 @@ Nothing in the project changes.
   dotpack plan --out next.plan && dotpack apply next.plan`,
 		Args: takes(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.projects(r, func(all monorepo.Projects) error {
+			return a.projects(r, func(all projects.Projects) error {
 				show := func(printer *report.Printer) error {
 					all.Plan(cmd.Context(), request)
 					if p := all[0]; out != "" && p.Err == nil {
@@ -67,5 +67,5 @@ func (a *app) showPlan(w *workspace.Workspace, o *workspace.Outcome, diff bool) 
 	if a.isJSON() {
 		return a.print.JSON(a.print.Result(o))
 	}
-	return a.print.Plans(monorepo.Projects{{Workspace: w, Outcome: o}}, diff)
+	return a.print.Plans(projects.Projects{{Workspace: w, Outcome: o}}, diff)
 }

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dotpack/dotpack/internal/monorepo"
-	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/internal/command/projects"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
 )
 
 // reach says which projects a command covers.
@@ -17,8 +17,8 @@ func (r *reach) addFlag(cmd *cobra.Command) {
 }
 
 // projects runs work on the nearest project, or on all below. Their errors beat errNotInStep.
-func (a *app) projects(r reach, work func(monorepo.Projects) error) error {
-	finish := func(all monorepo.Projects) error {
+func (a *app) projects(r reach, work func(projects.Projects) error) error {
+	finish := func(all projects.Projects) error {
 		err := work(all)
 		if failures := all.Err(); failures != nil && err == errNotInStep {
 			return failures
@@ -28,10 +28,10 @@ func (a *app) projects(r reach, work func(monorepo.Projects) error) error {
 		return err
 	}
 	if !r.recursive {
-		return a.declared(func(w *workspace.Workspace) error { return finish(monorepo.Projects{{Workspace: w}}) })
+		return a.declared(func(w *workspace.Workspace) error { return finish(projects.Projects{{Workspace: w}}) })
 	}
 	a.print.Meter.Set("reading")
-	all, err := monorepo.Find(a.options(), r.staged)
+	all, err := projects.Find(a.options(), r.staged)
 	if err != nil {
 		return err
 	}
@@ -43,7 +43,7 @@ func (a *app) projects(r reach, work func(monorepo.Projects) error) error {
 }
 
 // showResults prints JSON. A lone project that failed has only its error to show.
-func (a *app) showResults(all monorepo.Projects) error {
+func (a *app) showResults(all projects.Projects) error {
 	if all[0].Dir == "" && all[0].HasFailed() {
 		return nil
 	}

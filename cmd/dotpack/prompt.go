@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/limit"
-	"github.com/dotpack/dotpack/internal/prompt"
-	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/internal/base/limit"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/source/agent"
 )
 
 func newPromptCommand(a *app) *cobra.Command {
@@ -66,7 +66,7 @@ func (a *app) answerTurn(ctx context.Context) {
 	})
 }
 
-func (a *app) showFragment(w *workspace.Workspace, fragment *prompt.Fragment, optionsFile string) error {
+func (a *app) showFragment(w *workspace.Workspace, fragment *agent.Fragment, optionsFile string) error {
 	switch {
 	case optionsFile != "":
 		read := func() ([]byte, error) { return w.ReadArgument(optionsFile) }
@@ -75,7 +75,7 @@ func (a *app) showFragment(w *workspace.Workspace, fragment *prompt.Fragment, op
 		}
 		options, err := read()
 		if err == nil {
-			options, err = prompt.Append(options, fragment)
+			options, err = agent.Append(options, fragment)
 		}
 		if err == nil {
 			a.print.RawJSON(options)

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
 )
 
 func newRevertCommand(a *app) *cobra.Command {

@@ -8,10 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/report"
-	"github.com/dotpack/dotpack/internal/suggest"
-	"github.com/dotpack/dotpack/internal/text"
-	"github.com/dotpack/dotpack/internal/workspace"
 	"github.com/dotpack/dotpack/schema"
 )
 
@@ -127,7 +126,7 @@ func oneOf(flag, given string, allowed []string) error {
 	}
 	return diag.Problem{
 		Message: fmt.Sprintf("%s cannot be %q here", flag, given),
-		Mend:    suggest.Mend(given, allowed, "choose from "+strings.Join(allowed, ", ")),
+		Mend:    text.Suggest(given, allowed, "choose from "+strings.Join(allowed, ", ")),
 	}
 }
 

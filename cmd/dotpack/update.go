@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/report"
-	"github.com/dotpack/dotpack/internal/workspace"
 )
 
 func newUpdateCommand(a *app) *cobra.Command {

@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/dotpack/dotpack/internal/inventory"
-	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/internal/command/inventory"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
 )
 
 func newWhyCommand(a *app) *cobra.Command {

@@ -1,7 +1,7 @@
 package disk
 
 import (
-	"github.com/dotpack/dotpack/internal/digest"
+	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/schema"
 )
 

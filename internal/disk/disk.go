@@ -11,7 +11,7 @@ import (
 	"syscall"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/limit"
+	"github.com/dotpack/dotpack/internal/base/limit"
 )
 
 // FS reads files by absolute location. It is safe for concurrent use.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/dotpack/dotpack/internal/disk"
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 	"github.com/dotpack/dotpack/state"
 )
 

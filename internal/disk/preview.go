@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dotpack/dotpack/internal/limit"
+	"github.com/dotpack/dotpack/internal/base/limit"
 	"github.com/dotpack/dotpack/schema"
 )
 

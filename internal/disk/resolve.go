@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/dotpack/dotpack/internal/limit"
+	"github.com/dotpack/dotpack/internal/base/limit"
 )
 
 // Resolve returns an absolute location with every link resolved, and what is there.

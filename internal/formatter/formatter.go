@@ -11,8 +11,8 @@ import (
 	"sync"
 
 	"github.com/dotpack/dotpack/backends"
-	"github.com/dotpack/dotpack/internal/block"
-	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/internal/base/markdown"
+	"github.com/dotpack/dotpack/internal/base/text"
 )
 
 // IgnoreLine keeps prettier from the statement below it.
@@ -65,7 +65,7 @@ func SameLists(a, b string) bool {
 	if len(x) != len(y) {
 		return false
 	}
-	var fence block.Fence
+	var fence markdown.Fence
 	for i := range x {
 		if isCode := fence.Quotes(x[i]); x[i] != y[i] && (isCode || ListItem(x[i]) != ListItem(y[i])) {
 			return false

@@ -9,7 +9,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/expansion"
+	"github.com/dotpack/dotpack/internal/base/expansion"
 	"github.com/dotpack/dotpack/value"
 )
 

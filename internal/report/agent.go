@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/dotpack/dotpack/internal/agent"
-	"github.com/dotpack/dotpack/internal/audit"
+	"github.com/dotpack/dotpack/internal/source/agent"
+	"github.com/dotpack/dotpack/internal/source/audit"
 )
 
 // Agents prints the agents' names, and if verbose where each is and what it shadows.

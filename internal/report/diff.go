@@ -10,11 +10,11 @@ import (
 	linediff "github.com/go-git/go-git/v5/utils/diff"
 	"github.com/sergi/go-diff/diffmatchpatch"
 
-	"github.com/dotpack/dotpack/internal/audit"
-	"github.com/dotpack/dotpack/internal/digest"
-	"github.com/dotpack/dotpack/internal/monorepo"
-	"github.com/dotpack/dotpack/internal/text"
-	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/command/projects"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/schema"
 )
 
@@ -30,7 +30,7 @@ func (p *Printer) diff(edits []workspace.Edit, subdir string) error {
 		encoder.SetColor(unified.NewColorConfig())
 	}
 	for _, edit := range edits {
-		edit.Path = monorepo.Under(subdir, edit.Path)
+		edit.Path = projects.Under(subdir, edit.Path)
 		if err := encoder.Encode(newFilePatch(edit)); err != nil {
 			return err
 		}

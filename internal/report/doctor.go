@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dotpack/dotpack/internal/doctor"
-	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/command/doctor"
 	"github.com/dotpack/dotpack/schema"
 )
 

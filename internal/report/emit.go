@@ -9,7 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/internal/base/text"
 )
 
 // write prints on stdout.

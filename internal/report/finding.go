@@ -10,10 +10,10 @@ import (
 	"sync"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/command/inventory"
+	"github.com/dotpack/dotpack/internal/command/projects"
 	"github.com/dotpack/dotpack/internal/disk"
-	"github.com/dotpack/dotpack/internal/inventory"
-	"github.com/dotpack/dotpack/internal/monorepo"
-	"github.com/dotpack/dotpack/internal/text"
 	"github.com/dotpack/dotpack/plan"
 )
 
@@ -34,7 +34,7 @@ const (
 type finding struct {
 	diag.Problem
 	rule    string
-	project *monorepo.Project // nil for an error that came before there was any
+	project *projects.Project // nil for an error that came before there was any
 	// drift is set for a change or a conflict.
 	drift *drift
 }
@@ -86,7 +86,7 @@ func (f finding) text() string {
 
 // findings returns errors, breaches, drift and then warnings, so that a bound cuts what matters least.
 // failure is an error that came before there was any project.
-func (p *Printer) findings(projects monorepo.Projects, failure error) []finding {
+func (p *Printer) findings(projects projects.Projects, failure error) []finding {
 	var all []finding
 	for _, problem := range diag.All(failure) {
 		if problem.File != "" {
@@ -113,7 +113,7 @@ func (p *Printer) findings(projects monorepo.Projects, failure error) []finding 
 }
 
 // problemsOf places each problem at its file, or at the declaration if the repository has no such file.
-func problemsOf(project *monorepo.Project, rule string, problems []diag.Problem) []finding {
+func problemsOf(project *projects.Project, rule string, problems []diag.Problem) []finding {
 	var all []finding
 	for _, problem := range problems {
 		if rule == rulePolicy && project.Dir != "" {
@@ -132,7 +132,7 @@ func problemsOf(project *monorepo.Project, rule string, problems []diag.Problem)
 	return all
 }
 
-func declarationOf(project *monorepo.Project) string {
+func declarationOf(project *projects.Project) string {
 	if project == nil || project.Workspace == nil {
 		return ""
 	}
@@ -140,13 +140,13 @@ func declarationOf(project *monorepo.Project) string {
 }
 
 // inRepository returns the path, from the top of the repository, of a location or a project's path; else nothing.
-func inRepository(project *monorepo.Project, file string) string {
+func inRepository(project *projects.Project, file string) string {
 	w := project.Workspace
 	if w == nil || w.Root.User || file == "" {
 		return ""
 	}
 	if !filepath.IsAbs(file) {
-		if monorepo.Under("project", file) == file {
+		if projects.Under("project", file) == file {
 			return ""
 		}
 		file = w.Root.Abs(file)
@@ -160,7 +160,7 @@ func inRepository(project *monorepo.Project, file string) string {
 }
 
 // topOf returns the top of a project's repository, or without one the folder in which the command ran.
-func topOf(project *monorepo.Project) string {
+func topOf(project *projects.Project) string {
 	w := project.Workspace
 	if w.Repo != nil {
 		return w.Repo.Root()
@@ -171,7 +171,7 @@ func topOf(project *monorepo.Project) string {
 }
 
 // driftOf gives a finding for each conflict, and one for each resource and cause among the changes.
-func (p *Printer) driftOf(project *monorepo.Project) []finding {
+func (p *Printer) driftOf(project *projects.Project) []finding {
 	o, dir := project.Outcome, path.Dir(declarationOf(project))
 	lines := sync.OnceValue(func() inventory.Lines { return inventory.NewLines(project.Workspace, o) })
 	var all []finding

@@ -4,9 +4,9 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/hookrun"
-	"github.com/dotpack/dotpack/internal/text"
-	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/command/githooks"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
 )
 
 // GitHooksEdit is the JSON form of an install or an uninstall of the hooks.
@@ -28,7 +28,7 @@ func (p *Printer) GitHooksEdit(verb string, o *workspace.Outcome, advice string)
 }
 
 // GitHook prints what a hook did and left in one project. Its lines stand among git's, so each total names dotpack.
-func (p *Printer) GitHook(r hookrun.Result, beforeCommit bool) {
+func (p *Printer) GitHook(r githooks.Result, beforeCommit bool) {
 	here := *p
 	here.Display, here.UserScope = r.Display, r.User
 	name, apply := "dotpack", "`dotpack apply`"
@@ -117,7 +117,7 @@ type GitHookProject struct {
 }
 
 // GitHookResult returns a hook's results in their JSON form.
-func (p *Printer) GitHookResult(results []hookrun.Result) GitHookResult {
+func (p *Printer) GitHookResult(results []githooks.Result) GitHookResult {
 	all := GitHookResult{Version: Version, Projects: []GitHookProject{}}
 	for _, r := range results {
 		here := *p

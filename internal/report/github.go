@@ -6,15 +6,15 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/monorepo"
-	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/command/projects"
 )
 
 // mostAnnotations is how many annotations of one level GitHub shows for a step.
 const mostAnnotations = 10
 
 // GitHub prints a check as the workflow commands that GitHub Actions turns into annotations.
-func (p *Printer) GitHub(projects monorepo.Projects, failure error) {
+func (p *Printer) GitHub(projects projects.Projects, failure error) {
 	findings := p.findings(projects, failure)
 	for _, level := range []string{levelError, levelWarning} {
 		alike := slices.DeleteFunc(slices.Clone(findings), func(f finding) bool { return f.level() != level })

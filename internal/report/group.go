@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/backends"
-	"github.com/dotpack/dotpack/internal/audit"
-	"github.com/dotpack/dotpack/internal/inventory"
-	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/command/inventory"
+	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
 )

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/internal/base/text"
 )
 
 // commandStart is how a mend or a notice begins a command for the user to run.

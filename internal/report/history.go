@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/dotpack/dotpack/internal/history"
+	"github.com/dotpack/dotpack/internal/run/history"
 )
 
 // History prints a checkout's runs.

@@ -3,15 +3,15 @@ package report
 import (
 	"strings"
 
-	"github.com/dotpack/dotpack/internal/matrix"
-	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/command/inventory"
 )
 
 // Matrix prints the support matrix, or with detail each host's paths.
-func (p *Printer) Matrix(m matrix.Matrix, detail bool) {
+func (p *Printer) Matrix(m inventory.Matrix, detail bool) {
 	if !detail {
 		p.Table(shouted(m.Overview()))
-		p.Line("\n%s", matrix.Legend)
+		p.Line("\n%s", inventory.Legend)
 	}
 	for i := 0; detail && i < len(m.Hosts); i++ {
 		if i > 0 {
@@ -30,7 +30,7 @@ func (p *Printer) Matrix(m matrix.Matrix, detail bool) {
 	}
 }
 
-func (p *Printer) hostPaths(host matrix.Host) {
+func (p *Printer) hostPaths(host inventory.Host) {
 	p.write(p.paint(bold, host.Name))
 	p.Line(": %s (%s), %s", host.Title, host.Program, host.Evidence())
 	p.Table(shouted(host.Paths()))

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dotpack/dotpack/internal/inventory"
-	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/command/inventory"
 )
 
 var stateColors = map[inventory.State]color{

@@ -8,9 +8,9 @@ import (
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/audit"
-	"github.com/dotpack/dotpack/internal/text"
-	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/source/audit"
 )
 
 // Warnings returns an outcome's warnings, with its losses grouped so that they can be read.

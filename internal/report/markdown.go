@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/dotpack/dotpack/internal/monorepo"
+	"github.com/dotpack/dotpack/internal/command/projects"
 )
 
 // Bounds on a comment. GitHub refuses one of more than 65,536 characters.
@@ -17,7 +17,7 @@ const (
 const commentMarker = "<!-- dotpack:check -->"
 
 // Markdown prints a check as a comment for a pull request.
-func (p *Printer) Markdown(projects monorepo.Projects, failure error) {
+func (p *Printer) Markdown(projects projects.Projects, failure error) {
 	findings := p.findings(projects, failure)
 	var out strings.Builder
 	out.WriteString(commentMarker + "\n### dotpack check\n\n" + verdict(findings) + "\n")

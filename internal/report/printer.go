@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/audit"
-	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/source/audit"
 )
 
 // Printer writes one command's output.

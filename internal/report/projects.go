@@ -4,28 +4,28 @@ import (
 	"fmt"
 	"path"
 
-	"github.com/dotpack/dotpack/internal/monorepo"
-	"github.com/dotpack/dotpack/internal/text"
-	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/command/projects"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
 )
 
 // forProject returns a printer that names files as the project does.
-func (p *Printer) forProject(project *monorepo.Project) *Printer {
+func (p *Printer) forProject(project *projects.Project) *Printer {
 	printer := *p
 	printer.Display = project.Display
 	return &printer
 }
 
 // heading starts the part of a recursive command's output that is about one project.
-func (p *Printer) heading(project *monorepo.Project) {
+func (p *Printer) heading(project *projects.Project) {
 	if project.Dir != "" {
 		p.write(p.paint(bold, "==> "+oneLine(path.Join(project.Dir, workspace.DeclarationName))) + "\n")
 	}
 }
 
 // Plans prints each project's plan, and with diff its files' diffs too.
-func (p *Printer) Plans(projects monorepo.Projects, diff bool) error {
-	for _, project := range projects {
+func (p *Printer) Plans(all projects.Projects, diff bool) error {
+	for _, project := range all {
 		o, w := project.Outcome, project.Workspace
 		if project.Err != nil || p.Quiet && o.InStep() && !o.HasWork() {
 			continue
@@ -46,12 +46,12 @@ func (p *Printer) Plans(projects monorepo.Projects, diff bool) error {
 		printer.PlanTotal(o)
 		printer.Steps(o)
 	}
-	p.projectsTotal(projects, "in step", "not in step", (*monorepo.Project).Passes)
+	p.projectsTotal(all, "in step", "not in step", (*projects.Project).Passes)
 	return nil
 }
 
 // Applied prints what a recursive apply did in one project, or only the total if its plan is already in sight.
-func (p *Printer) Applied(project *monorepo.Project, isShown bool) {
+func (p *Printer) Applied(project *projects.Project, isShown bool) {
 	o, printer := project.Outcome, p.forProject(project)
 	if p.Quiet && len(o.Conflicts) == 0 {
 		return
@@ -66,13 +66,13 @@ func (p *Printer) Applied(project *monorepo.Project, isShown bool) {
 }
 
 // AppliedTotal prints the last line of a recursive apply.
-func (p *Printer) AppliedTotal(projects monorepo.Projects) {
-	p.projectsTotal(projects, "in step", "with conflicts", (*monorepo.Project).IsSettled)
+func (p *Printer) AppliedTotal(all projects.Projects) {
+	p.projectsTotal(all, "in step", "with conflicts", (*projects.Project).IsSettled)
 }
 
 // Check prints each drift with its cause and its mend, and each breach of the policy.
-func (p *Printer) Check(projects monorepo.Projects) {
-	for _, project := range projects {
+func (p *Printer) Check(all projects.Projects) {
+	for _, project := range all {
 		o := project.Outcome
 		if o == nil || p.Quiet && project.Passes() {
 			continue
@@ -91,7 +91,7 @@ func (p *Printer) Check(projects monorepo.Projects) {
 			p.total(red, "The policy is not met: "+countBreaches(len(project.Breaches))+".")
 		}
 	}
-	p.projectsTotal(projects, "in step", "not in step", (*monorepo.Project).Passes)
+	p.projectsTotal(all, "in step", "not in step", (*projects.Project).Passes)
 }
 
 func countBreaches(n int) string {
@@ -102,20 +102,20 @@ func countBreaches(n int) string {
 }
 
 // projectsTotal prints the last line of a recursive command: how many projects are well, how many are not, and how many failed.
-func (p *Printer) projectsTotal(projects monorepo.Projects, well, unwell string, isWell func(*monorepo.Project) bool) {
+func (p *Printer) projectsTotal(all projects.Projects, well, unwell string, isWell func(*projects.Project) bool) {
 	var good, failed int
-	for _, project := range projects {
+	for _, project := range all {
 		if project.Err != nil {
 			failed++
 		} else if isWell(project) {
 			good++
 		}
 	}
-	if projects[0].Dir == "" || p.Quiet && good == len(projects) {
+	if all[0].Dir == "" || p.Quiet && good == len(all) {
 		return
 	}
-	line, style := fmt.Sprintf("%s: %d %s", text.Count(len(projects), "project"), good, well), green
-	if bad := len(projects) - good - failed; bad > 0 {
+	line, style := fmt.Sprintf("%s: %d %s", text.Count(len(all), "project"), good, well), green
+	if bad := len(all) - good - failed; bad > 0 {
 		line, style = line+fmt.Sprintf(", %d %s", bad, unwell), yellow
 	}
 	if failed > 0 {

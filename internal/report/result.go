@@ -2,10 +2,10 @@ package report
 
 import (
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/audit"
-	"github.com/dotpack/dotpack/internal/inventory"
-	"github.com/dotpack/dotpack/internal/monorepo"
-	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/internal/command/inventory"
+	"github.com/dotpack/dotpack/internal/command/projects"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
 )
@@ -108,9 +108,9 @@ func (p *Printer) Result(o *workspace.Outcome) Result {
 }
 
 // Results returns the projects' outcomes as one, with paths from where the command ran.
-func (p *Printer) Results(projects monorepo.Projects) Result {
+func (p *Printer) Results(all projects.Projects) Result {
 	result := newResult()
-	for _, project := range projects {
+	for _, project := range all {
 		printer, from := p.forProject(project), of{project.Dir}
 		if project.Outcome != nil {
 			result.add(printer, project.Dir, project.Outcome)
@@ -119,7 +119,7 @@ func (p *Printer) Results(projects monorepo.Projects) Result {
 		if project.Dir != "" {
 			inStep := project.Outcome != nil && project.Outcome.InStep()
 			result.InStep, result.Projects = result.InStep && inStep, append(result.Projects, projectItem{project.Dir, inStep, project.HasFailed()})
-			result.Errors = appendProblems(append([]problemItem{}, result.Errors...), from, diag.All(monorepo.Projects{project}.Err()))
+			result.Errors = appendProblems(append([]problemItem{}, result.Errors...), from, diag.All(projects.Projects{project}.Err()))
 		}
 	}
 	return result
@@ -129,15 +129,15 @@ func (r *Result) add(p *Printer, dir string, o *workspace.Outcome) {
 	from := of{dir}
 	r.InStep, r.Warnings = r.InStep && o.InStep(), appendProblems(r.Warnings, from, p.Warnings(o))
 	for _, change := range o.Changes {
-		change.Path, change.Runs = monorepo.Under(dir, change.Path), masked(change.Runs)
+		change.Path, change.Runs = projects.Under(dir, change.Path), masked(change.Runs)
 		r.Changes = append(r.Changes, changeItem{from, change, p.hintIn(dir, inventory.Mend(change))})
 	}
 	for _, conflict := range o.Conflicts {
-		conflict.Path, conflict.Mend = monorepo.Under(dir, conflict.Path), p.hintIn(dir, conflict.Mend)
+		conflict.Path, conflict.Mend = projects.Under(dir, conflict.Path), p.hintIn(dir, conflict.Mend)
 		r.Conflicts = append(r.Conflicts, conflictItem{from, conflict})
 	}
 	for _, skip := range o.Skips {
-		skip.Path = monorepo.Under(dir, skip.Path)
+		skip.Path = projects.Under(dir, skip.Path)
 		r.Skips = append(r.Skips, skipItem{from, skip})
 	}
 	for _, loss := range o.Losses {
@@ -153,7 +153,7 @@ func (r *Result) add(p *Printer, dir string, o *workspace.Outcome) {
 		r.Pins = append(r.Pins, pinItem{from, move})
 	}
 	for _, script := range o.Setup {
-		r.Setup = append(r.Setup, scriptItem{from, script.Overlay, monorepo.Under(dir, script.Installed+"/"+script.File)})
+		r.Setup = append(r.Setup, scriptItem{from, script.Overlay, projects.Under(dir, script.Installed+"/"+script.File)})
 	}
 	for _, step := range o.Steps {
 		r.Steps = append(r.Steps, stepItem{from, step.Host, step.Kind, step.Text})

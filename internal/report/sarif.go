@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dotpack/dotpack/internal/digest"
-	"github.com/dotpack/dotpack/internal/monorepo"
-	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/command/projects"
 )
 
 // mostResults is what GitHub's code scanning shows of one run.
@@ -18,7 +18,7 @@ const mostResults = 5000
 type object = map[string]any
 
 // SARIF prints a check as a SARIF 2.1.0 log. An error is a notification of a run that did not succeed.
-func (p *Printer) SARIF(projects monorepo.Projects, failure error, version string) error {
+func (p *Printer) SARIF(projects projects.Projects, failure error, version string) error {
 	results, rules, notifications := []object{}, []object{}, []object{}
 	var ids []string
 	repeats := map[string]int{}

@@ -3,8 +3,8 @@ package report
 import (
 	"fmt"
 
-	"github.com/dotpack/dotpack/internal/text"
-	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
 )
 
 type sourceItem struct {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dotpack/dotpack/internal/text"
-	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/plan"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dotpack/dotpack/internal/inventory"
+	"github.com/dotpack/dotpack/internal/command/inventory"
 	"github.com/dotpack/dotpack/plan"
 )
 

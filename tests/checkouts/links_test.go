@@ -5,7 +5,7 @@ package checkouts
 import (
 	"testing"
 
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 func linked(t *testing.T) project {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/dotpack/dotpack/adapters"
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 // onEveryHost declares the overlay ./pack for all hosts.

@@ -12,8 +12,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	_ "github.com/dotpack/dotpack/adapters/all"
-	"github.com/dotpack/dotpack/internal/testenv"
-	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 const mainHosts = `hosts: ["claude-code", "codex", "gemini-cli", "opencode"]` + "\n"

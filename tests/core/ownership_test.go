@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/dotpack/dotpack/internal/report"
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 // form is one shape of claim. In its texts, WORD stands for the version.

@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dotpack/dotpack/internal/digest"
+	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/formatter"
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 func TestAPluginWithoutMarksForFormattersIsNoDrift(t *testing.T) {

@@ -5,7 +5,7 @@ package core_test
 import (
 	"testing"
 
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 func TestAPolicyIsNotReadThroughALinkOutOfTheProject(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/frontmatter"
 	"github.com/dotpack/dotpack/internal/report"
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 // TestRealSources installs each real resource on every host, or finds a reported reason why not.

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/message"
 	"gopkg.in/yaml.v3"
 
-	"github.com/dotpack/dotpack/internal/limit"
+	"github.com/dotpack/dotpack/internal/base/limit"
 )
 
 func TestLimitsAreThoseOfTheCode(t *testing.T) {
@@ -51,7 +51,7 @@ func TestLimitsAreThoseOfTheCode(t *testing.T) {
 		shown[row[1]] = row[2]
 	}
 	if diff := cmp.Diff(want, shown); diff != "" {
-		t.Errorf("docs/limits.md differs from internal/limit (-code +page):\n%s", diff)
+		t.Errorf("docs/limits.md differs from internal/base/limit (-code +page):\n%s", diff)
 	}
 }
 

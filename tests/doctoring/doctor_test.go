@@ -12,8 +12,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/dotpack/dotpack/adapters"
-	"github.com/dotpack/dotpack/internal/doctor"
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/command/doctor"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 func TestWhatDotpackWritesIsSound(t *testing.T) {

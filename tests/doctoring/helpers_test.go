@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dotpack/dotpack/internal/doctor"
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/command/doctor"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 // everyKind returns a declaration with one resource of each kind.

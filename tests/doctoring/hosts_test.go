@@ -13,8 +13,8 @@ import (
 
 	"github.com/dotpack/dotpack/adapters"
 	_ "github.com/dotpack/dotpack/adapters/all"
-	"github.com/dotpack/dotpack/internal/matrix"
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/command/inventory"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 var update = flag.Bool("update", false, "rewrite the generated parts of the docs")
@@ -30,7 +30,7 @@ func TestHostsNeedsNoDeclaration(t *testing.T) {
 
 	var got struct {
 		Version int
-		matrix.Matrix
+		inventory.Matrix
 	}
 	printed := p.Must(0, "hosts", "agents-cli", "--format=json").Stdout
 	if err := json.Unmarshal([]byte(printed), &got); err != nil || got.Version != 1 || len(got.Hosts) != 3 || len(got.Umbrellas) != 1 || strings.Contains(printed, "null") {
@@ -39,11 +39,11 @@ func TestHostsNeedsNoDeclaration(t *testing.T) {
 }
 
 func TestTheDocsMatchTheRegistry(t *testing.T) {
-	m, err := matrix.Of(adapters.Default(), nil)
+	m, err := inventory.Of(adapters.Default(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	overview := markdownTable(m.Overview()) + "\n" + matrix.Legend + "\n"
+	overview := markdownTable(m.Overview()) + "\n" + inventory.Legend + "\n"
 	for _, umbrella := range m.Umbrellas {
 		overview += fmt.Sprintf("\n`%s` is an umbrella for `%s`.\n", umbrella.Name, strings.Join(umbrella.Members, "`, `"))
 	}
@@ -70,10 +70,10 @@ func TestTheDocsMatchTheRegistry(t *testing.T) {
 	keepInStep(t, "scopes.md", map[string]string{"homes": markdownTable(homes), "private": markdownTable(private)})
 }
 
-func privateRow(host matrix.Host) []string {
+func privateRow(host inventory.Host) []string {
 	var places, switches []string
 	for _, s := range host.Kinds {
-		if s.Local != "" && s.Form != matrix.InMemory {
+		if s.Local != "" && s.Form != inventory.InMemory {
 			places = append(places, fmt.Sprintf("%s: `%s`", s.Kind, s.Local))
 		}
 		if s.CanDisable {
@@ -86,7 +86,7 @@ func privateRow(host matrix.Host) []string {
 func code(words ...string) []string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		if word != matrix.None {
+		if word != inventory.None {
 			quoted[i] = "`" + word + "`"
 		}
 	}

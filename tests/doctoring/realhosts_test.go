@@ -5,8 +5,8 @@ package doctoring_test
 import (
 	"testing"
 
-	"github.com/dotpack/dotpack/internal/realhost"
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/testkit/realhost"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 func TestDoctorReadsTheRecordsThatRealHostsWrite(t *testing.T) {

@@ -5,7 +5,7 @@ package gitops
 import (
 	"testing"
 
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 func TestPreCommitJudgesTheIndex(t *testing.T) {

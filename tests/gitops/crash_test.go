@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 var kills = flag.Int("kills", 12, "how many runs of the binary to kill")

@@ -11,8 +11,8 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/dotpack/dotpack/internal/githooks"
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/command/githooks"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 func needProgram(t *testing.T, name string) {

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 // machine is a home whose store is a clone that others share. Its model works in that store.

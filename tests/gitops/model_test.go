@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 var seeds = flag.Int("seeds", 2, "how many random histories to play")

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 	"github.com/dotpack/dotpack/reconcile"
 	"github.com/dotpack/dotpack/state"
 )

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dotpack/dotpack/internal/digest"
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 const planFile = "../next.plan"

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 const userDeclaration = "hosts: [\"claude-code\"]\noverlays: main: source: \"~/pack\"\n"

@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	_ "github.com/dotpack/dotpack/adapters/all"
-	"github.com/dotpack/dotpack/internal/capture"
-	"github.com/dotpack/dotpack/internal/testenv"
-	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/internal/command/capture"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 const withOverlay = "hosts: [\"claude-code\"]\noverlays: o: source: \"./o\"\n"

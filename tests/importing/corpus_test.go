@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 // TestRealFiles imports public repositories' files, each project holding one file of every sort.

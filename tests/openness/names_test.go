@@ -14,13 +14,13 @@ import (
 
 	"github.com/dotpack/dotpack/adapters"
 	_ "github.com/dotpack/dotpack/adapters/all"
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 const adaptersPath = "github.com/dotpack/dotpack/adapters/"
 
 // mayNameHosts are the folders whose job is to describe, run or imitate hosts.
-var mayNameHosts = []string{"internal/realhost", "internal/workload", "bench"}
+var mayNameHosts = []string{"internal/testkit/realhost", "internal/testkit/workload", "bench"}
 
 // sourceFormat matches the words of the plugin format, which is a form of overlay and no host.
 var sourceFormat = regexp.MustCompile(`(?i)\.claude-plugin|\b[a-z]+_(PLUGIN_(ROOT|DATA)|PROJECT_DIR)\b`)

@@ -7,10 +7,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/dotpack/dotpack/adapters"
-	"github.com/dotpack/dotpack/internal/doctor"
-	"github.com/dotpack/dotpack/internal/matrix"
-	"github.com/dotpack/dotpack/internal/testenv"
-	"github.com/dotpack/dotpack/internal/workspace"
+	"github.com/dotpack/dotpack/internal/command/doctor"
+	"github.com/dotpack/dotpack/internal/command/inventory"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 func TestTheWholePipelineTakesANewHostAndUmbrella(t *testing.T) {
@@ -72,7 +72,7 @@ func TestTheWholePipelineTakesANewHostAndUmbrella(t *testing.T) {
 	if diff := cmp.Diff(want, seen); diff != "" {
 		t.Errorf("doctor (-want +got):\n%s", diff)
 	}
-	m, err := matrix.Of(&registry, nil)
+	m, err := inventory.Of(&registry, nil)
 	if row := strings.Join(m.Overview()[1], "|"); err != nil || row != "heron|documented|P U|-|P U (memory)|P U|P U|P U|-" {
 		t.Errorf("matrix: %s, %v", row, err)
 	}

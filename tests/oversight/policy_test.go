@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 func policyExample(t *testing.T, changes tree) *testenv.Project {

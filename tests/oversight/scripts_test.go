@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 // This bites where the temporary folder ignores case: on macOS and Windows, or with TMPDIR on an exFAT disk.

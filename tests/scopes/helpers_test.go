@@ -13,7 +13,7 @@ import (
 
 	"github.com/dotpack/dotpack/adapters"
 	_ "github.com/dotpack/dotpack/adapters/all"
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 const entries = `

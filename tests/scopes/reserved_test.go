@@ -3,7 +3,7 @@ package scopes_test
 import (
 	"testing"
 
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 func TestImportLeavesWhatAHostSyncs(t *testing.T) {

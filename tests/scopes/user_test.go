@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/dotpack/dotpack/adapters"
-	"github.com/dotpack/dotpack/internal/testenv"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 	"github.com/dotpack/dotpack/schema"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/limit"
+	"github.com/dotpack/dotpack/internal/base/limit"
 )
 
 // CheckSize refuses an edited text of a size that dotpack could not read again.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/backends/internal/splice"
-	"github.com/dotpack/dotpack/internal/excerpt"
-	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/internal/base/excerpt"
+	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/value"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/dotpack/dotpack/backends/internal/tree"
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/limit"
+	"github.com/dotpack/dotpack/internal/base/limit"
 	"github.com/dotpack/dotpack/value"
 )
 

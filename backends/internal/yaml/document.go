@@ -10,7 +10,7 @@ import (
 
 	"github.com/dotpack/dotpack/backends/internal/tree"
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/expansion"
+	"github.com/dotpack/dotpack/internal/base/expansion"
 	"github.com/dotpack/dotpack/value"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/dotpack/dotpack/backends/internal/flow"
 	"github.com/dotpack/dotpack/backends/internal/tree"
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/text"
+	"github.com/dotpack/dotpack/internal/base/text"
 )
 
 func syntaxError(src string, stream *goyaml.Decoder, err error) error {

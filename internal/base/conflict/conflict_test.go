@@ -1,0 +1,30 @@
+package conflict_test
+
+import (
+	"testing"
+
+	"github.com/dotpack/dotpack/internal/base/conflict"
+)
+
+const hunk = "<<<<<<< HEAD\r\nours\n||||||| base\nold\n=======\ntheirs\n>>>>>>> topic\n"
+
+func TestSplit(t *testing.T) {
+	sides, ok := conflict.Split([]byte("a\n=======\n" + hunk + "z\n"))
+	if !ok || string(sides.Ours) != "a\n=======\nours\nz\n" || string(sides.Theirs) != "a\n=======\ntheirs\nz\n" || sides.Line != 3 {
+		t.Errorf("got %q, %q, line %d, %v", sides.Ours, sides.Theirs, sides.Line, ok)
+	}
+	for _, text := range []string{"plain\n", "<<<<<<< never closed\n=======\n", "say <<<<<<< inline\n"} {
+		if _, ok := conflict.Split([]byte(text)); ok {
+			t.Errorf("%q is no conflict", text)
+		}
+	}
+}
+
+func TestAnExampleInAFenceIsNoConflict(t *testing.T) {
+	if line := conflict.InMarkdown([]byte("````\n```\n" + hunk + "````\n")); line != 0 {
+		t.Errorf("found one at line %d", line)
+	}
+	if line := conflict.InMarkdown([]byte("```\ncode\n```\n" + hunk)); line != 4 {
+		t.Errorf("got line %d, want 4", line)
+	}
+}

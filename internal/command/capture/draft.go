@@ -1,0 +1,184 @@
+package capture
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/source/overlay"
+	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+)
+
+// draft holds the sources as the edits so far leave them.
+type draft struct {
+	*capturing
+	files   map[string]plan.Write   // by location
+	entries map[string][]*entryEdit // by location; they are not in files yet
+	trial   *trial
+	changes []plan.Change
+}
+
+// trial is what the edits of one copy add to a draft.
+type trial struct {
+	files map[string]plan.Write
+	entry *entryEdit
+	hooks *hookEdits // they are not in files yet
+}
+
+func newTrial() *trial { return &trial{files: map[string]plan.Write{}} }
+
+func (t *trial) size() int {
+	if t.entry != nil {
+		return len(t.files) + 1
+	}
+	return len(t.files)
+}
+
+// holds reports whether t has every edit of other.
+func (t *trial) holds(other *trial) bool {
+	for location, write := range other.files {
+		if kept, ok := t.files[location]; !ok || disk.ContentHash(kept.Content) != disk.ContentHash(write.Content) {
+			return false
+		}
+	}
+	return other.entry == nil || other.entry.agrees(t.entry)
+}
+
+func (c *capturing) draft(edits map[schema.ID][]*edit) *draft {
+	d := &draft{capturing: c, files: map[string]plan.Write{}, entries: map[string][]*entryEdit{}}
+	for _, id := range slices.Sorted(maps.Keys(edits)) {
+		if c.refused[id] == nil {
+			c.refused[id] = d.take(edits[id])
+		}
+	}
+	return d
+}
+
+// take tries each copy's edits of a resource by themselves, and keeps the result that holds all the others.
+func (d *draft) take(edits []*edit) error {
+	trials := map[string]*trial{}
+	for _, e := range edits {
+		if trials[e.copy] == nil {
+			trials[e.copy] = newTrial()
+		}
+		d.trial = trials[e.copy]
+		if err := d.move(e); err != nil {
+			return err
+		}
+	}
+	copies := slices.Sorted(maps.Keys(trials))
+	for _, name := range copies {
+		d.trial = trials[name]
+		if err := d.writeHooks(); err != nil {
+			return err
+		}
+	}
+	best := slices.MaxFunc(copies, func(a, b string) int { return cmp.Compare(trials[a].size(), trials[b].size()) })
+	for _, other := range copies {
+		if !trials[best].holds(trials[other]) {
+			return diag.Problem{Message: "edited in different ways", Mend: "make the copies agree, or undo all edits but one, and run this again"}
+		}
+	}
+	subject := subjectOf(edits[0].claim)
+	subject.Key = nil
+	note := "from " + best + "; `dotpack apply` carries it to the other hosts"
+	if entry := trials[best].entry; entry != nil {
+		d.entries[entry.location] = append(d.entries[entry.location], entry)
+		name, _ := d.w.Root.Rel(entry.location) // writing refuses one that lies outside
+		subject.Path = d.of(name).Path
+		d.changes = append(d.changes, plan.Change{Action: plan.Update, Subject: subject, Cause: plan.EditedByHand, Note: note})
+	}
+	for _, location := range slices.Sorted(maps.Keys(trials[best].files)) {
+		write, action := trials[best].files[location], plan.Update
+		if write.Content == nil {
+			action = plan.Delete
+		} else if write.Before == "" {
+			action = plan.Create
+		}
+		d.files[location], subject.Path = write, write.Path
+		d.changes = append(d.changes, plan.Change{Action: action, Subject: subject, Cause: plan.EditedByHand, Note: note})
+	}
+	if trials[best].size() == 0 {
+		d.changes = append(d.changes, plan.Change{Action: plan.Record, Subject: subjectOf(edits[0].claim), Cause: plan.EditedByHand, Note: "the edit changes only the form, which the next apply restores"})
+	}
+	return nil
+}
+
+func (d *draft) writes() []plan.Write {
+	var writes []plan.Write
+	for _, location := range slices.Sorted(maps.Keys(d.files)) {
+		writes = append(writes, d.files[location])
+	}
+	return writes
+}
+
+var errGenerated = diag.Problem{Message: "dotpack generates this, and no source holds it", Mend: "stop managing it with `dotpack forget`, or undo the edit with `dotpack apply --force`"}
+
+// move carries one edit into the trial.
+func (d *draft) move(e *edit) error {
+	r, o, kind := d.source(e.claim), d.overlay(e.claim), e.claim.Resource.Kind()
+	switch {
+	case o != nil && o.Remote:
+		return d.explainOverride(e, o)
+	case e.unclear != nil:
+		return e.unclear
+	case e.want == nil && !e.added && r == nil, e.added && r == nil:
+		return diag.Problem{Message: "it has no source any more", Mend: "keep it with `dotpack forget " + string(e.claim.Resource) + "`, or declare it again"}
+	case e.want == nil && !e.added, e.want != nil && hashOf(e.want) != rendered(e.claim):
+		return diag.Problem{Message: "its source has changed too", Mend: "make the edit in " + d.sourceName(e, r) + " yourself, then run `dotpack apply --force`"}
+	case e.claim.Plain && o != nil:
+		return d.replace(filepath.Join(o.Dir, e.want.File.Path), e)
+	case kind == schema.KindBlock:
+		return d.base(e)
+	case r == nil:
+		return errGenerated
+	case e.claim.Form == state.FormSection:
+		return d.section(e, r)
+	case kind == schema.KindSkill:
+		return d.skillFile(e, r)
+	case kind == schema.KindServer:
+		return d.server(e, r)
+	case kind == schema.KindHook:
+		return d.hook(e, r)
+	}
+	return d.page(e, r)
+}
+
+func (d *draft) sourceName(e *edit, r *schema.Resource) string {
+	if r == nil {
+		return "the source of " + string(e.claim.Resource)
+	}
+	if r.Kind == schema.KindSkill {
+		return d.w.Display(filepath.Dir(r.Source.File))
+	}
+	return d.w.Display(r.Source.File)
+}
+
+// source returns the resource that a claim comes from, or nil.
+func (c *capturing) source(claim *state.Claim) *schema.Resource {
+	var found *schema.Resource
+	for _, r := range c.sources[claim.Resource] {
+		reaches := slices.ContainsFunc(claim.Hosts, func(host string) bool { return slices.Contains(r.Hosts, host) })
+		if r.Overlay == claim.Overlay && (found == nil || reaches && claim.Personal) {
+			found = r
+		}
+	}
+	return found
+}
+
+func (c *capturing) overlay(claim *state.Claim) *overlay.Overlay {
+	var found *overlay.Overlay
+	for _, l := range c.resolved.Layers {
+		for i := range l.Overlays {
+			if l.Overlays[i].Name == claim.Overlay && (found == nil || l.Personal == claim.Personal) {
+				found = &l.Overlays[i]
+			}
+		}
+	}
+	return found
+}

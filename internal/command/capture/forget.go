@@ -1,0 +1,160 @@
+package capture
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/source/declaration"
+	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+)
+
+// Forget plans to list resources or paths as unmanaged and to drop their claims. It changes no host's file.
+func Forget(ctx context.Context, w *workspace.Workspace, arguments []string) (*workspace.Outcome, error) {
+	request := workspace.Request{Check: true}
+	resolved, err := w.Resolve(ctx, request)
+	if err == nil {
+		err = refuseMerging(resolved.Ledger)
+	}
+	if err != nil {
+		return nil, err
+	}
+	recorded := map[string]bool{} // ids, paths and the folders around them
+	for _, c := range resolved.Ledger.Claims() {
+		for end := len(c.Path); end > 0 && c.Form != state.FormSection; end = strings.LastIndexByte(c.Path[:end], '/') {
+			recorded[string(c.Resource)], recorded[c.Path[:end]] = true, true
+		}
+	}
+	arguments = slices.DeleteFunc(slices.Clone(arguments), func(argument string) bool {
+		claim := state.Claim{Resource: schema.ID(argument), Path: filepath.ToSlash(argument), Personal: true}
+		if recorded[claim.Path] || !resolved.IsUnmanaged(&claim) {
+			return false
+		}
+		w.Notice(argument + " is unmanaged already")
+		return true
+	})
+	f := forgetting{places: newPlaces(w), entries: map[bool][]string{}, isListed: map[listed]bool{}, dropped: map[*state.Claim]bool{}}
+	claims := f.coverage(allClaims(resolved))
+	targets, err := f.targets(arguments, claims)
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range targets {
+		if t.location == w.Root.Dir {
+			return nil, diag.Problem{Message: "that folder holds all that dotpack manages", Mend: "name what to forget; to stop altogether and keep the files, delete the declaration and the ledger"}
+		}
+		f.take(t, claims.byTarget()[t])
+	}
+	for personal, name := range []string{w.Declaration, filepath.Join(filepath.Dir(w.Declaration), workspace.PersonalName)} {
+		if entries := f.entries[personal == 1]; len(entries) > 0 {
+			write, err := w.Rewrite(name, func(data []byte) ([]byte, error) { return declaration.AddUnmanaged(name, data, entries) })
+			if err != nil {
+				return nil, err
+			}
+			f.Writes = append(f.Writes, write)
+		}
+	}
+	// A plan that fails, as over the very file to forget, only means that nothing follows from it.
+	before, _ := w.Compare(resolved, request)
+	after, _ := w.With(f.Writes...).Plan(ctx, request)
+	if before != nil && after != nil {
+		f.follow(before, after)
+	}
+	planned := map[string]bool{}
+	for _, write := range f.Writes {
+		planned[write.Path] = true
+	}
+	for _, write := range f.rewriteLedger(resolved.Ledger, nil, func(c *state.Claim) (state.Claim, bool) { return *c, !f.dropped[c] }) {
+		if !planned[write.Path] {
+			f.Writes = append(f.Writes, write)
+		}
+	}
+	gone := map[*state.Claim]state.Claim{}
+	for claim, isDropped := range f.dropped {
+		if isDropped {
+			gone[claim] = state.Claim{}
+		}
+	}
+	f.Writes = append(f.Writes, f.rewriteWritten(resolved.Ledger.Written, gone, nil)...)
+	return &workspace.Outcome{Plan: f.Plan}, nil
+}
+
+type forgetting struct {
+	places
+	plan.Plan
+	entries  map[bool][]string // for the personal declaration, and for the shared one
+	isListed map[listed]bool
+	dropped  map[*state.Claim]bool
+}
+
+type listed struct {
+	name     string
+	personal bool
+}
+
+func (f *forgetting) take(t target, claims []*state.Claim) {
+	shown := map[string]bool{}
+	for _, claim := range claims {
+		if entry := (listed{f.entryFor(t, claim), claim.Personal}); !f.isListed[entry] {
+			f.isListed[entry], f.entries[claim.Personal] = true, append(f.entries[claim.Personal], entry.name)
+		}
+		// A section stays on record, or its lines would pass for an edit of its neighbour.
+		f.dropped[claim] = claim.Form != state.FormSection
+		if claim.Path == ".gitignore" && t.id != "" && !shown[claim.Path] {
+			shown[claim.Path] = true
+			f.Warnings = append(f.Warnings, diag.Problem{
+				Position: diag.Position{File: claim.Path}, Resource: string(t.id),
+				Message: "still hides the files of " + string(t.id) + " from git, and nothing generates them any more", Mend: "delete their lines, and commit the files",
+			})
+		}
+		if place := string(claim.Resource) + "\x00" + f.of(claim.Path).Path; !shown[place] {
+			shown[place] = true
+			f.Changes = append(f.Changes, plan.Change{Action: plan.Record, Subject: subjectOf(claim), Note: "left in place, and no longer managed"})
+		}
+	}
+}
+
+// entryFor spells a target as a claim does, since links give one file several paths.
+func (f *forgetting) entryFor(t target, claim *state.Claim) string {
+	if t.id != "" {
+		return string(t.id)
+	}
+	below := filepath.ToSlash(strings.TrimPrefix(f.of(claim.Path).Location, t.location))
+	return strings.TrimSuffix(claim.Path, below)
+}
+
+// follow adds what forgetting itself does to the ledger and to git's lists of ignored files, and nothing that was pending before.
+func (f *forgetting) follow(before, after *workspace.Outcome) {
+	isList := func(path string) bool { return path == ".gitignore" || path == state.AnchorExclude }
+	waiting, waitingLists := map[schema.ID]bool{}, map[string]bool{}
+	for _, change := range before.Changes {
+		waiting[change.Resource], waitingLists[change.Path] = true, true
+	}
+	for _, change := range after.Changes {
+		if change.Action != plan.Record && (!isList(change.Path) || waitingLists[change.Path]) {
+			waiting[change.Resource] = true
+		}
+	}
+	follows := map[string]bool{}
+	for _, change := range after.Changes {
+		if waiting[change.Resource] {
+			continue
+		}
+		for _, personal := range []bool{false, true} {
+			follows[f.of(f.w.Root.ClaimsPath(change.Resource, personal)).Path] = true
+		}
+		if change.Action != plan.Record {
+			follows[change.Path], f.Changes = true, append(f.Changes, change)
+		}
+	}
+	for _, write := range after.Writes {
+		if follows[write.Path] {
+			f.Writes = append(f.Writes, write)
+		}
+	}
+}

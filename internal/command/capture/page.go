@@ -1,0 +1,163 @@
+package capture
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/frontmatter"
+	"github.com/dotpack/dotpack/internal/host/readback"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+	"github.com/dotpack/dotpack/value"
+)
+
+// listsOf returns the fields that are sets of words, which a source may spell in several ways.
+func listsOf(r *schema.Resource) map[string][]string {
+	return map[string][]string{"tools": r.Tools, "disallowedTools": r.DisallowedTools, "paths": r.Globs}
+}
+
+// meaning returns an agent, a command or a rule as canonical fields and a body.
+func meaning(r *schema.Resource) (frontmatter.Document, error) {
+	data, err := readback.Source(r)
+	if err != nil {
+		return frontmatter.Document{}, err
+	}
+	document, err := parsePage(data)
+	for key, words := range listsOf(r) {
+		if words != nil && document.Fields.Get(key) != nil {
+			document.Fields = document.Fields.With(key, value.Strings(slices.Sorted(slices.Values(words))...))
+		}
+	}
+	return document, err
+}
+
+// readPages returns what a rendering and its edited copy mean.
+func (c *capturing) readPages(e *edit, want *state.Want) (before, after frontmatter.Document, err error) {
+	kind := e.claim.Resource.Kind()
+	if kind == schema.KindSkill || kind == schema.KindRule && strings.HasPrefix(want.Path, c.w.Root.Store+"/scoped-rules/") {
+		data, err := c.bytesOf(e.file)
+		if err == nil {
+			before, err = parsePage(want.File.Data)
+		}
+		if err == nil {
+			after, err = parsePage(data)
+		}
+		return before, after, diag.InFile(e.claim.Path, err)
+	}
+	if ext := path.Ext(want.Path); kind == schema.KindMemory || kind == schema.KindOverlay || ext == ".yaml" {
+		return before, after, errGenerated
+	}
+	old, now, err := c.read(e, want)
+	if err != nil {
+		return before, after, err
+	}
+	if old.Name != now.Name {
+		return before, after, diag.Problem{Message: "the edit renames it", Mend: "rename it in its source, then run `dotpack apply --force`"}
+	}
+	if before, err = meaning(old); err == nil {
+		after, err = meaning(now)
+	}
+	return before, after, err
+}
+
+func (d *draft) page(e *edit, r *schema.Resource) error {
+	before, after, err := d.readPages(e, e.want)
+	if err != nil {
+		return err
+	}
+	host := ""
+	if h := d.hostOf(e.claim); h != nil {
+		host = h.Name
+	}
+	carryAll := func(fields value.Map) value.Map {
+		return carryFields(before.Fields, after.Fields, fields, host, func(key string, before, after, source value.Map) value.Map {
+			if _, isList := listsOf(r)[key]; isList {
+				return carryWords(key, before, after, source)
+			}
+			return carryPlain(key, before, after, source)
+		})
+	}
+	if name := filepath.Base(r.Source.File); name == "spec.yaml" || name == "spec.yml" {
+		return d.spec(r, before.Body, after.Body, carryAll)
+	}
+	return d.rewrite(r.Source.File, func(source []byte) ([]byte, error) { return editPage(source, before.Body, after.Body, carryAll) })
+}
+
+// carryWords adds and removes the words of a set, and keeps those that the host had no name for.
+func carryWords(key string, before, after, source value.Map) value.Map {
+	at := spelledIn(source, key)
+	if after.Get(key) == nil {
+		return source.Without(at)
+	}
+	written, old, now := wordsOf(source.Get(at)), wordsOf(before.Get(key)), wordsOf(after.Get(key))
+	kept := slices.DeleteFunc(written, func(word string) bool {
+		return word == "*" || slices.ContainsFunc(sets.Without(old, now), func(gone string) bool { return strings.EqualFold(gone, word) })
+	})
+	kept = append(kept, sets.Without(sets.Without(now, old), kept)...)
+	if _, isText := source.Get(at).(value.String); isText && len(kept) > 0 {
+		return source.With(at, value.String(strings.Join(kept, ", ")))
+	}
+	return source.With(at, value.Strings(kept...))
+}
+
+func wordsOf(v value.Value) []string {
+	items, isList := v.(value.List)
+	if !isList {
+		return frontmatter.SplitList(pick.Text(v))
+	}
+	var all []string
+	for _, item := range items {
+		all = append(all, pick.Text(item))
+	}
+	return all
+}
+
+// editPage carries a change of the body into a Markdown source, and edits its fields.
+func editPage(source []byte, before, after string, fields func(value.Map) value.Map) ([]byte, error) {
+	head, body, err := frontmatter.Split(source)
+	if err != nil {
+		return nil, err
+	}
+	if carried := carryBody(before, after, body); carried != body {
+		if strings.HasSuffix(head, "---") {
+			head += "\n"
+		}
+		source = []byte(head + carried)
+	}
+	if fields == nil {
+		return source, nil
+	}
+	return frontmatter.Edit(source, fields)
+}
+
+// spec edits an agent's spec. Its prompt ends in fragments that other text supplies.
+func (d *draft) spec(r *schema.Resource, before, after string, fields func(value.Map) value.Map) error {
+	return d.editDocument(r.Source.File, func(document value.Map) (value.Map, error) {
+		system := pick.Text(document.Get("system"))
+		fragments := strings.TrimSpace(strings.TrimPrefix(r.Body, text.LF(system)))
+		old, _ := strings.CutSuffix(core(before), fragments)
+		now, isIntact := strings.CutSuffix(core(after), fragments)
+		if !isIntact {
+			return nil, diag.Problem{
+				Message: "the edit touches the fragments that follow the agent's own prompt",
+				Mend:    "`dotpack agent show " + r.Name + "` says where each comes from; edit it there, then run `dotpack apply --force`",
+			}
+		}
+		edited := fields(document)
+		for _, key := range changedKeys(document, edited) {
+			if !slices.Contains([]string{"description", "model", "tools"}, key) {
+				return nil, diag.Problem{Message: "a spec has no place for the field " + key, Mend: "undo that part of the edit, or write the agent as Markdown in an overlay"}
+			}
+		}
+		if carried := carryBody(old, now, system); carried != system {
+			edited = edited.With("system", value.String(carried))
+		}
+		return edited, nil
+	})
+}

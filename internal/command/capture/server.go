@@ -1,0 +1,117 @@
+package capture
+
+import (
+	"slices"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/host/readback"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+	"github.com/dotpack/dotpack/value"
+)
+
+// readServer is read without the fields that others added for one host, such as its saved approvals. Those stay theirs.
+func (c *capturing) readServer(e *edit, want *state.Want) (before, after *schema.Resource, err error) {
+	if before, after, err = c.read(e, want); err != nil {
+		return nil, nil, err
+	}
+	only := func(fields, known value.Map) value.Map {
+		return slices.DeleteFunc(slices.Clone(fields), func(field value.Field) bool { return known.Get(field.Key) == nil })
+	}
+	after.Server.Extra = only(after.Server.Extra, before.Server.Extra)
+	for host, fields := range after.HostFields {
+		if after.HostFields[host] = only(fields, before.HostFields[host]); len(after.HostFields[host]) == 0 {
+			delete(after.HostFields, host)
+		}
+	}
+	return before, after, nil
+}
+
+func (d *draft) server(e *edit, r *schema.Resource) error {
+	before, after, err := d.readServer(e, e.want)
+	if err == nil {
+		err = newSecret(before, after)
+	}
+	if err != nil {
+		return err
+	}
+	carryAll := func(entry value.Map) value.Map {
+		return carryFields(readback.ServerEntry(before), readback.ServerEntry(after), entry, d.hostOf(e.claim).Name, carryPlain)
+	}
+	if r.Overlay == "" {
+		old := readback.ServerEntry(r)
+		d.editEntry(r, "mcp", asDeclared(old), asDeclared(carryAll(old)))
+		return nil
+	}
+	servers, err := d.serverFile(r.Source.File)
+	if err != nil {
+		return err
+	}
+	written := pick.Map(servers.find(r.Name).Value)
+	entry := written
+	if words, isList := entry.Get("command").(value.List); isList && len(words) > 0 {
+		args, _ := entry.Get("args").(value.List)
+		entry = entry.With("command", words[0]).With("args", slices.Concat(words[1:], args))
+	}
+	d.editEntry(r, "", written, carryAll(entry))
+	return nil
+}
+
+// asDeclared spells a server's transport as the declaration does, which needs it only where the rest does not tell.
+func asDeclared(entry value.Map) value.Map {
+	if pick.Text(entry.Get("type")) == string(schema.SSE) {
+		entry = entry.With("transport", entry.Get("type"))
+	}
+	return entry.Without("type")
+}
+
+// serverFile is a source of servers, whose entries can be changed in place.
+type serverFile struct {
+	root   value.Field
+	byName map[string]*value.Field
+}
+
+func (c *capturing) serverFile(location string) (*serverFile, error) {
+	if c.serverFiles[location] == nil {
+		format, err := formatOf(location)
+		if err != nil {
+			return nil, err
+		}
+		data, err := disk.ReadFile(c.w.FS, location)
+		if err != nil {
+			return nil, err
+		}
+		document, err := format.Decode(data)
+		if err != nil {
+			return nil, diag.InFile(location, err)
+		}
+		c.serverFiles[location] = newServerFile(document)
+	}
+	return c.serverFiles[location], nil
+}
+
+func newServerFile(document value.Map) *serverFile {
+	s := &serverFile{value.Field{Value: document}, map[string]*value.Field{}}
+	for _, wrapper := range []value.Path{{"mcpServers"}, {"servers"}, {}} {
+		fields := pick.Map(document.At(wrapper))
+		for i, field := range fields {
+			isServer := slices.ContainsFunc([]string{"command", "url", "httpUrl", "serverUrl"}, func(key string) bool { return pick.Map(field.Value).Get(key) != nil })
+			if isServer && s.byName[field.Key] == nil {
+				s.byName[field.Key] = &fields[i]
+			}
+		}
+	}
+	return s
+}
+
+// find returns a server's entry, where its name has no prefix. That is the whole of a file that is one server.
+func (s *serverFile) find(name string) *value.Field {
+	for start := range name {
+		if entry := s.byName[name[start:]]; entry != nil {
+			return entry
+		}
+	}
+	return &s.root
+}

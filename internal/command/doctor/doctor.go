@@ -1,0 +1,207 @@
+// Package doctor says what each host will load here, and what is wrong with it. It reads the files as
+// they stand, whoever wrote them, by the hosts' tables. It names no host, prints nothing, and writes
+// only a scratch home for the programs that it asks for their version.
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/command/inventory"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// Severity is how much a finding matters.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"   // something that is configured does not work
+	Warning Severity = "warning" // it works, but not as meant, or not yet
+	Note    Severity = "note"    // dotpack cannot tell
+)
+
+// Finding is one thing that is wrong, with its mend.
+type Finding struct {
+	Severity Severity `json:"severity"`
+	Check    string   `json:"check"`
+	Host     string   `json:"host,omitempty"`
+	diag.Problem
+}
+
+// The checks that a finding can come from.
+const (
+	checkInstalled = "installed"
+	checkRejected  = "rejected"
+	checkIgnored   = "ignored"
+	checkTwice     = "twice"
+	checkHidden    = "hidden"
+	checkLimit     = "limit"
+	checkCommand   = "command"
+	checkVariable  = "variable"
+	checkTrust     = "trust"
+	checkDrift     = "drift"
+)
+
+// Item is one thing that a host loads.
+type Item struct {
+	Kind  schema.Kind  `json:"kind"`
+	Name  string       `json:"name"`
+	Scope schema.Scope `json:"scope"`
+	Path  string       `json:"path"`
+	// Resource is set if dotpack manages the thing, or a part of it.
+	Resource schema.ID `json:"resource,omitempty"`
+	// Waiting is set if the host's own record shows that the user has yet to approve it.
+	Waiting bool `json:"waiting,omitempty"`
+}
+
+// Host is what one host will do here.
+type Host struct {
+	Name      string `json:"name"`
+	Installed bool   `json:"installed"`
+	Version   string `json:"version,omitempty"`
+	Proven    string `json:"proven,omitempty"`
+	Loads     []Item `json:"loads"`
+}
+
+// Report is the result of an examination. Its lists are never nil.
+type Report struct {
+	Hosts    []Host    `json:"hosts"`
+	Findings []Finding `json:"findings"`
+}
+
+// Count returns the number of findings of one severity.
+func (r *Report) Count(severity Severity) int {
+	count := 0
+	for _, finding := range r.Findings {
+		if finding.Severity == severity {
+			count++
+		}
+	}
+	return count
+}
+
+// Examine looks at the named hosts; without names, at the declared ones, or else at those whose files are found.
+func Examine(ctx context.Context, w *workspace.Workspace, names []string) (*Report, error) {
+	sites, findings := openSites(w)
+	if len(names) == 0 {
+		names = hostsOf(w, sites)
+	}
+	hosts, err := inventory.Select(w.Registry, names)
+	if err != nil {
+		return nil, err
+	}
+	if len(hosts) == 0 {
+		return nil, diag.Problem{Message: "no host is declared here, and none has files here", Mend: "name one, as `dotpack hosts` lists them, or run `dotpack init`"}
+	}
+	programs := make(chan []program, 1)
+	go func() { programs <- findPrograms(ctx, w, hosts) }()
+
+	report := &Report{Findings: append(findings, drift(ctx, w)...)}
+	shared := newFiles(w.FS)
+	for _, host := range hosts {
+		e := exam{Host: host, w: w, sites: sites, files: shared}
+		report.Hosts = append(report.Hosts, Host{Name: host.Name, Proven: host.Proven, Loads: e.run()})
+		report.Findings = append(report.Findings, e.findings...)
+	}
+	for i, found := range <-programs {
+		report.Hosts[i].Installed, report.Hosts[i].Version = found.location != "", found.version
+		report.Findings = append(report.Findings, found.findings(hosts[i])...)
+	}
+	report.Findings = settle(report.Findings, w)
+	return report, ctx.Err()
+}
+
+// hostsOf returns the declared hosts. Where no declaration loads, it goes by the files that are there.
+func hostsOf(w *workspace.Workspace, sites []*site) []string {
+	if declared, err := w.Load(); err == nil {
+		return cmp.Or(declared.Personal, declared.Config).Hosts
+	}
+	var names []string
+	for _, host := range w.Registry.Hosts() {
+		for _, s := range sites {
+			if slices.ContainsFunc(host.Markers, func(marker string) bool { return s.has(host, marker) }) || s.serves[host.Name] {
+				names = append(names, host.Name)
+			}
+		}
+	}
+	return names
+}
+
+// drift reports what an apply would do, or why it could not. It uses no network.
+func drift(ctx context.Context, w *workspace.Workspace) []Finding {
+	if !w.Declared {
+		return nil
+	}
+	offline := *w
+	offline.Offline = true
+	o, err := offline.Plan(ctx, workspace.Request{Check: true, SkipUnfetched: true})
+	if err != nil {
+		return failures(err)
+	}
+	scope := ""
+	if w.Root.User {
+		scope = " --scope user"
+	}
+	var findings []Finding
+	if len(o.Changes) > 0 {
+		var ids []string
+		for _, change := range o.Changes {
+			ids = append(ids, string(change.Resource))
+		}
+		slices.Sort(ids)
+		findings = append(findings, Finding{Warning, checkDrift, "", diag.Problem{
+			Message: "changes are pending for " + text.Some(slices.Compact(ids), named),
+			Mend:    fmt.Sprintf("run `dotpack plan%s` to see them, and `dotpack apply%[1]s`", scope),
+		}})
+	}
+	for _, c := range o.Conflicts {
+		findings = append(findings, Finding{Warning, checkDrift, "", diag.Problem{
+			Position: diag.Position{File: c.Path}, Message: fmt.Sprintf("%s: %s", c.Resource, c.Cause), Mend: c.Mend, Resource: string(c.Resource),
+		}})
+	}
+	return findings
+}
+
+func failures(err error) []Finding {
+	var findings []Finding
+	for _, problem := range diag.All(err) {
+		problem.Message, problem.Mend = "dotpack cannot plan: "+problem.Message, cmp.Or(problem.Mend, "run `dotpack plan`")
+		findings = append(findings, Finding{Error, checkDrift, "", problem})
+	}
+	return findings
+}
+
+// settle sorts findings by host and severity, with their files as the user would name them, each once.
+func settle(findings []Finding, w *workspace.Workspace) []Finding {
+	settled, seen := []Finding{}, map[Finding]bool{}
+	for _, finding := range findings {
+		// A line of a host's file may hold a secret.
+		finding.File, finding.Excerpt = w.Display(finding.File), ""
+		if !seen[finding] {
+			seen[finding], settled = true, append(settled, finding)
+		}
+	}
+	order := []Severity{Error, Warning, Note}
+	slices.SortStableFunc(settled, func(a, b Finding) int {
+		return cmp.Or(strings.Compare(a.Host, b.Host), slices.Index(order, a.Severity)-slices.Index(order, b.Severity))
+	})
+	return settled
+}
+
+// canonical returns the host in whose form most people write, or an empty one.
+func canonical(registry *adapters.Registry) *adapters.Host {
+	for _, host := range registry.Hosts() {
+		if host.Canonical {
+			return host
+		}
+	}
+	return &adapters.Host{}
+}

@@ -1,0 +1,95 @@
+package githooks
+
+import (
+	"context"
+
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+)
+
+// afterCommand brings in step what a hook may change, and notes what else there is to do.
+func (c Call) afterCommand(ctx context.Context, w *workspace.Workspace, r *Result) error {
+	whole, err := w.Plan(ctx, unattended(w))
+	hasWork := false
+	if err == nil && !whole.InStep() {
+		if r.SetAside, err = c.setAside(w, whole); err != nil || r.SetAside != "" {
+			return err
+		}
+	}
+	if err == nil && len(whole.Writes) > 0 {
+		if hasWork = w.Root.User; !hasWork {
+			var writable map[string]bool
+			writable, err = ignoredWrites(w, whole)
+			hasWork = len(writable) > 0
+		}
+	}
+	// Without work the lock is not taken, unless that plan may have seen half of another run.
+	if hasWork || len(w.Interruption()) > 0 {
+		if r.Done, err = w.Execute(ctx, c.run(func() (*workspace.Outcome, error) { return planReconcile(ctx, w) })); err != nil {
+			return err
+		}
+		if len(r.Done.Changes) == 0 {
+			r.Done = nil
+		}
+		whole, err = w.Plan(ctx, unattended(w))
+	}
+	if err != nil {
+		return err
+	}
+	// What waits for an apply is no drift. It is mentioned when a pull may have brought it, not after each commit.
+	mayBeNew := r.Done != nil || c.Hook == "post-merge" || c.Hook == "post-rewrite"
+	if !whole.InStep() || len(whole.Setup) > 0 && mayBeNew {
+		r.Left = whole
+	}
+	if w.Root.User && mayBeNew {
+		r.Unread = unreadOverlays(whole)
+	}
+	return nil
+}
+
+// unattended is the request of a run that nobody asked for. The user's own declaration may name any folder.
+func unattended(w *workspace.Workspace) workspace.Request {
+	return workspace.Request{Confined: !w.Root.User, SkipUnfetched: w.Root.User}
+}
+
+// planReconcile plans all of the user scope, and of a project the ignored files that are this checkout's.
+func planReconcile(ctx context.Context, w *workspace.Workspace) (*workspace.Outcome, error) {
+	request := unattended(w)
+	request.NoSetup = true
+	whole, err := w.Plan(ctx, request)
+	if err != nil || len(whole.Writes) == 0 || w.Root.User {
+		return whole, err
+	}
+	writable, err := ignoredWrites(w, whole)
+	if err != nil {
+		return nil, err
+	}
+	request.Only = func(path string) bool { return writable[path] }
+	return w.Compare(whole.Resolved, request)
+}
+
+func ignoredWrites(w *workspace.Workspace, o *workspace.Outcome) (map[string]bool, error) {
+	confined, err := confine(w, o)
+	if err != nil {
+		return nil, err
+	}
+	writable := map[string]bool{}
+	for _, write := range o.Writes {
+		if confined.reconciles(write) {
+			writable[write.Path] = true
+		}
+	}
+	return writable, nil
+}
+
+// unreadOverlays names those that stay as they are. No pulled claim makes drift of them in the user scope.
+func unreadOverlays(o *workspace.Outcome) (names []string) {
+	if o.Resolved == nil {
+		return nil
+	}
+	for _, overlay := range o.Resolved.Layers[0].Overlays {
+		if overlay.Frozen {
+			names = append(names, overlay.Name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,170 @@
+package githooks
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/dotpack/dotpack/internal/base/limit"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/schema"
+)
+
+var (
+	checkRequest = workspace.Request{Check: true}
+	// errUnstaged ends a fix before its first write.
+	errUnstaged = errors.New("the fix would stage unstaged work")
+)
+
+// beforeCommit judges the index, and with --fix mends it.
+func (c Call) beforeCommit(ctx context.Context, w *workspace.Workspace, r *Result) error {
+	index := *w
+	if err := index.UseIndex(); err != nil || !index.Declared {
+		return err
+	}
+	drift, err := index.Plan(ctx, checkRequest)
+	if err != nil || drift.InStep() {
+		return err
+	}
+	if r.Left = drift; !c.Fix || len(drift.Conflicts) > 0 {
+		return nil
+	}
+	// lefthook puts that work back by line number, so any write could displace it.
+	if w.Repo.HasLefthookPatch() {
+		r.SetAside = byLefthook
+		return nil
+	}
+	f := fix{tree: w, index: &index, drift: drift, left: map[string]bool{}}
+	_, err = w.Execute(ctx, c.run(func() (*workspace.Outcome, error) {
+		o, err := f.plan(ctx)
+		if err == nil {
+			r.Unstaged, err = f.obstacles(ctx, o)
+		}
+		return o, err
+	}))
+	if errors.Is(err, errUnstaged) {
+		return nil
+	}
+	// If the framework cannot put unstaged work back, it first undoes what the index lacks. So nothing may be staged.
+	if err == nil && !isUnderFramework(w.Options) {
+		err = w.Repo.Stage(f.locations(), f.executables()...)
+	}
+	if err == nil {
+		r.Done, r.Left, r.NotStaged = drift, nil, isUnderFramework(w.Options)
+	}
+	return err
+}
+
+// fix applies in the work tree, and stages just the files that the index has wrong.
+type fix struct {
+	tree, index *workspace.Workspace
+	drift       *workspace.Outcome // of the index
+	left        map[string]bool    // the paths that the latest plan leaves as they are
+}
+
+// plan is an apply. If that would overstep in a file that no commit holds, or go by a stashed tree,
+// all such files stay as they are, with this checkout's records of them.
+func (f fix) plan(ctx context.Context) (*workspace.Outcome, error) {
+	clear(f.left)
+	o, err := f.tree.Plan(ctx, workspace.Request{Confined: true, NoSetup: true})
+	if err != nil || len(o.Writes) == 0 {
+		return o, err
+	}
+	confined, err := confine(f.tree, o)
+	if err != nil {
+		return nil, err
+	}
+	if len(frameworkPatches(f.tree)) == 0 && !slices.ContainsFunc(o.Writes, func(write plan.Write) bool {
+		return !isLocal(f.tree, write.Path) && !confined.commits(write) && !confined.permits(write)
+	}) {
+		return o, nil
+	}
+	o.Writes = slices.DeleteFunc(o.Writes, func(write plan.Write) bool {
+		f.left[write.Path] = !confined.commits(write)
+		return f.left[write.Path]
+	})
+	o.Changes = slices.DeleteFunc(o.Changes, func(change plan.Change) bool { return f.left[change.Path] })
+	return o, nil
+}
+
+// writes returns those that the index calls for, and that may be staged.
+func (f fix) writes() []plan.Write {
+	return slices.DeleteFunc(slices.Clone(f.drift.Writes), func(write plan.Write) bool { return isLocal(f.tree, write.Path) || f.left[write.Path] })
+}
+
+func (f fix) executables() []string {
+	var locations []string
+	for _, write := range f.writes() {
+		if write.Content != nil && write.Content.Executable {
+			locations = append(locations, f.tree.Root.Abs(write.Path))
+		}
+	}
+	return locations
+}
+
+func (f fix) locations() []string {
+	var locations []string
+	for _, write := range f.writes() {
+		locations = append(locations, f.tree.Root.Abs(write.Path))
+	}
+	return locations
+}
+
+// obstacles fails with errUnstaged unless the apply leaves in those files what the index alone calls for.
+// Anything else in one comes from an unstaged edit, of the file itself or of its source.
+func (f fix) obstacles(ctx context.Context, apply *workspace.Outcome) ([]string, error) {
+	applied := f.tree.Preview(apply.Writes)
+	var differing []string
+	var staged []plan.Write
+	for _, write := range f.writes() {
+		content, err := contentAt(applied, f.tree.Root.Abs(write.Path))
+		if err != nil {
+			return nil, err
+		}
+		// A record also says which folders were there first, and the index lacks those that are empty or ignored.
+		if !isRecord(f.tree, write.Path) && disk.ContentHash(content) != disk.ContentHash(write.Content) {
+			differing = append(differing, write.Path)
+		}
+		staged = append(staged, plan.Write{Path: write.Path, Before: write.Before, Content: content, SetMode: true})
+	}
+	if len(differing) > 0 {
+		return differing, errUnstaged
+	}
+	after, err := f.index.With(staged...).Plan(ctx, checkRequest)
+	if err != nil || after.InStep() {
+		return nil, err
+	}
+	return pathsOf(after), errUnstaged
+}
+
+func pathsOf(o *workspace.Outcome) []string {
+	var paths []string
+	for _, change := range o.Changes {
+		paths = append(paths, change.Path)
+	}
+	for _, conflict := range o.Conflicts {
+		paths = append(paths, conflict.Path)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// contentAt returns a file with its bytes, or nil if there is none.
+func contentAt(fsys disk.FS, location string) (*schema.File, error) {
+	file, err := fsys.Open(location)
+	if disk.IsAbsent(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, disk.Explain(location, err)
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil || info.IsDir() {
+		return nil, disk.Explain(location, err)
+	}
+	data, err := io.ReadAll(io.LimitReader(file, limit.CopiedBytes))
+	return &schema.File{Data: data, Executable: info.Mode()&0o100 != 0}, disk.Explain(location, err)
+}

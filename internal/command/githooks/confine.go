@@ -1,0 +1,180 @@
+package githooks
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+)
+
+// confinement says which writes of a plan may happen unseen. The declaration, the shared ledger and the
+// ignore rules may be a stranger's, so a file that git could not restore changes only on this checkout's own word.
+// That word is the records in the local folder, and no workspace opens while git tracks one of them.
+type confinement struct {
+	w        *workspace.Workspace
+	resolved *workspace.Resolved
+	files    map[string]*writtenFile // that the plan writes, by path
+	// ownsPersonal says that the personal declaration, if there is one, did not come through git.
+	ownsPersonal bool
+}
+
+// writtenFile is what git, the records and the declarations say about a file that a plan writes.
+type writtenFile struct {
+	tracked, ignored bool
+	written          *state.Claim // it is ignored output of this checkout
+
+	shared, personal bool // the layers that want or claim something in it
+	pulled, applied  bool // a shared record claims it that git tracks, or that git does not
+	wanted, whole    bool // at all, and as a whole file
+	named            bool // it is a host's or the store's own path, or on personal record, and not just where a link leads
+	made             bool // this checkout created it, and owns only parts of it
+	gainsShared      bool // one of the project's resources is new to it, for a personal host
+}
+
+func confine(w *workspace.Workspace, o *workspace.Outcome) (*confinement, error) {
+	isIndexed, err := w.Repo.Indexed()
+	if err != nil {
+		return nil, err
+	}
+	view := w.View(w.FS, o.Resolved.Ledger)
+	// Git may have brought a link of that name, or what a link leads to.
+	cameThroughGit := func(name string) bool {
+		return isIndexed(w.Root.Abs(path.Join(view.Real(path.Dir(name)), path.Base(name)))) || isIndexed(w.Root.Abs(view.Real(name)))
+	}
+	c := &confinement{w: w, resolved: o.Resolved, ownsPersonal: !cameThroughGit(workspace.PersonalName)}
+	if err := c.askGit(o.Writes); err != nil {
+		return nil, err
+	}
+	c.noteWants(view, c.noteRecords(view, cameThroughGit))
+	return c, nil
+}
+
+func (c *confinement) askGit(writes []plan.Write) error {
+	locations := make([]string, len(writes))
+	for i, write := range writes {
+		locations[i] = c.w.Root.Abs(write.Path)
+	}
+	tracked, err := c.w.Repo.Tracked(locations)
+	if err != nil {
+		return err
+	}
+	ignored, err := c.w.Repo.Ignored(locations)
+	c.files = make(map[string]*writtenFile, len(writes))
+	for i, write := range writes {
+		c.files[write.Path] = &writtenFile{
+			tracked: tracked[locations[i]], ignored: ignored[locations[i]], named: strings.HasPrefix(write.Path, c.w.Root.Store+"/"),
+		}
+	}
+	return err
+}
+
+type placement struct {
+	resource schema.ID
+	file     *writtenFile
+}
+
+// noteRecords returns where the personal records have each resource.
+func (c *confinement) noteRecords(view *workspace.View, cameThroughGit func(name string) bool) map[placement]bool {
+	ledger, placed := c.resolved.Ledger, map[placement]bool{}
+	for i, claim := range ledger.Written.Claims {
+		switch f := c.files[claim.Path]; {
+		case f == nil:
+		case claim.Form == state.FormFile:
+			f.written = &ledger.Written.Claims[i]
+		default:
+			made, _ := claim.MadeOnDisk()
+			f.made = f.made || made
+		}
+	}
+	for _, record := range ledger.Records {
+		for _, claim := range record.Claims {
+			switch f := c.files[view.Real(claim.Path)]; {
+			case f == nil:
+			case !claim.Personal:
+				pulled := cameThroughGit(record.Path)
+				f.shared, f.pulled, f.applied = true, f.pulled || pulled, f.applied || !pulled
+			case f == c.files[claim.Path]:
+				made, _ := claim.MadeOnDisk()
+				f.personal, f.named, f.made = true, true, f.made || made
+				placed[placement{claim.Resource, f}] = true
+			}
+		}
+	}
+	return placed
+}
+
+func (c *confinement) noteWants(view *workspace.View, placed map[placement]bool) {
+	own := map[schema.ID]bool{}
+	for _, layer := range c.resolved.Layers[1:] {
+		for _, resource := range slices.Concat(layer.Resources, layer.Guidance) {
+			own[resource.ID()] = true
+		}
+		for _, id := range layer.Config.Disable {
+			own[schema.ID(id)] = true
+		}
+	}
+	for i := range c.resolved.Wants {
+		want := &c.resolved.Wants[i]
+		f := c.files[view.Real(want.Path)]
+		if f == nil {
+			continue
+		}
+		f.named = f.named || f == c.files[want.Path]
+		f.wanted, f.whole = true, f.whole || want.Form == state.FormFile
+		f.shared, f.personal = f.shared || !want.Personal, f.personal || want.Personal
+		if want.Personal && !own[want.Resource] && want.Resource.Kind() != schema.KindHost && !placed[placement{want.Resource, f}] {
+			f.gainsShared = true
+		}
+	}
+}
+
+// permits reports whether a write to a file that git ignores, or to a personal one, is this checkout's to make.
+func (c *confinement) permits(write plan.Write) bool {
+	f := c.files[write.Path]
+	isPersonal := f.personal && !f.shared
+	switch {
+	case f.personal && !c.ownsPersonal:
+		return false
+	case write.Before == "":
+		return f.named && (isPersonal || f.whole)
+	case f.written != nil:
+		// An overlay that cannot be read here stays whole.
+		return !c.resolved.IsHeld(f.written) && c.isAsWritten(f.written)
+	case !f.personal:
+		// The planner judges such a file by this checkout's record, so a pulled claim takes no entry from it.
+		return f.made && (f.named || !f.wanted)
+	}
+	return isPersonal && f.named && (f.made || !f.gainsShared || write.Path == state.AnchorExclude)
+}
+
+func (c *confinement) isAsWritten(claim *state.Claim) bool {
+	content, err := contentAt(c.w.FS, c.w.Root.Abs(claim.Path))
+	return err == nil && disk.ContentHash(content) == claim.Hash
+}
+
+// reconciles reports whether a write is one for the hooks that follow a git command. Those take in the
+// deletion of ignored output whose line in .gitignore has just gone.
+func (c *confinement) reconciles(write plan.Write) bool {
+	f := c.files[write.Path]
+	return (f.ignored || write.Content == nil && !f.tracked && f.written != nil) && c.permits(write)
+}
+
+// commits reports whether a write is one that --fix makes for a commit: to a file that is tracked,
+// or that is meant to be and holds nothing of the user's that only a pulled record claims.
+func (c *confinement) commits(write plan.Write) bool {
+	f := c.files[write.Path]
+	switch {
+	case f.tracked:
+		return true
+	case f.personal && !f.shared, isLocal(c.w, write.Path):
+		return false
+	case isRecord(c.w, write.Path):
+		return true
+	}
+	return !f.ignored && (write.Before == "" || f.applied && !f.pulled)
+}

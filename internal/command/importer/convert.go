@@ -1,0 +1,41 @@
+package importer
+
+import (
+	"context"
+	"slices"
+
+	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/command/migrate"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// fromTool plans an import of another tool's sources.
+func fromTool(ctx context.Context, w *workspace.Workspace, tool string) (*Result, error) {
+	converted, err := migrate.Plan(ctx, w, tool)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Hosts: converted.Hosts, Left: converted.Left, TakeOver: converted.TakeOver, Converted: true}
+	result.Writes = converted.Writes
+	if len(result.Writes) == 0 {
+		return result, nil
+	}
+	after, err := w.With(result.Writes...).Resolve(ctx, workspace.Request{})
+	if err != nil {
+		return nil, err
+	}
+	isConverted := map[schema.ID]bool{}
+	for _, id := range converted.Resources {
+		isConverted[id] = true
+	}
+	for _, r := range slices.Concat(after.Layers[0].Resources, after.Layers[0].Guidance) {
+		if isConverted[r.ID()] {
+			result.Resources = append(result.Resources, Resource{
+				ID: r.ID(), Overlay: r.Overlay, Source: w.Display(r.Source.File), New: true, Hosts: r.Hosts,
+				Except: sets.Without(after.Layers[0].Hosts, r.Hosts), Paths: []string{},
+			})
+		}
+	}
+	return result, nil
+}

@@ -1,0 +1,93 @@
+// Package importer turns what hosts already have into sources, a declaration and ledger records.
+// It changes no host's file: it plans its writes, proves on a preview that they leave nothing to
+// apply, and hands them to the workspace.
+package importer
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/command/migrate"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// Options say what to import.
+type Options struct {
+	From   string // a host, an umbrella or another tool; empty for every host
+	DryRun bool
+}
+
+// Result is what an import does.
+type Result struct {
+	Declaration string   // as the user would name it
+	Hosts       []string // the declared ones, afterwards
+	Resources   []Resource
+	// Left is what stays unmanaged, with why.
+	Left []diag.Problem
+	// Memory lists the hand-written memory files, which stay the user's.
+	Memory   []string
+	Warnings []diag.Problem
+	// TakeOver is another tool's output, which only a forced apply would replace.
+	TakeOver []plan.Subject
+	// Pending counts the changes that an apply would still make.
+	Pending int
+	// Converted is set if the sources came from another tool, so that hosts have yet to get them.
+	Converted bool
+
+	plan.Plan
+}
+
+// Resource is one source that an import writes, or finds further copies of.
+type Resource struct {
+	ID      schema.ID `json:"resource"`
+	Overlay string    `json:"overlay"`
+	Source  string    `json:"source"`
+	New     bool      `json:"new"`
+	Hosts   []string  `json:"hosts"`
+	Except  []string  `json:"except"` // the declared hosts that have no version of it
+	Paths   []string  `json:"paths"`  // the files that are taken over
+	// Differs says how it differs from another resource with its id.
+	Differs string `json:"differs,omitempty"`
+}
+
+// Names returns the hosts, umbrellas and tools that can be imported from.
+func Names(registry *adapters.Registry) []string {
+	return slices.Concat(registry.Names(), migrate.Tools())
+}
+
+// Run imports, as one run that can be reverted.
+func Run(ctx context.Context, w *workspace.Workspace, options Options) (result *Result, err error) {
+	if known := Names(w.Registry); options.From != "" && !slices.Contains(known, options.From) {
+		return nil, diag.Problem{
+			Message: fmt.Sprintf("there is no host or tool %q to import from", options.From),
+			Mend:    text.Suggest(options.From, known, "choose from "+strings.Join(known, ", ")),
+		}
+	}
+	prepare := func() (*workspace.Outcome, error) {
+		now := w.With() // another run may have written the declaration while this one waited
+		if slices.Contains(migrate.Tools(), options.From) {
+			result, err = fromTool(ctx, now, options.From)
+		} else {
+			result, err = fromHosts(ctx, now, options.From)
+		}
+		if err != nil {
+			return nil, err
+		}
+		result.Declaration = w.Display(w.Declaration)
+		result.Warnings = append(result.Warnings, ignoredWrites(w, result.Writes)...)
+		return &workspace.Outcome{Plan: result.Plan}, nil
+	}
+	if options.DryRun {
+		_, err = prepare()
+	} else {
+		_, err = w.Execute(ctx, workspace.Run{Command: "import", Plan: prepare})
+	}
+	return result, err
+}

@@ -1,0 +1,109 @@
+package importer
+
+import (
+	"context"
+	"slices"
+
+	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/host/readback"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// job is one import from hosts.
+type job struct {
+	w           *workspace.Workspace
+	guard       *disk.Guard
+	translators map[string]*readback.Translator
+	before      *baseline
+	base        string // the name of the overlay that gets new resources
+
+	chosen []string // the hosts whose files are imported
+	hosts  []string // the declared ones, afterwards
+	copies []*found
+	// released holds the resources of our own overlays that the ledger does not have, as after a destroy.
+	released map[schema.ID]bool
+	// barred holds the new hosts for which a resource that was there before would need a write.
+	barred map[share]bool
+
+	left []diag.Problem
+}
+
+// share is one host's part in a resource.
+type share struct {
+	id   schema.ID
+	host string
+}
+
+// fromHosts plans an import of what hosts have.
+func fromHosts(ctx context.Context, w *workspace.Workspace, from string) (*Result, error) {
+	j := &job{w: w, guard: disk.NewGuard(w.FS, w.Root), translators: map[string]*readback.Translator{}, barred: map[share]bool{}}
+	for _, host := range w.Registry.Hosts() {
+		j.translators[host.Name] = readback.For(w.Registry, host)
+	}
+	var err error
+	if j.before, err = readBaseline(ctx, w); err != nil {
+		return nil, err
+	}
+	j.base = j.baseOverlay()
+	j.released = j.findReleased()
+	if err := j.choose(from); err != nil {
+		return nil, err
+	}
+	j.scan(from == "")
+	j.settleHosts(from != "")
+	// Each round that fails gives up a copy or a host's part in one, so that this ends.
+	for {
+		d := j.group()
+		result, err := j.try(ctx, d)
+		if result != nil || err != nil {
+			return result, err
+		}
+	}
+}
+
+// choose picks the hosts to read: the one named, else those that are declared or have left files of their own.
+func (j *job) choose(from string) error {
+	registry := j.w.Registry
+	if from != "" {
+		j.chosen = registry.Expand([]string{from})
+		return nil
+	}
+	j.chosen = registry.Expand(slices.Concat(j.w.DetectHosts(), j.before.hosts))
+	// A shared folder of skills shows no host in particular, so that alone it counts for the one whose place it is.
+	for _, umbrella := range registry.Umbrellas() {
+		if writer, known := registry.Host(umbrella.Writers[schema.KindSkill]); known && len(j.chosen) == 0 {
+			if slices.ContainsFunc(writer.Writes(schema.KindSkill, j.w.Scope, j.w.Root), j.isPresent) {
+				j.chosen = []string{writer.Name}
+			}
+		}
+	}
+	if len(j.chosen) == 0 {
+		return diag.Problem{Message: "found no host's files here, so there is nothing to import", Mend: "start with `dotpack init`, or name a host or tool with --from"}
+	}
+	return nil
+}
+
+// settleHosts lets a declaration that exists gain only the hosts that are asked for, or that bring something.
+func (j *job) settleHosts(named bool) {
+	added := j.chosen
+	if j.w.Declared && !named {
+		added = slices.DeleteFunc(slices.Clone(added), func(host string) bool {
+			return !slices.ContainsFunc(j.copies, func(f *found) bool { return slices.Contains(f.owners, host) })
+		})
+	}
+	j.hosts = sets.Union(j.before.hosts, added)
+}
+
+func (j *job) isPresent(place adapters.Place) bool {
+	_, err := j.w.FS.Lstat(j.w.Root.Abs(place.Path))
+	return err == nil
+}
+
+// leave lists something as unmanaged.
+func (j *job) leave(path, message, mend string) {
+	j.left = append(j.left, diag.Problem{Position: diag.Position{File: path}, Message: message, Mend: mend})
+}

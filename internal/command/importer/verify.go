@@ -1,0 +1,200 @@
+package importer
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// trial is a draft being tried on a preview of the files.
+type trial struct {
+	*draft
+	plan.Plan
+	writers map[string]*version // by the location of each new source
+	failed  bool
+	dropped map[*found]bool
+}
+
+// try returns the result of a draft that leaves nothing to apply. Otherwise it gives up
+// the copies and hosts that are to blame, and returns nil.
+func (j *job) try(ctx context.Context, d *draft) (*Result, error) {
+	t := &trial{draft: d, writers: map[string]*version{}, dropped: map[*found]bool{}}
+	defer func() { j.copies = slices.DeleteFunc(j.copies, func(f *found) bool { return t.dropped[f] }) }()
+	if err := t.write(); err != nil || t.failed {
+		return nil, err
+	}
+	taken, err := j.w.With(t.Writes...).Plan(ctx, workspace.Request{NoSetup: true, Details: true, Importing: d.importing})
+	if err != nil {
+		return nil, t.blameSources(err)
+	}
+	if t.judge(taken, true); t.failed {
+		return nil, nil
+	}
+	if err := t.record(taken); err != nil {
+		return nil, err
+	}
+	after, err := j.w.With(t.Writes...).Plan(ctx, workspace.Request{NoSetup: true, Details: true})
+	if err != nil {
+		return nil, err
+	}
+	if t.judge(after, false); t.failed {
+		return nil, nil
+	}
+	return t.result(after), nil
+}
+
+// write adds the new sources and the declaration.
+func (t *trial) write() error {
+	folded := map[string]bool{}
+	for _, v := range t.versions {
+		if v.first == nil {
+			continue
+		}
+		writes, err := t.sources(v)
+		if err == nil && folded[strings.ToLower(writes[0].Path)] {
+			err = diag.Problem{Message: "its source would differ from another's only by case", Mend: "rename one of the two, then import again"}
+		}
+		if err != nil {
+			t.drop(v.first, err)
+			continue
+		}
+		folded[strings.ToLower(writes[0].Path)] = true
+		for _, write := range writes {
+			t.writers[t.w.Root.Abs(write.Path)], t.writers[write.Path] = v, v
+		}
+		t.Writes = append(t.Writes, writes...)
+	}
+	write, err := t.w.Rewrite(t.w.Declaration, t.declare)
+	if err == nil && digest.Exact(write.Content.Data) != write.Before {
+		t.Writes = append(t.Writes, write)
+	}
+	return err
+}
+
+func (t *trial) drop(f *found, why error) {
+	if t.failed = true; !t.dropped[f] {
+		t.dropped[f] = true
+		t.reject(f, why)
+	}
+}
+
+// blameSources gives up the copies that the problems are about. It returns them if they are about none.
+func (t *trial) blameSources(err error) error {
+	for _, problem := range diag.All(err) {
+		v := t.writers[problem.File]
+		if versions := t.byID[schema.ID(problem.Resource)]; v == nil && versions != nil {
+			v = versions[len(versions)-1]
+		}
+		if v != nil && v.first != nil {
+			t.drop(v.first, diag.Problem{Message: problem.Message, Mend: problem.Mend})
+		}
+	}
+	if t.failed {
+		return nil
+	}
+	return err
+}
+
+// judge blames each gain of a host that would take a write to a host's file, or that does not reach the host's copy.
+func (t *trial) judge(o *workspace.Outcome, mayRecord bool) {
+	for _, change := range o.Changes {
+		if !mayRecord || change.Action != plan.Adopt && change.Action != plan.Record {
+			t.blame(change.Subject, "managing it would "+string(change.Action)+" "+change.Path)
+		}
+	}
+	for _, conflict := range o.Conflicts {
+		t.blame(conflict.Subject, "managing it would be a conflict at "+conflict.Path)
+	}
+	if t.failed {
+		return
+	}
+	reached := map[share][]string{}
+	for i := range o.Resolved.Wants {
+		for want, h := &o.Resolved.Wants[i], 0; h < len(want.Hosts); h++ {
+			reached[share{want.Resource, want.Hosts[h]}] = append(reached[share{want.Resource, want.Hosts[h]}], want.Path)
+		}
+	}
+	for _, v := range t.versions {
+		for host, f := range v.copies {
+			if paths := reached[share{v.ID(), host}]; paths == nil || f != nil && !slices.Contains(paths, f.Path) {
+				t.giveUp(v, host, "the declaration would not give "+string(v.ID())+" to "+host)
+			}
+		}
+	}
+}
+
+// blame gives up the gains behind a change: first those of hosts that only look on, then the others.
+// A version that gains nothing can only be disturbed by another with its id.
+func (t *trial) blame(subject plan.Subject, why string) {
+	versions := t.byID[subject.Resource]
+	if at := slices.IndexFunc(versions, func(v *version) bool { return v.overlay == subject.Overlay && len(v.copies) > 0 }); at >= 0 {
+		versions = versions[at : at+1]
+	}
+	for _, v := range versions {
+		gained := slices.Sorted(maps.Keys(v.copies))
+		if named := sets.Among(gained, subject.Hosts); len(named) > 0 || t.isReleased(v) { // whose other hosts wait for an apply
+			gained = named
+		}
+		onlookers := slices.DeleteFunc(slices.Clone(gained), func(host string) bool { return v.copies[host] != nil && v.copies[host].owners[0] == host })
+		if len(onlookers) > 0 {
+			gained = onlookers
+		}
+		for _, host := range gained {
+			t.giveUp(v, host, why)
+		}
+	}
+}
+
+func (t *trial) giveUp(v *version, host, why string) {
+	t.failed = true
+	switch f := v.copies[host]; {
+	case f == nil:
+		t.barred[share{v.ID(), host}] = true
+	case f.owners[0] == host:
+		t.drop(f, diag.Problem{Message: why, Mend: "keep it by hand"})
+	default:
+		f.owners, f.readers = sets.Without(f.owners, []string{host}), sets.Without(f.readers, []string{host})
+	}
+}
+
+// recordOf returns the path of a resource's record as a write has it: the user's store may lie behind a link.
+func (t *trial) recordOf(id schema.ID) string {
+	place, _ := t.guard.Locate(t.w.Root.ClaimsPath(id, false)) // planning has read it
+	return place.Path
+}
+
+// record adds the ledger's writes for the imported resources, and none for what else may be pending.
+func (t *trial) record(o *workspace.Outcome) (err error) {
+	records := map[string]schema.ID{}
+	for _, v := range t.versions {
+		if len(v.copies) > 0 {
+			records[t.recordOf(v.ID())] = v.ID()
+		}
+	}
+	for _, write := range o.Writes {
+		id, isImported := records[write.Path]
+		if t.released[id] {
+			if write, err = onlyImported(write); err != nil {
+				return err
+			}
+		}
+		if isImported {
+			t.Writes = append(t.Writes, write)
+		}
+	}
+	for _, change := range o.Changes {
+		isPending := t.released[change.Resource] && change.Action != plan.Adopt
+		if records[t.recordOf(change.Resource)] != "" && !isPending {
+			t.Changes = append(t.Changes, change)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,206 @@
+// Package inventory is the resolved state as data: what is declared, where it comes from and how it
+// stands on each host. It answers list and why, and is what a policy judges. It never writes or prints.
+package inventory
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/git/fetch"
+	"github.com/dotpack/dotpack/internal/source/audit"
+	"github.com/dotpack/dotpack/internal/source/overlay"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// Version is the version of every JSON result.
+const Version = 1
+
+// Inventory holds no secret and no path of this machine. Every field is present even when
+// it is zero, since a policy that names an absent field is breached.
+type Inventory struct {
+	Version       int                    `json:"version"`
+	Hosts         []string               `json:"hosts"`
+	Overlays      map[string]Overlay     `json:"overlays"`
+	Resources     map[schema.ID]Resource `json:"resources"`
+	AlwaysOnBytes map[string]int         `json:"alwaysOnBytes"`
+	Unmanaged     []Unmanaged            `json:"unmanaged,omitzero"` // nil unless it was asked for
+}
+
+// Overlay is an overlay that is enabled, or pulled in by one. The latter has the source of that one.
+type Overlay struct {
+	Source      string       `json:"source"`
+	Git         bool         `json:"git"`
+	Ref         string       `json:"ref"`
+	Dir         string       `json:"dir"`
+	Commit      string       `json:"commit"`
+	Description string       `json:"description"`
+	Priority    int          `json:"priority"`
+	Hosts       []string     `json:"hosts"`
+	Requires    []string     `json:"requires"`
+	Via         string       `json:"via"`
+	Files       schema.Files `json:"files"`
+	Setup       bool         `json:"setup"` // it has a script that would run
+	Held        bool         `json:"held"`  // it cannot be read, so that only the ledger speaks for it
+	Personal    bool         `json:"personal"`
+}
+
+// Survey is an outcome, indexed to answer questions about it.
+type Survey struct {
+	w       *workspace.Workspace
+	view    *workspace.View
+	Outcome *workspace.Outcome
+
+	overlays  map[string]layered
+	resources map[schema.ID][]declared
+	places    map[schema.ID][]Place
+	losses    map[schema.ID][]Loss
+	shadows   map[schema.ID][]overlay.Shadow
+	held      map[schema.ID]bool
+	yielded   map[schema.ID][]string // the hosts on which the unmanaged list names a place of it
+	disabled  map[schema.ID][]string // the hosts on which it is switched off
+	scripts   map[schema.ID]State    // of the files that a hook or server may run
+}
+
+// layered is an overlay with the declaration, and the entry in it, that it comes from.
+type layered struct {
+	overlay.Overlay
+	layer *workspace.Layer
+	entry schema.Overlay
+}
+
+// declared is a resource with the declaration that it comes from.
+type declared struct {
+	*schema.Resource
+	layer *workspace.Layer
+}
+
+// Take plans as check does, and surveys the outcome.
+func Take(ctx context.Context, w *workspace.Workspace) (*Survey, error) {
+	o, err := w.Plan(ctx, workspace.Request{Check: true, Details: true})
+	if err != nil {
+		return nil, err
+	}
+	s := &Survey{
+		w: w, Outcome: o, overlays: map[string]layered{}, resources: map[schema.ID][]declared{},
+		losses: map[schema.ID][]Loss{}, shadows: map[schema.ID][]overlay.Shadow{},
+	}
+	for _, shadow := range o.Shadows {
+		s.shadows[shadow.Resource] = append(s.shadows[shadow.Resource], shadow)
+	}
+	for _, l := range o.Resolved.Layers {
+		s.addLayer(l)
+	}
+	for _, loss := range o.Losses {
+		s.losses[loss.Resource] = append(s.losses[loss.Resource], Loss{loss.Host, audit.Mask(loss.What), loss.Omitted})
+	}
+	s.view = w.View(w.FS, o.Resolved.Ledger)
+	s.addExtraHosts()
+	s.indexPlaces()
+	s.indexAbsences()
+	s.indexScripts()
+	return s, nil
+}
+
+func (s *Survey) addLayer(l *workspace.Layer) {
+	entries := map[string]schema.Overlay{}
+	for _, entry := range l.Config.Overlays {
+		entries[entry.Name] = entry
+	}
+	for _, o := range l.Overlays {
+		key := o.Name
+		if _, taken := s.overlays[key]; taken {
+			key += personalMark
+		}
+		s.overlays[key] = layered{o, l, entries[cmp.Or(o.Via, o.Name)]}
+	}
+	for _, r := range l.Resources {
+		s.resources[r.ID()] = append(s.resources[r.ID()], declared{r, l})
+	}
+}
+
+// personalMark ends the key of a personal overlay whose name the project uses too.
+const personalMark = " (personal)"
+
+func (s *Survey) overlayKey(name string, personal bool) string {
+	if _, isTwin := s.overlays[name+personalMark]; isTwin && personal {
+		return name + personalMark
+	}
+	return name
+}
+
+// Inventory returns what is declared, and with unmanaged also what the hosts load beside it.
+func (s *Survey) Inventory(unmanaged bool) *Inventory {
+	all := &Inventory{
+		Version: Version, Hosts: s.hosts(),
+		Overlays: map[string]Overlay{}, Resources: map[schema.ID]Resource{}, AlwaysOnBytes: map[string]int{},
+	}
+	for name, o := range s.overlays {
+		all.Overlays[name] = s.describeOverlay(o)
+	}
+	for id := range s.held {
+		if slices.Contains(schema.Kinds(), id.Kind()) {
+			all.Resources[id] = Resource{s.heldVariant(id), []Variant{}}
+		}
+	}
+	for id := range s.resources {
+		if variants := s.variants(id); len(variants) > 0 && !s.held[id] && !s.isGivenUp(id) {
+			all.Resources[id] = Resource{variants[0], variants[1:]}
+		}
+	}
+	for _, size := range s.Outcome.Sizes {
+		all.AlwaysOnBytes[size.Host] = size.After
+	}
+	if unmanaged {
+		all.Unmanaged = s.unmanaged()
+	}
+	return all
+}
+
+func (s *Survey) hosts() []string {
+	layers := s.Outcome.Resolved.Layers
+	return orEmpty(layers[len(layers)-1].Hosts)
+}
+
+func (s *Survey) describeOverlay(o layered) Overlay {
+	described := Overlay{
+		Source: fetch.Redact(o.entry.Source), Git: o.Remote, Ref: o.entry.Ref, Dir: o.entry.Dir,
+		Description: audit.MaskText(o.Description), Priority: o.Rank.Priority, Hosts: orEmpty(o.Hosts), Requires: orEmpty(o.Requires),
+		Via: o.Via, Files: o.Files, Setup: o.SetupScript != "", Held: o.Frozen, Personal: o.layer.Personal,
+	}
+	if filepath.IsAbs(o.entry.Source) && !o.Remote {
+		location, _, _ := disk.Resolve(s.w.FS, o.entry.Source)
+		described.Source = s.portable(cmp.Or(location, o.entry.Source))
+	}
+	for _, pin := range s.Outcome.Resolved.Pins {
+		if pin.Overlay == o.entry.Name && pin.Personal == o.layer.Personal {
+			described.Commit = pin.Commit
+		}
+	}
+	return described
+}
+
+// portable names a location from the project or from home, and else by its last part alone.
+func (s *Survey) portable(location string) string {
+	if location == s.w.Root.Dir && !s.w.Root.User {
+		return "."
+	}
+	if shown := s.w.Display(location); !filepath.IsAbs(shown) {
+		return shown
+	}
+	return "/.../" + filepath.Base(location)
+}
+
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}
+
+func union(a, b []string) []string {
+	return orEmpty(slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))))
+}

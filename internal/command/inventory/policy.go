@@ -1,0 +1,77 @@
+package inventory
+
+import (
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// Policy is the text of a policy, and the location of its file.
+type Policy struct {
+	File string
+	Text []byte
+}
+
+// ReadPolicy reads the file that the command line names.
+func ReadPolicy(options workspace.Options, name string) (*Policy, error) {
+	if name == "" {
+		return nil, diag.Problem{Message: "--policy names no file", Mend: "give one, or drop the flag"}
+	}
+	w, err := workspace.Here(options)
+	if err != nil {
+		return nil, err
+	}
+	policy := &Policy{File: w.Argument(name)}
+	policy.Text, err = w.ReadArgument(name)
+	return policy, errors.Join(err, w.Close())
+}
+
+// Judge returns the breaches of a policy. An overlay that cannot be read is one, since nothing vouches for it.
+func (s *Survey) Judge(policy Policy) ([]diag.Problem, error) {
+	all := s.Inventory(true)
+	var breaches []diag.Problem
+	for _, name := range slices.Sorted(maps.Keys(s.overlays)) {
+		if o := s.overlays[name]; o.Frozen {
+			breaches = append(breaches, diag.Problem{
+				Position: o.layer.Config.Locate("overlays", o.entry.Name), Resource: string(schema.NewID(schema.KindOverlay, name)),
+				Message: "the policy cannot be checked against overlay " + name + ", whose source cannot be read here",
+				Mend:    "run without --offline, or mend its overlay.toml",
+			})
+		}
+	}
+	seen := map[diag.Problem]bool{}
+	// Each variant takes a turn in the resource's place, so that a policy need not know of variants.
+	for resources, turn, more := all.Resources, 0, true; more; turn++ {
+		all.Resources, more = promoted(resources, turn)
+		encoded, err := json.Marshal(all)
+		if err != nil {
+			return nil, err
+		}
+		found, err := schema.CheckPolicy(policy.File, policy.Text, encoded)
+		if err != nil {
+			return nil, err
+		}
+		for _, breach := range found {
+			if !seen[breach] {
+				seen[breach], breaches = true, append(breaches, breach)
+			}
+		}
+	}
+	return breaches, nil
+}
+
+// promoted returns the resources with the given variant of each first, and whether any has a later one.
+func promoted(resources map[schema.ID]Resource, turn int) (_ map[schema.ID]Resource, more bool) {
+	result := maps.Clone(resources)
+	for id, r := range resources {
+		if more = more || turn < len(r.Variants); 0 < turn && turn <= len(r.Variants) {
+			result[id] = Resource{r.Variants[turn-1], slices.Delete(r.All(), turn, turn+1)}
+		}
+	}
+	return result, more
+}

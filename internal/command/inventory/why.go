@@ -1,0 +1,210 @@
+package inventory
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/source/overlay"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// Why explains an id, a path or a bare name. A path counts from the working directory, else from the project.
+func (s *Survey) Why(query string) ([]Explanation, error) {
+	found, err := s.find(query)
+	for i, e := range found {
+		found[i].Declaration.File, found[i].Source.File = s.portable(e.Declaration.File), s.sourceName(e)
+	}
+	return found, err
+}
+
+// sourceName names a file of a git source as overlay:path, since its place in the cache tells nobody anything.
+func (s *Survey) sourceName(e Explanation) string {
+	o := s.overlays[e.Overlay]
+	if o.Remote && e.Source.File != "" {
+		if inside, err := filepath.Rel(s.overlays[s.overlayKey(o.entry.Name, o.layer.Personal)].Dir, e.Source.File); err == nil {
+			return o.entry.Name + ":" + path.Join(o.entry.Dir, filepath.ToSlash(inside))
+		}
+	}
+	if e.Source.File == s.w.Root.Dir {
+		return s.portable(e.Source.File)
+	}
+	return s.w.Display(e.Source.File)
+}
+
+func (s *Survey) find(query string) ([]Explanation, error) {
+	if found := s.byID(func(id schema.ID) bool { return string(id) == query }); len(found) > 0 {
+		return found, nil
+	}
+	var existing string
+	for _, given := range slices.Compact([]string{s.w.Argument(query), cmp.Or(s.w.Root.Abs(filepath.ToSlash(query)), s.w.Argument(query))}) {
+		location, info, err := disk.Resolve(s.w.FS, given)
+		if err != nil {
+			continue
+		}
+		if found := s.byLocation(location); len(found) > 0 {
+			return found, nil
+		} else if info != nil {
+			existing = location
+			break
+		}
+	}
+	if found := s.byID(func(id schema.ID) bool { return id.Name() == query }); len(found) > 0 {
+		return found, nil
+	}
+	if existing != "" {
+		e := newExplanation("", NotManaged, "dotpack neither owns it nor reads it as a source")
+		e.Places = []Place{{Path: s.w.Display(existing), Key: []string{}, Hosts: []string{}, State: NotManaged}}
+		return []Explanation{e}, nil
+	}
+	return nil, s.unknown(query)
+}
+
+// ids returns every id that is declared or recorded, sorted.
+func (s *Survey) ids() []schema.ID {
+	ids := slices.AppendSeq(slices.Collect(maps.Keys(s.resources)), maps.Keys(s.places))
+	for name := range s.overlays {
+		ids = append(ids, schema.NewID(schema.KindOverlay, name))
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+func (s *Survey) byID(matches func(schema.ID) bool) []Explanation {
+	var found []Explanation
+	for _, id := range s.ids() {
+		if matches(id) {
+			found = append(found, s.explain(id)...)
+		}
+	}
+	for _, l := range s.Outcome.Resolved.Layers {
+		for _, entry := range l.Config.Overlays {
+			if !entry.Enabled && matches(schema.NewID(schema.KindOverlay, entry.Name)) {
+				found = append(found, explainDisabled(l, entry.Name))
+			}
+		}
+	}
+	if len(found) == 0 {
+		for _, r := range s.unused(func(o layered) bool { return o.Via == "" }) {
+			if matches(r.ID()) {
+				found = append(found, s.explainUnused(r))
+			}
+		}
+	}
+	for _, u := range s.unmanaged() {
+		if matches(u.ID) {
+			found = append(found, explainUnmanaged(u))
+		}
+	}
+	return found
+}
+
+func (s *Survey) byLocation(location string) []Explanation {
+	// A skill is its whole folder.
+	covers := func(id schema.ID, file string) bool {
+		isSkill := id.Kind() == schema.KindSkill && strings.EqualFold(filepath.Base(file), "SKILL.md")
+		return file != "" && (disk.Within(location, file) || isSkill && disk.Within(filepath.Dir(file), location))
+	}
+	var found []Explanation
+	for _, id := range s.ids() {
+		isPlaced := slices.ContainsFunc(s.places[id], func(p Place) bool {
+			return disk.Within(location, s.w.Root.Abs(p.Path)) || id.Kind() == schema.KindFile && covers(id, p.source)
+		})
+		o, isOverlay := s.overlays[id.Name()]
+		isOverlay = isOverlay && id.Kind() == schema.KindOverlay && o.Dir != "" && (location == o.Dir || location == filepath.Join(o.Dir, "overlay.toml"))
+		if isPlaced || isOverlay || slices.ContainsFunc(s.resources[id], func(r declared) bool { return covers(id, r.Source.File) }) {
+			found = append(found, s.explain(id)...)
+		}
+	}
+	for _, r := range s.unused(func(o layered) bool { return disk.Within(o.Dir, location) }) {
+		if covers(r.ID(), r.Source.File) {
+			found = append(found, s.explainUnused(r))
+		}
+	}
+	for _, u := range s.unmanaged() {
+		if covers(u.ID, s.w.Root.Abs(u.Path)) {
+			found = append(found, explainUnmanaged(u))
+		}
+	}
+	return found
+}
+
+// unused reads the chosen overlays again without their filters and rivals, and returns what the plan did not take from them.
+func (s *Survey) unused(chosen func(layered) bool) []declared {
+	var found []declared
+	for _, name := range slices.Sorted(maps.Keys(s.overlays)) {
+		o := s.overlays[name]
+		mayHaveAny := o.entry.Include != nil || o.entry.Exclude != nil || o.entry.Except != nil || len(o.Hosts) == 0 || len(s.shadows) > 0
+		if o.Frozen || !mayHaveAny || !chosen(o) {
+			continue
+		}
+		for _, r := range s.offeredBy(o) {
+			if !slices.ContainsFunc(s.resources[r.ID()], func(used declared) bool { return used.Source.File == r.Source.File }) {
+				found = append(found, declared{r, o.layer})
+			}
+		}
+	}
+	return found
+}
+
+func (s *Survey) offeredBy(o layered) []*schema.Resource {
+	in := overlay.Input{FS: s.w.FS, Root: s.w.Root, Config: &schema.Config{}, Sources: map[string]overlay.Source{}, Hosts: o.layer.Hosts}
+	for _, other := range o.layer.Overlays {
+		// The others are there only to be required. As a remote source, a broken resource stops nothing.
+		entry := schema.Overlay{Name: other.Name, Enabled: true, Files: schema.FilesNone}
+		if other.Name == o.Name && o.Via == "" {
+			entry.Prefix, entry.Paths = o.entry.Prefix, o.entry.Paths
+		}
+		if other.Name == o.Name || slices.Contains(o.Requires, other.Name) {
+			in.Config.Overlays = append(in.Config.Overlays, entry)
+			in.Sources[other.Name] = overlay.Source{Dir: other.Dir, Remote: true, Unavailable: other.Name != o.Name}
+		}
+	}
+	set, err := overlay.Resolve(in)
+	if err != nil {
+		return nil // what cannot be read is not on offer
+	}
+	return set.Resources
+}
+
+func (s *Survey) unknown(query string) error {
+	var known []string
+	byName := map[string]string{}
+	for _, id := range s.ids() {
+		known, byName[id.Name()] = append(known, string(id)), string(id)
+		for _, place := range s.places[id] {
+			if known = append(known, place.Path); id.Kind() == schema.KindSkill {
+				known = append(known, path.Dir(place.Path))
+			}
+		}
+	}
+	mend := "`dotpack list --unmanaged` shows the ids"
+	if near := cmp.Or(text.Closest(query, known), byName[text.Closest(path.Base(query), slices.Sorted(maps.Keys(byName)))]); near != "" {
+		mend = fmt.Sprintf("did you mean %q?", near)
+	}
+	return diag.Problem{Message: fmt.Sprintf("no resource, overlay or file is called %q", query), Mend: mend}
+}
+
+// Words returns the ids that a shell can offer for [Survey.Why].
+func Words(ctx context.Context, w *workspace.Workspace) ([]string, error) {
+	s, err := Take(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	var words []string
+	for _, id := range s.ids() {
+		if word := string(id); id.Kind() != schema.KindFile && text.Printable(word) == word {
+			words = append(words, word)
+		}
+	}
+	return words, nil
+}

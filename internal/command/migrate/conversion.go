@@ -1,0 +1,186 @@
+package migrate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/source/declaration"
+	"github.com/dotpack/dotpack/internal/source/resource"
+	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// conversion gathers the overlays that stand for one tool's sources.
+type conversion struct {
+	Result
+	w         *workspace.Workspace
+	tool      string
+	reader    resource.Reader
+	guard     *disk.Guard
+	readGuard *disk.ReadGuard
+
+	// config and declared are what the declaration has before the conversion.
+	config   *schema.Config
+	declared map[schema.ID]bool
+
+	overlays []schema.Overlay
+	base     string // the declaration's base, if one was written
+	ids      map[schema.ID]bool
+	stems    map[string]bool // of the JSON sources, in lower case
+	// lacking lists by kind the hosts for which the tool generates none of it.
+	lacking map[schema.Kind][]string
+	ignored map[string]bool // the files of skills that git ignores
+	errs    []error
+}
+
+func newConversion(ctx context.Context, w *workspace.Workspace, tool string) (*conversion, error) {
+	c := &conversion{
+		w: w, tool: tool, guard: disk.NewGuard(w.FS, w.Root), readGuard: disk.NewReadGuard(w.FS), config: &schema.Config{},
+		declared: map[schema.ID]bool{}, ids: map[schema.ID]bool{}, stems: map[string]bool{}, lacking: map[schema.Kind][]string{},
+	}
+	for _, host := range w.Registry.Hosts() {
+		c.reader.HostNames = append(c.reader.HostNames, host.Name)
+	}
+	if !w.Declared {
+		return c, nil
+	}
+	resolved, err := w.Resolve(ctx, workspace.Request{})
+	if err != nil {
+		return nil, err
+	}
+	c.config = resolved.Layers[0].Config
+	for _, r := range resolved.Layers[0].Resources {
+		c.declared[r.ID()] = true
+	}
+	return c, nil
+}
+
+func (c *conversion) leave(location, mend, format string, args ...any) {
+	c.Left = append(c.Left, diag.Problem{Position: diag.Position{File: location}, Message: fmt.Sprintf(format, args...), Mend: mend})
+}
+
+// leaveBroken lists a source that cannot be read, which stops no other.
+func (c *conversion) leaveBroken(location string, err error) {
+	c.Left = append(c.Left, diag.All(diag.InFile(location, err))...)
+}
+
+func (c *conversion) overlayPath(name string) string {
+	return path.Join(c.w.Root.Store, "overlays", name)
+}
+
+// declaredPath spells a path as the declaration does.
+func (c *conversion) declaredPath(name string) string {
+	relative, _ := filepath.Rel(filepath.Dir(c.w.Declaration), c.w.Root.Abs(name)) // both are absolute, and the store is beside or below it
+	return "./" + filepath.ToSlash(relative)
+}
+
+func (c *conversion) isTaken(name string) bool {
+	return c.exists(c.w.Root.Abs(c.overlayPath(name))) || slices.ContainsFunc(c.config.Overlays, func(o schema.Overlay) bool { return o.Name == name })
+}
+
+// overlayFor returns the main overlay, or with a host the one for that host's own variants of resources.
+func (c *conversion) overlayFor(host string) *schema.Overlay {
+	name := "main"
+	for n := 1; c.isTaken(name); n++ {
+		name = numbered(c.tool, n)
+	}
+	o := schema.Overlay{Name: name, Except: map[string][]string{}, Setup: true, Enabled: true}
+	if host != "" {
+		o.Name, o.Hosts = name+"-"+host, []string{host}
+	}
+	at := slices.IndexFunc(c.overlays, func(other schema.Overlay) bool { return other.Name == o.Name })
+	if at < 0 {
+		o.Source = c.declaredPath(c.overlayPath(o.Name))
+		at, c.overlays = len(c.overlays), append(c.overlays, o)
+	}
+	return &c.overlays[at]
+}
+
+func numbered(name string, n int) string {
+	if n == 1 {
+		return name
+	}
+	return fmt.Sprintf("%s-%d", name, n)
+}
+
+// source is one converted resource.
+type source struct {
+	id    schema.ID
+	from  string        // the location of the tool's file
+	hosts []string      // nil for all
+	files []schema.File // with paths below the overlay
+	// variant marks a resource that one host gets in place of another of the same id.
+	variant bool
+}
+
+func (c *conversion) add(s source) {
+	if s.hosts != nil && !slices.ContainsFunc(s.hosts, c.isHost) {
+		c.leave(s.from, "declare a host that it is meant for, and copy it into an overlay", "%s is for none of the converted hosts", s.id)
+		return
+	}
+	switch {
+	case c.declared[s.id]:
+		c.leave(s.from, "compare the two, and keep the declared one up to date", "%s is declared already", s.id)
+		return
+	case c.ids[s.id] && !s.variant:
+		c.leave(s.from, "give it another name, and copy it into an overlay", "another source is called %s too", s.id)
+		return
+	}
+	var o *schema.Overlay
+	if c.ids[s.id] {
+		o = c.overlayFor(s.hosts[0])
+	} else {
+		o = c.overlayFor("")
+		c.ids[s.id], c.Resources = true, append(c.Resources, s.id)
+		if others := c.othersThan(s.hosts); len(others) > 0 {
+			o.Except[declaration.Pattern(s.id)] = others
+		}
+	}
+	if lacking := c.lacking[s.id.Kind()]; len(lacking) > 0 {
+		o.Except[string(s.id.Kind())+"/**"] = lacking
+	}
+	for _, file := range s.files {
+		c.create(path.Join(c.overlayPath(o.Name), file.Path), file)
+	}
+}
+
+func (c *conversion) create(name string, file schema.File) {
+	place, err := c.guard.Locate(name)
+	if err == nil && place.Info != nil {
+		err = diag.Problem{Position: diag.Position{File: place.Location}, Message: "is in the way of a converted source", Mend: "move it, and run this again"}
+	}
+	c.errs = append(c.errs, err)
+	c.Writes = append(c.Writes, plan.Write{Path: place.Path, Content: &file})
+}
+
+// declare adds the write of the declaration, unless nothing was converted.
+func (c *conversion) declare() error {
+	if err := errors.Join(c.errs...); err != nil || len(c.overlays) == 0 && c.base == "" {
+		return err
+	}
+	write, err := c.w.Rewrite(c.w.Declaration, func(data []byte) (_ []byte, err error) {
+		if data == nil {
+			data = declaration.Starter(c.Hosts)
+		} else if data, err = declaration.AddHosts(c.w.Declaration, data, c.undeclaredHosts()); err != nil {
+			return nil, err
+		}
+		for _, o := range c.overlays {
+			if data, err = declaration.AddOverlay(data, o); err != nil {
+				return nil, err
+			}
+		}
+		if c.base != "" {
+			return declaration.AddBase(c.w.Declaration, data, c.base)
+		}
+		return data, nil
+	})
+	c.Writes = append(c.Writes, write)
+	return err
+}

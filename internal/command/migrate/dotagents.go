@@ -1,0 +1,141 @@
+package migrate
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/source/overlay"
+	"github.com/dotpack/dotpack/schema"
+)
+
+const (
+	dotagentsBegin = "<!-- dotagents:begin -->"
+	dotagentsEnd   = "<!-- dotagents:end -->"
+)
+
+// fromDotagents declares the installed overlays where they lie, since they have dotpack's form already.
+func fromDotagents(c *conversion) error {
+	store := c.w.Root.Abs(c.w.Root.Store)
+	block := c.dotagentsBlock(filepath.Join(store, "AGENTS.md"))
+	dir, _, err := c.follow(filepath.Join(store, "overlays"))
+	if err != nil {
+		return err
+	}
+	entries, err := c.w.FS.ReadDir(dir)
+	if err != nil && !disk.IsAbsent(err) {
+		return disk.Explain(dir, err)
+	}
+	if len(entries) == 0 && block == "" {
+		return c.nothingIn(dir)
+	}
+	if err := c.setHosts("", nil); err != nil {
+		return err
+	}
+	in := overlay.Input{
+		FS: c.w.FS, Root: c.w.Root, Config: &schema.Config{Locate: func(...string) diag.Position { return diag.Position{File: dir} }}, Sources: map[string]overlay.Source{},
+		Hosts: c.allHosts(), Expand: c.w.Registry.Expand, HostNames: c.reader.HostNames,
+	}
+	for _, entry := range entries {
+		name := entry.Name()
+		location, info, err := c.follow(filepath.Join(dir, name))
+		c.leaveBroken(location, err)
+		if err != nil || info == nil || !info.IsDir() || isHidden(name) || slices.ContainsFunc(c.config.Overlays, func(o schema.Overlay) bool { return o.Name == name }) {
+			continue
+		}
+		// dotagents has run the setup script, if there is one.
+		hasSetup := c.exists(filepath.Join(location, "setup.py")) || c.exists(filepath.Join(location, "setup"))
+		c.overlays = append(c.overlays, schema.Overlay{Name: name, Source: c.declaredPath(c.overlayPath(name)), Setup: !hasSetup, Enabled: true})
+		in.Sources[name] = overlay.Source{Dir: location}
+	}
+	in.Config.Overlays = c.overlays
+	set, err := overlay.Resolve(in)
+	if err != nil {
+		return err
+	}
+	for _, r := range slices.Concat(set.Resources, set.Guidance) {
+		c.Resources = append(c.Resources, r.ID())
+	}
+	c.dotagentsBase(block, set.Guidance)
+	c.dotagentsWiring(store)
+	return nil
+}
+
+func (c *conversion) dotagentsBlock(location string) string {
+	_, rest, _ := strings.Cut(c.textOf(location), dotagentsBegin)
+	if block, _, ok := strings.Cut(rest, dotagentsEnd); ok {
+		return block
+	}
+	return ""
+}
+
+// textOf returns a file's text, or "" if there is none to be had.
+func (c *conversion) textOf(location string) string {
+	data, _ := c.w.ReadFile(location)
+	content, _ := text.Decode(data)
+	return content
+}
+
+// dotagentsBase makes the block's own text the base: all but the overlays' lines, and the bullet about its markers.
+func (c *conversion) dotagentsBase(block string, guidance []*schema.Resource) {
+	if c.config.Base != "" || block == "" {
+		return
+	}
+	for _, r := range guidance {
+		for _, contributed := range slices.Concat(items(r.Body), r.Routing) {
+			if contributed = strings.TrimSpace(contributed); contributed != "" {
+				block = strings.Replace(block, "\n"+contributed+"\n", "\n", 1)
+			}
+		}
+	}
+	var base strings.Builder
+	for _, item := range items(strings.Replace(block, "\nNothing ships here by default", "\n\n<!-- dotpack:placeholder -->\nNothing ships here by default", 1)) {
+		if !strings.Contains(item, "dotagents:begin") && (item != "\n" || !strings.HasSuffix(base.String(), "\n\n")) {
+			base.WriteString(item)
+		}
+	}
+	name := path.Join(c.w.Root.Store, "base.md")
+	for n := 2; c.exists(c.w.Root.Abs(name)); n++ {
+		name = path.Join(c.w.Root.Store, numbered("base", n)+".md")
+	}
+	c.create(name, schema.File{Data: []byte(strings.TrimSpace(base.String()) + "\n")})
+	c.base = c.declaredPath(name)
+}
+
+// items splits Markdown into lines, each with the indented ones that continue it.
+func items(markdown string) []string {
+	var all []string
+	for line := range strings.Lines(markdown) {
+		if last := len(all) - 1; last >= 0 && strings.HasPrefix(line, " ") {
+			all[last] += line
+		} else {
+			all = append(all, line)
+		}
+	}
+	return all
+}
+
+// dotagentsWiring lists what dotagents set up to bring its block to the hosts, which would now bring it twice.
+func (c *conversion) dotagentsWiring(store string) {
+	locations := []string{filepath.Join(store, "AGENTS.md")}
+	entries, _ := c.w.FS.ReadDir(store)
+	for _, entry := range entries {
+		if path.Ext(entry.Name()) == ".md" && entry.Name() != "AGENTS.md" {
+			locations = append(locations, filepath.Join(store, entry.Name()))
+		}
+	}
+	for _, location := range locations {
+		if c.dotagentsBlock(location) != "" {
+			c.leave(location, "delete the lines from "+dotagentsBegin+" through "+dotagentsEnd, "still has the block of dotagents, whose text dotpack's block now holds")
+		}
+	}
+	for _, name := range c.places(schema.KindHook) {
+		if location := c.w.Root.Abs(name); strings.Contains(c.textOf(location), "dotagents context") {
+			c.leave(location, "take that hook out", "has a hook that runs `dotagents context`, which would give the host the same text again")
+		}
+	}
+}

@@ -1,0 +1,123 @@
+package migrate
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/source/audit"
+	"github.com/dotpack/dotpack/internal/source/resource"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/value"
+)
+
+const secretMend = "put the value in an environment variable, write ${NAME} in its place, and run this again"
+
+// servers are a tool's MCP servers: those for all hosts, and those that a host has in their place or besides.
+type servers struct {
+	location string
+	shared   value.Map
+	byHost   map[string]value.Map // null takes a shared server away
+}
+
+func (c *conversion) addServers(all servers) {
+	for _, field := range all.shared {
+		entry, ok := field.Value.(value.Map)
+		if !ok {
+			continue // $schema
+		}
+		hosts := c.targeted(entry.Get("targets"))
+		for host, own := range all.byHost {
+			if own.Get(field.Key) != nil {
+				hosts = sets.Without(sets.Without(c.allHosts(), c.othersThan(hosts)), []string{host})
+			}
+		}
+		c.addServer(source{from: all.location, hosts: hosts}, field.Key, entry)
+	}
+	for _, host := range c.allHosts() {
+		for _, field := range all.byHost[host] {
+			if entry, ok := field.Value.(value.Map); ok {
+				c.addServer(source{from: all.location, hosts: []string{host}, variant: true}, field.Key, entry)
+			}
+		}
+	}
+}
+
+func (c *conversion) addServer(s source, name string, entry value.Map) {
+	if s.id = schema.NewID(schema.KindServer, name); isOff(entry.Get("enabled")) {
+		c.leave(s.from, "declare it under mcp when you want it", "%s is switched off", s.id)
+		return
+	}
+	for _, variable := range texts(entry.Get("envVars")) {
+		if env := mapAt(entry, "env"); env.Get(variable) == nil {
+			entry = entry.With("env", env.With(variable, value.String("${"+variable+"}")))
+		}
+	}
+	entry = entry.Without("targets", "enabled", "envVars", "description", "exposed")
+	document := value.Map{{Key: "mcpServers", Value: value.Map{{Key: name, Value: entry}}}}
+	file := "mcp-servers/" + cmp.Or(resource.SafeName(name), "server")
+	c.addDocument(s, file, ".mcp.json", document, func(root resource.Node) ([]*schema.Resource, error) { return c.reader.Servers(file, root) })
+}
+
+// addHooks makes one resource of the hooks of an event that share a matcher, as hosts group them.
+func (c *conversion) addHooks(s source, prefix, event string, entries []value.Map) {
+	var matchers []string
+	groups := map[string]value.List{}
+	for _, entry := range entries {
+		matcher := textAt(entry, "matcher")
+		if groups[matcher] == nil {
+			matchers = append(matchers, matcher)
+		}
+		groups[matcher] = append(groups[matcher], entry)
+	}
+	for _, matcher := range matchers {
+		stem := strings.ToLower(resource.SafeName(prefix + event + " " + matcher))
+		for n := 1; n == 1 || c.ids[s.id]; n++ {
+			s.id = schema.NewID(schema.KindHook, numbered(stem, n))
+		}
+		document := value.Map{{Key: "hooks", Value: value.Map{{Key: event, Value: groups[matcher]}}}}
+		c.addDocument(s, "hooks/"+s.id.Name(), ".hook.json", document, func(root resource.Node) ([]*schema.Resource, error) {
+			each, _, err := c.reader.EachHook(root)
+			for _, r := range each {
+				r.Name = s.id.Name()
+			}
+			return each, err
+		})
+	}
+}
+
+// addDocument adds a JSON source, once it is known to read back and to hold no secret.
+func (c *conversion) addDocument(s source, stem, suffix string, document value.Map, read func(resource.Node) ([]*schema.Resource, error)) {
+	var data bytes.Buffer
+	err := json.Indent(&data, append(value.JSON(document), '\n'), "", "  ")
+	var root resource.Node
+	if err == nil {
+		root, err = resource.ParseJSON(data.Bytes())
+	}
+	var resources []*schema.Resource
+	if err == nil {
+		resources, err = read(root)
+	}
+	first := len(c.Left)
+	c.leaveBroken(s.from, err)
+	for _, r := range resources {
+		for _, secret := range audit.Secrets(r) {
+			c.leave(s.from, secretMend, "%s, so %s is not converted", secret.Message, s.id)
+		}
+	}
+	for i := first; i < len(c.Left); i++ {
+		c.Left[i].Line, c.Left[i].Column, c.Left[i].Resource = 0, 0, string(s.id) // the lines are those of a file that is never written
+	}
+	if len(c.Left) > first {
+		return
+	}
+	name := stem
+	for n := 2; !s.variant && c.stems[strings.ToLower(name)]; n++ {
+		name = numbered(stem, n)
+	}
+	c.stems[strings.ToLower(name)] = true
+	s.files = []schema.File{{Path: name + suffix, Data: data.Bytes()}}
+	c.add(s)
+}

@@ -1,0 +1,103 @@
+package migrate
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/value"
+)
+
+// everyHost is how the other tools select all of their targets.
+const everyHost = "*"
+
+// host returns the host that another tool's name means, or "". Tools spell a host's name,
+// title or program, with or without punctuation.
+func (c *conversion) host(theirs string) string {
+	squash := strings.NewReplacer("-", "", "_", "", " ", "")
+	theirs = squash.Replace(strings.TrimSuffix(strings.ToLower(theirs), "-legacy"))
+	for _, host := range c.w.Registry.Hosts() {
+		for _, spelling := range []string{host.Name, host.Title, host.Program, strings.TrimSuffix(host.Name, "-cli")} {
+			if spelling != "" && squash.Replace(strings.ToLower(spelling)) == theirs {
+				return host.Name
+			}
+		}
+	}
+	return ""
+}
+
+// setHosts takes the tool's targets as the hosts. Where it generates for all that it knows, those in use here count.
+func (c *conversion) setHosts(location string, targets []string) error {
+	var unknown []string
+	for _, target := range targets {
+		if host := c.host(target); host != "" {
+			c.Hosts = append(c.Hosts, host)
+		} else if target != everyHost && target != "agentsmd" {
+			unknown = append(unknown, target)
+		}
+	}
+	if len(targets) == 0 || slices.Contains(targets, everyHost) || len(c.Hosts)+len(unknown) == 0 {
+		c.Hosts = append(c.Hosts, c.hostsInUse()...)
+	}
+	slices.Sort(c.Hosts)
+	if c.Hosts = slices.Compact(c.Hosts); len(unknown) == 0 {
+		return nil
+	}
+	problem := diag.Problem{
+		Position: diag.Position{File: location}, Message: "dotpack has no host for " + text.Some(unknown, 8),
+		Mend: "keep " + c.tool + " for those; `dotpack hosts` lists the hosts",
+	}
+	if len(c.Hosts) == 0 {
+		return problem
+	}
+	c.Left = append(c.Left, problem)
+	return nil
+}
+
+func (c *conversion) hostsInUse() []string {
+	if c.w.Declared {
+		return c.w.Registry.Expand(c.config.Hosts)
+	}
+	hosts := c.w.DetectHosts()
+	for _, host := range c.w.Registry.Hosts() {
+		if len(hosts) == 0 && host.Canonical {
+			hosts = []string{host.Name}
+		}
+	}
+	return hosts
+}
+
+// allHosts returns the hosts that the declaration will have.
+func (c *conversion) allHosts() []string {
+	return c.w.Registry.Expand(slices.Concat(c.config.Hosts, c.Hosts))
+}
+
+func (c *conversion) isHost(host string) bool { return slices.Contains(c.allHosts(), host) }
+
+func (c *conversion) undeclaredHosts() []string {
+	return sets.Without(c.Hosts, c.w.Registry.Expand(c.config.Hosts))
+}
+
+// othersThan returns the hosts that a selection, nil for all, leaves out.
+func (c *conversion) othersThan(hosts []string) []string {
+	if hosts == nil {
+		return nil
+	}
+	return sets.Without(c.allHosts(), hosts)
+}
+
+// targeted returns the hosts that a list of targets selects, nil for all.
+func (c *conversion) targeted(targets value.Value) []string {
+	if targets == nil || slices.Contains(texts(targets), everyHost) {
+		return nil
+	}
+	hosts := []string{}
+	for _, target := range texts(targets) {
+		if host := c.host(target); host != "" {
+			hosts = append(hosts, host)
+		}
+	}
+	return hosts
+}

@@ -1,0 +1,149 @@
+package migrate
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+	"github.com/dotpack/dotpack/value"
+)
+
+// review finds the tool's generated output: what a forced apply would replace, and what any apply would leave beside its own.
+func (c *conversion) review(o *workspace.Outcome) {
+	for _, conflict := range o.Conflicts {
+		if conflict.Cause == plan.NotOurs {
+			c.TakeOver = append(c.TakeOver, conflict.Subject)
+		}
+	}
+	view := c.w.View(c.w.FS, o.Resolved.Ledger)
+	c.reviewMemory(view, o.Resolved)
+	c.reviewFolders(view, o.Resolved.Wants)
+	c.reviewHooks(view, o)
+	if ignore := c.w.Root.Abs(".gitignore"); !c.w.Root.User && strings.Contains(strings.ToLower(c.textOf(ignore)), "# start "+c.tool) {
+		c.leave(ignore, "delete that block; to keep generated files out of git, declare output: \"ignore\"", "has a block of %s, which hides from git files that dotpack expects to be committed", c.tool)
+	}
+}
+
+// places returns where the hosts read a kind in this scope.
+func (c *conversion) places(kind schema.Kind) []string {
+	var places []string
+	for _, name := range c.allHosts() {
+		host, _ := c.w.Registry.Host(name)
+		at := host.Locations[kind]
+		all := slices.Concat(at.Project, at.User, at.Local, at.Reads)
+		if kind == schema.KindMemory {
+			all = slices.Concat(all, slices.Concat(host.Memory.Tiers...), slices.Concat(host.Memory.UserTiers...))
+		}
+		for _, place := range all {
+			if strings.HasPrefix(place, "~/") == c.w.Root.User {
+				places = append(places, host.Path(place, c.w.Root))
+			}
+		}
+	}
+	slices.Sort(places)
+	return slices.Compact(places)
+}
+
+func (c *conversion) reviewMemory(view *workspace.View, resolved *workspace.Resolved) {
+	byDir, scope := map[string][]string{}, schema.ScopeProject
+	if c.w.Root.User {
+		scope = schema.ScopeUser
+	}
+	for _, r := range resolved.Layers[0].Resources {
+		if body := strings.TrimSpace(r.Body); c.ids[r.ID()] && body != "" && (r.Kind == schema.KindMemory || r.Kind == schema.KindRule) {
+			byDir[r.Dir] = append(byDir[r.Dir], body)
+		}
+	}
+	places := c.places(schema.KindMemory)
+	for _, name := range c.allHosts() {
+		host, _ := c.w.Registry.Host(name)
+		places = append(places, host.AlwaysOn(scope, c.w.Root, view, view.IsPresent)...) // files that a setting or an import brings in
+	}
+	slices.Sort(places)
+	places = slices.Compact(places)
+	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
+		for _, place := range places {
+			name := path.Join(dir, place)
+			if content := view.Text(name); slices.ContainsFunc(byDir[dir], func(body string) bool { return strings.Contains(content, body) }) {
+				c.leave(c.w.Root.Abs(name), "delete it before `dotpack apply`, unless you wrote a part of it yourself",
+					"holds text that %s generated, which dotpack would leave beside its own, so that hosts read it twice", c.tool)
+			}
+		}
+	}
+}
+
+// reviewFolders finds copies of the converted resources in places that hosts read and dotpack does not write.
+func (c *conversion) reviewFolders(view *workspace.View, wants []state.Want) {
+	wanted := map[string]bool{}
+	for i := range wants {
+		for name := wants[i].Path; !wanted[name] && strings.Contains(name, "/"); name = path.Dir(name) {
+			wanted[name] = true
+		}
+	}
+	for _, kind := range []schema.Kind{schema.KindSkill, schema.KindAgent, schema.KindRule, schema.KindCommand} {
+		for _, folder := range c.places(kind) {
+			entries, _ := c.w.FS.ReadDir(c.w.Root.Abs(view.Real(folder)))
+			var copies []string
+			for _, entry := range entries {
+				stem, _, _ := strings.Cut(entry.Name(), ".")
+				if name := folder + "/" + entry.Name(); c.ids[schema.NewID(kind, stem)] && !wanted[name] && !wanted[view.Real(name)] {
+					copies = append(copies, entry.Name())
+				}
+			}
+			if copies != nil {
+				c.leave(c.w.Root.Abs(folder), "delete them, unless they are your own work", "holds copies that %s generated, which dotpack would leave beside its own: %s", c.tool, text.Some(copies, 4))
+			}
+		}
+	}
+}
+
+// reviewHooks finds lists that hold a hook which dotpack would add again in its own form.
+func (c *conversion) reviewHooks(view *workspace.View, o *workspace.Outcome) {
+	commands := map[schema.ID][]schema.Hook{}
+	for _, r := range o.Resolved.Layers[0].Resources {
+		commands[r.ID()] = r.Hooks
+	}
+	for _, folder := range c.places(schema.KindHook) {
+		entries, _ := c.w.FS.ReadDir(c.w.Root.Abs(view.Real(folder))) // most places are files
+		for _, entry := range entries {
+			if strings.HasPrefix(entry.Name(), c.tool) {
+				c.leave(c.w.Root.Abs(folder+"/"+entry.Name()), "delete it before `dotpack apply`", "holds hooks that %s generated, which would run beside dotpack's", c.tool)
+			}
+		}
+	}
+	twice := map[string][]string{}
+	for _, change := range o.Changes {
+		if change.Action != plan.Create || change.Key == nil || !c.ids[change.Resource] {
+			continue
+		}
+		if slices.ContainsFunc(commands[change.Resource], func(hook schema.Hook) bool {
+			command := strings.TrimPrefix(hook.Command, projectRoot)
+			return command != "" && mentions(view.Document(change.Path).At(change.Key), command)
+		}) {
+			twice[change.Path] = append(twice[change.Path], change.Key.String())
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(twice)) {
+		slices.Sort(twice[name])
+		c.leave(c.w.Root.Abs(name), "delete them before `dotpack apply`", "holds hooks that %s generated, which would run beside dotpack's: %s", c.tool, text.Some(slices.Compact(twice[name]), 4))
+	}
+}
+
+// mentions reports whether some string in v ends in a command.
+func mentions(v value.Value, command string) bool {
+	switch v := v.(type) {
+	case value.String:
+		return strings.HasSuffix(string(v), command)
+	case value.List:
+		return slices.ContainsFunc(v, func(item value.Value) bool { return mentions(item, command) })
+	case value.Map:
+		return slices.ContainsFunc(v, func(field value.Field) bool { return mentions(field.Value, command) })
+	}
+	return false
+}

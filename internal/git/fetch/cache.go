@@ -1,0 +1,200 @@
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/git/gitprog"
+)
+
+// Request asks for one overlay's source.
+type Request struct {
+	Name   string // of the overlay, for progress and problems
+	Source string
+	Ref    string
+	Commit string // the pin; if empty, Ref (or HEAD) is resolved at the remote
+	Update bool   // Ref is resolved at the remote although there is a pin
+}
+
+// Result answers a request.
+type Result struct {
+	// Dir holds the commit's whole tree, verified against it. The location has no link in it;
+	// links inside the tree are as they were committed, and may lead anywhere.
+	Dir    string
+	Commit string
+	// Modes has, by location, the links and executable bits that the cache's disk does not hold. See [disk.WithModes].
+	Modes    map[string]fs.FileMode
+	Warnings []diag.Problem // what the tree lacks, such as submodules, and a pin that differs from its tag
+	Err      error
+}
+
+// Cache is the folder of downloads. Any number of runs may share it.
+type Cache struct {
+	Dir     string
+	Offline bool
+	// TakesUnverified lets an offline run use, with a warning, a commit that was cached without its outline.
+	TakesUnverified bool
+
+	FS       disk.FS                 // reads what is known of a source's tags, on which a warning depends; nil is the real one
+	Env      []string                // for git; nil is this process's
+	Progress func(name, what string) // optional; called for one request at a time, and never for a cached pin
+}
+
+// A source's folder holds a lock, its refs, scratch folders, and for each commit a folder with these.
+const (
+	treeName    = "tree"
+	notesName   = "notes.json"
+	outlineName = "outline.json"
+	verdictName = "verified" // a stat cache, which spares hashing the tree again
+
+	refsName      = "refs.json"
+	scratchPrefix = "tmp-"
+	sourcesAtOnce = 8
+)
+
+// Fetch answers each request, in order. Different sources are fetched in parallel.
+func (c Cache) Fetch(ctx context.Context, requests []Request) []Result {
+	results, targets := make([]Result, len(requests)), make([]target, len(requests))
+	byFolder := map[string][]int{}
+	for i, request := range requests {
+		if targets[i], results[i].Err = newTarget(request); results[i].Err == nil {
+			byFolder[c.folder(targets[i])] = append(byFolder[c.folder(targets[i])], i)
+		}
+	}
+	progress := serial(c.Progress)
+	var workers errgroup.Group
+	workers.SetLimit(sourcesAtOnce)
+	for _, indexes := range byFolder {
+		workers.Go(func() error {
+			known := map[target]Result{}
+			for _, i := range indexes {
+				if _, ok := known[targets[i]]; !ok {
+					known[targets[i]] = c.get(ctx, targets[i], func(what string) { progress(requests[i].Name, what) })
+				}
+				results[i] = known[targets[i]]
+			}
+			return nil
+		})
+	}
+	_ = workers.Wait() // each result has its own error
+	for i, request := range requests {
+		results[i] = c.explain(request, results[i])
+	}
+	return results
+}
+
+func serial(progress func(name, what string)) func(name, what string) {
+	var mutex sync.Mutex
+	return func(name, what string) {
+		if progress != nil {
+			mutex.Lock()
+			defer mutex.Unlock()
+			progress(name, what)
+		}
+	}
+}
+
+// folder depends on the source, so that a stranger's pin cannot reach what another source gave.
+func (c Cache) folder(t target) string {
+	address := strings.TrimSuffix(Redact(t.url), "/")
+	return filepath.Join(c.Dir, "git", DefaultName(address)+"-"+digest.Exact([]byte(address)))
+}
+
+func (c Cache) get(ctx context.Context, t target, progress func(what string)) Result {
+	folder := c.folder(t)
+	origin := &remembering{folder: folder}
+	result, ok := cached(folder, t.commit)
+	if !ok {
+		result = c.bring(ctx, t, origin, progress)
+	}
+	if result.Err != nil {
+		if earlier, ok := unverified(folder, t.commit); ok && c.Offline && c.TakesUnverified {
+			result = earlier
+		} else if ok {
+			result.Err = besideUnverified{result.Err}
+		}
+	}
+	if result.Err == nil {
+		result.Warnings = append(result.Warnings, t.doubts(cmp.Or[disk.FS](c.FS, disk.OS{}), folder, origin.listed)...)
+	}
+	return result
+}
+
+// bring downloads a commit that the cache lacks, or holds damaged.
+func (c Cache) bring(ctx context.Context, t target, origin *remembering, progress func(what string)) Result {
+	if c.Offline {
+		return Result{Err: ErrNotCached}
+	}
+	folder := origin.folder
+	unlock, err := lock(ctx, folder, progress)
+	if err != nil {
+		return Result{Err: err}
+	}
+	defer unlock()
+	if result, ok := cached(folder, t.commit); ok {
+		return result
+	}
+	scratch, err := freshScratch(folder)
+	if err != nil {
+		return Result{Err: err}
+	}
+	defer os.RemoveAll(scratch)
+	progress("fetching " + Redact(t.url))
+	origin.remote, origin.scratch = newRemote(t.url, gitprog.Inherit(c.Env), scratch), scratch
+	commit, err := download{target: t, remote: origin, folder: folder, scratch: scratch}.run(ctx)
+	if result, ok := cached(folder, commit); ok {
+		if !origin.listed && t.declared != "" && !isCommit(t.declared) {
+			_, _ = origin.list(ctx, t.declared) // only a warning depends on it
+		}
+		return result
+	} else if ctx.Err() != nil {
+		return Result{Err: ctx.Err()}
+	} else if err == nil {
+		err = diag.Problem{Position: diag.Position{File: c.Dir}, Message: "the cache does not keep it as it was downloaded",
+			Mend: "stop what changes that folder, or set DOTPACK_CACHE_DIR to another"}
+	}
+	return Result{Err: err}
+}
+
+// lock takes a lock of the operating system, which a killed run gives up by itself.
+func lock(ctx context.Context, folder string, progress func(what string)) (unlock func(), err error) {
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return nil, err
+	}
+	file := flock.New(filepath.Join(folder, "lock"))
+	locked, err := file.TryLock()
+	if err == nil && !locked {
+		progress("waiting for another run to fetch it")
+		_, err = file.TryLockContext(ctx, 25*time.Millisecond)
+	}
+	return func() { file.Close() }, err
+}
+
+// freshScratch also clears what killed runs left. The lock must be held.
+func freshScratch(folder string) (string, error) {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return "", err
+	}
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), scratchPrefix) {
+			os.RemoveAll(filepath.Join(folder, entry.Name()))
+		}
+	}
+	if folder, err = filepath.Abs(folder); err != nil {
+		return "", err
+	}
+	return os.MkdirTemp(folder, scratchPrefix)
+}

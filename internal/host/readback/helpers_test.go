@@ -1,0 +1,98 @@
+package readback_test
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/dotpack/dotpack/adapters"
+	_ "github.com/dotpack/dotpack/adapters/all"
+	"github.com/dotpack/dotpack/internal/host/readback"
+	"github.com/dotpack/dotpack/internal/source/resource"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+	"github.com/dotpack/dotpack/value"
+)
+
+// failer is what both kinds of test have.
+type failer interface{ Fatal(args ...any) }
+
+// noFiles is a view of an empty project.
+type noFiles struct{ adapters.View }
+
+func (noFiles) Exists(string) bool        { return false }
+func (noFiles) Document(string) value.Map { return nil }
+func (noFiles) Real(name string) string   { return name }
+func (noFiles) Strict(string) bool        { return true }
+
+// render returns a resource's wants in the host's usual place, and its losses.
+func render(t failer, host *adapters.Host, r *schema.Resource) (wants []state.Want, losses []string) {
+	own := *r
+	own.Hosts = []string{host.Name}
+	in := adapters.Input{Scope: schema.ScopeProject, Hosts: own.Hosts, Resources: []*schema.Resource{&own}, Lossy: schema.LossyAllow, View: noFiles{}}
+	if host.Locations[r.Kind].Project == nil {
+		in.Scope, in.Root.User = schema.ScopeUser, true
+	}
+	out, err := adapters.Default().Render(in)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range out.Wants {
+		if want.Resource == r.ID() && !strings.HasSuffix(want.Path, "/"+host.Skills.ManualFile) {
+			wants = append(wants, want)
+		}
+	}
+	for _, loss := range out.Losses {
+		losses = append(losses, loss.What)
+	}
+	return wants, losses
+}
+
+func show(wants []state.Want) string {
+	var out strings.Builder
+	for _, want := range wants {
+		fmt.Fprintf(&out, "%s %s %s\n%s", want.Path, want.Key, value.JSON(want.Value), want.File.Data)
+	}
+	return out.String()
+}
+
+func sourceOf(t failer, r *schema.Resource) []byte {
+	data, err := readback.Source(r)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+// throughSource writes a resource's source, and reads it as an overlay does.
+func throughSource(t failer, r *schema.Resource) *schema.Resource {
+	return parse(t, r.ID(), sourceOf(t, r))
+}
+
+func parse(t failer, id schema.ID, data []byte) (r *schema.Resource) {
+	reader := resource.Reader{HostNames: adapters.Default().Names()}
+	file := path.Base(readback.SourcePath(id))
+	root, _ := resource.ParseJSON(data) // only some kinds are JSON
+	var err error
+	switch id.Kind() {
+	case schema.KindSkill:
+		r, err = reader.Skill(id.Name(), data)
+	case schema.KindAgent:
+		r, err = reader.Agent(file, data)
+	case schema.KindCommand:
+		r, err = reader.Command(file, data)
+	case schema.KindRule:
+		r, err = reader.Rule(file, data)
+	case schema.KindHook:
+		r, _, err = reader.Hook(file, root)
+	default:
+		var servers []*schema.Resource
+		if servers, err = reader.Servers(file, root); err == nil {
+			r = servers[0]
+		}
+	}
+	if err != nil {
+		t.Fatal(err, "\n", string(data))
+	}
+	return r
+}

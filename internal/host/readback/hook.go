@@ -1,0 +1,231 @@
+package readback
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/dotpack/dotpack/backends"
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/source/resource"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+	"github.com/dotpack/dotpack/value"
+)
+
+// toolEvents are the events whose matcher is about a tool.
+var toolEvents = []string{"PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied"}
+
+var (
+	sourceEvents = sync.OnceValue(schema.Events)
+	projectAlias = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{?[A-Z]+_PROJECT_DIR\b`) })
+	preamble     = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^export ` + projectVariable + `="\$\(git rev-parse --show-toplevel( 2>/dev/null \|\| pwd)?\)(/([^"$\x60\\]|\\.)*)?"; `)
+	})
+	// quoting finds an escaped character, or text in quotes of either sort.
+	quoting     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\\.|'[^']*'|"(\\.|[^"\\])*"`) })
+	plainQuoted = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^"([\pL\pN_./:@+,-]|\$\w|\$\{\w+\})+"$`) })
+	climb       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^cd \.\.(/\.\.)*; `) })
+)
+
+// hookList gathers a copy's handlers as the flat entries of a source.
+type hookList struct {
+	*Translator
+	Reading
+	entries value.List
+	own     []value.Map // of each entry, the fields for this host
+}
+
+// readHooks spells hooks canonically, and reads them as a source.
+func (t *Translator) readHooks(c Copy) (Reading, error) {
+	h := hookList{Translator: t}
+	events, err := h.events(c)
+	if err != nil {
+		return Reading{}, err
+	}
+	for _, event := range events {
+		elements, isList := event.Value.(value.List)
+		if !isList {
+			h.Left = append(h.Left, "field "+event.Key)
+		}
+		for _, element := range elements {
+			h.element(event.Key, element, c.Form == state.FormElement)
+		}
+	}
+	root, err := resource.ParseJSON(value.JSON(h.entries))
+	if err == nil {
+		h.Resource, _, err = t.reader.Hook("", root)
+	}
+	switch {
+	case err != nil:
+		return Reading{}, withoutLines(err)
+	case h.Resource == nil:
+		return Reading{}, cmp.Or(Reading{Left: h.Left}.Err(), error(diag.Problem{Message: "no hook here runs anything", Mend: "remove it"}))
+	case slices.ContainsFunc(h.own, func(own value.Map) bool { return !value.Equal(own, h.own[0]) }):
+		h.Left = append(h.Left, "fields of this host's that differ between the handlers")
+	default:
+		h.Resource = t.withOwn(h.Resource, h.own[0])
+	}
+	h.Resource.Name = c.Name
+	return h.Reading, nil
+}
+
+// events returns a copy's lists, by the host's names for their events.
+func (h *hookList) events(c Copy) (value.Map, error) {
+	if c.Form == state.FormElement {
+		return value.Map{{Key: c.Key[len(c.Key)-1], Value: value.List{c.Value}}}, nil
+	}
+	if c.Form == state.FormEntry {
+		events, _ := c.Value.(value.Map)
+		return events, nil
+	}
+	format, known := backends.For(c.Path)
+	if !known || h.host.Hooks.Plugin != "" {
+		return nil, diag.Problem{Message: "is code, which cannot be read as a hook", Mend: "keep it by hand"}
+	}
+	document, err := format.Decode(c.Data)
+	key := h.host.Locations[schema.KindHook].Key
+	for _, field := range document {
+		if !slices.Contains(key, field.Key) && h.host.Hooks.Top.Get(field.Key) == nil {
+			h.Left = append(h.Left, "field "+field.Key)
+		}
+	}
+	events, _ := document.At(key).(value.Map)
+	return events, err
+}
+
+// element reads a group of handlers, or a handler with its matcher. An element stays in its list, however the event is spelled.
+func (h *hookList) element(native string, element value.Value, staysInList bool) {
+	event, _ := h.host.Hooks.Events.Canonical(native)
+	if usual, _ := h.host.Hooks.Events.Native(event); !slices.Contains(sourceEvents(), event) || usual != native && !staysInList {
+		h.Left = appendNew(h.Left, "event "+native)
+		return
+	}
+	fields, _ := element.(value.Map)
+	handlers, isGroup := fields.Get("hooks").(value.List)
+	if !isGroup {
+		handlers = value.List{fields.Without("matcher")}
+	}
+	for _, field := range fields.Without("matcher", "hooks") {
+		if isGroup {
+			h.Left = appendNew(h.Left, "field "+field.Key+" of a group")
+		}
+	}
+	for _, handler := range handlers {
+		own, _ := handler.(value.Map)
+		h.handler(event, h.matcher(event, pick.Text(fields.Get("matcher"))), own)
+	}
+}
+
+func (h *hookList) handler(event, matcher string, native value.Map) {
+	table := h.host.Hooks
+	entry, own := value.Map{textField("event", event), textField("matcher", matcher)}, value.Map{}
+	for _, field := range native {
+		canonical, isListed := listed(table.Fields, field)
+		seconds, isTimeout := h.seconds(field)
+		switch {
+		case field.Key == "command":
+			entry = append(entry, textField("command", h.command(pick.Text(field.Value))))
+		case isTimeout:
+			entry = append(entry, value.Field{Key: "timeout", Value: seconds})
+		case field.Key == "type", (isListed || h.host.Canonical) && field.Key != "description":
+			entry = append(entry, canonical)
+		default:
+			own = append(own, field)
+		}
+	}
+	h.entries, h.own = append(h.entries, entry), append(h.own, own)
+}
+
+// seconds reads a timeout that the host would get back.
+func (t *Translator) seconds(field value.Field) (value.Number, bool) {
+	table := t.host.Hooks
+	written, _ := field.Value.(value.Number)
+	seconds, err := strconv.ParseFloat(string(written), 64)
+	if table.Milliseconds {
+		seconds /= 1000
+	}
+	fits := table.MaxTimeout == 0 || seconds <= table.MaxTimeout
+	return value.Number(strconv.FormatFloat(seconds, 'f', -1, 64)), field.Key == table.TimeoutKey && err == nil && fits
+}
+
+// command takes off what makes a command run alike on this host.
+func (h *hookList) command(command string) string {
+	table := h.host.Hooks
+	if h.host.Canonical {
+		return command
+	}
+	if quoted, ok := strings.CutPrefix(command, "sh -c '"); ok && table.NoShell && strings.HasSuffix(quoted, "'") {
+		if parts := strings.Split(quoted[:len(quoted)-1], `'\''`); !strings.Contains(strings.Join(parts, ""), "'") {
+			command = strings.Join(parts, "'")
+		}
+	}
+	if found := climb().FindString(command); found != "" && table.StartsAside {
+		command, h.folders = command[len(found):], appendNew(h.folders, found)
+	}
+	if table.SetsProjectDir {
+		// Such a host has a variable of its own too, named after it. Any other is the user's.
+		word, _, _ := strings.Cut(strings.ToUpper(h.host.Name), "-")
+		return projectAlias().ReplaceAllStringFunc(command, func(variable string) string {
+			if opening, isOwn := strings.CutSuffix(variable, word+"_PROJECT_DIR"); isOwn && strings.Trim(opening, "${") == "" {
+				return opening + projectVariable
+			}
+			return variable
+		})
+	}
+	if found := preamble().FindStringSubmatch(command); found != nil {
+		command, h.folders = command[len(found[0]):], appendNew(h.folders, "."+found[2])
+	} else if strings.Contains(unquoted(command), "$"+projectVariable) && !strings.Contains(command, projectVariable+"=") {
+		h.Notes = appendNew(h.Notes, "a hook uses "+projectVariable+", which "+h.host.Name+" does not set")
+	}
+	return command
+}
+
+// HookKey is equal for hooks that may be one, as different hosts have it.
+func HookKey(hook schema.Hook) string { return hook.Event + " " + unquoted(hook.Command) }
+
+// unquoted hides how a command spells the project's folder, and the double quotes that change nothing else.
+func unquoted(command string) string {
+	command = strings.ReplaceAll(command, "${"+projectVariable+"}", "$"+projectVariable)
+	return quoting().ReplaceAllStringFunc(command, func(quoted string) string {
+		if plainQuoted().MatchString(quoted) {
+			return strings.Trim(quoted, `"`)
+		}
+		return quoted
+	})
+}
+
+// matcher gives tools their canonical names. What it does not know stays, for rendering to report.
+func (h *hookList) matcher(event, native string) string {
+	table := h.host.Hooks
+	if native == ".*" && !h.host.Canonical {
+		return ""
+	}
+	if table.Tools == nil || !slices.Contains(toolEvents, event) {
+		return native
+	}
+	inner := strings.TrimSuffix(strings.TrimPrefix(native, "^"), "$")
+	if strings.HasPrefix(inner, "(") && strings.HasSuffix(inner, ")") {
+		inner = inner[1 : len(inner)-1]
+	}
+	if strings.ContainsAny(inner, "()[]") {
+		return native
+	}
+	var names []string
+	choices := strings.Split(inner, "|")
+	for _, choice := range choices {
+		found := canonicalTools(table.Tools, h.host.ServerTool, choice)
+		if found == nil {
+			found = []string{choice}
+			if own, ok := table.Tools.Native(choice); ok && !slices.Contains(choices, own) {
+				h.Notes = appendNew(h.Notes, "a hook matches "+choice+", which "+h.host.Name+" calls "+own+", so it may never fire for that tool")
+			}
+		}
+		names = appendNew(names, found...)
+	}
+	return strings.Join(names, "|")
+}

@@ -1,0 +1,164 @@
+// Package readback translates backwards: from what a host has to a resource in canonical form, and from
+// a resource to its source files in an overlay. It reads the adapters' tables, names no host and does no I/O.
+package readback
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/source/resource"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+	"github.com/dotpack/dotpack/value"
+)
+
+// Copy is a resource in one host's form: a file, an entry or an element of a list.
+type Copy struct {
+	Kind schema.Kind
+	Name string // the resource's; an agent's file may state another
+	Form state.Form
+	Path string     // in the form of a claim's; of a skill, its SKILL.md
+	Key  value.Path // of the entry, or of the element's list
+
+	Data  []byte      // file
+	Value value.Value // entry, element
+}
+
+// CopyOf returns the copy that a want would install.
+func CopyOf(want state.Want) Copy {
+	return Copy{
+		Kind: want.Resource.Kind(), Name: want.Resource.Name(), Form: want.Form,
+		Path: want.Path, Key: want.Key, Data: want.File.Data, Value: want.Value,
+	}
+}
+
+// Reading is what a copy means.
+type Reading struct {
+	// Resource has no hosts, overlay or source. A skill has only its SKILL.md, to which the caller appends.
+	Resource *schema.Resource
+	// Left lists what the resource cannot hold, and rendering it would therefore take from the copy.
+	Left []string
+	// Notes lists what else changes its meaning, on this host or on another, once the resource is rendered.
+	Notes []string
+
+	folders []string // where a hook's commands look for the project, in the parts that reading took off them
+}
+
+// Err returns what is left as a problem, or nil if nothing is.
+func (r Reading) Err() error {
+	if r.Left == nil {
+		return nil
+	}
+	return diag.Problem{Message: "a source cannot express " + strings.Join(r.Left, "; "), Mend: "keep it by hand"}
+}
+
+// Translator reads the copies of one host.
+type Translator struct {
+	host     *adapters.Host
+	registry *adapters.Registry
+	reader   resource.Reader
+}
+
+// For returns the translator for a host of the registry.
+func For(registry *adapters.Registry, host *adapters.Host) *Translator {
+	t := &Translator{host: host, registry: registry}
+	for _, other := range registry.Hosts() {
+		t.reader.HostNames = append(t.reader.HostNames, other.Name)
+	}
+	return t
+}
+
+// Read translates a copy. Fields with no canonical meaning go to the resource's block for this host.
+// Its problems name the copy's path.
+func (t *Translator) Read(c Copy) (Reading, error) {
+	reading, err := t.translate(c)
+	if err == nil {
+		err = t.settle(&reading, c)
+	}
+	if err != nil {
+		return Reading{}, diag.InFile(c.Path, err)
+	}
+	return reading, nil
+}
+
+func (t *Translator) translate(c Copy) (Reading, error) {
+	switch c.Kind {
+	case schema.KindSkill:
+		r, err := t.reader.Skill(c.Name, c.Data)
+		return Reading{Resource: r}, err
+	case schema.KindAgent, schema.KindCommand, schema.KindRule:
+		return t.readPage(c)
+	case schema.KindServer:
+		return t.readServer(c)
+	case schema.KindHook:
+		return t.readHooks(c)
+	}
+	return Reading{}, diag.Problem{Message: "a " + string(c.Kind) + " has no form of its own to read back", Mend: "edit its source"}
+}
+
+// render returns what the host would get for r in the place of a copy.
+func (t *Translator) render(r *schema.Resource, at Copy) (adapters.Output, error) {
+	own := *r
+	own.Hosts = []string{t.host.Name}
+	in := adapters.Input{
+		Scope: schema.ScopeProject, Hosts: own.Hosts, Resources: []*schema.Resource{&own}, Lossy: schema.LossyAllow, View: emptyView{},
+		Imported: map[schema.ID]map[string]adapters.Place{own.ID(): {t.host.Name: {Path: at.Path, Key: at.Key}}},
+	}
+	if strings.HasPrefix(at.Path, "~/") || strings.HasPrefix(at.Path, "$") {
+		in.Scope, in.Root.User = schema.ScopeUser, true
+	}
+	out, err := t.registry.Render(in)
+	out.Wants = slices.DeleteFunc(out.Wants, func(want state.Want) bool { return want.Resource != own.ID() || want.Path != path.Clean(at.Path) })
+	return out, err
+}
+
+// emptyView shows no files, so that a rendering depends on the tables alone.
+type emptyView struct{}
+
+func (emptyView) Exists(string) bool        { return false }
+func (emptyView) Document(string) value.Map { return nil }
+func (emptyView) Text(string) string        { return "" }
+func (emptyView) Real(path string) string   { return path }
+func (emptyView) Shared(string) bool        { return false }
+func (emptyView) Strict(string) bool        { return true }
+
+// listed returns the canonical spelling of a field, if the host's table has it.
+func listed(table []adapters.Field, field value.Field) (value.Field, bool) {
+	for _, known := range table {
+		if known.Native != field.Key && (known.Native != "" || known.Name != field.Key) {
+			continue
+		}
+		field.Key = known.Name
+		if native, isText := field.Value.(value.String); isText {
+			if canonical, ok := known.Values.Canonical(string(native)); ok {
+				field.Value = value.String(canonical)
+			}
+		}
+		return field, true
+	}
+	return field, false
+}
+
+func textField(key, text string) value.Field { return value.Field{Key: key, Value: value.String(text)} }
+
+// hasAll reports whether fields has each of the wanted ones, of which there must be some.
+func hasAll(fields, wanted value.Map) bool {
+	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(f value.Field) bool { return !value.Equal(fields.Get(f.Key), f.Value) })
+}
+
+// isBlank reports whether a value says nothing.
+func isBlank(v value.Value) bool {
+	return v == nil || value.Equal(v, value.Null{}) || value.Equal(v, value.String(""))
+}
+
+func appendNew(words []string, more ...string) []string {
+	for _, word := range more {
+		if !slices.Contains(words, word) {
+			words = append(words, word)
+		}
+	}
+	return words
+}

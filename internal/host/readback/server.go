@@ -1,0 +1,186 @@
+package readback
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/source/resource"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/value"
+)
+
+const projectVariable = "CLAUDE_PROJECT_DIR"
+
+var (
+	braced = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[A-Za-z_]\w*\}`) })
+	// Only capitals count, since $name is as likely to belong to a script.
+	unbraced = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$([A-Z_][A-Z0-9_]*)\b`) })
+)
+
+func (t *Translator) shapes() []*adapters.Shape {
+	table := t.host.Servers
+	return slices.DeleteFunc([]*adapters.Shape{table.Stdio, table.HTTP, table.SSE}, func(s *adapters.Shape) bool { return s == nil })
+}
+
+// serverKeys returns the keys of an entry that a server's model stands for.
+func (t *Translator) serverKeys() []string {
+	table := t.host.Servers
+	keys := []string{"type", "transport", table.ForwardKey, table.BearerKey, table.HeaderVarsKey}
+	for _, shape := range t.shapes() {
+		keys = append(keys, shape.Command, shape.Args, shape.Env, shape.URL, shape.Headers)
+	}
+	return keys
+}
+
+// readServer spells an entry canonically, and reads that as a source.
+func (t *Translator) readServer(c Copy) (Reading, error) {
+	native, isMap := c.Value.(value.Map)
+	if !isMap || len(t.shapes()) == 0 {
+		return Reading{}, diag.Problem{Message: c.Key.String() + " is " + value.Describe(c.Value) + ", where a server belongs", Mend: "correct or remove it"}
+	}
+	var reading Reading
+	entry := t.connection(&reading, native)
+	for _, field := range native.Without(t.serverKeys()...) {
+		canonical, isListed := listed(t.host.Servers.Fields, field)
+		// A switch that leaves it on would only be reported as lost on other hosts.
+		isOn := field.Key == "enabled" && field.Value == value.Bool(true) || field.Key == "disabled" && field.Value == value.Bool(false)
+		if (isListed || t.host.Canonical) && !isOn && !slices.Contains(t.reader.HostNames, field.Key) {
+			entry = append(entry, value.Field{Key: canonical.Key, Value: t.references(&reading, canonical.Value)})
+		}
+	}
+	root, err := resource.ParseJSON(value.JSON(value.Map{{Key: "mcpServers", Value: value.Map{{Key: c.Name, Value: entry}}}}))
+	if err != nil {
+		return Reading{}, withoutLines(err)
+	}
+	servers, err := t.reader.Servers("", root)
+	if err != nil {
+		return Reading{}, withoutLines(err)
+	}
+	reading.Resource = servers[0]
+	reading.Resource.Source = diag.Position{}
+	return reading, nil
+}
+
+// connection returns the canonical fields that say how to reach a server.
+func (t *Translator) connection(reading *Reading, native value.Map) value.Map {
+	table := t.host.Servers
+	var entry value.Map
+	take := func(canonical, key string) {
+		if v := native.Get(key); key != "" && !isBlank(v) && entry.Get(canonical) == nil {
+			entry = append(entry, value.Field{Key: canonical, Value: t.references(reading, v)})
+		}
+	}
+	for _, shape := range t.shapes() {
+		take("command", shape.Command)
+		take("args", shape.Args)
+		take("env", shape.Env)
+		take("url", shape.URL)
+		take("headers", shape.Headers)
+	}
+	if entry.Get("url") != nil {
+		entry = append(entry, textField("type", t.transport(native, pick.Text(entry.Get("url")))))
+	}
+	set := func(section, key, text string) {
+		known, _ := entry.Get(section).(value.Map)
+		entry = entry.With(section, known.With(key, value.String(text)))
+	}
+	forwarded, _ := native.Get(table.ForwardKey).(value.List)
+	for _, name := range pick.Texts(forwarded) {
+		set("env", name, "${"+name+"}")
+	}
+	if len(pick.Texts(forwarded)) != len(forwarded) {
+		reading.Left = append(reading.Left, "an item of "+table.ForwardKey+" that is not a name")
+	}
+	if name := pick.Text(native.Get(table.BearerKey)); name != "" {
+		set("headers", "Authorization", "Bearer ${"+name+"}")
+	}
+	named, _ := native.Get(table.HeaderVarsKey).(value.Map)
+	for _, header := range named {
+		set("headers", header.Key, "${"+pick.Text(header.Value)+"}")
+	}
+	return entry
+}
+
+// transport says how a remote server is reached. Where the entry leaves that open, the address decides.
+func (t *Translator) transport(native value.Map, url string) string {
+	table := t.host.Servers
+	declared := cmp.Or(pick.Text(native.Get("type")), pick.Text(native.Get("transport")))
+	address, _, _ := strings.Cut(url, "?")
+	address = strings.TrimSuffix(address, "/")
+	switch {
+	case table.SSE == nil || table.HTTP == nil:
+		return declared
+	case declared != "" && (table.HTTP != table.SSE || !hasAll(native, table.HTTP.Fixed)):
+		return declared
+	case table.HTTP.URL != table.SSE.URL && native.Get(table.SSE.URL) != nil && !strings.HasSuffix(address, "/mcp"),
+		table.HTTP == table.SSE && strings.HasSuffix(address, "/sse"):
+		return string(schema.SSE)
+	}
+	return string(schema.HTTP)
+}
+
+// references spells the variables in a value's strings canonically.
+func (t *Translator) references(reading *Reading, v value.Value) value.Value {
+	switch v := v.(type) {
+	case value.String:
+		return value.String(t.referencesIn(reading, string(v)))
+	case value.List:
+		list := make(value.List, len(v))
+		for i, item := range v {
+			list[i] = t.references(reading, item)
+		}
+		return list
+	case value.Map:
+		fields := make(value.Map, len(v))
+		for i, field := range v {
+			fields[i] = value.Field{Key: field.Key, Value: t.references(reading, field.Value)}
+		}
+		return fields
+	}
+	return v
+}
+
+func (t *Translator) referencesIn(reading *Reading, text string) string {
+	table := t.host.Servers
+	opening, closing := table.Reference[0], table.Reference[1]
+	if table.Unbraced {
+		text = unbraced().ReplaceAllString(text, "$${$1}")
+	}
+	if opening == "" || opening == "${" {
+		return text
+	}
+	for _, found := range braced().FindAllString(text, -1) {
+		switch {
+		case found == table.ProjectDir:
+		case found == strings.ToUpper(found): // copied from another host's entry
+			reading.Notes = appendNew(reading.Notes, found+" is taken for a variable, which this host spells "+opening+found[2:len(found)-1]+closing)
+		default:
+			reading.Left = appendNew(reading.Left, "the text "+found+", which is no variable on this host")
+		}
+	}
+	if table.ProjectDir != "" {
+		text = strings.ReplaceAll(text, table.ProjectDir, "${"+projectVariable+"}")
+	}
+	parts := strings.Split(text, opening)
+	for i, part := range parts[1:] {
+		if name, rest, closed := strings.Cut(part, closing); closed {
+			parts[i+1] = "${" + name + "}" + rest
+		} else {
+			parts[i+1] = opening + part
+		}
+	}
+	return strings.Join(parts, "")
+}
+
+// withoutLines takes from problems the lines of a text that the user has never seen.
+func withoutLines(err error) error {
+	problem := diag.All(err)[0]
+	problem.Position = diag.Position{}
+	return problem
+}

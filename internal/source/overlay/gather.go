@@ -1,0 +1,140 @@
+package overlay
+
+import (
+	"errors"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// gatherer finds the declared overlays, and those that they require.
+type gatherer struct {
+	in       *Input
+	declared []*layer          // by name
+	pulled   map[string]*layer // by name
+	errs     []error
+}
+
+// gather returns every overlay with its manifest read, in rank order.
+func gather(in Input) ([]*layer, error) {
+	in.repeats, in.listed = &repeats{}, map[string][]string{}
+	g := gatherer{in: &in, pulled: map[string]*layer{}}
+	byName := func(a, b schema.Overlay) int { return strings.Compare(a.Name, b.Name) }
+	for _, declared := range slices.SortedFunc(slices.Values(in.Config.Overlays), byName) {
+		if declared.Enabled {
+			l := &layer{in: &in, declared: declared}
+			g.errs, g.declared = append(g.errs, l.openDeclared()), append(g.declared, l)
+		}
+	}
+	if err := errors.Join(g.errs...); err != nil {
+		return nil, err
+	}
+	done := map[*layer]bool{}
+	for _, l := range g.declared {
+		g.require([]*layer{l}, done)
+	}
+	if err := errors.Join(g.errs...); err != nil {
+		return nil, err
+	}
+	layers := slices.Clone(g.declared)
+	for _, l := range g.pulled {
+		layers = append(layers, l)
+	}
+	for _, l := range g.declared {
+		g.bequeath(l, l, map[*layer]bool{})
+	}
+	for _, l := range layers {
+		l.findSetup()
+	}
+	slices.SortFunc(layers, byRank)
+	return layers, nil
+}
+
+func (l *layer) openDeclared() error {
+	declared := l.declared
+	source, known := l.in.Sources[declared.Name]
+	l.Name, l.Remote, l.Files, l.Hosts = declared.Name, source.Remote, declared.Files, l.in.Hosts
+	if declared.Hosts != nil {
+		wanted := l.in.expand(declared.Hosts)
+		l.Hosts = slices.DeleteFunc(slices.Clone(l.Hosts), func(host string) bool { return !slices.Contains(wanted, host) })
+	}
+	if source.Unavailable {
+		l.Frozen = true
+		l.rank()
+		return nil
+	}
+	root, info, err := disk.Resolve(l.in.FS, source.Dir)
+	if err != nil {
+		return err
+	}
+	if !known || info == nil || !info.IsDir() {
+		return problem(l.at("source"), "create that folder, or correct the path, which is relative to this file",
+			"the source of the overlay %q is not a folder that exists", l.Name)
+	}
+	dir, info, err := disk.ResolveFrom(l.in.FS, root, declared.Dir)
+	switch {
+	case err != nil:
+		return err
+	case path.IsAbs(declared.Dir) || !disk.Within(root, dir):
+		return problem(l.at("dir"), "give a folder inside the source", "the dir of the overlay %q leads out of its source", l.Name)
+	case info == nil || !info.IsDir():
+		mend := text.Suggest(filepath.Base(dir), l.in.folders(filepath.Dir(dir)), "give a folder inside the source")
+		return problem(l.at("dir"), mend, "the source of the overlay %q has no folder %q", l.Name, declared.Dir)
+	}
+	return l.open(root, dir)
+}
+
+func (l *layer) open(source, dir string) (err error) {
+	l.source, l.Dir = source, dir
+	if l.tree, err = newTree(l); err == nil {
+		l.readManifest()
+	}
+	return err
+}
+
+func (l *layer) findSetup() {
+	for _, script := range []string{"setup.py", "setup"} {
+		if l.Frozen || l.HasSetup {
+			return
+		}
+		if e := l.tree.find(script); e != nil && !e.dir {
+			if l.HasSetup = true; l.declared.Setup {
+				l.SetupScript = script
+			}
+		}
+	}
+}
+
+func union(a, b []string) []string {
+	all := slices.Concat(a, b)
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+func (in *Input) expand(hosts []string) []string {
+	if in.Expand == nil {
+		return hosts
+	}
+	return in.Expand(hosts)
+}
+
+// folders returns the names of the folders in dir, or none if it cannot be listed.
+func (in *Input) folders(dir string) []string {
+	names, known := in.listed[dir]
+	if known {
+		return names
+	}
+	entries, _ := in.FS.ReadDir(dir)
+	for _, entry := range entries {
+		if entry.IsDir() {
+			names = append(names, entry.Name())
+		}
+	}
+	in.listed[dir] = names
+	return names
+}

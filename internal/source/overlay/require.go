@@ -1,0 +1,144 @@
+package overlay
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// require resolves the requires of the last overlay of chain, depth first.
+func (g *gatherer) require(chain []*layer, done map[*layer]bool) {
+	l := chain[len(chain)-1]
+	if done[l] {
+		return
+	}
+	for _, name := range l.manifest.requires {
+		required, err := g.lookup(chain, name)
+		switch {
+		case err != nil:
+			g.errs = append(g.errs, err)
+		case slices.Contains(chain, required):
+			g.errs = append(g.errs, problem(l.manifest.at("requires"), "remove one of these requirements",
+				"overlays require one another in a cycle: %s", spell(chain, required.Name)))
+		case !slices.Contains(l.Requires, required.Name):
+			l.Requires = append(l.Requires, required.Name)
+			g.require(append(chain, required), done)
+		}
+	}
+	done[l] = true
+}
+
+func spell(chain []*layer, last string) string {
+	var out strings.Builder
+	for _, l := range chain {
+		out.WriteString(l.Name + " -> ")
+	}
+	return out.String() + last
+}
+
+func (g *gatherer) find(matches func(*layer) bool) *layer {
+	if i := slices.IndexFunc(g.declared, matches); i >= 0 {
+		return g.declared[i]
+	}
+	return nil
+}
+
+// lookup finds what the last overlay of chain means by name: a declared overlay, else a sibling.
+func (g *gatherer) lookup(chain []*layer, name string) (*layer, error) {
+	l := chain[len(chain)-1]
+	at := l.manifest.at("requires")
+	if declared := g.find(func(d *layer) bool { return d.Name == name }); declared != nil {
+		return declared, nil
+	}
+	if slices.ContainsFunc(g.in.Config.Overlays, func(d schema.Overlay) bool { return d.Name == name }) {
+		return nil, problem(at, "enable it, or disable "+chain[0].Name+" too", "the required overlay %q is disabled: %s", name, spell(chain, name))
+	}
+	dir, siblings := l.sibling(name)
+	if declared := cmp.Or(
+		g.find(func(d *layer) bool { return dir != "" && d.Dir == dir }),
+		g.find(func(d *layer) bool { return d.Rank.Name == name && d != l }),
+	); declared != nil {
+		return declared, nil
+	}
+	if dir == "" {
+		siblings = slices.Clone(siblings)
+		for _, declared := range g.declared {
+			siblings = append(siblings, declared.Name)
+		}
+		return nil, problem(at, text.Suggest(name, siblings, "declare an overlay of that name, or remove it from requires"),
+			"the required overlay %q is neither declared nor a folder beside %q: %s", name, l.Name, spell(chain, name))
+	}
+	return g.pull(chain, name, dir)
+}
+
+// sibling returns the folder called name beside the overlay, if its source has one, and the names of all that are there.
+func (l *layer) sibling(name string) (dir string, all []string) {
+	if l.Remote && l.Dir == l.source || disk.Within(l.Dir, l.in.Root.Dir) {
+		return "", nil
+	}
+	parent := filepath.Dir(l.Dir)
+	all = l.in.folders(parent)
+	if _, found := slices.BinarySearch(all, name); found && !isNeverRead(name) {
+		dir = filepath.Join(parent, name)
+	}
+	if dir != "" && l.in.isCopy(dir, name) {
+		return "", nil
+	}
+	return dir, all
+}
+
+// isCopy reports whether dir is only the installed copy of an overlay called name.
+func (in *Input) isCopy(dir, name string) bool {
+	l := &layer{in: in, source: dir, Overlay: Overlay{Name: name, Dir: dir}}
+	if in.Generated == nil || !l.isSource(l.copyPath()) {
+		return false
+	}
+	var err error
+	l.tree, err = newTree(l)
+	return err == nil && l.tree.find(manifestFile) == nil && len(l.copied(l.tree.root)) == 0
+}
+
+func (g *gatherer) pull(chain []*layer, name, dir string) (*layer, error) {
+	requirer, known := chain[len(chain)-1], g.pulled[name]
+	if known != nil && known.Dir == dir {
+		return known, nil
+	}
+	l := &layer{in: g.in, declared: schema.Overlay{Name: name, Setup: true}}
+	l.Name, l.Via, l.Remote = name, cmp.Or(requirer.Via, requirer.Name), requirer.Remote
+	source := requirer.source
+	if !disk.Within(source, dir) {
+		source = dir
+	}
+	if err := l.open(source, dir); err != nil {
+		return nil, err
+	}
+	if known == nil {
+		g.pulled[name] = l
+		return l, nil
+	}
+	// Two overlays of one repository may be pinned at commits that agree on what they both require.
+	if ours, theirs := l.contentHash(), known.contentHash(); ours != theirs {
+		return nil, problem(l.at(), "declare an overlay of that name to choose one",
+			"%q and %q pull in different overlays called %q", known.Via, l.Via, name)
+	}
+	return known, nil
+}
+
+// bequeath gives the overlays that l pulls in the hosts and settings of the declared one.
+// A setup script runs only if no overlay that pulls it in has setup off.
+func (g *gatherer) bequeath(declared, l *layer, seen map[*layer]bool) {
+	for _, name := range l.Requires {
+		if heir := g.pulled[name]; heir != nil && !seen[heir] {
+			seen[heir] = true
+			heir.Hosts = union(heir.Hosts, declared.Hosts)
+			heir.Files = cmp.Or(heir.Files, declared.Files)
+			heir.declared.Setup = heir.declared.Setup && declared.declared.Setup
+			g.bequeath(declared, heir, seen)
+		}
+	}
+}

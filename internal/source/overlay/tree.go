@@ -1,0 +1,247 @@
+package overlay
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/limit"
+	"github.com/dotpack/dotpack/internal/base/parallel"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// tree is an overlay's files. It lists each folder and reads each file once, and only when asked.
+// It is safe for concurrent use.
+type tree struct {
+	fsys     disk.FS
+	guard    *disk.ReadGuard // nil for a download, which has no git folder
+	root     *entry
+	source   string // links may lead anywhere inside it
+	own      ownOutput
+	count    atomic.Int64
+	maxFiles int64
+	links    sync.Map // location → linkEnd
+	repeats  *repeats
+
+	ignores      Ignores // nil where all is read
+	keepsIgnored bool
+
+	mu      sync.Mutex
+	refused []*entry                  // the unusable entries that were asked for
+	ignored map[*entry]*diag.Position // the ignored ones, with their rules
+}
+
+// entry is a file or folder, with any link resolved.
+type entry struct {
+	path     string // from the overlay's root, with slashes
+	location string // without links
+	dir      bool
+	linked   bool // it is a link, or was reached through one
+	depth    int
+	parent   *entry
+	unusable error // why it is skipped
+
+	once     sync.Once
+	children []*entry    // of a folder, by name
+	content  schema.File // of a file
+	err      error
+}
+
+func (e *entry) name() string { return path.Base(e.path) }
+
+// below returns e's path from a folder that holds it.
+func (e *entry) below(dir *entry) string {
+	if dir.parent == nil {
+		return e.path
+	}
+	return strings.TrimPrefix(e.path, dir.path+"/")
+}
+
+func newTree(l *layer) (*tree, error) {
+	own, err := newOwnOutput(l)
+	if err != nil {
+		return nil, err
+	}
+	t := &tree{
+		fsys: l.in.FS, root: &entry{path: ".", location: l.Dir, dir: true}, source: l.source, own: own,
+		maxFiles: limit.Files, repeats: l.in.repeats, keepsIgnored: l.in.KeepIgnored, ignored: map[*entry]*diag.Position{},
+	}
+	if !l.Remote {
+		t.guard, t.ignores = disk.NewReadGuard(l.in.FS), l.in.Ignores
+		if err := t.guard.OutsideGit(l.Dir); err != nil {
+			return nil, err
+		}
+	}
+	_, err = t.list(t.root)
+	if l.IgnoredBy = t.wholeRule(); l.IgnoredBy != nil {
+		t.ignores = nil
+	}
+	return t, err
+}
+
+func isNeverRead(name string) bool {
+	return disk.IsGitName(name) || disk.Fold(name) == ".dotpack" || name == "__pycache__"
+}
+
+func (t *tree) list(dir *entry) ([]*entry, error) {
+	dir.once.Do(func() {
+		if dir.depth > limit.Depth {
+			dir.err = problem(inFile(dir.location), "flatten the folders", "lies deeper than the limit of %d folders", limit.Depth)
+			return
+		}
+		if t.repeats.isSpent() {
+			return
+		}
+		listed, err := t.fsys.ReadDir(dir.location)
+		t.count.Add(int64(len(listed)))
+		t.repeats.chargeFolder(dir, listed)
+		if dir.err = disk.Explain(dir.location, err); dir.err != nil || disk.IsGitFolder(disk.Lists(listed)) {
+			return
+		}
+		t.consultGit(dir, listed)
+		for _, item := range listed {
+			if e := t.enter(dir, item); e != nil {
+				dir.children = append(dir.children, e)
+			}
+		}
+	})
+	return dir.children, dir.err
+}
+
+// enter returns nil for what is never a source.
+func (t *tree) enter(dir *entry, item fs.DirEntry) *entry {
+	name, mode := item.Name(), item.Type()
+	e := &entry{path: name, location: filepath.Join(dir.location, name), dir: mode.IsDir(), linked: dir.linked, depth: dir.depth + 1, parent: dir}
+	if dir.parent != nil {
+		e.path = dir.path + "/" + name
+	}
+	if isNeverRead(name) || t.own.holds(e) {
+		return nil
+	}
+	if mode&fs.ModeSymlink != 0 {
+		if mode, e.unusable = t.follow(e); e.unusable == nil && t.own.holds(e) {
+			return nil
+		}
+	}
+	if e.unusable == nil && !mode.IsDir() && !mode.IsRegular() {
+		e.unusable = problem(inFile(e.location), "remove it, or replace it with a file", "is a FIFO, socket or device")
+	}
+	return e
+}
+
+// usable notes an entry that has to be skipped.
+func (t *tree) usable(e *entry) bool {
+	if e.unusable != nil {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.refused = append(t.refused, e)
+	}
+	return e.unusable == nil
+}
+
+// skipped returns a warning for each entry that was asked for and could not be used.
+func (t *tree) skipped() []diag.Problem {
+	slices.SortFunc(t.refused, byPath)
+	var warnings []diag.Problem
+	for _, e := range slices.Compact(t.refused) {
+		for _, found := range diag.All(e.unusable) {
+			found.Message += ", so it is left out"
+			warnings = append(warnings, found)
+		}
+	}
+	return warnings
+}
+
+func byPath(a, b *entry) int { return strings.Compare(a.path, b.path) }
+
+// child returns what dir has under a name, usable or not, unless git ignores it.
+func (t *tree) child(dir *entry, name string) *entry {
+	if !dir.dir {
+		return nil
+	}
+	children, _ := t.list(dir) // failures keeps the error
+	if i, ok := slices.BinarySearchFunc(children, name, func(e *entry, name string) int { return strings.Compare(e.name(), name) }); ok && t.admits(children[i]) {
+		return children[i]
+	}
+	return nil
+}
+
+// find returns the entry at a path, or nil.
+func (t *tree) find(name string) *entry {
+	e := t.root
+	if name = path.Clean(name); name == "." {
+		return e
+	}
+	for segment := range strings.SplitSeq(name, "/") {
+		if e = t.child(e, segment); e == nil || !t.usable(e) {
+			return nil
+		}
+	}
+	return e
+}
+
+// failures returns the errors of the folders that could not be listed. They are kept until the
+// end, so that no search has to carry them, and an unreadable folder never passes for an empty one.
+func (t *tree) failures(dir *entry) error {
+	errs := []error{dir.err}
+	for _, e := range dir.children {
+		if e.dir {
+			errs = append(errs, t.failures(e))
+		}
+	}
+	if dir == t.root && t.count.Load() > t.maxFiles {
+		errs = append(errs, problem(inFile(dir.location), "narrow the overlay with dir, or move files out of it", "has more than the limit of %d files", t.maxFiles))
+	}
+	return errors.Join(errs...)
+}
+
+// walk returns the files and folders below dir, by path, listing each level in parallel.
+// It enters a folder only if enters, which may be nil, allows that.
+func (t *tree) walk(dir *entry, enters func(*entry) bool) []*entry {
+	var all []*entry
+	for level := []*entry{dir}; len(level) > 0; {
+		listed := make([][]*entry, len(level))
+		_ = parallel.Each(len(level), func(i int) error {
+			if t.count.Load() <= t.maxFiles && (level[i] == dir || enters == nil || enters(level[i])) {
+				listed[i], _ = t.list(level[i]) // failures keeps the error
+			}
+			return nil
+		})
+		level = nil
+		for _, e := range slices.Concat(listed...) {
+			if !t.admits(e) || !t.usable(e) {
+				continue
+			}
+			if all = append(all, e); e.dir {
+				level = append(level, e)
+			}
+		}
+	}
+	slices.SortFunc(all, byPath)
+	return all
+}
+
+// content returns a file that is to be copied.
+func (t *tree) content(e *entry) (schema.File, error) {
+	e.once.Do(func() {
+		if t.repeats.chargeFile(t.fsys, e); !t.repeats.isSpent() {
+			e.content, e.err = disk.ReadContent(t.fsys, e.location)
+		}
+	})
+	return e.content, e.err
+}
+
+// bytes returns a file that is to be parsed.
+func (t *tree) bytes(e *entry) ([]byte, error) {
+	if t.repeats.chargeFile(t.fsys, e); t.repeats.isSpent() {
+		return nil, nil
+	}
+	return disk.ReadFile(t.fsys, e.location)
+}

@@ -1,0 +1,212 @@
+package resource
+
+import (
+	"errors"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/expansion"
+	"github.com/dotpack/dotpack/internal/base/limit"
+	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/value"
+)
+
+var knownEvents = sync.OnceValue(schema.Events)
+
+// Hook reads a file of hooks as one resource, which is nil if the file holds none.
+func (reader Reader) Hook(file string, root Node) (*schema.Resource, []diag.Problem, error) {
+	each, warnings, err := reader.EachHook(root)
+	if len(each) == 0 {
+		return nil, warnings, err
+	}
+	name, _ := NameOf(schema.KindHook, file)
+	r := &schema.Resource{Kind: schema.KindHook, Name: name, Description: root.Get("description").Text(), HostFields: each[0].HostFields}
+	for _, one := range each {
+		if !reflect.DeepEqual(one.HostFields, r.HostFields) {
+			return nil, warnings, problem(one.Source.Line, "move this hook to a file of its own", "the hooks of one file must have the same fields for hosts")
+		}
+		r.Hooks = append(r.Hooks, one.Hooks...)
+	}
+	return r, warnings, nil
+}
+
+// EachHook reads hooks as one resource each, without a name. They may be listed by event, wrapped
+// in "hooks" or bare, with or without matcher groups; or be flat entries that name their event.
+// An event with no canonical name is left out with a warning, or is an error if no other remains.
+func (reader Reader) EachHook(root Node) ([]*schema.Resource, []diag.Problem, error) {
+	if err := checkWidth(root.Value, root.Line); err != nil {
+		return nil, nil, err
+	}
+	h := hookReader{Reader: reader, room: limit.Expanded(len(value.JSON(root.Value)))}
+	switch wrapped := root.Get("hooks"); {
+	case !root.IsMap() || root.Get("event").Value != nil || root.Get("command").Value != nil:
+		h.flat(root)
+	case wrapped.IsMap():
+		h.byEvent(wrapped)
+		h.besideWrapper(root)
+	case wrapped.Value != nil:
+		h.flat(wrapped)
+	default:
+		h.byEvent(root)
+	}
+	for _, unknown := range h.unknown {
+		if h.found == nil {
+			h.errs = append(h.errs, unknown)
+		} else {
+			unknown.Message += ", so its hooks are left out"
+			h.warnings = append(h.warnings, unknown)
+		}
+	}
+	if h.errs != nil {
+		return nil, nil, errors.Join(h.errs...)
+	}
+	return h.found, h.warnings, nil
+}
+
+type hookReader struct {
+	Reader
+	checker
+	found             []*schema.Resource
+	unknown, warnings []diag.Problem
+	room              int // the bytes left for copies of shared fields
+}
+
+// besideWrapper reads the maps that stand next to "hooks".
+func (h *hookReader) besideWrapper(root Node) {
+	for key, field := range root.fields() {
+		block, isMap := field.Value.(value.Map)
+		switch {
+		case !isMap || key == "hooks":
+		case field.Get("hooks").Value != nil:
+			h.warnings = append(h.warnings, problem(field.Line, "move them to a hook file of their own, and choose its hosts with except",
+				"the hooks under %q are left out", key))
+		default:
+			for _, r := range h.found {
+				if shared := (value.Map{{Key: key, Value: block}}); slices.Contains(h.HostNames, key) && r.HostFields[key] == nil && h.share(shared, field.Line) {
+					h.takeHostFields(r, shared)
+				}
+			}
+		}
+	}
+}
+
+func (h *hookReader) flat(entries Node) {
+	for _, entry := range entries.Items() {
+		if event := entry.Get("event").Text(); event != "" {
+			h.event(event, entry)
+		} else {
+			h.errs = append(h.errs, problem(entry.Line, `write it as {"event": "PreToolUse", "command": "…"}`, "the hook names no event"))
+		}
+	}
+}
+
+func (h *hookReader) byEvent(events Node) {
+	for event, groups := range events.fields() {
+		if event != "description" && event != "version" && !strings.HasPrefix(event, "$") {
+			h.event(event, groups)
+		}
+	}
+}
+
+func (h *hookReader) event(event string, groups Node) {
+	if event = canonical(event, knownEvents()); !slices.Contains(knownEvents(), event) {
+		mend := text.Suggest(event, knownEvents(), "use an event such as SessionStart, PreToolUse, PostToolUse or Stop")
+		h.unknown = append(h.unknown, problem(groups.Line, mend, "%q is not a known event", event))
+		return
+	}
+	for _, group := range groups.Items() {
+		if group.Get("hooks").Value == nil {
+			h.entry(event, Node{}, group)
+		}
+		shared := pick.Map(group.Value).Without("hooks")
+		for _, entry := range group.Get("hooks").Items() {
+			if h.share(shared, group.Line) {
+				h.entry(event, group, entry)
+			}
+		}
+	}
+}
+
+// entry reads one hook, which takes from its group the fields that it lacks.
+func (h *hookReader) entry(event string, group, entry Node) {
+	fields, ok := entry.Value.(value.Map)
+	if !ok {
+		h.mistyped(entry, "a hook", `a map such as {"command": "…"}`)
+		return
+	}
+	get := func(key string) Node {
+		if own := entry.Get(key); own.Value != nil {
+			return own
+		}
+		return group.Get(key)
+	}
+	for key, field := range group.fields() {
+		if key != "hooks" && entry.Get(key).Value == nil {
+			fields = append(slices.Clip(fields), value.Field{Key: key, Value: field.Value})
+		}
+	}
+	hook := schema.Hook{Event: event, Matcher: h.text(get("matcher"), "matcher"), Command: h.command(entry), Timeout: h.seconds(get("timeout"))}
+	if hook.Matcher == "*" {
+		hook.Matcher = ""
+	} else if found, ok := expansion.Matcher(hook.Matcher); !ok {
+		h.errs = append(h.errs, problem(get("matcher").Line, found.Mend, "%s", found.Message))
+	}
+	extra := fields.Without("event", "matcher", "command", "args", "timeout", "description")
+	if form := h.text(entry.Get("type"), "type"); form == "" || form == "command" {
+		if extra = extra.Without("type"); strings.TrimSpace(hook.Command) == "" && len(h.errs) == 0 {
+			h.errs = append(h.errs, problem(entry.Line, `add "command"`, "the %s hook has no command", event))
+		}
+	}
+	r := &schema.Resource{Kind: schema.KindHook, Description: get("description").Text(), Source: diag.Position{Line: entry.Line}}
+	if extra = h.takeHostFields(r, extra); len(extra) > 0 {
+		hook.Extra = extra
+	}
+	r.Hooks = []schema.Hook{hook}
+	h.found = append(h.found, r)
+}
+
+// command returns a shell command. A program with separate args is spelled as one, which every host can run.
+func (h *hookReader) command(entry Node) string {
+	command := h.text(entry.Get("command"), "command")
+	if command == "" || entry.Get("args").Value == nil {
+		return command
+	}
+	words := []string{shellWord(command)}
+	for _, arg := range h.texts(entry.Get("args"), "args") {
+		words = append(words, shellWord(arg))
+	}
+	return strings.Join(words, " ")
+}
+
+// shellWord quotes word so that only the placeholders for folders expand.
+func shellWord(word string) string {
+	const bare = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./,:@+"
+	if word != "" && strings.Trim(word, bare) == "" {
+		return word
+	}
+	var pairs []string
+	for _, placeholder := range []string{"${CLAUDE_PLUGIN_ROOT}", "${CLAUDE_PROJECT_DIR}", "${AGENTS_OVERLAY_DIR}"} {
+		pairs = append(pairs, placeholder, placeholder)
+	}
+	return `"` + strings.NewReplacer(append(pairs, `\`, `\\`, `"`, `\"`, "$", `\$`, "`", "\\`")...).Replace(word) + `"`
+}
+
+func (h *hookReader) seconds(n Node) float64 {
+	content := h.text(n, "timeout")
+	if content == "" {
+		return 0
+	}
+	const year = 365 * 24 * 60 * 60
+	seconds, err := strconv.ParseFloat(content, 64)
+	if err == nil && seconds >= 0 && seconds <= year {
+		return seconds
+	}
+	h.errs = append(h.errs, problem(n.Line, "write a number of seconds, such as 30", "timeout is not a number of seconds up to a year"))
+	return 0
+}

@@ -1,0 +1,108 @@
+package resource
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/value"
+)
+
+// Servers reads a map of MCP servers, wrapped or bare, or a single server that takes its file's name.
+// Beside an error it returns the servers that are sound.
+func (reader Reader) Servers(file string, root Node) ([]*schema.Resource, error) {
+	if !root.IsMap() {
+		return nil, problem(root.Line, `write {"mcpServers": {"NAME": {"command": "…"}}}`, "holds %s, where a map of servers belongs", value.Describe(root.Value))
+	}
+	if isServer(root) {
+		name, _ := NameOf(schema.KindServer, file)
+		root = Node{Value: value.Map{{Key: name, Value: root.Value}}, children: []Node{root}}
+	}
+	for _, wrapper := range []string{"mcpServers", "servers"} {
+		if inner := root.Get(wrapper); inner.IsMap() && !isServer(inner) {
+			root = inner
+			break
+		}
+	}
+	var servers []*schema.Resource
+	var errs []error
+	for name, entry := range root.fields() {
+		if strings.HasPrefix(name, "$") && !entry.IsMap() { // $schema, $comment
+			continue
+		}
+		if server, err := reader.server(name, entry); err != nil {
+			errs = append(errs, err)
+		} else {
+			servers = append(servers, server)
+		}
+	}
+	return servers, errors.Join(errs...)
+}
+
+func isServer(n Node) bool {
+	command := n.Get("command")
+	return command.Value != nil && !command.IsMap() || cmp.Or(n.Get("url").Text(), n.Get("httpUrl").Text(), n.Get("serverUrl").Text()) != ""
+}
+
+func (reader Reader) server(name string, entry Node) (*schema.Resource, error) {
+	fields, ok := entry.Value.(value.Map)
+	if !ok {
+		return nil, problem(entry.Line, `write it as {"command": "…"} or {"url": "…"}`, "the server %q is %s, where a map belongs", name, value.Describe(entry.Value))
+	}
+	if strings.TrimSpace(name) == "" || text.Printable(name) != name || strings.ContainsAny(name, "\n\t") {
+		return nil, problem(entry.Line, "give it a name of letters, digits and hyphens", "%q cannot be the name of a server", name)
+	}
+	if err := checkWidth(fields, entry.Line); err != nil {
+		return nil, err
+	}
+	var c checker
+	r := &schema.Resource{Kind: schema.KindServer, Name: name, Server: &schema.Server{}}
+	r.Source.Line = entry.Line
+	s := r.Server
+	if words := c.texts(entry.Get("command"), "command"); len(words) > 0 {
+		s.Command, s.Args = words[0], append(s.Args, words[1:]...)
+	}
+	s.Args = append(s.Args, c.texts(entry.Get("args"), "args")...)
+	s.Env, s.Headers = c.textMap(entry.Get("env"), "env"), c.textMap(entry.Get("headers"), "headers")
+	s.URL = cmp.Or(c.text(entry.Get("url"), "url"), c.text(entry.Get("httpUrl"), "httpUrl"), c.text(entry.Get("serverUrl"), "serverUrl"))
+	declared := cmp.Or(c.text(entry.Get("type"), "type"), c.text(entry.Get("transport"), "transport"))
+	if c.errs != nil {
+		return nil, errors.Join(c.errs...)
+	}
+	var err error
+	if s.Transport, err = transportOf(r, declared); err != nil {
+		return nil, err
+	}
+	extra := fields.Without("command", "args", "env", "headers", "url", "httpUrl", "serverUrl", "type", "transport")
+	if extra = reader.takeHostFields(r, extra); len(extra) > 0 {
+		s.Extra = extra
+	}
+	return r, nil
+}
+
+func transportOf(r *schema.Resource, declared string) (schema.Transport, error) {
+	local, line := r.Server.Command != "", r.Source.Line
+	if local == (r.Server.URL != "") {
+		return "", problem(line, "give it either a command or a url", "the server %q must have exactly one of command and url", r.Name)
+	}
+	transport := schema.HTTP
+	switch strings.ToLower(declared) {
+	case "":
+		if local {
+			transport = schema.Stdio
+		}
+	case "stdio", "local":
+		transport = schema.Stdio
+	case "sse":
+		transport = schema.SSE
+	case "http", "streamable-http", "streamable_http", "streamablehttp", "remote":
+	default:
+		return "", problem(line, `use "stdio", "http" or "sse"`, "the server %q has the unknown type %q", r.Name, declared)
+	}
+	if local != (transport == schema.Stdio) {
+		return "", problem(line, `use "stdio" with a command, and "http" or "sse" with a url`, "the type %q does not fit the server %q", declared, r.Name)
+	}
+	return transport, nil
+}

@@ -1,0 +1,63 @@
+//go:build realhosts
+
+package realhost_test
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/dotpack/dotpack/internal/testkit/realhost"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
+)
+
+func TestThePersonalScopeAddsAndDisables(t *testing.T) {
+	t.Parallel()
+	realhost.Each(t, func(t *testing.T, host *realhost.Host) {
+		project := personalProject(t, host, nil)
+		runner := host.In(t, project)
+		wantPersonal(t, runner.Prompt("hello"))
+		runner.Dir = filepath.Join(project.Dir, "team")
+		runner.Prompt("hello").Want("CANARY_TEAM", 1).Want("CANARY_MINE", 1).Want("CANARY_SKILL", 1)
+	}, "claude-code", "opencode")
+}
+
+func TestThePersonalScopeBesideClaudeMemory(t *testing.T) {
+	t.Parallel()
+	host := realhost.Named(t, "claude-code")
+	project := personalProject(t, host, testenv.Tree{"CLAUDE.md": ownMemory})
+	wantPersonal(t, host.In(t, project).Prompt("hello").Want("OWN_MEMORY", 1))
+}
+
+// personalProject commits a team's declaration, and then applies a personal one.
+func personalProject(t *testing.T, host *realhost.Host, own testenv.Tree) *testenv.Project {
+	t.Helper()
+	project := newProject(t, testenv.Tree{
+		"dotpack.cue": hostsField(host.Name) + `overlays: team: source: "./team"
+mcp: wiki: {command: "canary", args: ["mcp", "wiki"]}
+mcp: kept: {command: "canary", args: ["mcp", "kept"]}`,
+		"team/memory/team.md": "CANARY_TEAM\n",
+	})
+	testenv.Write(t, project.Dir, own)
+	apply(t, project)
+	testenv.Git(t, project.Dir, "add", ".")
+	testenv.Git(t, project.Dir, "commit", "--quiet", "--message", "Declare")
+
+	testenv.Write(t, project.Home, testenv.Tree{
+		"mine/memory/mine.md":       "CANARY_MINE\n",
+		"mine/skills/mine/SKILL.md": "---\nname: mine\ndescription: CANARY_SKILL\n---\nA body.\n",
+	})
+	testenv.Write(t, project.Dir, testenv.Tree{"dotpack.local.cue": "overlays: mine: source: \"~/mine\"\ndisable: [\"mcp-server/wiki\"]\n"})
+	apply(t, project)
+	if status := testenv.Git(t, project.Dir, "status", "--porcelain"); status != "" {
+		t.Errorf("git status is not clean:\n%s", status)
+	}
+	return project
+}
+
+func wantPersonal(t *testing.T, result *realhost.Result) {
+	t.Helper()
+	result.Want("CANARY_TEAM", 1).Want("CANARY_MINE", 1).Want("CANARY_SKILL", 1).Server("kept")
+	if len(result.Started("wiki")) > 0 {
+		t.Error("the disabled server started")
+	}
+}
