@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/dotpack/dotpack/internal/command/edit"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/schema"
 )
@@ -21,7 +22,7 @@ until you apply. SOURCE is a folder, github:owner/repo or a git URL.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.declared(func(w *workspace.Workspace) error {
 				overlay.Source = args[0]
-				o, err := w.AddOverlay(cmd.Context(), &overlay)
+				o, err := edit.AddOverlay(cmd.Context(), w, &overlay)
 				if err != nil {
 					return err
 				}

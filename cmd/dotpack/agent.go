@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/report"
 	"github.com/dotpack/dotpack/internal/source/agent"
@@ -35,7 +36,7 @@ func (a *app) withAgents(work func(*workspace.Workspace, *schema.Config) error) 
 func (a *app) completeAgents(_ *cobra.Command, args []string, prefix string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
 	if len(args) == 0 {
 		_ = a.withAgents(func(w *workspace.Workspace, config *schema.Config) error { // a shell has no way to show an error
-			names = w.AgentResolver(config).Names(prefix, schema.Scope(a.scope))
+			names = resolve.AgentResolver(w, config).Names(prefix, schema.Scope(a.scope))
 			return nil
 		})
 	}
@@ -50,7 +51,7 @@ func newAgentListCommand(a *app) *cobra.Command {
 		Args:    takes(cobra.NoArgs),
 		RunE: func(*cobra.Command, []string) error {
 			return a.withAgents(func(w *workspace.Workspace, config *schema.Config) error {
-				agents, err := w.AgentResolver(config).List(schema.Scope(a.scope))
+				agents, err := resolve.AgentResolver(w, config).List(schema.Scope(a.scope))
 				if err != nil {
 					return err
 				}
@@ -76,7 +77,7 @@ func newAgentResolveCommand(a *app) *cobra.Command {
 		ValidArgsFunction: a.completeAgents,
 		RunE: func(_ *cobra.Command, args []string) error {
 			return a.withAgents(func(w *workspace.Workspace, config *schema.Config) error {
-				found, err := w.AgentResolver(config).Resolve(args[0], schema.Scope(a.scope))
+				found, err := resolve.AgentResolver(w, config).Resolve(args[0], schema.Scope(a.scope))
 				if err != nil {
 					return err
 				}
@@ -103,7 +104,7 @@ func newAgentShowCommand(a *app) *cobra.Command {
 		ValidArgsFunction: a.completeAgents,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withAgents(func(w *workspace.Workspace, config *schema.Config) error {
-				shown, err := w.ShowAgent(cmd.Context(), config, args[0], schema.Scope(a.scope))
+				shown, err := resolve.ShowAgent(cmd.Context(), w, config, args[0], schema.Scope(a.scope))
 				if err != nil {
 					return err
 				}

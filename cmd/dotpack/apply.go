@@ -9,11 +9,13 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/command/projects"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 )
 
 func newApplyCommand(a *app) *cobra.Command {
-	var request workspace.Request
+	var request resolve.Request
 	var r reach
 	e := execution{verb: "Applied"}
 	cmd := &cobra.Command{
@@ -42,9 +44,9 @@ A conflict holds back that resource for that host, the rest is applied, and the 
 				return a.projects(r, func(all projects.Projects) error { return a.applyAll(cmd.Context(), all, request, e.yes) })
 			}
 			return a.declared(func(w *workspace.Workspace) error {
-				e.plan = func() (*workspace.Outcome, error) { return w.Plan(cmd.Context(), request) }
+				e.plan = func() (*pipeline.Outcome, error) { return pipeline.Plan(cmd.Context(), w, request) }
 				if len(args) > 0 {
-					e.plan = func() (*workspace.Outcome, error) { return w.LoadPlan(args[0], request.NoSetup) }
+					e.plan = func() (*pipeline.Outcome, error) { return pipeline.LoadPlan(w, args[0], request.NoSetup) }
 				}
 				return a.execute(cmd, w, e)
 			})
@@ -56,14 +58,14 @@ A conflict holds back that resource for that host, the rest is applied, and the 
 	return cmd
 }
 
-func addApplyFlags(cmd *cobra.Command, e *execution, request *workspace.Request) {
+func addApplyFlags(cmd *cobra.Command, e *execution, request *resolve.Request) {
 	e.addYesFlag(cmd, "do not ask, and run setup scripts")
 	cmd.Flags().BoolVar(&request.Force, "force", false, "overwrite hand edits and things that are not ours")
 	cmd.Flags().BoolVar(&request.NoSetup, "no-setup", false, "run no setup script")
 }
 
 // applyAll is [app.execute] for several projects, with one question for them all.
-func (a *app) applyAll(ctx context.Context, all projects.Projects, request workspace.Request, yes bool) error {
+func (a *app) applyAll(ctx context.Context, all projects.Projects, request resolve.Request, yes bool) error {
 	run, isShown := projects.Run{Request: request}, false
 	if yes || a.canAsk() {
 		if run.Setup = a.stdout; a.isJSON() {

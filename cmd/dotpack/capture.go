@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dotpack/dotpack/internal/command/capture"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 )
 
@@ -18,7 +19,7 @@ and changes nothing of its resource.`,
 		Example: "  dotpack capture && dotpack apply\n  dotpack capture .agents/skills/review/SKILL.md\n  dotpack capture mcp-server/wiki",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.declared(func(w *workspace.Workspace) error {
-				e.plan = func() (*workspace.Outcome, error) { return capture.Plan(cmd.Context(), w, args) }
+				e.plan = func() (*pipeline.Outcome, error) { return capture.Plan(cmd.Context(), w, args) }
 				return a.execute(cmd, w, e)
 			})
 		},

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/report"
 )
@@ -12,9 +13,9 @@ import (
 type execution struct {
 	verb string // in the past tense, for the total
 	yes  bool
-	plan func() (*workspace.Outcome, error)
+	plan func() (*pipeline.Outcome, error)
 	// lead, if set, prints what comes before the changes.
-	lead func(*report.Printer, *workspace.Outcome)
+	lead func(*report.Printer, *pipeline.Outcome)
 }
 
 func (e *execution) addYesFlag(cmd *cobra.Command, usage string) {
@@ -23,8 +24,8 @@ func (e *execution) addYesFlag(cmd *cobra.Command, usage string) {
 
 // execute asks first on a terminal. Without one it goes ahead, but runs setup scripts only with --yes.
 func (a *app) execute(cmd *cobra.Command, w *workspace.Workspace, e execution) error {
-	var shown *workspace.Outcome
-	run := workspace.Run{Command: cmd.Name(), Plan: e.plan}
+	var shown *pipeline.Outcome
+	run := pipeline.Run{Command: cmd.Name(), Plan: e.plan}
 	if e.yes || a.canAsk() {
 		run.Setup = a.stdout
 		if a.isJSON() {
@@ -32,7 +33,7 @@ func (a *app) execute(cmd *cobra.Command, w *workspace.Workspace, e execution) e
 		}
 	}
 	if !e.yes && a.canAsk() {
-		run.Confirm = func(o *workspace.Outcome) bool {
+		run.Confirm = func(o *pipeline.Outcome) bool {
 			// The question needs the plan in sight, wherever stdout leads.
 			asking := *a.print
 			if a.isJSON() || !isTerminal(a.stdout) {
@@ -45,7 +46,7 @@ func (a *app) execute(cmd *cobra.Command, w *workspace.Workspace, e execution) e
 			return a.ask(cmd.Context(), "\nGo ahead?")
 		}
 	}
-	run.Done = func(o *workspace.Outcome) error {
+	run.Done = func(o *pipeline.Outcome) error {
 		if len(o.Setup) > 0 && run.Setup == nil {
 			defer a.print.Notice(text.Count(len(o.Setup), "setup script") + " not run: that takes a terminal, or --yes")
 		}
@@ -64,14 +65,14 @@ func (a *app) execute(cmd *cobra.Command, w *workspace.Workspace, e execution) e
 		a.print.Steps(o)
 		return nil
 	}
-	o, err := w.Execute(cmd.Context(), run)
+	o, err := pipeline.Execute(cmd.Context(), w, run)
 	if err == nil && len(o.Conflicts) > 0 {
 		return errNotInStep
 	}
 	return err
 }
 
-func (e execution) show(printer *report.Printer, o *workspace.Outcome) {
+func (e execution) show(printer *report.Printer, o *pipeline.Outcome) {
 	printer.Advise(o)
 	if e.lead != nil {
 		e.lead(printer, o)

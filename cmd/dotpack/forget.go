@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dotpack/dotpack/internal/command/capture"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 )
 
@@ -19,7 +20,7 @@ No host's file changes. To manage it again, take it out of that list.`,
 		ValidArgsFunction: a.complete(capture.IDs),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.declared(func(w *workspace.Workspace) error {
-				e.plan = func() (*workspace.Outcome, error) { return capture.Forget(cmd.Context(), w, args) }
+				e.plan = func() (*pipeline.Outcome, error) { return capture.Forget(cmd.Context(), w, args) }
 				return a.execute(cmd, w, e)
 			})
 		},

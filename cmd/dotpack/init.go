@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/internal/command/edit"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/report"
 )
@@ -22,7 +23,7 @@ func newInitCommand(a *app) *cobra.Command {
 		Args:    takes(cobra.NoArgs),
 		RunE: func(*cobra.Command, []string) error {
 			return a.within(workspace.Here, a.options(), func(w *workspace.Workspace) error {
-				hosts, err := w.Init(hosts)
+				hosts, err := edit.Init(w, hosts)
 				if err != nil {
 					return err
 				}

@@ -6,12 +6,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dotpack/dotpack/internal/command/projects"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/report"
 )
 
 func newPlanCommand(a *app) *cobra.Command {
-	var request workspace.Request
+	var request resolve.Request
 	var diff, detailed bool
 	var out string
 	var r reach
@@ -33,7 +35,7 @@ Nothing in the project changes.
 				show := func(printer *report.Printer) error {
 					all.Plan(cmd.Context(), request)
 					if p := all[0]; out != "" && p.Err == nil {
-						p.Err = p.Workspace.SavePlan(p.Outcome, out)
+						p.Err = pipeline.SavePlan(p.Workspace, p.Outcome, out)
 					}
 					if a.isJSON() {
 						return nil
@@ -62,8 +64,8 @@ Nothing in the project changes.
 	return cmd
 }
 
-func (a *app) showPlan(w *workspace.Workspace, o *workspace.Outcome, diff bool) error {
-	w.CountInterruption(o)
+func (a *app) showPlan(w *workspace.Workspace, o *pipeline.Outcome, diff bool) error {
+	pipeline.CountInterruption(w, o)
 	if a.isJSON() {
 		return a.print.JSON(a.print.Result(o))
 	}

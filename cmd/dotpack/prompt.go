@@ -8,6 +8,7 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/limit"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/source/agent"
 )
@@ -33,7 +34,7 @@ the fragment appended to context_profile.prompt_fragments. Without a dotpack.cue
 				return diag.Problem{Message: "--mode is required", Mend: "try `dotpack prompt --mode plan`"}
 			}
 			return a.located(func(w *workspace.Workspace) error {
-				policy, warnings, err := w.PromptPolicy(cmd.Context())
+				policy, warnings, err := resolve.PromptPolicy(cmd.Context(), w)
 				if err != nil {
 					return err
 				}
@@ -58,7 +59,7 @@ func (a *app) answerTurn(ctx context.Context) {
 		event, _ = a.readStdin()
 	}
 	_ = a.located(func(w *workspace.Workspace) error {
-		policy, _, err := w.PromptPolicy(ctx)
+		policy, _, err := resolve.PromptPolicy(ctx, w)
 		if err == nil {
 			_, err = a.stdout.Write(policy.Live(event, w.Getenv, w.TakesBareContext()))
 		}

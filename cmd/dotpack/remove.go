@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/dotpack/dotpack/internal/command/edit"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 )
 
@@ -13,10 +14,10 @@ func newRemoveCommand(a *app) *cobra.Command {
 		Long:              "Take an overlay out of dotpack.cue, keeping its comments and layout, and show the plan.\nIts files stay until you apply.",
 		Example:           "  dotpack remove superpowers && dotpack apply",
 		Args:              takes(cobra.ExactArgs(1)),
-		ValidArgsFunction: a.complete((*workspace.Workspace).OverlayNames),
+		ValidArgsFunction: a.complete(edit.OverlayNames),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.declared(func(w *workspace.Workspace) error {
-				file, o, err := w.RemoveOverlay(cmd.Context(), args[0])
+				file, o, err := edit.RemoveOverlay(cmd.Context(), w, args[0])
 				if file != "" {
 					a.print.Notice("removed overlay " + args[0] + " from " + w.Display(file) + "; `dotpack apply` removes its files")
 				}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 )
 
@@ -19,7 +20,7 @@ itself, so it can be reverted. What a setup script did is not undone.`,
 		Args:    takes(cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.located(func(w *workspace.Workspace) error {
-				e.plan = func() (*workspace.Outcome, error) { return w.PlanRevert(strings.Join(args, "")) }
+				e.plan = func() (*pipeline.Outcome, error) { return pipeline.PlanRevert(w, strings.Join(args, "")) }
 				return a.execute(cmd, w, e)
 			})
 		},

@@ -13,7 +13,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/command/projects"
-	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/schema"
 )
@@ -23,7 +23,7 @@ const diffTimeout = time.Second
 
 // diff prints a unified diff of each file, with secrets masked. subdir is the project's folder
 // in its repository, since that is where git counts a patch's paths from.
-func (p *Printer) diff(edits []workspace.Edit, subdir string) error {
+func (p *Printer) diff(edits []pipeline.Edit, subdir string) error {
 	var patch strings.Builder
 	encoder := unified.NewUnifiedEncoder(&patch, unified.DefaultContextLines)
 	if p.ColorOut {
@@ -56,7 +56,7 @@ func (f filePatch) IsBinary() bool                   { return f.binary }
 func (f filePatch) Files() (from, to unified.File)   { return f.from, f.to }
 func (f filePatch) Chunks() []unified.Chunk          { return f.chunks }
 
-func newFilePatch(edit workspace.Edit) filePatch {
+func newFilePatch(edit pipeline.Edit) filePatch {
 	var patch filePatch
 	var before, after string
 	if edit.Before != nil {

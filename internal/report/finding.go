@@ -173,7 +173,7 @@ func topOf(project *projects.Project) string {
 // driftOf gives a finding for each conflict, and one for each resource and cause among the changes.
 func (p *Printer) driftOf(project *projects.Project) []finding {
 	o, dir := project.Outcome, path.Dir(declarationOf(project))
-	lines := sync.OnceValue(func() inventory.Lines { return inventory.NewLines(project.Workspace, o) })
+	lines := sync.OnceValue(func() inventory.Lines { return inventory.NewLines(project.Workspace, project.Wants) })
 	var all []finding
 	add := func(d drift, cause plan.Cause, message, mend string) {
 		problem := diag.Problem{Position: diag.Position{File: inRepository(project, d.Path)}, Message: message, Mend: p.hintIn(dir, mend), Resource: string(d.Resource)}

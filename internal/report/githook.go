@@ -6,7 +6,7 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/command/githooks"
-	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
 )
 
 // GitHooksEdit is the JSON form of an install or an uninstall of the hooks.
@@ -16,7 +16,7 @@ type GitHooksEdit struct {
 }
 
 // GitHooksEdit prints what an install or an uninstall did, and what it leaves to the user.
-func (p *Printer) GitHooksEdit(verb string, o *workspace.Outcome, advice string) {
+func (p *Printer) GitHooksEdit(verb string, o *pipeline.Outcome, advice string) {
 	p.Advise(o)
 	if len(o.Conflicts) > 0 || !p.Quiet && (advice == "" || !o.InStep()) {
 		p.Changes(o, false)
@@ -79,7 +79,7 @@ func (p *Printer) GitHook(r githooks.Result, beforeCommit bool) {
 	}
 }
 
-func leftOver(o *workspace.Outcome) string {
+func leftOver(o *pipeline.Outcome) string {
 	switch {
 	case o.InStep():
 		return text.Count(len(o.Setup), "setup script") + " to run"
@@ -122,7 +122,7 @@ func (p *Printer) GitHookResult(results []githooks.Result) GitHookResult {
 	for _, r := range results {
 		here := *p
 		here.Display, here.UserScope = r.Display, r.User
-		orNull := func(o *workspace.Outcome) *Result {
+		orNull := func(o *pipeline.Outcome) *Result {
 			if o == nil {
 				return nil
 			}

@@ -9,17 +9,17 @@ import (
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/text"
-	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/source/audit"
 )
 
 // Warnings returns an outcome's warnings, with its losses grouped so that they can be read.
-func (p *Printer) Warnings(o *workspace.Outcome) []diag.Problem {
+func (p *Printer) Warnings(o *pipeline.Outcome) []diag.Problem {
 	return p.displayed(slices.Concat(o.Warnings, p.losses(o)))
 }
 
 // Advise prints an outcome's warnings.
-func (p *Printer) Advise(o *workspace.Outcome) {
+func (p *Printer) Advise(o *pipeline.Outcome) {
 	p.Warn(p.abridged(p.Warnings(o))...)
 	if o.AllowsLoss && len(o.Losses) > 0 && !p.Verbose {
 		p.Notice(fmt.Sprintf("note: losses allowed by lossy: \"allow\": %d (-v lists them)", len(o.Losses)))
@@ -47,7 +47,7 @@ func (p *Printer) abridged(warnings []diag.Problem) []diag.Problem {
 }
 
 // Steps prints what the user must still do in each host, since installed is not active.
-func (p *Printer) Steps(o *workspace.Outcome) {
+func (p *Printer) Steps(o *pipeline.Outcome) {
 	seen := map[string]bool{}
 	for _, step := range o.Steps {
 		if line := "next, in " + step.Host + ": " + step.Text; !seen[line] {
@@ -58,7 +58,7 @@ func (p *Printer) Steps(o *workspace.Outcome) {
 }
 
 // losses warns of each resource that is left out, then of each thing that is lost. Many of those are summed up by kind.
-func (p *Printer) losses(o *workspace.Outcome) []diag.Problem {
+func (p *Printer) losses(o *pipeline.Outcome) []diag.Problem {
 	if o.AllowsLoss && !p.Verbose {
 		return nil
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/text"
-	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/plan"
 )
 
@@ -23,7 +23,7 @@ const (
 )
 
 // Changes prints what a plan does, a resource at a time, then what it leaves alone. causes adds why each is pending.
-func (p *Printer) Changes(o *workspace.Outcome, causes bool) {
+func (p *Printer) Changes(o *pipeline.Outcome, causes bool) {
 	groups := groupChanges(o.Changes)
 	list := listing{Printer: p, isLong: len(groups) > longPlan && !p.Verbose}
 	for _, g := range groups {
@@ -145,7 +145,7 @@ func (l *listing) remarks(count int, sort string, line func(i int) string) {
 	}
 }
 
-func (l *listing) shadows(o *workspace.Outcome) {
+func (l *listing) shadows(o *pipeline.Outcome) {
 	l.remarks(len(o.Shadows), "shadowed", func(i int) string {
 		shadow := o.Shadows[i]
 		return fmt.Sprintf("%s from %s shadows the one from %s", shadow.Resource, cmp.Or(shadow.Winner, "the declaration"), shadow.Loser)
@@ -153,8 +153,8 @@ func (l *listing) shadows(o *workspace.Outcome) {
 }
 
 // sizes names together the hosts that load the same amount.
-func (l *listing) sizes(sizes []workspace.Size) {
-	if !slices.ContainsFunc(sizes, func(s workspace.Size) bool { return s.Before != s.After }) {
+func (l *listing) sizes(sizes []pipeline.Size) {
+	if !slices.ContainsFunc(sizes, func(s pipeline.Size) bool { return s.Before != s.After }) {
 		return
 	}
 	var hosts multimap
@@ -169,7 +169,7 @@ func (l *listing) sizes(sizes []workspace.Size) {
 }
 
 // Moves prints the pins that a plan moves, and the commands that hosts would newly run because of that.
-func (p *Printer) Moves(o *workspace.Outcome) {
+func (p *Printer) Moves(o *pipeline.Outcome) {
 	short := func(commit string) string { return commit[:min(len(commit), 12)] }
 	for _, move := range o.Moves {
 		p.Line("%s (%s): %s -> %s", move.Overlay, move.Source, cmp.Or(short(move.From), "unpinned"), short(move.To))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/command/projects"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 )
 
@@ -35,7 +36,7 @@ func (p *Printer) Plans(all projects.Projects, diff bool) error {
 		printer.Advise(o)
 		printer.Changes(o, false)
 		if diff {
-			edits, err := w.Edits(o.Writes)
+			edits, err := pipeline.Edits(w, o.Writes)
 			if err == nil {
 				err = printer.diff(edits, w.Subdir())
 			}

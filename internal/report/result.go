@@ -4,7 +4,8 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/command/inventory"
 	"github.com/dotpack/dotpack/internal/command/projects"
-	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
@@ -68,7 +69,7 @@ type (
 	}
 	pinItem struct {
 		of
-		workspace.Move
+		resolve.Move
 	}
 	scriptItem struct {
 		of
@@ -83,7 +84,7 @@ type (
 	}
 	sizeItem struct {
 		of
-		workspace.Size
+		pipeline.Size
 	}
 	projectItem struct {
 		Path   string `json:"path"`
@@ -101,7 +102,7 @@ func newResult() Result {
 }
 
 // Result returns an outcome in its JSON form.
-func (p *Printer) Result(o *workspace.Outcome) Result {
+func (p *Printer) Result(o *pipeline.Outcome) Result {
 	result := newResult()
 	result.add(p, "", o)
 	return result
@@ -125,7 +126,7 @@ func (p *Printer) Results(all projects.Projects) Result {
 	return result
 }
 
-func (r *Result) add(p *Printer, dir string, o *workspace.Outcome) {
+func (r *Result) add(p *Printer, dir string, o *pipeline.Outcome) {
 	from := of{dir}
 	r.InStep, r.Warnings = r.InStep && o.InStep(), appendProblems(r.Warnings, from, p.Warnings(o))
 	for _, change := range o.Changes {

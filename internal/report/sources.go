@@ -4,16 +4,16 @@ import (
 	"fmt"
 
 	"github.com/dotpack/dotpack/internal/base/text"
-	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
 )
 
 type sourceItem struct {
 	of
-	workspace.Source
+	pipeline.Source
 }
 
 // sources names the real place of what is read from outside the project, and counts what git's rules leave out.
-func (l *listing) sources(sources []workspace.Source) {
+func (l *listing) sources(sources []pipeline.Source) {
 	remark := func(format string, args ...any) {
 		l.out.WriteString(l.paint(faint, "  "+oneLine(fmt.Sprintf(format, args...))) + "\n")
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/text"
-	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/plan"
 )
 
@@ -19,7 +19,7 @@ var (
 )
 
 // tally counts the plan's lines, not its files.
-func (w wording) tally(o *workspace.Outcome) string {
+func (w wording) tally(o *pipeline.Outcome) string {
 	counts := map[plan.Action]int{}
 	for _, g := range groupChanges(o.Changes) {
 		counts[g.action()]++
@@ -37,11 +37,11 @@ func (w wording) tally(o *workspace.Outcome) string {
 }
 
 // PlanTotal prints the last line of a plan.
-func (p *Printer) PlanTotal(o *workspace.Outcome) {
+func (p *Printer) PlanTotal(o *pipeline.Outcome) {
 	switch {
 	case len(o.Setup) > 0:
 		p.total(bold, "Plan: "+pending.tally(o)+", "+text.Count(len(o.Setup), "setup script")+" to run.")
-	case o.InStep() && slices.ContainsFunc(o.Sources, func(s workspace.Source) bool { return s.Broken }):
+	case o.InStep() && slices.ContainsFunc(o.Sources, func(s pipeline.Source) bool { return s.Broken }):
 		p.total(yellow, "No changes, but an overlay cannot be read.")
 	case o.InStep():
 		p.total(green, "No changes. Everything is in step.")
@@ -51,7 +51,7 @@ func (p *Printer) PlanTotal(o *workspace.Outcome) {
 }
 
 // DoneTotal prints the last line of a run, which the verb names.
-func (p *Printer) DoneTotal(verb string, o *workspace.Outcome) {
+func (p *Printer) DoneTotal(verb string, o *pipeline.Outcome) {
 	switch {
 	case o.InStep():
 		p.total(green, "No changes.")
@@ -63,7 +63,7 @@ func (p *Printer) DoneTotal(verb string, o *workspace.Outcome) {
 }
 
 // CheckTotal prints the last line of a check, with the mend for what is pending.
-func (p *Printer) CheckTotal(o *workspace.Outcome) {
+func (p *Printer) CheckTotal(o *pipeline.Outcome) {
 	switch {
 	case o.InStep():
 		p.total(green, "Everything is in step.")

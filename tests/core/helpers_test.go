@@ -12,6 +12,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	_ "github.com/dotpack/dotpack/adapters/all"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
@@ -27,27 +29,27 @@ func (c checkout) open() (*workspace.Workspace, error) {
 	return workspace.Here(workspace.Options{Dir: c.dir, Env: testenv.Env(c.home), Offline: true})
 }
 
-func (c checkout) run(plan func(*workspace.Workspace) (*workspace.Outcome, error)) (*workspace.Outcome, error) {
+func (c checkout) run(plan func(*workspace.Workspace) (*pipeline.Outcome, error)) (*pipeline.Outcome, error) {
 	w, err := c.open()
 	if err != nil {
 		return nil, err
 	}
 	defer w.Close()
-	o, err := w.Execute(context.Background(), workspace.Run{Command: "test", Plan: func() (*workspace.Outcome, error) { return plan(w) }})
+	o, err := pipeline.Execute(context.Background(), w, pipeline.Run{Command: "test", Plan: func() (*pipeline.Outcome, error) { return plan(w) }})
 	if err == nil && len(o.Conflicts) > 0 {
 		err = fmt.Errorf("conflicts: %+v", o.Conflicts)
 	}
 	return o, err
 }
 
-func (c checkout) apply() (*workspace.Outcome, error) {
-	return c.run(func(w *workspace.Workspace) (*workspace.Outcome, error) {
-		return w.Plan(context.Background(), workspace.Request{})
+func (c checkout) apply() (*pipeline.Outcome, error) {
+	return c.run(func(w *workspace.Workspace) (*pipeline.Outcome, error) {
+		return pipeline.Plan(context.Background(), w, resolve.Request{})
 	})
 }
 
 func (c checkout) destroy() error {
-	_, err := c.run(func(w *workspace.Workspace) (*workspace.Outcome, error) { return w.PlanDestroy(false) })
+	_, err := c.run(func(w *workspace.Workspace) (*pipeline.Outcome, error) { return pipeline.PlanDestroy(w, false) })
 	return err
 }
 
@@ -58,7 +60,7 @@ func (c checkout) settled() error {
 		return err
 	}
 	defer w.Close()
-	o, err := w.Plan(context.Background(), workspace.Request{Check: true})
+	o, err := pipeline.Plan(context.Background(), w, resolve.Request{Purpose: resolve.ForCheck})
 	if err == nil && (!o.InStep() || o.HasWork()) {
 		err = fmt.Errorf("not in step: %+v %+v", o.Changes, o.Conflicts)
 	}

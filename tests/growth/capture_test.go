@@ -9,6 +9,8 @@ import (
 
 	_ "github.com/dotpack/dotpack/adapters/all"
 	"github.com/dotpack/dotpack/internal/command/capture"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
@@ -67,7 +69,7 @@ func installed(t testing.TB, sources testenv.Tree) *workspace.Workspace {
 	if err != nil {
 		t.Fatal(err)
 	}
-	o, err := w.Plan(t.Context(), workspace.Request{})
+	o, err := pipeline.Plan(t.Context(), w, resolve.Request{})
 	if err != nil {
 		t.Fatal(err)
 	}

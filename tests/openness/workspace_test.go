@@ -9,6 +9,8 @@ import (
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/command/doctor"
 	"github.com/dotpack/dotpack/internal/command/inventory"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
@@ -31,16 +33,16 @@ func TestTheWholePipelineTakesANewHostAndUmbrella(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	run := func(plan func() (*workspace.Outcome, error)) *workspace.Outcome {
+	run := func(plan func() (*pipeline.Outcome, error)) *pipeline.Outcome {
 		t.Helper()
-		o, err := w.Execute(t.Context(), workspace.Run{Command: "test", Plan: plan})
+		o, err := pipeline.Execute(t.Context(), w, pipeline.Run{Command: "test", Plan: plan})
 		if err != nil {
 			t.Fatal(err)
 		}
 		return o
 	}
 
-	o := run(func() (*workspace.Outcome, error) { return w.Plan(t.Context(), workspace.Request{}) })
+	o := run(func() (*pipeline.Outcome, error) { return pipeline.Plan(t.Context(), w, resolve.Request{}) })
 	if len(o.Losses) != 1 || o.Losses[0].What != "kind agent not yet supported by heron" || len(o.Steps) != 1 {
 		t.Errorf("losses %+v, steps %+v", o.Losses, o.Steps)
 	}
@@ -53,7 +55,7 @@ func TestTheWholePipelineTakesANewHostAndUmbrella(t *testing.T) {
 			t.Errorf("%s lacks %q:\n%s", path, want, after[path])
 		}
 	}
-	if o, err = w.Plan(t.Context(), workspace.Request{Check: true}); err != nil || !o.InStep() {
+	if o, err = pipeline.Plan(t.Context(), w, resolve.Request{Purpose: resolve.ForCheck}); err != nil || !o.InStep() {
 		t.Errorf("check: %+v, %v", o, err)
 	}
 
@@ -77,7 +79,7 @@ func TestTheWholePipelineTakesANewHostAndUmbrella(t *testing.T) {
 		t.Errorf("matrix: %s, %v", row, err)
 	}
 
-	run(func() (*workspace.Outcome, error) { return w.PlanDestroy(false) })
+	run(func() (*pipeline.Outcome, error) { return pipeline.PlanDestroy(w, false) })
 	if diff := cmp.Diff(before, testenv.Read(t, dir, ".dotpack")); diff != "" {
 		t.Errorf("destroy (-before +after):\n%s", diff)
 	}

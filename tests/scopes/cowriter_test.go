@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/testkit/testenv"
 	"github.com/dotpack/dotpack/schema"
@@ -40,8 +42,8 @@ func TestARewriteDuringApplyLosesNothing(t *testing.T) {
 			w, err := workspace.Open(workspace.Options{Dir: p.Dir, Scope: schema.ScopeUser, Env: testenv.Env(p.Home)})
 			must(t, err)
 			startups := 0
-			_, err = w.Execute(t.Context(), workspace.Run{Command: "apply", Plan: func() (*workspace.Outcome, error) {
-				o, err := w.Plan(t.Context(), workspace.Request{})
+			_, err = pipeline.Execute(t.Context(), w, pipeline.Run{Command: "apply", Plan: func() (*pipeline.Outcome, error) {
+				o, err := pipeline.Plan(t.Context(), w, resolve.Request{})
 				if startups < c.rewrites {
 					startups++
 					host := exec.Command("sh", "-c", `cat >"$1.new" && mv "$1.new" "$1"`, "sh", file)

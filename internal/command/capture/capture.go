@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
@@ -37,7 +39,7 @@ func (e *edit) isDeletion() bool { return e.claim.Form == state.FormFile && e.fi
 
 type capturing struct {
 	places
-	resolved *workspace.Resolved
+	resolved *resolve.Resolved
 	targets  map[target]bool
 	wants    *wantIndex
 	sources  map[schema.ID][]*schema.Resource
@@ -51,8 +53,8 @@ type capturing struct {
 
 // Plan plans to move hand edits into their local sources: those of the named paths and resources, or all.
 // What cannot be moved whole is a conflict, and changes nothing of its resource.
-func Plan(ctx context.Context, w *workspace.Workspace, arguments []string) (*workspace.Outcome, error) {
-	o, err := w.Plan(ctx, workspace.Request{Check: true, Details: true})
+func Plan(ctx context.Context, w *workspace.Workspace, arguments []string) (*pipeline.Outcome, error) {
+	o, err := pipeline.Inspect(ctx, w, resolve.Request{Purpose: resolve.ForCheck})
 	if err == nil {
 		err = refuseMerging(o.Resolved.Ledger)
 	}
@@ -88,8 +90,8 @@ func Plan(ctx context.Context, w *workspace.Workspace, arguments []string) (*wor
 	}
 }
 
-func (c *capturing) outcome(d *draft, edits map[schema.ID][]*edit, wants *wantIndex) *workspace.Outcome {
-	o := &workspace.Outcome{}
+func (c *capturing) outcome(d *draft, edits map[schema.ID][]*edit, wants *wantIndex) *pipeline.Outcome {
+	o := &pipeline.Outcome{}
 	o.Changes, o.Writes, o.Warnings = d.changes, d.writes(), c.warnings
 	recorded := map[*state.Claim]state.Claim{}
 	var added []state.Claim
@@ -117,7 +119,7 @@ func (c *capturing) outcome(d *draft, edits map[schema.ID][]*edit, wants *wantIn
 }
 
 // report makes a refusal a conflict, or only a warning where nothing has drifted and nobody asked.
-func (c *capturing) report(o *workspace.Outcome, edits []*edit, err error) {
+func (c *capturing) report(o *pipeline.Outcome, edits []*edit, err error) {
 	problem := diag.All(err)[0]
 	if !slices.ContainsFunc(edits, func(e *edit) bool { return !e.added || e.named }) {
 		o.Warnings = append(o.Warnings, diag.Problem{

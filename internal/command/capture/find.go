@@ -8,6 +8,7 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/host/readback"
 	"github.com/dotpack/dotpack/plan"
@@ -35,7 +36,7 @@ type spot struct {
 func spotOf(s plan.Subject) spot { return spot{s.Resource, s.Path, s.Key.String()} }
 
 // find returns by resource the edits that the arguments name, with any other drift of those resources.
-func (c *capturing) find(o *workspace.Outcome, arguments []string) (map[schema.ID][]*edit, error) {
+func (c *capturing) find(o *pipeline.Inspection, arguments []string) (map[schema.ID][]*edit, error) {
 	f := finder{capturing: c, view: c.w.View(c.w.FS, c.resolved.Ledger), drifted: map[spot]bool{}}
 	f.recorded = slices.DeleteFunc(claimsOnDisk(c.resolved.Ledger), c.resolved.IsUnmanaged)
 	for _, conflict := range o.Conflicts {

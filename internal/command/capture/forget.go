@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/source/declaration"
 	"github.com/dotpack/dotpack/plan"
@@ -15,9 +17,9 @@ import (
 )
 
 // Forget plans to list resources or paths as unmanaged and to drop their claims. It changes no host's file.
-func Forget(ctx context.Context, w *workspace.Workspace, arguments []string) (*workspace.Outcome, error) {
-	request := workspace.Request{Check: true}
-	resolved, err := w.Resolve(ctx, request)
+func Forget(ctx context.Context, w *workspace.Workspace, arguments []string) (*pipeline.Outcome, error) {
+	request := resolve.Request{Purpose: resolve.ForCheck}
+	resolved, err := resolve.Resolve(ctx, w, request)
 	if err == nil {
 		err = refuseMerging(resolved.Ledger)
 	}
@@ -60,10 +62,10 @@ func Forget(ctx context.Context, w *workspace.Workspace, arguments []string) (*w
 		}
 	}
 	// A plan that fails, as over the very file to forget, only means that nothing follows from it.
-	before, _ := w.Compare(resolved, request)
-	after, _ := w.With(f.Writes...).Plan(ctx, request)
+	before, _ := pipeline.Compare(w, resolved, request)
+	after, _ := pipeline.Plan(ctx, w.With(f.Writes...), request)
 	if before != nil && after != nil {
-		f.follow(before, after)
+		f.follow(&before.Outcome, after)
 	}
 	planned := map[string]bool{}
 	for _, write := range f.Writes {
@@ -81,7 +83,7 @@ func Forget(ctx context.Context, w *workspace.Workspace, arguments []string) (*w
 		}
 	}
 	f.Writes = append(f.Writes, f.rewriteWritten(resolved.Ledger.Written, gone, nil)...)
-	return &workspace.Outcome{Plan: f.Plan}, nil
+	return &pipeline.Outcome{Plan: f.Plan}, nil
 }
 
 type forgetting struct {
@@ -129,7 +131,7 @@ func (f *forgetting) entryFor(t target, claim *state.Claim) string {
 }
 
 // follow adds what forgetting itself does to the ledger and to git's lists of ignored files, and nothing that was pending before.
-func (f *forgetting) follow(before, after *workspace.Outcome) {
+func (f *forgetting) follow(before, after *pipeline.Outcome) {
 	isList := func(path string) bool { return path == ".gitignore" || path == state.AnchorExclude }
 	waiting, waitingLists := map[schema.ID]bool{}, map[string]bool{}
 	for _, change := range before.Changes {

@@ -11,6 +11,7 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
@@ -67,7 +68,7 @@ func (p places) coverage(claims []*state.Claim) coverage {
 }
 
 // allClaims returns what is recorded, then what is wanted.
-func allClaims(resolved *workspace.Resolved) []*state.Claim {
+func allClaims(resolved *resolve.Resolved) []*state.Claim {
 	claims := resolved.Ledger.Claims()
 	for i := range resolved.Wants {
 		claims = append(claims, &resolved.Wants[i].Claim)

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/host/readback"
 	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
@@ -22,7 +22,7 @@ var errRefusedMore = errors.New("the draft has a resource that must be left out"
 func (c *capturing) verify(ctx context.Context, d *draft, edits map[schema.ID][]*edit) (*wantIndex, error) {
 	wants := c.wants
 	if len(d.files) > 0 {
-		resolved, err := c.w.With(d.writes()...).Resolve(ctx, workspace.Request{Check: true})
+		resolved, err := resolve.Resolve(ctx, c.w.With(d.writes()...), resolve.Request{Purpose: resolve.ForCheck})
 		if err != nil {
 			return nil, errors.Join(diag.Problem{Message: "with the edits captured the sources would not load, so nothing was changed"}, err)
 		}

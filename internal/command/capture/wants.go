@@ -3,7 +3,7 @@ package capture
 import (
 	"strings"
 
-	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
@@ -34,7 +34,7 @@ type wantsOfSlot struct {
 	alike  *shortlist
 }
 
-func wantsByID(resolved *workspace.Resolved) *wantIndex {
+func wantsByID(resolved *resolve.Resolved) *wantIndex {
 	index := &wantIndex{map[schema.ID][]*state.Want{}, map[slot]*wantsOfSlot{}}
 	for i := range resolved.Wants {
 		want := &resolved.Wants[i]

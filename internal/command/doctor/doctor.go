@@ -14,6 +14,8 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/command/inventory"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/schema"
 )
@@ -140,9 +142,7 @@ func drift(ctx context.Context, w *workspace.Workspace) []Finding {
 	if !w.Declared {
 		return nil
 	}
-	offline := *w
-	offline.Offline = true
-	o, err := offline.Plan(ctx, workspace.Request{Check: true, SkipUnfetched: true})
+	o, err := pipeline.Plan(ctx, w, resolve.Request{Purpose: resolve.ForCheck, Sources: resolve.Cached})
 	if err != nil {
 		return failures(err)
 	}

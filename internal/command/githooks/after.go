@@ -3,12 +3,14 @@ package githooks
 import (
 	"context"
 
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 )
 
 // afterCommand brings in step what a hook may change, and notes what else there is to do.
 func (c Call) afterCommand(ctx context.Context, w *workspace.Workspace, r *Result) error {
-	whole, err := w.Plan(ctx, unattended(w))
+	whole, err := pipeline.InspectPending(ctx, w, unattended(w))
 	hasWork := false
 	if err == nil && !whole.InStep() {
 		if r.SetAside, err = c.setAside(w, whole); err != nil || r.SetAside != "" {
@@ -24,13 +26,13 @@ func (c Call) afterCommand(ctx context.Context, w *workspace.Workspace, r *Resul
 	}
 	// Without work the lock is not taken, unless that plan may have seen half of another run.
 	if hasWork || len(w.Interruption()) > 0 {
-		if r.Done, err = w.Execute(ctx, c.run(func() (*workspace.Outcome, error) { return planReconcile(ctx, w) })); err != nil {
+		if r.Done, err = pipeline.Execute(ctx, w, c.run(func() (*pipeline.Outcome, error) { return planReconcile(ctx, w) })); err != nil {
 			return err
 		}
 		if len(r.Done.Changes) == 0 {
 			r.Done = nil
 		}
-		whole, err = w.Plan(ctx, unattended(w))
+		whole, err = pipeline.InspectPending(ctx, w, unattended(w))
 	}
 	if err != nil {
 		return err
@@ -38,7 +40,7 @@ func (c Call) afterCommand(ctx context.Context, w *workspace.Workspace, r *Resul
 	// What waits for an apply is no drift. It is mentioned when a pull may have brought it, not after each commit.
 	mayBeNew := r.Done != nil || c.Hook == "post-merge" || c.Hook == "post-rewrite"
 	if !whole.InStep() || len(whole.Setup) > 0 && mayBeNew {
-		r.Left = whole
+		r.Left = &whole.Outcome
 	}
 	if w.Root.User && mayBeNew {
 		r.Unread = unreadOverlays(whole)
@@ -47,27 +49,36 @@ func (c Call) afterCommand(ctx context.Context, w *workspace.Workspace, r *Resul
 }
 
 // unattended is the request of a run that nobody asked for. The user's own declaration may name any folder.
-func unattended(w *workspace.Workspace) workspace.Request {
-	return workspace.Request{Confined: !w.Root.User, SkipUnfetched: w.Root.User}
+func unattended(w *workspace.Workspace) resolve.Request {
+	if w.Root.User {
+		return resolve.Request{Purpose: resolve.ForHook, Sources: resolve.Cached}
+	}
+	return resolve.Request{Purpose: resolve.ForHook, Sources: resolve.Confined}
 }
 
 // planReconcile plans all of the user scope, and of a project the ignored files that are this checkout's.
-func planReconcile(ctx context.Context, w *workspace.Workspace) (*workspace.Outcome, error) {
+func planReconcile(ctx context.Context, w *workspace.Workspace) (*pipeline.Outcome, error) {
 	request := unattended(w)
 	request.NoSetup = true
-	whole, err := w.Plan(ctx, request)
-	if err != nil || len(whole.Writes) == 0 || w.Root.User {
-		return whole, err
+	whole, err := pipeline.InspectPending(ctx, w, request)
+	if err != nil {
+		return nil, err
+	} else if len(whole.Writes) == 0 || w.Root.User {
+		return &whole.Outcome, nil
 	}
 	writable, err := ignoredWrites(w, whole)
 	if err != nil {
 		return nil, err
 	}
 	request.Only = func(path string) bool { return writable[path] }
-	return w.Compare(whole.Resolved, request)
+	part, err := pipeline.Compare(w, whole.Resolved, request)
+	if err != nil {
+		return nil, err
+	}
+	return &part.Outcome, nil
 }
 
-func ignoredWrites(w *workspace.Workspace, o *workspace.Outcome) (map[string]bool, error) {
+func ignoredWrites(w *workspace.Workspace, o *pipeline.Inspection) (map[string]bool, error) {
 	confined, err := confine(w, o)
 	if err != nil {
 		return nil, err
@@ -82,7 +93,7 @@ func ignoredWrites(w *workspace.Workspace, o *workspace.Outcome) (map[string]boo
 }
 
 // unreadOverlays names those that stay as they are. No pulled claim makes drift of them in the user scope.
-func unreadOverlays(o *workspace.Outcome) (names []string) {
+func unreadOverlays(o *pipeline.Inspection) (names []string) {
 	if o.Resolved == nil {
 		return nil
 	}

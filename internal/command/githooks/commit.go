@@ -8,13 +8,15 @@ import (
 
 	"github.com/dotpack/dotpack/internal/base/limit"
 	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
 )
 
 var (
-	checkRequest = workspace.Request{Check: true}
+	checkRequest = resolve.Request{Purpose: resolve.ForCheck}
 	// errUnstaged ends a fix before its first write.
 	errUnstaged = errors.New("the fix would stage unstaged work")
 )
@@ -25,7 +27,7 @@ func (c Call) beforeCommit(ctx context.Context, w *workspace.Workspace, r *Resul
 	if err := index.UseIndex(); err != nil || !index.Declared {
 		return err
 	}
-	drift, err := index.Plan(ctx, checkRequest)
+	drift, err := pipeline.Plan(ctx, &index, checkRequest)
 	if err != nil || drift.InStep() {
 		return err
 	}
@@ -38,7 +40,7 @@ func (c Call) beforeCommit(ctx context.Context, w *workspace.Workspace, r *Resul
 		return nil
 	}
 	f := fix{tree: w, index: &index, drift: drift, left: map[string]bool{}}
-	_, err = w.Execute(ctx, c.run(func() (*workspace.Outcome, error) {
+	_, err = pipeline.Execute(ctx, w, c.run(func() (*pipeline.Outcome, error) {
 		o, err := f.plan(ctx)
 		if err == nil {
 			r.Unstaged, err = f.obstacles(ctx, o)
@@ -61,17 +63,20 @@ func (c Call) beforeCommit(ctx context.Context, w *workspace.Workspace, r *Resul
 // fix applies in the work tree, and stages just the files that the index has wrong.
 type fix struct {
 	tree, index *workspace.Workspace
-	drift       *workspace.Outcome // of the index
-	left        map[string]bool    // the paths that the latest plan leaves as they are
+	drift       *pipeline.Outcome // of the index
+	left        map[string]bool   // the paths that the latest plan leaves as they are
 }
 
 // plan is an apply. If that would overstep in a file that no commit holds, or go by a stashed tree,
 // all such files stay as they are, with this checkout's records of them.
-func (f fix) plan(ctx context.Context) (*workspace.Outcome, error) {
+func (f fix) plan(ctx context.Context) (*pipeline.Outcome, error) {
 	clear(f.left)
-	o, err := f.tree.Plan(ctx, workspace.Request{Confined: true, NoSetup: true})
-	if err != nil || len(o.Writes) == 0 {
-		return o, err
+	request := resolve.Request{Purpose: resolve.ForHook, Sources: resolve.Confined, NoSetup: true}
+	o, err := pipeline.InspectPending(ctx, f.tree, request)
+	if err != nil {
+		return nil, err
+	} else if len(o.Writes) == 0 {
+		return &o.Outcome, nil
 	}
 	confined, err := confine(f.tree, o)
 	if err != nil {
@@ -80,14 +85,14 @@ func (f fix) plan(ctx context.Context) (*workspace.Outcome, error) {
 	if len(frameworkPatches(f.tree)) == 0 && !slices.ContainsFunc(o.Writes, func(write plan.Write) bool {
 		return !isLocal(f.tree, write.Path) && !confined.commits(write) && !confined.permits(write)
 	}) {
-		return o, nil
+		return &o.Outcome, nil
 	}
 	o.Writes = slices.DeleteFunc(o.Writes, func(write plan.Write) bool {
 		f.left[write.Path] = !confined.commits(write)
 		return f.left[write.Path]
 	})
 	o.Changes = slices.DeleteFunc(o.Changes, func(change plan.Change) bool { return f.left[change.Path] })
-	return o, nil
+	return &o.Outcome, nil
 }
 
 // writes returns those that the index calls for, and that may be staged.
@@ -115,7 +120,7 @@ func (f fix) locations() []string {
 
 // obstacles fails with errUnstaged unless the apply leaves in those files what the index alone calls for.
 // Anything else in one comes from an unstaged edit, of the file itself or of its source.
-func (f fix) obstacles(ctx context.Context, apply *workspace.Outcome) ([]string, error) {
+func (f fix) obstacles(ctx context.Context, apply *pipeline.Outcome) ([]string, error) {
 	applied := f.tree.Preview(apply.Writes)
 	var differing []string
 	var staged []plan.Write
@@ -133,14 +138,14 @@ func (f fix) obstacles(ctx context.Context, apply *workspace.Outcome) ([]string,
 	if len(differing) > 0 {
 		return differing, errUnstaged
 	}
-	after, err := f.index.With(staged...).Plan(ctx, checkRequest)
+	after, err := pipeline.Plan(ctx, f.index.With(staged...), checkRequest)
 	if err != nil || after.InStep() {
 		return nil, err
 	}
 	return pathsOf(after), errUnstaged
 }
 
-func pathsOf(o *workspace.Outcome) []string {
+func pathsOf(o *pipeline.Outcome) []string {
 	var paths []string
 	for _, change := range o.Changes {
 		paths = append(paths, change.Path)

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
@@ -17,7 +19,7 @@ import (
 // That word is the records in the local folder, and no workspace opens while git tracks one of them.
 type confinement struct {
 	w        *workspace.Workspace
-	resolved *workspace.Resolved
+	resolved *resolve.Resolved
 	files    map[string]*writtenFile // that the plan writes, by path
 	// ownsPersonal says that the personal declaration, if there is one, did not come through git.
 	ownsPersonal bool
@@ -36,7 +38,7 @@ type writtenFile struct {
 	gainsShared      bool // one of the project's resources is new to it, for a personal host
 }
 
-func confine(w *workspace.Workspace, o *workspace.Outcome) (*confinement, error) {
+func confine(w *workspace.Workspace, o *pipeline.Inspection) (*confinement, error) {
 	isIndexed, err := w.Repo.Indexed()
 	if err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/parallel"
 	"github.com/dotpack/dotpack/internal/command/projects"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/git/gitrepo"
 	"github.com/dotpack/dotpack/schema"
@@ -34,8 +35,8 @@ type Result struct {
 	User    bool   // it is the user's own
 	Display func(location string) string
 
-	Done *workspace.Outcome // what it changed, or nil
-	Left *workspace.Outcome // what is still not in step, or nil
+	Done *pipeline.Outcome // what it changed, or nil
+	Left *pipeline.Outcome // what is still not in step, or nil
 	// Unstaged names the files that kept --fix from staging.
 	Unstaged []string
 	// NotStaged says that --fix left the staging to the user.
@@ -123,8 +124,8 @@ func (c Call) serve(ctx context.Context, options workspace.Options, dir string) 
 	return r
 }
 
-func (c Call) run(plan func() (*workspace.Outcome, error)) workspace.Run {
-	return workspace.Run{Command: c.Hook + " hook", Plan: plan, Unattended: true}
+func (c Call) run(plan func() (*pipeline.Outcome, error)) pipeline.Run {
+	return pipeline.Run{Command: c.Hook + " hook", Plan: plan, Unattended: true}
 }
 
 // isLocal reports whether a path lies in the folder of this checkout's own records, which ignores itself.

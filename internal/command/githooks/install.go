@@ -5,6 +5,7 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/git/gitrepo"
 	"github.com/dotpack/dotpack/plan"
@@ -17,7 +18,7 @@ type Planner func(disk.FS, state.Root, Options) (plan.Plan, string, error)
 
 // Edit changes the hooks of the workspace's repository: for the user scope, or from inside the store, the one that holds
 // the store. It returns what it did, and advice on what is left to the user. No other run has the folder of hooks in its root.
-func Edit(w *workspace.Workspace, planner Planner, options Options) (*workspace.Outcome, string, error) {
+func Edit(w *workspace.Workspace, planner Planner, options Options) (*pipeline.Outcome, string, error) {
 	repo, isUser, err := hookedRepo(w)
 	if err != nil {
 		return nil, "", err
@@ -40,7 +41,7 @@ func Edit(w *workspace.Workspace, planner Planner, options Options) (*workspace.
 	for i, conflict := range p.Conflicts {
 		p.Conflicts[i].Path = w.Display(root.Abs(conflict.Path))
 	}
-	return &workspace.Outcome{Plan: p}, advice, err
+	return &pipeline.Outcome{Plan: p}, advice, err
 }
 
 func hookedRepo(w *workspace.Workspace) (repo *gitrepo.Repo, isUser bool, err error) {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 )
 
@@ -31,7 +32,7 @@ func (c Call) isHidingWork(options workspace.Options) bool {
 }
 
 // setAside names the program that has set aside work on which a plan may depend, if one has.
-func (c Call) setAside(w *workspace.Workspace, o *workspace.Outcome) (string, error) {
+func (c Call) setAside(w *workspace.Workspace, o *pipeline.Inspection) (string, error) {
 	stashed, err := c.repo.Patched(frameworkPatches(w))
 	if err != nil {
 		return "", err
@@ -45,7 +46,7 @@ func (c Call) setAside(w *workspace.Workspace, o *workspace.Outcome) (string, er
 }
 
 // dependsOn reports whether a plan could differ once the stashed files are back.
-func dependsOn(w *workspace.Workspace, o *workspace.Outcome, stashed []string) bool {
+func dependsOn(w *workspace.Workspace, o *pipeline.Inspection, stashed []string) bool {
 	return len(stashed) > 0 && slices.ContainsFunc(inputs(w, o), func(input string) bool {
 		input, _, _ = disk.Resolve(w.FS, input) // planning has reported a failure
 		return input != "" && slices.ContainsFunc(stashed, func(location string) bool { return disk.Within(input, location) })
@@ -53,7 +54,7 @@ func dependsOn(w *workspace.Workspace, o *workspace.Outcome, stashed []string) b
 }
 
 // inputs returns the files and folders that an apply reads or records in, and those that it finds out of step.
-func inputs(w *workspace.Workspace, o *workspace.Outcome) []string {
+func inputs(w *workspace.Workspace, o *pipeline.Inspection) []string {
 	locations := []string{w.Declaration, w.Root.Abs(w.Root.LedgerDir()), w.Root.Abs(w.Root.Store)}
 	for _, write := range o.Writes {
 		locations = append(locations, w.Root.Abs(write.Path))

@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
@@ -55,7 +57,7 @@ func readBaseline(ctx context.Context, w *workspace.Workspace) (*baseline, error
 	if !w.Declared {
 		return b, nil
 	}
-	o, err := w.Plan(ctx, workspace.Request{NoSetup: true, Details: true})
+	o, err := pipeline.Inspect(ctx, w, resolve.Request{NoSetup: true})
 	if err != nil {
 		return nil, err
 	}

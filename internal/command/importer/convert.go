@@ -6,6 +6,7 @@ import (
 
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/command/migrate"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/schema"
 )
@@ -21,7 +22,7 @@ func fromTool(ctx context.Context, w *workspace.Workspace, tool string) (*Result
 	if len(result.Writes) == 0 {
 		return result, nil
 	}
-	after, err := w.With(result.Writes...).Resolve(ctx, workspace.Request{})
+	after, err := resolve.Resolve(ctx, w.With(result.Writes...), resolve.Request{})
 	if err != nil {
 		return nil, err
 	}

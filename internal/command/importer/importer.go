@@ -13,6 +13,7 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/command/migrate"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
@@ -70,7 +71,7 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options) (result *
 			Mend:    text.Suggest(options.From, known, "choose from "+strings.Join(known, ", ")),
 		}
 	}
-	prepare := func() (*workspace.Outcome, error) {
+	prepare := func() (*pipeline.Outcome, error) {
 		now := w.With() // another run may have written the declaration while this one waited
 		if slices.Contains(migrate.Tools(), options.From) {
 			result, err = fromTool(ctx, now, options.From)
@@ -82,12 +83,12 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options) (result *
 		}
 		result.Declaration = w.Display(w.Declaration)
 		result.Warnings = append(result.Warnings, ignoredWrites(w, result.Writes)...)
-		return &workspace.Outcome{Plan: result.Plan}, nil
+		return &pipeline.Outcome{Plan: result.Plan}, nil
 	}
 	if options.DryRun {
 		_, err = prepare()
 	} else {
-		_, err = w.Execute(ctx, workspace.Run{Command: "import", Plan: prepare})
+		_, err = pipeline.Execute(ctx, w, pipeline.Run{Command: "import", Plan: prepare})
 	}
 	return result, err
 }

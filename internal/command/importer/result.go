@@ -8,12 +8,12 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
-	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
 
-func (t *trial) result(after *workspace.Outcome) *Result {
+func (t *trial) result(after *pipeline.Inspection) *Result {
 	result := &Result{Hosts: t.hosts, Memory: t.memory(), Pending: len(after.Changes) + len(after.Conflicts), Plan: t.Plan}
 	var ignored []string
 	for _, v := range t.versions {
@@ -39,7 +39,7 @@ func (t *trial) result(after *workspace.Outcome) *Result {
 }
 
 // sourceWarnings returns what a plan has to say about the new sources, such as that one has hidden text.
-func (t *trial) sourceWarnings(after *workspace.Outcome) []diag.Problem {
+func (t *trial) sourceWarnings(after *pipeline.Inspection) []diag.Problem {
 	return slices.DeleteFunc(slices.Clone(after.Warnings), func(warning diag.Problem) bool { return t.writers[warning.File] == nil })
 }
 

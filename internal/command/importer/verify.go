@@ -9,7 +9,8 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/base/sets"
-	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
 )
@@ -31,7 +32,7 @@ func (j *job) try(ctx context.Context, d *draft) (*Result, error) {
 	if err := t.write(); err != nil || t.failed {
 		return nil, err
 	}
-	taken, err := j.w.With(t.Writes...).Plan(ctx, workspace.Request{NoSetup: true, Details: true, Importing: d.importing})
+	taken, err := pipeline.Inspect(ctx, j.w.With(t.Writes...), resolve.Request{NoSetup: true, Importing: d.importing})
 	if err != nil {
 		return nil, t.blameSources(err)
 	}
@@ -41,7 +42,7 @@ func (j *job) try(ctx context.Context, d *draft) (*Result, error) {
 	if err := t.record(taken); err != nil {
 		return nil, err
 	}
-	after, err := j.w.With(t.Writes...).Plan(ctx, workspace.Request{NoSetup: true, Details: true})
+	after, err := pipeline.Inspect(ctx, j.w.With(t.Writes...), resolve.Request{NoSetup: true})
 	if err != nil {
 		return nil, err
 	}
@@ -104,7 +105,7 @@ func (t *trial) blameSources(err error) error {
 }
 
 // judge blames each gain of a host that would take a write to a host's file, or that does not reach the host's copy.
-func (t *trial) judge(o *workspace.Outcome, mayRecord bool) {
+func (t *trial) judge(o *pipeline.Inspection, mayRecord bool) {
 	for _, change := range o.Changes {
 		if !mayRecord || change.Action != plan.Adopt && change.Action != plan.Record {
 			t.blame(change.Subject, "managing it would "+string(change.Action)+" "+change.Path)
@@ -172,7 +173,7 @@ func (t *trial) recordOf(id schema.ID) string {
 }
 
 // record adds the ledger's writes for the imported resources, and none for what else may be pending.
-func (t *trial) record(o *workspace.Outcome) (err error) {
+func (t *trial) record(o *pipeline.Inspection) (err error) {
 	records := map[string]schema.ID{}
 	for _, v := range t.versions {
 		if len(v.copies) > 0 {

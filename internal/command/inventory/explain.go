@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/schema"
 )
 
@@ -157,7 +157,7 @@ func (s *Survey) filters(o layered) string {
 	return cmp.Or(named, "content; see the warnings of `dotpack plan`")
 }
 
-func explainDisabled(l *workspace.Layer, name string) Explanation {
+func explainDisabled(l *resolve.Layer, name string) Explanation {
 	e := newExplanation(schema.NewID(schema.KindOverlay, name), Excluded, "the overlay is not enabled")
 	e.Overlay, e.Declaration = name, l.Config.Locate("overlays", name, "enabled")
 	return e

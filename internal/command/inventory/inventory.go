@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/git/fetch"
 	"github.com/dotpack/dotpack/internal/source/audit"
@@ -52,7 +54,7 @@ type Overlay struct {
 type Survey struct {
 	w       *workspace.Workspace
 	view    *workspace.View
-	Outcome *workspace.Outcome
+	Outcome *pipeline.Inspection
 
 	overlays  map[string]layered
 	resources map[schema.ID][]declared
@@ -68,22 +70,27 @@ type Survey struct {
 // layered is an overlay with the declaration, and the entry in it, that it comes from.
 type layered struct {
 	overlay.Overlay
-	layer *workspace.Layer
+	layer *resolve.Layer
 	entry schema.Overlay
 }
 
 // declared is a resource with the declaration that it comes from.
 type declared struct {
 	*schema.Resource
-	layer *workspace.Layer
+	layer *resolve.Layer
 }
 
 // Take plans as check does, and surveys the outcome.
 func Take(ctx context.Context, w *workspace.Workspace) (*Survey, error) {
-	o, err := w.Plan(ctx, workspace.Request{Check: true, Details: true})
+	o, err := pipeline.Inspect(ctx, w, resolve.Request{Purpose: resolve.ForCheck})
 	if err != nil {
 		return nil, err
 	}
+	return SurveyOf(w, o), nil
+}
+
+// SurveyOf surveys a check's outcome.
+func SurveyOf(w *workspace.Workspace, o *pipeline.Inspection) *Survey {
 	s := &Survey{
 		w: w, Outcome: o, overlays: map[string]layered{}, resources: map[schema.ID][]declared{},
 		losses: map[schema.ID][]Loss{}, shadows: map[schema.ID][]overlay.Shadow{},
@@ -102,10 +109,10 @@ func Take(ctx context.Context, w *workspace.Workspace) (*Survey, error) {
 	s.indexPlaces()
 	s.indexAbsences()
 	s.indexScripts()
-	return s, nil
+	return s
 }
 
-func (s *Survey) addLayer(l *workspace.Layer) {
+func (s *Survey) addLayer(l *resolve.Layer) {
 	entries := map[string]schema.Overlay{}
 	for _, entry := range l.Config.Overlays {
 		entries[entry.Name] = entry

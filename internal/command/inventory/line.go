@@ -17,11 +17,11 @@ type Lines struct {
 	files map[string]string
 }
 
-// NewLines returns the finder for one outcome.
-func NewLines(w *workspace.Workspace, o *workspace.Outcome) Lines {
+// NewLines returns the finder for the desired claims of one plan.
+func NewLines(w *workspace.Workspace, wants []state.Want) Lines {
 	l := Lines{w, map[[2]string]*state.Want{}, map[string]string{}}
-	for i := 0; o.Resolved != nil && i < len(o.Resolved.Wants); i++ {
-		want := &o.Resolved.Wants[i]
+	for i := range wants {
+		want := &wants[i]
 		l.wants[[2]string{string(want.Resource), want.Path}] = want
 	}
 	return l

@@ -10,6 +10,7 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/source/declaration"
 	"github.com/dotpack/dotpack/internal/source/resource"
@@ -51,7 +52,7 @@ func newConversion(ctx context.Context, w *workspace.Workspace, tool string) (*c
 	if !w.Declared {
 		return c, nil
 	}
-	resolved, err := w.Resolve(ctx, workspace.Request{})
+	resolved, err := resolve.Resolve(ctx, w, resolve.Request{})
 	if err != nil {
 		return nil, err
 	}

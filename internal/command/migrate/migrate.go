@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
@@ -47,7 +49,7 @@ func Plan(ctx context.Context, w *workspace.Workspace, tool string) (*Result, er
 	if len(c.Writes) == 0 {
 		return &c.Result, nil
 	}
-	o, err := w.With(c.Writes...).Plan(ctx, workspace.Request{NoSetup: true, Details: true})
+	o, err := pipeline.Inspect(ctx, w.With(c.Writes...), resolve.Request{NoSetup: true})
 	if err != nil {
 		return nil, err
 	}

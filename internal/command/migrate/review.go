@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
@@ -15,7 +17,7 @@ import (
 )
 
 // review finds the tool's generated output: what a forced apply would replace, and what any apply would leave beside its own.
-func (c *conversion) review(o *workspace.Outcome) {
+func (c *conversion) review(o *pipeline.Inspection) {
 	for _, conflict := range o.Conflicts {
 		if conflict.Cause == plan.NotOurs {
 			c.TakeOver = append(c.TakeOver, conflict.Subject)
@@ -50,7 +52,7 @@ func (c *conversion) places(kind schema.Kind) []string {
 	return slices.Compact(places)
 }
 
-func (c *conversion) reviewMemory(view *workspace.View, resolved *workspace.Resolved) {
+func (c *conversion) reviewMemory(view *workspace.View, resolved *resolve.Resolved) {
 	byDir, scope := map[string][]string{}, schema.ScopeProject
 	if c.w.Root.User {
 		scope = schema.ScopeUser
@@ -104,7 +106,7 @@ func (c *conversion) reviewFolders(view *workspace.View, wants []state.Want) {
 }
 
 // reviewHooks finds lists that hold a hook which dotpack would add again in its own form.
-func (c *conversion) reviewHooks(view *workspace.View, o *workspace.Outcome) {
+func (c *conversion) reviewHooks(view *workspace.View, o *pipeline.Inspection) {
 	commands := map[schema.ID][]schema.Hook{}
 	for _, r := range o.Resolved.Layers[0].Resources {
 		commands[r.ID()] = r.Hooks

@@ -9,12 +9,13 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/parallel"
-	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 )
 
 // Run is an apply over several projects. Each is all or nothing by itself.
 type Run struct {
-	Request workspace.Request
+	Request resolve.Request
 	// Confirm, if set, is asked once, when every project is planned and before any is written.
 	Confirm func() bool
 	// Done is called for each project that is in place, in order, before its setup scripts run.
@@ -28,7 +29,7 @@ func (all Projects) Apply(ctx context.Context, run Run) error {
 	if run.Confirm != nil {
 		all.Plan(ctx, run.Request)
 		if slices.ContainsFunc(all, func(p *Project) bool { return p.Err == nil && p.Outcome.HasWork() }) && !run.Confirm() {
-			return workspace.ErrDeclined
+			return pipeline.ErrDeclined
 		}
 	}
 	// Projects are written side by side, but report and run their scripts in turn.
@@ -67,10 +68,10 @@ const sideBySide = 8
 func (p *Project) apply(ctx context.Context, run Run, turn <-chan struct{}) error {
 	shown := p.Outcome
 	p.Outcome = nil
-	one := workspace.Run{
+	one := pipeline.Run{
 		Command: "apply", Setup: run.Setup,
-		Plan: func() (*workspace.Outcome, error) { return p.Workspace.Plan(ctx, run.Request) },
-		Done: func(o *workspace.Outcome) error {
+		Plan: func() (*pipeline.Outcome, error) { return pipeline.Plan(ctx, p.Workspace, run.Request) },
+		Done: func(o *pipeline.Outcome) error {
 			<-turn
 			p.Outcome = o
 			run.Done(p)
@@ -78,12 +79,12 @@ func (p *Project) apply(ctx context.Context, run Run, turn <-chan struct{}) erro
 		},
 	}
 	if run.Confirm != nil {
-		one.Confirm = func(o *workspace.Outcome) bool {
+		one.Confirm = func(o *pipeline.Outcome) bool {
 			return reflect.DeepEqual(o.Changes, shown.Changes) && reflect.DeepEqual(o.Setup, shown.Setup)
 		}
 	}
-	_, err := p.Workspace.Execute(ctx, one)
-	if errors.Is(err, workspace.ErrDeclined) {
+	_, err := pipeline.Execute(ctx, p.Workspace, one)
+	if errors.Is(err, pipeline.ErrDeclined) {
 		return diag.Problem{Message: "the plan changed after it was shown, so this project was left alone", Mend: "run this again"}
 	}
 	return err

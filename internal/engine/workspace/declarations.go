@@ -20,12 +20,12 @@ type Declarations struct {
 
 // Load reads the declarations, and reports the errors of both at once.
 func (w *Workspace) Load() (Declarations, error) {
-	if !w.exists(w.Declaration) {
-		return Declarations{}, w.undeclared()
+	if !w.Exists(w.Declaration) {
+		return Declarations{}, w.Undeclared()
 	}
 	config, err := w.loadFile(w.Declaration, w.Scope)
 	personalFile := filepath.Join(w.Root.Dir, PersonalName)
-	if w.Root.User || w.staged || !w.exists(personalFile) {
+	if w.Root.User || w.Staged || !w.Exists(personalFile) {
 		return Declarations{Config: config}, err
 	}
 	personal, personalErr := w.loadFile(personalFile, schema.ScopeLocal)
@@ -38,7 +38,7 @@ func (w *Workspace) Load() (Declarations, error) {
 
 // ReadFile returns the bytes of a file that may be a link, though not one out of the project or into a git folder.
 func (w *Workspace) ReadFile(location string) ([]byte, error) {
-	resolved, _, err := w.readGuard().Resolve(location)
+	resolved, _, err := w.ReadGuard().Resolve(location)
 	if err != nil {
 		return nil, err
 	}
@@ -92,4 +92,17 @@ func inherit(personal, project *schema.Config) {
 	maps.Copy(overrides, personal.Prompts.Overrides)
 	personal.Prompts.Overrides = overrides
 	personal.Prompts.Live = personal.Prompts.Live && !project.Prompts.Live
+}
+
+// Innermost returns the personal declaration, else the shared one, with the agents of both. Without one it is nil.
+func (w *Workspace) Innermost() (*schema.Config, error) {
+	if !w.Declared {
+		return nil, nil
+	}
+	declarations, err := w.Load()
+	if err != nil || declarations.Personal == nil {
+		return declarations.Config, err
+	}
+	declarations.Personal.Agents = append(declarations.Personal.Agents, declarations.Config.Agents...)
+	return declarations.Personal, nil
 }

@@ -1,18 +1,10 @@
 package workspace
 
 import (
-	"fmt"
-	"slices"
-	"strings"
-
-	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/digest"
-	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/disk"
-	"github.com/dotpack/dotpack/internal/source/declaration"
 	"github.com/dotpack/dotpack/plan"
-	"github.com/dotpack/dotpack/reconcile"
 	"github.com/dotpack/dotpack/schema"
 )
 
@@ -46,66 +38,21 @@ func (w *Workspace) Rewrite(location string, edit func(data []byte) ([]byte, err
 func (w *Workspace) With(writes ...plan.Write) *Workspace {
 	after := *w
 	after.FS = w.Preview(writes)
-	after.Declared = after.exists(after.Declaration)
+	after.Declared = after.Exists(after.Declaration)
 	return &after
 }
 
-// DetectHosts returns the hosts that have left files here.
-func (w *Workspace) DetectHosts() []string {
-	var found []string
-	for _, host := range w.Registry.Hosts() {
-		if slices.ContainsFunc(host.Markers, func(marker string) bool {
-			return strings.HasPrefix(marker, "~/") == w.Root.User && w.exists(w.Root.Abs(host.Path(marker, w.Root)))
-		}) {
-			found = append(found, host.Name)
+// Preview returns the files as they would be after the writes.
+func (w *Workspace) Preview(writes []plan.Write) disk.FS {
+	files, guard := make(map[string]*schema.File, len(writes)), disk.NewGuard(w.FS, w.Root)
+	for _, write := range writes {
+		location := w.Root.Abs(write.Path)
+		if w.Root.User { // elsewhere a write's path has no link in it
+			if place, err := guard.Locate(write.Path); err == nil {
+				location = place.Location
+			}
 		}
+		files[location] = write.Content
 	}
-	return found
-}
-
-// HostNames returns the names of the hosts and umbrellas. The canonical host comes first, as the one to suggest.
-func HostNames(registry *adapters.Registry) []string {
-	names := registry.Names()
-	for i, name := range names {
-		if host, ok := registry.Host(name); ok && host.Canonical {
-			return slices.Concat(names[i:i+1], names[:i], names[i+1:])
-		}
-	}
-	return names
-}
-
-// Init writes a first declaration and changes nothing else. It returns the hosts that it declares:
-// the given ones, else those found here, else the one whose form resources are written in.
-func (w *Workspace) Init(given []string) ([]string, error) {
-	var hosts []string
-	for _, host := range given {
-		if host = strings.TrimSpace(host); host != "" && !slices.Contains(hosts, host) {
-			hosts = append(hosts, host)
-		}
-	}
-	if len(hosts) == 0 {
-		hosts = w.DetectHosts()
-	}
-	known, isGuess := HostNames(w.Registry), len(hosts) == 0
-	if isGuess {
-		hosts = known[:min(1, len(known))]
-	}
-	for _, host := range hosts {
-		if !slices.Contains(known, host) {
-			return nil, diag.Problem{Message: fmt.Sprintf("there is no host %q", host), Mend: text.Suggest(host, known, "choose from "+strings.Join(known, ", "))}
-		}
-	}
-	write, err := w.Rewrite(w.Declaration, func(data []byte) ([]byte, error) {
-		if data != nil {
-			return nil, diag.Problem{Message: "exists already", Mend: "edit it, then run `dotpack plan`"}
-		}
-		return declaration.Starter(hosts), nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	if isGuess {
-		w.Notice("found no host's files here; `dotpack hosts` lists those that you can add")
-	}
-	return hosts, reconcile.Edit(w.Root, &plan.Plan{Writes: []plan.Write{write}})
+	return disk.Preview(w.FS, files)
 }

@@ -44,7 +44,13 @@ func (w *Workspace) CheckHistory() error {
 	return w.trackedLocal.problem
 }
 
-func (w *Workspace) trackedLocalWarnings() []diag.Problem {
+// RunCameThroughGit reports whether git tracks a part of the history's run with the given id.
+func (w *Workspace) RunCameThroughGit(id string) bool {
+	return w.trackedLocal != nil && w.trackedLocal.runs[id]
+}
+
+// TrackedLocalWarnings returns a warning if git tracks a file of the local folder.
+func (w *Workspace) TrackedLocalWarnings() []diag.Problem {
 	if w.trackedLocal == nil {
 		return nil
 	}
@@ -63,7 +69,7 @@ func (w *Workspace) checkLocal() error {
 		return err
 	}
 	entry := filepath.Join(parent, filepath.Base(named)) // it may be a link, or a submodule
-	if !w.exists(entry) {
+	if !w.Exists(entry) {
 		return nil
 	}
 	local, info, err := disk.ResolveFrom(w.FS, parent, filepath.Base(named))
@@ -78,7 +84,7 @@ func (w *Workspace) checkLocal() error {
 		return nil
 	}
 	places := [][2]string{{parent, entry}}
-	if info != nil && info.IsDir() && (local != entry || w.exists(filepath.Join(local, ".git"))) {
+	if info != nil && info.IsDir() && (local != entry || w.Exists(filepath.Join(local, ".git"))) {
 		places = append(places, [2]string{local, local})
 	}
 	var answersHold []func() bool
@@ -119,7 +125,7 @@ func (w *Workspace) refuseTracked(dir, location string) (holds func() bool, err 
 		file := filepath.Join(repo.Root(), name)
 		below, isBelow := (state.Root{Dir: location}).Rel(file)
 		hadRuns := len(tracked.runs) > 0
-		isRefused := w.staged || !isBelow || !tracked.passOver(below) // the history holds copies of private files, so no commit may add it
+		isRefused := w.Staged || !isBelow || !tracked.passOver(below) // the history holds copies of private files, so no commit may add it
 		if isRefused || !hadRuns {
 			tracked.problem = diag.Problem{
 				Position: diag.Position{File: w.Display(file)},

@@ -75,11 +75,11 @@ func (w *Workspace) locateProject(here bool) error {
 	if exclude, err := w.Repo.ExcludeFile(); err == nil {
 		w.Root.Anchors = map[string]string{state.AnchorExclude: exclude}
 	}
-	if w.FS, w.isLeftOut, err = w.Repo.Sparse(w.FS); err != nil {
+	if w.FS, w.IsLeftOut, err = w.Repo.Sparse(w.FS); err != nil {
 		return err
 	}
-	if w.checkout = w.Repo.Checkout(); w.checkout != nil {
-		w.FS = w.checkout.Over(w.FS)
+	if w.Checkout = w.Repo.Checkout(); w.Checkout != nil {
+		w.FS = w.Checkout.Over(w.FS)
 	}
 	return nil
 }
@@ -87,7 +87,7 @@ func (w *Workspace) locateProject(here bool) error {
 // nearest returns the first folder, from the working directory up to top, that holds name. The user's store is no project.
 func (w *Workspace) nearest(name, top string) string {
 	for dir := w.Dir; ; dir = filepath.Dir(dir) {
-		if dir != w.AgentsHome && w.exists(filepath.Join(dir, name)) {
+		if dir != w.AgentsHome && w.Exists(filepath.Join(dir, name)) {
 			return dir
 		}
 		if dir == top || dir == filepath.Dir(dir) {
@@ -96,7 +96,8 @@ func (w *Workspace) nearest(name, top string) string {
 	}
 }
 
-func (w *Workspace) undeclared() error {
+// Undeclared returns the error for a workspace without a declaration.
+func (w *Workspace) Undeclared() error {
 	if w.Scope == schema.ScopeUser {
 		return diag.Problem{Message: "there is no " + w.Display(w.Declaration), Mend: "run `dotpack init --scope user` to write one"}
 	}

@@ -8,11 +8,12 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/git/gitrepo"
 )
 
-// readGuard returns the files as a declaration may steer a read of them. In a project, a link stays in the
+// ReadGuard returns the files as a declaration may steer a read of them. In a project, a link stays in the
 // project, and one elsewhere in its repository stays in that, since a branch can bring either.
-func (w *Workspace) readGuard() *disk.ReadGuard {
+func (w *Workspace) ReadGuard() *disk.ReadGuard {
 	switch {
 	case w.Root.User:
 		return disk.NewReadGuard(w.FS)
@@ -22,8 +23,8 @@ func (w *Workspace) readGuard() *disk.ReadGuard {
 	return disk.NewReadGuard(w.FS, w.Root.Dir, w.Repo.Root())
 }
 
-// explainRefusal puts an error about a declared path at its line. For a link out of the project, it says how the field can name the real place.
-func (w *Workspace) explainRefusal(err error, at diag.Position, field, given string) error {
+// ExplainRefusal puts an error about a declared path at its line. For a link out of the project, it says how the field can name the real place.
+func (w *Workspace) ExplainRefusal(err error, at diag.Position, field, given string) error {
 	link, leaves := errors.AsType[disk.LinkError](err)
 	if !leaves {
 		found := diag.All(err)[0]
@@ -52,8 +53,8 @@ func (w *Workspace) isOutside(location string) bool {
 	return !w.Root.User && filepath.IsAbs(location) && !disk.Within(w.Root.Dir, location) && (w.Repo == nil || !disk.Within(w.Repo.Root(), location))
 }
 
-// withoutQuotes keeps the text of outside specs out of their problems. A branch can name any file as a spec, and logs are public.
-func (w *Workspace) withoutQuotes(warnings []diag.Problem, err error) ([]diag.Problem, error) {
+// WithoutQuotes keeps the text of outside specs out of their problems. A branch can name any file as a spec, and logs are public.
+func (w *Workspace) WithoutQuotes(warnings []diag.Problem, err error) ([]diag.Problem, error) {
 	hide := func(found diag.Problem) diag.Problem {
 		if found.Line == 0 || !w.isOutside(found.File) {
 			return found
@@ -77,9 +78,18 @@ func unquoted(err error, sort, mend string) diag.Problem {
 
 // checkArgument refuses a file of the command line that a link takes out of the project, since a branch can replace it with one.
 func (w *Workspace) checkArgument(path string) error {
-	_, _, err := disk.Resolve(w.readGuard(), w.Argument(path))
+	_, _, err := disk.Resolve(w.ReadGuard(), w.Argument(path))
 	if link, leaves := errors.AsType[disk.LinkError](err); leaves {
 		return link.Problem("if you mean to read from there, name that place itself")
 	}
 	return nil
+}
+
+// NewIgnores returns git's ignore rules as they stand in fsys.
+func (w *Workspace) NewIgnores(fsys disk.FS) *gitrepo.Ignores {
+	ignores := gitrepo.NewIgnores(fsys, w.Env)
+	if w.Staged {
+		ignores.Staged = w.Repo.Root()
+	}
+	return ignores
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/internal/base/conflict"
 	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -45,7 +46,7 @@ func (w *Workspace) View(fsys disk.FS, ledger *state.Ledger) *View {
 		made: map[string]bool{}, generated: map[string]string{}, recorded: map[schema.ID]bool{},
 		claimed: map[string]bool{}, files: map[string]*viewedFile{}, tracked: map[string]bool{},
 	}
-	for _, claim := range withWritten(ledger) {
+	for _, claim := range claims.WithWritten(ledger) {
 		v.recorded[claim.Resource] = true
 		if claim.Form == state.FormFile && claim.Origin != state.Adopted {
 			v.generated[claim.Path] = claim.Hash
@@ -61,18 +62,9 @@ func (w *Workspace) View(fsys disk.FS, ledger *state.Ledger) *View {
 	return v
 }
 
-// withWritten returns the recorded claims, and those on the ignored files that this checkout wrote.
-func withWritten(ledger *state.Ledger) []*state.Claim {
-	claims := ledger.Claims()
-	for i := range ledger.Written.Claims {
-		claims = append(claims, &ledger.Written.Claims[i])
-	}
-	return claims
-}
-
-// disown makes the files of some claims look like the user's.
-func (v *View) disown(ledger *state.Ledger, picks func(*state.Claim) bool) {
-	for _, claim := range withWritten(ledger) {
+// Disown makes the files of some claims look like the user's.
+func (v *View) Disown(ledger *state.Ledger, picks func(*state.Claim) bool) {
+	for _, claim := range claims.WithWritten(ledger) {
 		if picks(claim) {
 			delete(v.generated, claim.Path)
 			delete(v.made, claim.Path)
@@ -80,22 +72,33 @@ func (v *View) disown(ledger *state.Ledger, picks func(*state.Claim) bool) {
 	}
 }
 
-// over returns the same view of other files.
-func (v *View) over(fsys disk.FS) *View {
+// Over returns the same view of other files.
+func (v *View) Over(fsys disk.FS) *View {
 	other := *v
 	other.fsys, other.guard, other.files = fsys, disk.NewGuard(fsys, v.w.Root), map[string]*viewedFile{}
 	return &other
 }
 
-func (v *View) isGenerated(location string) bool {
+// IsGenerated reports whether dotpack wrote the whole of the file at a location.
+func (v *View) IsGenerated(location string) bool {
 	name, ok := v.w.Root.Rel(location)
 	return ok && v.generated[name] != ""
 }
 
-func (v *View) isRecorded(id schema.ID) bool { return v.recorded[id] }
+// GeneratedHash returns the recorded hash of a whole file that dotpack wrote, or "".
+func (v *View) GeneratedHash(name string) string { return v.generated[name] }
 
-// find returns the real file at a path, even one that dotpack may not write, since a host reads it all the same.
-func (v *View) find(name string) (string, fs.FileInfo) {
+// Claim notes that the shared declaration wants a file, which is then no private place.
+func (v *View) Claim(name string) { v.claimed[v.Real(name)] = true }
+
+// IsClaimed reports whether [View.Claim] has noted a real path.
+func (v *View) IsClaimed(name string) bool { return v.claimed[name] }
+
+// IsRecorded reports whether the ledger has a claim for a resource.
+func (v *View) IsRecorded(id schema.ID) bool { return v.recorded[id] }
+
+// Find returns the real file at a path, even one that dotpack may not write, since a host reads it all the same.
+func (v *View) Find(name string) (string, fs.FileInfo) {
 	if place, err := v.guard.Locate(name); err == nil {
 		return place.Location, place.Info
 	}
@@ -108,14 +111,14 @@ func (v *View) find(name string) (string, fs.FileInfo) {
 
 // IsPresent reports whether anything is at a path, whoever put it there.
 func (v *View) IsPresent(name string) bool {
-	_, info := v.find(name)
+	_, info := v.Find(name)
 	return info != nil
 }
 
 // Exists reports whether something is at a path that dotpack did not create.
 func (v *View) Exists(name string) bool {
-	location, info := v.find(name)
-	if info != nil && !info.IsDir() && strings.EqualFold(path.Ext(name), ".md") && !v.isGenerated(location) {
+	location, info := v.Find(name)
+	if info != nil && !info.IsDir() && strings.EqualFold(path.Ext(name), ".md") && !v.IsGenerated(location) {
 		return strings.TrimSpace(v.Text(name)) != ""
 	}
 	return info != nil && !v.made[v.Real(name)]
@@ -163,7 +166,7 @@ func (v *View) file(name string) *viewedFile {
 		return file
 	}
 	file := &viewedFile{}
-	if location, info := v.find(name); info != nil {
+	if location, info := v.Find(name); info != nil {
 		file.data, _ = disk.ReadFile(v.fsys, location)
 	}
 	if sides, conflicted := conflict.Split(file.data); conflicted {

@@ -1,6 +1,5 @@
-// Package workspace runs the pipeline for one declaration: it finds and loads it, resolves its
-// overlays and agents, renders them for the hosts, plans, and hands the plan to reconcile.
-// Every command that looks at or changes a project goes through it. It prints nothing.
+// Package workspace says where a command runs: the root of the project or of the user's home, its files,
+// its repository, its hosts and its declarations.
 package workspace
 
 import (
@@ -59,18 +58,21 @@ type Workspace struct {
 	Home        string
 	AgentsHome  string
 	Repo        *gitrepo.Repo // nil outside a repository, and in the user scope
+	// Staged says that FS is git's index, after [Workspace.UseIndex].
+	Staged bool
+	// Checkout is nil unless the disk lacks executable bits or links.
+	Checkout *gitrepo.Checkout
+	// IsLeftOut, if set, reports whether a sparse checkout leaves a location out.
+	IsLeftOut func(location string) bool
 
 	trackedLocal *trackedLocal // nil unless git tracks a file of the local folder
-	staged       bool
-	checkout     *gitrepo.Checkout          // nil unless the disk lacks modes or links
-	isLeftOut    func(location string) bool // by a sparse checkout
 }
 
 // Open is [Locate] for the commands that need a declaration.
 func Open(options Options) (*Workspace, error) {
 	w, err := Locate(options)
 	if err == nil && !w.Declared {
-		return nil, errors.Join(w.undeclared(), w.Close())
+		return nil, errors.Join(w.Undeclared(), w.Close())
 	}
 	return w, err
 }
@@ -116,7 +118,7 @@ func locate(options Options, here bool) (*Workspace, error) {
 	if err := w.checkLocal(); err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
-	w.Declared = w.exists(w.Declaration)
+	w.Declared = w.Exists(w.Declaration)
 	return w, nil
 }
 
@@ -137,8 +139,8 @@ func (w *Workspace) UseIndex() error {
 	if err != nil {
 		return err
 	}
-	w.FS, w.staged = index, true
-	w.Declared = w.exists(w.Declaration)
+	w.FS, w.Staged = index, true
+	w.Declared = w.Exists(w.Declaration)
 	return w.checkLocal()
 }
 
@@ -200,7 +202,8 @@ func (w *Workspace) expandFrom(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-func (w *Workspace) exists(location string) bool {
+// Exists reports whether anything is at a location. The stat cache notes the answer.
+func (w *Workspace) Exists(location string) bool {
 	_, err := w.FS.Lstat(location)
 	return err == nil
 }

@@ -1,0 +1,169 @@
+// Package edit changes a declaration for init, add and remove, and picks the overlays for update.
+package edit
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/git/fetch"
+	"github.com/dotpack/dotpack/internal/source/declaration"
+	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/reconcile"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// AddOverlay declares an overlay, once the result is known to plan, and returns that plan.
+// A local source is given from the working directory. An empty name is filled in from the source.
+func AddOverlay(ctx context.Context, w *workspace.Workspace, o *schema.Overlay) (*pipeline.Outcome, error) {
+	if err := checkSource(w, o); err != nil {
+		return nil, err
+	}
+	folder := o.Source
+	if !fetch.IsGit(o.Source) {
+		folder, o.Source = w.Argument(o.Source), declaredPath(w, o.Source)
+	}
+	o.Name = cmp.Or(o.Name, fetch.DefaultName(folder+"/"+o.Dir))
+	write, err := w.Rewrite(w.Declaration, func(data []byte) ([]byte, error) { return declaration.AddOverlay(data, *o) })
+	if err != nil {
+		return nil, err
+	}
+	outcome, err := pipeline.Plan(ctx, w.With(write), resolve.Request{})
+	if err != nil {
+		return nil, errors.Join(err, unchanged("overlay "+o.Name+" was not added"))
+	}
+	return outcome, reconcile.Edit(w.Root, &plan.Plan{Writes: []plan.Write{write}})
+}
+
+// checkSource explains the usual slips in a source from the command line.
+func checkSource(w *workspace.Workspace, o *schema.Overlay) error {
+	isGit := fetch.IsGit(o.Source)
+	repository, page, isPage := strings.Cut(o.Source, "/tree/")
+	switch {
+	case fetch.Redact(o.Source) != o.Source:
+		return diag.Problem{
+			Message: "that URL holds credentials, which would be committed with " + workspace.DeclarationName,
+			Mend:    "add " + fetch.Redact(o.Source) + ", and give them to git through a credential helper",
+		}
+	case isPage && strings.HasPrefix(repository, "https://github.com/") && strings.Count(repository, "/") == 4:
+		ref, dir, _ := strings.Cut(strings.TrimSuffix(page, "/"), "/")
+		words := []string{"dotpack add", text.ShellWord(repository), "--ref", text.ShellWord(ref)}
+		if dir != "" {
+			words = append(words, "--dir", text.ShellWord(dir))
+		}
+		return diag.Problem{Message: "that is the address of a web page, not of a repository", Mend: "try `" + strings.Join(words, " ") + "`"}
+	case isGit:
+		return nil
+	case o.Source == "" || !w.Exists(w.Argument(o.Source)):
+		mend := "give a folder, github:owner/repo or a git URL"
+		if owner, name, _ := strings.Cut(o.Source, "/"); owner != "" && name != "" && !strings.ContainsAny(owner, ".~") && !strings.Contains(name, "/") {
+			mend = "check the path; for a repository on GitHub, write github:" + o.Source
+		}
+		return diag.Problem{Message: fmt.Sprintf("there is no folder %q", o.Source), Mend: mend}
+	case o.Ref != "":
+		return diag.Problem{Message: "a local folder has no ref", Mend: "drop --ref, or give the source as a file:// URL"}
+	}
+	return nil
+}
+
+// declaredPath returns a path from the command line as the declaration spells it.
+func declaredPath(w *workspace.Workspace, argument string) string {
+	relative, err := filepath.Rel(filepath.Dir(w.Declaration), w.Argument(argument))
+	if err != nil || strings.HasPrefix(argument, "~") {
+		return argument
+	}
+	if relative = filepath.ToSlash(relative); relative == "." || strings.HasPrefix(relative+"/", "../") {
+		return relative
+	}
+	return "./" + relative
+}
+
+// unchanged follows problems whose positions are in a declaration that was never written.
+func unchanged(what string) error {
+	return diag.Problem{Message: what + ", and the declaration is as it was"}
+}
+
+// RemoveOverlay takes an overlay out of the declaration that has it, and returns that file and the plan.
+// Its files stay until the next apply. It refuses to break a project that plans, but lets one that
+// is broken be mended an overlay at a time: then the file comes with the error that is left.
+func RemoveOverlay(ctx context.Context, w *workspace.Workspace, name string) (file string, _ *pipeline.Outcome, _ error) {
+	file = declarationOf(w, name)
+	write, err := w.Rewrite(file, func(data []byte) ([]byte, error) { return declaration.RemoveOverlay(file, data, name) })
+	if err != nil {
+		return "", nil, err
+	}
+	outcome, planErr := pipeline.Plan(ctx, w.With(write), resolve.Request{})
+	if planErr != nil {
+		if _, err := pipeline.Plan(ctx, w, resolve.Request{}); err == nil || ctx.Err() != nil {
+			return "", nil, errors.Join(planErr, unchanged("overlay "+name+" was not removed"))
+		}
+	}
+	if err := reconcile.Edit(w.Root, &plan.Plan{Writes: []plan.Write{write}}); err != nil {
+		return "", nil, err
+	}
+	return file, outcome, planErr
+}
+
+// declarationOf returns the personal declaration if it has the overlay, and else the shared one.
+func declarationOf(w *workspace.Workspace, overlay string) string {
+	declarations, _ := w.Load() // one that does not load can still be edited
+	isNamed := func(o schema.Overlay) bool { return o.Name == overlay }
+	if declarations.Personal != nil && slices.ContainsFunc(declarations.Personal.Overlays, isNamed) {
+		return filepath.Join(w.Root.Dir, workspace.PersonalName)
+	}
+	return w.Declaration
+}
+
+// GitOverlays returns the names of the declared overlays that have a pin to move.
+func GitOverlays(w *workspace.Workspace) ([]string, error) {
+	return overlayNames(w, func(o schema.Overlay) bool { return fetch.IsGit(o.Source) })
+}
+
+// OverlayNames returns the names of the declared overlays.
+func OverlayNames(w *workspace.Workspace) ([]string, error) {
+	return overlayNames(w, func(schema.Overlay) bool { return true })
+}
+
+func overlayNames(w *workspace.Workspace, wanted func(schema.Overlay) bool) ([]string, error) {
+	declarations, err := w.Load()
+	if err != nil {
+		return nil, err
+	}
+	overlays := declarations.Config.Overlays
+	if declarations.Personal != nil {
+		overlays = slices.Concat(overlays, declarations.Personal.Overlays)
+	}
+	var names []string
+	for _, o := range overlays {
+		if wanted(o) {
+			names = append(names, o.Name)
+		}
+	}
+	return names, nil
+}
+
+// Updating returns the test for [Request.Update] that picks the named overlays, or with no names all.
+func Updating(w *workspace.Workspace, names []string) (func(string) bool, error) {
+	known, err := GitOverlays(w)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return nil, diag.Problem{
+				Message: fmt.Sprintf("no overlay named %q has a git source", name),
+				Mend:    text.Suggest(name, known, "a local overlay has no pin, and `dotpack apply` installs its changes"),
+			}
+		}
+	}
+	return func(name string) bool { return len(names) == 0 || slices.Contains(names, name) }, nil
+}

@@ -1,0 +1,143 @@
+// Package projects runs plan, check and apply over the projects at or below a folder, in parallel.
+// One project's error never stops another. It prints nothing.
+package projects
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/parallel"
+	"github.com/dotpack/dotpack/internal/command/inventory"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/state"
+)
+
+// Project is one declaration, and what became of it.
+type Project struct {
+	// Dir is its folder, from where a recursive command ran. It is empty for a command that is not.
+	Dir       string
+	Workspace *workspace.Workspace // nil if it could not be opened
+	Outcome   *pipeline.Outcome    // nil if it could not be planned
+	Wants     []state.Want         // the desired claims, if [Check.Lines] asked for them
+	Breaches  []diag.Problem
+	Err       error
+}
+
+// Display returns a location, or a path of the project, as it is named from where the command ran.
+func (p *Project) Display(location string) string {
+	if p.Workspace != nil {
+		location = p.Workspace.Display(location)
+	}
+	return Under(p.Dir, location)
+}
+
+// Under puts a folder in front of a project's path. One that starts from somewhere else stays.
+func Under(dir, name string) string {
+	first, _, _ := strings.Cut(name, "/")
+	if dir == "" || name == "" || filepath.IsAbs(name) || first == "~" || strings.HasPrefix(first, "$") || strings.Contains(first, ":") {
+		return name
+	}
+	return path.Join(dir, name)
+}
+
+// Projects are in the order of their folders.
+type Projects []*Project
+
+// each runs work on those that have no error yet.
+func (all Projects) each(work func(*Project) error) {
+	_ = parallel.Each(len(all), func(i int) error { // each project keeps its own error
+		if p := all[i]; p.Err == nil {
+			p.Err = work(p)
+		}
+		return nil
+	})
+}
+
+// Plan plans each project.
+func (all Projects) Plan(ctx context.Context, request resolve.Request) {
+	all.each(func(p *Project) (err error) {
+		p.Outcome, err = pipeline.Plan(ctx, p.Workspace, request)
+		pipeline.CountInterruption(p.Workspace, p.Outcome)
+		return err
+	})
+}
+
+// Check says how projects are judged.
+type Check struct {
+	Staged bool              // judge git's index
+	Policy *inventory.Policy // nil for none
+	Lines  bool              // keep what is wanted, so that the line of a drift can be found
+}
+
+// Check judges each project.
+func (all Projects) Check(ctx context.Context, check Check) {
+	if check.Staged {
+		all.each(func(p *Project) error { return p.Workspace.UseIndex() })
+	}
+	if check.Policy == nil && !check.Lines {
+		all.Plan(ctx, resolve.Request{Purpose: resolve.ForCheck})
+		return
+	}
+	all.each(func(p *Project) error { return p.inspect(ctx, check.Policy) })
+}
+
+func (p *Project) inspect(ctx context.Context, policy *inventory.Policy) error {
+	found, err := pipeline.Inspect(ctx, p.Workspace, resolve.Request{Purpose: resolve.ForCheck})
+	if err != nil {
+		return err
+	}
+	p.Outcome, p.Wants = &found.Outcome, found.Resolved.Wants
+	if policy != nil {
+		p.Breaches, err = inventory.SurveyOf(p.Workspace, found).Judge(*policy)
+	}
+	pipeline.CountInterruption(p.Workspace, p.Outcome)
+	return err
+}
+
+// HasFailed reports whether the project met an error.
+func (p *Project) HasFailed() bool { return p.Err != nil }
+
+// Passes reports whether the project is in step, and keeps to the policy.
+func (p *Project) Passes() bool {
+	return p.Err == nil && p.Outcome != nil && p.Outcome.InStep() && len(p.Breaches) == 0
+}
+
+// Pass reports whether every project passes.
+func (all Projects) Pass() bool {
+	return !slices.ContainsFunc(all, func(p *Project) bool { return !p.Passes() })
+}
+
+// Err joins the projects' errors. Those of a recursive command each name a file, from where it ran.
+func (all Projects) Err() error {
+	var problems []error
+	for _, p := range all {
+		if p.Dir == "" || errors.Is(p.Err, context.Canceled) {
+			problems = append(problems, p.Err)
+			continue
+		}
+		for _, problem := range diag.All(p.Err) {
+			problem.File = p.Display(cmp.Or(problem.File, workspace.DeclarationName))
+			problems = append(problems, problem)
+		}
+	}
+	return errors.Join(problems...)
+}
+
+// Close closes each workspace.
+func (all Projects) Close() error {
+	var problems []error
+	for _, p := range all {
+		if p.Workspace != nil {
+			problems = append(problems, p.Workspace.Close())
+		}
+	}
+	return errors.Join(problems...)
+}

@@ -1,0 +1,119 @@
+package pipeline
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/disk/statcache"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/git/fetch"
+	"github.com/dotpack/dotpack/internal/git/gitrepo"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// Most runs, those of git hooks above all, find everything in step. That answer is kept with the
+// status of every file behind it, and repeated until one of them changes.
+
+// settled is an outcome with nothing to do, as the cache holds it.
+type settled struct {
+	Outcome
+	Excerpts []string // of the warnings, whose JSON form lacks them
+}
+
+// cached returns the outcome of compute, from the stat cache if it can.
+func cached(w *workspace.Workspace, request resolve.Request, compute func(*workspace.Workspace) (*Inspection, error)) (*Inspection, error) {
+	location, key, ok := cacheFor(w, request)
+	if !ok {
+		return compute(w)
+	}
+	if data, ok := statcache.Lookup(location, key); ok {
+		var s settled
+		if json.Unmarshal(data, &s) == nil && len(s.Excerpts) == len(s.Warnings) {
+			for i, excerpt := range s.Excerpts {
+				s.Warnings[i].Excerpt = excerpt
+			}
+			return &Inspection{Outcome: s.Outcome}, nil
+		}
+	}
+	recorder, ok := statcache.Record(location)
+	if !ok {
+		return compute(w)
+	}
+	defer recorder.Close()
+	recording := *w
+	if recording.FS = recorder; w.Checkout != nil {
+		recording.FS = w.Checkout.Over(recorder)
+	}
+	o, err := compute(&recording)
+	if err != nil {
+		return nil, err
+	}
+	if o.InStep() && !o.HasWork() && !o.Resolved.HasUnavailableOverlay() &&
+		(!o.dependsOnIndex() && w.Checkout == nil || noteIndex(&recording)) {
+		s := settled{Outcome: o.Outcome}
+		for _, warning := range o.Warnings {
+			s.Excerpts = append(s.Excerpts, warning.Excerpt)
+		}
+		if data, err := json.Marshal(s); err == nil {
+			recorder.Save(key, data)
+		}
+	}
+	return o, nil
+}
+
+// cacheFor returns the cache file for a request, and a key for all that the answer depends on besides files.
+// The fingerprints in the key also keep a cache that a stranger's branch brings along from being believed.
+func cacheFor(w *workspace.Workspace, request resolve.Request) (location, key string, ok bool) {
+	_, isPlain := disk.Unamended(w.FS).(disk.OS)
+	if !isPlain || w.Registry != adapters.Default() || !isRoutine(request) || len(w.TrackedLocalWarnings())+len(w.Interruption()) > 0 {
+		return "", "", false
+	}
+	local, err := disk.NewGuard(w.FS, w.Root).Locate(w.Root.LocalDir())
+	program, programErr := os.Executable()
+	if err != nil || programErr != nil || local.Info == nil || !local.Info.IsDir() || !w.Root.User && local.Path != w.Root.LocalDir() {
+		return "", "", false
+	}
+	downloads, _ := fetch.CacheDir(w.Getenv)
+	variables := slices.DeleteFunc(slices.Clone(w.Env), func(pair string) bool {
+		return !strings.HasPrefix(pair, "DOTPACK_") && !gitrepo.IsSettingsVariable(pair)
+	})
+	if w.Checkout != nil {
+		variables = append(variables, fmt.Sprint(w.Checkout.NoModes, w.Checkout.NoLinks))
+	}
+	key = digest.Exact(fmt.Appendf(nil, "%d %d %t %#v %q %q", statcache.Fingerprint(program), statcache.Fingerprint(w.Declaration), w.Offline,
+		w.Root, []string{w.Home, w.AgentsHome, downloads, w.Subdir(), w.Getenv("GIT_INDEX_FILE")}, variables))
+	// Each kind of request has a file of its own, so that a check and a hook do not evict each other.
+	name := digest.Exact(fmt.Append(nil, request.Purpose, request.Sources, request.NoSetup))[:4]
+	return filepath.Join(local.Location, "stat-"+name), key, true
+}
+
+// noteIndex makes git's index one of the files behind an outcome, and reports whether it could.
+func noteIndex(w *workspace.Workspace) bool {
+	if w.Repo == nil {
+		return true
+	}
+	gitDir, _, err := gitrepo.Dirs(w.FS, w.Repo.Root())
+	if err != nil || w.Getenv("GIT_INDEX_FILE") != "" {
+		return false
+	}
+	w.Exists(filepath.Join(gitDir, "index")) // before the first `git add`, its absence is what is noted
+	return true
+}
+
+func isRoutine(r resolve.Request) bool {
+	return !r.Force && !r.RerunSetup && r.Update == nil && r.Only == nil && r.Importing == nil
+}
+
+// dependsOnIndex reports whether the outcome depends on which files git tracks.
+func (o *Inspection) dependsOnIndex() bool {
+	layers := o.Resolved.Layers
+	return o.usesIndex || len(layers) > 1 || layers[0].Config.Output == schema.OutputIgnore
+}

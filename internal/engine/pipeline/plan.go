@@ -1,0 +1,208 @@
+// Package pipeline is the one computation behind plan, check and apply: it resolves a workspace, compares
+// the result with the disk, and hands the plan to reconcile. It prints nothing.
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/run/setup"
+	"github.com/dotpack/dotpack/internal/source/overlay"
+	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// Outcome is a plan with all that a user is told about it.
+type Outcome struct {
+	plan.Plan
+	Losses []adapters.Loss
+	// AllowsLoss says that losses are counted, not listed.
+	AllowsLoss bool
+	Steps      []adapters.Step // for the hosts and kinds that the plan touches
+	Shadows    []overlay.Shadow
+	Sources    []Source // only those of which there is something to say
+	Moves      []resolve.Move
+	Sizes      []Size
+	Setup      []setup.Script // those that an apply would run
+	Refusals   []diag.Problem // the warnings that stop an apply
+}
+
+// Inspection is an outcome with the resolution that it came from.
+type Inspection struct {
+	Outcome
+	Resolved *resolve.Resolved
+
+	usesIndex bool // comparing has asked git about its files
+}
+
+// HasWork reports whether carrying out the plan would do anything.
+func (o *Outcome) HasWork() bool { return len(o.Writes)+len(o.Setup) > 0 }
+
+// Plan compares the declarations with the disk. It may answer from the stat cache.
+func Plan(ctx context.Context, w *workspace.Workspace, request resolve.Request) (*Outcome, error) {
+	found, err := InspectPending(ctx, w, request)
+	if err != nil {
+		return nil, err
+	}
+	outcome := found.Outcome // a copy, so that the resolution can be freed
+	return &outcome, nil
+}
+
+// Inspect is [Plan] with the whole resolution, so it never answers from the stat cache.
+func Inspect(ctx context.Context, w *workspace.Workspace, request resolve.Request) (*Inspection, error) {
+	return betweenRuns(ctx, w, request, func() (*Inspection, error) { return inspect(ctx, w, request) })
+}
+
+// InspectPending is [Plan] for a git hook, which must be fast and must know whose files it would write.
+// The resolution is a [resolve.Lean] one, and may be nil if nothing is pending.
+func InspectPending(ctx context.Context, w *workspace.Workspace, request resolve.Request) (*Inspection, error) {
+	return betweenRuns(ctx, w, request, func() (*Inspection, error) {
+		return cached(w, request, func(w *workspace.Workspace) (*Inspection, error) { return inspectLean(ctx, w, request) })
+	})
+}
+
+func inspect(ctx context.Context, w *workspace.Workspace, request resolve.Request) (*Inspection, error) {
+	resolved, err := resolve.Resolve(ctx, w, request)
+	if err != nil {
+		return nil, err
+	}
+	return Compare(w, resolved, request)
+}
+
+// inspectLean starts again with all content if a file has to be written whose content was dropped.
+func inspectLean(ctx context.Context, w *workspace.Workspace, request resolve.Request) (*Inspection, error) {
+	resolved, err := resolve.Lean(ctx, w, request)
+	if err != nil {
+		return nil, err
+	}
+	found, err := Compare(w, resolved, request)
+	if err == nil && request.Purpose != resolve.ForCheck && lacksContent(&found.Plan) {
+		return inspect(ctx, w, request)
+	}
+	return found, err
+}
+
+// Compare is the second half of [Inspect].
+func Compare(w *workspace.Workspace, resolved *resolve.Resolved, request resolve.Request) (*Inspection, error) {
+	shared, isCheck := resolved.Layers[0].Config, request.Purpose == resolve.ForCheck
+	checkout, imported := reviewCheckout(w, resolved), resolve.NewImportedCopies(w, resolved)
+	ignores := w.NewIgnores(w.FS)
+	p, err := compute(w, ignores, plan.Input{
+		Disk: checkout.disk(), Ledger: mergedLedger(w, resolved), Wants: resolved.Wants, Pins: resolved.Pins,
+		Force: request.Force, Only: request.Only, AllowAbsent: isCheck,
+		Ignored: shared.Output == schema.OutputIgnore && !w.Root.User,
+		Held:    resolved.IsHeld, Unmanaged: resolved.IsUnmanaged,
+		StandsFor: imported.StandsFor, Converted: checkout.isConverted,
+	})
+	if err != nil {
+		return nil, err
+	}
+	if request.Sources == resolve.Confined && !isCheck {
+		awaitSources(p)
+	}
+	o := &Inspection{Resolved: resolved, usesIndex: checkout.askedGit, Outcome: Outcome{
+		Plan: *p, Losses: resolved.Losses, AllowsLoss: shared.Lossy == schema.LossyAllow,
+		Steps: stepsFor(p, resolved.Steps), Moves: resolved.Moves, Refusals: resolved.Refusals,
+	}}
+	scripts := setupScripts(resolved, p)
+	o.Warnings = slices.Concat(w.Interruption(), w.TrackedLocalWarnings(), resolved.Warnings, p.Warnings,
+		setup.Unfinished(w.FS, w.Root, scripts), imported.Warnings())
+	for _, l := range resolved.Layers {
+		o.Shadows = append(o.Shadows, l.Shadows...)
+	}
+	if !request.NoSetup && !isCheck {
+		o.Setup = setup.Pending(w.FS, w.Root, scripts, request.RerunSetup)
+	}
+	checkout.report(&o.Outcome)
+	measure(w, o)
+	if err := reviewSources(w, o, request, ignores); err != nil {
+		return nil, err
+	}
+	return o, nil
+}
+
+// PlanDestroy plans the removal of all that the ledger claims. It needs no source, and no declaration that loads.
+func PlanDestroy(w *workspace.Workspace, force bool) (*Outcome, error) {
+	ledger, err := plan.ReadLedger(w.FS, w.Root)
+	if err != nil {
+		return nil, err
+	}
+	if !w.Declared && !w.Exists(w.Root.Abs(w.Root.LedgerDir())) {
+		return nil, w.Undeclared()
+	}
+	declarations, _ := w.Load()
+	p, err := compute(w, w.NewIgnores(w.FS), plan.Input{
+		Disk: w.FS, Ledger: ledger, Force: force, Destroy: true, Unmanaged: resolve.Unmanaged(w, declarations),
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Outcome{Plan: *p}, nil
+}
+
+// setupScripts returns the setup scripts. One whose installed copy has a conflict is not what the plan shows, and waits.
+func setupScripts(r *resolve.Resolved, p *plan.Plan) []setup.Script {
+	var scripts []setup.Script
+	for _, l := range r.Layers {
+		for _, o := range l.Overlays {
+			script := setup.Script{Overlay: o.Name, File: o.SetupScript, Installed: o.Installed, Hash: o.Hash, Requires: o.Requires}
+			isScript := func(subject plan.Subject) bool { return subject.Path == o.Installed+"/"+o.SetupScript }
+			if slices.ContainsFunc(p.Conflicts, func(c plan.Conflict) bool { return isScript(c.Subject) }) ||
+				slices.ContainsFunc(p.Skips, func(s plan.Skip) bool { return isScript(s.Subject) }) {
+				script.File = ""
+			}
+			scripts = append(scripts, script)
+		}
+	}
+	return scripts
+}
+
+func stepsFor(p *plan.Plan, steps []adapters.Step) []adapters.Step {
+	var due []adapters.Step
+	for _, step := range steps {
+		if !slices.Contains(due, step) && slices.ContainsFunc(p.Changes, func(c plan.Change) bool {
+			// What only supports a host is mostly its pointer to the memory.
+			isOfKind := c.Resource.Kind() == step.Kind || c.Resource.Kind() == schema.KindHost && step.Kind == schema.KindMemory
+			return (c.Action == plan.Create || c.Action == plan.Update) && isOfKind && slices.Contains(c.Hosts, step.Host)
+		}) {
+			due = append(due, step)
+		}
+	}
+	return due
+}
+
+// preflight returns the reasons for which a plan that can be shown must not be carried out.
+func preflight(w *workspace.Workspace, o *Outcome) error {
+	if lacksContent(&o.Plan) {
+		return errors.New("internal fault: a plan that only checks cannot be carried out")
+	}
+	var problems []error
+	for _, refusal := range o.Refusals {
+		problems = append(problems, refusal)
+	}
+	for _, write := range o.Writes {
+		if w.IsLeftOut != nil && write.Before != "" && w.IsLeftOut(w.Root.Abs(write.Path)) {
+			return diag.Problem{
+				Position: diag.Position{File: write.Path},
+				Message:  "has to change, and this sparse checkout leaves it out",
+				Mend:     "add its folder with `git sparse-checkout add`, or apply in a full checkout",
+			}
+		}
+	}
+	return errors.Join(problems...)
+}
+
+// lacksContent reports whether a plan has to write a file whose content was let go, such as one that went missing.
+func lacksContent(p *plan.Plan) bool {
+	empty := digest.Content(nil)
+	return slices.ContainsFunc(p.Writes, func(write plan.Write) bool {
+		file := write.Content
+		return file != nil && file.Data == nil && file.Source == "" && file.Hash != "" && file.Hash != empty
+	})
+}

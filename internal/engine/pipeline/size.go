@@ -1,0 +1,137 @@
+package pipeline
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+)
+
+// Size is how many bytes of memory a host loads on every start, the user's own text included.
+type Size struct {
+	Host   string `json:"host"`
+	Before int    `json:"before"`
+	After  int    `json:"after"`
+	Limit  int    `json:"limit,omitempty"` // where the host cuts it
+}
+
+// measure adds each host's always-on size to the outcome, and warns where a host will cut its memory.
+func measure(w *workspace.Workspace, o *Inspection) {
+	sections, shared := map[string][]*state.Want{}, map[string]bool{}
+	before := o.Resolved.View
+	for i := range o.Resolved.Wants {
+		if want := &o.Resolved.Wants[i]; want.Form != state.FormFile {
+			file := before.Real(want.Path)
+			if shared[file] = true; want.Form == state.FormSection {
+				sections[file] = append(sections[file], want)
+			}
+		}
+	}
+	for _, claim := range o.Resolved.Ledger.Claims() {
+		shared[claim.Path] = shared[claim.Path] || claim.Form != state.FormFile
+	}
+	after := before
+	if writes := slices.DeleteFunc(slices.Clone(o.Writes), func(write plan.Write) bool { return !shared[write.Path] }); len(writes) > 0 {
+		after = before.Over(w.Preview(writes))
+	}
+	for _, name := range o.Resolved.Layers[len(o.Resolved.Layers)-1].Hosts {
+		host, _ := w.Registry.Host(name)
+		files := host.AlwaysOn(w.Scope, w.Root, after, after.IsPresent)
+		size := Size{
+			Host: name, Before: sizeOf(before, host.AlwaysOn(w.Scope, w.Root, before, before.IsPresent)),
+			After: sizeOf(after, files), Limit: host.Limit(w.Scope, after),
+		}
+		o.Sizes = append(o.Sizes, size)
+		if size.Limit > 0 {
+			o.Warnings = append(o.Warnings, budget{host, size.Limit, after, sections, w.Root.User}.overflows(files)...)
+		}
+	}
+}
+
+func sizeOf(v *workspace.View, files []string) int {
+	total := 0
+	for _, file := range files {
+		total += len(v.Bytes(file))
+	}
+	return total
+}
+
+// budget is a host's limit on memory, against the files as they will be.
+type budget struct {
+	host     *adapters.Host
+	limit    int
+	view     *workspace.View
+	sections map[string][]*state.Want // by real file
+	isUser   bool
+}
+
+// overflows checks the files that load at the root, and each chain from there down to a folder with a block.
+func (b budget) overflows(atRoot []string) []diag.Problem {
+	problems := b.overflow(atRoot)
+	for file, wants := range b.sections {
+		if slices.Contains(atRoot, file) || path.Dir(file) == "." || b.isUser ||
+			!slices.ContainsFunc(wants, func(want *state.Want) bool { return slices.Contains(want.Hosts, b.host.Name) }) {
+			continue
+		}
+		var chain []string
+		for dir := path.Dir(file); dir != "." && dir != "/"; dir = path.Dir(dir) {
+			chain = append(chain, path.Join(dir, path.Base(file)))
+		}
+		slices.Reverse(chain)
+		problems = append(problems, b.overflow(slices.Concat(atRoot, chain))...)
+	}
+	slices.SortFunc(problems, func(a, b diag.Problem) int { return strings.Compare(a.File+a.Message, b.File+b.Message) })
+	return slices.Compact(problems)
+}
+
+func (b budget) overflow(files []string) []diag.Problem {
+	var problems []diag.Problem
+	room := b.limit
+	for _, file := range files {
+		data := b.view.Bytes(file)
+		if b.host.Memory.LimitEach {
+			room = b.limit
+		}
+		if len(data) > room {
+			problems = append(problems, diag.Problem{
+				Position: diag.Position{File: file, Line: text.PositionAt(data, room).Line},
+				Message: fmt.Sprintf("%s cuts always-on text at %s, so it misses the last %s of this file: %s",
+					b.host.Name, text.Bytes(b.limit), text.Bytes(len(data)-room), b.pastLimit(file, data[:room])),
+				Mend: b.mend(),
+			})
+		}
+		room = max(0, room-len(data))
+	}
+	return problems
+}
+
+// pastLimit names the resources whose sections are not whole in the part of a file that loads.
+func (b budget) pastLimit(file string, loaded []byte) string {
+	var ids []string
+	head := text.LF(string(loaded))
+	for _, want := range b.sections[b.view.Real(file)] {
+		if want.Resource.Kind() != schema.KindBlock && !strings.Contains(head, want.Text) {
+			ids = append(ids, string(want.Resource))
+		}
+	}
+	if slices.Sort(ids); len(ids) == 0 {
+		return "your own text"
+	}
+	return text.Some(slices.Compact(ids), 8)
+}
+
+func (b budget) mend() string {
+	mend := "shorten the text, or move some of it into skills or into rules with globs"
+	if setting := b.host.Memory.LimitSetting; setting.Path != "" {
+		mend += fmt.Sprintf("; or raise %s in %s", setting.Key, setting.Path)
+	}
+	return mend
+}

@@ -1,0 +1,103 @@
+package pipeline
+
+import (
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/git/gitrepo"
+	"github.com/dotpack/dotpack/internal/run/history"
+	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+)
+
+// workTree tells the planner which files git carries, and what past runs did here.
+type workTree struct {
+	root    state.Root
+	ignores *gitrepo.Ignores
+	made    func() map[pastClaim]state.Origin
+}
+
+type pastClaim struct {
+	resource  schema.ID
+	path, key string
+}
+
+// compute plans, going by this checkout's own record for the files that git does not carry.
+// Outside a repository, and in the index, the ledger is the only record.
+func compute(w *workspace.Workspace, ignores *gitrepo.Ignores, in plan.Input) (*plan.Plan, error) {
+	in.Root = w.Root
+	if w.Repo != nil {
+		in.Former = func(path string) []state.Claim { return formerClaims(w, path) }
+		in.LackedFinalNewline = w.Repo.LackedFinalNewline
+	}
+	if w.Repo == nil || w.Staged {
+		return plan.Compute(in)
+	}
+	c := workTree{w.Root, ignores, sync.OnceValue(func() map[pastClaim]state.Origin { return pastClaims(w) })}
+	in.Checkout = c
+	p, err := plan.Compute(in)
+	if err != nil {
+		return nil, err
+	}
+	return p, errors.Join(c.ignores.Err(), keepOthersExclusions(w, p))
+}
+
+func (c workTree) Tracks(path string) bool { return c.ignores.Tracks(c.root.Abs(path)) }
+
+func (c workTree) Ignores(path string) bool { return c.ignores.Rule(c.root.Abs(path), false) != nil }
+
+func (c workTree) Made(claim *state.Claim) (made, known bool) {
+	origin, known := c.made()[pastClaim{claim.Resource, claim.Path, claim.Key.String()}]
+	return origin == state.Created || origin != "" && (claim.Origin == origin || claim.Origin == state.Adopted), known
+}
+
+// pastClaims returns how each thing came to be ours here, as far as the history goes back. It stands in for
+// a record of files that are new and not yet committed, or that an earlier release wrote.
+// The origin is empty for a claim that a revert only put back on record, since anyone may have made that.
+func pastClaims(w *workspace.Workspace) map[pastClaim]state.Origin {
+	origins := map[pastClaim]state.Origin{}
+	log, err := history.Open(w.FS, w.Root)
+	if err != nil {
+		return origins
+	}
+	for _, id := range slices.Backward(log.IDs) {
+		record, err := log.Record(id)
+		if err != nil || w.RunCameThroughGit(id) {
+			continue // a run that cannot be read, or that came through git, vouches for nothing
+		}
+		for _, change := range record.Changes { // first, since one run may take an element out of a list and put another in
+			if change.Action == plan.Delete {
+				delete(origins, pastClaim{change.Resource, change.Path, change.Key.String()})
+			}
+		}
+		for _, change := range record.Changes {
+			claim := pastClaim{change.Resource, change.Path, change.Key.String()}
+			switch isNew := origins[claim] == ""; {
+			case change.Action == plan.Create, change.Action == plan.Update && isNew:
+				origins[claim] = state.Created
+			case change.Action == plan.Adopt && record.Command == "import":
+				origins[claim] = state.Imported
+			case change.Action == plan.Adopt:
+				origins[claim] = state.Adopted
+			case change.Action == plan.Record && record.Command == "revert" && isNew:
+				origins[claim] = ""
+			}
+		}
+	}
+	return origins
+}
+
+// awaitSources shows what a held overlay lags behind the ledger by as work for apply, which can read its source.
+func awaitSources(p *plan.Plan) {
+	pending := map[plan.Cause]plan.Action{plan.Missing: plan.Create, plan.SourceChanged: plan.Update}
+	p.Conflicts = slices.DeleteFunc(p.Conflicts, func(c plan.Conflict) bool {
+		action, awaits := pending[c.Cause]
+		if awaits {
+			p.Changes = append(p.Changes, plan.Change{Action: action, Subject: c.Subject, Cause: c.Cause, Note: "needs its source, which is not at hand"})
+		}
+		return awaits
+	})
+}

@@ -1,0 +1,125 @@
+package resolve
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/backends"
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/parallel"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/claims/script"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+	"github.com/dotpack/dotpack/value"
+)
+
+// ignoredOutput returns the test for the wants that output: "ignore" keeps out of git.
+func (r *Resolved) ignoredOutput() func(*state.Want) bool {
+	if r.Layers[0].Config.Output != schema.OutputIgnore {
+		return func(*state.Want) bool { return false }
+	}
+	imported := map[string]bool{} // the team committed these before dotpack came, and they stay so
+	for _, claim := range r.Ledger.Claims() {
+		imported[claim.Path] = imported[claim.Path] || claim.Origin == state.Imported
+	}
+	runByCommitted := script.RunByCommitted(r.Wants)
+	return func(want *state.Want) bool {
+		return want.Form == state.FormFile && want.Origin != state.Imported && !imported[want.Path] && !runByCommitted[want.Resource]
+	}
+}
+
+// ignoreWholeFiles lists the whole-file claims in .gitignore, and warns of those that git tracks anyway.
+func (r *resolver) ignoreWholeFiles() {
+	isIgnored := r.ignoredOutput()
+	whole := slices.DeleteFunc(slices.Clone(r.Wants), func(want state.Want) bool { return !isIgnored(&want) || r.IsUnmanaged(&want.Claim) })
+	r.Wants = append(r.Wants, r.ignoreLines(".gitignore", "", whole)...)
+	if r.w.Repo == nil || len(whole) == 0 {
+		return
+	}
+	locations := make([]string, len(whole))
+	for i, want := range whole {
+		locations[i], _ = r.View.Find(want.Path)
+	}
+	tracked, _ := r.w.Repo.Tracked(locations) // the warning is advice, which a repository that cannot be read goes without
+	var paths []string
+	for _, location := range slices.Sorted(maps.Keys(tracked)) {
+		if tracked[location] {
+			paths = append(paths, r.w.Display(location))
+		}
+	}
+	const shown = 10
+	for _, name := range paths[:min(len(paths), shown)] {
+		r.Warnings = append(r.Warnings, diag.Problem{
+			Position: diag.Position{File: name},
+			Message:  `git tracks this file, although output is "ignore"`,
+			Mend:     "git rm --cached -- " + text.ShellWord(name),
+		})
+	}
+	if len(paths) > shown {
+		r.Warnings = append(r.Warnings, diag.Problem{
+			Message: fmt.Sprintf("git tracks %d more files that dotpack writes", len(paths)-shown),
+			Mend:    "apply, then run `git ls-files -z -ci --exclude-from=.gitignore | xargs -0 git rm --cached`",
+		})
+	}
+}
+
+// ignoreLines returns, for each file that the wants write, a line in an ignore file that belongs to the same resource.
+// A skill is one line, since git tries every line on every file.
+func (r *resolver) ignoreLines(ignoreFile, subdir string, wants []state.Want) []state.Want {
+	skillDirs := map[string]bool{}
+	for _, want := range wants {
+		if want.Resource.Kind() == schema.KindSkill && isSkillFile(want.Path) {
+			skillDirs[path.Dir(want.Path)] = true
+		}
+	}
+	var lines []state.Want
+	seen := map[string]bool{}
+	for _, want := range wants {
+		name, ending := want.Path, ""
+		for dir := path.Dir(name); want.Resource.Kind() == schema.KindSkill && dir != "."; dir = path.Dir(dir) {
+			if skillDirs[dir] {
+				name, ending = dir, "/"
+			}
+		}
+		if id := string(want.Resource) + "\x00" + name; !seen[id] {
+			seen[id] = true
+			lines = append(lines, state.Want{
+				Claim: state.Claim{
+					Resource: want.Resource, Overlay: want.Overlay, Via: want.Via, Hosts: want.Hosts, Personal: want.Personal,
+					Path: ignoreFile, Form: state.FormElement, Key: value.Path{backends.LinesKey},
+				},
+				Value: value.String("/" + ignoreEscaper.Replace(path.Join(subdir, r.View.Real(name))) + ending),
+			})
+		}
+	}
+	return lines
+}
+
+var ignoreEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, ` `, `\ `, "\n", "?", "\r", "?")
+
+// CommittedFiles returns the real paths of the output that a clone must have.
+func (r *Resolved) CommittedFiles() map[string]bool {
+	recorded := map[string]bool{}
+	for _, claim := range r.Ledger.Claims() {
+		recorded[claim.Path] = true
+	}
+	isIgnored, files := r.ignoredOutput(), map[string]bool{}
+	var unresolved []string
+	for i := range r.Wants {
+		switch want := &r.Wants[i]; {
+		case want.Personal || isIgnored(want) || r.IsUnmanaged(&want.Claim):
+		case recorded[want.Path]: // the ledger names real files
+			files[want.Path] = true
+		default:
+			unresolved = append(unresolved, want.Path)
+		}
+	}
+	for _, name := range parallel.Map(unresolved, r.View.Real) {
+		files[name] = true
+	}
+	return files
+}

@@ -1,0 +1,210 @@
+// Package resolve works out the claims that a workspace's declarations call for: it finds and reads
+// the overlays and agents, and has them rendered for the hosts. It compares nothing with the disk.
+package resolve
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/git/gitrepo"
+	"github.com/dotpack/dotpack/internal/source/agent"
+	"github.com/dotpack/dotpack/internal/source/overlay"
+	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+)
+
+// Layer is one declaration with its overlays resolved.
+type Layer struct {
+	Config   *schema.Config
+	Personal bool
+	Hosts    []string // expanded
+	overlay.Set
+
+	input overlay.Input
+}
+
+// Resolved is what the declarations call for, before it is compared with the disk.
+type Resolved struct {
+	Layers   []*Layer // the shared one, then the personal one if there is any
+	Ledger   *state.Ledger
+	Wants    []state.Want
+	Pins     []state.Pin
+	Moves    []Move
+	Losses   []adapters.Loss
+	Steps    []adapters.Step
+	Warnings []diag.Problem
+	// Refusals are the warnings that stop an apply.
+	Refusals []diag.Problem
+	// OnExtraHosts are the project's resources as they are resolved with the hosts that only this person uses.
+	OnExtraHosts []*schema.Resource
+	// Unverified are the hooks and servers that run an unmanaged script.
+	Unverified []schema.ID
+	// Origins are the overlays, the base and the specs that were read.
+	Origins []Origin
+	// View shows the files as they were when the hosts' places were chosen.
+	View *workspace.View
+
+	ownership
+}
+
+type resolver struct {
+	*Resolved
+	w            *workspace.Workspace
+	request      Request
+	recordedPins []state.Pin
+	ignores      *gitrepo.Ignores
+}
+
+// Resolve works out what the declarations call for.
+func Resolve(ctx context.Context, w *workspace.Workspace, request Request) (*Resolved, error) {
+	return resolveAll(ctx, w, request, false)
+}
+
+// Lean is [Resolve] in less memory: the resources lose their text, and a file that is as recorded keeps only its hash.
+func Lean(ctx context.Context, w *workspace.Workspace, request Request) (*Resolved, error) {
+	return resolveAll(ctx, w, request, true)
+}
+
+func resolveAll(ctx context.Context, w *workspace.Workspace, request Request, lean bool) (*Resolved, error) {
+	r, declarations, err := startResolving(w, request)
+	if err != nil {
+		return nil, err
+	}
+	for _, config := range []*schema.Config{declarations.Config, declarations.Personal} {
+		if config == nil {
+			continue
+		}
+		layer, err := r.openLayer(ctx, config, config == declarations.Personal)
+		if err == nil {
+			err = r.resolveLayer(layer)
+			// Without the rules, another error may be a false one.
+			err = cmp.Or(r.ignores.Err(), err)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	r.settleOwnership()
+	unmerged := r.inspect()
+	if lean {
+		r.dropCopies()
+	}
+	if err := errors.Join(unmerged, r.render()); err != nil {
+		return nil, err
+	}
+	if lean {
+		r.dropRendered()
+	}
+	r.nameRemoteFiles()
+	return r.Resolved, nil
+}
+
+func startResolving(w *workspace.Workspace, request Request) (*resolver, workspace.Declarations, error) {
+	declarations, err := w.Load()
+	ledger, ledgerErr := plan.ReadLedger(w.FS, w.Root)
+	if err := errors.Join(err, ledgerErr); err != nil {
+		return nil, workspace.Declarations{}, err
+	}
+	if w.Staged {
+		ledger.Written = state.Record{}
+	}
+	releaseUnread(w, ledger)
+	r := &resolver{Resolved: &Resolved{Ledger: ledger, View: w.View(w.FS, ledger)}, w: w, request: request, recordedPins: ledger.Pins()}
+	r.ownership, r.ignores = newOwnership(w, declarations), w.NewIgnores(w.FS)
+	r.View.Disown(ledger, r.isVendored)
+	return r, declarations, nil
+}
+
+func (r *resolver) openLayer(ctx context.Context, config *schema.Config, personal bool) (*Layer, error) {
+	registry := r.w.Registry
+	l := &Layer{Config: config, Personal: personal, Hosts: registry.Expand(config.Hosts)}
+	sources, err := r.findSources(ctx, l)
+	l.input = overlay.Input{
+		FS: r.w.FS, Root: r.w.Root, Config: config, Sources: sources,
+		Hosts: l.Hosts, Expand: registry.Expand, Generated: r.View.IsGenerated,
+	}
+	r.heedIgnores(l)
+	for _, host := range registry.Hosts() {
+		l.input.HostNames = append(l.input.HostNames, host.Name)
+	}
+	r.Layers = append(r.Layers, l)
+	return l, err
+}
+
+func (r *resolver) resolveLayer(l *Layer) error {
+	entries, err := r.entries(l)
+	if err != nil {
+		return err
+	}
+	l.input.Declared = entries
+	set, err := r.resolveFor(l, l.Hosts)
+	if err != nil {
+		return err
+	}
+	l.Set = *set
+	r.noteOverlays(l)
+	r.Warnings = append(r.Warnings, set.Warnings...)
+	return nil
+}
+
+// resolveFor resolves a layer's overlays and entries for some hosts.
+func (r *resolver) resolveFor(l *Layer, hosts []string) (*overlay.Set, error) {
+	in := l.input
+	in.Hosts, in.Declared = hosts, nil
+	for _, entry := range l.input.Declared {
+		narrowed := *entry
+		narrowed.Hosts = slices.DeleteFunc(slices.Clone(hosts), func(host string) bool {
+			return entry.Hosts != nil && !slices.Contains(in.Expand(entry.Hosts), host)
+		})
+		if len(narrowed.Hosts) > 0 {
+			in.Declared = append(in.Declared, &narrowed)
+		}
+	}
+	return overlay.Resolve(in)
+}
+
+// entries returns the resources that a declaration has itself, with their hosts as written.
+func (r *resolver) entries(l *Layer) ([]*schema.Resource, error) {
+	var entries []*schema.Resource
+	for i := range l.Config.Inline {
+		entries = append(entries, &l.Config.Inline[i])
+	}
+	if hosts := r.liveHosts(l); len(hosts) > 0 {
+		hook := agent.LiveHook(hosts, r.w.Scope)
+		hook.Source = l.Config.Locate("prompts", "live")
+		entries = append(entries, hook)
+	}
+	agents, err := r.declaredAgents(l)
+	entries = append(entries, agents...)
+	for _, entry := range entries {
+		if entry.Hosts != nil && !slices.ContainsFunc(r.w.Registry.Expand(entry.Hosts), func(host string) bool { return slices.Contains(l.Hosts, host) }) {
+			r.Warnings = append(r.Warnings, diag.Problem{
+				Position: entry.Source, Resource: string(entry.ID()),
+				Message: string(entry.ID()) + " names none of the declared hosts, so no host gets it",
+				Mend:    "add one of its hosts to the top-level hosts",
+			})
+		}
+	}
+	return entries, err
+}
+
+// nameRemoteFiles names a file of a git source in a warning as overlay:path, not by its place in the cache.
+func (r *resolver) nameRemoteFiles() {
+	for _, l := range r.Layers {
+		for _, declared := range l.Config.Overlays {
+			source := l.input.Sources[declared.Name]
+			for i := 0; source.Remote && source.Dir != "" && i < len(r.Warnings); i++ {
+				if name, ok := (state.Root{Dir: source.Dir}).Rel(r.Warnings[i].File); ok {
+					r.Warnings[i].File = strings.TrimSuffix(declared.Name+":"+name, ":")
+				}
+			}
+		}
+	}
+}

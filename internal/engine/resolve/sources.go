@@ -1,0 +1,207 @@
+package resolve
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/git/fetch"
+	"github.com/dotpack/dotpack/internal/source/overlay"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+)
+
+// Move is a pin that a plan sets or moves.
+type Move struct {
+	Overlay string `json:"overlay"`
+	Source  string `json:"source"`
+	From    string `json:"from"` // empty for a first pin
+	To      string `json:"to"`
+}
+
+// findSources returns where each enabled overlay of a layer is, fetching the git sources that the cache lacks.
+func (r *resolver) findSources(ctx context.Context, l *Layer) (map[string]overlay.Source, error) {
+	sources := map[string]overlay.Source{}
+	var requests []fetch.Request
+	var problems []error
+	for _, declared := range l.Config.Overlays {
+		pin, isPinned := r.recordedPin(declared, l.Personal)
+		switch {
+		case !declared.Enabled:
+			// Switching an overlay off and on again does not move it.
+			if isPinned {
+				r.Pins = append(r.Pins, pin)
+			}
+		case fetch.IsGit(declared.Source):
+			moves := r.request.Update != nil && r.request.Update(declared.Name)
+			requests = append(requests, fetch.Request{Name: declared.Name, Source: declared.Source, Ref: declared.Ref, Commit: pin.Commit, Update: moves})
+		default:
+			dir, err := r.localSource(l, declared)
+			sources[declared.Name] = overlay.Source{Dir: dir, Unavailable: !r.mayRead(dir)}
+			problems = append(problems, err)
+			if declared.Ref != "" {
+				r.Warnings = append(r.Warnings, diag.Problem{
+					Position: l.Config.Locate("overlays", declared.Name, "ref"),
+					Message:  fmt.Sprintf("overlay %s is a local folder, which is read as it stands, whatever its ref", declared.Name),
+					Mend:     "drop ref, or give the source as a file:// URL",
+				})
+			}
+		}
+	}
+	if len(requests) > 0 {
+		moved := len(r.Moves)
+		problems = append(problems, r.fetch(ctx, l, requests, sources))
+		r.keepFrozenPins(l, sources, slices.Clone(r.Moves[moved:]))
+	}
+	return sources, errors.Join(problems...)
+}
+
+// localSource returns the real root of a source that is a folder.
+func (r *resolver) localSource(l *Layer, declared schema.Overlay) (string, error) {
+	guard, given := r.w.ReadGuard(), r.w.Expand(declared.Source)
+	dir, _, err := guard.Resolve(given)
+	if err != nil {
+		return "", r.w.ExplainRefusal(err, l.Config.Locate("overlays", declared.Name, "source"), "source", given)
+	}
+	if _, _, err = guard.Resolve(filepath.Join(dir, declared.Dir)); err != nil {
+		return "", r.w.ExplainRefusal(err, l.Config.Locate("overlays", declared.Name, "dir"), "source", filepath.Join(dir, declared.Dir))
+	}
+	return dir, nil
+}
+
+// mayRead keeps a run that nobody asked for, as from a git hook, to the repository's own files.
+func (r *resolver) mayRead(location string) bool {
+	return r.request.Sources != Confined || r.w.Repo != nil && disk.Within(r.w.Repo.Root(), location)
+}
+
+// recordedPin returns the overlay's pin, unless its source or ref has changed since.
+func (r *resolver) recordedPin(declared schema.Overlay, personal bool) (state.Pin, bool) {
+	for _, pin := range r.recordedPins {
+		if pin.Overlay == declared.Name && pin.Personal == personal && pin.Source == fetch.Redact(declared.Source) && pin.Ref == declared.Ref {
+			return pin, true
+		}
+	}
+	return state.Pin{}, false
+}
+
+func (r *resolver) fetch(ctx context.Context, l *Layer, requests []fetch.Request, sources map[string]overlay.Source) error {
+	dir, err := fetch.CacheDir(r.w.Getenv)
+	if err != nil {
+		return err
+	}
+	cache := fetch.Cache{
+		Dir: dir, Offline: r.w.Offline || r.request.Sources != Fetch, Env: r.w.Env, FS: r.w.FS,
+		// The others can hold an overlay to the ledger instead.
+		TakesUnverified: r.request.Sources != Confined && r.request.Purpose != ForCheck,
+		Progress:        func(name, what string) { r.w.Progress(name + ": " + what) },
+	}
+	var problems []error
+	for i, result := range cache.Fetch(ctx, requests) {
+		request, position := requests[i], l.Config.Locate("overlays", requests[i].Name, "source")
+		pin := state.Pin{Overlay: request.Name, Personal: l.Personal, Source: fetch.Redact(request.Source), Ref: request.Ref, Commit: result.Commit}
+		switch {
+		case result.Err == nil:
+			sources[request.Name] = overlay.Source{Dir: result.Dir, Remote: true}
+			r.amend(result.Modes)
+			r.Warnings = append(r.Warnings, placed(position, result.Warnings)...)
+			r.pin(pin)
+		case errors.Is(result.Err, fetch.ErrNotCached) && (r.request.Sources != Fetch || r.request.Purpose == ForCheck && request.Commit != ""):
+			sources[request.Name] = overlay.Source{Remote: true, Unavailable: true}
+			r.Warnings = append(r.Warnings, diag.Problem{
+				Position: position, Resource: string(schema.NewID(schema.KindOverlay, request.Name)),
+				Message: fmt.Sprintf("the source of overlay %s is not in the cache, so its files are held to the ledger", request.Name),
+				Mend:    "run without --offline to compare them with the source too",
+			})
+			if pin.Commit = request.Commit; pin.Commit != "" {
+				r.pin(pin)
+			}
+		default:
+			for _, problem := range placed(position, diag.All(result.Err)) {
+				problems = append(problems, problem)
+			}
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func (r *resolver) pin(pin state.Pin) {
+	r.Pins = append(r.Pins, pin)
+	move := Move{Overlay: pin.Overlay, Source: pin.Source, To: pin.Commit}
+	if i := slices.IndexFunc(r.recordedPins, pins(pin.Overlay, pin.Personal)); i >= 0 {
+		move.From = r.recordedPins[i].Commit
+	}
+	if move.From != move.To {
+		r.Moves = append(r.Moves, move)
+	}
+}
+
+func pins(overlay string, personal bool) func(state.Pin) bool {
+	return func(pin state.Pin) bool { return pin.Overlay == overlay && pin.Personal == personal }
+}
+
+// keepFrozenPins takes back each move to a commit whose manifest is broken. That overlay's files
+// stay as recorded, so the pin must go on naming the commit that they came from.
+func (r *resolver) keepFrozenPins(l *Layer, sources map[string]overlay.Source, moves []Move) {
+	if moves = slices.DeleteFunc(moves, func(move Move) bool { return move.From == "" }); len(moves) == 0 {
+		return
+	}
+	// Resolving the overlays reports the same problems.
+	overlays, _, _ := overlay.Manifests(overlay.Input{FS: r.w.FS, Root: r.w.Root, Config: l.Config, Sources: sources})
+	for _, move := range moves {
+		if slices.ContainsFunc(overlays, func(o overlay.Overlay) bool { return o.Name == move.Overlay && o.Frozen }) {
+			isIts := pins(move.Overlay, l.Personal)
+			r.Pins[slices.IndexFunc(r.Pins, isIts)] = r.recordedPins[slices.IndexFunc(r.recordedPins, isIts)]
+			r.Moves = slices.DeleteFunc(r.Moves, func(other Move) bool { return other == move })
+		}
+	}
+}
+
+// placed gives a position to the problems that have none.
+func placed(position diag.Position, problems []diag.Problem) []diag.Problem {
+	problems = slices.Clone(problems)
+	for i := range problems {
+		if problems[i].File == "" {
+			problems[i].Position = position
+		}
+	}
+	return problems
+}
+
+// readPins reads just the pins of the declared git sources, however large the rest of the ledger is.
+func readPins(w *workspace.Workspace, declarations workspace.Declarations) ([]state.Pin, error) {
+	var pins []state.Pin
+	for i, config := range []*schema.Config{declarations.Config, declarations.Personal} {
+		if config == nil {
+			continue
+		}
+		for _, declared := range config.Overlays {
+			path := w.Root.PinPath(declared.Name, i > 0)
+			data, err := w.ReadFile(w.Root.Abs(path))
+			if disk.IsAbsent(err) {
+				continue
+			}
+			record, decodeErr := state.DecodeRecord(path, data, i > 0)
+			if err := cmp.Or(err, decodeErr); err != nil {
+				return nil, err
+			}
+			pins = append(pins, record.Pins...)
+		}
+	}
+	return pins, nil
+}
+
+// amend shows the rest of this resolution the modes of a git source that the cache's disk does not hold.
+func (r *resolver) amend(modes map[string]fs.FileMode) {
+	if len(modes) > 0 {
+		amended := *r.w
+		amended.FS = disk.WithModes(amended.FS, modes)
+		r.w = &amended
+	}
+}
