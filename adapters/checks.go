@@ -52,9 +52,9 @@ type Approval struct {
 	Step      string
 }
 
-// Rejection says why the host refuses the whole of a JSON file that parses, and how to mend that.
+// Rejection says why the host refuses the whole of a JSON file that parses, and how to fix that.
 // Both are empty if it takes the file.
-func (h *Host) Rejection(name string, data []byte) (cause, mend string) {
+func (h *Host) Rejection(name string, data []byte) (cause, fix string) {
 	data = bytes.TrimPrefix(data, []byte(text.BOM))
 	switch {
 	case !strings.HasSuffix(name, ".json") || len(bytes.TrimSpace(data)) == 0 || json.Valid(data):

@@ -208,8 +208,8 @@ func (g *guide) review(t *target, file string) bool {
 	return true
 }
 
-func (g *guide) warn(file, mend, format string, args ...any) {
-	g.out.Warnings = append(g.out.Warnings, diag.Problem{Position: diag.Position{File: file}, Message: fmt.Sprintf(format, args...), Mend: mend})
+func (g *guide) warn(file, fix, format string, args ...any) {
+	g.out.Warnings = append(g.out.Warnings, diag.Problem{Position: diag.Position{File: file}, Message: fmt.Sprintf(format, args...), Mend: fix})
 }
 
 // strays finds the sections that reach a host which they are not meant for, or which has a file of its own for them.

@@ -103,7 +103,7 @@ func (j *job) repairSkill() error {
 			mark = text.BOM
 		}
 	}
-	content, err := mendFrontmatter(content, j.skillChanges(demands), demands)
+	content, err := fixFrontmatter(content, j.skillChanges(demands), demands)
 	if err != nil {
 		return err
 	}
@@ -140,8 +140,8 @@ func (j *job) skillChanges(demands Skills) value.Map {
 	return changes
 }
 
-// mendFrontmatter sets the changed fields, and rewrites those that a host could not parse.
-func mendFrontmatter(content string, changes value.Map, demands Skills) (string, error) {
+// fixFrontmatter sets the changed fields, and rewrites those that a host could not parse.
+func fixFrontmatter(content string, changes value.Map, demands Skills) (string, error) {
 	for _, change := range changes {
 		data, err := frontmatter.Set([]byte(content), change.Key, string(change.Value.(value.String)))
 		if err != nil {
@@ -157,14 +157,14 @@ func mendFrontmatter(content string, changes value.Map, demands Skills) (string,
 	if err != nil || document.Strict || !document.Present {
 		return content, err
 	}
-	mended := requote(text.LF(content), document)
-	if again, err := frontmatter.Parse(mended); err != nil || !again.Strict || !value.Equal(again.Fields, document.Fields) {
-		mended = string(yamltext.Markdown(document.Fields, document.Body))
+	fixed := requote(text.LF(content), document)
+	if again, err := frontmatter.Parse(fixed); err != nil || !again.Strict || !value.Equal(again.Fields, document.Fields) {
+		fixed = string(yamltext.Markdown(document.Fields, document.Body))
 	}
 	if strings.Contains(content, "\r\n") {
-		mended = strings.ReplaceAll(mended, "\n", "\r\n")
+		fixed = strings.ReplaceAll(fixed, "\n", "\r\n")
 	}
-	return mended, nil
+	return fixed, nil
 }
 
 // requote rewrites each top-level field that is not YAML by itself, and keeps the lines of the others.

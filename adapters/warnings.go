@@ -97,8 +97,8 @@ func (r *renderer) fileWarnings(wants []state.Want) []diag.Problem {
 	var warnings []diag.Problem
 	for _, file := range slices.Sorted(maps.Keys(edited)) {
 		for _, t := range r.targets {
-			if cause, mend := r.rejection(t, file); cause != "" && edited[file][t.Name] {
-				warnings = append(warnings, diag.Problem{Position: diag.Position{File: file}, Message: cause, Mend: mend})
+			if cause, fix := r.rejection(t, file); cause != "" && edited[file][t.Name] {
+				warnings = append(warnings, diag.Problem{Position: diag.Position{File: file}, Message: cause, Mend: fix})
 			}
 			if slices.Contains(t.Locations[schema.KindHook].Borrows, file) && r.View.Exists(file) && r.voidsBorrowedHooks(t) {
 				warnings = append(warnings, diag.Problem{
@@ -113,7 +113,7 @@ func (r *renderer) fileWarnings(wants []state.Want) []diag.Problem {
 	return warnings
 }
 
-func (r *renderer) rejection(t *target, file string) (cause, mend string) {
+func (r *renderer) rejection(t *target, file string) (cause, fix string) {
 	if strings.HasSuffix(file, ".json") && !t.TrailingCommas && !r.View.Strict(file) {
 		if !t.Comments {
 			return "has a comment or a trailing comma, for which " + t.Name + " ignores the whole file", "make it plain JSON"

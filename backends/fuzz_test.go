@@ -19,7 +19,7 @@ func FuzzYAML(f *testing.F)      { fuzz(f, ".yaml") }
 func FuzzMarkdown(f *testing.F)  { fuzz(f, ".md") }
 func FuzzGitignore(f *testing.F) { fuzz(f, ".gitignore") }
 
-// fuzz checks that any bytes are either refused with a mend, or edited reversibly.
+// fuzz checks that any bytes are either refused with a fix, or edited reversibly.
 func fuzz(f *testing.F, extension string) {
 	for i, src := range samples[extension] {
 		f.Add(src, awkward[i%len(awkward)])
@@ -29,7 +29,7 @@ func fuzz(f *testing.F, extension string) {
 		e := editorFor(t, extension)
 		have, err := e.Decode([]byte(src))
 		if err != nil {
-			requireMend(t, err)
+			requireFix(t, err)
 			return
 		}
 		if extension == ".toml" {
@@ -39,14 +39,14 @@ func fuzz(f *testing.F, extension string) {
 		}
 		for _, want := range additions(extension, have, added) {
 			if _, err := e.Patch([]byte(src), want); err != nil {
-				requireMend(t, err)
+				requireFix(t, err)
 				continue
 			}
 			e.conform(src, want)
 		}
 		for _, want := range []value.Map{nil, have[len(have)/2:]} {
 			if _, err := e.Patch([]byte(src), want); err != nil {
-				requireMend(t, err)
+				requireFix(t, err)
 			}
 		}
 	})
@@ -64,10 +64,10 @@ func additions(extension string, have value.Map, added string) []value.Map {
 	return []value.Map{last, first, append(slices.Clip(have), value.Field{Key: "added key", Value: server})}
 }
 
-func requireMend(t *testing.T, err error) {
+func requireFix(t *testing.T, err error) {
 	t.Helper()
 	if problem := diag.All(err)[0]; problem.Mend == "" || problem.Excerpt != "" {
-		t.Fatalf("want a problem with a mend and no excerpt, got %v", err)
+		t.Fatalf("want a problem with a fix and no excerpt, got %v", err)
 	}
 }
 

@@ -78,7 +78,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 			if err == nil || patched != nil {
 				t.Fatalf("got %q, %v", patched, err)
 			}
-			requireMend(t, err)
+			requireFix(t, err)
 			problem := diag.All(err)[0]
 			if problem.String() != c.at || !strings.Contains(problem.Message, c.cause) || strings.Contains(err.Error(), "canary") {
 				t.Errorf("got %s %q, want %s %q", problem.String(), problem.Message, c.at, c.cause)

@@ -1,4 +1,4 @@
-// Package diag describes what is wrong with an input: where, why, and how to mend it.
+// Package diag describes what is wrong with an input: where, why, and how to fix it.
 // Errors and warnings have the same shape.
 package diag
 
@@ -36,7 +36,7 @@ type Problem struct {
 	Excerpt  string `json:"-"` // the source line, where showing it cannot leak a secret
 }
 
-// Error returns the place and the cause, then the source line and the mend on lines of their own.
+// Error returns the place and the cause, then the source line and the fix on lines of their own.
 func (p Problem) Error() string {
 	var out strings.Builder
 	if p.File != "" {
@@ -52,7 +52,7 @@ func (p Problem) Error() string {
 		}
 	}
 	if p.Mend != "" {
-		out.WriteString("\n  mend: " + p.Mend)
+		out.WriteString("\n  fix: " + p.Mend)
 	}
 	return out.String()
 }

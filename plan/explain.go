@@ -28,7 +28,7 @@ func (p *planner) explain() {
 func (p *planner) explainSlot(t *target, s *slot, history func() history) {
 	switch {
 	case s.conflict != "":
-		p.plan.Conflicts = append(p.plan.Conflicts, Conflict{subjectOf(s.claim(), t.Path), s.conflict, s.mend(t.Path), s.found.text})
+		p.plan.Conflicts = append(p.plan.Conflicts, Conflict{subjectOf(s.claim(), t.Path), s.conflict, s.fix(t.Path), s.found.text})
 	case s.skip != "":
 		p.plan.Skips = append(p.plan.Skips, Skip{subjectOf(s.claim(), t.Path), s.skip})
 	}
@@ -119,7 +119,7 @@ func subjectOf(claim *state.Claim, path string) Subject {
 	return Subject{Path: path, Key: claim.Key, Resource: claim.Resource, Overlay: claim.Overlay, Hosts: hosts}
 }
 
-func (s *slot) mend(path string) string {
+func (s *slot) fix(path string) string {
 	id := string(s.claim().Resource)
 	switch {
 	case s.conflict == NotOurs:

@@ -111,7 +111,7 @@ func TestARollbackTakesOnlyItsPartOutOfAnEditedFile(t *testing.T) {
 	}
 }
 
-func TestARollbackWaitsForASharedFileToBeMended(t *testing.T) {
+func TestARollbackWaitsForASharedFileToBeFixed(t *testing.T) {
 	root := crashedIn(t, testenv.Tree{"f.json": `{"a": 1}`}, keyed(replace("f.json", `{"a": 1}`, `{"a": 1, "ours": 1}`), "ours"))
 	testenv.Write(t, root.Dir, testenv.Tree{"f.json": `{"a": , "ours": 1}`})
 	if _, err := Lock(t.Context(), root, "apply", nil); err == nil || !strings.Contains(err.Error(), "f.json:1") {

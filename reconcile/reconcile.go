@@ -73,12 +73,12 @@ func edit(f files, root state.Root, p *plan.Plan) error {
 func newToken() string { return rand.Text()[:12] }
 
 // failure reports why a run failed, and whether it could be undone.
-func failure(cause, undoErr error, mend string) error {
+func failure(cause, undoErr error, fix string) error {
 	if undoErr == nil {
 		return cause
 	}
 	// The cause is not wrapped: a caller must not take it for a StaleError and plan on a half-written tree.
-	return errors.Join(diag.All(cause)[0], diag.Problem{Message: "the run could not be undone in full", Mend: mend}, undoErr)
+	return errors.Join(diag.All(cause)[0], diag.Problem{Message: "the run could not be undone in full", Mend: fix}, undoErr)
 }
 
 // writeError names the file that was meant, rather than a temporary one, and keeps the cause for [errors.Is].
@@ -100,9 +100,9 @@ func cannotWrite(file string, err error) error {
 	} else {
 		return err
 	}
-	mend := "check the permissions of the file and its folder, then run again"
+	fix := "check the permissions of the file and its folder, then run again"
 	if isFull(cause) {
-		mend = "free some space, then run again"
+		fix = "free some space, then run again"
 	}
-	return writeError{diag.Problem{Position: diag.Position{File: file}, Message: "cannot be written: " + cause.Error(), Mend: mend}, cause}
+	return writeError{diag.Problem{Position: diag.Position{File: file}, Message: "cannot be written: " + cause.Error(), Mend: fix}, cause}
 }

@@ -46,7 +46,7 @@ func (r *rollback) takeOutOf(s *step, keys merge.Keys, saved *history.Content, o
 	if result.Unreadable != nil {
 		problem := diag.All(diag.InFile(s.Path, result.Unreadable))[0]
 		problem.Message += ", so the interrupted run's part of the file cannot be taken out"
-		problem.Mend = "mend the file, then run this again"
+		problem.Mend = "fix the file, then run this again"
 		return problem
 	}
 	if !result.Merged || bytes.Equal(result.Data, now) {

@@ -16,7 +16,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-const breachMend = "change the declaration, or the policy"
+const breachFix = "change the declaration, or the policy"
 
 // subjectOf returns the id of the resource or overlay that path lies in, and the path inside it.
 func subjectOf(path []string) (id string, rest []string) {
@@ -47,14 +47,14 @@ func describePath(path []string) string {
 
 func (j *judge) reportMissing(v cue.Value, path []string, present map[string]value.Value) {
 	message := "the policy requires " + describePath(path) + ", which is missing"
-	mend := breachMend
+	fix := breachFix
 	if id, rest := subjectOf(path); id != "" && len(rest) == 0 {
-		mend = "add it to the declaration"
+		fix = "add it to the declaration"
 		if near := text.Closest(path[1], slices.Sorted(maps.Keys(present))); near != "" {
-			mend += fmt.Sprintf("; the nearest name is %q", near)
+			fix += fmt.Sprintf("; the nearest name is %q", near)
 		}
 	}
-	j.add(j.locate(v, path, nil), path, message, mend)
+	j.add(j.locate(v, path, nil), path, message, fix)
 }
 
 func (j *judge) reportRefused(v cue.Value, actual value.Value, path []string, errs []cueerrors.Error) {
@@ -74,7 +74,7 @@ func (j *judge) reportRefused(v cue.Value, actual value.Value, path []string, er
 	if reason != "" {
 		message += ": " + reason
 	}
-	j.add(j.locate(v, path, errs), path, message, breachMend)
+	j.add(j.locate(v, path, errs), path, message, breachFix)
 }
 
 // showable returns a short scalar or list as JSON, unless it may hold a secret.

@@ -27,7 +27,7 @@ func (c *checker) conform(n *node, s *shape) {
 	fitting := s.fitting(n.Form)
 	switch {
 	case fitting == nil:
-		c.reportValue(n, fmt.Sprintf("%s must be %s, not %s", n.path(), s.describe(), n.Form), s.mendFor(n))
+		c.reportValue(n, fmt.Sprintf("%s must be %s, not %s", n.path(), s.describe(), n.Form), s.fixFor(n))
 	case n.Form == formStruct:
 		c.conformStruct(n, fitting)
 	case n.Form == formList:
@@ -67,8 +67,8 @@ func (s *shape) describe() string {
 	return s.form.String()
 }
 
-// mendFor says how to turn n, which is of the wrong form, into an s.
-func (s *shape) mendFor(n *node) string {
+// fixFor says how to turn n, which is of the wrong form, into an s.
+func (s *shape) fixFor(n *node) string {
 	switch {
 	case n.Form == formBytes:
 		return "use double quotes"
@@ -108,11 +108,11 @@ func (c *checker) conformScalar(n *node, s *shape) {
 
 func (c *checker) conformList(n *node, s *shape) {
 	if s.nonEmpty && len(n.Children) == 0 {
-		mend := "add an item, or remove the field for the default"
+		fix := "add an item, or remove the field for the default"
 		if s.each.definition == hostDefinition {
-			mend = "name at least one of " + oneOf(c.hosts)
+			fix = "name at least one of " + oneOf(c.hosts)
 		}
-		c.reportValue(n, n.path()+" is empty", mend)
+		c.reportValue(n, n.path()+" is empty", fix)
 	}
 	for _, item := range n.Children {
 		c.conform(item, s.each)
@@ -138,7 +138,7 @@ func (c *checker) conformStruct(n *node, s *shape) {
 	}
 	for _, field := range s.fields {
 		if field.required && n.get(field.name) == nil && !misspelt(n, field.name, s) {
-			c.reportField(n, fmt.Sprintf("%s has no %s", n.path(), field.name), c.mendMissing(field))
+			c.reportField(n, fmt.Sprintf("%s has no %s", n.path(), field.name), c.fixMissing(field))
 		}
 	}
 	if len(s.fields) == 0 { // the names here are the user's own
@@ -160,7 +160,7 @@ func misspelt(n *node, name string, s *shape) bool {
 	})
 }
 
-func (c *checker) mendMissing(field fieldShape) string {
+func (c *checker) fixMissing(field fieldShape) string {
 	if field.form == formList && field.each.definition == hostDefinition {
 		return fmt.Sprintf("add a line such as %s: %q", field.name, c.hosts[:min(1, len(c.hosts))])
 	}
@@ -176,13 +176,13 @@ func (c *checker) reportUnknown(field *node, s *shape) {
 		known = append(known, c.hosts...)
 		otherwise += "; a field that only one host knows goes in braces under that host's name"
 	}
-	message, mend := fmt.Sprintf("unknown field %q", field.Key), text.Suggest(field.Key, known, otherwise)
+	message, fix := fmt.Sprintf("unknown field %q", field.Key), text.Suggest(field.Key, known, otherwise)
 	if field.parent.parent != nil {
 		message += " in " + field.parent.path()
 	} else if shapes()[personalDefinition].field(field.Key) != nil {
-		message, mend = field.Key+" belongs in a personal declaration", "move it to dotpack.local.cue"
+		message, fix = field.Key+" belongs in a personal declaration", "move it to dotpack.local.cue"
 	}
-	c.reportField(field, message, mend)
+	c.reportField(field, message, fix)
 }
 
 // oneOf returns `"a", "b" or "c"`.

@@ -33,13 +33,13 @@ func (d *document) position(at place) diag.Position {
 	return diag.Position{File: d.file, Line: at.Line, Column: at.Column}
 }
 
-func (d *document) report(at place, message, mend string) {
-	d.problems = append(d.problems, diag.Problem{Position: d.position(at), Message: message, Mend: mend})
+func (d *document) report(at place, message, fix string) {
+	d.problems = append(d.problems, diag.Problem{Position: d.position(at), Message: message, Mend: fix})
 }
 
-func (d *document) reportField(n *node, message, mend string) { d.report(n.At, message, mend) }
+func (d *document) reportField(n *node, message, fix string) { d.report(n.At, message, fix) }
 
-func (d *document) reportValue(n *node, message, mend string) { d.report(n.ValueAt, message, mend) }
+func (d *document) reportValue(n *node, message, fix string) { d.report(n.ValueAt, message, fix) }
 
 // sorted returns the problems by position, once each, with their excerpts.
 func (d *document) sorted() []diag.Problem {

@@ -71,7 +71,7 @@ func (d *document) build(file *ast.File) cue.Value {
 	}
 	ast.Walk(file, nil, func(n ast.Node) {
 		if word, ok := n.(*ast.Ident); ok && unknown[placeOf(word.Pos())] {
-			d.report(placeOf(word.Pos()), unknownName, unknownNameMend)
+			d.report(placeOf(word.Pos()), unknownName, unknownNameFix)
 			word.Name = "_"
 		}
 	})
@@ -79,8 +79,8 @@ func (d *document) build(file *ast.File) cue.Value {
 }
 
 const (
-	unknownName     = "this word names no field"
-	unknownNameMend = "put text in double quotes, or correct the name"
+	unknownName    = "this word names no field"
+	unknownNameFix = "put text in double quotes, or correct the name"
 )
 
 func isUnknownName(e cueerrors.Error) bool {
@@ -153,12 +153,12 @@ func (r nodeReader) readBroken(v cue.Value, n *node, depth int) {
 		}
 		return
 	}
-	message, mend := "this has no single value", `write a value such as "text", not a type or a choice`
+	message, fix := "this has no single value", `write a value such as "text", not a type or a choice`
 	if errs := cueerrors.Errors(v.Err()); len(errs) > 0 {
-		message, mend = "this cannot be worked out: "+withoutValues(messageOf(errs[0])), "give a value to all that it refers to"
+		message, fix = "this cannot be worked out: "+withoutValues(messageOf(errs[0])), "give a value to all that it refers to"
 	}
 	if !r.reported[n.ValueAt] {
-		r.reportValue(n, message, mend)
+		r.reportValue(n, message, fix)
 	}
 }
 

@@ -19,7 +19,7 @@ func (d *document) reportEvaluation(e cueerrors.Error, root *node) {
 	}
 	switch {
 	case isUnknownName(e):
-		d.report(at, unknownName, unknownNameMend)
+		d.report(at, unknownName, unknownNameFix)
 	case strings.Contains(message, "imported and not used"):
 		d.report(at, message, "remove the import")
 	case strings.Contains(message, "imported but not defined"), strings.Contains(message, "builtin package"):

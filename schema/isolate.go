@@ -119,19 +119,19 @@ func (j job) spawn() ([]byte, error) {
 
 // refusal explains why the evaluator gave no outcome.
 func (j job) refusal(err error) diag.Problem {
-	mend := "look for a comprehension, a range, a repetition or a recursion that grows too far"
+	fix := "look for a comprehension, a range, a repetition or a recursion that grows too far"
 	if len(j.State) > plainBytes {
-		mend = "the project is large, so use patterns such as resources: [_]: {...} in place of comprehensions, and never nest one over resources in another"
+		fix = "the project is large, so use patterns such as resources: [_]: {...} in place of comprehensions, and never nest one over resources in another"
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		crash := string(exit.Stderr)
 		switch {
 		case exit.ExitCode() == exitTooSlow:
-			return diag.Problem{Message: fmt.Sprintf("takes more than %v to evaluate", j.Time), Mend: mend}
+			return diag.Problem{Message: fmt.Sprintf("takes more than %v to evaluate", j.Time), Mend: fix}
 		case exit.ExitCode() == exitTooLarge, strings.Contains(crash, "memory"), strings.Contains(crash, "stack overflow"):
-			return diag.Problem{Message: fmt.Sprintf("needs too much memory to evaluate (the limit is %d MiB)", j.Bytes>>20), Mend: mend}
+			return diag.Problem{Message: fmt.Sprintf("needs too much memory to evaluate (the limit is %d MiB)", j.Bytes>>20), Mend: fix}
 		}
-		return diag.Problem{Message: fmt.Sprintf("the CUE evaluator stopped (%v)", exit), Mend: mend}
+		return diag.Problem{Message: fmt.Sprintf("the CUE evaluator stopped (%v)", exit), Mend: fix}
 	}
 	if failed, ok := errors.AsType[*os.PathError](err); ok {
 		err = failed.Err

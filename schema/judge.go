@@ -92,7 +92,7 @@ func (j *judge) visitChoices(v cue.Value, actual value.Value, path []string) boo
 			return true
 		}
 	}
-	j.add(j.locate(v, path, cueerrors.Errors(v.Err())), path, describePath(path)+" fits none of the policy's choices", breachMend)
+	j.add(j.locate(v, path, cueerrors.Errors(v.Err())), path, describePath(path)+" fits none of the policy's choices", breachFix)
 	return true
 }
 
@@ -156,7 +156,7 @@ func membersOf(v value.Value) map[string]value.Value {
 	return members
 }
 
-func (j *judge) add(at place, path []string, message, mend string) {
+func (j *judge) add(at place, path []string, message, fix string) {
 	id, _ := subjectOf(path)
 	for _, key := range path { // a helper may be keyed by resource
 		if id == "" && j.resources[key] != nil {
@@ -164,6 +164,6 @@ func (j *judge) add(at place, path []string, message, mend string) {
 		}
 	}
 	j.breaches = append(j.breaches, diag.Problem{
-		Position: diag.Position{Line: at.Line, Column: at.Column}, Message: message, Mend: mend, Resource: id,
+		Position: diag.Position{Line: at.Line, Column: at.Column}, Message: message, Mend: fix, Resource: id,
 	})
 }

@@ -107,7 +107,7 @@ func (c *checker) overlay(n *node) Overlay {
 		c.checkGlob(pattern.Key, pattern.At)
 	}
 	if fault := nameFault(overlay.Prefix + "x"); fault != "" {
-		c.reportValue(n.get("prefix"), n.get("prefix").path()+" cannot start a file name: it "+fault, nameMend)
+		c.reportValue(n.get("prefix"), n.get("prefix").path()+" cannot start a file name: it "+fault, nameFix)
 	}
 	if written := n.get("priority"); written.is(formInteger) {
 		priority, err := strconv.Atoi(written.Text)

@@ -13,9 +13,9 @@ import (
 
 // mistakes each follow the header, and have one problem, on line 2.
 var mistakes = []struct {
-	source        string
-	column        int
-	message, mend string
+	source       string
+	column       int
+	message, fix string
 }{
 	{`losy: "warn"`, 1, `unknown field "losy"`, `did you mean "lossy"?`},
 	{`lossy: "warm"`, 8, `lossy must be "warn", "allow" or "error"`, `did you mean "warn"?`},
@@ -74,8 +74,8 @@ func TestMistakes(t *testing.T) {
 		}
 		got := problems[0]
 		if got.Position != (diag.Position{File: "d.cue", Line: 2, Column: c.column}) || len(got.Excerpt) != len(c.source) ||
-			!strings.Contains(got.Message, c.message) || !strings.Contains(got.Mend, c.mend) {
-			t.Errorf("%s: want column %d, %q and %q, got\n%v", c.source, c.column, c.message, c.mend, got)
+			!strings.Contains(got.Message, c.message) || !strings.Contains(got.Mend, c.fix) {
+			t.Errorf("%s: want column %d, %q and %q, got\n%v", c.source, c.column, c.message, c.fix, got)
 		}
 	}
 }
@@ -159,6 +159,6 @@ func TestRunawayEvaluationIsRefused(t *testing.T) {
 	} {
 		d := &document{file: "d.cue", text: c.source, secretSign: secretSign}
 		d.evaluate(job{Text: c.source, Definition: declarationDefinition, Time: c.time, Bytes: 40 << 20})
-		wantError(t, d.err(), "d.cue: ", c.want, "mend: ")
+		wantError(t, d.err(), "d.cue: ", c.want, "fix: ")
 	}
 }

@@ -26,21 +26,21 @@ func Events() []string {
 func (c *checker) event(n *node) string {
 	event, events := n.text(), Events()
 	if event != "" && !slices.Contains(events, event) {
-		if mend := text.Suggest(event, events, ""); mend != "" {
-			c.reportValue(n, fmt.Sprintf("unknown event %q", event), mend)
+		if fix := text.Suggest(event, events, ""); fix != "" {
+			c.reportValue(n, fmt.Sprintf("unknown event %q", event), fix)
 		}
 	}
 	return event
 }
 
-const nameMend = "use letters, digits, - and _"
+const nameFix = "use letters, digits, - and _"
 
 // named returns the entries of n, whose names become those of files.
 func (c *checker) named(n *node) []*node {
 	entries := n.entries()
 	for _, entry := range entries {
 		if fault := nameFault(entry.Key); fault != "" {
-			c.reportField(entry, fmt.Sprintf("%q cannot be a name in %s: it %s", entry.Key, n.path(), fault), nameMend)
+			c.reportField(entry, fmt.Sprintf("%q cannot be a name in %s: it %s", entry.Key, n.path(), fault), nameFix)
 		}
 	}
 	return entries
@@ -142,8 +142,8 @@ func meansAddress(field *node) bool {
 	return field.is(formString) && text.Closest(field.Key, []string{"command", "url"}) != ""
 }
 
-func (c *checker) refuse(field *node, other, mend string) {
+func (c *checker) refuse(field *node, other, fix string) {
 	if field != nil {
-		c.reportField(field, fmt.Sprintf("%s does not fit a server with %s", field.path(), other), mend)
+		c.reportField(field, fmt.Sprintf("%s does not fit a server with %s", field.path(), other), fix)
 	}
 }

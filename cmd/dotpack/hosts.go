@@ -18,7 +18,7 @@ is known from its documents only. With names or -v, show paths, home variables a
 		Example:           "  dotpack hosts\n  dotpack hosts " + registry.Hosts()[1].Name + "\n  dotpack hosts --format json",
 		ValidArgsFunction: cobra.FixedCompletions(registry.Names(), cobra.ShellCompDirectiveNoFileComp),
 		RunE: func(_ *cobra.Command, names []string) error {
-			m, err := inventory.Of(registry, names)
+			m, err := inventory.MatrixOf(registry, names)
 			if err != nil {
 				return err
 			}

@@ -86,7 +86,7 @@ func fill(data []byte, file fs.File, location string) ([]byte, error) {
 	return data[:n], Explain(location, err)
 }
 
-// Explain turns a failed read into a problem with a mend. It passes on nil and absence.
+// Explain turns a failed read into a problem with a fix. It passes on nil and absence.
 func Explain(location string, err error) error {
 	if _, explained := errors.AsType[diag.Problem](err); err == nil || explained || IsAbsent(err) {
 		return err
@@ -97,6 +97,6 @@ func Explain(location string, err error) error {
 	return problem(location, "cannot be read: "+err.Error(), "check the file and its permissions")
 }
 
-func problem(file, message, mend string) error {
-	return diag.Problem{Position: diag.Position{File: file}, Message: message, Mend: mend}
+func problem(file, message, fix string) error {
+	return diag.Problem{Position: diag.Position{File: file}, Message: message, Mend: fix}
 }

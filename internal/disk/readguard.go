@@ -29,9 +29,9 @@ func (e LinkError) Unwrap() error {
 	return e.Problem("replace the link with a copy, or name that place in the declaration by a path that starts with .., ~ or /")
 }
 
-// Problem returns the error with a mend of the caller's.
-func (e LinkError) Problem(mend string) error {
-	return problem(e.Link, "is a link that leads out of the project, to "+e.Target+", so dotpack will not read it", mend)
+// Problem returns the error with a fix of the caller's.
+func (e LinkError) Problem(fix string) error {
+	return problem(e.Link, "is a link that leads out of the project, to "+e.Target+", so dotpack will not read it", fix)
 }
 
 // Readlink refuses a link that leads out of its bounds.

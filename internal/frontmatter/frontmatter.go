@@ -110,6 +110,6 @@ func isFiller(line string) bool {
 	return line == "" || line[0] == '#'
 }
 
-func problem(line int, message, mend string) error {
-	return diag.Problem{Position: diag.Position{Line: line}, Message: message, Mend: mend}
+func problem(line int, message, fix string) error {
+	return diag.Problem{Position: diag.Position{Line: line}, Message: message, Mend: fix}
 }

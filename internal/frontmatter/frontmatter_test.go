@@ -116,7 +116,7 @@ func FuzzParse(f *testing.F) {
 		got, err := Parse(source)
 		if err != nil {
 			if found := diag.All(err)[0]; found.Line == 0 || found.Mend == "" {
-				t.Fatalf("no line or mend: %v", err)
+				t.Fatalf("no line or fix: %v", err)
 			}
 			return
 		}

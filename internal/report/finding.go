@@ -76,12 +76,12 @@ func (f finding) level() string {
 	return levelError
 }
 
-// text returns the cause and the mend.
+// text returns the cause and the fix.
 func (f finding) text() string {
 	if f.Mend == "" {
 		return f.Message
 	}
-	return f.Message + "\nmend: " + f.Mend
+	return f.Message + "\nfix: " + f.Mend
 }
 
 // findings returns errors, breaches, drift and then warnings, so that a bound cuts what matters least.
@@ -175,8 +175,8 @@ func (p *Printer) driftOf(project *projects.Project) []finding {
 	o, dir := project.Outcome, path.Dir(declarationOf(project))
 	lines := sync.OnceValue(func() inventory.Lines { return inventory.NewLines(project.Workspace, project.Wants) })
 	var all []finding
-	add := func(d drift, cause plan.Cause, message, mend string) {
-		problem := diag.Problem{Position: diag.Position{File: inRepository(project, d.Path)}, Message: message, Mend: p.hintIn(dir, mend), Resource: string(d.Resource)}
+	add := func(d drift, cause plan.Cause, message, fix string) {
+		problem := diag.Problem{Position: diag.Position{File: inRepository(project, d.Path)}, Message: message, Mend: p.hintIn(dir, fix), Resource: string(d.Resource)}
 		all = append(all, finding{problem, string(cause), project, &d})
 	}
 	for _, c := range o.Conflicts {

@@ -62,12 +62,12 @@ func (p *Printer) GitHook(r githooks.Result, beforeCommit bool) {
 		here.Warn(diag.All(r.Err)...)
 		here.total(yellow, name+": not reconciled. Run "+apply+".")
 	case r.SetAside != "" && beforeCommit:
-		here.total(red, name+": the commit is not in step, and is not mended while "+r.SetAside+" has unstaged work set aside. Run "+apply+
+		here.total(red, name+": the commit is not in step, and is not fixed while "+r.SetAside+" has unstaged work set aside. Run "+apply+
 			", and stage what it changes.")
 	case r.SetAside != "":
 		here.total(yellow, name+": not reconciled, since "+r.SetAside+" has unstaged work set aside. Run "+apply+" if anything new came in.")
 	case len(r.Unstaged) > 0:
-		here.total(red, name+": the commit is not in step, and mending it would stage unstaged work in "+someOf(r.Unstaged)+
+		here.total(red, name+": the commit is not in step, and fixing it would stage unstaged work in "+someOf(r.Unstaged)+
 			". Stage or stash that work, in those files or their sources.")
 	case r.Left != nil && beforeCommit:
 		here.total(red, name+": the commit is not in step: "+leftOver(r.Left)+". Run "+apply+", and stage what it changes.")

@@ -146,8 +146,8 @@ func (g group) causes() []string {
 	return g.distinct(func(c plan.Change) []string { return []string{string(c.Cause)} })
 }
 
-// mends gives one for each cause, however many files have it.
-func (g group) mends() []string {
+// fixes gives one for each cause, however many files have it.
+func (g group) fixes() []string {
 	seen := map[plan.Cause]bool{}
 	return g.distinct(func(c plan.Change) []string {
 		if seen[c.Cause] {

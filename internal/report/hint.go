@@ -7,13 +7,13 @@ import (
 	"github.com/dotpack/dotpack/internal/base/text"
 )
 
-// commandStart is how a mend or a notice begins a command for the user to run.
+// commandStart is how a fix or a notice begins a command for the user to run.
 const commandStart = "`dotpack "
 
 // unscoped are the commands for which --scope means nothing, or something else.
 var unscoped = []string{"agent", "git-hooks", "hosts", "schema"}
 
-// hint makes the commands in a mend or a notice reach the scope that the output is about.
+// hint makes the commands in a fix or a notice reach the scope that the output is about.
 func (p *Printer) hint(advice string) string {
 	if !p.UserScope {
 		return advice

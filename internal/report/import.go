@@ -94,14 +94,14 @@ func (p *Printer) importSection(heading string, lines []string) {
 	p.Line("")
 }
 
-// importLeft gives a mend once, after a run of problems that share it.
+// importLeft gives a fix once, after a run of problems that share it.
 func (p *Printer) importLeft(r *importer.Result) {
 	var lines []string
 	left := p.displayed(r.Left)
 	for i, problem := range left {
 		lines = append(lines, diag.Problem{Position: problem.Position, Message: problem.Message}.Error())
 		if problem.Mend != "" && (i+1 == len(left) || left[i+1].Mend != problem.Mend) {
-			lines = append(lines, "  mend: "+problem.Mend)
+			lines = append(lines, "  fix: "+problem.Mend)
 		}
 	}
 	p.importSection("Left as it is:", lines)

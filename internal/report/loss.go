@@ -26,17 +26,17 @@ func (p *Printer) Advise(o *pipeline.Outcome) {
 	}
 }
 
-// abridged gives neighbours that share a mend that mend once, and only counts those past the first few.
+// abridged gives neighbours that share a fix that fix once, and only counts those past the first few.
 func (p *Printer) abridged(warnings []diag.Problem) []diag.Problem {
 	var shown []diag.Problem
 	for len(warnings) > 0 {
-		mend, count := warnings[0].Mend, 1
-		for mend != "" && count < len(warnings) && warnings[count].Mend == mend {
+		fix, count := warnings[0].Mend, 1
+		for fix != "" && count < len(warnings) && warnings[count].Mend == fix {
 			count++
 		}
 		alike := slices.Clone(warnings[:count])
 		if count > mostAlike+1 && !p.Verbose {
-			alike = append(alike[:mostAlike], diag.Problem{Message: fmt.Sprintf("and %d more like these (-v lists them)", count-mostAlike), Mend: mend})
+			alike = append(alike[:mostAlike], diag.Problem{Message: fmt.Sprintf("and %d more like these (-v lists them)", count-mostAlike), Mend: fix})
 		}
 		for i := range len(alike) - 1 {
 			alike[i].Mend = ""

@@ -35,7 +35,7 @@ func (p *Printer) Markdown(projects projects.Projects, failure error) {
 		}
 		item.WriteString("\n  - " + codeSpan(f.Message) + "\n")
 		if f.Mend != "" {
-			item.WriteString("  - mend: " + codeSpan(f.Mend) + "\n")
+			item.WriteString("  - fix: " + codeSpan(f.Mend) + "\n")
 		}
 		if i == mostCommentRows || out.Len()+item.Len() > mostCommentBytes {
 			fmt.Fprintf(&out, "\n%d more are not shown; `dotpack check` lists them.\n", len(findings)-i)

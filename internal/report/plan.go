@@ -110,8 +110,8 @@ func (l *listing) group(g group, causes bool) {
 	for _, command := range commands {
 		details = append(details, "runs: "+command)
 	}
-	for i, mends := 0, g.mends(); causes && i < len(mends); i++ {
-		details = append(details, "mend: "+oneLine(l.hint(mends[i])))
+	for i, fixes := 0, g.fixes(); causes && i < len(fixes); i++ {
+		details = append(details, "fix: "+oneLine(l.hint(fixes[i])))
 	}
 	l.entry(colors[action], symbols[action], g.title, places, details...)
 }
@@ -130,7 +130,7 @@ func (l *listing) conflicts(conflicts []plan.Conflict) int {
 	if places[0] += "  [" + string(first.Cause) + "]"; count > 4 && !l.Verbose {
 		places = append(places[:3], fmt.Sprintf("and %d more", count-3))
 	}
-	l.entry(red, "!", string(first.Resource), places, "mend: "+oneLine(l.hint(first.Mend)))
+	l.entry(red, "!", string(first.Resource), places, "fix: "+oneLine(l.hint(first.Mend)))
 	return count
 }
 

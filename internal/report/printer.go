@@ -18,7 +18,7 @@ type Printer struct {
 	ColorOut, ColorErr bool
 	Quiet              bool // drops notices and warnings
 	Verbose            bool // lists what is otherwise summed up
-	UserScope          bool // the commands in mends and notices need --scope user
+	UserScope          bool // the commands in fixes and notices need --scope user
 	// Display shortens the location in a problem. It may be nil.
 	Display func(location string) string
 	// Meter is cleared before anything is printed. It may be nil.

@@ -71,7 +71,7 @@ func (p *Printer) AppliedTotal(all projects.Projects) {
 	p.projectsTotal(all, "in step", "with conflicts", (*projects.Project).IsSettled)
 }
 
-// Check prints each drift with its cause and its mend, and each breach of the policy.
+// Check prints each drift with its cause and its fix, and each breach of the policy.
 func (p *Printer) Check(all projects.Projects) {
 	for _, project := range all {
 		o := project.Outcome

@@ -62,7 +62,7 @@ func (p *Printer) DoneTotal(verb string, o *pipeline.Outcome) {
 	}
 }
 
-// CheckTotal prints the last line of a check, with the mend for what is pending.
+// CheckTotal prints the last line of a check, with the fix for what is pending.
 func (p *Printer) CheckTotal(o *pipeline.Outcome) {
 	switch {
 	case o.InStep():

@@ -66,9 +66,9 @@ func (p *Printer) explanation(e inventory.Explanation) {
 	field("required by", strings.Join(e.RequiredBy, ", "))
 	field("source", e.Source.String())
 	field("hosts", strings.Join(e.Hosts, ", "))
-	places, mends := p.placeLines(e)
+	places, fixes := p.placeLines(e)
 	field("places", places...)
-	field("mend", mends...)
+	field("fix", fixes...)
 	for _, loser := range e.Shadows {
 		field("shadows", "the one from "+loser)
 	}
@@ -76,7 +76,7 @@ func (p *Printer) explanation(e inventory.Explanation) {
 }
 
 // placeLines sums up by folder the files of a skill that are in one state.
-func (p *Printer) placeLines(e inventory.Explanation) (lines, mends []string) {
+func (p *Printer) placeLines(e inventory.Explanation) (lines, fixes []string) {
 	var remarks multimap
 	changes := map[string][]plan.Change{}
 	for _, place := range e.Places {
@@ -89,8 +89,8 @@ func (p *Printer) placeLines(e inventory.Explanation) (lines, mends []string) {
 		}
 		remarks.add(remark)
 		changes[remark] = append(changes[remark], plan.Change{Subject: plan.Subject{Path: place.Path, Key: place.Key, Resource: e.ID, Overlay: e.Overlay}})
-		if mend := p.hint(place.Mend); mend != "" && !slices.Contains(mends, mend) {
-			mends = append(mends, mend)
+		if fix := p.hint(place.Mend); fix != "" && !slices.Contains(fixes, fix) {
+			fixes = append(fixes, fix)
 		}
 	}
 	for _, remark := range remarks.keys {
@@ -98,7 +98,7 @@ func (p *Printer) placeLines(e inventory.Explanation) (lines, mends []string) {
 			lines = append(lines, strings.TrimSpace(place)+remark)
 		}
 	}
-	return lines, mends
+	return lines, fixes
 }
 
 func lossLines(losses []inventory.Loss) []string {

@@ -68,7 +68,7 @@ func drifted(t *testing.T, dir string) *testenv.Project {
 	return p
 }
 
-func TestEachDriftHasItsCauseAndMend(t *testing.T) {
+func TestEachDriftHasItsCauseAndFix(t *testing.T) {
 	p := drifted(t, ".")
 	want := map[string][2]string{
 		"mcp-server/wiki": {"declaration changed", "dotpack apply"},
@@ -88,8 +88,8 @@ func TestEachDriftHasItsCauseAndMend(t *testing.T) {
 		}
 		_, entry, _ := strings.Cut(text, " "+drift.Resource+" ")
 		entry, _, _ = strings.Cut(entry, drift.Mend)
-		if !strings.Contains(entry, "["+drift.Cause+"]") || strings.Count(entry, "mend: ") != 1 {
-			t.Errorf("%s lacks its cause or mend in:\n%s", drift.Resource, text)
+		if !strings.Contains(entry, "["+drift.Cause+"]") || strings.Count(entry, "fix: ") != 1 {
+			t.Errorf("%s lacks its cause or fix in:\n%s", drift.Resource, text)
 		}
 	}
 }
@@ -102,7 +102,7 @@ func TestAnnotations(t *testing.T) {
 		head, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "::error file=a%2Cb 100%25/"), "::")
 		got = append(got, head)
 		if strings.HasPrefix(line, "::") {
-			wantText(t, line, "%0Amend: ", "`dotpack -C 'a,b 100%25' ")
+			wantText(t, line, "%0Afix: ", "`dotpack -C 'a,b 100%25' ")
 		}
 	}
 	if diff := cmp.Diff([]string{

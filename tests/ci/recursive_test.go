@@ -31,10 +31,10 @@ func TestRecursive(t *testing.T) {
 		t.Errorf("order of:\n%s", out)
 	}
 	r := decode[result](t, p.Must(2, "-C", "apps", "check", "-r", "--format", "json").Stdout)
-	const mend = "run `dotpack -C %s apply`, and commit what it changes"
+	const fix = "run `dotpack -C %s apply`, and commit what it changes"
 	if diff := cmp.Diff([]item{
-		{Project: "a", Path: "a/.claude/commands/go.md", Resource: "command/go", Cause: "declaration changed", Mend: fmt.Sprintf(mend, "a")},
-		{Project: "b", Path: "b/.claude/commands/go.md", Resource: "command/go", Cause: "declaration changed", Mend: fmt.Sprintf(mend, "b")},
+		{Project: "a", Path: "a/.claude/commands/go.md", Resource: "command/go", Cause: "declaration changed", Mend: fmt.Sprintf(fix, "a")},
+		{Project: "b", Path: "b/.claude/commands/go.md", Resource: "command/go", Cause: "declaration changed", Mend: fmt.Sprintf(fix, "b")},
 	}, r.Changes); diff != "" {
 		t.Error(diff)
 	}

@@ -217,9 +217,9 @@ func TestUpdateToABrokenManifestFreezesTheOverlay(t *testing.T) {
 	wantState(t, p, r.first, "One.")
 	p.Must(0, "check")
 
-	mended := r.commit(testenv.Tree{"overlay.toml": ""})
+	fixed := r.commit(testenv.Tree{"overlay.toml": ""})
 	p.Must(0, "update")
-	wantState(t, p, mended, "Two.")
+	wantState(t, p, fixed, "Two.")
 }
 
 func TestUpdateMovesOnlyTheNamedOverlay(t *testing.T) {

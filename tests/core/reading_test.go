@@ -172,7 +172,7 @@ func TestWhatASourcesGitIgnoresIsLeftOut(t *testing.T) {
 	p.Must(0, "check")
 }
 
-// rewriteIgnore spoils a rule in place, or mends it again.
+// rewriteIgnore spoils a rule in place, or fixes it again.
 func rewriteIgnore(t *testing.T, dir, file, word string, on bool) {
 	from, to := word, strings.ToUpper(word)
 	if on {

@@ -56,7 +56,7 @@ func write(t *testing.T, p *testenv.Project, tree testenv.Tree) {
 	}
 }
 
-// examine runs doctor, and holds it to its exit code and to a mend for each finding.
+// examine runs doctor, and holds it to its exit code and to a fix for each finding.
 func examine(t *testing.T, p *testenv.Project, args ...string) *doctor.Report {
 	t.Helper()
 	result, report := p.Run(append([]string{"doctor", "--format=json"}, args...)...), &doctor.Report{}
@@ -68,7 +68,7 @@ func examine(t *testing.T, p *testenv.Project, args ...string) *doctor.Report {
 	}
 	for _, finding := range report.Findings {
 		if finding.Mend == "" {
-			t.Errorf("no mend: %+v", finding)
+			t.Errorf("no fix: %+v", finding)
 		}
 	}
 	return report

@@ -39,7 +39,7 @@ func TestHostsNeedsNoDeclaration(t *testing.T) {
 }
 
 func TestTheDocsMatchTheRegistry(t *testing.T) {
-	m, err := inventory.Of(adapters.Default(), nil)
+	m, err := inventory.MatrixOf(adapters.Default(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

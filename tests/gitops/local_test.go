@@ -18,8 +18,8 @@ const (
 	notObeyed   = "is tracked by git"
 )
 
-// followMend runs the first command that a message gives between backticks.
-func (r repo) followMend(message string) {
+// followFix runs the first command that a message gives between backticks.
+func (r repo) followFix(message string) {
 	r.t.Helper()
 	same(r.t, r.Exec("sh", "-c", regexp.MustCompile("`(.*?)`").FindStringSubmatch(message)[1]+" >/dev/null"), testenv.Result{})
 }
@@ -58,7 +58,7 @@ func TestNothingInTheLocalFolderIsObeyedIfItCameThroughGit(t *testing.T) {
 			same(t, r.tree(), before)
 			same(t, r.at(localFolder).tree(), local)
 
-			r.followMend(message)
+			r.followFix(message)
 			same(t, r.has(".dotpack/"+name), false)
 			r.must(os.RemoveAll(filepath.Join(r.Dir, journal)))
 			withoutGit.Must(0, "apply")
@@ -82,10 +82,10 @@ func TestAHistoryThatCameThroughGitIsPassedOver(t *testing.T) {
 	clone.Run("destroy")
 	contains(t, clone.read(installedSkill("a")), "a-v1")
 
-	clone.followMend(message)
+	clone.followFix(message)
 	lacks(t, said(clone.Run("check")), notObeyed)
 
-	// That has deleted the folder's .gitignore too, so the mend's second step keeps the clone's own runs out of git.
+	// That has deleted the folder's .gitignore too, so the fix's second step keeps the clone's own runs out of git.
 	contains(t, clone.git("ls-files", "--others", "--exclude-standard"), localFolder+"/history/")
 	contains(t, message, "run `dotpack apply`")
 	clone.Run("apply")

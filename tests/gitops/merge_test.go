@@ -23,8 +23,8 @@ func (r repo) diverge(topic, main func()) {
 
 func (r repo) unmerged() string { return r.git("diff", "--name-only", "--diff-filter=U") }
 
-// mended requires that apply installs the marks, but none that starts with "!", and that destroy then leaves the user's own files.
-func (r repo) mended(own testenv.Tree, marks ...string) {
+// fixed requires that apply installs the marks, but none that starts with "!", and that destroy then leaves the user's own files.
+func (r repo) fixed(own testenv.Tree, marks ...string) {
 	r.t.Helper()
 	r.Must(0, "apply")
 	r.Must(0, "check")
@@ -87,7 +87,7 @@ func TestBranchesWithDifferentResourcesMerge(t *testing.T) {
 					contains(t, r.read(path), "<<<<<<<")
 				}
 				contains(t, r.Must(2, "check").Stdout, "merge conflict")
-				r.mended(ownFiles(), "a-v2", "b-v2", "e-v2", "f-v2", "!-v1")
+				r.fixed(ownFiles(), "a-v2", "b-v2", "e-v2", "f-v2", "!-v1")
 			})
 		}
 	})
@@ -108,7 +108,7 @@ func TestMergeAndRevertUnderAutocrlf(t *testing.T) {
 		for path, content := range own {
 			own[path] = strings.ReplaceAll(content, "\n", "\r\n")
 		}
-		r.mended(own, "a-v2", "b-v2", "c-v2", "d-v2", "!-v1")
+		r.fixed(own, "a-v2", "b-v2", "c-v2", "d-v2", "!-v1")
 	})
 }
 
@@ -124,7 +124,7 @@ func TestKeepingOneSideLeavesNothingBehind(t *testing.T) {
 		r.git(append([]string{"checkout", "--ours", "--"}, strings.Fields(r.unmerged())...)...)
 		r.git("add", "-A")
 		r.Must(2, "check", "--staged")
-		r.mended(ownFiles(), "a-v2", "b-v2", "d-v2", "!-v1")
+		r.fixed(ownFiles(), "a-v2", "b-v2", "d-v2", "!-v1")
 	})
 }
 
@@ -139,7 +139,7 @@ func TestBothBranchesCreateTheFiles(t *testing.T) {
 				joins[name](r)
 				contains(t, r.unmerged(), "AGENTS.md", ".mcp.json")
 				lacks(t, r.unmerged(), ".dotpack")
-				r.mended(testenv.Tree{}, "a-v1", "b-v1")
+				r.fixed(testenv.Tree{}, "a-v1", "b-v1")
 			})
 		}
 	})
@@ -156,7 +156,7 @@ func TestOneBranchEmptiesWhatTheOtherAddsTo(t *testing.T) {
 					r.diverge(func() { r.remove(everyKind("v1", "a")) }, func() { r.write(everyKind("v1", "b")) })
 					joins[join](r)
 					lacks(t, r.unmerged(), ".dotpack")
-					r.mended(own, "b-v1", "!a-v1")
+					r.fixed(own, "b-v1", "!a-v1")
 				})
 			}
 		}
@@ -196,7 +196,7 @@ func TestSameResourceChangedOnBothSides(t *testing.T) {
 
 		r.write(everyKind("v4", "a"))
 		contains(t, r.Must(2, "check").Stdout, "merge conflict")
-		r.mended(ownFiles(), "a-v4", "!a-v2", "!a-v3")
+		r.fixed(ownFiles(), "a-v4", "!a-v2", "!a-v3")
 	})
 }
 
@@ -225,7 +225,7 @@ func TestPinsSurviveAMerge(t *testing.T) {
 
 	r.write(testenv.Tree{"dotpack.cue": declaration("commit", shared.declared("shared"), left.declared("left"), right.declared("right"))})
 	contains(t, r.Must(2, "check").Stdout, "merge conflict", "overlay.shared.pin")
-	r.mended(testenv.Tree{}, "left-v1", "right-v1", "shared-v3", "!-v9")
+	r.fixed(testenv.Tree{}, "left-v1", "right-v1", "shared-v3", "!-v9")
 }
 
 func TestConflictInOwnContentStopsApply(t *testing.T) {

@@ -83,7 +83,7 @@ func TestWhatExpandsIsRefusedWhenItGrowsTooFar(t *testing.T) {
 			result := capped(p, "plan")
 			// A manifest that cannot be read holds its overlay back, and stops no other.
 			if result.Code != 1 && !strings.Contains(result.Stderr, "stays as it was") || !strings.Contains(result.Stderr, c.place) ||
-				!strings.Contains(result.Stderr, c.says) || !strings.Contains(result.Stderr, "mend:") {
+				!strings.Contains(result.Stderr, c.says) || !strings.Contains(result.Stderr, "fix:") {
 				t.Errorf("exit %d, want a refusal with %q and %q:\n%.2000s", result.Code, c.place, c.says, result.Stderr)
 			}
 		})

@@ -90,7 +90,7 @@ func TestInputPastALimitIsRefusedByName(t *testing.T) {
 			p := newProject(t, c.tree, c.prepare)
 			result := capped(p, "apply")
 			if result.Code != 1 || !strings.Contains(result.Stderr, c.file) || !strings.Contains(result.Stderr, c.says) ||
-				!strings.Contains(result.Stderr, "mend:") || len(result.Stderr) > 2000 {
+				!strings.Contains(result.Stderr, "fix:") || len(result.Stderr) > 2000 {
 				t.Errorf("exit %d, want 1 with %q and %q:\n%.2000s", result.Code, c.file, c.says, result.Stderr)
 			}
 			for _, written := range []string{".claude", ".dotpack/local"} {

@@ -74,7 +74,7 @@ func TestTheWholePipelineTakesANewHostAndUmbrella(t *testing.T) {
 	if diff := cmp.Diff(want, seen); diff != "" {
 		t.Errorf("doctor (-want +got):\n%s", diff)
 	}
-	m, err := inventory.Of(&registry, nil)
+	m, err := inventory.MatrixOf(&registry, nil)
 	if row := strings.Join(m.Overview()[1], "|"); err != nil || row != "heron|documented|P U|-|P U (memory)|P U|P U|P U|-" {
 		t.Errorf("matrix: %s, %v", row, err)
 	}

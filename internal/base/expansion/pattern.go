@@ -14,12 +14,12 @@ import (
 
 // Glob reports whether a glob is within the limits. Matching tries each choice of its braces in turn.
 func Glob(glob string) (diag.Problem, bool) {
-	const mend = "split it into several globs, or use * in place of some braces"
+	const fix = "split it into several globs, or use * in place of some braces"
 	switch {
 	case len(glob) > limit.PatternBytes:
-		return diag.Problem{Message: fmt.Sprintf("a glob is longer than the limit of %d bytes", limit.PatternBytes), Mend: mend}, false
+		return diag.Problem{Message: fmt.Sprintf("a glob is longer than the limit of %d bytes", limit.PatternBytes), Mend: fix}, false
 	case measureGlob(glob).count > limit.Alternatives:
-		return diag.Problem{Message: fmt.Sprintf("the braces of a glob expand past the limit of %d alternatives", limit.Alternatives), Mend: mend}, false
+		return diag.Problem{Message: fmt.Sprintf("the braces of a glob expand past the limit of %d alternatives", limit.Alternatives), Mend: fix}, false
 	}
 	return diag.Problem{}, true
 }

@@ -66,7 +66,7 @@ func (m *YAML) measure(node *yaml.Node, depth int) (measure, bool) {
 	return total, true
 }
 
-func (m *YAML) refuse(node *yaml.Node, mend, format string, args ...any) (measure, bool) {
-	m.problem = diag.Problem{Position: diag.Position{Line: node.Line, Column: node.Column}, Message: fmt.Sprintf(format, args...), Mend: mend}
+func (m *YAML) refuse(node *yaml.Node, fix, format string, args ...any) (measure, bool) {
+	m.problem = diag.Problem{Position: diag.Position{Line: node.Line, Column: node.Column}, Message: fmt.Sprintf(format, args...), Mend: fix}
 	return measure{}, false
 }

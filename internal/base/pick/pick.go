@@ -38,3 +38,6 @@ func ByKey(fields value.Map) map[string]value.Value {
 	}
 	return index
 }
+
+// TextField returns a field whose value is a string.
+func TextField(key, text string) value.Field { return value.Field{Key: key, Value: value.String(text)} }

@@ -10,7 +10,7 @@ import (
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
-	"github.com/dotpack/dotpack/internal/host/readback"
+	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -154,7 +154,7 @@ func (f *finder) entries() {
 
 func (f *finder) hasGrown(claim *state.Claim, want *state.Want, found value.Value) bool {
 	before, after, err := f.readServer(&edit{claim: claim, want: want, value: found}, want)
-	return err == nil && !same(readback.ServerEntry(before), readback.ServerEntry(after))
+	return err == nil && !same(resource.ServerEntry(before), resource.ServerEntry(after))
 }
 
 // noteForeign says why a named thing that is in conflict has no edit to capture.
@@ -166,6 +166,6 @@ func (f *finder) noteForeign(conflicts []plan.Conflict) {
 	}
 }
 
-func (c *capturing) warn(path, mend, format string, args ...any) {
-	c.warnings = append(c.warnings, diag.Problem{Position: diag.Position{File: path}, Message: fmt.Sprintf(format, args...), Mend: mend})
+func (c *capturing) warn(path, fix, format string, args ...any) {
+	c.warnings = append(c.warnings, diag.Problem{Position: diag.Position{File: path}, Message: fmt.Sprintf(format, args...), Mend: fix})
 }

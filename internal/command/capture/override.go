@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/host/readback"
 	"github.com/dotpack/dotpack/internal/source/overlay"
+	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
@@ -34,7 +34,7 @@ func (d *draft) explainOverride(e *edit, o *overlay.Overlay) error {
 			}
 		}
 	}
-	to := d.w.Display(filepath.Join(dir, readback.SourcePath(id)))
+	to := d.w.Display(filepath.Join(dir, resource.SourcePath(id)))
 	step := "write your version of " + string(id) + " to " + to
 	switch host := d.hostOf(e.claim); {
 	case kind == schema.KindSkill:

@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/frontmatter"
-	"github.com/dotpack/dotpack/internal/host/readback"
+	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
@@ -24,7 +24,7 @@ func listsOf(r *schema.Resource) map[string][]string {
 
 // meaning returns an agent, a command or a rule as canonical fields and a body.
 func meaning(r *schema.Resource) (frontmatter.Document, error) {
-	data, err := readback.Source(r)
+	data, err := resource.Encode(r)
 	if err != nil {
 		return frontmatter.Document{}, err
 	}

@@ -62,11 +62,11 @@ func (c *capturing) read(e *edit, want *state.Want) (before, after *schema.Resou
 	}
 	// Fields that others add to an entry survive an apply.
 	if left := sets.Without(now.Left, old.Left); len(left) > 0 && e.claim.Form != state.FormEntry {
-		return nil, nil, diag.Problem{Message: "no source can hold " + strings.Join(left, ", "), Mend: keepMend(e)}
+		return nil, nil, diag.Problem{Message: "no source can hold " + strings.Join(left, ", "), Mend: keepFix(e)}
 	}
 	return old.Resource, now.Resource, nil
 }
 
-func keepMend(e *edit) string {
+func keepFix(e *edit) string {
 	return "make the change in the source and run `dotpack apply --force`, or keep this copy with `dotpack forget " + e.copy + "`"
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/dotpack/dotpack/schema"
 )
 
-const secretMend = "put the value in an environment variable, refer to it by name, and run this again"
+const secretFix = "put the value in an environment variable, refer to it by name, and run this again"
 
 // refuseSecret looks at the lines that an edit brings into a source.
 func refuseSecret(old, now []byte) error {
@@ -22,7 +22,7 @@ func refuseSecret(old, now []byte) error {
 	masked := strings.Split(audit.MaskText(content), "\n")
 	for i, line := range strings.Split(content, "\n") {
 		if i < len(masked) && masked[i] != line && !known[strings.TrimSpace(line)] {
-			return diag.Problem{Message: "the edit holds a literal secret", Mend: secretMend + "; if it is no secret, edit the source yourself"}
+			return diag.Problem{Message: "the edit holds a literal secret", Mend: secretFix + "; if it is no secret, edit the source yourself"}
 		}
 	}
 	return nil

@@ -101,16 +101,16 @@ func (p places) targets(arguments []string, known coverage) ([]target, error) {
 
 func unknown(argument string, claims []*state.Claim) error {
 	known := map[string]bool{}
-	mend := "`dotpack list` shows what it manages"
+	fix := "`dotpack list` shows what it manages"
 	for _, claim := range claims {
 		known[string(claim.Resource)], known[claim.Path] = true, true
 		if claim.Resource.Name() == argument {
-			mend = fmt.Sprintf("did you mean %q?", claim.Resource)
+			fix = fmt.Sprintf("did you mean %q?", claim.Resource)
 		}
 	}
 	return diag.Problem{
 		Message: fmt.Sprintf("dotpack manages no resource or path %q", argument),
-		Mend:    text.Suggest(argument, slices.Sorted(maps.Keys(known)), mend),
+		Mend:    text.Suggest(argument, slices.Sorted(maps.Keys(known)), fix),
 	}
 }
 

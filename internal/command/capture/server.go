@@ -6,7 +6,7 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/disk"
-	"github.com/dotpack/dotpack/internal/host/readback"
+	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
@@ -38,10 +38,10 @@ func (d *draft) server(e *edit, r *schema.Resource) error {
 		return err
 	}
 	carryAll := func(entry value.Map) value.Map {
-		return carryFields(readback.ServerEntry(before), readback.ServerEntry(after), entry, d.hostOf(e.claim).Name, carryPlain)
+		return carryFields(resource.ServerEntry(before), resource.ServerEntry(after), entry, d.hostOf(e.claim).Name, carryPlain)
 	}
 	if r.Overlay == "" {
-		old := readback.ServerEntry(r)
+		old := resource.ServerEntry(r)
 		d.editEntry(r, "mcp", asDeclared(old), asDeclared(carryAll(old)))
 		return nil
 	}

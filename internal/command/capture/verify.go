@@ -9,7 +9,6 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
-	"github.com/dotpack/dotpack/internal/host/readback"
 	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -32,7 +31,7 @@ func (c *capturing) verify(ctx context.Context, d *draft, edits map[schema.ID][]
 	for id, own := range edits {
 		for _, e := range own {
 			if c.refused[id] == nil && !e.isDeletion() && c.standIn(e, wants) == nil {
-				c.refused[id] = diag.Problem{Message: "the edit would not come back the same from its source", Mend: keepMend(e)}
+				c.refused[id] = diag.Problem{Message: "the edit would not come back the same from its source", Mend: keepFix(e)}
 				verdict = errRefusedMore
 			}
 		}
@@ -58,7 +57,7 @@ func (c *capturing) agrees(e *edit, want *state.Want) bool {
 		return true
 	case kind == schema.KindServer:
 		before, after, err := c.readServer(e, want)
-		return err == nil && same(readback.ServerEntry(before), readback.ServerEntry(after))
+		return err == nil && same(resource.ServerEntry(before), resource.ServerEntry(after))
 	case kind == schema.KindHook:
 		before, after, err := c.read(e, want)
 		return err == nil && slices.EqualFunc(hookFields(before), hookFields(after), func(a, b value.Map) bool { return same(a, b) })

@@ -13,10 +13,10 @@ import (
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/text"
-	"github.com/dotpack/dotpack/internal/command/inventory"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/host/define"
 	"github.com/dotpack/dotpack/schema"
 )
 
@@ -30,7 +30,7 @@ const (
 	Note    Severity = "note"    // dotpack cannot tell
 )
 
-// Finding is one thing that is wrong, with its mend.
+// Finding is one thing that is wrong, with its fix.
 type Finding struct {
 	Severity Severity `json:"severity"`
 	Check    string   `json:"check"`
@@ -96,7 +96,7 @@ func Examine(ctx context.Context, w *workspace.Workspace, names []string) (*Repo
 	if len(names) == 0 {
 		names = hostsOf(w, sites)
 	}
-	hosts, err := inventory.Select(w.Registry, names)
+	hosts, err := define.Select(w.Registry, names)
 	if err != nil {
 		return nil, err
 	}

@@ -127,15 +127,15 @@ func (e *exam) sight(kind schema.Kind, name string, from spot, path, location st
 
 func (s *sighting) at() diag.Position { return s.site.at(s.file) }
 
-func (e *exam) report(severity Severity, check string, at diag.Position, mend, format string, args ...any) {
-	e.findings = append(e.findings, Finding{severity, check, e.Name, diag.Problem{Position: at, Message: fmt.Sprintf(format, args...), Mend: mend}})
+func (e *exam) report(severity Severity, check string, at diag.Position, fix, format string, args ...any) {
+	e.findings = append(e.findings, Finding{severity, check, e.Name, diag.Problem{Position: at, Message: fmt.Sprintf(format, args...), Mend: fix}})
 }
 
 // unreadable reports a file that does not parse.
 func (e *exam) unreadable(at diag.Position, err error) {
 	for _, problem := range diag.All(err) {
 		at.Line, at.Column = problem.Line, problem.Column
-		e.report(Error, checkRejected, at, cmp.Or(problem.Mend, "mend the file, or remove it"), "cannot be read: %s", problem.Message)
+		e.report(Error, checkRejected, at, cmp.Or(problem.Mend, "fix the file, or remove it"), "cannot be read: %s", problem.Message)
 	}
 }
 
@@ -150,8 +150,8 @@ func (e *exam) document(s *site, path string) (_ value.Map, location string) {
 		e.unreadable(s.at(path), f.err)
 		return nil, ""
 	}
-	if cause, mend := e.Rejection(path, f.data); cause != "" {
-		e.report(Error, checkRejected, s.at(path), mend, "%s, for which %s rejects the whole file", cause, e.Name)
+	if cause, fix := e.Rejection(path, f.data); cause != "" {
+		e.report(Error, checkRejected, s.at(path), fix, "%s, for which %s rejects the whole file", cause, e.Name)
 		return nil, ""
 	}
 	return f.fields, location

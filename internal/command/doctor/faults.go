@@ -16,11 +16,11 @@ import (
 )
 
 // faults are the reasons for which a host refuses one thing. They name keys, and never a value.
-type faults struct{ causes, mends []string }
+type faults struct{ causes, fixes []string }
 
-func (f *faults) add(holds bool, cause, mend string) {
+func (f *faults) add(holds bool, cause, fix string) {
 	if holds {
-		f.causes, f.mends = append(f.causes, cause), append(f.mends, mend)
+		f.causes, f.fixes = append(f.causes, cause), append(f.fixes, fix)
 	}
 }
 
@@ -35,11 +35,11 @@ func (e *exam) accepts(s *sighting, f faults) bool {
 	} else if s.lender != nil { // it was put there for another host
 		severity = Warning
 	}
-	mend := strings.Join(f.mends, "; ")
+	fix := strings.Join(f.fixes, "; ")
 	if s.Resource != "" {
-		mend += "; dotpack manages it, so see `dotpack why " + text.ShellWord(string(s.Resource)) + "`"
+		fix += "; dotpack manages it, so see `dotpack why " + text.ShellWord(string(s.Resource)) + "`"
 	}
-	e.report(severity, checkRejected, s.at(), mend, "%s %s %s, so %s %s", s.Kind, s.Name, strings.Join(f.causes, " and "), e.Name, result)
+	e.report(severity, checkRejected, s.at(), fix, "%s %s %s, so %s %s", s.Kind, s.Name, strings.Join(f.causes, " and "), e.Name, result)
 	e.findings[len(e.findings)-1].Resource = string(s.Resource)
 	return false
 }
@@ -50,7 +50,7 @@ func (f *faults) addUnreadable(err error) {
 	if problem.Line > 0 {
 		cause = fmt.Sprintf("line %d: %s", problem.Line, cause)
 	}
-	f.add(true, "cannot be read ("+cause+")", cmp.Or(problem.Mend, "mend the file"))
+	f.add(true, "cannot be read ("+cause+")", cmp.Or(problem.Mend, "fix the file"))
 }
 
 func (e *exam) skillFaults(page node, file *file) (f faults) {
@@ -156,8 +156,8 @@ func (e *exam) ignored(s *sighting, fields value.Map) {
 }
 
 // passedOver reports files that lie in a host's folder, and that it never opens.
-func (e *exam) passedOver(from spot, names []string, reads, mend string) {
+func (e *exam) passedOver(from spot, names []string, reads, fix string) {
 	if len(names) > 0 {
-		e.report(Warning, checkIgnored, from.site.at(from.Path), mend, "%s reads %s here, so it misses %s", e.Name, reads, text.Some(names, named))
+		e.report(Warning, checkIgnored, from.site.at(from.Path), fix, "%s reads %s here, so it misses %s", e.Name, reads, text.Some(names, named))
 	}
 }

@@ -116,12 +116,12 @@ func (e *exam) importedTwice(s *site, loaded []string) {
 // overflow reports the text past the host's limit.
 func (e *exam) overflow(s *site, loaded []string) {
 	limit := e.Limit(s.w.Scope, s)
-	severity, mend := Error, "shorten the text, or move some of it into skills or into rules with globs"
+	severity, fix := Error, "shorten the text, or move some of it into skills or into rules with globs"
 	if e.Proven == "" { // the figure is the least that its documents give
 		severity = Warning
 	}
 	if setting := e.Memory.LimitSetting; setting.Path != "" {
-		mend += "; or raise " + setting.Key.String() + " in " + setting.Path
+		fix += "; or raise " + setting.Key.String() + " in " + setting.Path
 	}
 	room := limit
 	for _, file := range loaded {
@@ -131,7 +131,7 @@ func (e *exam) overflow(s *site, loaded []string) {
 		}
 		if at := s.at(file); limit > 0 && len(data) > room {
 			at.Line = text.PositionAt(data, room).Line
-			e.report(severity, checkLimit, at, mend, "%s cuts always-on text at %s, so it misses the last %s of this file", e.Name, text.Bytes(limit), text.Bytes(len(data)-room))
+			e.report(severity, checkLimit, at, fix, "%s cuts always-on text at %s, so it misses the last %s of this file", e.Name, text.Bytes(limit), text.Bytes(len(data)-room))
 		}
 		room = max(0, room-len(data))
 	}

@@ -136,9 +136,9 @@ func (e *exam) findCommand(s *sighting) {
 	if lookPath(command, dirs) != "" {
 		return
 	}
-	mend := "install it, or correct the command"
+	fix := "install it, or correct the command"
 	if program, _, hasMore := strings.Cut(command, " "); hasMore { // the rest may hold a secret
-		command, mend = program+" …", mend+"; arguments go in a list of their own"
+		command, fix = program+" …", fix+"; arguments go in a list of their own"
 	}
-	e.report(Error, checkCommand, s.at(), mend, "mcp-server %s runs %s, which %s", s.Name, command, where)
+	e.report(Error, checkCommand, s.at(), fix, "mcp-server %s runs %s, which %s", s.Name, command, where)
 }

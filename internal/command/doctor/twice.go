@@ -53,12 +53,12 @@ func (e *exam) distinct(kind schema.Kind, found []*sighting) []*sighting {
 	}
 	for _, c := range order {
 		what := string(kind) + " " + text.Some(names[c], named)
-		mend := "keep one copy"
+		fix := "keep one copy"
 		if c.managed {
-			mend = "if that does harm, leave one of the hosts out with except"
+			fix = "if that does harm, leave one of the hosts out with except"
 		}
 		if c.twice {
-			e.report(Warning, checkTwice, nowhere, mend, "%s sees %s twice, in %s", e.Name, what, c.places)
+			e.report(Warning, checkTwice, nowhere, fix, "%s sees %s twice, in %s", e.Name, what, c.places)
 		} else {
 			e.report(Warning, checkHidden, nowhere, "rename or remove one, unless it is meant to override the other",
 				"%s finds different copies of %s in %s, and loads only one", e.Name, what, c.places)

@@ -64,11 +64,11 @@ func checkSource(w *workspace.Workspace, o *schema.Overlay) error {
 	case isGit:
 		return nil
 	case o.Source == "" || !w.Exists(w.Argument(o.Source)):
-		mend := "give a folder, github:owner/repo or a git URL"
+		fix := "give a folder, github:owner/repo or a git URL"
 		if owner, name, _ := strings.Cut(o.Source, "/"); owner != "" && name != "" && !strings.ContainsAny(owner, ".~") && !strings.Contains(name, "/") {
-			mend = "check the path; for a repository on GitHub, write github:" + o.Source
+			fix = "check the path; for a repository on GitHub, write github:" + o.Source
 		}
-		return diag.Problem{Message: fmt.Sprintf("there is no folder %q", o.Source), Mend: mend}
+		return diag.Problem{Message: fmt.Sprintf("there is no folder %q", o.Source), Mend: fix}
 	case o.Ref != "":
 		return diag.Problem{Message: "a local folder has no ref", Mend: "drop --ref, or give the source as a file:// URL"}
 	}
@@ -94,7 +94,7 @@ func unchanged(what string) error {
 
 // RemoveOverlay takes an overlay out of the declaration that has it, and returns that file and the plan.
 // Its files stay until the next apply. It refuses to break a project that plans, but lets one that
-// is broken be mended an overlay at a time: then the file comes with the error that is left.
+// is broken be fixed an overlay at a time: then the file comes with the error that is left.
 func RemoveOverlay(ctx context.Context, w *workspace.Workspace, name string) (file string, _ *pipeline.Outcome, _ error) {
 	file = declarationOf(w, name)
 	write, err := w.Rewrite(file, func(data []byte) ([]byte, error) { return declaration.RemoveOverlay(file, data, name) })

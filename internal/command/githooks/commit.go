@@ -21,7 +21,7 @@ var (
 	errUnstaged = errors.New("the fix would stage unstaged work")
 )
 
-// beforeCommit judges the index, and with --fix mends it.
+// beforeCommit judges the index, and with --fix fixes it.
 func (c Call) beforeCommit(ctx context.Context, w *workspace.Workspace, r *Result) error {
 	index := *w
 	if err := index.UseIndex(); err != nil || !index.Declared {

@@ -180,6 +180,6 @@ func (f file) subject() plan.Subject {
 		Resource: schema.ID("git-hook/" + strings.TrimSuffix(f.name, keptSuffix))}
 }
 
-func (f file) problem(message, mend string) diag.Problem {
-	return diag.Problem{Position: diag.Position{File: f.location}, Message: message, Mend: mend}
+func (f file) problem(message, fix string) diag.Problem {
+	return diag.Problem{Position: diag.Position{File: f.location}, Message: message, Mend: fix}
 }

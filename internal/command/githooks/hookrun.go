@@ -103,7 +103,7 @@ func (c Call) serveProjects(ctx context.Context, options workspace.Options) ([]R
 // Verdict says whether the results of a call before a commit let that commit go ahead.
 func Verdict(results []Result) (inStep bool, err error) {
 	if slices.ContainsFunc(results, func(r Result) bool { return r.Err != nil }) {
-		return false, diag.Problem{Message: "the commit was stopped", Mend: "mend the above, or skip the hooks with `git commit --no-verify`"}
+		return false, diag.Problem{Message: "the commit was stopped", Mend: "fix the above, or skip the hooks with `git commit --no-verify`"}
 	}
 	return !slices.ContainsFunc(results, func(r Result) bool { return r.Left != nil || r.NotStaged }), nil
 }

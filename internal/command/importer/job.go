@@ -104,6 +104,6 @@ func (j *job) isPresent(place adapters.Place) bool {
 }
 
 // leave lists something as unmanaged.
-func (j *job) leave(path, message, mend string) {
-	j.left = append(j.left, diag.Problem{Position: diag.Position{File: path}, Message: message, Mend: mend})
+func (j *job) leave(path, message, fix string) {
+	j.left = append(j.left, diag.Problem{Position: diag.Position{File: path}, Message: message, Mend: fix})
 }

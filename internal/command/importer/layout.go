@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/sets"
-	"github.com/dotpack/dotpack/internal/host/readback"
 	"github.com/dotpack/dotpack/internal/source/declaration"
+	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
@@ -69,7 +69,7 @@ func (d *draft) overlayFor(id schema.ID, host string) (string, bool) {
 }
 
 func (j *job) sourceOf(overlay string, id schema.ID) string {
-	return j.folderOf(overlay) + "/" + readback.SourcePath(id)
+	return j.folderOf(overlay) + "/" + resource.SourcePath(id)
 }
 
 // sources returns the files of a new version.
@@ -81,7 +81,7 @@ func (d *draft) sources(v *version) ([]plan.Write, error) {
 		host, _ := d.w.Registry.Host(v.first.owners[0])
 		data, err := v.first.Data, error(nil)
 		if !host.Canonical || data == nil || v.HostFields != nil {
-			if data, err = readback.Source(v.Resource); err != nil {
+			if data, err = resource.Encode(v.Resource); err != nil {
 				return nil, err
 			}
 		}

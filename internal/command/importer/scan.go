@@ -22,8 +22,8 @@ import (
 )
 
 const (
-	isLink     = "is a link, and what it leads to stays yours"
-	isLinkMend = "to manage it, replace the link with a copy and import again, or declare its target as an overlay"
+	isLink    = "is a link, and what it leads to stays yours"
+	isLinkFix = "to manage it, replace the link with a copy and import again, or declare its target as an overlay"
 )
 
 // found is a copy on disk that dotpack does not manage yet.
@@ -102,7 +102,7 @@ func (j *job) open(a *area) (disk.Place, bool) {
 func (j *job) scanArea(a *area, host *adapters.Host) {
 	place, ok := j.open(a)
 	if !ok {
-		j.leave(a.Path, isLink, isLinkMend)
+		j.leave(a.Path, isLink, isLinkFix)
 		return
 	}
 	add := func(c readback.Copy, location string) {
@@ -123,7 +123,7 @@ func (j *job) scanArea(a *area, host *adapters.Host) {
 		name, isRead := readback.NameOf(host, a.kind, relative)
 		switch file := place.Path + "/" + relative; {
 		case entry.Type()&fs.ModeSymlink != 0:
-			j.leave(file, isLink, isLinkMend)
+			j.leave(file, isLink, isLinkFix)
 		case entry.IsDir():
 			return a.kind != schema.KindHook
 		case isRead:

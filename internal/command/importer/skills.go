@@ -43,7 +43,7 @@ func (j *job) scanSkills(areas []*area, everyHost bool) {
 			f.readers = sets.Union(f.readers, link.readers)
 		}
 		if s.below[target.Path] == nil && len(sets.Among(link.readers, j.chosen)) > 0 {
-			j.leave(link.Path, isLink, isLinkMend)
+			j.leave(link.Path, isLink, isLinkFix)
 		}
 	}
 	unread := map[string][]*found{}
@@ -129,7 +129,7 @@ func skillFiles(fsys disk.FS, root, relative string) ([]schema.File, error) {
 		case strings.EqualFold(entry.Name(), ".git"):
 			err = diag.Problem{Position: diag.Position{File: dir}, Message: "is a git repository of its own", Mend: "declare it with `dotpack add`"}
 		case entry.Type()&fs.ModeSymlink != 0:
-			err = diag.Problem{Position: diag.Position{File: location}, Message: "is a link, so its skill stays yours", Mend: isLinkMend}
+			err = diag.Problem{Position: diag.Position{File: location}, Message: "is a link, so its skill stays yours", Mend: isLinkFix}
 		case entry.IsDir() && strings.Count(name, "/") < limit.Depth:
 			more, err = skillFiles(fsys, root, name)
 		default:

@@ -2,13 +2,10 @@ package inventory
 
 import (
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
-	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/host/define"
 	"github.com/dotpack/dotpack/schema"
 )
 
@@ -61,30 +58,12 @@ type Matrix struct {
 	Umbrellas []Umbrella `json:"umbrellas"`
 }
 
-// Select returns the hosts that the names of hosts and umbrellas stand for.
-func Select(registry *adapters.Registry, names []string) ([]*adapters.Host, error) {
-	var hosts []*adapters.Host
-	var problems []error
-	for _, name := range registry.Expand(names) {
-		if host, known := registry.Host(name); known {
-			hosts = append(hosts, host)
-			continue
-		}
-		mend := text.Suggest(name, registry.Names(), "choose from "+strings.Join(registry.Names(), ", "))
-		if at := slices.IndexFunc(registry.Hosts(), func(host *adapters.Host) bool { return host.Program == name }); at >= 0 {
-			mend = fmt.Sprintf("did you mean %q?", registry.Hosts()[at].Name)
-		}
-		problems = append(problems, diag.Problem{Message: fmt.Sprintf("%q is not a known host", name), Mend: mend})
-	}
-	return hosts, errors.Join(problems...)
-}
-
-// Of returns the matrix of the named hosts and umbrellas; without names, of all.
-func Of(registry *adapters.Registry, names []string) (Matrix, error) {
+// MatrixOf returns the matrix of the named hosts and umbrellas; without names, of all.
+func MatrixOf(registry *adapters.Registry, names []string) (Matrix, error) {
 	if len(names) == 0 {
 		names = registry.Names()
 	}
-	hosts, err := Select(registry, names)
+	hosts, err := define.Select(registry, names)
 	m := Matrix{Hosts: []Host{}, Umbrellas: []Umbrella{}}
 	for _, host := range hosts {
 		row := Host{Name: host.Name, Title: host.Title, Program: host.Program, Proven: host.Proven, HomeVariables: []string{}, MemoryLimit: host.MemoryLimit}

@@ -61,7 +61,7 @@ func (s *Survey) indexPlaces() {
 	o := s.Outcome
 	s.places, s.held = map[schema.ID][]Place{}, map[schema.ID]bool{}
 	index := map[key]int{}
-	mark := func(subject plan.Subject, to State, cause plan.Cause, mend string) *Place {
+	mark := func(subject plan.Subject, to State, cause plan.Cause, fix string) *Place {
 		k := key{subject.Resource, s.view.Real(subject.Path), strings.Join(subject.Key, "\x00")}
 		if _, known := index[k]; !known {
 			index[k] = len(s.places[k.id])
@@ -69,7 +69,7 @@ func (s *Survey) indexPlaces() {
 		}
 		place := &s.places[k.id][index[k]]
 		if place.Hosts = union(place.Hosts, subject.Hosts); worse(place.State, to) == to {
-			place.State, place.Cause, place.Mend = to, cause, mend
+			place.State, place.Cause, place.Mend = to, cause, fix
 		}
 		return place
 	}

@@ -40,7 +40,7 @@ func (s *Survey) Judge(policy Policy) ([]diag.Problem, error) {
 			breaches = append(breaches, diag.Problem{
 				Position: o.layer.Config.Locate("overlays", o.entry.Name), Resource: string(schema.NewID(schema.KindOverlay, name)),
 				Message: "the policy cannot be checked against overlay " + name + ", whose source cannot be read here",
-				Mend:    "run without --offline, or mend its overlay.toml",
+				Mend:    "run without --offline, or fix its overlay.toml",
 			})
 		}
 	}

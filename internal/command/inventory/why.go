@@ -187,11 +187,11 @@ func (s *Survey) unknown(query string) error {
 			}
 		}
 	}
-	mend := "`dotpack list --unmanaged` shows the ids"
+	fix := "`dotpack list --unmanaged` shows the ids"
 	if near := cmp.Or(text.Closest(query, known), byName[text.Closest(path.Base(query), slices.Sorted(maps.Keys(byName)))]); near != "" {
-		mend = fmt.Sprintf("did you mean %q?", near)
+		fix = fmt.Sprintf("did you mean %q?", near)
 	}
-	return diag.Problem{Message: fmt.Sprintf("no resource, overlay or file is called %q", query), Mend: mend}
+	return diag.Problem{Message: fmt.Sprintf("no resource, overlay or file is called %q", query), Mend: fix}
 }
 
 // Words returns the ids that a shell can offer for [Survey.Why].

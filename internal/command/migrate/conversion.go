@@ -63,8 +63,8 @@ func newConversion(ctx context.Context, w *workspace.Workspace, tool string) (*c
 	return c, nil
 }
 
-func (c *conversion) leave(location, mend, format string, args ...any) {
-	c.Left = append(c.Left, diag.Problem{Position: diag.Position{File: location}, Message: fmt.Sprintf(format, args...), Mend: mend})
+func (c *conversion) leave(location, fix, format string, args ...any) {
+	c.Left = append(c.Left, diag.Problem{Position: diag.Position{File: location}, Message: fmt.Sprintf(format, args...), Mend: fix})
 }
 
 // leaveBroken lists a source that cannot be read, which stops no other.

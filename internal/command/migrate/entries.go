@@ -13,7 +13,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-const secretMend = "put the value in an environment variable, write ${NAME} in its place, and run this again"
+const secretFix = "put the value in an environment variable, write ${NAME} in its place, and run this again"
 
 // servers are a tool's MCP servers: those for all hosts, and those that a host has in their place or besides.
 type servers struct {
@@ -104,7 +104,7 @@ func (c *conversion) addDocument(s source, stem, suffix string, document value.M
 	c.leaveBroken(s.from, err)
 	for _, r := range resources {
 		for _, secret := range audit.Secrets(r) {
-			c.leave(s.from, secretMend, "%s, so %s is not converted", secret.Message, s.id)
+			c.leave(s.from, secretFix, "%s, so %s is not converted", secret.Message, s.id)
 		}
 	}
 	for i := first; i < len(c.Left); i++ {

@@ -68,7 +68,7 @@ func (c *conversion) convertPage(p *page, convert func(*page)) ([]byte, *schema.
 
 func (c *conversion) readPage(p *page, data []byte) (*schema.Resource, error) {
 	if field := audit.SecretField(p.fields); field != "" {
-		return nil, diag.Problem{Message: "its field " + field + " holds a literal secret, so it is not converted", Mend: secretMend}
+		return nil, diag.Problem{Message: "its field " + field + " holds a literal secret, so it is not converted", Mend: secretFix}
 	}
 	switch p.kind {
 	case schema.KindSkill:

@@ -23,7 +23,7 @@ import (
 // A checkout may differ from what is committed in its line endings, executable bits and links.
 // The plan is the same for everyone all the same, and says what that means on this disk.
 
-// bitNotStaged is the cause of a conflict that only git can mend.
+// bitNotStaged is the cause of a conflict that only git can fix.
 const bitNotStaged plan.Cause = "not executable in git"
 
 // checkoutReview adapts one plan to its checkout.

@@ -23,7 +23,7 @@ type Source struct {
 	Broken bool `json:"broken,omitempty"`
 }
 
-// brokenManifest is the cause of a drift that no apply mends.
+// brokenManifest is the cause of a drift that no apply fixes.
 const brokenManifest plan.Cause = "manifest cannot be read"
 
 // reviewSources adds to an outcome what follows from where it was read, and from what git will carry to other clones.
@@ -61,12 +61,12 @@ func describe(w *workspace.Workspace, from resolve.Origin) Source {
 
 // brokenConflict keeps a check from passing an overlay that it could not compare with anything.
 func brokenConflict(w *workspace.Workspace, o overlay.Overlay) plan.Conflict {
-	manifest, mend := filepath.Join(o.Dir, "overlay.toml"), "correct the file, then run `dotpack apply`"
+	manifest, fix := filepath.Join(o.Dir, "overlay.toml"), "correct the file, then run `dotpack apply`"
 	if o.Remote {
-		manifest, mend = w.Declaration, "have its authors correct overlay.toml, then run `dotpack update`"
+		manifest, fix = w.Declaration, "have its authors correct overlay.toml, then run `dotpack update`"
 	}
 	return plan.Conflict{
 		Subject: plan.Subject{Path: w.Display(manifest), Resource: schema.NewID(schema.KindOverlay, o.Name), Overlay: o.Name, Hosts: append([]string{}, o.Hosts...)},
-		Cause:   brokenManifest, Mend: mend,
+		Cause:   brokenManifest, Mend: fix,
 	}
 }

@@ -105,7 +105,7 @@ func (b budget) overflow(files []string) []diag.Problem {
 				Position: diag.Position{File: file, Line: text.PositionAt(data, room).Line},
 				Message: fmt.Sprintf("%s cuts always-on text at %s, so it misses the last %s of this file: %s",
 					b.host.Name, text.Bytes(b.limit), text.Bytes(len(data)-room), b.pastLimit(file, data[:room])),
-				Mend: b.mend(),
+				Mend: b.fix(),
 			})
 		}
 		room = max(0, room-len(data))
@@ -128,10 +128,10 @@ func (b budget) pastLimit(file string, loaded []byte) string {
 	return text.Some(slices.Compact(ids), 8)
 }
 
-func (b budget) mend() string {
-	mend := "shorten the text, or move some of it into skills or into rules with globs"
+func (b budget) fix() string {
+	fix := "shorten the text, or move some of it into skills or into rules with globs"
 	if setting := b.host.Memory.LimitSetting; setting.Path != "" {
-		mend += fmt.Sprintf("; or raise %s in %s", setting.Key, setting.Path)
+		fix += fmt.Sprintf("; or raise %s in %s", setting.Key, setting.Path)
 	}
-	return mend
+	return fix
 }

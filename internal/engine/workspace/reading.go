@@ -72,8 +72,8 @@ func (w *Workspace) WithoutQuotes(warnings []diag.Problem, err error) ([]diag.Pr
 }
 
 // unquoted returns only the place of the first problem in a file that lies outside the project.
-func unquoted(err error, sort, mend string) diag.Problem {
-	return diag.Problem{Position: diag.All(err)[0].Position, Message: "this is not valid in a " + sort + ", and is not quoted since it lies outside the project", Mend: mend}
+func unquoted(err error, sort, fix string) diag.Problem {
+	return diag.Problem{Position: diag.All(err)[0].Position, Message: "this is not valid in a " + sort + ", and is not quoted since it lies outside the project", Mend: fix}
 }
 
 // checkArgument refuses a file of the command line that a link takes out of the project, since a branch can replace it with one.

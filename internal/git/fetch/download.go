@@ -125,7 +125,7 @@ func (d download) search(ctx context.Context, refs map[string]string) (string, e
 
 func (d download) notFound(refs map[string]string) error {
 	if d.commit != "" {
-		return diag.Problem{Message: "it has no commit " + d.commit + "; its history may have been rewritten", Mend: updateMend}
+		return diag.Problem{Message: "it has no commit " + d.commit + "; its history may have been rewritten", Mend: updateFix}
 	} else if d.ref == "" {
 		return diag.Problem{Message: "it is empty, or has no default branch", Mend: "push a commit to it, or set `ref`"}
 	}

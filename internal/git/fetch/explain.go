@@ -17,7 +17,7 @@ import (
 // ErrNotCached means that the cache is offline, and lacks the pin or was given none.
 var ErrNotCached = errors.New("it is not in the cache, and this run is offline")
 
-const updateMend = "run `dotpack update` to pin it afresh"
+const updateFix = "run `dotpack update` to pin it afresh"
 
 // cause is why a remote failed, as far as its words tell.
 type cause int
@@ -47,7 +47,7 @@ func classify(err error) cause {
 	return otherCause
 }
 
-func (c cause) mend() string {
+func (c cause) fix() string {
 	switch c {
 	case denied:
 		return "check `source`; for a private repository, install git and give it credentials, so that `git ls-remote` reads it without asking"
@@ -96,7 +96,7 @@ func (c Cache) explain(request Request, result Result) Result {
 			Mend: "make room and check permissions, or set DOTPACK_CACHE_DIR to another folder"}
 	default:
 		said := strings.ReplaceAll(scrub(result.Err.Error(), request.Source), c.Dir, "the cache")
-		problem = diag.Problem{Message: "it cannot be fetched: " + said, Mend: classify(result.Err).mend()}
+		problem = diag.Problem{Message: "it cannot be fetched: " + said, Mend: classify(result.Err).fix()}
 		if _, ok := errors.AsType[besideUnverified](result.Err); ok {
 			problem.Mend = "an earlier dotpack cached this commit, and it takes one more fetch to verify it; until then, use --offline"
 		}

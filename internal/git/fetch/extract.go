@@ -54,9 +54,9 @@ func extract(ctx context.Context, store objects, tree, dir string) ([]diag.Probl
 		}
 	}
 	var warnings []diag.Problem
-	warn := func(paths []string, what, mend string) {
+	warn := func(paths []string, what, fix string) {
 		if len(paths) > 0 {
-			warnings = append(warnings, diag.Problem{Message: what + ": " + some(paths), Mend: mend})
+			warnings = append(warnings, diag.Problem{Message: what + ": " + some(paths), Mend: fix})
 		}
 	}
 	warn(x.submodules, "submodules are not fetched", "if you need one, declare it as an overlay of its own")

@@ -63,7 +63,7 @@ func peel(store objects, name string) (commit, tree string, err error) {
 			return object.ID, name, nil
 		}
 	}
-	return "", "", diag.Problem{Message: "the ref or pin does not lead to a commit", Mend: "correct `ref`, then " + updateMend}
+	return "", "", diag.Problem{Message: "the ref or pin does not lead to a commit", Mend: "correct `ref`, then " + updateFix}
 }
 
 func readWhole(store objects, name string) (object gitprog.Object, data []byte, err error) {

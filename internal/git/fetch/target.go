@@ -32,7 +32,7 @@ func newTarget(request Request) (target, error) {
 	case t.ref != "" && !isRefName(t.ref):
 		return target{}, diag.Problem{Message: fmt.Sprintf("%q is not a branch, tag or commit name", t.ref), Mend: "correct `ref`"}
 	case t.commit != "" && !isCommit(t.commit):
-		return target{}, diag.Problem{Message: fmt.Sprintf("the pin %q is not a full commit hash", request.Commit), Mend: updateMend}
+		return target{}, diag.Problem{Message: fmt.Sprintf("the pin %q is not a full commit hash", request.Commit), Mend: updateFix}
 	case t.ref == "HEAD":
 		t.ref, t.declared = "", ""
 	case isCommit(strings.ToLower(t.ref)):

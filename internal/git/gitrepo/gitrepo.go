@@ -111,7 +111,7 @@ func (r *Repo) output(cmd *exec.Cmd, names []string) (string, error) {
 	}
 	return "", diag.Problem{
 		Message: "git " + cmd.Args[1] + " failed: " + text.Printable(failure.Said),
-		Mend:    "run `git status` here, and mend what it reports",
+		Mend:    "run `git status` here, and fix what it reports",
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/dotpack/dotpack/internal/host/readback"
+	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -46,7 +46,7 @@ func withFields(t *rapid.T, r *schema.Resource, fields ...value.Field) *schema.R
 
 func drawSkill(t *rapid.T) *schema.Resource {
 	r := drawPage(t, schema.KindAgent)
-	data, err := readback.Source(r)
+	data, err := resource.Encode(r)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/dotpack/dotpack/adapters"
 	_ "github.com/dotpack/dotpack/adapters/all"
-	"github.com/dotpack/dotpack/internal/host/readback"
 	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -57,7 +56,7 @@ func show(wants []state.Want) string {
 }
 
 func sourceOf(t failer, r *schema.Resource) []byte {
-	data, err := readback.Source(r)
+	data, err := resource.Encode(r)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -71,7 +70,7 @@ func throughSource(t failer, r *schema.Resource) *schema.Resource {
 
 func parse(t failer, id schema.ID, data []byte) (r *schema.Resource) {
 	reader := resource.Reader{HostNames: adapters.Default().Names()}
-	file := path.Base(readback.SourcePath(id))
+	file := path.Base(resource.SourcePath(id))
 	root, _ := resource.ParseJSON(data) // only some kinds are JSON
 	var err error
 	switch id.Kind() {

@@ -123,13 +123,13 @@ func (h *hookList) element(native string, element value.Value, staysInList bool)
 
 func (h *hookList) handler(event, matcher string, native value.Map) {
 	table := h.host.Hooks
-	entry, own := value.Map{textField("event", event), textField("matcher", matcher)}, value.Map{}
+	entry, own := value.Map{pick.TextField("event", event), pick.TextField("matcher", matcher)}, value.Map{}
 	for _, field := range native {
 		canonical, isListed := listed(table.Fields, field)
 		seconds, isTimeout := h.seconds(field)
 		switch {
 		case field.Key == "command":
-			entry = append(entry, textField("command", h.command(pick.Text(field.Value))))
+			entry = append(entry, pick.TextField("command", h.command(pick.Text(field.Value))))
 		case isTimeout:
 			entry = append(entry, value.Field{Key: "timeout", Value: seconds})
 		case field.Key == "type", (isListed || h.host.Canonical) && field.Key != "description":

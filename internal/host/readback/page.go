@@ -11,6 +11,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/frontmatter"
+	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -20,9 +21,6 @@ type page struct {
 	fields value.Map
 	body   string
 }
-
-// scopeKeys are the fields by which a source says when a rule applies.
-var scopeKeys = []string{"paths", "globs", "applyTo", "alwaysApply", "trigger"}
 
 // Format returns the host's format for a kind that has a file for each resource.
 func Format(host *adapters.Host, kind schema.Kind) adapters.Format {
@@ -67,11 +65,11 @@ func (t *Translator) readPage(c Copy) (Reading, error) {
 	case schema.KindAgent:
 		p, read = t.agent(c.Name, native, p), t.reader.Agent
 	case schema.KindRule:
-		p.fields, read = t.rule(&reading, native, p.fields.Without(scopeKeys...)), t.reader.Rule
+		p.fields, read = t.rule(&reading, native, p.fields.Without(resource.ScopeKeys...)), t.reader.Rule
 	default:
 		p.body = t.prompt(&reading, native.body)
 	}
-	source, err := markdown(p.fields, p.body)
+	source, err := resource.EncodePage(p.fields, p.body)
 	if err != nil {
 		return Reading{}, err
 	}
@@ -109,7 +107,7 @@ func (t *Translator) agent(name string, native, p page) page {
 		name = stated
 	}
 	if !t.host.Canonical {
-		p.fields = slices.Concat(value.Map{textField("name", name)}, p.fields, t.tools(native.fields.Get("tools")))
+		p.fields = slices.Concat(value.Map{pick.TextField("name", name)}, p.fields, t.tools(native.fields.Get("tools")))
 	}
 	if rest, padded := strings.CutPrefix(p.body, "You are the agent "+name+"."); padded && len(strings.TrimSpace(rest)) < table.MinBody {
 		p.body = strings.TrimLeft(rest, "\n")

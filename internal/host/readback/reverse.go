@@ -142,8 +142,6 @@ func listed(table []adapters.Field, field value.Field) (value.Field, bool) {
 	return field, false
 }
 
-func textField(key, text string) value.Field { return value.Field{Key: key, Value: value.String(text)} }
-
 // hasAll reports whether fields has each of the wanted ones, of which there must be some.
 func hasAll(fields, wanted value.Map) bool {
 	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(f value.Field) bool { return !value.Equal(fields.Get(f.Key), f.Value) })

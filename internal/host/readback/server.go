@@ -84,7 +84,7 @@ func (t *Translator) connection(reading *Reading, native value.Map) value.Map {
 		take("headers", shape.Headers)
 	}
 	if entry.Get("url") != nil {
-		entry = append(entry, textField("type", t.transport(native, pick.Text(entry.Get("url")))))
+		entry = append(entry, pick.TextField("type", t.transport(native, pick.Text(entry.Get("url")))))
 	}
 	set := func(section, key, text string) {
 		known, _ := entry.Get(section).(value.Map)

@@ -55,7 +55,7 @@ func (t *Translator) Join(r *schema.Resource, c Copy) (*schema.Resource, bool) {
 	}
 	// A description that only this host has is one of its fields.
 	if description := found.Resource.Description; r.Description == "" && description != "" && c.Kind != schema.KindHook {
-		r, back.Resource.Description = t.withOwn(r, value.Map{textField("description", description)}), description
+		r, back.Resource.Description = t.withOwn(r, value.Map{pick.TextField("description", description)}), description
 	}
 	if !sameCore(found.Resource, back.Resource) {
 		return nil, false

@@ -8,6 +8,7 @@ import (
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/frontmatter"
+	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -112,8 +113,5 @@ func splitTools(v value.Value) []string {
 }
 
 func toolField(key string, names []string) value.Field {
-	if len(names) == 0 {
-		return value.Field{Key: key, Value: value.List{}}
-	}
-	return textField(key, strings.Join(names, ", "))
+	return value.Field{Key: key, Value: resource.ToolList(names)}
 }

@@ -144,10 +144,10 @@ func (s Script) failure(err error) error {
 	return s.problem("cannot start: "+err.Error(), "check that its #! line names a program and ends in LF"+again)
 }
 
-func (s Script) problem(message, mend string) error {
+func (s Script) problem(message, fix string) error {
 	return diag.Problem{
 		Position: diag.Position{File: s.Installed + "/" + s.File},
 		Message:  "the setup script of overlay " + s.Overlay + " " + message,
-		Mend:     mend,
+		Mend:     fix,
 	}
 }

@@ -28,8 +28,8 @@ func (e entryAt) blame(err error) error {
 	return err
 }
 
-func (e entryAt) problem(message, mend string) diag.Problem {
-	return diag.Problem{Position: e.position, Resource: string(e.id), Message: message, Mend: mend}
+func (e entryAt) problem(message, fix string) diag.Problem {
+	return diag.Problem{Position: e.position, Resource: string(e.id), Message: message, Mend: fix}
 }
 
 // NotFoundError says that no registry has a name, or that no spec is at a path.
@@ -60,10 +60,10 @@ func (e *NotFoundError) Unwrap() error {
 		}
 	}
 	known, _ := e.search.names("") // only for a suggestion
-	return e.problem(message.String(), text.Suggest(e.Name, known, e.mend()))
+	return e.problem(message.String(), text.Suggest(e.Name, known, e.fix()))
 }
 
-func (e *NotFoundError) mend() string {
+func (e *NotFoundError) fix() string {
 	switch {
 	case e.Name == "" || strings.HasPrefix(e.Name, "."):
 		return "give a name that `dotpack agent list` prints, or the path of a spec"

@@ -57,8 +57,8 @@ func New(config *schema.Config, overlays ...Overlay) (*Policy, error) {
 	}
 	p := &Policy{rows: map[selector]guidance{}, overrides: map[selector]guidance{}}
 	var errs []error
-	problem := func(message, mend string, path ...string) {
-		found := diag.Problem{Message: message, Mend: mend}
+	problem := func(message, fix string, path ...string) {
+		found := diag.Problem{Message: message, Mend: fix}
 		if config.Locate != nil && path != nil {
 			found.Position = config.Locate(append([]string{"prompts"}, path...)...)
 		}

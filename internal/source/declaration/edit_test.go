@@ -140,7 +140,7 @@ func TestRemoveOverlayRefuses(t *testing.T) {
 		"overlays: {\nmain: source: \"s\"\nb: source: main.source}": "d.cue:3:12: this refers to",
 	} {
 		_, err := declaration.RemoveOverlay("d.cue", []byte(data), "main")
-		wantError(t, err, want, "mend: ")
+		wantError(t, err, want, "fix: ")
 	}
 }
 

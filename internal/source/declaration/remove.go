@@ -37,10 +37,10 @@ func RemoveOverlay(file string, data []byte, name string) ([]byte, error) {
 	if result, err := edited.bytesAfter(s); err == nil && !isStillDeclared {
 		return result, nil
 	}
-	return nil, s.problem(entries[0].entry.Pos(), fmt.Sprintf("CUE computes a part of overlay %q, or something from it", name), computedMend)
+	return nil, s.problem(entries[0].entry.Pos(), fmt.Sprintf("CUE computes a part of overlay %q, or something from it", name), computedFix)
 }
 
-const computedMend = "remove it by hand, with the expressions that involve it"
+const computedFix = "remove it by hand, with the expressions that involve it"
 
 func (s *source) explainAbsence(name string) error {
 	config, err := s.load()
@@ -49,7 +49,7 @@ func (s *source) explainAbsence(name string) error {
 	}
 	names := overlayNames(config)
 	if slices.Contains(names, name) {
-		return diag.Problem{Position: config.Locate("overlays", name), Message: fmt.Sprintf("CUE computes overlay %q", name), Mend: computedMend}
+		return diag.Problem{Position: config.Locate("overlays", name), Message: fmt.Sprintf("CUE computes overlay %q", name), Mend: computedFix}
 	}
 	return diag.Problem{
 		Position: diag.Position{File: s.file},

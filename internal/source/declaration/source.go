@@ -111,8 +111,8 @@ func (s *source) insertLines(closing token.Pos, last ast.Node, lines string) (*s
 	return s.splice(at, at, indent+strings.ReplaceAll(lines, "\n", "\n"+indent)+"\n")
 }
 
-func (s *source) problem(at token.Pos, message, mend string) error {
-	return diag.Problem{Position: diag.Position{File: s.file, Line: at.Line(), Column: at.Column()}, Message: message, Mend: mend}
+func (s *source) problem(at token.Pos, message, fix string) error {
+	return diag.Problem{Position: diag.Position{File: s.file, Line: at.Line(), Column: at.Column()}, Message: message, Mend: fix}
 }
 
 // bytesAfter returns the edited bytes, unless the edit made a valid declaration invalid.
@@ -122,7 +122,7 @@ func (s *source) bytesAfter(original *source) ([]byte, error) {
 		return s.data, nil
 	}
 	if _, before := original.load(); before != nil {
-		return s.data, nil //nolint:nilerr // an invalid declaration may be edited on the way to mending it
+		return s.data, nil //nolint:nilerr // an invalid declaration may be edited on the way to fixing it
 	}
 	var problems []error
 	for _, problem := range diag.All(err) { // their lines are those of text that is never written

@@ -83,8 +83,8 @@ func (l *layer) openDeclared() error {
 	case path.IsAbs(declared.Dir) || !disk.Within(root, dir):
 		return problem(l.at("dir"), "give a folder inside the source", "the dir of the overlay %q leads out of its source", l.Name)
 	case info == nil || !info.IsDir():
-		mend := text.Suggest(filepath.Base(dir), l.in.folders(filepath.Dir(dir)), "give a folder inside the source")
-		return problem(l.at("dir"), mend, "the source of the overlay %q has no folder %q", l.Name, declared.Dir)
+		fix := text.Suggest(filepath.Base(dir), l.in.folders(filepath.Dir(dir)), "give a folder inside the source")
+		return problem(l.at("dir"), fix, "the source of the overlay %q has no folder %q", l.Name, declared.Dir)
 	}
 	return l.open(root, dir)
 }

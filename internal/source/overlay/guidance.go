@@ -104,7 +104,7 @@ func (l *layer) checkPointers(line string) {
 				l.warn(l.manifest.mention(word), l.setting(`files: "dir"`), "a routing line points at %s, but the files of the overlay %q are not installed", word, l.Name)
 			}
 		} else if name := l.fileMeant(word); name != "" && !l.reaches(word, name) {
-			l.warn(l.manifest.mention(word), l.pointerMend(word, name), "a routing line points at %s, where the overlay %q does not install that file", word, l.Name)
+			l.warn(l.manifest.mention(word), l.pointerFix(word, name), "a routing line points at %s, where the overlay %q does not install that file", word, l.Name)
 		}
 	}
 }
@@ -148,7 +148,7 @@ func (l *layer) reaches(word, name string) bool {
 	return info != nil && (l.in.Generated == nil || !l.in.Generated(location))
 }
 
-func (l *layer) pointerMend(word, name string) string {
+func (l *layer) pointerFix(word, name string) string {
 	root := l.in.Root
 	switch l.target(word) {
 	case root.Abs(root.Store + "/" + name):
@@ -156,9 +156,9 @@ func (l *layer) pointerMend(word, name string) string {
 	case root.Abs(l.copyPath() + "/" + name):
 		return l.setting(`files: "dir"`)
 	}
-	mend := "write " + Variable + "/" + name + " in the line"
+	fix := "write " + Variable + "/" + name + " in the line"
 	if !root.User && strings.ContainsAny(word[:1], "~$") {
-		mend += `, or declare the overlay in the user scope with files: "flat"`
+		fix += `, or declare the overlay in the user scope with files: "flat"`
 	}
-	return mend
+	return fix
 }

@@ -88,7 +88,7 @@ func expectProblems(t *testing.T, got []diag.Problem, wants []string) {
 	}
 	for i, found := range got {
 		if !strings.Contains(filepath.ToSlash(found.Error()), wants[i]) || found.Mend == "" || found.File == "" {
-			t.Errorf("got %q, want a file, a mend and %q", found.Error(), wants[i])
+			t.Errorf("got %q, want a file, a fix and %q", found.Error(), wants[i])
 		}
 	}
 }

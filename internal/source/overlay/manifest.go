@@ -144,8 +144,8 @@ func (m *manifest) set(key string, v value.Value) (wanted string) {
 			m.addRow(i, pick.Map(row))
 		}
 	default: // other tools keep keys here too, so only a near miss is worth a word
-		if mend := text.Suggest(key, []string{"name", "description", "priority", "requires", "routing", "rules", "prompts"}, ""); mend != "" {
-			m.warnings = append(m.warnings, problem(m.at(key), mend, "the key %q is not read", key))
+		if fix := text.Suggest(key, []string{"name", "description", "priority", "requires", "routing", "rules", "prompts"}, ""); fix != "" {
+			m.warnings = append(m.warnings, problem(m.at(key), fix, "the key %q is not read", key))
 		}
 	}
 	return ""

@@ -145,7 +145,7 @@ func TestRoutingLinesMustReachTheirFiles(t *testing.T) {
 		pointer string
 		files   schema.Files
 		user    bool
-		mend    []string
+		fix     []string
 	}{
 		{"~/.agents/kb/X.md", "flat", true, nil},
 		{"~/.agents/kb/X.md", "dir", true, []string{`files: "flat"`}},
@@ -162,7 +162,7 @@ func TestRoutingLinesMustReachTheirFiles(t *testing.T) {
 			if c.user {
 				in = inUserScope(in)
 			}
-			resolve(t, in, c.mend...)
+			resolve(t, in, c.fix...)
 		})
 	}
 	set := resolve(t, inUserScope(single(t, testenv.Tree{"overlay.toml": "routing = ['${AGENTS_OVERLAY_DIR}/x']", "x": ""}, schema.Overlay{})))
@@ -182,7 +182,7 @@ func FuzzManifest(f *testing.F) {
 		m, err := parseManifest("overlay.toml", []byte(source))
 		for _, found := range append(diag.All(err), m.warnings...) {
 			if found.Mend == "" {
-				t.Fatalf("no mend: %v", found)
+				t.Fatalf("no fix: %v", found)
 			}
 		}
 		for _, row := range m.prompts {

@@ -21,7 +21,7 @@ const Variable = "${AGENTS_OVERLAY_DIR}"
 // Source is where a declared overlay's content lies.
 type Source struct {
 	Dir         string // the absolute root of the source, before the overlay's dir
-	Remote      bool   // it comes from git, so the user cannot mend it
+	Remote      bool   // it comes from git, so the user cannot fix it
 	Unavailable bool   // it is not at hand: the overlay is frozen, without a warning
 }
 
@@ -198,7 +198,7 @@ func (l *layer) at(field ...string) diag.Position {
 	return l.in.Config.Locate(slices.Concat([]string{"overlays", l.Name}, field)...)
 }
 
-// setting words the mend of giving the overlay a field.
+// setting words the fix of giving the overlay a field.
 func (l *layer) setting(field string) string {
 	if l.Via != "" {
 		return fmt.Sprintf("declare the overlay %q, with %s", l.Name, field)
@@ -212,7 +212,7 @@ func (l *layer) fail(err error) {
 	}
 }
 
-// reject reports broken content: as an error, or as a warning where the user cannot mend it.
+// reject reports broken content: as an error, or as a warning where the user cannot fix it.
 func (l *layer) reject(id schema.ID, err error) {
 	for _, found := range diag.All(err) {
 		if found.Resource = string(id); !l.Remote {
@@ -227,12 +227,12 @@ func (l *layer) reject(id schema.ID, err error) {
 	}
 }
 
-func (l *layer) warn(at diag.Position, mend, format string, args ...any) {
-	l.warnings = append(l.warnings, problem(at, mend, format, args...))
+func (l *layer) warn(at diag.Position, fix, format string, args ...any) {
+	l.warnings = append(l.warnings, problem(at, fix, format, args...))
 }
 
-func problem(at diag.Position, mend, format string, args ...any) diag.Problem {
-	return diag.Problem{Position: at, Message: fmt.Sprintf(format, args...), Mend: mend}
+func problem(at diag.Position, fix, format string, args ...any) diag.Problem {
+	return diag.Problem{Position: at, Message: fmt.Sprintf(format, args...), Mend: fix}
 }
 
 func inFile(location string) diag.Position { return diag.Position{File: location} }

@@ -53,8 +53,8 @@ func commandLine(r *schema.Resource) string {
 // leftOut is a plain file that is not installed.
 type leftOut struct {
 	state.Want
-	at        diag.Position
-	why, mend string
+	at       diag.Position
+	why, fix string
 }
 
 // requireScripts fails for each file that is left out although one of the overlay's hooks or servers needs it.
@@ -70,7 +70,7 @@ func (l *layer) requireScripts() {
 		for _, name := range group.Paths {
 			if file, isLeftOut := byPath[name]; isLeftOut && group.Named {
 				id := group.RunBy[0].ID
-				found := problem(file.at, fmt.Sprintf("%s, or add %q to exclude", file.mend, id), "%s needs %s, which %s", id, file.File.Path, file.why)
+				found := problem(file.at, fmt.Sprintf("%s, or add %q to exclude", file.fix, id), "%s needs %s, which %s", id, file.File.Path, file.why)
 				found.Resource = string(id)
 				l.fail(found)
 			}

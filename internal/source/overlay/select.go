@@ -125,8 +125,8 @@ func (s *selection) resources(items []*item) []*item {
 func (s *selection) reportUnused() {
 	for _, p := range slices.Concat(s.include, s.exclude, s.except) {
 		if !p.used {
-			mend := text.Suggest(p.glob, s.offered, `match an id of the form kind/name, as in "skill/*", or remove the pattern`)
-			s.warn(s.at(p.field...), mend, "the %s pattern %q matches nothing in the overlay %q", p.field[0], p.glob, s.Name)
+			fix := text.Suggest(p.glob, s.offered, `match an id of the form kind/name, as in "skill/*", or remove the pattern`)
+			s.warn(s.at(p.field...), fix, "the %s pattern %q matches nothing in the overlay %q", p.field[0], p.glob, s.Name)
 		}
 	}
 }

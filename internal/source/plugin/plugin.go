@@ -193,9 +193,9 @@ func (d *discovery) path(file, dir string, n resource.Node) (string, bool) {
 	return "", false
 }
 
-func (d *discovery) fail(file string, n resource.Node, mend, format string, args ...any) {
+func (d *discovery) fail(file string, n resource.Node, fix, format string, args ...any) {
 	at := diag.Position{File: d.files.Locate(file), Line: n.Line}
-	d.errs = append(d.errs, diag.Problem{Position: at, Message: fmt.Sprintf(format, args...), Mend: mend})
+	d.errs = append(d.errs, diag.Problem{Position: at, Message: fmt.Sprintf(format, args...), Mend: fix})
 }
 
 // summary reports once what is left out, however many plugins have it.

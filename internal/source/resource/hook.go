@@ -116,8 +116,8 @@ func (h *hookReader) byEvent(events Node) {
 
 func (h *hookReader) event(event string, groups Node) {
 	if event = canonical(event, knownEvents()); !slices.Contains(knownEvents(), event) {
-		mend := text.Suggest(event, knownEvents(), "use an event such as SessionStart, PreToolUse, PostToolUse or Stop")
-		h.unknown = append(h.unknown, problem(groups.Line, mend, "%q is not a known event", event))
+		fix := text.Suggest(event, knownEvents(), "use an event such as SessionStart, PreToolUse, PostToolUse or Stop")
+		h.unknown = append(h.unknown, problem(groups.Line, fix, "%q is not a known event", event))
 		return
 	}
 	for _, group := range groups.Items() {

@@ -118,6 +118,6 @@ func scalarText(v value.Value) (string, bool) {
 	return "", false
 }
 
-func problem(line int, mend, format string, args ...any) diag.Problem {
-	return diag.Problem{Position: diag.Position{Line: line}, Message: fmt.Sprintf(format, args...), Mend: mend}
+func problem(line int, fix, format string, args ...any) diag.Problem {
+	return diag.Problem{Position: diag.Position{Line: line}, Message: fmt.Sprintf(format, args...), Mend: fix}
 }

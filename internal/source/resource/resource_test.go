@@ -34,7 +34,7 @@ func equal[T any](t *testing.T, what string, got, want T) {
 func refused(t *testing.T, err error, want string) {
 	t.Helper()
 	if err == nil || !strings.Contains(err.Error(), want) || diag.All(err)[0].Mend == "" {
-		t.Errorf("got %v, want %q with a mend", err, want)
+		t.Errorf("got %v, want %q with a fix", err, want)
 	}
 }
 
@@ -212,7 +212,7 @@ func checkProblems(t *testing.T, err error) {
 	t.Helper()
 	for _, found := range diag.All(err) {
 		if found.Line == 0 || found.Mend == "" {
-			t.Fatalf("no line or mend: %v", found)
+			t.Fatalf("no line or fix: %v", found)
 		}
 	}
 }

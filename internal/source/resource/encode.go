@@ -1,4 +1,4 @@
-package readback
+package resource
 
 import (
 	"cmp"
@@ -12,7 +12,6 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/base/pick"
-	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -22,9 +21,9 @@ func SourcePath(id schema.ID) string {
 	name := id.Name()
 	switch id.Kind() {
 	case schema.KindSkill:
-		return "skills/" + name + "/" + resource.SkillFile
+		return "skills/" + name + "/" + SkillFile
 	case schema.KindServer:
-		if safe := resource.SafeName(name); safe != name { // the file states the name itself
+		if safe := SafeName(name); safe != name { // the file states the name itself
 			name = cmp.Or(safe, "server") + "-" + digest.Exact([]byte(name))[:6]
 		}
 		return "mcp-servers/" + name + ".mcp.json"
@@ -34,24 +33,24 @@ func SourcePath(id schema.ID) string {
 		return "memory/" + name + ".md"
 	}
 	// A name such as x.prompt would lose its end to a longer suffix.
-	if read, _ := resource.NameOf(id.Kind(), name+".md"); read != name {
+	if read, _ := NameOf(id.Kind(), name+".md"); read != name {
 		name += path.Ext(name)
 	}
 	return string(id.Kind()) + "s/" + name + ".md"
 }
 
-// Source returns the bytes of the file at [SourcePath] that reads as r. Where the resource's model
+// Encode returns the bytes of the file at [SourcePath] that reads as r. Where the resource's model
 // and its Fields disagree, the model counts. A skill's other files are copied as they are.
-func Source(r *schema.Resource) ([]byte, error) {
+func Encode(r *schema.Resource) ([]byte, error) {
 	switch r.Kind {
 	case schema.KindSkill:
 		return r.Files[0].Data, nil
 	case schema.KindServer:
-		return encode(".json", value.Map{{Key: "mcpServers", Value: value.Map{{Key: r.Name, Value: ServerEntry(r)}}}})
+		return encodeAs(".json", value.Map{{Key: "mcpServers", Value: value.Map{{Key: r.Name, Value: ServerEntry(r)}}}})
 	case schema.KindHook:
-		return encode(".json", hookDocument(r))
+		return encodeAs(".json", hookDocument(r))
 	}
-	return markdown(withHostBlocks(pageFields(r), r), r.Body)
+	return EncodePage(withHostBlocks(pageFields(r), r), r.Body)
 }
 
 func pageFields(r *schema.Resource) value.Map {
@@ -63,20 +62,20 @@ func pageFields(r *schema.Resource) value.Map {
 			fields = fields.Without(key)
 		}
 	}
-	if r.Kind == schema.KindAgent && resource.SafeName(pick.Text(fields.Get("name"))) != r.Name {
-		fields = slices.Concat(value.Map{textField("name", r.Name)}, fields.Without("name"))
+	if r.Kind == schema.KindAgent && SafeName(pick.Text(fields.Get("name"))) != r.Name {
+		fields = slices.Concat(value.Map{pick.TextField("name", r.Name)}, fields.Without("name"))
 	}
 	set("description", value.String(r.Description), r.Description != "")
 	switch r.Kind {
 	case schema.KindAgent:
-		set("tools", toolField("", r.Tools).Value, r.Tools != nil)
-		set("disallowedTools", toolField("", r.DisallowedTools).Value, len(r.DisallowedTools) > 0)
+		set("tools", ToolList(r.Tools), r.Tools != nil)
+		set("disallowedTools", ToolList(r.DisallowedTools), len(r.DisallowedTools) > 0)
 		fields = fields.Without("disallowed-tools")
 		set("model", value.String(r.Model), r.Model != "")
 	case schema.KindCommand:
 		set("model", value.String(r.Model), r.Model != "")
 	case schema.KindRule:
-		fields = fields.Without(scopeKeys[1:]...)
+		fields = fields.Without(ScopeKeys[1:]...)
 		set("paths", value.Strings(r.Globs...), len(r.Globs) > 0)
 	case schema.KindMemory:
 		set("dir", value.String(r.Dir), r.Dir != "")
@@ -87,9 +86,9 @@ func pageFields(r *schema.Resource) value.Map {
 // ServerEntry returns a server as a source has it under its name.
 func ServerEntry(r *schema.Resource) value.Map {
 	s := r.Server
-	entry := value.Map{textField("command", s.Command)}
+	entry := value.Map{pick.TextField("command", s.Command)}
 	if s.URL != "" {
-		entry = value.Map{textField("type", string(s.Transport)), textField("url", s.URL)}
+		entry = value.Map{pick.TextField("type", string(s.Transport)), pick.TextField("url", s.URL)}
 	}
 	if len(s.Args) > 0 {
 		entry = entry.With("args", value.Strings(s.Args...))
@@ -104,7 +103,7 @@ func withTexts(fields value.Map, key string, texts map[string]string) value.Map 
 	}
 	var sorted value.Map
 	for _, name := range slices.Sorted(maps.Keys(texts)) {
-		sorted = append(sorted, textField(name, texts[name]))
+		sorted = append(sorted, pick.TextField(name, texts[name]))
 	}
 	return fields.With(key, sorted)
 }
@@ -115,7 +114,7 @@ func hookDocument(r *schema.Resource) value.Map {
 		groups, _ := events.Get(hook.Event).(value.List)
 		var group value.Map
 		if hook.Matcher != "" {
-			group = value.Map{textField("matcher", hook.Matcher)}
+			group = value.Map{pick.TextField("matcher", hook.Matcher)}
 		}
 		if last := len(groups) - 1; last >= 0 && pick.Text(groups[last].(value.Map).Get("matcher")) == hook.Matcher {
 			group, groups = groups[last].(value.Map), groups[:last]
@@ -124,15 +123,15 @@ func hookDocument(r *schema.Resource) value.Map {
 		events = events.With(hook.Event, append(groups, group.With("hooks", append(handlers, withHostBlocks(handlerFields(hook), r)))))
 	}
 	if r.Description != "" {
-		document = value.Map{textField("description", r.Description)}
+		document = value.Map{pick.TextField("description", r.Description)}
 	}
 	return document.With("hooks", events)
 }
 
 func handlerFields(hook schema.Hook) value.Map {
-	handler := value.Map{textField("type", "command")}
+	handler := value.Map{pick.TextField("type", "command")}
 	if hook.Command != "" {
-		handler = append(handler, textField("command", hook.Command))
+		handler = append(handler, pick.TextField("command", hook.Command))
 	}
 	if hook.Timeout > 0 {
 		handler = handler.With("timeout", value.Number(strconv.FormatFloat(hook.Timeout, 'f', -1, 64)))
@@ -150,7 +149,8 @@ func withHostBlocks(fields value.Map, r *schema.Resource) value.Map {
 	return fields
 }
 
-func markdown(fields value.Map, body string) ([]byte, error) {
+// EncodePage returns a Markdown file with the fields as its frontmatter.
+func EncodePage(fields value.Map, body string) ([]byte, error) {
 	// A body that opens with a rule would be taken for frontmatter.
 	if len(fields) == 0 && !strings.HasPrefix(strings.TrimSpace(body), "---") {
 		return []byte(body), nil
@@ -158,18 +158,29 @@ func markdown(fields value.Map, body string) ([]byte, error) {
 	var head []byte
 	if len(fields) > 0 {
 		var err error
-		if head, err = encode(".yaml", fields); err != nil {
+		if head, err = encodeAs(".yaml", fields); err != nil {
 			return nil, err
 		}
 	}
 	return []byte("---\n" + string(head) + "---\n" + body), nil
 }
 
-func encode(extension string, document value.Map) ([]byte, error) {
+func encodeAs(extension string, document value.Map) ([]byte, error) {
 	format, _ := backends.For(extension)
 	data, err := format.Patch(nil, document)
 	if err != nil {
 		return nil, diag.Problem{Message: "cannot be written as a source: " + diag.All(err)[0].Message, Mend: "write that value as a string"}
 	}
 	return data, nil
+}
+
+// ScopeKeys are the fields by which a rule's source may say when it applies. Encode writes the first.
+var ScopeKeys = []string{"paths", "globs", "applyTo", "alwaysApply", "trigger"}
+
+// ToolList returns tool names as a source has them: "Read, Grep", or [] for none.
+func ToolList(names []string) value.Value {
+	if len(names) == 0 {
+		return value.List{}
+	}
+	return value.String(strings.Join(names, ", "))
 }

@@ -1,0 +1,57 @@
+// Package kind has one row of facts for each kind of resource. What to do with a kind is in three
+// tables of codecs: source/resource reads and writes sources, adapters renders, and host/readback reads back.
+package kind
+
+import "github.com/dotpack/dotpack/schema"
+
+// Shape is how a resource is laid out on a host. Code outside the kind tables branches on this, not on the kind.
+type Shape int
+
+// The shapes. The zero value is that of an owner of claims that is no resource, such as a plain file.
+const (
+	Tree     Shape = iota + 1 // a folder of files, such as .claude/skills/lint/
+	Page                      // one file with fields and a body, such as .claude/agents/reviewer.md
+	Text                      // a section of a memory file, such as AGENTS.md
+	Entries                   // a named entry in a shared file, such as mcpServers.wiki
+	Elements                  // elements of lists in a shared file, such as hooks.PreToolUse
+)
+
+// Info is the facts about one kind.
+type Info struct {
+	Kind     schema.Kind
+	Folder   string   // in an overlay, such as "mcp-servers"
+	Suffixes []string // of its source files, longest first
+	Nested   bool     // a name may have folders, as command/git/commit has
+	Field    string   // its field in dotpack.cue, such as "mcp"; empty if it cannot be written out there
+	Shape    Shape
+	Runs     bool // it holds commands, so its paths are rewritten and it is audited for secrets
+}
+
+//exhaustive:enforce
+var table = map[schema.Kind]Info{
+	schema.KindSkill: {Folder: "skills", Shape: Tree},
+	schema.KindAgent: {Folder: "agents", Suffixes: []string{".agent.md", ".md"}, Shape: Page},
+	schema.KindRule: {
+		Folder: "rules", Suffixes: []string{".instructions.md", ".mdc", ".md"}, Nested: true, Shape: Page,
+	},
+	schema.KindCommand: {Folder: "commands", Suffixes: []string{".prompt.md", ".md"}, Nested: true, Shape: Page},
+	schema.KindMemory:  {Folder: "memory", Suffixes: []string{".md"}, Shape: Text},
+	schema.KindServer:  {Folder: "mcp-servers", Suffixes: []string{".mcp.json"}, Field: "mcp", Shape: Entries, Runs: true},
+	schema.KindHook:    {Folder: "hooks", Suffixes: []string{".hook.json"}, Field: "hooks", Shape: Elements, Runs: true},
+}
+
+// Of returns the facts about a kind. For an owner of claims that is no resource, only Kind is set.
+func Of(kind schema.Kind) Info {
+	info := table[kind]
+	info.Kind = kind
+	return info
+}
+
+// All returns the facts about each kind, in the order of [schema.Kinds].
+func All() []Info {
+	var all []Info
+	for _, kind := range schema.Kinds() {
+		all = append(all, Of(kind))
+	}
+	return all
+}
