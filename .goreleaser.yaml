@@ -25,7 +25,7 @@ archives:
     files:
       - LICENSE
       - README.md
-      - docs/*
+      - docs/**/*
       - {src: build/completions/*, dst: completions}
       - {src: build/man/*, dst: man}
 

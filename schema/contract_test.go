@@ -88,7 +88,7 @@ func TestPublishedSchemasAgreeWithLoad(t *testing.T) {
 	}
 }
 
-const referencePage = "../docs/declaration.md"
+const referencePage = "../docs/reference/declaration.md"
 
 func TestReferenceListsEveryField(t *testing.T) {
 	top := shapes()[personalDefinition]

@@ -13,9 +13,9 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-var writeReference = flag.Bool("write-reference", false, "rewrite docs/commands.md")
+var writeReference = flag.Bool("write-reference", false, "rewrite docs/reference/commands.md")
 
-const referencePage = "../../docs/commands.md"
+const referencePage = "../../docs/reference/commands.md"
 
 func newTestRoot() *cobra.Command { return newRootCommand(newApp(os.Stdin, os.Stdout, os.Stderr, nil)) }
 

@@ -18,13 +18,13 @@ import (
 type exemption struct{ page, language, why string }
 
 var notRun = []exemption{
-	{"docs/commands.md", "", "cmd/dotpack generates the page, and checks them"},
-	{"docs/declaration.md", "cue", "schema loads them"},
-	{"docs/extending.md", "go", "they are the code of tests/openness"},
-	{"docs/performance.md", "", "the benchmark takes minutes"},
-	{"docs/architecture.md", "text", "a diagram"},
-	{"docs/ci.md", "yaml", "it needs GitHub; see TestOtherToolsSamples"},
-	{"docs/git-hooks.md", "yaml", "it needs pre-commit; see TestOtherToolsSamples"},
+	{"docs/reference/commands.md", "", "cmd/dotpack generates the page, and checks them"},
+	{"docs/reference/declaration.md", "cue", "schema loads them"},
+	{"docs/develop/extending.md", "go", "they are the code of tests/api"},
+	{"docs/reference/performance.md", "", "the benchmark takes minutes"},
+	{"docs/develop/architecture.md", "text", "a diagram"},
+	{"docs/guide/ci.md", "yaml", "it needs GitHub; see TestOtherToolsSamples"},
+	{"docs/guide/git-hooks.md", "yaml", "it needs pre-commit; see TestOtherToolsSamples"},
 }
 
 // commandsNotRun would install dotpack, or start these tests again.

@@ -47,11 +47,11 @@ func TestLimitsAreThoseOfTheCode(t *testing.T) {
 		"The history's record of one run": gib(limit.CopiedBytes),
 	}
 	shown := map[string]string{}
-	for _, row := range regexp.MustCompile(`(?m)^\| ([^,:;|]+)(?:[,:;].*)? \| (\d.*) \|$`).FindAllStringSubmatch(read(t, "docs/limits.md"), -1) {
+	for _, row := range regexp.MustCompile(`(?m)^\| ([^,:;|]+)(?:[,:;].*)? \| (\d.*) \|$`).FindAllStringSubmatch(read(t, "docs/reference/limits.md"), -1) {
 		shown[row[1]] = row[2]
 	}
 	if diff := cmp.Diff(want, shown); diff != "" {
-		t.Errorf("docs/limits.md differs from internal/base/limit (-code +page):\n%s", diff)
+		t.Errorf("docs/reference/limits.md differs from internal/base/limit (-code +page):\n%s", diff)
 	}
 }
 
@@ -64,7 +64,7 @@ func TestOtherToolsSamples(t *testing.T) {
 			With map[string]string
 		}
 		decode(t, read(t, "action.yml"), &action)
-		decode(t, yamlSample(t, "docs/ci.md"), &steps)
+		decode(t, yamlSample(t, "docs/guide/ci.md"), &steps)
 		step := steps[len(steps)-1]
 		if !strings.HasSuffix(step.Uses, "/dotpack") {
 			t.Fatalf("the last step uses %s", step.Uses)
@@ -80,7 +80,7 @@ func TestOtherToolsSamples(t *testing.T) {
 		var shipped []hook
 		var sample struct{ Repos []struct{ Hooks []hook } }
 		decode(t, read(t, ".pre-commit-hooks.yaml"), &shipped)
-		decode(t, yamlSample(t, "docs/git-hooks.md"), &sample)
+		decode(t, yamlSample(t, "docs/guide/git-hooks.md"), &sample)
 		if len(sample.Repos) != 1 || !slices.Equal(sample.Repos[0].Hooks, shipped) {
 			t.Errorf("the sample has %v, want the hooks %v", sample.Repos, shipped)
 		}

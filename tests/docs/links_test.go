@@ -49,7 +49,7 @@ func TestLinksResolve(t *testing.T) {
 func TestTheReadmeListsEveryPage(t *testing.T) {
 	rows := regexp.MustCompile(`(?m)^\|.*`).FindAllString(read(t, "README.md"), -1)
 	listed := links(strings.Join(rows, "\n"))
-	for _, page := range glob(t, "docs/*.md") {
+	for _, page := range glob(t, "docs/*/*.md") {
 		if !slices.Contains(listed, page) {
 			t.Errorf("no table in README.md links to %s", page)
 		}

@@ -30,7 +30,7 @@ var repository = os.DirFS(testenv.ModuleDir())
 func manual(t *testing.T) []page {
 	t.Helper()
 	var pages []page
-	for _, path := range append([]string{"README.md", "CONTRIBUTING.md"}, glob(t, "docs/*.md")...) {
+	for _, path := range append([]string{"README.md", "CONTRIBUTING.md"}, glob(t, "docs/*/*.md")...) {
 		pages = append(pages, parsePage(path, read(t, path)))
 	}
 	return pages

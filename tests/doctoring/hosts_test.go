@@ -66,8 +66,8 @@ func TestTheDocsMatchTheRegistry(t *testing.T) {
 			private = append(private, row)
 		}
 	}
-	keepInStep(t, "hosts.md", map[string]string{"matrix": overview, "paths": strings.Join(paths, "\n"), "steps": markdownTable(steps)})
-	keepInStep(t, "scopes.md", map[string]string{"homes": markdownTable(homes), "private": markdownTable(private)})
+	keepInStep(t, "reference/hosts.md", map[string]string{"matrix": overview, "paths": strings.Join(paths, "\n"), "steps": markdownTable(steps)})
+	keepInStep(t, "guide/scopes.md", map[string]string{"homes": markdownTable(homes), "private": markdownTable(private)})
 }
 
 func privateRow(host inventory.Host) []string {

@@ -1,4 +1,4 @@
-// Package limit states the bounds on input. Each lies far above real use; docs/limits.md lists them.
+// Package limit states the bounds on input. Each lies far above real use; docs/reference/limits.md lists them.
 package limit
 
 import "time"

@@ -36,6 +36,13 @@ func Decode(data []byte) (string, error) {
 	return LF(strings.TrimLeft(string(data), BOM)), nil
 }
 
+// CutBOM splits off a leading byte order mark, for code that edits a file and must keep its other bytes.
+// Code that only reads a file calls Decode.
+func CutBOM(content string) (mark, rest string) {
+	rest = strings.TrimPrefix(content, BOM)
+	return content[:len(content)-len(rest)], rest
+}
+
 // IsUTF16 reports whether data starts with a UTF-16 byte order mark.
 func IsUTF16(data []byte) bool {
 	return bytes.HasPrefix(data, []byte{0xff, 0xfe}) || bytes.HasPrefix(data, []byte{0xfe, 0xff})

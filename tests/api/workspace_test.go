@@ -1,4 +1,4 @@
-package openness_test
+package api_test
 
 import (
 	"strings"
