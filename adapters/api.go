@@ -47,7 +47,19 @@ type Loss struct {
 	Resource   schema.ID
 	Host, What string
 	Omitted    bool // the resource is left out for that host
+	Code       LossCode
 }
+
+// LossCode sorts losses for programs. What is for people, and may be reworded.
+type LossCode string
+
+// The sorts of loss.
+const (
+	LossPlace   LossCode = "place"   // the host has nowhere to keep it in this scope
+	LossName    LossCode = "name"    // the host knows the resource by another name
+	LossField   LossCode = "field"   // a field of the source is not written, such as an agent's color
+	LossFeature LossCode = "feature" // the host lacks something that the resource uses, such as an event or a transport
+)
 
 // Step is what the user must do before a host's resources of one kind are active.
 type Step struct {

@@ -20,7 +20,7 @@ func (r *renderer) switchOff(out *Output) {
 			if want, ok := r.switchFor(t, resource); ok {
 				out.Wants = append(out.Wants, want)
 			} else {
-				out.Losses = append(out.Losses, Loss{resource.ID(), t.Name, "no private way to disable kind " + string(resource.Kind), false})
+				out.Losses = append(out.Losses, Loss{Resource: resource.ID(), Host: t.Name, What: "no private way to disable kind " + string(resource.Kind), Code: LossPlace})
 			}
 		}
 	}

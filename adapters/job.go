@@ -147,7 +147,7 @@ func (j *job) deliver(d *draft, kind schema.Kind) {
 
 func (j *job) report(host string, omitted bool, losses ...string) {
 	for _, what := range losses {
-		j.losses = append(j.losses, Loss{j.Resource.ID(), host, what, omitted})
+		j.losses = append(j.losses, Loss{Resource: j.Resource.ID(), Host: host, What: what, Omitted: omitted})
 	}
 }
 

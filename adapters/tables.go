@@ -38,6 +38,10 @@ type Field struct {
 	Values Names
 	// Pattern is a regular expression for other text that may pass. With neither, all text does.
 	Pattern string
+	// Restricts lists the values with which an agent's field takes rights away, such as "plan" for permissionMode.
+	// In a Table they count as keys or values at any depth, as "deny" does in permission: {bash: deny}.
+	// A host that would drop such a field does not get the agent.
+	Restricts value.List
 }
 
 // FieldType is the type of value that a field takes.
