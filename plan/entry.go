@@ -5,13 +5,12 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/claims/hookgroup"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
 )
-
-// An entry is owned leaf by leaf, so that fields which others add inside it stay theirs.
 
 // ownFields returns the leaves that are recorded or wanted.
 func (s *slot) ownFields() []value.Path {
@@ -22,17 +21,9 @@ func (s *slot) ownFields() []value.Path {
 		}
 	}
 	if s.isWanted() {
-		paths = append(paths, leaves(s.wants[0].Value)...)
+		paths = append(paths, claims.Leaves(s.wants[0].Value)...)
 	}
 	return paths
-}
-
-// matchesRecord reports whether an entry holds each of a claim's fields, with the recorded values.
-// The hash alone would not do: it is easy to give that of fields which do not exist.
-func matchesRecord(entry value.Value, claim *state.Claim) bool {
-	part := project(entry, claim.Fields)
-	return digest.Value(part) == claim.Hash &&
-		slices.EqualFunc(recordedFields(part), slices.SortedFunc(slices.Values(claim.Fields), slices.Compare), slices.Equal)
 }
 
 // observeEntry sets the finding, whose value lacks the handlers that others added to a hook.
@@ -44,7 +35,7 @@ func (s *slot) observeEntry(found value.Value) {
 	found = s.withoutAddedHandlers(found)
 	s.found = finding{present: true, value: found}
 	for _, claim := range s.recorded {
-		if matchesRecord(found, claim) {
+		if claims.MatchesEntry(claim, found) {
 			s.found.asRecorded = claim
 		}
 	}
@@ -73,7 +64,9 @@ func (s *slot) observeRemoval() {
 }
 
 // remainder returns what is left of an entry without our fields, or nil.
-func (s *slot) remainder(entry value.Value) value.Value { return without(entry, s.ownFields(), isLeaf) }
+func (s *slot) remainder(entry value.Value) value.Value {
+	return without(entry, s.ownFields(), claims.IsLeaf)
+}
 
 // losesLaunch reports whether rest is a server with nothing to start or to reach, for which hosts reject the whole file.
 func (s *slot) losesLaunch(rest value.Value) bool {
@@ -90,11 +83,11 @@ func hasLaunch(server value.Value) bool {
 // withoutAddedHandlers returns an entry that holds a hook's events without the handlers that others put among ours.
 func (s *slot) withoutAddedHandlers(entry value.Value) value.Value {
 	if entry == nil || len(s.recorded) == 0 || s.claim().Resource.Kind() != schema.KindHook ||
-		slices.ContainsFunc(s.recorded, func(c *state.Claim) bool { return matchesRecord(entry, c) }) {
+		slices.ContainsFunc(s.recorded, func(c *state.Claim) bool { return claims.MatchesEntry(c, entry) }) {
 		return entry
 	}
 	for _, claim := range s.recorded {
-		for own := range hookgroup.Parts(project(entry, claim.Fields)) {
+		for own := range hookgroup.Parts(claims.Select(entry, claim.Fields)) {
 			if digest.Value(own) == claim.Hash {
 				return overlay(entry, entry, own)
 			}
@@ -103,7 +96,7 @@ func (s *slot) withoutAddedHandlers(entry value.Value) value.Value {
 	if !s.isWanted() {
 		return entry
 	}
-	return overlay(entry, entry, s.editedHandlers(project(entry, s.record().Fields)))
+	return overlay(entry, entry, s.editedHandlers(claims.Select(entry, s.record().Fields)))
 }
 
 func (s *slot) editEntry(current, original value.Value) value.Value {
@@ -137,7 +130,7 @@ func (s *slot) removed(current, original value.Value) value.Value {
 	case s.losesLaunch(rest):
 		s.note = "also removes fields that others added: " + fieldNames(rest)
 		return nil
-	case !isLeaf(rest):
+	case !claims.IsLeaf(rest):
 		s.note = "leaves fields that others added: " + fieldNames(rest)
 	}
 	return rest
@@ -145,7 +138,7 @@ func (s *slot) removed(current, original value.Value) value.Value {
 
 func fieldNames(v value.Value) string {
 	var names []string
-	for _, path := range leaves(v) {
+	for _, path := range claims.Leaves(v) {
 		names = append(names, path.String())
 	}
 	return strings.Join(names, ", ")

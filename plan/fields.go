@@ -4,68 +4,9 @@ import (
 	"slices"
 
 	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/value"
 )
-
-// leaves returns the paths to the values in v that hold no further fields. The path to v itself is empty.
-func leaves(v value.Value) []value.Path {
-	paths := appendLeaves(nil, value.Path{}, v)
-	slices.SortFunc(paths, slices.Compare)
-	return paths
-}
-
-func appendLeaves(paths []value.Path, at value.Path, v value.Value) []value.Path {
-	if isLeaf(v) {
-		return append(paths, slices.Clone(at))
-	}
-	fields, _ := v.(value.Map)
-	for _, field := range fields {
-		paths = appendLeaves(paths, append(at, field.Key), field.Value)
-	}
-	return paths
-}
-
-func isLeaf(v value.Value) bool {
-	fields, _ := v.(value.Map)
-	return len(fields) == 0
-}
-
-// recordedFields is leaves in the ledger's form, where an entry that is one leaf lists none.
-func recordedFields(v value.Value) []value.Path {
-	return slices.DeleteFunc(leaves(v), func(path value.Path) bool { return len(path) == 0 })
-}
-
-// byFirstKey sorts paths by their first key, and takes it off. It reports whether one of them is empty.
-func byFirstKey(paths []value.Path) (below map[string][]value.Path, namesAll bool) {
-	below = make(map[string][]value.Path, len(paths))
-	for _, path := range paths {
-		if len(path) == 0 {
-			namesAll = true
-		} else {
-			below[path[0]] = append(below[path[0]], path[1:])
-		}
-	}
-	return below, namesAll
-}
-
-// project returns the part of v that the paths name. No paths name all of it.
-func project(v value.Value, paths []value.Path) value.Value {
-	fields, isMap := v.(value.Map)
-	if !isMap || len(paths) == 0 {
-		return v
-	}
-	below, namesAll := byFirstKey(paths)
-	if namesAll {
-		return v
-	}
-	part := value.Map{}
-	for _, field := range fields {
-		if rest := below[field.Key]; rest != nil {
-			part = append(part, value.Field{Key: field.Key, Value: project(field.Value, rest)})
-		}
-	}
-	return part
-}
 
 // foreignPart returns what is left of v without all that the paths name, or nil.
 func foreignPart(v value.Value, own []value.Path) value.Value {
@@ -84,7 +25,7 @@ func without(v value.Value, paths []value.Path, goes func(value.Value) bool) val
 	if !isMap {
 		return v
 	}
-	below, _ := byFirstKey(paths)
+	below, _ := claims.ByFirstKey(paths)
 	var rest value.Map
 	for _, field := range fields {
 		if field.Value = without(field.Value, below[field.Key], goes); field.Value != nil {
@@ -100,7 +41,7 @@ func without(v value.Value, paths []value.Path, goes func(value.Value) bool) val
 // clashes reports whether writing want would overwrite something in foreign.
 func clashes(foreign, want value.Value) bool {
 	foreignFields, bothMaps := foreign.(value.Map)
-	if !bothMaps || isLeaf(want) { // an empty map is a leaf, and owned whole
+	if !bothMaps || claims.IsLeaf(want) { // an empty map is a leaf, and owned whole
 		return foreign != nil && want != nil && !value.Equal(foreign, want)
 	}
 	wantFields, _ := want.(value.Map)

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/formatter"
 	"github.com/dotpack/dotpack/state"
@@ -37,6 +38,6 @@ func (s *slot) isRespelled() bool {
 // keepFormatting records a section as a formatter respelled it, since a hash alone could not find it after its source changes.
 func (s *slot) keepFormatting(claim *state.Claim) {
 	if s.found.present && !s.writesContent() && s.found.text != s.wants[0].Text {
-		claim.Hash, claim.Lines, claim.Rendered = digest.Exact([]byte(s.found.text)), lineCount(s.found.text), s.hash
+		claim.Hash, claim.Lines, claim.Rendered = claims.SectionHash(s.found.text), claims.SectionLines(s.found.text), s.hash
 	}
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
@@ -20,7 +21,7 @@ func (p *planner) verifyImported(t *target, s *slot) error {
 			want.File.Data, err = disk.ReadFile(p.Disk, want.File.Source)
 		}
 	case s.form == state.FormEntry:
-		found.Value = project(found.Value, s.found.asRecorded.Fields)
+		found.Value = claims.Select(found.Value, s.found.asRecorded.Fields)
 	case s.form == state.FormElement && found.Value == nil:
 		if list, _ := t.document.root.At(s.key).(value.List); s.found.index < len(list) {
 			found.Value = list[s.found.index]

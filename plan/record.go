@@ -5,7 +5,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/state"
 )
 
@@ -79,11 +79,12 @@ func (p *planner) findRevisions() map[string]*revision {
 	for _, claim := range p.committed {
 		suspects = append(suspects, claim.Claim)
 	}
-	var claims []state.Claim
+	var after []state.Claim
+	isEqual := func(a state.Claim, b *state.Claim) bool { return a.Equal(*b) }
 	for _, t := range p.targets {
 		for _, s := range t.slots {
-			claims = p.claimsAfter(claims[:0], t, s)
-			if t.local || t.document.isMerged() || !slices.EqualFunc(claims, s.recorded, func(a state.Claim, b *state.Claim) bool { return a.Equal(*b) }) {
+			after = p.claimsAfter(after[:0], t, s)
+			if t.local || t.document.isMerged() || !slices.EqualFunc(after, s.recorded, isEqual) {
 				suspects = append(suspects, s.claims()...)
 			}
 		}
@@ -135,14 +136,12 @@ func (p *planner) writeRecord(name string, before, after state.Record) bool {
 		!isEmpty && before.Hash != "" && !before.Conflicted && slices.Equal(before.Pins, after.Pins) && len(difference(before.Claims, after.Claims)) == 0 {
 		return false
 	}
-	write := Write{Path: name, Before: before.Hash}
+	write := Write{Path: name, Before: before.Hash, Content: claims.RecordFile(after)}
 	if place, err := p.guard.Locate(name); err == nil {
 		write.Path = place.Path
 	}
 	if isEmpty {
-		write.Prune = 2 // the records' folder and .dotpack; the local folder is never empty
-	} else {
-		write.Content = &schema.File{Data: after.Encode()}
+		write.Prune = claims.RecordFolders
 	}
 	p.plan.Writes = append(p.plan.Writes, write)
 	return true

@@ -4,15 +4,14 @@ import (
 	"slices"
 
 	"github.com/dotpack/dotpack/internal/claims/script"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
 
 // The files that a hook or server may run are part of it. They never yield to the user's, as other plain files do.
 
-func isRunner(claim *state.Claim) bool {
-	return claim.Resource.Kind() == schema.KindHook || claim.Resource.Kind() == schema.KindServer
-}
+func isRunner(claim *state.Claim) bool { return kind.Of(claim.Resource.Kind()).Runs }
 
 // isScript reports whether a hook or server may run a wanted file.
 func (s *slot) isScript() bool { return s.isWanted() && len(s.wants[0].RunBy) > 0 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/backends"
-	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
 )
@@ -32,8 +32,6 @@ func blockOf(root value.Map) string {
 	return string(block)
 }
 
-func lineCount(text string) int { return strings.Count(text, "\n") + 1 }
-
 func (t *target) observeSections(isGivenUp func(*slot) bool) {
 	d := t.document
 	if t.observeUnchangedBlock() {
@@ -49,7 +47,7 @@ func (t *target) observeSections(isGivenUp func(*slot) bool) {
 	}
 	for i, piece := range slices.Concat(pieces, theirs) {
 		if s := piece.slot; s != nil && (!s.found.present || s.found.asRecorded == nil) {
-			hash := digest.Exact([]byte(piece.text))
+			hash := claims.SectionHash(piece.text)
 			s.found = finding{present: true, text: piece.text, index: i, asRecorded: s.recordWithHash(hash)}
 			s.found.asWanted = hash == s.hash || s.isRespelled()
 		}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -59,7 +59,7 @@ func (t *target) slot(claim *state.Claim, hash string) *slot {
 }
 
 func (t *target) addWant(want *state.Want) error {
-	hash := contentHash(want)
+	hash := claims.Hash(want)
 	s := t.slot(&want.Claim, hash)
 	if len(s.wants) > 0 && s.hash != hash {
 		return t.collision(s.wants[0], want)
@@ -75,18 +75,6 @@ func (t *target) addWant(want *state.Want) error {
 	}
 	s.wants = append(s.wants, want)
 	return nil
-}
-
-func contentHash(want *state.Want) string {
-	switch {
-	case want.Form == state.FormSection:
-		return digest.Exact([]byte(want.Text))
-	case want.Form != state.FormFile:
-		return digest.Value(want.Value)
-	case want.File.Hash != "":
-		return want.File.Hash
-	}
-	return digest.Content(want.File.Data)
 }
 
 // settleForm makes a target either one whole file or a shared document. What is wanted beats
