@@ -19,7 +19,7 @@ const (
 // Info is the facts about one kind.
 type Info struct {
 	Kind     schema.Kind
-	Folder   string   // in an overlay, such as "mcp-servers"
+	Folder   string   // in an overlay, such as "mcp-servers"; empty if only dotpack.cue can declare it
 	Suffixes []string // of its source files, longest first
 	Nested   bool     // a name may have folders, as command/git/commit has
 	Field    string   // its field in dotpack.cue, such as "mcp"; empty if it cannot be written out there
@@ -38,6 +38,14 @@ var table = map[schema.Kind]Info{
 	schema.KindMemory:  {Folder: "memory", Suffixes: []string{".md"}, Shape: Text},
 	schema.KindServer:  {Folder: "mcp-servers", Suffixes: []string{".mcp.json"}, Field: "mcp", Shape: Entries, Runs: true},
 	schema.KindHook:    {Folder: "hooks", Suffixes: []string{".hook.json"}, Field: "hooks", Shape: Elements, Runs: true},
+}
+
+// Suffix returns the ending that dotpack gives a source that it writes, such as ".md"; empty for a [Tree].
+func (info Info) Suffix() string {
+	if len(info.Suffixes) == 0 {
+		return ""
+	}
+	return info.Suffixes[len(info.Suffixes)-1]
 }
 
 // Of returns the facts about a kind. For an owner of claims that is no resource, only Kind is set.

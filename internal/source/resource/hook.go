@@ -19,6 +19,17 @@ import (
 
 var knownEvents = sync.OnceValue(schema.Events)
 
+func parseHook(reader Reader, file string, data []byte) (Parsed, error) {
+	root, err := ParseJSON(data)
+	if err != nil {
+		return Parsed{}, err
+	}
+	r, warnings, err := reader.Hook(file, root)
+	parsed, err := single(r, err)
+	parsed.Warnings = warnings
+	return parsed, err
+}
+
 // Hook reads a file of hooks as one resource, which is nil if the file holds none.
 func (reader Reader) Hook(file string, root Node) (*schema.Resource, []diag.Problem, error) {
 	each, warnings, err := reader.EachHook(root)
@@ -26,10 +37,12 @@ func (reader Reader) Hook(file string, root Node) (*schema.Resource, []diag.Prob
 		return nil, warnings, err
 	}
 	name, _ := NameOf(schema.KindHook, file)
-	r := &schema.Resource{Kind: schema.KindHook, Name: name, Description: root.Get("description").Text(), HostFields: each[0].HostFields}
+	r := &schema.Resource{Kind: schema.KindHook, Name: name, HostFields: each[0].HostFields}
+	r.Description = root.Get("description").Text()
 	for _, one := range each {
 		if !reflect.DeepEqual(one.HostFields, r.HostFields) {
-			return nil, warnings, problem(one.Source.Line, "move this hook to a file of its own", "the hooks of one file must have the same fields for hosts")
+			return nil, warnings, problem(one.Source.Line, "move this hook to a file of its own",
+				"the hooks of one file must have the same fields for hosts")
 		}
 		r.Hooks = append(r.Hooks, one.Hooks...)
 	}
@@ -84,11 +97,12 @@ func (h *hookReader) besideWrapper(root Node) {
 		switch {
 		case !isMap || key == "hooks":
 		case field.Get("hooks").Value != nil:
-			h.warnings = append(h.warnings, problem(field.Line, "move them to a hook file of their own, and choose its hosts with except",
-				"the hooks under %q are left out", key))
-		default:
+			const fix = "move them to a hook file of their own, and choose its hosts with except"
+			h.warnings = append(h.warnings, problem(field.Line, fix, "the hooks under %q are left out", key))
+		case slices.Contains(h.HostNames, key):
+			shared := value.Map{{Key: key, Value: block}}
 			for _, r := range h.found {
-				if shared := (value.Map{{Key: key, Value: block}}); slices.Contains(h.HostNames, key) && r.HostFields[key] == nil && h.share(shared, field.Line) {
+				if r.HostFields[key] == nil && h.share(shared, field.Line) {
 					h.takeHostFields(r, shared)
 				}
 			}
@@ -96,12 +110,24 @@ func (h *hookReader) besideWrapper(root Node) {
 	}
 }
 
+// share counts fields that one more hook copies from around it, and reports whether there is still room for them.
+func (h *hookReader) share(fields value.Map, line int) bool {
+	if h.room < 0 {
+		return false
+	}
+	if h.room -= len(value.JSON(fields)); h.room < 0 {
+		h.fail(line, "shorten those fields, or have one script run the commands",
+			"the fields that these hooks share expand to more than %d times the size of the file", limit.Growth)
+	}
+	return h.room >= 0
+}
+
 func (h *hookReader) flat(entries Node) {
 	for _, entry := range entries.Items() {
 		if event := entry.Get("event").Text(); event != "" {
 			h.event(event, entry)
 		} else {
-			h.errs = append(h.errs, problem(entry.Line, `write it as {"event": "PreToolUse", "command": "…"}`, "the hook names no event"))
+			h.fail(entry.Line, `write it as {"event": "PreToolUse", "command": "…"}`, "the hook names no event")
 		}
 	}
 }
@@ -151,19 +177,26 @@ func (h *hookReader) entry(event string, group, entry Node) {
 			fields = append(slices.Clip(fields), value.Field{Key: key, Value: field.Value})
 		}
 	}
-	hook := schema.Hook{Event: event, Matcher: h.text(get("matcher"), "matcher"), Command: h.command(entry), Timeout: h.seconds(get("timeout"))}
+	hook := schema.Hook{
+		Event:   event,
+		Matcher: h.text(get("matcher"), "matcher"),
+		Command: h.command(entry),
+		Timeout: h.seconds(get("timeout")),
+	}
 	if hook.Matcher == "*" {
 		hook.Matcher = ""
 	} else if found, ok := expansion.Matcher(hook.Matcher); !ok {
-		h.errs = append(h.errs, problem(get("matcher").Line, found.Mend, "%s", found.Message))
+		h.fail(get("matcher").Line, found.Mend, "%s", found.Message)
 	}
 	extra := fields.Without("event", "matcher", "command", "args", "timeout", "description")
 	if form := h.text(entry.Get("type"), "type"); form == "" || form == "command" {
-		if extra = extra.Without("type"); strings.TrimSpace(hook.Command) == "" && len(h.errs) == 0 {
-			h.errs = append(h.errs, problem(entry.Line, `add "command"`, "the %s hook has no command", event))
+		extra = extra.Without("type")
+		if strings.TrimSpace(hook.Command) == "" && len(h.errs) == 0 {
+			h.fail(entry.Line, `add "command"`, "the %s hook has no command", event)
 		}
 	}
-	r := &schema.Resource{Kind: schema.KindHook, Description: get("description").Text(), Source: diag.Position{Line: entry.Line}}
+	r := &schema.Resource{Kind: schema.KindHook, Description: get("description").Text()}
+	r.Source.Line = entry.Line
 	if extra = h.takeHostFields(r, extra); len(extra) > 0 {
 		hook.Extra = extra
 	}
@@ -207,6 +240,49 @@ func (h *hookReader) seconds(n Node) float64 {
 	if err == nil && seconds >= 0 && seconds <= year {
 		return seconds
 	}
-	h.errs = append(h.errs, problem(n.Line, "write a number of seconds, such as 30", "timeout is not a number of seconds up to a year"))
+	h.fail(n.Line, "write a number of seconds, such as 30", "timeout is not a number of seconds up to a year")
 	return 0
+}
+
+func encodeHook(r *schema.Resource) ([]byte, error) {
+	var events, document value.Map
+	for _, hook := range r.Hooks {
+		groups, _ := events.Get(hook.Event).(value.List)
+		var group value.Map
+		if hook.Matcher != "" {
+			group = value.Map{pick.TextField("matcher", hook.Matcher)}
+		}
+		if last := len(groups) - 1; last >= 0 && pick.Text(groups[last].(value.Map).Get("matcher")) == hook.Matcher {
+			group, groups = groups[last].(value.Map), groups[:last]
+		}
+		handlers, _ := group.Get("hooks").(value.List)
+		handlers = append(handlers, withHostFields(handlerFields(hook), r))
+		events = events.With(hook.Event, append(groups, group.With("hooks", handlers)))
+	}
+	if r.Description != "" {
+		document = value.Map{pick.TextField("description", r.Description)}
+	}
+	return encodeAs(".json", document.With("hooks", events))
+}
+
+func handlerFields(hook schema.Hook) value.Map {
+	handler := value.Map{pick.TextField("type", "command")}
+	if hook.Command != "" {
+		handler = append(handler, pick.TextField("command", hook.Command))
+	}
+	if hook.Timeout > 0 {
+		handler = handler.With("timeout", value.Number(strconv.FormatFloat(hook.Timeout, 'f', -1, 64)))
+	}
+	for _, field := range hook.Extra {
+		handler = handler.With(field.Key, field.Value)
+	}
+	return handler
+}
+
+func mapHookStrings(r *schema.Resource, rewrite func(string) string) {
+	for i := range r.Hooks {
+		hook := &r.Hooks[i]
+		hook.Command, hook.Extra = rewrite(hook.Command), mapFields(hook.Extra, rewrite)
+	}
+	mapHostFields(r, rewrite)
 }

@@ -2,6 +2,7 @@ package resource
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -174,11 +175,8 @@ func (n Node) fields() iter.Seq2[string, Node] {
 	}
 }
 
-// checker collects the type errors of one JSON source. They never quote a value, which may be a secret.
-type checker struct{ errs []error }
-
 func (c *checker) mistyped(n Node, what, wanted string) {
-	c.errs = append(c.errs, problem(n.Line, "write it as "+wanted, "%s is %s, where %s belongs", what, value.Describe(n.Value), wanted))
+	c.fail(n.Line, "write it as "+wanted, "%s is %s, where %s belongs", what, value.Describe(n.Value), wanted)
 }
 
 func (c *checker) text(n Node, what string) string {
@@ -187,6 +185,15 @@ func (c *checker) text(n Node, what string) string {
 		c.mistyped(n, what, "a string")
 	}
 	return content
+}
+
+// textAny returns the first text that a map has under one of a field's [Spellings].
+func (c *checker) textAny(n Node, key string) string {
+	first := ""
+	for _, spelling := range Spellings(key) {
+		first = cmp.Or(first, c.text(n.Get(spelling), spelling))
+	}
+	return first
 }
 
 func (c *checker) texts(n Node, what string) []string {

@@ -1,18 +1,17 @@
-// Package resource turns the bytes of one source file into resources in canonical form.
+// Package resource turns the bytes of one source file into resources in canonical form, and back. codecs.go lists the
+// kinds, each kind has a file, and spellings.go has the other names that a source may use for a field.
 // It does no I/O. Its problems have a line but no file, which the caller adds with diag.InFile.
 package resource
 
 import (
 	"fmt"
-	"path"
+	"maps"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode"
 
+	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/base/digest"
-	"github.com/dotpack/dotpack/internal/frontmatter"
+	"github.com/dotpack/dotpack/internal/base/limit"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -23,66 +22,12 @@ type Reader struct {
 	HostNames []string
 }
 
-// suffixes returns the endings of a kind's files, longest first.
-func suffixes(kind schema.Kind) []string {
-	switch kind {
-	case schema.KindAgent:
-		return []string{".agent.md", ".md"}
-	case schema.KindRule:
-		return []string{".instructions.md", ".mdc", ".md"}
-	case schema.KindCommand:
-		return []string{".prompt.md", ".md"}
-	case schema.KindMemory:
-		return []string{".md"}
-	case schema.KindServer:
-		return []string{".mcp.json"}
-	case schema.KindHook:
-		return []string{".hook.json"}
+// single wraps the result of a reader whose file is one resource.
+func single(r *schema.Resource, err error) (Parsed, error) {
+	if r == nil {
+		return Parsed{}, err
 	}
-	return nil
-}
-
-// NameOf returns the name that a file gives a resource, and whether files so named are resources of that kind.
-func NameOf(kind schema.Kind, file string) (string, bool) {
-	if kind != schema.KindRule && kind != schema.KindCommand {
-		file = path.Base(file)
-	}
-	base := path.Base(file)
-	for _, suffix := range suffixes(kind) {
-		if cut := len(base) - len(suffix); cut > 0 && strings.EqualFold(base[cut:], suffix) {
-			isReadme := kind != schema.KindMemory && strings.EqualFold(base, "README.md")
-			return file[:len(file)-len(suffix)], base[0] != '.' && !isReadme
-		}
-	}
-	return strings.TrimSuffix(file, path.Ext(file)), false
-}
-
-// SafeName makes text fit to be a file's name: each run of other characters than letters,
-// digits, "-", "_" and "." becomes a hyphen. The result may be empty.
-func SafeName(text string) string {
-	const longest = 128
-	words := strings.FieldsFunc(text, func(r rune) bool {
-		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && !strings.ContainsRune("-_.", r)
-	})
-	name := strings.Join(words, "-")
-	return strings.Trim(strings.ToValidUTF8(name[:min(len(name), longest)], ""), "-.")
-}
-
-// Rename gives r another name, in its frontmatter too. A skill's SKILL.md keeps its other bytes.
-func Rename(r *schema.Resource, name string) error {
-	if r.Kind == schema.KindSkill {
-		data, err := frontmatter.Set(r.Files[0].Data, "name", name)
-		if err != nil {
-			return err
-		}
-		// It is no longer the file on disk, so it must never be streamed from there.
-		r.Files[0].Data, r.Files[0].Hash, r.Files[0].Source = data, digest.Content(data), ""
-	}
-	if r.Kind == schema.KindSkill || r.Fields.Get("name") != nil {
-		r.Fields = r.Fields.With("name", value.String(name))
-	}
-	r.Name = name
-	return nil
+	return Parsed{Resources: []*schema.Resource{r}}, err
 }
 
 // takeHostFields moves the maps that are named after hosts from fields to r.
@@ -103,6 +48,64 @@ func (reader Reader) takeHostFields(r *schema.Resource, fields value.Map) value.
 	return fields.Without(taken...)
 }
 
+// withHostFields is the reverse of takeHostFields.
+func withHostFields(fields value.Map, r *schema.Resource) value.Map {
+	for _, host := range slices.Sorted(maps.Keys(r.HostFields)) {
+		fields = fields.With(host, r.HostFields[host])
+	}
+	return fields
+}
+
+func mapHostFields(r *schema.Resource, rewrite func(string) string) {
+	for _, host := range slices.Sorted(maps.Keys(r.HostFields)) {
+		r.HostFields[host] = mapFields(r.HostFields[host], rewrite)
+	}
+}
+
+// mapFields returns a copy of fields in which each string, however deep, has passed through rewrite.
+func mapFields(fields value.Map, rewrite func(string) string) value.Map {
+	fields = slices.Clone(fields)
+	for i := range fields {
+		fields[i].Value = mapValue(fields[i].Value, rewrite)
+	}
+	return fields
+}
+
+func mapValue(v value.Value, rewrite func(string) string) value.Value {
+	switch v := v.(type) {
+	case value.String:
+		return value.String(rewrite(string(v)))
+	case value.Map:
+		return mapFields(v, rewrite)
+	case value.List:
+		list := slices.Clone(v)
+		for i := range list {
+			list[i] = mapValue(list[i], rewrite)
+		}
+		return list
+	}
+	return v
+}
+
+// checkWidth refuses a map with more fields than the limit, since rendering looks each one up among the others.
+func checkWidth(v value.Value, line int) error {
+	if isWide(v) {
+		return problem(line, "remove the fields that no host reads",
+			"a map here has more than the limit of %d fields", limit.Fields)
+	}
+	return nil
+}
+
+func isWide(v value.Value) bool {
+	switch v := v.(type) {
+	case value.List:
+		return slices.ContainsFunc(v, isWide)
+	case value.Map:
+		return len(v) > limit.Fields || slices.ContainsFunc(v, func(f value.Field) bool { return isWide(f.Value) })
+	}
+	return false
+}
+
 // scalarText returns the spelling of a scalar. What is absent or null is empty.
 func scalarText(v value.Value) (string, bool) {
 	switch v := v.(type) {
@@ -116,6 +119,23 @@ func scalarText(v value.Value) (string, bool) {
 		return strconv.FormatBool(bool(v)), true
 	}
 	return "", false
+}
+
+func encodeAs(extension string, document value.Map) ([]byte, error) {
+	format, _ := backends.For(extension)
+	data, err := format.Patch(nil, document)
+	if err != nil {
+		cause := diag.All(err)[0].Message
+		return nil, problem(0, "write that value as a string", "cannot be written as a source: %s", cause)
+	}
+	return data, nil
+}
+
+// checker collects the problems of one source. They never quote a value of the wrong type, which may be a secret.
+type checker struct{ errs []error }
+
+func (c *checker) fail(line int, fix, format string, args ...any) {
+	c.errs = append(c.errs, problem(line, fix, format, args...))
 }
 
 func problem(line int, fix, format string, args ...any) diag.Problem {

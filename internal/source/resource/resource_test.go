@@ -15,7 +15,7 @@ import (
 
 var reader = Reader{HostNames: []string{"alpha", "beta"}}
 
-func markdown(fields string) []byte { return []byte("---\n" + fields + "\n---\nBody\n") }
+func withFields(fields string) []byte { return []byte("---\n" + fields + "\n---\nBody\n") }
 
 func must[T any](v T, err error) T {
 	if err != nil {
@@ -40,10 +40,10 @@ func refused(t *testing.T, err error, want string) {
 
 func TestNames(t *testing.T) {
 	equal(t, "file", must(reader.Agent("g/scout.agent.md", nil)).Name, "scout")
-	equal(t, "frontmatter", must(reader.Agent("x.md", markdown("name: ../Code Reviewer (v2)"))).Name, "Code-Reviewer-v2")
+	equal(t, "frontmatter", must(reader.Agent("x.md", withFields("name: ../Code Reviewer (v2)"))).Name, "Code-Reviewer-v2")
 	equal(t, "command", must(reader.Command("g/c.prompt.md", nil)).Name, "g/c")
 	equal(t, "rule", must(reader.Rule("go.instructions.md", nil)).Name, "go")
-	equal(t, "skill", must(reader.Skill("folder", markdown("name: other"))).Name, "folder")
+	equal(t, "skill", must(reader.Skill("folder", withFields("name: other"))).Name, "folder")
 	for file, want := range map[string]bool{"a.mdc": true, "g/A.MD": true, "g/Readme.md": false, "._a.md": false, "a.txt": false} {
 		_, got := NameOf(schema.KindRule, file)
 		equal(t, file, got, want)
@@ -65,7 +65,7 @@ func TestAgentTools(t *testing.T) {
 		`tools: {"*": false}`:                    {{}, nil},
 		"disallowedTools: Write, Edit":           {nil, {"Write", "Edit"}},
 	} {
-		r := must(reader.Agent("a.md", markdown(fields)))
+		r := must(reader.Agent("a.md", withFields(fields)))
 		equal(t, fields, [2][]string{r.Tools, r.DisallowedTools}, want)
 	}
 }
@@ -82,12 +82,12 @@ func TestRuleGlobs(t *testing.T) {
 		"globs: *.go\nalwaysApply: true":     nil,
 		"globs:\nalwaysApply: false\nx: [1]": nil,
 	} {
-		equal(t, fields, must(reader.Rule("a.mdc", markdown(fields))).Globs, want)
+		equal(t, fields, must(reader.Rule("a.mdc", withFields(fields))).Globs, want)
 	}
 }
 
 func TestEncodingsReadAlike(t *testing.T) {
-	clean := markdown("description: a: b\nmodel: opus\nalpha:\n  x: 1\nbeta: text")
+	clean := withFields("description: a: b\nmodel: opus\nalpha:\n  x: 1\nbeta: text")
 	want := must(reader.Agent("a.md", clean))
 	equal(t, "host fields", want.HostFields, map[string]value.Map{"alpha": {{Key: "x", Value: value.Number("1")}}})
 	equal(t, "fields", string(value.JSON(want.Fields)), `{"description":"a: b","model":"opus","beta":"text"}`)
@@ -101,12 +101,12 @@ func TestEncodingsReadAlike(t *testing.T) {
 }
 
 func TestBrokenMarkdown(t *testing.T) {
-	equal(t, "dir", must(reader.Memory("a.md", markdown("dir: ./services/api/"))).Dir, "services/api")
+	equal(t, "dir", must(reader.Memory("a.md", withFields("dir: ./services/api/"))).Dir, "services/api")
 	for _, dir := range []string{"../x", "/etc", `C:\x`, "~/x"} {
-		_, err := reader.Memory("a.md", markdown("x: y\ndir: "+dir))
+		_, err := reader.Memory("a.md", withFields("x: y\ndir: "+dir))
 		refused(t, err, "line 3: dir ")
 	}
-	_, err := reader.Agent("a.md", markdown("name: {a: b}\ntools: {read: maybe}"))
+	_, err := reader.Agent("a.md", withFields("name: {a: b}\ntools: {read: maybe}"))
 	refused(t, err, "line 2: name holds a map")
 	refused(t, err, `line 3: the tool "read"`)
 	_, err = reader.Command("a.md", []byte("ok\n\xe9"))

@@ -1,26 +1,38 @@
 package resource
 
 import (
-	"cmp"
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
 
+func parseServers(reader Reader, file string, data []byte) (Parsed, error) {
+	root, err := ParseJSON(data)
+	if err != nil {
+		return Parsed{}, err
+	}
+	servers, err := reader.Servers(file, root)
+	return Parsed{Resources: servers}, err
+}
+
 // Servers reads a map of MCP servers, wrapped or bare, or a single server that takes its file's name.
 // Beside an error it returns the servers that are sound.
 func (reader Reader) Servers(file string, root Node) ([]*schema.Resource, error) {
 	if !root.IsMap() {
-		return nil, problem(root.Line, `write {"mcpServers": {"NAME": {"command": "…"}}}`, "holds %s, where a map of servers belongs", value.Describe(root.Value))
+		return nil, problem(root.Line, `write {"mcpServers": {"NAME": {"command": "…"}}}`,
+			"holds %s, where a map of servers belongs", value.Describe(root.Value))
 	}
 	if isServer(root) {
 		name, _ := NameOf(schema.KindServer, file)
 		root = Node{Value: value.Map{{Key: name, Value: root.Value}}, children: []Node{root}}
 	}
-	for _, wrapper := range []string{"mcpServers", "servers"} {
+	for _, wrapper := range Spellings("mcpServers") {
 		if inner := root.Get(wrapper); inner.IsMap() && !isServer(inner) {
 			root = inner
 			break
@@ -43,16 +55,19 @@ func (reader Reader) Servers(file string, root Node) ([]*schema.Resource, error)
 
 func isServer(n Node) bool {
 	command := n.Get("command")
-	return command.Value != nil && !command.IsMap() || cmp.Or(n.Get("url").Text(), n.Get("httpUrl").Text(), n.Get("serverUrl").Text()) != ""
+	hasText := func(key string) bool { return n.Get(key).Text() != "" }
+	return command.Value != nil && !command.IsMap() || slices.ContainsFunc(Spellings("url"), hasText)
 }
 
 func (reader Reader) server(name string, entry Node) (*schema.Resource, error) {
 	fields, ok := entry.Value.(value.Map)
 	if !ok {
-		return nil, problem(entry.Line, `write it as {"command": "…"} or {"url": "…"}`, "the server %q is %s, where a map belongs", name, value.Describe(entry.Value))
+		return nil, problem(entry.Line, `write it as {"command": "…"} or {"url": "…"}`,
+			"the server %q is %s, where a map belongs", name, value.Describe(entry.Value))
 	}
 	if strings.TrimSpace(name) == "" || text.Printable(name) != name || strings.ContainsAny(name, "\n\t") {
-		return nil, problem(entry.Line, "give it a name of letters, digits and hyphens", "%q cannot be the name of a server", name)
+		return nil, problem(entry.Line, "give it a name of letters, digits and hyphens",
+			"%q cannot be the name of a server", name)
 	}
 	if err := checkWidth(fields, entry.Line); err != nil {
 		return nil, err
@@ -66,8 +81,8 @@ func (reader Reader) server(name string, entry Node) (*schema.Resource, error) {
 	}
 	s.Args = append(s.Args, c.texts(entry.Get("args"), "args")...)
 	s.Env, s.Headers = c.textMap(entry.Get("env"), "env"), c.textMap(entry.Get("headers"), "headers")
-	s.URL = cmp.Or(c.text(entry.Get("url"), "url"), c.text(entry.Get("httpUrl"), "httpUrl"), c.text(entry.Get("serverUrl"), "serverUrl"))
-	declared := cmp.Or(c.text(entry.Get("type"), "type"), c.text(entry.Get("transport"), "transport"))
+	s.URL = c.textAny(entry, "url")
+	declared := c.textAny(entry, "type")
 	if c.errs != nil {
 		return nil, errors.Join(c.errs...)
 	}
@@ -75,7 +90,7 @@ func (reader Reader) server(name string, entry Node) (*schema.Resource, error) {
 	if s.Transport, err = transportOf(r, declared); err != nil {
 		return nil, err
 	}
-	extra := fields.Without("command", "args", "env", "headers", "url", "httpUrl", "serverUrl", "type", "transport")
+	extra := fields.Without("command", "args", "env", "headers").Without(Spellings("url")...).Without(Spellings("type")...)
 	if extra = reader.takeHostFields(r, extra); len(extra) > 0 {
 		s.Extra = extra
 	}
@@ -85,7 +100,8 @@ func (reader Reader) server(name string, entry Node) (*schema.Resource, error) {
 func transportOf(r *schema.Resource, declared string) (schema.Transport, error) {
 	local, line := r.Server.Command != "", r.Source.Line
 	if local == (r.Server.URL != "") {
-		return "", problem(line, "give it either a command or a url", "the server %q must have exactly one of command and url", r.Name)
+		return "", problem(line, "give it either a command or a url",
+			"the server %q must have exactly one of command and url", r.Name)
 	}
 	transport := schema.HTTP
 	switch strings.ToLower(declared) {
@@ -99,10 +115,55 @@ func transportOf(r *schema.Resource, declared string) (schema.Transport, error) 
 		transport = schema.SSE
 	case "http", "streamable-http", "streamable_http", "streamablehttp", "remote":
 	default:
-		return "", problem(line, `use "stdio", "http" or "sse"`, "the server %q has the unknown type %q", r.Name, declared)
+		return "", problem(line, `use "stdio", "http" or "sse"`,
+			"the server %q has the unknown type %q", r.Name, declared)
 	}
 	if local != (transport == schema.Stdio) {
-		return "", problem(line, `use "stdio" with a command, and "http" or "sse" with a url`, "the type %q does not fit the server %q", declared, r.Name)
+		return "", problem(line, `use "stdio" with a command, and "http" or "sse" with a url`,
+			"the type %q does not fit the server %q", declared, r.Name)
 	}
 	return transport, nil
+}
+
+func encodeServer(r *schema.Resource) ([]byte, error) {
+	return encodeAs(".json", value.Map{{Key: "mcpServers", Value: value.Map{{Key: r.Name, Value: ServerEntry(r)}}}})
+}
+
+// ServerEntry returns a server as a source has it under its name.
+func ServerEntry(r *schema.Resource) value.Map {
+	s := r.Server
+	entry := value.Map{pick.TextField("command", s.Command)}
+	if s.URL != "" {
+		entry = value.Map{pick.TextField("type", string(s.Transport)), pick.TextField("url", s.URL)}
+	}
+	if len(s.Args) > 0 {
+		entry = entry.With("args", value.Strings(s.Args...))
+	}
+	entry = withTexts(withTexts(entry, "env", s.Env), "headers", s.Headers)
+	return withHostFields(append(entry, s.Extra...), r)
+}
+
+func withTexts(fields value.Map, key string, texts map[string]string) value.Map {
+	if len(texts) == 0 {
+		return fields
+	}
+	var sorted value.Map
+	for _, name := range slices.Sorted(maps.Keys(texts)) {
+		sorted = append(sorted, pick.TextField(name, texts[name]))
+	}
+	return fields.With(key, sorted)
+}
+
+func mapServerStrings(r *schema.Resource, rewrite func(string) string) {
+	s := r.Server
+	s.Command, s.URL, s.Extra = rewrite(s.Command), rewrite(s.URL), mapFields(s.Extra, rewrite)
+	for i := range s.Args {
+		s.Args[i] = rewrite(s.Args[i])
+	}
+	for _, texts := range []map[string]string{s.Env, s.Headers} {
+		for _, key := range slices.Sorted(maps.Keys(texts)) {
+			texts[key] = rewrite(texts[key])
+		}
+	}
+	mapHostFields(r, rewrite)
 }

@@ -1,11 +1,31 @@
 package resource
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
+
+// Agent reads a subagent, which is named by its frontmatter, else by its file.
+func (reader Reader) Agent(file string, data []byte) (*schema.Resource, error) {
+	name, _ := NameOf(schema.KindAgent, file)
+	return reader.readPage(schema.KindAgent, name, data, func(p *page) {
+		p.Name = cmp.Or(SafeName(p.text("name")), SafeName(name))
+		if p.Name == "" {
+			p.fail(1, "add a name to its frontmatter", "the agent has no name with a letter or digit in it")
+		}
+		p.Model = p.model()
+		p.readTools()
+	})
+}
+
+func parseAgent(reader Reader, file string, data []byte) (Parsed, error) {
+	return single(reader.Agent(file, data))
+}
 
 // readTools fills in what an agent may and may not use.
 func (p *page) readTools() {
@@ -20,10 +40,11 @@ func (p *page) readTools() {
 		allowed = p.list("tools")
 		limited = allowed != nil
 	}
-	if allowed = toolNames(allowed); limited && !slices.Contains(allowed, "*") {
+	allowed = toolNames(allowed)
+	if limited && !slices.Contains(allowed, "*") {
 		p.Tools = append([]string{}, allowed...)
 	}
-	p.DisallowedTools = toolNames(slices.Concat(denied, p.list("disallowedTools"), p.list("disallowed-tools")))
+	p.DisallowedTools = toolNames(slices.Concat(denied, p.listAny("disallowedTools")))
 }
 
 // toolSwitches reads a map of tools to booleans. One that switches some tools off leaves the
@@ -40,7 +61,7 @@ func (p *page) toolSwitches(tools value.Map) (allowed, denied []string, limited 
 				denied = append(denied, tool.Key)
 			}
 		default:
-			p.errs = append(p.errs, problem(p.line("tools"), "write true or false", "the tool %q is neither on nor off", tool.Key))
+			p.fail(p.line("tools"), "write true or false", "the tool %q is neither on nor off", tool.Key)
 		}
 	}
 	return allowed, denied, limited || allowed != nil && denied == nil
@@ -77,4 +98,24 @@ func canonical(word string, known []string) string {
 		}
 	}
 	return word
+}
+
+func encodeAgent(r *schema.Resource) ([]byte, error) {
+	fields := r.Fields
+	if SafeName(pick.Text(fields.Get("name"))) != r.Name {
+		fields = slices.Concat(value.Map{pick.TextField("name", r.Name)}, fields.Without("name"))
+	}
+	fields = withText(fields, "description", r.Description)
+	fields = withOptional(fields, "tools", ToolList(r.Tools), r.Tools != nil)
+	fields = withOptional(fields, "disallowedTools", ToolList(r.DisallowedTools), len(r.DisallowedTools) > 0)
+	fields = fields.Without(aliases["disallowedTools"]...)
+	return encodePageOf(r, withText(fields, "model", r.Model))
+}
+
+// ToolList returns tool names as a source has them: "Read, Grep", or [] for none.
+func ToolList(names []string) value.Value {
+	if len(names) == 0 {
+		return value.List{}
+	}
+	return value.String(strings.Join(names, ", "))
 }

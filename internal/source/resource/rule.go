@@ -1,0 +1,54 @@
+package resource
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/base/expansion"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/value"
+)
+
+// Rule reads a rule. One that always applies has no globs.
+func (reader Reader) Rule(file string, data []byte) (*schema.Resource, error) {
+	name, _ := NameOf(schema.KindRule, file)
+	return reader.readPage(schema.KindRule, name, data, (*page).readGlobs)
+}
+
+func parseRule(reader Reader, file string, data []byte) (Parsed, error) {
+	r, err := reader.Rule(file, data)
+	parsed, err := single(r, err)
+	if err == nil && len(r.Globs) == 0 { // it goes into the managed block
+		parsed.Warnings = checkFences(r.Body, data)
+	}
+	return parsed, err
+}
+
+func (p *page) readGlobs() {
+	globs := unique(p.listAny("paths"))
+	if found, ok := expansion.Globs(globs, len(p.source)-len(p.Body)); !ok {
+		line := 1
+		for _, key := range Spellings("paths") {
+			line = max(line, p.line(key))
+		}
+		p.fail(line, found.Mend, "%s", found.Message)
+	}
+	always, _ := scalarText(p.Fields.Get("alwaysApply"))
+	excludes := slices.ContainsFunc(globs, func(glob string) bool { return strings.HasPrefix(glob, "!") })
+	if !strings.EqualFold(always, "true") && (excludes || !slices.ContainsFunc(globs, matchesEverything)) {
+		p.Globs = globs
+	}
+}
+
+func matchesEverything(glob string) bool {
+	switch strings.TrimPrefix(glob, "./") {
+	case "*", "**", "**/*", "**/**", "**/*.*", "*.*":
+		return true
+	}
+	return false
+}
+
+func encodeRule(r *schema.Resource) ([]byte, error) {
+	fields := withText(r.Fields, "description", r.Description).Without(ScopeKeys[1:]...)
+	return encodePageOf(r, withOptional(fields, "paths", value.Strings(r.Globs...), len(r.Globs) > 0))
+}

@@ -1,0 +1,37 @@
+package resource
+
+import (
+	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/frontmatter"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/value"
+)
+
+// Skill reads the SKILL.md of the folder called name. The caller appends the folder's other files.
+func (reader Reader) Skill(name string, data []byte) (*schema.Resource, error) {
+	return reader.readPage(schema.KindSkill, name, data, func(p *page) {
+		p.Files = []schema.File{{Path: SkillFile, Data: data}}
+	})
+}
+
+func parseSkill(reader Reader, name string, data []byte) (Parsed, error) {
+	return single(reader.Skill(name, data))
+}
+
+func encodeSkill(r *schema.Resource) ([]byte, error) { return r.Files[0].Data, nil }
+
+// mapSkillStrings visits nothing, since a skill's files are installed byte for byte.
+func mapSkillStrings(*schema.Resource, func(string) string) {}
+
+// renameSkill sets the name in SKILL.md, and keeps its other bytes.
+func renameSkill(r *schema.Resource, name string) error {
+	file := &r.Files[0]
+	data, err := frontmatter.Set(file.Data, "name", name)
+	if err != nil {
+		return err
+	}
+	// It is no longer the file on disk, so it must never be streamed from there.
+	file.Data, file.Hash, file.Source = data, digest.Content(data), ""
+	r.Name, r.Fields = name, r.Fields.With("name", value.String(name))
+	return nil
+}
