@@ -9,9 +9,12 @@ import (
 	"strings"
 	"testing"
 
+	"cuelang.org/go/cue"
+	"cuelang.org/go/cue/cuecontext"
 	"github.com/google/go-cmp/cmp"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/dotpack/dotpack/internal/base/cueval"
 	"github.com/dotpack/dotpack/internal/base/text"
 )
 
@@ -52,6 +55,7 @@ func TestPublishedSchemasAgreeWithLoad(t *testing.T) {
 	must(nil, compiler.AddResource("schema.json", decode(JSONSchema(testHosts))))
 	exported := must(compiler.Compile("schema.json")).(*jsonschema.Schema)
 
+	published := cuecontext.New().CompileString(Source()).LookupPath(cue.ParsePath(declarationDefinition))
 	for source, want := range map[string]struct{ load, cue bool }{
 		everyField: {true, true},
 		header:     {true, true},
@@ -75,15 +79,15 @@ func TestPublishedSchemasAgreeWithLoad(t *testing.T) {
 		header + `mcp: a: {url: "u", command: "c"}`:          {cue: true},
 		header + `mcp: a: {command: "c", transport: "http"}`: {cue: true},
 	} {
-		v := newContext().CompileString(source)
+		v := cuecontext.New().CompileString(source)
 		if _, err := load(source); (err == nil) != want.load {
 			t.Errorf("%s: Load gives %v", source, err)
 		}
 		if err := exported.Validate(decode(v.MarshalJSON())); (err == nil) != want.load {
 			t.Errorf("%s: the JSON Schema gives %v", source, err)
 		}
-		if why := rejection(v, Source(), declarationDefinition); (why == "") != want.cue {
-			t.Errorf("%s: the CUE schema gives %q", source, why)
+		if err := published.Unify(v).Validate(cue.Concrete(true)); (err == nil) != want.cue {
+			t.Errorf("%s: the CUE schema gives %v", source, err)
 		}
 	}
 }
@@ -91,13 +95,13 @@ func TestPublishedSchemasAgreeWithLoad(t *testing.T) {
 const referencePage = "../docs/reference/declaration.md"
 
 func TestReferenceListsEveryField(t *testing.T) {
-	top := shapes()[personalDefinition]
-	tables := map[string]*shape{"Top level": top, "prompts.rows": top.field("prompts").field("rows").each}
-	for _, field := range top.fields {
-		if field.form == formStruct && field.each != nil {
-			tables[field.name] = field.each
-		} else if field.form == formStruct {
-			tables[field.name] = field.shape
+	top := declarationSchema.Shape(personalDefinition)
+	tables := map[string]*cueval.Shape{"Top level": top, "prompts.rows": top.Field("prompts").Field("rows").Each}
+	for _, field := range top.Fields {
+		if field.Type == cueval.Struct && field.Each != nil {
+			tables[field.Name] = field.Each
+		} else if field.Type == cueval.Struct {
+			tables[field.Name] = field.Shape
 		}
 	}
 	page, row := readText(t, referencePage), regexp.MustCompile("(?m)^\\| `(\\w+)` \\| (.*?) \\|(.*?)\\|")
@@ -105,18 +109,18 @@ func TestReferenceListsEveryField(t *testing.T) {
 		_, section, _ := strings.Cut(page, "\n## "+heading+"\n")
 		section, _, _ = strings.Cut(section, "\n## ")
 		rows := row.FindAllStringSubmatch(section, -1)
-		if len(rows) != len(s.fields) {
-			t.Errorf("%s has %d rows for %v", heading, len(rows), s.names())
+		if len(rows) != len(s.Fields) {
+			t.Errorf("%s has %d rows for %v", heading, len(rows), s.Names())
 		}
-		for _, field := range s.fields {
-			i := slices.IndexFunc(rows, func(row []string) bool { return row[1] == field.name })
+		for _, field := range s.Fields {
+			i := slices.IndexFunc(rows, func(row []string) bool { return row[1] == field.Name })
 			switch {
 			case i < 0:
-				t.Errorf("%s lacks %s", heading, field.name)
-			case field.required && rows[i][3] != " required ":
-				t.Errorf("%s does not say that %s is required", heading, field.name)
-			case field.words != nil && rows[i][2] != "`\""+strings.Join(field.words, "\"`, `\"")+"\"`":
-				t.Errorf("%s gives %s for %s, want %q", heading, rows[i][2], field.name, field.words)
+				t.Errorf("%s lacks %s", heading, field.Name)
+			case field.Required && rows[i][3] != " required ":
+				t.Errorf("%s does not say that %s is required", heading, field.Name)
+			case field.Enum != nil && rows[i][2] != "`\""+strings.Join(field.Enum, "\"`, `\"")+"\"`":
+				t.Errorf("%s gives %s for %s, want %q", heading, rows[i][2], field.Name, field.Enum)
 			}
 		}
 	}

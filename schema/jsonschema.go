@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/internal/base/cueval"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -15,7 +16,7 @@ func JSONSchema(hosts []string) ([]byte, error) {
 	document := value.Map{}.
 		With("$schema", value.String("https://json-schema.org/draft/2020-12/schema")).
 		With("title", value.String("dotpack declaration"))
-	document = append(document, e.expand(shapes()[declarationDefinition])...)
+	document = append(document, e.expand(declarationSchema.Shape(declarationDefinition))...)
 	document = document.With("$defs", e.definitions)
 	var out bytes.Buffer
 	if err := json.Indent(&out, value.JSON(document), "", "  "); err != nil {
@@ -30,8 +31,8 @@ type exporter struct {
 }
 
 // refer returns a reference to s if the CUE schema names it, and else s itself.
-func (e *exporter) refer(s *shape) value.Map {
-	name := strings.TrimPrefix(s.definition, "#")
+func (e *exporter) refer(s *cueval.Shape) value.Map {
+	name := strings.TrimPrefix(s.Definition, "#")
 	if name == "" {
 		return e.expand(s)
 	}
@@ -42,50 +43,51 @@ func (e *exporter) refer(s *shape) value.Map {
 	return value.Map{}.With("$ref", value.String("#/$defs/"+name))
 }
 
-func (e *exporter) expand(s *shape) value.Map {
-	types := map[form]value.String{
-		formBool: "boolean", formInteger: "integer", formNumber: "number", formString: "string", formList: "array", formStruct: "object",
+func (e *exporter) expand(s *cueval.Shape) value.Map {
+	types := map[cueval.Type]value.String{
+		cueval.Bool: "boolean", cueval.Integer: "integer", cueval.Number: "number",
+		cueval.String: "string", cueval.List: "array", cueval.Struct: "object",
 	}
-	out := value.Map{}.With("type", types[s.form])
+	out := value.Map{}.With("type", types[s.Type])
 	switch {
-	case s.form == formStruct:
+	case s.Type == cueval.Struct:
 		return append(out, e.object(s)...)
-	case s.form == formList && s.nonEmpty:
-		return out.With("items", e.refer(s.each)).With("minItems", value.Number("1"))
-	case s.form == formList:
-		return out.With("items", e.refer(s.each))
-	case s.definition == hostDefinition:
+	case s.Type == cueval.List && s.NonEmpty:
+		return out.With("items", e.refer(s.Each)).With("minItems", value.Number("1"))
+	case s.Type == cueval.List:
+		return out.With("items", e.refer(s.Each))
+	case s.Definition == hostDefinition:
 		return out.With("enum", value.Strings(e.hosts...))
-	case s.words != nil:
-		return out.With("enum", value.Strings(s.words...))
-	case s.nonEmpty:
+	case s.Enum != nil:
+		return out.With("enum", value.Strings(s.Enum...))
+	case s.NonEmpty:
 		return out.With("minLength", value.Number("1"))
-	case s.positive:
+	case s.Positive:
 		return out.With("exclusiveMinimum", value.Number("0"))
 	}
 	return out
 }
 
-func (e *exporter) object(s *shape) value.Map {
+func (e *exporter) object(s *cueval.Shape) value.Map {
 	var out, properties value.Map
 	var required []string
-	for _, field := range s.fields {
-		property := e.refer(field.shape)
-		if field.doc != "" {
-			property = property.With("description", value.String(strings.TrimSpace(field.doc)))
+	for _, field := range s.Fields {
+		property := e.refer(field.Shape)
+		if field.Doc != "" {
+			property = property.With("description", value.String(strings.TrimSpace(field.Doc)))
 		}
-		properties = properties.With(field.name, property)
-		if field.required {
-			required = append(required, field.name)
+		properties = properties.With(field.Name, property)
+		if field.Required {
+			required = append(required, field.Name)
 		}
 	}
-	var others value.Value = value.Bool(s.open)
-	if s.takesHosts() {
+	var others value.Value = value.Bool(s.Open)
+	if s.Each != nil && s.Each.Definition == hostFieldsDefinition {
 		for _, host := range e.hosts {
-			properties = properties.With(host, e.refer(s.each))
+			properties = properties.With(host, e.refer(s.Each))
 		}
-	} else if s.each != nil {
-		others = e.refer(s.each)
+	} else if s.Each != nil {
+		others = e.refer(s.Each)
 	}
 	if properties != nil {
 		out = out.With("properties", properties)
@@ -93,7 +95,7 @@ func (e *exporter) object(s *shape) value.Map {
 	if required != nil {
 		out = out.With("required", value.Strings(required...))
 	}
-	if s.definition == serverDefinition {
+	if s.Definition == serverDefinition {
 		out = out.With("oneOf", value.List{
 			serverForm("command", value.Strings(string(Stdio)), "url", "headers"),
 			serverForm("url", value.Strings(string(HTTP), string(SSE)), "command", "args", "env"),

@@ -7,112 +7,131 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/cueval"
 	"github.com/dotpack/dotpack/internal/base/expansion"
 	"github.com/dotpack/dotpack/internal/base/limit"
 	"github.com/dotpack/dotpack/value"
 )
 
-// Load evaluates the declaration in data, where hosts are the names of all hosts and umbrellas,
-// or nil to accept any name; a file that has none is offered the first. The error joins all of the
-// file's problems, in order of position.
+// Load evaluates the declaration in data. The error joins all of the file's problems, in order of position.
+// The hosts are the names of all hosts and umbrellas, or nil to accept any name; the first serves as an example.
+//
 // Load reads no other file and uses no network. To evaluate a file that is large or computes values
-// within limits, it starts this program again, and this package's init function does the work.
+// within limits, it starts this program again, and an init function does the work.
 func Load(file string, data []byte, scope Scope, hosts []string) (*Config, error) {
-	d, err := newDocument(file, data)
+	d, err := cueval.NewDocument(file, data)
 	if err != nil {
 		return nil, err
 	}
-	j := d.job()
-	j.Definition = declarationDefinition
+	definition := declarationDefinition
 	if scope == ScopeLocal {
-		j.Definition = personalDefinition
+		definition = personalDefinition
 	}
-	result := d.evaluate(j)
-	if result.Root == nil {
-		return nil, d.err()
+	declarationSchema.Evaluate(d, definition, cueval.Options{Names: hostNames(hosts), Misplaced: personalOnly})
+	if d.Root == nil {
+		return nil, d.Err()
 	}
-	root, c := result.Root.link(), &checker{document: d, hosts: hosts}
-	c.conform(root, shapes()[j.Definition])
-	config := c.config(root, scope)
-	d.accept(result.Rejection)
-	if err := d.err(); err != nil {
+	config := (&checker{d}).config(d.Root, scope)
+	if err := d.Err(); err != nil {
 		return nil, err
 	}
 	return config, nil
 }
 
-func (c *checker) config(root *node, scope Scope) *Config {
-	scopes := root.get("scopes")
+func hostNames(hosts []string) cueval.Names {
+	return cueval.Names{
+		Noun:            "host",
+		Known:           hosts,
+		ValueDefinition: hostDefinition,
+		FieldDefinition: hostFieldsDefinition,
+		FieldHint:       "a field that only one host knows goes in braces under that host's name",
+	}
+}
+
+// personalOnly words the problem of a field, such as disable, that only dotpack.local.cue may have.
+func personalOnly(key string) (message, fix string) {
+	if declarationSchema.Shape(personalDefinition).Field(key) == nil {
+		return "", ""
+	}
+	return key + " belongs in a personal declaration", "move it to dotpack.local.cue"
+}
+
+// checker reads a declaration's values, and reports what breaks a rule that the CUE schema does not state.
+type checker struct{ *cueval.Document }
+
+func (c *checker) config(root *cueval.Node, scope Scope) *Config {
+	scopes := root.Get("scopes")
 	config := &Config{
-		Hosts:     root.get("hosts").texts(),
-		Lossy:     Lossy(root.get("lossy").text()),
-		Output:    Output(root.get("output").text()),
-		Base:      root.get("base").text(),
-		Unmanaged: c.unmanaged(root.get("unmanaged")),
-		Disable:   c.ids(root.get("disable")),
-		Scopes:    Registries{scopes.get("project").text(), scopes.get("user").text(), scopes.get("extra").texts()},
-		Prompts:   c.prompts(root.get("prompts")),
-		Locate:    func(keys ...string) diag.Position { return c.position(root.nearest(keys...).At) },
+		Hosts:     root.Get("hosts").Texts(),
+		Lossy:     Lossy(root.Get("lossy").Text()),
+		Output:    Output(root.Get("output").Text()),
+		Base:      root.Get("base").Text(),
+		Unmanaged: c.unmanaged(root.Get("unmanaged")),
+		Disable:   c.ids(root.Get("disable")),
+		Scopes:    Registries{scopes.Get("project").Text(), scopes.Get("user").Text(), scopes.Get("extra").Texts()},
+		Prompts:   c.prompts(root.Get("prompts")),
+		Locate:    c.Locate,
 	}
 	if scope != ScopeLocal {
 		config.Lossy, config.Output = cmp.Or(config.Lossy, LossyWarn), cmp.Or(config.Output, OutputCommit)
 	}
 	copies := map[string]int{}
-	for _, entry := range c.named(root.get("overlays")) {
+	for _, entry := range c.named(root.Get("overlays")) {
 		overlay := c.overlay(entry)
 		folder := path.Join(overlay.Source, overlay.Dir)
-		if copies[folder]++; copies[folder] == limit.Growth+1 {
-			c.reportField(entry, fmt.Sprintf("more than %d overlays have the same source and dir", limit.Growth), "join them, and choose their resources with include")
+		copies[folder]++
+		if copies[folder] == limit.Growth+1 {
+			c.ReportField(entry, fmt.Sprintf("more than %d overlays have the same source and dir", limit.Growth),
+				"join them, and choose their resources with include")
 		}
 		config.Overlays = append(config.Overlays, overlay)
 	}
-	for _, entry := range c.named(root.get("mcp")) {
+	for _, entry := range c.named(root.Get("mcp")) {
 		config.Inline = append(config.Inline, c.server(entry))
 	}
-	for _, entry := range c.named(root.get("hooks")) {
+	for _, entry := range c.named(root.Get("hooks")) {
 		config.Inline = append(config.Inline, c.hook(entry))
 	}
-	for _, entry := range c.named(root.get("agents")) {
+	for _, entry := range c.named(root.Get("agents")) {
 		config.Agents = append(config.Agents, Agent{
 			Name:  entry.Key,
-			Scope: Scope(entry.get("scope").text()),
-			Spec:  entry.get("spec").text(),
-			Mode:  entry.get("mode").text(),
-			Lane:  entry.get("lane").text(),
-			Hosts: entry.get("hosts").texts(),
+			Scope: Scope(entry.Get("scope").Text()),
+			Spec:  entry.Get("spec").Text(),
+			Mode:  entry.Get("mode").Text(),
+			Lane:  entry.Get("lane").Text(),
+			Hosts: entry.Get("hosts").Texts(),
 		})
 	}
 	return config
 }
 
-func (c *checker) overlay(n *node) Overlay {
+func (c *checker) overlay(n *cueval.Node) Overlay {
 	overlay := Overlay{
 		Name:             n.Key,
-		Source:           n.get("source").text(),
-		Ref:              n.get("ref").text(),
-		Dir:              n.get("dir").text(),
-		Include:          c.globs(n.get("include")),
-		Exclude:          c.globs(n.get("exclude")),
-		Hosts:            n.get("hosts").texts(),
-		Except:           byName[string](n.get("except"), (*node).texts),
-		Prefix:           n.get("prefix").text(),
-		Paths:            byName[Kind](n.get("paths"), c.globs),
-		Files:            Files(n.get("files").text()),
-		Setup:            n.get("setup").flag(true),
-		Enabled:          n.get("enabled").flag(true),
-		AcceptHiddenText: c.globs(n.get("acceptHiddenText")),
+		Source:           n.Get("source").Text(),
+		Ref:              n.Get("ref").Text(),
+		Dir:              n.Get("dir").Text(),
+		Include:          c.globs(n.Get("include")),
+		Exclude:          c.globs(n.Get("exclude")),
+		Hosts:            n.Get("hosts").Texts(),
+		Except:           cueval.ByName[string](n.Get("except"), (*cueval.Node).Texts),
+		Prefix:           n.Get("prefix").Text(),
+		Paths:            cueval.ByName[Kind](n.Get("paths"), c.globs),
+		Files:            Files(n.Get("files").Text()),
+		Setup:            n.Get("setup").Bool(true),
+		Enabled:          n.Get("enabled").Bool(true),
+		AcceptHiddenText: c.globs(n.Get("acceptHiddenText")),
 	}
-	for _, pattern := range n.get("except").entries() {
+	for _, pattern := range n.Get("except").SortedFields() {
 		c.checkGlob(pattern.Key, pattern.At)
 	}
 	if fault := nameFault(overlay.Prefix + "x"); fault != "" {
-		c.reportValue(n.get("prefix"), n.get("prefix").path()+" cannot start a file name: it "+fault, nameFix)
+		c.ReportValue(n.Get("prefix"), n.Get("prefix").Path()+" cannot start a file name: it "+fault, nameFix)
 	}
-	if written := n.get("priority"); written.is(formInteger) {
-		priority, err := strconv.Atoi(written.Text)
+	if written := n.Get("priority"); written.Is(cueval.Integer) {
+		priority, err := strconv.Atoi(written.Scalar)
 		if err != nil {
-			c.reportValue(written, written.path()+" is out of range", "write a number such as 600; the default is 500")
+			c.ReportValue(written, written.Path()+" is out of range", "write a number such as 600; the default is 500")
 		}
 		overlay.Priority = &priority
 	}
@@ -120,63 +139,63 @@ func (c *checker) overlay(n *node) Overlay {
 }
 
 // inline reads what servers and hooks have in common.
-func (c *checker) inline(kind Kind, n *node) Resource {
-	resource := Resource{Kind: kind, Name: n.Key, Hosts: n.get("hosts").texts(), Source: c.position(n.At)}
+func (c *checker) inline(kind Kind, n *cueval.Node) Resource {
+	resource := Resource{Kind: kind, Name: n.Key, Hosts: n.Get("hosts").Texts(), Source: c.Position(n.At)}
 	for _, field := range n.Children {
-		if field.is(formStruct) && field.Key != "env" && field.Key != "headers" { // conform has checked the name
+		if field.Is(cueval.Struct) && field.Key != "env" && field.Key != "headers" { // the key is a host's name
 			if resource.HostFields == nil {
 				resource.HostFields = map[string]value.Map{}
 			}
-			resource.HostFields[field.Key] = field.fields()
+			resource.HostFields[field.Key] = field.Map()
 		}
 	}
 	return resource
 }
 
-func (c *checker) server(n *node) Resource {
+func (c *checker) server(n *cueval.Node) Resource {
 	resource := c.inline(KindServer, n)
 	resource.Server = &Server{
 		Transport: c.transport(n),
-		Command:   n.get("command").text(),
-		Args:      n.get("args").texts(),
-		Env:       byName[string](n.get("env"), (*node).text),
-		URL:       n.get("url").text(),
-		Headers:   byName[string](n.get("headers"), (*node).text),
+		Command:   n.Get("command").Text(),
+		Args:      n.Get("args").Texts(),
+		Env:       cueval.ByName[string](n.Get("env"), (*cueval.Node).Text),
+		URL:       n.Get("url").Text(),
+		Headers:   cueval.ByName[string](n.Get("headers"), (*cueval.Node).Text),
 	}
 	return resource
 }
 
-func (c *checker) hook(n *node) Resource {
-	hook := Hook{Event: c.event(n.get("event")), Matcher: n.get("matcher").text(), Command: n.get("command").text()}
+func (c *checker) hook(n *cueval.Node) Resource {
+	hook := Hook{Event: c.event(n.Get("event")), Matcher: n.Get("matcher").Text(), Command: n.Get("command").Text()}
 	if problem, ok := expansion.Matcher(hook.Matcher); !ok {
-		c.reportValue(n.get("matcher"), problem.Message, problem.Mend)
+		c.ReportValue(n.Get("matcher"), problem.Message, problem.Mend)
 	}
-	if timeout := n.get("timeout"); timeout != nil {
-		hook.Timeout, _ = strconv.ParseFloat(timeout.Text, 64) // conform reports what is no number
+	if timeout := n.Get("timeout"); timeout != nil {
+		hook.Timeout, _ = strconv.ParseFloat(timeout.Scalar, 64) // the schema reports what is no number
 	}
 	resource := c.inline(KindHook, n)
 	resource.Hooks = []Hook{hook}
 	return resource
 }
 
-func (c *checker) prompts(n *node) Prompts {
-	prompts := Prompts{Overrides: byName[string](n.get("overrides"), (*node).texts), Live: n.get("live").flag(false)}
-	for _, row := range n.get("rows").items() {
-		mode := row.get("mode")
-		if mode.text() != "" && strings.TrimSpace(mode.text()) == "" {
-			c.reportValue(mode, mode.path()+" is blank", `name a mode, such as "plan"`)
+func (c *checker) prompts(n *cueval.Node) Prompts {
+	prompts := Prompts{Overrides: cueval.ByName[string](n.Get("overrides"), (*cueval.Node).Texts), Live: n.Get("live").Bool(false)}
+	for _, row := range n.Get("rows").Items() {
+		mode := row.Get("mode")
+		if mode.Text() != "" && strings.TrimSpace(mode.Text()) == "" {
+			c.ReportValue(mode, mode.Path()+" is blank", `name a mode, such as "plan"`)
 		}
 		prompts.Rows = append(prompts.Rows, PromptRow{
-			Mode:     mode.text(),
-			Lane:     row.get("lane").text(),
-			Lines:    row.get("lines").texts(),
-			Disabled: !row.get("enabled").flag(true),
+			Mode:     mode.Text(),
+			Lane:     row.Get("lane").Text(),
+			Lines:    row.Get("lines").Texts(),
+			Disabled: !row.Get("enabled").Bool(true),
 		})
 	}
-	for _, override := range n.get("overrides").entries() {
+	for _, override := range n.Get("overrides").SortedFields() {
 		mode, lane, hasLane := strings.Cut(override.Key, ":")
 		if strings.TrimSpace(mode) == "" || hasLane && strings.TrimSpace(lane) == "" {
-			c.reportField(override, override.path()+" can match no mode", `write "mode" or "mode:lane"`)
+			c.ReportField(override, override.Path()+" can match no mode", `write "mode" or "mode:lane"`)
 		}
 	}
 	return prompts

@@ -87,7 +87,7 @@ func TestLoadReadsEveryFieldInEverySpelling(t *testing.T) {
 	for name, source := range map[string]string{
 		"plain": everyField, "BOM and CRLF": text.BOM + crlf, "UTF-16": utf16,
 		"computed": everyField + "_b: \"base\"\nbase: _b + \".md\"",
-		"large":    everyField + "// " + strings.Repeat("x", plainBytes),
+		"large":    everyField + "// " + strings.Repeat("x", 1<<20),
 	} {
 		got, err := load(source)
 		if diff := cmp.Diff(everyFieldConfig(), got, ignoreLocate); err != nil || diff != "" {
@@ -133,13 +133,6 @@ func TestLocate(t *testing.T) {
 		if got := config.Locate(strings.Fields(path)...).String(); got != "d.cue:"+want {
 			t.Errorf("%s is at %s, want %s", path, got, want)
 		}
-	}
-}
-
-func TestEnvironmentCannotOpenTheSchema(t *testing.T) {
-	t.Setenv("CUE_DEBUG", "opendef")
-	if rejection(newContext().CompileString(header+"typo: 1"), declarationSchema, declarationDefinition) == "" {
-		t.Error("an unknown field was accepted")
 	}
 }
 

@@ -6,8 +6,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-
-	"github.com/dotpack/dotpack/value"
 )
 
 const testState = `{"version": 1, "hosts": ["alpha", "beta"], "alwaysOnBytes": {"alpha": 900, "beta": 10},
@@ -121,26 +119,6 @@ func TestPolicySeesEveryFieldThatItCanReach(t *testing.T) {
 	}
 }
 
-func TestPolicyIsGivenOnlyWhatItCanSee(t *testing.T) {
-	var state value.Map
-	if err := state.UnmarshalJSON([]byte(largeState(1))); err != nil {
-		t.Fatal(err)
-	}
-	policy := (&document{text: "let all = hosts\nresources: [_]: {hosts: all, url: \"\"}"}).parse()
-	got := string(value.JSON(visibleState(policy, state).Get("resources")))
-	if want := `{"rule/r0":{"kind":"rule","hosts":["alpha","beta"],"url":""}}`; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-}
-
-func TestPolicyLimitsGrowWithTheState(t *testing.T) {
-	base := (&document{}).job()
-	small, large := base.against(testState), base.against(largeState(25000))
-	if small.Time != base.Time || small.Bytes != base.Bytes || large.Time < 5*base.Time || large.Bytes < 5*base.Bytes {
-		t.Errorf("limits: %v and %d for a small state, %v and %d for a large one", small.Time, small.Bytes, large.Time, large.Bytes)
-	}
-}
-
 func BenchmarkPolicy(b *testing.B) {
 	state := largeState(1000)
 	for name, policy := range map[string]string{
@@ -149,9 +127,8 @@ func BenchmarkPolicy(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				d := &document{text: policy}
-				if result := d.evaluatePolicy(d.parse(), state); len(result.Problems)+len(result.Breaches) > 0 {
-					b.Fatal(result)
+				if breaches, err := CheckPolicy("p.cue", []byte(policy), []byte(state)); err != nil || breaches != nil {
+					b.Fatal(breaches, err)
 				}
 			}
 		})

@@ -1,10 +1,8 @@
 package schema
 
 import (
-	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -139,26 +137,5 @@ func TestProblemsShowNoSecret(t *testing.T) {
 		if _, err := load(header + source); err == nil || strings.Contains(err.Error(), "canary") {
 			t.Errorf("%s: got %v", source, err)
 		}
-	}
-}
-
-func TestRunawayEvaluationIsRefused(t *testing.T) {
-	doubling := "_a0: \"xxxxxxxx\"\n"
-	for i := range 40 {
-		doubling += fmt.Sprintf("_a%d: _a%d + _a%d\n", i+1, i, i)
-	}
-	const comprehension = "import \"list\"\n_r: list.Range(0, 1000, 1)\n_x: [for a in _r for b in _r for c in _r {v: a}]"
-	for _, c := range []struct {
-		source string
-		time   time.Duration
-		want   string
-	}{
-		{comprehension, time.Hour, "too much memory"},
-		{doubling, time.Hour, "too much memory"},
-		{"import \"list\"\n_r: list.Range(0, 1000, 1)\n_x: [for a in _r for b in _r for c in _r if c < 0 {}]", time.Millisecond, "takes more than 1ms"},
-	} {
-		d := &document{file: "d.cue", text: c.source, secretSign: secretSign}
-		d.evaluate(job{Text: c.source, Definition: declarationDefinition, Time: c.time, Bytes: 40 << 20})
-		wantError(t, d.err(), "d.cue: ", c.want, "fix: ")
 	}
 }

@@ -1,85 +1,61 @@
 package schema
 
 import (
-	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/cueval"
 	"github.com/dotpack/dotpack/internal/base/limit"
 	"github.com/dotpack/dotpack/internal/base/text"
-	"github.com/dotpack/dotpack/value"
 )
 
 // LoadSpec reads an agent's spec.yaml, and returns its warnings even if there is an error.
 func LoadSpec(file string, data []byte) (*Spec, []diag.Problem, error) {
-	d, err := newDocument(file, data)
+	d, err := cueval.NewDocument(file, data)
 	if err != nil {
 		return nil, nil, err
 	}
-	root := d.parseYAML()
+	root := yamlReader{d}.parse()
 	if root == nil {
-		return nil, nil, d.err()
+		return nil, nil, d.Err()
 	}
-	warnings, unlisted := &document{file: file, text: d.text, secretSign: secretSign}, map[*node]bool{}
-	c := &checker{document: d, unlisted: func(field *node, parent *shape) {
-		unlisted[field] = true
-		warnings.reportField(field, fmt.Sprintf("unknown key %q is ignored", field.Key),
-			text.Suggest(field.Key, parent.names(), "remove it, unless another tool reads it"))
-	}}
-	c.conform(root.link(), shapes()[specDefinition])
-	if len(d.problems) == 0 {
-		d.accept(specRejection(root.without(unlisted)))
-	}
-	if err := d.err(); err != nil {
-		return nil, warnings.sorted(), err
+	specSchema.CheckTree(d, root, specDefinition, cueval.Options{Unlisted: func(field *cueval.Node, listed []string) {
+		d.Warn(field, fmt.Sprintf("unknown key %q is ignored", field.Key),
+			text.Suggest(field.Key, listed, "remove it, unless another tool reads it"))
+	}})
+	if err := d.Err(); err != nil {
+		return nil, d.Warnings(), err
 	}
 	spec := specOf(root)
 	if len(spec.Tools) > limit.Fields {
-		d.reportField(root.get("tools"), fmt.Sprintf("tools has more than the limit of %d items", limit.Fields), "shorten the list")
-		return nil, warnings.sorted(), d.err()
+		message := fmt.Sprintf("tools has more than the limit of %d items", limit.Fields)
+		d.ReportField(root.Get("tools"), message, "shorten the list")
+		return nil, d.Warnings(), d.Err()
 	}
 	if strings.TrimSpace(spec.Description) == "" {
-		warnings.reportField(root, "the agent has no description", "add description: a host chooses an agent by it")
+		d.Warn(root, "the agent has no description", "add description: a host chooses an agent by it")
 	}
-	return spec, warnings.sorted(), nil
+	return spec, d.Warnings(), nil
 }
 
-// without removes the given nodes from the tree.
-func (n *node) without(unwanted map[*node]bool) *node {
-	n.Children = slices.DeleteFunc(n.Children, func(child *node) bool { return unwanted[child] })
-	for _, child := range n.Children {
-		child.without(unwanted)
-	}
-	return n
-}
-
-func specRejection(root *node) string {
-	var data any
-	if err := json.Unmarshal(value.JSON(root.value()), &data); err != nil {
-		return err.Error()
-	}
-	return rejection(newContext().Encode(data), specSchema, specDefinition)
-}
-
-func specOf(root *node) *Spec {
+func specOf(root *cueval.Node) *Spec {
 	spec := &Spec{
-		Description: root.get("description").text(),
-		System:      root.get("system").text(),
-		Model:       root.get("model").text(),
-		Tools:       root.get("tools").texts(),
-		Mode:        root.get("mode").text(),
-		Lane:        root.get("lane").text(),
+		Description: root.Get("description").Text(),
+		System:      root.Get("system").Text(),
+		Model:       root.Get("model").Text(),
+		Tools:       root.Get("tools").Texts(),
+		Mode:        root.Get("mode").Text(),
+		Lane:        root.Get("lane").Text(),
 	}
-	if tools := root.get("tools"); tools.is(formString) {
-		spec.Tools = splitTools(tools.Text)
+	if tools := root.Get("tools"); tools.Is(cueval.String) {
+		spec.Tools = splitTools(tools.Scalar)
 	}
-	for _, fragment := range root.get("context_profile").get("prompt_fragments").items() {
-		if fragment.is(formStruct) {
-			fragment = fragment.get("body")
+	for _, fragment := range root.Get("context_profile").Get("prompt_fragments").Items() {
+		if fragment.Is(cueval.Struct) {
+			fragment = fragment.Get("body")
 		}
-		spec.Fragments = append(spec.Fragments, fragment.text())
+		spec.Fragments = append(spec.Fragments, fragment.Text())
 	}
 	return spec
 }
@@ -90,7 +66,8 @@ func splitTools(list string) []string {
 	tools, depth, start, end := []string{}, 0, 0, -1
 	for part := range strings.SplitSeq(list, ",") {
 		end += len(",") + len(part)
-		if depth = max(0, depth+strings.Count(part, "(")-strings.Count(part, ")")); depth > 0 && end < len(list) {
+		depth = max(0, depth+strings.Count(part, "(")-strings.Count(part, ")"))
+		if depth > 0 && end < len(list) {
 			continue
 		}
 		if tool := strings.TrimSpace(list[start:end]); tool != "" {

@@ -9,18 +9,21 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/dotpack/dotpack/internal/base/cueval"
 	"github.com/dotpack/dotpack/internal/base/expansion"
 )
 
-// parseYAML returns nil after reporting why d cannot be read. A key with no value is left out.
-func (d *document) parseYAML() *node {
-	start := place{1, 1}
-	root := &node{Form: formStruct, At: start, ValueAt: start}
-	if problem, ok := expansion.Directives(d.text); !ok {
-		d.report(place{problem.Line, 1}, problem.Message, problem.Mend)
+// yamlReader turns a YAML document into the tree that a schema checks.
+type yamlReader struct{ *cueval.Document }
+
+// parse returns nil after reporting why d cannot be read. A key with no value is left out.
+func (d yamlReader) parse() *cueval.Node {
+	root := cueval.NewRoot()
+	if problem, ok := expansion.Directives(d.Text()); !ok {
+		d.Report(cueval.Pos{Line: problem.Line, Column: 1}, problem.Message, problem.Mend)
 		return nil
 	}
-	decoder := yaml.NewDecoder(strings.NewReader(d.text))
+	decoder := yaml.NewDecoder(strings.NewReader(d.Text()))
 	var content *yaml.Node
 	for {
 		var parsed yaml.Node
@@ -28,8 +31,8 @@ func (d *document) parseYAML() *node {
 		case errors.Is(err, io.EOF) && content == nil:
 			return root
 		case errors.Is(err, io.EOF):
-			if problem, ok := expansion.NewYAML(len(d.text)).Add(content); !ok {
-				d.report(place{problem.Line, problem.Column}, problem.Message, problem.Mend)
+			if problem, ok := expansion.NewYAML(len(d.Text())).Add(content); !ok {
+				d.Report(cueval.Pos{Line: problem.Line, Column: problem.Column}, problem.Message, problem.Mend)
 				return nil
 			}
 			return d.readYAML(content, root)
@@ -38,7 +41,7 @@ func (d *document) parseYAML() *node {
 			return nil
 		case parsed.Content[0].ShortTag() == "!!null":
 		case content != nil:
-			d.report(yamlPlace(&parsed), "a second YAML document starts here", "keep one agent in a file")
+			d.Report(yamlPos(&parsed), "a second YAML document starts here", "keep one agent in a file")
 			return nil
 		default:
 			content = parsed.Content[0]
@@ -46,45 +49,45 @@ func (d *document) parseYAML() *node {
 	}
 }
 
-func (d *document) reportYAML(err error) {
+func (d yamlReader) reportYAML(err error) {
 	message, line := strings.TrimPrefix(err.Error(), "yaml: "), 1 // the parser leaves out line 1
 	if _, err := fmt.Sscanf(message, "line %d:", &line); err == nil {
 		_, message, _ = strings.Cut(message, ": ")
 	}
-	d.report(place{Line: line}, "invalid YAML: "+message,
+	d.Report(cueval.Pos{Line: line}, "invalid YAML: "+message,
 		`indent with spaces, quote a value that holds ": " or starts with a symbol, and put long text under "key: |"`)
 }
 
-func yamlPlace(y *yaml.Node) place { return place{y.Line, y.Column} }
+func yamlPos(y *yaml.Node) cueval.Pos { return cueval.Pos{Line: y.Line, Column: y.Column} }
 
-func (d *document) readYAML(y *yaml.Node, n *node) *node {
-	n.ValueAt = yamlPlace(y)
+func (d yamlReader) readYAML(y *yaml.Node, n *cueval.Node) *cueval.Node {
+	n.ValueAt = yamlPos(y)
 	if y.Alias != nil {
 		y = y.Alias
 	}
 	switch tag := y.ShortTag(); {
 	case y.Kind == yaml.MappingNode:
-		n.Form = formStruct
+		n.Type = cueval.Struct
 		d.readMapping(y, n, map[string]bool{})
 	case y.Kind == yaml.SequenceNode:
-		n.Form = formList
+		n.Type = cueval.List
 		for i, item := range y.Content {
-			n.Children = append(n.Children, d.readYAML(item, &node{Key: strconv.Itoa(i), At: yamlPlace(item)}))
+			n.Children = append(n.Children, d.readYAML(item, &cueval.Node{Key: strconv.Itoa(i), At: yamlPos(item)}))
 		}
 	case tag == "!!null":
-		n.Form = formNull
+		n.Type = cueval.Null
 	case tag == "!!bool":
-		n.Form = formBool
+		n.Type = cueval.Bool
 	case tag == "!!int", tag == "!!float":
-		n.Form, n.Text = formNumber, "0" // no field of a spec is a number
+		n.Type, n.Scalar = cueval.Number, "0" // no field of a spec is a number
 	default:
-		n.Form, n.Text = formString, y.Value
+		n.Type, n.Scalar = cueval.String, y.Value
 	}
 	return n
 }
 
 // readMapping adds the keys of y that are not taken, and then those that y merges in with "<<".
-func (d *document) readMapping(y *yaml.Node, n *node, taken map[string]bool) {
+func (d yamlReader) readMapping(y *yaml.Node, n *cueval.Node, taken map[string]bool) {
 	var merged []*yaml.Node
 	own := map[string]bool{}
 	for i := 0; i+1 < len(y.Content); i += 2 {
@@ -96,9 +99,10 @@ func (d *document) readMapping(y *yaml.Node, n *node, taken map[string]bool) {
 			merged = append(merged, content)
 		case key.Kind != yaml.ScalarNode: // another tool's
 		case own[key.Value]:
-			d.report(yamlPlace(key), fmt.Sprintf("the key %q appears twice", key.Value), "keep one of them")
+			d.Report(yamlPos(key), fmt.Sprintf("the key %q appears twice", key.Value), "keep one of them")
 		default:
-			if field := d.readYAML(content, &node{Key: key.Value, At: yamlPlace(key)}); !taken[key.Value] && !field.is(formNull) {
+			field := d.readYAML(content, &cueval.Node{Key: key.Value, At: yamlPos(key)})
+			if !taken[key.Value] && !field.Is(cueval.Null) {
 				n.Children = append(n.Children, field)
 			}
 			own[key.Value], taken[key.Value] = true, true
@@ -111,7 +115,7 @@ func (d *document) readMapping(y *yaml.Node, n *node, taken map[string]bool) {
 		if other.Kind == yaml.MappingNode {
 			d.readMapping(other, n, taken)
 		} else {
-			d.report(yamlPlace(other), "only a set of fields can be merged with <<", "merge an alias of one")
+			d.Report(yamlPos(other), "only a set of fields can be merged with <<", "merge an alias of one")
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package schema
+package cueval
 
 import (
 	"cmp"
@@ -16,24 +16,22 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-const breachFix = "change the declaration, or the policy"
+func (s *State) breachFix() string { return "change " + s.Origin + ", or the policy" }
 
-// subjectOf returns the id of the resource or overlay that path lies in, and the path inside it.
-func subjectOf(path []string) (id string, rest []string) {
-	switch {
-	case len(path) < 2 || strings.IndexAny(path[1], "_#") == 0:
+// subjectOf returns the id of the entry that path lies in, and the path inside it.
+func (s *State) subjectOf(path []string) (id string, rest []string) {
+	if len(path) < 2 || isHelperName(path[1]) {
 		return "", path
-	case path[0] == "resources":
-		return path[1], path[2:]
-	case path[0] == "overlays":
-		return string(NewID(KindOverlay, path[1])), path[2:]
+	}
+	if prefix, ok := s.IDPrefixes[path[0]]; ok || path[0] == s.Records {
+		return prefix + path[1], path[2:]
 	}
 	return "", path
 }
 
-// describePath returns "rule/x", "the kind of rule/x" or "alwaysOnBytes.host".
-func describePath(path []string) string {
-	switch id, rest := subjectOf(path); {
+// describePath returns "user/ann", "email of user/ann" or, outside any entry, "limits.size".
+func (s *State) describePath(path []string) string {
+	switch id, rest := s.subjectOf(path); {
 	case len(path) == 0:
 		return "the state"
 	case id == "":
@@ -45,26 +43,26 @@ func describePath(path []string) string {
 	}
 }
 
-func (j *judge) reportMissing(v cue.Value, path []string, present map[string]value.Value) {
-	message := "the policy requires " + describePath(path) + ", which is missing"
-	fix := breachFix
-	if id, rest := subjectOf(path); id != "" && len(rest) == 0 {
-		fix = "add it to the declaration"
+func (c *comparison) reportMissing(v cue.Value, path []string, present map[string]value.Value) {
+	message := "the policy requires " + c.describePath(path) + ", which is missing"
+	fix := c.breachFix()
+	if id, rest := c.subjectOf(path); id != "" && len(rest) == 0 {
+		fix = "add it to " + c.Origin
 		if near := text.Closest(path[1], slices.Sorted(maps.Keys(present))); near != "" {
 			fix += fmt.Sprintf("; the nearest name is %q", near)
 		}
 	}
-	j.add(j.locate(v, path, nil), path, message, fix)
+	c.add(c.locate(v, path, nil), path, message, fix)
 }
 
-func (j *judge) reportRefused(v cue.Value, actual value.Value, path []string, errs []cueerrors.Error) {
+func (c *comparison) reportRefused(v cue.Value, actual value.Value, path []string, errs []cueerrors.Error) {
 	if i := slices.IndexFunc(errs, isUndefined); i >= 0 {
 		name := strings.TrimPrefix(messageOf(errs[i]), "undefined field: ")
-		j.add(j.locate(v, path, errs[i:]), path, "the policy reads "+name+", which is missing",
-			"add it to the declaration; where it may be absent, the policy must first test it with != _|_")
+		c.add(c.locate(v, path, errs[i:]), path, "the policy reads "+name+", which is missing",
+			"add it to "+c.Origin+"; where it may be absent, the policy must first test it with != _|_")
 		return
 	}
-	subject, reason := describePath(path), reasonOf(errs, actual)
+	subject, reason := c.describePath(path), reasonOf(errs, actual)
 	message := "the policy does not allow " + subject
 	if actual == nil {
 		message = "the policy's check " + subject + " fails"
@@ -74,14 +72,14 @@ func (j *judge) reportRefused(v cue.Value, actual value.Value, path []string, er
 	if reason != "" {
 		message += ": " + reason
 	}
-	j.add(j.locate(v, path, errs), path, message, breachFix)
+	c.add(c.locate(v, path, errs), path, message, c.breachFix())
 }
 
 // showable returns a short scalar or list as JSON, unless it may hold a secret.
 func showable(v value.Value) string {
 	const longest = 120
 	shown := string(value.JSON(v))
-	if _, isMap := v.(value.Map); isMap || len(shown) > longest || credentialSign().MatchString(shown) {
+	if _, isMap := v.(value.Map); isMap || len(shown) > longest || mayBeCredential().MatchString(shown) {
 		return ""
 	}
 	return shown
@@ -93,9 +91,9 @@ func reasonOf(errs []cueerrors.Error, actual value.Value) string {
 	for _, e := range errs {
 		message := messageOf(e)
 		_, args := e.Msg()
-		_, bound, isBound := strings.Cut(message, "(out of bound ")
+		_, bound, isBound := strings.Cut(message, outOfBound)
 		switch {
-		case strings.Contains(message, "empty disjunction"), strings.Contains(message, "_|_ literal"), message == "field not allowed":
+		case isEmptyChoice(e), strings.Contains(message, "_|_ literal"), message == "field not allowed":
 		case isBound && actual != nil:
 			wanted = append(wanted, plainBound(strings.TrimSuffix(bound, ")")))
 		case isBound:
@@ -108,9 +106,9 @@ func reasonOf(errs []cueerrors.Error, actual value.Value) string {
 		case strings.HasPrefix(message, "invalid value") && strings.Contains(message, "(does not satisfy "):
 			_, rule, _ := strings.Cut(message, "(does not satisfy ")
 			others = append(others, "it must satisfy "+rule[:max(0, strings.LastIndex(rule, "))")+1)])
-		case strings.HasPrefix(message, "conflicting values") && !credentialSign().MatchString(message):
+		case strings.HasPrefix(message, "conflicting values") && !mayBeCredential().MatchString(message):
 			others = append(others, strings.TrimPrefix(message, "conflicting values ")+" differ")
-		case credentialSign().MatchString(message):
+		case mayBeCredential().MatchString(message):
 			others = append(others, withoutValues(message))
 		default:
 			others = append(others, message)
@@ -149,31 +147,31 @@ func plainBound(bound string) string {
 	return bound
 }
 
-// locate returns the policy's line for a breach at path. An error's last place is the innermost
-// constraint, where its first ones are the references that lead there.
-func (j *judge) locate(v cue.Value, path []string, errs []cueerrors.Error) place {
+// locate returns the policy's line for a breach at path. An error's last position is the innermost
+// constraint, and the others are the references that lead there.
+func (c *comparison) locate(v cue.Value, path []string, errs []cueerrors.Error) Pos {
 	for _, e := range errs {
-		if places := placesOf(e); len(places) > 0 {
-			return places[len(places)-1]
+		if positions := positionsOf(e); len(positions) > 0 {
+			return positions[len(positions)-1]
 		}
 	}
-	written, _ := writtenAt(j.written.Decls, path)
-	return cmp.Or(placeOf(v.Pos()), written, place{1, 1})
+	written, _ := writtenAt(c.policy.Decls, path)
+	return cmp.Or(posOf(v.Pos()), written, fileStart)
 }
 
 // writtenAt returns the deepest field on path that the policy spells out or has a pattern for.
-func writtenAt(decls []ast.Decl, path []string) (at place, depth int) {
+func writtenAt(decls []ast.Decl, path []string) (at Pos, depth int) {
 	for _, decl := range decls {
 		field, ok := decl.(*ast.Field)
-		if !ok || len(path) == 0 || placeOf(field.Pos()).Line == 0 {
+		if !ok || len(path) == 0 || posOf(field.Pos()).Line == 0 {
 			continue
 		}
 		if name := labelName(field.Label); name != path[0] && name != "" {
 			continue
 		}
-		found, below := placeOf(field.Pos()), 0
+		found, below := posOf(field.Pos()), 0
 		if inner, ok := field.Value.(*ast.StructLit); ok {
-			var deeper place
+			var deeper Pos
 			deeper, below = writtenAt(inner.Elts, path[1:])
 			found = cmp.Or(deeper, found)
 		}

@@ -1,4 +1,4 @@
-package schema
+package cueval
 
 import (
 	"fmt"
@@ -20,13 +20,13 @@ const userFile = "input.cue"
 // syntax is a parsed file.
 type syntax struct {
 	file     *ast.File
-	computes bool // it is more than plain data
+	computes bool // it has more than literals: a reference, an operator or a comprehension
 	hasAlias bool
 	used     map[string]bool // the names that it refers to
 }
 
 // parse returns nil after reporting why d is not CUE.
-func (d *document) parse() *syntax {
+func (d *Document) parse() *syntax {
 	file, err := parser.ParseFile(userFile, d.text)
 	if err != nil {
 		lines := strings.Split(d.text, "\n")
@@ -64,14 +64,14 @@ func (d *document) parse() *syntax {
 		}
 	})
 	if tooDeep.IsValid() {
-		d.reportDepth(placeOf(tooDeep))
+		d.reportDepth(posOf(tooDeep))
 		return nil
 	}
 	return s
 }
 
-func (d *document) reportDepth(at place) {
-	d.report(at, fmt.Sprintf("values are nested more than %d deep", limit.Depth), "nest them less deeply")
+func (d *Document) reportDepth(at Pos) {
+	d.Report(at, fmt.Sprintf("values are nested more than %d deep", limit.Depth), "nest them less deeply")
 }
 
 var (
@@ -81,8 +81,8 @@ var (
 	quotedText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\]|\\.)*"`) })
 )
 
-func (d *document) reportSyntax(e cueerrors.Error, lines []string) {
-	at, line := placeOf(e.Position()), ""
+func (d *Document) reportSyntax(e cueerrors.Error, lines []string) {
+	at, line := posOf(e.Position()), ""
 	if at.Line >= 1 && at.Line <= len(lines) {
 		line = lines[at.Line-1]
 	}
@@ -90,30 +90,34 @@ func (d *document) reportSyntax(e cueerrors.Error, lines []string) {
 	message := messageOf(e)
 	switch label := unquotedLabel().FindStringSubmatchIndex(bare); {
 	case strings.Contains(message, "escape sequence"):
-		d.report(at, "a backslash in this string starts no known escape", `double the backslash, or write a raw string: #"\d+"#`)
+		d.Report(at, "a backslash in this string starts no known escape",
+			`double the backslash, or write a raw string: #"\d+"#`)
 	case strings.Contains(message, "not terminated"):
-		d.report(at, "this string is not closed", `close it on the same line; text of several lines goes between lines of """`)
+		d.Report(at, "this string is not closed",
+			`close it on the same line; text of several lines goes between lines of """`)
 	case strings.Contains(message, "nesting"):
 		d.reportDepth(at)
 	case label != nil:
 		name := line[label[2]:label[3]]
-		d.report(place{at.Line, label[2] + 1}, fmt.Sprintf("the name %s needs quotes", name), fmt.Sprintf("write %q", name))
+		d.Report(Pos{at.Line, label[2] + 1},
+			fmt.Sprintf("the name %s needs quotes", name), fmt.Sprintf("write %q", name))
 	case strings.Contains(bare, "# ") || strings.Contains(bare, "/*"):
-		d.report(at, "this is not a CUE comment", "start a comment with //")
+		d.Report(at, "this is not a CUE comment", "start a comment with //")
 	case strings.Contains(bare, " = "):
-		d.report(place{at.Line, strings.Index(bare, " = ") + 2}, "a field is not set with =", "write name: value")
+		d.Report(Pos{at.Line, strings.Index(bare, " = ") + 2}, "a field is not set with =", "write name: value")
 	case strings.Contains(message, "'EOF'"):
-		d.report(at, "the file ends too early", "close each { and [, and give each field a value")
+		d.Report(at, "the file ends too early", "close each { and [, and give each field a value")
 	default:
 		cause, _, _ := strings.Cut(message, ", found") // what was found may be a secret
-		d.report(at, "syntax error: "+cause, "write name: value, with strings in double quotes and commas between items")
+		d.Report(at, "syntax error: "+cause,
+			"write name: value, with strings in double quotes and commas between items")
 	}
 }
 
-func placeOf(pos token.Pos) place {
+func posOf(pos token.Pos) Pos {
 	if !pos.IsValid() || pos.Filename() != userFile {
-		return place{}
+		return Pos{}
 	}
 	position := pos.Position()
-	return place{position.Line, position.Column}
+	return Pos{position.Line, position.Column}
 }

@@ -1,4 +1,4 @@
-package schema
+package cueval
 
 import (
 	"bytes"
@@ -17,18 +17,18 @@ import (
 )
 
 // A CUE evaluation cannot be stopped, and Go cannot recover from a failed allocation. So a file
-// that could run away is evaluated by a second copy of this program, which can end at no cost.
+// that could take too much time or memory is evaluated in a child process, which exits at the limit.
 const (
 	evaluatorArgument = "--dotpack-evaluate-cue"
 	exitTooSlow       = 3
 	exitTooLarge      = 4
 	// plainBytes is how much plain data is safe to evaluate in this process.
 	plainBytes = 128 << 10
-	// stateShare is how much of a state earns a policy its limits once more: about 5,000 resources.
-	stateShare = 2 << 20
+	// stateStep is the size of state for which a policy gets its limits once more: about 5,000 records.
+	stateStep = 2 << 20
 )
 
-// init serves as the evaluator here, not in main, so that any program that loads a declaration is one.
+// init runs the child process. It is here, not in main, so that tests and programs that import this package work too.
 func init() {
 	if len(os.Args) == 2 && os.Args[1] == evaluatorArgument {
 		if err := serveEvaluation(); err != nil {
@@ -39,66 +39,71 @@ func init() {
 	}
 }
 
-// job is one evaluation.
+// job is one evaluation: of data against a definition, or of a policy against a state.
 type job struct {
 	Text       string
-	Definition string // the definition that a declaration is held to
-	State      string // the JSON that a policy is unified with, in place of a definition
+	Schema     string
+	Definition string
+	State      *State // nil unless Text is a policy
 	Time       time.Duration
 	Bytes      uint64
 }
 
 // outcome is the result of a job. Its problems name no file.
 type outcome struct {
-	Root      *node
-	Rejection string
+	Root      *Node
+	Rejection *rejection
 	Problems  []diag.Problem
 	Breaches  []diag.Problem
 }
 
-func (d *document) job() job {
-	return job{Text: d.text, Time: limit.EvaluationTime, Bytes: limit.EvaluationBytes}
+func newJob(text string) job {
+	return job{Text: text, Time: limit.EvaluationTime, Bytes: limit.EvaluationBytes}
 }
 
-// against returns j with a state. The limits are there to stop a policy that runs away, so they grow with the state.
-func (j job) against(state string) job {
-	shares := 1 + len(state)/stateShare
-	j.State, j.Time, j.Bytes = state, j.Time*time.Duration(shares), j.Bytes*uint64(shares)
+// against returns j with a state. The limits grow with the state, since they are meant to stop only a bad policy.
+func (j job) against(state State) job {
+	steps := 1 + len(state.JSON)/stateStep
+	j.State, j.Time, j.Bytes = &state, j.Time*time.Duration(steps), j.Bytes*uint64(steps)
 	return j
 }
 
+func (j job) stateSize() int {
+	if j.State == nil {
+		return 0
+	}
+	return len(j.State.JSON)
+}
+
 // evaluate runs j within its limits, and adds the problems to d.
-func (d *document) evaluate(j job) outcome {
+func (d *Document) evaluate(j job) outcome {
 	var result outcome
-	if len(j.Text)+len(j.State) > plainBytes {
-		result = j.runApart()
+	if len(j.Text)+j.stateSize() > plainBytes {
+		result = j.runInChild()
 	} else if parsed := d.parse(); parsed != nil && parsed.computes {
-		result = j.runApart()
+		result = j.runInChild()
 	} else if parsed != nil {
-		result = j.run(&document{text: j.Text}, parsed)
+		result = j.run(&Document{text: j.Text}, parsed)
 	}
-	for _, problem := range result.Problems {
-		problem.File = d.file
-		d.problems = append(d.problems, problem)
-	}
+	d.problems = append(d.problems, result.Problems...)
 	return result
 }
 
-func (j job) run(d *document, parsed *syntax) outcome {
-	if j.Definition == "" {
+func (j job) run(d *Document, parsed *syntax) outcome {
+	if j.State != nil {
 		return d.evaluatePolicy(parsed, j.State)
 	}
-	return d.evaluateDeclaration(parsed, j.Definition)
+	return d.evaluateData(parsed, j.Schema, j.Definition)
 }
 
-func (j job) runApart() outcome {
+func (j job) runInChild() outcome {
 	var result outcome
 	out, err := j.spawn()
 	if err == nil {
 		err = json.Unmarshal(out, &result)
 	}
 	if err != nil {
-		return outcome{Problems: []diag.Problem{j.refusal(err)}}
+		return outcome{Problems: []diag.Problem{j.explainFailure(err)}}
 	}
 	return result
 }
@@ -117,19 +122,21 @@ func (j job) spawn() ([]byte, error) {
 	return cmd.Output()
 }
 
-// refusal explains why the evaluator gave no outcome.
-func (j job) refusal(err error) diag.Problem {
+// explainFailure says why the child process gave no outcome.
+func (j job) explainFailure(err error) diag.Problem {
 	fix := "look for a comprehension, a range, a repetition or a recursion that grows too far"
-	if len(j.State) > plainBytes {
-		fix = "the project is large, so use patterns such as resources: [_]: {...} in place of comprehensions, and never nest one over resources in another"
+	if j.stateSize() > plainBytes {
+		fix = fmt.Sprintf("the project is large, so use patterns such as %s: [_]: {...} in place of comprehensions, "+
+			"and never nest one over %[1]s in another", j.State.Records)
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		crash := string(exit.Stderr)
+		crash := string(exit.Stderr) // the Go runtime has one exit code for all fatal errors
 		switch {
 		case exit.ExitCode() == exitTooSlow:
 			return diag.Problem{Message: fmt.Sprintf("takes more than %v to evaluate", j.Time), Mend: fix}
 		case exit.ExitCode() == exitTooLarge, strings.Contains(crash, "memory"), strings.Contains(crash, "stack overflow"):
-			return diag.Problem{Message: fmt.Sprintf("needs too much memory to evaluate (the limit is %d MiB)", j.Bytes>>20), Mend: fix}
+			message := fmt.Sprintf("needs too much memory to evaluate (the limit is %d MiB)", j.Bytes>>20)
+			return diag.Problem{Message: message, Mend: fix}
 		}
 		return diag.Problem{Message: fmt.Sprintf("the CUE evaluator stopped (%v)", exit), Mend: fix}
 	}
@@ -147,7 +154,7 @@ func serveEvaluation() error {
 	debug.SetMaxStack(int(min(j.Bytes, limit.EvaluationBytes) / 4))
 	time.AfterFunc(j.Time, func() { os.Exit(exitTooSlow) })
 	go exitAbove(j.Bytes)
-	d := &document{text: j.Text}
+	d := &Document{text: j.Text}
 	parsed := d.parse()
 	result := outcome{Problems: d.problems}
 	if parsed != nil {
@@ -159,7 +166,8 @@ func serveEvaluation() error {
 func exitAbove(size uint64) {
 	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	for range time.Tick(5 * time.Millisecond) {
-		if metrics.Read(samples); samples[0].Value.Uint64()-samples[1].Value.Uint64() > size {
+		metrics.Read(samples)
+		if samples[0].Value.Uint64()-samples[1].Value.Uint64() > size {
 			os.Exit(exitTooLarge)
 		}
 	}

@@ -1,4 +1,4 @@
-package schema
+package cueval
 
 import (
 	"slices"
@@ -8,41 +8,33 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-const resourcesField = "resources"
-
-// visibleState returns the state without the fields of resources that the policy cannot see.
+// prune returns the state without the fields of records that the policy cannot reach.
 // Most of an evaluation goes into those fields, and most policies name only a few.
-func visibleState(policy *syntax, state value.Map) value.Map {
-	named, isKnown := namedFields(policy)
-	resources, isMap := state.Get(resourcesField).(value.Map)
+func prune(state value.Map, recordsField string, policy *syntax) value.Map {
+	named, isKnown := namedFields(policy, recordsField)
+	records, isMap := state.Get(recordsField).(value.Map)
 	if !isKnown || !isMap {
 		return state
 	}
-	resources = slices.Clone(resources)
-	for i, resource := range resources {
-		if fields, ok := resource.Value.(value.Map); ok {
+	records = slices.Clone(records)
+	for i, record := range records {
+		if fields, ok := record.Value.(value.Map); ok {
 			kept := value.Map{}
 			for j, field := range fields {
-				if j == 0 || named[field.Key] { // the judge holds an empty struct to more than a full one
+				if j == 0 || named[field.Key] { // one field stays, since visit checks an empty struct more strictly
 					kept = append(kept, field)
 				}
 			}
-			resources[i].Value = kept
+			records[i].Value = kept
 		}
 	}
-	state = slices.Clone(state)
-	for i := range state {
-		if state[i].Key == resourcesField {
-			state[i].Value = resources
-		}
-	}
-	return state
+	return state.With(recordsField, records)
 }
 
-// namedFields returns the fields of a resource that the policy spells out. isKnown is false if it
+// namedFields returns the fields of a record that the policy spells out. isKnown is false if it
 // could reach any other: by a reference, an alias, a pattern, an embedding or a closed struct.
-func namedFields(policy *syntax) (named map[string]bool, isKnown bool) {
-	if policy.used[resourcesField] || policy.used["self"] || policy.used["__self"] || policy.hasAlias {
+func namedFields(policy *syntax, recordsField string) (named map[string]bool, isKnown bool) {
+	if policy.used[recordsField] || policy.used["self"] || policy.used["__self"] || policy.hasAlias {
 		return nil, false
 	}
 	named = map[string]bool{}
@@ -51,12 +43,13 @@ func namedFields(policy *syntax) (named map[string]bool, isKnown bool) {
 		named[name] = true
 		return name != ""
 	}
-	nameFieldsOfResource := func(resource *ast.Field) bool { return eachField(resource.Value, nameField) }
+	nameFieldsOfRecord := func(record *ast.Field) bool { return eachField(record.Value, nameField) }
 	for _, decl := range policy.file.Decls {
 		switch decl := decl.(type) {
 		case *ast.Package, *ast.ImportDecl, *ast.LetClause, *ast.CommentGroup:
 		case *ast.Field:
-			if name := labelName(decl.Label); name == "" || name == resourcesField && !eachField(decl.Value, nameFieldsOfResource) {
+			name := labelName(decl.Label)
+			if name == "" || name == recordsField && !eachField(decl.Value, nameFieldsOfRecord) {
 				return nil, false
 			}
 		default:

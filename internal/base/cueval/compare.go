@@ -1,4 +1,4 @@
-package schema
+package cueval
 
 import (
 	"slices"
@@ -37,70 +37,73 @@ func fieldsOf(v cue.Value) []member {
 	return all
 }
 
-// judge compares the unified value with the state.
-type judge struct {
-	written   *ast.File
-	resources map[string]value.Value
-	breaches  []diag.Problem
+// comparison finds the breaches: it walks the policy, unified with the state, beside the state alone.
+type comparison struct {
+	*State
+	policy   *ast.File
+	records  map[string]value.Value
+	breaches []diag.Problem
 }
 
 // visit finds the breaches in v, whose counterpart in the state is actual, or nil for a helper.
-func (j *judge) visit(v cue.Value, actual value.Value, path []string) {
-	if _, isMap := actual.(value.Map); isMap && len(path) > 0 && j.visitChoices(v, actual, path) {
+func (c *comparison) visit(v cue.Value, actual value.Value, path []string) {
+	if _, isMap := actual.(value.Map); isMap && len(path) > 0 && c.visitChoices(v, actual, path) {
 		return
 	}
-	before, inState := len(j.breaches), membersOf(actual)
-	// One look at the whole spares one at each leaf, which is most of a state.
+	before, inState := len(c.breaches), membersOf(actual)
+	// If the whole is valid its leaves need no check, and they are most of a state.
 	isValid := len(path) > 0 && v.Validate(cue.Concrete(true)) == nil
 	for _, field := range fieldsOf(v) {
 		inner := append(slices.Clip(path), field.key)
 		switch counterpart := inState[field.key]; {
 		case isValid && isLeaf(counterpart):
 		case counterpart != nil:
-			j.visit(field.Value, counterpart, inner)
+			c.visit(field.Value, counterpart, inner)
 		case field.isHelper || len(path) == 0:
-			j.visitHelper(field.Value, inner)
+			c.visitHelper(field.Value, inner)
 		case field.Validate() != nil: // such as an error that a condition adds
-			j.visitHelper(field.Value, inner)
+			c.visitHelper(field.Value, inner)
 		default:
-			j.reportMissing(field.Value, inner, inState)
+			c.reportMissing(field.Value, inner, inState)
 		}
 	}
-	if len(j.breaches) == before {
+	if len(c.breaches) == before {
 		if err := v.Validate(cue.Concrete(len(path) > 0 && len(inState) == 0)); err != nil {
-			j.reportRefused(v, actual, path, cueerrors.Errors(err))
+			c.reportRefused(v, actual, path, cueerrors.Errors(err))
 		} else if err := v.Err(); err != nil {
-			j.reportRefused(v, actual, path, cueerrors.Errors(err))
+			c.reportRefused(v, actual, path, cueerrors.Errors(err))
 		}
 	}
 }
 
 // visitChoices reports whether v is a choice of structs. The state need fit only one of them.
-func (j *judge) visitChoices(v cue.Value, actual value.Value, path []string) bool {
+func (c *comparison) visitChoices(v cue.Value, actual value.Value, path []string) bool {
 	op, choices := v.Eval().Expr()
 	if op != cue.OrOp {
 		choices = nil
 		if !slices.ContainsFunc(cueerrors.Errors(v.Err()), func(e cueerrors.Error) bool {
-			return len(e.Path()) == len(path) && strings.Contains(messageOf(e), "empty disjunction")
+			return len(e.Path()) == len(path) && isEmptyChoice(e)
 		}) {
 			return false
 		}
 	}
 	for _, choice := range choices {
-		trial := &judge{written: j.written}
-		if trial.visit(choice, actual, path); len(trial.breaches) == 0 {
+		trial := &comparison{State: c.State, policy: c.policy}
+		trial.visit(choice, actual, path)
+		if len(trial.breaches) == 0 {
 			return true
 		}
 	}
-	j.add(j.locate(v, path, cueerrors.Errors(v.Err())), path, describePath(path)+" fits none of the policy's choices", breachFix)
+	at := c.locate(v, path, cueerrors.Errors(v.Err()))
+	c.add(at, path, c.describePath(path)+" fits none of the policy's choices", c.breachFix())
 	return true
 }
 
 // visitHelper reports a helper's errors. A definition may lack values, and any helper may be a constraint.
-func (j *judge) visitHelper(v cue.Value, path []string) {
+func (c *comparison) visitHelper(v cue.Value, path []string) {
 	err := v.Validate()
 	if err == nil && !strings.Contains(path[len(path)-1], "#") {
-		j.visitUndefined(v, path)
+		c.visitUndefined(v, path)
 	}
 	byPath := map[string][]cueerrors.Error{}
 	for _, e := range cueerrors.Errors(err) {
@@ -110,25 +113,23 @@ func (j *judge) visitHelper(v cue.Value, path []string) {
 	for _, errs := range byPath {
 		// An error from elsewhere only repeats another field's breach.
 		if keys := keysOf(errs[0]); len(keys) >= len(path) && slices.Equal(keys[:len(path)], path) {
-			j.reportRefused(v, nil, keys, errs)
+			c.reportRefused(v, nil, keys, errs)
 		}
 	}
 }
 
-// visitUndefined reports each part of a helper that reads what the state lacks. CUE would let it wait.
-func (j *judge) visitUndefined(v cue.Value, path []string) {
+// visitUndefined reports each part of a helper that reads what the state lacks. To CUE that is only incomplete.
+func (c *comparison) visitUndefined(v cue.Value, path []string) {
 	if errs := cueerrors.Errors(v.Err()); slices.ContainsFunc(errs, isUndefined) {
-		j.reportRefused(v, nil, path, errs)
+		c.reportRefused(v, nil, path, errs)
 		return
 	}
 	for _, field := range fieldsOf(v) {
 		if !strings.Contains(field.key, "#") && len(path) < limit.Depth {
-			j.visitUndefined(field.Value, append(slices.Clip(path), field.key))
+			c.visitUndefined(field.Value, append(slices.Clip(path), field.key))
 		}
 	}
 }
-
-func isUndefined(e cueerrors.Error) bool { return strings.HasPrefix(messageOf(e), "undefined field") }
 
 // isLeaf reports whether v is a part of the state in which a policy can ask for no field.
 func isLeaf(v value.Value) bool {
@@ -156,14 +157,14 @@ func membersOf(v value.Value) map[string]value.Value {
 	return members
 }
 
-func (j *judge) add(at place, path []string, message, fix string) {
-	id, _ := subjectOf(path)
-	for _, key := range path { // a helper may be keyed by resource
-		if id == "" && j.resources[key] != nil {
+func (c *comparison) add(at Pos, path []string, message, fix string) {
+	id, _ := c.subjectOf(path)
+	for _, key := range path { // a helper may be keyed by id
+		if id == "" && c.records[key] != nil {
 			id = key
 		}
 	}
-	j.breaches = append(j.breaches, diag.Problem{
+	c.breaches = append(c.breaches, diag.Problem{
 		Position: diag.Position{Line: at.Line, Column: at.Column}, Message: message, Mend: fix, Resource: id,
 	})
 }
