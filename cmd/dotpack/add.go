@@ -26,7 +26,8 @@ until you apply. SOURCE is a folder, github:owner/repo or a git URL.`,
 				if err != nil {
 					return err
 				}
-				a.print.Notice("added overlay " + overlay.Name + " to " + w.Display(w.Declaration) + "; `dotpack apply` installs it")
+				file := w.Display(w.Declaration)
+				a.print.Notice("added overlay " + overlay.Name + " to " + file + "; `dotpack apply` installs it")
 				return a.showPlan(w, o, false)
 			})
 		},

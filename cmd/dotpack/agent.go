@@ -33,9 +33,11 @@ func (a *app) withAgents(work func(*workspace.Workspace, *schema.Config) error) 
 	})
 }
 
-func (a *app) completeAgents(_ *cobra.Command, args []string, prefix string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
+func (a *app) completeAgents(_ *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
+	var names []string
 	if len(args) == 0 {
-		_ = a.withAgents(func(w *workspace.Workspace, config *schema.Config) error { // a shell has no way to show an error
+		// A shell has no way to show an error.
+		_ = a.withAgents(func(w *workspace.Workspace, config *schema.Config) error {
 			names = resolve.AgentResolver(w, config).Names(prefix, schema.Scope(a.scope))
 			return nil
 		})

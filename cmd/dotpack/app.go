@@ -59,7 +59,10 @@ func (a *app) located(work func(*workspace.Workspace) error) error {
 	return a.within(workspace.Locate, a.options(), work)
 }
 
-func (a *app) within(open func(workspace.Options) (*workspace.Workspace, error), options workspace.Options, work func(*workspace.Workspace) error) error {
+// opener is [workspace.Open] or [workspace.Locate].
+type opener func(workspace.Options) (*workspace.Workspace, error)
+
+func (a *app) within(open opener, options workspace.Options, work func(*workspace.Workspace) error) error {
 	w, err := open(options)
 	if err != nil {
 		return err

@@ -1,13 +1,9 @@
 package main
 
 import (
-	"cmp"
-	"context"
-
 	"github.com/spf13/cobra"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/command/projects"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
@@ -16,7 +12,7 @@ import (
 
 func newApplyCommand(a *app) *cobra.Command {
 	var request resolve.Request
-	var r reach
+	var r coverage
 	e := execution{verb: "Applied"}
 	cmd := &cobra.Command{
 		Use:   "apply [PLANFILE]",
@@ -32,24 +28,16 @@ A conflict holds back that resource for that host, the rest is applied, and the 
   dotpack apply next.plan`,
 		Args: takes(cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if request.NoSetup && request.RerunSetup {
-				return diag.Problem{Message: "--no-setup and --rerun-setup ask for opposite things", Mend: "drop one of them"}
+			if err := checkApplyFlags(request, r, len(args) > 0); err != nil {
+				return err
 			}
-			if len(args) > 0 && (request.Force || request.RerunSetup) {
-				return diag.Problem{Message: "a saved plan is carried out as it was shown", Mend: "give --force to `dotpack plan --out` instead, and --rerun-setup to an apply without a saved plan"}
-			}
-			if len(args) > 0 && r.recursive {
-				return diag.Problem{Message: "a saved plan is for one project", Mend: "drop --recursive"}
-			} else if r.recursive {
-				return a.projects(r, func(all projects.Projects) error { return a.applyAll(cmd.Context(), all, request, e.yes) })
-			}
-			return a.declared(func(w *workspace.Workspace) error {
-				e.plan = func() (*pipeline.Outcome, error) { return pipeline.Plan(cmd.Context(), w, request) }
+			plan := func(w *workspace.Workspace) (*pipeline.Outcome, error) {
 				if len(args) > 0 {
-					e.plan = func() (*pipeline.Outcome, error) { return pipeline.LoadPlan(w, args[0], request.NoSetup) }
+					return pipeline.LoadPlan(w, args[0], request.NoSetup)
 				}
-				return a.execute(cmd, w, e)
-			})
+				return pipeline.Plan(cmd.Context(), w, request)
+			}
+			return a.projects(r, func(all projects.Projects) error { return a.execute(cmd, e, all, plan) })
 		},
 	}
 	addApplyFlags(cmd, &e, &request)
@@ -64,37 +52,17 @@ func addApplyFlags(cmd *cobra.Command, e *execution, request *resolve.Request) {
 	cmd.Flags().BoolVar(&request.NoSetup, "no-setup", false, "run no setup script")
 }
 
-// applyAll is [app.execute] for several projects, with one question for them all.
-func (a *app) applyAll(ctx context.Context, all projects.Projects, request resolve.Request, yes bool) error {
-	run, isShown := projects.Run{Request: request}, false
-	if yes || a.canAsk() {
-		if run.Setup = a.stdout; a.isJSON() {
-			run.Setup = a.stderr
+func checkApplyFlags(request resolve.Request, r coverage, hasSavedPlan bool) error {
+	switch {
+	case request.NoSetup && request.RerunSetup:
+		return diag.Problem{Message: "--no-setup and --rerun-setup ask for opposite things", Mend: "drop one of them"}
+	case hasSavedPlan && (request.Force || request.RerunSetup):
+		return diag.Problem{
+			Message: "a saved plan is carried out as it was shown",
+			Mend:    "give --force to `dotpack plan --out` instead, and --rerun-setup to an apply without a saved plan",
 		}
+	case hasSavedPlan && r.recursive:
+		return diag.Problem{Message: "a saved plan is for one project", Mend: "drop --recursive"}
 	}
-	if !yes && a.canAsk() {
-		run.Confirm = func() bool {
-			asking := *a.print
-			if isShown = !a.isJSON() && isTerminal(a.stdout); !isShown {
-				asking.Out, asking.ColorOut = a.stderr, a.print.ColorErr
-			}
-			return asking.Plans(all, false) == nil && a.ask(ctx, "\nGo ahead?")
-		}
-	}
-	run.Done = func(p *projects.Project) {
-		if !a.isJSON() {
-			a.print.Applied(p, isShown)
-		}
-		if scripts := len(p.Outcome.Setup); scripts > 0 && run.Setup == nil {
-			a.print.Notice(text.Count(scripts, "setup script") + " not run in " + p.Dir + ": that takes a terminal, or --yes")
-		}
-	}
-	if err := all.Apply(ctx, run); err != nil {
-		return err
-	}
-	if a.isJSON() {
-		return cmp.Or(a.showResults(all), unless(all.AreSettled()))
-	}
-	a.print.AppliedTotal(all)
-	return unless(all.AreSettled())
+	return nil
 }

@@ -18,7 +18,7 @@ const (
 )
 
 func newCheckCommand(a *app) *cobra.Command {
-	var r reach
+	var r coverage
 	var policyFile string
 	cmd := &cobra.Command{
 		Use:   "check",
@@ -78,9 +78,9 @@ func (a *app) showCheck(all projects.Projects, failure error) error {
 	return nil
 }
 
-// unless returns the error that ends a command with 2, unless all is well.
-func unless(isWell bool) error {
-	if isWell {
+// unless returns the error that ends a command with 2, unless it passes.
+func unless(passes bool) error {
+	if passes {
 		return nil
 	}
 	return errNotInStep

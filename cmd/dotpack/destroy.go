@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/dotpack/dotpack/internal/command/projects"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 )
@@ -23,8 +24,9 @@ lets revert undo this, and can be deleted.`,
 		Args: takes(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.located(func(w *workspace.Workspace) error {
-				e.plan = func() (*pipeline.Outcome, error) { return pipeline.PlanDestroy(w, force) }
-				return a.execute(cmd, w, e)
+				return a.execute(cmd, e, projects.One(w), func(w *workspace.Workspace) (*pipeline.Outcome, error) {
+					return pipeline.PlanDestroy(w, force)
+				})
 			})
 		},
 	}

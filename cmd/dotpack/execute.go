@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
 	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/command/projects"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
-	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/report"
 )
 
@@ -13,9 +15,10 @@ import (
 type execution struct {
 	verb string // in the past tense, for the total
 	yes  bool
-	plan func() (*pipeline.Outcome, error)
 	// lead, if set, prints what comes before the changes.
 	lead func(*report.Printer, *pipeline.Outcome)
+
+	shown map[*pipeline.Outcome]bool // the plans that the question has put on stdout
 }
 
 func (e *execution) addYesFlag(cmd *cobra.Command, usage string) {
@@ -23,9 +26,9 @@ func (e *execution) addYesFlag(cmd *cobra.Command, usage string) {
 }
 
 // execute asks first on a terminal. Without one it goes ahead, but runs setup scripts only with --yes.
-func (a *app) execute(cmd *cobra.Command, w *workspace.Workspace, e execution) error {
-	var shown *pipeline.Outcome
-	run := pipeline.Run{Command: cmd.Name(), Plan: e.plan}
+func (a *app) execute(cmd *cobra.Command, e execution, all projects.Projects, plan projects.Planner) error {
+	e.shown = map[*pipeline.Outcome]bool{}
+	run := projects.Run{Command: cmd.Name(), Plan: plan}
 	if e.yes || a.canAsk() {
 		run.Setup = a.stdout
 		if a.isJSON() {
@@ -33,49 +36,79 @@ func (a *app) execute(cmd *cobra.Command, w *workspace.Workspace, e execution) e
 		}
 	}
 	if !e.yes && a.canAsk() {
-		run.Confirm = func(o *pipeline.Outcome) bool {
-			// The question needs the plan in sight, wherever stdout leads.
-			asking := *a.print
-			if a.isJSON() || !isTerminal(a.stdout) {
-				asking.Out, asking.ColorOut = a.stderr, a.print.ColorErr
-			} else {
-				shown = o
-			}
-			e.show(&asking, o)
-			asking.PlanTotal(o)
-			return a.ask(cmd.Context(), "\nGo ahead?")
-		}
+		run.Confirm = func() bool { return a.propose(e, all) == nil && a.ask(cmd.Context(), "\nGo ahead?") }
 	}
-	run.Done = func(o *pipeline.Outcome) error {
-		if len(o.Setup) > 0 && run.Setup == nil {
-			defer a.print.Notice(text.Count(len(o.Setup), "setup script") + " not run: that takes a terminal, or --yes")
+	run.Done = func(p *projects.Project) error {
+		if len(p.Outcome.Setup) > 0 && run.Setup == nil {
+			defer a.noteSetupNotRun(p)
 		}
-		if a.isJSON() {
-			return a.print.JSON(a.print.Result(o))
+		switch {
+		case !all.IsRecursive():
+			return a.showDone(e, p.Outcome, run.Setup != nil)
+		case !a.isJSON():
+			a.print.Applied(p, len(e.shown) > 0)
 		}
-		if a.print.Quiet && len(o.Conflicts) == 0 {
-			return nil
-		}
-		if shown != o {
-			e.show(a.print, o)
-		}
-		if !o.InStep() || len(o.Setup) == 0 || run.Setup == nil { // "No changes." would be untrue of a script that is about to run
-			a.print.DoneTotal(e.verb, o)
-		}
-		a.print.Steps(o)
 		return nil
 	}
-	o, err := pipeline.Execute(cmd.Context(), w, run)
-	if err == nil && len(o.Conflicts) > 0 {
-		return errNotInStep
+	if err := all.Execute(cmd.Context(), run); err != nil {
+		return err
 	}
-	return err
+	if all.IsRecursive() && a.isJSON() {
+		return cmp.Or(a.showResults(all), unless(all.AreSettled()))
+	}
+	a.print.AppliedTotal(all)
+	return unless(all.AreSettled())
 }
 
-func (e execution) show(printer *report.Printer, o *pipeline.Outcome) {
+// propose prints the plans that the question is about. They must be in sight, wherever stdout leads.
+func (a *app) propose(e execution, all projects.Projects) error {
+	printer := *a.print
+	if a.isJSON() || !isTerminal(a.stdout) {
+		printer.Out, printer.ColorOut = a.stderr, a.print.ColorErr
+	} else {
+		for _, p := range all {
+			e.shown[p.Outcome] = true
+		}
+	}
+	if all.IsRecursive() {
+		return printer.Plans(all, false)
+	}
+	e.showChanges(&printer, all[0].Outcome)
+	printer.PlanTotal(all[0].Outcome)
+	return nil
+}
+
+// showDone prints what a command that is not recursive did.
+func (a *app) showDone(e execution, o *pipeline.Outcome, runsSetup bool) error {
+	if a.isJSON() {
+		return a.print.JSON(a.print.Result(o))
+	}
+	if a.print.Quiet && len(o.Conflicts) == 0 {
+		return nil
+	}
+	if !e.shown[o] {
+		e.showChanges(a.print, o)
+	}
+	// "No changes." would be untrue of a script that is about to run.
+	if !o.InStep() || len(o.Setup) == 0 || !runsSetup {
+		a.print.DoneTotal(e.verb, o)
+	}
+	a.print.Steps(o)
+	return nil
+}
+
+func (e execution) showChanges(printer *report.Printer, o *pipeline.Outcome) {
 	printer.Advise(o)
 	if e.lead != nil {
 		e.lead(printer, o)
 	}
 	printer.Changes(o, false)
+}
+
+func (a *app) noteSetupNotRun(p *projects.Project) {
+	notice := text.Count(len(p.Outcome.Setup), "setup script") + " not run"
+	if p.Dir != "" {
+		notice += " in " + p.Dir
+	}
+	a.print.Notice(notice + ": that takes a terminal, or --yes")
 }

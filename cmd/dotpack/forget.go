@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dotpack/dotpack/internal/command/capture"
+	"github.com/dotpack/dotpack/internal/command/projects"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 )
@@ -20,8 +21,9 @@ No host's file changes. To manage it again, take it out of that list.`,
 		ValidArgsFunction: a.complete(capture.IDs),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.declared(func(w *workspace.Workspace) error {
-				e.plan = func() (*pipeline.Outcome, error) { return capture.Forget(cmd.Context(), w, args) }
-				return a.execute(cmd, w, e)
+				return a.execute(cmd, e, projects.One(w), func(w *workspace.Workspace) (*pipeline.Outcome, error) {
+					return capture.Forget(cmd.Context(), w, args)
+				})
 			})
 		},
 	}

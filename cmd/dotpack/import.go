@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/command/importer"
 	"github.com/dotpack/dotpack/internal/command/migrate"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
@@ -20,8 +19,11 @@ func newImportCommand(a *app) *cobra.Command {
 			"declare it, and record where each one lives. No host's file changes, and `dotpack check` passes afterwards.\n" +
 			"Memory files, links and entries with a literal secret stay yours. Import again at any time to add more.\n\n" +
 			"--from reads one host, or converts the sources of " + strings.Join(migrate.Tools(), ", ") + ".",
-		Example: "  dotpack import --dry-run\n  dotpack import\n  dotpack import --from " + migrate.Tools()[0] + "\n  dotpack import --scope user",
-		Args:    takes(cobra.NoArgs),
+		Example: `  dotpack import --dry-run
+  dotpack import
+  dotpack import --from ` + migrate.Tools()[0] + `
+  dotpack import --scope user`,
+		Args: takes(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.located(func(w *workspace.Workspace) error {
 				result, err := importer.Run(cmd.Context(), w, options)
@@ -38,6 +40,8 @@ func newImportCommand(a *app) *cobra.Command {
 	}
 	cmd.Flags().StringVar(&options.From, "from", "", "the one host or tool to import from, by `name`")
 	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "show what would be imported, and change nothing")
-	_ = cmd.RegisterFlagCompletionFunc("from", cobra.FixedCompletions(importer.Names(adapters.Default()), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("from", a.complete(func(w *workspace.Workspace) ([]string, error) {
+		return importer.Names(w.Registry), nil
+	}))
 	return cmd
 }

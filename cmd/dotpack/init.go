@@ -19,8 +19,10 @@ func newInitCommand(a *app) *cobra.Command {
 		Short: "Write a commented dotpack.cue",
 		Long: "Write a dotpack.cue in this folder, for the hosts whose files are found here. Nothing else changes.\n\n" +
 			"Hosts: " + strings.Join(names, ", ") + ".",
-		Example: "  dotpack init\n  dotpack init --hosts " + workspace.HostNames(adapters.Default())[0] + "\n  dotpack init --scope user",
-		Args:    takes(cobra.NoArgs),
+		Example: `  dotpack init
+  dotpack init --hosts ` + workspace.HostNames(adapters.Default())[0] + `
+  dotpack init --scope user`,
+		Args: takes(cobra.NoArgs),
 		RunE: func(*cobra.Command, []string) error {
 			return a.within(workspace.Here, a.options(), func(w *workspace.Workspace) error {
 				hosts, err := edit.Init(w, hosts)

@@ -9,17 +9,17 @@ import (
 	"github.com/dotpack/dotpack/internal/report"
 )
 
-// betweenRuns repeats show until no run has changed one of the projects meanwhile, and prints only what its last call did.
+// betweenRuns repeats show until no run has changed a project meanwhile, and prints only what its last call did.
 func (a *app) betweenRuns(ctx context.Context, all projects.Projects, show func(*report.Printer) error) error {
 	opened := make([]projects.Project, len(all))
 	for i, p := range all {
 		opened[i] = *p
 	}
-	var held []func()
+	var delayed []func()
 	printer := *a.print
-	printer.Out, printer.Err = heldOutput{a.print.Out, &held}, heldOutput{a.print.Err, &held}
+	printer.Out, printer.Err = delayedOutput{a.print.Out, &delayed}, delayedOutput{a.print.Err, &delayed}
 	read := func() error {
-		held = nil
+		delayed = nil
 		for i, p := range all {
 			*p = opened[i]
 		}
@@ -32,20 +32,20 @@ func (a *app) betweenRuns(ctx context.Context, all projects.Projects, show func(
 	}
 	err := read()
 	a.print.Meter.Clear()
-	for _, write := range held {
+	for _, write := range delayed {
 		write()
 	}
 	return err
 }
 
-// heldOutput puts writes off, and keeps their order across stdout and stderr.
-type heldOutput struct {
-	to   io.Writer
-	held *[]func()
+// delayedOutput puts writes off, and keeps their order across stdout and stderr.
+type delayedOutput struct {
+	to      io.Writer
+	delayed *[]func()
 }
 
-func (h heldOutput) Write(data []byte) (int, error) {
+func (h delayedOutput) Write(data []byte) (int, error) {
 	kept := slices.Clone(data)
-	*h.held = append(*h.held, func() { _, _ = h.to.Write(kept) }) // the printer reports no failed write either
+	*h.delayed = append(*h.delayed, func() { _, _ = h.to.Write(kept) }) // the printer reports no failed write either
 	return len(data), nil
 }

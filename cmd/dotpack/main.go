@@ -31,7 +31,7 @@ func run() (code int) {
 	// Go would exit with 2 after a panic, which means "not in step".
 	defer func() {
 		if fault := recover(); fault != nil {
-			fmt.Fprint(os.Stderr, report.Inert(fmt.Sprintf("error: internal fault: %v\n%s", fault, debug.Stack())))
+			fmt.Fprint(os.Stderr, report.Escape(fmt.Sprintf("error: internal fault: %v\n%s", fault, debug.Stack())))
 			code = exitError
 		}
 	}()
@@ -44,7 +44,7 @@ func run() (code int) {
 		return exitNoReader
 	case err == nil:
 		return exitDone
-	case err == errNotInStep: // joined with another error, it yields to that
+	case err == errNotInStep: // if it is joined with another error, that one decides
 		return exitNotInStep
 	case errors.Is(err, context.Canceled):
 		err = errors.New("interrupted")

@@ -19,7 +19,8 @@ func main() {
 	if err := os.MkdirAll(os.Args[1], 0o755); err != nil {
 		log.Fatal(err)
 	}
-	if err := doc.GenManTree(root, &doc.GenManHeader{Section: "1", Source: "dotpack", Manual: "dotpack manual"}, os.Args[1]); err != nil {
+	header := &doc.GenManHeader{Section: "1", Source: "dotpack", Manual: "dotpack manual"}
+	if err := doc.GenManTree(root, header, os.Args[1]); err != nil {
 		log.Fatal(err)
 	}
 }

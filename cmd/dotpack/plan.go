@@ -16,7 +16,7 @@ func newPlanCommand(a *app) *cobra.Command {
 	var request resolve.Request
 	var diff, detailed bool
 	var out string
-	var r reach
+	var r coverage
 	cmd := &cobra.Command{
 		Use:   "plan",
 		Short: "Show what apply would do",

@@ -10,14 +10,14 @@ import (
 )
 
 // reach says which projects a command covers.
-type reach struct{ recursive, staged bool }
+type coverage struct{ recursive, staged bool }
 
-func (r *reach) addFlag(cmd *cobra.Command) {
+func (r *coverage) addFlag(cmd *cobra.Command) {
 	cmd.Flags().BoolVarP(&r.recursive, "recursive", "r", false, "cover every dotpack.cue at or below this folder")
 }
 
 // projects runs work on the nearest project, or on all below. Their errors beat errNotInStep.
-func (a *app) projects(r reach, work func(projects.Projects) error) error {
+func (a *app) projects(r coverage, work func(projects.Projects) error) error {
 	finish := func(all projects.Projects) error {
 		err := work(all)
 		if failures := all.Err(); failures != nil && err == errNotInStep {
@@ -28,7 +28,7 @@ func (a *app) projects(r reach, work func(projects.Projects) error) error {
 		return err
 	}
 	if !r.recursive {
-		return a.declared(func(w *workspace.Workspace) error { return finish(projects.Projects{{Workspace: w}}) })
+		return a.declared(func(w *workspace.Workspace) error { return finish(projects.One(w)) })
 	}
 	a.print.Meter.Set("reading")
 	all, err := projects.Find(a.options(), r.staged)
@@ -44,7 +44,7 @@ func (a *app) projects(r reach, work func(projects.Projects) error) error {
 
 // showResults prints JSON. A lone project that failed has only its error to show.
 func (a *app) showResults(all projects.Projects) error {
-	if all[0].Dir == "" && all[0].HasFailed() {
+	if !all.IsRecursive() && all[0].HasFailed() {
 		return nil
 	}
 	return a.print.JSON(a.print.Results(all))

@@ -9,9 +9,10 @@ import (
 
 func newRemoveCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:               "remove NAME",
-		Short:             "Take an overlay out of the declaration, and show the plan",
-		Long:              "Take an overlay out of dotpack.cue, keeping its comments and layout, and show the plan.\nIts files stay until you apply.",
+		Use:   "remove NAME",
+		Short: "Take an overlay out of the declaration, and show the plan",
+		Long: `Take an overlay out of dotpack.cue, keeping its comments and layout, and show the plan.
+Its files stay until you apply.`,
 		Example:           "  dotpack remove superpowers && dotpack apply",
 		Args:              takes(cobra.ExactArgs(1)),
 		ValidArgsFunction: a.complete(edit.OverlayNames),

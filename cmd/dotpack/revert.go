@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dotpack/dotpack/internal/command/projects"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 )
@@ -20,8 +21,9 @@ itself, so it can be reverted. What a setup script did is not undone.`,
 		Args:    takes(cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.located(func(w *workspace.Workspace) error {
-				e.plan = func() (*pipeline.Outcome, error) { return pipeline.PlanRevert(w, strings.Join(args, "")) }
-				return a.execute(cmd, w, e)
+				return a.execute(cmd, e, projects.One(w), func(w *workspace.Workspace) (*pipeline.Outcome, error) {
+					return pipeline.PlanRevert(w, strings.Join(args, ""))
+				})
 			})
 		},
 	}

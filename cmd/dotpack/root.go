@@ -53,9 +53,10 @@ Exit codes: 0 done or in step, 1 error, 2 not in step.`,
 	// These fail only for a flag that does not exist.
 	_ = root.MarkPersistentFlagDirname("directory")
 	_ = root.RegisterFlagCompletionFunc("scope", cobra.FixedCompletions(scopes, cobra.ShellCompDirectiveNoFileComp))
-	_ = root.RegisterFlagCompletionFunc("format", func(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+	completeFormat := func(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
 		return formatsOf(cmd), cobra.ShellCompDirectiveNoFileComp
-	})
+	}
+	_ = root.RegisterFlagCompletionFunc("format", completeFormat)
 
 	for _, group := range []struct {
 		title    string
@@ -63,8 +64,12 @@ Exit codes: 0 done or in step, 1 error, 2 not in step.`,
 	}{
 		{"Start", []*cobra.Command{newInitCommand(a), newImportCommand(a)}},
 		{"Reconcile", []*cobra.Command{newPlanCommand(a), newApplyCommand(a), newCheckCommand(a), newDestroyCommand(a)}},
-		{"Change the declaration", []*cobra.Command{newAddCommand(a), newRemoveCommand(a), newUpdateCommand(a), newCaptureCommand(a), newForgetCommand(a)}},
-		{"Look", []*cobra.Command{newListCommand(a), newWhyCommand(a), newHostsCommand(a), newDoctorCommand(a), newSchemaCommand(a)}},
+		{"Change the declaration", []*cobra.Command{
+			newAddCommand(a), newRemoveCommand(a), newUpdateCommand(a), newCaptureCommand(a), newForgetCommand(a),
+		}},
+		{"Look", []*cobra.Command{
+			newListCommand(a), newWhyCommand(a), newHostsCommand(a), newDoctorCommand(a), newSchemaCommand(a),
+		}},
 		{"Agents and prompts", []*cobra.Command{newAgentCommand(a), newPromptCommand(a)}},
 		{"Git and history", []*cobra.Command{newGitHooksCommand(a), newHistoryCommand(a), newRevertCommand(a)}},
 	} {
@@ -77,7 +82,8 @@ Exit codes: 0 done or in step, 1 error, 2 not in step.`,
 	root.AddCommand(newVersionCommand(a))
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {
-		completion.Example = "  source <(dotpack completion bash)\n  dotpack completion fish > ~/.config/fish/completions/dotpack.fish"
+		completion.Example = `  source <(dotpack completion bash)
+  dotpack completion fish > ~/.config/fish/completions/dotpack.fish`
 		parent(completion)
 	}
 	return root
@@ -110,14 +116,16 @@ func (a *app) welcome(cmd *cobra.Command) error {
 		if w.Declared {
 			a.print.Line("\nNext: run `dotpack plan` to see what %s would change.", w.Display(w.Declaration))
 		} else {
-			a.print.Line("\nNext: there is no dotpack.cue here. Run `dotpack init` to start one, or `dotpack import` to adopt what you have.")
+			a.print.Line("\nNext: there is no dotpack.cue here. " +
+				"Run `dotpack init` to start one, or `dotpack import` to adopt what you have.")
 		}
 		return nil
 	})
 }
 
 func formatsOf(cmd *cobra.Command) []string {
-	return append([]string{formatText, formatJSON}, strings.FieldsFunc(cmd.Annotations[formatsAnnotation], func(r rune) bool { return r == ',' })...)
+	more := strings.FieldsFunc(cmd.Annotations[formatsAnnotation], func(r rune) bool { return r == ',' })
+	return append([]string{formatText, formatJSON}, more...)
 }
 
 func oneOf(flag, given string, allowed []string) error {

@@ -20,11 +20,11 @@ func interruptible() (context.Context, context.CancelCauseFunc) {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	impatient, hangup := make(chan os.Signal, 1), make(chan os.Signal, 1)
 	signal.Notify(impatient, os.Interrupt, syscall.SIGTERM)
-	// A terminal and its shell each send one, so a second hangup does not hurry. Under nohup it stays ignored.
+	// A terminal and its shell each send one, so a second hangup does not end the process. Under nohup it stays ignored.
 	if !signal.Ignored(syscall.SIGHUP) {
 		signal.Notify(hangup, syscall.SIGHUP)
 	}
-	// A write to a closed pipe now fails, instead of ending the process. Ignoring the signal would pass that on to children.
+	// A write to a closed pipe fails, instead of ending the process. Children would inherit an ignored signal.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	go func() {
 		select {

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dotpack/dotpack/internal/command/edit"
+	"github.com/dotpack/dotpack/internal/command/projects"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
@@ -25,8 +26,9 @@ and new commits, then the commands that hosts will newly run, then the other cha
 				if request.Update, err = edit.Updating(w, names); err != nil {
 					return err
 				}
-				e.plan = func() (*pipeline.Outcome, error) { return pipeline.Plan(cmd.Context(), w, request) }
-				return a.execute(cmd, w, e)
+				return a.execute(cmd, e, projects.One(w), func(w *workspace.Workspace) (*pipeline.Outcome, error) {
+					return pipeline.Plan(cmd.Context(), w, request)
+				})
 			})
 		},
 	}

@@ -17,9 +17,10 @@ shadows and what was lost in translation. A path may be a folder, a shared file 
   dotpack why AGENTS.md
   dotpack why overlay/main`,
 		Args: takes(cobra.ExactArgs(1)),
-		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 			a.offline = true
-			ids, _ := a.complete(func(w *workspace.Workspace) ([]string, error) { return inventory.Words(cmd.Context(), w) })(cmd, args, typed)
+			words := func(w *workspace.Workspace) ([]string, error) { return inventory.Words(cmd.Context(), w) }
+			ids, _ := a.complete(words)(cmd, args, typed)
 			return ids, cobra.ShellCompDirectiveDefault
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -65,7 +65,8 @@ func newFilePatch(edit pipeline.Edit) filePatch {
 	if edit.After != nil {
 		patch.to, after = side{edit.Path, edit.After}, string(edit.After.Data)
 	}
-	if patch.binary = !isShown(edit.Before) || !isShown(edit.After); patch.binary {
+	patch.binary = !isShown(edit.Before) || !isShown(edit.After)
+	if patch.binary {
 		return patch
 	}
 	// The true lines are compared and the masked ones shown, so that a changed secret is still a change.
@@ -92,17 +93,16 @@ func isShown(file *schema.File) bool {
 
 // shownLines masks and escapes each line. A CRLF and a leading byte order mark stay, so that the patch applies.
 func shownLines(content string) []string {
-	content, hasBOM := strings.CutPrefix(content, text.BOM)
+	mark, content := text.CutBOM(content)
 	lines := strings.SplitAfter(audit.MaskText(content), "\n")
 	for i, line := range lines {
 		body, isCRLF := strings.CutSuffix(line, "\r\n")
-		if lines[i] = text.Printable(body); isCRLF {
+		lines[i] = text.Printable(body)
+		if isCRLF {
 			lines[i] += "\r\n"
 		}
 	}
-	if hasBOM {
-		lines[0] = text.BOM + lines[0]
-	}
+	lines[0] = mark + lines[0]
 	return lines
 }
 

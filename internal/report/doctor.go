@@ -14,7 +14,8 @@ import (
 // Doctor prints what each host loads, and the findings. Quiet keeps only the errors.
 func (p *Printer) Doctor(r *doctor.Report) {
 	if p.Quiet {
-		p.diagnoses("", slices.DeleteFunc(slices.Clone(r.Findings), func(f doctor.Finding) bool { return f.Severity != doctor.Error }))
+		isMinor := func(f doctor.Finding) bool { return f.Severity != doctor.Error }
+		p.doctorFindings("", slices.DeleteFunc(slices.Clone(r.Findings), isMinor))
 		return
 	}
 	about := func(host string) []doctor.Finding {
@@ -23,12 +24,12 @@ func (p *Printer) Doctor(r *doctor.Report) {
 	for _, host := range r.Hosts {
 		p.write(p.paint(bold, host.Name) + " " + p.paint(plain, installation(host)) + "\n")
 		p.hostLoads(host.Loads)
-		p.diagnoses("  ", about(host.Name))
+		p.doctorFindings("  ", about(host.Name))
 		p.write("\n")
 	}
 	if own := about(""); len(own) > 0 {
 		p.write(p.paint(bold, "dotpack") + "\n")
-		p.diagnoses("  ", own)
+		p.doctorFindings("  ", own)
 		p.write("\n")
 	}
 	errs, warnings := r.Count(doctor.Error), r.Count(doctor.Warning)
@@ -75,7 +76,8 @@ func (p *Printer) hostLoads(items []doctor.Item) {
 	if p.Verbose {
 		rows := [][]string{{"  KIND", "NAME", "PATH", "MANAGED AS"}}
 		for _, item := range items {
-			rows = append(rows, []string{"  " + string(item.Kind), item.Name, item.Path, cmp.Or(string(item.Resource), "-")})
+			managedAs := cmp.Or(string(item.Resource), "-")
+			rows = append(rows, []string{"  " + string(item.Kind), item.Name, item.Path, managedAs})
 		}
 		p.Table(rows)
 		return
@@ -90,7 +92,8 @@ func (p *Printer) hostLoads(items []doctor.Item) {
 			if kind == schema.KindMemory {
 				item.Name = item.Path
 			}
-			if names = append(names, oneLine(item.Name)); item.Resource != "" {
+			names = append(names, oneLine(item.Name))
+			if item.Resource != "" {
 				managed++
 			}
 			if item.Scope == schema.ScopeUser {
@@ -113,12 +116,12 @@ func shares(managed, own, fromHome int) string {
 	return strings.Join(parts, ", ")
 }
 
-func (p *Printer) diagnoses(indent string, findings []doctor.Finding) {
-	const most = 20
+func (p *Printer) doctorFindings(indent string, findings []doctor.Finding) {
+	const limit = 20
 	colors := map[doctor.Severity]color{doctor.Error: red, doctor.Warning: yellow, doctor.Note: cyan}
 	for i, finding := range findings {
-		if i == most && !p.Verbose {
-			p.Line("%sand %d more, which -v lists", indent, len(findings)-most)
+		if i == limit && !p.Verbose {
+			p.Line("%sand %d more, which -v lists", indent, len(findings)-limit)
 			return
 		}
 		finding.Problem = p.worded(finding.Problem)
@@ -126,7 +129,8 @@ func (p *Printer) diagnoses(indent string, findings []doctor.Finding) {
 		if place != "" {
 			place += ": "
 		}
-		p.write(indent + p.paint(colors[finding.Severity], string(finding.Severity)+":") + " " + oneLine(place+finding.Message) + "\n")
+		severity := p.paint(colors[finding.Severity], string(finding.Severity)+":")
+		p.write(indent + severity + " " + oneLine(place+finding.Message) + "\n")
 		p.write(indent + "  " + p.paint(faint, oneLine(finding.Mend)) + "\n")
 	}
 }

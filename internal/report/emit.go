@@ -13,29 +13,29 @@ import (
 )
 
 // write prints on stdout.
-func (p *Printer) write(s string) { p.emit(p.Out, inert(s, p.ColorOut)) }
+func (p *Printer) write(s string) { p.emit(p.Out, escape(s, p.ColorOut)) }
 
 // writeErr prints on stderr.
-func (p *Printer) writeErr(s string) { p.emit(p.Err, inert(s, p.ColorErr)) }
+func (p *Printer) writeErr(s string) { p.emit(p.Err, escape(s, p.ColorErr)) }
 
-// emit prints s as it is. Only JSON and dotpack's own workflow commands come here without passing [inert].
+// emit prints s as it is. Only JSON and dotpack's own workflow commands come here without passing [escape].
 func (p *Printer) emit(to io.Writer, s string) {
 	p.Meter.Clear()
 	_, _ = io.WriteString(to, s) // a closed pipe ends the process; nothing else could be reported
 }
 
-// Inert returns s with whatever a terminal or a CI runner would obey spelled out, for text that no [Printer] prints.
-func Inert(s string) string { return inert(s, false) }
+// Escape returns s with whatever a terminal or a CI runner would obey spelled out, for text that no [Printer] prints.
+func Escape(s string) string { return escape(s, false) }
 
 // Completions drops the words that could not be offered to a shell as they are.
 func Completions(words []string) []string {
-	return slices.DeleteFunc(words, func(word string) bool { return Inert(word) != word })
+	return slices.DeleteFunc(words, func(word string) bool { return Escape(word) != word })
 }
 
-// inert spells out control codes, and the character that would complete a runner's command:
+// escape spells out control codes, and the character that would complete a runner's command:
 // GitHub's obeys "::" after any white space that starts a line and "##[" anywhere, and Azure's "##vso[".
 // Colours stay if they are enabled. So do a CRLF and a byte order mark, without which a diff would not apply.
-func inert(s string, colored bool) string {
+func escape(s string, colored bool) string {
 	var out strings.Builder
 	var line []byte // what can be seen of the line so far, after its indent
 	for s != "" {
@@ -52,7 +52,8 @@ func inert(s string, colored bool) string {
 			char = fmt.Sprintf("<U+%04X>", r)
 			line = append(line, char...)
 		default:
-			if char = text.Printable(char); len(line) > 0 || strings.TrimFunc(char, unicode.IsSpace) != "" {
+			char = text.Printable(char)
+			if len(line) > 0 || strings.TrimFunc(char, unicode.IsSpace) != "" {
 				line = append(line, char...)
 			}
 		}
@@ -63,7 +64,8 @@ func inert(s string, colored bool) string {
 }
 
 func completesCommand(line []byte, r rune) bool {
-	return r == ':' && string(line) == ":" || r == '[' && (bytes.HasSuffix(line, []byte("##")) || bytes.HasSuffix(line, []byte("##vso")))
+	return r == ':' && string(line) == ":" ||
+		r == '[' && (bytes.HasSuffix(line, []byte("##")) || bytes.HasSuffix(line, []byte("##vso")))
 }
 
 // colorLength returns the length of the code for a style that starts s, or 0.

@@ -20,22 +20,24 @@ func TestWhatARunnerOrATerminalWouldObeyIsSpelledOut(t *testing.T) {
 		"##vso[task.complete]":         "##vso<U+005B>task.complete]",
 		"\x1b[31mred\x1b]0;title\a":    "<U+001B>[31mred<U+001B>]0;title<U+0007>",
 	} {
-		if got := inert(given, false); got != want {
+		if got := escape(given, false); got != want {
 			t.Errorf("%q became %q, want %q", given, got, want)
 		}
 	}
 	for _, ordinary := range []string{"std::vector\n: x\n", "## [Heading](x)\r\n", "+\ufeffé\t👩\u200d💻\n", "+::: tip\n"} {
-		if got := inert(ordinary, false); got != ordinary {
+		if got := escape(ordinary, false); got != ordinary {
 			t.Errorf("%q became %q", ordinary, got)
 		}
 	}
-	if got, want := inert("\x1b[1;31m  ::a\x1b[0m\x1b[2J", true), "\x1b[1;31m  :<U+003A>a\x1b[0m<U+001B>[2J"; got != want {
+	const colored, want = "\x1b[1;31m  ::a\x1b[0m\x1b[2J", "\x1b[1;31m  :<U+003A>a\x1b[0m<U+001B>[2J"
+	if got := escape(colored, true); got != want {
 		t.Errorf("with colours: got %q, want %q", got, want)
 	}
 }
 
 func FuzzNothingPrintedIsACommand(f *testing.F) {
-	for _, seed := range []string{"x\n::notice::x\n", " ::a::", "x\r::a::", "##[error]x", "\x1b[2J\x9b", "x\u2028\u0085::a::"} {
+	seeds := []string{"x\n::notice::x\n", " ::a::", "x\r::a::", "##[error]x", "\x1b[2J\x9b", "x\u2028\u0085::a::"}
+	for _, seed := range seeds {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, given string) {
@@ -53,7 +55,8 @@ func FuzzNothingPrintedIsACommand(f *testing.F) {
 		}
 		for line := range strings.Lines(out.String()) {
 			isControl := func(r rune) bool { return unicode.IsControl(r) && r != '\t' && r != '\n' }
-			if strings.HasPrefix(strings.TrimSpace(line), "::") || strings.Contains(line, "##[") || strings.ContainsFunc(line, isControl) {
+			isCommand := strings.HasPrefix(strings.TrimSpace(line), "::") || strings.Contains(line, "##[")
+			if isCommand || strings.ContainsFunc(line, isControl) {
 				t.Errorf("printed %q", line)
 			}
 		}
@@ -64,7 +67,8 @@ func TestJSONKeepsItsMeaning(t *testing.T) {
 	const given = "##[error] ##vso[x]\n::a:: \x1b"
 	var out strings.Builder
 	var got string
-	if err := errors.Join((&Printer{Out: &out}).JSON(given), json.Unmarshal([]byte(out.String()), &got)); err != nil || got != given {
+	err := errors.Join((&Printer{Out: &out}).JSON(given), json.Unmarshal([]byte(out.String()), &got))
+	if err != nil || got != given {
 		t.Errorf("%q came back as %q, %v", out.String(), got, err)
 	}
 }

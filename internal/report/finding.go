@@ -45,7 +45,7 @@ type drift struct {
 	lines   func() inventory.Lines
 }
 
-// located returns the finding with a drift's line filled in. That reads its file, so it is done only for those that are shown.
+// located returns the finding with a drift's line filled in. That reads its file, so it is only for those shown.
 func (f finding) located() finding {
 	if f.drift != nil {
 		f.Line = f.drift.lines().Of(f.drift.Subject, f.drift.section)
@@ -53,7 +53,7 @@ func (f finding) located() finding {
 	return f
 }
 
-// inExistingFile moves a finding about a file that is not there to the declaration, since a forge shows it only beside a file.
+// inExistingFile moves a finding about a missing file to the declaration, since a forge shows it only beside a file.
 func (f finding) inExistingFile() finding {
 	if f.project == nil || f.File == "" {
 		return f
@@ -122,7 +122,8 @@ func problemsOf(project *projects.Project, rule string, problems []diag.Problem)
 		if name := inRepository(project, problem.File); name != "" {
 			problem.File = name
 		} else {
-			if problem.File = project.Display(problem.File); problem.File != "" {
+			problem.File = project.Display(problem.File)
+			if problem.File != "" {
 				problem.Message = problem.String() + ": " + problem.Message
 			}
 			problem.Position = diag.Position{File: declarationOf(project)}
@@ -176,17 +177,24 @@ func (p *Printer) driftOf(project *projects.Project) []finding {
 	lines := sync.OnceValue(func() inventory.Lines { return inventory.NewLines(project.Workspace, project.Wants) })
 	var all []finding
 	add := func(d drift, cause plan.Cause, message, fix string) {
-		problem := diag.Problem{Position: diag.Position{File: inRepository(project, d.Path)}, Message: message, Mend: p.hintIn(dir, fix), Resource: string(d.Resource)}
+		problem := diag.Problem{
+			Position: diag.Position{File: inRepository(project, d.Path)},
+			Message:  message,
+			Mend:     p.hintIn(dir, fix),
+			Resource: string(d.Resource),
+		}
 		all = append(all, finding{problem, string(cause), project, &d})
 	}
 	for _, c := range o.Conflicts {
-		add(drift{c.Subject, c.Text, lines}, c.Cause, fmt.Sprintf("%s: %s: %s", c.Resource, c.Cause, placeOf(c.Subject)), c.Mend)
+		message := fmt.Sprintf("%s: %s: %s", c.Resource, c.Cause, placeOf(c.Subject))
+		add(drift{c.Subject, c.Text, lines}, c.Cause, message, c.Mend)
 	}
 	for _, g := range groupChanges(o.Changes) {
 		for _, part := range g.byCause() {
 			first := part.changes[0]
 			cause := cmp.Or(first.Cause, plan.DeclarationChanged)
-			message := fmt.Sprintf("%s: %s; %s: %s", g.title, cause, pending[part.action()], text.Some(part.places(false), 4))
+			places := text.Some(part.places(false), 4)
+			message := fmt.Sprintf("%s: %s; %s: %s", g.title, cause, pending[part.action()], places)
 			add(drift{first.Subject, "", lines}, cause, message, inventory.Mend(first))
 		}
 	}
@@ -233,9 +241,9 @@ func verdict(findings []finding) string {
 
 // clipped bounds a text whose length a source decides.
 func clipped(s string) string {
-	const most = 1000
-	if runes := []rune(s); len(runes) > most {
-		return string(runes[:most]) + "..."
+	const limit = 1000
+	if runes := []rune(s); len(runes) > limit {
+		return string(runes[:limit]) + "..."
 	}
 	return s
 }

@@ -31,14 +31,15 @@ func folded(places []string) []string {
 	}
 	lines := make([]string, len(heads.keys))
 	for i, tail := range heads.keys {
-		if lines[i] = heads.values[tail][0] + tail; len(heads.values[tail]) > 1 {
+		lines[i] = heads.values[tail][0] + tail
+		if len(heads.values[tail]) > 1 {
 			lines[i] = "{" + strings.Join(heads.values[tail], ",") + "}" + tail
 		}
 	}
 	return lines
 }
 
-// longestForms drops each command whose every statement another shows too. Hosts differ in what is put in front of a hook.
+// longestForms drops each command that ends another. Hosts differ in what is put in front of a hook's command.
 func longestForms(commands []string) []string {
 	return slices.DeleteFunc(slices.Clone(commands), func(command string) bool {
 		return slices.ContainsFunc(commands, func(other string) bool { return strings.HasSuffix(other, "; "+command) })

@@ -61,21 +61,24 @@ func (p *Printer) GitHook(r githooks.Result, beforeCommit bool) {
 	case r.Err != nil:
 		here.Warn(diag.All(r.Err)...)
 		here.total(yellow, name+": not reconciled. Run "+apply+".")
-	case r.SetAside != "" && beforeCommit:
-		here.total(red, name+": the commit is not in step, and is not fixed while "+r.SetAside+" has unstaged work set aside. Run "+apply+
-			", and stage what it changes.")
-	case r.SetAside != "":
-		here.total(yellow, name+": not reconciled, since "+r.SetAside+" has unstaged work set aside. Run "+apply+" if anything new came in.")
+	case r.StashedBy != "" && beforeCommit:
+		here.total(red, name+": the commit is not in step, and is not fixed while "+r.StashedBy+
+			" has unstaged work set aside. Run "+apply+", and stage what it changes.")
+	case r.StashedBy != "":
+		here.total(yellow, name+": not reconciled, since "+r.StashedBy+
+			" has unstaged work set aside. Run "+apply+" if anything new came in.")
 	case len(r.Unstaged) > 0:
-		here.total(red, name+": the commit is not in step, and fixing it would stage unstaged work in "+someOf(r.Unstaged)+
-			". Stage or stash that work, in those files or their sources.")
+		here.total(red, name+": the commit is not in step, and fixing it would stage unstaged work in "+
+			someOf(r.Unstaged)+". Stage or stash that work, in those files or their sources.")
 	case r.Left != nil && beforeCommit:
-		here.total(red, name+": the commit is not in step: "+leftOver(r.Left)+". Run "+apply+", and stage what it changes.")
+		here.total(red, name+": the commit is not in step: "+leftOver(r.Left)+
+			". Run "+apply+", and stage what it changes.")
 	case r.Left != nil:
 		here.total(yellow, name+": left to do: "+leftOver(r.Left)+". Run "+apply+".")
 	}
 	if len(r.Unread) > 0 {
-		here.total(yellow, name+": overlays that are not fetched, or cannot be read, stay as they are: "+oneLine(strings.Join(r.Unread, ", "))+". Run "+apply+".")
+		here.total(yellow, name+": overlays that are not fetched, or cannot be read, stay as they are: "+
+			oneLine(strings.Join(r.Unread, ", "))+". Run "+apply+".")
 	}
 }
 
@@ -130,7 +133,7 @@ func (p *Printer) GitHookResult(results []githooks.Result) GitHookResult {
 		}
 		all.Projects = append(all.Projects, GitHookProject{
 			r.Dir, orNull(r.Done), orNull(r.Left), append([]string{}, r.Unstaged...), here.displayed(diag.All(r.Err)),
-			r.User, r.NotStaged, r.SetAside, r.Unread,
+			r.User, r.NotStaged, r.StashedBy, r.Unread,
 		})
 	}
 	return all

@@ -10,16 +10,16 @@ import (
 	"github.com/dotpack/dotpack/internal/command/projects"
 )
 
-// mostAnnotations is how many annotations of one level GitHub shows for a step.
-const mostAnnotations = 10
+// maxAnnotations is how many annotations of one level GitHub shows for a step.
+const maxAnnotations = 10
 
 // GitHub prints a check as the workflow commands that GitHub Actions turns into annotations.
 func (p *Printer) GitHub(projects projects.Projects, failure error) {
 	findings := p.findings(projects, failure)
 	for _, level := range []string{levelError, levelWarning} {
 		alike := slices.DeleteFunc(slices.Clone(findings), func(f finding) bool { return f.level() != level })
-		if len(alike) > mostAnnotations {
-			alike = append(alike[:mostAnnotations-1], summary(alike[mostAnnotations-1:]))
+		if len(alike) > maxAnnotations {
+			alike = append(alike[:maxAnnotations-1], summary(alike[maxAnnotations-1:]))
 		}
 		for _, f := range alike {
 			p.annotate(level, f.located().inExistingFile())
@@ -49,6 +49,7 @@ func (p *Printer) annotate(level string, f finding) {
 		place += fmt.Sprintf("line=%d,", f.Line)
 	}
 	f.Message = clipped(f.Message)
-	command := fmt.Sprintf("%s %stitle=%s::%s\n", level, place, property.Replace("dotpack: "+f.rule), data.Replace(text.Printable(f.text())))
-	p.emit(p.Out, "::"+Inert(command))
+	title, message := property.Replace("dotpack: "+f.rule), data.Replace(text.Printable(f.text()))
+	command := fmt.Sprintf("%s %stitle=%s::%s\n", level, place, title, message)
+	p.emit(p.Out, "::"+Escape(command))
 }

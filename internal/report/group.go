@@ -9,6 +9,7 @@ import (
 	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/command/inventory"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
@@ -20,13 +21,13 @@ type group struct {
 	changes []plan.Change
 }
 
-// groupChanges keeps the plan's order, with what only frames the resources last.
+// groupChanges sorts by kind, with what is no resource last, and otherwise keeps the plan's order.
 func groupChanges(changes []plan.Change) []group {
 	var groups []group
 	index := map[string]int{}
 	for _, change := range changes {
 		title := titleOf(change.Subject)
-		key := cmp.Or(title, string(change.Action)) // files that belong to no resource have only their fate in common
+		key := cmp.Or(title, string(change.Action)) // files that belong to no resource are grouped by action
 		if _, known := index[key]; !known {
 			index[key], groups = len(groups), append(groups, group{title: title})
 		}
@@ -61,7 +62,9 @@ func (g group) action() plan.Action {
 			actions = append(actions, action)
 		}
 	}
-	touching := slices.DeleteFunc(slices.Clone(actions), func(a plan.Action) bool { return a == plan.Adopt || a == plan.Record })
+	touching := slices.DeleteFunc(slices.Clone(actions), func(a plan.Action) bool {
+		return a == plan.Adopt || a == plan.Record
+	})
 	switch {
 	case len(touching) == 1:
 		return touching[0]
@@ -73,7 +76,8 @@ func (g group) action() plan.Action {
 	return plan.Record
 }
 
-// places names where the changes land. The files of a skill or an overlay are summed up by folder, unless each is asked for.
+// places names where the changes land. The files of a skill or an overlay are summed up by folder,
+// unless each is asked for.
 func (g group) places(each bool) []string {
 	var places, dirs []string
 	files, seen := map[string][]string{}, map[string]bool{}
@@ -92,16 +96,19 @@ func (g group) places(each bool) []string {
 		}
 	}
 	for i, dir := range dirs {
-		if dirs[i] = dir + "/ (" + text.Count(len(files[dir]), "file") + ")"; len(files[dir]) == 1 {
+		if len(files[dir]) == 1 {
 			dirs[i] = files[dir][0]
+		} else {
+			dirs[i] = dir + "/ (" + text.Count(len(files[dir]), "file") + ")"
 		}
 	}
 	return append(dirs, places...)
 }
 
+// isBundle reports whether the group is about a folder of files.
 func (g group) isBundle() bool {
-	kind := g.changes[0].Resource.Kind()
-	return kind == schema.KindSkill || kind == schema.KindFile
+	owner := g.changes[0].Resource.Kind()
+	return kind.Of(owner).Shape == kind.Tree || owner == schema.KindFile
 }
 
 // bundleDir returns the folder named after a file's skill or overlay, else the file's topmost one.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
@@ -29,9 +30,15 @@ func (p *Printer) ImportResult(r *importer.Result, dryRun bool) ImportResult {
 		writes[i] = write.Path
 	}
 	return ImportResult{
-		Version: Version, DryRun: dryRun, Hosts: append([]string{}, r.Hosts...), Resources: append([]importer.Resource{}, r.Resources...),
-		Left: p.displayed(r.Left), Memory: append([]string{}, r.Memory...), TakeOver: append([]plan.Subject{}, r.TakeOver...),
-		Writes: writes, Warnings: p.displayed(r.Warnings),
+		Version:   Version,
+		DryRun:    dryRun,
+		Hosts:     append([]string{}, r.Hosts...),
+		Resources: append([]importer.Resource{}, r.Resources...),
+		Left:      p.displayed(r.Left),
+		Memory:    append([]string{}, r.Memory...),
+		TakeOver:  append([]plan.Subject{}, r.TakeOver...),
+		Writes:    writes,
+		Warnings:  p.displayed(r.Warnings),
 	}
 }
 
@@ -45,7 +52,8 @@ func (p *Printer) Import(r *importer.Result, dryRun bool) {
 	var differing, takenOver []string
 	for _, resource := range r.Resources {
 		if resource.Differs != "" {
-			differing = append(differing, string(resource.ID)+" of "+strings.Join(resource.Hosts, ", ")+" differs "+resource.Differs+"; see "+resource.Source)
+			differing = append(differing, fmt.Sprintf("%s of %s differs %s; see %s",
+				resource.ID, strings.Join(resource.Hosts, ", "), resource.Differs, resource.Source))
 		}
 	}
 	for _, subject := range r.TakeOver {
@@ -73,7 +81,8 @@ func (p *Printer) imported(resources []importer.Resource) {
 	for _, resource := range shown {
 		rows = append(rows, []string{string(resource.ID), resource.Overlay, strings.Join(resource.Hosts, ", ")})
 	}
-	if p.Table(rows); len(shown) < len(resources) {
+	p.Table(rows)
+	if len(shown) < len(resources) {
 		p.Line("and %d more; -v lists them", len(resources)-len(shown))
 	}
 	p.Line("")
@@ -120,7 +129,8 @@ func (p *Printer) importTotal(r *importer.Result, dryRun bool) {
 	p.Line("Imported %s. No host's file changed.", count)
 	for _, resource := range r.Resources {
 		if len(resource.Except) > 0 && !r.Converted {
-			p.Notice("a host that lacked a resource is listed under except in " + r.Declaration + "; delete that line and apply to give it one")
+			p.Notice("a host that lacked a resource is listed under except in " + r.Declaration +
+				"; delete that line and apply to give it one")
 			break
 		}
 	}
@@ -128,8 +138,10 @@ func (p *Printer) importTotal(r *importer.Result, dryRun bool) {
 	case r.Converted:
 		p.Notice("next: see what hosts would get with `dotpack plan`; `dotpack revert` undoes the import")
 	case r.Pending > 0:
-		p.Notice("next: `dotpack plan` shows " + text.Count(r.Pending, "change") + " that the declaration still calls for")
+		p.Notice("next: `dotpack plan` shows " + text.Count(r.Pending, "change") +
+			" that the declaration still calls for")
 	default:
-		p.Notice("next: commit the new files, and from now on edit the sources and run `dotpack apply`; `dotpack revert` undoes the import")
+		p.Notice("next: commit the new files, and from now on edit the sources and run `dotpack apply`; " +
+			"`dotpack revert` undoes the import")
 	}
 }

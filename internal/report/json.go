@@ -23,7 +23,8 @@ func (p *Printer) JSON(v any) error {
 	if err := encoder.Encode(v); err != nil {
 		return err
 	}
-	p.emit(p.Out, strings.NewReplacer("##[", `##\u005b`, "##vso[", `##vso\u005b`).Replace(escapeJSON(encoded.String())))
+	runnerCommands := strings.NewReplacer("##[", `##\u005b`, "##vso[", `##vso\u005b`)
+	p.emit(p.Out, runnerCommands.Replace(escapeJSON(encoded.String())))
 	return nil
 }
 
@@ -47,7 +48,8 @@ func escapeJSON(encoded string) string {
 
 // RawJSON prints a JSON text that must keep its bytes, ending it with a newline only on a terminal.
 func (p *Printer) RawJSON(data []byte) {
-	if p.emit(p.Out, string(data)); p.ColorOut && !bytes.HasSuffix(data, []byte("\n")) {
+	p.emit(p.Out, string(data))
+	if p.ColorOut && !bytes.HasSuffix(data, []byte("\n")) {
 		p.write("\n")
 	}
 }

@@ -31,21 +31,24 @@ func (p *Printer) Inventory(all *inventory.Inventory) {
 		return cmp.Or(cmp.Compare(all.Overlays[a].Priority, all.Overlays[b].Priority), strings.Compare(a, b))
 	})
 	for _, name := range slices.Sorted(maps.Keys(byOverlay)) {
-		if _, known := all.Overlays[name]; !known { // the declaration, or one that a held overlay pulled in
+		if _, known := all.Overlays[name]; !known { // the declaration, or one that an unavailable overlay pulled in
 			names = append(names, name)
 		}
 	}
 	var out strings.Builder
 	for _, name := range names {
-		out.WriteString(p.paint(bold, oneLine(cmp.Or(name, "the declaration"))) + p.paint(faint, oneLine(aboutOverlay(all.Overlays[name]))) + "\n")
+		title := p.paint(bold, oneLine(cmp.Or(name, "the declaration")))
+		out.WriteString(title + p.paint(faint, oneLine(aboutOverlay(all.Overlays[name]))) + "\n")
 		for _, v := range byOverlay[name] {
-			out.WriteString("  " + pad(oneLine(string(v.Kind)+"/"+v.Name), column) + "  " + p.states(v, all.Hosts) + "\n")
+			id := oneLine(string(v.Kind) + "/" + v.Name)
+			out.WriteString("  " + pad(id, column) + "  " + p.states(v, all.Hosts) + "\n")
 		}
 		out.WriteString("\n")
 	}
 	p.write(out.String())
 	p.unmanaged(all)
-	p.Line("%s from %s, for %s.", text.Count(len(all.Resources), "resource"), text.Count(len(all.Overlays), "overlay"), strings.Join(all.Hosts, ", "))
+	resources, overlays := text.Count(len(all.Resources), "resource"), text.Count(len(all.Overlays), "overlay")
+	p.Line("%s from %s, for %s.", resources, overlays, strings.Join(all.Hosts, ", "))
 }
 
 func aboutOverlay(o inventory.Overlay) string {
@@ -56,7 +59,12 @@ func aboutOverlay(o inventory.Overlay) string {
 	for _, fact := range []struct {
 		holds bool
 		words string
-	}{{o.Via != "", "pulled in by " + o.Via}, {o.Setup, "has a setup script"}, {o.Personal, "personal"}, {o.Held, "held to the ledger"}} {
+	}{
+		{o.Via != "", "pulled in by " + o.Via},
+		{o.Setup, "has a setup script"},
+		{o.Personal, "personal"},
+		{o.Held, "held to the ledger"},
+	} {
 		if fact.holds {
 			facts = append(facts, fact.words)
 		}
@@ -84,7 +92,8 @@ func (p *Printer) states(v inventory.Variant, declared []string) string {
 	var parts []string
 	for i, name := range hosts.keys {
 		words := p.hostWords(hosts.values[name], declared)
-		if i == 0 && len(hosts.keys) > 1 && len(v.States) == len(declared) && len(hosts.values[name]) > mostHosts && !p.Verbose {
+		isTheRest := i == 0 && len(hosts.keys) > 1 && len(v.States) == len(declared)
+		if isTheRest && len(hosts.values[name]) > maxHosts && !p.Verbose {
 			words = "the other " + text.Count(len(hosts.values[name]), "host")
 		}
 		parts = append(parts, p.paint(stateColors[inventory.State(name)], name)+" on "+words)
@@ -95,11 +104,11 @@ func (p *Printer) states(v inventory.Variant, declared []string) string {
 	return cmp.Or(strings.Join(parts, "; "), string(v.State))
 }
 
-// mostHosts is how many hosts are named where a count would say as much.
-const mostHosts = 4
+// maxHosts is how many hosts are named where a count would say as much.
+const maxHosts = 4
 
 func (p *Printer) hostWords(hosts, declared []string) string {
-	if len(hosts) > mostHosts && len(hosts) == len(declared) && !p.Verbose {
+	if len(hosts) > maxHosts && len(hosts) == len(declared) && !p.Verbose {
 		return "all " + text.Count(len(hosts), "host")
 	}
 	return oneLine(strings.Join(hosts, ", "))
@@ -114,7 +123,8 @@ func (p *Printer) unmanaged(all *inventory.Inventory) {
 	}
 	rows := [][]string{{"UNMANAGED", "PLACE", "HOSTS"}}
 	for _, u := range all.Unmanaged {
-		rows = append(rows, []string{string(u.ID), strings.TrimSpace(u.Path + " " + u.Key.String()), p.hostWords(u.Hosts, all.Hosts)})
+		place := strings.TrimSpace(u.Path + " " + u.Key.String())
+		rows = append(rows, []string{string(u.ID), place, p.hostWords(u.Hosts, all.Hosts)})
 	}
 	p.Table(rows)
 	p.write("\n")

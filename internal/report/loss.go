@@ -8,6 +8,7 @@ import (
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/source/audit"
@@ -35,8 +36,9 @@ func (p *Printer) abridged(warnings []diag.Problem) []diag.Problem {
 			count++
 		}
 		alike := slices.Clone(warnings[:count])
-		if count > mostAlike+1 && !p.Verbose {
-			alike = append(alike[:mostAlike], diag.Problem{Message: fmt.Sprintf("and %d more like these (-v lists them)", count-mostAlike), Mend: fix})
+		if count > maxAlike+1 && !p.Verbose {
+			rest := fmt.Sprintf("and %d more like these (-v lists them)", count-maxAlike)
+			alike = append(alike[:maxAlike], diag.Problem{Message: rest, Mend: fix})
 		}
 		for i := range len(alike) - 1 {
 			alike[i].Mend = ""
@@ -57,7 +59,7 @@ func (p *Printer) Steps(o *pipeline.Outcome) {
 	}
 }
 
-// losses warns of each resource that is left out, then of each thing that is lost. Many of those are summed up by kind.
+// losses warns of each resource that is left out, then of each thing that is lost. Many are summed up by kind.
 func (p *Printer) losses(o *pipeline.Outcome) []diag.Problem {
 	if o.AllowsLoss && !p.Verbose {
 		return nil
@@ -71,7 +73,7 @@ func (p *Printer) losses(o *pipeline.Outcome) []diag.Problem {
 		}
 	}
 	details := p.grouped(partial, "lost on %s: %s (%s)")
-	if len(details) > mostAlike && !p.Verbose {
+	if len(details) > maxAlike && !p.Verbose {
 		details = byKind(partial)
 	}
 	return append(p.grouped(omitted, "left out for %[1]s: %[3]s (%[2]s)"), details...)
@@ -87,7 +89,8 @@ func (p *Printer) grouped(losses []adapters.Loss, format string) []diag.Problem 
 	}
 	for _, key := range resources.keys {
 		host, what, _ := strings.Cut(key, separator)
-		hosts.add(strings.Join(append([]string{text.Printable(what)}, sortedSet(resources.values[key])...), separator), host)
+		ids := strings.Join(sets.Union(resources.values[key]), separator)
+		hosts.add(text.Printable(what)+separator+ids, host)
 	}
 	var warnings []diag.Problem
 	for _, key := range hosts.keys {
@@ -96,7 +99,8 @@ func (p *Printer) grouped(losses []adapters.Loss, format string) []diag.Problem 
 		if p.Verbose {
 			shown = len(ids)
 		}
-		warning := diag.Problem{Message: fmt.Sprintf(format, strings.Join(sortedSet(hosts.values[key]), ", "), what, text.Some(ids, shown))}
+		names := strings.Join(sets.Union(hosts.values[key]), ", ")
+		warning := diag.Problem{Message: fmt.Sprintf(format, names, what, text.Some(ids, shown))}
 		if len(ids) == 1 {
 			warning.Resource = ids[0]
 		}
@@ -120,21 +124,21 @@ func byKind(losses []adapters.Loss) []diag.Problem {
 		things[kind].add(audit.Mask(loss.What), string(loss.Resource))
 	}
 	var warnings []diag.Problem
-	for _, kind := range sortedSet(ids.keys) {
+	for _, kind := range sets.Union(ids.keys) {
 		whats, counts := things[kind].keys, map[string]int{}
 		for _, what := range whats {
-			counts[what] = len(sortedSet(things[kind].values[what]))
+			counts[what] = len(sets.Union(things[kind].values[what]))
 		}
 		slices.SortFunc(whats, func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
 		for i, what := range whats {
 			whats[i] = fmt.Sprintf("%s (%d)", what, counts[what])
 		}
+		names := text.Some(sets.Union(hosts.values[kind]), maxHosts)
+		resources := text.Count(len(sets.Union(ids.values[kind])), kind)
 		warnings = append(warnings, diag.Problem{
-			Message: fmt.Sprintf("lost on %s, from %s: %s", text.Some(sortedSet(hosts.values[kind]), mostHosts), text.Count(len(sortedSet(ids.values[kind])), kind), text.Some(whats, 4)),
+			Message: fmt.Sprintf("lost on %s, from %s: %s", names, resources, text.Some(whats, 4)),
 			Mend:    "-v lists each loss, and `dotpack why ID` those of one resource",
 		})
 	}
 	return warnings
 }
-
-func sortedSet(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }

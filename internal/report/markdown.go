@@ -9,8 +9,8 @@ import (
 
 // Bounds on a comment. GitHub refuses one of more than 65,536 characters.
 const (
-	mostCommentBytes = 60_000
-	mostCommentRows  = 100
+	maxCommentBytes = 60_000
+	maxCommentRows  = 100
 )
 
 // commentMarker lets a job find its earlier comment, and update that.
@@ -30,14 +30,15 @@ func (p *Printer) Markdown(projects projects.Projects, failure error) {
 			}
 		}
 		item.WriteString("- **" + f.rule + "**")
-		if f = f.located(); f.File != "" {
+		f = f.located()
+		if f.File != "" {
 			item.WriteString(" in " + codeSpan(f.String()))
 		}
 		item.WriteString("\n  - " + codeSpan(f.Message) + "\n")
 		if f.Mend != "" {
 			item.WriteString("  - fix: " + codeSpan(f.Mend) + "\n")
 		}
-		if i == mostCommentRows || out.Len()+item.Len() > mostCommentBytes {
+		if i == maxCommentRows || out.Len()+item.Len() > maxCommentBytes {
 			fmt.Fprintf(&out, "\n%d more are not shown; `dotpack check` lists them.\n", len(findings)-i)
 			break
 		}
@@ -46,7 +47,8 @@ func (p *Printer) Markdown(projects projects.Projects, failure error) {
 	p.write(out.String())
 }
 
-// codeSpan is the one form in which text stays text: elsewhere a forge makes links, mentions and commands of it, escaped or not.
+// codeSpan is the one form in which text stays text.
+// Elsewhere a forge makes links, mentions and commands of it, escaped or not.
 func codeSpan(s string) string {
 	s = clipped(oneLine(s))
 	fence := "`"

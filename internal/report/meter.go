@@ -33,7 +33,8 @@ func (m *Meter) Set(what string) {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.what = what; m.timer == nil {
+	m.what = what
+	if m.timer == nil {
 		m.started, m.timer = time.Now(), time.AfterFunc(meterDelay, m.draw)
 	}
 }

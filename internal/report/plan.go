@@ -12,14 +12,18 @@ import (
 )
 
 var (
-	symbols = map[plan.Action]string{plan.Create: "+", plan.Update: "~", plan.Delete: "-", plan.Adopt: "=", plan.Record: "="}
-	colors  = map[plan.Action]color{plan.Create: green, plan.Update: yellow, plan.Delete: red, plan.Adopt: cyan, plan.Record: cyan}
+	symbols = map[plan.Action]string{
+		plan.Create: "+", plan.Update: "~", plan.Delete: "-", plan.Adopt: "=", plan.Record: "=",
+	}
+	colors = map[plan.Action]color{
+		plan.Create: green, plan.Update: yellow, plan.Delete: red, plan.Adopt: cyan, plan.Record: cyan,
+	}
 )
 
 const (
 	longestTitle = 36 // keeps one long id from pushing every line to the right
 	longPlan     = 30 // the resources beyond which a plan is folded, to keep it to a few screens
-	mostAlike    = 10 // the lines of one sort that are listed without -v
+	maxAlike     = 10 // the lines of one sort that are listed without -v
 )
 
 // Changes prints what a plan does, a resource at a time, then what it leaves alone. causes adds why each is pending.
@@ -42,9 +46,12 @@ func (p *Printer) Changes(o *pipeline.Outcome, causes bool) {
 		i += list.conflicts(o.Conflicts[i:])
 	}
 	for _, script := range o.Setup {
-		list.entry(yellow, ">", "setup of "+script.Overlay, []string{"runs " + script.Installed + "/" + script.File}, "what it does is not undone by revert")
+		runs := []string{"runs " + script.Installed + "/" + script.File}
+		list.entry(yellow, ">", "setup of "+script.Overlay, runs, "what it does is not undone by revert")
 	}
-	list.remarks(len(o.Skips), "skipped", func(i int) string { return fmt.Sprintf("skip (%s) %s", o.Skips[i].Reason, o.Skips[i].Path) })
+	list.remarks(len(o.Skips), "skipped", func(i int) string {
+		return fmt.Sprintf("skip (%s) %s", o.Skips[i].Reason, o.Skips[i].Path)
+	})
 	list.sources(o.Sources)
 	if !o.InStep() {
 		list.shadows(o)
@@ -67,7 +74,8 @@ func (l *listing) fit(title string) { l.column = max(l.column, min(width(title),
 
 func (l *listing) entry(c color, symbol, title string, places []string, details ...string) {
 	indent := strings.Repeat(" ", l.column+4)
-	if l.out.WriteString(l.paint(c, symbol+" "+pad(oneLine(title), l.column))); width(title) > l.column {
+	l.out.WriteString(l.paint(c, symbol+" "+pad(oneLine(title), l.column)))
+	if width(title) > l.column {
 		l.out.WriteString("\n" + indent)
 	} else {
 		l.out.WriteString("  ")
@@ -127,7 +135,8 @@ func (l *listing) conflicts(conflicts []plan.Conflict) int {
 		places = append(places, placeOf(conflict.Subject))
 	}
 	count := len(places)
-	if places[0] += "  [" + string(first.Cause) + "]"; count > 4 && !l.Verbose {
+	places[0] += "  [" + string(first.Cause) + "]"
+	if count > 4 && !l.Verbose {
 		places = append(places[:3], fmt.Sprintf("and %d more", count-3))
 	}
 	l.entry(red, "!", string(first.Resource), places, "fix: "+oneLine(l.hint(first.Mend)))
@@ -137,7 +146,7 @@ func (l *listing) conflicts(conflicts []plan.Conflict) int {
 // remarks prints the first few of some faint lines, and counts the rest.
 func (l *listing) remarks(count int, sort string, line func(i int) string) {
 	for i := range count {
-		if i == mostAlike && !l.Verbose {
+		if i == maxAlike && !l.Verbose {
 			l.out.WriteString(l.paint(faint, fmt.Sprintf("  and %d more %s (-v lists them)", count-i, sort)) + "\n")
 			return
 		}
@@ -148,7 +157,8 @@ func (l *listing) remarks(count int, sort string, line func(i int) string) {
 func (l *listing) shadows(o *pipeline.Outcome) {
 	l.remarks(len(o.Shadows), "shadowed", func(i int) string {
 		shadow := o.Shadows[i]
-		return fmt.Sprintf("%s from %s shadows the one from %s", shadow.Resource, cmp.Or(shadow.Winner, "the declaration"), shadow.Loser)
+		winner := cmp.Or(shadow.Winner, "the declaration")
+		return fmt.Sprintf("%s from %s shadows the one from %s", shadow.Resource, winner, shadow.Loser)
 	})
 }
 

@@ -40,7 +40,8 @@ const (
 
 // paint escapes s, and colours it if enabled.
 func paint(enabled bool, c color, s string) string {
-	if s = text.Printable(s); !enabled || c == plain || s == "" {
+	s = text.Printable(s)
+	if !enabled || c == plain || s == "" {
 		return s
 	}
 	return "\x1b[" + string(c) + "m" + s + "\x1b[0m"
@@ -99,13 +100,13 @@ func (p *Printer) Error(err error) { p.problems(red, "error:", diag.All(err)) }
 func (p *Printer) problems(c color, label string, problems []diag.Problem) {
 	var out strings.Builder
 	for _, problem := range p.displayed(problems) {
-		out.WriteString(paint(p.ColorErr, c, label) + " " + spelt(problem) + "\n")
+		out.WriteString(paint(p.ColorErr, c, label) + " " + indented(problem) + "\n")
 	}
 	p.writeErr(out.String())
 }
 
-// spelt returns a problem's text with every further line indented, so that none can pass for a message of its own.
-func spelt(problem diag.Problem) string {
+// indented returns a problem's text with every further line indented, so that none can pass for a message of its own.
+func indented(problem diag.Problem) string {
 	problem.File = oneLine(problem.File)
 	lines := strings.Split(text.Printable(problem.Error()), "\n")
 	for i, line := range lines[1:] {
@@ -131,9 +132,10 @@ func (p *Printer) displayed(problems []diag.Problem) []diag.Problem {
 	return shown
 }
 
-// worded returns a problem as it is said: with commands that fit the scope, and no password in a value that it quotes.
+// worded returns a problem as it is printed: with commands that fit the scope, and passwords masked.
 func (p *Printer) worded(problem diag.Problem) diag.Problem {
-	problem.Message, problem.Mend = audit.MaskConnections(problem.Message), audit.MaskConnections(p.hint(problem.Mend))
+	problem.Message = audit.MaskConnections(problem.Message)
+	problem.Mend = audit.MaskConnections(p.hint(problem.Mend))
 	return problem
 }
 

@@ -83,7 +83,7 @@ func (p *Printer) Check(all projects.Projects) {
 		printer.Advise(o)
 		printer.Changes(o, true)
 		for _, breach := range printer.displayed(project.Breaches) {
-			p.write(p.paint(red, "breach:") + " " + spelt(breach) + "\n")
+			p.write(p.paint(red, "breach:") + " " + indented(breach) + "\n")
 		}
 		if !o.InStep() || len(project.Breaches) == 0 && project.Err == nil {
 			printer.CheckTotal(o)
@@ -102,22 +102,23 @@ func countBreaches(n int) string {
 	return fmt.Sprintf("%d breaches", n)
 }
 
-// projectsTotal prints the last line of a recursive command: how many projects are well, how many are not, and how many failed.
-func (p *Printer) projectsTotal(all projects.Projects, well, unwell string, isWell func(*projects.Project) bool) {
+// projectsTotal prints the last line of a recursive command: how many projects pass, how many do not,
+// and how many met an error.
+func (p *Printer) projectsTotal(all projects.Projects, passed, notPassed string, passes func(*projects.Project) bool) {
 	var good, failed int
 	for _, project := range all {
 		if project.Err != nil {
 			failed++
-		} else if isWell(project) {
+		} else if passes(project) {
 			good++
 		}
 	}
-	if all[0].Dir == "" || p.Quiet && good == len(all) {
+	if !all.IsRecursive() || p.Quiet && good == len(all) {
 		return
 	}
-	line, style := fmt.Sprintf("%s: %d %s", text.Count(len(all), "project"), good, well), green
+	line, style := fmt.Sprintf("%s: %d %s", text.Count(len(all), "project"), good, passed), green
 	if bad := len(all) - good - failed; bad > 0 {
-		line, style = line+fmt.Sprintf(", %d %s", bad, unwell), yellow
+		line, style = line+fmt.Sprintf(", %d %s", bad, notPassed), yellow
 	}
 	if failed > 0 {
 		line, style = line+fmt.Sprintf(", %d failed", failed), red

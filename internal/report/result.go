@@ -95,8 +95,9 @@ type (
 
 func newResult() Result {
 	return Result{
-		Version: Version, InStep: true, Changes: []changeItem{}, Conflicts: []conflictItem{}, Warnings: []problemItem{},
-		Breaches: []problemItem{}, Skips: []skipItem{}, Losses: []lossItem{}, Shadows: []shadowItem{}, Pins: []pinItem{},
+		Version: Version, InStep: true,
+		Changes: []changeItem{}, Conflicts: []conflictItem{}, Warnings: []problemItem{}, Breaches: []problemItem{},
+		Skips: []skipItem{}, Losses: []lossItem{}, Shadows: []shadowItem{}, Pins: []pinItem{},
 		Setup: []scriptItem{}, Steps: []stepItem{}, AlwaysOn: []sizeItem{},
 	}
 }
@@ -119,8 +120,10 @@ func (p *Printer) Results(all projects.Projects) Result {
 		result.Breaches = appendProblems(result.Breaches, from, printer.displayed(project.Breaches))
 		if project.Dir != "" {
 			inStep := project.Outcome != nil && project.Outcome.InStep()
-			result.InStep, result.Projects = result.InStep && inStep, append(result.Projects, projectItem{project.Dir, inStep, project.HasFailed()})
-			result.Errors = appendProblems(append([]problemItem{}, result.Errors...), from, diag.All(projects.Projects{project}.Err()))
+			result.InStep = result.InStep && inStep
+			result.Projects = append(result.Projects, projectItem{project.Dir, inStep, project.HasFailed()})
+			failures := diag.All(projects.Projects{project}.Err())
+			result.Errors = appendProblems(append([]problemItem{}, result.Errors...), from, failures)
 		}
 	}
 	return result
@@ -142,7 +145,8 @@ func (r *Result) add(p *Printer, dir string, o *pipeline.Outcome) {
 		r.Skips = append(r.Skips, skipItem{from, skip})
 	}
 	for _, loss := range o.Losses {
-		r.Losses = append(r.Losses, lossItem{from, loss.Resource, inventory.Loss{Host: loss.Host, What: audit.Mask(loss.What), Omitted: loss.Omitted}})
+		shown := inventory.Loss{Host: loss.Host, What: audit.Mask(loss.What), Omitted: loss.Omitted}
+		r.Losses = append(r.Losses, lossItem{from, loss.Resource, shown})
 	}
 	for _, shadow := range o.Shadows {
 		r.Shadows = append(r.Shadows, shadowItem{from, shadow.Resource, shadow.Winner, shadow.Loser})
@@ -154,7 +158,8 @@ func (r *Result) add(p *Printer, dir string, o *pipeline.Outcome) {
 		r.Pins = append(r.Pins, pinItem{from, move})
 	}
 	for _, script := range o.Setup {
-		r.Setup = append(r.Setup, scriptItem{from, script.Overlay, projects.Under(dir, script.Installed+"/"+script.File)})
+		path := projects.Under(dir, script.Installed+"/"+script.File)
+		r.Setup = append(r.Setup, scriptItem{from, script.Overlay, path})
 	}
 	for _, step := range o.Steps {
 		r.Steps = append(r.Steps, stepItem{from, step.Host, step.Kind, step.Text})

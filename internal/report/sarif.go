@@ -11,8 +11,8 @@ import (
 	"github.com/dotpack/dotpack/internal/command/projects"
 )
 
-// mostResults is what GitHub's code scanning shows of one run.
-const mostResults = 5000
+// maxResults is what GitHub's code scanning shows of one run.
+const maxResults = 5000
 
 // object is a part of a SARIF log, whose many one-field levels would each need a type.
 type object = map[string]any
@@ -23,8 +23,9 @@ func (p *Printer) SARIF(projects projects.Projects, failure error, version strin
 	var ids []string
 	repeats := map[string]int{}
 	for _, f := range p.findings(projects, failure) {
-		if len(results) == mostResults {
-			notifications = append(notifications, object{"level": "note", "message": object{"text": "Further results are not shown."}})
+		if len(results) == maxResults {
+			message := object{"text": "Further results are not shown."}
+			notifications = append(notifications, object{"level": "note", "message": message})
 			break
 		}
 		entry := sarifEntry(f.located().inExistingFile())
@@ -35,22 +36,32 @@ func (p *Printer) SARIF(projects projects.Projects, failure error, version strin
 		id := strings.ReplaceAll(f.rule, " ", "-")
 		if !slices.Contains(ids, id) {
 			ids = append(ids, id)
-			rules = append(rules, object{"id": id, "shortDescription": object{"text": "dotpack: " + f.rule}, "defaultConfiguration": object{"level": f.level()}})
+			rules = append(rules, object{
+				"id":                   id,
+				"shortDescription":     object{"text": "dotpack: " + f.rule},
+				"defaultConfiguration": object{"level": f.level()},
+			})
 		}
 		entry["ruleId"], entry["ruleIndex"] = id, slices.Index(ids, id)
 		// GitHub reads only the second key. It has no line in it, so an alert outlives edits above it.
 		fingerprint := digest.Exact([]byte(f.File + "\x00" + f.Message))
 		repeats[fingerprint]++
-		entry["partialFingerprints"] = object{"dotpack/v1": fingerprint, "primaryLocationLineHash": fmt.Sprintf("%s:%d", fingerprint, repeats[fingerprint])}
+		entry["partialFingerprints"] = object{
+			"dotpack/v1":              fingerprint,
+			"primaryLocationLineHash": fmt.Sprintf("%s:%d", fingerprint, repeats[fingerprint]),
+		}
 		results = append(results, entry)
 	}
 	return p.JSON(object{
 		"$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
 		"version": "2.1.0",
 		"runs": []object{{
-			"tool":        object{"driver": object{"name": "dotpack", "version": version, "rules": rules}},
-			"invocations": []object{{"executionSuccessful": failure == nil && projects.Err() == nil, "toolExecutionNotifications": notifications}},
-			"results":     results,
+			"tool": object{"driver": object{"name": "dotpack", "version": version, "rules": rules}},
+			"invocations": []object{{
+				"executionSuccessful":        failure == nil && projects.Err() == nil,
+				"toolExecutionNotifications": notifications,
+			}},
+			"results": results,
 		}},
 	})
 }
@@ -65,7 +76,8 @@ func sarifEntry(f finding) object {
 	}
 	entry["locations"] = []object{{"physicalLocation": object{
 		"artifactLocation": object{"uri": (&url.URL{Path: f.File}).String(), "uriBaseId": "%SRCROOT%"},
-		"region":           object{"startLine": max(f.Line, 1)}, // GitHub asks for a line, even of a finding about a whole file
+		// GitHub asks for a line, even of a finding about a whole file.
+		"region": object{"startLine": max(f.Line, 1)},
 	}}}
 	return entry
 }

@@ -26,7 +26,8 @@ func (l *listing) sources(sources []pipeline.Source) {
 			shown = len(source.Ignored)
 		}
 		if len(source.Ignored) > 0 {
-			remark("%s leaves out %s that git ignores: %s", source.Name, text.Count(len(source.Ignored), "path"), text.Some(source.Ignored, shown))
+			count, some := text.Count(len(source.Ignored), "path"), text.Some(source.Ignored, shown)
+			remark("%s leaves out %s that git ignores: %s", source.Name, count, some)
 		}
 	}
 }

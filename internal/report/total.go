@@ -14,8 +14,14 @@ import (
 type wording map[plan.Action]string
 
 var (
-	pending = wording{plan.Create: "to add", plan.Update: "to change", plan.Delete: "to remove", plan.Adopt: "to adopt", plan.Record: "to record"}
-	done    = wording{plan.Create: "added", plan.Update: "changed", plan.Delete: "removed", plan.Adopt: "adopted", plan.Record: "recorded"}
+	pending = wording{
+		plan.Create: "to add", plan.Update: "to change", plan.Delete: "to remove",
+		plan.Adopt: "to adopt", plan.Record: "to record",
+	}
+	done = wording{
+		plan.Create: "added", plan.Update: "changed", plan.Delete: "removed",
+		plan.Adopt: "adopted", plan.Record: "recorded",
+	}
 )
 
 // tally counts the plan's lines, not its files.

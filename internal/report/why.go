@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/command/inventory"
 	"github.com/dotpack/dotpack/plan"
 )
@@ -24,7 +25,7 @@ func (p *Printer) WhyJSON(found []inventory.Explanation) error {
 
 // Why prints explanations in full, or as a table where a folder or a shared file has many.
 func (p *Printer) Why(found []inventory.Explanation) {
-	if len(found) > mostAlike && !p.Verbose {
+	if len(found) > maxAlike && !p.Verbose {
 		rows := [][]string{{"ID", "STATE", "OVERLAY", "DECLARED"}}
 		for _, e := range found {
 			e.Declaration.Column = 0
@@ -84,11 +85,13 @@ func (p *Printer) placeLines(e inventory.Explanation) (lines, fixes []string) {
 		if place.Cause != "" {
 			remark += ": " + string(place.Cause)
 		}
-		if remark += "]"; len(place.Hosts) > 0 {
+		remark += "]"
+		if len(place.Hosts) > 0 {
 			remark += " for " + strings.Join(place.Hosts, ", ")
 		}
 		remarks.add(remark)
-		changes[remark] = append(changes[remark], plan.Change{Subject: plan.Subject{Path: place.Path, Key: place.Key, Resource: e.ID, Overlay: e.Overlay}})
+		subject := plan.Subject{Path: place.Path, Key: place.Key, Resource: e.ID, Overlay: e.Overlay}
+		changes[remark] = append(changes[remark], plan.Change{Subject: subject})
 		if fix := p.hint(place.Mend); fix != "" && !slices.Contains(fixes, fix) {
 			fixes = append(fixes, fix)
 		}
@@ -112,7 +115,7 @@ func lossLines(losses []inventory.Loss) []string {
 	}
 	var lines []string
 	for _, what := range hosts.keys {
-		lines = append(lines, fmt.Sprintf("%s, on %s", what, strings.Join(sortedSet(hosts.values[what]), ", ")))
+		lines = append(lines, fmt.Sprintf("%s, on %s", what, strings.Join(sets.Union(hosts.values[what]), ", ")))
 	}
 	return lines
 }

@@ -31,7 +31,10 @@ func Init(w *workspace.Workspace, given []string) ([]string, error) {
 	}
 	for _, host := range hosts {
 		if !slices.Contains(known, host) {
-			return nil, diag.Problem{Message: fmt.Sprintf("there is no host %q", host), Mend: text.Suggest(host, known, "choose from "+strings.Join(known, ", "))}
+			return nil, diag.Problem{
+				Message: fmt.Sprintf("there is no host %q", host),
+				Mend:    text.Suggest(host, known, "choose from "+strings.Join(known, ", ")),
+			}
 		}
 	}
 	write, err := w.Rewrite(w.Declaration, func(data []byte) ([]byte, error) {

@@ -33,7 +33,9 @@ func AddOverlay(ctx context.Context, w *workspace.Workspace, o *schema.Overlay) 
 		folder, o.Source = w.Argument(o.Source), declaredPath(w, o.Source)
 	}
 	o.Name = cmp.Or(o.Name, fetch.DefaultName(folder+"/"+o.Dir))
-	write, err := w.Rewrite(w.Declaration, func(data []byte) ([]byte, error) { return declaration.AddOverlay(data, *o) })
+	write, err := w.Rewrite(w.Declaration, func(data []byte) ([]byte, error) {
+		return declaration.AddOverlay(data, *o)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +46,7 @@ func AddOverlay(ctx context.Context, w *workspace.Workspace, o *schema.Overlay) 
 	return outcome, reconcile.Edit(w.Root, &plan.Plan{Writes: []plan.Write{write}})
 }
 
-// checkSource explains the usual slips in a source from the command line.
+// checkSource explains the usual mistakes in a source from the command line.
 func checkSource(w *workspace.Workspace, o *schema.Overlay) error {
 	isGit := fetch.IsGit(o.Source)
 	repository, page, isPage := strings.Cut(o.Source, "/tree/")
@@ -60,12 +62,16 @@ func checkSource(w *workspace.Workspace, o *schema.Overlay) error {
 		if dir != "" {
 			words = append(words, "--dir", text.ShellWord(dir))
 		}
-		return diag.Problem{Message: "that is the address of a web page, not of a repository", Mend: "try `" + strings.Join(words, " ") + "`"}
+		return diag.Problem{
+			Message: "that is the address of a web page, not of a repository",
+			Mend:    "try `" + strings.Join(words, " ") + "`",
+		}
 	case isGit:
 		return nil
 	case o.Source == "" || !w.Exists(w.Argument(o.Source)):
 		fix := "give a folder, github:owner/repo or a git URL"
-		if owner, name, _ := strings.Cut(o.Source, "/"); owner != "" && name != "" && !strings.ContainsAny(owner, ".~") && !strings.Contains(name, "/") {
+		owner, name, _ := strings.Cut(o.Source, "/")
+		if owner != "" && name != "" && !strings.ContainsAny(owner, ".~") && !strings.Contains(name, "/") {
 			fix = "check the path; for a repository on GitHub, write github:" + o.Source
 		}
 		return diag.Problem{Message: fmt.Sprintf("there is no folder %q", o.Source), Mend: fix}
@@ -95,9 +101,11 @@ func unchanged(what string) error {
 // RemoveOverlay takes an overlay out of the declaration that has it, and returns that file and the plan.
 // Its files stay until the next apply. It refuses to break a project that plans, but lets one that
 // is broken be fixed an overlay at a time: then the file comes with the error that is left.
-func RemoveOverlay(ctx context.Context, w *workspace.Workspace, name string) (file string, _ *pipeline.Outcome, _ error) {
-	file = declarationOf(w, name)
-	write, err := w.Rewrite(file, func(data []byte) ([]byte, error) { return declaration.RemoveOverlay(file, data, name) })
+func RemoveOverlay(ctx context.Context, w *workspace.Workspace, name string) (string, *pipeline.Outcome, error) {
+	file := declarationOf(w, name)
+	write, err := w.Rewrite(file, func(data []byte) ([]byte, error) {
+		return declaration.RemoveOverlay(file, data, name)
+	})
 	if err != nil {
 		return "", nil, err
 	}
@@ -151,7 +159,7 @@ func overlayNames(w *workspace.Workspace, wanted func(schema.Overlay) bool) ([]s
 	return names, nil
 }
 
-// Updating returns the test for [Request.Update] that picks the named overlays, or with no names all.
+// Updating returns the test for [resolve.Request.Update] that picks the named overlays, or with no names all.
 func Updating(w *workspace.Workspace, names []string) (func(string) bool, error) {
 	known, err := GitOverlays(w)
 	if err != nil {

@@ -13,20 +13,18 @@ func (c Call) afterCommand(ctx context.Context, w *workspace.Workspace, r *Resul
 	whole, err := pipeline.InspectPending(ctx, w, unattended(w))
 	hasWork := false
 	if err == nil && !whole.InStep() {
-		if r.SetAside, err = c.setAside(w, whole); err != nil || r.SetAside != "" {
+		r.StashedBy, err = c.stashedBy(w, whole)
+		if err != nil || r.StashedBy != "" {
 			return err
 		}
 	}
 	if err == nil && len(whole.Writes) > 0 {
-		if hasWork = w.Root.User; !hasWork {
-			var writable map[string]bool
-			writable, err = ignoredWrites(w, whole)
-			hasWork = len(writable) > 0
-		}
+		hasWork, err = mayWriteAny(w, whole)
 	}
 	// Without work the lock is not taken, unless that plan may have seen half of another run.
 	if hasWork || len(w.Interruption()) > 0 {
-		if r.Done, err = pipeline.Execute(ctx, w, c.run(func() (*pipeline.Outcome, error) { return planReconcile(ctx, w) })); err != nil {
+		run := c.run(func() (*pipeline.Outcome, error) { return planReconcile(ctx, w) })
+		if r.Done, err = pipeline.Execute(ctx, w, run); err != nil {
 			return err
 		}
 		if len(r.Done.Changes) == 0 {
@@ -37,7 +35,7 @@ func (c Call) afterCommand(ctx context.Context, w *workspace.Workspace, r *Resul
 	if err != nil {
 		return err
 	}
-	// What waits for an apply is no drift. It is mentioned when a pull may have brought it, not after each commit.
+	// A pending setup script is no drift. It is mentioned when a pull may have brought it, not after each commit.
 	mayBeNew := r.Done != nil || c.Hook == "post-merge" || c.Hook == "post-rewrite"
 	if !whole.InStep() || len(whole.Setup) > 0 && mayBeNew {
 		r.Left = &whole.Outcome
@@ -78,6 +76,15 @@ func planReconcile(ctx context.Context, w *workspace.Workspace) (*pipeline.Outco
 	return &part.Outcome, nil
 }
 
+func mayWriteAny(w *workspace.Workspace, o *pipeline.Inspection) (bool, error) {
+	if w.Root.User {
+		return true, nil
+	}
+	writable, err := ignoredWrites(w, o)
+	return len(writable) > 0, err
+}
+
+// ignoredWrites returns the paths among a plan's writes that a hook may change after a git command.
 func ignoredWrites(w *workspace.Workspace, o *pipeline.Inspection) (map[string]bool, error) {
 	confined, err := confine(w, o)
 	if err != nil {
@@ -85,14 +92,14 @@ func ignoredWrites(w *workspace.Workspace, o *pipeline.Inspection) (map[string]b
 	}
 	writable := map[string]bool{}
 	for _, write := range o.Writes {
-		if confined.reconciles(write) {
+		if confined.mayReconcile(write) {
 			writable[write.Path] = true
 		}
 	}
 	return writable, nil
 }
 
-// unreadOverlays names those that stay as they are. No pulled claim makes drift of them in the user scope.
+// unreadOverlays names the overlays that could not be read. In the user scope nothing else would report them.
 func unreadOverlays(o *pipeline.Inspection) (names []string) {
 	if o.Resolved == nil {
 		return nil

@@ -31,12 +31,13 @@ func (c Call) beforeCommit(ctx context.Context, w *workspace.Workspace, r *Resul
 	if err != nil || drift.InStep() {
 		return err
 	}
-	if r.Left = drift; !c.Fix || len(drift.Conflicts) > 0 {
+	r.Left = drift
+	if !c.Fix || len(drift.Conflicts) > 0 {
 		return nil
 	}
-	// lefthook puts that work back by line number, so any write could displace it.
+	// lefthook puts unstaged work back by line number, so any write could displace it.
 	if w.Repo.HasLefthookPatch() {
-		r.SetAside = byLefthook
+		r.StashedBy = byLefthook
 		return nil
 	}
 	f := fix{tree: w, index: &index, drift: drift, left: map[string]bool{}}
@@ -50,7 +51,7 @@ func (c Call) beforeCommit(ctx context.Context, w *workspace.Workspace, r *Resul
 	if errors.Is(err, errUnstaged) {
 		return nil
 	}
-	// If the framework cannot put unstaged work back, it first undoes what the index lacks. So nothing may be staged.
+	// If pre-commit cannot put unstaged work back, it first undoes what the index lacks. So nothing may be staged.
 	if err == nil && !isUnderFramework(w.Options) {
 		err = w.Repo.Stage(f.locations(), f.executables()...)
 	}
@@ -67,8 +68,8 @@ type fix struct {
 	left        map[string]bool   // the paths that the latest plan leaves as they are
 }
 
-// plan is an apply. If that would overstep in a file that no commit holds, or go by a stashed tree,
-// all such files stay as they are, with this checkout's records of them.
+// plan plans an apply. It leaves out every write that is not for the commit, with this checkout's records of those
+// files, if one of them is not permitted or if unstaged work is stashed.
 func (f fix) plan(ctx context.Context) (*pipeline.Outcome, error) {
 	clear(f.left)
 	request := resolve.Request{Purpose: resolve.ForHook, Sources: resolve.Confined, NoSetup: true}
@@ -82,13 +83,14 @@ func (f fix) plan(ctx context.Context) (*pipeline.Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(frameworkPatches(f.tree)) == 0 && !slices.ContainsFunc(o.Writes, func(write plan.Write) bool {
-		return !isLocal(f.tree, write.Path) && !confined.commits(write) && !confined.permits(write)
-	}) {
+	isForbidden := func(write plan.Write) bool {
+		return !isLocal(f.tree, write.Path) && !confined.mayCommit(write) && !confined.permits(write)
+	}
+	if len(frameworkPatches(f.tree)) == 0 && !slices.ContainsFunc(o.Writes, isForbidden) {
 		return &o.Outcome, nil
 	}
 	o.Writes = slices.DeleteFunc(o.Writes, func(write plan.Write) bool {
-		f.left[write.Path] = !confined.commits(write)
+		f.left[write.Path] = !confined.mayCommit(write)
 		return f.left[write.Path]
 	})
 	o.Changes = slices.DeleteFunc(o.Changes, func(change plan.Change) bool { return f.left[change.Path] })
@@ -97,7 +99,9 @@ func (f fix) plan(ctx context.Context) (*pipeline.Outcome, error) {
 
 // writes returns those that the index calls for, and that may be staged.
 func (f fix) writes() []plan.Write {
-	return slices.DeleteFunc(slices.Clone(f.drift.Writes), func(write plan.Write) bool { return isLocal(f.tree, write.Path) || f.left[write.Path] })
+	return slices.DeleteFunc(slices.Clone(f.drift.Writes), func(write plan.Write) bool {
+		return isLocal(f.tree, write.Path) || f.left[write.Path]
+	})
 }
 
 func (f fix) executables() []string {

@@ -14,9 +14,9 @@ import (
 	"github.com/dotpack/dotpack/state"
 )
 
-// confinement says which writes of a plan may happen unseen. The declaration, the shared ledger and the
-// ignore rules may be a stranger's, so a file that git could not restore changes only on this checkout's own word.
-// That word is the records in the local folder, and no workspace opens while git tracks one of them.
+// confinement says which writes of a plan a hook may make without asking. The declaration, the shared ledger and the
+// ignore rules may be a stranger's, so a file that git could not restore changes only if this checkout's own records
+// say that it is ours. Those are in the local folder, and no workspace opens while git tracks one of them.
 type confinement struct {
 	w        *workspace.Workspace
 	resolved *resolve.Resolved
@@ -28,12 +28,14 @@ type confinement struct {
 // writtenFile is what git, the records and the declarations say about a file that a plan writes.
 type writtenFile struct {
 	tracked, ignored bool
-	written          *state.Claim // it is ignored output of this checkout
+	written          *state.Claim // this checkout's record of writing it whole, as ignored output
 
 	shared, personal bool // the layers that want or claim something in it
-	pulled, applied  bool // a shared record claims it that git tracks, or that git does not
-	wanted, whole    bool // at all, and as a whole file
-	named            bool // it is a host's or the store's own path, or on personal record, and not just where a link leads
+	pulled           bool // a shared record that git tracks claims it
+	applied          bool // a shared record that git does not track claims it
+	wanted           bool // a desired claim is in it
+	whole            bool // a desired claim is for all of it
+	named            bool // a host, the store or a personal record names this very path, not a link to it
 	made             bool // this checkout created it, and owns only parts of it
 	gainsShared      bool // one of the project's resources is new to it, for a personal host
 }
@@ -46,7 +48,8 @@ func confine(w *workspace.Workspace, o *pipeline.Inspection) (*confinement, erro
 	view := w.View(w.FS, o.Resolved.Ledger)
 	// Git may have brought a link of that name, or what a link leads to.
 	cameThroughGit := func(name string) bool {
-		return isIndexed(w.Root.Abs(path.Join(view.Real(path.Dir(name)), path.Base(name)))) || isIndexed(w.Root.Abs(view.Real(name)))
+		link := path.Join(view.Real(path.Dir(name)), path.Base(name))
+		return isIndexed(w.Root.Abs(link)) || isIndexed(w.Root.Abs(view.Real(name)))
 	}
 	c := &confinement{w: w, resolved: o.Resolved, ownsPersonal: !cameThroughGit(workspace.PersonalName)}
 	if err := c.askGit(o.Writes); err != nil {
@@ -69,7 +72,9 @@ func (c *confinement) askGit(writes []plan.Write) error {
 	c.files = make(map[string]*writtenFile, len(writes))
 	for i, write := range writes {
 		c.files[write.Path] = &writtenFile{
-			tracked: tracked[locations[i]], ignored: ignored[locations[i]], named: strings.HasPrefix(write.Path, c.w.Root.Store+"/"),
+			tracked: tracked[locations[i]],
+			ignored: ignored[locations[i]],
+			named:   strings.HasPrefix(write.Path, c.w.Root.Store+"/"),
 		}
 	}
 	return err
@@ -129,7 +134,8 @@ func (c *confinement) noteWants(view *workspace.View, placed map[placement]bool)
 		f.named = f.named || f == c.files[want.Path]
 		f.wanted, f.whole = true, f.whole || want.Form == state.FormFile
 		f.shared, f.personal = f.shared || !want.Personal, f.personal || want.Personal
-		if want.Personal && !own[want.Resource] && want.Resource.Kind() != schema.KindHost && !placed[placement{want.Resource, f}] {
+		isShared := !own[want.Resource] && want.Resource.Kind() != schema.KindHost
+		if want.Personal && isShared && !placed[placement{want.Resource, f}] {
 			f.gainsShared = true
 		}
 	}
@@ -159,16 +165,16 @@ func (c *confinement) isAsWritten(claim *state.Claim) bool {
 	return err == nil && disk.ContentHash(content) == claim.Hash
 }
 
-// reconciles reports whether a write is one for the hooks that follow a git command. Those take in the
+// mayReconcile reports whether the hooks that follow a git command may make a write. That includes the
 // deletion of ignored output whose line in .gitignore has just gone.
-func (c *confinement) reconciles(write plan.Write) bool {
+func (c *confinement) mayReconcile(write plan.Write) bool {
 	f := c.files[write.Path]
 	return (f.ignored || write.Content == nil && !f.tracked && f.written != nil) && c.permits(write)
 }
 
-// commits reports whether a write is one that --fix makes for a commit: to a file that is tracked,
+// mayCommit reports whether --fix may make a write for a commit: to a file that is tracked,
 // or that is meant to be and holds nothing of the user's that only a pulled record claims.
-func (c *confinement) commits(write plan.Write) bool {
+func (c *confinement) mayCommit(write plan.Write) bool {
 	f := c.files[write.Path]
 	switch {
 	case f.tracked:

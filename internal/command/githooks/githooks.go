@@ -38,7 +38,7 @@ func ShouldReconcile(hook string, args []string, rebasing bool) bool {
 type Options struct {
 	Fix   bool // pre-commit applies and stages, instead of checking
 	Force bool // also write to a hooks folder outside the repository
-	User  bool // the hooks serve the user scope, which has no check before a commit
+	User  bool // the hooks are for the user scope, which has no check before a commit
 }
 
 // names returns the hooks that get a call.
@@ -76,7 +76,8 @@ func Install(fsys disk.FS, root state.Root, options Options) (result plan.Plan, 
 	return result, strings.Join(notes, "\n"), nil
 }
 
-// Uninstall plans the removal of what [Install] wrote, or of just the calls for the user scope. Whatever else the hooks hold stays.
+// Uninstall plans the removal of what [Install] wrote, or of just the calls for the user scope.
+// Whatever else the hooks hold stays.
 func Uninstall(fsys disk.FS, root state.Root, options Options) (result plan.Plan, advice string, err error) {
 	f, err := readFolder(fsys, root)
 	if err != nil {
@@ -85,12 +86,14 @@ func Uninstall(fsys disk.FS, root state.Root, options Options) (result plan.Plan
 	var notes []string
 	for _, h := range f.hooks {
 		if kept := h.otherCalls(true); options.User && kept != "" {
-			h.write(&result, h.block.replace(h.content, block(kept, h.block.ownsFile)), h.executable(), "the call for projects stays")
+			content := h.block.replace(h.content, block(kept, h.block.ownsFile))
+			h.write(&result, content, h.executable(), "the call for projects stays")
 		} else if h.link == "" {
 			h.uninstall(&result)
 		}
 		if len(calls(h.content)) > 0 && !h.block.found() && !h.isAlias() {
-			notes = append(notes, fmt.Sprintf("The %s hook calls dotpack from a line that dotpack did not write. Remove it by hand.\n", h.name))
+			note := "The %s hook calls dotpack from a line that dotpack did not write. Remove it by hand.\n"
+			notes = append(notes, fmt.Sprintf(note, h.name))
 		}
 	}
 	if len(result.Writes) > 0 && f.shared && !options.Force {
@@ -120,12 +123,16 @@ func readFolder(fsys disk.FS, root state.Root) (folder, error) {
 	if err != nil {
 		return folder{}, err
 	} else if info != nil && !info.IsDir() {
-		return folder{}, diag.Problem{Position: diag.Position{File: location}, Message: "is where git looks for hooks, but is no folder, so no hook runs",
-			Mend: "run `git config --show-origin core.hooksPath`, and unset it there"}
+		return folder{}, diag.Problem{
+			Position: diag.Position{File: location},
+			Message:  "is where git looks for hooks, but is no folder, so no hook runs",
+			Mend:     "run `git config --show-origin core.hooksPath`, and unset it there",
+		}
 	}
 	f := folder{location: location}
 	if !disk.Within(gitDir, location) {
-		f.inWorkTree = disk.Within(workTree, location) || filepath.Base(gitDir) == ".git" && disk.Within(filepath.Dir(gitDir), location)
+		inMainWorkTree := filepath.Base(gitDir) == ".git" && disk.Within(filepath.Dir(gitDir), location)
+		f.inWorkTree = disk.Within(workTree, location) || inMainWorkTree
 		f.shared = !f.inWorkTree
 	}
 	var problems []error

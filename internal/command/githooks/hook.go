@@ -25,7 +25,7 @@ type file struct {
 	link           string // where it points, if it is a link
 }
 
-// hook is one of git's hooks, and the earlier hook that was set aside for it, if any.
+// hook is one of git's hooks, and the earlier hook that was renamed to make room for it, if any.
 type hook struct {
 	file
 	block span
@@ -67,7 +67,8 @@ func readFile(fsys disk.FS, dir, name string) (file, error) {
 
 func (f file) executable() bool { return f.mode&0o100 != 0 || runtime.GOOS == "windows" }
 
-// isAlias reports whether the hook is a link to another of those that dotpack uses. Set aside, it would run that one's call too.
+// isAlias reports whether the hook is a link to another of those that dotpack uses.
+// If it were renamed and chained, it would run that one's call too.
 func (h hook) isAlias() bool {
 	target := h.link
 	if !filepath.IsAbs(target) {
@@ -76,14 +77,15 @@ func (h hook) isAlias() bool {
 	return filepath.Dir(target) == filepath.Dir(h.location) && slices.Contains(Names(), filepath.Base(target))
 }
 
-// otherCalls returns the lines of the block that serve the other scope. A dotfiles repository may be a project too.
+// otherCalls returns the lines of the block for the other scope. A dotfiles repository may be a project too.
 func (h hook) otherCalls(user bool) string {
 	lines := calls(h.content[h.block.start:h.block.end])
-	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return servesUser(line) == user }), "")
+	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return isUserCall(line) == user }), "")
 }
 
 func (h hook) install(p *plan.Plan, options Options) {
 	call := callLine(h.name, options) + "\n"
+	isForScope := func(line string) bool { return isUserCall(line) == options.User }
 	switch {
 	case h.block.found() && options.User:
 		h.write(p, h.block.replace(h.content, block(h.otherCalls(true)+call, h.block.ownsFile)), true, "")
@@ -91,8 +93,9 @@ func (h hook) install(p *plan.Plan, options Options) {
 		h.write(p, h.block.replace(h.content, block(call+h.otherCalls(false), h.block.ownsFile)), true, "")
 	case !h.exists:
 		h.write(p, shebang+block(call, true), true, "")
-	case h.executable() && slices.ContainsFunc(calls(h.content), func(line string) bool { return servesUser(line) == options.User }):
-		p.Warnings = append(p.Warnings, h.problem("already calls dotpack, so it is left as it is", "remove that line to let dotpack manage it"))
+	case h.executable() && slices.ContainsFunc(calls(h.content), isForScope):
+		p.Warnings = append(p.Warnings,
+			h.problem("already calls dotpack, so it is left as it is", "remove that line to let dotpack manage it"))
 	case h.link == "" && h.executable() && isShellScript(h.content):
 		first, rest, _ := strings.Cut(h.content, "\n")
 		h.write(p, first+"\n"+block(call, false)+rest, true, "what it did before still runs")
@@ -132,8 +135,8 @@ func (h hook) uninstall(p *plan.Plan) {
 		h.write(p, rest, h.executable(), "the rest of it stays")
 	}
 	if h.kept.exists {
-		p.Warnings = append(p.Warnings, h.kept.problem("holds the earlier hook, and stays, since "+h.name+" was changed by hand",
-			"to go back to it, rename it to "+h.name))
+		message := "holds the earlier hook, and stays, since " + h.name + " was changed by hand"
+		p.Warnings = append(p.Warnings, h.kept.problem(message, "to go back to it, rename it to "+h.name))
 	}
 }
 
@@ -153,7 +156,8 @@ func (f file) write(p *plan.Plan, content string, executable bool, note string) 
 }
 
 func (f file) copy(p *plan.Plan, from file, note string) {
-	if f.write(p, from.content, from.executable(), note); !f.exists {
+	f.write(p, from.content, from.executable(), note)
+	if !f.exists {
 		p.Writes[len(p.Writes)-1].Private = from.mode&0o044 == 0
 	}
 }

@@ -16,15 +16,20 @@ import (
 // Planner is [Install] or [Uninstall].
 type Planner func(disk.FS, state.Root, Options) (plan.Plan, string, error)
 
-// Edit changes the hooks of the workspace's repository: for the user scope, or from inside the store, the one that holds
-// the store. It returns what it did, and advice on what is left to the user. No other run has the folder of hooks in its root.
+// Edit changes the hooks of the workspace's repository. For the user scope, or from inside the store, that is the
+// repository that holds the store. It returns what it did, and advice on what is left to the user.
+// No other run may write to the folder of hooks.
 func Edit(w *workspace.Workspace, planner Planner, options Options) (*pipeline.Outcome, string, error) {
 	repo, isUser, err := hookedRepo(w)
 	if err != nil {
 		return nil, "", err
 	}
-	if options.User = isUser; isUser && options.Fix {
-		return nil, "", diag.Problem{Message: "the user scope has no check before a commit, and so nothing to fix", Mend: "drop --fix"}
+	options.User = isUser
+	if isUser && options.Fix {
+		return nil, "", diag.Problem{
+			Message: "the user scope has no check before a commit, and so nothing to fix",
+			Mend:    "drop --fix",
+		}
 	}
 	hooks, err := repo.HooksDir()
 	if err != nil {
@@ -46,7 +51,8 @@ func Edit(w *workspace.Workspace, planner Planner, options Options) (*pipeline.O
 
 func hookedRepo(w *workspace.Workspace) (repo *gitrepo.Repo, isUser bool, err error) {
 	// A repository of its own in the store, such as a cloned overlay, is a project.
-	isInStore := w.AgentsHome != "" && disk.Within(w.AgentsHome, w.Dir) && (w.Repo == nil || disk.Within(w.Repo.Root(), w.AgentsHome))
+	isInStore := w.AgentsHome != "" && disk.Within(w.AgentsHome, w.Dir) &&
+		(w.Repo == nil || disk.Within(w.Repo.Root(), w.AgentsHome))
 	if !w.Root.User && !isInStore {
 		if w.Repo == nil {
 			return nil, false, gitrepo.ErrNoRepository

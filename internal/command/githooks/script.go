@@ -42,7 +42,7 @@ func calls(content string) []string {
 	})
 }
 
-func servesUser(call string) bool { return strings.Contains(call, userFlag) }
+func isUserCall(call string) bool { return strings.Contains(call, userFlag) }
 
 // callLine leaves stdin for the rest of the hook. Git runs hooks from the root of the work tree.
 func callLine(name string, options Options) string {
@@ -61,7 +61,7 @@ func block(lines string, ownsFile bool) string {
 	return begin + "\n" + lines + blockEnd + "\n"
 }
 
-// chain runs the hook that was set aside. Only a stand-in folder gives it both its name and its neighbours.
+// chain runs the hook that was renamed. Only a temporary copy of the folder gives it both its name and its neighbours.
 func chain(name string) string {
 	return chainBegin + strings.NewReplacer("NAME", name, "KEPT", name+keptSuffix).Replace(`
 # Runs the hook that was here before, under its own name, in a short-lived mirror of this folder.
@@ -101,7 +101,7 @@ func isShellScript(content string) bool {
 	return !digest.IsBinary([]byte(content)) && !rereadsItself(rest)
 }
 
-// rereadsItself spots a script that hands its own file to another interpreter, as pip's launchers do.
+// rereadsItself detects a script that hands its own file to another interpreter, as pip's launchers do.
 func rereadsItself(body string) bool {
 	for line := range strings.Lines(body) {
 		if strings.Contains(line, "exec") && (strings.Contains(line, ` "$0"`) || strings.Contains(line, " $0")) &&
@@ -130,7 +130,8 @@ func between(content, begin, end string) span {
 	}
 	offset := start
 	for line := range strings.Lines(content[start:]) {
-		if offset += len(line); strings.TrimSpace(line) == end {
+		offset += len(line)
+		if strings.TrimSpace(line) == end {
 			return span{start: start, end: offset}
 		}
 	}
@@ -144,14 +145,16 @@ func findBlock(content string) (span, error) {
 	}
 	problem := diag.Problem{Position: text.PositionAt([]byte(content), block.start)}
 	if !block.found() {
-		problem.Message, problem.Mend = "dotpack's lines have no end marker", "add the line `"+blockEnd+"` after them, or delete them"
+		problem.Message = "dotpack's lines have no end marker"
+		problem.Mend = "add the line `" + blockEnd + "` after them, or delete them"
 		return span{}, problem
 	}
 	lines := slices.Collect(strings.Lines(content[block.start:block.end]))
 	if slices.ContainsFunc(lines[1:len(lines)-1], func(line string) bool {
 		return strings.TrimSpace(line) != "" && !strings.Contains(line, runCommand)
 	}) {
-		problem.Message, problem.Mend = "lines were added between dotpack's markers, and would be lost", "move them below `"+blockEnd+"`"
+		problem.Message = "lines were added between dotpack's markers, and would be lost"
+		problem.Mend = "move them below `" + blockEnd + "`"
 		return span{}, problem
 	}
 	block.ownsFile = strings.Contains(lines[0], ownsFileTag)

@@ -20,9 +20,11 @@ func locateUser(options workspace.Options) (*workspace.Workspace, error) {
 
 // storeRepo opens the work tree that holds the user's declaration, wherever links lead.
 func storeRepo(user *workspace.Workspace) (*gitrepo.Repo, error) {
-	if named := user.Getenv("AGENTS_HOME"); named != "" && !filepath.IsAbs(named) && !strings.HasPrefix(filepath.ToSlash(named), "~/") {
+	named := user.Getenv("AGENTS_HOME")
+	if named != "" && !filepath.IsAbs(named) && !strings.HasPrefix(filepath.ToSlash(named), "~/") {
 		return nil, diag.Problem{
-			Message: "AGENTS_HOME is a relative path, which would make a store of a folder in any repository", Mend: "set it to an absolute path",
+			Message: "AGENTS_HOME is a relative path, which would make a store of a folder in any repository",
+			Mend:    "set it to an absolute path",
 		}
 	}
 	declaration, _, err := disk.Resolve(user.FS, user.Declaration)
@@ -32,9 +34,9 @@ func storeRepo(user *workspace.Workspace) (*gitrepo.Repo, error) {
 	return gitrepo.Open(filepath.Dir(declaration), user.Env)
 }
 
-// serveUser reconciles the user scope, if the call comes from the work tree that holds the store.
-// A commit there is never stopped: what the hosts have is this machine's matter, and no part of it.
-func (c Call) serveUser(ctx context.Context, options workspace.Options) ([]Result, error) {
+// runForUser reconciles the user scope, if the call comes from the work tree that holds the store.
+// A commit there is never stopped: the hosts' files belong to this machine, and are not in the commit.
+func (c Call) runForUser(ctx context.Context, options workspace.Options) ([]Result, error) {
 	if c.IsBeforeCommit() {
 		return nil, nil
 	}

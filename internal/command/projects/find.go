@@ -19,14 +19,20 @@ import (
 // Find opens every project at or below the working directory; with staged, those that git's index has.
 func Find(options workspace.Options, staged bool) (Projects, error) {
 	if options.Scope == schema.ScopeUser {
-		return nil, diag.Problem{Message: "--recursive covers projects, and the user scope is none", Mend: "drop one of the two flags"}
+		return nil, diag.Problem{
+			Message: "--recursive covers projects, and the user scope is none",
+			Mend:    "drop one of the two flags",
+		}
 	}
 	folders, err := Folders(options, staged)
 	if err != nil {
 		return nil, err
 	}
 	if len(folders) == 0 {
-		return nil, diag.Problem{Message: "there is no " + workspace.DeclarationName + " in this folder or below it", Mend: "run this from the top of the repository, or start one with `dotpack init`"}
+		return nil, diag.Problem{
+			Message: "there is no " + workspace.DeclarationName + " in this folder or below it",
+			Mend:    "run this from the top of the repository, or start one with `dotpack init`",
+		}
 	}
 	all := make(Projects, len(folders))
 	for i, folder := range folders {
@@ -104,7 +110,7 @@ func isCheckedOut(dir string) bool {
 	return err == nil && info.IsDir()
 }
 
-// isInstalled reports whether a declaration is only a file that an overlay brought along, which nobody chose to apply.
+// isInstalled reports whether a declaration is only a file that an overlay installed, which nobody chose to apply.
 // Such files land in a project's hidden folders.
 func isInstalled(top *workspace.Workspace, file string) bool {
 	for dir := filepath.Dir(file); dir != top.Dir && disk.Within(top.Dir, dir); dir = filepath.Dir(dir) {

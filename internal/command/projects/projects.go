@@ -1,4 +1,4 @@
-// Package projects runs plan, check and apply over the projects at or below a folder, in parallel.
+// Package projects plans, checks and changes one project, or in parallel all those at or below a folder.
 // One project's error never stops another. It prints nothing.
 package projects
 
@@ -42,7 +42,8 @@ func (p *Project) Display(location string) string {
 // Under puts a folder in front of a project's path. One that starts from somewhere else stays.
 func Under(dir, name string) string {
 	first, _, _ := strings.Cut(name, "/")
-	if dir == "" || name == "" || filepath.IsAbs(name) || first == "~" || strings.HasPrefix(first, "$") || strings.Contains(first, ":") {
+	isElsewhere := filepath.IsAbs(name) || first == "~" || strings.HasPrefix(first, "$") || strings.Contains(first, ":")
+	if dir == "" || name == "" || isElsewhere {
 		return name
 	}
 	return path.Join(dir, name)
@@ -50,6 +51,12 @@ func Under(dir, name string) string {
 
 // Projects are in the order of their folders.
 type Projects []*Project
+
+// One returns the projects of a command that is not recursive.
+func One(w *workspace.Workspace) Projects { return Projects{{Workspace: w}} }
+
+// IsRecursive reports whether the projects come from [Find], however many they are.
+func (all Projects) IsRecursive() bool { return all[0].Dir != "" }
 
 // each runs work on those that have no error yet.
 func (all Projects) each(work func(*Project) error) {
@@ -63,8 +70,12 @@ func (all Projects) each(work func(*Project) error) {
 
 // Plan plans each project.
 func (all Projects) Plan(ctx context.Context, request resolve.Request) {
+	all.plan(func(w *workspace.Workspace) (*pipeline.Outcome, error) { return pipeline.Plan(ctx, w, request) })
+}
+
+func (all Projects) plan(planner Planner) {
 	all.each(func(p *Project) (err error) {
-		p.Outcome, err = pipeline.Plan(ctx, p.Workspace, request)
+		p.Outcome, err = planner(p.Workspace)
 		pipeline.CountInterruption(p.Workspace, p.Outcome)
 		return err
 	})

@@ -46,7 +46,7 @@ func reviewCheckout(w *workspace.Workspace, resolved *resolve.Resolved) *checkou
 			tops = append(tops, w.Root.Abs(top))
 		}
 		c.askedGit = true
-		converted, _ := w.Repo.Converted(w.FS, sets.Union(tops)) // without git's word, the script is repaired
+		converted, _ := w.Repo.Converted(w.FS, sets.Union(tops)) // if git cannot say, the script is repaired
 		return converted
 	})
 	return c
@@ -68,7 +68,7 @@ func (c *checkoutReview) isConverted(location string) bool {
 
 func (c *checkoutReview) lacksModes() bool { return c.w.Checkout != nil && c.w.Checkout.NoModes }
 
-// disk returns the files for the planner. Where git has the say on modes, a file that has been installed
+// disk returns the files for the planner. Where only git's index holds modes, a file that was installed
 // as executable stays so for the planner, since writing it again would not give the index the bit.
 func (c *checkoutReview) disk() disk.FS {
 	if !c.lacksModes() {
@@ -76,7 +76,8 @@ func (c *checkoutReview) disk() disk.FS {
 	}
 	modes := map[string]fs.FileMode{}
 	for _, claim := range claims.WithWritten(c.resolved.Ledger) {
-		if location, info := c.resolved.View.Find(claim.Path); claim.Executable && info != nil && info.Mode().IsRegular() {
+		location, info := c.resolved.View.Find(claim.Path)
+		if claim.Executable && info != nil && info.Mode().IsRegular() {
 			modes[location] = 0o755
 		}
 	}
@@ -90,8 +91,9 @@ func (c *checkoutReview) report(o *Outcome) {
 		name, _ := c.w.Root.Rel(c.converted[0])
 		o.Warnings = append(o.Warnings, diag.Problem{
 			Position: diag.Position{File: name},
-			Message:  fmt.Sprintf("git checked out %s with CRLF line endings, this one among them, which a shell may fail to run", text.Count(len(c.converted), "script")),
-			Mend:     fmt.Sprintf("add a line such as `%s text eol=lf` to .gitattributes, then run `dotpack apply`", name),
+			Message: "git checked out " + text.Count(len(c.converted), "script") +
+				" with CRLF line endings, this one among them, which a shell may fail to run",
+			Mend: fmt.Sprintf("add a line such as `%s text eol=lf` to .gitattributes, then run `dotpack apply`", name),
 		})
 	}
 	if c.lacksModes() {
@@ -119,7 +121,8 @@ func (c *checkoutReview) reportModes(o *Outcome) {
 	for i := range c.resolved.Wants {
 		want := &c.resolved.Wants[i]
 		name := c.resolved.View.Real(want.Path)
-		if want.Form != state.FormFile || want.Personal || !want.File.Executable && !wasExecutable[name] || c.resolved.IsUnmanaged(&want.Claim) {
+		isExecutable := want.File.Executable || wasExecutable[name]
+		if want.Form != state.FormFile || want.Personal || !isExecutable || c.resolved.IsUnmanaged(&want.Claim) {
 			continue
 		}
 		if source := want.File.Source; c.lacksBit(source) && c.w.Checkout.IsSetOnDisk(source) {
@@ -132,17 +135,24 @@ func (c *checkoutReview) reportModes(o *Outcome) {
 		case written[name]:
 			pending = append(pending, location)
 		case isTracked && wasExecutable[name]:
-			subject := plan.Subject{Path: name, Resource: want.Resource, Overlay: want.Overlay, Hosts: append([]string{}, want.Hosts...)}
-			o.Conflicts = append(o.Conflicts, plan.Conflict{Subject: subject, Cause: bitNotStaged, Mend: "run " + c.chmodCommand(location)})
+			o.Conflicts = append(o.Conflicts, plan.Conflict{
+				Subject: plan.Subject{
+					Path: name, Resource: want.Resource, Overlay: want.Overlay, Hosts: append([]string{}, want.Hosts...),
+				},
+				Cause: bitNotStaged,
+				Mend:  "run " + c.chmodCommand(location),
+			})
 		}
 	}
 	locations := sets.Union(sources, pending)
 	ignored, _ := c.w.Repo.Ignored(locations) // without git, the advice is given for all
-	if locations = slices.DeleteFunc(locations, func(location string) bool { return ignored[location] }); len(locations) > 0 {
+	locations = slices.DeleteFunc(locations, func(location string) bool { return ignored[location] })
+	if len(locations) > 0 {
 		o.Warnings = append(o.Warnings, diag.Problem{
 			Position: diag.Position{File: locations[0]},
-			Message:  fmt.Sprintf("core.fileMode is off, so git will commit %s without the executable bit, this one among them", text.Count(len(locations), "file")),
-			Mend:     "after `git add`, run " + c.chmodCommand(locations...),
+			Message: "core.fileMode is off, so git will commit " + text.Count(len(locations), "file") +
+				" without the executable bit, this one among them",
+			Mend: "after `git add`, run " + c.chmodCommand(locations...),
 		})
 	}
 }
@@ -173,8 +183,9 @@ func (c *checkoutReview) reportLinks(o *Outcome) {
 		if hosts := c.readersOf(link); len(hosts) > 0 && files.IsTextLink(link) {
 			o.Warnings = append(o.Warnings, diag.Problem{
 				Position: diag.Position{File: link},
-				Message:  "is a link that git checked out as text; dotpack follows it, but " + strings.Join(hosts, ", ") + " cannot in this checkout",
-				Mend:     "clone with `git clone -c core.symlinks=true`, which on Windows needs Developer Mode",
+				Message: "is a link that git checked out as text; dotpack follows it, but " +
+					strings.Join(hosts, ", ") + " cannot in this checkout",
+				Mend: "clone with `git clone -c core.symlinks=true`, which on Windows needs Developer Mode",
 			})
 		}
 	}
@@ -188,7 +199,8 @@ func (c *checkoutReview) readersOf(location string) []string {
 			host, _ := c.w.Registry.Host(name)
 			for _, kind := range schema.Kinds() {
 				for _, place := range host.Reads(kind, schema.ScopeProject, c.w.Root) {
-					if read := c.w.Root.Abs(place.Path); disk.Within(read, location) || disk.Within(location, read) {
+					read := c.w.Root.Abs(place.Path)
+					if disk.Within(read, location) || disk.Within(location, read) {
 						hosts = append(hosts, name)
 					}
 				}

@@ -43,7 +43,8 @@ func Edits(w *workspace.Workspace, writes []plan.Write) ([]Edit, error) {
 			if err != nil {
 				return nil, err
 			}
-			if edit.Before = &before; write.Content != nil && !write.SetMode {
+			edit.Before = &before
+			if write.Content != nil && !write.SetMode {
 				after := *edit.After
 				after.Executable, edit.After = before.Executable, &after
 			}

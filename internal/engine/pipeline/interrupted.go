@@ -12,14 +12,17 @@ import (
 	"github.com/dotpack/dotpack/reconcile"
 )
 
-// causeInterrupted is the cause of the conflict that stands for a waiting journal.
+// causeInterrupted is the cause of the conflict that reports the journal of an interrupted run.
 const causeInterrupted plan.Cause = "run interrupted"
 
-// betweenRuns is [workspace.Workspace.Look] for a plan. A git hook soon gives up waiting, and its plan then warns of the run.
-func betweenRuns(ctx context.Context, w *workspace.Workspace, request resolve.Request, compute func() (*Inspection, error)) (o *Inspection, err error) {
+// betweenRuns computes a plan while no run changes the workspace. A git hook soon gives up waiting,
+// and its plan then warns of the run.
+func betweenRuns(
+	ctx context.Context, w *workspace.Workspace, request resolve.Request, compute func() (*Inspection, error),
+) (o *Inspection, err error) {
 	if request.Purpose == resolve.ForHook || w.Staged {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, patience)
+		ctx, cancel = context.WithTimeout(ctx, hookTimeout)
 		defer cancel()
 	}
 	waited := w.Look(ctx, func() error {
@@ -39,7 +42,7 @@ func (o *Outcome) isInterrupted() bool {
 	return slices.Contains(o.Warnings, diag.All(reconcile.ErrInterrupted)[0])
 }
 
-// CountInterruption makes a waiting journal a conflict of an outcome that is a verdict. o may be nil.
+// CountInterruption adds a conflict for an interrupted run, so that plan and check do not pass. o may be nil.
 // However the files look, the next apply will change them.
 func CountInterruption(w *workspace.Workspace, o *Outcome) {
 	if o != nil && o.isInterrupted() {

@@ -34,7 +34,8 @@ func mergedLedger(w *workspace.Workspace, r *resolve.Resolved) *state.Ledger {
 			continue
 		}
 		for _, claim := range formerClaims(w, path) {
-			if id := identity(&claim); !known[id] && claim.Form != state.FormFile && claim.Origin == state.Created && !r.IsHeld(&claim) && !r.IsUnmanaged(&claim) {
+			id, isPartWeMade := identity(&claim), claim.Form != state.FormFile && claim.Origin == state.Created
+			if !known[id] && isPartWeMade && !r.IsHeld(&claim) && !r.IsUnmanaged(&claim) {
 				known[id], former.Claims = true, append(former.Claims, claim)
 			}
 		}

@@ -63,7 +63,9 @@ func Inspect(ctx context.Context, w *workspace.Workspace, request resolve.Reques
 // The resolution is a [resolve.Lean] one, and may be nil if nothing is pending.
 func InspectPending(ctx context.Context, w *workspace.Workspace, request resolve.Request) (*Inspection, error) {
 	return betweenRuns(ctx, w, request, func() (*Inspection, error) {
-		return cached(w, request, func(w *workspace.Workspace) (*Inspection, error) { return inspectLean(ctx, w, request) })
+		return cached(w, request, func(w *workspace.Workspace) (*Inspection, error) {
+			return inspectLean(ctx, w, request)
+		})
 	})
 }
 
@@ -104,7 +106,7 @@ func Compare(w *workspace.Workspace, resolved *resolve.Resolved, request resolve
 		return nil, err
 	}
 	if request.Sources == resolve.Confined && !isCheck {
-		awaitSources(p)
+		deferToApply(p)
 	}
 	o := &Inspection{Resolved: resolved, usesIndex: checkout.askedGit, Outcome: Outcome{
 		Plan: *p, Losses: resolved.Losses, AllowsLoss: shared.Lossy == schema.LossyAllow,
@@ -146,12 +148,15 @@ func PlanDestroy(w *workspace.Workspace, force bool) (*Outcome, error) {
 	return &Outcome{Plan: *p}, nil
 }
 
-// setupScripts returns the setup scripts. One whose installed copy has a conflict is not what the plan shows, and waits.
+// setupScripts returns the setup scripts. One whose installed copy has a conflict is not what the plan shows,
+// so it is not run.
 func setupScripts(r *resolve.Resolved, p *plan.Plan) []setup.Script {
 	var scripts []setup.Script
 	for _, l := range r.Layers {
 		for _, o := range l.Overlays {
-			script := setup.Script{Overlay: o.Name, File: o.SetupScript, Installed: o.Installed, Hash: o.Hash, Requires: o.Requires}
+			script := setup.Script{
+				Overlay: o.Name, File: o.SetupScript, Installed: o.Installed, Hash: o.Hash, Requires: o.Requires,
+			}
 			isScript := func(subject plan.Subject) bool { return subject.Path == o.Installed+"/"+o.SetupScript }
 			if slices.ContainsFunc(p.Conflicts, func(c plan.Conflict) bool { return isScript(c.Subject) }) ||
 				slices.ContainsFunc(p.Skips, func(s plan.Skip) bool { return isScript(s.Subject) }) {
@@ -163,14 +168,20 @@ func setupScripts(r *resolve.Resolved, p *plan.Plan) []setup.Script {
 	return scripts
 }
 
+// stepsFor returns the steps for the hosts and kinds of which a plan creates or updates something.
 func stepsFor(p *plan.Plan, steps []adapters.Step) []adapters.Step {
 	var due []adapters.Step
 	for _, step := range steps {
-		if !slices.Contains(due, step) && slices.ContainsFunc(p.Changes, func(c plan.Change) bool {
-			// What only supports a host is mostly its pointer to the memory.
-			isOfKind := c.Resource.Kind() == step.Kind || c.Resource.Kind() == schema.KindHost && step.Kind == schema.KindMemory
-			return (c.Action == plan.Create || c.Action == plan.Update) && isOfKind && slices.Contains(c.Hosts, step.Host)
-		}) {
+		callsForStep := func(c plan.Change) bool {
+			changed := c.Resource.Kind()
+			if changed == schema.KindHost { // a claim of the host itself is mostly its pointer to the memory
+				changed = schema.KindMemory
+			}
+			isWritten := c.Action == plan.Create || c.Action == plan.Update
+			return isWritten && (changed == step.Kind || c.Resource.Kind() == step.Kind) &&
+				slices.Contains(c.Hosts, step.Host)
+		}
+		if !slices.Contains(due, step) && slices.ContainsFunc(p.Changes, callsForStep) {
 			due = append(due, step)
 		}
 	}
@@ -198,7 +209,7 @@ func preflight(w *workspace.Workspace, o *Outcome) error {
 	return errors.Join(problems...)
 }
 
-// lacksContent reports whether a plan has to write a file whose content was let go, such as one that went missing.
+// lacksContent reports whether a plan has to write a file whose content was dropped, such as one that went missing.
 func lacksContent(p *plan.Plan) bool {
 	empty := digest.Content(nil)
 	return slices.ContainsFunc(p.Writes, func(write plan.Write) bool {

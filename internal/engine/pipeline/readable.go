@@ -16,8 +16,9 @@ func checkReadable(p *plan.Plan) error {
 		if write.Content != nil && len(write.Content.Data) > limit.ParsedBytes && isParsed(p, write) {
 			return diag.Problem{
 				Position: diag.Position{File: write.Path},
-				Message:  fmt.Sprintf("would have %d bytes, past the limit of %d MiB that dotpack reads back", len(write.Content.Data), limit.ParsedBytes>>20),
-				Mend:     "declare less for this file, or split the resource that fills it",
+				Message: fmt.Sprintf("would have %d bytes, past the limit of %d MiB that dotpack reads back",
+					len(write.Content.Data), limit.ParsedBytes>>20),
+				Mend: "declare less for this file, or split the resource that fills it",
 			}
 		}
 	}

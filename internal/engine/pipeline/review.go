@@ -66,7 +66,13 @@ func brokenConflict(w *workspace.Workspace, o overlay.Overlay) plan.Conflict {
 		manifest, fix = w.Declaration, "have its authors correct overlay.toml, then run `dotpack update`"
 	}
 	return plan.Conflict{
-		Subject: plan.Subject{Path: w.Display(manifest), Resource: schema.NewID(schema.KindOverlay, o.Name), Overlay: o.Name, Hosts: append([]string{}, o.Hosts...)},
-		Cause:   brokenManifest, Mend: fix,
+		Subject: plan.Subject{
+			Path:     w.Display(manifest),
+			Resource: schema.NewID(schema.KindOverlay, o.Name),
+			Overlay:  o.Name,
+			Hosts:    append([]string{}, o.Hosts...),
+		},
+		Cause: brokenManifest,
+		Mend:  fix,
 	}
 }

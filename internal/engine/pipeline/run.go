@@ -22,8 +22,8 @@ var ErrDeclined = errors.New("cancelled; nothing was changed")
 // attempts bounds how often a run plans again because another program keeps rewriting one of its files.
 const attempts = 5
 
-// patience is how long an unattended run waits for the lock.
-const patience = 3 * time.Second
+// hookTimeout is how long an unattended run waits for the lock.
+const hookTimeout = 3 * time.Second
 
 // Run is one command that changes files.
 type Run struct {
@@ -83,7 +83,9 @@ func (e *execution) write(ctx context.Context) (*Outcome, error) {
 		if err := e.lock(ctx); err != nil {
 			return nil, err
 		}
-		err = e.session.Apply(ctx, &o.Plan, func(done, total int) { e.w.Progress(fmt.Sprintf("writing %d of %d files", done, total)) })
+		err = e.session.Apply(ctx, &o.Plan, func(done, total int) {
+			e.w.Progress(fmt.Sprintf("writing %d of %d files", done, total))
+		})
 		stale, isStale := errors.AsType[reconcile.StaleError](err)
 		switch {
 		case err == nil:
@@ -106,7 +108,8 @@ func (e *execution) plan(ctx context.Context) (*Outcome, error) {
 	hasRun := func() bool { return e.w.Exists(e.w.Root.Abs(e.w.Root.LocalDir())) }
 	if e.session == nil && !hasRun() {
 		// If the folder has appeared since, another run was at work, and this plan saw half of it.
-		if o, err := e.Plan(); !hasRun() {
+		o, err := e.Plan()
+		if !hasRun() {
 			return o, err
 		}
 	}
@@ -123,7 +126,8 @@ func (e *execution) lock(ctx context.Context) (err error) {
 	if e.Unattended {
 		return e.lockUnattended(ctx)
 	}
-	e.session, err = reconcile.Lock(ctx, e.w.Root, e.Command, func(holder string) { e.w.Notice("waiting for " + holder) })
+	onWait := func(holder string) { e.w.Notice("waiting for " + holder) }
+	e.session, err = reconcile.Lock(ctx, e.w.Root, e.Command, onWait)
 	if err == nil && e.session.Recovered() {
 		e.w.Notice("rolled back a run that was interrupted")
 	}
@@ -134,12 +138,15 @@ func (e *execution) lock(ctx context.Context) (err error) {
 }
 
 func (e *execution) lockUnattended(ctx context.Context) (err error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, hookTimeout)
 	defer cancel()
 	holder := "another run"
 	e.session, err = reconcile.LockIntact(ctx, e.w.Root, e.Command, func(name string) { holder = name })
 	if errors.Is(err, context.DeadlineExceeded) {
-		return diag.Problem{Message: holder + " is at work here, so nothing was changed", Mend: "run `dotpack apply` once it has ended"}
+		return diag.Problem{
+			Message: holder + " is at work here, so nothing was changed",
+			Mend:    "run `dotpack apply` once it has ended",
+		}
 	}
 	return err
 }
@@ -172,5 +179,6 @@ func isWithin(o, shown *Outcome) bool {
 	for _, change := range shown.Changes {
 		seen[describe(change)] = true
 	}
-	return len(o.Setup) <= len(shown.Setup) && !slices.ContainsFunc(o.Changes, func(c plan.Change) bool { return !seen[describe(c)] })
+	isNew := func(c plan.Change) bool { return !seen[describe(c)] }
+	return len(o.Setup) <= len(shown.Setup) && !slices.ContainsFunc(o.Changes, isNew)
 }

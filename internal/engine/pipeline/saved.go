@@ -70,7 +70,7 @@ func refuseLinks(w *workspace.Workspace, location string) error {
 	return nil
 }
 
-// LoadPlan reads a saved plan, and refuses it if a file has moved on since.
+// LoadPlan reads a saved plan, and refuses it if a file has changed since.
 func LoadPlan(w *workspace.Workspace, name string, noSetup bool) (*Outcome, error) {
 	data, err := w.ReadArgument(name)
 	if err != nil {

@@ -51,10 +51,11 @@ func (c workTree) Ignores(path string) bool { return c.ignores.Rule(c.root.Abs(p
 
 func (c workTree) Made(claim *state.Claim) (made, known bool) {
 	origin, known := c.made()[pastClaim{claim.Resource, claim.Path, claim.Key.String()}]
-	return origin == state.Created || origin != "" && (claim.Origin == origin || claim.Origin == state.Adopted), known
+	isAsRecorded := origin != "" && (claim.Origin == origin || claim.Origin == state.Adopted)
+	return origin == state.Created || isAsRecorded, known
 }
 
-// pastClaims returns how each thing came to be ours here, as far as the history goes back. It stands in for
+// pastClaims returns how each thing came to be ours here, as far as the history goes back. It replaces
 // a record of files that are new and not yet committed, or that an earlier release wrote.
 // The origin is empty for a claim that a revert only put back on record, since anyone may have made that.
 func pastClaims(w *workspace.Workspace) map[pastClaim]state.Origin {
@@ -66,9 +67,10 @@ func pastClaims(w *workspace.Workspace) map[pastClaim]state.Origin {
 	for _, id := range slices.Backward(log.IDs) {
 		record, err := log.Record(id)
 		if err != nil || w.RunCameThroughGit(id) {
-			continue // a run that cannot be read, or that came through git, vouches for nothing
+			continue // a run that cannot be read, or that came through git, proves nothing
 		}
-		for _, change := range record.Changes { // first, since one run may take an element out of a list and put another in
+		// Deletions come first, since one run may take an element out of a list and put another in.
+		for _, change := range record.Changes {
 			if change.Action == plan.Delete {
 				delete(origins, pastClaim{change.Resource, change.Path, change.Key.String()})
 			}
@@ -90,14 +92,17 @@ func pastClaims(w *workspace.Workspace) map[pastClaim]state.Origin {
 	return origins
 }
 
-// awaitSources shows what a held overlay lags behind the ledger by as work for apply, which can read its source.
-func awaitSources(p *plan.Plan) {
+// deferToApply turns the conflicts of an overlay that a hook could not read into changes.
+// They are no one's fault: apply, which can read the source, makes them.
+func deferToApply(p *plan.Plan) {
 	pending := map[plan.Cause]plan.Action{plan.Missing: plan.Create, plan.SourceChanged: plan.Update}
 	p.Conflicts = slices.DeleteFunc(p.Conflicts, func(c plan.Conflict) bool {
-		action, awaits := pending[c.Cause]
-		if awaits {
-			p.Changes = append(p.Changes, plan.Change{Action: action, Subject: c.Subject, Cause: c.Cause, Note: "needs its source, which is not at hand"})
+		action, isPending := pending[c.Cause]
+		if isPending {
+			p.Changes = append(p.Changes, plan.Change{
+				Action: action, Subject: c.Subject, Cause: c.Cause, Note: "needs its source, which is not at hand",
+			})
 		}
-		return awaits
+		return isPending
 	})
 }

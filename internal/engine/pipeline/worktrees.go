@@ -17,7 +17,9 @@ import (
 
 // keepOthersExclusions takes out of a plan the removal of lines that hide another work tree's personal files.
 func keepOthersExclusions(w *workspace.Workspace, p *plan.Plan) error {
-	at := slices.IndexFunc(p.Writes, func(write plan.Write) bool { return write.Path == state.AnchorExclude && write.Before != "" })
+	at := slices.IndexFunc(p.Writes, func(write plan.Write) bool {
+		return write.Path == state.AnchorExclude && write.Before != ""
+	})
 	if at < 0 || w.Repo == nil {
 		return nil
 	}
@@ -42,7 +44,8 @@ func keepOthersExclusions(w *workspace.Workspace, p *plan.Plan) error {
 		return nil
 	}
 	format, _ := backends.For(".gitignore")
-	if after, err = format.Patch(after, value.Map{{Key: backends.LinesKey, Value: append(lines, kept...)}}); err != nil {
+	after, err = format.Patch(after, value.Map{{Key: backends.LinesKey, Value: append(lines, kept...)}})
+	if err != nil {
 		return err
 	}
 	p.Writes[at].Content, p.Writes[at].Prune = &schema.File{Data: after, Hash: digest.Content(after)}, 0

@@ -17,15 +17,20 @@ import (
 
 // AgentResolver returns the resolver for the registries of a declaration, which may be nil.
 func AgentResolver(w *workspace.Workspace, config *schema.Config) *agent.Resolver {
-	resolver := &agent.Resolver{FS: w.ReadGuard(), WorkDir: w.Dir, Home: w.Home, AgentsHome: w.AgentsHome, Getenv: w.Getenv}
+	resolver := &agent.Resolver{
+		FS: w.ReadGuard(), WorkDir: w.Dir, Home: w.Home, AgentsHome: w.AgentsHome, Getenv: w.Getenv,
+	}
 	if config != nil {
 		resolver.DeclarationDir, resolver.Registries = filepath.Dir(w.Declaration), config.Scopes
 	}
 	return resolver
 }
 
-// ShowAgent composes the agent that a command-line argument means, as the declaration, which may be nil, would install it.
-func ShowAgent(ctx context.Context, w *workspace.Workspace, config *schema.Config, argument string, scope schema.Scope) (agent.Shown, error) {
+// ShowAgent composes the agent that a command-line argument means, as the declaration would install it.
+// The declaration may be nil.
+func ShowAgent(
+	ctx context.Context, w *workspace.Workspace, config *schema.Config, argument string, scope schema.Scope,
+) (agent.Shown, error) {
 	policy, warnings, err := PromptPolicy(ctx, w)
 	if err != nil {
 		return agent.Shown{}, err
@@ -95,31 +100,35 @@ func (r *resolver) declaredAgents(l *Layer) ([]*schema.Resource, error) {
 	}
 	resolver := AgentResolver(r.w, l.Config)
 	resolver.WorkDir = resolver.DeclarationDir // a plan is the same from every subfolder
-	agents, held, warnings, err := resolver.Declared(l.Config, r.scopeOf(l), policy, r.View.IsRecorded)
+	agents, unavailable, warnings, err := resolver.Declared(l.Config, r.scopeOf(l), policy, r.View.IsRecorded)
 	warnings, err = r.w.WithoutQuotes(warnings, err)
 	r.Warnings = append(r.Warnings, warnings...)
-	// An overlay that cannot be read may have had a say in an agent's prompt.
+	// An overlay that cannot be read may have added to an agent's prompt.
 	overlays, _, _ := overlay.Manifests(l.input) // the policy came from them
-	frozen := slices.IndexFunc(overlays, func(o overlay.Overlay) bool { return o.Frozen })
+	unreadable := slices.IndexFunc(overlays, isUnavailable)
 	agents = slices.DeleteFunc(agents, func(resource *schema.Resource) bool {
 		id := resource.ID()
 		switch {
 		case !r.mayRead(resource.Source.File):
-		case frozen >= 0 && r.View.IsRecorded(id):
+		case unreadable >= 0 && r.View.IsRecorded(id):
 			r.Warnings = append(r.Warnings, diag.Problem{
 				Position: l.Config.Locate("agents", resource.Name), Resource: string(id),
-				Message: fmt.Sprintf("%s stays as recorded, since the overlay %q may add to its prompt and cannot be read", id, overlays[frozen].Name),
-				Mend:    "see the warning about that overlay",
+				Message: fmt.Sprintf(
+					"%s stays as recorded, since the overlay %q may add to its prompt and cannot be read",
+					id, overlays[unreadable].Name),
+				Mend: "see the warning about that overlay",
 			})
 		default:
-			r.Origins = append(r.Origins, Origin{What: "the spec of " + string(id), Location: resource.Source.File, Personal: l.Personal})
+			r.Origins = append(r.Origins, Origin{
+				What: "the spec of " + string(id), Location: resource.Source.File, Personal: l.Personal,
+			})
 			return false
 		}
-		held = append(held, id)
+		unavailable = append(unavailable, id)
 		return true
 	})
-	for _, id := range held {
-		r.heldEntries[id] = true
+	for _, id := range unavailable {
+		r.unavailableEntries[id] = true
 	}
 	return agents, err
 }

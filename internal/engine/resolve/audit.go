@@ -17,8 +17,8 @@ import (
 	"github.com/dotpack/dotpack/schema"
 )
 
-// inspect audits what is about to be installed, and stops at a source that a merge left in conflict.
-func (r *resolver) inspect() error {
+// auditSources audits what is about to be installed, and stops at a source that a merge left in conflict.
+func (r *resolver) auditSources() error {
 	var problems []error
 	for _, l := range r.Layers {
 		subjects := slices.Concat(l.Resources, l.Guidance, promptLines(l), plainFiles(l))
@@ -79,7 +79,7 @@ func (l *Layer) overlay(name string) overlay.Overlay {
 	return overlay.Overlay{}
 }
 
-func isFrozen(o overlay.Overlay) bool { return o.Frozen }
+func isUnavailable(o overlay.Overlay) bool { return o.Frozen }
 
 // reportHidden warns of hidden text that the declaration has not accepted. From a git source it stops an apply.
 func (r *resolver) reportHidden(l *Layer, subject *schema.Resource, problem diag.Problem) {

@@ -17,7 +17,7 @@ import (
 
 // extraHosts returns the hosts that only this person uses.
 func extraHosts(shared, personal *Layer) []string {
-	return slices.DeleteFunc(slices.Clone(personal.Hosts), func(host string) bool { return slices.Contains(shared.Hosts, host) })
+	return sets.Without(personal.Hosts, shared.Hosts)
 }
 
 // renderForExtraHosts renders the project's resources for the hosts that only this person uses. It renders them
@@ -44,8 +44,9 @@ func (r *resolver) renderForExtraHosts(shared, personal *Layer) ([]state.Want, e
 		return nil, err
 	}
 	isOther := func(host string) bool { return !slices.Contains(extra, host) }
-	r.Losses = append(r.Losses[:losses], slices.DeleteFunc(r.Losses[losses:], func(l adapters.Loss) bool { return isOther(l.Host) })...)
-	r.Steps = append(r.Steps[:steps], slices.DeleteFunc(r.Steps[steps:], func(s adapters.Step) bool { return isOther(s.Host) })...)
+	ownLosses := slices.DeleteFunc(r.Losses[losses:], func(l adapters.Loss) bool { return isOther(l.Host) })
+	ownSteps := slices.DeleteFunc(r.Steps[steps:], func(s adapters.Step) bool { return isOther(s.Host) })
+	r.Losses, r.Steps = append(r.Losses[:losses], ownLosses...), append(r.Steps[:steps], ownSteps...)
 
 	twice := map[string][]string{}
 	for i := range wants {
@@ -62,8 +63,9 @@ func (r *resolver) renderForExtraHosts(shared, personal *Layer) ([]state.Want, e
 	for _, host := range slices.Sorted(maps.Keys(twice)) {
 		r.Warnings = append(r.Warnings, diag.Problem{
 			Position: personal.Config.Locate("hosts"),
-			Message:  fmt.Sprintf("%s also reads the files of your own hosts, so it sees %s twice", host, text.Some(slices.Compact(twice[host]), 3)),
-			Mend:     "declare those hosts in " + workspace.DeclarationName + ", where they share one copy",
+			Message: fmt.Sprintf("%s also reads the files of your own hosts, so it sees %s twice",
+				host, text.Some(slices.Compact(twice[host]), 3)),
+			Mend: "declare those hosts in " + workspace.DeclarationName + ", where they share one copy",
 		})
 	}
 	return slices.DeleteFunc(wants, func(want state.Want) bool { return len(want.Hosts) == 0 }), nil
@@ -84,19 +86,23 @@ func withoutOverridden(resources []*schema.Resource, personal *Layer, extra []st
 	return slices.DeleteFunc(resources, func(resource *schema.Resource) bool { return len(resource.Hosts) == 0 })
 }
 
-// reachingExtraHosts returns a resource of the project with those extra hosts added that find the project's copy of it.
-func (r *resolver) reachingExtraHosts(resource *schema.Resource, extra []string) *schema.Resource {
-	reaching := *resource
-	reaching.Hosts = slices.Clone(resource.Hosts)
+// withExtraHosts returns a resource of the project, with the extra hosts added that read the project's copy of it.
+func (r *resolver) withExtraHosts(resource *schema.Resource, extra []string) *schema.Resource {
+	widened := *resource
+	widened.Hosts = slices.Clone(resource.Hosts)
 	for _, name := range extra {
 		host, _ := r.w.Registry.Host(name)
-		places := slices.Concat(host.Reads(resource.Kind, schema.ScopeProject, r.w.Root), host.Reads(schema.KindMemory, schema.ScopeProject, r.w.Root))
+		places := slices.Concat(
+			host.Reads(resource.Kind, schema.ScopeProject, r.w.Root),
+			host.Reads(schema.KindMemory, schema.ScopeProject, r.w.Root),
+		)
 		if slices.ContainsFunc(r.Wants, func(want state.Want) bool {
-			return want.Resource == resource.ID() && slices.ContainsFunc(places, func(p adapters.Place) bool { return strings.HasPrefix(want.Path+"/", p.Path+"/") })
+			isAround := func(p adapters.Place) bool { return strings.HasPrefix(want.Path+"/", p.Path+"/") }
+			return want.Resource == resource.ID() && slices.ContainsFunc(places, isAround)
 		}) {
-			reaching.Hosts = append(reaching.Hosts, name)
+			widened.Hosts = append(widened.Hosts, name)
 		}
 	}
-	slices.Sort(reaching.Hosts)
-	return &reaching
+	slices.Sort(widened.Hosts)
+	return &widened
 }

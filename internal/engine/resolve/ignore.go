@@ -28,14 +28,17 @@ func (r *Resolved) ignoredOutput() func(*state.Want) bool {
 	}
 	runByCommitted := script.RunByCommitted(r.Wants)
 	return func(want *state.Want) bool {
-		return want.Form == state.FormFile && want.Origin != state.Imported && !imported[want.Path] && !runByCommitted[want.Resource]
+		isImported := want.Origin == state.Imported || imported[want.Path]
+		return want.Form == state.FormFile && !isImported && !runByCommitted[want.Resource]
 	}
 }
 
 // ignoreWholeFiles lists the whole-file claims in .gitignore, and warns of those that git tracks anyway.
 func (r *resolver) ignoreWholeFiles() {
 	isIgnored := r.ignoredOutput()
-	whole := slices.DeleteFunc(slices.Clone(r.Wants), func(want state.Want) bool { return !isIgnored(&want) || r.IsUnmanaged(&want.Claim) })
+	whole := slices.DeleteFunc(slices.Clone(r.Wants), func(want state.Want) bool {
+		return !isIgnored(&want) || r.IsUnmanaged(&want.Claim)
+	})
 	r.Wants = append(r.Wants, r.ignoreLines(".gitignore", "", whole)...)
 	if r.w.Repo == nil || len(whole) == 0 {
 		return
@@ -44,7 +47,7 @@ func (r *resolver) ignoreWholeFiles() {
 	for i, want := range whole {
 		locations[i], _ = r.View.Find(want.Path)
 	}
-	tracked, _ := r.w.Repo.Tracked(locations) // the warning is advice, which a repository that cannot be read goes without
+	tracked, _ := r.w.Repo.Tracked(locations) // only advice is lost if the index cannot be read
 	var paths []string
 	for _, location := range slices.Sorted(maps.Keys(tracked)) {
 		if tracked[location] {
@@ -89,7 +92,8 @@ func (r *resolver) ignoreLines(ignoreFile, subdir string, wants []state.Want) []
 			seen[id] = true
 			lines = append(lines, state.Want{
 				Claim: state.Claim{
-					Resource: want.Resource, Overlay: want.Overlay, Via: want.Via, Hosts: want.Hosts, Personal: want.Personal,
+					Resource: want.Resource, Overlay: want.Overlay, Via: want.Via,
+					Hosts: want.Hosts, Personal: want.Personal,
 					Path: ignoreFile, Form: state.FormElement, Key: value.Path{backends.LinesKey},
 				},
 				Value: value.String("/" + ignoreEscaper.Replace(path.Join(subdir, r.View.Real(name))) + ending),

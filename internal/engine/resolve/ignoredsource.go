@@ -21,8 +21,8 @@ import (
 // even if its output is not, so there such a file is never read, as in a clone. The user's files lie
 // in and out of repositories, so each is judged by itself. Personal files are never tracked.
 
-// heedIgnores tells a layer's overlays what git ignores.
-func (r *resolver) heedIgnores(l *Layer) {
+// useIgnores tells a layer's overlays what git ignores.
+func (r *resolver) useIgnores(l *Layer) {
 	if r.ignores == nil || l.Personal || !r.w.Root.User && r.w.Repo == nil {
 		return
 	}
@@ -35,7 +35,8 @@ func (r *resolver) heedIgnores(l *Layer) {
 	l.input.Ignores, l.input.KeepIgnored = rules, r.w.Root.User
 }
 
-// sourceRules passes over the rules for an installed copy that has just become a source: they are dotpack's own, and are about to go.
+// sourceRules skips the rules for an installed copy that has just become a source.
+// dotpack wrote those rules, and is about to remove them.
 type sourceRules struct {
 	*gitrepo.Ignores
 	released map[string]bool
@@ -60,7 +61,7 @@ func (r *resolver) withoutIgnored(l *Layer, wants []state.Want) ([]state.Want, e
 	if len(isIgnored) == 0 {
 		return wants, nil
 	} else if !l.input.KeepIgnored {
-		return wants, requireUnread(l, wants)
+		return wants, checkNoneNeedsIgnored(l, wants)
 	}
 	definedIn := map[schema.ID]string{}
 	for _, resource := range l.Resources {
@@ -81,9 +82,11 @@ func (r *resolver) withoutIgnored(l *Layer, wants []state.Want) ([]state.Want, e
 	}
 	for i := range r.Origins {
 		o := &r.Origins[i].Overlay
-		o.Ignored = slices.DeleteFunc(slices.Clone(o.Ignored), func(ignored overlay.Ignored) bool { return !leftOut[ignored.Location] })
+		o.Ignored = slices.DeleteFunc(slices.Clone(o.Ignored), func(ignored overlay.Ignored) bool {
+			return !leftOut[ignored.Location]
+		})
 	}
-	return kept, errors.Join(r.ignores.Err(), r.requireIgnored(l, wants, dropped))
+	return kept, errors.Join(r.ignores.Err(), r.checkNoneNeedsDropped(l, wants, dropped))
 }
 
 func (r *resolver) isTrackedPlace(path string) bool {
@@ -91,8 +94,8 @@ func (r *resolver) isTrackedPlace(path string) bool {
 	return location != "" && r.ignores.InRepository(location) && r.ignores.Rule(location, false) == nil
 }
 
-// requireIgnored fails for each dropped file that a hook or server needs.
-func (r *resolver) requireIgnored(l *Layer, wants []state.Want, dropped map[string]string) error {
+// checkNoneNeedsDropped fails for each dropped file that a hook or server needs.
+func (r *resolver) checkNoneNeedsDropped(l *Layer, wants []state.Want, dropped map[string]string) error {
 	var errs []error
 	for _, group := range script.Find(r.w.FS, overlay.Runners(l.Resources), wants) {
 		for _, name := range group.Paths {
@@ -101,7 +104,8 @@ func (r *resolver) requireIgnored(l *Layer, wants []state.Want, dropped map[stri
 				errs = append(errs, diag.Problem{
 					Position: diag.Position{File: source}, Resource: string(id),
 					Message: fmt.Sprintf("%s needs this file, which git ignores here and would track at %s", id, name),
-					Mend:    fmt.Sprintf("ignore it there too, commit it here with `git add --force`, or add %q to exclude", id),
+					Mend: fmt.Sprintf(
+						"ignore it there too, commit it here with `git add --force`, or add %q to exclude", id),
 				})
 			}
 		}
@@ -109,15 +113,15 @@ func (r *resolver) requireIgnored(l *Layer, wants []state.Want, dropped map[stri
 	return errors.Join(errs...)
 }
 
-// requireUnread fails for each hook or server that names an ignored file by the path at which it would be
+// checkNoneNeedsIgnored fails for each hook or server that names an ignored file by the path at which it would be
 // installed. An overlay has judged its own, but this may be an entry of the declaration, or another overlay's.
-func requireUnread(l *Layer, wants []state.Want) error {
+func checkNoneNeedsIgnored(l *Layer, wants []state.Want) error {
 	runners := overlay.Runners(l.Resources)
 	if len(runners) == 0 {
 		return nil
 	}
 	var errs []error
-	unread := unreadPlaces(l, wants)
+	unread := ignoredByDestination(l, wants)
 	for _, place := range slices.Sorted(maps.Keys(unread)) {
 		for _, runner := range runners {
 			if namesPath(runner.Text, place) {
@@ -132,9 +136,10 @@ func requireUnread(l *Layer, wants []state.Want) error {
 	return errors.Join(errs...)
 }
 
-// unreadPlaces returns the locations of what git ignores in a layer's overlays, by the paths that it would have had.
-func unreadPlaces(l *Layer, wants []state.Want) map[string]string {
-	copies, skills := map[schema.ID][]string{}, map[string][]string{} // the installed folders, by skill and by its source's folder
+// ignoredByDestination returns what git ignores in a layer's overlays, by the path at which it would be installed.
+func ignoredByDestination(l *Layer, wants []state.Want) map[string]string {
+	copies := map[schema.ID][]string{} // the installed folders, by skill
+	skills := map[string][]string{}    // the same, by the folder of the skill's source
 	for i := range wants {
 		if want := &wants[i]; want.Resource.Kind() == schema.KindSkill && isSkillFile(want.Path) {
 			copies[want.Resource] = append(copies[want.Resource], path.Dir(want.Path))

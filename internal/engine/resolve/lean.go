@@ -9,9 +9,9 @@ import (
 )
 
 // Content takes more memory than all else in a run, and most of it is never written.
-// A lean resolution lets go of each piece once it has been used.
+// A lean resolution drops each piece once it has been used.
 
-// dropCopies lets go of the files that are only copied. One that has to be written is read again.
+// dropCopies drops the files that are only copied. One that has to be written is read again.
 func (r *resolver) dropCopies() {
 	for _, l := range r.Layers {
 		for _, resource := range l.Resources {
@@ -34,7 +34,7 @@ func (r *resolver) stream(file *schema.File) {
 	}
 }
 
-// dropRendered lets go of the resources' text, and keeps only the hash of each file that is as recorded.
+// dropRendered drops the resources' text, and keeps only the hash of each file that is as recorded.
 func (r *resolver) dropRendered() {
 	inOwnForm := map[schema.ID]bool{} // their fields are needed to verify the host's copy
 	for _, claim := range claims.WithWritten(r.Ledger) {
@@ -51,10 +51,12 @@ func (r *resolver) dropRendered() {
 	}
 	for i := range r.Wants {
 		file := &r.Wants[i].File
-		if r.stream(file); len(file.Data) == 0 || file.Source != "" {
+		r.stream(file)
+		if len(file.Data) == 0 || file.Source != "" {
 			continue
 		}
-		if file.Hash = digest.Content(file.Data); file.Hash == r.View.GeneratedHash(r.Wants[i].Path) {
+		file.Hash = digest.Content(file.Data)
+		if file.Hash == r.View.GeneratedHash(r.Wants[i].Path) {
 			file.Data = nil
 		}
 	}

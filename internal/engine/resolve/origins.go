@@ -18,7 +18,9 @@ func (r *resolver) noteOverlays(l *Layer) {
 	}
 	for _, o := range l.Overlays {
 		if o.IsBroken() || o.Dir != "" && !o.Remote {
-			r.Origins = append(r.Origins, Origin{What: "overlay " + o.Name, Given: given[o.Name], Location: o.Dir, Personal: l.Personal, Overlay: o})
+			r.Origins = append(r.Origins, Origin{
+				What: "overlay " + o.Name, Given: given[o.Name], Location: o.Dir, Personal: l.Personal, Overlay: o,
+			})
 		}
 	}
 }

@@ -16,13 +16,14 @@ import (
 	"github.com/dotpack/dotpack/state"
 )
 
-// ownership says which recorded claims stay although nothing wants them, and which are given up.
+// ownership says which recorded claims stay although nothing wants them, and which are unmanaged.
+// What is unavailable has a source that cannot be read here, and stays as recorded.
 type ownership struct {
-	frozen      map[layered]bool   // overlays that stay as recorded
-	heldEntries map[schema.ID]bool // entries of a declaration that stay as recorded
-	heldIDs     map[schema.ID]bool // resources with a claim that stays
-	// holdsAny keeps what points hosts at shared files, which the claims that stay still need.
-	holdsAny bool
+	unavailableOverlays map[layered]bool
+	unavailableEntries  map[schema.ID]bool // of a declaration
+	unavailableIDs      map[schema.ID]bool // resources with a claim from either
+	// keepsPointers keeps what points hosts at shared files, since a claim that stays may need it.
+	keepsPointers bool
 
 	unmanaged, personalUnmanaged unmanagedList
 	// vendored holds, by overlay, the folder of an installed copy that is now declared as its source.
@@ -31,6 +32,7 @@ type ownership struct {
 	forgottenScripts map[layered]bool
 }
 
+// layered is a name in the shared or in the personal declaration.
 type layered struct {
 	name     string
 	personal bool
@@ -38,8 +40,11 @@ type layered struct {
 
 func newOwnership(w *workspace.Workspace, declarations workspace.Declarations) ownership {
 	o := ownership{
-		frozen: map[layered]bool{}, heldEntries: map[schema.ID]bool{}, heldIDs: map[schema.ID]bool{},
-		vendored: map[layered]string{}, forgottenScripts: map[layered]bool{},
+		unavailableOverlays: map[layered]bool{},
+		unavailableEntries:  map[schema.ID]bool{},
+		unavailableIDs:      map[schema.ID]bool{},
+		vendored:            map[layered]string{},
+		forgottenScripts:    map[layered]bool{},
 	}
 	guard := disk.NewGuard(w.FS, w.Root)
 	if declarations.Config != nil {
@@ -53,8 +58,11 @@ func newOwnership(w *workspace.Workspace, declarations workspace.Declarations) o
 	return o
 }
 
-// vendoredCopies finds the sources that lie where an overlay's copy is installed, unless that is another declared overlay's.
-func vendoredCopies(w *workspace.Workspace, config *schema.Config, personal bool, guard *disk.Guard) map[layered]string {
+// vendoredCopies finds the sources that lie where an overlay's copy is installed,
+// unless that is the copy of another declared overlay.
+func vendoredCopies(
+	w *workspace.Workspace, config *schema.Config, personal bool, guard *disk.Guard,
+) map[layered]string {
 	copies := map[layered]string{}
 	for _, declared := range config.Overlays {
 		if fetch.IsGit(declared.Source) {
@@ -62,8 +70,10 @@ func vendoredCopies(w *workspace.Workspace, config *schema.Config, personal bool
 		}
 		dir, _, _ := disk.Resolve(w.FS, w.Expand(declared.Source)) // finding the sources reports a failure
 		name := filepath.Base(dir)
-		isAnother := name != declared.Name && slices.ContainsFunc(config.Overlays, func(o schema.Overlay) bool { return o.Name == name })
-		if place, err := guard.Locate(path.Join(w.Root.Store, "overlays", name)); err == nil && place.Location == dir && !isAnother {
+		isAnother := name != declared.Name &&
+			slices.ContainsFunc(config.Overlays, func(o schema.Overlay) bool { return o.Name == name })
+		place, err := guard.Locate(path.Join(w.Root.Store, "overlays", name))
+		if err == nil && place.Location == dir && !isAnother {
 			copies[layered{name, personal}] = place.Path + "/"
 		}
 	}
@@ -76,51 +86,54 @@ func (o ownership) isVendored(claim *state.Claim) bool {
 	return ok && claim.Plain && strings.HasPrefix(claim.Path, dir)
 }
 
-func (r *resolver) settleOwnership() {
+func (r *resolver) noteUnavailable() {
 	for _, l := range r.Layers {
 		for _, o := range l.Overlays {
 			if o.Frozen {
-				r.frozen[layered{o.Name, l.Personal}] = true
+				r.unavailableOverlays[layered{o.Name, l.Personal}] = true
 			}
 		}
 	}
-	if len(r.frozen)+len(r.heldEntries) == 0 && r.unmanaged.isEmpty() && r.personalUnmanaged.isEmpty() {
+	isAllAvailable := len(r.unavailableOverlays)+len(r.unavailableEntries) == 0
+	if isAllAvailable && r.unmanaged.isEmpty() && r.personalUnmanaged.isEmpty() {
 		return
 	}
 	for _, claim := range r.Ledger.Claims() {
-		if r.isHeldItself(claim) {
-			r.heldIDs[claim.Resource] = true
+		if r.hasUnavailableSource(claim) {
+			r.unavailableIDs[claim.Resource] = true
 		}
-		r.holdsAny = r.holdsAny || r.keeps(claim)
+		r.keepsPointers = r.keepsPointers || r.staysOnRecord(claim)
 	}
 }
 
 // HasUnavailableOverlay reports whether some overlay could not be read, and so stays as recorded.
-func (o ownership) HasUnavailableOverlay() bool { return len(o.frozen) > 0 }
+func (o ownership) HasUnavailableOverlay() bool { return len(o.unavailableOverlays) > 0 }
 
-// Unmanaged returns the test for the claims that the declarations give up. It reads no source.
+// Unmanaged returns the test for the claims that the declarations leave to the user. It reads no source.
 func Unmanaged(w *workspace.Workspace, declarations workspace.Declarations) func(*state.Claim) bool {
 	return newOwnership(w, declarations).IsUnmanaged
 }
 
 // IsHeld reports whether a recorded claim stays as it is because its source cannot be read here.
 func (o ownership) IsHeld(claim *state.Claim) bool {
-	return o.isHeldItself(claim) || o.holdsAny && claim.Resource.Kind() == schema.KindHost
+	return o.hasUnavailableSource(claim) || o.keepsPointers && claim.Resource.Kind() == schema.KindHost
 }
 
-func (o ownership) isHeldItself(claim *state.Claim) bool {
+func (o ownership) hasUnavailableSource(claim *state.Claim) bool {
 	if claim.Overlay == "" {
-		return o.heldEntries[claim.Resource]
+		return o.unavailableEntries[claim.Resource]
 	}
-	return o.frozen[layered{claim.Overlay, claim.Personal}] || claim.Via != "" && o.frozen[layered{claim.Via, claim.Personal}]
+	return o.unavailableOverlays[layered{claim.Overlay, claim.Personal}] ||
+		claim.Via != "" && o.unavailableOverlays[layered{claim.Via, claim.Personal}]
 }
 
-// keeps reports whether a recorded claim stays on record without being wanted.
-func (o ownership) keeps(claim *state.Claim) bool {
-	return o.isHeldItself(claim) || claim.Form == state.FormSection && o.IsUnmanaged(claim)
+// staysOnRecord reports whether a recorded claim stays on record without being wanted.
+func (o ownership) staysOnRecord(claim *state.Claim) bool {
+	return o.hasUnavailableSource(claim) || claim.Form == state.FormSection && o.IsUnmanaged(claim)
 }
 
-// IsUnmanaged reports whether a claim is given up: an unmanaged list names it or all that runs it, or it has become a source.
+// IsUnmanaged reports whether a claim is left to the user: an unmanaged list names it or all that runs it,
+// or its file has become a source.
 func (o ownership) IsUnmanaged(claim *state.Claim) bool {
 	return o.unmanaged.names(claim) || claim.Personal && o.personalUnmanaged.names(claim) || o.isVendored(claim) ||
 		o.forgottenScripts[layered{string(claim.Resource), claim.Personal}]

@@ -31,7 +31,7 @@ func (r *resolver) renderPersonal(shared, personal *Layer) error {
 		return err
 	}
 	for i, resource := range in.Disable {
-		in.Disable[i] = r.reachingExtraHosts(resource, extraHosts(shared, personal))
+		in.Disable[i] = r.withExtraHosts(resource, extraHosts(shared, personal))
 	}
 	wants, err := r.renderSet(in, &personal.Set)
 	if err != nil {
@@ -56,7 +56,11 @@ func (r *resolver) renderPersonal(shared, personal *Layer) error {
 		shareExclusions(r.w, lines)
 		r.Wants = append(r.Wants, lines...)
 	}
-	for _, field := range []struct{ name, set string }{{"base", personal.Config.Base}, {"output", string(personal.Config.Output)}} {
+	sharedOnly := []struct{ name, set string }{
+		{"base", personal.Config.Base},
+		{"output", string(personal.Config.Output)},
+	}
+	for _, field := range sharedOnly {
 		if field.set != "" {
 			r.Warnings = append(r.Warnings, diag.Problem{
 				Position: personal.Config.Locate(field.name),
@@ -73,13 +77,14 @@ func disabled(shared *Layer, personal *schema.Config) ([]*schema.Resource, error
 	var ids []string
 	var resources []*schema.Resource
 	for _, resource := range shared.Resources {
-		if ids = append(ids, string(resource.ID())); slices.Contains(personal.Disable, string(resource.ID())) {
+		ids = append(ids, string(resource.ID()))
+		if slices.Contains(personal.Disable, string(resource.ID())) {
 			resources = append(resources, resource)
 		}
 	}
 	var problems []error
 	for i, id := range personal.Disable {
-		isUnknown := !slices.Contains(ids, id) && !slices.ContainsFunc(shared.Overlays, isFrozen)
+		isUnknown := !slices.Contains(ids, id) && !slices.ContainsFunc(shared.Overlays, isUnavailable)
 		if isUnknown {
 			problems = append(problems, diag.Problem{
 				Position: personal.Locate("disable", strconv.Itoa(i)),
@@ -102,10 +107,14 @@ func (r *resolver) onlyPrivate(wants []state.Want) []state.Want {
 			return false
 		}
 		isMet := slices.ContainsFunc(met[want.Resource], func(other state.Want) bool {
-			return r.View.Real(other.Path) == r.View.Real(want.Path) && other.Text == want.Text && value.Equal(other.Value, want.Value)
+			isSameFile := r.View.Real(other.Path) == r.View.Real(want.Path)
+			return isSameFile && other.Text == want.Text && value.Equal(other.Value, want.Value)
 		})
 		for i := 0; !isMet && i < len(want.Hosts); i++ {
-			r.Losses = append(r.Losses, adapters.Loss{Resource: want.Resource, Host: want.Hosts[i], What: "no private place, since " + want.Path + " is shared", Omitted: true})
+			r.Losses = append(r.Losses, adapters.Loss{
+				Resource: want.Resource, Host: want.Hosts[i], Code: adapters.LossPlace, Omitted: true,
+				What: "no private place, since " + want.Path + " is shared",
+			})
 		}
 		return true
 	})

@@ -20,15 +20,18 @@ import (
 // render turns the layers' resources into the claims that they call for.
 func (r *resolver) render() error {
 	shared := r.Layers[0]
-	base, err := r.readBase(shared.Config)
+	baseText, err := r.readBase(shared.Config)
 	if err != nil {
 		return err
 	}
 	in := r.renderInput(shared, &shared.Set, shared.Hosts)
 	in.Imported = r.importedPlaces()
+	base := block.ParseBase(baseText)
 	if base.HasText() {
-		// The adapters say which files have a block that the base belongs in; frame then fills it in.
-		in.Resources = append(in.Resources, &schema.Resource{Kind: block.ID.Kind(), Name: block.ID.Name(), Hosts: shared.Hosts, Body: "base"})
+		// The adapters give it a section in each file that has a block. frame then cuts that at its headings.
+		in.Resources = append(in.Resources, &schema.Resource{
+			Kind: block.ID.Kind(), Name: block.ID.Name(), Hosts: shared.Hosts, Body: baseText,
+		})
 	}
 	wants, err := r.renderSet(in, &shared.Set)
 	if err != nil {
@@ -51,8 +54,9 @@ func (r *resolver) render() error {
 
 func (r *resolver) renderInput(l *Layer, set *overlay.Set, hosts []string) adapters.Input {
 	resources := slices.DeleteFunc(slices.Concat(set.Resources, set.Guidance), func(resource *schema.Resource) bool {
-		// What a held overlay installed may shadow this one's, and stays.
-		return r.heldIDs[resource.ID()] && resource.Overlay != "" || r.IsUnmanaged(&state.Claim{Resource: resource.ID(), Personal: l.Personal})
+		// What an unavailable overlay installed may shadow this one's, and stays.
+		isShadowed := r.unavailableIDs[resource.ID()] && resource.Overlay != ""
+		return isShadowed || r.IsUnmanaged(&state.Claim{Resource: resource.ID(), Personal: l.Personal})
 	})
 	return adapters.Input{
 		Scope: r.scopeOf(l), Root: r.w.Root, Hosts: hosts, Resources: resources,
@@ -66,14 +70,16 @@ func (r *resolver) renderSet(in adapters.Input, set *overlay.Set) ([]state.Want,
 	if err != nil {
 		return nil, err
 	}
-	r.Losses, r.Steps, r.Warnings = append(r.Losses, out.Losses...), append(r.Steps, out.Steps...), append(r.Warnings, out.Warnings...)
+	r.Losses = append(r.Losses, out.Losses...)
+	r.Steps = append(r.Steps, out.Steps...)
+	r.Warnings = append(r.Warnings, out.Warnings...)
 	r.keepUnmarkedPlugins(out.Wants)
 	wants, err := r.withoutSources(out.Wants, in.Resources)
 	if err != nil {
 		return nil, err
 	}
 	for _, want := range set.Files {
-		if !r.heldIDs[want.Resource] {
+		if !r.unavailableIDs[want.Resource] {
 			wants = append(wants, want)
 		}
 	}
@@ -107,7 +113,8 @@ func (r *resolver) withoutSources(wants []state.Want, resources []*schema.Resour
 		}
 	}
 	return slices.DeleteFunc(wants, func(want state.Want) bool {
-		return slices.ContainsFunc(inPlace[want.Resource], func(place string) bool { return strings.HasPrefix(want.Path+"/", place+"/") })
+		isInside := func(place string) bool { return strings.HasPrefix(want.Path+"/", place+"/") }
+		return slices.ContainsFunc(inPlace[want.Resource], isInside)
 	}), err
 }
 
@@ -126,30 +133,40 @@ func (r *resolver) sourcePlace(want *state.Want, source string) string {
 	return ""
 }
 
-func (r *resolver) readBase(config *schema.Config) (block.Base, error) {
+// readBase returns the text of the file that the declaration names as the base of the managed block.
+func (r *resolver) readBase(config *schema.Config) (string, error) {
 	if config.Base == "" {
-		return block.Base{}, nil
+		return "", nil
 	}
 	given := r.w.Expand(config.Base)
 	location, info, err := r.w.ReadGuard().Resolve(given)
 	switch {
 	case err != nil:
-		return block.Base{}, r.w.ExplainRefusal(err, config.Locate("base"), "base", given)
+		return "", r.w.ExplainRefusal(err, config.Locate("base"), "base", given)
 	case !r.mayRead(location):
-		return block.Base{}, diag.Problem{Position: config.Locate("base"), Message: "the base lies outside the repository, where a git hook does not read", Mend: "run `dotpack apply` yourself"}
+		return "", diag.Problem{
+			Position: config.Locate("base"),
+			Message:  "the base lies outside the repository, where a git hook does not read",
+			Mend:     "run `dotpack apply` yourself",
+		}
 	case info == nil:
-		return block.Base{}, diag.Problem{Position: config.Locate("base"), Message: "there is no file " + config.Base, Mend: "create it, or remove base"}
+		return "", diag.Problem{
+			Position: config.Locate("base"),
+			Message:  "there is no file " + config.Base,
+			Mend:     "create it, or remove base",
+		}
 	}
 	r.Origins = append(r.Origins, Origin{What: "the base", Given: given, Location: location})
 	data, err := disk.ReadFile(r.w.FS, location)
 	if err != nil {
-		return block.Base{}, err
+		return "", err
 	}
 	content, err := text.Decode(data)
-	return block.ParseBase(content), diag.InFile(location, err)
+	return content, diag.InFile(location, err)
 }
 
-// frame adds the base's sections to each block: all of the base where the adapters placed it, and the headings elsewhere.
+// frame adds the base's sections to each block: all of the base where the adapters placed it,
+// and only the headings elsewhere.
 func (r *resolver) frame(wants []state.Want, base block.Base, personal bool) []state.Want {
 	var files []string
 	parts, bases, realPaths := map[string][]state.Part{}, map[string]block.Base{}, map[string]string{}
@@ -174,7 +191,7 @@ func (r *resolver) frame(wants []state.Want, base block.Base, personal bool) []s
 		}
 	}
 	for _, claim := range r.Ledger.Claims() {
-		if claim.Form == state.FormSection && claim.Personal == personal && r.keeps(claim) {
+		if claim.Form == state.FormSection && claim.Personal == personal && r.staysOnRecord(claim) {
 			note(claim)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/git/gitrepo"
 	"github.com/dotpack/dotpack/internal/source/agent"
@@ -91,8 +92,8 @@ func resolveAll(ctx context.Context, w *workspace.Workspace, request Request, le
 			return nil, err
 		}
 	}
-	r.settleOwnership()
-	unmerged := r.inspect()
+	r.noteUnavailable()
+	unmerged := r.auditSources()
 	if lean {
 		r.dropCopies()
 	}
@@ -116,7 +117,12 @@ func startResolving(w *workspace.Workspace, request Request) (*resolver, workspa
 		ledger.Written = state.Record{}
 	}
 	releaseUnread(w, ledger)
-	r := &resolver{Resolved: &Resolved{Ledger: ledger, View: w.View(w.FS, ledger)}, w: w, request: request, recordedPins: ledger.Pins()}
+	r := &resolver{
+		Resolved:     &Resolved{Ledger: ledger, View: w.View(w.FS, ledger)},
+		w:            w,
+		request:      request,
+		recordedPins: ledger.Pins(),
+	}
 	r.ownership, r.ignores = newOwnership(w, declarations), w.NewIgnores(w.FS)
 	r.View.Disown(ledger, r.isVendored)
 	return r, declarations, nil
@@ -130,7 +136,7 @@ func (r *resolver) openLayer(ctx context.Context, config *schema.Config, persona
 		FS: r.w.FS, Root: r.w.Root, Config: config, Sources: sources,
 		Hosts: l.Hosts, Expand: registry.Expand, Generated: r.View.IsGenerated,
 	}
-	r.heedIgnores(l)
+	r.useIgnores(l)
 	for _, host := range registry.Hosts() {
 		l.input.HostNames = append(l.input.HostNames, host.Name)
 	}
@@ -184,7 +190,7 @@ func (r *resolver) entries(l *Layer) ([]*schema.Resource, error) {
 	agents, err := r.declaredAgents(l)
 	entries = append(entries, agents...)
 	for _, entry := range entries {
-		if entry.Hosts != nil && !slices.ContainsFunc(r.w.Registry.Expand(entry.Hosts), func(host string) bool { return slices.Contains(l.Hosts, host) }) {
+		if entry.Hosts != nil && len(sets.Among(r.w.Registry.Expand(entry.Hosts), l.Hosts)) == 0 {
 			r.Warnings = append(r.Warnings, diag.Problem{
 				Position: entry.Source, Resource: string(entry.ID()),
 				Message: string(entry.ID()) + " names none of the declared hosts, so no host gets it",

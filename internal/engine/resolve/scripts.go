@@ -11,8 +11,8 @@ import (
 	"github.com/dotpack/dotpack/state"
 )
 
-// mostCommands bounds the commands that a plan shows for one script, since a large overlay has many of both.
-const mostCommands = 5
+// maxCommands bounds the commands that a plan shows for one script, since a large overlay has many of both.
+const maxCommands = 5
 
 // linkScripts makes the files that a layer's hooks and servers may run a part of those.
 func (r *resolver) linkScripts(wants []state.Want, l *Layer) {
@@ -24,16 +24,17 @@ func (r *resolver) linkScripts(wants []state.Want, l *Layer) {
 	for i := range wants {
 		want := &wants[i]
 		files[want.Path] = append(files[want.Path], want)
-		placed[want.Resource], managed[want.Resource] = true, managed[want.Resource] || !r.isGivenUp(want.Claim, l)
+		placed[want.Resource] = true
+		managed[want.Resource] = managed[want.Resource] || !r.isUnmanagedIn(l, want.Claim)
 	}
 	for _, group := range groups {
 		var runBy []schema.ID
 		var commands []string
 		for _, runner := range group.RunBy {
-			if placed[runner.ID] || r.isGivenUp(state.Claim{Resource: runner.ID}, l) {
+			if placed[runner.ID] || r.isUnmanagedIn(l, state.Claim{Resource: runner.ID}) {
 				runBy = append(runBy, runner.ID)
 			}
-			if managed[runner.ID] && len(commands) < mostCommands {
+			if managed[runner.ID] && len(commands) < maxCommands {
 				commands = append(commands, runner.Command)
 			}
 		}
@@ -42,11 +43,11 @@ func (r *resolver) linkScripts(wants []state.Want, l *Layer) {
 			for _, want := range files[name] {
 				want.RunBy, want.Runs = runBy, commands
 			}
-			// A file is given up along with the last hook or server that runs it.
+			// A file becomes unmanaged along with the last hook or server that runs it.
 			switch file := files[name][0].Claim; {
 			case first < 0 && runBy != nil && file.Plain:
 				r.forgottenScripts[layered{string(file.Resource), l.Personal}] = true
-			case first >= 0 && group.Named && r.isGivenUp(file, l):
+			case first >= 0 && group.Named && r.isUnmanagedIn(l, file):
 				r.warnOfUnmanagedScript(l, runBy[first], name)
 				r.Unverified = append(r.Unverified, runBy...)
 			}
@@ -62,7 +63,7 @@ func (r *resolver) warnOfUnmanagedScript(l *Layer, runner schema.ID, path string
 	})
 }
 
-func (r *resolver) isGivenUp(claim state.Claim, l *Layer) bool {
+func (r *resolver) isUnmanagedIn(l *Layer, claim state.Claim) bool {
 	claim.Personal = l.Personal
 	return r.IsUnmanaged(&claim)
 }

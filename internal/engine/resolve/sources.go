@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -40,8 +39,10 @@ func (r *resolver) findSources(ctx context.Context, l *Layer) (map[string]overla
 				r.Pins = append(r.Pins, pin)
 			}
 		case fetch.IsGit(declared.Source):
-			moves := r.request.Update != nil && r.request.Update(declared.Name)
-			requests = append(requests, fetch.Request{Name: declared.Name, Source: declared.Source, Ref: declared.Ref, Commit: pin.Commit, Update: moves})
+			requests = append(requests, fetch.Request{
+				Name: declared.Name, Source: declared.Source, Ref: declared.Ref, Commit: pin.Commit,
+				Update: r.request.Update != nil && r.request.Update(declared.Name),
+			})
 		default:
 			dir, err := r.localSource(l, declared)
 			sources[declared.Name] = overlay.Source{Dir: dir, Unavailable: !r.mayRead(dir)}
@@ -49,8 +50,9 @@ func (r *resolver) findSources(ctx context.Context, l *Layer) (map[string]overla
 			if declared.Ref != "" {
 				r.Warnings = append(r.Warnings, diag.Problem{
 					Position: l.Config.Locate("overlays", declared.Name, "ref"),
-					Message:  fmt.Sprintf("overlay %s is a local folder, which is read as it stands, whatever its ref", declared.Name),
-					Mend:     "drop ref, or give the source as a file:// URL",
+					Message: "overlay " + declared.Name +
+						" is a local folder, which is read as it stands, whatever its ref",
+					Mend: "drop ref, or give the source as a file:// URL",
 				})
 			}
 		}
@@ -58,7 +60,7 @@ func (r *resolver) findSources(ctx context.Context, l *Layer) (map[string]overla
 	if len(requests) > 0 {
 		moved := len(r.Moves)
 		problems = append(problems, r.fetch(ctx, l, requests, sources))
-		r.keepFrozenPins(l, sources, slices.Clone(r.Moves[moved:]))
+		r.keepPinsOfBroken(l, sources, slices.Clone(r.Moves[moved:]))
 	}
 	return sources, errors.Join(problems...)
 }
@@ -70,8 +72,9 @@ func (r *resolver) localSource(l *Layer, declared schema.Overlay) (string, error
 	if err != nil {
 		return "", r.w.ExplainRefusal(err, l.Config.Locate("overlays", declared.Name, "source"), "source", given)
 	}
-	if _, _, err = guard.Resolve(filepath.Join(dir, declared.Dir)); err != nil {
-		return "", r.w.ExplainRefusal(err, l.Config.Locate("overlays", declared.Name, "dir"), "source", filepath.Join(dir, declared.Dir))
+	inner := filepath.Join(dir, declared.Dir)
+	if _, _, err = guard.Resolve(inner); err != nil {
+		return "", r.w.ExplainRefusal(err, l.Config.Locate("overlays", declared.Name, "dir"), "source", inner)
 	}
 	return dir, nil
 }
@@ -84,46 +87,55 @@ func (r *resolver) mayRead(location string) bool {
 // recordedPin returns the overlay's pin, unless its source or ref has changed since.
 func (r *resolver) recordedPin(declared schema.Overlay, personal bool) (state.Pin, bool) {
 	for _, pin := range r.recordedPins {
-		if pin.Overlay == declared.Name && pin.Personal == personal && pin.Source == fetch.Redact(declared.Source) && pin.Ref == declared.Ref {
+		isIts := pin.Overlay == declared.Name && pin.Personal == personal
+		if isIts && pin.Source == fetch.Redact(declared.Source) && pin.Ref == declared.Ref {
 			return pin, true
 		}
 	}
 	return state.Pin{}, false
 }
 
-func (r *resolver) fetch(ctx context.Context, l *Layer, requests []fetch.Request, sources map[string]overlay.Source) error {
+func (r *resolver) fetch(
+	ctx context.Context, l *Layer, requests []fetch.Request, sources map[string]overlay.Source,
+) error {
 	dir, err := fetch.CacheDir(r.w.Getenv)
 	if err != nil {
 		return err
 	}
 	cache := fetch.Cache{
 		Dir: dir, Offline: r.w.Offline || r.request.Sources != Fetch, Env: r.w.Env, FS: r.w.FS,
-		// The others can hold an overlay to the ledger instead.
+		// A check or a git hook can compare the overlay's files with the ledger instead.
 		TakesUnverified: r.request.Sources != Confined && r.request.Purpose != ForCheck,
 		Progress:        func(name, what string) { r.w.Progress(name + ": " + what) },
 	}
 	var problems []error
 	for i, result := range cache.Fetch(ctx, requests) {
 		request, position := requests[i], l.Config.Locate("overlays", requests[i].Name, "source")
-		pin := state.Pin{Overlay: request.Name, Personal: l.Personal, Source: fetch.Redact(request.Source), Ref: request.Ref, Commit: result.Commit}
+		pin := state.Pin{
+			Overlay: request.Name, Personal: l.Personal,
+			Source: fetch.Redact(request.Source), Ref: request.Ref, Commit: result.Commit,
+		}
+		mayBeAbsent := r.request.Sources != Fetch || r.request.Purpose == ForCheck && request.Commit != ""
 		switch {
 		case result.Err == nil:
 			sources[request.Name] = overlay.Source{Dir: result.Dir, Remote: true}
-			r.amend(result.Modes)
-			r.Warnings = append(r.Warnings, placed(position, result.Warnings)...)
+			r.useModes(result.Modes)
+			r.Warnings = append(r.Warnings, withPosition(position, result.Warnings)...)
 			r.pin(pin)
-		case errors.Is(result.Err, fetch.ErrNotCached) && (r.request.Sources != Fetch || r.request.Purpose == ForCheck && request.Commit != ""):
+		case errors.Is(result.Err, fetch.ErrNotCached) && mayBeAbsent:
 			sources[request.Name] = overlay.Source{Remote: true, Unavailable: true}
 			r.Warnings = append(r.Warnings, diag.Problem{
 				Position: position, Resource: string(schema.NewID(schema.KindOverlay, request.Name)),
-				Message: fmt.Sprintf("the source of overlay %s is not in the cache, so its files are held to the ledger", request.Name),
-				Mend:    "run without --offline to compare them with the source too",
+				Message: "the source of overlay " + request.Name +
+					" is not in the cache, so its files are held to the ledger",
+				Mend: "run without --offline to compare them with the source too",
 			})
-			if pin.Commit = request.Commit; pin.Commit != "" {
+			if request.Commit != "" {
+				pin.Commit = request.Commit
 				r.pin(pin)
 			}
 		default:
-			for _, problem := range placed(position, diag.All(result.Err)) {
+			for _, problem := range withPosition(position, diag.All(result.Err)) {
 				problems = append(problems, problem)
 			}
 		}
@@ -134,7 +146,7 @@ func (r *resolver) fetch(ctx context.Context, l *Layer, requests []fetch.Request
 func (r *resolver) pin(pin state.Pin) {
 	r.Pins = append(r.Pins, pin)
 	move := Move{Overlay: pin.Overlay, Source: pin.Source, To: pin.Commit}
-	if i := slices.IndexFunc(r.recordedPins, pins(pin.Overlay, pin.Personal)); i >= 0 {
+	if i := slices.IndexFunc(r.recordedPins, isPinOf(pin.Overlay, pin.Personal)); i >= 0 {
 		move.From = r.recordedPins[i].Commit
 	}
 	if move.From != move.To {
@@ -142,29 +154,31 @@ func (r *resolver) pin(pin state.Pin) {
 	}
 }
 
-func pins(overlay string, personal bool) func(state.Pin) bool {
+func isPinOf(overlay string, personal bool) func(state.Pin) bool {
 	return func(pin state.Pin) bool { return pin.Overlay == overlay && pin.Personal == personal }
 }
 
-// keepFrozenPins takes back each move to a commit whose manifest is broken. That overlay's files
+// keepPinsOfBroken takes back each move to a commit whose manifest is broken. That overlay's files
 // stay as recorded, so the pin must go on naming the commit that they came from.
-func (r *resolver) keepFrozenPins(l *Layer, sources map[string]overlay.Source, moves []Move) {
-	if moves = slices.DeleteFunc(moves, func(move Move) bool { return move.From == "" }); len(moves) == 0 {
+func (r *resolver) keepPinsOfBroken(l *Layer, sources map[string]overlay.Source, moves []Move) {
+	moves = slices.DeleteFunc(moves, func(move Move) bool { return move.From == "" })
+	if len(moves) == 0 {
 		return
 	}
 	// Resolving the overlays reports the same problems.
 	overlays, _, _ := overlay.Manifests(overlay.Input{FS: r.w.FS, Root: r.w.Root, Config: l.Config, Sources: sources})
 	for _, move := range moves {
-		if slices.ContainsFunc(overlays, func(o overlay.Overlay) bool { return o.Name == move.Overlay && o.Frozen }) {
-			isIts := pins(move.Overlay, l.Personal)
+		isBroken := func(o overlay.Overlay) bool { return o.Name == move.Overlay && o.Frozen }
+		if slices.ContainsFunc(overlays, isBroken) {
+			isIts := isPinOf(move.Overlay, l.Personal)
 			r.Pins[slices.IndexFunc(r.Pins, isIts)] = r.recordedPins[slices.IndexFunc(r.recordedPins, isIts)]
 			r.Moves = slices.DeleteFunc(r.Moves, func(other Move) bool { return other == move })
 		}
 	}
 }
 
-// placed gives a position to the problems that have none.
-func placed(position diag.Position, problems []diag.Problem) []diag.Problem {
+// withPosition gives a position to the problems that have none.
+func withPosition(position diag.Position, problems []diag.Problem) []diag.Problem {
 	problems = slices.Clone(problems)
 	for i := range problems {
 		if problems[i].File == "" {
@@ -197,8 +211,8 @@ func readPins(w *workspace.Workspace, declarations workspace.Declarations) ([]st
 	return pins, nil
 }
 
-// amend shows the rest of this resolution the modes of a git source that the cache's disk does not hold.
-func (r *resolver) amend(modes map[string]fs.FileMode) {
+// useModes makes the rest of this resolution see a git source's file modes, where the cache's disk cannot hold them.
+func (r *resolver) useModes(modes map[string]fs.FileMode) {
 	if len(modes) > 0 {
 		amended := *r.w
 		amended.FS = disk.WithModes(amended.FS, modes)

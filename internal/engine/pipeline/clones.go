@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"path"
 	"path/filepath"
@@ -106,15 +105,18 @@ func (c clone) missingOutput(o *Inspection) []diag.Problem {
 	if len(files) > 0 {
 		warnings = append(warnings, diag.Problem{
 			Position: diag.Position{File: files[0]},
-			Message:  fmt.Sprintf("git ignores %s that dotpack writes, this one among them", text.Count(len(files), "file")) + failsInClones,
-			Mend:     "drop the rule at " + showRule(c.w, rule) + `, add them with git add --force, or declare output: "ignore"`,
+			Message: "git ignores " + text.Count(len(files), "file") + " that dotpack writes, this one among them" +
+				failsInClones,
+			Mend: "drop the rule at " + showRule(c.w, rule) +
+				`, add them with git add --force, or declare output: "ignore"`,
 		})
 	}
 	if len(records) > 0 {
 		warnings = append(warnings, diag.Problem{
 			Position: diag.Position{File: records[0]},
-			Message:  fmt.Sprintf("git ignores %s of the ledger, this one among them", text.Count(len(records), "file")) + failsInClones,
-			Mend:     "drop the rule at " + showRule(c.w, recordsRule) + ", or add them with git add --force",
+			Message: "git ignores " + text.Count(len(records), "file") + " of the ledger, this one among them" +
+				failsInClones,
+			Mend: "drop the rule at " + showRule(c.w, recordsRule) + ", or add them with git add --force",
 		})
 	}
 	return warnings
@@ -123,7 +125,9 @@ func (c clone) missingOutput(o *Inspection) []diag.Problem {
 // ignored returns the locations of those paths that git ignores, sorted, and the rule for the first.
 func (c clone) ignored(paths map[string]bool) (locations []string, first *diag.Position) {
 	names := slices.Sorted(maps.Keys(paths))
-	rules := parallel.Map(names, func(name string) *diag.Position { return c.ignores.Rule(c.w.Root.Abs(name), false) })
+	rules := parallel.Map(names, func(name string) *diag.Position {
+		return c.ignores.Rule(c.w.Root.Abs(name), false)
+	})
 	for i, rule := range rules {
 		if rule != nil {
 			locations, first = append(locations, c.w.Root.Abs(names[i])), cmp.Or(first, rule)

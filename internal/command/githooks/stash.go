@@ -25,21 +25,23 @@ const (
 
 func isUnderFramework(options workspace.Options) bool { return options.Getenv("PRE_COMMIT") == "1" }
 
-// isHidingWork reports whether a call comes from the checkout by which a hook manager sets work aside.
+// isFromStashing reports whether a call comes from the checkout by which a hook manager stashes unstaged work.
 // Git names an index only to the hooks of a commit, from which this checkout has inherited it.
-func (c Call) isHidingWork(options workspace.Options) bool {
-	return c.Hook == "post-checkout" && (options.Getenv("_PRE_COMMIT_SKIP_POST_CHECKOUT") != "" || options.Getenv("GIT_INDEX_FILE") != "")
+func (c Call) isFromStashing(options workspace.Options) bool {
+	return c.Hook == "post-checkout" &&
+		(options.Getenv("_PRE_COMMIT_SKIP_POST_CHECKOUT") != "" || options.Getenv("GIT_INDEX_FILE") != "")
 }
 
-// setAside names the program that has set aside work on which a plan may depend, if one has.
-func (c Call) setAside(w *workspace.Workspace, o *pipeline.Inspection) (string, error) {
+// stashedBy names the program that has stashed work on which a plan may depend, if one has.
+func (c Call) stashedBy(w *workspace.Workspace, o *pipeline.Inspection) (string, error) {
 	stashed, err := c.repo.Patched(frameworkPatches(w))
 	if err != nil {
 		return "", err
 	} else if dependsOn(w, o, stashed) {
 		return byFramework, nil
 	}
-	if stashed, err = c.repo.Autostashed(); dependsOn(w, o, stashed) {
+	stashed, err = c.repo.Autostashed()
+	if dependsOn(w, o, stashed) {
 		return byGit, nil
 	}
 	return "", err
@@ -49,7 +51,8 @@ func (c Call) setAside(w *workspace.Workspace, o *pipeline.Inspection) (string, 
 func dependsOn(w *workspace.Workspace, o *pipeline.Inspection, stashed []string) bool {
 	return len(stashed) > 0 && slices.ContainsFunc(inputs(w, o), func(input string) bool {
 		input, _, _ = disk.Resolve(w.FS, input) // planning has reported a failure
-		return input != "" && slices.ContainsFunc(stashed, func(location string) bool { return disk.Within(input, location) })
+		isInside := func(location string) bool { return disk.Within(input, location) }
+		return input != "" && slices.ContainsFunc(stashed, isInside)
 	})
 }
 
@@ -75,8 +78,8 @@ func inputs(w *workspace.Workspace, o *pipeline.Inspection) []string {
 	return locations
 }
 
-// frameworkPatches returns the patches in which the pre-commit framework has set unstaged work aside, as it does in every stage.
-// It tells no hook, but keeps the work in its cache as patch<time>-<process id>, and that file outlives the process.
+// frameworkPatches returns the patches in which the pre-commit framework has stashed unstaged work, as it does in
+// every stage. It tells no hook, but keeps the work in its cache as patch<time>-<process id>, which outlives it.
 func frameworkPatches(w *workspace.Workspace) (patches []string) {
 	if !isUnderFramework(w.Options) {
 		return nil

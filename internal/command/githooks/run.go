@@ -1,5 +1,5 @@
-// Package githooks installs the git hooks, and is what one does for each declaration of a repository. Nobody
-// asked for such a run, so it never forces, runs no setup script and uses no network. It prints nothing.
+// Package githooks installs the git hooks, and runs them for each declaration of a repository. Nobody asked
+// for such a run, so it never forces, runs no setup script and uses no network. It prints nothing.
 package githooks
 
 import (
@@ -41,14 +41,14 @@ type Result struct {
 	Unstaged []string
 	// NotStaged says that --fix left the staging to the user.
 	NotStaged bool
-	// SetAside names the program that had taken unstaged work out of the work tree, so that nothing was changed.
-	SetAside string
+	// StashedBy names the program that had taken unstaged work out of the work tree, so that nothing was changed.
+	StashedBy string
 	// Unread names the overlays of the user scope that could not be read.
 	Unread []string
 	Err    error
 }
 
-// Run serves a call, and returns a result for each declaration that there is something to say about.
+// Run handles a call, and returns a result for each declaration that there is something to say about.
 func Run(ctx context.Context, options workspace.Options, call Call) ([]Result, error) {
 	repo, err := gitrepo.Open(options.Dir, options.Env)
 	if errors.Is(err, gitrepo.ErrNoRepository) {
@@ -56,46 +56,47 @@ func Run(ctx context.Context, options workspace.Options, call Call) ([]Result, e
 	} else if err != nil {
 		return nil, err
 	}
-	if call.repo = repo; !call.isDue(options) {
+	call.repo = repo
+	if !call.isDue(options) {
 		return nil, nil
 	}
 	options.Dir, options.Offline, options.Progress = repo.Root(), true, nil
 	var results []Result
 	if options.Scope != schema.ScopeUser {
-		results, err = call.serveProjects(ctx, options)
+		results, err = call.runForProjects(ctx, options)
 	}
 	if options.Scope == schema.ScopeUser || errors.Is(err, workspace.ErrInStore) {
-		results, err = call.serveUser(ctx, options)
+		results, err = call.runForUser(ctx, options)
 	}
 	return slices.DeleteFunc(results, Result.isSilent), err
 }
 
 func (r Result) isSilent() bool {
-	return r.Done == nil && r.Left == nil && r.Err == nil && r.SetAside == "" && len(r.Unread) == 0
+	return r.Done == nil && r.Left == nil && r.Err == nil && r.StashedBy == "" && len(r.Unread) == 0
 }
 
 func (c Call) isDue(options workspace.Options) bool {
 	// The pre-commit framework passes git's argument in a variable.
 	args := append(slices.Clone(c.Args), options.Getenv("PRE_COMMIT_REWRITE_COMMAND"))
-	return c.IsBeforeCommit() || !c.isHidingWork(options) && ShouldReconcile(c.Hook, args, c.repo.Replaying())
+	return c.IsBeforeCommit() || !c.isFromStashing(options) && ShouldReconcile(c.Hook, args, c.repo.Replaying())
 }
 
-func (c Call) serveProjects(ctx context.Context, options workspace.Options) ([]Result, error) {
+func (c Call) runForProjects(ctx context.Context, options workspace.Options) ([]Result, error) {
 	folders, err := projects.Folders(options, c.IsBeforeCommit())
 	if err != nil {
 		return nil, err
 	}
 	results := make([]Result, len(folders))
-	serve := func(i int) error {
-		results[i] = c.serve(ctx, options, folders[i].Location)
+	runOne := func(i int) error {
+		results[i] = c.runIn(ctx, options, folders[i].Location)
 		return ctx.Err()
 	}
 	if c.Fix { // git's index takes one writer at a time
 		for i := 0; i < len(folders) && err == nil; i++ {
-			err = serve(i)
+			err = runOne(i)
 		}
 	} else {
-		err = parallel.Each(len(folders), serve)
+		err = parallel.Each(len(folders), runOne)
 	}
 	return results, err
 }
@@ -103,12 +104,15 @@ func (c Call) serveProjects(ctx context.Context, options workspace.Options) ([]R
 // Verdict says whether the results of a call before a commit let that commit go ahead.
 func Verdict(results []Result) (inStep bool, err error) {
 	if slices.ContainsFunc(results, func(r Result) bool { return r.Err != nil }) {
-		return false, diag.Problem{Message: "the commit was stopped", Mend: "fix the above, or skip the hooks with `git commit --no-verify`"}
+		return false, diag.Problem{
+			Message: "the commit was stopped",
+			Mend:    "fix the above, or skip the hooks with `git commit --no-verify`",
+		}
 	}
 	return !slices.ContainsFunc(results, func(r Result) bool { return r.Left != nil || r.NotStaged }), nil
 }
 
-func (c Call) serve(ctx context.Context, options workspace.Options, dir string) Result {
+func (c Call) runIn(ctx context.Context, options workspace.Options, dir string) Result {
 	options.Dir = dir
 	w, err := workspace.Here(options)
 	if err != nil {
