@@ -3,7 +3,8 @@ package text
 import (
 	"fmt"
 	"strings"
-	"unicode"
+
+	"github.com/dotpack/dotpack/internal/base/shell"
 )
 
 // Count returns "1 file" or "2 files".
@@ -14,16 +15,9 @@ func Count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// ShellWord returns word as a shell reads it back, quoted only if need be.
-func ShellWord(word string) string {
-	isPlain := func(r rune) bool {
-		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_-./:=@+,%", r)
-	}
-	if word != "" && !strings.ContainsFunc(word, func(r rune) bool { return !isPlain(r) }) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
+// ShellWord is [shell.Word].
+// REMOVE: use shell.Word
+func ShellWord(word string) string { return shell.Word(word) }
 
 // Bytes returns a size such as "512 B" or "1.5 KiB".
 func Bytes(n int) string {

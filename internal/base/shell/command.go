@@ -1,41 +1,6 @@
-// Package shell writes text into POSIX shell commands so that it stays text.
 package shell
 
 import "strings"
-
-// Quote returns text as one word.
-func Quote(text string) string {
-	if text != "" && !strings.ContainsFunc(text, isSpecial) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}
-
-// Join returns words as a command line.
-func Join(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = Quote(word)
-	}
-	return strings.Join(quoted, " ")
-}
-
-func isSpecial(r rune) bool {
-	isAlphanumeric := r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9'
-	return !isAlphanumeric && !strings.ContainsRune("_-./:@%+,=", r)
-}
-
-// Escape returns text as it is written between double quotes.
-func Escape(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if strings.ContainsRune("\\\"$`", r) {
-			out.WriteByte('\\')
-		}
-		out.WriteRune(r)
-	}
-	return out.String()
-}
 
 // Needed reports whether command does more than name a program and its arguments.
 func Needed(command string) bool {
@@ -90,17 +55,16 @@ func (v Variable) within(quote byte) string {
 	return "${" + v.Name + "}" // for an inner shell to expand
 }
 
+// variableAt returns the variable whose $NAME or ${NAME} starts text, and the length of that reference.
 func variableAt(text string, variables []Variable) (Variable, int) {
-	if text[0] != '$' {
-		return Variable{}, 0
+	syntax := Syntax{Open: "${", Close: "}", Bare: true}
+	found, ok := syntax.enclosed(text)
+	if !ok {
+		found, ok = syntax.bare(text)
 	}
 	for _, v := range variables {
-		if strings.HasPrefix(text, "${"+v.Name+"}") {
-			return v, len(v.Name) + 3
-		}
-		rest, ok := strings.CutPrefix(text[1:], v.Name)
-		if ok && (rest == "" || rest[0] != '_' && (isSpecial(rune(rest[0])) || strings.ContainsRune("-./:@%+,=", rune(rest[0])))) {
-			return v, len(v.Name) + 1
+		if ok && v.Name == found.Name {
+			return v, len(found.Text)
 		}
 	}
 	return Variable{}, 0
