@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/dotpack/dotpack/internal/base/text"
 )
 
 // IsGitName reports whether a name is .git, in any of the spellings by which Windows and macOS reach it.
@@ -19,7 +21,7 @@ func IsGitName(name string) bool {
 func Fold(name string) string {
 	name, _, _ = strings.Cut(name, ":")
 	name = strings.Map(func(r rune) rune {
-		if r >= 0x200c && r <= 0x206f || r == 0xfeff {
+		if r >= 0x200c && r <= 0x206f || text.IsBOM(r) {
 			return -1
 		}
 		return r

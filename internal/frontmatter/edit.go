@@ -13,7 +13,7 @@ import (
 // Edit returns data with the fields that edit gives. Those that stay keep their bytes, and new ones go
 // last. With no field left the frontmatter goes. An error is a problem without a file.
 func Edit(data []byte, edit func(value.Map) value.Map) ([]byte, error) {
-	source, before, err := parseBytes(data)
+	mark, rest, before, err := parseBytes(data)
 	if err != nil {
 		return nil, err
 	}
@@ -21,8 +21,6 @@ func Edit(data []byte, edit func(value.Map) value.Map) ([]byte, error) {
 	if value.Equal(want, before.Fields) {
 		return data, nil
 	}
-	rest := strings.TrimPrefix(source, text.BOM)
-	mark := source[:len(source)-len(rest)]
 	for _, field := range slices.Concat(before.Fields, want) {
 		if rest, err = spliceField(rest, field.Key, before.Fields.Get(field.Key), want.Get(field.Key)); err != nil {
 			return nil, err
@@ -34,7 +32,7 @@ func Edit(data []byte, edit func(value.Map) value.Map) ([]byte, error) {
 			return []byte(mark + bare), nil
 		}
 	}
-	_, after, err := parseBytes([]byte(mark + rest))
+	_, _, after, err := parseBytes([]byte(mark + rest))
 	if err != nil || after.Body != before.Body || len(want)+len(after.Fields) > 0 && !value.Equal(after.Fields, want) {
 		return nil, problem(1, "the frontmatter has a form that cannot be edited", "write it with one `key: value` to a line")
 	}
@@ -43,24 +41,24 @@ func Edit(data []byte, edit func(value.Map) value.Map) ([]byte, error) {
 
 // Split cuts data, as UTF-8 with its own line endings, where the body starts.
 func Split(data []byte) (head, body string, err error) {
-	source, _, err := parseBytes(data)
-	body = strings.TrimPrefix(source, text.BOM)
+	mark, rest, _, err := parseBytes(data)
+	body = rest
 	if block, _ := locate(body); block != nil {
 		body = body[block.body:]
 	}
-	return source[:len(source)-len(body)], body, err
+	return mark + rest[:len(rest)-len(body)], body, err
 }
 
-func parseBytes(data []byte) (source string, document Document, err error) {
+// parseBytes returns a file's document, and its text to edit, as [text.Editable] gives it.
+func parseBytes(data []byte) (mark, rest string, document Document, err error) {
 	decoded, err := text.Decode(data)
-	if err != nil {
-		return "", Document{}, err
+	if err == nil {
+		mark, rest, err = text.Editable(data)
 	}
-	if source = string(data); text.IsUTF16(data) {
-		source = decoded
+	if err == nil {
+		document, err = Parse(decoded)
 	}
-	document, err = Parse(decoded)
-	return source, document, err
+	return mark, rest, document, err
 }
 
 func spliceField(source, key string, before, after value.Value) (string, error) {

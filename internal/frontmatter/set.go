@@ -5,32 +5,18 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/value"
 )
 
 // Set returns data with one string field set, and every other byte kept. A new field goes last, and a
 // file without frontmatter gets some. UTF-16 comes back as UTF-8. An error is a problem without a file.
 func Set(data []byte, key, content string) ([]byte, error) {
-	decoded, err := text.Decode(data)
+	mark, rest, before, err := parseBytes(data)
 	if err != nil {
 		return nil, err
 	}
-	before, err := Parse(decoded)
-	if err != nil {
-		return nil, err
-	}
-	source := string(data)
-	if text.IsUTF16(data) {
-		source = decoded
-	}
-	rest := strings.TrimPrefix(source, text.BOM)
-	edited := []byte(source[:len(source)-len(rest)] + splice(rest, key, content))
-	decoded, err = text.Decode(edited)
-	if err != nil {
-		return nil, err
-	}
-	after, err := Parse(decoded)
+	edited := []byte(mark + splice(rest, key, content))
+	_, _, after, err := parseBytes(edited)
 	if err != nil || after.Body != before.Body || !value.Equal(after.Fields, before.Fields.With(key, value.String(content))) {
 		return nil, problem(1, "the frontmatter has a form in which "+key+" cannot be set", "write it with one `key: value` to a line")
 	}

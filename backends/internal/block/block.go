@@ -173,11 +173,9 @@ func (f Format) scan(data []byte) (file, error) {
 	if text.IsUTF16(data) {
 		return file{}, text.CheckUTF8(data)
 	}
-	src, marked := strings.CutPrefix(string(data), text.BOM)
 	s := scanner{Format: f}
-	if marked {
-		s.bom = text.BOM
-	}
+	mark, src := text.CutBOM(string(data))
+	s.bom = mark
 	s.src, s.restore = splice.Terminate(src)
 	s.eol = splice.EOL(s.src)
 	if err := s.run(); err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dotpack/dotpack/backends/internal/splice"
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/markdown"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -13,7 +14,7 @@ import (
 type scanner struct {
 	Format
 	file
-	prose  prose
+	fence  markdown.Fence
 	inside bool
 	opened int // the line number of the begin marker
 }
@@ -27,11 +28,12 @@ func (s *scanner) run() error {
 		}
 		offset += len(line)
 	}
+	openedAt, isOpen := s.fence.Open()
 	switch {
 	case s.inside:
 		return s.unpaired(s.opened, fmt.Sprintf("%s has no %s after it", s.begin, s.Format.end))
-	case !s.found && s.prose.isOpen():
-		s.start = s.prose.openedAt
+	case !s.found && isOpen:
+		s.start = openedAt
 	case !s.found:
 		s.start = len(s.src)
 	}
@@ -39,7 +41,9 @@ func (s *scanner) run() error {
 }
 
 func (s *scanner) read(line string, offset, number int) error {
-	if s.markdown && !s.inside && s.prose.quotes(line, offset) {
+	if !s.markdown || s.inside {
+		s.fence.Skip(line)
+	} else if s.fence.Quotes(line) {
 		return nil
 	}
 	switch marker := trimEnd(line); {

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -67,7 +68,8 @@ func Quote(text string) string {
 
 // NeedsEscape reports whether some reader rejects r, or takes it for the end of a line.
 func NeedsEscape(r rune) bool {
-	return r < ' ' || r >= 0x7f && r <= 0x9f || r == 0x2028 || r == 0x2029 || r == 0xfeff || r == 0xfffe || r == 0xffff
+	isControl := r < ' ' || r >= 0x7f && r <= 0x9f
+	return isControl || r == 0x2028 || r == 0x2029 || text.IsBOM(r) || r == 0xfffe || r == 0xffff
 }
 
 // Literal spells null, a boolean or a number as JSON does, and a string with [Quote].

@@ -23,11 +23,8 @@ type layout struct {
 }
 
 func (f Format) layout(data []byte) *layout {
-	l := &layout{Format: f, byDepth: map[int]map[string][]Span{}}
-	src, marked := strings.CutPrefix(string(data), text.BOM)
-	if marked {
-		l.bom = text.BOM
-	}
+	mark, src := text.CutBOM(string(data))
+	l := &layout{Format: f, bom: mark, byDepth: map[int]map[string][]Span{}}
 	l.src, l.restore = splice.Terminate(src)
 	l.Document, _ = f.Parse(l.src) // a text that does not parse has no entries
 	return l

@@ -5,7 +5,6 @@ package tree
 import (
 	"fmt"
 	"regexp"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/dotpack/dotpack/backends/internal/splice"
@@ -72,10 +71,7 @@ func (f Format) open(data []byte) (document Document, bom string, err error) {
 	if err := text.CheckUTF8(data); err != nil {
 		return Document{}, "", err
 	}
-	src, marked := strings.CutPrefix(string(data), text.BOM)
-	if marked {
-		bom = text.BOM
-	}
+	bom, src := text.CutBOM(string(data))
 	if document, err = f.Parse(src); err != nil {
 		return Document{}, "", splice.BlameConflict(src, err)
 	}

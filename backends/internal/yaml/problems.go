@@ -32,7 +32,7 @@ func syntaxError(src string, stream *goyaml.Decoder, err error) error {
 }
 
 func isControl(r rune) bool {
-	return flow.NeedsEscape(r) && !strings.ContainsRune(spaces+text.BOM, r)
+	return flow.NeedsEscape(r) && !strings.ContainsRune(spaces, r) && !text.IsBOM(r)
 }
 
 // mark reads a position from the parser's state. Its errors have no column, and often the line of an outer value.

@@ -3,7 +3,8 @@ package conflict
 
 import (
 	"bytes"
-	"strings"
+
+	"github.com/dotpack/dotpack/internal/base/markdown"
 )
 
 // Sides are the two versions of a conflicted file.
@@ -55,18 +56,8 @@ func InMarkdown(data []byte) int {
 	if _, conflicted := Split(data); !conflicted {
 		return 0
 	}
-	fence, number := "", 0
-	for line := range bytes.Lines(data) {
-		number++
-		trimmed := strings.TrimSpace(string(line))
-		switch {
-		case fence != "":
-			if strings.HasPrefix(trimmed, fence) {
-				fence = ""
-			}
-		case strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~"):
-			fence = trimmed[:len(trimmed)-len(strings.TrimLeft(trimmed, trimmed[:1]))]
-		case isMarker(line, '<'):
+	for number, line := range markdown.Prose(string(data)) {
+		if isMarker([]byte(line), '<') {
 			return number
 		}
 	}

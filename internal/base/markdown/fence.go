@@ -1,45 +1,110 @@
-// Package markdown follows the code fences of a Markdown text.
+// Package markdown knows the little of Markdown that dotpack needs: code fences, code spans and blank lines.
 package markdown
 
-import "strings"
+import (
+	"iter"
+	"strings"
+)
 
-// Fence follows the code fences of a Markdown text, a line at a time. The zero value is at its start.
+// Fence follows the code fences of a text, a line at a time. It follows lists and HTML comments too, since a
+// fence ends with its list item and cannot start in a comment. The zero value is at the start of a text.
 type Fence struct {
-	run string // the backticks or tildes that opened it
+	run       string // the backticks or tildes that opened the fence; empty outside one
+	margin    int    // the column of a fence in a list item; 0 for any other
+	inComment bool
+	inList    bool
+	offset    int // of the next line
+	openedAt  int // the offset of the line that opened the fence or comment
 }
 
 // Quotes takes the next line, and reports whether it is part of a code fence.
 func (f *Fence) Quotes(line string) bool {
-	line = strings.TrimSpace(line)
-	if f.run != "" {
-		if strings.HasPrefix(line, f.run) && strings.Trim(line, f.run[:1]) == "" {
+	start := f.offset
+	f.offset += len(line)
+	content := strings.TrimLeft(line, " \t")
+	indent := width(line[:len(line)-len(content)])
+	content = strings.TrimRight(content, " \t\r\n")
+	switch {
+	case content == "":
+		return f.run != ""
+	case f.inComment:
+		f.inComment = !strings.Contains(line, "-->")
+		return false
+	case f.run != "" && (indent > 0 || f.margin == 0):
+		if indent < f.margin+4 && strings.HasPrefix(content, f.run) && strings.Trim(content, f.run[:1]) == "" {
 			f.run = ""
 		}
 		return true
 	}
-	item := strings.TrimLeft(line, "-*+0123456789.) ") // a fence may start a list item
-	if !strings.HasPrefix(item, "```") && !strings.HasPrefix(item, "~~~") {
+	item, isItem := cutListMarker(content)
+	f.inList = isItem && indent < 4 || f.inList && indent > 0
+	f.run, f.margin, f.openedAt = "", 0, start
+	if f.inList {
+		f.margin = indent + len(content) - len(item)
+	} else if indent >= 4 {
 		return false
 	}
-	info := strings.TrimLeft(item, item[:1])
-	if item[0] == '~' || !strings.Contains(info, "`") { // else it is inline code
-		f.run = item[:len(item)-len(info)]
-	}
+	f.run = openingRun(item)
+	f.inComment = !f.inList && strings.HasPrefix(content, "<!--") && !strings.Contains(content, "-->")
 	return f.run != ""
+}
+
+// Skip passes over the next line, which is to count as neither prose nor code.
+func (f *Fence) Skip(line string) { f.offset += len(line) }
+
+// Open reports whether one more line, not indented, would be inside a fence or comment.
+// If so, offset is that of the line which opened it.
+func (f *Fence) Open() (offset int, isOpen bool) {
+	return f.openedAt, f.inComment || f.run != "" && f.margin == 0
+}
+
+// Prose yields the lines of text that are outside code fences, with their endings and their numbers from 1.
+func Prose(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		var fence Fence
+		number := 0
+		for line := range strings.Lines(text) {
+			number++
+			if !fence.Quotes(line) && !yield(number, line) {
+				return
+			}
+		}
+	}
 }
 
 // Unclosed returns the line of a code fence that text leaves open, or 0.
 func Unclosed(text string) int {
 	var fence Fence
-	opened, number := 0, 0
 	for line := range strings.Lines(text) {
-		if number++; fence.run == "" {
-			opened = number
-		}
 		fence.Quotes(line)
 	}
 	if fence.run == "" {
 		return 0
 	}
-	return opened
+	return strings.Count(text[:fence.openedAt], "\n") + 1
+}
+
+// width returns the columns of an indent, in which a tab counts four.
+func width(indent string) int { return len(indent) + 3*strings.Count(indent, "\t") }
+
+func cutListMarker(content string) (rest string, found bool) {
+	marker, rest, found := strings.Cut(content, " ")
+	delimiter := strings.TrimLeft(marker, "0123456789")
+	numbered := delimiter != marker && (delimiter == "." || delimiter == ")")
+	if found && (numbered || marker == "-" || marker == "*" || marker == "+") {
+		return strings.TrimLeft(rest, " \t"), true
+	}
+	return content, false
+}
+
+// openingRun returns the backticks or tildes with which a line opens a fence, or "".
+func openingRun(content string) string {
+	if !strings.HasPrefix(content, "```") && !strings.HasPrefix(content, "~~~") {
+		return ""
+	}
+	info := strings.TrimLeft(content, content[:1])
+	if content[0] == '`' && strings.Contains(info, "`") {
+		return "" // a code span
+	}
+	return content[:len(content)-len(info)]
 }

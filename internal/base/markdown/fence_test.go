@@ -1,6 +1,7 @@
 package markdown_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/dotpack/dotpack/internal/base/markdown"
@@ -13,12 +14,39 @@ func TestUnclosed(t *testing.T) {
 		"a\n```go\nb\n":              2,
 		"````\n```\n````\n":          0,
 		"```\n~~~\n```\n~~~\n":       4,
+		"    ```\n":                  0,
+		"<!--\n```\n-->\n":           0,
+		"- ```\n  a\n```\n":          3,
 		"```inline``` code\n":        0,
 		"1. ```sh\n   a\n   ```\n":   0,
 		"```\r\na\r\n```\r\n```\r\n": 4,
 	} {
 		if got := markdown.Unclosed(text); got != want {
 			t.Errorf("%q: got line %d, want %d", text, got, want)
+		}
+	}
+}
+
+func TestAShorterFenceDoesNotCloseALongerOne(t *testing.T) {
+	var numbers []int
+	for number := range markdown.Prose("a\n````md\n```\n@AGENTS.md\n```\n````\nb\n") {
+		numbers = append(numbers, number)
+	}
+	if !slices.Equal(numbers, []int{1, 7}) {
+		t.Errorf("the prose is on lines %v", numbers)
+	}
+}
+
+func TestTrimBlankLinesKeepsTheFirstIndent(t *testing.T) {
+	if got := markdown.TrimBlankLines("\n \n    code\n\nb \n\n"); got != "    code\n\nb" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestCodeHoldsBackticks(t *testing.T) {
+	for line, want := range map[string]string{"a": "`a`", "`a`": "`` `a` ``", "a``b": "``` a``b ```"} {
+		if got := markdown.Code(line); got != want {
+			t.Errorf("%s: got %s", line, got)
 		}
 	}
 }
