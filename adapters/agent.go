@@ -4,21 +4,35 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
+
+var agentCodec = codec{
+	render:     (*job).draftAgent,
+	validate:   func(h *Host) bool { return h.Agents.Suffix != "" },
+	canShare:   (*job).canShareAgent,
+	format:     func(h *Host) Format { return h.Agents.Format },
+	simplify:   slug, // some hosts take nothing else
+	nativeName: (*Host).agentName,
+}
 
 func (j *job) draftAgent(d *draft) error {
 	r, table := j.Resource, d.Agents
 	name := d.agentName(r, j.names[r.ID()])
 	if name != r.Name && !d.imported {
-		d.lose(renamed)
+		d.loseName()
+	}
+	if !isPlainAgent(r) {
+		// One host's fields can stop another from starting, so that neither form is safe.
+		d.linkRefusal = "a folder of agents that is linked to another host's"
 	}
 	var fields value.Map
 	if table.Named {
-		fields = append(fields, textField("name", name))
+		fields = append(fields, pick.TextField("name", name))
 	}
-	fields = append(fields, textField("description", describe(r)))
+	fields = append(fields, pick.TextField("description", describe(r)))
 	fields = append(withAll(fields, table.Defaults), j.limitTools(d)...)
 
 	source := j.frontmatter("name", "description", "tools", "disallowedTools", "disallowed-tools")
@@ -27,17 +41,28 @@ func (j *job) draftAgent(d *draft) error {
 		isListed := slices.ContainsFunc(table.Fields, func(f Field) bool { return f.Name == field.Key })
 		isLost := rest.Get(field.Key) != nil
 		switch {
-		case restricts(field) && (isLost || !isListed) && r.HostFields[d.Name].Get(field.Key) == nil:
-			d.widens = append(d.widens, "field "+field.Key)
-		case isLost && r.HostFields[d.Name].Get(field.Key) == nil:
-			d.lose("field " + field.Key)
+		case r.HostFields[d.Name].Get(field.Key) != nil:
+		case (isLost || !isListed) && j.isRestriction(field):
+			d.widens = append(d.widens, lostField(field.Key))
+		case isLost:
+			d.loseField(field.Key)
 		}
 	}
-	body := j.withInstalledPath(r.Body)
+	body := j.body()
 	if len(strings.TrimSpace(body)) < table.MinBody {
 		body = strings.TrimSpace("You are the agent " + name + ".\n\n" + strings.TrimLeft(body, "\n"))
 	}
 	return j.writePage(d, table.Format, name, fields, body)
+}
+
+// canShareAgent reports whether the draft's host would load another's file, and keep to its limits.
+func (j *job) canShareAgent(c *installed, d *draft) bool {
+	r := j.Resource
+	isRejected := func(f Field) bool {
+		_, fits := f.translate(r.Fields.Get(f.Name))
+		return !fits && r.Fields.Get(f.Name) != nil
+	}
+	return j.isPortable(c, d) && len(r.DisallowedTools) == 0 && !slices.ContainsFunc(d.Agents.Checked, isRejected)
 }
 
 // agentName returns what a host calls an agent, given its flat name.
@@ -51,7 +76,42 @@ func (h *Host) agentName(r *schema.Resource, flat string) string {
 	return flat
 }
 
-// restricts reports whether a field holds an agent back, on the host that it was written for.
+// restrictingFields returns the fields that take rights away from an agent. A source may have been written for any
+// host, declared or not.
+func (r *Registry) restrictingFields() []Field {
+	var fields []Field
+	for _, host := range r.Hosts() {
+		for _, field := range host.Agents.Fields {
+			if len(field.Restricts) > 0 {
+				fields = append(fields, field)
+			}
+		}
+	}
+	return fields
+}
+
+// isRestriction reports whether a field takes rights away from an agent, on the host that it was written for.
+func (j *job) isRestriction(field value.Field) bool {
+	return restricts(field) || slices.ContainsFunc(j.restricts(), func(f Field) bool {
+		return f.hasKey(field.Key) && f.isRestrictedBy(field.Value)
+	})
+}
+
+func (f Field) isRestrictedBy(v value.Value) bool {
+	if f.Type == Table {
+		switch v := v.(type) {
+		case value.List:
+			return slices.ContainsFunc(v, f.isRestrictedBy)
+		case value.Map:
+			return slices.ContainsFunc(v, func(inner value.Field) bool {
+				return f.isRestrictedBy(value.String(inner.Key)) || f.isRestrictedBy(inner.Value)
+			})
+		}
+	}
+	return slices.ContainsFunc(f.Restricts, func(limit value.Value) bool { return value.Equal(limit, v) })
+}
+
+// REMOVE: use Field.Restricts
 func restricts(field value.Field) bool {
 	switch field.Key {
 	case "hooks":
@@ -70,6 +130,7 @@ func restricts(field value.Field) bool {
 	return false
 }
 
+// isPlainAgent reports whether an agent has only what every host reads alike: a name, a description and a prompt.
 func isPlainAgent(r *schema.Resource) bool {
 	return r.Tools == nil && r.DisallowedTools == nil && r.Model == "" && r.HostFields == nil &&
 		len(r.Fields.Without("name", "description")) == 0

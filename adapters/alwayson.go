@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/backends"
+	"github.com/dotpack/dotpack/internal/base/markdown"
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -78,7 +79,8 @@ func (h *Host) tiers(scope schema.Scope, root state.Root, dir string) [][]string
 // loadedTier returns the files that exist of the first tier that has any.
 func loadedTier(tiers [][]string, exists func(string) bool) []string {
 	for _, tier := range tiers {
-		if files := slices.DeleteFunc(slices.Clone(tier), func(file string) bool { return !exists(file) }); len(files) > 0 {
+		files := slices.DeleteFunc(slices.Clone(tier), func(file string) bool { return !exists(file) })
+		if len(files) > 0 {
 			return files
 		}
 	}
@@ -88,15 +90,15 @@ func loadedTier(tiers [][]string, exists func(string) bool) []string {
 // importsOf returns the files that the "@path" words of a memory file name, outside code fences.
 func importsOf(file, content string) []string {
 	var files []string
-	fenced := false
+	var fence markdown.Fence
 	for line := range strings.Lines(content) {
-		if trimmed := strings.TrimSpace(line); strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~") {
-			fenced = !fenced
+		if fence.Quotes(line) {
+			continue
 		}
 		for word := range strings.FieldsSeq(line) {
 			target, ok := strings.CutPrefix(word, "@")
 			switch {
-			case !ok || fenced || target == "":
+			case !ok || target == "":
 			case isUserPath(target) || path.IsAbs(target):
 				files = append(files, target)
 			default:

@@ -69,7 +69,8 @@ func (h *Host) Rejection(name string, data []byte) (cause, fix string) {
 // Fits reports whether the host takes v, in its own spelling, for the field.
 func (f Field) Fits(v value.Value) bool {
 	if list, isList := v.(value.List); isList && f.Type == List {
-		return f.Pattern == "" || !slices.ContainsFunc(list, func(item value.Value) bool { return !Field{Pattern: f.Pattern}.Fits(item) })
+		isUnfit := func(item value.Value) bool { return !Field{Pattern: f.Pattern}.Fits(item) }
+		return f.Pattern == "" || !slices.ContainsFunc(list, isUnfit)
 	}
 	word, isText := v.(value.String)
 	if !isText {
@@ -77,5 +78,13 @@ func (f Field) Fits(v value.Value) bool {
 		return fits
 	}
 	_, isNative := f.Values.Canonical(string(word))
-	return f.Type == Text && (isNative || f.Pattern == "" && f.Values == nil || f.Pattern != "" && pattern(f.Pattern).MatchString(string(word)))
+	switch {
+	case f.Type != Text:
+		return false
+	case isNative:
+		return true
+	case f.Pattern != "":
+		return pattern(f.Pattern).MatchString(string(word))
+	}
+	return f.Values == nil
 }

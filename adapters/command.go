@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters/internal/yamltext"
+	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -20,6 +21,20 @@ const (
 		"and `$0`, `$1` and so on for its words, counted from zero.\n"
 )
 
+var commandCodec = codec{
+	render:   (*job).draftCommand,
+	validate: func(h *Host) bool { return h.Commands.Suffix != "" || h.Commands.AsSkill },
+	canShare: (*job).canShareCommand,
+	format:   func(h *Host) Format { return h.Commands.Format },
+	storedAs: func(h *Host) schema.Kind {
+		if h.Commands.AsSkill {
+			return schema.KindSkill
+		}
+		return schema.KindCommand
+	},
+	namespace: schema.KindSkill, // since it may become one
+}
+
 func (j *job) draftCommand(d *draft) error {
 	r, table := j.Resource, d.Commands
 	if table.AsSkill {
@@ -28,17 +43,24 @@ func (j *job) draftCommand(d *draft) error {
 	}
 	var fields value.Map
 	if r.Description != "" && !table.BodyOnly {
-		fields = append(fields, textField("description", r.Description))
+		fields = append(fields, pick.TextField("description", r.Description))
 	}
 	source := j.frontmatter("description")
 	if !d.Canonical {
 		source = source.Without("name")
 	}
-	body := j.withInstalledPath(r.Body)
+	body := j.body()
 	if !d.Canonical {
 		body = d.translatePrompt(body)
 	}
 	return j.writePage(d, table.Format, j.commandName(d), d.keep(fields, source, table.Fields), body)
+}
+
+// canShareCommand reports whether the draft's host can use another's copy: a skill, or a command that it reads as one.
+func (j *job) canShareCommand(c *installed, d *draft) bool {
+	r := j.Resource
+	worksAsSkill := !strings.Contains(r.Name, "/") && d.Skills.takesName(r)
+	return j.isPortable(c, d) && (c.storedAs == schema.KindSkill || worksAsSkill)
 }
 
 // commandName keeps a command clear of a skill with its name, which would hide it.
@@ -48,8 +70,8 @@ func (j *job) commandName(d *draft) string {
 	if isNested && d.Commands.Nested {
 		return name
 	}
-	if flat != flatten(j.Resource) && !d.imported {
-		d.lose(renamed)
+	if flat != j.codec.flatten(j.Resource) && !d.imported {
+		d.loseName()
 	}
 	return flat
 }
@@ -59,12 +81,12 @@ func (j *job) commandAsSkill(d *draft) {
 	const longest = 1024 // of a description, by the Agent Skills specification
 	r := j.Resource
 	fields := value.Map{
-		textField("name", j.commandName(d)),
-		textField("description", cut(describe(r), longest)),
+		pick.TextField("name", j.commandName(d)),
+		pick.TextField("description", cut(describe(r), longest)),
 		{Key: manualKey, Value: value.Bool(true)},
 	}
 	fields = d.keep(fields, j.frontmatter("name", "description", manualKey), []Field{{Name: "argument-hint"}})
-	data := yamltext.Markdown(j.withHostFields(d, fields), d.translatePrompt(j.withInstalledPath(r.Body)))
+	data := yamltext.Markdown(j.withHostFields(d, fields), d.translatePrompt(j.body()))
 	j.setSkill(d, []schema.File{{Path: skillFile, Data: data}})
 }
 
@@ -102,17 +124,19 @@ func (d *draft) translatePrompt(body string) string {
 	return strings.TrimRight(string(out), "\n") + "\n" + table.note()
 }
 
-// placeholder returns the host's spelling of one, and whether the model can do without an explanation.
+// placeholder returns the host's spelling of a placeholder. It is false if the host leaves that for the model to
+// fill in, which then needs a note.
 func (d *draft) placeholder(written, index, command string) (string, bool) {
 	switch table := d.Commands; {
 	case command != "":
 		// Unpaired braces would end the command early.
 		if table.Shell[0] == "" || table.Shell[1] == "}" && strings.Count(command, "{") != strings.Count(command, "}") {
-			d.lose("the output of a shell command in the prompt")
+			d.lose(LossFeature, "the output of a shell command in the prompt")
 			return table.escape(written), true
 		}
 		inner := pattern(placeholders).ReplaceAllStringFunc(command, func(found string) string {
-			if groups := pattern(placeholders).FindStringSubmatch(found); table.Positional || found == "$ARGUMENTS" {
+			if table.Positional || found == "$ARGUMENTS" {
+				groups := pattern(placeholders).FindStringSubmatch(found)
 				found, _ = d.placeholder(found, cmp.Or(groups[1], groups[2]), "")
 			}
 			return found
@@ -122,12 +146,12 @@ func (d *draft) placeholder(written, index, command string) (string, bool) {
 		return cmp.Or(table.Arguments, written), table.Arguments != ""
 	case table.Positional:
 		if table.Greedy && !d.imported {
-			d.lose("the end of the last argument by position, which takes all the words after it too")
+			d.lose(LossFeature, "the end of the last argument by position, which takes all the words after it too")
 		}
 		n, _ := strconv.Atoi(index)
 		return "$" + strconv.Itoa(n+table.First), true
 	}
-	d.lose("arguments by position")
+	d.lose(LossFeature, "arguments by position")
 	return written, false
 }
 

@@ -13,14 +13,19 @@ import (
 func (r *renderer) switchOff(out *Output) {
 	for _, resource := range slices.SortedFunc(slices.Values(r.Disable), compareResources) {
 		for _, t := range r.targets {
-			_, hasKind := t.Locations[resource.Kind]
-			if !slices.Contains(resource.Hosts, t.Name) || !hasKind && resource.Kind != schema.KindRule {
+			_, hasKind := t.Locations[t.StoredAs(resource.Kind)]
+			if !slices.Contains(resource.Hosts, t.Name) || !hasKind {
 				continue
 			}
 			if want, ok := r.switchFor(t, resource); ok {
 				out.Wants = append(out.Wants, want)
 			} else {
-				out.Losses = append(out.Losses, Loss{Resource: resource.ID(), Host: t.Name, What: "no private way to disable kind " + string(resource.Kind), Code: LossPlace})
+				out.Losses = append(out.Losses, Loss{
+					Resource: resource.ID(),
+					Host:     t.Name,
+					Code:     LossPlace,
+					What:     "no private way to disable kind " + string(resource.Kind),
+				})
 			}
 		}
 	}
@@ -35,16 +40,14 @@ func (r *renderer) switchFor(t *target, resource *schema.Resource) (state.Want, 
 	if len(files) == 0 {
 		return state.Want{}, false
 	}
-	name := flatten(resource)
-	switch resource.Kind {
-	case schema.KindServer:
-		name = t.serverName(resource.Name)
-	case schema.KindAgent:
-		name = t.agentName(resource, name)
+	c := r.codecs[resource.Kind]
+	name := c.flatten(resource)
+	if c.nativeName != nil {
+		name = c.nativeName(t.Host, resource, name)
 	}
 	want := state.Want{Value: off.Value, Claim: state.Claim{
 		Resource: resource.ID(), Overlay: resource.Overlay, Hosts: []string{t.Name},
-		Path: files[max(slices.IndexFunc(files, r.View.Exists), 0)], Form: state.FormEntry,
+		Path: firstOrDefault(files, r.View.Exists), Form: state.FormEntry,
 	}}
 	for _, key := range off.Key {
 		want.Key = append(want.Key, strings.ReplaceAll(key, "{name}", name))

@@ -2,18 +2,11 @@ package adapters
 
 import (
 	"cmp"
-	"fmt"
-	"path"
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
-	"github.com/dotpack/dotpack/adapters/internal/yamltext"
-	"github.com/dotpack/dotpack/backends"
-	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -28,16 +21,19 @@ func pattern(expression string) *regexp.Regexp {
 	return known.(*regexp.Regexp)
 }
 
+// hasKey reports whether key is the field's, in either spelling.
+func (f Field) hasKey(key string) bool { return f.Name == key || f.Native == key }
+
 // translate returns the host's spelling of v. That is nil for the host's default.
 func (f Field) translate(v value.Value) (value.Value, bool) {
 	switch v := v.(type) {
 	case value.String:
-		if native, ok := f.Values.Native(string(v)); ok && native == "" {
+		switch native, isListed := f.Values.Native(string(v)); {
+		case isListed && native == "":
 			return nil, true
-		} else if ok {
+		case isListed:
 			return value.String(native), true
-		}
-		if f.Pattern != "" {
+		case f.Pattern != "":
 			return v, pattern(f.Pattern).MatchString(string(v))
 		}
 		return v, f.Type == Text && f.Values == nil
@@ -58,7 +54,7 @@ func (f Field) translate(v value.Value) (value.Value, bool) {
 // The canonical host also takes the fields that its list does not know.
 func (d *draft) accept(out, fields value.Map, allowed []Field) (_, rest value.Map) {
 	for _, field := range fields {
-		at := slices.IndexFunc(allowed, func(f Field) bool { return f.Name == field.Key || f.Native == field.Key })
+		at := slices.IndexFunc(allowed, func(f Field) bool { return f.hasKey(field.Key) })
 		_, isNull := field.Value.(value.Null)
 		switch {
 		case isNull:
@@ -81,12 +77,12 @@ func (d *draft) accept(out, fields value.Map, allowed []Field) (_, rest value.Ma
 func (d *draft) keep(out, fields value.Map, allowed []Field) value.Map {
 	out, rest := d.accept(out, fields, allowed)
 	for _, field := range rest {
-		d.lose("field " + field.Key)
+		d.loseField(field.Key)
 	}
 	return out
 }
 
-// frontmatter returns the resource's fields without those that are rendered from its model.
+// frontmatter returns the resource's fields, without its blocks for single hosts and those that the caller handles.
 func (j *job) frontmatter(handled ...string) value.Map {
 	r := j.Resource
 	fields := slices.DeleteFunc(slices.Clone(r.Fields), func(f value.Field) bool {
@@ -108,54 +104,4 @@ func withAll(fields, more value.Map) value.Map {
 		fields = fields.With(field.Key, field.Value)
 	}
 	return fields
-}
-
-func textField(key, text string) value.Field { return value.Field{Key: key, Value: value.String(text)} }
-
-// nameIn returns the resource's name in a folder of the given format.
-func (j *job) nameIn(format Format) string {
-	if format.Nested {
-		return j.Resource.Name
-	}
-	return j.names[j.Resource.ID()]
-}
-
-// setFile makes one file the draft's content.
-func (d *draft) setFile(name string, data []byte) {
-	d.folder, d.files = d.place.Path, []schema.File{{Path: name, Data: data}}
-	if d.imported {
-		d.folder, d.files[0].Path = path.Split(d.place.Path)
-	}
-}
-
-// writePage makes the draft a file of fields and a body, in the format that its name calls for.
-func (j *job) writePage(d *draft, format Format, name string, fields value.Map, body string) error {
-	d.setFile(name+format.Suffix, nil)
-	fields = j.withHostFields(d, fields)
-	file := &d.files[0]
-	if format.BodyKey == "" || strings.HasSuffix(file.Path, ".md") {
-		file.Data = yamltext.Markdown(fields, body)
-		return nil
-	}
-	var err error
-	file.Data, err = j.encode(d, file.Path, fields.With(format.BodyKey, value.String(strings.TrimLeft(body, "\n"))))
-	return err
-}
-
-// encode writes a whole document.
-func (j *job) encode(d *draft, name string, document value.Map) ([]byte, error) {
-	cause := "no format is registered for " + path.Ext(name)
-	if format, ok := backends.For(name); ok {
-		data, err := format.Patch(nil, document)
-		if err == nil {
-			return data, nil
-		}
-		cause = diag.All(err)[0].Message
-	}
-	return nil, diag.Problem{
-		Position: j.Resource.Source,
-		Message:  fmt.Sprintf("%s cannot be written for %s: %s", j.Resource.ID(), d.Name, cause),
-		Mend:     "change the field, or leave that host out for this resource",
-		Resource: string(j.Resource.ID()),
-	}
 }

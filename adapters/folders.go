@@ -17,13 +17,16 @@ const (
 
 const notInstalled = "a path into its overlay, whose files are not installed"
 
-// folderOf returns the path, in the form of a claim's, that a variable for installed files stands for.
+// folderOf returns the path, in the form of a claim's, that a variable for installed files names.
 func (j *job) folderOf(variable string) string {
 	if variable == pluginVariable {
 		return cmp.Or(j.Resource.PluginRoot, j.Resource.Installed)
 	}
 	return j.Resource.Installed
 }
+
+// body returns the resource's text, ready for a model.
+func (j *job) body() string { return j.withInstalledPath(j.Resource.Body) }
 
 // withInstalledPath spells out, in text for a model, where the overlay's files are.
 func (j *job) withInstalledPath(text string) string {

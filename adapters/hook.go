@@ -9,11 +9,21 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters/internal/plugin"
+	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
 )
+
+var hookCodec = codec{
+	render:   (*job).draftHooks,
+	validate: func(h *Host) bool { return len(h.Hooks.Events) > 0 },
+	canShare: (*job).canShareHooks,
+	ignores:  (*Host).ignoresHooks,
+	format:   func(h *Host) Format { return Format{Suffix: h.Hooks.Suffix} },
+}
 
 // group is the handlers of one event and matcher, in a host's own words.
 type group struct {
@@ -24,14 +34,19 @@ type group struct {
 
 func (j *job) draftHooks(d *draft) error {
 	groups := j.hookGroups(d)
-	if len(groups) == 0 {
-		d.refusal = cmp.Or(d.refusal, strings.Join(d.losses, "; "), "a hook with nothing to run")
+	if len(groups) == 0 && !d.isRefused() {
+		var causes []string
+		for _, l := range d.losses {
+			causes = append(causes, l.what)
+		}
+		d.refuse(LossFeature, cmp.Or(strings.Join(causes, "; "), "a hook with nothing to run"))
 	}
-	if d.refusal != "" {
+	if d.isRefused() {
 		return nil
 	}
 	table, location := d.Hooks, d.Locations[schema.KindHook]
-	want := state.Want{Claim: state.Claim{Path: d.place.Path}, Private: j.Scope == schema.ScopeUser && table.Suffix == ""}
+	want := state.Want{Claim: state.Claim{Path: d.place.Path}}
+	want.Private = j.Scope == schema.ScopeUser && table.Suffix == ""
 	for _, g := range groups {
 		want.Runs = append(want.Runs, g.runs...)
 	}
@@ -66,10 +81,46 @@ func (j *job) draftHooks(d *draft) error {
 	return nil
 }
 
+// canShareHooks accepts any copy that fires on the draft's host at all, since with a second one it would fire twice.
+func (j *job) canShareHooks(_ *installed, d *draft) bool {
+	some, all := d.missesMatchers(j.Resource)
+	if some && !all {
+		d.lose(LossFeature, "a matcher for MCP tools, in a hook that also matches other things")
+	}
+	return !all
+}
+
+// ignoresHooks reports whether none of a resource's hooks would fire from another host's file.
+func (h *Host) ignoresHooks(r *schema.Resource) bool {
+	_, missesAll := h.missesMatchers(r)
+	return missesAll || !slices.ContainsFunc(r.Hooks, h.hasEvent)
+}
+
+// dropIgnoredHookFiles stops a target from borrowing a hooks file that it would ignore as a whole.
+func (r *renderer) dropIgnoredHookFiles() {
+	for _, t := range r.targets {
+		if r.ignoresBorrowedHooks(t) {
+			l := t.resolved[schema.KindHook]
+			l.reads, l.borrows = sets.Without(l.reads, l.borrows), nil
+			t.resolved[schema.KindHook] = l
+		}
+	}
+}
+
+// ignoresBorrowedHooks reports whether the canonical host gets a hook for which t ignores that host's whole file.
+func (r *renderer) ignoresBorrowedHooks(t *target) bool {
+	at := slices.IndexFunc(r.targets, func(other *target) bool { return other.Canonical })
+	return at >= 0 && t.Hooks.Types != nil && slices.ContainsFunc(r.Resources, func(resource *schema.Resource) bool {
+		return slices.Contains(resource.Hosts, r.targets[at].Name) &&
+			slices.ContainsFunc(resource.Hooks, func(hook schema.Hook) bool { return t.Hooks.refuses(hook.Extra) })
+	})
+}
+
 // hookFile makes the draft a file of its own: a plugin, or a document.
 func (j *job) hookFile(d *draft, want state.Want, groups []group) (err error) {
 	table := d.Hooks
-	if want.Form = state.FormFile; !d.imported {
+	want.Form = state.FormFile
+	if !d.imported {
 		want.Path += "/" + j.names[j.Resource.ID()] + table.Suffix
 	}
 	if table.Plugin != "" {
@@ -88,8 +139,9 @@ func (j *job) hookFile(d *draft, want state.Want, groups []group) (err error) {
 func (j *job) pluginConfig(table Hooks, file string, groups []group) value.Map {
 	var hooks, tools value.List
 	for _, g := range groups {
+		trigger := value.Map{pick.TextField("event", g.event), pick.TextField("matcher", g.matcher)}
 		for _, handler := range g.handlers {
-			hooks = append(hooks, withAll(value.Map{textField("event", g.event), textField("matcher", g.matcher)}, handler))
+			hooks = append(hooks, withAll(trigger, handler))
 		}
 	}
 	for _, pair := range table.Tools {
@@ -106,7 +158,7 @@ func (j *job) pluginConfig(table Hooks, file string, groups []group) value.Map {
 func (h Hooks) elements(g group) value.List {
 	var matcher value.Map
 	if g.matcher != "" {
-		matcher = value.Map{textField("matcher", g.matcher)}
+		matcher = value.Map{pick.TextField("matcher", g.matcher)}
 	}
 	var list value.List
 	isFlat := h.Flat || slices.Contains(h.FlatEvents, g.event)
@@ -158,11 +210,11 @@ func (j *job) hookGroups(d *draft) []group {
 	for _, hook := range j.Resource.Hooks {
 		event, ok := d.Hooks.Events.Native(hook.Event)
 		if !ok {
-			d.lose("event " + hook.Event)
+			d.lose(LossFeature, "event "+hook.Event)
 			continue
 		}
 		if form, _ := hook.Extra.Get("type").(value.String); form != "" && form != "command" && !d.Canonical {
-			d.lose("hook type " + string(form))
+			d.lose(LossFeature, "hook type "+string(form))
 			continue
 		}
 		handler, command := j.handler(d, hook)
@@ -171,7 +223,8 @@ func (j *job) hookGroups(d *draft) []group {
 			if at < 0 {
 				at, groups = len(groups), append(groups, group{event: event, matcher: matcher})
 			}
-			if groups[at].handlers = append(groups[at].handlers, handler); command != "" {
+			groups[at].handlers = append(groups[at].handlers, handler)
+			if command != "" {
 				groups[at].runs = append(groups[at].runs, command)
 			}
 		}
@@ -184,12 +237,12 @@ func (j *job) handler(d *draft, hook schema.Hook) (handler value.Map, command st
 	handler = slices.Clone(table.Fixed)
 	if hook.Command != "" {
 		command = j.hookCommand(d, hook.Command)
-		handler = append(handler, textField("command", command))
+		handler = append(handler, pick.TextField("command", command))
 	}
 	if seconds := hook.Timeout; seconds > 0 {
 		if table.MaxTimeout > 0 && seconds > table.MaxTimeout {
 			seconds = table.MaxTimeout
-			d.lose("a timeout above " + strconv.Itoa(int(seconds)) + " seconds")
+			d.lose(LossFeature, "a timeout above "+strconv.Itoa(int(seconds))+" seconds")
 		}
 		if table.Milliseconds {
 			seconds = math.Round(seconds * 1000)
@@ -197,11 +250,13 @@ func (j *job) handler(d *draft, hook schema.Hook) (handler value.Map, command st
 		if !d.Canonical {
 			seconds = max(math.Ceil(seconds), 1)
 		}
-		handler = append(handler, value.Field{Key: table.TimeoutKey, Value: value.Number(strconv.FormatFloat(seconds, 'f', -1, 64))})
+		timeout := value.Number(strconv.FormatFloat(seconds, 'f', -1, 64))
+		handler = append(handler, value.Field{Key: table.TimeoutKey, Value: timeout})
 	}
 	extra := hook.Extra
 	if !d.Canonical { // a switch that is off says nothing
-		extra = slices.DeleteFunc(extra.Without("type"), func(f value.Field) bool { return f.Value == value.Bool(false) })
+		isOff := func(f value.Field) bool { return f.Value == value.Bool(false) }
+		extra = slices.DeleteFunc(extra.Without("type"), isOff)
 	}
 	return j.withHostFields(d, withAll(handler, d.keep(nil, extra, table.Fields))), command
 }
@@ -213,9 +268,10 @@ func (j *job) hookCommand(d *draft, written string) string {
 	variables := []shell.Variable{{Name: projectVariable, Expansion: project}}
 	for _, name := range []string{overlayVariable, pluginVariable} {
 		if folder := j.folderOf(name); folder != "" {
-			variables = append(variables, shell.Variable{Name: name, Expansion: j.expansion(folder, project), Textual: true})
+			expansion := j.expansion(folder, project)
+			variables = append(variables, shell.Variable{Name: name, Expansion: expansion, Textual: true})
 		} else if strings.Contains(written, "${"+name+"}") || strings.Contains(written, "$"+name) {
-			d.refusal = notInstalled
+			d.refuse(LossFeature, notInstalled)
 		}
 	}
 	// Some hosts replace the bare spelling with a quoted path, which breaks between quotes.

@@ -2,49 +2,29 @@ package adapters
 
 import (
 	"bytes"
+	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
 )
 
-const linkedAgents = "a folder of agents that is linked to another host's"
-
 // job renders one resource for all of its hosts.
 type job struct {
 	*renderer
 	Resource *schema.Resource
+	codec    *codec
 
-	skill     *repairedSkill // made on first use
-	copies    []*installed
-	wants     []state.Want
-	losses    []Loss
-	sightings []sighting
-}
-
-// draft is a resource in one host's form.
-type draft struct {
-	*target
-	place    Place  // the folder or shared file, or the exact place of an imported resource
-	area     string // that folder or shared file, with links resolved
-	imported bool
-
-	as      schema.Kind   // what the host takes it for
-	folder  string        // of files
-	files   []schema.File // relative to folder
-	wants   []state.Want  // all that is not among files
-	losses  []string
-	widens  []string // losses that let an agent do more than was meant
-	refusal string   // why it cannot be installed at all
-}
-
-func (d *draft) lose(what string) {
-	if !slices.Contains(d.losses, what) {
-		d.losses = append(d.losses, what)
-	}
+	skill    *repairedSkill // made on first use
+	copies   []*installed
+	wants    []state.Want
+	losses   []Loss
+	overlaps []overlap
 }
 
 // installed is a draft that was taken, with the hosts that it serves.
@@ -54,67 +34,77 @@ type installed struct {
 }
 
 func (j *job) render() error {
-	kind := j.Resource.Kind
-	if !slices.Contains(schema.Kinds(), kind) || kind == schema.KindMemory {
-		kind = schema.KindRule // the nearest that has files
-	}
-	var folded []*target
+	kind := cmp.Or(j.codec.location, j.Resource.Kind)
+	var inMemory []*target
 	for _, t := range j.order[kind] {
-		switch {
-		case !j.isFor(t):
-		case kind == schema.KindRule && !j.hasRuleFile(t):
-			folded = append(folded, t)
-		default:
-			if err := j.renderFor(t, kind); err != nil {
-				return err
-			}
+		if !j.isFor(t) {
+			continue
+		}
+		if j.codec.sections != nil && !j.hasRuleFile(t) {
+			inMemory = append(inMemory, t)
+		} else if err := j.renderFor(t, kind); err != nil {
+			return err
 		}
 	}
 	for _, c := range j.copies {
 		j.emit(c)
 	}
-	j.watch(kind)
-	j.fold(folded)
-	return nil
+	j.findOverlaps(kind)
+	j.addToBlocks(inMemory)
+	return j.checkComplete()
 }
 
+// isFor reports whether a target gets the resource. The block's base is for every host, unless it names some.
 func (j *job) isFor(t *target) bool {
 	r := j.Resource
 	return slices.Contains(r.Hosts, t.Name) || r.Kind == schema.KindBlock && r.Hosts == nil
 }
 
+// checkComplete fails unless each of the resource's hosts got a want, or a loss that says why not.
+// The exceptions are the codecs' isOptional: always-on text that is empty, and the base of the managed block.
+func (j *job) checkComplete() error {
+	id := j.Resource.ID()
+	for _, t := range j.targets {
+		isWanted := func(w state.Want) bool { return w.Resource == id && slices.Contains(w.Hosts, t.Name) }
+		isOmitted := func(l Loss) bool { return l.Omitted && l.Host == t.Name }
+		switch {
+		case !j.isFor(t), slices.ContainsFunc(j.wants, isWanted), slices.ContainsFunc(j.losses, isOmitted):
+		case j.codec.isOptional != nil && j.codec.isOptional(j):
+		default:
+			return internalError(j.Resource, "%s was neither rendered for %s nor reported as lost", id, t.Name)
+		}
+	}
+	return nil
+}
+
+func internalError(r *schema.Resource, format string, args ...any) error {
+	return diag.Problem{
+		Position: r.Source,
+		Message:  "internal error: " + fmt.Sprintf(format, args...),
+		Mend:     "report this as a bug in dotpack, and exclude the resource meanwhile",
+		Resource: string(r.ID()),
+	}
+}
+
 func (j *job) renderFor(t *target, kind schema.Kind) error {
 	d := j.newDraft(t, kind)
-	var err error
-	switch {
-	case d.place.Path == "":
-		d.refusal = j.noPlace(t, kind)
-	case kind == schema.KindSkill:
-		err = j.draftSkill(d)
-	case kind == schema.KindAgent:
-		err = j.draftAgent(d)
-	case kind == schema.KindCommand:
-		err = j.draftCommand(d)
-	case kind == schema.KindRule:
-		err = j.draftRule(d)
-	case kind == schema.KindServer:
-		j.draftServer(d)
-	case kind == schema.KindHook:
-		err = j.draftHooks(d)
+	if d.place.Path == "" {
+		d.refuse(LossPlace, j.noPlace(t, kind))
+	} else if err := j.codec.render(j, d); err != nil {
+		return err
 	}
-	if err == nil {
-		j.deliver(d, kind)
-	}
-	return err
+	j.deliver(d, kind)
+	return nil
 }
 
 func (j *job) newDraft(t *target, kind schema.Kind) *draft {
-	s := t.spots[kind]
-	d := &draft{target: t, place: s.Place, area: s.real, as: kind}
+	at := t.resolved[kind]
+	d := &draft{target: t, place: at.Place, realPlace: at.real, storedAs: kind}
 	if place, ok := j.Imported[j.Resource.ID()][t.Name]; ok {
-		d.place, d.area, d.imported = place, j.view.real(place.Path), true
-		if at := slices.IndexFunc(s.reads, func(area string) bool { return strings.HasPrefix(d.area, area+"/") }); at >= 0 {
-			d.area = s.reads[at]
+		d.place, d.realPlace, d.imported = place, j.view.real(place.Path), true
+		holds := func(folder string) bool { return strings.HasPrefix(d.realPlace, folder+"/") }
+		if i := slices.IndexFunc(at.reads, holds); i >= 0 {
+			d.realPlace = at.reads[i]
 		}
 	}
 	return d
@@ -122,99 +112,96 @@ func (j *job) newDraft(t *target, kind schema.Kind) *draft {
 
 // deliver takes a draft, lets its host share an earlier copy, or leaves the resource out for that host.
 func (j *job) deliver(d *draft, kind schema.Kind) {
-	lender := j.lender(d, kind)
-	if d.refusal == "" && lender == nil && j.Scope == schema.ScopeLocal && j.touchesShared(d) {
-		d.refusal = "no private place for kind " + string(j.Resource.Kind)
+	shared := j.reusableCopy(d, kind)
+	if !d.isRefused() && shared == nil && j.Scope == schema.ScopeLocal && j.touchesShared(d) {
+		d.refuse(LossPlace, noPrivatePlace(j.Resource.Kind))
 	}
 	switch {
-	case d.refusal != "":
-		j.report(d.Name, true, d.refusal)
+	case d.isRefused():
+		j.omit(d.Name, d.refusal)
 		return
 	case len(d.widens) > 0 && j.Lossy != schema.LossyAllow && !d.imported:
-		j.report(d.Name, true, d.widens...)
+		j.omit(d.Name, d.widens...)
 		return
-	case lender == nil:
+	case shared == nil:
 		j.copies = append(j.copies, &installed{d, []string{d.Name}})
-	case !j.share(lender, d, kind):
+	case !j.share(shared, d, kind):
 		return
 	}
-	j.report(d.Name, false, slices.Concat(d.widens, d.losses)...)
-	if lender != nil {
-		d.folder = lender.folder
+	j.report(d.Name, slices.Concat(d.widens, d.losses)...)
+	if shared != nil {
+		d.folder = shared.folder
 	}
 	j.keepManual(d)
 }
 
-func (j *job) report(host string, omitted bool, losses ...string) {
-	for _, what := range losses {
-		j.losses = append(j.losses, Loss{Resource: j.Resource.ID(), Host: host, What: what, Omitted: omitted})
+// report records what a host loses of a resource that it still gets.
+func (j *job) report(host string, losses ...loss) {
+	for _, l := range losses {
+		j.losses = append(j.losses, Loss{Resource: j.Resource.ID(), Host: host, Code: l.code, What: l.what})
+	}
+}
+
+// omit records why a host does not get the resource.
+func (j *job) omit(host string, losses ...loss) {
+	for _, l := range losses {
+		j.report(host, l)
+		j.losses[len(j.losses)-1].Omitted = true
 	}
 }
 
 func (j *job) touchesShared(d *draft) bool {
-	return slices.ContainsFunc(d.files, func(f schema.File) bool { return j.view.shared(path.Join(d.folder, f.Path)) }) ||
-		slices.ContainsFunc(d.wants, func(w state.Want) bool { return j.view.shared(w.Path) })
+	isSharedFile := func(f schema.File) bool { return j.view.shared(path.Join(d.folder, f.Path)) }
+	isSharedWant := func(w state.Want) bool { return j.view.shared(w.Path) }
+	return slices.ContainsFunc(d.files, isSharedFile) || slices.ContainsFunc(d.wants, isSharedWant)
 }
 
-// lender returns an earlier copy that lies in the draft's own place, or that serves its host as well.
-func (j *job) lender(d *draft, kind schema.Kind) *installed {
-	if d.refusal != "" {
+// reusableCopy returns an earlier copy that lies in the draft's own place, or that serves its host as well.
+func (j *job) reusableCopy(d *draft, kind schema.Kind) *installed {
+	if d.isRefused() {
 		return nil
 	}
 	for _, c := range j.copies {
-		if c.area == d.area && (!d.imported || !c.imported || j.view.real(c.place.Path) == j.view.real(d.place.Path)) {
+		if c.realPlace != d.realPlace {
+			continue
+		}
+		// Two imported copies may be different files of one folder.
+		if !d.imported || !c.imported || j.view.real(c.place.Path) == j.view.real(d.place.Path) {
 			return c
 		}
 	}
-	partlyDeaf, deaf := d.deafTo(j.Resource)
-	if d.imported || j.Resource.HostFields[d.Name] != nil || deaf {
+	if d.imported || j.hasHostFields(d) {
 		return nil
 	}
 	for _, c := range j.copies {
-		if slices.Contains(d.spots[kind].borrows, c.area) && j.worksFor(c, d) {
-			if partlyDeaf { // in a second copy, the rest would fire twice
-				d.lose("a matcher for MCP tools, in a hook that also matches other things")
-			}
+		if slices.Contains(d.resolved[kind].borrows, c.realPlace) && j.codec.canShare(j, c, d) {
 			return c
 		}
 	}
 	return nil
 }
 
-// worksFor reports whether another host's copy does for the draft's host what the draft would.
-func (j *job) worksFor(c *installed, d *draft) bool {
-	switch r := j.Resource; {
-	case r.HostFields[c.Name] != nil:
-		return r.Kind == schema.KindHook || r.Kind == schema.KindRule // a second copy would act twice
-	case r.Kind == schema.KindServer:
-		// A host fills in references only in its own files.
-		return sameContent(c.draft, d) && !pattern(reference).Match(value.JSON(d.wants[0].Value))
-	case r.Kind == schema.KindAgent:
-		return len(r.DisallowedTools) == 0 && !slices.ContainsFunc(d.Agents.Checked, func(f Field) bool {
-			_, fits := f.translate(r.Fields.Get(f.Name))
-			return !fits && r.Fields.Get(f.Name) != nil
-		})
-	case r.Kind == schema.KindCommand:
-		return c.as == schema.KindSkill || !strings.Contains(r.Name, "/") && d.Skills.takesName(r)
-	}
-	return true
-}
+// hasHostFields reports whether the resource has fields for the draft's host alone.
+func (j *job) hasHostFields(d *draft) bool { return j.Resource.HostFields[d.Name] != nil }
+
+// isPortable reports whether a copy has no fields that are meant for its own host alone.
+func (j *job) isPortable(c *installed, _ *draft) bool { return !j.hasHostFields(c.draft) }
 
 // share adds the draft's host to a copy. It fails if a link makes one file of two forms that cannot be one.
 func (j *job) share(c *installed, d *draft, kind schema.Kind) bool {
-	if c.area == d.area && !slices.Contains(d.spots[kind].borrows, c.area) && !sameContent(c.draft, d) {
-		if kind == schema.KindAgent && !isPlainAgent(j.Resource) {
-			// One host's fields can stop another from starting, so that neither form is safe.
-			for _, host := range append(c.hosts, d.Name) {
-				j.report(host, true, linkedAgents)
+	isLinked := c.realPlace == d.realPlace && !slices.Contains(d.resolved[kind].borrows, c.realPlace)
+	if isLinked && !sameContent(c.draft, d) {
+		if d.linkRefusal == "" {
+			d.lose(LossPlace, "its own form, in a place that it shares with "+c.Name)
+		} else {
+			for _, host := range c.hosts {
+				j.omit(host, loss{LossPlace, d.linkRefusal})
 			}
 			c.hosts, c.files = nil, nil
-			return false
 		}
-		d.lose("its own form, in a place that it shares with " + c.Name)
 	}
 	if c.hosts == nil {
-		j.report(d.Name, true, linkedAgents)
+		j.omit(d.Name, loss{LossPlace, d.linkRefusal})
 		return false
 	}
 	c.hosts = append(c.hosts, d.Name)
@@ -226,11 +213,12 @@ func sameContent(a, b *draft) bool {
 		slices.EqualFunc(a.wants, b.wants, func(x, y state.Want) bool { return value.Equal(x.Value, y.Value) })
 }
 
+// emit turns a copy into wants. One that has an owner already only supports the host, and stays that owner's.
 func (j *job) emit(c *installed) {
 	slices.Sort(c.hosts)
 	j.wants = slices.Grow(j.wants, len(c.files)+len(c.wants))
 	for _, file := range c.files {
-		j.add(state.Want{Claim: state.Claim{Form: state.FormFile, Path: path.Join(c.folder, file.Path)}, File: file}, c.hosts)
+		j.addFile(path.Join(c.folder, file.Path), file, c.hosts)
 	}
 	for _, want := range c.wants {
 		if want.Resource == "" {
@@ -245,4 +233,8 @@ func (j *job) emit(c *installed) {
 func (j *job) add(want state.Want, hosts []string) {
 	want.Resource, want.Overlay, want.Hosts = j.Resource.ID(), j.Resource.Overlay, slices.Clone(hosts)
 	j.wants = append(j.wants, want)
+}
+
+func (j *job) addFile(name string, file schema.File, hosts []string) {
+	j.add(state.Want{Claim: state.Claim{Form: state.FormFile, Path: name}, File: file}, hosts)
 }

@@ -28,7 +28,7 @@ func (d *draft) matchers(hook schema.Hook) []string {
 	case table.Triggers == TriggersExact && pattern(plainWords).MatchString(matcher):
 		return alternatives(matcher)
 	}
-	d.lose("a matcher on event " + hook.Event)
+	d.lose(LossFeature, "a matcher on event "+hook.Event)
 	if hook.Event == "SessionStart" && !strings.Contains(matcher, "startup") {
 		return nil // without its matcher, it would run at just the wrong time
 	}
@@ -40,7 +40,7 @@ func (d *draft) toolMatcher(matcher string) []string {
 	for _, choice := range alternatives(matcher) {
 		found := d.matchTool(choice)
 		if len(found) == 0 {
-			d.lose("a matcher for tool " + choice)
+			d.lose(LossFeature, "a matcher for tool "+choice)
 		}
 		natives = append(natives, found...)
 	}
@@ -82,14 +82,15 @@ func (d *draft) matchTool(choice string) []string {
 	}
 	// An expression about more than the known tools is not covered by them.
 	if strings.Contains(choice, "mcp") && natives != nil {
-		d.lose("a matcher for MCP tools inside " + choice)
+		d.lose(LossFeature, "a matcher for MCP tools inside "+choice)
 	}
 	return natives
 }
 
-// deafTo reports whether some, and whether all, of what a resource's hooks match would pass the host by in the
-// canonical host's files. It reads matchers there as they stand, but has its own names for servers' tools.
-func (h *Host) deafTo(r *schema.Resource) (some, all bool) {
+// missesMatchers reports whether some, and whether all, of a resource's matchers would never fire if the host read
+// them from the canonical host's file. It takes them as written there, but has its own names for MCP tools, so
+// that mcp__wiki__search matches nothing.
+func (h *Host) missesMatchers(r *schema.Resource) (some, all bool) {
 	if h.Canonical || h.Hooks.Tools != nil {
 		return false, false
 	}
@@ -98,8 +99,8 @@ func (h *Host) deafTo(r *schema.Resource) (some, all bool) {
 		choices := alternatives(hook.Matcher)
 		all = all && len(choices) > 0
 		for _, choice := range choices {
-			_, isServed := serverTool(h.ServerTool, strings.Trim(choice, "^$"), "")
-			some, all = some || isServed, all && isServed
+			_, isMCP := serverTool(h.ServerTool, strings.Trim(choice, "^$"), "")
+			some, all = some || isMCP, all && isMCP
 		}
 	}
 	return some, some && all

@@ -5,68 +5,66 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf16"
 
 	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/schema"
 )
 
-// renamed is the loss of a resource that a host knows by another name.
-const renamed = "its name, which is taken or refused"
-
-// flatNames gives each resource a name without folders that no other of its kind has. Commands also keep
-// clear of skills, since they may become skills. Names that need no change are served first.
-func flatNames(resources []*schema.Resource) map[schema.ID]string {
+// flatNames gives each resource a name without folders that no other in its namespace has. The first to choose are
+// those whose name needs no change, and among them those that are not in another kind's namespace.
+func (r *renderer) flatNames() map[schema.ID]string {
 	type slot struct {
 		kind schema.Kind
 		name string
 	}
-	names, taken := make(map[schema.ID]string, len(resources)), make(map[slot]bool, len(resources))
-	ordered := slices.Clone(resources)
-	turn := func(r *schema.Resource) int {
-		switch {
-		case flatten(r) != r.Name:
-			return 2
-		case r.Kind == schema.KindCommand:
-			return 1
+	var turns [3][]*schema.Resource
+	for _, resource := range r.Resources {
+		turn := 0
+		if c := r.codecs[resource.Kind]; c.flatten(resource) != resource.Name {
+			turn = 2
+		} else if c.namespace != "" {
+			turn = 1
 		}
-		return 0
+		turns[turn] = append(turns[turn], resource)
 	}
-	for pass := range 3 {
-		ordered = slices.DeleteFunc(ordered, func(r *schema.Resource) bool {
-			if turn(r) != pass {
-				return false
-			}
-			if _, named := names[r.ID()]; named { // two overlays have it, for different hosts
-				return true
-			}
-			base, kind := flatten(r), r.Kind
-			if kind == schema.KindCommand {
-				kind = schema.KindSkill
-			}
-			if taken[slot{kind, base}] {
-				base += "-" + string(r.Kind)
-			}
-			name := base
-			for n := 2; taken[slot{kind, name}]; n++ {
-				name = base + "-" + strconv.Itoa(n)
-			}
-			names[r.ID()], taken[slot{kind, name}] = name, true
-			return true
-		})
+	names, taken := make(map[schema.ID]string, len(r.Resources)), make(map[slot]bool, len(r.Resources))
+	for _, resource := range slices.Concat(turns[:]...) {
+		id, c := resource.ID(), r.codecs[resource.Kind]
+		if _, named := names[id]; named { // two overlays have it, for different hosts
+			continue
+		}
+		base, kind := c.flatten(resource), cmp.Or(c.namespace, resource.Kind)
+		if taken[slot{kind, base}] {
+			base += "-" + string(resource.Kind)
+		}
+		name := base
+		for n := 2; taken[slot{kind, name}]; n++ {
+			name = base + "-" + strconv.Itoa(n)
+		}
+		names[id], taken[slot{kind, name}] = name, true
 	}
 	return names
 }
 
-func flatten(r *schema.Resource) string {
-	// Most hosts skip what starts with a dot, and some take only slugs for agents.
+// flatten returns a resource's name without folders, such as git-commit for git/commit.
+func (c *codec) flatten(r *schema.Resource) string {
+	// Most hosts skip what starts with a dot.
 	name := strings.TrimLeft(strings.ReplaceAll(r.Name, "/", "-"), ".")
-	if r.Kind == schema.KindAgent {
-		name = slug(name)
+	if c.simplify != nil {
+		name = c.simplify(name)
 	}
 	if name == "" {
 		return string(r.Kind) + "-" + fingerprint(r.Name)
 	}
 	return name
+}
+
+// slug keeps lower-case ASCII letters, digits and underscores, with one hyphen for each run of anything else.
+func slug(name string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '_'
+	}), "-")
 }
 
 // fingerprint tells apart names that a host's rules would make alike.
@@ -89,9 +87,7 @@ func describe(r *schema.Resource) string {
 // cut shortens text to at most limit UTF-16 units, which is how JavaScript counts.
 func cut(text string, limit int) string {
 	for at, r := range text {
-		if limit--; r > 0xffff {
-			limit--
-		}
+		limit -= utf16.RuneLen(r)
 		if limit < 0 {
 			return strings.TrimSpace(text[:at])
 		}

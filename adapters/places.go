@@ -38,7 +38,8 @@ func (h *Host) places(paths []string, key value.Path, scope schema.Scope, root s
 	var places []Place
 	for _, name := range paths {
 		moved := h.Path(name, root)
-		if isUserPath(name) == (scope == schema.ScopeUser) && !slices.ContainsFunc(places, func(p Place) bool { return p.Path == moved }) {
+		isRepeated := slices.ContainsFunc(places, func(p Place) bool { return p.Path == moved })
+		if isUserPath(name) == (scope == schema.ScopeUser) && !isRepeated {
 			places = append(places, Place{moved, key})
 		}
 	}

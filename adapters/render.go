@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/parallel"
@@ -18,18 +19,34 @@ import (
 // renderer holds what is settled before any resource is rendered.
 type renderer struct {
 	Input
-	view    *lockedView
-	targets []*target // the declared hosts, by name
-	// order has, by kind, the targets with those that lend their copies first.
+	codecs map[schema.Kind]*codec
+	view   *lockedView
+	// restricts returns the fields, of any registered host, that take rights away from an agent.
+	restricts func() []Field
+	targets   []*target // the declared hosts, by name
+	// order has, by kind, the targets in the order of rendering: a host comes after those whose copies it may reuse.
 	order map[schema.Kind][]*target
 	names map[schema.ID]string // flat names, unique within a kind
 }
 
 // Render returns what the declared hosts need in order to load the resources.
 // With lossy "error", each loss is an error.
-func (r *Registry) Render(in Input) (Output, error) {
+func (r *Registry) Render(in Input) (Output, error) { return r.render(in, codecs) }
+
+func (r *Registry) render(in Input, codecs map[schema.Kind]*codec) (Output, error) {
 	in.Resources = slices.SortedFunc(slices.Values(in.Resources), compareResources)
-	run := &renderer{Input: in, view: &lockedView{view: in.View}, names: flatNames(in.Resources)}
+	for _, resource := range slices.Concat(in.Resources, in.Disable) {
+		if codecs[resource.Kind] == nil {
+			return Output{}, internalError(resource, "kind %q cannot be rendered", resource.Kind)
+		}
+	}
+	run := &renderer{
+		Input:     in,
+		codecs:    codecs,
+		view:      &lockedView{view: in.View},
+		restricts: sync.OnceValue(r.restrictingFields),
+	}
+	run.names = run.flatNames()
 	for _, name := range r.Expand(in.Hosts) {
 		host, ok := r.Host(name)
 		if !ok {
@@ -44,14 +61,14 @@ func (r *Registry) Render(in Input) (Output, error) {
 
 	jobs := make([]job, len(in.Resources))
 	if err := parallel.Each(len(jobs), func(i int) error {
-		jobs[i] = job{renderer: run, Resource: in.Resources[i]}
+		jobs[i] = job{renderer: run, Resource: in.Resources[i], codec: codecs[in.Resources[i].Kind]}
 		return jobs[i].render()
 	}); err != nil {
 		return Output{}, err
 	}
 	out := run.gather(jobs)
 	if in.Lossy == schema.LossyError && len(out.Losses) > 0 {
-		return Output{}, run.refuse(out.Losses)
+		return Output{}, run.lossesAsErrors(out.Losses)
 	}
 	return out, nil
 }
@@ -67,17 +84,17 @@ func (r *renderer) gather(jobs []job) Output {
 		count += len(jobs[i].wants)
 	}
 	out := Output{Wants: make([]state.Want, 0, count+2*len(r.targets))}
-	var sightings []sighting
+	var overlaps []overlap
 	for i := range jobs {
 		out.Wants = append(out.Wants, jobs[i].wants...)
 		out.Losses = append(out.Losses, jobs[i].losses...)
-		sightings = append(sightings, jobs[i].sightings...)
+		overlaps = append(overlaps, jobs[i].overlaps...)
 	}
 	out.Steps = r.steps(out.Wants)
-	sightings = append(sightings, r.leadToMemory(&out)...)
+	overlaps = append(overlaps, r.addPointers(&out)...)
 	r.switchOff(&out)
 	out.Wants = mergeRepeats(out.Wants)
-	out.Warnings = slices.Concat(out.Warnings, r.fileWarnings(out.Wants), sightingWarnings(sightings))
+	out.Warnings = slices.Concat(out.Warnings, r.fileWarnings(out.Wants), overlapWarnings(overlaps))
 	return out
 }
 
@@ -86,7 +103,8 @@ func mergeRepeats(wants []state.Want) []state.Want {
 	first := map[string]int{}
 	kept := wants[:0]
 	for _, want := range wants {
-		if want.Form == state.FormElement || want.Form == state.FormEntry && want.Resource.Kind() == schema.KindHost {
+		supportsHost := want.Form == state.FormEntry && want.Resource.Kind() == schema.KindHost
+		if want.Form == state.FormElement || supportsHost {
 			identity := want.Path + "\x00" + want.Key.String() + "\x00" + string(value.Canonical(want.Value))
 			if at, repeated := first[identity]; repeated {
 				kept[at].Hosts = sortedSet(slices.Concat(kept[at].Hosts, want.Hosts))
@@ -99,6 +117,7 @@ func mergeRepeats(wants []state.Want) []state.Want {
 	return kept
 }
 
+// steps returns what the user must do for each kind that a host gets.
 func (r *renderer) steps(wants []state.Want) []Step {
 	type use struct {
 		host string
@@ -129,7 +148,8 @@ func (r *renderer) steps(wants []state.Want) []Step {
 	return steps
 }
 
-func (r *renderer) refuse(losses []Loss) error {
+// lossesAsErrors is the result with lossy "error".
+func (r *renderer) lossesAsErrors(losses []Loss) error {
 	sources := map[schema.ID]diag.Position{}
 	for _, resource := range slices.Concat(r.Disable, r.Resources) {
 		sources[resource.ID()] = resource.Source
@@ -148,7 +168,13 @@ func (r *renderer) refuse(losses []Loss) error {
 
 // hostClaim returns the claim for something that only supports a host.
 func hostClaim(t *target, form state.Form, place Place) state.Claim {
-	return state.Claim{Resource: schema.NewID(schema.KindHost, t.Name), Hosts: []string{t.Name}, Form: form, Path: place.Path, Key: place.Key}
+	return state.Claim{
+		Resource: schema.NewID(schema.KindHost, t.Name),
+		Hosts:    []string{t.Name},
+		Form:     form,
+		Path:     place.Path,
+		Key:      place.Key,
+	}
 }
 
 // under returns key with further keys after it.

@@ -11,8 +11,23 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// scopeKeys are the fields that say when a rule applies, which a resource's globs stand for.
+// scopeKeys are the fields that say when a rule applies, which are rendered from its globs.
 var scopeKeys = []string{"paths", "globs", "applyTo", "alwaysApply", "trigger"}
+
+var ruleCodec = codec{
+	render:     (*job).draftRule,
+	validate:   func(h *Host) bool { return h.Rules.Suffix != "" && h.Rules.GlobKey != "" },
+	canShare:   func(*job, *installed, *draft) bool { return true }, // a second copy would be read twice
+	sections:   (*job).ruleSections,
+	isOptional: (*job).hasNoText,
+	format:     func(h *Host) Format { return h.Rules.Format },
+	storedAs: func(h *Host) schema.Kind {
+		if _, hasFiles := h.Locations[schema.KindRule]; hasFiles {
+			return schema.KindRule
+		}
+		return schema.KindMemory
+	},
+}
 
 // hasRuleFile reports whether a target gets the resource as a rule file, rather than in its memory.
 func (j *job) hasRuleFile(t *target) bool {
@@ -20,29 +35,25 @@ func (j *job) hasRuleFile(t *target) bool {
 	if _, imported := j.Imported[r.ID()][t.Name]; imported && r.Kind == schema.KindRule {
 		return t.Rules.Suffix != ""
 	}
-	if t.spots[schema.KindRule].Path == "" {
+	if t.resolved[schema.KindRule].Path == "" {
 		return false
 	}
-	// A rule that is always on can stand in for a private memory file.
-	return len(r.Globs) > 0 || t.spots[schema.KindMemory].Path == "" && r.Dir == ""
+	// Without a memory file, as in the local scope on some hosts, always-on text becomes a rule without globs.
+	return len(r.Globs) > 0 || t.memoryPath() == "" && r.Dir == ""
 }
 
 func (j *job) draftRule(d *draft) error {
-	r, table := j.Resource, d.Rules
-	name, body := j.nameIn(table.Format), j.withInstalledPath(r.Body)
-	var fields value.Map
-	if r.Kind == schema.KindRule {
-		source := j.frontmatter(scopeKeys...)
-		if !d.Canonical {
-			source = source.Without("name")
-		}
-		fields = d.keep(nil, source, table.Fields)
-	} else {
-		name = string(r.Kind) + "." + j.names[r.ID()]
-		if body = strings.TrimSpace(body + "\n\n" + j.routing()); body == "" {
-			return nil
-		}
+	source := j.frontmatter(scopeKeys...)
+	if !d.Canonical {
+		source = source.Without("name")
 	}
+	fields := d.keep(nil, source, d.Rules.Fields)
+	return j.writeRule(d, j.nameIn(d.Rules.Format), fields, j.body())
+}
+
+// writeRule makes the draft a rule file, with the fields that say when it applies.
+func (j *job) writeRule(d *draft, name string, fields value.Map, body string) error {
+	r, table := j.Resource, d.Rules
 	if len(r.Globs) == 0 {
 		return j.writePage(d, table.Format, name, withAll(fields, table.Always), body)
 	}
@@ -52,7 +63,8 @@ func (j *job) draftRule(d *draft) error {
 		for _, glob := range r.Globs {
 			plain = append(plain, expandBraces(glob)...)
 		}
-		if globs = value.String(strings.Join(plain, ",")); table.Bare {
+		globs = value.String(strings.Join(plain, ","))
+		if table.Bare {
 			globs = yamltext.Bare(strings.Join(plain, ","))
 		}
 	}
@@ -74,31 +86,40 @@ func expandBraces(glob string) []string {
 		for n, choice := range choices {
 			choices[n] = globs[i][:start] + choice + globs[i][end+1:]
 		}
-		if globs = slices.Replace(globs, i, i+1, choices...); len(globs) > most {
+		globs = slices.Replace(globs, i, i+1, choices...)
+		if len(globs) > most {
 			return []string{glob}
 		}
 	}
 	return globs
 }
 
-// installScopedRule copies a rule into the store, and returns the line that sends a model there.
-func (j *job) installScopedRule(hosts []string) (line string, ok bool) {
+// ruleSections gives a rule to hosts without rule files. One with globs is copied into the store, and the block
+// gets a line that sends the model there.
+func (j *job) ruleSections(hosts []string) []state.Want {
 	r := j.Resource
+	if len(r.Globs) == 0 {
+		return j.alwaysOnSections(hosts)
+	}
 	file := j.Root.Store + "/scoped-rules/" + r.Name + ".md"
 	if j.Scope == schema.ScopeLocal && j.view.shared(file) {
-		return "", false
+		for _, host := range hosts {
+			j.omit(host, loss{LossPlace, noPrivatePlace(r.Kind)})
+		}
+		return nil
 	}
-	data := yamltext.Markdown(nil, strings.TrimLeft(j.withInstalledPath(r.Body), "\n"))
-	j.add(state.Want{Claim: state.Claim{Form: state.FormFile, Path: file}, File: schema.File{Data: data}}, hosts)
+	data := yamltext.Markdown(nil, strings.TrimLeft(j.body(), "\n"))
+	j.addFile(file, schema.File{Data: data}, hosts)
 	globs := make([]string, len(r.Globs))
 	for i, glob := range r.Globs {
 		globs[i] = code(glob)
 	}
-	line = "- Before working on " + strings.Join(globs, ", ") + ", read " + code(j.readable(file))
+	ending := "."
 	if r.Description != "" {
-		return line + ": " + strings.Join(strings.Fields(r.Description), " "), true
+		ending = ": " + strings.Join(strings.Fields(r.Description), " ")
 	}
-	return line + ".", true
+	line := "- Before working on " + strings.Join(globs, ", ") + ", read " + code(j.readable(file)) + ending
+	return section(state.PartScopedRules, line)
 }
 
 // code returns text as a Markdown code span on one line.

@@ -1,10 +1,12 @@
 package adapters
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -14,6 +16,13 @@ import (
 // reference matches ${NAME} and ${NAME:-default}.
 const reference = `\$\{([A-Za-z_]\w*)(:-[^}]*)?\}`
 
+var serverCodec = codec{
+	render:     (*job).draftServer,
+	validate:   func(h *Host) bool { return cmp.Or(h.Servers.Stdio, h.Servers.HTTP, h.Servers.SSE) != nil },
+	canShare:   (*job).canShareServer,
+	nativeName: func(h *Host, r *schema.Resource, _ string) string { return h.serverName(r.Name) },
+}
+
 // Shape returns the shape of a transport's entries, or nil if the host lacks it.
 func (s Servers) Shape(transport schema.Transport) *Shape {
 	switch transport {
@@ -21,19 +30,20 @@ func (s Servers) Shape(transport schema.Transport) *Shape {
 		return s.HTTP
 	case schema.SSE:
 		return s.SSE
+	default:
+		return s.Stdio
 	}
-	return s.Stdio
 }
 
-func (j *job) draftServer(d *draft) {
+func (j *job) draftServer(d *draft) error {
 	server := *j.Resource.Server
 	shape := d.Servers.Shape(server.Transport)
 	if shape == nil {
-		d.refusal = "transport " + string(server.Transport)
-		return
+		d.refuse(LossFeature, "transport "+string(server.Transport))
+		return nil
 	}
 	if d.Servers.Unbraced && slices.ContainsFunc(textsOf(server), pattern(`\$[A-Za-z_]`).MatchString) {
-		d.lose("text such as $NAME, which the host takes for a variable")
+		d.lose(LossFeature, "text such as $NAME, which the host takes for a variable")
 	}
 	var want state.Want
 	entry := slices.Clone(shape.Fixed)
@@ -44,7 +54,11 @@ func (j *job) draftServer(d *draft) {
 		entry = append(entry, d.stdioFields(shape, server, inherited)...)
 		want.Runs = []string{shell.Join(append([]string{server.Command}, server.Args...)...)}
 	}
-	for _, field := range d.keep(nil, server.Extra, d.Servers.Fields) {
+	extra, dropped := d.accept(nil, server.Extra, d.Servers.Fields)
+	for _, field := range dropped {
+		d.loseField(field.Key)
+	}
+	for _, field := range extra {
 		if text, isText := field.Value.(value.String); isText {
 			field.Value = value.String(d.withReferences(string(text), field.Key))
 		} else {
@@ -52,13 +66,13 @@ func (j *job) draftServer(d *draft) {
 		}
 		entry = entry.With(field.Key, field.Value)
 	}
-	if server.Extra.Get("disabled") == value.Bool(true) && slices.Contains(d.losses, "field disabled") ||
-		server.Extra.Get("enabled") == value.Bool(false) && slices.Contains(d.losses, "field enabled") {
-		d.widens = append(d.widens, "the switch that turns it off")
+	if dropped.Get("disabled") == value.Bool(true) || dropped.Get("enabled") == value.Bool(false) {
+		d.widens = append(d.widens, loss{LossField, "the switch that turns it off"})
 	}
 	name := d.serverName(j.Resource.Name)
-	if d.checkActive(name); name != j.Resource.Name {
-		d.lose(renamed)
+	d.checkActive(name)
+	if name != j.Resource.Name {
+		d.loseName()
 	}
 	want.Path, want.Form, want.Key = d.place.Path, state.FormEntry, under(d.Locations[schema.KindServer].Key, name)
 	if d.imported && len(d.place.Key) >= len(want.Key) {
@@ -66,6 +80,12 @@ func (j *job) draftServer(d *draft) {
 	}
 	want.Value, want.Private = j.withHostFields(d, entry), j.Scope == schema.ScopeUser
 	d.wants = []state.Want{want}
+	return nil
+}
+
+// canShareServer needs equal entries without references, since a host fills those in only in its own files.
+func (j *job) canShareServer(c *installed, d *draft) bool {
+	return j.isPortable(c, d) && sameContent(c.draft, d) && !pattern(reference).Match(value.JSON(d.wants[0].Value))
 }
 
 // textsOf returns the strings of a server that may hold references.
@@ -86,7 +106,7 @@ func (d *draft) stdioFields(shape *Shape, server schema.Server, inherited []stri
 	for i, word := range words {
 		words[i] = d.withReferences(word, "the command")
 	}
-	fields := value.Map{textField(shape.Command, words[0])}
+	fields := value.Map{pick.TextField(shape.Command, words[0])}
 	if shape.Args == "" {
 		fields[0].Value = value.Strings(words...)
 	} else if len(words) > 1 {
@@ -97,7 +117,7 @@ func (d *draft) stdioFields(shape *Shape, server schema.Server, inherited []stri
 		if d.Servers.ForwardKey != "" && d.onlyReference(server.Env[key]) == key {
 			inherited = append(inherited, key)
 		} else {
-			env = append(env, textField(key, d.withReferences(server.Env[key], "env")))
+			env = append(env, pick.TextField(key, d.withReferences(server.Env[key], "env")))
 		}
 	}
 	fields = withMap(fields, shape.Env, env)
@@ -109,18 +129,19 @@ func (d *draft) stdioFields(shape *Shape, server schema.Server, inherited []stri
 
 func (d *draft) remoteFields(shape *Shape, server schema.Server) value.Map {
 	table := d.Servers
-	fields := value.Map{textField(shape.URL, d.withReferences(server.URL, "the url"))}
+	fields := value.Map{pick.TextField(shape.URL, d.withReferences(server.URL, "the url"))}
 	var headers, named value.Map
 	for _, key := range slices.Sorted(maps.Keys(server.Headers)) {
 		content := server.Headers[key]
 		token, isBearer := strings.CutPrefix(content, "Bearer ")
+		isBearer = isBearer && strings.EqualFold(key, "Authorization")
 		switch {
-		case table.BearerKey != "" && isBearer && strings.EqualFold(key, "Authorization") && d.onlyReference(token) != "":
-			fields = append(fields, textField(table.BearerKey, d.onlyReference(token)))
+		case table.BearerKey != "" && isBearer && d.onlyReference(token) != "":
+			fields = append(fields, pick.TextField(table.BearerKey, d.onlyReference(token)))
 		case table.HeaderVarsKey != "" && d.onlyReference(content) != "":
-			named = append(named, textField(key, d.onlyReference(content)))
+			named = append(named, pick.TextField(key, d.onlyReference(content)))
 		default:
-			headers = append(headers, textField(key, d.withReferences(content, "a header")))
+			headers = append(headers, pick.TextField(key, d.withReferences(content, "a header")))
 		}
 	}
 	return withMap(withMap(fields, shape.Headers, headers), table.HeaderVarsKey, named)
@@ -145,7 +166,7 @@ func (d *draft) onlyReference(text string) string {
 
 func (d *draft) loseDefault(fallback string) {
 	if fallback != "" && fallback != ":-" {
-		d.lose("the default value of a variable")
+		d.lose(LossFeature, "the default value of a variable")
 	}
 }
 
@@ -157,7 +178,7 @@ func (d *draft) withReferences(text, where string) string {
 		return text
 	}
 	if strings.Contains(text, "${user_config.") {
-		d.refusal = "a reference to a plugin's user_config"
+		d.refuse(LossFeature, "a reference to a plugin's user_config")
 	}
 	return pattern(reference).ReplaceAllStringFunc(text, func(found string) string {
 		groups := pattern(reference).FindStringSubmatch(found)
@@ -165,7 +186,7 @@ func (d *draft) withReferences(text, where string) string {
 		case found == table.ProjectDir:
 			return found
 		case table.Reference[0] == "":
-			d.refusal = "a reference to a variable in " + where
+			d.refuse(LossFeature, "a reference to a variable in "+where)
 		case table.Defaults:
 			return table.Reference[0] + groups[1] + groups[2] + table.Reference[1]
 		}
@@ -174,10 +195,11 @@ func (d *draft) withReferences(text, where string) string {
 	})
 }
 
+// checkActive refuses text that the host would act on, such as {file:secret.txt} on OpenCode.
 func (d *draft) checkActive(text string) {
 	for _, active := range d.Servers.Active {
 		if strings.Contains(text, active) {
-			d.refusal = "text with " + active + "…}, which the host would fill in"
+			d.refuse(LossFeature, "text with "+active+"…}, which the host would fill in")
 		}
 	}
 }

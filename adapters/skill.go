@@ -8,10 +8,10 @@ import (
 
 	"github.com/dotpack/dotpack/adapters/internal/yamltext"
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/frontmatter"
 	"github.com/dotpack/dotpack/schema"
-	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -20,7 +20,14 @@ const (
 	manualKey = "disable-model-invocation"
 )
 
-// repairedSkill is a skill as all of its hosts get it: their folders may be links to one another.
+var skillCodec = codec{
+	render:   (*job).draftSkill,
+	validate: func(*Host) bool { return true }, // every host takes the same form
+	canShare: (*job).isPortable,
+}
+
+// repairedSkill is a skill that meets the demands of all its hosts. They all get the same bytes, since their
+// folders may be links to one another.
 type repairedSkill struct {
 	files     []schema.File
 	shortened bool
@@ -34,35 +41,35 @@ func (j *job) draftSkill(d *draft) error {
 	}
 	j.setSkill(d, j.skill.files)
 	if j.skill.shortened {
-		d.lose("the end of a long description")
+		d.lose(LossFeature, "the end of a long description")
 	}
-	if j.Resource.HostFields[d.Name] != nil {
-		d.lose("fields for one host, in a skill")
+	if j.hasHostFields(d) {
+		d.lose(LossField, "fields for one host, in a skill")
 	}
 	return nil
 }
 
 func (j *job) setSkill(d *draft, files []schema.File) {
-	d.as, d.files, d.folder = schema.KindSkill, files, d.place.Path+"/"+j.names[j.Resource.ID()]
+	d.storedAs, d.files, d.folder = schema.KindSkill, files, d.place.Path+"/"+j.names[j.Resource.ID()]
 	if d.imported {
 		d.folder = path.Dir(d.place.Path)
 	}
 }
 
-// keepManual keeps the model from calling, by itself, a skill that is meant for the user to call.
+// keepManual keeps the model from calling, by itself, a skill that is meant for the user to call:
+// one that says so, or a command that is stored as a skill.
 func (j *job) keepManual(d *draft) {
 	r := j.Resource
-	manual := d.as == schema.KindSkill && (r.Kind == schema.KindCommand || r.Fields.Get(manualKey) == value.Bool(true))
-	file := path.Join(d.folder, d.Skills.ManualFile)
-	switch {
-	case !manual || d.Skills.Manual || d.imported:
-	case d.Skills.ManualFile == "":
-		if r.Fields.Get(manualKey) == value.Bool(true) {
-			j.report(d.Name, false, "field "+manualKey)
+	asksForIt := r.Fields.Get(manualKey) == value.Bool(true)
+	isManual := d.storedAs == schema.KindSkill && (asksForIt || r.Kind != d.storedAs)
+	switch table := d.Skills; {
+	case !isManual || table.Manual || d.imported:
+	case table.ManualFile == "":
+		if asksForIt {
+			j.report(d.Name, lostField(manualKey))
 		}
-	case !slices.ContainsFunc(r.Files, func(f schema.File) bool { return f.Path == d.Skills.ManualFile }):
-		want := state.Want{Claim: state.Claim{Form: state.FormFile, Path: file}, File: schema.File{Data: []byte(d.Skills.ManualText)}}
-		j.add(want, []string{d.Name})
+	case !slices.ContainsFunc(r.Files, func(f schema.File) bool { return f.Path == table.ManualFile }):
+		j.addFile(path.Join(d.folder, table.ManualFile), schema.File{Data: []byte(table.ManualText)}, []string{d.Name})
 	}
 }
 
@@ -77,7 +84,9 @@ func (j *job) demands() Skills {
 			all.PlainName = all.PlainName || s.PlainName
 			all.StrictYAML = all.StrictYAML || s.StrictYAML
 			all.NoBOM = all.NoBOM || s.NoBOM
-			all.MaxDescription = min(cmp.Or(all.MaxDescription, s.MaxDescription), cmp.Or(s.MaxDescription, all.MaxDescription))
+			if s.MaxDescription > 0 {
+				all.MaxDescription = min(cmp.Or(all.MaxDescription, s.MaxDescription), s.MaxDescription)
+			}
 		}
 	}
 	return all
@@ -97,17 +106,16 @@ func (j *job) repairSkill() error {
 			return err
 		}
 	}
-	mark := ""
-	if rest, ok := strings.CutPrefix(content, text.BOM); ok {
-		if content = rest; !demands.NoBOM {
-			mark = text.BOM
-		}
+	mark, content := text.CutBOM(content)
+	if demands.NoBOM {
+		mark = ""
 	}
 	content, err := fixFrontmatter(content, j.skillChanges(demands), demands)
 	if err != nil {
 		return err
 	}
-	if content = mark + content; content != string(original) {
+	content = mark + content
+	if content != string(original) {
 		j.skill.files = slices.Clone(r.Files)
 		j.skill.files[0] = schema.File{Path: skillFile, Executable: r.Files[0].Executable, Data: []byte(content)}
 	}
@@ -126,16 +134,16 @@ func (j *job) skillChanges(demands Skills) value.Map {
 	var changes value.Map
 	name, _ := r.Fields.Get("name").(value.String)
 	if demands.NeedsName && name == "" || demands.NameIsFolder && string(name) != folder || !demands.takesName(r) {
-		changes = append(changes, textField("name", folder))
+		changes = append(changes, pick.TextField("name", folder))
 	}
 	written, _ := r.Fields.Get("description").(value.String)
 	description := describe(r)
 	if limit := demands.MaxDescription; limit > 0 && cut(description, limit) != description {
 		j.skill.shortened = true
-		return append(changes, textField("description", cut(description, limit)))
+		return append(changes, pick.TextField("description", cut(description, limit)))
 	}
 	if demands.NeedsDescription && strings.TrimSpace(string(written)) == "" {
-		changes = append(changes, textField("description", description))
+		changes = append(changes, pick.TextField("description", description))
 	}
 	return changes
 }
@@ -158,7 +166,8 @@ func fixFrontmatter(content string, changes value.Map, demands Skills) (string, 
 		return content, err
 	}
 	fixed := requote(text.LF(content), document)
-	if again, err := frontmatter.Parse(fixed); err != nil || !again.Strict || !value.Equal(again.Fields, document.Fields) {
+	again, err := frontmatter.Parse(fixed)
+	if err != nil || !again.Strict || !value.Equal(again.Fields, document.Fields) {
 		fixed = string(yamltext.Markdown(document.Fields, document.Body))
 	}
 	if strings.Contains(content, "\r\n") {
@@ -172,7 +181,8 @@ func requote(content string, document frontmatter.Document) string {
 	head := strings.TrimSuffix(content, document.Body)
 	var entries []string
 	for line := range strings.Lines(head) {
-		if key, _, _ := strings.Cut(line, ":"); entries == nil || document.Fields.Get(key) != nil || strings.HasPrefix(line, "---") {
+		key, _, _ := strings.Cut(line, ":")
+		if entries == nil || document.Fields.Get(key) != nil || strings.HasPrefix(line, "---") {
 			entries = append(entries, "")
 		}
 		entries[len(entries)-1] += line

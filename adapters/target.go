@@ -6,18 +6,20 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 )
 
 // target is a declared host, with its places in this scope.
 type target struct {
 	*Host
-	spots map[schema.Kind]spot
+	resolved map[schema.Kind]resolvedLocation
 }
 
-// spot is where a target keeps one kind. Its lists have links resolved.
-type spot struct {
-	Place          // Path is empty if there is none
+// resolvedLocation is a [Location] in one scope.
+type resolvedLocation struct {
+	Place // where dotpack writes; Path is empty if there is no such place
+	// These have links resolved.
 	real           string
 	reads, borrows []string
 }
@@ -43,7 +45,7 @@ func (v *lockedView) shared(path string) bool {
 // locate settles each target's places, and the order in which targets get each kind.
 func (r *renderer) locate() {
 	for _, t := range r.targets {
-		t.spots = map[schema.Kind]spot{}
+		t.resolved = map[schema.Kind]resolvedLocation{}
 	}
 	r.order = map[schema.Kind][]*target{}
 	for _, kind := range schema.Kinds() {
@@ -51,14 +53,15 @@ func (r *renderer) locate() {
 			return cmp.Compare(a.dependence(kind), b.dependence(kind))
 		})
 		for _, t := range r.order[kind] {
-			t.spots[kind] = r.spotOf(t, kind)
+			t.resolved[kind] = r.resolve(t, kind)
 		}
 	}
+	r.dropIgnoredHookFiles()
 	r.locateUserMemory()
 	r.locateLocalMemory()
 }
 
-// dependence ranks a host by how much its place for a kind depends on others'.
+// dependence ranks a host by how much its place for a kind depends on other hosts' places.
 func (h *Host) dependence(kind schema.Kind) int {
 	switch location := h.Locations[kind]; {
 	case h.Canonical:
@@ -69,32 +72,18 @@ func (h *Host) dependence(kind schema.Kind) int {
 	return 2
 }
 
-func (r *renderer) spotOf(t *target, kind schema.Kind) spot {
-	location := t.Locations[kind]
-	s := spot{Place: r.choose(t, kind)}
-	if s.Path != "" {
-		s.real = r.View.Real(s.Path)
+func (r *renderer) resolve(t *target, kind schema.Kind) resolvedLocation {
+	l := resolvedLocation{Place: r.choose(t, kind)}
+	if l.Path != "" {
+		l.real = r.View.Real(l.Path)
 	}
 	for _, place := range t.Reads(kind, r.Scope, r.Root) {
-		s.reads = append(s.reads, r.View.Real(place.Path))
+		l.reads = append(l.reads, r.View.Real(place.Path))
 	}
-	for _, place := range t.places(location.Borrows, nil, r.Scope, r.Root) {
-		s.borrows = append(s.borrows, r.View.Real(place.Path))
+	for _, place := range t.places(t.Locations[kind].Borrows, nil, r.Scope, r.Root) {
+		l.borrows = append(l.borrows, r.View.Real(place.Path))
 	}
-	if kind == schema.KindHook && r.voidsBorrowedHooks(t) {
-		s.reads = slices.DeleteFunc(s.reads, func(area string) bool { return slices.Contains(s.borrows, area) })
-		s.borrows = nil
-	}
-	return s
-}
-
-// voidsBorrowedHooks reports whether the canonical host gets a hook for which t ignores that host's file.
-func (r *renderer) voidsBorrowedHooks(t *target) bool {
-	at := slices.IndexFunc(r.targets, func(other *target) bool { return other.Canonical })
-	return at >= 0 && t.Hooks.Types != nil && slices.ContainsFunc(r.Resources, func(resource *schema.Resource) bool {
-		return slices.Contains(resource.Hosts, r.targets[at].Name) &&
-			slices.ContainsFunc(resource.Hooks, func(hook schema.Hook) bool { return t.Hooks.refuses(hook.Extra) })
-	})
+	return l
 }
 
 // choose picks among the spellings of a target's place for a kind.
@@ -103,31 +92,38 @@ func (r *renderer) choose(t *target, kind schema.Kind) Place {
 	if len(places) == 0 {
 		return Place{}
 	}
-	if t.Locations[kind].Exclusive {
-		at := slices.IndexFunc(places, func(p Place) bool { return r.present(p.Path) || r.writtenForAnother(t, kind, p.Path) })
-		places = []Place{places[max(at, 0)]}
+	location := t.Locations[kind]
+	if location.Exclusive {
+		isInUse := func(p Place) bool { return r.present(p.Path) || r.writtenForAnother(t, kind, p.Path) }
+		places = []Place{firstOrDefault(places, isInUse)}
 	}
 	if r.Scope == schema.ScopeLocal && t.inOneFile(kind) {
 		places = slices.DeleteFunc(places, func(p Place) bool { return r.View.Shared(p.Path) })
 		if len(places) == 0 {
 			return Place{}
 		}
-		if slices.Contains(t.Locations[kind].Local, places[0].Path) {
-			places = slices.DeleteFunc(places, func(p Place) bool { return !slices.Contains(t.Locations[kind].Local, p.Path) })
+		if slices.Contains(location.Local, places[0].Path) {
+			places = slices.DeleteFunc(places, func(p Place) bool { return !slices.Contains(location.Local, p.Path) })
 		}
 	}
 	if len(places) == 1 {
 		return places[0]
 	}
-	return places[max(slices.IndexFunc(places, func(p Place) bool { return r.View.Exists(p.Path) }), 0)]
+	return firstOrDefault(places, func(p Place) bool { return r.View.Exists(p.Path) })
+}
+
+// firstOrDefault returns the first item that fits, or else the very first.
+func firstOrDefault[T any](items []T, fits func(T) bool) T {
+	return items[max(slices.IndexFunc(items, fits), 0)]
 }
 
 // inOneFile reports whether the resources of a kind share a file, rather than a folder.
-func (h *Host) inOneFile(kind schema.Kind) bool {
-	return kind == schema.KindMemory || kind == schema.KindServer || kind == schema.KindHook && h.Hooks.Suffix == ""
+func (h *Host) inOneFile(k schema.Kind) bool {
+	shape := kind.Of(k).Shape
+	return shape != kind.Tree && shape != kind.Page && h.Format(k).Suffix == ""
 }
 
-// present reports whether a file is there by no doing of this scope.
+// present reports whether a file is there, or will be, without this scope having written it.
 func (r *renderer) present(path string) bool {
 	return r.View.Exists(path) || r.Scope == schema.ScopeLocal && r.View.Shared(path)
 }
@@ -135,9 +131,10 @@ func (r *renderer) present(path string) bool {
 // writtenForAnother reports whether some resource goes to path for a host other than t.
 func (r *renderer) writtenForAnother(t *target, kind schema.Kind, path string) bool {
 	return slices.ContainsFunc(r.targets, func(other *target) bool {
-		return other != t && other.spots[kind].Path == path && slices.ContainsFunc(r.Resources, func(resource *schema.Resource) bool {
+		isForOther := func(resource *schema.Resource) bool {
 			return resource.Kind == kind && slices.Contains(resource.Hosts, other.Name)
-		})
+		}
+		return other != t && other.resolved[kind].Path == path && slices.ContainsFunc(r.Resources, isForOther)
 	})
 }
 
@@ -148,11 +145,14 @@ func (r *renderer) noPlace(t *target, kind schema.Kind) string {
 	case !known:
 		return what
 	case r.Scope == schema.ScopeUser && kind == schema.KindMemory && t.Memory.Persona:
-		return "always-on text until " + t.Name + " has made its " + path.Base(location.User[0]) + ": creating that file would replace its persona"
+		return "always-on text until " + t.Name + " has made its " + path.Base(location.User[0]) +
+			": creating that file would replace its persona"
 	case r.Scope == schema.ScopeUser:
 		return what + " in the user scope"
 	case r.Scope == schema.ScopeLocal && location.Project != nil:
-		return "no private place for kind " + string(kind)
+		return noPrivatePlace(kind)
 	}
 	return what + " in a project"
 }
+
+func noPrivatePlace(kind schema.Kind) string { return "no private place for kind " + string(kind) }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -26,11 +28,11 @@ func (j *job) limitTools(d *draft) value.Map {
 	}
 	tools := d.allowedTools(r)
 	if len(tools) == 0 { // hosts take an empty list for no limit
-		d.widens = append(d.widens, "field tools")
+		d.widens = append(d.widens, lostField("tools"))
 		return nil
 	}
 	if r.Tools == nil {
-		d.lose("tools other than the built-in ones")
+		d.lose(LossFeature, "tools other than the built-in ones")
 	}
 	return value.Map{{Key: "tools", Value: value.Strings(tools...)}}
 }
@@ -38,27 +40,28 @@ func (j *job) limitTools(d *draft) value.Map {
 func toolText(r *schema.Resource) value.Map {
 	var fields value.Map
 	if len(r.Tools) > 0 {
-		fields = append(fields, textField("tools", strings.Join(r.Tools, ", ")))
+		fields = append(fields, pick.TextField("tools", strings.Join(r.Tools, ", ")))
 	} else if r.Tools != nil {
 		fields = append(fields, value.Field{Key: "tools", Value: value.List{}})
 	}
 	if len(r.DisallowedTools) > 0 {
-		fields = append(fields, textField("disallowedTools", strings.Join(r.DisallowedTools, ", ")))
+		fields = append(fields, pick.TextField("disallowedTools", strings.Join(r.DisallowedTools, ", ")))
 	}
 	return fields
 }
 
-// readOnly stands in for a limit on a host without tool lists, which it can only do for an agent that just reads.
+// readOnly limits an agent on a host without tool lists. That keeps the meaning only if the agent just reads.
 func (d *draft) readOnly(r *schema.Resource) value.Map {
 	reading := []string{"Read", "Grep", "Glob", "LS", "NotebookRead", "TodoRead", "TodoWrite", "WebFetch", "WebSearch"}
-	onlyReads := r.Tools != nil && !slices.ContainsFunc(r.Tools, func(tool string) bool { return !slices.Contains(reading, tool) })
+	onlyReads := r.Tools != nil && len(sets.Without(r.Tools, reading)) == 0
 	if onlyReads && d.Agents.ReadOnlyHolds {
-		d.lose("field tools, held only as read-only")
+		d.lose(LossField, "field tools, held only as read-only")
 		return d.Agents.ReadOnly
 	}
-	d.widens = append(d.widens, "field tools")
+	d.widens = append(d.widens, lostField("tools"))
 	writes := slices.Contains(r.Tools, "Write") || slices.Contains(r.Tools, "Edit") || slices.Contains(r.Tools, "Bash")
-	if r.Tools != nil && !writes || slices.Contains(r.DisallowedTools, "Write") && slices.Contains(r.DisallowedTools, "Edit") {
+	deniesWriting := slices.Contains(r.DisallowedTools, "Write") && slices.Contains(r.DisallowedTools, "Edit")
+	if r.Tools != nil && !writes || deniesWriting {
 		return d.Agents.ReadOnly
 	}
 	return nil
@@ -69,7 +72,8 @@ func (d *draft) readOnly(r *schema.Resource) value.Map {
 func (d *draft) allowedTools(r *schema.Resource) []string {
 	var allowed []string
 	for _, pair := range d.Agents.Tools {
-		if first, _ := d.Agents.Tools.Native(pair[0]); r.Tools == nil && first == pair[1] {
+		first, _ := d.Agents.Tools.Native(pair[0])
+		if r.Tools == nil && first == pair[1] {
 			allowed = append(allowed, pair[1])
 		}
 	}
@@ -77,16 +81,17 @@ func (d *draft) allowedTools(r *schema.Resource) []string {
 		if native, ok := d.agentTool(tool); ok {
 			allowed = append(allowed, native)
 		} else {
-			d.lose("tool " + tool)
+			d.lose(LossFeature, "tool "+tool)
 		}
 	}
 	denied := d.deniedTools(r)
 	return slices.DeleteFunc(unique(allowed), func(tool string) bool {
-		return slices.ContainsFunc(denied, func(other string) bool { return overlaps(tool, other) || overlaps(other, tool) })
+		return slices.ContainsFunc(denied, func(other string) bool { return covers(other, tool) || covers(tool, other) })
 	})
 }
 
-func overlaps(tool, wildcard string) bool {
+// covers reports whether wildcard, such as wiki_*, includes tool.
+func covers(wildcard, tool string) bool {
 	prefix, isWildcard := strings.CutSuffix(wildcard, "*")
 	return tool == wildcard || isWildcard && strings.HasPrefix(tool, prefix)
 }

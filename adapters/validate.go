@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/dotpack/dotpack/schema"
 )
@@ -36,27 +35,23 @@ func (h *Host) faults() []string {
 	if h.Name == "" || slug(h.Name) != h.Name {
 		faults = append(faults, "needs a name of lower-case letters, digits and hyphens")
 	}
-	described := map[schema.Kind]bool{
-		schema.KindSkill:   true,
-		schema.KindAgent:   h.Agents.Suffix != "",
-		schema.KindRule:    h.Rules.Suffix != "" && h.Rules.GlobKey != "",
-		schema.KindCommand: h.Commands.Suffix != "" || h.Commands.AsSkill,
-		schema.KindMemory:  len(h.Memory.Tiers)+len(h.Memory.UserTiers) > 0,
-		schema.KindServer:  h.Servers.Stdio != nil || h.Servers.HTTP != nil || h.Servers.SSE != nil,
-		schema.KindHook:    len(h.Hooks.Events) > 0,
-	}
 	for _, kind := range schema.Kinds() {
 		location, ok := h.Locations[kind]
-		if ok && !described[kind] {
+		if ok && !codecs[kind].validate(h) {
 			faults = append(faults, fmt.Sprintf("has a location for kind %s, but does not describe its form", kind))
 		}
 		outside := func(path string) bool { return !isUserPath(path) }
-		if slices.ContainsFunc(location.User, outside) || slices.ContainsFunc(slices.Concat(location.Project, location.Local), isUserPath) {
+		inProject := slices.Concat(location.Project, location.Local)
+		if slices.ContainsFunc(location.User, outside) || slices.ContainsFunc(inProject, isUserPath) {
 			faults = append(faults, fmt.Sprintf("has a path for kind %s in the wrong scope", kind))
 		}
 	}
 	patterns := []string{h.Servers.NamePattern}
-	for _, field := range slices.Concat(h.Agents.Fields, h.Commands.Fields, h.Rules.Fields, h.Servers.Fields, h.Hooks.Fields) {
+	fields := slices.Concat(h.Servers.Fields, h.Hooks.Fields, h.Agents.Checked)
+	for _, kind := range schema.Kinds() {
+		fields = slices.Concat(fields, h.Format(kind).Fields, h.Checks.Reading[kind].Fields)
+	}
+	for _, field := range fields {
 		patterns = append(patterns, field.Pattern)
 	}
 	for _, pattern := range patterns {
@@ -95,16 +90,10 @@ func (r *Registry) umbrellaFaults(umbrella Umbrella) []string {
 		}
 		for _, member := range members {
 			if !slices.Equal(member.Locations[kind].Project, writer.Locations[kind].Project) {
-				faults = append(faults, fmt.Sprintf("has member %q, which does not keep kind %s where %q does", member.Name, kind, name))
+				const format = "has member %q, which does not keep kind %s where %q does"
+				faults = append(faults, fmt.Sprintf(format, member.Name, kind, name))
 			}
 		}
 	}
 	return faults
-}
-
-// slug keeps lower-case ASCII letters, digits and underscores, with one hyphen for each run of anything else.
-func slug(name string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '_'
-	}), "-")
 }

@@ -1,6 +1,7 @@
 package adapters
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -24,7 +25,7 @@ func (j *job) anchorServer(d *draft, server *schema.Server) []string {
 	}
 	for _, groups := range pattern(folderReference).FindAllStringSubmatch(all, -1) {
 		if groups[1] != projectVariable && j.folderOf(groups[1]) == "" {
-			d.refusal = notInstalled
+			d.refuse(LossFeature, notInstalled)
 			return nil
 		}
 	}
@@ -109,10 +110,7 @@ func (l *launcher) word(text string) string {
 		}
 		word, at = word+l.piece(text[at:match[0]])+`"`+folder+`"`, match[1]
 	}
-	if word += l.piece(text[at:]); word == "" {
-		return "''"
-	}
-	return word
+	return cmp.Or(word+l.piece(text[at:]), "''")
 }
 
 func (l *launcher) piece(text string) string {
