@@ -1,0 +1,154 @@
+package scan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/claims/hookgroup"
+	"github.com/dotpack/dotpack/state"
+	"github.com/dotpack/dotpack/value"
+)
+
+// Group is one element of an event's list: handlers under a matcher, or on some hosts a single handler.
+type Group struct {
+	Key     value.Path // of the list, such as hooks.PreToolUse
+	Index   int
+	Value   value.Value
+	Refused []Fault // empty if the host runs it, as long as it loads the item
+}
+
+// Event returns the event as the file spells it.
+func (g Group) Event() string { return g.Key[len(g.Key)-1] }
+
+// Handlers returns what the group runs.
+func (g Group) Handlers() value.List {
+	if handlers := hookgroup.Handlers(g.Value); handlers != nil {
+		return handlers
+	}
+	return value.List{g.Value}
+}
+
+func (s scanner) hooks(listing *Listing, isFolder bool) {
+	if !isFolder {
+		s.sharedHooks(listing)
+		return
+	}
+	s.eachFile(listing, func(item *Item, page node) {
+		s.read(page.location, page.name).describe(item)
+		if s.host.Hooks.Plugin != "" {
+			item.Identity = item.SHA256
+			return
+		}
+		document, _, refused := s.hookFile(listing, item.Path)
+		item.Refused = refused
+		for _, field := range listing.entries(item.Path, document) {
+			item.Groups = append(item.Groups, s.groups(listing, item.Path, field)...)
+		}
+	})
+}
+
+// sharedHooks adds an item for each named entry of a shared file, and for each element of an event's list there.
+func (s scanner) sharedHooks(listing *Listing) {
+	place := listing.Place
+	document, location, refused := s.hookFile(listing, place.Path)
+	for _, field := range listing.entries(place.Path, document) {
+		groups := s.groups(listing, place.Path, field)
+		if s.isNamedEntry(place, field) {
+			item := listing.add(field.Key, place.Path, location)
+			item.Form, item.Key, item.Value = state.FormEntry, under(place.Key, field.Key), field.Value
+			item.Groups, item.Refused = groups, refused
+			continue
+		}
+		for _, group := range groups {
+			item := listing.add(field.Key, place.Path, location)
+			item.Form, item.Key, item.Value = state.FormElement, group.Key, group.Value
+			item.Groups, item.Refused = []Group{group}, slices.Concat(refused, group.Refused)
+		}
+	}
+}
+
+// hookFile reads a file of hooks, and adds to the listing the fault for which the host refuses it.
+func (s scanner) hookFile(listing *Listing, path string) (document value.Map, location string, refused []Fault) {
+	document, location, refused = s.document(listing.Place.Root, path)
+	switch rejection := s.host.HookRejection(path, document, listing.Place.Reused); {
+	case refused != nil:
+	case rejection.Key != "":
+		refused = []Fault{{Code: Rejected, Cause: "has the key " + rejection.Key, Fix: "remove " + rejection.Key}}
+	case rejection.Type:
+		fix := "declare or import these hooks, so that " + s.host.Name + " gets its own copy of the others"
+		refused = []Fault{{Code: Rejected, Cause: "has a type of hook", Fix: fix}}
+	}
+	listing.fault(path, refused...)
+	return document, location, refused
+}
+
+func (s scanner) isNamedEntry(place Place, field value.Field) bool {
+	_, isMap := field.Value.(value.Map)
+	return isMap && place.Owner.Hooks.Named
+}
+
+// groups returns the groups in one field of a file's hooks: an event's list, or a named entry with several.
+func (s scanner) groups(listing *Listing, path string, field value.Field) []Group {
+	key := under(listing.Place.Key, field.Key)
+	if !s.isNamedEntry(listing.Place, field) {
+		return s.eventGroups(listing, path, key, field.Value)
+	}
+	var groups []Group
+	for _, event := range pick.Map(field.Value) {
+		groups = append(groups, s.eventGroups(listing, path, under(key, event.Key), event.Value)...)
+	}
+	return groups
+}
+
+func (s scanner) eventGroups(listing *Listing, path string, key value.Path, held value.Value) []Group {
+	list, isList := held.(value.List)
+	if !isList { // beside the lists of events there may be settings
+		return nil
+	}
+	place, event := listing.Place, key[len(key)-1]
+	table, neverFires := place.Owner.Hooks, s.eventFaults(place, event)
+	if !place.Foreign { // another host's file rightly has events that this one lacks
+		listing.fault(path, neverFires...)
+	}
+	needsGroup := !table.Flat && !slices.Contains(table.FlatEvents, event)
+	lacksName := table.Named && len(key) == len(place.Key)+1
+	groups := make([]Group, len(list))
+	for i, element := range list {
+		groups[i] = Group{Key: key, Index: i, Value: element, Refused: neverFires}
+		if neverFires == nil {
+			var f faults
+			f.addIf(needsGroup && hookgroup.Handlers(element) == nil, "is not in a group", `wrap it as {"hooks": [ … ]}`)
+			f.addIf(lacksName, "is not in a named entry", `wrap its list as {"my-hook": { … }}`)
+			groups[i].Refused = f
+		}
+	}
+	return groups
+}
+
+// eventFaults finds an event that is another host's, or misspelt. An unknown one passes in the host's own place,
+// since a table does not list every event that its host has.
+func (s scanner) eventFaults(place Place, event string) []Fault {
+	events := s.host.Hooks.Events
+	_, isNative := events.Canonical(event)
+	own, translates := events.Native(event)
+	if isNative || place.Foreign && translates {
+		return nil
+	}
+	fault := Fault{Code: OtherEvent, Cause: "has hooks for " + event + ", which is no event of " + s.host.Name}
+	if place.Foreign {
+		return []Fault{fault}
+	}
+	if !translates {
+		var known []string
+		for _, pair := range events {
+			known = append(known, pair[1])
+		}
+		if own = text.Closest(event, known); !strings.EqualFold(own, event) {
+			return nil
+		}
+	}
+	fault.Fix, fault.Other = "name the event "+own, own
+	return []Fault{fault}
+}
