@@ -94,6 +94,9 @@ type Result struct {
 	Code           int
 }
 
+// Output returns all that was printed.
+func (r Result) Output() string { return r.Stdout + r.Stderr }
+
 // NewProject returns a project that holds the files of tree, not yet committed.
 func NewProject(t testing.TB, tree Tree) *Project {
 	t.Helper()

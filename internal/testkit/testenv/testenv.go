@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -19,6 +20,24 @@ func Missing(t testing.TB, why string) {
 		t.Fatal(why)
 	}
 	t.Skip(why)
+}
+
+// Program returns the location of a program on PATH, without which the test cannot run.
+func Program(t testing.TB, name string) string {
+	t.Helper()
+	location, err := exec.LookPath(name)
+	if err != nil {
+		Missing(t, "needs "+name+" on PATH")
+	}
+	return location
+}
+
+// Unix skips the test on Windows, which lacks file modes and a POSIX shell, and makes links only with a privilege.
+func Unix(t testing.TB) {
+	t.Helper()
+	if runtime.GOOS == "windows" {
+		t.Skip("needs links, file modes or a POSIX shell")
+	}
 }
 
 // SlowVariable names the environment variable that turns on the slow tests.
@@ -44,16 +63,6 @@ func ModuleDir() string {
 		}
 	}
 	return dir
-}
-
-// Shared returns a location in the reference data beside the checkout, or skips the test.
-func Shared(t testing.TB, relative string) string {
-	t.Helper()
-	location := filepath.Join(ModuleDir(), "..", "shared", filepath.FromSlash(relative))
-	if _, err := os.Stat(location); err != nil {
-		Missing(t, "needs the reference data ../shared/"+relative)
-	}
-	return location
 }
 
 // Dir returns a new folder, with links resolved.
@@ -88,4 +97,15 @@ func Git(t testing.TB, dir string, args ...string) string {
 		t.Fatalf("git %s: %v\n%s", strings.Join(args, " "), err, out)
 	}
 	return strings.TrimSpace(string(out))
+}
+
+// Commit commits all that dir holds, first making it a repository if it is none, and returns the commit's id.
+func Commit(t testing.TB, dir string) string {
+	t.Helper()
+	if _, err := os.Lstat(filepath.Join(dir, ".git")); err != nil {
+		Git(t, dir, "init", "--quiet")
+	}
+	Git(t, dir, "add", "--all")
+	Git(t, dir, "commit", "--quiet", "--allow-empty", "--message=change")
+	return Git(t, dir, "rev-parse", "HEAD")
 }

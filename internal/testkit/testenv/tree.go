@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -26,9 +27,7 @@ func Write(t testing.TB, dir string, tree Tree) {
 			case '@':
 				err = os.Symlink(content, location)
 			case '*':
-				if err = os.WriteFile(location, []byte(content), 0o755); err == nil {
-					err = os.Chmod(location, 0o755)
-				}
+				err = writeExecutable(location, content)
 			default:
 				err = os.WriteFile(location, []byte(content), 0o644)
 			}
@@ -37,6 +36,34 @@ func Write(t testing.TB, dir string, tree Tree) {
 			t.Fatal(err)
 		}
 	}
+}
+
+// writeExecutable holds back other tests' forks. A child that inherited the open file would make it "text file busy".
+func writeExecutable(location, content string) error {
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	if err := os.WriteFile(location, []byte(content), 0o755); err != nil {
+		return err
+	}
+	return os.Chmod(location, 0o755)
+}
+
+// DirWith returns a new folder that holds the files of tree.
+func DirWith(t testing.TB, tree Tree) string {
+	t.Helper()
+	dir := Dir(t)
+	Write(t, dir, tree)
+	return dir
+}
+
+// ReadFile returns the content of the file at the joined path, which must exist.
+func ReadFile(t testing.TB, elements ...string) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(elements...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
 }
 
 // Read returns the tree under dir, without .git, .dotpack/local and the paths in skip.

@@ -1,0 +1,3 @@
+model: small
+toolsets: [web, file
+terminal: local

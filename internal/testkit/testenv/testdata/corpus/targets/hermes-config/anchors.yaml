@@ -1,0 +1,8 @@
+---
+defaults: &defaults
+    retries: 3
+terminal:
+    <<: *defaults
+toolsets:
+- web
+- file
