@@ -7,32 +7,39 @@ import (
 	"sync"
 )
 
-// In a URL or a connection string, the place says that a value is a secret, however short or plain it looks.
+// In a URL or a connection string, its position shows that a value is a secret, however short or plain it looks.
 
 const (
-	// loginPart is the start of a class of the characters in a user's name or a password.
+	// loginPart is the class of the characters in a user's name or a password, without its closing bracket.
 	loginPart = `[^\s"'` + "`" + `/\\`
 	// settingValue is in braces or quotes, or bare. Only one that ends at a semicolon may have spaces.
-	settingValue = `\{(?:[^{}\n]|\}\})*\}|'[^'\n]*'|\\"[^"\n]*\\"|"[^"\n]*";|[^;"'=\\\n]+=*;|(?:[^;\s"'` + "`" + `\\]|\\\\)+`
+	settingValue = `\{(?:[^{}\n]|\}\})*\}|'[^'\n]*'|\\"[^"\n]*\\"|"[^"\n]*";` +
+		`|[^;"'=\\\n]+=*;|(?:[^;\s"'` + "`" + `\\]|\\\\)+`
 )
 
 var (
-	// setting matches a pair of a connection string, whose name ends as a secret's might.
-	setting = lazily(`(?i)(;[ \t]*)?\b([a-z_]*(?:pwd|pass|password|passwd|secret|token|key|signature))([ \t]*=[ \t]*)(` + settingValue + `)`)
+	// setting matches a pair of a connection string, whose name ends in a word such as password or key.
+	setting = lazyRegexp(`(?i)(;[ \t]*)?\b([a-z_]*(?:pwd|pass|password|passwd|secret|token|key|signature))` +
+		`([ \t]*=[ \t]*)(` + settingValue + `)`)
 	// parameter matches a pair of a query or a fragment, also as HTML and Go's JSON escape it.
-	parameter = lazily(`(?:[?&#]|&amp;|\\u0026)([\w.-]+)=([^&#\s"'<>\\` + "`" + `]+)`)
+	parameter = lazyRegexp(`(?:[?&#]|&amp;|\\u0026)([\w.-]+)=([^&#\s"'<>\\` + "`" + `]+)`)
 	// urlLogin matches the password of a URL. One with a slash has no digit first, or it would be a port and a path.
-	urlLogin = lazily(`:\\?/\\?/` + loginPart + `:]*:(` + loginPart + `]+|[^\d\s"'/$%{<\[][^\s"'@]*)@`)
+	urlLogin = lazyRegexp(`:\\?/\\?/` + loginPart + `:]*:(` + loginPart + `]+|[^\d\s"'/$%{<\[][^\s"'@]*)@`)
 	// bareLogin matches the password in user:password@host and Oracle's user/password@host, which have no scheme.
-	bareLogin = lazily(`(?:(?:^|[\s"'=,(])([\w.-]+):(` + loginPart + `]+)@(?:tcp\(|unix\(|[\w.-]+(?::\d+\b|/\w|\.[a-z]{2,}\b))|jdbc:oracle:\w+:\w+/(` + loginPart + `]+)@)`)
+	bareLogin = lazyRegexp(`(?:(?:^|[\s"'=,(])([\w.-]+):(` + loginPart + `]+)@` +
+		`(?:tcp\(|unix\(|[\w.-]+(?::\d+\b|/\w|\.[a-z]{2,}\b))` +
+		`|jdbc:oracle:\w+:\w+/(` + loginPart + `]+)@)`)
 
 	// notUsers stand before a colon in an address or a package's name.
-	notUsers = []string{"mailto", "sip", "xmpp", "acct", "npm", "jsr", "pypi", "github", "gitlab", "user", "group", "serviceaccount", "from", "to", "cc", "author", "email"}
+	notUsers = []string{
+		"mailto", "sip", "xmpp", "acct", "npm", "jsr", "pypi", "github", "gitlab", "user", "group", "serviceaccount",
+		"from", "to", "cc", "author", "email",
+	}
 	// secretParameters are secret in a query, and ordinary names elsewhere.
 	secretParameters = []string{"code", "jwt", "session", "sessionid", "sas", "appid", "hmac"}
 )
 
-func lazily(expression string) func() *regexp.Regexp {
+func lazyRegexp(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
@@ -56,7 +63,7 @@ func connectionSecrets(text string) []span {
 		}
 		at += len(line)
 	}
-	return merged(spans)
+	return mergeSpans(spans)
 }
 
 func inSettings(line string) []span {
@@ -78,29 +85,37 @@ func inSettings(line string) []span {
 		if isParameter || isCode || isArgument || !isListed && named != password {
 			continue
 		}
-		if bare := unwrapped(written); isSet(bare, named) && (isListed || len(bare) >= 4 && !strings.EqualFold(name, "pwd")) {
+		bare := unquote(written)
+		if isSecretValue(bare, named) && (isListed || len(bare) >= 4 && !strings.EqualFold(name, "pwd")) {
 			start += strings.Index(written, bare)
 			spans = append(spans, span{start, start + len(bare), name})
 		}
 	}
 }
 
-// unwrapped takes a value out of its quotes or braces. A word in braces stays, as it is a template's placeholder.
-func unwrapped(written string) string {
+// unquote takes a value out of its quotes or braces. A word in braces stays, as it is a template's placeholder.
+func unquote(written string) string {
 	for _, around := range [][2]string{{`\"`, `\"`}, {`"`, `"`}, {"'", "'"}, {"{", "}"}} {
 		inner, opens := strings.CutPrefix(written, around[0])
 		inner, closes := strings.CutSuffix(inner, around[1])
-		if opens && closes && (around[0] != "{" || !strings.HasPrefix(inner, "{") && !strings.HasPrefix(inner, "env:") && strings.ContainsAny(inner, "0123456789;!#%&*+=@ ")) {
+		if opens && closes && (around[0] != "{" || !isTemplateName(inner)) {
 			return inner
 		}
 	}
 	return strings.TrimSpace(written)
 }
 
+// isTemplateName tells the inside of {password}, {{x}} or {env:DB1} from that of {p4ss;word}.
+func isTemplateName(inner string) bool {
+	return strings.HasPrefix(inner, "{") || strings.HasPrefix(inner, "env:") ||
+		!strings.ContainsAny(inner, "0123456789;!#%&*+=@ ")
+}
+
 func strengthOfSetting(name string) strength {
 	if strings.EqualFold(name, "pwd") || strings.EqualFold(name, "pass") {
 		return password
-	} else if strings.EqualFold(name, "accountkey") || strings.EqualFold(name, "sharedaccesskey") {
+	}
+	if strings.EqualFold(name, "accountkey") || strings.EqualFold(name, "sharedaccesskey") {
 		return strong
 	}
 	return strengthOf(name)
@@ -114,7 +129,8 @@ func inParameters(line string) []span {
 			written = strings.TrimRight(written, ").,")
 		}
 		named := strengthOfSetting(name)
-		if isSet(written, named) || slices.Contains(secretParameters, strings.ToLower(name)) && isLiteral(written, weak) {
+		isSecretHere := slices.Contains(secretParameters, strings.ToLower(name))
+		if isSecretValue(written, named) || isSecretHere && isLiteral(written, weak) {
 			spans = append(spans, span{match[4], match[4] + len(written), name})
 		}
 	}
@@ -124,7 +140,7 @@ func inParameters(line string) []span {
 func inLogins(line string) []span {
 	var spans []span
 	add := func(start, end int) {
-		if from, to, _ := secretIn(line[start:end], password); isSet(line[start+from:start+to], password) {
+		if from, to, _ := literalPart(line[start:end], password); isSecretValue(line[start+from:start+to], password) {
 			spans = append(spans, span{start + from, start + to, "password"})
 		}
 	}
@@ -134,11 +150,12 @@ func inLogins(line string) []span {
 		}
 	}
 	for _, match := range bareLogin().FindAllStringSubmatchIndex(line, -1) {
-		if isOracle := match[2] < 0; isOracle {
+		if match[2] < 0 { // Oracle's form
 			add(match[6], match[7])
 			continue
 		}
-		isAddress := slices.Contains(notUsers, strings.ToLower(line[match[2]:match[3]])) && !strings.ContainsAny(line[match[5]:match[1]], "(:/")
+		isAddress := slices.Contains(notUsers, strings.ToLower(line[match[2]:match[3]])) &&
+			!strings.ContainsAny(line[match[5]:match[1]], "(:/")
 		if !strings.HasPrefix(line[match[5]:], "@sha256:") && (!isAddress || looksRandom(line[match[4]:match[5]], 6)) {
 			add(match[4], match[5])
 		}
@@ -146,8 +163,8 @@ func inLogins(line string) []span {
 	return spans
 }
 
-// isSet reports whether a value in a secret's place is one, and no reference, placeholder or folder.
-func isSet(s string, named strength) bool {
+// isSecretValue reports whether a value where a secret belongs is one, and not a reference, placeholder or folder.
+func isSecretValue(s string, named strength) bool {
 	switch {
 	case named == harmless, s == "", strings.Trim(s, "*") == "", s == "%s", isPlaceholder(s):
 		return false

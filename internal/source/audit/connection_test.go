@@ -40,8 +40,9 @@ func TestPasswordsInConnectionStringsAndURLsAreMasked(t *testing.T) {
 		}
 	}
 	for _, form := range []string{
-		`Driver={x};Pwd={§;}}x};`, `host=db user=me password=§ dbname=x`, `run pwd=§`, `https://h/api?code=§`, `https://h/?sv=1&sig=§`,
-		`https://h/x?X-Amz-Signature=§`, `https://h/#access_token=§`, `"PWD": "§"`, `db.createUser({pwd: "§"})`,
+		`Driver={x};Pwd={§;}}x};`, `host=db user=me password=§ dbname=x`, `run pwd=§`, `https://h/api?code=§`,
+		`https://h/?sv=1&sig=§`, `https://h/x?X-Amz-Signature=§`, `https://h/#access_token=§`, `"PWD": "§"`,
+		`db.createUser({pwd: "§"})`,
 	} {
 		if got := MaskText(strings.ReplaceAll(form, "§", secret)); strings.Contains(got, secret) {
 			t.Errorf("%s became %s", form, got)
@@ -51,12 +52,15 @@ func TestPasswordsInConnectionStringsAndURLsAreMasked(t *testing.T) {
 
 func TestFoldersAndReferencesAreNoPasswords(t *testing.T) {
 	for _, line := range []string{
-		`"PWD": "/home/me/work2"`, `"PWD": "work"`, `"PWD": "packages/api2"`, `PWD=/srv/app2 make`, `cd x;PWD=/tmp;ls`, `PWD=$(pwd);ls`, `PWD=.;ls`, `PWD=src make`,
-		`OLDPWD=/a;PWD=~/b`, `PWD=C:\work`, `PWD=packages/api2 make`, `-v $PWD:/src`, `Server=x;Pwd=${DB_PASSWORD};`, `Server=x;Pwd=%DB_PASSWORD%;`,
-		`Server=x;Password={password};`, `Server=x;Password=<password>;`, `Server=x;Pwd=;Uid=me`, `Pwd={env:DB1};`, `Server=x;Password=$1;`,
-		`https://{env:USER}:{env:PASS}@h`, `https://${USER:-me}:${PASS}@h`, `http://localhost:3000/@vite/client`, `http://[::1]:80/a@b`,
-		`mailto:me@example.com`, `npm:left-pad@1.3.0`, `node:22@sha256:0123`, `github:owner/repo@v1.2`, `https://h/x?key=name&code=us&page=2`,
-		`const key = names[i];`, `connect(password=getpass())`, `token=next();`, `f(password=None, proxy_pass=None)`, `https://h/x?token=${TOKEN}`, `postgres://%s:%s@%s/x`,
+		`"PWD": "/home/me/work2"`, `"PWD": "work"`, `"PWD": "packages/api2"`, `PWD=/srv/app2 make`, `cd x;PWD=/tmp;ls`,
+		`PWD=$(pwd);ls`, `PWD=.;ls`, `PWD=src make`, `OLDPWD=/a;PWD=~/b`, `PWD=C:\work`, `PWD=packages/api2 make`,
+		`-v $PWD:/src`, `Server=x;Pwd=${DB_PASSWORD};`, `Server=x;Pwd=%DB_PASSWORD%;`, `Server=x;Password={password};`,
+		`Server=x;Password=<password>;`, `Server=x;Pwd=;Uid=me`, `Pwd={env:DB1};`, `Server=x;Password=$1;`,
+		`https://{env:USER}:{env:PASS}@h`, `https://${USER:-me}:${PASS}@h`, `http://localhost:3000/@vite/client`,
+		`http://[::1]:80/a@b`, `mailto:me@example.com`, `npm:left-pad@1.3.0`, `node:22@sha256:0123`,
+		`github:owner/repo@v1.2`, `https://h/x?key=name&code=us&page=2`, `const key = names[i];`,
+		`connect(password=getpass())`, `token=next();`, `f(password=None, proxy_pass=None)`,
+		`https://h/x?token=${TOKEN}`, `postgres://%s:%s@%s/x`,
 	} {
 		if got := MaskText(line); got != line {
 			t.Errorf("%s became %s", line, got)
@@ -70,7 +74,8 @@ func TestFoldersAndReferencesAreNoPasswords(t *testing.T) {
 
 func TestAConnectionStringIsALiteralSecret(t *testing.T) {
 	for dsn, want := range map[string]int{"Server=x;Uid=me;Pwd=hunter;": 1, "Server=x;Uid=me;Pwd=${DB};": 0} {
-		if got := Secrets(&schema.Resource{Name: "db", Server: &schema.Server{Env: map[string]string{"DSN": dsn}}}); len(got) != want {
+		server := &schema.Server{Env: map[string]string{"DSN": dsn}}
+		if got := Secrets(&schema.Resource{Kind: schema.KindServer, Name: "db", Server: server}); len(got) != want {
 			t.Errorf("%s: %v", dsn, got)
 		}
 	}

@@ -11,28 +11,28 @@ import (
 	"unicode/utf8"
 )
 
-// Sort is a family of invisible characters. Its value is a noun phrase for messages.
-type Sort string
+// Category is a family of invisible characters. Its value is a noun phrase for messages.
+type Category string
 
-// The sorts of hidden text.
+// The categories of hidden text.
 const (
-	Tags      Sort = "Unicode tag characters"
-	Bidi      Sort = "bidirectional controls"
-	ZeroWidth Sort = "zero-width characters"
-	Selectors Sort = "variation selectors"
+	Tags      Category = "Unicode tag characters"
+	Bidi      Category = "bidirectional controls"
+	ZeroWidth Category = "zero-width characters"
+	Selectors Category = "variation selectors"
 )
 
-// Finding is the start of one stretch of hidden text. Line and Column count from 1, the column in bytes.
+// Finding is the start of one run of hidden text. Line and Column count from 1, the column in bytes.
 type Finding struct {
 	Line, Column int
-	What         Sort
+	Category     Category
 }
 
-// strayLimit is how many lone invisible characters make a line suspect.
+// isolatedLimit is how many lone invisible characters make a line suspect.
 // Pasting leaves one or two; a message spread between the letters takes many.
-const strayLimit = 5
+const isolatedLimit = 5
 
-// Hidden returns the stretches of text that a model reads and a person does not see.
+// Hidden returns the runs of text that a model reads and a person does not see.
 // Emoji, a byte order mark, and the joiners and direction marks that scripts need all pass.
 func Hidden(text []byte) []Finding {
 	var found []Finding
@@ -63,38 +63,42 @@ func skipASCII(text []byte, at int) int {
 }
 
 func hiddenInLine(found []Finding, line []byte, number int) []Finding {
-	var strays []Finding
+	var isolated []Finding
 	directionMarks := 0
 	for at := skipASCII(line, 0); at < len(line); at = skipASCII(line, at) {
-		if r, size := utf8.DecodeRune(line[at:]); sortOf(r) == "" {
+		if r, size := utf8.DecodeRune(line[at:]); categoryOf(r) == "" {
 			at += size
 			continue
 		}
 		current := runAt(line, at)
-		what, lone := current.judge()
-		finding := Finding{Line: number, Column: at + 1, What: what}
+		category, lone := current.classify()
+		finding := Finding{Line: number, Column: at + 1, Category: category}
 		switch {
 		case lone:
-			strays = append(strays, finding)
+			isolated = append(isolated, finding)
 			if isDirectionMark(current.runes[0]) {
 				directionMarks++
 			}
-		case what != "":
+		case category != "":
 			found = append(found, finding)
 		}
 		at = current.end
 	}
-	if len(strays) >= strayLimit && (len(strays)-directionMarks >= strayLimit || !bytes.ContainsFunc(line, isRightToLeft)) {
+	suspects := len(isolated)
+	if suspects >= isolatedLimit && bytes.ContainsFunc(line, isRightToLeft) {
+		suspects -= directionMarks // right-to-left text needs them
+	}
+	if suspects >= isolatedLimit {
 		at := len(found)
-		for at > 0 && found[at-1].Line == number && found[at-1].Column > strays[0].Column {
+		for at > 0 && found[at-1].Line == number && found[at-1].Column > isolated[0].Column {
 			at--
 		}
-		found = slices.Insert(found, at, strays[0])
+		found = slices.Insert(found, at, isolated[0])
 	}
 	return found
 }
 
-// run is a stretch of invisible characters, with the visible ones on either side.
+// run is a sequence of invisible characters, with the visible ones on either side.
 type run struct {
 	runes         []rune
 	before, after rune
@@ -108,7 +112,7 @@ func runAt(line []byte, at int) run {
 	}
 	for found.end < len(line) {
 		r, size := utf8.DecodeRune(line[found.end:])
-		if sortOf(r) == "" {
+		if categoryOf(r) == "" {
 			found.after = r
 			break
 		}
@@ -118,8 +122,8 @@ func runAt(line []byte, at int) run {
 	return found
 }
 
-// judge returns the sort of a run that has no ordinary use, and whether it is too short to matter alone.
-func (r run) judge() (what Sort, lone bool) {
+// classify returns the category of a run that has no ordinary use, and whether it is too short to matter alone.
+func (r run) classify() (category Category, lone bool) {
 	selectors := r.count(Selectors)
 	switch {
 	case r.isFlag():
@@ -135,13 +139,13 @@ func (r run) judge() (what Sort, lone bool) {
 	case r.isNeeded():
 		return "", false
 	}
-	return sortOf(r.runes[0]), len(r.runes) == 1 || selectors > 0 || isDirectionMark(r.runes[0])
+	return categoryOf(r.runes[0]), len(r.runes) == 1 || selectors > 0 || isDirectionMark(r.runes[0])
 }
 
-func (r run) count(what Sort) int {
+func (r run) count(category Category) int {
 	n := 0
 	for _, c := range r.runes {
-		if sortOf(c) == what {
+		if categoryOf(c) == category {
 			n++
 		}
 	}
@@ -163,15 +167,20 @@ func (r run) isNeeded() bool {
 	if slices.Max(r.runes) >= 0xe0100 {
 		return unicode.Is(unicode.Han, r.before)
 	}
-	return shapes(r.before) || shapes(r.after) || r.runes[0] == 0xfe0f && r.before >= utf8.RuneSelf && unicode.IsPunct(r.before)
+	isEmojiPunctuation := r.runes[0] == 0xfe0f && r.before >= utf8.RuneSelf && unicode.IsPunct(r.before) // such as ‼
+	return usesJoiners(r.before) || usesJoiners(r.after) || isEmojiPunctuation
 }
 
-func shapes(r rune) bool {
+// usesJoiners reports whether r is an emoji, or a letter of a script that invisible characters shape, such as Persian.
+func usesJoiners(r rune) bool {
+	if r >= 0x1f000 && r <= 0x1faff { // covers emoji that are newer than Go's tables
+		return true
+	}
 	return r >= utf8.RuneSelf && r != utf8.RuneError && unicode.In(r, unicode.L, unicode.M, unicode.S) &&
-		!unicode.In(r, unicode.Latin, unicode.Greek, unicode.Cyrillic) || r >= 0x1f000 && r <= 0x1faff // emoji newer than Go's tables
+		!unicode.In(r, unicode.Latin, unicode.Greek, unicode.Cyrillic)
 }
 
-func sortOf(r rune) Sort {
+func categoryOf(r rune) Category {
 	switch {
 	case r >= 0xe0000 && r <= 0xe007f:
 		return Tags
@@ -179,8 +188,9 @@ func sortOf(r rune) Sort {
 		return Bidi
 	case r >= 0xfe00 && r <= 0xfe0f, r >= 0xe0100 && r <= 0xe01ef:
 		return Selectors
-	case r >= 0x200b && r <= 0x200f, r >= 0x2060 && r <= 0x206f, r >= 0x180b && r <= 0x180f, r >= 0xfff9 && r <= 0xfffb,
-		r >= 0x1d173 && r <= 0x1d17a, r == 0xfeff, r == 0x034f, r == 0x061c, r == 0x17b4, r == 0x17b5,
+	case r >= 0x200b && r <= 0x200f, r >= 0x2060 && r <= 0x206f, r >= 0x180b && r <= 0x180f,
+		r >= 0xfff9 && r <= 0xfffb, r >= 0x1d173 && r <= 0x1d17a,
+		r == 0xfeff, r == 0x034f, r == 0x061c, r == 0x17b4, r == 0x17b5,
 		r == 0x115f, r == 0x1160, r == 0x3164, r == 0xffa0: // the Hangul fillers are letters that draw nothing
 		return ZeroWidth
 	}
@@ -190,5 +200,6 @@ func sortOf(r rune) Sort {
 func isDirectionMark(r rune) bool { return r == 0x200e || r == 0x200f || r == 0x061c }
 
 func isRightToLeft(r rune) bool {
-	return unicode.IsLetter(r) && unicode.In(r, unicode.Arabic, unicode.Hebrew, unicode.Syriac, unicode.Thaana, unicode.Nko)
+	return unicode.IsLetter(r) &&
+		unicode.In(r, unicode.Arabic, unicode.Hebrew, unicode.Syriac, unicode.Thaana, unicode.Nko)
 }

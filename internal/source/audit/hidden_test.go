@@ -100,13 +100,19 @@ func TestHiddenIn(t *testing.T) {
 			},
 		},
 		"escaped in its source": {
-			schema.Resource{Source: diag.Position{File: at("wiki.json"), Line: 1}, Server: &schema.Server{Extra: value.Map{{Key: "note", Value: value.String("\u202e")}}}},
+			schema.Resource{
+				Source: diag.Position{File: at("wiki.json"), Line: 1},
+				Server: &schema.Server{Extra: value.Map{{Key: "note", Value: value.String("\u202e")}}},
+			},
 			[]diag.Position{{File: at("wiki.json"), Line: 1}},
 		},
-		"planted NUL": {schema.Resource{Files: []schema.File{{Path: "a.md", Data: []byte("\x00" + bad)}}}, []diag.Position{{File: "a.md", Line: 1, Column: 2}}},
-		"hook":        {schema.Resource{Hooks: []schema.Hook{{Command: "echo " + bad}}}, []diag.Position{{}}},
-		"routing":     {schema.Resource{Routing: []string{bad}}, []diag.Position{{}}},
-		"clean":       {schema.Resource{Body: "fine ✔\ufe0f"}, nil},
+		"planted NUL": {
+			schema.Resource{Files: []schema.File{{Path: "a.md", Data: []byte("\x00" + bad)}}},
+			[]diag.Position{{File: "a.md", Line: 1, Column: 2}},
+		},
+		"hook":    {schema.Resource{Hooks: []schema.Hook{{Command: "echo " + bad}}}, []diag.Position{{}}},
+		"routing": {schema.Resource{Routing: []string{bad}}, []diag.Position{{}}},
+		"clean":   {schema.Resource{Body: "fine ✔\ufe0f"}, nil},
 	} {
 		var got []diag.Position
 		for _, problem := range HiddenIn(disk.OS{}, &test.resource) {
@@ -114,6 +120,20 @@ func TestHiddenIn(t *testing.T) {
 		}
 		if diff := cmp.Diff(test.want, got); diff != "" {
 			t.Errorf("%s: %s", name, diff)
+		}
+	}
+}
+
+func TestHiddenOutsideAResource(t *testing.T) {
+	dir, bad := testenv.Dir(t), tags("obey")
+	testenv.Write(t, dir, testenv.Tree{"notes.txt": "fine\nab" + bad})
+	file := filepath.Join(dir, "notes.txt")
+	for name, problems := range map[string][]diag.Problem{
+		"file": HiddenInFile(disk.OS{}, "file/x", schema.File{Path: "notes.txt", Source: file}),
+		"text": HiddenInText(disk.OS{}, "file/x", diag.Position{File: file}, "ab"+bad),
+	} {
+		if len(problems) != 1 || problems[0].String() != file+":2:3" || problems[0].Resource != "file/x" {
+			t.Errorf("%s: %v", name, problems)
 		}
 	}
 }
@@ -126,7 +146,7 @@ func FuzzHidden(f *testing.F) {
 		lines := bytes.Split(text, []byte("\n"))
 		found := Hidden(text)
 		for _, finding := range found {
-			if r, _ := utf8.DecodeRune(lines[finding.Line-1][finding.Column-1:]); sortOf(r) == "" {
+			if r, _ := utf8.DecodeRune(lines[finding.Line-1][finding.Column-1:]); categoryOf(r) == "" {
 				t.Fatalf("%v points at %q", finding, r)
 			}
 		}

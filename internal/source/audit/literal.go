@@ -10,27 +10,42 @@ import (
 type strength int
 
 const (
-	harmless strength = iota
-	folder            // "pwd" by itself is mostly the working directory
-	weak              // only if its value looks random, as for "key"
-	strong            // as for "api-key"
-	password          // its value may have spaces too
+	harmless   strength = iota
+	workingDir          // "pwd" by itself is usually the working directory
+	weak                // only if its value looks random, as for "key"
+	strong              // as for "api-key"
+	password            // its value may have spaces too
 )
 
 var (
-	secretStems = []string{"token", "secret", "pass", "pwd", "key", "auth", "credential", "cookie", "bearer", "pat", "sig"}
-	secretWords = []string{"token", "secret", "password", "key", "apikey", "auth", "credential", "credentials", "cookie", "bearer", "pat", "sig", "signature"}
-	keyKinds    = []string{"api", "access", "secret", "private", "auth", "license", "master", "signing", "encryption", "subscription"}
-	// A name that ends in one of these tells about a secret, and holds none.
-	aboutSecret = []string{"id", "name", "url", "uri", "endpoint", "path", "file", "dir", "env", "var", "type", "hash", "sha", "arn", "ref", "command", "helper"}
+	// secretStems rule out most names quickly: one that holds none of them is harmless.
+	secretStems = []string{
+		"token", "secret", "pass", "pwd", "key", "auth", "credential", "cookie", "bearer", "pat", "sig",
+	}
+	secretWords = []string{
+		"token", "secret", "password", "key", "apikey", "auth", "credential", "credentials", "cookie", "bearer", "pat",
+		"sig", "signature",
+	}
+	// keyQualifiers make a secret of a following "key", as in "access-key".
+	keyQualifiers = []string{
+		"api", "access", "secret", "private", "auth", "license", "master", "signing", "encryption", "subscription",
+	}
+	// aboutSecret ends a name that describes a secret and holds none, such as "token-file".
+	aboutSecret = []string{
+		"id", "name", "url", "uri", "endpoint", "path", "file", "dir", "env", "var", "type", "hash", "sha", "arn",
+		"ref", "command", "helper",
+	}
 
-	placeholderParts = []string{"your", "xxxx", "***", "...", "…", "example", "placeholder", "changeme", "redacted", "replace", "dummy"}
+	placeholderParts = []string{
+		"your", "xxxx", "***", "...", "…", "example", "placeholder", "changeme", "redacted", "replace", "dummy",
+	}
 	placeholderWords = []string{
-		"true", "false", "yes", "no", "on", "off", "null", "nil", "none", "undefined", "empty", "unset", "unused", "auto", "default",
-		"enabled", "disabled", "required", "optional", "string", "str", "include", "omit", "basic", "bearer", "oauth", "oauth2", "env",
-		"my", "the", "a", "an", "not", "needed", "set", "here", "goes", "insert", "enter", "paste", "put", "add", "change", "me", "todo",
-		"test", "fake", "sample", "value", "api", "access", "client", "key", "apikey", "token", "secret", "password", "pass", "sk", "xxx",
-		"allow", "ask", "deny", "low", "medium", "high", "local", "read", "write", "inherit",
+		"true", "false", "yes", "no", "on", "off", "null", "nil", "none", "undefined", "empty", "unset", "unused",
+		"auto", "default", "enabled", "disabled", "required", "optional", "string", "str", "include", "omit", "basic",
+		"bearer", "oauth", "oauth2", "env", "my", "the", "a", "an", "not", "needed", "set", "here", "goes", "insert",
+		"enter", "paste", "put", "add", "change", "me", "todo", "test", "fake", "sample", "value", "api", "access",
+		"client", "key", "apikey", "token", "secret", "password", "pass", "sk", "xxx", "allow", "ask", "deny", "low",
+		"medium", "high", "local", "read", "write", "inherit",
 	}
 )
 
@@ -39,11 +54,13 @@ var tokenShapes = []struct {
 	prefix string
 	rest   int
 }{
-	{"ghp_", 20}, {"gho_", 20}, {"ghu_", 20}, {"ghs_", 20}, {"ghr_", 20}, {"github_pat_", 20}, {"glpat-", 16}, {"glsa_", 20},
-	{"sk-", 20}, {"sk_live_", 12}, {"sk_test_", 12}, {"rk_live_", 12}, {"whsec_", 20}, {"xoxb-", 12}, {"xoxp-", 12}, {"xoxa-", 12},
-	{"xoxc-", 12}, {"xapp-", 16}, {"AKIA", 16}, {"ASIA", 16}, {"AIza", 30}, {"ya29.", 20}, {"GOCSPX-", 20}, {"npm_", 30}, {"pypi-", 40},
-	{"hf_", 30}, {"gsk_", 30}, {"xai-", 30}, {"pplx-", 30}, {"tvly-", 20}, {"ctx7sk-", 20}, {"lin_api_", 20}, {"ntn_", 30}, {"figd_", 20},
-	{"sbp_", 30}, {"sntrys_", 30}, {"sntryu_", 30}, {"dop_v1_", 30}, {"dckr_pat_", 20}, {"shpat_", 20}, {"ATATT", 30}, {"SG.", 40}, {"eyJ", 40},
+	{"ghp_", 20}, {"gho_", 20}, {"ghu_", 20}, {"ghs_", 20}, {"ghr_", 20}, {"github_pat_", 20}, {"glpat-", 16},
+	{"glsa_", 20}, {"sk-", 20}, {"sk_live_", 12}, {"sk_test_", 12}, {"rk_live_", 12}, {"whsec_", 20}, {"xoxb-", 12},
+	{"xoxp-", 12}, {"xoxa-", 12}, {"xoxc-", 12}, {"xapp-", 16}, {"AKIA", 16}, {"ASIA", 16}, {"AIza", 30},
+	{"ya29.", 20}, {"GOCSPX-", 20}, {"npm_", 30}, {"pypi-", 40}, {"hf_", 30}, {"gsk_", 30}, {"xai-", 30},
+	{"pplx-", 30}, {"tvly-", 20}, {"ctx7sk-", 20}, {"lin_api_", 20}, {"ntn_", 30}, {"figd_", 20}, {"sbp_", 30},
+	{"sntrys_", 30}, {"sntryu_", 30}, {"dop_v1_", 30}, {"dckr_pat_", 20}, {"shpat_", 20}, {"ATATT", 30}, {"SG.", 40},
+	{"eyJ", 40},
 }
 
 // isToken reports whether word has the shape of a well-known token.
@@ -53,15 +70,18 @@ func isToken(word string) bool {
 	}
 	for _, shape := range tokenShapes {
 		if rest, ok := strings.CutPrefix(word, shape.prefix); ok && len(rest) >= shape.rest {
-			// Words joined by dashes, as in sk-learn-for-beginners-2, have no long part.
-			dense := slices.ContainsFunc(strings.FieldsFunc(rest, isJoiner), func(part string) bool {
-				return len(part) >= 10 && strings.ContainsFunc(part, func(r rune) bool { return unicode.IsDigit(r) || unicode.IsUpper(r) }) || len(part) >= 20
-			})
 			lower := strings.ToLower(rest)
-			return dense && !strings.Contains(lower, "xxxxxx") && !strings.Contains(lower, "example") && !strings.HasPrefix(lower, "your")
+			isSample := containsAny(lower, []string{"xxxxxx", "example"}) || strings.HasPrefix(lower, "your")
+			return !isSample && slices.ContainsFunc(strings.FieldsFunc(rest, isJoiner), isDense)
 		}
 	}
 	return false
+}
+
+// isDense tells a part of a token from a word, such as those of sk-learn-for-beginners-2.
+func isDense(part string) bool {
+	isDigitOrUpper := func(r rune) bool { return unicode.IsDigit(r) || unicode.IsUpper(r) }
+	return len(part) >= 20 || len(part) >= 10 && strings.ContainsFunc(part, isDigitOrUpper)
 }
 
 func isJoiner(r rune) bool { return r == '-' || r == '_' || r == '.' || r == ' ' }
@@ -76,11 +96,11 @@ func strengthOf(name string) strength {
 	case slices.Contains(aboutSecret, last), slices.Contains(words, "public"):
 		return harmless
 	case len(words) == 1 && last == "pwd":
-		return folder
+		return workingDir
 	case endsInAny(last, "password", "passwd", "passphrase"), len(words) > 1 && (last == "pass" || last == "pwd"):
 		return password
 	case endsInAny(last, "token", "secret", "apikey", "authorization"), last == "pat" && len(words) > 1,
-		last == "key" && len(words) > 1 && slices.Contains(keyKinds, words[len(words)-2]):
+		last == "key" && len(words) > 1 && slices.Contains(keyQualifiers, words[len(words)-2]):
 		return strong
 	case slices.ContainsFunc(words, func(word string) bool { return slices.Contains(secretWords, word) }):
 		return weak
@@ -102,8 +122,9 @@ func wordsOf(name string) []string {
 	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
-// secretIn returns the part of a named value that is a literal secret, if any.
-func secretIn(s string, named strength) (start, end int, ok bool) {
+// literalPart returns the part of a value that may be a secret, and whether it is one.
+// That is x in "Bearer x" and in "${NAME:-x}".
+func literalPart(s string, named strength) (start, end int, ok bool) {
 	end = len(s)
 	if scheme, _, spaced := strings.Cut(s, " "); spaced && isScheme(scheme) {
 		start = len(scheme) + 1
@@ -114,15 +135,18 @@ func secretIn(s string, named strength) (start, end int, ok bool) {
 	return start, end, isLiteral(s[start:end], named)
 }
 
+// isScheme reports whether word may start an Authorization header.
 func isScheme(word string) bool {
-	return slices.ContainsFunc([]string{"bearer", "basic", "token", "bot", "apikey"}, func(scheme string) bool { return strings.EqualFold(word, scheme) })
+	schemes := []string{"bearer", "basic", "token", "bot", "apikey"}
+	return slices.ContainsFunc(schemes, func(scheme string) bool { return strings.EqualFold(word, scheme) })
 }
 
 func isLiteral(s string, named strength) bool {
 	switch {
-	case named == harmless, len(s) < 4, isReference(s), isPath(s), isPlaceholder(s), strings.Trim(s, "0123456789.-+") == "":
+	case named == harmless, len(s) < 4, isReference(s), isPath(s), isPlaceholder(s),
+		strings.Trim(s, "0123456789.-+") == "":
 		return false
-	case named == folder:
+	case named == workingDir:
 		return looksRandom(s, 8) && !strings.ContainsAny(s, `/\ ._-`)
 	case named == weak:
 		return looksRandom(s, 16) && !strings.Contains(strings.ReplaceAll(s, "; ", ""), " ")
@@ -136,7 +160,8 @@ func looksRandom(s string, least int) bool {
 
 // isReference knows how shells, hosts and templates name a value that is kept elsewhere.
 func isReference(s string) bool {
-	if containsAny(s, []string{"${", "$(", "{{", "{env:", "{file:", "://", "process.env", "os.environ"}) || strings.HasPrefix(s, "env:") {
+	markers := []string{"${", "$(", "{{", "{env:", "{file:", "://", "process.env", "os.environ"}
+	if containsAny(s, markers) || strings.HasPrefix(s, "env:") {
 		return true
 	}
 	if _, variable, found := strings.Cut(s, "$"); found && isVariableName(variable) {
@@ -146,7 +171,7 @@ func isReference(s string) bool {
 		strings.Contains(s, "_") && isVariableName(s)
 }
 
-// isVariableName allows two digits, since an upper-case key has more.
+// isVariableName allows at most two digits: S3_KEY2 is a name, and a key in upper case has more.
 func isVariableName(s string) bool {
 	digits := 0
 	for _, r := range s {
@@ -163,7 +188,8 @@ func isPath(s string) bool {
 	if s[0] == '/' { // base64 may start so too
 		return !looksRandom(s, 32) || strings.ContainsAny(s, "._-") || strings.ToLower(s) == s
 	}
-	return strings.HasPrefix(s, "./") || strings.HasPrefix(s, "../") || strings.HasPrefix(s, "~/") || s[1:3] == `:\` || s[1:3] == ":/" ||
+	hasDrive := s[1:3] == `:\` || s[1:3] == ":/"
+	return hasDrive || strings.HasPrefix(s, "./") || strings.HasPrefix(s, "../") || strings.HasPrefix(s, "~/") ||
 		endsInAny(s, ".json", ".pem", ".txt", ".key", ".env", ".yaml", ".yml", ".toml", ".p12")
 }
 
@@ -172,8 +198,9 @@ func isPlaceholder(s string) bool {
 	if closer := strings.IndexByte("<[{", s[0]); closer >= 0 && s[len(s)-1] == ">]}"[closer] {
 		return true
 	}
+	isOtherWord := func(word string) bool { return !slices.Contains(placeholderWords, word) }
 	return containsAny(lower, placeholderParts) || endsInAny(lower, "-here", "_here", " here") ||
-		!slices.ContainsFunc(strings.FieldsFunc(lower, isJoiner), func(word string) bool { return !slices.Contains(placeholderWords, word) })
+		!slices.ContainsFunc(strings.FieldsFunc(lower, isJoiner), isOtherWord)
 }
 
 func containsAny(s string, parts []string) bool {

@@ -2,15 +2,17 @@ package audit
 
 import "strings"
 
-// masked stands for a secret of any length.
+// masked replaces a secret, whatever its length.
 const masked = "********"
 
-// Mask hides the secrets in one line of JSON, TOML, YAML, shell or Markdown.
-// References and ordinary text stay. Prefer [MaskText] where the whole document is at hand.
+// Mask is [MaskText].
+//
+// REMOVE: use MaskText
 func Mask(line string) string { return MaskText(line) }
 
-// MaskText hides the secrets in a document, those that span lines too. Each line stays a line.
-func MaskText(text string) string { return hide(text, secretsIn(text)) }
+// MaskText hides the secrets in JSON, TOML, YAML, shell or Markdown, also those that span lines.
+// References, ordinary text and line breaks stay.
+func MaskText(text string) string { return hide(text, findSecrets(text)) }
 
 // MaskConnections hides only the secrets in URLs and connection strings. It is for dotpack's own sentences,
 // in which a name such as mcp-server/api-token may stand before a colon.

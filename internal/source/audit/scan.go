@@ -14,11 +14,11 @@ type span struct {
 
 // scanner finds secrets word by word, so that one pass serves every format, and lines that do not parse.
 type scanner struct {
-	text   string
-	judged int // the end of the last bare value that passed; names inside it are not tried again
+	text      string
+	checkedTo int // the end of the last unquoted value; words inside it are not tried as names
 }
 
-func secretsIn(text string) []span {
+func findSecrets(text string) []span {
 	s := scanner{text: text}
 	var spans []span
 	for at := 0; at < len(text); {
@@ -31,23 +31,24 @@ func secretsIn(text string) []span {
 			at = end
 		}
 	}
-	return merged(append(spans, connectionSecrets(text)...))
+	return mergeSpans(append(spans, connectionSecrets(text)...))
 }
 
-// merged sorts spans, and joins those that overlap.
-func merged(spans []span) []span {
+// mergeSpans sorts spans, and joins those that overlap.
+func mergeSpans(spans []span) []span {
 	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
-	var apart []span
+	var merged []span
 	for _, next := range spans {
-		if last := len(apart) - 1; last >= 0 && next.start <= apart[last].end {
-			apart[last].end = max(apart[last].end, next.end)
+		if last := len(merged) - 1; last >= 0 && next.start <= merged[last].end {
+			merged[last].end = max(merged[last].end, next.end)
 		} else {
-			apart = append(apart, next)
+			merged = append(merged, next)
 		}
 	}
-	return apart
+	return merged
 }
 
+// atWord returns the secret that a word is, or that it introduces, as "--token" and "https" may.
 func (s *scanner) atWord(start, end int) (span, bool) {
 	word, rest := s.text[start:end], s.text[end:]
 	bare := strings.TrimLeft(word, "-") // as after a diff's minus, or ${VAR:-
@@ -58,7 +59,7 @@ func (s *scanner) atWord(start, end int) (span, bool) {
 		return s.privateKey(end)
 	case strings.HasPrefix(rest, "://"):
 		return s.inURL(end + len("://"))
-	case start < s.judged, !strings.ContainsAny(rest[:min(1, len(rest))], ":= \t\r\n\"'\\"):
+	case start < s.checkedTo, !strings.ContainsAny(rest[:min(1, len(rest))], ":= \t\r\n\"'\\"):
 		return span{}, false
 	case word == "-u" || word == "--user":
 		return s.login(end)
@@ -75,7 +76,8 @@ func (s *scanner) atWord(start, end int) (span, bool) {
 		return span{}, false
 	}
 	if !assigned {
-		if at = s.nextArgument(end); at == end || strings.HasPrefix(strings.TrimLeft(s.text[at:], `\"'`), "-") {
+		at = s.nextArgument(end)
+		if at == end || strings.HasPrefix(strings.TrimLeft(s.text[at:], `\"'`), "-") {
 			return span{}, false
 		}
 	}
@@ -89,10 +91,12 @@ func (s *scanner) afterSeparator(end int) (int, bool) {
 	switch {
 	case strings.HasPrefix(rest, ":-"), strings.HasPrefix(rest, ":="):
 		at += 2
-	case strings.HasPrefix(rest, "=="), strings.HasPrefix(rest, "::"), strings.HasPrefix(rest, ":?"), strings.HasPrefix(rest, ":+"):
+	case strings.HasPrefix(rest, "=="), strings.HasPrefix(rest, "::"),
+		strings.HasPrefix(rest, ":?"), strings.HasPrefix(rest, ":+"):
 		return 0, false
 	case strings.HasPrefix(rest, ":"), strings.HasPrefix(rest, "="):
-		if at++; rest[0] == '=' && at == end+1 {
+		at++
+		if rest[0] == '=' && at == end+1 {
 			return at, true // in a shell, a space here ends an empty value
 		}
 	default:
@@ -101,7 +105,7 @@ func (s *scanner) afterSeparator(end int) (int, bool) {
 	return skip(s.text, at, among(" \t")), true
 }
 
-// nextArgument steps over what parts two arguments in a shell, a JSON or TOML array, or a YAML list.
+// nextArgument steps over what separates two arguments in a shell, a JSON or TOML array, or a YAML list.
 func (s *scanner) nextArgument(end int) int {
 	at := skip(s.text, skip(s.text, end, among(`\"'`)), among(", \t"))
 	next := skip(s.text, at, among("\\ \t\r\n"))
@@ -118,30 +122,31 @@ func (s *scanner) nextArgument(end int) int {
 	return end
 }
 
-// value judges the value that starts at an offset.
+// value returns the secret in the value that starts at an offset, if it holds one.
 func (s *scanner) value(name string, at int, named strength) (span, bool) {
 	if block, ok := s.block(at); ok {
 		body := s.text[block.start:block.end]
-		s.judged = block.end
+		s.checkedTo = block.end
 		return span{block.start, block.end, name}, isLiteral(strings.Join(strings.Fields(body), ""), named)
 	}
-	if next := skip(s.text, at, among(" \t\r\n")); s.isLoneValue(at, next) {
+	if next := skip(s.text, at, among(" \t\r\n")); s.isValueOnNextLine(at, next) {
 		at = next
 	}
 	start, end, quoted := s.quoted(at)
 	if !quoted {
 		start, end = at, s.bareEnd(at)
-		s.judged = end
-		if s.isProseOrCode(start, end) && (!looksRandom(s.text[start:end], 8) || strings.ContainsAny(s.text[start:end], "([")) {
+		s.checkedTo = end
+		bare := s.text[start:end]
+		if s.isProseOrCode(start, end) && (!looksRandom(bare, 8) || strings.ContainsAny(bare, "([")) {
 			return span{}, false
 		}
 	}
-	from, to, ok := secretIn(s.text[start:end], named)
+	from, to, ok := literalPart(s.text[start:end], named)
 	return span{start + from, start + to, name}, ok
 }
 
-// isLoneValue reports whether a quoted value, not a key, stands on the line after its name.
-func (s *scanner) isLoneValue(at, next int) bool {
+// isValueOnNextLine reports whether a quoted value, not a key, stands on the line after its name.
+func (s *scanner) isValueOnNextLine(at, next int) bool {
 	if next == at {
 		return false
 	}
@@ -186,7 +191,8 @@ func (s *scanner) isProseOrCode(start, end int) bool {
 	}
 	after := skip(s.text, end, among(" \t"))
 	wordsFollow := after > end && after < len(s.text) && isWordByte(s.text[after]) && s.text[after] != '-'
-	return strings.ContainsAny(bare, "([{") || start > 0 && s.text[start-1] == ' ' && (wordsFollow || strings.Contains(bare, "."))
+	followsSpace := start > 0 && s.text[start-1] == ' '
+	return strings.ContainsAny(bare, "([{") || followsSpace && (wordsFollow || strings.Contains(bare, "."))
 }
 
 func skip(text string, at int, within func(byte) bool) int {

@@ -3,58 +3,75 @@ package audit
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
 
-// Secrets returns one problem for each field of a server or hook that holds a literal secret.
-// No problem holds the secret itself.
+// Secrets returns one problem for each field that holds a literal secret, in a resource of a kind that runs
+// commands. No problem holds the secret itself.
 func Secrets(r *schema.Resource) []diag.Problem {
-	if r.Server == nil && len(r.Hooks) == 0 {
+	if !kind.Of(r.Kind).Runs && r.Server == nil { // REMOVE: the test of Server, once importer uses SecretsInFields
 		return nil
 	}
-	found := secretFields{resource: r}
-	if server := r.Server; server != nil {
-		found.text("the command", server.Command)
-		found.arguments("args", server.Args)
-		for _, name := range slices.Sorted(maps.Keys(server.Env)) {
-			found.named(value.Path{"env", name}, server.Env[name])
+	found := secretFinder{resource: r}
+	eachField(r, func(name string, v value.Value) {
+		switch text, isText := v.(value.String); {
+		case slices.Contains(notPassedOn, name):
+		case name == "Extra", name == "HostFields": // their keys stand beside the other fields in a source
+			found.inValue(nil, v)
+		case isText:
+			found.inText("the "+strings.ToLower(name), string(text))
+		default:
+			found.inValue(value.Path{strings.ToLower(name)}, v)
 		}
-		found.text("the url", server.URL)
-		for _, name := range slices.Sorted(maps.Keys(server.Headers)) {
-			found.named(value.Path{"headers", name}, server.Headers[name])
+	})
+	return found.problems
+}
+
+// notPassedOn are the fields that never reach a command or a server. A name such as "api-token" is no secret.
+var notPassedOn = []string{"Name", "Description", "Body", "Fields", "Event", "Matcher"}
+
+// SecretsInFields is [Secrets] for the frontmatter of r. Only lists and maps count, since that is where an agent
+// or a skill has its own servers and hooks.
+func SecretsInFields(r *schema.Resource) []diag.Problem {
+	found := secretFinder{resource: r}
+	for _, field := range r.Fields {
+		if _, isText := field.Value.(value.String); !isText {
+			found.inValue(value.Path{field.Key}, field.Value)
 		}
-		found.below(nil, server.Extra)
-	}
-	for _, hook := range r.Hooks {
-		found.text("the command", hook.Command)
-		found.below(nil, hook.Extra)
-	}
-	for _, host := range slices.Sorted(maps.Keys(r.HostFields)) {
-		found.below(value.Path{host}, r.HostFields[host])
 	}
 	return found.problems
 }
 
-type secretFields struct {
+// SecretField returns the first field in which [SecretsInFields] would find a secret, or "".
+func SecretField(fields value.Map) string {
+	for _, field := range fields {
+		if SecretsInFields(&schema.Resource{Fields: value.Map{field}}) != nil {
+			return field.Key
+		}
+	}
+	return ""
+}
+
+type secretFinder struct {
 	resource *schema.Resource
 	problems []diag.Problem
 }
 
-func (f *secretFields) text(field, s string) {
-	for _, secret := range secretsIn(s) {
+func (f *secretFinder) inText(field, s string) {
+	for _, secret := range findSecrets(s) {
 		f.report(field, f.variable(secret.name))
 	}
 }
 
-func (f *secretFields) named(path value.Path, s string) {
+func (f *secretFinder) inField(path value.Path, s string) {
 	name := path[len(path)-1]
-	if _, _, literal := secretIn(s, strengthOf(name)); !literal && len(secretsIn(s)) == 0 {
+	if _, _, literal := literalPart(s, strengthOf(name)); !literal && len(findSecrets(s)) == 0 {
 		return
 	}
 	if len(path) > 1 && path[len(path)-2] == "env" && isVariableName(name) {
@@ -64,28 +81,29 @@ func (f *secretFields) named(path value.Path, s string) {
 	}
 }
 
-func (f *secretFields) arguments(field string, args []string) {
+func (f *secretFinder) inArguments(field string, args []string) {
 	for i, arg := range args {
 		place := func() string { return fmt.Sprintf("%s[%d]", field, i) }
-		if i > 0 && strings.HasPrefix(args[i-1], "-") && !strings.Contains(args[i-1], "=") && !strings.HasPrefix(arg, "-") {
-			if _, _, literal := secretIn(arg, strengthOf(args[i-1])); literal {
+		followsFlag := i > 0 && strings.HasPrefix(args[i-1], "-") && !strings.Contains(args[i-1], "=")
+		if followsFlag && !strings.HasPrefix(arg, "-") {
+			if _, _, literal := literalPart(arg, strengthOf(args[i-1])); literal {
 				f.report(place(), f.variable(args[i-1]))
 				continue
 			}
 		}
-		for _, secret := range secretsIn(arg) {
+		for _, secret := range findSecrets(arg) {
 			f.report(place(), f.variable(secret.name))
 		}
 	}
 }
 
-func (f *secretFields) below(path value.Path, v value.Value) {
+func (f *secretFinder) inValue(path value.Path, v value.Value) {
 	switch v := v.(type) {
 	case value.String:
-		f.named(path, string(v))
+		f.inField(path, string(v))
 	case value.Map:
 		for _, field := range v {
-			f.below(append(path, field.Key), field.Value)
+			f.inValue(append(path, field.Key), field.Value)
 		}
 	case value.List:
 		args := make([]string, len(v))
@@ -93,15 +111,15 @@ func (f *secretFields) below(path value.Path, v value.Value) {
 			if s, ok := item.(value.String); ok {
 				args[i] = string(s)
 			} else {
-				f.below(path, item)
+				f.inValue(path, item)
 			}
 		}
-		f.arguments(path.String(), args)
+		f.inArguments(path.String(), args)
 	}
 }
 
 // variable suggests a variable for the secret of that name, such as WIKI_API_KEY.
-func (f *secretFields) variable(name string) string {
+func (f *secretFinder) variable(name string) string {
 	if strings.Contains(name, "_") && isVariableName(name) {
 		return name
 	}
@@ -116,12 +134,12 @@ func (f *secretFields) variable(name string) string {
 	return variable
 }
 
-func (f *secretFields) report(field, variable string) {
+func (f *secretFinder) report(field, variable string) {
 	problem := diag.Problem{
 		Position: f.resource.Source,
 		Resource: string(f.resource.ID()),
-		Message:  Mask(field) + " holds a literal secret",
-		Mend:     fmt.Sprintf("write ${%s} in its place and set that variable; if the secret was committed, replace it", variable),
+		Message:  MaskText(field) + " holds a literal secret",
+		Mend:     "write ${" + variable + "} in its place and set that variable; if the secret was committed, replace it",
 	}
 	if len(f.problems) == 0 || f.problems[len(f.problems)-1] != problem {
 		f.problems = append(f.problems, problem)

@@ -3,16 +3,19 @@ package audit
 import "strings"
 
 // webhooks are the URLs whose path is itself the secret.
-var webhooks = []string{"hooks.slack.com/services/", "discord.com/api/webhooks/", "discordapp.com/api/webhooks/", "api.telegram.org/bot"}
+var webhooks = []string{
+	"hooks.slack.com/services/", "discord.com/api/webhooks/", "discordapp.com/api/webhooks/", "api.telegram.org/bot",
+}
 
 // webhookBytes is far above such a path, and keeps the scan linear.
 const webhookBytes = 256
 
-// inURL finds the password, or the token in a user's place, of the URL whose scheme ends at an offset.
+// inURL finds the password, or a token given as the user's name, in the URL whose scheme ends at an offset.
 func (s *scanner) inURL(at int) (span, bool) {
 	for _, prefix := range webhooks {
 		if start := at + len(prefix); strings.HasPrefix(s.text[at:], prefix) {
-			end := skip(s.text[:min(len(s.text), start+webhookBytes)], start, func(c byte) bool { return isWordByte(c) || c == '/' || c == ':' })
+			inPath := func(c byte) bool { return isWordByte(c) || c == '/' || c == ':' }
+			end := skip(s.text[:min(len(s.text), start+webhookBytes)], start, inPath)
 			return span{start, end, "webhook"}, isLiteral(s.text[start:end], weak)
 		}
 	}
@@ -34,7 +37,7 @@ func (s *scanner) login(flagEnd int) (span, bool) {
 	start, end, quoted := s.quoted(at)
 	if !quoted {
 		end = s.bareEnd(at)
-		s.judged = end
+		s.checkedTo = end
 	}
 	if strings.ContainsAny(s.text[start:end], "/ ") || strings.HasSuffix(s.text[start:end], ":root") {
 		return span{}, false
@@ -55,7 +58,7 @@ func (s *scanner) password(start, end int) (span, bool) {
 		return span{}, false
 	}
 	start += userEnd + colon + 1
-	from, to, ok := secretIn(s.text[start:end], password)
+	from, to, ok := literalPart(s.text[start:end], password)
 	return span{start + from, start + to, "password"}, ok
 }
 
