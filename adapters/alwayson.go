@@ -90,11 +90,7 @@ func loadedTier(tiers [][]string, exists func(string) bool) []string {
 // importsOf returns the files that the "@path" words of a memory file name, outside code fences.
 func importsOf(file, content string) []string {
 	var files []string
-	var fence markdown.Fence
-	for line := range strings.Lines(content) {
-		if fence.Quotes(line) {
-			continue
-		}
+	for _, line := range markdown.Prose(content) {
 		for word := range strings.FieldsSeq(line) {
 			target, ok := strings.CutPrefix(word, "@")
 			switch {

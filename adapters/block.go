@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/internal/base/markdown"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
@@ -83,7 +84,7 @@ func (j *job) memoryOf(t *target) (file, whyNot string) {
 
 // section returns text as one part of a block, or nothing if it is blank.
 func section(part state.Part, text string) []state.Want {
-	text = trimBlankLines(text)
+	text = markdown.TrimBlankLines(text)
 	if text == "" {
 		return nil
 	}
@@ -117,10 +118,4 @@ func (j *job) routing() string {
 		}
 	}
 	return strings.Join(bullets, "\n")
-}
-
-func trimBlankLines(text string) string {
-	text = strings.TrimRight(text, " \t\n")
-	indent := len(text) - len(strings.TrimLeft(text, " \t\n"))
-	return text[strings.LastIndexByte(text[:indent], '\n')+1:]
 }

@@ -1,7 +1,6 @@
 package adapters
 
 import (
-	"bytes"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -55,10 +54,11 @@ type Approval struct {
 // Rejection says why the host refuses the whole of a JSON file that parses, and how to fix that.
 // Both are empty if it takes the file.
 func (h *Host) Rejection(name string, data []byte) (cause, fix string) {
-	data = bytes.TrimPrefix(data, []byte(text.BOM))
+	content, err := text.Decode(data)
 	switch {
-	case !strings.HasSuffix(name, ".json") || len(bytes.TrimSpace(data)) == 0 || json.Valid(data):
-	case !h.TrailingCommas && hasTrailingComma(string(data)):
+	case err != nil || !strings.HasSuffix(name, ".json"):
+	case strings.TrimSpace(content) == "" || json.Valid([]byte(content)):
+	case !h.TrailingCommas && hasTrailingComma(content):
 		return "has a trailing comma", "remove the comma"
 	case !h.Comments && !h.TrailingCommas:
 		return "has a comment", "make it plain JSON"

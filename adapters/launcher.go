@@ -12,19 +12,19 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// folderReference matches a reference to one of the variables for folders.
-const folderReference = `\$\{(` + projectVariable + `|` + overlayVariable + `|` + pluginVariable + `)(?::-[^}]*)?\}`
+// folderReferences finds the references to the variables for folders.
+var folderReferences = shell.Standard(projectVariable, overlayVariable, pluginVariable)
 
 // anchorServer makes a server that names folders find them from any working directory.
 // It returns the variables that the server must inherit for that.
 func (j *job) anchorServer(d *draft, server *schema.Server) []string {
 	cwd, _ := server.Extra.Get("cwd").(value.String)
 	all := strings.Join(append(textsOf(*server), string(cwd)), "\n")
-	if !strings.Contains(all, "${") || !pattern(folderReference).MatchString(all) {
+	if !folderReferences.In(all) {
 		return nil
 	}
-	for _, groups := range pattern(folderReference).FindAllStringSubmatch(all, -1) {
-		if groups[1] != projectVariable && j.folderOf(groups[1]) == "" {
+	for found := range folderReferences.All(all) {
+		if found.Name != projectVariable && j.folderOf(found.Name) == "" {
 			d.refuse(LossFeature, notInstalled)
 			return nil
 		}
@@ -41,11 +41,12 @@ func (j *job) anchorServer(d *draft, server *schema.Server) []string {
 	return nil
 }
 
+// anchorNatively uses the host's own placeholder for the project's folder, such as ${workspaceFolder}.
 func (j *job) anchorNatively(server *schema.Server, project string) {
 	anchor := func(text string) string {
-		return pattern(folderReference).ReplaceAllStringFunc(text, func(found string) string {
-			if variable := pattern(folderReference).FindStringSubmatch(found)[1]; variable != projectVariable {
-				return project + "/" + j.folderOf(variable)
+		return folderReferences.Replace(text, func(found shell.Reference) string {
+			if found.Name != projectVariable {
+				return project + "/" + j.folderOf(found.Name)
 			}
 			return project
 		})
@@ -76,7 +77,7 @@ func (l *launcher) wrap(server *schema.Server, cwd string) {
 		words = append(words, pluginVariable+"="+l.word("${"+pluginVariable+"}"))
 	}
 	for _, key := range slices.Sorted(maps.Keys(env)) {
-		if pattern(folderReference).MatchString(env[key]) {
+		if folderReferences.In(env[key]) {
 			words = append(words, l.word(key+"="+env[key]))
 			delete(env, key)
 		}
@@ -103,16 +104,17 @@ func (l *launcher) wrap(server *schema.Server, cwd string) {
 // word returns shell text for one argument.
 func (l *launcher) word(text string) string {
 	word, at := "", 0
-	for _, match := range pattern(folderReference).FindAllStringSubmatchIndex(text, -1) {
+	for found := range folderReferences.All(text) {
 		folder := "$" + launcherProject
-		if variable := text[match[2]:match[3]]; variable != projectVariable {
-			folder = l.expansion(l.folderOf(variable), folder)
+		if found.Name != projectVariable {
+			folder = l.expansion(l.folderOf(found.Name), folder)
 		}
-		word, at = word+l.piece(text[at:match[0]])+`"`+folder+`"`, match[1]
+		word, at = word+l.piece(text[at:found.Start])+`"`+folder+`"`, found.End
 	}
 	return cmp.Or(word+l.piece(text[at:]), "''")
 }
 
+// piece quotes text, or passes it as an argument if a host might fill in part of it.
 func (l *launcher) piece(text string) string {
 	switch {
 	case text == "":

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters/internal/yamltext"
+	"github.com/dotpack/dotpack/internal/base/markdown"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
@@ -124,10 +125,5 @@ func (j *job) ruleSections(hosts []string) []state.Want {
 
 // code returns text as a Markdown code span on one line.
 func code(text string) string {
-	text = strings.Join(strings.Fields(text), " ")
-	fence, pad := "`", ""
-	for strings.Contains(text, fence) {
-		fence, pad = fence+"`", " "
-	}
-	return fence + pad + cmp.Or(text, " ") + pad + fence
+	return markdown.Code(cmp.Or(strings.Join(strings.Fields(text), " "), " "))
 }

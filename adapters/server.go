@@ -13,9 +13,6 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// reference matches ${NAME} and ${NAME:-default}.
-const reference = `\$\{([A-Za-z_]\w*)(:-[^}]*)?\}`
-
 var serverCodec = codec{
 	render:     (*job).draftServer,
 	validate:   func(h *Host) bool { return cmp.Or(h.Servers.Stdio, h.Servers.HTTP, h.Servers.SSE) != nil },
@@ -42,7 +39,7 @@ func (j *job) draftServer(d *draft) error {
 		d.refuse(LossFeature, "transport "+string(server.Transport))
 		return nil
 	}
-	if d.Servers.Unbraced && slices.ContainsFunc(textsOf(server), pattern(`\$[A-Za-z_]`).MatchString) {
+	if d.Servers.Unbraced && slices.ContainsFunc(textsOf(server), shell.Syntax{Bare: true}.In) {
 		d.lose(LossFeature, "text such as $NAME, which the host takes for a variable")
 	}
 	var want state.Want
@@ -85,7 +82,7 @@ func (j *job) draftServer(d *draft) error {
 
 // canShareServer needs equal entries without references, since a host fills those in only in its own files.
 func (j *job) canShareServer(c *installed, d *draft) bool {
-	return j.isPortable(c, d) && sameContent(c.draft, d) && !pattern(reference).Match(value.JSON(d.wants[0].Value))
+	return j.isPortable(c, d) && sameContent(c.draft, d) && !shell.Standard().In(string(value.JSON(d.wants[0].Value)))
 }
 
 // textsOf returns the strings of a server that may hold references.
@@ -156,12 +153,11 @@ func withMap(fields value.Map, key string, content value.Map) value.Map {
 
 // onlyReference returns the variable's name if text is one reference and nothing else.
 func (d *draft) onlyReference(text string) string {
-	groups := pattern(reference).FindStringSubmatch(text)
-	if groups == nil || groups[0] != text {
-		return ""
+	reference, ok := shell.Standard().Whole(text)
+	if ok {
+		d.loseDefault(reference.Default)
 	}
-	d.loseDefault(groups[2])
-	return groups[1]
+	return reference.Name
 }
 
 func (d *draft) loseDefault(fallback string) {
@@ -180,18 +176,17 @@ func (d *draft) withReferences(text, where string) string {
 	if strings.Contains(text, "${user_config.") {
 		d.refuse(LossFeature, "a reference to a plugin's user_config")
 	}
-	return pattern(reference).ReplaceAllStringFunc(text, func(found string) string {
-		groups := pattern(reference).FindStringSubmatch(found)
+	return shell.Standard().Replace(text, func(found shell.Reference) string {
 		switch {
-		case found == table.ProjectDir:
-			return found
+		case found.Text == table.ProjectDir:
+			return found.Text
 		case table.Reference[0] == "":
 			d.refuse(LossFeature, "a reference to a variable in "+where)
 		case table.Defaults:
-			return table.Reference[0] + groups[1] + groups[2] + table.Reference[1]
+			return table.Reference[0] + found.Name + found.Default + table.Reference[1]
 		}
-		d.loseDefault(groups[2])
-		return table.Reference[0] + groups[1] + table.Reference[1]
+		d.loseDefault(found.Default)
+		return table.Reference[0] + found.Name + table.Reference[1]
 	})
 }
 

@@ -99,18 +99,14 @@ func (j *job) repairSkill() error {
 		return nil
 	}
 	original := r.Files[0].Data
-	content := string(original)
-	if text.IsUTF16(original) {
-		var err error
-		if content, err = text.Decode(original); err != nil {
-			return err
-		}
+	mark, content, err := text.Editable(original)
+	if err != nil {
+		return err
 	}
-	mark, content := text.CutBOM(content)
 	if demands.NoBOM {
 		mark = ""
 	}
-	content, err := fixFrontmatter(content, j.skillChanges(demands), demands)
+	content, err = fixFrontmatter(content, j.skillChanges(demands), demands)
 	if err != nil {
 		return err
 	}

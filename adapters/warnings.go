@@ -9,7 +9,6 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
@@ -51,32 +50,37 @@ func fileProblem(file, message, fix string) diag.Problem {
 
 // rejection says why a target would not use a shared file as it stands, and how to fix that.
 func (r *renderer) rejection(t *target, file string) (cause, fix string) {
-	if strings.HasSuffix(file, ".json") && !t.TrailingCommas && !r.View.Strict(file) {
-		if !t.Comments {
-			return "has a comment or a trailing comma, for which " + t.Name + " ignores the whole file",
-				"make it plain JSON"
-		}
-		if hasTrailingComma(r.View.Text(file)) {
+	if !t.takesSyntax(r.View, file) {
+		if t.Comments {
 			return "has a trailing comma, for which " + t.Name + " rejects the whole file", "remove the comma"
 		}
+		return "has a comment or a trailing comma, for which " + t.Name + " ignores the whole file", "make it plain JSON"
 	}
 	hooks := t.resolved[schema.KindHook]
-	if t.Hooks.Types != nil && slices.Contains(hooks.borrows, r.View.Real(file)) &&
-		t.Hooks.refusesAny(r.View.Document(file).At(hooks.Key)) {
+	isReused := t.Hooks.Types != nil && slices.Contains(hooks.borrows, r.View.Real(file))
+	if isReused && t.HookRejection(file, r.View.Document(file), true).Type {
 		return "has a type of hook for which " + t.Name + " ignores the whole file",
 			"import that hook, so that " + t.Name + " gets its own copy of the others"
 	}
 	if t.Hooks.OnlyKeys != nil && file == hooks.Path {
-		if others := r.View.Document(file).Without(t.Hooks.OnlyKeys...); len(others) > 0 {
-			return fmt.Sprintf("has the key %q, for which %s ignores the whole file", others[0].Key, t.Name),
-				"remove that key"
+		if key := t.HookRejection(file, r.View.Document(file), false).Key; key != "" {
+			return fmt.Sprintf("has the key %q, for which %s ignores the whole file", key, t.Name), "remove that key"
 		}
 	}
 	return "", ""
 }
 
+// takesSyntax reports whether the host accepts the comments and trailing commas, if any, of a JSON file.
+func (h *Host) takesSyntax(view View, file string) bool {
+	if !strings.HasSuffix(file, ".json") || h.TrailingCommas || view.Strict(file) {
+		return true
+	}
+	cause, _ := h.Rejection(file, []byte(view.Text(file)))
+	return cause == ""
+}
+
 func hasTrailingComma(content string) bool {
-	document, err := hujson.Parse([]byte(strings.TrimPrefix(content, text.BOM)))
+	document, err := hujson.Parse([]byte(content))
 	if err != nil {
 		return false
 	}
@@ -99,13 +103,8 @@ func hasTrailingComma(content string) bool {
 func (r *renderer) hiddenFiles(t *target, file string) []diag.Problem {
 	var warnings []diag.Problem
 	for _, kind := range schema.Kinds() {
-		location := t.Locations[kind]
-		at := slices.Index(location.Project, file)
-		if !location.Exclusive || at < 0 || r.present(file) {
-			continue
-		}
-		for _, other := range location.Project[at+1:] {
-			if r.present(other) {
+		for _, other := range t.Locations[kind].Hides(file) {
+			if !r.present(file) && r.present(other) {
 				warnings = append(warnings, fileProblem(other,
 					fmt.Sprintf("is no longer read by %s once %s is there", t.Name, file),
 					"move its entries into "+file+", or declare them"))

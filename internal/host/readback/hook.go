@@ -1,7 +1,7 @@
 package readback
 
 import (
-	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -11,6 +11,8 @@ import (
 	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -22,15 +24,40 @@ var toolEvents = []string{"PreToolUse", "PostToolUse", "PostToolUseFailure", "Pe
 
 var (
 	sourceEvents = sync.OnceValue(schema.Events)
-	projectAlias = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{?[A-Z]+_PROJECT_DIR\b`) })
-	preamble     = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^export ` + projectVariable + `="\$\(git rev-parse --show-toplevel( 2>/dev/null \|\| pwd)?\)(/([^"$\x60\\]|\\.)*)?"; `)
-	})
+	// projectAlias finds a host's own variable for the project, such as $GEMINI_PROJECT_DIR.
+	projectAlias = lazyRegexp(`\$\{?[A-Z]+_PROJECT_DIR\b`)
+	// exportProject and cdProject find what rendering puts before a command, so that it finds the project.
+	exportProject = lazyRegexp(`^export ` + projectVariable +
+		`="\$\(git rev-parse --show-toplevel( 2>/dev/null \|\| pwd)?\)(/([^"$\x60\\]|\\.)*)?"; `)
+	cdProject = lazyRegexp(`^cd \.\.(/\.\.)*; `)
 	// quoting finds an escaped character, or text in quotes of either sort.
-	quoting     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\\.|'[^']*'|"(\\.|[^"\\])*"`) })
-	plainQuoted = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^"([\pL\pN_./:@+,-]|\$\w|\$\{\w+\})+"$`) })
-	climb       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^cd \.\.(/\.\.)*; `) })
+	quoting = lazyRegexp(`(?s)\\.|'[^']*'|"(\\.|[^"\\])*"`)
+	// plainQuoted matches double quotes around nothing but a path and variables.
+	plainQuoted = lazyRegexp(`^"([\pL\pN_./:@+,-]|\$\w|\$\{\w+\})+"$`)
 )
+
+func lazyRegexp(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+var hookCodec = codec{read: (*Translator).readHooks, equal: equalHooks}
+
+func equalHooks(a, b *schema.Resource) bool {
+	return slices.EqualFunc(a.Hooks, b.Hooks, func(x, y schema.Hook) bool {
+		return x.Event == y.Event && x.Matcher == y.Matcher && x.Timeout == y.Timeout &&
+			unquoted(x.Command) == unquoted(y.Command) && value.Equal(x.Extra, y.Extra)
+	})
+}
+
+// findsSameProject reports whether a hook's commands look for the project nowhere but where a rendering's do.
+func (t *Translator) findsSameProject(found Reading, rendered Copy) bool {
+	if found.projectPaths == nil {
+		return true
+	}
+	back, err := t.readHooks(rendered)
+	// A command that makes no use of the variable is rendered without it.
+	return err == nil && (back.projectPaths == nil || len(sets.Without(found.projectPaths, back.projectPaths)) == 0)
+}
 
 // hookList gathers a copy's handlers as the flat entries of a source.
 type hookList struct {
@@ -63,14 +90,16 @@ func (t *Translator) readHooks(c Copy) (Reading, error) {
 	switch {
 	case err != nil:
 		return Reading{}, withoutLines(err)
+	case h.Resource == nil && h.Left != nil:
+		return Reading{}, h.Err()
 	case h.Resource == nil:
-		return Reading{}, cmp.Or(Reading{Left: h.Left}.Err(), error(diag.Problem{Message: "no hook here runs anything", Mend: "remove it"}))
+		return Reading{}, diag.Problem{Message: "no hook here runs anything", Mend: "remove it"}
 	case slices.ContainsFunc(h.own, func(own value.Map) bool { return !value.Equal(own, h.own[0]) }):
 		h.Left = append(h.Left, "fields of this host's that differ between the handlers")
 	default:
 		h.Resource = t.withOwn(h.Resource, h.own[0])
 	}
-	h.Resource.Name = c.Name
+	h.Resource.Name, h.doubts = c.Name, h.Notes
 	return h.Reading, nil
 }
 
@@ -98,10 +127,12 @@ func (h *hookList) events(c Copy) (value.Map, error) {
 	return events, err
 }
 
-// element reads a group of handlers, or a handler with its matcher. An element stays in its list, however the event is spelled.
+// element reads a group of handlers, or a handler with its matcher. Only an element of a shared list may be under
+// an unusual spelling of its event, since rendering leaves it in that list.
 func (h *hookList) element(native string, element value.Value, staysInList bool) {
 	event, _ := h.host.Hooks.Events.Canonical(native)
-	if usual, _ := h.host.Hooks.Events.Native(event); !slices.Contains(sourceEvents(), event) || usual != native && !staysInList {
+	usual, _ := h.host.Hooks.Events.Native(event)
+	if !slices.Contains(sourceEvents(), event) || usual != native && !staysInList {
 		h.Left = appendNew(h.Left, "event "+native)
 		return
 	}
@@ -153,39 +184,45 @@ func (t *Translator) seconds(field value.Field) (value.Number, bool) {
 	return value.Number(strconv.FormatFloat(seconds, 'f', -1, 64)), field.Key == table.TimeoutKey && err == nil && fits
 }
 
-// command takes off what makes a command run alike on this host.
+// command undoes what rendering adds to a command for this host, such as a shell around it.
 func (h *hookList) command(command string) string {
 	table := h.host.Hooks
 	if h.host.Canonical {
 		return command
 	}
-	if quoted, ok := strings.CutPrefix(command, "sh -c '"); ok && table.NoShell && strings.HasSuffix(quoted, "'") {
-		if parts := strings.Split(quoted[:len(quoted)-1], `'\''`); !strings.Contains(strings.Join(parts, ""), "'") {
-			command = strings.Join(parts, "'")
+	if quoted, ok := strings.CutPrefix(command, "sh -c "); ok && table.NoShell {
+		if script, isQuoted := shell.Unquote(quoted); isQuoted {
+			command = script
 		}
 	}
-	if found := climb().FindString(command); found != "" && table.StartsAside {
-		command, h.folders = command[len(found):], appendNew(h.folders, found)
+	if found := cdProject().FindString(command); found != "" && table.StartsAside {
+		command, h.projectPaths = command[len(found):], appendNew(h.projectPaths, found)
 	}
 	if table.SetsProjectDir {
 		// Such a host has a variable of its own too, named after it. Any other is the user's.
 		word, _, _ := strings.Cut(strings.ToUpper(h.host.Name), "-")
 		return projectAlias().ReplaceAllStringFunc(command, func(variable string) string {
-			if opening, isOwn := strings.CutSuffix(variable, word+"_PROJECT_DIR"); isOwn && strings.Trim(opening, "${") == "" {
+			opening, isOwn := strings.CutSuffix(variable, word+"_PROJECT_DIR")
+			if isOwn && strings.Trim(opening, "${") == "" {
 				return opening + projectVariable
 			}
 			return variable
 		})
 	}
-	if found := preamble().FindStringSubmatch(command); found != nil {
-		command, h.folders = command[len(found[0]):], appendNew(h.folders, "."+found[2])
-	} else if strings.Contains(unquoted(command), "$"+projectVariable) && !strings.Contains(command, projectVariable+"=") {
+	if found := exportProject().FindStringSubmatch(command); found != nil {
+		command, h.projectPaths = command[len(found[0]):], appendNew(h.projectPaths, "."+found[2])
+	} else if usesWithoutSetting(command) {
 		h.Notes = appendNew(h.Notes, "a hook uses "+projectVariable+", which "+h.host.Name+" does not set")
 	}
 	return command
 }
 
-// HookKey is equal for hooks that may be one, as different hosts have it.
+// usesWithoutSetting reports whether a command expects the host to set the variable for the project's folder.
+func usesWithoutSetting(command string) bool {
+	return strings.Contains(unquoted(command), "$"+projectVariable) && !strings.Contains(command, projectVariable+"=")
+}
+
+// HookKey is equal for hooks of different hosts that may be copies of one.
 func HookKey(hook schema.Hook) string { return hook.Event + " " + unquoted(hook.Command) }
 
 // unquoted hides how a command spells the project's folder, and the double quotes that change nothing else.
@@ -222,7 +259,8 @@ func (h *hookList) matcher(event, native string) string {
 		if found == nil {
 			found = []string{choice}
 			if own, ok := table.Tools.Native(choice); ok && !slices.Contains(choices, own) {
-				h.Notes = appendNew(h.Notes, "a hook matches "+choice+", which "+h.host.Name+" calls "+own+", so it may never fire for that tool")
+				const format = "a hook matches %s, which %s calls %s, so it may never fire for that tool"
+				h.Notes = appendNew(h.Notes, fmt.Sprintf(format, choice, h.host.Name, own))
 			}
 		}
 		names = appendNew(names, found...)

@@ -8,13 +8,15 @@ import (
 	"github.com/dotpack/dotpack/schema"
 )
 
+// REMOVE: use scan.
+//
 // NameOf returns the name that a file in a kind's folder gives a resource, if the host loads it.
 func NameOf(host *adapters.Host, kind schema.Kind, relative string) (string, bool) {
-	format := Format(host, kind)
+	format := host.Format(kind)
 	suffixes := []string{format.Suffix}
 	switch {
-	case kind == schema.KindHook && host.Hooks.Plugin == "":
-		suffixes = []string{host.Hooks.Suffix}
+	case kind == schema.KindHook && host.Hooks.Plugin != "":
+		return "", false
 	case kind == schema.KindAgent:
 		relative, suffixes = path.Base(relative), append(suffixes, path.Ext(format.Suffix))
 	case format.BodyKey != "":

@@ -8,7 +8,6 @@ import (
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/frontmatter"
 	"github.com/dotpack/dotpack/internal/source/resource"
@@ -22,21 +21,8 @@ type page struct {
 	body   string
 }
 
-// Format returns the host's format for a kind that has a file for each resource.
-func Format(host *adapters.Host, kind schema.Kind) adapters.Format {
-	switch kind {
-	case schema.KindAgent:
-		return host.Agents.Format
-	case schema.KindCommand:
-		return host.Commands.Format
-	case schema.KindRule:
-		return host.Rules.Format
-	}
-	return adapters.Format{}
-}
-
 func (t *Translator) parsePage(c Copy) (page, error) {
-	bodyKey := Format(t.host, c.Kind).BodyKey
+	bodyKey := t.host.Format(c.Kind).BodyKey
 	if format, known := backends.For(c.Path); known && bodyKey != "" && path.Ext(c.Path) != ".md" {
 		document, err := format.Decode(c.Data)
 		body, isText := document.Get(bodyKey).(value.String)
@@ -53,38 +39,22 @@ func (t *Translator) parsePage(c Copy) (page, error) {
 	return page{document.Fields, document.Body}, err
 }
 
-// readPage spells a page canonically, and reads that as a source.
-func (t *Translator) readPage(c Copy) (Reading, error) {
-	native, err := t.parsePage(c)
-	if err != nil {
-		return Reading{}, err
-	}
-	var reading Reading
-	p, read := page{t.portable(c.Kind, native.fields), native.body}, t.reader.Command
-	switch c.Kind {
-	case schema.KindAgent:
-		p, read = t.agent(c.Name, native, p), t.reader.Agent
-	case schema.KindRule:
-		p.fields, read = t.rule(&reading, native, p.fields.Without(resource.ScopeKeys...)), t.reader.Rule
-	default:
-		p.body = t.prompt(&reading, native.body)
-	}
+// asSource reads a page whose fields are spelled canonically, as the source of the copy's kind.
+func (t *Translator) asSource(c Copy, p page) (*schema.Resource, error) {
 	source, err := resource.EncodePage(p.fields, p.body)
 	if err != nil {
-		return Reading{}, err
+		return nil, err
 	}
-	if reading.Resource, err = read(c.Name+".md", source); err == nil && c.Kind != schema.KindAgent {
-		reading.Resource.Name = c.Name
+	parsed, err := t.reader.Parse(c.Kind, c.Name+".md", source)
+	if err != nil {
+		return nil, err
 	}
-	return reading, err
+	return parsed.Resources[0], nil
 }
 
 // portable returns the fields that mean something beyond this host, in their canonical spelling.
-func (t *Translator) portable(kind schema.Kind, fields value.Map) value.Map {
-	table := Format(t.host, kind).Fields
-	if kind == schema.KindCommand && t.host.Commands.AsSkill {
-		table = []adapters.Field{{Name: "argument-hint"}}
-	}
+// The table lists those that the host accepts.
+func (t *Translator) portable(table []adapters.Field, fields value.Map) value.Map {
 	var kept value.Map
 	for _, field := range fields {
 		canonical, isListed := listed(table, field)
@@ -92,7 +62,6 @@ func (t *Translator) portable(kind schema.Kind, fields value.Map) value.Map {
 		case isBlank(field.Value), slices.Contains(t.reader.HostNames, field.Key):
 		case t.host.Canonical, field.Key == "description":
 			kept = append(kept, field)
-		case kind == schema.KindAgent && value.Equal(t.host.Agents.Defaults.Get(field.Key), field.Value):
 		case field.Key == "model" && value.Equal(canonical.Value, field.Value): // no other host knows it by that name
 		case isListed:
 			kept = append(kept, canonical)
@@ -101,33 +70,12 @@ func (t *Translator) portable(kind schema.Kind, fields value.Map) value.Map {
 	return kept
 }
 
-func (t *Translator) agent(name string, native, p page) page {
-	table := t.host.Agents
-	if stated := pick.Text(native.fields.Get("name")); table.Named && stated != "" {
-		name = stated
-	}
-	if !t.host.Canonical {
-		p.fields = slices.Concat(value.Map{pick.TextField("name", name)}, p.fields, t.tools(native.fields.Get("tools")))
-	}
-	if rest, padded := strings.CutPrefix(p.body, "You are the agent "+name+"."); padded && len(strings.TrimSpace(rest)) < table.MinBody {
-		p.body = strings.TrimLeft(rest, "\n")
-	}
-	return p
+func equalPages(a, b *schema.Resource) bool {
+	return strings.TrimSpace(a.Body) == strings.TrimSpace(b.Body) && a.Description == b.Description
 }
 
-func (t *Translator) rule(reading *Reading, native page, fields value.Map) value.Map {
-	table := t.host.Rules
-	var globs []string
-	for _, written := range pick.Texts(native.fields.Get(table.GlobKey)) {
-		globs = append(globs, frontmatter.SplitList(written)...)
-	}
-	switch {
-	case hasAll(native.fields, table.Always):
-	case len(globs) > 0:
-		return fields.With("paths", value.Strings(globs...))
-	case len(table.Scoped) > 0:
-		// Such a host has a third state, in which the model or the user asks for the rule.
-		reading.Left = append(reading.Left, "a rule that applies only on request")
-	}
-	return fields
+// pageFields returns a page's fields, but for the description.
+func (t *Translator) pageFields(c Copy) value.Map {
+	p, _ := t.parsePage(c) // it has been read before, or is dotpack's own rendering
+	return p.fields.Without("description")
 }

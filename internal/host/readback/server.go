@@ -2,14 +2,14 @@ package readback
 
 import (
 	"cmp"
-	"regexp"
+	"reflect"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
@@ -17,18 +17,25 @@ import (
 
 const projectVariable = "CLAUDE_PROJECT_DIR"
 
-var (
-	braced = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[A-Za-z_]\w*\}`) })
-	// Only capitals count, since $name is as likely to belong to a script.
-	unbraced = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$([A-Z_][A-Z0-9_]*)\b`) })
-)
+var serverCodec = codec{
+	read:        (*Translator).readServer,
+	equal:       equalServers,
+	otherFields: func(t *Translator, c Copy) value.Map { return pick.Map(c.Value).Without(t.serverKeys()...) },
+}
+
+func equalServers(a, b *schema.Resource) bool {
+	x, y := *a.Server, *b.Server
+	x.Extra, y.Extra = nil, nil
+	return reflect.DeepEqual(x, y)
+}
 
 func (t *Translator) shapes() []*adapters.Shape {
 	table := t.host.Servers
-	return slices.DeleteFunc([]*adapters.Shape{table.Stdio, table.HTTP, table.SSE}, func(s *adapters.Shape) bool { return s == nil })
+	shapes := []*adapters.Shape{table.Stdio, table.HTTP, table.SSE}
+	return slices.DeleteFunc(shapes, func(s *adapters.Shape) bool { return s == nil })
 }
 
-// serverKeys returns the keys of an entry that a server's model stands for.
+// serverKeys returns the keys of an entry that [schema.Server] has fields for.
 func (t *Translator) serverKeys() []string {
 	table := t.host.Servers
 	keys := []string{"type", "transport", table.ForwardKey, table.BearerKey, table.HeaderVarsKey}
@@ -42,19 +49,24 @@ func (t *Translator) serverKeys() []string {
 func (t *Translator) readServer(c Copy) (Reading, error) {
 	native, isMap := c.Value.(value.Map)
 	if !isMap || len(t.shapes()) == 0 {
-		return Reading{}, diag.Problem{Message: c.Key.String() + " is " + value.Describe(c.Value) + ", where a server belongs", Mend: "correct or remove it"}
+		return Reading{}, diag.Problem{
+			Message: c.Key.String() + " is " + value.Describe(c.Value) + ", where a server belongs",
+			Mend:    "correct or remove it",
+		}
 	}
 	var reading Reading
 	entry := t.connection(&reading, native)
 	for _, field := range native.Without(t.serverKeys()...) {
 		canonical, isListed := listed(t.host.Servers.Fields, field)
 		// A switch that leaves it on would only be reported as lost on other hosts.
-		isOn := field.Key == "enabled" && field.Value == value.Bool(true) || field.Key == "disabled" && field.Value == value.Bool(false)
+		isOn := field.Key == "enabled" && field.Value == value.Bool(true) ||
+			field.Key == "disabled" && field.Value == value.Bool(false)
 		if (isListed || t.host.Canonical) && !isOn && !slices.Contains(t.reader.HostNames, field.Key) {
 			entry = append(entry, value.Field{Key: canonical.Key, Value: t.references(&reading, canonical.Value)})
 		}
 	}
-	root, err := resource.ParseJSON(value.JSON(value.Map{{Key: "mcpServers", Value: value.Map{{Key: c.Name, Value: entry}}}}))
+	source := value.Map{{Key: "mcpServers", Value: value.Map{{Key: c.Name, Value: entry}}}}
+	root, err := resource.ParseJSON(value.JSON(source))
 	if err != nil {
 		return Reading{}, withoutLines(err)
 	}
@@ -150,35 +162,31 @@ func (t *Translator) referencesIn(reading *Reading, text string) string {
 	table := t.host.Servers
 	opening, closing := table.Reference[0], table.Reference[1]
 	if table.Unbraced {
-		text = unbraced().ReplaceAllString(text, "$${$1}")
+		// Only capitals count, since $name is as likely to belong to a script.
+		text = shell.Syntax{Bare: true, Names: shell.IsUpperName}.Replace(text, canonicalReference)
 	}
 	if opening == "" || opening == "${" {
 		return text
 	}
-	for _, found := range braced().FindAllString(text, -1) {
+	for found := range (shell.Syntax{Open: "${", Close: "}"}).All(text) {
 		switch {
-		case found == table.ProjectDir:
-		case found == strings.ToUpper(found): // copied from another host's entry
-			reading.Notes = appendNew(reading.Notes, found+" is taken for a variable, which this host spells "+opening+found[2:len(found)-1]+closing)
+		case found.Text == table.ProjectDir:
+		case shell.IsUpperName(found.Name): // copied from another host's entry
+			note := found.Text + " is taken for a variable, which this host spells " + opening + found.Name + closing
+			reading.Notes = appendNew(reading.Notes, note)
 		default:
-			reading.Left = appendNew(reading.Left, "the text "+found+", which is no variable on this host")
+			reading.Left = appendNew(reading.Left, "the text "+found.Text+", which is no variable on this host")
 		}
 	}
 	if table.ProjectDir != "" {
 		text = strings.ReplaceAll(text, table.ProjectDir, "${"+projectVariable+"}")
 	}
-	parts := strings.Split(text, opening)
-	for i, part := range parts[1:] {
-		if name, rest, closed := strings.Cut(part, closing); closed {
-			parts[i+1] = "${" + name + "}" + rest
-		} else {
-			parts[i+1] = opening + part
-		}
-	}
-	return strings.Join(parts, "")
+	return shell.Syntax{Open: opening, Close: closing, Defaults: shell.PlainDefaults}.Replace(text, canonicalReference)
 }
 
-// withoutLines takes from problems the lines of a text that the user has never seen.
+func canonicalReference(found shell.Reference) string { return "${" + found.Name + found.Default + "}" }
+
+// withoutLines drops a problem's position, which is in a source that was only made up for reading.
 func withoutLines(err error) error {
 	problem := diag.All(err)[0]
 	problem.Position = diag.Position{}

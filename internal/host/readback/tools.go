@@ -12,9 +12,6 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// toolKeys are the fields that limit an agent's tools in a source.
-var toolKeys = []string{"tools", "disallowedTools", "disallowed-tools"}
-
 // tools returns the canonical fields for a host's limit on tools. A tool that has no canonical
 // name is left out, which narrows the agent on other hosts.
 func (t *Translator) tools(native value.Value) value.Map {
@@ -66,14 +63,15 @@ func (t *Translator) builtIn(except []string) []string {
 }
 
 func (t *Translator) agentTools(natives []string) []string {
+	template := cmp.Or(t.host.Agents.ServerTool, t.host.ServerTool)
 	var names []string
 	for _, native := range natives {
-		names = appendNew(names, canonicalTools(t.host.Agents.Tools, cmp.Or(t.host.Agents.ServerTool, t.host.ServerTool), native)...)
+		names = appendNew(names, canonicalTools(t.host.Agents.Tools, template, native)...)
 	}
 	return names
 }
 
-// canonicalTools returns the tools that one of a host's does the work of.
+// canonicalTools returns the canonical names for one of a host's tools, such as Edit and Write for OpenCode's edit.
 func canonicalTools(table adapters.Names, template, native string) []string {
 	older := []string{"MultiEdit", "Task"} // former names, which would only add noise
 	var names []string
@@ -88,7 +86,8 @@ func canonicalTools(table adapters.Names, template, native string) []string {
 	return names
 }
 
-// serverTool reads a name by a host's template. Where the separator is also in names, the first one is taken to split them.
+// serverTool reads an MCP tool's name by a host's template. It splits at the first separator, so that mcp_a_b_c is
+// the tool b_c of the server a.
 func serverTool(template, native string) (string, bool) {
 	prefix, rest, hasServer := strings.Cut(template, "{server}")
 	separator, _, _ := strings.Cut(rest, "{tool}")

@@ -1,5 +1,5 @@
-// Package readback translates backwards: from what a host has to a resource in canonical form, and from
-// a resource to its source files in an overlay. It reads the adapters' tables, names no host and does no I/O.
+// Package readback is the reverse of rendering: it turns a file or an entry that a host has into a resource in
+// canonical form. It reads the adapters' tables, names no host and does no I/O.
 package readback
 
 import (
@@ -39,12 +39,16 @@ func CopyOf(want state.Want) Copy {
 type Reading struct {
 	// Resource has no hosts, overlay or source. A skill has only its SKILL.md, to which the caller appends.
 	Resource *schema.Resource
-	// Left lists what the resource cannot hold, and rendering it would therefore take from the copy.
+	// Left lists what the resource cannot hold, so that rendering it would take that from the copy,
+	// such as "a rule that applies only on request".
 	Left []string
 	// Notes lists what else changes its meaning, on this host or on another, once the resource is rendered.
 	Notes []string
 
-	folders []string // where a hook's commands look for the project, in the parts that reading took off them
+	// doubts are those of the notes that say why a hook may not fire on this host.
+	doubts []string
+	// projectPaths has the ways to the project that reading took off a hook's commands, such as "cd ..; ".
+	projectPaths []string
 }
 
 // Err returns what is left as a problem, or nil if nothing is.
@@ -74,9 +78,13 @@ func For(registry *adapters.Registry, host *adapters.Host) *Translator {
 // Read translates a copy. Fields with no canonical meaning go to the resource's block for this host.
 // Its problems name the copy's path.
 func (t *Translator) Read(c Copy) (Reading, error) {
-	reading, err := t.translate(c)
-	if err == nil {
-		err = t.settle(&reading, c)
+	codec, err := codecOf(c.Kind)
+	if err != nil {
+		return Reading{}, diag.InFile(c.Path, err)
+	}
+	reading, err := codec.read(t, c)
+	if err == nil && codec.matchesVerbatim == nil {
+		err = t.checkByRendering(codec, &reading, c)
 	}
 	if err != nil {
 		return Reading{}, diag.InFile(c.Path, err)
@@ -84,34 +92,25 @@ func (t *Translator) Read(c Copy) (Reading, error) {
 	return reading, nil
 }
 
-func (t *Translator) translate(c Copy) (Reading, error) {
-	switch c.Kind {
-	case schema.KindSkill:
-		r, err := t.reader.Skill(c.Name, c.Data)
-		return Reading{Resource: r}, err
-	case schema.KindAgent, schema.KindCommand, schema.KindRule:
-		return t.readPage(c)
-	case schema.KindServer:
-		return t.readServer(c)
-	case schema.KindHook:
-		return t.readHooks(c)
-	}
-	return Reading{}, diag.Problem{Message: "a " + string(c.Kind) + " has no form of its own to read back", Mend: "edit its source"}
-}
-
 // render returns what the host would get for r in the place of a copy.
 func (t *Translator) render(r *schema.Resource, at Copy) (adapters.Output, error) {
 	own := *r
 	own.Hosts = []string{t.host.Name}
 	in := adapters.Input{
-		Scope: schema.ScopeProject, Hosts: own.Hosts, Resources: []*schema.Resource{&own}, Lossy: schema.LossyAllow, View: emptyView{},
-		Imported: map[schema.ID]map[string]adapters.Place{own.ID(): {t.host.Name: {Path: at.Path, Key: at.Key}}},
+		Scope:     schema.ScopeProject,
+		Hosts:     own.Hosts,
+		Resources: []*schema.Resource{&own},
+		Lossy:     schema.LossyAllow,
+		View:      emptyView{},
+		Imported:  map[schema.ID]map[string]adapters.Place{own.ID(): {t.host.Name: {Path: at.Path, Key: at.Key}}},
 	}
 	if strings.HasPrefix(at.Path, "~/") || strings.HasPrefix(at.Path, "$") {
 		in.Scope, in.Root.User = schema.ScopeUser, true
 	}
 	out, err := t.registry.Render(in)
-	out.Wants = slices.DeleteFunc(out.Wants, func(want state.Want) bool { return want.Resource != own.ID() || want.Path != path.Clean(at.Path) })
+	out.Wants = slices.DeleteFunc(out.Wants, func(want state.Want) bool {
+		return want.Resource != own.ID() || want.Path != path.Clean(at.Path)
+	})
 	return out, err
 }
 
@@ -142,9 +141,9 @@ func listed(table []adapters.Field, field value.Field) (value.Field, bool) {
 	return field, false
 }
 
-// hasAll reports whether fields has each of the wanted ones, of which there must be some.
+// hasAll reports whether fields has each of the wanted ones.
 func hasAll(fields, wanted value.Map) bool {
-	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(f value.Field) bool { return !value.Equal(fields.Get(f.Key), f.Value) })
+	return !slices.ContainsFunc(wanted, func(f value.Field) bool { return !value.Equal(fields.Get(f.Key), f.Value) })
 }
 
 // isBlank reports whether a value says nothing.

@@ -9,6 +9,30 @@ import (
 
 const allArguments = "$ARGUMENTS"
 
+var commandCodec = codec{
+	read:        (*Translator).readCommand,
+	equal:       equalPages,
+	otherFields: (*Translator).pageFields,
+}
+
+func (t *Translator) readCommand(c Copy) (Reading, error) {
+	p, err := t.parsePage(c)
+	if err != nil {
+		return Reading{}, err
+	}
+	table := t.host.Commands.Fields
+	if t.host.Commands.AsSkill {
+		table = []adapters.Field{{Name: "argument-hint"}}
+	}
+	var reading Reading
+	p = page{t.portable(table, p.fields), t.prompt(&reading, p.body)}
+	if reading.Resource, err = t.asSource(c, p); err != nil {
+		return Reading{}, err
+	}
+	reading.Resource.Name = c.Name
+	return reading, nil
+}
+
 // prompt spells a command's placeholders canonically, and undoes what kept its other text from being taken for one.
 func (t *Translator) prompt(reading *Reading, body string) string {
 	if t.host.Canonical {
@@ -30,7 +54,8 @@ func withoutNote(body string, table adapters.Commands) string {
 	if rest, ok := strings.CutSuffix(body, adapters.ArgumentsNote); ok {
 		return rest
 	}
-	if at := strings.LastIndex(body, "\nAbove, `$0`"); at >= 0 && table.Arguments != "" && strings.HasSuffix(body, ": "+table.Arguments+"\n") {
+	at := strings.LastIndex(body, "\nAbove, `$0`")
+	if at >= 0 && table.Arguments != "" && strings.HasSuffix(body, ": "+table.Arguments+"\n") {
 		return body[:at]
 	}
 	return body
@@ -46,7 +71,8 @@ func (t *Translator) placeholder(reading *Reading, text string) (string, int) {
 	case table.Positional && text[0] == '$' && digits > 0:
 		return position(text[:1+digits], table.First), 1 + digits
 	case table.Shell[0] != "" && strings.HasPrefix(text, table.Shell[0]):
-		if command, ok := enclosed(text[len(table.Shell[0]):], table.Shell); ok && !strings.ContainsAny(command, "`\n") {
+		command, ok := enclosed(text[len(table.Shell[0]):], table.Shell)
+		if ok && !strings.ContainsAny(command, "`\n") {
 			return "!`" + t.prompt(reading, command) + "`", len(table.Shell[0]) + len(command) + len(table.Shell[1])
 		}
 	}
@@ -64,7 +90,8 @@ func (t *Translator) placeholder(reading *Reading, text string) (string, int) {
 	// Such text was often copied from another host's command, and is taken to mean what it does there.
 	if strings.HasPrefix(text, "!`") && table.Shell[0] != "!`" {
 		if _, closed := enclosed(text[2:], [2]string{"!`", "`"}); closed {
-			reading.Notes = appendNew(reading.Notes, "!`…` is plain text here, but from its source becomes a shell command that hosts run")
+			const note = "!`…` is plain text here, but from its source becomes a shell command that hosts run"
+			reading.Notes = appendNew(reading.Notes, note)
 		}
 	}
 	return text[:1], 1

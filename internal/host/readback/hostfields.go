@@ -1,0 +1,115 @@
+package readback
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/source/resource"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/value"
+)
+
+// checkByRendering renders the resource back, and keeps for this host each field that did not return.
+func (t *Translator) checkByRendering(codec *codec, reading *Reading, c Copy) error {
+	out, err := t.render(reading.Resource, c)
+	if err != nil {
+		return err
+	}
+	for _, loss := range out.Losses {
+		if loss.Omitted || codec.otherFields == nil {
+			reading.Left = appendNew(reading.Left, loss.What)
+		}
+	}
+	if len(out.Wants) == 0 || codec.otherFields == nil {
+		return nil
+	}
+	own, added := t.differences(codec, c, CopyOf(out.Wants[0]))
+	reading.Resource = t.withOwn(reading.Resource, own)
+	for _, field := range added {
+		note := "an edit of its source also sets " + field.Key + " to " + string(value.JSON(field.Value))
+		reading.Notes = append(reading.Notes, note)
+	}
+	return nil
+}
+
+// Join returns r with the fields for this host that make it render as the copy too. It fails if the two differ in
+// more than such fields. It is not meant for skills, which are equal or not by their files.
+func (t *Translator) Join(r *schema.Resource, c Copy) (*schema.Resource, bool) {
+	found, err := t.Read(c)
+	if err != nil || found.Left != nil {
+		return nil, false
+	}
+	out, err := t.render(r, c)
+	if err != nil || len(out.Wants) != 1 || !slices.Equal(out.Wants[0].Key, c.Key) {
+		return nil, false
+	}
+	codec, rendered := codecs[c.Kind], CopyOf(out.Wants[0])
+	back, err := codec.read(t, rendered)
+	if err != nil {
+		return nil, false
+	}
+	if codec.otherFields == nil {
+		// A rendering that has lost more than a field, such as a handler or part of a matcher, only looks the same.
+		losesMore := slices.ContainsFunc(out.Losses, func(l adapters.Loss) bool { return l.Code != adapters.LossField })
+		if losesMore || !codec.equal(found.Resource, back.Resource) {
+			return nil, false
+		}
+		return t.withOwn(r, found.Resource.HostFields[t.host.Name]), true
+	}
+	// A description that only this host has is one of its fields.
+	if description := found.Resource.Description; description != "" && r.Description == "" {
+		r = t.withOwn(r, value.Map{pick.TextField("description", description)})
+		back.Resource.Description = description
+	}
+	own, added := t.differences(codec, c, rendered)
+	if !codec.equal(found.Resource, back.Resource) || !t.areDefaults(added) {
+		return nil, false
+	}
+	return t.withOwn(r, own), true
+}
+
+// differences returns the copy's fields that a rendering lacks or has otherwise, and those that only the rendering has.
+func (t *Translator) differences(codec *codec, c, rendered Copy) (own, added value.Map) {
+	have, want := codec.otherFields(t, c), codec.otherFields(t, rendered)
+	for _, field := range have {
+		if !isBlank(field.Value) && !sameField(field, want.Get(field.Key)) {
+			own = append(own, field)
+		}
+	}
+	for _, field := range want {
+		if isBlank(have.Get(field.Key)) && field.Key != "name" {
+			added = append(added, field)
+		}
+	}
+	return own, added
+}
+
+// sameField does not mind the order of tools.
+func sameField(field value.Field, other value.Value) bool {
+	if _, isList := field.Value.(value.List); isList && other != nil && slices.Contains(resource.ToolKeys, field.Key) {
+		sorted := func(v value.Value) []string { return slices.Sorted(slices.Values(pick.Texts(v))) }
+		return slices.Equal(sorted(field.Value), sorted(other))
+	}
+	return value.Equal(field.Value, other)
+}
+
+// areDefaults reports whether a rendering has these fields whatever its source says.
+func (t *Translator) areDefaults(fields value.Map) bool {
+	return hasAll(slices.Concat(t.host.Agents.Defaults, t.host.Rules.Scoped), fields)
+}
+
+// withOwn returns r with more fields for this host.
+func (t *Translator) withOwn(r *schema.Resource, own value.Map) *schema.Resource {
+	if len(own) == 0 {
+		return r
+	}
+	joined := *r
+	joined.HostFields = map[string]value.Map{}
+	maps.Copy(joined.HostFields, r.HostFields)
+	for _, field := range own {
+		joined.HostFields[t.host.Name] = joined.HostFields[t.host.Name].With(field.Key, field.Value)
+	}
+	return &joined
+}
