@@ -1,2 +1,0 @@
-// Package capturing tests capture and forget on the built binary.
-package capturing

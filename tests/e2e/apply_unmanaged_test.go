@@ -1,0 +1,50 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
+)
+
+func declareSource(source, more string) tree {
+	return tree{"dotpack.cue": `hosts: ["claude-code"]` + "\noverlays: main: source: \"" + source + "\"\n" + more}
+}
+
+func TestAnInstalledCopyThatBecomesTheSourceStays(t *testing.T) {
+	t.Parallel()
+	for _, command := range []string{"apply", "destroy"} {
+		p := newProject(t, tree{"src/overlay.toml": "", "src/skills/lint/SKILL.md": lintSkill})
+		p.write(declareSource("./src", ""))
+		p.Must(0, "apply")
+		p.write(declareSource("./.agents/overlays/main", ""))
+		p.Must(0, command)
+		diff := cmp.Diff(testenv.Read(t, filepath.Join(p.Dir, "src")),
+			testenv.Read(t, filepath.Join(p.Dir, ".agents/overlays/main")))
+		if diff != "" {
+			t.Errorf("after %s: %s", command, diff)
+		}
+		if _, err := os.Stat(filepath.Join(p.Dir, ".claude/skills/lint/SKILL.md")); (err == nil) != (command == "apply") {
+			t.Errorf("after %s, the skill: %v", command, err)
+		}
+	}
+}
+
+func TestUnmanagedPathsAreFollowedThroughLinks(t *testing.T) {
+	t.Parallel()
+	for _, entry := range []string{".claude/skills/lint", ".claude/skills/*/SKILL.md", "config/skills/lint"} {
+		p := newProject(t, tree{"src/skills/lint/SKILL.md": lintSkill, "config/": "", ".claude@": "config"})
+		p.write(declareSource("./src", ""))
+		p.Must(0, "apply")
+		p.write(declareSource("./src", `unmanaged: ["`+entry+`"]`))
+		p.write(tree{"config/skills/lint/SKILL.md": "mine"})
+		p.Must(0, "apply", "--force")
+		p.Must(0, "check")
+		if got := p.tree()["config/skills/lint/SKILL.md"]; got != "mine" {
+			t.Errorf("with %s unmanaged, the skill holds %q", entry, got)
+		}
+	}
+}

@@ -1,2 +1,0 @@
-// Package importing tests the built binary's import: that it changes no host's file, and what holds afterwards.
-package importing
