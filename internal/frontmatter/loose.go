@@ -6,34 +6,31 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/base/expansion"
+	"github.com/dotpack/dotpack/internal/base/decode"
 	"github.com/dotpack/dotpack/internal/base/limit"
 	"github.com/dotpack/dotpack/value"
 )
 
 // readFields reads source as YAML, or else field by field. Its first line has the given number.
 func readFields(source string, line int) (fields value.Map, strict bool, err error) {
-	c := converter{expansion: expansion.NewYAML(len(source))}
+	r := reader{yaml: decode.NewYAML(len(source))}
 	entries := split(source)
-	fields, strict, err = c.readYAML(source, entries)
+	fields, strict, err = r.readYAML(source, entries)
 	if found, ok := errors.AsType[tooLarge](err); ok {
 		return nil, false, problem(line+found.Line-1, found.Message, found.Mend)
 	} else if err != nil {
-		fields, err = c.readLoose(entries, line)
+		fields, err = r.readLoose(entries, line)
 	}
 	if found, ok := errors.AsType[tooLarge](err); ok { // in a field that was read by itself
 		err = problem(line, found.Message, found.Mend)
 	}
-	return fields, strict && !c.repeated, err
+	return fields, strict, err
 }
 
 // readYAML reads valid YAML, but takes prose as it is written where YAML would cut or restructure it.
-func (c *converter) readYAML(source string, entries []entry) (fields value.Map, strict bool, err error) {
-	node, err := c.parseMapping(source)
+func (r *reader) readYAML(source string, entries []entry) (fields value.Map, strict bool, err error) {
+	fields, hasRepeats, err := r.parseMapping(source)
 	if err != nil {
-		return nil, false, err
-	}
-	if fields, err = c.mapping(node); err != nil {
 		return nil, false, err
 	}
 	prose := map[string]entry{}
@@ -42,7 +39,7 @@ func (c *converter) readYAML(source string, entries []entry) (fields value.Map, 
 			prose[e.key] = e
 		}
 	}
-	strict = true
+	strict = !hasRepeats
 	for i, field := range fields {
 		if e, ok := prose[field.Key]; ok && e.misleads(field.Value) {
 			fields[i].Value, strict = value.String(e.text()), false
@@ -51,39 +48,44 @@ func (c *converter) readYAML(source string, entries []entry) (fields value.Map, 
 	return fields, strict, nil
 }
 
-func (c *converter) readLoose(entries []entry, line int) (value.Map, error) {
-	var fields fieldSet
+func (r *reader) readLoose(entries []entry, line int) (value.Map, error) {
+	fields, index := value.Map{}, map[string]int{}
 	for _, e := range entries {
 		if e.key == "" {
 			return nil, problem(line+e.line, "this line of the frontmatter is not a field", "write it as `key: value`, or move it below the closing ---")
 		}
-		v, err := c.readEntry(e)
+		v, err := r.readEntry(e)
 		if err != nil {
 			return nil, err
 		}
-		fields.put(e.key, v)
+		if at, repeated := index[e.key]; repeated {
+			fields[at].Value = v
+			continue
+		}
+		index[e.key] = len(fields)
+		fields = append(fields, value.Field{Key: e.key, Value: v})
 	}
-	return fields.all(), nil
+	return fields, nil
 }
 
 // readEntry reads one field as YAML if it can, and else as what it looks like.
-func (c *converter) readEntry(e entry) (value.Value, error) {
+func (r *reader) readEntry(e entry) (value.Value, error) {
 	source := "key: " + e.head + "\n"
 	if len(e.rest) > 0 {
 		source += strings.Join(e.rest, "\n") + "\n"
 	}
-	if node, err := c.parseMapping(source); isTooLarge(err) {
+	fields, hasRepeats, err := r.parseMapping(source)
+	if isTooLarge(err) {
 		return nil, err
-	} else if err == nil && len(node.Content) == 2 {
-		if v, err := c.convert(node.Content[1]); err == nil && (!isProse(e.key) || !e.misleads(v)) {
-			return v, nil
-		}
+	}
+	if len(fields) == 1 && !hasRepeats && (!isProse(e.key) || !e.misleads(fields[0].Value)) {
+		return fields[0].Value, nil
 	}
 	if isProse(e.key) {
 		return value.String(e.text()), nil
 	}
 	if e.head == "" {
-		return c.readNested(e)
+		return r.readNested(e)
 	}
 	if inner, ok := strings.CutPrefix(e.text(), "["); ok && strings.Index(inner, "]") == len(inner)-1 && inner != "" {
 		return value.Strings(SplitList(strings.TrimSuffix(inner, "]"))...), nil
@@ -92,11 +94,11 @@ func (c *converter) readEntry(e entry) (value.Value, error) {
 }
 
 // readNested reads the indented lines under a key as a list or a map.
-func (c *converter) readNested(e entry) (value.Value, error) {
-	if c.depth++; c.depth > limit.Depth {
+func (r *reader) readNested(e entry) (value.Value, error) {
+	if r.depth++; r.depth > limit.Depth {
 		return nil, tooLarge{diag.Problem{Message: fmt.Sprintf("values are nested more than %d deep", limit.Depth), Mend: "nest them less deeply"}}
 	}
-	defer func() { c.depth-- }()
+	defer func() { r.depth-- }()
 	lines := dedent(e.rest)
 	var items []entry
 	for _, line := range lines {
@@ -105,7 +107,7 @@ func (c *converter) readNested(e entry) (value.Value, error) {
 		} else if len(items) > 0 {
 			items[len(items)-1].rest = append(items[len(items)-1].rest, line)
 		} else if !isFiller(line) {
-			fields, err := c.readLoose(split(strings.Join(lines, "\n")), 0)
+			fields, err := r.readLoose(split(strings.Join(lines, "\n")), 0)
 			if err != nil && !isTooLarge(err) {
 				return value.String(e.text()), nil
 			}
@@ -115,7 +117,7 @@ func (c *converter) readNested(e entry) (value.Value, error) {
 	list := make(value.List, len(items))
 	for i, item := range items {
 		var err error
-		if list[i], err = c.readEntry(item); err != nil {
+		if list[i], err = r.readEntry(item); err != nil {
 			return nil, err
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/dotpack/dotpack/backends/internal/flow"
 	"github.com/dotpack/dotpack/backends/internal/splice"
 	"github.com/dotpack/dotpack/backends/internal/tree"
+	"github.com/dotpack/dotpack/internal/base/decode"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -35,7 +36,10 @@ func edit(src string, root *flow.Node, want value.Map) (string, error) {
 // syntax takes the style of new text from the first field of the document.
 func syntax(src string, root *flow.Node) flow.Syntax {
 	colon := ": "
-	s := flow.Syntax{Scalar: flow.Literal, Comment: comment, EOL: splice.EOL(src), Unit: "  ", Gap: " ", Expand: true}
+	s := flow.Syntax{
+		Scalar: flow.Literal, Comment: decode.JSONComment,
+		EOL: splice.EOL(src), Unit: "  ", Gap: " ", Expand: true,
+	}
 	s.Key = func(key value.Path) string { return flow.Quote(key[0]) + colon }
 	if root == nil || len(root.Items) == 0 {
 		return s
@@ -60,16 +64,4 @@ func hasShortList(src string, node *flow.Node) bool {
 		return !strings.Contains(src[node.Start:node.End], "\n")
 	}
 	return slices.ContainsFunc(node.Items, func(item flow.Item) bool { return hasShortList(src, &item.Node) })
-}
-
-func comment(s string) int {
-	if strings.HasPrefix(s, "//") {
-		return flow.RestOfLine(s)
-	}
-	if strings.HasPrefix(s, "/*") {
-		if length := strings.Index(s[2:], "*/"); length >= 0 {
-			return length + len("/**/")
-		}
-	}
-	return 0
 }

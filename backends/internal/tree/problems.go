@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/decode"
 	"github.com/dotpack/dotpack/internal/base/limit"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/value"
@@ -27,6 +28,23 @@ func Invalid(format string, at diag.Position, cause string) error {
 		Message:  fmt.Sprintf("is not valid %s: %s", format, cause),
 		Mend:     "correct the syntax there, then run the command again",
 	}
+}
+
+// Unparsed words the error of a parser.
+func Unparsed(format string, failure *decode.SyntaxError) error {
+	cause := failure.Cause
+	switch failure.Fault {
+	case decode.Malformed:
+	case decode.TooDeep:
+		return TooDeep(failure.At)
+	case decode.Unclosed:
+		cause = "a bracket, string or comment is never closed"
+	case decode.BadLiteral:
+		cause = "a malformed string or number, or a word without double quotes"
+	case decode.UnknownAnchor:
+		cause = "an alias has no anchor; a string that starts with * needs quotes"
+	}
+	return Invalid(format, failure.At, cause)
 }
 
 // NotMap refuses a document whose top level is found.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/dotpack/dotpack/backends/internal/tree"
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/decode"
 	"github.com/dotpack/dotpack/internal/base/limit"
 	"github.com/dotpack/dotpack/value"
 )
@@ -42,7 +43,7 @@ func (d *decoder) known(node *goyaml.Node) value.Value {
 func (d *decoder) decode(node *goyaml.Node, depth int) (decoded, error) {
 	switch {
 	case depth > limit.Depth:
-		return decoded{}, tree.TooDeep(position(node))
+		return decoded{}, tree.TooDeep(decode.YAMLPosition(node))
 	case node.Kind == goyaml.AliasNode:
 		return d.alias(node, depth)
 	case node.Kind == goyaml.ScalarNode:
@@ -75,13 +76,13 @@ func (d *decoder) alias(node *goyaml.Node, depth int) (decoded, error) {
 	target, finished := d.finished[node.Alias]
 	if d.expanded += target.count; !finished || d.expanded > limit.Values {
 		return decoded{}, diag.Problem{
-			Position: position(node),
+			Position: decode.YAMLPosition(node),
 			Message:  fmt.Sprintf("aliases expand to more than %d values", limit.Values),
 			Mend:     "remove the aliases that repeat other aliases, or themselves",
 		}
 	}
 	if depth+target.depth > limit.Depth {
-		return decoded{}, tree.TooDeep(position(node))
+		return decoded{}, tree.TooDeep(decode.YAMLPosition(node))
 	}
 	return target, nil
 }

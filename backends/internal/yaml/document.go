@@ -3,14 +3,12 @@ package yaml
 
 import (
 	"errors"
-	"io"
-	"strings"
 
 	goyaml "gopkg.in/yaml.v3"
 
 	"github.com/dotpack/dotpack/backends/internal/tree"
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/base/expansion"
+	"github.com/dotpack/dotpack/internal/base/decode"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -45,7 +43,7 @@ func parse(src string) (tree.Document, error) {
 		return document, err
 	}
 	if document.Value, _ = top.value.(value.Map); document.Value == nil {
-		return document, tree.NotMap(position(root), top.value)
+		return document, tree.NotMap(decode.YAMLPosition(root), top.value)
 	}
 	return document, nil
 }
@@ -55,28 +53,26 @@ func load(src string) (*goyaml.Node, error) {
 	if src == "" {
 		return nil, nil
 	}
-	if problem, ok := expansion.Directives(src); !ok {
-		return nil, problem
-	}
-	stream := goyaml.NewDecoder(strings.NewReader(src))
-	var first, second goyaml.Node
-	err := stream.Decode(&first)
-	if err == nil {
-		if err = stream.Decode(&second); err == nil {
-			return nil, diag.Problem{Position: position(&second), Message: "holds several YAML documents", Mend: "keep one document in the file"}
+	var root *goyaml.Node
+	for document, err := range decode.YAMLDocuments(src) {
+		switch failure, isSyntax := errors.AsType[*decode.SyntaxError](err); {
+		case isSyntax:
+			return nil, tree.Unparsed("YAML", failure)
+		case err != nil:
+			return nil, err
+		case root != nil:
+			return nil, diag.Problem{
+				Position: decode.YAMLPosition(document),
+				Message:  "holds several YAML documents",
+				Mend:     "keep one document in the file",
+			}
 		}
+		root = document.Content[0]
 	}
-	if !errors.Is(err, io.EOF) {
-		return nil, syntaxError(src, stream, err)
-	}
-	if len(first.Content) == 0 || isEmpty(first.Content[0]) && !hasProperties(first.Content[0]) {
+	if root == nil || isEmpty(root) && !hasProperties(root) {
 		return nil, nil
 	}
-	return first.Content[0], nil
-}
-
-func position(node *goyaml.Node) diag.Position {
-	return diag.Position{Line: node.Line, Column: node.Column}
+	return root, nil
 }
 
 func isEmpty(node *goyaml.Node) bool {
