@@ -27,9 +27,11 @@ type View interface {
 
 // Input is what to render, and for whom.
 type Input struct {
-	Scope     schema.Scope
-	Root      state.Root
-	Hosts     []string // the declared ones
+	Scope schema.Scope
+	Root  state.Root
+	Hosts []string // the declared ones
+	// Resources may include, beside the kinds, a [schema.KindOverlay] for a manifest's rules and routing lines,
+	// and a [schema.KindBlock] for the base of the managed block. Any other kind is an error.
 	Resources []*schema.Resource
 	Lossy     schema.Lossy
 	View      View
@@ -38,7 +40,7 @@ type Input struct {
 	// Imported says, by host, where a resource already lives: its file (a skill's SKILL.md), a server's
 	// entry or a hook's list. It is rendered there, in the host's own form, instead of in the usual place.
 	Imported map[schema.ID]map[string]Place
-	// Subdir is the project's folder relative to the git root; usually empty.
+	// Subdir is the project's folder relative to the git root, such as "services/api"; usually empty.
 	Subdir string
 }
 

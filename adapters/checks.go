@@ -19,36 +19,36 @@ type Checks struct {
 
 // Reading is how a host reads the files, or the entries, of one kind.
 type Reading struct {
-	Deep     bool     // it looks in subfolders, also where its format does not nest names
-	Dotted   bool     // it looks in folders whose name starts with a dot
-	NoLinks  bool     // it cannot use a file that is a link
-	Suffixes []string // further endings that it reads
-	Reserved []string // the subfolders of the user's own that the host fills and rewrites by itself
-	Once     bool     // equal copies act once
-	Merges   bool     // entries with one name merge key by key
+	Deep     bool     // it looks in subfolders even if names do not nest, as for .claude/agents/team/scout.md
+	Dotted   bool     // it looks in folders whose name starts with a dot, such as skills/.draft
+	NoLinks  bool     // it cannot use a file that is a link, such as a linked SKILL.md on Codex
+	Suffixes []string // further endings that it reads, such as ".toml" for Qwen Code's commands
+	Reserved []string // subfolders in the user scope that the host fills and rewrites by itself, such as "synced"
+	Once     bool     // equal copies act once, such as one hook in two settings files
+	Merges   bool     // entries with one name merge key by key, such as a server in the project and at home
 
 	// What it refuses a file or an entry for.
-	Needs      []string // keys that must be there
-	Only       []string // if set, the keys that it accepts beside those of its format
-	Fields     []Field  // keys whose value must fit; a pattern holds for each item of a list
-	NeedsFixed bool     // a server must have the keys that mark its transport
-	Fatal      bool     // it then does not start at all
+	Needs      []string // keys that must be there, such as "name"
+	Only       []string // if set, the only keys that it accepts beside those of its format, such as "tools"
+	Fields     []Field  // keys whose value must fit, such as "color"; a pattern holds for each item of a list
+	NeedsFixed bool     // a server must have the keys that mark its transport, such as "type": "http"
+	Fatal      bool     // it then does not start at all, as OpenCode with an unknown color
 
-	Ignores []string // other hosts' keys that have no effect
+	Ignores []string // other hosts' keys that have no effect, such as "globs" in a rule for Claude Code
 }
 
 // Approval is the place in a host's own files that shows a user's consent. dotpack only reads it.
 type Approval struct {
-	Kinds []schema.Kind
-	User  bool // the user's own resources need it too
-	// Place may name {dir}, the project's folder; the {name} and {file} of a resource;
-	// and a hook's {event} in snake case, with its {group} and {index}.
+	Kinds []schema.Kind // those that need it, such as hooks
+	User  bool          // the user's own resources need it too, as hooks do on Codex
+	// Place is the record, such as projects.{dir}.trust_level in ~/.codex/config.toml. It may name {dir}, the
+	// project's folder; the {name} and {file} of a resource; and a hook's {event} in snake case, {group} and {index}.
 	Place Place
-	// Values are those that mean consent, where {sha256} is the hash of the file. With none, any does.
+	// Values are those that mean consent, such as "trusted", or "{sha256}" for the file's hash. With none, any does.
 	Values    []string
-	Inherited bool   // a record for a folder above the project counts
-	Variable  string // an environment variable that stands for consent
-	Step      string
+	Inherited bool   // a record for a folder above the project counts, such as ~/src for ~/src/app
+	Variable  string // an environment variable that gives consent too, such as "GEMINI_CLI_TRUST_WORKSPACE"
+	Step      string // what the user must do, such as "start codex here and trust the project"
 }
 
 // Rejection says why the host refuses the whole of a JSON file that parses, and how to fix that.

@@ -15,9 +15,7 @@ import (
 // awkwardProject makes a repository whose project lies in a folder with a space and a quote.
 func awkwardProject(t *testing.T) (project, subdir string) {
 	t.Helper()
-	if _, err := exec.LookPath("sh"); err != nil {
-		testenv.Missing(t, "needs sh")
-	}
+	testenv.Program(t, "sh")
 	repository, subdir := testenv.Dir(t), "it's a project"
 	testenv.Git(t, repository, "init")
 	testenv.Write(t, repository, testenv.Tree{subdir + "/deep/keep": ""})
@@ -35,7 +33,6 @@ func run(t *testing.T, dir string, env []string, words ...string) string {
 	return string(out)
 }
 
-// F10
 func TestHooksFindTheirFoldersFromAnywhere(t *testing.T) {
 	project, subdir := awkwardProject(t)
 	for written, want := range map[string]string{
@@ -63,7 +60,9 @@ func TestServersFindTheirFoldersFromAnywhere(t *testing.T) {
 	project, subdir := awkwardProject(t)
 	r := server("s", schema.Server{
 		Command: "sh", Env: files{"DATA": "${CLAUDE_PROJECT_DIR}/data"},
-		Args:  []string{"-c", `printf '%s\n' "$DATA" "$@"; pwd`, "sh", "--in=${AGENTS_OVERLAY_DIR}/x", "", "it's `text`", "${TOKEN}"},
+		Args: []string{
+			"-c", `printf '%s\n' "$DATA" "$@"; pwd`, "sh", "--in=${AGENTS_OVERLAY_DIR}/x", "", "it's `text`", "${TOKEN}",
+		},
 		Extra: value.Map{{Key: "cwd", Value: value.String("${CLAUDE_PROJECT_DIR}")}},
 	})
 	r.Installed = "o"
@@ -81,21 +80,24 @@ func TestServersFindTheirFoldersFromAnywhere(t *testing.T) {
 }
 
 func TestPluginsRunHooks(t *testing.T) {
-	if _, err := exec.LookPath("node"); err != nil {
-		testenv.Missing(t, "needs node")
-	}
+	testenv.Program(t, "node")
 	project, _ := awkwardProject(t)
 	guard := hook("h",
 		schema.Hook{Event: "PreToolUse", Matcher: "Read", Command: "exit 2"},
-		schema.Hook{Event: "PreToolUse", Matcher: "Edit", Command: "printf '%s ' \"$CLAUDE_PROJECT_DIR\" '`${x}`' >&2; cat >&2; exit 2"},
+		schema.Hook{Event: "PreToolUse", Matcher: "Edit",
+			Command: "printf '%s ' \"$CLAUDE_PROJECT_DIR\" '`${x}`' >&2; cat >&2; exit 2"},
 		schema.Hook{Event: "PreToolUse", Matcher: "Bash", Command: "exit 1"},
 	)
 	drivers := files{
 		".opencode/plugins/h.js": `const hooks = await (await import("./h.mjs")).DotpackHook({directory: "/"});
-			for (const tool of ["bash", "edit"]) await hooks["tool.execute.before"]({tool, sessionID: "1"}, {args: {filePath: "f"}}).catch((e) => console.log(e.message));`,
+			for (const tool of ["bash", "edit"]) {
+				await hooks["tool.execute.before"]({tool, sessionID: "1"}, {args: {filePath: "f"}})
+					.catch((e) => console.log(e.message));
+			}`,
 		".pi/extensions/h.js": `const on = {}; (await import("./h.mjs")).default({on: (name, run) => (on[name] = run)});
 			for (const toolName of ["bash", "edit"]) {
-				const answer = await on.tool_call({toolName, input: {path: "f"}}, {cwd: "/", sessionManager: {getSessionId: () => "1"}});
+				const context = {cwd: "/", sessionManager: {getSessionId: () => "1"}};
+				const answer = await on.tool_call({toolName, input: {path: "f"}}, context);
 				if (answer?.block) console.log(answer.reason);
 			}`,
 	}
@@ -106,7 +108,8 @@ func TestPluginsRunHooks(t *testing.T) {
 			t.Fatal(err)
 		}
 		testenv.Write(t, dir, testenv.Tree{"h.mjs": content(t, out, file), "driver.mjs": driver})
-		want := project + " `${x}` " + `{"hook_event_name":"PreToolUse","tool_name":"Edit","session_id":"1","cwd":"/","tool_input":{"file_path":"f"`
+		want := project + " `${x}` " +
+			`{"hook_event_name":"PreToolUse","tool_name":"Edit","session_id":"1","cwd":"/","tool_input":{"file_path":"f"`
 		if got := run(t, dir, nil, "node", "driver.mjs"); !strings.HasPrefix(got, want) {
 			t.Errorf("%s said %q", file, got)
 		}

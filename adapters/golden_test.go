@@ -22,17 +22,24 @@ var update = flag.Bool("update", false, "rewrite the golden files")
 func sample(t testing.TB) []*schema.Resource {
 	return []*schema.Resource{
 		read(t, schema.KindSkill, "lint", "---\nname: lint\ndescription: Run the linters.\n---\nRun make lint.\n"),
-		read(t, schema.KindAgent, "scout", "---\ndescription: \"Finds things: fast\"\ntools: Read, Grep\ncolor: green\nmodel: haiku\n---\nLook, and report.\n"),
+		read(t, schema.KindAgent, "scout",
+			"---\ndescription: \"Finds things: fast\"\ntools: Read, Grep\ncolor: green\nmodel: haiku\n---\nLook, and report.\n"),
 		read(t, schema.KindAgent, "writer", "---\ndescription: Writes docs\n---\nWrite \"plainly\".\n"),
 		read(t, schema.KindRule, "tabs", "Use tabs.\n"),
 		read(t, schema.KindRule, "lang/go", "---\ndescription: Go style\nglobs: \"**/*.{go,mod}\"\n---\nRun gofmt.\n"),
-		read(t, schema.KindCommand, "git/review", "---\ndescription: Review\nargument-hint: FILE\n---\nReview $0 of $ARGUMENTS, given !`git status`.\n"),
+		read(t, schema.KindCommand, "git/review",
+			"---\ndescription: Review\nargument-hint: FILE\n---\nReview $0 of $ARGUMENTS, given !`git status`.\n"),
 		read(t, schema.KindMemory, "team", "Run make test.\n"),
-		server("wiki", schema.Server{Command: "wiki-mcp", Args: []string{"--stdio"}, Env: files{"WIKI_TOKEN": "${WIKI_TOKEN}", "MODE": "ro"}}),
-		server("docs", schema.Server{Transport: schema.HTTP, URL: "https://example.test/mcp", Headers: files{"Authorization": "Bearer ${DOCS_TOKEN}"}}),
+		server("wiki", schema.Server{
+			Command: "wiki-mcp", Args: []string{"--stdio"}, Env: files{"WIKI_TOKEN": "${WIKI_TOKEN}", "MODE": "ro"},
+		}),
+		server("docs", schema.Server{
+			Transport: schema.HTTP, URL: "https://example.test/mcp", Headers: files{"Authorization": "Bearer ${DOCS_TOKEN}"},
+		}),
 		server("feed", schema.Server{Transport: schema.SSE, URL: "https://example.test/sse"}),
 		server("db", schema.Server{Command: "db-mcp"}),
-		hook("guard", schema.Hook{Event: "PreToolUse", Matcher: "Bash|Edit", Command: "./guard.sh", Timeout: 15}, schema.Hook{Event: "Stop", Command: "done"}),
+		hook("guard", schema.Hook{Event: "PreToolUse", Matcher: "Bash|Edit", Command: "./guard.sh", Timeout: 15},
+			schema.Hook{Event: "Stop", Command: "done"}),
 	}
 }
 
@@ -95,8 +102,7 @@ func inPlaces(out adapters.Output) string {
 	return strings.Join(append(slices.Compact(lines), remarks(out)...), "\n") + "\n"
 }
 
-// F23
-func TestOrderDoesNotCount(t *testing.T) {
+func TestTheOrderOfHostsAndResourcesDoesNotCount(t *testing.T) {
 	in := input(strings.Join(allHosts(), " "), sample(t)...)
 	first := render(t, in)
 	slices.Reverse(in.Hosts)
@@ -109,18 +115,22 @@ func TestOrderDoesNotCount(t *testing.T) {
 func BenchmarkRender(b *testing.B) {
 	var resources []*schema.Resource
 	body := strings.Repeat("A line of ordinary guidance, of about the usual length.\n", 30)
-	counts := map[schema.Kind]int{schema.KindSkill: 1000, schema.KindRule: 1000, schema.KindAgent: 500, schema.KindCommand: 500}
+	counts := map[schema.Kind]int{
+		schema.KindSkill: 1000, schema.KindRule: 1000, schema.KindAgent: 500, schema.KindCommand: 500,
+	}
 	for kind, count := range counts {
 		for i := range count {
 			name := fmt.Sprintf("item-%d", i)
-			resources = append(resources, read(b, kind, name, "---\nname: "+name+"\ndescription: Does a thing.\n---\n"+body+"$ARGUMENTS\n"))
+			source := "---\nname: " + name + "\ndescription: Does a thing.\n---\n" + body + "$ARGUMENTS\n"
+			resources = append(resources, read(b, kind, name, source))
 		}
 	}
 	for i := range 300 {
 		resources = append(resources, server(fmt.Sprint("s", i), schema.Server{Command: "mcp", Env: files{"T": "${T}"}}))
 	}
 	for i := range 200 {
-		resources = append(resources, hook(fmt.Sprint("h", i), schema.Hook{Event: "PreToolUse", Matcher: "Bash", Command: fmt.Sprint("./h ", i)}))
+		guard := schema.Hook{Event: "PreToolUse", Matcher: "Bash", Command: fmt.Sprint("./h ", i)}
+		resources = append(resources, hook(fmt.Sprint("h", i), guard))
 	}
 	in := input("claude-code codex gemini-cli opencode", resources...)
 	b.ReportAllocs()

@@ -13,6 +13,7 @@ import (
 	"github.com/dotpack/dotpack/adapters"
 	_ "github.com/dotpack/dotpack/adapters/all"
 	"github.com/dotpack/dotpack/backends"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -68,7 +69,9 @@ func input(hosts string, resources ...*schema.Resource) adapters.Input {
 // atHome moves an input to the user scope. Variables are given as names and values.
 func atHome(in adapters.Input, variables ...string) adapters.Input {
 	in.Scope = schema.ScopeUser
-	in.Root = state.Root{Dir: "/home/u", User: true, Store: "$AGENTS_HOME", Anchors: files{"$AGENTS_HOME": "/home/u/.agents"}}
+	in.Root = state.Root{
+		Dir: "/home/u", User: true, Store: "$AGENTS_HOME", Anchors: files{"$AGENTS_HOME": "/home/u/.agents"},
+	}
 	for pair := range slices.Chunk(variables, 2) {
 		in.Root.Anchors["$"+pair[0]] = pair[1]
 	}
@@ -94,23 +97,21 @@ func render(t testing.TB, in adapters.Input) adapters.Output {
 	return out
 }
 
-func read(t testing.TB, kind schema.Kind, name, content string) *schema.Resource {
+func read(t testing.TB, k schema.Kind, name, content string) *schema.Resource {
 	t.Helper()
-	r, err := parse(kind, name, []byte(content))
+	r, err := parse(k, name, []byte(content))
 	if err != nil {
 		t.Fatal(err)
 	}
 	return r
 }
 
-func parse(kind schema.Kind, name string, data []byte) (*schema.Resource, error) {
-	reader := resource.Reader{HostNames: allHosts()}
-	if kind == schema.KindSkill {
-		return reader.Skill(name, data)
+func parse(k schema.Kind, name string, data []byte) (*schema.Resource, error) {
+	parsed, err := resource.Reader{HostNames: allHosts()}.Parse(k, name+kind.Of(k).Suffix(), data)
+	if err != nil || len(parsed.Resources) == 0 {
+		return nil, err
 	}
-	return map[schema.Kind]func(string, []byte) (*schema.Resource, error){
-		schema.KindAgent: reader.Agent, schema.KindRule: reader.Rule, schema.KindCommand: reader.Command, schema.KindMemory: reader.Memory,
-	}[kind](name+".md", data)
+	return parsed.Resources[0], nil
 }
 
 func server(name string, s schema.Server) *schema.Resource {

@@ -30,7 +30,7 @@ type renderer struct {
 }
 
 // Render returns what the declared hosts need in order to load the resources.
-// With lossy "error", each loss is an error.
+// Each host of a resource gets a want or a loss. With lossy "error", each loss is an error.
 func (r *Registry) Render(in Input) (Output, error) { return r.render(in, codecs) }
 
 func (r *Registry) render(in Input, codecs map[schema.Kind]*codec) (Output, error) {

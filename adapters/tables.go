@@ -2,7 +2,8 @@ package adapters
 
 import "github.com/dotpack/dotpack/value"
 
-// Names pairs canonical words with a host's own. In either direction the first pair that fits counts.
+// Names pairs canonical words with a host's own, such as {"Bash", "run_shell_command"}.
+// In either direction the first pair that fits counts.
 type Names [][2]string
 
 // Native returns the host's word for a canonical one.
@@ -31,12 +32,14 @@ func Same(words ...string) Names {
 
 // Field is a key that a host accepts. A value that does not fit it is a loss, and is not written.
 type Field struct {
-	Name   string // canonical
-	Native string // if the host spells it otherwise
+	Name   string // canonical, such as "maxTurns"
+	Native string // if the host spells it otherwise, such as "max_turns"
 	Type   FieldType
-	// Values translates text; an empty native word is the host's default, and is left out.
+	// Values translates text, as {"haiku", "flash"} does for a model. An empty native word, as in
+	// {"inherit", ""}, is the host's default, and the field is then left out.
 	Values Names
-	// Pattern is a regular expression for other text that may pass. With neither, all text does.
+	// Pattern is a regular expression for other text that may pass, such as `^gemini-\S+$`.
+	// With neither Values nor Pattern, all text does.
 	Pattern string
 	// Restricts lists the values with which an agent's field takes rights away, such as "plan" for permissionMode.
 	// In a Table they count as keys or values at any depth, as "deny" does in permission: {bash: deny}.
@@ -59,44 +62,50 @@ const (
 
 // Format describes the files of a kind that has one for each resource.
 type Format struct {
-	Suffix  string // ends each file's name
-	BodyKey string // holds the body, in a file that is not Markdown
-	Nested  bool   // a name may have folders
-	Fields  []Field
+	Suffix  string  // ends each file's name, such as ".agent.md"
+	BodyKey string  // holds the body in a file that is not Markdown, such as "prompt" in a TOML command
+	Nested  bool    // a name may have folders, as in .claude/commands/git/commit.md
+	Fields  []Field // the further keys that the host accepts, such as "model"
 }
 
-// Skills says what a host demands of a SKILL.md, on pain of dropping it.
+// Skills says what a host demands of a SKILL.md. It drops a skill that falls short, so rendering repairs the file.
 type Skills struct {
-	NeedsName, NeedsDescription bool
-	NameIsFolder                bool
-	PlainName                   bool // no spaces, and no signs but - _ . and :
-	StrictYAML, NoBOM           bool
-	MaxDescription              int // in characters
+	NeedsName        bool // the frontmatter has a name; one is added from the folder, as in "name: lint"
+	NeedsDescription bool // it has a description; one is added from the first line of text
+	NameIsFolder     bool // the name is the folder's, so "name: Lint" in lint/ is rewritten
+	PlainName        bool // the name has no spaces, and no signs but - _ . and :, so not "Two Words"
+	StrictYAML       bool // the frontmatter is valid YAML, so "description: Use: now" gets quotes
+	NoBOM            bool // the file has no byte order mark, such as Windows editors write
+	MaxDescription   int  // in characters, such as 1024; zero is no limit
 
-	// Manual is set if the host obeys disable-model-invocation.
+	// Manual is set if the host obeys "disable-model-invocation: true".
 	Manual bool
-	// ManualFile and ManualText are a file in the skill's folder that has the same effect.
+	// ManualFile and ManualText are a file in the skill's folder that has the same effect, such as Codex's
+	// agents/openai.yaml with "allow_implicit_invocation: false".
 	ManualFile, ManualText string
 }
 
 // Agents describes a host's subagents.
 type Agents struct {
 	Format
-	Named            bool      // the file states its name
-	Defaults         value.Map // written unless the resource sets them
-	MinName, MinBody int
-	Reserved         []string // names that the host refuses
-	Checked          []Field  // keys of another host's file for which it drops the agent, unless the value fits
+	Named    bool      // the file states its name, as in "name: scout"
+	Defaults value.Map // written unless the resource sets them, such as "mode: subagent"
+	MinName  int       // the shortest name, such as 2; a shorter one gets a suffix
+	MinBody  int       // the shortest prompt, such as 10; a shorter one gets an opening sentence
+	Reserved []string  // names that the host refuses, such as "default"
+	// Checked lists keys of another host's file for which this one drops the agent unless the value fits.
+	// Copilot CLI drops a file in .claude/agents whose "skills" is not a list.
+	Checked []Field
 
-	Tools     Names
+	Tools     Names // such as {"Read", "read_file"}
 	ToolStyle ToolStyle
-	// ServerTool replaces the host's, where an agent's list spells such a tool otherwise.
+	// ServerTool replaces the host's, where an agent's list spells an MCP tool otherwise, such as "{server}/{tool}".
 	ServerTool string
-	// OtherTools matches, among switches, the tools that Tools does not list.
+	// OtherTools is the switch for all tools that Tools does not list, such as "*_*".
 	OtherTools string
-	// ReadOnly holds the fields that keep an agent from writing, on a host without tool lists.
+	// ReadOnly has the fields that keep an agent from writing on a host without tool lists, such as "readonly: true".
 	ReadOnly value.Map
-	// ReadOnlyHolds is set if those fields can be relied on, rather than being the best there is.
+	// ReadOnlyHolds is set if the host enforces those fields. Codex does not: an agent runs in its parent's sandbox.
 	ReadOnlyHolds bool
 }
 
@@ -106,108 +115,114 @@ type ToolStyle int
 // The styles.
 const (
 	NoToolList   ToolStyle = iota
-	ToolText               // names joined by commas
+	ToolText               // names joined by commas, as in "tools: Read, Grep"
 	ToolList               // a list; without one, the agent has every tool
 	FullToolList           // a list, which is always needed
-	ToolSwitches           // a map from names to booleans
+	ToolSwitches           // a map from names to booleans, as in "tools: {edit: false}"
 )
 
 // Commands describes a host's slash commands.
 type Commands struct {
 	Format
-	AsSkill  bool // the host has none, so that a command becomes a skill that only the user calls
-	BodyOnly bool // its files have no frontmatter
+	AsSkill  bool // the host has none, as Codex, so a command becomes a skill that only the user calls
+	BodyOnly bool // its files have no frontmatter, as in .cursor/commands
 
-	Arguments  string    // stands for all arguments; empty if the host only appends them
-	Positional bool      // $N stands for one argument
-	First      int       // the N of the first
-	Greedy     bool      // the highest $N also takes the arguments after its own
-	Shell      [2]string // what stands around a command whose output is put in; empty if there is no such thing
-	Escapes    Names     // text that the host would act on, and a spelling that it leaves alone
+	Arguments  string // the placeholder for all arguments, such as "{{args}}"; empty if the host only appends them
+	Positional bool   // $N is one argument, as in "Fix $1"
+	First      int    // the N of the first argument: 0 on Claude Code, 1 on OpenCode
+	Greedy     bool   // the highest $N also takes the later arguments, so "/fix a b" makes "Fix $1" into "Fix a b"
+	// Shell stands around a command whose output goes into the prompt, such as {"!{", "}"}. Empty if there is none.
+	Shell [2]string
+	// Escapes pairs text that the host would act on with a spelling that it leaves alone, such as {"$@", "${@}"}.
+	Escapes Names
 }
 
 // Rules describes a host's rule files.
 type Rules struct {
 	Format
-	GlobKey        string
-	Joined         bool      // the globs are one text with commas, not a list
-	Bare           bool      // that text has no quotes, even where YAML needs them
-	Scoped, Always value.Map // the fields of a rule with globs, and of one without
+	GlobKey string    // the field for the paths that a rule applies to, such as "applyTo"
+	Joined  bool      // the globs are one text with commas, as in "*.go,*.mod", not a list
+	Bare    bool      // that text has no quotes even where YAML needs them, as in "globs: *.go"
+	Scoped  value.Map // the fields of a rule with globs, such as "alwaysApply: false"
+	Always  value.Map // the fields of a rule without, such as "alwaysApply: true"
 }
 
 // Servers describes a host's entries for MCP servers.
 type Servers struct {
-	// Stdio, HTTP and SSE are the shapes of the transports; nil for one that the host lacks.
+	// Stdio, HTTP and SSE are the shapes of the transports; nil for one that the host lacks, as Codex lacks SSE.
 	Stdio, HTTP, SSE *Shape
-	Fields           []Field // further keys that it accepts
-	NamePattern      string  // a regular expression for the characters that a name may not have
+	Fields           []Field // further keys that it accepts, such as "cwd"
+	NamePattern      string  // matches what a name may not have, such as `[^A-Za-z0-9_-]+`
 
-	// Reference stands around a variable's name; it is empty if the host expands none.
+	// Reference stands around a variable's name, such as {"${env:", "}"}. It is empty if the host expands none.
 	Reference [2]string
 	Defaults  bool     // ${NAME:-default} works
 	Unbraced  bool     // $NAME is a reference too
-	Active    []string // text that the host would act on, and that cannot be escaped
-	// ProjectDir is the host's own placeholder for the project's folder, if it has one.
+	Active    []string // text that the host would act on, and that cannot be escaped, such as "{file:"
+	// ProjectDir is the host's own placeholder for the project's folder, such as "${workspaceFolder}".
 	ProjectDir string
 
 	// Keys that name variables, on a host that expands none.
-	ForwardKey    string // a list of variables that the server inherits
-	BearerKey     string // the variable that holds a bearer token
-	HeaderVarsKey string // a map from headers to variables
+	ForwardKey    string // a list of variables that the server inherits, such as "env_vars"
+	BearerKey     string // the variable that holds a bearer token, such as "bearer_token_env_var"
+	HeaderVarsKey string // a map from headers to variables, such as "env_http_headers"
 }
 
 // Shape names the keys of a server's entry.
 type Shape struct {
-	Fixed   value.Map // fields that mark the transport
-	Command string
-	Args    string // empty if Command holds a list of the command and its arguments
-	Env     string
-	URL     string
-	Headers string
+	Fixed   value.Map // fields that mark the transport, such as "type": "http"
+	Command string    // such as "command"
+	Args    string    // such as "args"; empty if Command holds a list of the command and its arguments
+	Env     string    // such as "environment"
+	URL     string    // such as "httpUrl"
+	Headers string    // such as "http_headers"
 }
 
 // Hooks describes a host's hooks. Each event's list is at the location's key, under the event's name.
 type Hooks struct {
-	Events Names
-	// Tools translates matchers; nil if the host knows the canonical names of its own tools.
+	Events Names // such as {"PreToolUse", "BeforeTool"}
+	// Tools translates matchers, such as {"Bash", "Shell"}. It is nil if the host knows the canonical names.
 	Tools     Names
-	Substring bool // a plain word in a matcher also matches longer names
+	Substring bool // a plain word also matches longer names, so "replace" is written as "^(replace)$"
 	Triggers  Triggers
 
-	Flat       bool      // handlers stand in the list with their matcher, not in groups
-	FlatEvents []string  // the host's events for which that is so, if not for all
-	Named      bool      // each resource's events are in an entry under its name
-	Suffix     string    // each resource has a file with this ending, in the location's folder
-	Top        value.Map // fields that the file needs beside its hooks
-	OnlyKeys   []string  // if set, any other key at the top makes the host ignore the file
-	Fixed      value.Map // fields of every handler
-	Fields     []Field   // further keys of a handler
-	Positional bool      // the host knows an element by its index
+	Flat       bool      // a list holds {"command": …, "matcher": …}, not {"matcher": …, "hooks": […]}
+	FlatEvents []string  // the host's events for which that is so, if not for all, such as "Stop"
+	Named      bool      // a resource's events are in an entry under its name, as in {"guard": {"Stop": […]}}
+	Suffix     string    // each resource has a file with this ending, as in .github/hooks/guard.json
+	Top        value.Map // fields that the file needs beside its hooks, such as "version": 1
+	OnlyKeys   []string  // if set, such as "hooks", any other key at the top makes the host ignore the file
+	Fixed      value.Map // fields of every handler, such as "type": "command"
+	Fields     []Field   // further keys of a handler, such as "statusMessage"
+	Positional bool      // the host knows an element by its index, as Codex does when it records an approval
 
-	TimeoutKey   string
-	Milliseconds bool
-	MaxTimeout   float64 // in seconds
+	TimeoutKey   string  // such as "timeoutSec"
+	Milliseconds bool    // 15 seconds are written as 15000
+	MaxTimeout   float64 // in seconds, such as 300; zero is no limit
 
-	// Types, if set, are the types of handler that it knows. Another makes it ignore all of a file that it borrows.
+	// Types, if set, are the types of handler that it knows, such as "command". Any other makes it ignore the whole
+	// of a file that it borrows.
 	Types []string
 
-	SetsProjectDir bool // hooks find CLAUDE_PROJECT_DIR in their environment
-	StartsAside    bool // a project's hooks do not start in the project's folder
-	NoShell        bool // the command is split into words, not run by a shell
+	SetsProjectDir bool // hooks find CLAUDE_PROJECT_DIR in their environment; elsewhere the command sets it
+	StartsAside    bool // a project's hooks start in their file's folder, so a command gets "cd ..; " first
+	NoShell        bool // the command is only split into words, so "a | b" is written as "sh -c 'a | b'"
 	// AddsContext is set if a UserPromptSubmit hook can add to the prompt by hookSpecificOutput.additionalContext.
 	AddsContext bool
-	// BareContext names a variable that is set in the hooks of a host which takes additionalContext at the top instead.
+	// BareContext is for a host that takes additionalContext at the top of a hook's output instead. It names a
+	// variable by which a hook can tell that host, such as "COPILOT_CLI".
 	BareContext string
-	// Plugin, for a host whose hooks are code, is the JavaScript that passes its events to the shared runner.
+	// Plugin, for a host whose hooks are code, is the JavaScript that passes its events to the shared runner,
+	// such as adapters/pi/plugin.js.
 	Plugin string
 }
 
-// Triggers says what a matcher does on an event that is not about a tool.
+// Triggers says what a matcher does on an event that is not about a tool, such as "startup" on SessionStart.
 type Triggers int
 
 // The ways.
 const (
 	TriggersIgnored Triggers = iota
-	TriggersPattern          // as on the canonical host
+	TriggersPattern          // it is a pattern, such as "startup|clear"
 	TriggersExact            // it is one word, compared as it stands
 )

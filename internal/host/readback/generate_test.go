@@ -27,12 +27,16 @@ func some(t *rapid.T, least int, choices ...string) []string {
 
 // prose holds what one of the formats would have to quote.
 func prose(t *rapid.T, more ...string) string {
-	words := append([]string{"plain", "a: b", "#1", `"so"`, "it's", `"""`, `C:\dir`, "ünï", "---", "{x}", "yes", "\n", "\n\n", "[a]", "*"}, more...)
+	words := append([]string{
+		"plain", "a: b", "#1", `"so"`, "it's", `"""`, `C:\dir`, "ünï", "---", "{x}", "yes", "\n", "\n\n", "[a]", "*",
+	}, more...)
 	return "Some text " + strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 0, 8).Draw(t, "words"), " ") + " end."
 }
 
 func drawPage(t *rapid.T, kind schema.Kind, placeholders ...string) *schema.Resource {
-	return &schema.Resource{Kind: kind, Name: pick(t, "review", "fix-it"), Description: prose(t), Body: prose(t, placeholders...) + "\n"}
+	return &schema.Resource{
+		Kind: kind, Name: pick(t, "review", "fix-it"), Description: prose(t), Body: prose(t, placeholders...) + "\n",
+	}
 }
 
 func withFields(t *rapid.T, r *schema.Resource, fields ...value.Field) *schema.Resource {
@@ -68,7 +72,8 @@ func drawAgent(t *rapid.T) *schema.Resource {
 }
 
 func drawCommand(t *rapid.T) *schema.Resource {
-	r := drawPage(t, schema.KindCommand, "$ARGUMENTS", "$0", "$2", "!`git status`", "!`git log $ARGUMENTS`", "{{args}}", "!{ls}", "@{file}", "$@")
+	r := drawPage(t, schema.KindCommand,
+		"$ARGUMENTS", "$0", "$2", "!`git status`", "!`git log $ARGUMENTS`", "{{args}}", "!{ls}", "@{file}", "$@")
 	return withFields(t, r, value.Field{Key: "argument-hint", Value: value.String("[file] [line]")})
 }
 
@@ -86,13 +91,20 @@ func drawServer(t *rapid.T) *schema.Resource {
 	switch s.Transport {
 	case schema.Stdio:
 		s.Command, s.Args = "wiki-mcp", pick(t, nil, []string{"--flag", text()})
-		s.Env = pick(t, nil, map[string]string{"TOKEN": "${TOKEN}"}, map[string]string{"MODE": text(), "TOKEN": "${TOKEN}"})
+		s.Env = pick(t, nil,
+			map[string]string{"TOKEN": "${TOKEN}"},
+			map[string]string{"MODE": text(), "TOKEN": "${TOKEN}"})
 	default:
 		// Some hosts have one shape for both transports, and only the address tells them apart.
-		s.URL = "https://docs.example.test" + map[schema.Transport]string{schema.HTTP: "/mcp", schema.SSE: "/sse"}[s.Transport]
-		s.Headers = pick(t, nil, map[string]string{"Authorization": "Bearer ${TOKEN}"}, map[string]string{"X-Team": text()})
+		paths := map[schema.Transport]string{schema.HTTP: "/mcp", schema.SSE: "/sse"}
+		s.URL = "https://docs.example.test" + paths[s.Transport]
+		s.Headers = pick(t, nil,
+			map[string]string{"Authorization": "Bearer ${TOKEN}"},
+			map[string]string{"X-Team": text()})
 	}
-	s.Extra = pick(t, nil, value.Map{{Key: "timeout", Value: value.Number("5000")}}, value.Map{{Key: "enabled", Value: value.Bool(false)}})
+	s.Extra = pick(t, nil,
+		value.Map{{Key: "timeout", Value: value.Number("5000")}},
+		value.Map{{Key: "enabled", Value: value.Bool(false)}})
 	return &schema.Resource{Kind: schema.KindServer, Name: "wiki", Server: s}
 }
 

@@ -2,11 +2,11 @@ package readback_test
 
 import (
 	"fmt"
-	"path"
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
 	_ "github.com/dotpack/dotpack/adapters/all"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -28,7 +28,13 @@ func (noFiles) Strict(string) bool        { return true }
 func render(t failer, host *adapters.Host, r *schema.Resource) (wants []state.Want, losses []string) {
 	own := *r
 	own.Hosts = []string{host.Name}
-	in := adapters.Input{Scope: schema.ScopeProject, Hosts: own.Hosts, Resources: []*schema.Resource{&own}, Lossy: schema.LossyAllow, View: noFiles{}}
+	in := adapters.Input{
+		Scope:     schema.ScopeProject,
+		Hosts:     own.Hosts,
+		Resources: []*schema.Resource{&own},
+		Lossy:     schema.LossyAllow,
+		View:      noFiles{},
+	}
 	if host.Locations[r.Kind].Project == nil {
 		in.Scope, in.Root.User = schema.ScopeUser, true
 	}
@@ -68,30 +74,11 @@ func throughSource(t failer, r *schema.Resource) *schema.Resource {
 	return parse(t, r.ID(), sourceOf(t, r))
 }
 
-func parse(t failer, id schema.ID, data []byte) (r *schema.Resource) {
+func parse(t failer, id schema.ID, data []byte) *schema.Resource {
 	reader := resource.Reader{HostNames: adapters.Default().Names()}
-	file := path.Base(resource.SourcePath(id))
-	root, _ := resource.ParseJSON(data) // only some kinds are JSON
-	var err error
-	switch id.Kind() {
-	case schema.KindSkill:
-		r, err = reader.Skill(id.Name(), data)
-	case schema.KindAgent:
-		r, err = reader.Agent(file, data)
-	case schema.KindCommand:
-		r, err = reader.Command(file, data)
-	case schema.KindRule:
-		r, err = reader.Rule(file, data)
-	case schema.KindHook:
-		r, _, err = reader.Hook(file, root)
-	default:
-		var servers []*schema.Resource
-		if servers, err = reader.Servers(file, root); err == nil {
-			r = servers[0]
-		}
-	}
+	parsed, err := reader.Parse(id.Kind(), id.Name()+kind.Of(id.Kind()).Suffix(), data)
 	if err != nil {
 		t.Fatal(err, "\n", string(data))
 	}
-	return r
+	return parsed.Resources[0]
 }

@@ -64,7 +64,8 @@ func roundTrip(t *rapid.T, host *adapters.Host, r *schema.Resource) bool {
 		t.Fatalf("losses %q (-rendered +imported)\n%s\nfor\n%s", losses, diff, show(wants))
 	}
 	// An agent that lost its limit altogether is one without a limit, which a host may spell otherwise.
-	if again, _ := render(t, host, back); !slices.Contains(losses, "field tools") && !slices.EqualFunc(wants, again, sameWant) {
+	again, _ := render(t, host, back)
+	if !slices.Contains(losses, "field tools") && !slices.EqualFunc(wants, again, sameWant) {
 		t.Fatalf("rendered as\n%s\nand after an import as\n%s", show(wants), show(again))
 	}
 	return true
@@ -74,11 +75,12 @@ func sameWant(a, b state.Want) bool {
 	lines := func(w state.Want) []string {
 		return slices.Sorted(strings.Lines(strings.ReplaceAll(string(w.File.Data), "\n\n", "\n")))
 	}
-	return a.Path == b.Path && slices.Equal(a.Key, b.Key) && value.Equal(a.Value, b.Value) && slices.Equal(lines(a), lines(b))
+	return a.Path == b.Path && slices.Equal(a.Key, b.Key) &&
+		value.Equal(a.Value, b.Value) && slices.Equal(lines(a), lines(b))
 }
 
-// essence is what a resource means to one host, without what that host was reported to lose.
-type essence struct {
+// effect is what a resource means to one host, without what that host was reported to lose.
+type effect struct {
 	ID                schema.ID
 	Description, Body string
 	Fields            map[string]string
@@ -89,18 +91,25 @@ type essence struct {
 	Fires             map[string]bool
 }
 
-func meaning(host *adapters.Host, r *schema.Resource, losses []string) essence {
+func meaning(host *adapters.Host, r *schema.Resource, losses []string) effect {
 	lost := func(what string) bool {
 		return slices.ContainsFunc(losses, func(loss string) bool { return strings.HasPrefix(loss, what) })
 	}
-	e := essence{ID: r.ID(), Description: r.Description, Body: strings.TrimSpace(r.Body), Globs: r.Globs, Fields: map[string]string{}}
+	e := effect{
+		ID:          r.ID(),
+		Description: r.Description,
+		Body:        strings.TrimSpace(r.Body),
+		Globs:       r.Globs,
+		Fields:      map[string]string{},
+	}
 	fields := r.Fields.Without("name", "description", "tools", "disallowedTools", "paths")
 	switch r.Kind {
 	case schema.KindAgent:
 		e.Can = abilities(host, r, lost)
 	case schema.KindServer:
 		e.Server, fields = *r.Server, r.Server.Extra
-		if e.Server.Extra = nil; lost("the default value") {
+		e.Server.Extra = nil
+		if lost("the default value") {
 			e.Server.Env, e.Server.Headers, e.Server.Args = nil, nil, nil
 		}
 	case schema.KindHook:

@@ -19,12 +19,16 @@ func file(kind schema.Kind, path, content string) readback.Copy {
 
 func entry(path, key, content string) readback.Copy {
 	v, _ := value.FromJSON([]byte(content))
-	return readback.Copy{Kind: schema.KindServer, Name: "x", Form: state.FormEntry, Path: path, Key: value.Path{key, "x"}, Value: v}
+	return readback.Copy{
+		Kind: schema.KindServer, Name: "x", Form: state.FormEntry, Path: path, Key: value.Path{key, "x"}, Value: v,
+	}
 }
 
 func element(path, event, content string) readback.Copy {
 	v, _ := value.FromJSON([]byte(content))
-	return readback.Copy{Kind: schema.KindHook, Name: "x", Form: state.FormElement, Path: path, Key: value.Path{"hooks", event}, Value: v}
+	return readback.Copy{
+		Kind: schema.KindHook, Name: "x", Form: state.FormElement, Path: path, Key: value.Path{"hooks", event}, Value: v,
+	}
 }
 
 func translator(name string) *readback.Translator {
@@ -48,17 +52,20 @@ func TestHandWrittenCopiesBecomeSources(t *testing.T) {
 	}{
 		{
 			"tools, a renamed field and a model of its own", "gemini-cli",
-			file(schema.KindAgent, ".gemini/agents/x.md", "---\nname: x\ndescription: d\ntools: [read_file, mcp_wiki_find]\nmax_turns: 3\nmodel: gemini-3\n---\nBody\n"),
+			file(schema.KindAgent, ".gemini/agents/x.md",
+				"---\nname: x\ndescription: d\ntools: [read_file, mcp_wiki_find]\nmax_turns: 3\nmodel: gemini-3\n---\nBody\n"),
 			"---\nname: x\ndescription: d\nmaxTurns: 3\ntools: Read, mcp__wiki__find\ngemini-cli:\n  model: gemini-3\n---\nBody\n",
 		},
 		{
 			"a tool with no canonical name stays for its host", "gemini-cli",
-			file(schema.KindAgent, ".gemini/agents/x.md", "---\nname: x\ndescription: d\ntools: [glob, save_memory]\n---\nBody\n"),
+			file(schema.KindAgent, ".gemini/agents/x.md",
+				"---\nname: x\ndescription: d\ntools: [glob, save_memory]\n---\nBody\n"),
 			"---\nname: x\ndescription: d\ntools: Glob\ngemini-cli:\n  tools:\n    - glob\n    - save_memory\n---\nBody\n",
 		},
 		{
 			"a switch covers all that it governs", "opencode",
-			file(schema.KindAgent, ".opencode/agents/x.md", "\ufeff---\r\ndescription: d\r\nmode: subagent\r\ntools:\r\n  edit: false\r\n---\r\nBody\r\n"),
+			file(schema.KindAgent, ".opencode/agents/x.md",
+				"\ufeff---\r\ndescription: d\r\nmode: subagent\r\ntools:\r\n  edit: false\r\n---\r\nBody\r\n"),
 			"---\nname: x\ndescription: d\ndisallowedTools: Edit, Write\n---\nBody\n",
 		},
 		{
@@ -67,21 +74,26 @@ func TestHandWrittenCopiesBecomeSources(t *testing.T) {
 		},
 		{
 			"braces nest in a shell command", "gemini-cli",
-			file(schema.KindCommand, ".gemini/commands/x.toml", "prompt = 'See !{jq {a} {{args}}}.'\n"), "See !`jq {a} $ARGUMENTS`.",
+			file(schema.KindCommand, ".gemini/commands/x.toml", "prompt = 'See !{jq {a} {{args}}}.'\n"),
+			"See !`jq {a} $ARGUMENTS`.",
 		},
 		{
 			"bare globs", "cursor",
-			file(schema.KindRule, ".cursor/rules/x.mdc", "---\ndescription:\nglobs: *.ts,src/**\nalwaysApply: false\n---\nBody\n"),
+			file(schema.KindRule, ".cursor/rules/x.mdc",
+				"---\ndescription:\nglobs: *.ts,src/**\nalwaysApply: false\n---\nBody\n"),
 			"---\npaths:\n  - \"*.ts\"\n  - src/**\n---\nBody\n",
 		},
 		{
 			"a key that the host ignores does not scope the rule", "claude-code",
-			file(schema.KindRule, ".claude/rules/x.md", "---\nglobs: src\n---\nBody\n"), "---\nclaude-code:\n  globs: src\n---\nBody\n",
+			file(schema.KindRule, ".claude/rules/x.md", "---\nglobs: src\n---\nBody\n"),
+			"---\nclaude-code:\n  globs: src\n---\nBody\n",
 		},
 		{
 			"variables named by keys", "codex",
-			entry(".codex/config.toml", "mcp_servers", `{"url":"https://a.test","bearer_token_env_var":"T","env_http_headers":{"X":"Y"},"required":true}`),
-			`{"mcpServers":{"x":{"type":"http","url":"https://a.test","headers":{"Authorization":"Bearer ${T}","X":"${Y}"},"codex":{"required":true}}}}`,
+			entry(".codex/config.toml", "mcp_servers",
+				`{"url":"https://a.test","bearer_token_env_var":"T","env_http_headers":{"X":"Y"},"required":true}`),
+			`{"mcpServers":{"x":{"type":"http","url":"https://a.test",` +
+				`"headers":{"Authorization":"Bearer ${T}","X":"${Y}"},"codex":{"required":true}}}}`,
 		},
 		{
 			"references and the project's folder", "cursor",
@@ -95,8 +107,10 @@ func TestHandWrittenCopiesBecomeSources(t *testing.T) {
 		},
 		{
 			"event, matcher, timeout and the host's own variable", "gemini-cli",
-			element(".gemini/settings.json", "BeforeTool", `{"matcher":"write_file|replace","hooks":[{"type":"command","command":"$GEMINI_PROJECT_DIR/g","timeout":1500}]}`),
-			`{"hooks":{"PreToolUse":[{"matcher":"Write|Edit","hooks":[{"type":"command","command":"$CLAUDE_PROJECT_DIR/g","timeout":1.5}]}]}}`,
+			element(".gemini/settings.json", "BeforeTool", `{"matcher":"write_file|replace",`+
+				`"hooks":[{"type":"command","command":"$GEMINI_PROJECT_DIR/g","timeout":1500}]}`),
+			`{"hooks":{"PreToolUse":[{"matcher":"Write|Edit",` +
+				`"hooks":[{"type":"command","command":"$CLAUDE_PROJECT_DIR/g","timeout":1.5}]}]}}`,
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -120,9 +134,11 @@ func TestWhatCannotBeExpressedIsListed(t *testing.T) {
 		{"gemini-cli", file(schema.KindCommand, ".gemini/commands/x.toml", "prompt = 'See @{a.md}'\n"), "@{"},
 		{"gemini-cli", file(schema.KindCommand, ".gemini/commands/x.toml", "description = 'd'\n"), "has no prompt"},
 		{"gemini-cli", element("s.json", "BeforeTool", `{"sequential":true,"hooks":[{"command":"a"}]}`), "field sequential"},
-		{"gemini-cli", element("s.json", "BeforeTool", `{"matcher":"glob|save_memory","hooks":[{"command":"a"}]}`), "tool save_memory"},
+		{"gemini-cli", element("s.json", "BeforeTool", `{"matcher":"glob|save_memory","hooks":[{"command":"a"}]}`),
+			"tool save_memory"},
 		{"claude-code", element("s.json", "Typo", `{"hooks":[{"command":"a"}]}`), "event Typo"},
-		{"cursor", file(schema.KindRule, ".cursor/rules/x.mdc", "---\ndescription: d\nalwaysApply: false\n---\nBody\n"), "only on request"},
+		{"cursor", file(schema.KindRule, ".cursor/rules/x.mdc", "---\ndescription: d\nalwaysApply: false\n---\nBody\n"),
+			"only on request"},
 		{"cursor", element("h.json", "afterFileEdit", `{"command":"a"}`), "cannot express event afterFileEdit"},
 		{"cursor", entry(".cursor/mcp.json", "mcpServers", `{"command":"${userHome}/s"}`), "${userHome}"},
 		{"codex", entry(".codex/config.toml", "mcp_servers", `{"command":"s","args":["${A}"]}`), "a reference to a variable"},
@@ -150,12 +166,41 @@ func TestJoin(t *testing.T) {
 		"---\nname: x\ndescription: d\ntools: [read_file]\n---\nOther\n":                "differs",
 	} {
 		got := "differs"
-		if joined, ok := translator("gemini-cli").Join(base, file(schema.KindAgent, ".gemini/agents/x.md", content)); ok {
+		found := file(schema.KindAgent, ".gemini/agents/x.md", content)
+		if joined, ok := translator("gemini-cli").Join(base, found); ok {
 			data, _ := json.Marshal(joined.HostFields)
 			got = string(data)
 		}
 		if got != want || base.HostFields != nil {
 			t.Errorf("got %s, want %s, for\n%s", got, want, content)
+		}
+	}
+}
+
+func TestJoinNeedsAllOfAHooksMatcher(t *testing.T) {
+	found := element(".gemini/settings.json", "BeforeTool", `{"matcher":"glob","hooks":[{"command":"a"}]}`)
+	for name, c := range map[string]struct {
+		hook  schema.Hook
+		joins bool
+	}{
+		"the same": {schema.Hook{Matcher: "Glob"}, true},
+		"a field is lost": {schema.Hook{Matcher: "Glob", Extra: value.Map{{Key: "async", Value: value.Bool(true)}}},
+			true},
+		"a tool is lost, too": {schema.Hook{Matcher: "Glob|NotebookEdit"}, false},
+	} {
+		c.hook.Event, c.hook.Command = "PreToolUse", "a"
+		source := &schema.Resource{Kind: schema.KindHook, Name: "x", Hooks: []schema.Hook{c.hook}}
+		if _, joins := translator("gemini-cli").Join(source, found); joins != c.joins {
+			t.Errorf("%s: joins is %v", name, joins)
+		}
+	}
+}
+
+func TestWhatHasNoFormOfItsOwnIsAnError(t *testing.T) {
+	for _, k := range []schema.Kind{schema.KindMemory, schema.KindOverlay, "theme"} {
+		_, err := translator("codex").Read(file(k, "AGENTS.md", "Text."))
+		if err == nil || !strings.Contains(err.Error(), "no form of its own") {
+			t.Errorf("%s: got %v", k, err)
 		}
 	}
 }
