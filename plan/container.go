@@ -2,6 +2,7 @@ package plan
 
 import (
 	"path"
+	"slices"
 
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
@@ -84,9 +85,16 @@ func (t *target) noteContainers() {
 	if t.Path == state.AnchorExclude { // the block is dotpack's, whichever work tree or project began it
 		d.containers[keyID(t.slots[0].key)], d.containers[rootContainer] = made, made
 	}
+	deepest := 0
+	for _, s := range t.slots {
+		deepest = max(deepest, len(s.containerKey()))
+	}
 	for _, s := range t.slots {
 		ids := innerContainers(s.form, s.key)
 		for _, claim := range s.recorded {
+			if s.form == state.FormEntry && claim.Origin == state.Created && len(s.key) <= deepest {
+				d.noteEntryMaps(claim)
+			}
 			for i, id := range ids {
 				if i < claim.Made {
 					d.containers[id] = made
@@ -97,6 +105,15 @@ func (t *target) noteContainers() {
 		}
 		if s.action == Create {
 			t.noteAbsentContainers(s.key, ids)
+		}
+	}
+}
+
+// noteEntryMaps notes the maps of an entry that dotpack created, for a claim that lies inside it and may outlast it.
+func (d *document) noteEntryMaps(claim *state.Claim) {
+	for _, field := range claim.Fields {
+		for depth := range field {
+			d.containers[keyID(slices.Concat(claim.Key, field[:depth]))] = made
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/base/excerpt"
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -28,6 +29,7 @@ type document struct {
 	hasRepeats bool
 
 	containers map[string]container
+	sequences  map[string]*sequence // by the id of their key; nil unless some slot has an order
 
 	textOf   func(value.Path) []excerpt.Piece // set once --force replaces an entry
 	excerpts []excerpt.Excerpt                // of the entries to restore
@@ -76,20 +78,25 @@ func (p *planner) openDocument(t *target) error {
 	return p.splitMerge(t, err)
 }
 
-// formatOf goes by the file's name, else by the one that was claimed, since a link may lead to a file with any name.
+// formatOf goes by the file's real name, else by the claim, since a link may lead to a file with any name.
 // The managed block is always in Markdown.
 func formatOf(t *target) (backends.Format, error) {
-	name := t.slots[0].claim().Path
-	candidates := []string{t.Path, name}
+	first := t.slots[0]
+	name, realName := first.claim().Path, t.Path
 	if t.hasBlock() {
-		candidates = []string{".md"}
+		realName = ".md"
 	} else if name == state.AnchorExclude {
-		candidates = []string{".gitignore"}
+		realName = name
 	}
-	for _, candidate := range candidates {
-		if format, ok := backends.For(candidate); ok {
-			return format, nil
-		}
+	if format, known := backends.For(realName); known {
+		return format, nil
+	}
+	var listKey value.Path
+	if first.form == state.FormElement {
+		listKey = first.key
+	}
+	if format, known := claims.Format(name, listKey); known {
+		return format, nil
 	}
 	return nil, diag.Problem{
 		Message: "dotpack knows no format for files that end in \"" + path.Ext(name) + "\"",
@@ -102,14 +109,19 @@ func (p *planner) editDocument(t *target) error {
 	t.noteContainers()
 	repairs := (d.isMerged() || d.hasRepeats) && (p.Only == nil || p.Only(t.Path))
 	if t.hasBlock() {
-		t.restoreOrder()
+		t.restoreSectionOrder()
+	} else if t.isOrdered {
+		t.restoreValueOrder()
 	}
 	if repairs {
 		t.markRepaired()
-	} else if !slices.ContainsFunc(t.slots, func(s *slot) bool { return s.writesContent() || s.action == Delete }) {
+	} else if !changesAny(t.slots) {
 		return nil
 	}
-	data := t.pasteOriginals()
+	data, err := d.cutMoved(t.pasteOriginals())
+	if err != nil {
+		return diag.InFile(t.Path, err)
+	}
 	root, err := t.editedRoot()
 	if err != nil {
 		return diag.InFile(t.Path, err)

@@ -108,7 +108,7 @@ func TestNoLineThatSomeoneAddsToTheBlockIsLostOrRepeated(t *testing.T) {
 				r.Fatal(err)
 			}
 			for _, write := range result.Writes {
-				p.carryOut(write)
+				p.carryOutWrite(write)
 			}
 			for _, line := range mine {
 				if text := p.tree()["AGENTS.md"]; strings.Count(text, strings.TrimSpace(line)) != 1 {

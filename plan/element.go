@@ -186,6 +186,6 @@ func (p *planner) pairElements(slots []*slot) {
 // sortsAnew reports whether an element of ours is now placed by another resource, as when one of two that shared it goes.
 func (s *slot) sortsAnew() bool {
 	first := s.claim()
-	return s.form == state.FormElement && !first.Positional && s.record().Origin == state.Created &&
+	return s.form == state.FormElement && !first.Positional && s.order == 0 && s.record().Origin == state.Created &&
 		first.Resource != slices.MinFunc(s.recorded, func(a, b *state.Claim) int { return cmp.Compare(a.Resource, b.Resource) }).Resource
 }

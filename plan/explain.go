@@ -19,6 +19,7 @@ func (p *planner) explain() {
 	for _, t := range p.targets {
 		p.plan.Writes = append(p.plan.Writes, t.writes...)
 		p.plan.Warnings = append(p.plan.Warnings, t.warnings...)
+		p.plan.Conflicts = append(p.plan.Conflicts, t.conflicts...)
 		for _, s := range t.slots {
 			p.explainSlot(t, s, history)
 		}

@@ -42,6 +42,9 @@ func (p *planner) gather() error {
 	slices.SortFunc(p.targets, func(a, b *target) int { return cmp.Compare(a.Path, b.Path) })
 	for _, t := range p.targets {
 		dropped, err := t.settleForm()
+		if err == nil {
+			err = t.checkOverlaps()
+		}
 		if err != nil {
 			problems = append(problems, err)
 		}

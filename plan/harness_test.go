@@ -1,6 +1,7 @@
 package plan_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/dotpack/dotpack/internal/testkit/testenv"
 	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/reconcile"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
@@ -21,14 +23,23 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// project is a folder in which plans are carried out without the journal, which has tests of its own.
+// project is a folder in which plans are carried out.
 type project struct {
-	t   testing.TB
-	dir string
+	t         testing.TB
+	dir       string
+	journaled bool // reconcile carries them out, which is too slow for the property tests
 }
 
+func newJournaledProject(t testing.TB, tree testenv.Tree) project {
+	p := newProject(t, tree)
+	p.journaled = true
+	return p
+}
+
+func (p project) root() state.Root { return state.Root{Dir: p.dir, Store: ".agents"} }
+
 func newProject(t testing.TB, tree testenv.Tree) project {
-	p := project{t, testenv.Dir(t)}
+	p := project{t: t, dir: testenv.Dir(t)}
 	p.write(tree)
 	return p
 }
@@ -46,7 +57,7 @@ func (p project) replace(name, old, replacement string) {
 }
 
 func (p project) compute(in plan.Input) (*plan.Plan, error) {
-	in.Root = state.Root{Dir: p.dir, Store: ".agents"}
+	in.Root = p.root()
 	var err error
 	if in.Ledger, err = plan.ReadLedger(nil, in.Root); err != nil {
 		return nil, err
@@ -61,23 +72,35 @@ func (p project) apply(in plan.Input) string {
 	if err != nil {
 		p.t.Fatal(err)
 	}
-	for _, write := range result.Writes {
-		if write.Content == nil {
-			p.carryOut(write)
-		}
-	}
-	for _, write := range result.Writes {
-		if write.Content != nil {
-			p.carryOut(write)
-		}
-	}
+	p.carryOut(result)
 	if again, err := p.compute(in); err != nil || len(again.Writes)+len(again.Changes) > 0 {
 		p.t.Fatalf("after %s a second plan is not empty: %v %+v", summary(result), err, again)
 	}
 	return summary(result)
 }
 
-func (p project) carryOut(write plan.Write) {
+func (p project) carryOut(result *plan.Plan) {
+	p.t.Helper()
+	if p.journaled {
+		session, err := reconcile.Lock(p.t.Context(), p.root(), "apply", nil)
+		if err == nil {
+			err = errors.Join(session.Apply(p.t.Context(), result, nil), session.Close())
+		}
+		if err != nil {
+			p.t.Fatal(err)
+		}
+		return
+	}
+	for _, deletions := range []bool{true, false} {
+		for _, write := range result.Writes {
+			if (write.Content == nil) == deletions {
+				p.carryOutWrite(write)
+			}
+		}
+	}
+}
+
+func (p project) carryOutWrite(write plan.Write) {
 	location := filepath.Join(p.dir, write.Path)
 	if write.Content != nil {
 		name := write.Path
@@ -160,4 +183,19 @@ func element(name, path, json string) state.Want {
 
 func block(text string) string {
 	return "<!-- dotpack:begin -->\n\n" + text + "\n<!-- dotpack:end -->\n"
+}
+
+func (p project) force(want string, wants ...state.Want) {
+	p.t.Helper()
+	p.expectWith(want, plan.Input{Wants: wants, Force: true})
+}
+
+func (p project) refuses(wants []state.Want, says ...string) {
+	p.t.Helper()
+	_, err := p.compute(plan.Input{Wants: wants})
+	for _, part := range says {
+		if err == nil || !strings.Contains(err.Error(), part) {
+			p.t.Fatalf("the error is %v, and should have %q", err, part)
+		}
+	}
 }

@@ -16,15 +16,21 @@ import (
 func (t *target) editList(list value.List, slots []*slot) value.List {
 	order, atIndex := map[*slot]int{}, map[int][]*slot{}
 	var pending, last []*slot
+	inserted := t.document.insertedAt(slots[0].key)
 	slices.SortStableFunc(slots, func(a, b *slot) int { return cmp.Compare(a.claim().Resource, b.claim().Resource) })
 	for i, s := range slots {
-		if order[s] = i; s.found.present {
+		order[s] = i
+		isPlaced := s.order != 0 // by restoreValueOrder
+		if s.found.present {
 			atIndex[s.found.index] = append(atIndex[s.found.index], s)
 			// The handlers that others added stay under their matcher, and ours leave for a new one.
-			s.moves = s.moves || s.action == Update && s.sharesGroup(list[s.found.index]) && !hookgroup.SameMatcher(s.found.value, s.wants[0].Value)
+			if s.action == Update && s.sharesGroup(list[s.found.index]) &&
+				!hookgroup.SameMatcher(s.found.value, s.wants[0].Value) {
+				s.moves, isPlaced = true, false
+			}
 		}
 		switch {
-		case !s.moves && s.action != Create:
+		case isPlaced, !s.moves && s.action != Create:
 		case s.claim().Positional:
 			last = append(last, s)
 		default:
@@ -34,6 +40,9 @@ func (t *target) editList(list value.List, slots []*slot) value.List {
 	edited := make(value.List, 0, len(list)+len(pending)+len(last))
 	var removed, shifting *slot // the first positional one that goes, and that one once something follows it
 	for i, element := range list {
+		for _, s := range inserted[i] {
+			edited = append(edited, s.wants[0].Value)
+		}
 		for _, s := range atIndex[i] {
 			isOwn := s.action != Delete && !s.moves && s.record() != nil && s.record().Origin == state.Created
 			for isOwn && len(pending) > 0 && order[pending[0]] < order[s] {
@@ -50,7 +59,7 @@ func (t *target) editList(list value.List, slots []*slot) value.List {
 			edited, shifting = append(edited, element), cmp.Or(shifting, removed)
 		}
 	}
-	for _, s := range append(pending, last...) {
+	for _, s := range slices.Concat(inserted[len(list)], pending, last) {
 		edited = append(edited, s.wants[0].Value)
 	}
 	if shifting != nil {

@@ -98,8 +98,8 @@ func (t *target) observeUnchangedBlock() bool {
 	return true
 }
 
-// restoreOrder updates a section that is in step but out of place, as after a change of priority.
-func (t *target) restoreOrder() {
+// restoreSectionOrder updates a section that is in step but out of place, as after a change of priority.
+func (t *target) restoreSectionOrder() {
 	previous := -1
 	for _, s := range t.slots {
 		if !s.found.present || s.action == Delete || t.document.isMerged() {

@@ -18,6 +18,7 @@ type slot struct {
 
 	wants    []*state.Want
 	hash     string // of the wanted content
+	order    int    // the highest [state.Want.Order] among wants
 	recorded []*state.Claim
 	written  *state.Claim // what this checkout last wrote to an ignored file
 
@@ -51,7 +52,7 @@ type verdict struct {
 	conflict Cause // implies stays
 	skip     string
 	note     string
-	moves    bool // an element is taken out and put in again
+	moves    bool // an element or an entry is taken out and put in again
 	repaired bool // the file loses its conflict markers, and this slot is the one to show for it
 }
 

@@ -21,8 +21,9 @@ type target struct {
 	missingFolders int
 	obstacle       *disk.Place // a file or a folder of ours that has to go before this can be written
 
-	slots []*slot
-	byID  map[string]*slot // built once there are many slots
+	slots     []*slot
+	byID      map[string]*slot // built once there are many slots
+	isOrdered bool             // some slot has an order
 
 	standing
 	inQuestion bool                         // its standing matters to this plan
@@ -32,8 +33,9 @@ type target struct {
 	exact    string    // hash of the file as read; empty if it is absent
 	document *document // unless it is claimed whole
 
-	writes   []Write
-	warnings []diag.Problem
+	writes    []Write
+	warnings  []diag.Problem
+	conflicts []Conflict // beyond those in its slots' verdicts
 }
 
 func (t *target) isWholeFile() bool { return t.slots[0].form == state.FormFile }
@@ -65,6 +67,9 @@ func (t *target) addWant(want *state.Want) error {
 		return t.collision(s.wants[0], want)
 	}
 	s.hash = hash
+	if want.Order != 0 && len(want.Key) > 0 && !want.Positional && (s.order == 0 || want.Order > s.order) {
+		s.order, t.isOrdered = want.Order, true
+	}
 	for i, other := range s.wants {
 		if other.Resource == want.Resource && other.Personal == want.Personal {
 			merged := *other

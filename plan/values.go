@@ -60,6 +60,7 @@ func (l lookup) at(key value.Path) value.Value {
 // editMap carries out the decisions of the slots whose keys lie below at.
 // A new key goes in order among dotpack's own keys, so that the result does not depend on what came first.
 func (t *target) editMap(old value.Map, at value.Path, slots []*slot) (value.Map, error) {
+	old = t.document.withOrderedKeys(old, at)
 	groups := map[string][]*slot{}
 	for _, s := range slots {
 		groups[s.key[len(at)]] = append(groups[s.key[len(at)]], s)

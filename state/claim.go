@@ -115,6 +115,11 @@ type Want struct {
 	Text  string      // section: LF line endings, with no blank line at either end
 	Value value.Value // entry, element
 
+	// Order, unless it is zero, places an entry among those of its map, or an element among those of its list:
+	// a lower one comes first, and equal ones stand in any order. With 1 for allow rules and 2 for deny rules,
+	// the denials come last. It is not recorded, and a positional element has none.
+	Order int
+
 	// Runs lists, in full, the commands that a host will run because of this claim, or some that run its file.
 	Runs []string
 	// RunBy lists the hooks and servers that may run a file, which makes it a part of them.

@@ -9,8 +9,8 @@ import (
 	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/run/history"
-	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -38,10 +38,11 @@ type Result struct {
 
 // Undo returns what a file is without the run's part. It calls read for the file's present bytes only if it is shared.
 func Undo(file history.File, saved *history.Content, keys Keys, read func() ([]byte, error)) (_ Result, err error) {
-	format, ok := backends.For(file.Path)
-	if file.Path == state.AnchorExclude {
-		format, ok = backends.For(".gitignore")
+	var key value.Path
+	if changes := keys.Claimed[backends.LinesKey]; changes != nil {
+		key = changes[0].Key
 	}
+	format, ok := claims.Format(file.Path, key)
 	if !ok || file.After != "" && file.New == nil {
 		return Result{}, nil
 	}

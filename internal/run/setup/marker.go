@@ -3,10 +3,13 @@ package setup
 import (
 	"encoding/json"
 	"maps"
-	"os"
-	"path/filepath"
+	"path"
 
+	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/reconcile"
+	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
 
@@ -35,26 +38,39 @@ func locateMarker(fsys disk.FS, root state.Root) (disk.Place, error) {
 
 // RenameMarker gives the first release's marker its present name. Either name is read, so a failure is not reported.
 func RenameMarker(root state.Root) {
-	if place, err := locateMarker(disk.OS{}, root); err == nil && filepath.Base(place.Location) == formerMarkerFile {
-		_ = os.Rename(place.Location, filepath.Join(filepath.Dir(place.Location), markerFile))
+	former, err := locateMarker(disk.OS{}, root)
+	if err != nil || path.Base(former.Path) != formerMarkerFile {
+		return
+	}
+	data, err := disk.ReadFile(disk.OS{}, former.Location)
+	if err != nil {
+		return
+	}
+	// In two steps, since one edit deletes before it writes, and a crash in between would lose the marker.
+	if writeMarker(root, path.Join(path.Dir(former.Path), markerFile), data) == nil {
+		_ = reconcile.Edit(root, &plan.Plan{Writes: []plan.Write{{Path: former.Path, Before: digest.Exact(data)}}})
 	}
 }
 
 // readMarker takes a marker that it cannot read for none: the plan then lists the scripts again.
 func readMarker(fsys disk.FS, root state.Root) map[string]string {
-	var m marker
-	if place, err := locateMarker(fsys, root); err == nil {
-		if data, err := disk.ReadFile(fsys, place.Location); err == nil && json.Unmarshal(data, &m) == nil && m.Version == markerVersion && m.Ran != nil {
-			return m.Ran
-		}
+	place, err := locateMarker(fsys, root)
+	if err != nil {
+		return map[string]string{}
 	}
-	return map[string]string{}
+	var m marker
+	data, err := disk.ReadFile(fsys, place.Location)
+	if err != nil || json.Unmarshal(data, &m) != nil || m.Version != markerVersion || m.Ran == nil {
+		return map[string]string{}
+	}
+	return m.Ran
 }
 
 func updateMarker(root state.Root, change func(ran map[string]string)) error {
 	before := readMarker(disk.OS{}, root)
 	ran := maps.Clone(before)
-	if change(ran); maps.Equal(before, ran) {
+	change(ran)
+	if maps.Equal(before, ran) {
 		return nil
 	}
 	place, err := locateMarker(disk.OS{}, root)
@@ -65,15 +81,14 @@ func updateMarker(root state.Root, change func(ran map[string]string)) error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(place.Location), 0o700); err != nil {
+	return writeMarker(root, place.Path, append(data, '\n'))
+}
+
+func writeMarker(root state.Root, name string, data []byte) error {
+	before, err := disk.ExactHash(disk.OS{}, root.Abs(name))
+	if err != nil {
 		return err
 	}
-	staged := place.Location + ".tmp"
-	if err := os.RemoveAll(staged); err != nil { // it could be a link
-		return err
-	}
-	if err := os.WriteFile(staged, append(data, '\n'), 0o600); err != nil {
-		return err
-	}
-	return os.Rename(staged, place.Location)
+	write := plan.Write{Path: name, Before: before, Content: &schema.File{Data: data}, Private: true}
+	return reconcile.Edit(root, &plan.Plan{Writes: []plan.Write{write}})
 }
