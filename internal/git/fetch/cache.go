@@ -44,20 +44,22 @@ type Result struct {
 type Cache struct {
 	Dir     string
 	Offline bool
-	// TakesUnverified lets an offline run use, with a warning, a commit that was cached without its outline.
+	// TakesUnverified lets an offline run use, with a warning, a commit that the first release cached.
+	// Such an entry lacks the objects to verify it by.
 	TakesUnverified bool
 
-	FS       disk.FS                 // reads what is known of a source's tags, on which a warning depends; nil is the real one
+	// FS reads a source's cached tags, so that the stat cache records what a warning depends on. Nil is the real one.
+	FS       disk.FS
 	Env      []string                // for git; nil is this process's
 	Progress func(name, what string) // optional; called for one request at a time, and never for a cached pin
 }
 
 // A source's folder holds a lock, its refs, scratch folders, and for each commit a folder with these.
 const (
-	treeName    = "tree"
-	notesName   = "notes.json"
-	outlineName = "outline.json"
-	verdictName = "verified" // a stat cache, which spares hashing the tree again
+	treeName     = "tree"
+	notesName    = "notes.json"   // the warnings from extracting it
+	objectsName  = "outline.json" // a treeObjects
+	verifiedName = "verified"     // a stat cache, which saves hashing the tree again
 
 	refsName      = "refs.json"
 	scratchPrefix = "tmp-"
@@ -69,11 +71,12 @@ func (c Cache) Fetch(ctx context.Context, requests []Request) []Result {
 	results, targets := make([]Result, len(requests)), make([]target, len(requests))
 	byFolder := map[string][]int{}
 	for i, request := range requests {
-		if targets[i], results[i].Err = newTarget(request); results[i].Err == nil {
+		targets[i], results[i].Err = newTarget(request)
+		if results[i].Err == nil {
 			byFolder[c.folder(targets[i])] = append(byFolder[c.folder(targets[i])], i)
 		}
 	}
-	progress := serial(c.Progress)
+	progress := synchronized(c.Progress)
 	var workers errgroup.Group
 	workers.SetLimit(sourcesAtOnce)
 	for _, indexes := range byFolder {
@@ -95,7 +98,7 @@ func (c Cache) Fetch(ctx context.Context, requests []Request) []Result {
 	return results
 }
 
-func serial(progress func(name, what string)) func(name, what string) {
+func synchronized(progress func(name, what string)) func(name, what string) {
 	var mutex sync.Mutex
 	return func(name, what string) {
 		if progress != nil {
@@ -106,7 +109,7 @@ func serial(progress func(name, what string)) func(name, what string) {
 	}
 }
 
-// folder depends on the source, so that a stranger's pin cannot reach what another source gave.
+// folder differs for each source, so that a pin in a stranger's project cannot read another source's commits.
 func (c Cache) folder(t target) string {
 	address := strings.TrimSuffix(Redact(t.url), "/")
 	return filepath.Join(c.Dir, "git", DefaultName(address)+"-"+digest.Exact([]byte(address)))
@@ -114,26 +117,27 @@ func (c Cache) folder(t target) string {
 
 func (c Cache) get(ctx context.Context, t target, progress func(what string)) Result {
 	folder := c.folder(t)
-	origin := &remembering{folder: folder}
-	result, ok := cached(folder, t.commit)
+	origin := &cachingRemote{folder: folder}
+	result, ok := cachedEntry(folder, t.commit)
 	if !ok {
-		result = c.bring(ctx, t, origin, progress)
+		result = c.fetchMissing(ctx, t, origin, progress)
 	}
 	if result.Err != nil {
-		if earlier, ok := unverified(folder, t.commit); ok && c.Offline && c.TakesUnverified {
+		if earlier, ok := legacyEntry(folder, t.commit); ok && c.Offline && c.TakesUnverified {
 			result = earlier
 		} else if ok {
-			result.Err = besideUnverified{result.Err}
+			result.Err = legacyEntryError{result.Err}
 		}
 	}
 	if result.Err == nil {
-		result.Warnings = append(result.Warnings, t.doubts(cmp.Or[disk.FS](c.FS, disk.OS{}), folder, origin.listed)...)
+		fsys := cmp.Or[disk.FS](c.FS, disk.OS{})
+		result.Warnings = append(result.Warnings, t.pinWarnings(fsys, folder, origin.listed)...)
 	}
 	return result
 }
 
-// bring downloads a commit that the cache lacks, or holds damaged.
-func (c Cache) bring(ctx context.Context, t target, origin *remembering, progress func(what string)) Result {
+// fetchMissing downloads a commit that the cache lacks, or holds damaged.
+func (c Cache) fetchMissing(ctx context.Context, t target, origin *cachingRemote, progress func(what string)) Result {
 	if c.Offline {
 		return Result{Err: ErrNotCached}
 	}
@@ -143,10 +147,10 @@ func (c Cache) bring(ctx context.Context, t target, origin *remembering, progres
 		return Result{Err: err}
 	}
 	defer unlock()
-	if result, ok := cached(folder, t.commit); ok {
+	if result, ok := cachedEntry(folder, t.commit); ok {
 		return result
 	}
-	scratch, err := freshScratch(folder)
+	scratch, err := newScratch(folder)
 	if err != nil {
 		return Result{Err: err}
 	}
@@ -154,21 +158,26 @@ func (c Cache) bring(ctx context.Context, t target, origin *remembering, progres
 	progress("fetching " + Redact(t.url))
 	origin.remote, origin.scratch = newRemote(t.url, gitprog.Inherit(c.Env), scratch), scratch
 	commit, err := download{target: t, remote: origin, folder: folder, scratch: scratch}.run(ctx)
-	if result, ok := cached(folder, commit); ok {
+	if result, ok := cachedEntry(folder, commit); ok {
 		if !origin.listed && t.declared != "" && !isCommit(t.declared) {
 			_, _ = origin.list(ctx, t.declared) // only a warning depends on it
 		}
 		return result
-	} else if ctx.Err() != nil {
+	}
+	if ctx.Err() != nil {
 		return Result{Err: ctx.Err()}
-	} else if err == nil {
-		err = diag.Problem{Position: diag.Position{File: c.Dir}, Message: "the cache does not keep it as it was downloaded",
-			Mend: "stop what changes that folder, or set DOTPACK_CACHE_DIR to another"}
+	}
+	if err == nil {
+		err = diag.Problem{
+			Position: diag.Position{File: c.Dir},
+			Message:  "the cache does not keep it as it was downloaded",
+			Mend:     "stop what changes that folder, or set DOTPACK_CACHE_DIR to another",
+		}
 	}
 	return Result{Err: err}
 }
 
-// lock takes a lock of the operating system, which a killed run gives up by itself.
+// lock takes a lock of the operating system, which is released even if the run is killed.
 func lock(ctx context.Context, folder string, progress func(what string)) (unlock func(), err error) {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return nil, err
@@ -182,8 +191,8 @@ func lock(ctx context.Context, folder string, progress func(what string)) (unloc
 	return func() { file.Close() }, err
 }
 
-// freshScratch also clears what killed runs left. The lock must be held.
-func freshScratch(folder string) (string, error) {
+// newScratch also clears what killed runs left. The lock must be held.
+func newScratch(folder string) (string, error) {
 	entries, err := os.ReadDir(folder)
 	if err != nil {
 		return "", err

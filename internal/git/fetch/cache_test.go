@@ -110,7 +110,8 @@ func TestRefsAndPins(t *testing.T) {
 		o.git("branch", "topic/a", commits[2])
 		for _, url := range []string{o.url, o.server.URL + "/old/pack", "file://" + o.dir} {
 			for request, want := range map[Request]int{
-				{}: 3, {Ref: "topic/a"}: 2, {Ref: "v1"}: 1, {Ref: "refs/tags/light"}: 2, {Ref: commits[0]}: 0, {Ref: commits[0][:8]}: 0,
+				{}: 3, {Ref: "topic/a"}: 2, {Ref: "v1"}: 1, {Ref: "refs/tags/light"}: 2,
+				{Ref: commits[0]}: 0, {Ref: commits[0][:8]}: 0,
 				{Ref: "deleted", Commit: commits[0]}: 0, {Ref: "v1", Commit: commits[1]}: 1, {Commit: commits[3]}: 3,
 			} {
 				request.Source = url
@@ -129,7 +130,10 @@ func TestRefsAndPins(t *testing.T) {
 func TestBytesSurviveSettings(t *testing.T) {
 	eachClient(t, func(t *testing.T, newCache func() Cache) {
 		o, c := newOrigin(t), newCache()
-		want := testenv.Tree{"lf": "a\n$Id$\n", "crlf": "a\r\n", "é d/run*": "\x00\xff", "link@": "lf", "empty": "", "big": lfsPointer + "v1\n"}
+		want := testenv.Tree{
+			"lf": "a\n$Id$\n", "crlf": "a\r\n", "é d/run*": "\x00\xff", "link@": "lf", "empty": "",
+			"big": lfsPointer + "v1\n",
+		}
 		o.commit(want)
 		want[".gitattributes"] = "* text eol=crlf ident export-ignore\n"
 		testenv.Write(t, o.dir, testenv.Tree{".gitattributes": want[".gitattributes"]})
@@ -185,7 +189,9 @@ func TestRunsShareOneFetch(t *testing.T) {
 		o, c := newOrigin(t), newCache()
 		request := Request{Source: o.url, Commit: o.commit(testenv.Tree{"a": "a"})}
 		folder := c.folder(target{url: o.url})
-		testenv.Write(t, folder, testenv.Tree{"lock": "", "tmp-killed/commit/tree/a": "half", request.Commit + "/tree/a": "without notes"})
+		testenv.Write(t, folder, testenv.Tree{
+			"lock": "", "tmp-killed/commit/tree/a": "half", request.Commit + "/tree/a": "without notes",
+		})
 		var fetches atomic.Int64
 		c.Progress = func(_, what string) {
 			if strings.HasPrefix(what, "fetching") {
@@ -198,7 +204,7 @@ func TestRunsShareOneFetch(t *testing.T) {
 		}
 		runs.Wait()
 		same(t, fetches.Load(), 1)
-		same(t, testenv.Read(t, folder, refsName, request.Commit+"/"+outlineName, request.Commit+"/"+verdictName),
+		same(t, testenv.Read(t, folder, refsName, request.Commit+"/"+objectsName, request.Commit+"/"+verifiedName),
 			testenv.Tree{"lock": "", request.Commit + "/tree/a": "a", request.Commit + "/notes.json": "null"})
 
 		next := o.commit(testenv.Tree{"a": "b"})
@@ -228,7 +234,8 @@ func TestOddTreesStayInTheirFolder(t *testing.T) {
 		tree := o.object("tree", treeLine("40000 ..", inner)+treeLine("40000 .Git", inner)+treeLine("40000 a/../..", inner)+
 			treeLine("120000 twin", o.object("blob", outside))+treeLine("40000 twin", inner))
 		result := fetched(t, newCache(), Request{Source: "file://" + o.dir, Ref: o.publish(tree)})
-		same(t, testenv.Read(t, filepath.Dir(result.Dir), notesName, outlineName, verdictName), testenv.Tree{"tree/twin/f": "x"})
+		same(t, testenv.Read(t, filepath.Dir(result.Dir), notesName, objectsName, verifiedName),
+			testenv.Tree{"tree/twin/f": "x"})
 		same(t, testenv.Read(t, outside), testenv.Tree{})
 		same(t, len(result.Warnings), 2)
 
@@ -256,7 +263,8 @@ func TestWhatOnlyTheProgramDoes(t *testing.T) {
 	tip := o.commit(testenv.Tree{"a": "new"})
 	home := testenv.Dir(t)
 	testenv.Write(t, home, testenv.Tree{".gitconfig": fmt.Sprintf("[url %q]\ninsteadOf = %s/alias\n"+
-		"[credential]\nhelper = \"!echo username=me; echo password=canary-123; :\"\n", o.server.URL+"/private/pack", o.server.URL)})
+		"[credential]\nhelper = \"!echo username=me; echo password=canary-123; :\"\n",
+		o.server.URL+"/private/pack", o.server.URL)})
 	c := Cache{Dir: testenv.Dir(t), Env: testenv.Env(home)}
 	same(t, fetched(t, c, Request{Source: o.server.URL + "/alias"}).Commit, tip)
 	same(t, fetched(t, c, Request{Source: o.url, Commit: old}).Commit, old)

@@ -19,59 +19,67 @@ var ErrNotCached = errors.New("it is not in the cache, and this run is offline")
 
 const updateFix = "run `dotpack update` to pin it afresh"
 
-// cause is why a remote failed, as far as its words tell.
+// cause is why a remote failed, as far as its output tells.
 type cause int
 
 const (
-	otherCause cause = iota
+	unknownCause cause = iota
 	denied
 	unreachable
 	absent
+	noShallowFetch // as from a server of static files
 )
 
+// classify is the one place that branches on the text of an error: git exits with 128 for all of these.
 func classify(err error) cause {
-	said := address().ReplaceAllString(strings.ToLower(err.Error()), "") // a repository may be called "timeout"
+	output := address().ReplaceAllString(strings.ToLower(err.Error()), "") // a repository may be called "timeout"
 	says := func(phrases ...string) bool {
-		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(said, phrase) })
+		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(output, phrase) })
 	}
 	switch {
-	case says("authentication", "authorization", "could not read username", "could not read password", "permission denied",
-		"host key verification", "error: 401", "error: 403", "ssh agent", "knownhosts", "known_hosts"):
+	case says("authentication", "authorization", "could not read username", "could not read password",
+		"permission denied", "host key verification", "error: 401", "error: 403",
+		"ssh agent", "knownhosts", "known_hosts"):
 		return denied
-	case says("could not resolve", "no such host", "failed to connect", "couldn't connect", "connection refused", "timed out", "timeout",
-		"unreachable", "too slow", "certificate"):
+	case says("could not resolve", "no such host", "failed to connect", "couldn't connect", "connection refused",
+		"timed out", "timeout", "unreachable", "too slow", "certificate"):
 		return unreachable
-	case says("' not found", "repository not found", "does not appear to be a git repository", "repository does not exist"):
+	case says("' not found", "repository not found", "does not appear to be a git repository",
+		"repository does not exist"):
 		return absent
+	case says("shallow"):
+		return noShallowFetch
 	}
-	return otherCause
+	return unknownCause
 }
 
 func (c cause) fix() string {
 	switch c {
 	case denied:
-		return "check `source`; for a private repository, install git and give it credentials, so that `git ls-remote` reads it without asking"
+		return "check `source`; for a private repository, install git and give it credentials, " +
+			"so that `git ls-remote` reads it without asking"
 	case unreachable:
 		return "check `source`, the network and any proxy; a pin that is in the cache needs none of them"
 	case absent:
 		return "check `source`, and that you may read that repository"
+	default:
+		return "try `git ls-remote` on that source to see more"
 	}
-	return "try `git ls-remote` on that source to see more"
 }
 
-// failure is a problem that also matches the error behind it.
+// failure is a problem that errors.Is also matches with the error that it explains.
 type failure struct {
 	diag.Problem
-	behind error
+	wrapped error
 }
 
 func (f failure) Unwrap() error        { return f.Problem }
-func (f failure) Is(target error) bool { return errors.Is(f.behind, target) }
+func (f failure) Is(target error) bool { return errors.Is(f.wrapped, target) }
 
-// besideUnverified is a failure to fetch a commit that [Cache.TakesUnverified] would serve.
-type besideUnverified struct{ error }
+// legacyEntryError is a failure to fetch a commit for which [legacyEntry] has files.
+type legacyEntryError struct{ error }
 
-func (b besideUnverified) Unwrap() error { return b.error }
+func (e legacyEntryError) Unwrap() error { return e.error }
 
 // explain names the overlay in a result's problems, and takes credentials out of them.
 func (c Cache) explain(request Request, result Result) Result {
@@ -88,21 +96,28 @@ func (c Cache) explain(request Request, result Result) Result {
 	switch {
 	case explained:
 	case errors.Is(result.Err, ErrNotCached):
-		problem = diag.Problem{Message: ErrNotCached.Error(), Mend: "run `dotpack apply` once with the network and without --offline"}
+		problem = diag.Problem{
+			Message: ErrNotCached.Error(),
+			Mend:    "run `dotpack apply` once with the network and without --offline",
+		}
 	case errors.Is(result.Err, context.Canceled):
 		problem = diag.Problem{Message: "the fetch was interrupted"}
 	case local:
-		problem = diag.Problem{Position: diag.Position{File: c.Dir}, Message: "it cannot be stored: " + pathErr.Err.Error(),
-			Mend: "make room and check permissions, or set DOTPACK_CACHE_DIR to another folder"}
+		problem = diag.Problem{
+			Position: diag.Position{File: c.Dir},
+			Message:  "it cannot be stored: " + pathErr.Err.Error(),
+			Mend:     "make room and check permissions, or set DOTPACK_CACHE_DIR to another folder",
+		}
 	default:
-		said := strings.ReplaceAll(scrub(result.Err.Error(), request.Source), c.Dir, "the cache")
-		problem = diag.Problem{Message: "it cannot be fetched: " + said, Mend: classify(result.Err).fix()}
-		if _, ok := errors.AsType[besideUnverified](result.Err); ok {
-			problem.Mend = "an earlier dotpack cached this commit, and it takes one more fetch to verify it; until then, use --offline"
+		output := strings.ReplaceAll(scrub(result.Err.Error(), request.Source), c.Dir, "the cache")
+		problem = diag.Problem{Message: "it cannot be fetched: " + output, Mend: classify(result.Err).fix()}
+		if _, ok := errors.AsType[legacyEntryError](result.Err); ok {
+			problem.Mend = "an earlier dotpack cached this commit, and it takes one more fetch to verify it; " +
+				"until then, use --offline"
 		}
 	}
 	problem.Message = subject + text.Printable(problem.Message)
-	return Result{Err: failure{Problem: problem, behind: result.Err}}
+	return Result{Err: failure{Problem: problem, wrapped: result.Err}}
 }
 
 var (
@@ -110,18 +125,18 @@ var (
 	userInURL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`://[^/\s]*@`) })
 )
 
-// scrub also covers credentials that git's own configuration put into a URL.
-func scrub(said, source string) string {
-	said, _, _ = strings.Cut(said, "\n") // go-git appends the server's page
-	said = userInURL().ReplaceAllString(said, "://")
+// scrub removes credentials from output, also those that git's own configuration put into a URL.
+func scrub(output, source string) string {
+	output, _, _ = strings.Cut(output, "\n") // go-git appends the server's page
+	output = userInURL().ReplaceAllString(output, "://")
 	_, secrets := splitSecrets(source)
 	for _, secret := range secrets {
 		decoded, _ := url.PathUnescape(secret)
 		for _, spelling := range []string{secret, decoded} {
 			if len(spelling) > 3 { // a shorter one would match ordinary words
-				said = strings.ReplaceAll(said, spelling, "***")
+				output = strings.ReplaceAll(output, spelling, "***")
 			}
 		}
 	}
-	return said
+	return output
 }

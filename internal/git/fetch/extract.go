@@ -4,12 +4,10 @@ import (
 	"bufio"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/limit"
@@ -22,7 +20,7 @@ const (
 	lfsPointer = "version https://git-lfs.github.com/spec/"
 )
 
-// extraction writes blobs as they are, so that no attribute, filter or setting has a say.
+// extraction writes blobs as they are, so that no attribute, filter or setting changes them.
 type extraction struct {
 	store  objects
 	dir    string
@@ -56,13 +54,15 @@ func extract(ctx context.Context, store objects, tree, dir string) ([]diag.Probl
 	var warnings []diag.Problem
 	warn := func(paths []string, what, fix string) {
 		if len(paths) > 0 {
-			warnings = append(warnings, diag.Problem{Message: what + ": " + some(paths), Mend: fix})
+			warnings = append(warnings, diag.Problem{Message: what + ": " + text.Printable(text.Some(paths, 3)), Mend: fix})
 		}
 	}
 	warn(x.submodules, "submodules are not fetched", "if you need one, declare it as an overlay of its own")
-	warn(x.pointers, "files kept in Git LFS arrive as pointers", "if you need them, clone the repository and use its folder as the source")
+	warn(x.pointers, "files kept in Git LFS arrive as pointers",
+		"if you need them, clone the repository and use its folder as the source")
 	warn(all.unsafe, "entries with unsafe names are left out", "ask the source's authors to remove them")
-	warn(x.unwritable, "entries that this file system cannot hold are left out", "ask the source's authors to rename or replace them")
+	warn(x.unwritable, "entries that this file system cannot hold are left out",
+		"ask the source's authors to rename or replace them")
 	return warnings, nil
 }
 
@@ -92,20 +92,24 @@ func writeLink(target, location string) bool {
 }
 
 func (x *extraction) writeFile(entry treeEntry, blob gitprog.Object, location string) error {
-	if x.bytes += blob.Size; blob.Size > limit.CopiedBytes {
+	x.bytes += blob.Size
+	if blob.Size > limit.CopiedBytes {
 		return tooLarge("it has a file past the limit of %d MiB", limit.CopiedBytes>>20)
-	} else if x.bytes > treeBytes {
+	}
+	if x.bytes > treeBytes {
 		return tooLarge("its files are past the limit of %d MiB in all", treeBytes>>20)
 	}
 	file, err := os.OpenFile(location, os.O_WRONLY|os.O_CREATE|os.O_EXCL, entry.fileMode().Perm()|0o444)
 	if errors.Is(err, fs.ErrExist) { // names that differ only in case
 		x.unwritable = append(x.unwritable, entry.path)
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	x.buffer.Reset(blob.Body)
-	if start, _ := x.buffer.Peek(len(lfsPointer)); blob.Size < 1024 && string(start) == lfsPointer {
+	start, _ := x.buffer.Peek(len(lfsPointer)) // shorter, if the file is
+	if blob.Size < 1024 && string(start) == lfsPointer {
 		x.pointers = append(x.pointers, entry.path)
 	}
 	_, err = io.CopyN(file, x.buffer, blob.Size)
@@ -113,13 +117,4 @@ func (x *extraction) writeFile(entry treeEntry, blob gitprog.Object, location st
 		err = closeErr
 	}
 	return err
-}
-
-func some(paths []string) string {
-	const shown = 3
-	list := text.Printable(strings.Join(paths[:min(len(paths), shown)], ", "))
-	if len(paths) > shown {
-		list += fmt.Sprintf(" and %d more", len(paths)-shown)
-	}
-	return list
 }

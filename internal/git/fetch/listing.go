@@ -57,18 +57,24 @@ func peel(store objects, name string) (commit, tree string, err error) {
 			return "", "", err
 		}
 		line, _, _ := strings.Cut(string(data), "\n")
-		if _, name, _ = strings.Cut(line, " "); !isCommit(name) || object.Kind != "commit" && object.Kind != "tag" {
+		_, name, _ = strings.Cut(line, " ") // "tree ID" in a commit, "object ID" in a tag
+		if !isCommit(name) || object.Kind != "commit" && object.Kind != "tag" {
 			break
-		} else if object.Kind == "commit" {
+		}
+		if object.Kind == "commit" {
 			return object.ID, name, nil
 		}
 	}
-	return "", "", diag.Problem{Message: "the ref or pin does not lead to a commit", Mend: "correct `ref`, then " + updateFix}
+	return "", "", diag.Problem{
+		Message: "the ref or pin does not lead to a commit",
+		Mend:    "correct `ref`, then " + updateFix,
+	}
 }
 
 func readWhole(store objects, name string) (object gitprog.Object, data []byte, err error) {
 	err = store.Read(name, func(found gitprog.Object) error {
-		if object = found; found.Size > limit.ParsedBytes {
+		object = found
+		if found.Size > limit.ParsedBytes {
 			return tooLarge("a commit, folder or link is past the limit of %d MiB", limit.ParsedBytes>>20)
 		}
 		data, err = io.ReadAll(found.Body)
@@ -97,7 +103,8 @@ func (l *listing) add(folder, id string, depth int) error {
 		case !isSafeName(name):
 			l.unsafe = append(l.unsafe, strings.TrimPrefix(folder+"/"+name, "/"))
 		default:
-			if l.entries = append(l.entries, entry); mode&kindMask == kindFolder {
+			l.entries = append(l.entries, entry)
+			if mode&kindMask == kindFolder {
 				err = l.add(entry.path, entry.id, depth+1)
 			}
 		}
@@ -107,7 +114,8 @@ func (l *listing) add(folder, id string, depth int) error {
 
 // isSafeName refuses what could leave its folder or be .git, on any system.
 func isSafeName(name string) bool {
-	return !strings.ContainsAny(name, `/\`) && filepath.IsLocal(name) && !disk.IsGitName(name) && strings.Trim(name, ". ") != ""
+	return !strings.ContainsAny(name, `/\`) && filepath.IsLocal(name) &&
+		!disk.IsGitName(name) && strings.Trim(name, ". ") != ""
 }
 
 func tooLarge(format string, bound int) error {

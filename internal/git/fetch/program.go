@@ -15,8 +15,8 @@ import (
 	"github.com/dotpack/dotpack/internal/git/gitprog"
 )
 
-// program reaches a remote through git, with the user's credentials, proxies and URL rewrites.
-type program struct {
+// programRemote reaches a remote through git, with the user's credentials, proxies and URL rewrites.
+type programRemote struct {
 	url     string
 	env     gitprog.Env
 	scratch string
@@ -25,13 +25,13 @@ type program struct {
 // terminal lets one git at a time ask for a password.
 var terminal sync.Mutex
 
-func (p program) list(ctx context.Context, ref string) (map[string]string, error) {
+func (p programRemote) list(ctx context.Context, ref string) (map[string]string, error) {
 	args := []string{"ls-remote", "--", p.url}
 	if ref != "" && !strings.HasPrefix(ref, "refs/") {
 		args = slices.Insert(args, 1, "--heads", "--tags")
 	}
 	// A git folder that does not exist keeps git from finding a repository around the cache.
-	out, err := p.contact(ctx, filepath.Join(p.scratch, "none"), args)
+	out, err := p.runRemote(ctx, filepath.Join(p.scratch, "none"), args)
 	refs := map[string]string{}
 	for line := range strings.Lines(string(out)) { // a tag's commit follows the tag
 		if id, name, ok := strings.Cut(strings.TrimSpace(line), "\t"); ok {
@@ -41,15 +41,17 @@ func (p program) list(ctx context.Context, ref string) (map[string]string, error
 	return refs, err
 }
 
-func (p program) fetch(ctx context.Context, specs []string, shallow bool, sample string) (objects, error) {
+func (p programRemote) fetch(ctx context.Context, specs []string, shallow bool, sampleID string) (objects, error) {
 	dir, err := os.MkdirTemp(p.scratch, "git")
 	if err != nil {
 		return nil, err
 	}
 	create := p.command(ctx, dir, "init", "--quiet", "--bare", "--template=")
-	if create.Env = append(create.Env, "GIT_DEFAULT_HASH=sha1"); len(sample) == 64 {
-		create.Env = append(create.Env, "GIT_DEFAULT_HASH=sha256")
+	hash := "sha1"
+	if len(sampleID) == 64 {
+		hash = "sha256"
 	}
+	create.Env = append(create.Env, "GIT_DEFAULT_HASH="+hash)
 	if _, err := gitprog.Output(create); err != nil {
 		return nil, err
 	}
@@ -57,20 +59,21 @@ func (p program) fetch(ctx context.Context, specs []string, shallow bool, sample
 	if shallow {
 		args = append(args, "--depth=1")
 	}
-	if _, err := p.contact(ctx, dir, slices.Concat(args, []string{"--", p.url}, specs)); err != nil {
+	if _, err := p.runRemote(ctx, dir, slices.Concat(args, []string{"--", p.url}, specs)); err != nil {
 		return nil, err
 	}
 	return &gitprog.Objects{Command: func(args ...string) *exec.Cmd { return p.command(ctx, dir, args...) }}, nil
 }
 
-// contact runs git where it cannot prompt. Only if access is denied and someone is there to answer
+// runRemote runs git where it cannot prompt. Only if access is denied and someone is there to answer
 // does it run again on the terminal.
-func (p program) contact(ctx context.Context, gitDir string, args []string) ([]byte, error) {
+func (p programRemote) runRemote(ctx context.Context, gitDir string, args []string) ([]byte, error) {
 	cmd := p.command(ctx, gitDir, args...)
-	cmd.Env = gitprog.Env(cmd.Env).Without("SSH_ASKPASS").With("GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never", "SSH_ASKPASS_REQUIRE=never")
+	cmd.Env = gitprog.Env(cmd.Env).Without("SSH_ASKPASS").
+		With("GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never", "SSH_ASKPASS_REQUIRE=never")
 	detach(cmd)
 	out, err := gitprog.Output(cmd)
-	if err == nil || classify(err) != denied || !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stderr.Fd())) {
+	if err == nil || classify(err) != denied || !isInteractive() {
 		return out, err
 	}
 	terminal.Lock()
@@ -78,13 +81,17 @@ func (p program) contact(ctx context.Context, gitDir string, args []string) ([]b
 	return gitprog.Output(p.command(ctx, gitDir, args...))
 }
 
-func (p program) command(ctx context.Context, gitDir string, args ...string) *exec.Cmd {
+func isInteractive() bool {
+	return term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd()))
+}
+
+func (p programRemote) command(ctx context.Context, gitDir string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, p.env.Program(), append([]string{
 		"--git-dir=" + gitDir, "-c", "protocol.ext.allow=never", "-c", "core.hooksPath=" + os.DevNull,
 		"-c", "gc.auto=0", "-c", "maintenance.auto=false", "-c", "fetch.unpackLimit=1",
 	}, args...)...)
-	giveUpOnSilence := gitprog.Env{"GIT_HTTP_LOW_SPEED_LIMIT=1", "GIT_HTTP_LOW_SPEED_TIME=120"}
-	cmd.Env = giveUpOnSilence.With(p.env.Unbound()...).With("LC_ALL=C")
+	stallTimeout := gitprog.Env{"GIT_HTTP_LOW_SPEED_LIMIT=1", "GIT_HTTP_LOW_SPEED_TIME=120"}
+	cmd.Env = stallTimeout.With(p.env.WithoutRepository()...).With("LC_ALL=C")
 	cmd.Dir, cmd.WaitDelay = p.scratch, 2*time.Second
 	return cmd
 }

@@ -12,8 +12,6 @@ import (
 	"github.com/dotpack/dotpack/internal/disk"
 )
 
-// A pin is a claim too: nothing in a ledger proves that its commit is what its ref names.
-
 const (
 	tagPrefix    = "refs/tags/"
 	branchPrefix = "refs/heads/"
@@ -21,14 +19,14 @@ const (
 	shortCommit = 7
 )
 
-// remembering is a remote that keeps, in the source's folder, the tags and branches that it last listed.
-type remembering struct {
+// cachingRemote is a remote that keeps, in the source's folder, the tags and branches that it last listed.
+type cachingRemote struct {
 	remote
 	folder, scratch string
 	listed          bool
 }
 
-func (r *remembering) list(ctx context.Context, ref string) (map[string]string, error) {
+func (r *cachingRemote) list(ctx context.Context, ref string) (map[string]string, error) {
 	refs, err := r.remote.list(ctx, ref)
 	if err != nil {
 		return refs, err
@@ -38,7 +36,7 @@ func (r *remembering) list(ctx context.Context, ref string) (map[string]string, 
 		if strings.HasPrefix(name, tagPrefix) {
 			kept[name] = id
 		} else if strings.HasPrefix(name, branchPrefix) {
-			kept[name] = "" // where a branch stands says nothing of a pin
+			kept[name] = "" // a branch moves, so only its name matters
 		}
 	}
 	// The file is left alone if it is right, since answers in the stat cache depend on it.
@@ -61,9 +59,10 @@ func knownRefs(fsys disk.FS, folder string) map[string]string {
 	return refs
 }
 
-// doubts returns the warning for a pin that is not what the declared ref names, as far as the cache knows.
+// pinWarnings returns the warning for a pin that is not what the declared ref names, as far as the cache knows.
+// The ledger may come from a stranger, and nothing in it proves that they agree.
 // Only a listing from this run can show that a ref does not exist.
-func (t target) doubts(fsys disk.FS, folder string, isListed bool) []diag.Problem {
+func (t target) pinWarnings(fsys disk.FS, folder string, isListed bool) []diag.Problem {
 	if t.pin == "" || t.declared == "" {
 		return nil
 	}
@@ -82,9 +81,11 @@ func (t target) doubts(fsys disk.FS, folder string, isListed bool) []diag.Proble
 	}
 	refs := knownRefs(fsys, folder)
 	for _, name := range []string{t.declared, tagPrefix + t.declared, branchPrefix + t.declared} {
-		if tagged, exists := refs[name]; tagged != "" && tagged != t.pin {
+		tagged, exists := refs[name]
+		if tagged != "" && tagged != t.pin {
 			return warn("tag %s was last seen at %.12s", strings.TrimPrefix(name, tagPrefix), tagged)
-		} else if exists {
+		}
+		if exists {
 			return nil
 		}
 	}

@@ -1,4 +1,4 @@
-// Package fetch fetches git sources into a cache that all projects share. It owns the forms of a
+// Package fetch downloads git sources into a cache that all projects share. It owns the forms of a
 // source and the cache's layout, and knows nothing of what an overlay holds.
 package fetch
 
@@ -47,7 +47,8 @@ func splitSecrets(source string) (redacted string, secrets []string) {
 	}
 	authority, _, _ := strings.Cut(rest, "/")
 	at := strings.LastIndex(authority, "@")
-	if _, port, _ := strings.Cut(authority[at+1:], ":"); !strings.Contains(authority, "]") && strings.Trim(port, "0123456789") != "" {
+	_, port, _ := strings.Cut(authority[at+1:], ":")
+	if !strings.Contains(authority, "]") && strings.Trim(port, "0123456789") != "" {
 		at = strings.LastIndex(rest, "@") // no port, but a password with a slash in it
 	}
 	user, password, _ := strings.Cut(rest[:max(at, 0)], ":")

@@ -50,18 +50,21 @@ func TestForms(t *testing.T) {
 		if test.redacted == "" {
 			test.redacted = test.source
 		}
-		same(t, fmt.Sprintln(IsGit(test.source), Redact(test.source), DefaultName(test.source)), fmt.Sprintln(test.git, test.redacted, test.name))
+		same(t, fmt.Sprintln(IsGit(test.source), Redact(test.source), DefaultName(test.source)),
+			fmt.Sprintln(test.git, test.redacted, test.name))
 	}
 }
 
 func TestOnlyNamesReachGit(t *testing.T) {
 	const good = "https://example.test/a"
 	for _, request := range []Request{
-		{Source: "ext::helper"}, {Source: "--option=a:b"}, {Source: "ssh://-option/a"}, {Source: "ssh://-option@example.test/a"},
+		{Source: "ext::helper"}, {Source: "--option=a:b"}, {Source: "ssh://-option/a"},
+		{Source: "ssh://-option@example.test/a"},
 		{Source: "git@-option:a"}, {Source: "example.test:-option"}, {Source: "a b:c"}, {Source: good + "\nb"},
 		{Source: "github:owner"}, {Source: "github:owner/a/b"}, {Source: "github:../a"},
 		{Source: good, Ref: "--option"}, {Source: good, Ref: "a:b"}, {Source: good, Ref: "../a"}, {Source: good, Ref: "a*"},
-		{Source: good, Commit: "../" + strings.Repeat("a", 37)}, {Source: good, Commit: "--option"}, {Source: good, Commit: "abc123"},
+		{Source: good, Commit: "../" + strings.Repeat("a", 37)},
+		{Source: good, Commit: "--option"}, {Source: good, Commit: "abc123"},
 	} {
 		if _, err := newTarget(request); err == nil {
 			t.Errorf("%+v was accepted", request)

@@ -16,7 +16,7 @@ type target struct {
 	ref    string // empty for HEAD
 	commit string // in full; empty until the remote is asked
 
-	declared, pin string // the ref and the commit as requested, to be held to each other
+	declared, pin string // the ref and the commit as requested; pinWarnings compares them
 }
 
 func newTarget(request Request) (target, error) {
@@ -30,9 +30,15 @@ func newTarget(request Request) (target, error) {
 	}
 	switch {
 	case t.ref != "" && !isRefName(t.ref):
-		return target{}, diag.Problem{Message: fmt.Sprintf("%q is not a branch, tag or commit name", t.ref), Mend: "correct `ref`"}
+		return target{}, diag.Problem{
+			Message: fmt.Sprintf("%q is not a branch, tag or commit name", t.ref),
+			Mend:    "correct `ref`",
+		}
 	case t.commit != "" && !isCommit(t.commit):
-		return target{}, diag.Problem{Message: fmt.Sprintf("the pin %q is not a full commit hash", request.Commit), Mend: updateFix}
+		return target{}, diag.Problem{
+			Message: fmt.Sprintf("the pin %q is not a full commit hash", request.Commit),
+			Mend:    updateFix,
+		}
 	case t.ref == "HEAD":
 		t.ref, t.declared = "", ""
 	case isCommit(strings.ToLower(t.ref)):
@@ -48,16 +54,23 @@ func fetchURL(source string) (string, error) {
 	if repository, ok := strings.CutPrefix(source, githubPrefix); ok {
 		owner, name, _ := strings.Cut(strings.TrimSuffix(strings.TrimSuffix(repository, "/"), ".git"), "/")
 		if !isWord(owner, "") || !isWord(name, "") || strings.Trim(owner, ".") == "" || strings.Trim(name, ".") == "" {
-			return "", diag.Problem{Message: "it is not of the form github:owner/repo", Mend: "name just the owner and the repository; give a branch as `ref`, and a folder as `dir`"}
+			return "", diag.Problem{
+				Message: "it is not of the form github:owner/repo",
+				Mend:    "name just the owner and the repository; give a branch as `ref`, and a folder as `dir`",
+			}
 		}
 		return "https://github.com/" + owner + "/" + name + ".git", nil
 	}
 	if !IsGit(source) || strings.ContainsFunc(source, unicode.IsControl) || !isAddress(source) {
-		return "", diag.Problem{Message: "it is not a valid git URL",
-			Mend: "write github:owner/repo, or an https, ssh or file URL, with special characters in a password percent-encoded"}
+		return "", diag.Problem{
+			Message: "it is not a valid git URL",
+			Mend: "write github:owner/repo, or an https, ssh or file URL, " +
+				"with special characters in a password percent-encoded",
+		}
 	}
 	if scheme, rest, ok := cutScheme(source); ok {
-		return strings.TrimPrefix(strings.ToLower(scheme), "git+") + "://" + rest, nil // git takes any other spelling for a helper
+		// Git takes a scheme in any other form, such as HTTPS, for the name of a remote helper.
+		return strings.TrimPrefix(strings.ToLower(scheme), "git+") + "://" + rest, nil
 	}
 	return source, nil
 }
@@ -80,15 +93,15 @@ func isAddress(source string) bool {
 	return strings.HasPrefix(parsed.Scheme, "http") || parsed.User == nil || isWord(parsed.User.Username(), "@+")
 }
 
-func isWord(word, also string) bool {
+func isWord(word, extra string) bool {
 	return word != "" && word[0] != '-' && !strings.ContainsFunc(word, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-"+also, r)
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-"+extra, r)
 	})
 }
 
 func isRefName(ref string) bool {
-	if strings.ContainsAny(ref[:1], "-+") || strings.ContainsAny(ref, ` ~^:?*[\`) || strings.ContainsFunc(ref, unicode.IsControl) ||
-		strings.Contains(ref, "..") || strings.Contains(ref, "@{") {
+	if strings.ContainsAny(ref[:1], "-+") || strings.ContainsAny(ref, ` ~^:?*[\`) ||
+		strings.ContainsFunc(ref, unicode.IsControl) || strings.Contains(ref, "..") || strings.Contains(ref, "@{") {
 		return false
 	}
 	for part := range strings.SplitSeq(ref, "/") {

@@ -20,27 +20,27 @@ import (
 
 var errDamaged = errors.New("the cache does not hold the commit")
 
-// cached returns a commit's entry if it holds just what the commit does, once added files are removed
-// and modes are set right. Both are safe without the lock, since neither touches what a reader may use.
-func cached(folder, commit string) (Result, bool) {
-	result, place, ok := findEntry(folder, commit)
+// cachedEntry returns a commit's entry if its files match the commit. It removes added files and corrects modes.
+// Both are safe without the lock, since neither touches what a reader may use.
+func cachedEntry(folder, commit string) (Result, bool) {
+	result, entryDir, ok := readEntry(folder, commit)
 	if !ok {
 		return Result{}, false
 	}
-	// The fingerprint cannot be guessed, so a verdict that came with a restored cache is not believed.
-	verdict := filepath.Join(place, verdictName)
-	key := fmt.Sprint(statcache.Fingerprint(filepath.Join(place, notesName)), commit, place)
-	if data, ok := statcache.Lookup(verdict, key); ok && json.Unmarshal(data, &result.Modes) == nil {
+	// The fingerprint cannot be guessed, so a record that came with a restored cache does not match.
+	record := filepath.Join(entryDir, verifiedName)
+	key := fmt.Sprint(statcache.Fingerprint(filepath.Join(entryDir, notesName)), commit, entryDir)
+	if data, ok := statcache.Lookup(record, key); ok && json.Unmarshal(data, &result.Modes) == nil {
 		return result, true
 	}
 	v := verification{fsys: disk.OS{}, dir: result.Dir}
-	recorder, isRecorded := statcache.Record(verdict)
+	recorder, isRecorded := statcache.Record(record)
 	if isRecorded {
 		defer recorder.Close()
 		v.fsys = recorder
 	}
 	var err error
-	if result.Modes, err = v.run(filepath.Join(place, outlineName), commit); err != nil {
+	if result.Modes, err = v.run(filepath.Join(entryDir, objectsName), commit); err != nil {
 		return Result{}, false
 	}
 	if data, err := json.Marshal(result.Modes); err == nil && isRecorded {
@@ -49,10 +49,11 @@ func cached(folder, commit string) (Result, bool) {
 	return result, true
 }
 
-// unverified returns a commit's entry as it stands, if it has no outline, as the first release left it.
-func unverified(folder, commit string) (Result, bool) {
-	result, place, ok := findEntry(folder, commit)
-	if has := disk.Holds(place); !ok || has(outlineName) || !has(treeName) {
+// legacyEntry returns, unverified, an entry that the first release wrote, which has no [treeObjects].
+func legacyEntry(folder, commit string) (Result, bool) {
+	result, entryDir, ok := readEntry(folder, commit)
+	has := disk.Holds(entryDir)
+	if !ok || has(objectsName) || !has(treeName) {
 		return Result{}, false
 	}
 	result.Warnings = append(result.Warnings, diag.Problem{
@@ -62,15 +63,15 @@ func unverified(folder, commit string) (Result, bool) {
 	return result, true
 }
 
-// findEntry returns what a commit's entry claims to be, and its folder without links.
-func findEntry(folder, commit string) (result Result, place string, ok bool) {
-	place, err := filepath.Abs(filepath.Join(folder, commit))
+// readEntry returns a commit's entry without verifying it, and its folder without links.
+func readEntry(folder, commit string) (result Result, entryDir string, ok bool) {
+	entryDir, err := filepath.Abs(filepath.Join(folder, commit))
 	if err == nil {
-		place, err = filepath.EvalSymlinks(place)
+		entryDir, err = filepath.EvalSymlinks(entryDir)
 	}
-	result = Result{Commit: commit, Dir: filepath.Join(place, treeName)}
-	ok = commit != "" && err == nil && readJSON(disk.OS{}, filepath.Join(place, notesName), &result.Warnings) == nil
-	return result, place, ok
+	result = Result{Commit: commit, Dir: filepath.Join(entryDir, treeName)}
+	ok = commit != "" && err == nil && readJSON(disk.OS{}, filepath.Join(entryDir, notesName), &result.Warnings) == nil
+	return result, entryDir, ok
 }
 
 func readJSON[T any](fsys disk.FS, location string, into *T) error {
@@ -85,13 +86,13 @@ func readJSON[T any](fsys disk.FS, location string, into *T) error {
 type verification struct {
 	fsys disk.FS
 	dir  string
-	// intact has the entries that are as committed, by their folded paths.
+	// intact has the entries that are as committed, by their case-folded paths.
 	intact map[string][]treeEntry
 }
 
 // run returns the modes that the disk does not hold.
-func (v *verification) run(outlineFile, commit string) (map[string]fs.FileMode, error) {
-	entries, err := v.list(outlineFile, commit)
+func (v *verification) run(objectsFile, commit string) (map[string]fs.FileMode, error) {
+	entries, err := v.list(objectsFile, commit)
 	if err != nil {
 		return nil, err
 	}
@@ -123,9 +124,9 @@ func (v *verification) run(outlineFile, commit string) (map[string]fs.FileMode, 
 }
 
 // list returns the tree's top folder, and all that extracting it writes.
-func (v *verification) list(outlineFile, commit string) ([]treeEntry, error) {
-	var store outline
-	if err := readJSON(v.fsys, outlineFile, &store); err != nil {
+func (v *verification) list(objectsFile, commit string) ([]treeEntry, error) {
+	var store treeObjects
+	if err := readJSON(v.fsys, objectsFile, &store); err != nil {
 		return nil, err
 	}
 	_, tree, err := peel(store, commit)
@@ -134,7 +135,7 @@ func (v *verification) list(outlineFile, commit string) ([]treeEntry, error) {
 	}
 	all := listing{store: store}
 	err = all.add("", tree, 0)
-	all.entries = slices.DeleteFunc(all.entries, func(entry treeEntry) bool { return entry.mode&kindMask == kindSubmodule })
+	all.entries = slices.DeleteFunc(all.entries, func(e treeEntry) bool { return e.mode&kindMask == kindSubmodule })
 	return append(all.entries, treeEntry{path: ".", mode: kindFolder}), err
 }
 
@@ -154,11 +155,11 @@ func (v *verification) find(entry treeEntry) fs.FileInfo {
 	case kind == kindLink && info.Mode()&fs.ModeSymlink != 0:
 		target, err := v.fsys.Readlink(location)
 		target = filepath.ToSlash(target)
-		isIntact = err == nil && gitprog.Object{ID: entry.id, Kind: "blob", Size: int64(len(target)), Body: strings.NewReader(target)}.Matches()
+		isIntact = err == nil && gitprog.IsBlob(entry.id, int64(len(target)), strings.NewReader(target))
 	case info.Mode().IsRegular():
 		if file, err := v.fsys.Open(location); err == nil {
 			defer file.Close()
-			isIntact = gitprog.Object{ID: entry.id, Kind: "blob", Size: info.Size(), Body: file}.Matches()
+			isIntact = gitprog.IsBlob(entry.id, info.Size(), file)
 		}
 	}
 	if !isIntact {
@@ -167,7 +168,7 @@ func (v *verification) find(entry treeEntry) fs.FileInfo {
 	return info
 }
 
-// isCommitted reports whether a path leads to an intact entry, which this disk may know by another spelling.
+// isCommitted reports whether a path leads to an intact entry, perhaps in another case, if this disk ignores case.
 func (v *verification) isCommitted(name string) bool {
 	return slices.ContainsFunc(v.intact[disk.FoldCase(name)], func(entry treeEntry) bool {
 		if entry.path == name {

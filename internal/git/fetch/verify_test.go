@@ -41,20 +41,20 @@ func TestDamageIsHealed(t *testing.T) {
 		tree         testenv.Tree
 		healsOffline bool
 	}{
-		"none":                   {healsOffline: true},
-		"added":                  {"", testenv.Tree{"d/more": "x", "A": "x", "new/deep/f": "x", "out@": outside}, true},
-		"bit lost":               {"d/run", testenv.Tree{"d/run": "echo"}, true},
-		"bit gained":             {"a", testenv.Tree{"a*": "one"}, true},
-		"missing file":           {gone: "d/b"},
-		"missing folder":         {gone: "d"},
-		"missing link":           {gone: "link"},
-		"missing tree":           {gone: "."},
-		"changed":                {gone: "a", tree: testenv.Tree{"a": "two"}},
-		"redirected link":        {gone: "link", tree: testenv.Tree{"link@": "d/b"}},
-		"link for a file":        {gone: "d/b", tree: testenv.Tree{"d/b@": outside + "/b"}},
-		"link for a folder":      {gone: "d", tree: testenv.Tree{"d@": outside}},
-		"from an older dotpack":  {gone: "../" + outlineName},
-		"outline that is broken": {gone: "../" + outlineName, tree: testenv.Tree{"../" + outlineName: "{}"}},
+		"none":                  {healsOffline: true},
+		"added":                 {"", testenv.Tree{"d/more": "x", "A": "x", "new/deep/f": "x", "out@": outside}, true},
+		"bit lost":              {"d/run", testenv.Tree{"d/run": "echo"}, true},
+		"bit gained":            {"a", testenv.Tree{"a*": "one"}, true},
+		"missing file":          {gone: "d/b"},
+		"missing folder":        {gone: "d"},
+		"missing link":          {gone: "link"},
+		"missing tree":          {gone: "."},
+		"changed":               {gone: "a", tree: testenv.Tree{"a": "two"}},
+		"redirected link":       {gone: "link", tree: testenv.Tree{"link@": "d/b"}},
+		"link for a file":       {gone: "d/b", tree: testenv.Tree{"d/b@": outside + "/b"}},
+		"link for a folder":     {gone: "d", tree: testenv.Tree{"d@": outside}},
+		"from an older dotpack": {gone: "../" + objectsName},
+		"broken tree objects":   {gone: "../" + objectsName, tree: testenv.Tree{"../" + objectsName: "{}"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := Cache{Dir: testenv.Dir(t), Env: testenv.Env(t.TempDir())}
@@ -70,16 +70,16 @@ func TestDamageIsHealed(t *testing.T) {
 	}
 }
 
-func TestOutlineOfAnotherCommitIsNoProof(t *testing.T) {
+func TestTreeObjectsOfAnotherCommitIsNoProof(t *testing.T) {
 	t.Parallel()
 	o, c := newOrigin(t), Cache{Dir: testenv.Dir(t), Env: testenv.Env(t.TempDir())}
 	pinned := Request{Source: o.url, Commit: o.commit(verifiedTree)}
 	other := fetched(t, c, Request{Source: o.url, Commit: o.commit(testenv.Tree{"a": "other"})})
-	var forged outline
-	same(t, readJSON(disk.OS{}, filepath.Join(other.Dir, "..", outlineName), &forged), nil)
+	var forged treeObjects
+	same(t, readJSON(disk.OS{}, filepath.Join(other.Dir, "..", objectsName), &forged), nil)
 	forged[pinned.Commit] = forged[other.Commit]
 	data, _ := json.Marshal(forged)
-	replace(t, filepath.Dir(other.Dir), outlineName, testenv.Tree{outlineName: string(data)})
+	replace(t, filepath.Dir(other.Dir), objectsName, testenv.Tree{objectsName: string(data)})
 	same(t, os.Rename(filepath.Dir(other.Dir), filepath.Join(other.Dir, "..", "..", pinned.Commit)), nil)
 	same(t, testenv.Read(t, fetched(t, c, pinned).Dir), verifiedTree)
 }

@@ -4,78 +4,17 @@ package gitprog
 import (
 	"bytes"
 	"cmp"
-	"os"
 	"os/exec"
-	"path/filepath"
-	"runtime"
-	"slices"
 	"strings"
 )
 
-// Env is an environment, as NAME=value lines of which the last wins.
-type Env []string
-
-// Inherit returns env, or this process's environment if env is nil.
-func Inherit(env []string) Env {
-	if env == nil {
-		return os.Environ()
-	}
-	return env
-}
-
-// Get returns the value of a variable.
-func (e Env) Get(name string) string {
-	for _, line := range slices.Backward(e) {
-		if key, value, _ := strings.Cut(line, "="); sameName(key, name) {
-			return value
-		}
-	}
-	return ""
-}
-
-// With returns a copy with lines added.
-func (e Env) With(lines ...string) Env { return slices.Concat(e, lines) }
-
-// Without returns a copy that lacks the named variables.
-func (e Env) Without(names ...string) Env {
-	return slices.DeleteFunc(append(Env{}, e...), func(line string) bool {
-		key, _, _ := strings.Cut(line, "=")
-		return slices.ContainsFunc(names, func(name string) bool { return sameName(key, name) })
-	})
-}
-
-// Unbound returns a copy without the variables by which git ties a hook to its repository.
-func (e Env) Unbound() Env {
-	return e.Without("GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_IMPLICIT_WORK_TREE", "GIT_INDEX_FILE",
-		"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH", "GIT_NAMESPACE",
-		"GIT_GRAFT_FILE", "GIT_SHALLOW_FILE", "GIT_REPLACE_REF_BASE", "GIT_PREFIX", "GIT_CONFIG")
-}
-
-// Program returns the location of git on this environment's PATH, or "".
-// A relative folder is passed over, since it would let a checkout supply the program.
-func (e Env) Program() string {
-	for _, dir := range filepath.SplitList(e.Get("PATH")) {
-		if !filepath.IsAbs(dir) {
-			continue
-		}
-		if location, err := exec.LookPath(filepath.Join(dir, "git")); err == nil {
-			return location
-		}
-	}
-	return ""
-}
-
-func sameName(a, b string) bool {
-	return a == b || runtime.GOOS == "windows" && strings.EqualFold(a, b)
-}
-
 // Failure is a run of git that did not succeed.
 type Failure struct {
-	Code int    // the exit code, or -1
-	Said string // what git printed about it
+	Code    int    // the exit code, or -1
+	Message string // the first lines of git's stderr
 }
 
-func (f Failure) Error() string { return f.Said }
+func (f Failure) Error() string { return f.Message }
 
 // Output runs cmd and returns what it printed. The error is a [Failure].
 func Output(cmd *exec.Cmd) ([]byte, error) {
@@ -83,12 +22,13 @@ func Output(cmd *exec.Cmd) ([]byte, error) {
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		return out, Failure{Code: cmd.ProcessState.ExitCode(), Said: cmp.Or(oneLine(stderr.String()), err.Error())}
+		return out, newFailure(cmd.ProcessState.ExitCode(), stderr.String(), err)
 	}
 	return out, nil
 }
 
-func oneLine(stderr string) string {
+// newFailure falls back on err if git printed nothing.
+func newFailure(code int, stderr string, err error) Failure {
 	var parts []string
 	for line := range strings.Lines(stderr) {
 		line = strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(line), "fatal: "), "error: ")
@@ -96,5 +36,5 @@ func oneLine(stderr string) string {
 			parts = append(parts, line)
 		}
 	}
-	return strings.Join(parts, " ")
+	return Failure{Code: code, Message: cmp.Or(strings.Join(parts, " "), err.Error())}
 }

@@ -18,3 +18,8 @@ func (o Object) Matches() bool {
 	_, err := io.Copy(hash, o.Body)
 	return err == nil && hex.EncodeToString(hash.Sum(nil)) == o.ID
 }
+
+// IsBlob reports whether id is that of a file with the given size and content.
+func IsBlob(id string, size int64, content io.Reader) bool {
+	return Object{ID: id, Kind: "blob", Size: size, Body: content}.Matches()
+}

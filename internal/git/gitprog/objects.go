@@ -3,7 +3,6 @@ package gitprog
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -49,7 +48,7 @@ func (o *Objects) Read(name string, use func(Object) error) error {
 		return err
 	}
 	if _, err := o.replies.Discard(int(body.N) + 1); err != nil {
-		return o.broken(err)
+		return o.fail(err)
 	}
 	return nil
 }
@@ -66,11 +65,11 @@ func (o *Objects) request(name string) (Object, error) {
 		return Object{}, err
 	}
 	if _, err := io.WriteString(o.requests, name+"\n"); err != nil {
-		return Object{}, o.broken(err)
+		return Object{}, o.fail(err)
 	}
 	header, err := o.replies.ReadString('\n')
 	if err != nil {
-		return Object{}, o.broken(err)
+		return Object{}, o.fail(err)
 	}
 	var object Object
 	if _, err := fmt.Sscan(header, &object.ID, &object.Kind, &object.Size); err != nil {
@@ -104,12 +103,12 @@ func (o *Objects) stop() {
 	if o.cmd != nil {
 		o.requests.Close()
 		o.pipe.Close()
-		_ = o.cmd.Wait() // a reply that was cut short is no fault
+		_ = o.cmd.Wait() // git fails if its reply was cut short, which is expected here
 		o.cmd = nil
 	}
 }
 
-func (o *Objects) broken(err error) error {
+func (o *Objects) fail(err error) error {
 	o.stop()
-	return Failure{Code: -1, Said: cmp.Or(oneLine(o.stderr.String()), err.Error())}
+	return newFailure(-1, o.stderr.String(), err)
 }

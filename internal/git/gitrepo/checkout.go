@@ -12,18 +12,18 @@ import (
 	"github.com/dotpack/dotpack/internal/disk"
 )
 
-// Checkout is a work tree on a disk that git does not trust with executable bits, or with links.
-// The index has them instead, and is read only once it is asked for one.
+// Checkout is a work tree whose file system lacks executable bits or links, as on Windows.
+// The index records them instead, and is read on first use.
 type Checkout struct {
 	NoModes bool // core.fileMode is off
 	NoLinks bool // core.symlinks is off
 
-	repo        *Repo
-	modes       func() map[string]fs.FileMode // by location
-	showsAllSet func() bool                   // the disk shows every file as executable
+	repo          *Repo
+	modes         func() map[string]fs.FileMode // by location
+	allExecutable func() bool                   // the disk shows every file as executable
 }
 
-// Checkout returns nil for a work tree whose disk holds both. It starts no git to find that out.
+// Checkout returns nil for a work tree whose file system has both. It starts no git to find that out.
 func (r *Repo) Checkout() *Checkout {
 	s, _, _ := r.readSettings(disk.OS{}) // what cannot be read is reported where git is run
 	if slices.ContainsFunc(r.env, namesCheckoutSetting) {
@@ -34,13 +34,14 @@ func (r *Repo) Checkout() *Checkout {
 		return nil
 	}
 	c.modes = sync.OnceValue(r.indexModes)
-	c.showsAllSet = sync.OnceValue(func() bool { return isExecutable(filepath.Join(r.gitDir, "HEAD")) })
+	c.allExecutable = sync.OnceValue(func() bool { return isExecutable(filepath.Join(r.gitDir, "HEAD")) })
 	return c
 }
 
 func namesCheckoutSetting(line string) bool {
 	lower := strings.ToLower(line)
-	return IsSettingsVariable(line) && (strings.Contains(lower, "core.filemode") || strings.Contains(lower, "core.symlinks"))
+	return IsSettingsVariable(line) &&
+		(strings.Contains(lower, "core.filemode") || strings.Contains(lower, "core.symlinks"))
 }
 
 func isExecutable(location string) bool {
@@ -48,7 +49,7 @@ func isExecutable(location string) bool {
 	return err == nil && info.Mode()&0o100 != 0
 }
 
-// indexModes leaves the disk to speak for itself where the index cannot be read.
+// indexModes is empty if the index cannot be read, so that the modes on disk apply.
 func (r *Repo) indexModes() map[string]fs.FileMode {
 	entries, ok := r.decodeIndex()
 	if !ok {
@@ -72,7 +73,7 @@ func (c *Checkout) modeOf(location string) (fs.FileMode, bool) {
 	case isTracked:
 		return mode, c.NoModes
 	}
-	return 0o644, c.NoModes && disk.Within(c.repo.root, location) && c.showsAllSet()
+	return 0o644, c.NoModes && disk.Within(c.repo.root, location) && c.allExecutable()
 }
 
 // Indexed returns a file's mode in the index, if it is there.
@@ -83,7 +84,7 @@ func (c *Checkout) Indexed(location string) (fs.FileMode, bool) {
 
 // IsSetOnDisk reports whether someone made a file executable on this disk, whatever the index says.
 func (c *Checkout) IsSetOnDisk(location string) bool {
-	return !c.showsAllSet() && isExecutable(location)
+	return !c.allExecutable() && isExecutable(location)
 }
 
 // Links returns the links in the index, sorted.

@@ -13,12 +13,12 @@ import (
 	"github.com/dotpack/dotpack/internal/git/gitprog"
 )
 
-// holdUpTo is the size up to which a file of the work tree is read whole, to be hashed and then served.
-const holdUpTo = 256 << 10
+// bufferedBytes is the size up to which a file of the work tree is read whole, so that it is read only once.
+const bufferedBytes = 256 << 10
 
 func (n *node) open() (fs.File, error) {
 	if n.id == "" {
-		return n.holding(nil), nil
+		return n.withData(nil), nil
 	}
 	if n.mode.IsRegular() {
 		if opened, err := n.fromWorkTree(); opened != nil || err != nil {
@@ -29,7 +29,7 @@ func (n *node) open() (fs.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return n.holding(data), nil
+	return n.withData(data), nil
 }
 
 // fromWorkTree opens the real file if it is what was staged, and otherwise returns nil.
@@ -40,18 +40,19 @@ func (n *node) fromWorkTree() (fs.File, error) {
 		return nil, nil
 	}
 	defer opened.Close()
-	data := make([]byte, min(opened.size, holdUpTo))
+	data := make([]byte, min(opened.size, bufferedBytes))
 	_, err := io.ReadFull(opened, data)
-	blob := gitprog.Object{ID: n.id, Kind: "blob", Size: opened.size, Body: bytes.NewReader(data)}
-	if opened.size > holdUpTo {
-		blob.Body = io.MultiReader(blob.Body, opened)
+	var content io.Reader = bytes.NewReader(data)
+	if opened.size > bufferedBytes {
+		content = io.MultiReader(content, opened)
 	}
-	if err != nil || !blob.Matches() {
-		if filtered, err := n.tree.filtered(); !filtered[n.location] {
+	if err != nil || !gitprog.IsBlob(n.id, opened.size, content) {
+		filtered, err := n.tree.filtered()
+		if !filtered[n.location] {
 			return nil, err
 		}
-	} else if opened.size <= holdUpTo {
-		return n.holding(data), nil
+	} else if opened.size <= bufferedBytes {
+		return n.withData(data), nil
 	}
 	if again := n.openReal(); again != nil {
 		return again, nil
@@ -83,15 +84,17 @@ func (n *node) blob() ([]byte, error) {
 		return err
 	})
 	if err != nil {
-		return nil, diag.Problem{Position: diag.Position{File: n.location},
-			Message: "cannot be read from git's index: " + text.Printable(err.Error()),
-			Mend:    "stage the file again; in a partial clone, check it out while the remote is in reach"}
+		return nil, diag.Problem{
+			Position: diag.Position{File: n.location},
+			Message:  "cannot be read from git's index: " + text.Printable(err.Error()),
+			Mend:     "stage the file again; in a partial clone, check it out while the remote is in reach",
+		}
 	}
 	return data, nil
 }
 
-// filteredAndUnchanged returns the files whose blob is only a stand-in, such as an LFS pointer,
-// for what the work tree holds.
+// filteredAndUnchanged returns the files whose blob is the output of a filter, such as an LFS pointer,
+// and that have not changed since they were staged.
 func (r *Repo) filteredAndUnchanged() (map[string]bool, error) {
 	lines, err := r.run(nil, "ls-files", "-z", "-t", "--cached", "--modified", "--", ":(exclude,attr:!filter)")
 	unchanged := map[string]bool{}

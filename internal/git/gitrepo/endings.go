@@ -9,11 +9,11 @@ import (
 )
 
 // Converted returns the files at or below some locations that are committed with LF, and that this person's
-// settings check out with CRLF. Those for which the repository's own attributes name an ending are not among them.
+// settings check out with CRLF. A file whose attributes set eol is not among them.
 func (r *Repo) Converted(fsys disk.FS, locations []string) (map[string]bool, error) {
 	s, _, err := r.readSettings(fsys)
 	if err == nil { // Git for Windows sets core.autocrlf in a file of its own, which only git can find
-		s, err = r.askSettings(fsys, s)
+		s, err = r.settingsFromGit(fsys, s)
 	}
 	convertsText := s.eol == "crlf" || s.eol != "lf" && runtime.GOOS == "windows"
 	if err != nil || !s.autoCRLF && !convertsText {

@@ -19,7 +19,10 @@ import (
 
 var (
 	// ErrNoRepository means that no enclosing folder is a work tree.
-	ErrNoRepository error = diag.Problem{Message: "this folder is not in a git repository", Mend: "run `git init`, or move into a repository"}
+	ErrNoRepository error = diag.Problem{
+		Message: "this folder is not in a git repository",
+		Mend:    "run `git init`, or move into a repository",
+	}
 	// ErrNoProgram means that a question can be answered only by the git program, which is absent.
 	ErrNoProgram error = diag.Problem{Message: "this needs the git program, which is not on PATH", Mend: "install git"}
 )
@@ -31,7 +34,7 @@ type Repo struct {
 	commonDir string // shared by all work trees
 	env       gitprog.Env
 	objects   gitprog.Objects
-	merged    sync.Map // folder → func() [][]byte, which reads it once
+	merged    sync.Map // by folder, a func() [][]byte that calls readMerged once
 }
 
 // Open finds the repository around dir, without starting git. A nil env is this process's.
@@ -50,7 +53,7 @@ func Open(dir string, env []string) (*Repo, error) {
 	if r.gitDir, r.commonDir, err = Dirs(disk.OS{}, r.root); err != nil {
 		return nil, err
 	}
-	r.env = r.ownEnv(gitprog.Inherit(env))
+	r.env = r.commandEnv(gitprog.Inherit(env))
 	r.objects.Command = r.command
 	return r, nil
 }
@@ -64,10 +67,10 @@ func (r *Repo) Close() error {
 // Root returns the top folder of the work tree.
 func (r *Repo) Root() string { return r.root }
 
-// ownEnv keeps, of what a hook inherits, only the index, and only if it is this work tree's.
-// Git runs at the root and finds the rest by itself.
-func (r *Repo) ownEnv(inherited gitprog.Env) gitprog.Env {
-	env := inherited.Unbound().
+// commandEnv drops the variables that git sets for a hook, since git runs at the root and finds the repository by
+// itself. GIT_INDEX_FILE stays if it belongs to this work tree: `git commit -a` stages into a temporary index.
+func (r *Repo) commandEnv(inherited gitprog.Env) gitprog.Env {
+	env := inherited.WithoutRepository().
 		Without("GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS").
 		With("GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0")
 	index := inherited.Get("GIT_INDEX_FILE")
@@ -88,7 +91,7 @@ func (r *Repo) command(args ...string) *exec.Cmd {
 	return cmd
 }
 
-// run gives git the names on its input, and returns the NUL-ended records of its output.
+// run passes the names to git on stdin, and returns the NUL-terminated records of its output.
 func (r *Repo) run(names []string, args ...string) ([]string, error) {
 	out, err := r.output(r.command(args...), names)
 	if len(out) == 0 {
@@ -104,13 +107,13 @@ func (r *Repo) output(cmd *exec.Cmd, names []string) (string, error) {
 	if len(names) > 0 {
 		cmd.Stdin = bytes.NewBufferString(strings.Join(names, "\x00") + "\x00")
 	}
-	out, err := r.watch(cmd)
+	out, err := r.runUnlessBlocked(cmd)
 	failure, failed := errors.AsType[gitprog.Failure](err)
 	if !failed {
 		return string(out), err
 	}
 	return "", diag.Problem{
-		Message: "git " + cmd.Args[1] + " failed: " + text.Printable(failure.Said),
+		Message: "git " + cmd.Args[1] + " failed: " + text.Printable(failure.Message),
 		Mend:    "run `git status` here, and fix what it reports",
 	}
 }
@@ -121,6 +124,17 @@ func (r *Repo) name(location string) (string, bool) {
 		return "", false
 	}
 	return strings.TrimPrefix(filepath.ToSlash(location[len(r.root):]), "/"), true
+}
+
+// byName keys the locations that git could track by their names.
+func (r *Repo) byName(locations []string) map[string]string {
+	named := make(map[string]string, len(locations))
+	for _, location := range locations {
+		if name, ok := r.name(location); ok && !strings.HasPrefix(name, ".git/") {
+			named[name] = location
+		}
+	}
+	return named
 }
 
 func (r *Repo) location(name string) string { return filepath.Join(r.root, filepath.FromSlash(name)) }

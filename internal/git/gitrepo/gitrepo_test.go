@@ -92,15 +92,21 @@ func (r *Repo) locations(names ...string) []string {
 }
 
 func TestIndexIsNotTheWorkTree(t *testing.T) {
-	for _, setup := range []string{"sha1 status", "sha256 status", "sha1 update-index --split-index", "sha1 update-index --index-version=4"} {
+	for _, setup := range []string{
+		"sha1 status", "sha256 status", "sha1 update-index --split-index", "sha1 update-index --index-version=4",
+	} {
 		t.Run(setup, func(t *testing.T) {
 			t.Parallel()
-			want := testenv.Tree{"a": "one", "d/run*": "x", "d/é \nflags: 1": "odd", "link@": "d/run", "empty": "", "gone/b": "b",
-				"large": strings.Repeat("l", 2*holdUpTo), "large2": strings.Repeat("m", 2*holdUpTo)}
+			want := testenv.Tree{
+				"a": "one", "d/run*": "x", "d/é \nflags: 1": "odd", "link@": "d/run", "empty": "", "gone/b": "b",
+				"large": strings.Repeat("l", 2*bufferedBytes), "large2": strings.Repeat("m", 2*bufferedBytes),
+			}
 			words := strings.Fields(setup)
 			dir := committed(t, want, "--object-format="+words[0])
 			testenv.Git(t, dir, words[1:]...)
-			testenv.Write(t, dir, testenv.Tree{"a": "two", "intended": "i", "untracked": "u", "own/local/cache": "c", "large2": want["large"]})
+			testenv.Write(t, dir, testenv.Tree{
+				"a": "two", "intended": "i", "untracked": "u", "own/local/cache": "c", "large2": want["large"],
+			})
 			testenv.Git(t, dir, "add", "-N", "intended")
 			os.RemoveAll(dir + "/gone")
 			index := must(open(t, dir+"/d").Index(dir+"/own/local", dir+"/absent"))
@@ -119,7 +125,8 @@ func TestIndexHasSubmodules(t *testing.T) {
 	dir := committed(t, testenv.Tree{"a": "a"})
 	testenv.Git(t, dir, "clone", ".", "present")
 	testenv.Git(t, dir, "add", "present")
-	testenv.Git(t, dir, "update-index", "--add", "--cacheinfo", "160000,"+testenv.Git(t, dir, "rev-parse", "HEAD")+",absent")
+	head := testenv.Git(t, dir, "rev-parse", "HEAD")
+	testenv.Git(t, dir, "update-index", "--add", "--cacheinfo", "160000,"+head+",absent")
 	index := must(open(t, dir).Index())
 	same(t, readTree(index, dir), testenv.Tree{"a": "a", "present/a": "a"})
 	same(t, Root(index, dir+"/absent"), dir+"/absent")
@@ -166,7 +173,9 @@ func TestSparsePartialClone(t *testing.T) {
 	delete(want, "in/a")
 	fsys, outside, err := r.Sparse(disk.OS{})
 	same(t, readTree(must(fsys, err), dir), want)
-	for name, want := range map[string]bool{"out": true, "out/c": true, "out/new/x": true, "in/a": false, "new": false, "..": false} {
+	for name, want := range map[string]bool{
+		"out": true, "out/c": true, "out/new/x": true, "in/a": false, "new": false, "..": false,
+	} {
 		if outside(r.location(name)) != want {
 			t.Errorf("outside(%s) is not %v", name, want)
 		}
@@ -199,11 +208,12 @@ func TestInsideARealHook(t *testing.T) {
 				testenv.Git(t, dir, "add", "a")
 				testenv.Write(t, dir, testenv.Tree{"a": "unstaged", "changed": "new", "new": "new"})
 				os.Remove(dir + "/gone")
-				cmd := exec.Command("git", append([]string{"commit", "-qm", "second", "--allow-empty"}, strings.Fields(test.commit)...)...)
+				cmd := exec.Command("git", strings.Fields("commit -qm second --allow-empty "+test.commit)...)
 				cmd.Dir, cmd.Env = dir, append(testenv.Env(t.TempDir()), "AS_HOOK=1")
 				out, err := cmd.CombinedOutput()
 				same(t, fmt.Sprint(string(out), err), "staged "+test.sees+"\n<nil>")
-				same(t, testenv.Git(t, dir, "show", "--format=", "--name-status", "--", "changed", "gone", "new"), "M\tchanged\nD\tgone\nA\tnew")
+				same(t, testenv.Git(t, dir, "show", "--format=", "--name-status", "--", "changed", "gone", "new"),
+					"M\tchanged\nD\tgone\nA\tnew")
 				same(t, testenv.Git(t, dir, "status", "--short"), test.status)
 			})
 		}
@@ -218,7 +228,9 @@ func TestAnotherRepositorysHookHasNoSay(t *testing.T) {
 
 func TestStatus(t *testing.T) {
 	dir := committed(t, testenv.Tree{"a": "a", "b": "b", "c": "c", "kept.log": "k"})
-	testenv.Write(t, dir, testenv.Tree{".git/info/exclude": "*.log\n", "a": "changed", "d/:new*x": "n", "x.log": "", "c": "staged"})
+	testenv.Write(t, dir, testenv.Tree{
+		".git/info/exclude": "*.log\n", "a": "changed", "d/:new*x": "n", "x.log": "", "c": "staged",
+	})
 	testenv.Git(t, dir, "add", "c")
 	os.Remove(dir + "/b")
 	r := open(t, dir, "GIT_LITERAL_PATHSPECS=1")

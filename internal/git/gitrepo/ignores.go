@@ -3,6 +3,7 @@ package gitrepo
 import (
 	"errors"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,12 +19,12 @@ const ignoreFile = ".gitignore"
 // through a [disk.FS], so that it needs no git program and the stat cache sees all that an answer
 // depends on. It remembers what it reads. It is safe for concurrent use.
 type Ignores struct {
-	// Staged is the top of a work tree that is read from its index, where nothing is ignored.
+	// Staged is the root of a work tree that is read from its index, where nothing is ignored.
 	Staged string
 
 	fsys    disk.FS
 	env     []string
-	folders sync.Map // location → func() *ruledFolder
+	folders sync.Map // by location, a func() *folderRules
 
 	mu   sync.Mutex
 	errs []error
@@ -32,6 +33,19 @@ type Ignores struct {
 // NewIgnores returns the rules as fsys has them. A nil env is this process's.
 func NewIgnores(fsys disk.FS, env []string) *Ignores { return &Ignores{fsys: fsys, env: env} }
 
+// Ignored returns those of the files that git ignores. They need not exist. A tracked file is never ignored.
+// It works without the git program.
+func (r *Repo) Ignored(locations []string) (map[string]bool, error) {
+	ignored, ignores := map[string]bool{}, NewIgnores(disk.OS{}, r.env)
+	for _, location := range r.byName(locations) {
+		info, err := os.Lstat(location)
+		if ignores.Rule(location, err == nil && info.IsDir()) != nil {
+			ignored[location] = true
+		}
+	}
+	return ignored, ignores.Err()
+}
+
 // workTree is what the folders of one repository share.
 type workTree struct {
 	*Repo
@@ -39,20 +53,21 @@ type workTree struct {
 	tracked func() nameSet
 }
 
-// ruledFolder is a folder with the rules in force in it. Outside a repository it is nil.
-type ruledFolder struct {
+// folderRules is a folder with the rules in force in it. Outside a repository it is nil.
+type folderRules struct {
 	tree     *workTree
-	name     string         // from the top, ending in a slash; empty for the top
-	rules    []placedRules  // the weakest first
+	name     string         // from the root, such as "docs/guide/"; empty for the root
+	rules    []scopedRules  // lowest precedence first
 	excluded *diag.Position // the rule that covers the folder itself
 }
 
-type placedRules struct {
+// scopedRules is an ignore file, and the name of the folder that its patterns are relative to.
+type scopedRules struct {
 	*ruleFile
 	folder string
 }
 
-// Err returns what kept rules from being read. The answers so far went without them.
+// Err returns the errors from reading rules. The answers given so far ignored those rules.
 func (x *Ignores) Err() error {
 	x.mu.Lock()
 	defer x.mu.Unlock()
@@ -84,7 +99,7 @@ func (x *Ignores) Tracks(location string) bool {
 
 // IsAbsentSubmodule reports whether a folder with these entries is a submodule that is not checked out.
 func (x *Ignores) IsAbsentSubmodule(dir string, entries []fs.DirEntry) bool {
-	if len(entries) == 1 && entries[0].Name() == ".git" { // as the index shows one
+	if len(entries) == 1 && entries[0].Name() == ".git" { // how IndexFS shows one
 		return !disk.Holds(dir)(".git")
 	}
 	folder := x.folder(filepath.Dir(dir), nil)
@@ -100,7 +115,7 @@ func (x *Ignores) InRepository(location string) bool {
 	return x.folder(filepath.Dir(location), nil) != nil
 }
 
-// Listed takes note of a folder's entries, sorted by name, which spares a look for an ignore file and a .git in it.
+// Listed records a folder's entries, sorted by name. That saves looking for a .gitignore and a .git in it.
 func (x *Ignores) Listed(dir string, entries []fs.DirEntry) {
 	x.folder(dir, disk.Lists(entries))
 }
@@ -109,7 +124,8 @@ func (x *Ignores) match(location string, isDir bool) *diag.Position {
 	folder := x.folder(filepath.Dir(location), nil)
 	if folder == nil {
 		return nil
-	} else if folder.excluded != nil {
+	}
+	if folder.excluded != nil {
 		return folder.excluded
 	}
 	name := folder.nameOf(location)
@@ -123,7 +139,7 @@ func (x *Ignores) match(location string, isDir bool) *diag.Position {
 	return nil
 }
 
-func (f *ruledFolder) nameOf(location string) string {
+func (f *folderRules) nameOf(location string) string {
 	return f.name + f.tree.fold(filepath.Base(location))
 }
 
@@ -134,31 +150,36 @@ func (t *workTree) fold(name string) string {
 	return name
 }
 
-// folder returns the rules in dir. holds tells the names in it, and is nil if they are not known.
-func (x *Ignores) folder(dir string, holds func(name string) bool) *ruledFolder {
+// folder returns the rules in dir. contains tests for a name in it, and is nil if they are not known.
+func (x *Ignores) folder(dir string, contains func(name string) bool) *folderRules {
 	read, known := x.folders.Load(dir)
 	if !known {
-		read, _ = x.folders.LoadOrStore(dir, sync.OnceValue(func() *ruledFolder {
-			return x.readFolder(dir, func(name string) bool { return holds == nil || holds(name) })
+		read, _ = x.folders.LoadOrStore(dir, sync.OnceValue(func() *folderRules {
+			return x.readFolder(dir, func(name string) bool { return contains == nil || contains(name) })
 		}))
 	}
-	return read.(func() *ruledFolder)()
+	return read.(func() *folderRules)()
 }
 
-func (x *Ignores) readFolder(dir string, mayHold func(name string) bool) *ruledFolder {
+func (x *Ignores) readFolder(dir string, mayContain func(name string) bool) *folderRules {
 	if dir == x.Staged {
 		return nil
 	}
-	var folder *ruledFolder
-	if mayHold(".git") && IsRoot(x.fsys, dir) {
-		folder = x.readTop(dir)
+	var folder *folderRules
+	if mayContain(".git") && IsRoot(x.fsys, dir) {
+		folder = x.readRoot(dir)
 	}
 	if folder == nil && dir != filepath.Dir(dir) {
 		if parent := x.folder(filepath.Dir(dir), nil); parent != nil {
-			folder = &ruledFolder{tree: parent.tree, name: parent.nameOf(dir) + "/", rules: parent.rules, excluded: x.match(dir, true)}
+			folder = &folderRules{
+				tree:     parent.tree,
+				name:     parent.nameOf(dir) + "/",
+				rules:    parent.rules,
+				excluded: x.match(dir, true),
+			}
 		}
 	}
-	if folder != nil && folder.excluded == nil && mayHold(ignoreFile) {
+	if folder != nil && folder.excluded == nil && mayContain(ignoreFile) {
 		location := filepath.Join(dir, ignoreFile)
 		info, _ := x.fsys.Lstat(location) // git follows no link here
 		data, err := readResolved(x.fsys, location, info)
@@ -168,8 +189,8 @@ func (x *Ignores) readFolder(dir string, mayHold func(name string) bool) *ruledF
 	return folder
 }
 
-// readTop returns nil for a .git file that leads nowhere.
-func (x *Ignores) readTop(dir string) *ruledFolder {
+// readRoot returns nil for a .git file that leads nowhere.
+func (x *Ignores) readRoot(dir string) *folderRules {
 	repo, err := Open(dir, x.env)
 	if err != nil || repo.root != dir {
 		return nil
@@ -178,22 +199,22 @@ func (x *Ignores) readTop(dir string) *ruledFolder {
 	tree.settings, err = repo.settings(x.fsys)
 	x.fail(err)
 	tree.tracked = sync.OnceValue(func() nameSet {
-		_, _ = x.fsys.Lstat(repo.indexFile()) // for the stat cache
+		_, _ = x.fsys.Lstat(repo.indexFile()) // so that the stat cache records the index
 		names, err := repo.trackedSet(tree.fold)
 		x.fail(err)
 		return names
 	})
-	top := &ruledFolder{tree: tree}
+	root := &folderRules{tree: tree}
 	for _, location := range []string{tree.excludesFile, filepath.Join(repo.commonDir, "info", "exclude")} {
-		data, err := readAsGit(x.fsys, location)
+		data, err := readOptional(x.fsys, location)
 		x.fail(err)
-		top.add(location, data)
+		root.add(location, data)
 	}
-	return top
+	return root
 }
 
-func (f *ruledFolder) add(location string, data []byte) {
+func (f *folderRules) add(location string, data []byte) {
 	if file := parseRules(location, data, f.tree.ignoreCase); file != nil {
-		f.rules = append(slices.Clip(f.rules), placedRules{file, f.name})
+		f.rules = append(slices.Clip(f.rules), scopedRules{file, f.name})
 	}
 }

@@ -29,12 +29,18 @@ func agreesWithGit(t *testing.T, r *Repo, names []string) int {
 func TestIgnoresAgreeWithGit(t *testing.T) {
 	files := testenv.Tree{}
 	for _, folder := range []string{"", "a/", "a/b/", "a/b/c/", "b/", "b/a/", ".hid/"} {
-		for _, name := range []string{"x", "X.Log", "y.log", ".env", "c1", "#n", "!n", "s ", "{x,y}", "[x]", "é.txt", "(x)+"} {
+		for _, name := range []string{
+			"x", "X.Log", "y.log", ".env", "c1", "#n", "!n", "s ", "{x,y}", "[x]", "é.txt", "(x)+",
+		} {
 			files[folder+name] = ""
 		}
 	}
-	lines := []string{"x", "/x", "a", "a/", "/a", "b/", "x/", "a/b", "a/b/", "a/*", "a/**", "a/**/", "**/b", "**/b/x", "a/**/x", "*", "*/", "/*", "**", "*.log", "?.log",
-		"*.LOG", ".*", "c[0-9]", "c[!0-9]", "c[^a]", "c[[:digit:]]", "#n", `\#n`, `\!n`, "s ", `s\ `, "x  ", "{x,y}", `\[x]`, "[x]", "é*", "(x)+", "(*)+", "*/x", "b/*/x", "a**", `x\`, "/", "", "x\r"}
+	lines := []string{
+		"x", "/x", "a", "a/", "/a", "b/", "x/", "a/b", "a/b/", "a/*", "a/**", "a/**/", "**/b", "**/b/x", "a/**/x", "*",
+		"*/", "/*", "**", "*.log", "?.log", "*.LOG", ".*", "c[0-9]", "c[!0-9]", "c[^a]", "c[[:digit:]]", "#n", `\#n`,
+		`\!n`, "s ", `s\ `, "x  ", "{x,y}", `\[x]`, "[x]", "é*", "(x)+", "(*)+", "*/x", "b/*/x", "a**", `x\`, "/", "",
+		"x\r",
+	}
 	dir := committed(t, testenv.Tree{"a/y.log": ""})
 	testenv.Write(t, dir, files)
 	random, total := rand.New(rand.NewPCG(1, 2)), 0
@@ -48,7 +54,8 @@ func TestIgnoresAgreeWithGit(t *testing.T) {
 		}
 		rules[".git/user"] = fmt.Sprintf("[core]\nexcludesFile = .git/global\nignoreCase = %t\n", round%4 == 0)
 		testenv.Write(t, dir, rules)
-		if total += agreesWithGit(t, open(t, dir, "GIT_CONFIG_GLOBAL="+dir+"/.git/user"), slices.Collect(maps.Keys(files))); t.Failed() {
+		total += agreesWithGit(t, open(t, dir, "GIT_CONFIG_GLOBAL="+dir+"/.git/user"), slices.Collect(maps.Keys(files)))
+		if t.Failed() {
 			t.Fatalf("with the rules %q", rules)
 		}
 	}
@@ -94,7 +101,9 @@ func TestIgnoresNeedNoGitAndNameTheRule(t *testing.T) {
 }
 
 func TestAFIFOHangsNothing(t *testing.T) {
-	for _, name := range []string{ignoreFile, "d/" + ignoreFile, ".git/info/exclude", ".git/config", ".git/index", ".git/HEAD", ".git/global"} {
+	for _, name := range []string{
+		ignoreFile, "d/" + ignoreFile, ".git/info/exclude", ".git/config", ".git/index", ".git/HEAD", ".git/global",
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			dir := committed(t, testenv.Tree{"d/f": ""})

@@ -14,8 +14,8 @@ import (
 // IndexFS is the work tree as the index has it. Its files have no modification time,
 // so no stat cache may be used with it.
 type IndexFS struct {
-	tree   *tree
-	passed []string
+	tree      *tree
+	realPaths []string // read from the real file system, with all below them
 }
 
 // Index returns what the next commit would hold. These are read from the real file system instead:
@@ -28,18 +28,18 @@ func (r *Repo) Index(passThrough ...string) (*IndexFS, error) {
 	if err := r.checkMerged(entries); err != nil {
 		return nil, err
 	}
-	x := &IndexFS{tree: newTree(r), passed: append([]string{r.location(".git")}, passThrough...)}
+	x := &IndexFS{tree: newTree(r), realPaths: append([]string{r.location(".git")}, passThrough...)}
 	for _, entry := range entries {
 		location := r.location(entry.name)
 		switch {
-		case entry.intentToAdd || x.passes(location):
+		case entry.intentToAdd || x.isReal(location):
 		case entry.mode.IsDir() && exists(filepath.Join(location, ".git")):
-			x.passed = append(x.passed, location)
+			x.realPaths = append(x.realPaths, location)
 		default:
 			x.tree.addEntry(entry)
 		}
 	}
-	for _, location := range x.passed {
+	for _, location := range x.realPaths {
 		if info, err := os.Lstat(location); err == nil && disk.Within(r.root, location) {
 			x.tree.add(location, info.Mode()).real = info
 		}
@@ -51,20 +51,23 @@ func (r *Repo) checkMerged(entries []entry) error {
 	var problems []error
 	for i, entry := range entries {
 		if entry.unmerged && (i == 0 || entries[i-1].name != entry.name) {
-			problems = append(problems, diag.Problem{Position: diag.Position{File: r.location(entry.name)},
-				Message: "has a merge conflict, so nothing is staged for it", Mend: "resolve the conflict, then `git add` the file"})
+			problems = append(problems, diag.Problem{
+				Position: diag.Position{File: r.location(entry.name)},
+				Message:  "has a merge conflict, so nothing is staged for it",
+				Mend:     "resolve the conflict, then `git add` the file",
+			})
 		}
 	}
 	return errors.Join(problems...)
 }
 
-func (x *IndexFS) passes(location string) bool {
+func (x *IndexFS) isReal(location string) bool {
 	return !disk.Within(x.tree.repo.root, location) ||
-		slices.ContainsFunc(x.passed, func(dir string) bool { return disk.Within(dir, location) })
+		slices.ContainsFunc(x.realPaths, func(dir string) bool { return disk.Within(dir, location) })
 }
 
-func (x *IndexFS) holder(location string) disk.FS {
-	if x.passes(location) {
+func (x *IndexFS) fsFor(location string) disk.FS {
+	if x.isReal(location) {
 		return disk.OS{}
 	}
 	return x.tree
@@ -72,21 +75,21 @@ func (x *IndexFS) holder(location string) disk.FS {
 
 // Lstat describes a file without following a final link.
 func (x *IndexFS) Lstat(location string) (fs.FileInfo, error) {
-	return x.holder(location).Lstat(location)
+	return x.fsFor(location).Lstat(location)
 }
 
 // ReadDir lists a folder.
 func (x *IndexFS) ReadDir(location string) ([]fs.DirEntry, error) {
-	return x.holder(location).ReadDir(location)
+	return x.fsFor(location).ReadDir(location)
 }
 
 // Readlink returns the target of a link.
 func (x *IndexFS) Readlink(location string) (string, error) {
-	return x.holder(location).Readlink(location)
+	return x.fsFor(location).Readlink(location)
 }
 
 // Open opens a file for reading.
-func (x *IndexFS) Open(location string) (fs.File, error) { return x.holder(location).Open(location) }
+func (x *IndexFS) Open(location string) (fs.File, error) { return x.fsFor(location).Open(location) }
 
 // Close ends the process that reads objects.
 func (x *IndexFS) Close() error { return x.tree.repo.Close() }

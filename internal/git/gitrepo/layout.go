@@ -25,14 +25,14 @@ func Root(fsys disk.FS, dir string) string {
 
 var validHead = regexp.MustCompile(`^(ref:\s*refs/|[0-9a-fA-F]{40})`)
 
-// IsRoot reports whether git takes dir for the top of a work tree. It passes over a .git folder
+// IsRoot reports whether git takes dir for the top of a work tree. It skips a .git folder
 // that holds no repository. A .git file always counts, since git stops at one that is broken.
 func IsRoot(fsys disk.FS, dir string) bool {
 	entry, info, err := disk.ResolveFrom(fsys, dir, ".git")
 	if err != nil || info == nil || !info.IsDir() {
 		return info != nil && info.Mode().IsRegular()
 	}
-	// No cached answer may depend on HEAD, which each checkout changes. One that cannot be read is for git to report.
+	// HEAD is read past fsys, or each checkout would invalidate the stat cache. If it cannot be read, git says so.
 	head, err := disk.ReadFile(disk.OS{}, filepath.Join(entry, "HEAD"))
 	return disk.IsGitFolder(disk.Holds(entry)) && (err != nil || validHead.Match(head))
 }
@@ -47,8 +47,11 @@ func Dirs(fsys disk.FS, root string) (own, common string, err error) {
 		}
 	}
 	if disk.IsAbsent(err) {
-		err = diag.Problem{Position: diag.Position{File: entry}, Message: "does not lead to a git folder",
-			Mend: "run `git worktree repair` in the main checkout, or remove this file"}
+		err = diag.Problem{
+			Position: diag.Position{File: entry},
+			Message:  "does not lead to a git folder",
+			Mend:     "run `git worktree repair` in the main checkout, or remove this file",
+		}
 	}
 	if err != nil {
 		return "", "", err

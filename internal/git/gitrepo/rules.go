@@ -17,7 +17,7 @@ import (
 // line on every name, keeps no line numbers, and differs from git on patterns such as [!a] and a/**.
 type ruleFile struct {
 	location string
-	// Lines with no wildcard are looked up, since ignored output takes one for each file.
+	// Lines with no wildcard are looked up, since output: "ignore" writes one for each generated file.
 	exact map[ruleKey]*rule
 	globs []*rule
 }
@@ -42,7 +42,8 @@ const wildcards = `*?[]\`
 // parseRules returns nil for a file without rules. With ignoreCase, names must be given in lower case.
 func parseRules(location string, data []byte, ignoreCase bool) *ruleFile {
 	f := &ruleFile{location: location, exact: map[ruleKey]*rule{}}
-	for i, line := range strings.Split(strings.TrimPrefix(string(data), text.BOM), "\n") {
+	_, content := text.CutBOM(string(data)) // not text.Decode: git matches bytes, in any encoding
+	for i, line := range strings.Split(content, "\n") {
 		if line = trimSpaces(strings.TrimSuffix(line, "\r")); line == "" || line[0] == '#' {
 			continue
 		}
@@ -56,7 +57,8 @@ func parseRules(location string, data []byte, ignoreCase bool) *ruleFile {
 		if first := strings.IndexAny(r.text, wildcards); first < 0 {
 			f.exact[r.ruleKey] = r
 		} else {
-			r.prefix, r.suffix = r.text[:first], strings.TrimPrefix(r.text[strings.LastIndexAny(r.text, wildcards)+1:], "/")
+			last := strings.LastIndexAny(r.text, wildcards)
+			r.prefix, r.suffix = r.text[:first], strings.TrimPrefix(r.text[last+1:], "/")
 			r.compiled = sync.OnceValue(r.compile)
 			f.globs = append(f.globs, r)
 		}
@@ -67,7 +69,7 @@ func parseRules(location string, data []byte, ignoreCase bool) *ruleFile {
 	return f
 }
 
-// trimSpaces drops the spaces that end a line, but for one that is escaped.
+// trimSpaces drops the spaces that end a line, except one that is escaped.
 func trimSpaces(line string) string {
 	trimmed := strings.TrimRight(line, " ")
 	if backslashes := len(trimmed) - len(strings.TrimRight(trimmed, `\`)); backslashes%2 == 1 && trimmed != line {
@@ -90,7 +92,8 @@ func (r *rule) compile() *regexp.Regexp {
 func (f *ruleFile) last(name string, isDir bool) *rule {
 	base := path.Base(name)
 	var found *rule
-	for _, key := range [...]ruleKey{{name, true, false}, {base, false, false}, {name, true, isDir}, {base, false, isDir}} {
+	keys := [...]ruleKey{{name, true, false}, {base, false, false}, {name, true, isDir}, {base, false, isDir}}
+	for _, key := range keys {
 		if r := f.exact[key]; r != nil && (found == nil || r.line > found.line) {
 			found = r
 		}

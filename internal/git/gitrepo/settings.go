@@ -23,22 +23,23 @@ type settings struct {
 	eol                                         string
 }
 
-// IsSettingsVariable reports whether a NAME=value line of the environment has a say in what git ignores.
+// IsSettingsVariable reports whether a NAME=value line of the environment affects what git ignores.
 func IsSettingsVariable(line string) bool {
 	return strings.HasPrefix(line, "GIT_CONFIG") || strings.HasPrefix(line, "XDG_CONFIG_HOME=")
 }
 
-// settings reads through fsys each file that the answer depends on. It starts git only for what plain files do not settle.
+// settings reads through fsys each file that the answer depends on, so that the stat cache records it.
+// It starts git only if the usual files are not enough.
 func (r *Repo) settings(fsys disk.FS) (settings, error) {
 	s, isComplete, err := r.readSettings(fsys)
 	if isComplete || err != nil || r.env.Program() == "" {
 		return s, err
 	}
-	return r.askSettings(fsys, s)
+	return r.settingsFromGit(fsys, s)
 }
 
-// askSettings brings s up to what git itself says, and looks through fsys at the files that this came from.
-func (r *Repo) askSettings(fsys disk.FS, s settings) (settings, error) {
+// settingsFromGit updates s from `git config`, and stats through fsys the files that git read.
+func (r *Repo) settingsFromGit(fsys disk.FS, s settings) (settings, error) {
 	records, err := r.run(nil, "config", "--list", "--show-origin", "-z")
 	for ; len(records) > 1; records = records[2:] {
 		key, value, hasValue := strings.Cut(records[1], "\n")
@@ -47,7 +48,8 @@ func (r *Repo) askSettings(fsys disk.FS, s settings) (settings, error) {
 		}
 		r.set(&s, key, value)
 		from, isFile := strings.CutPrefix(records[0], "file:")
-		if from = absolute(r.root, from); isFile {
+		from = absolute(r.root, from)
+		if isFile {
 			_, _, _ = disk.Resolve(fsys, from)
 		}
 		if strings.HasPrefix(key, "include") && strings.HasSuffix(key, ".path") {
@@ -60,7 +62,7 @@ func (r *Repo) askSettings(fsys disk.FS, s settings) (settings, error) {
 	return s, err
 }
 
-// readSettings reads the usual files. That is not complete if one includes another, or the environment has a say.
+// readSettings reads the usual files. That is not complete if one includes another, or if variables set keys.
 func (r *Repo) readSettings(fsys disk.FS) (s settings, isComplete bool, err error) {
 	s.excludesFile = r.userFile("ignore")
 	isComplete = !slices.ContainsFunc(r.env, func(line string) bool {
@@ -68,14 +70,16 @@ func (r *Repo) readSettings(fsys disk.FS) (s settings, isComplete bool, err erro
 		return IsSettingsVariable(line) && (strings.Contains(lower, "core.") || strings.Contains(lower, "include"))
 	})
 	for _, file := range r.configFiles() {
-		data, readErr := readAsGit(fsys, file)
+		data, readErr := readOptional(fsys, file)
 		err = errors.Join(err, readErr)
 		var decoded config.Config
-		if config.NewDecoder(bytes.NewReader(data)).Decode(&decoded) != nil || decoded.HasSection("include") || decoded.HasSection("includeIf") {
+		decodeErr := config.NewDecoder(bytes.NewReader(data)).Decode(&decoded)
+		if decodeErr != nil || decoded.HasSection("include") || decoded.HasSection("includeIf") {
 			isComplete = false
 		}
 		for _, option := range decoded.Section("core").Options {
-			isComplete = isComplete && option.Value != "" // the decoder does not tell a bare key, which is true, from an empty value
+			// The decoder does not tell a bare key, which is true, from an empty value.
+			isComplete = isComplete && option.Value != ""
 			r.set(&s, "core."+strings.ToLower(option.Key), option.Value)
 		}
 	}
@@ -105,7 +109,7 @@ func isTrue(value string) bool {
 	return !slices.Contains([]string{"", "false", "no", "off", "0"}, strings.ToLower(value))
 }
 
-// configFiles returns the places of git's configuration, the weakest first. One may be empty.
+// configFiles returns git's configuration files, lowest precedence first. Without a home, some are empty.
 func (r *Repo) configFiles() []string {
 	var files []string
 	if !isTrue(r.env.Get("GIT_CONFIG_NOSYSTEM")) {
@@ -131,16 +135,18 @@ func (r *Repo) indexFile() string {
 // expand returns the location of a path in git's configuration, or "" for one in a home that is not known.
 func (r *Repo) expand(dir, path string) string {
 	rest, inHome := strings.CutPrefix(path, "~/")
-	if home := cmp.Or(r.env.Get("HOME"), r.env.Get("USERPROFILE")); inHome && home != "" {
-		return filepath.Join(home, rest)
-	} else if inHome {
+	if !inHome {
+		return absolute(dir, path)
+	}
+	home := cmp.Or(r.env.Get("HOME"), r.env.Get("USERPROFILE"))
+	if home == "" {
 		return ""
 	}
-	return absolute(dir, path)
+	return filepath.Join(home, rest)
 }
 
-// readAsGit returns a file that git can do without: one that is absent, forbidden or /dev/null is empty.
-func readAsGit(fsys disk.FS, location string) ([]byte, error) {
+// readOptional reads a file that git can do without: one that is absent, forbidden or /dev/null is empty.
+func readOptional(fsys disk.FS, location string) ([]byte, error) {
 	if !filepath.IsAbs(location) {
 		return nil, nil
 	}
@@ -152,13 +158,16 @@ func readResolved(fsys disk.FS, location string, info fs.FileInfo) ([]byte, erro
 	switch {
 	case info != nil && isFIFO(info.Mode()):
 		return nil, fifoProblem(location)
-	case info == nil || !info.Mode().IsRegular():
+	case info == nil || !info.Mode().IsRegular() || !canOpen(fsys, location):
 		return nil, nil
 	}
-	file, err := fsys.Open(location)
-	if err != nil {
-		return nil, nil //nolint:nilerr // git goes on without it
-	}
-	file.Close()
 	return disk.ReadFile(fsys, location)
+}
+
+func canOpen(fsys disk.FS, location string) bool {
+	file, err := fsys.Open(location)
+	if err == nil {
+		file.Close()
+	}
+	return err == nil
 }

@@ -25,10 +25,10 @@ func (r *Repo) Sparse(fsys disk.FS) (disk.FS, func(location string) bool, error)
 			filled.skipped.addEntry(entry)
 		}
 	}
-	return filled, filled.outside, nil
+	return filled, filled.isLeftOut, nil
 }
 
-// isSparse errs towards yes. The patterns outlive `git sparse-checkout disable`, so the setting counts too.
+// isSparse is true when in doubt. The patterns outlive `git sparse-checkout disable`, so the setting counts too.
 func (r *Repo) isSparse() bool {
 	if !exists(filepath.Join(r.gitDir, "info", "sparse-checkout")) {
 		return false
@@ -42,8 +42,9 @@ type sparseFS struct {
 	skipped *tree
 }
 
-func (s sparseFS) outside(location string) bool {
-	for ; disk.Within(s.skipped.repo.root, location) && location != s.skipped.repo.root; location = filepath.Dir(location) {
+func (s sparseFS) isLeftOut(location string) bool {
+	root := s.skipped.repo.root
+	for ; disk.Within(root, location) && location != root; location = filepath.Dir(location) {
 		if s.skipped.nodes[location] != nil {
 			_, err := s.real.Lstat(location)
 			return disk.IsAbsent(err)
@@ -52,25 +53,25 @@ func (s sparseFS) outside(location string) bool {
 	return false
 }
 
-func (s sparseFS) holder(location string) disk.FS {
-	if s.skipped.nodes[location] != nil && s.outside(location) {
+func (s sparseFS) fsFor(location string) disk.FS {
+	if s.skipped.nodes[location] != nil && s.isLeftOut(location) {
 		return s.skipped
 	}
 	return s.real
 }
 
 func (s sparseFS) Lstat(location string) (fs.FileInfo, error) {
-	return s.holder(location).Lstat(location)
+	return s.fsFor(location).Lstat(location)
 }
 
 func (s sparseFS) Readlink(location string) (string, error) {
-	return s.holder(location).Readlink(location)
+	return s.fsFor(location).Readlink(location)
 }
 
-func (s sparseFS) Open(location string) (fs.File, error) { return s.holder(location).Open(location) }
+func (s sparseFS) Open(location string) (fs.File, error) { return s.fsFor(location).Open(location) }
 
 func (s sparseFS) ReadDir(location string) ([]fs.DirEntry, error) {
-	entries, err := s.holder(location).ReadDir(location)
+	entries, err := s.fsFor(location).ReadDir(location)
 	folder := s.skipped.nodes[location]
 	if err != nil || folder == nil {
 		return entries, err

@@ -8,13 +8,13 @@ import (
 )
 
 // Stage makes the index hold the files as the work tree has them: added, changed or deleted.
-// It passes over files that are ignored, outside the work tree, or left out by a sparse checkout.
+// It skips files that are ignored, outside the work tree, or left out by a sparse checkout.
 //
 // In a pre-commit hook the files join the commit. Under `git commit PATH` git builds that commit
 // from a temporary index, and holds the next real one as index.lock. Both get the files, or the
 // index would undo them afterwards. Git drops both if the commit fails, as it does under -a.
 //
-// Those that are also among executable get that bit, which git does not take from every disk.
+// The files that are also in executable get that bit in the index, even where core.fileMode is off.
 func (r *Repo) Stage(locations []string, executable ...string) error {
 	ignored, err := r.Ignored(locations)
 	if err != nil {
@@ -58,7 +58,8 @@ func (r *Repo) stage(wanted map[string]string, executable []string) error {
 		}
 	}
 	_, err = r.run(slices.Sorted(maps.Keys(wanted)), "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
-	names := slices.DeleteFunc(slices.Sorted(maps.Keys(r.byName(executable))), func(name string) bool { return wanted[name] == "" })
+	names := slices.Sorted(maps.Keys(r.byName(executable)))
+	names = slices.DeleteFunc(names, func(name string) bool { return wanted[name] == "" })
 	if err == nil && len(names) > 0 {
 		_, err = r.run(names, "update-index", "--chmod=+x", "-z", "--stdin")
 	}

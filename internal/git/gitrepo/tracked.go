@@ -9,7 +9,7 @@ import (
 	"github.com/dotpack/dotpack/internal/disk"
 )
 
-// trackedNames lists the names in the index. It reads that itself where git is absent,
+// trackedNames lists the names in the index. It decodes the index itself if git is absent,
 // or refuses another user's checkout, as in many containers.
 func (r *Repo) trackedNames() ([]string, error) {
 	names, err := r.run(nil, "ls-files", "-z")
@@ -30,7 +30,7 @@ func (r *Repo) trackedNames() ([]string, error) {
 // nameSet is names of the index, sorted.
 type nameSet []string
 
-// trackedSet returns the names in the index, each as fold spells it.
+// trackedSet returns the names in the index, each passed through fold.
 func (r *Repo) trackedSet(fold func(string) string) (nameSet, error) {
 	names, err := r.trackedNames()
 	for i, name := range names {
@@ -92,13 +92,13 @@ func (r *Repo) TrackedWithin(location string) ([]string, error) {
 	return names, nil
 }
 
-// startingWith keeps the names whose first depth segments are a spelling of prefix.
+// startingWith keeps the names whose first depth segments name the same file as prefix.
 func (r *Repo) startingWith(names []string, prefix string, depth int) []string {
-	wanted, _ := os.Lstat(r.location(prefix)) // if it is absent, only the text can tell
+	wanted, _ := os.Lstat(r.location(prefix)) // if it is absent, only the names are compared
 	var kept []string
 	last, matches := "", false
 	for _, name := range names {
-		if last == "" || !strings.HasPrefix(name, last) { // the index is sorted, so neighbours share a verdict
+		if last == "" || !strings.HasPrefix(name, last) { // the index is sorted, so one test covers a whole folder
 			parts := strings.SplitN(name, "/", depth+1)
 			start := strings.Join(parts[:min(depth, len(parts))], "/")
 			info, err := os.Lstat(r.location(start))
@@ -115,5 +115,5 @@ func (r *Repo) startingWith(names []string, prefix string, depth int) []string {
 // A checkout writes the index after the files.
 func (r *Repo) IndexState() (location string, busy bool) {
 	location = filepath.Join(r.gitDir, "index")
-	return location, exists(location+".lock") || r.env.Get("GIT_INDEX_FILE") != "" && r.env.Get("GIT_INDEX_FILE") != location
+	return location, exists(location+".lock") || r.indexFile() != location
 }

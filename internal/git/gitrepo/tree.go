@@ -17,8 +17,8 @@ const folderMode = fs.ModeDir | 0o755
 // tree is a disk.FS over entries of the index. It does not change once it is read from.
 type tree struct {
 	repo     *Repo
-	nodes    map[string]*node // by location
-	filtered func() (map[string]bool, error)
+	nodes    map[string]*node                // by location
+	filtered func() (map[string]bool, error) // see filteredAndUnchanged
 }
 
 // node is a file, link or folder, and its own fs.FileInfo.
@@ -27,7 +27,7 @@ type node struct {
 	location string
 	mode     fs.FileMode
 	id       string      // of the blob, if there is one
-	real     fs.FileInfo // set where the real file system has the say
+	real     fs.FileInfo // set for a path that is read from the real file system
 	children []*node
 }
 
@@ -39,7 +39,7 @@ func newTree(r *Repo) *tree {
 
 func (t *tree) addEntry(entry entry) {
 	added := t.add(t.repo.location(entry.name), entry.mode)
-	if entry.mode.IsDir() {
+	if entry.mode.IsDir() { // a submodule, which the .git marks as a repository of its own
 		t.add(filepath.Join(added.location, ".git"), 0o644)
 	} else {
 		added.id = entry.id
@@ -74,12 +74,14 @@ func (t *tree) ReadDir(location string) ([]fs.DirEntry, error) {
 	folder, err := t.find("readdir", location)
 	if err != nil {
 		return nil, err
-	} else if !folder.IsDir() {
+	}
+	if !folder.IsDir() {
 		return nil, &fs.PathError{Op: "readdir", Path: location, Err: syscall.ENOTDIR}
 	}
 	entries := make([]fs.DirEntry, len(folder.children))
 	for i, child := range folder.children {
-		if entries[i] = fs.FileInfoToDirEntry(child); child.real != nil {
+		entries[i] = fs.FileInfoToDirEntry(child)
+		if child.real != nil {
 			entries[i] = fs.FileInfoToDirEntry(child.real)
 		}
 	}
@@ -93,7 +95,8 @@ func (t *tree) Readlink(location string) (string, error) {
 	link, err := t.find("readlink", location)
 	if err != nil {
 		return "", err
-	} else if link.mode&fs.ModeSymlink == 0 {
+	}
+	if link.mode&fs.ModeSymlink == 0 {
 		return "", &fs.PathError{Op: "readlink", Path: location, Err: syscall.EINVAL}
 	}
 	target, err := link.blob()
@@ -131,7 +134,7 @@ type file struct {
 	size int64
 }
 
-func (n *node) holding(data []byte) *file {
+func (n *node) withData(data []byte) *file {
 	return &file{node: n, ReadCloser: io.NopCloser(bytes.NewReader(data)), size: int64(len(data))}
 }
 

@@ -7,11 +7,11 @@ import (
 	"github.com/dotpack/dotpack/internal/git/gitprog"
 )
 
-// outline is a commit and its trees, by id. Each object is held to its id when it is read,
-// so an outline proves what a commit holds, wherever it came from.
-type outline map[string][]byte
+// treeObjects is a commit and its trees, by id, as the cache stores them beside the files. Each is hashed when
+// it is read, so they prove what a commit holds even in a cache that was restored from elsewhere.
+type treeObjects map[string][]byte
 
-func (o outline) Read(id string, use func(gitprog.Object) error) error {
+func (o treeObjects) Read(id string, use func(gitprog.Object) error) error {
 	for _, kind := range []string{"tree", "commit"} {
 		object := gitprog.Object{ID: id, Kind: kind, Size: int64(len(o[id])), Body: bytes.NewReader(o[id])}
 		if object.Matches() {
@@ -22,15 +22,15 @@ func (o outline) Read(id string, use func(gitprog.Object) error) error {
 	return gitprog.ErrNoObject
 }
 
-func (outline) Close() {}
+func (treeObjects) Close() {}
 
-// outlining is a repository that copies the commits and trees which are read from it.
-type outlining struct {
+// recordingStore is a repository that copies the commits and trees which are read from it.
+type recordingStore struct {
 	objects
-	outline outline
+	recorded treeObjects
 }
 
-func (o outlining) Read(name string, use func(gitprog.Object) error) error {
+func (o recordingStore) Read(name string, use func(gitprog.Object) error) error {
 	return o.objects.Read(name, func(object gitprog.Object) error {
 		if object.Kind != "tree" && object.Kind != "commit" {
 			return use(object)
@@ -38,7 +38,7 @@ func (o outlining) Read(name string, use func(gitprog.Object) error) error {
 		var read bytes.Buffer
 		object.Body = io.TeeReader(object.Body, &read)
 		err := use(object)
-		o.outline[object.ID] = read.Bytes()
+		o.recorded[object.ID] = read.Bytes()
 		return err
 	})
 }

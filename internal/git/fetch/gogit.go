@@ -16,13 +16,14 @@ import (
 	"github.com/dotpack/dotpack/internal/git/gitprog"
 )
 
-// builtin reaches a remote through go-git. It reads a file URL in place, since go-git's transport for those runs git.
-type builtin struct {
+// goGitRemote reaches a remote through go-git, where git is not installed.
+// It reads a file URL in place, since go-git's transport for those runs git.
+type goGitRemote struct {
 	url, scratch string
 }
 
-func (b builtin) list(ctx context.Context, _ string) (map[string]string, error) {
-	listed, err := b.references(ctx)
+func (g goGitRemote) list(ctx context.Context, _ string) (map[string]string, error) {
+	listed, err := g.references(ctx)
 	if errors.Is(err, transport.ErrEmptyRemoteRepository) {
 		return nil, nil
 	}
@@ -41,11 +42,11 @@ func (b builtin) list(ctx context.Context, _ string) (map[string]string, error) 
 	return refs, err
 }
 
-func (b builtin) references(ctx context.Context) ([]*plumbing.Reference, error) {
-	if !b.isLocal() {
-		return git.NewRemote(nil, b.config()).ListContext(ctx, &git.ListOptions{PeelingOption: git.AppendPeeled})
+func (g goGitRemote) references(ctx context.Context) ([]*plumbing.Reference, error) {
+	if !g.isLocal() {
+		return git.NewRemote(nil, g.config()).ListContext(ctx, &git.ListOptions{PeelingOption: git.AppendPeeled})
 	}
-	repo, err := b.openLocal()
+	repo, err := g.openLocal()
 	if err != nil {
 		return nil, err
 	}
@@ -55,9 +56,9 @@ func (b builtin) references(ctx context.Context) ([]*plumbing.Reference, error) 
 	}
 	var listed []*plumbing.Reference
 	err = all.ForEach(func(ref *plumbing.Reference) error {
-		// A server lists an annotated tag's commit too.
-		if listed = append(listed, ref); ref.Name().IsTag() {
-			if commit, _, err := peel(builtinObjects{repo: repo}, ref.Hash().String()); err == nil {
+		listed = append(listed, ref)
+		if ref.Name().IsTag() { // a server lists an annotated tag's commit too
+			if commit, _, err := peel(goGitObjects{repo: repo}, ref.Hash().String()); err == nil {
 				listed = append(listed, plumbing.NewReferenceFromStrings(ref.Name().String()+"^{}", commit))
 			}
 		}
@@ -66,20 +67,20 @@ func (b builtin) references(ctx context.Context) ([]*plumbing.Reference, error) 
 	return listed, err
 }
 
-func (b builtin) fetch(ctx context.Context, specs []string, shallow bool, _ string) (objects, error) {
-	if b.isLocal() {
-		repo, err := b.openLocal()
+func (g goGitRemote) fetch(ctx context.Context, specs []string, shallow bool, _ string) (objects, error) {
+	if g.isLocal() {
+		repo, err := g.openLocal()
 		if err != nil {
 			return nil, err
 		}
 		from, _, _ := strings.Cut(strings.TrimPrefix(specs[0], "+"), ":")
-		store := builtinObjects{repo: repo, fetched: from}
+		store := goGitObjects{repo: repo, fetched: from}
 		if shallow {
 			_, err = store.find(from)
 		}
 		return store, err
 	}
-	dir, err := os.MkdirTemp(b.scratch, "git")
+	dir, err := os.MkdirTemp(g.scratch, "git")
 	if err != nil {
 		return nil, err
 	}
@@ -94,18 +95,19 @@ func (b builtin) fetch(ctx context.Context, specs []string, shallow bool, _ stri
 	for _, spec := range specs {
 		options.RefSpecs = append(options.RefSpecs, config.RefSpec(spec))
 	}
-	return builtinObjects{repo: repo, fetched: fetchedRef}, git.NewRemote(repo.Storer, b.config()).FetchContext(ctx, options)
+	err = git.NewRemote(repo.Storer, g.config()).FetchContext(ctx, options)
+	return goGitObjects{repo: repo, fetched: fetchedRef}, err
 }
 
 // config is never saved, since the URL may hold credentials.
-func (b builtin) config() *config.RemoteConfig {
-	return &config.RemoteConfig{Name: git.DefaultRemoteName, URLs: []string{b.url}}
+func (g goGitRemote) config() *config.RemoteConfig {
+	return &config.RemoteConfig{Name: git.DefaultRemoteName, URLs: []string{g.url}}
 }
 
-func (b builtin) isLocal() bool { return strings.HasPrefix(b.url, "file://") }
+func (g goGitRemote) isLocal() bool { return strings.HasPrefix(g.url, "file://") }
 
-func (b builtin) openLocal() (*git.Repository, error) {
-	path := strings.TrimPrefix(strings.TrimPrefix(b.url, "file://"), "localhost")
+func (g goGitRemote) openLocal() (*git.Repository, error) {
+	path := strings.TrimPrefix(strings.TrimPrefix(g.url, "file://"), "localhost")
 	if decoded, err := url.PathUnescape(path); err == nil {
 		path = decoded
 	}
@@ -115,12 +117,12 @@ func (b builtin) openLocal() (*git.Repository, error) {
 	return git.PlainOpenWithOptions(filepath.FromSlash(path), &git.PlainOpenOptions{EnableDotGitCommonDir: true})
 }
 
-type builtinObjects struct {
+type goGitObjects struct {
 	repo    *git.Repository
-	fetched string // what fetchedRef stands for
+	fetched string // the name to read for fetchedRef, which a repository that is read in place lacks
 }
 
-func (o builtinObjects) Read(name string, use func(gitprog.Object) error) error {
+func (o goGitObjects) Read(name string, use func(gitprog.Object) error) error {
 	if name == fetchedRef {
 		name = o.fetched
 	}
@@ -136,7 +138,7 @@ func (o builtinObjects) Read(name string, use func(gitprog.Object) error) error 
 	return use(gitprog.Object{ID: object.Hash().String(), Kind: object.Type().String(), Size: object.Size(), Body: body})
 }
 
-func (o builtinObjects) find(name string) (plumbing.EncodedObject, error) {
+func (o goGitObjects) find(name string) (plumbing.EncodedObject, error) {
 	id, err := o.resolve(name)
 	if err != nil {
 		return nil, err
@@ -148,7 +150,7 @@ func (o builtinObjects) find(name string) (plumbing.EncodedObject, error) {
 	return object, err
 }
 
-func (o builtinObjects) resolve(name string) (plumbing.Hash, error) {
+func (o goGitObjects) resolve(name string) (plumbing.Hash, error) {
 	if isCommit(name) {
 		return plumbing.NewHash(name), nil
 	}
@@ -178,4 +180,4 @@ func (o builtinObjects) resolve(name string) (plumbing.Hash, error) {
 }
 
 // Close has nothing to do: go-git keeps no file open between reads.
-func (builtinObjects) Close() {}
+func (goGitObjects) Close() {}

@@ -6,35 +6,9 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/dotpack/dotpack/internal/disk"
 )
-
-// Ignored returns those of the files that git ignores. They need not exist. A tracked file is never ignored.
-// It works without the git program.
-func (r *Repo) Ignored(locations []string) (map[string]bool, error) {
-	ignored, ignores := map[string]bool{}, NewIgnores(disk.OS{}, r.env)
-	for _, location := range r.byName(locations) {
-		if info, err := os.Lstat(location); ignores.Rule(location, err == nil && info.IsDir()) != nil {
-			ignored[location] = true
-		}
-	}
-	return ignored, ignores.Err()
-}
-
-// Unstaged returns the files that differ from the index, and those neither tracked nor ignored, sorted.
-func (r *Repo) Unstaged() ([]string, error) {
-	lines, err := r.run(nil, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=dirty")
-	var locations []string
-	for _, line := range lines {
-		if len(line) > 3 && line[1] != ' ' {
-			locations = append(locations, r.location(line[3:]))
-		}
-	}
-	slices.Sort(locations)
-	return locations, err
-}
 
 // Find returns every file called name below the folder given to [Open], sorted,
 // leaving out what is ignored or in a nested repository. Without the git program it is [Walk].
@@ -88,15 +62,4 @@ func Walk(dir, name string) ([]string, error) {
 	})
 	slices.Sort(found)
 	return found, err
-}
-
-// byName keys the locations that git could track by their names.
-func (r *Repo) byName(locations []string) map[string]string {
-	named := make(map[string]string, len(locations))
-	for _, location := range locations {
-		if name, ok := r.name(location); ok && !strings.HasPrefix(name, ".git/") {
-			named[name] = location
-		}
-	}
-	return named
 }

@@ -19,8 +19,8 @@ import (
 // Looking first would add a walk of the work tree to every run.
 const slowGit = 500 * time.Millisecond
 
-// watch runs git, and ends it if a file that it opens is a FIFO, on which it would wait forever.
-func (r *Repo) watch(given *exec.Cmd) ([]byte, error) {
+// runUnlessBlocked runs git, and ends it if a file that it opens is a FIFO, on which it would wait forever.
+func (r *Repo) runUnlessBlocked(given *exec.Cmd) ([]byte, error) {
 	ctx, stop := context.WithCancelCause(context.Background())
 	defer stop(nil)
 	cmd := exec.CommandContext(ctx, given.Path, given.Args[1:]...)
@@ -40,7 +40,7 @@ func (r *Repo) watch(given *exec.Cmd) ([]byte, error) {
 
 // findFIFO returns an error for a FIFO among git's settings, in its folder, or as a .gitignore or .gitattributes.
 func (r *Repo) findFIFO(ctx context.Context) error {
-	known, _, _ := r.readSettings(disk.OS{}) // its files are among these
+	known, _, _ := r.readSettings(disk.OS{}) // a FIFO among its files is found below
 	files := append(r.configFiles(), r.indexFile(), r.userFile("attributes"), known.excludesFile)
 	for _, dir := range []string{r.gitDir, r.commonDir, filepath.Join(r.commonDir, "info")} {
 		entries, _ := os.ReadDir(dir) // git reports a folder that it cannot read
@@ -53,13 +53,14 @@ func (r *Repo) findFIFO(ctx context.Context) error {
 			return fifoProblem(file)
 		}
 	}
-	// Without git, which is what hangs.
+	// With no PATH, reading the rules cannot start git, which would hang again.
 	ignores := NewIgnores(disk.OS{}, r.env.Without("PATH"))
+	readByGit := []string{ignoreFile, ".gitattributes", ".gitmodules"}
 	return filepath.WalkDir(r.root, func(location string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil || ctx.Err() != nil:
 			return fs.SkipDir
-		case isFIFO(entry.Type()) && slices.Contains([]string{ignoreFile, ".gitattributes", ".gitmodules"}, entry.Name()):
+		case isFIFO(entry.Type()) && slices.Contains(readByGit, entry.Name()):
 			return fifoProblem(location)
 		case !entry.IsDir() || location == r.root:
 			return nil
@@ -73,5 +74,9 @@ func (r *Repo) findFIFO(ctx context.Context) error {
 func isFIFO(mode fs.FileMode) bool { return mode&fs.ModeNamedPipe != 0 }
 
 func fifoProblem(location string) error {
-	return diag.Problem{Position: diag.Position{File: location}, Message: "is a FIFO, not a regular file", Mend: "remove it, or replace it with a file"}
+	return diag.Problem{
+		Position: diag.Position{File: location},
+		Message:  "is a FIFO, not a regular file",
+		Mend:     "remove it, or replace it with a file",
+	}
 }
