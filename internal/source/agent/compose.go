@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/schema"
 )
 
-// Prompt is what an agent is told, and how it came about.
+// Prompt is what an agent is told, and the parts that it is made of.
 type Prompt struct {
 	Mode  string `json:"mode"`
 	Lane  string `json:"lane"`
@@ -19,7 +19,7 @@ type Prompt struct {
 	Parts []Part `json:"parts"`
 }
 
-// Part is one stretch of a prompt.
+// Part is one piece of a prompt, with its origin.
 type Part struct {
 	ID     string `json:"id"` // "system", "fragment:N", or the overlay fragment's
 	Origin string `json:"origin"`

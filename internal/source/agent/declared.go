@@ -12,11 +12,11 @@ import (
 )
 
 // Declared turns the agents of a declaration in the given scope into resources.
-// recorded reports whether the ledger has claims for an id. Such an agent is held, to stay
+// recorded reports whether the ledger has claims for an id. Such an agent is unavailable, and stays
 // as recorded, if its spec is absent and may lie outside the repository.
-func (r *Resolver) Declared(config *schema.Config, scope schema.Scope, policy *Policy, recorded func(schema.ID) bool) (
-	resources []*schema.Resource, held []schema.ID, warnings []diag.Problem, err error,
-) {
+func (r *Resolver) Declared(
+	config *schema.Config, scope schema.Scope, policy *Policy, recorded func(schema.ID) bool,
+) (resources []*schema.Resource, unavailable []schema.ID, warnings []diag.Problem, err error) {
 	if len(config.Agents) == 0 {
 		return nil, nil, nil, nil
 	}
@@ -27,27 +27,31 @@ func (r *Resolver) Declared(config *schema.Config, scope schema.Scope, policy *P
 	var errs []error
 	known, size := searches{}, 0
 	for _, entry := range config.Agents {
-		at := entryAt{config.Locate("agents", entry.Name), schema.NewID(schema.KindAgent, entry.Name)}
+		at := entryRef{config.Locate("agents", entry.Name), schema.NewID(schema.KindAgent, entry.Name)}
 		found, err := r.lookup(entry, known)
 		if missing, ok := errors.AsType[*NotFoundError](err); ok && recorded(at.id) && r.mayLieOutside(root, missing) {
-			held = append(held, at.id)
+			unavailable = append(unavailable, at.id)
 			warnings = append(warnings, at.problem(
 				fmt.Sprintf("the spec of agent %q is not on this machine, so the agent stays as recorded", entry.Name),
 				"add the spec to the repository, or remove the entry to uninstall the agent"))
 			continue
-		} else if err != nil {
-			errs = append(errs, at.blame(err))
+		}
+		if err != nil {
+			errs = append(errs, at.attach(err))
 			continue
 		}
 		if scope == schema.ScopeProject && !disk.Within(root, found.resolved) {
 			warnings = append(warnings, at.problem(
-				fmt.Sprintf("the spec of agent %q lies outside the repository, so other clones cannot update the agent", entry.Name),
+				fmt.Sprintf("the spec of agent %q lies outside the repository, so other clones cannot update the agent",
+					entry.Name),
 				"copy the spec into the repository, or move the entry to dotpack.local.cue"))
 		}
 		shown, err := r.load(found, entry, policy)
-		if size += shown.specBytes + len(shown.Text); size > limit.PromptBytes {
+		size += shown.specBytes + len(shown.Text)
+		if size > limit.PromptBytes {
 			return nil, nil, warnings, at.problem(
-				fmt.Sprintf("with agent %q, the specs and prompts of the declared agents pass the limit of %d MiB", entry.Name, limit.PromptBytes>>20),
+				fmt.Sprintf("with agent %q, the specs and prompts of the declared agents pass the limit of %d MiB",
+					entry.Name, limit.PromptBytes>>20),
 				"declare fewer agents that share a long spec or prompt row")
 		}
 		warnings, errs = append(warnings, shown.Warnings...), append(errs, err)
@@ -59,7 +63,7 @@ func (r *Resolver) Declared(config *schema.Config, scope schema.Scope, policy *P
 	if err := errors.Join(errs...); err != nil {
 		return nil, nil, warnings, err
 	}
-	return resources, held, warnings, nil
+	return resources, unavailable, warnings, nil
 }
 
 // searches lets the entries of one scope share a search.
@@ -94,12 +98,12 @@ func (r *Resolver) repository() (string, error) {
 // A folder of its name inside shows that it belongs there.
 func (r *Resolver) mayLieOutside(root string, missing *NotFoundError) bool {
 	outside := missing.resolved != "" && !disk.Within(root, missing.resolved)
-	for _, place := range missing.Searched {
-		if place.resolved == "" {
+	for _, folder := range missing.Searched {
+		if folder.resolved == "" {
 			continue
 		}
-		folder, info, err := disk.ResolveFrom(r.FS, place.resolved, missing.Name)
-		inside := disk.Within(root, folder)
+		dir, info, err := disk.ResolveFrom(r.FS, folder.resolved, missing.Name)
+		inside := disk.Within(root, dir)
 		if err != nil || inside && info != nil {
 			return false
 		}

@@ -22,11 +22,14 @@ func testPolicy(t *testing.T) *Policy {
 	return policy
 }
 
-func (w *world) declare(t *testing.T, scope schema.Scope, recorded bool, entries ...schema.Agent) ([]*schema.Resource, []schema.ID, []diag.Problem, error) {
+func (w *world) declare(
+	t *testing.T, scope schema.Scope, recorded bool, entries ...schema.Agent,
+) ([]*schema.Resource, []schema.ID, []diag.Problem, error) {
 	t.Helper()
 	w.DeclarationDir = w.at("repo")
 	locate := func(path ...string) diag.Position { return diag.Position{File: strings.Join(path, "."), Line: 3} }
-	return w.Declared(&schema.Config{Agents: entries, Locate: locate}, scope, testPolicy(t), func(schema.ID) bool { return recorded })
+	config := &schema.Config{Agents: entries, Locate: locate}
+	return w.Declared(config, scope, testPolicy(t), func(schema.ID) bool { return recorded })
 }
 
 func TestCompose(t *testing.T) {
@@ -36,7 +39,10 @@ func TestCompose(t *testing.T) {
 		want  string
 	}{
 		{schema.Spec{System: "  own \n", Lane: "narrow"}, schema.Agent{}, "  own \n"},
-		{schema.Spec{System: "own\n", Fragments: []string{"one", " ", "two"}, Mode: "plan"}, schema.Agent{}, "own\n\none\n\ntwo\n\nPLAN"},
+		{
+			schema.Spec{System: "own\n", Fragments: []string{"one", " ", "two"}, Mode: "plan"}, schema.Agent{},
+			"own\n\none\n\ntwo\n\nPLAN",
+		},
 		{schema.Spec{System: "own\n\n\n", Mode: "agent", Lane: "narrow"}, schema.Agent{Mode: "plan"}, "own\n\n\nNARROW"},
 		{schema.Spec{System: "own", Mode: "plan", Lane: "narrow"}, schema.Agent{Lane: "wide"}, "own\n\nPLAN"},
 		{schema.Spec{System: "own", Mode: "unknown"}, schema.Agent{}, "own"},
@@ -49,14 +55,18 @@ func TestCompose(t *testing.T) {
 
 func TestDeclaredAgentBecomesAResource(t *testing.T) {
 	w := newWorld(t, testenv.Tree{
-		inProject + "reviewer/spec.yaml": "description: Reviews\nsystem: Review.\nmodel: small\ntools: [Read]\nmode: plan\ncolour: red\n" +
+		inProject + "reviewer/spec.yaml": "description: Reviews\nsystem: Review.\nmodel: small\ntools: [Read]\n" +
+			"mode: plan\ncolour: red\n" +
 			"context_profile:\n  prompt_fragments:\n    - body: Be brief.\n",
 		"repo/sub/.git": "gitdir: elsewhere", "repo/sub/.agents/agents/reviewer/spec.yaml": anySpec,
 	})
 	w.WorkDir = w.at("repo/sub")
-	resources, _, warnings, err := w.declare(t, schema.ScopeProject, false, schema.Agent{Name: "critic", Spec: "reviewer", Hosts: []string{"one"}})
+	resources, _, warnings, err := w.declare(t, schema.ScopeProject, false, schema.Agent{
+		Name: "critic", Spec: "reviewer", Hosts: []string{"one"},
+	})
 	want := []*schema.Resource{{
-		Kind: schema.KindAgent, Name: "critic", Hosts: []string{"one"}, Source: diag.Position{File: w.at(inProject + "reviewer/spec.yaml")},
+		Kind: schema.KindAgent, Name: "critic", Hosts: []string{"one"},
+		Source:      diag.Position{File: w.at(inProject + "reviewer/spec.yaml")},
 		Description: "Reviews", Body: "Review.\n\nBe brief.\n\nPLAN", Model: "small", Tools: []string{"Read"},
 	}}
 	if diff := cmp.Diff(want, resources); diff != "" || err != nil {
@@ -71,12 +81,14 @@ func TestDeclaredErrorsComeTogether(t *testing.T) {
 	tree := specs(inProject+"reviewer", inProject+"twin", inUser+"twin")
 	tree[inProject+"broken/spec.yaml"] = "description: d\nsystem: [1]\n"
 	w := newWorld(t, tree)
-	_, _, _, err := w.declare(t, schema.ScopeProject, false, schema.Agent{Name: "broken"}, schema.Agent{Name: "rev"}, schema.Agent{Name: "twin"})
+	_, _, _, err := w.declare(t, schema.ScopeProject, false,
+		schema.Agent{Name: "broken"}, schema.Agent{Name: "rev"}, schema.Agent{Name: "twin"})
 	var got []string
 	for _, problem := range diag.All(err) {
 		got = append(got, problem.File)
 	}
-	if diff := cmp.Diff([]string{w.at(inProject + "broken/spec.yaml"), "agents.rev", "agents.twin"}, got); diff != "" || !strings.Contains(err.Error(), `scope: "user"`) {
+	wantPlaces := []string{w.at(inProject + "broken/spec.yaml"), "agents.rev", "agents.twin"}
+	if diff := cmp.Diff(wantPlaces, got); diff != "" || !strings.Contains(err.Error(), `scope: "user"`) {
 		t.Error(diff, err)
 	}
 }
@@ -87,7 +99,8 @@ func TestOutsideSpecsWarnInAProject(t *testing.T) {
 	w := newWorld(t, tree)
 	for scope, want := range map[schema.Scope]int{schema.ScopeProject: 3, schema.ScopeLocal: 0, schema.ScopeUser: 0} {
 		resources, _, warnings, err := w.declare(t, scope, false,
-			schema.Agent{Name: "a"}, schema.Agent{Name: "inside"}, schema.Agent{Name: "link"}, schema.Agent{Name: "path", Spec: "../" + inUser + "a"})
+			schema.Agent{Name: "a"}, schema.Agent{Name: "inside"}, schema.Agent{Name: "link"},
+			schema.Agent{Name: "path", Spec: "../" + inUser + "a"})
 		if err != nil || len(resources) != 4 || len(warnings) != want {
 			t.Errorf("%s: %v, %v", scope, warnings, err)
 		}

@@ -11,32 +11,32 @@ import (
 	"github.com/dotpack/dotpack/schema"
 )
 
-// entryAt is the declaration's entry that an error is about. It is zero for a command-line argument.
-type entryAt struct {
+// entryRef is the declaration's entry that an error is about. It is zero for a command-line argument.
+type entryRef struct {
 	position diag.Position
 	id       schema.ID
 }
 
-// blame places a failed lookup at the entry.
-func (e entryAt) blame(err error) error {
+// attach gives the error of a lookup the position of the entry.
+func (e entryRef) attach(err error) error {
 	if missing, ok := errors.AsType[*NotFoundError](err); ok {
-		missing.entryAt = e
+		missing.entryRef = e
 	}
 	if ambiguous, ok := errors.AsType[*AmbiguousScopeError](err); ok {
-		ambiguous.entryAt = e
+		ambiguous.entryRef = e
 	}
 	return err
 }
 
-func (e entryAt) problem(message, fix string) diag.Problem {
+func (e entryRef) problem(message, fix string) diag.Problem {
 	return diag.Problem{Position: e.position, Resource: string(e.id), Message: message, Mend: fix}
 }
 
 // NotFoundError says that no registry has a name, or that no spec is at a path.
 type NotFoundError struct {
-	entryAt
-	Name     string  // or the path, as written
-	Searched []Place // nil for a path
+	entryRef
+	Name     string   // or the path, as written
+	Searched []Folder // nil for a path
 
 	search   *search
 	resolved string // where a path leads
@@ -47,15 +47,16 @@ func (e *NotFoundError) Error() string { return e.Unwrap().Error() }
 // Unwrap returns the error as a [diag.Problem].
 func (e *NotFoundError) Unwrap() error {
 	if e.Searched == nil {
-		return e.problem(fmt.Sprintf("agent spec %q not found", e.Name), "correct the path, or give a name to search the registries")
+		return e.problem(fmt.Sprintf("agent spec %q not found", e.Name),
+			"correct the path, or give a name to search the registries")
 	}
 	var message strings.Builder
 	fmt.Fprintf(&message, "agent %q not found; searched:", e.Name)
-	for _, place := range e.Searched {
-		fmt.Fprintf(&message, "\n    %-8s %s", place.Registry+":", place.Shown)
-		if place.ScopedOut {
+	for _, folder := range e.Searched {
+		fmt.Fprintf(&message, "\n    %-8s %s", folder.Registry+":", folder.Display)
+		if folder.ScopedOut {
 			fmt.Fprintf(&message, " (scoped out by %s)", e.search.setting)
-		} else if place.Absent {
+		} else if folder.Absent {
 			message.WriteString(" (no such folder)")
 		}
 	}
@@ -67,7 +68,7 @@ func (e *NotFoundError) fix() string {
 	switch {
 	case e.Name == "" || strings.HasPrefix(e.Name, "."):
 		return "give a name that `dotpack agent list` prints, or the path of a spec"
-	case slices.ContainsFunc(e.Searched, func(place Place) bool { return place.ScopedOut }):
+	case slices.ContainsFunc(e.Searched, func(folder Folder) bool { return folder.ScopedOut }):
 		return "create " + e.Name + "/spec.yaml in a folder that is not scoped out, or choose the other scope"
 	}
 	return "create " + e.Name + "/spec.yaml in one of these folders"
@@ -75,9 +76,9 @@ func (e *NotFoundError) fix() string {
 
 // AmbiguousScopeError says that the project and the user both have a name, and nothing chose between them.
 type AmbiguousScopeError struct {
-	entryAt
+	entryRef
 	Name          string
-	Project, User Place
+	Project, User Folder
 }
 
 func (e *AmbiguousScopeError) Error() string { return e.Unwrap().Error() }
@@ -88,9 +89,9 @@ func (e *AmbiguousScopeError) Unwrap() error {
 	if e.id != "" {
 		how = `give the entry scope: "project" or scope: "user"`
 	}
-	return e.problem(
-		fmt.Sprintf("agent %[1]q is ambiguous: it is in both the project (%[2]s/%[1]s) and the user registry (%[3]s/%[1]s)", e.Name, e.Project.Shown, e.User.Shown),
-		how+", or set "+scopeVariable)
+	const ambiguous = "agent %[1]q is ambiguous: it is in both the project (%[2]s/%[1]s) " +
+		"and the user registry (%[3]s/%[1]s)"
+	return e.problem(fmt.Sprintf(ambiguous, e.Name, e.Project.Display, e.User.Display), how+", or set "+scopeVariable)
 }
 
 // AmbiguousPrefixError says that several names start with a command-line argument.

@@ -29,13 +29,13 @@ func LiveHook(hosts []string, scope schema.Scope) *schema.Resource {
 }
 
 // Live returns what the live hook prints for a turn, given the hook's stdin. It is empty without a fragment.
-// bare is for a host that takes the context at the top of the answer.
+// With bare, additionalContext is at the top level, and not inside hookSpecificOutput.
 func (p *Policy) Live(stdin []byte, getenv func(string) string, bare bool) []byte {
 	var turn struct {
 		Event          string `json:"hook_event_name"`
 		PermissionMode string `json:"permission_mode"`
 	}
-	_ = json.Unmarshal(stdin, &turn) // what cannot be read is an ordinary turn
+	_ = json.Unmarshal(stdin, &turn) // input that cannot be read counts as a turn in the default mode
 	hostMode := modeAgent
 	if turn.PermissionMode == modePlan {
 		hostMode = modePlan

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/diag"
@@ -20,7 +21,7 @@ const (
 // and every other byte as it was. A null counts as empty. A nil fragment adds nothing.
 // The error is a problem without a file.
 func Append(options []byte, fragment *Fragment) ([]byte, error) {
-	if string(bytes.TrimSpace(bytes.TrimPrefix(options, []byte(text.BOM)))) == "null" {
+	if _, content := text.CutBOM(string(options)); strings.TrimSpace(content) == "null" {
 		options = bytes.Replace(options, []byte("null"), []byte("{}"), 1)
 	}
 	format, _ := backends.For(".json")

@@ -87,7 +87,8 @@ func New(config *schema.Config, overlays ...Overlay) (*Policy, error) {
 		if at.mode == "" {
 			problem(fmt.Sprintf("the override %q has an empty mode", key), `write "mode" or "mode:lane"`, "overrides", key)
 		} else if _, taken := p.overrides[at]; taken {
-			problem(fmt.Sprintf("the override %q repeats the mode and lane of another", key), "remove one of them", "overrides", key)
+			problem(fmt.Sprintf("the override %q repeats the mode and lane of another", key),
+				"remove one of them", "overrides", key)
 		}
 		p.overrides[at] = guidance{config.Prompts.Overrides[key], fmt.Sprintf("override %q of the declaration", key)}
 	}
@@ -101,7 +102,8 @@ func New(config *schema.Config, overlays ...Overlay) (*Policy, error) {
 func (p *Policy) add(rows []schema.PromptRow, owner string) (invalid []int) {
 	for i, row := range rows {
 		at := newSelector(row.Mode, row.Lane)
-		if _, taken := p.rows[at]; at.mode == "" {
+		_, taken := p.rows[at]
+		if at.mode == "" {
 			invalid = append(invalid, i)
 		} else if !taken && !row.Disabled {
 			p.rows[at] = guidance{row.Lines, fmt.Sprintf("row %d of %s", i+1, owner)}

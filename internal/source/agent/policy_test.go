@@ -3,7 +3,6 @@ package agent
 import (
 	"encoding/json"
 	"os/exec"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -71,7 +70,9 @@ func TestStarterRowsComeLast(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for at, want := range map[selector]string{{"plan", ""}: "ours", {"agent", ""}: "read-only", {"agent", "explicit_patch"}: "Keep to the files"} {
+	for at, want := range map[selector]string{
+		{"plan", ""}: "ours", {"agent", ""}: "read-only", {"agent", "explicit_patch"}: "Keep to the files",
+	} {
 		if got := p.Fragment(at.mode, at.lane).Body; !strings.Contains(got, want) {
 			t.Errorf("%v gave %q", at, got)
 		}
@@ -121,9 +122,7 @@ func TestLive(t *testing.T) {
 }
 
 func TestLiveHookNeverFailsATurn(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("needs sh")
-	}
+	testenv.Unix(t)
 	const echo = "#!/bin/sh\nread -r line; echo \"$line $*\""
 	for _, test := range []struct {
 		scope        schema.Scope

@@ -1,5 +1,6 @@
 // Package agent finds an agent's spec by name, composes its prompt, and turns the declared agents
-// into resources. It reads only through [disk.FS], runs no program and knows no host.
+// into resources. It also holds the guidance for each mode and lane.
+// It reads only through [disk.FS], runs no program and knows no host.
 package agent
 
 import (
@@ -31,10 +32,10 @@ type Resolver struct {
 	Getenv         func(string) string
 }
 
-// Registry is which of the three places an agent was found in.
+// Registry says where an agent was found.
 type Registry string
 
-// The registries, in the order that they are searched, and the stand-in for a spec given by its path.
+// The registries, in the order that they are searched. ByPath is for a spec that was given by its path.
 const (
 	Project Registry = "project"
 	User    Registry = "user"
@@ -42,22 +43,22 @@ const (
 	ByPath  Registry = "path"
 )
 
-// Place is the folder of a registry.
-type Place struct {
+// Folder is the folder of a registry.
+type Folder struct {
 	Registry  Registry
 	Dir       string // absolute, with links unresolved
-	Shown     string // Dir as a message gives it
+	Display   string // Dir as a message gives it
 	Absent    bool
-	ScopedOut bool
+	ScopedOut bool // the scope excludes it, as --scope user excludes the project's
 
 	resolved string
 }
 
-// search is the registries as one scope setting leaves them.
+// search is the registries to search under one scope.
 type search struct {
 	fsys    disk.FS
-	places  []Place
-	setting string // what chose the scope, for messages
+	folders []Folder
+	setting string // what chose the scope, for messages, such as DOTPACK_AGENT_SCOPE=user
 }
 
 // newSearch looks for the project's registry upward from start. An empty scope leaves the choice to the environment.
@@ -71,26 +72,27 @@ func (r *Resolver) newSearch(start string, scope schema.Scope) (*search, error) 
 	if err != nil {
 		return nil, err
 	}
-	places := []Place{
+	folders := []Folder{
 		{Registry: Project, Dir: project, ScopedOut: scope == schema.ScopeUser},
 		{Registry: User, Dir: r.userDir(), ScopedOut: scope == schema.ScopeProject},
 	}
 	for _, dir := range r.extraDirs() {
-		places = append(places, Place{Registry: Extra, Dir: dir})
+		folders = append(folders, Folder{Registry: Extra, Dir: dir})
 	}
-	for _, place := range places {
-		place.Shown, place.Absent = r.show(place.Dir), true
-		if place.Dir == "" {
-			place.Shown = cmp.Or(r.Registries.Project, defaultProject) + " in a git repository"
-		} else if !place.ScopedOut {
-			resolved, info, err := disk.Resolve(r.FS, place.Dir)
+	for _, folder := range folders {
+		folder.Display, folder.Absent = r.displayPath(folder.Dir), true
+		if folder.Dir == "" {
+			folder.Display = cmp.Or(r.Registries.Project, defaultProject) + " in a git repository"
+		} else if !folder.ScopedOut {
+			resolved, info, err := disk.Resolve(r.FS, folder.Dir)
 			if err != nil {
 				return nil, err
 			}
-			place.resolved, place.Absent = resolved, info == nil || !info.IsDir()
+			folder.resolved, folder.Absent = resolved, info == nil || !info.IsDir()
 		}
-		if place.resolved == "" || !slices.ContainsFunc(s.places, func(other Place) bool { return other.resolved == place.resolved }) {
-			s.places = append(s.places, place)
+		isSame := func(other Folder) bool { return other.resolved == folder.resolved }
+		if folder.resolved == "" || !slices.ContainsFunc(s.folders, isSame) {
+			s.folders = append(s.folders, folder)
 		}
 	}
 	return s, nil
@@ -108,7 +110,7 @@ func (r *Resolver) projectDir(start string) (string, error) {
 	}
 	nearest := ""
 	for _, root := range roots {
-		dir := r.locate(root, cmp.Or(r.Registries.Project, defaultProject))
+		dir := r.absolute(root, cmp.Or(r.Registries.Project, defaultProject))
 		if _, info, err := disk.Resolve(r.FS, dir); err != nil || info != nil && info.IsDir() {
 			return dir, err
 		}
@@ -141,7 +143,7 @@ func (r *Resolver) userDir() string {
 	if r.Registries.User == "" {
 		return filepath.Join(r.agentsHome(), "agents")
 	}
-	return r.locate(r.declarationDir(), r.Registries.User)
+	return r.absolute(r.declarationDir(), r.Registries.User)
 }
 
 func (r *Resolver) extraDirs() []string {
@@ -149,7 +151,7 @@ func (r *Resolver) extraDirs() []string {
 	add := func(base string, paths []string) {
 		for _, path := range paths {
 			if path = strings.TrimSpace(path); path != "" {
-				dirs = append(dirs, r.locate(base, path))
+				dirs = append(dirs, r.absolute(base, path))
 			}
 		}
 	}
@@ -158,8 +160,8 @@ func (r *Resolver) extraDirs() []string {
 	return dirs
 }
 
-// locate turns a path as people write it into a location.
-func (r *Resolver) locate(base, path string) string {
+// absolute expands ~, and joins a relative path to base.
+func (r *Resolver) absolute(base, path string) string {
 	if first, rest, _ := strings.Cut(filepath.ToSlash(path), "/"); first == "~" {
 		return filepath.Join(r.Home, rest)
 	}
@@ -169,8 +171,8 @@ func (r *Resolver) locate(base, path string) string {
 	return filepath.Join(base, path)
 }
 
-// show spells a location for a message, from the home or else the working directory, so that it holds no machine path.
-func (r *Resolver) show(location string) string {
+// displayPath returns a location for a message: relative to ~ or the working directory, and so alike on all machines.
+func (r *Resolver) displayPath(location string) string {
 	base, prefix := r.WorkDir, ""
 	if disk.Within(r.Home, location) && (!disk.Within(r.WorkDir, location) || disk.Within(r.WorkDir, r.Home)) {
 		base, prefix = r.Home, "~"

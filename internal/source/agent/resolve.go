@@ -15,7 +15,7 @@ type Agent struct {
 	Name     string   `json:"name"`
 	Path     string   `json:"path"` // of the spec: absolute
 	Registry Registry `json:"registry"`
-	// Notice, for stderr, says that a prefix was taken for this name.
+	// Notice, for stderr, says that the agent was found by a prefix of its name.
 	Notice string `json:"-"`
 
 	resolved string // Path with links resolved
@@ -29,7 +29,7 @@ type Listed struct {
 	Ambiguous bool `json:"ambiguous"`
 }
 
-// List returns each name once, sorted. An empty scope leaves the choice to the environment, here and below.
+// List returns each name once, sorted. In all methods, an empty scope means that of DOTPACK_AGENT_SCOPE.
 func (r *Resolver) List(scope schema.Scope) ([]Listed, error) {
 	s, err := r.newSearch(r.WorkDir, scope)
 	if err != nil {
@@ -91,7 +91,7 @@ func isPath(argument string) bool {
 
 // byPath takes a spec, or the folder of one.
 func (r *Resolver) byPath(base, path string) (Agent, error) {
-	location := r.locate(base, path)
+	location := r.absolute(base, path)
 	resolved, info, err := disk.Resolve(r.FS, location)
 	if err != nil {
 		return Agent{}, err
@@ -104,7 +104,8 @@ func (r *Resolver) byPath(base, path string) (Agent, error) {
 		var file string
 		if file, resolved, err = specIn(r.FS, resolved, "."); err != nil {
 			return Agent{}, err
-		} else if file == "" {
+		}
+		if file == "" {
 			return Agent{}, missing
 		}
 		location = filepath.Join(location, file)

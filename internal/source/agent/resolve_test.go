@@ -30,9 +30,13 @@ type world struct {
 func newWorld(t *testing.T, tree testenv.Tree) *world {
 	t.Helper()
 	w := &world{dir: testenv.Dir(t), env: map[string]string{}}
-	testenv.Write(t, w.dir, testenv.Tree{"repo/.git/HEAD": "ref: refs/heads/main", "repo/.git/objects/": "", "repo/.git/refs/": "", "repo/sub/": "", "home/": ""})
+	testenv.Write(t, w.dir, testenv.Tree{
+		"repo/.git/HEAD": "ref: refs/heads/main", "repo/.git/objects/": "", "repo/.git/refs/": "", "repo/sub/": "",
+		"home/": "",
+	})
 	testenv.Write(t, w.dir, tree)
-	w.Resolver = Resolver{FS: disk.OS{}, WorkDir: w.at("repo"), Home: w.at("home"), Getenv: func(name string) string { return w.env[name] }}
+	getenv := func(name string) string { return w.env[name] }
+	w.Resolver = Resolver{FS: disk.OS{}, WorkDir: w.at("repo"), Home: w.at("home"), Getenv: getenv}
 	return w
 }
 
@@ -83,7 +87,9 @@ func TestEachScopeByWhereTheNameIs(t *testing.T) {
 	w.env[extraVariable] = w.at("extra")
 
 	const unset, project, user = 0, 1, 2
-	outcomes := map[string]string{"p-": "PP-", "u-": "U-U", "x-": "XXX", "pu-": "?PU", "px-": "PPX", "ux-": "UXU", "pux-": "?PU", "none": "---"}
+	outcomes := map[string]string{
+		"p-": "PP-", "u-": "U-U", "x-": "XXX", "pu-": "?PU", "px-": "PPX", "ux-": "UXU", "pux-": "?PU", "none": "---",
+	}
 	for start, root := range map[string]string{"repo": "repo", "repo/sub": "repo", "linked": "linked"} {
 		for _, setting := range []struct {
 			flag     schema.Scope
@@ -108,8 +114,10 @@ func TestEachScopeByWhereTheNameIs(t *testing.T) {
 
 func TestOnlySpecFilesCount(t *testing.T) {
 	w := newWorld(t, testenv.Tree{
-		inProject + "both/spec.yaml": "", inProject + "both/spec.yml": "", inProject + "short/spec.yml": "", inProject + ".dot/spec.yaml": "",
-		inProject + "flat.yaml": "", inProject + "md/agent.md": "", inProject + "dir/spec.yaml/": "", "repo/.agents/spec.yaml": "",
+		inProject + "both/spec.yaml": "", inProject + "both/spec.yml": "",
+		inProject + "short/spec.yml": "", inProject + ".dot/spec.yaml": "",
+		inProject + "flat.yaml": "", inProject + "md/agent.md": "",
+		inProject + "dir/spec.yaml/": "", "repo/.agents/spec.yaml": "",
 	})
 	w.expect(t, "both", "", inProject+"both/spec.yaml")
 	w.expect(t, "short", "", inProject+"short/spec.yml")
@@ -122,7 +130,8 @@ func TestOnlySpecFilesCount(t *testing.T) {
 }
 
 func TestTheNearestRepositoryWithTheFolder(t *testing.T) {
-	tree := specs(inProject+"a", inProject+"outer", "repo/own/.agents/agents/a", "repo/sub/.agents/agents/a", "plain/.agents/agents/a")
+	tree := specs(inProject+"a", inProject+"outer", "repo/own/.agents/agents/a",
+		"repo/sub/.agents/agents/a", "plain/.agents/agents/a")
 	tree["repo/own/.git"], tree["repo/bare/.git"] = "gitdir: elsewhere", "gitdir: elsewhere"
 	w := newWorld(t, tree)
 	for start, want := range map[string]string{
@@ -139,7 +148,8 @@ func TestTheNearestRepositoryWithTheFolder(t *testing.T) {
 }
 
 func TestConfiguredRegistries(t *testing.T) {
-	w := newWorld(t, specs("repo/team/p", "store/agents/u", "home/mine/u", "repo/first/x", "home/second/x", "home/second/y", "repo/sub/z"))
+	w := newWorld(t, specs("repo/team/p", "store/agents/u", "home/mine/u",
+		"repo/first/x", "home/second/x", "home/second/y", "repo/sub/z"))
 	w.WorkDir, w.DeclarationDir, w.AgentsHome = w.at("repo/sub"), w.at("repo"), w.at("store")
 	w.expect(t, "u", "", "store/agents/u/spec.yaml")
 	w.Registries = schema.Registries{Project: "team", User: "~/mine", Extra: []string{"first"}}
@@ -163,8 +173,9 @@ func TestPathsSkipTheSearch(t *testing.T) {
 	tree["repo/one.yml"] = ""
 	w := newWorld(t, tree)
 	for argument, want := range map[string]string{
-		"one.yml": "repo/one.yml", "~/.agents/agents/a/spec.yaml": inUser + "a/spec.yaml", ".agents/agents/a": inProject + "a/spec.yaml",
-		"a.yaml": "NotFoundError", "./a": "NotFoundError", "sub/": "NotFoundError",
+		"one.yml": "repo/one.yml", "~/.agents/agents/a/spec.yaml": inUser + "a/spec.yaml",
+		".agents/agents/a": inProject + "a/spec.yaml",
+		"a.yaml":           "NotFoundError", "./a": "NotFoundError", "sub/": "NotFoundError",
 	} {
 		w.expect(t, argument, "user", want)
 	}
@@ -176,7 +187,9 @@ func TestPrefixes(t *testing.T) {
 	w.expect(t, "rev", "project", inProject+"reviewer/spec.yaml")
 	w.expect(t, "rev", "", "AmbiguousPrefixError")
 	w.expect(t, "tw", "", "AmbiguousScopeError")
-	for argument, want := range map[string]string{"sc": `using agent "scout", the only one that starts with "sc"`, "scout": ""} {
+	for argument, want := range map[string]string{
+		"sc": `using agent "scout", the only one that starts with "sc"`, "scout": "",
+	} {
 		if found, _ := w.Resolve(argument, ""); found.Notice != want {
 			t.Errorf("%s: %q", argument, found.Notice)
 		}
@@ -191,7 +204,8 @@ func TestMessages(t *testing.T) {
 	wantText(t, err, "(.agents/agents/twin)", "(~/.agents/agents/twin)", "--scope project", scopeVariable)
 	w.env[scopeVariable], w.env[extraVariable] = "project", w.at("extra")
 	_, err = w.Resolve("twain", "")
-	wantText(t, err, "project: .agents/agents\n", "~/.agents/agents (scoped out by DOTPACK_AGENT_SCOPE=project)", "../extra (no such folder)", `did you mean "twin"?`)
+	wantText(t, err, "project: .agents/agents\n", "~/.agents/agents (scoped out by DOTPACK_AGENT_SCOPE=project)",
+		"../extra (no such folder)", `did you mean "twin"?`)
 }
 
 func TestList(t *testing.T) {

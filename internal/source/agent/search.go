@@ -12,7 +12,7 @@ import (
 // match is a spec in a registry.
 type match struct {
 	Agent
-	place Place
+	folder Folder
 }
 
 // exact returns the one agent of that name.
@@ -22,9 +22,9 @@ func (s *search) exact(name string) (Agent, error) {
 	case err != nil:
 		return Agent{}, err
 	case len(matches) == 0:
-		return Agent{}, &NotFoundError{Name: name, Searched: s.places, search: s}
+		return Agent{}, &NotFoundError{Name: name, Searched: s.folders, search: s}
 	case isAmbiguous(matches):
-		return Agent{}, &AmbiguousScopeError{Name: name, Project: matches[0].place, User: matches[1].place}
+		return Agent{}, &AmbiguousScopeError{Name: name, Project: matches[0].folder, User: matches[1].folder}
 	}
 	return matches[0].Agent, nil
 }
@@ -39,17 +39,18 @@ func (s *search) matches(name string) ([]match, error) {
 		return nil, nil
 	}
 	var matches []match
-	for _, place := range s.places {
-		if place.Absent {
+	for _, folder := range s.folders {
+		if folder.Absent {
 			continue
 		}
-		file, resolved, err := specIn(s.fsys, place.resolved, name)
+		file, resolved, err := specIn(s.fsys, folder.resolved, name)
 		if err != nil {
 			return nil, err
 		}
 		if file != "" && !slices.ContainsFunc(matches, func(m match) bool { return m.resolved == resolved }) {
-			found := Agent{Name: name, Path: filepath.Join(place.Dir, name, file), Registry: place.Registry, resolved: resolved}
-			matches = append(matches, match{found, place})
+			path := filepath.Join(folder.Dir, name, file)
+			found := Agent{Name: name, Path: path, Registry: folder.Registry, resolved: resolved}
+			matches = append(matches, match{found, folder})
 		}
 	}
 	return matches, nil
@@ -73,13 +74,13 @@ func specIn(fsys disk.FS, dir, folder string) (file, resolved string, err error)
 // all returns the matches of each name that starts with prefix, sorted by name.
 func (s *search) all(prefix string) ([][]match, error) {
 	names := map[string]bool{}
-	for _, place := range s.places {
-		if place.Absent {
+	for _, folder := range s.folders {
+		if folder.Absent {
 			continue
 		}
-		entries, err := s.fsys.ReadDir(place.resolved)
+		entries, err := s.fsys.ReadDir(folder.resolved)
 		if err != nil {
-			return nil, disk.Explain(place.Dir, err)
+			return nil, disk.Explain(folder.Dir, err)
 		}
 		for _, entry := range entries {
 			if strings.HasPrefix(entry.Name(), prefix) {

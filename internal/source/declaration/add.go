@@ -23,19 +23,26 @@ func AddOverlay(data []byte, o schema.Overlay) ([]byte, error) {
 		return nil, err
 	}
 	if at, declared := s.locateOverlay(o.Name); declared {
-		return nil, diag.Problem{Position: at, Message: fmt.Sprintf("overlay %q is already declared", o.Name), Mend: "choose another name with --name"}
+		return nil, diag.Problem{
+			Position: at,
+			Message:  fmt.Sprintf("overlay %q is already declared", o.Name),
+			Mend:     "choose another name with --name",
+		}
 	}
 	edited, err := s.addEntry(s.label(o.Name), overlayFields(o))
 	if err != nil {
 		return nil, err
 	}
 	if len(edited.entries(o.Name)) != 1 {
-		return nil, diag.Problem{Message: fmt.Sprintf("%q cannot be the name of an overlay", o.Name), Mend: "choose another name with --name"}
+		return nil, diag.Problem{
+			Message: fmt.Sprintf("%q cannot be the name of an overlay", o.Name),
+			Mend:    "choose another name with --name",
+		}
 	}
-	return edited.bytesAfter(s)
+	return edited.validatedBytes(s)
 }
 
-// locateOverlay finds an overlay that is spelled out or computed.
+// locateOverlay finds an overlay that is written out or computed.
 func (s *source) locateOverlay(name string) (at diag.Position, declared bool) {
 	if entries := s.entries(name); len(entries) > 0 {
 		pos := entries[0].entry.Pos()
@@ -74,7 +81,7 @@ func (s *source) addEntry(label string, fields []string) (*source, error) {
 	return s.insertInto(block, oneLine, lines)
 }
 
-// insertInto adds a field at the end of a struct, in whichever form suits its layout.
+// insertInto adds a field at the end of a struct: as lines if the closing brace has its own line, else as oneLine.
 func (s *source) insertInto(block *ast.StructLit, oneLine, lines string) (*source, error) {
 	var last ast.Node
 	if len(block.Elts) > 0 {
@@ -87,34 +94,6 @@ func (s *source) insertInto(block *ast.StructLit, oneLine, lines string) (*sourc
 		return s.splice(block.Lbrace.Offset()+1, block.Lbrace.Offset()+1, oneLine)
 	}
 	return s.splice(last.End().Offset(), last.End().Offset(), ", "+oneLine)
-}
-
-// label quotes a name that is no identifier, or that as one would capture a reference.
-func (s *source) label(name string) string {
-	plain := !ast.StringLabelNeedsQuoting(name) && token.Lookup(name) == token.IDENT
-	walkReferences(s.tree, func(n ast.Node) {
-		if word, ok := n.(*ast.Ident); ok && word.Name == name {
-			plain = false
-		}
-	})
-	if plain {
-		return name
-	}
-	return quote(name)
-}
-
-// walkReferences visits each node of the tree but the plain labels of fields.
-func walkReferences(tree ast.Node, visit func(ast.Node)) {
-	labels := map[ast.Node]bool{}
-	ast.Walk(tree, func(n ast.Node) bool {
-		if field, ok := n.(*ast.Field); ok {
-			labels[field.Label] = true
-		}
-		if !labels[n] {
-			visit(n)
-		}
-		return true
-	}, nil)
 }
 
 func overlayFields(o schema.Overlay) []string {

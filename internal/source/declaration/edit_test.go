@@ -16,8 +16,8 @@ func overlay(name, source string) schema.Overlay {
 	return schema.Overlay{Name: name, Source: source, Setup: true, Enabled: true}
 }
 
-// eachSpelling runs an edit on plain text, and on the same with CRLF and a byte order mark.
-func eachSpelling(t *testing.T, before, want string, edit func([]byte) ([]byte, error)) {
+// eachEncoding runs an edit on plain text, and on the same with CRLF and a byte order mark.
+func eachEncoding(t *testing.T, before, want string, edit func([]byte) ([]byte, error)) {
 	t.Helper()
 	windows := func(s string) string { return text.BOM + strings.ReplaceAll(s, "\n", "\r\n") }
 	cases := [][2]string{{before, want}}
@@ -39,6 +39,10 @@ func wantError(t *testing.T, err error, parts ...string) {
 		}
 	}
 }
+
+func addX(data []byte) ([]byte, error) { return declaration.AddOverlay(data, overlay("x", "s")) }
+
+func removeX(data []byte) ([]byte, error) { return declaration.RemoveOverlay("d.cue", data, "x") }
 
 func TestStarter(t *testing.T) {
 	hosts := []string{"one", "two"}
@@ -63,13 +67,22 @@ func TestAddOverlayThenRemoveIt(t *testing.T) {
 		{"overlays: {}\n", "overlays: {x: {source: \"s\"}}\n"},
 		{"overlays: {a: source: \"a\",} // c\n", "overlays: {a: source: \"a\", x: {source: \"s\"},} // c\n"},
 		{"overlays: {\n}\n", "overlays: {\n\tx: source: \"s\"\n}\n"},
-		{"overlays: {\n  a: source: \"a\" // c\n  // d\n}\n", "overlays: {\n  a: source: \"a\" // c\n  // d\n  x: source: \"s\"\n}\n"},
-		{"overlays: {a: source: \"\"\"\n\ta\n\t\"\"\"}\n", "overlays: {a: source: \"\"\"\n\ta\n\t\"\"\", x: {source: \"s\"}}\n"},
-		{"let x = \"a\"\noverlays: {\n\ta: source: x\n}\n", "let x = \"a\"\noverlays: {\n\ta: source: x\n\t\"x\": source: \"s\"\n}\n"},
+		{
+			"overlays: {\n  a: source: \"a\" // c\n  // d\n}\n",
+			"overlays: {\n  a: source: \"a\" // c\n  // d\n  x: source: \"s\"\n}\n",
+		},
+		{
+			"overlays: {a: source: \"\"\"\n\ta\n\t\"\"\"}\n",
+			"overlays: {a: source: \"\"\"\n\ta\n\t\"\"\", x: {source: \"s\"}}\n",
+		},
+		{
+			"let x = \"a\"\noverlays: {\n\ta: source: x\n}\n",
+			"let x = \"a\"\noverlays: {\n\ta: source: x\n\t\"x\": source: \"s\"\n}\n",
+		},
 	} {
-		eachSpelling(t, c[0], c[1], func(data []byte) ([]byte, error) { return declaration.AddOverlay(data, overlay("x", "s")) })
+		eachEncoding(t, c[0], c[1], addX)
 		if c[0] != "" {
-			eachSpelling(t, c[1], c[0], func(data []byte) ([]byte, error) { return declaration.RemoveOverlay("d.cue", data, "x") })
+			eachEncoding(t, c[1], c[0], removeX)
 		}
 	}
 }
@@ -114,15 +127,21 @@ func TestRemoveOverlay(t *testing.T) {
 	const a, b = `a: source: "a"`, `b: source: "b"`
 	for _, c := range [][2]string{
 		{"overlays: x: source: \"s\"\n// kept\n\"overlays\": \"x\": ref: \"r\" // gone\n", "// kept\n"},
-		{"overlays: {\n\t" + a + " // A\n\tx: {\n\t\t// gone\n\t\tsource: \"s\"\n\t},\n\t// B\n\t" + b + "\n}\n", "overlays: {\n\t" + a + " // A\n\t// B\n\t" + b + "\n}\n"},
+		{
+			"overlays: {\n\t" + a + " // A\n\tx: {\n\t\t// gone\n\t\tsource: \"s\"\n\t},\n\t// B\n\t" + b + "\n}\n",
+			"overlays: {\n\t" + a + " // A\n\t// B\n\t" + b + "\n}\n",
+		},
 		{`overlays: {x: source: "s", ` + a + `, x: ref: "r", ` + b + `}`, `overlays: {` + a + `, ` + b + `}`},
 		{`base: "b", overlays: x: source: "s" // about both`, `base: "b" // about both`},
 		{"{\n\toverlays: x: source: \"s\"\n}\n", "{\n}\n"},
 		{"_p: {source: \"s\"}\noverlays: x: _p & {ref: \"r\"}\n", "_p: {source: \"s\"}\n"},
-		{`overlays: {x: source: "s"} & {for n in ["a"] {(n): source: n}}`, `overlays: {} & {for n in ["a"] {(n): source: n}}`},
+		{
+			`overlays: {x: source: "s"} & {for n in ["a"] {(n): source: n}}`,
+			`overlays: {} & {for n in ["a"] {(n): source: n}}`,
+		},
 		{"mcp: x: command: \"c\"\noverlays: x: {source: \"s\", ref: overlays.x.source}\n", "mcp: x: command: \"c\"\n"},
 	} {
-		eachSpelling(t, c[0], c[1], func(data []byte) ([]byte, error) { return declaration.RemoveOverlay("d.cue", data, "x") })
+		eachEncoding(t, c[0], c[1], removeX)
 	}
 }
 
@@ -153,7 +172,7 @@ func TestAddUnmanaged(t *testing.T) {
 		{"unmanaged: [\n  \"a\" // c\n]\n", "unmanaged: [\n  \"a\", // c\n  \"b\\\"\"\n]\n"},
 		{"unmanaged: [\"b\\\"\", \"a\"]\n", "unmanaged: [\"b\\\"\", \"a\"]\n"},
 	} {
-		eachSpelling(t, c[0], c[1], func(data []byte) ([]byte, error) {
+		eachEncoding(t, c[0], c[1], func(data []byte) ([]byte, error) {
 			return declaration.AddUnmanaged("d.cue", data, []string{"a", `b"`, "a"})
 		})
 	}

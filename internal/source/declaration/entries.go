@@ -22,40 +22,40 @@ func EditEntries(file string, data []byte, edits []Edit) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var cuts []cut
+	var replacements []replacement
 	var others []Edit
 	sections := map[string]map[string][]ast.Expr{}
 	for _, e := range edits {
 		if sections[e.Section] == nil {
 			sections[e.Section] = valuesByName(valuesIn(original.tree.Decls, nil)[e.Section])
 		}
-		if own, ok := original.cutsInStruct(sections[e.Section][e.Name], e.Before, e.After); ok {
-			cuts = append(cuts, own...)
+		if own, ok := original.structReplacements(sections[e.Section][e.Name], e.Before, e.After); ok {
+			replacements = append(replacements, own...)
 		} else {
 			others = append(others, e)
 		}
 	}
-	s, err := parse(file, original.withCuts(cuts))
+	s, err := parse(file, original.withReplacements(replacements))
 	for i := 0; i < len(others) && err == nil; i++ {
 		s, err = s.editStruct(value.Path{others[i].Section, others[i].Name}, others[i].Before, others[i].After)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return s.bytesAfter(original)
+	return s.validatedBytes(original)
 }
 
-// cut puts text of one line in the place of an expression.
-type cut struct {
+// replacement is an expression and the single line of text that replaces it.
+type replacement struct {
 	ast.Expr
 	with string
 }
 
-// valuesByName returns the expressions that each field has in the given spellings of a struct.
-func valuesByName(spellings []ast.Expr) map[string][]ast.Expr {
+// valuesByName returns the expressions that each field has in a struct that is written in several parts.
+func valuesByName(parts []ast.Expr) map[string][]ast.Expr {
 	values := map[string][]ast.Expr{}
-	for _, spelled := range spellings {
-		for _, block := range blocksOf(spelled) {
+	for _, part := range parts {
+		for _, block := range structsIn(part) {
 			valuesIn(block.Elts, values)
 		}
 	}
@@ -69,11 +69,11 @@ func valuesIn(decls []ast.Decl, values map[string][]ast.Expr) map[string][]ast.E
 	for _, decl := range decls {
 		switch decl := decl.(type) {
 		case *ast.Field:
-			if label, isIdent, err := ast.LabelName(decl.Label); err == nil && (!isIdent || !isHidden(label)) {
+			if label, ok := dataLabel(decl); ok {
 				values[label] = append(values[label], decl.Value)
 			}
 		case *ast.EmbedDecl:
-			for _, block := range blocksOf(decl.Expr) {
+			for _, block := range structsIn(decl.Expr) {
 				valuesIn(block.Elts, values)
 			}
 		}
@@ -81,54 +81,57 @@ func valuesIn(decls []ast.Decl, values map[string][]ast.Expr) map[string][]ast.E
 	return values
 }
 
-// cutsInStruct fails for an edit that adds or removes a field, or changes one that CUE computes.
-func (s *source) cutsInStruct(spellings []ast.Expr, before, after value.Map) (cuts []cut, ok bool) {
+// structReplacements fails for an edit that adds or removes a field, or changes one that CUE computes.
+func (s *source) structReplacements(parts []ast.Expr, before, after value.Map) (all []replacement, ok bool) {
 	if len(before) != len(after) {
 		return nil, false
 	}
-	values := valuesByName(spellings)
+	values := valuesByName(parts)
 	for _, field := range after {
-		old, spelled := before.Get(field.Key), values[field.Key]
+		old, exprs := before.Get(field.Key), values[field.Key]
 		oldFields, wasMap := old.(value.Map)
-		var own []cut
+		var own []replacement
 		switch fields, isMap := field.Value.(value.Map); {
 		case value.Equal(old, field.Value):
 			ok = true
 		case wasMap && isMap:
-			own, ok = s.cutsInStruct(spelled, oldFields, fields)
-		case old == nil, len(spelled) != 1, !isLiteral(spelled[0]):
+			own, ok = s.structReplacements(exprs, oldFields, fields)
+		case old == nil, len(exprs) != 1, !isLiteral(exprs[0]):
 			ok = false
 		default:
-			own, ok = s.cutsInValue(spelled[0], field.Value)
+			own, ok = s.valueReplacements(exprs[0], field.Value)
 		}
-		if cuts = append(cuts, own...); !ok {
+		if !ok {
 			return nil, false
 		}
+		all = append(all, own...)
 	}
-	return cuts, true
+	return all, true
 }
 
-// cutsInValue fails for a list that grows.
-func (s *source) cutsInValue(old ast.Expr, v value.Value) (cuts []cut, ok bool) {
+// valueReplacements fails for a list that grows.
+func (s *source) valueReplacements(old ast.Expr, v value.Value) (all []replacement, ok bool) {
 	lit, wasList := old.(*ast.ListLit)
 	items, isList := v.(value.List)
 	if !wasList || !isList || len(items) < len(lit.Elts) {
-		return []cut{{old, s.spell(v)}}, true
-	} else if len(items) > len(lit.Elts) {
+		return []replacement{{old, s.format(v)}}, true
+	}
+	if len(items) > len(lit.Elts) {
 		return nil, false
 	}
 	for i, item := range items {
-		own, ok := s.cutsInValue(lit.Elts[i], item)
-		if cuts = append(cuts, own...); !ok {
+		own, ok := s.valueReplacements(lit.Elts[i], item)
+		if !ok {
 			return nil, false
 		}
+		all = append(all, own...)
 	}
-	return cuts, true
+	return all, true
 }
 
-// withCuts returns the file's bytes with cuts made, none of which lies inside another.
-func (s *source) withCuts(cuts []cut) []byte {
-	slices.SortFunc(cuts, func(a, b cut) int { return a.Pos().Offset() - b.Pos().Offset() })
+// withReplacements returns the file's bytes with the replacements made. None may lie inside another.
+func (s *source) withReplacements(replacements []replacement) []byte {
+	slices.SortFunc(replacements, func(a, b replacement) int { return a.Pos().Offset() - b.Pos().Offset() })
 	var out []byte
 	copied, at, offset := 0, s.dataOffset(0), 0
 	advance := func(to int) int {
@@ -139,7 +142,7 @@ func (s *source) withCuts(cuts []cut) []byte {
 		}
 		return at
 	}
-	for _, c := range cuts {
+	for _, c := range replacements {
 		out = append(append(out, s.data[copied:advance(c.Pos().Offset())]...), c.with...)
 		copied = advance(c.End().Offset())
 	}

@@ -2,10 +2,8 @@ package declaration
 
 import (
 	"slices"
-	"strings"
 
 	"cuelang.org/go/cue/ast"
-	"cuelang.org/go/cue/token"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/value"
@@ -27,7 +25,7 @@ func EditEntry(file string, data []byte, path value.Path, before, after value.Ma
 	if err != nil {
 		return nil, err
 	}
-	return edited.bytesAfter(s)
+	return edited.validatedBytes(s)
 }
 
 func (s *source) editStruct(path value.Path, before, after value.Map) (_ *source, err error) {
@@ -36,7 +34,7 @@ func (s *source) editStruct(path value.Path, before, after value.Map) (_ *source
 		at := append(slices.Clip(path), field.Key)
 		old, wasMap := before.Get(field.Key).(value.Map)
 		switch now, isMap := field.Value.(value.Map); {
-		case before.Get(field.Key) == nil && len(s.spellings(at)) == 0:
+		case before.Get(field.Key) == nil && len(s.occurrences(at)) == 0:
 			s, err = s.addField(at, field.Value)
 		case isMap && (wasMap || before.Get(field.Key) == nil):
 			s, err = s.editStruct(at, old, now)
@@ -57,37 +55,15 @@ func (s *source) editStruct(path value.Path, before, after value.Map) (_ *source
 	return s, nil
 }
 
-// spellings returns each place where the field at path is spelled out.
-func (s *source) spellings(path value.Path) []spelling {
-	var found []spelling
-	if len(path) == 1 {
-		for _, field := range fieldsNamed(s.tree.Decls, path[0]) {
-			found = append(found, spelling{field.Field, field})
-		}
-		return found
-	}
-	for _, parent := range s.spellings(path[:len(path)-1]) {
-		for _, block := range blocksOf(parent.entry.Value) {
-			for _, field := range fieldsNamed(block.Elts, path[len(path)-1]) {
-				if block.Lbrace.IsValid() {
-					found = append(found, spelling{field.Field, field})
-				} else {
-					found = append(found, spelling{field.Field, parent.whole})
-				}
-			}
-		}
-	}
-	return found
-}
-
-// setField replaces each spelling of a field, or with nil removes it.
+// setField replaces each occurrence of a field, or with nil removes it.
 func (s *source) setField(path value.Path, v value.Value) (_ *source, err error) {
-	all := s.spellings(path)
-	if len(all) == 0 || slices.ContainsFunc(all, func(field spelling) bool { return !isLiteral(field.entry.Value) }) {
-		return nil, s.computed(path)
+	all := s.occurrences(path)
+	if len(all) == 0 || slices.ContainsFunc(all, func(field occurrence) bool { return !isLiteral(field.entry.Value) }) {
+		return nil, s.computedError(path)
 	}
 	for i := len(all) - 1; i >= 0 && err == nil; i-- {
-		if field := s.spellings(path)[i]; v == nil {
+		field := s.occurrences(path)[i] // each splice parses the file again
+		if v == nil {
 			start, end := s.span(field.whole)
 			s, err = s.splice(start, end, "")
 		} else {
@@ -102,11 +78,11 @@ func (s *source) replace(old ast.Expr, v value.Value) (_ *source, err error) {
 	lit, wasList := old.(*ast.ListLit)
 	items, isList := v.(value.List)
 	if !wasList || !isList || len(items) < len(lit.Elts) {
-		return s.splice(old.Pos().Offset(), old.End().Offset(), s.spell(v))
+		return s.splice(old.Pos().Offset(), old.End().Offset(), s.format(v))
 	}
 	var added []string
 	for _, item := range items[len(lit.Elts):] {
-		added = append(added, s.spell(item))
+		added = append(added, s.format(item))
 	}
 	if added != nil {
 		s, err = s.extend(lit, added)
@@ -119,11 +95,11 @@ func (s *source) replace(old ast.Expr, v value.Value) (_ *source, err error) {
 
 // addField writes a new field in the nearest braces around its path, else at the end.
 func (s *source) addField(path value.Path, v value.Value) (*source, error) {
-	line := s.spell(v)
+	line := s.format(v)
 	for depth := len(path) - 1; depth > 0; depth-- {
 		line = s.label(path[depth]) + ": " + line
-		for _, parent := range slices.Backward(s.spellings(path[:depth])) {
-			for _, block := range slices.Backward(blocksOf(parent.entry.Value)) {
+		for _, parent := range slices.Backward(s.occurrences(path[:depth])) {
+			for _, block := range slices.Backward(structsIn(parent.entry.Value)) {
 				if block.Lbrace.IsValid() {
 					return s.insertInto(block, line, line)
 				}
@@ -133,46 +109,14 @@ func (s *source) addField(path value.Path, v value.Value) (*source, error) {
 	return s.appendLines(path[0] + ": " + line)
 }
 
-func (s *source) computed(path value.Path) error {
-	problem := diag.Problem{Position: diag.Position{File: s.file}, Message: "CUE computes " + path.String(), Mend: "make the change there by hand"}
+func (s *source) computedError(path value.Path) error {
+	problem := diag.Problem{
+		Position: diag.Position{File: s.file},
+		Message:  "CUE computes " + path.String(),
+		Mend:     "make the change there by hand",
+	}
 	if config, err := s.load(); err == nil {
 		problem.Position = config.Locate(path...)
 	}
 	return problem
-}
-
-func isLiteral(expr ast.Expr) bool {
-	switch expr := expr.(type) {
-	case *ast.BasicLit:
-		return true
-	case *ast.UnaryExpr:
-		return expr.Op == token.SUB && isLiteral(expr.X)
-	case *ast.ListLit:
-		return !slices.ContainsFunc(expr.Elts, func(item ast.Expr) bool { return !isLiteral(item) })
-	case *ast.StructLit:
-		return !slices.ContainsFunc(expr.Elts, func(decl ast.Decl) bool {
-			field, ok := decl.(*ast.Field)
-			return !ok || !isLiteral(field.Value)
-		})
-	}
-	return false
-}
-
-func (s *source) spell(v value.Value) string {
-	var parts []string
-	switch v := v.(type) {
-	case value.String:
-		return quote(string(v))
-	case value.List:
-		for _, item := range v {
-			parts = append(parts, s.spell(item))
-		}
-		return "[" + strings.Join(parts, ", ") + "]"
-	case value.Map:
-		for _, field := range v {
-			parts = append(parts, s.label(field.Key)+": "+s.spell(field.Value))
-		}
-		return "{" + strings.Join(parts, ", ") + "}"
-	}
-	return string(value.JSON(v))
 }

@@ -18,7 +18,8 @@ func AddUnmanaged(file string, data []byte, entries []string) ([]byte, error) {
 
 // Pattern returns the glob that matches just one id.
 func Pattern(id schema.ID) string {
-	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(string(id))
+	escape := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
+	return escape.Replace(string(id))
 }
 
 // AddHosts adds the names that the list of hosts lacks.
@@ -26,7 +27,9 @@ func AddHosts(file string, data []byte, hosts []string) ([]byte, error) {
 	return addToList(file, data, "hosts", hosts, func(config *schema.Config) []string { return config.Hosts })
 }
 
-func addToList(file string, data []byte, name string, entries []string, listOf func(*schema.Config) []string) ([]byte, error) {
+func addToList(
+	file string, data []byte, name string, entries []string, listOf func(*schema.Config) []string,
+) ([]byte, error) {
 	s, err := parse(file, data)
 	if err != nil {
 		return nil, err
@@ -38,7 +41,11 @@ func addToList(file string, data []byte, name string, entries []string, listOf f
 			present[entry] = true
 		}
 		if len(lists) == 0 && slices.ContainsFunc(entries, func(entry string) bool { return !present[entry] }) {
-			return nil, diag.Problem{Position: config.Locate(name), Message: "CUE computes the " + name + " list", Mend: "add " + list(entries) + " to it by hand"}
+			return nil, diag.Problem{
+				Position: config.Locate(name),
+				Message:  "CUE computes the " + name + " list",
+				Mend:     "add " + list(entries) + " to it by hand",
+			}
 		}
 	}
 	missing := missingFrom(lists, present, entries)
@@ -56,7 +63,7 @@ func addToList(file string, data []byte, name string, entries []string, listOf f
 	if err != nil {
 		return nil, err
 	}
-	return edited.bytesAfter(s)
+	return edited.validatedBytes(s)
 }
 
 // listsNamed leaves out the open lists, such as [...string], which are only constraints.
@@ -75,7 +82,7 @@ func isEllipsis(item ast.Expr) bool {
 	return ok
 }
 
-// missingFrom returns, once each, the entries that are neither present nor spelled out in a list.
+// missingFrom returns, once each, the entries that are neither present nor written out in a list.
 func missingFrom(lists []*ast.ListLit, present map[string]bool, entries []string) []string {
 	for _, lit := range lists {
 		for _, item := range lit.Elts {

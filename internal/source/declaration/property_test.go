@@ -14,16 +14,20 @@ import (
 
 var pieces = []string{
 	"", "// overlays: {", `hosts: ["one"] // é`, `base: "}"`, "overlays: {}", "overlays: {\n}", `overlays: p: source: "p"`,
-	`overlays: {q: source: "q",}`, "overlays: {\n    r: {source: \"r\"}, // r\n\n    // last\n  }", "overlays: { // s\n\ts: source: \"s\" }",
+	`overlays: {q: source: "q",}`,
+	"overlays: {\n    r: {source: \"r\"}, // r\n\n    // last\n  }",
+	"overlays: { // s\n\ts: source: \"s\" }",
 	"mcp: m: command: \"\"\"\n\toverlays: {\n\t}\n\t\"\"\"",
 }
 
 func TestAnyOrderOfRemovalRestoresTheBytes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		newline := rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "newline")
+		drawn := rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 5).Draw(t, "pieces")
 		original := rapid.SampledFrom([]string{"", text.BOM}).Draw(t, "bom") +
-			strings.ReplaceAll(strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 5).Draw(t, "pieces"), "\n"), "\n", newline)
-		names := rapid.SliceOfNDistinct(rapid.SampledFrom([]string{"a", "if", "my-x", "_b", "#c", "null", "é", "1"}), 1, 3, rapid.ID).Draw(t, "names")
+			strings.ReplaceAll(strings.Join(drawn, "\n"), "\n", newline)
+		anyName := rapid.SampledFrom([]string{"a", "if", "my-x", "_b", "#c", "null", "é", "1"})
+		names := rapid.SliceOfNDistinct(anyName, 1, 3, rapid.ID).Draw(t, "names")
 		data, sources := []byte(original), map[string]string{}
 		var err error
 		for _, name := range names {
@@ -38,7 +42,8 @@ func TestAnyOrderOfRemovalRestoresTheBytes(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, name := range rapid.Permutation(names).Draw(t, "order") {
-			if !slices.ContainsFunc(config.Overlays, func(o schema.Overlay) bool { return o.Name == name && o.Source == sources[name] }) {
+			isAdded := func(o schema.Overlay) bool { return o.Name == name && o.Source == sources[name] }
+			if !slices.ContainsFunc(config.Overlays, isAdded) {
 				t.Fatalf("%q does not declare %q from %q", data, name, sources[name])
 			}
 			if data, err = declaration.RemoveOverlay("d.cue", data, name); err != nil {

@@ -12,7 +12,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// RemoveOverlay removes each field that spells out the overlay, with the comments inside it and at
+// RemoveOverlay removes each field that declares the overlay, with the comments inside it and at
 // the end of its line. It refuses an overlay that CUE computes, or that something else refers to.
 func RemoveOverlay(file string, data []byte, name string) ([]byte, error) {
 	s, err := parse(file, data)
@@ -34,10 +34,11 @@ func RemoveOverlay(file string, data []byte, name string) ([]byte, error) {
 		}
 	}
 	_, isStillDeclared := edited.locateOverlay(name)
-	if result, err := edited.bytesAfter(s); err == nil && !isStillDeclared {
+	if result, err := edited.validatedBytes(s); err == nil && !isStillDeclared {
 		return result, nil
 	}
-	return nil, s.problem(entries[0].entry.Pos(), fmt.Sprintf("CUE computes a part of overlay %q, or something from it", name), computedFix)
+	message := fmt.Sprintf("CUE computes a part of overlay %q, or something from it", name)
+	return nil, s.problem(entries[0].entry.Pos(), message, computedFix)
 }
 
 const computedFix = "remove it by hand, with the expressions that involve it"
@@ -49,7 +50,11 @@ func (s *source) explainAbsence(name string) error {
 	}
 	names := overlayNames(config)
 	if slices.Contains(names, name) {
-		return diag.Problem{Position: config.Locate("overlays", name), Message: fmt.Sprintf("CUE computes overlay %q", name), Mend: computedFix}
+		return diag.Problem{
+			Position: config.Locate("overlays", name),
+			Message:  fmt.Sprintf("CUE computes overlay %q", name),
+			Mend:     computedFix,
+		}
 	}
 	return diag.Problem{
 		Position: diag.Position{File: s.file},
@@ -58,18 +63,14 @@ func (s *source) explainAbsence(name string) error {
 	}
 }
 
-// spelling is one place where a field is spelled out.
-type spelling struct {
-	entry *ast.Field
-	whole written // the entry, with the labels before it if there are no braces between
+func (s *source) entries(name string) []occurrence {
+	return s.occurrences(value.Path{"overlays", name})
 }
 
-func (s *source) entries(name string) []spelling { return s.spellings(value.Path{"overlays", name}) }
-
 // referenceTo returns the first expression outside the entries that names the overlay, or nil.
-func (s *source) referenceTo(name string, entries []spelling) (found ast.Node) {
+func (s *source) referenceTo(name string, entries []occurrence) (found ast.Node) {
 	walkReferences(s.tree, func(n ast.Node) {
-		if found == nil && refersTo(n, name, entries) && !slices.ContainsFunc(entries, func(e spelling) bool {
+		if found == nil && refersTo(n, name, entries) && !slices.ContainsFunc(entries, func(e occurrence) bool {
 			return e.whole.Pos().Offset() <= n.Pos().Offset() && n.Pos().Offset() < e.whole.End().Offset()
 		}) {
 			found = n
@@ -78,7 +79,7 @@ func (s *source) referenceTo(name string, entries []spelling) (found ast.Node) {
 	return found
 }
 
-func refersTo(n ast.Node, name string, entries []spelling) bool {
+func refersTo(n ast.Node, name string, entries []occurrence) bool {
 	selects := func(from ast.Expr, key ast.Label) bool {
 		word, ok := from.(*ast.Ident)
 		label, _, _ := ast.LabelName(key)
@@ -86,7 +87,9 @@ func refersTo(n ast.Node, name string, entries []spelling) bool {
 	}
 	switch n := n.(type) {
 	case *ast.Ident:
-		return slices.ContainsFunc(entries, func(e spelling) bool { return n.Node == e.entry.Value || n.Node == e.entry })
+		return slices.ContainsFunc(entries, func(e occurrence) bool {
+			return n.Node == e.entry.Value || n.Node == e.entry
+		})
 	case *ast.SelectorExpr:
 		return selects(n.X, n.Sel)
 	case *ast.IndexExpr:
@@ -96,8 +99,8 @@ func refersTo(n ast.Node, name string, entries []spelling) bool {
 	return false
 }
 
-// span returns what goes with a field: its lines if it has them to itself, else it and one comma.
-func (s *source) span(field written) (start, end int) {
+// span returns the text to remove with a field: its lines if it has them to itself, else it and one comma.
+func (s *source) span(field fieldDecl) (start, end int) {
 	start, end = field.Pos().Offset(), field.End().Offset()
 	rest, hasComma := strings.CutPrefix(strings.TrimLeft(s.text[end:], " \t"), ",")
 	rest = strings.TrimLeft(rest, " \t")

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"cuelang.org/go/cue/ast"
-	"cuelang.org/go/cue/literal"
 	"cuelang.org/go/cue/parser"
 	"cuelang.org/go/cue/token"
 
@@ -18,7 +17,7 @@ import (
 	"github.com/dotpack/dotpack/schema"
 )
 
-// source is a parsed declaration. Offsets count in text, where the parser's are exact.
+// source is a parsed declaration. Offsets, like the parser's, count in text and not in data.
 type source struct {
 	file string
 	data []byte
@@ -53,17 +52,24 @@ func (s *source) splice(start, end int, replacement string) (*source, error) {
 	if first > 0 && s.data[first-1] == '\r' || bytes.HasSuffix(s.data, []byte("\r")) {
 		replacement = strings.ReplaceAll(replacement, "\n", "\r\n")
 	}
-	edited, err := parse(s.file, slices.Concat(s.data[:s.dataOffset(start)], []byte(replacement), s.data[s.dataOffset(end):]))
+	data := slices.Concat(s.data[:s.dataOffset(start)], []byte(replacement), s.data[s.dataOffset(end):])
+	edited, err := parse(s.file, data)
 	if err != nil {
 		at := text.PositionAt([]byte(s.text), start)
 		at.File = s.file
-		return nil, diag.Problem{Position: at, Message: "an edit here would not leave valid CUE", Mend: "edit the file by hand"}
+		return nil, diag.Problem{
+			Position: at,
+			Message:  "an edit here would not leave valid CUE",
+			Mend:     "edit the file by hand",
+		}
 	}
 	return edited, nil
 }
 
+// dataOffset converts an offset in s.text to one in s.data.
 func (s *source) dataOffset(offset int) int {
-	at := len(s.data) - len(bytes.TrimPrefix(s.data, []byte(text.BOM)))
+	mark, _ := text.CutBOM(string(s.data))
+	at := len(mark)
 	for range offset {
 		if bytes.HasPrefix(s.data[at:], []byte("\r\n")) {
 			at++
@@ -112,76 +118,36 @@ func (s *source) insertLines(closing token.Pos, last ast.Node, lines string) (*s
 }
 
 func (s *source) problem(at token.Pos, message, fix string) error {
-	return diag.Problem{Position: diag.Position{File: s.file, Line: at.Line(), Column: at.Column()}, Message: message, Mend: fix}
+	return diag.Problem{
+		Position: diag.Position{File: s.file, Line: at.Line(), Column: at.Column()},
+		Message:  message,
+		Mend:     fix,
+	}
 }
 
-// bytesAfter returns the edited bytes, unless the edit made a valid declaration invalid.
-func (s *source) bytesAfter(original *source) ([]byte, error) {
+// validatedBytes returns the edited bytes, unless the edit made a valid declaration invalid.
+func (s *source) validatedBytes(original *source) ([]byte, error) {
 	_, err := s.load()
-	if err == nil {
-		return s.data, nil
+	if err != nil && original.isValid() { // an invalid declaration may be edited on the way to fixing it
+		return nil, s.withoutLines(err)
 	}
-	if _, before := original.load(); before != nil {
-		return s.data, nil //nolint:nilerr // an invalid declaration may be edited on the way to fixing it
-	}
+	return s.data, nil
+}
+
+func (s *source) isValid() bool {
+	_, err := s.load()
+	return err == nil
+}
+
+// withoutLines strips the positions and excerpts of problems in text that is never written.
+func (s *source) withoutLines(err error) error {
 	var problems []error
-	for _, problem := range diag.All(err) { // their lines are those of text that is never written
-		problems = append(problems, diag.Problem{Position: diag.Position{File: s.file}, Message: problem.Message, Mend: problem.Mend})
+	for _, problem := range diag.All(err) {
+		problems = append(problems, diag.Problem{
+			Position: diag.Position{File: s.file},
+			Message:  problem.Message,
+			Mend:     problem.Mend,
+		})
 	}
-	return nil, errors.Join(problems...)
+	return errors.Join(problems...)
 }
-
-// written is a field as it is spelled out, and the declaration before it, if any.
-type written struct {
-	*ast.Field
-	previous ast.Decl
-}
-
-// fieldsNamed returns the fields called name in decls, and in the structs that they embed.
-func fieldsNamed(decls []ast.Decl, name string) []written {
-	var found []written
-	var previous ast.Decl
-	for _, decl := range decls {
-		switch decl := decl.(type) {
-		case *ast.Field:
-			if label, isIdent, err := ast.LabelName(decl.Label); err == nil && label == name && (!isIdent || !isHidden(label)) {
-				found = append(found, written{decl, previous})
-			}
-		case *ast.EmbedDecl:
-			for _, block := range blocksOf(decl.Expr) {
-				found = append(found, fieldsNamed(block.Elts, name)...)
-			}
-		}
-		previous = decl
-	}
-	return found
-}
-
-func isHidden(label string) bool { return strings.IndexAny(label, "_#") == 0 }
-
-// blocksOf returns the struct literals that expr is made of for certain.
-func blocksOf(expr ast.Expr) []*ast.StructLit {
-	switch expr := expr.(type) {
-	case *ast.StructLit:
-		return []*ast.StructLit{expr}
-	case *ast.ParenExpr:
-		return blocksOf(expr.X)
-	case *ast.BinaryExpr:
-		if expr.Op == token.AND {
-			return append(blocksOf(expr.X), blocksOf(expr.Y)...)
-		}
-	}
-	return nil
-}
-
-func quote(s string) string { return literal.String.Quote(s) }
-
-func quoteAll(texts []string) []string {
-	quoted := make([]string, len(texts))
-	for i, s := range texts {
-		quoted[i] = quote(s)
-	}
-	return quoted
-}
-
-func list(texts []string) string { return "[" + strings.Join(quoteAll(texts), ", ") + "]" }
