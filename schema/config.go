@@ -1,5 +1,5 @@
 // Package schema holds the CUE schema of a declaration, loads one, and defines the Go model:
-// [Config] for what is declared and [Resource] for what is installed. No CUE type leaves it.
+// [Config] for what is declared and [Resource] for what is installed. It exports no CUE type.
 package schema
 
 import "github.com/dotpack/dotpack/diag"
@@ -43,7 +43,7 @@ const (
 	FilesNone Files = "none"
 )
 
-// Config is one declaration. Paths and host names stand as written, and named entries are sorted by name.
+// Config is one declaration. Paths and host names are as written, and named entries are sorted by name.
 // In a personal declaration, Hosts, Lossy and Output are empty unless it sets them.
 type Config struct {
 	Hosts     []string

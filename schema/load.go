@@ -2,14 +2,9 @@ package schema
 
 import (
 	"cmp"
-	"fmt"
-	"path"
-	"strconv"
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/cueval"
-	"github.com/dotpack/dotpack/internal/base/expansion"
-	"github.com/dotpack/dotpack/internal/base/limit"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -69,28 +64,26 @@ func (c *checker) config(root *cueval.Node, scope Scope) *Config {
 		Unmanaged: c.unmanaged(root.Get("unmanaged")),
 		Disable:   c.ids(root.Get("disable")),
 		Scopes:    Registries{scopes.Get("project").Text(), scopes.Get("user").Text(), scopes.Get("extra").Texts()},
+		Overlays:  c.overlays(root.Get("overlays")),
 		Prompts:   c.prompts(root.Get("prompts")),
 		Locate:    c.Locate,
 	}
 	if scope != ScopeLocal {
 		config.Lossy, config.Output = cmp.Or(config.Lossy, LossyWarn), cmp.Or(config.Output, OutputCommit)
 	}
-	copies := map[string]int{}
-	for _, entry := range c.named(root.Get("overlays")) {
-		overlay := c.overlay(entry)
-		folder := path.Join(overlay.Source, overlay.Dir)
-		copies[folder]++
-		if copies[folder] == limit.Growth+1 {
-			c.ReportField(entry, fmt.Sprintf("more than %d overlays have the same source and dir", limit.Growth),
-				"join them, and choose their resources with include")
+	for _, inline := range inlineKinds {
+		listed := declarationSchema.Shape(declarationDefinition).Field(inline.field).Each
+		for _, entry := range c.named(root.Get(inline.field)) {
+			r := Resource{
+				Kind:       inline.kind,
+				Name:       entry.Key,
+				Hosts:      entry.Get("hosts").Texts(),
+				Source:     c.Position(entry.At),
+				HostFields: fieldsByHost(entry, listed),
+			}
+			inline.read(c, entry, &r)
+			config.Inline = append(config.Inline, r)
 		}
-		config.Overlays = append(config.Overlays, overlay)
-	}
-	for _, entry := range c.named(root.Get("mcp")) {
-		config.Inline = append(config.Inline, c.server(entry))
-	}
-	for _, entry := range c.named(root.Get("hooks")) {
-		config.Inline = append(config.Inline, c.hook(entry))
 	}
 	for _, entry := range c.named(root.Get("agents")) {
 		config.Agents = append(config.Agents, Agent{
@@ -105,81 +98,25 @@ func (c *checker) config(root *cueval.Node, scope Scope) *Config {
 	return config
 }
 
-func (c *checker) overlay(n *cueval.Node) Overlay {
-	overlay := Overlay{
-		Name:             n.Key,
-		Source:           n.Get("source").Text(),
-		Ref:              n.Get("ref").Text(),
-		Dir:              n.Get("dir").Text(),
-		Include:          c.globs(n.Get("include")),
-		Exclude:          c.globs(n.Get("exclude")),
-		Hosts:            n.Get("hosts").Texts(),
-		Except:           cueval.ByName[string](n.Get("except"), (*cueval.Node).Texts),
-		Prefix:           n.Get("prefix").Text(),
-		Paths:            cueval.ByName[Kind](n.Get("paths"), c.globs),
-		Files:            Files(n.Get("files").Text()),
-		Setup:            n.Get("setup").Bool(true),
-		Enabled:          n.Get("enabled").Bool(true),
-		AcceptHiddenText: c.globs(n.Get("acceptHiddenText")),
-	}
-	for _, pattern := range n.Get("except").SortedFields() {
-		c.checkGlob(pattern.Key, pattern.At)
-	}
-	if fault := nameFault(overlay.Prefix + "x"); fault != "" {
-		c.ReportValue(n.Get("prefix"), n.Get("prefix").Path()+" cannot start a file name: it "+fault, nameFix)
-	}
-	if written := n.Get("priority"); written.Is(cueval.Integer) {
-		priority, err := strconv.Atoi(written.Scalar)
-		if err != nil {
-			c.ReportValue(written, written.Path()+" is out of range", "write a number such as 600; the default is 500")
-		}
-		overlay.Priority = &priority
-	}
-	return overlay
-}
-
-// inline reads what servers and hooks have in common.
-func (c *checker) inline(kind Kind, n *cueval.Node) Resource {
-	resource := Resource{Kind: kind, Name: n.Key, Hosts: n.Get("hosts").Texts(), Source: c.Position(n.At)}
-	for _, field := range n.Children {
-		if field.Is(cueval.Struct) && field.Key != "env" && field.Key != "headers" { // the key is a host's name
-			if resource.HostFields == nil {
-				resource.HostFields = map[string]value.Map{}
+// fieldsByHost returns the structs in an entry that the schema does not list. Each is named after a host.
+func fieldsByHost(entry *cueval.Node, listed *cueval.Shape) map[string]value.Map {
+	var byHost map[string]value.Map
+	for _, field := range entry.Children {
+		if field.Is(cueval.Struct) && listed.Field(field.Key) == nil {
+			if byHost == nil {
+				byHost = map[string]value.Map{}
 			}
-			resource.HostFields[field.Key] = field.Map()
+			byHost[field.Key] = field.Map()
 		}
 	}
-	return resource
-}
-
-func (c *checker) server(n *cueval.Node) Resource {
-	resource := c.inline(KindServer, n)
-	resource.Server = &Server{
-		Transport: c.transport(n),
-		Command:   n.Get("command").Text(),
-		Args:      n.Get("args").Texts(),
-		Env:       cueval.ByName[string](n.Get("env"), (*cueval.Node).Text),
-		URL:       n.Get("url").Text(),
-		Headers:   cueval.ByName[string](n.Get("headers"), (*cueval.Node).Text),
-	}
-	return resource
-}
-
-func (c *checker) hook(n *cueval.Node) Resource {
-	hook := Hook{Event: c.event(n.Get("event")), Matcher: n.Get("matcher").Text(), Command: n.Get("command").Text()}
-	if problem, ok := expansion.Matcher(hook.Matcher); !ok {
-		c.ReportValue(n.Get("matcher"), problem.Message, problem.Mend)
-	}
-	if timeout := n.Get("timeout"); timeout != nil {
-		hook.Timeout, _ = strconv.ParseFloat(timeout.Scalar, 64) // the schema reports what is no number
-	}
-	resource := c.inline(KindHook, n)
-	resource.Hooks = []Hook{hook}
-	return resource
+	return byHost
 }
 
 func (c *checker) prompts(n *cueval.Node) Prompts {
-	prompts := Prompts{Overrides: cueval.ByName[string](n.Get("overrides"), (*cueval.Node).Texts), Live: n.Get("live").Bool(false)}
+	prompts := Prompts{
+		Overrides: cueval.ByName[string](n.Get("overrides"), (*cueval.Node).Texts),
+		Live:      n.Get("live").Bool(false),
+	}
 	for _, row := range n.Get("rows").Items() {
 		mode := row.Get("mode")
 		if mode.Text() != "" && strings.TrimSpace(mode.Text()) == "" {

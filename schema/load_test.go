@@ -31,7 +31,8 @@ overlays: a: {
 	except: "skill/x": ["alpha"], prefix: "p-", paths: "mcp-server": ["m/*"], files: "flat"
 	setup: false, enabled: false, acceptHiddenText: ["**"]
 }
-mcp: wiki: {command: "w", args: ["-x"], env: "_A": "1", alpha: {z: 1.0, a: [1e3, 12345678901234567891, -2.50, 0x10, null, true]}}
+mcp: wiki: {command: "w", args: ["-x"], env: "_A": "1", ` +
+	`alpha: {z: 1.0, a: [1e3, 12345678901234567891, -2.50, 0x10, null, true]}}
 mcp: docs: {url: "u", headers: A: "b", hosts: ["alpha"]}
 mcp: old: {url: "u", transport: "sse"}
 hooks: guard: {event: "Stop", matcher: "Bash", timeout: 1.5, "beta-cli": {}, command: """
@@ -40,22 +41,32 @@ hooks: guard: {event: "Stop", matcher: "Bash", timeout: 1.5, "beta-cli": {}, com
 	"""}
 scopes: {project: "p", user: "u", extra: ["e"]}
 agents: {b: {}, a: {scope: "user", spec: "s", mode: "m", lane: "l", hosts: ["alpha"]}}
-prompts: {rows: [{mode: "m", lines: []}, {mode: "m", lane: "l", lines: ["x"], enabled: false}], overrides: "m:l": [], live: true}
+prompts: {rows: [{mode: "m", lines: []}, {mode: "m", lane: "l", lines: ["x"], enabled: false}]
+	overrides: "m:l": [], live: true}
 `
 
 func everyFieldConfig() *Config {
 	at := func(line, column int) diag.Position { return diag.Position{File: "d.cue", Line: line, Column: column} }
 	alpha := []string{"alpha"}
-	numbers := value.List{value.Number("1e3"), value.Number("12345678901234567891"), value.Number("-2.50"), value.Number("16"), value.Null{}, value.Bool(true)}
+	numbers := value.List{
+		value.Number("1e3"), value.Number("12345678901234567891"), value.Number("-2.50"), value.Number("16"),
+		value.Null{}, value.Bool(true),
+	}
 	return &Config{
-		Hosts: []string{"beta-cli", "alpha"}, Lossy: LossyError, Output: OutputIgnore, Base: "base.md", Unmanaged: []string{"rule/x"},
+		Hosts: []string{"beta-cli", "alpha"}, Lossy: LossyError, Output: OutputIgnore,
+		Base: "base.md", Unmanaged: []string{"rule/x"},
 		Overlays: []Overlay{{
-			Name: "a", Source: "github:o/r", Ref: "v1", Dir: "d", Priority: new(0), Include: []string{"skill/*"}, Exclude: []string{},
-			Hosts: alpha, Except: map[string][]string{"skill/x": alpha}, Prefix: "p-", Paths: map[Kind][]string{KindServer: {"m/*"}},
+			Name: "a", Source: "github:o/r", Ref: "v1", Dir: "d", Priority: new(0),
+			Include: []string{"skill/*"}, Exclude: []string{},
+			Hosts: alpha, Except: map[string][]string{"skill/x": alpha}, Prefix: "p-",
+			Paths: map[Kind][]string{KindServer: {"m/*"}},
 			Files: FilesFlat, AcceptHiddenText: []string{"**"},
 		}, {Name: "z", Source: "./é", Setup: true, Enabled: true}},
 		Inline: []Resource{
-			{Kind: KindServer, Name: "docs", Source: at(10, 6), Hosts: alpha, Server: &Server{Transport: HTTP, URL: "u", Headers: map[string]string{"A": "b"}}},
+			{
+				Kind: KindServer, Name: "docs", Source: at(10, 6), Hosts: alpha,
+				Server: &Server{Transport: HTTP, URL: "u", Headers: map[string]string{"A": "b"}},
+			},
 			{Kind: KindServer, Name: "old", Source: at(11, 6), Server: &Server{Transport: SSE, URL: "u"}},
 			{
 				Kind: KindServer, Name: "wiki", Source: at(9, 6),
@@ -119,7 +130,8 @@ mcp: {_base: #S & {command: "c"}, a: _base}`)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff(&Server{Transport: Stdio, Command: "c", Args: []string{"-d"}}, config.Inline[0].Server); diff != "" {
+	want := &Server{Transport: Stdio, Command: "c", Args: []string{"-d"}}
+	if diff := cmp.Diff(want, config.Inline[0].Server); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -129,7 +141,9 @@ func TestLocate(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for path, want := range map[string]string{"hosts 1": "1:21", "overlays a ref": "5:24", "overlays z ref": "3:11", "nothing": "1:1"} {
+	for path, want := range map[string]string{
+		"hosts 1": "1:21", "overlays a ref": "5:24", "overlays z ref": "3:11", "nothing": "1:1",
+	} {
 		if got := config.Locate(strings.Fields(path)...).String(); got != "d.cue:"+want {
 			t.Errorf("%s is at %s, want %s", path, got, want)
 		}

@@ -9,7 +9,8 @@ import (
 )
 
 const testState = `{"version": 1, "hosts": ["alpha", "beta"], "alwaysOnBytes": {"alpha": 900, "beta": 10},
-"overlays": {"main": {"source": "./x", "setup": true}, "far": {"source": "https://me:canary@example.test/r", "setup": false}},
+"overlays": {"main": {"source": "./x", "setup": true},
+	"far": {"source": "https://me:canary@example.test/r", "setup": false}},
 "resources": {
 	"rule/style": {"kind": "rule", "overlay": "main"},
 	"mcp-server/wiki": {"kind": "mcp-server", "command": "wiki"},
@@ -28,19 +29,29 @@ func TestPolicy(t *testing.T) {
 		"_t: {a: string, b: \"\\(a)\"}\n#D: a!: _": nil,
 		"let most = 3\nfree: \"a\" | \"b\"\ncount: len(resources) & <=most": nil,
 
-		`resources: "rule/x"!: _`:                                  missing,
-		`resources: "rule/x": _`:                                   missing,
-		`resources: "rule/x": {}`:                                  missing,
-		`resources: "rule/x": kind: "rule"`:                        missing,
-		`resources: {for n in ["x", "style"] {"rule/\(n)": _}}`:    missing,
-		`resources: "rule/style"?: _|_`:                            {"1 rule/style: the policy does not allow rule/style"},
-		`resources: [=~"^rule/"]: error("no rules")`:               {"1 rule/style: the policy does not allow rule/style: no rules"},
-		`overlays: close({main: _})`:                               {"1 overlay/far: the policy does not allow overlay/far"},
-		servers + `command: "wiki"`:                                {"1 mcp-server/docs: the policy requires command of mcp-server/docs, which is missing"},
-		servers + `{command: "wiki"} | {other: _}`:                 {"1 mcp-server/docs: mcp-server/docs fits none of the policy's choices"},
-		`_count: len(resources) & <=2`:                             {"1 : the policy's check _count fails: 3 must be at most 2"},
-		`_need: rule: resources["rule/x"]`:                         {`1 : the policy reads "rule/x", which is missing`},
-		`overlays: far: source: =~"^github:"`:                      {`1 overlay/far: the policy does not allow source of overlay/far: it must be a match for "^github:"`},
+		`resources: "rule/x"!: _`:                               missing,
+		`resources: "rule/x": _`:                                missing,
+		`resources: "rule/x": {}`:                               missing,
+		`resources: "rule/x": kind: "rule"`:                     missing,
+		`resources: {for n in ["x", "style"] {"rule/\(n)": _}}`: missing,
+		`resources: "rule/style"?: _|_`:                         {"1 rule/style: the policy does not allow rule/style"},
+		`resources: [=~"^rule/"]: error("no rules")`: {
+			"1 rule/style: the policy does not allow rule/style: no rules",
+		},
+		`overlays: close({main: _})`: {"1 overlay/far: the policy does not allow overlay/far"},
+		servers + `command: "wiki"`: {
+			"1 mcp-server/docs: the policy requires command of mcp-server/docs, which is missing",
+		},
+		servers + `{command: "wiki"} | {other: _}`: {
+			"1 mcp-server/docs: mcp-server/docs fits none of the policy's choices",
+		},
+		`_count: len(resources) & <=2`: {
+			"1 : the policy's check _count fails: 3 must be at most 2",
+		},
+		`_need: rule: resources["rule/x"]`: {`1 : the policy reads "rule/x", which is missing`},
+		`overlays: far: source: =~"^github:"`: {
+			`1 overlay/far: the policy does not allow source of overlay/far: it must be a match for "^github:"`,
+		},
 		"if len(hosts) > 1 {\none: error(\"keep to one host\")\n}": {"2 : the policy's check one fails: keep to one host"},
 		"#Allowed: \"a\" | \"b\"\n" + servers + "command?: #Allowed": {
 			`2 mcp-server/wiki: the policy does not allow command of mcp-server/wiki to be "wiki": it must be "a" or "b"`,
@@ -86,10 +97,11 @@ func TestPolicyThatCannotBeEvaluated(t *testing.T) {
 func largeState(rules int) string {
 	resources := make([]string, rules)
 	for i := range resources {
-		resources[i] = fmt.Sprintf(`"rule/r%d": {"kind": "rule", "name": "r%[1]d", "overlay": "main", "source": "rules/r%[1]d.md",
-"description": "", "personal": false, "hosts": ["alpha", "beta"], "state": "in step", "states": {"alpha": "in step", "beta": "in step"},
-"paths": ["AGENTS.md"], "losses": [], "globs": [], "model": "", "tools": [], "command": "", "args": [], "url": "", "transport": "",
-"env": [], "headers": [], "hooks": [], "variants": []}`, i)
+		resources[i] = fmt.Sprintf(`"rule/r%d": {"kind": "rule", "name": "r%[1]d", "overlay": "main",
+"source": "rules/r%[1]d.md", "description": "", "personal": false, "hosts": ["alpha", "beta"], "state": "in step",
+"states": {"alpha": "in step", "beta": "in step"}, "paths": ["AGENTS.md"], "losses": [], "globs": [], "model": "",
+"tools": [], "command": "", "args": [], "url": "", "transport": "", "env": [], "headers": [], "hooks": [],
+"variants": []}`, i)
 	}
 	return `{"version": 1, "hosts": ["alpha", "beta"], "resources": {` + strings.Join(resources, ",") + `}}`
 }

@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/cueval"
 	"github.com/dotpack/dotpack/value"
 )
 
 // Kind is what a resource is.
 type Kind string
 
-// The seven kinds.
+// The kinds.
 const (
 	KindSkill   Kind = "skill"
 	KindAgent   Kind = "agent"
@@ -22,17 +23,27 @@ const (
 	KindHook    Kind = "hook"
 )
 
-// Kinds returns the seven kinds, in the order that tables show them.
+// Kinds returns the kinds, in the order that tables show them.
 func Kinds() []Kind {
 	return []Kind{KindSkill, KindAgent, KindRule, KindCommand, KindMemory, KindServer, KindHook}
 }
 
-// Owners of claims that are no resource. They share the form of a resource's id.
+// inlineKinds are those that a declaration can hold itself, each under a top-level field.
+var inlineKinds = []struct {
+	kind  Kind
+	field string
+	read  func(*checker, *cueval.Node, *Resource)
+}{
+	{KindServer, "mcp", (*checker).readServer},
+	{KindHook, "hooks", (*checker).readHook},
+}
+
+// These own claims but are not resources. Their ids have the same form, such as "file/notes.md".
 const (
 	KindFile    Kind = "file"    // a plain file of an overlay, named by its path under the store
 	KindOverlay Kind = "overlay" // the rules and routing lines of a manifest
-	KindBlock   Kind = "block"   // a part of the managed block's base
-	KindHost    Kind = "host"    // what points a host at shared files
+	KindBlock   Kind = "block"   // a section of the managed block's base text
+	KindHost    Kind = "host"    // what makes a host read shared files, such as an @AGENTS.md line
 )
 
 // ID is "kind/name". The name of a nested command or rule has slashes too.
@@ -62,7 +73,7 @@ type Resource struct {
 	Rank    Rank          // its overlay's
 	Hosts   []string      // the hosts that get it, sorted, with umbrellas expanded
 	Source  diag.Position // where it is defined: an absolute path, and a line in a shared file
-	// Installed is the path, in the form of a claim's, that ${AGENTS_OVERLAY_DIR} stands for.
+	// Installed is the value of ${AGENTS_OVERLAY_DIR} as a claim's path, such as ".agents/overlays/main".
 	// It is empty if the overlay's files are not installed.
 	Installed string
 	// PluginRoot is set on a plugin's hook or server whose files are installed: the path, in the form of
@@ -128,7 +139,7 @@ type Server struct {
 	Env       map[string]string
 	URL       string
 	Headers   map[string]string
-	Extra     value.Map // keys of the source that have no canonical meaning
+	Extra     value.Map // keys of the source that have no field here, such as "cwd"
 }
 
 // Hook is one command that a host runs on an event.
@@ -137,5 +148,5 @@ type Hook struct {
 	Matcher string // empty matches everything
 	Command string
 	Timeout float64   // seconds; zero is the host's default
-	Extra   value.Map // keys of the source that have no canonical meaning, such as a type other than "command"
+	Extra   value.Map // keys of the source that have no field here, such as a type other than "command"
 }

@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,30 +12,9 @@ import (
 	"github.com/dotpack/dotpack/internal/base/text"
 )
 
-// Events returns the canonical names of hook events.
-func Events() []string {
-	return strings.Fields(`
-		PreToolUse PostToolUse UserPromptSubmit Stop SessionStart SessionEnd
-		PostToolUseFailure PostToolBatch Notification UserPromptExpansion StopFailure SubagentStart SubagentStop
-		PreCompact PostCompact PreModelSwitch PostModelSwitch PermissionRequest PermissionDenied Setup TeammateIdle
-		TaskCreated TaskCompleted Elicitation ElicitationResult ConfigChange WorktreeCreate WorktreeRemove
-		InstructionsLoaded CwdChanged FileChanged DirectoryAdded MessageDisplay`)
-}
-
-// event lets a name that is far from every canonical one pass, since hosts keep adding events.
-func (c *checker) event(n *cueval.Node) string {
-	event, events := n.Text(), Events()
-	if event != "" && !slices.Contains(events, event) {
-		if fix := text.Suggest(event, events, ""); fix != "" {
-			c.ReportValue(n, fmt.Sprintf("unknown event %q", event), fix)
-		}
-	}
-	return event
-}
-
 const nameFix = "use letters, digits, - and _"
 
-// named returns the entries of n, whose names become those of files.
+// named returns the entries of n, and reports each name that cannot be the name of a file.
 func (c *checker) named(n *cueval.Node) []*cueval.Node {
 	entries := n.SortedFields()
 	for _, entry := range entries {
@@ -73,13 +51,13 @@ func (c *checker) globs(n *cueval.Node) []string {
 }
 
 func (c *checker) checkGlob(pattern string, at cueval.Pos) {
-	if c.boundGlob(pattern, at) && !doublestar.ValidatePattern(pattern) {
+	if c.checkGlobSize(pattern, at) && !doublestar.ValidatePattern(pattern) {
 		c.Report(at, fmt.Sprintf("%q is not a valid glob", pattern), "close each [ and {, or put a backslash before it")
 	}
 }
 
-// boundGlob reports a glob that would take too long to match.
-func (c *checker) boundGlob(pattern string, at cueval.Pos) bool {
+// checkGlobSize reports a glob that would take too long to match, and returns whether it is safe.
+func (c *checker) checkGlobSize(pattern string, at cueval.Pos) bool {
 	problem, ok := expansion.Glob(pattern)
 	if !ok {
 		c.Report(at, problem.Message, problem.Mend)
@@ -87,10 +65,10 @@ func (c *checker) boundGlob(pattern string, at cueval.Pos) bool {
 	return ok
 }
 
-// unmanaged takes an entry that is no valid glob, since it may be a file's name. A backslash in one is a slash.
+// unmanaged accepts an entry that is not a valid glob, since it may be a file's name. A backslash counts as a slash.
 func (c *checker) unmanaged(n *cueval.Node) []string {
 	for _, item := range n.Items() {
-		c.boundGlob(strings.ReplaceAll(item.Text(), `\`, "/"), item.ValueAt)
+		c.checkGlobSize(strings.ReplaceAll(item.Text(), `\`, "/"), item.ValueAt)
 	}
 	return n.Texts()
 }
@@ -111,42 +89,4 @@ func (c *checker) ids(n *cueval.Node) []string {
 		}
 	}
 	return n.Texts()
-}
-
-// transport returns how the server is reached, and reports the fields that do not fit that.
-func (c *checker) transport(server *cueval.Node) Transport {
-	command, url, written := server.Get("command"), server.Get("url"), server.Get("transport")
-	transport := Transport(written.Text())
-	switch {
-	case command != nil && url != nil:
-		c.ReportField(url, server.Path()+" has both command and url",
-			"keep command for a local server, or url for a remote one")
-	case command != nil:
-		c.refuse(server.Get("headers"), "command", "pass values to a local server in env or args")
-		if transport == HTTP || transport == SSE {
-			c.refuse(written, "command", "remove it, or give a url in place of command")
-		}
-		return Stdio
-	case url != nil:
-		c.refuse(server.Get("args"), "url", "remove it")
-		c.refuse(server.Get("env"), "url", "pass values to a remote server in headers")
-		if transport == Stdio {
-			c.refuse(written, "url", `write "http" or "sse"`)
-		}
-	case server.Is(cueval.Struct) && !slices.ContainsFunc(server.Children, meansAddress):
-		c.ReportField(server, server.Path()+" has neither command nor url",
-			"add command for a local server, or url for a remote one")
-	}
-	return cmp.Or(transport, HTTP)
-}
-
-// meansAddress reports whether field is a misspelt command or url, which has its own problem.
-func meansAddress(field *cueval.Node) bool {
-	return field.Is(cueval.String) && text.Closest(field.Key, []string{"command", "url"}) != ""
-}
-
-func (c *checker) refuse(field *cueval.Node, other, fix string) {
-	if field != nil {
-		c.ReportField(field, fmt.Sprintf("%s does not fit a server with %s", field.Path(), other), fix)
-	}
 }

@@ -6,7 +6,8 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-const orders = `{"users": {"ann": {"admin": true}}, "orders": {"o1": {"item": "tea", "count": 9, "note": "", "by": "ann"}}}`
+const orders = `{"users": {"ann": {"admin": true}},
+"orders": {"o1": {"item": "tea", "count": 9, "note": "", "by": "ann"}}}`
 
 func TestABreachIsWordedInTheStatesTerms(t *testing.T) {
 	state := State{JSON: orders, Records: "orders", IDPrefixes: map[string]string{"users": "user/"}, Origin: "the shop"}

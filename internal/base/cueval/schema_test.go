@@ -61,7 +61,9 @@ func TestCheckReturnsTheDataAsWritten(t *testing.T) {
 func TestCheckExplainsEachMistakeOnce(t *testing.T) {
 	const v1 = "version: 1\n"
 	for source, want := range map[string][]string{
-		"":                                     {"s.cue:1:1: the file has no version", "add version: the version of the format, which is 1"},
+		"": {
+			"s.cue:1:1: the file has no version", "add version: the version of the format, which is 1",
+		},
 		"version: 2":                           {"s.cue:1:10: version must be 1, not 2", "fix: write 1"},
 		"verson: 1":                            {`s.cue:1:1: unknown field "verson"`, `did you mean "version"?`},
 		v1 + `size: "smal"`:                    {`s.cue:2:7: size must be "small" or "large"`, `did you mean "small"?`},
