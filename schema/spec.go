@@ -16,7 +16,7 @@ func LoadSpec(file string, data []byte) (*Spec, []diag.Problem, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	root := yamlReader{d}.parse()
+	root := readYAML(d)
 	if root == nil {
 		return nil, nil, d.Err()
 	}

@@ -3,119 +3,92 @@ package schema
 import (
 	"errors"
 	"fmt"
-	"io"
 	"strconv"
-	"strings"
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/cueval"
-	"github.com/dotpack/dotpack/internal/base/expansion"
+	"github.com/dotpack/dotpack/internal/base/decode"
+	"github.com/dotpack/dotpack/value"
 )
 
-// yamlReader turns a YAML document into the tree that a schema checks.
-type yamlReader struct{ *cueval.Document }
-
-// parse returns nil after reporting why d cannot be read. A key with no value is left out.
-func (d yamlReader) parse() *cueval.Node {
-	root := cueval.NewRoot()
-	if problem, ok := expansion.Directives(d.Text()); !ok {
-		d.Report(cueval.Pos{Line: problem.Line, Column: 1}, problem.Message, problem.Mend)
+// readYAML returns the tree of a spec, or nil after reporting why d cannot be read.
+func readYAML(d *cueval.Document) *cueval.Node {
+	var content *yaml.Node
+	for document, err := range decode.YAMLDocuments(d.Text()) {
+		switch {
+		case err != nil:
+			reportYAML(d, err)
+			return nil
+		case document.Content[0].ShortTag() == "!!null":
+		case content != nil:
+			d.Report(posOf(decode.YAMLPosition(document)), "a second YAML document starts here", "keep one agent in a file")
+			return nil
+		default:
+			content = document
+		}
+	}
+	if content == nil {
+		return cueval.NewRoot()
+	}
+	root, flaws, err := decode.NewYAML(len(d.Text())).Read(content)
+	if err != nil {
+		reportYAML(d, err)
 		return nil
 	}
-	decoder := yaml.NewDecoder(strings.NewReader(d.Text()))
-	var content *yaml.Node
-	for {
-		var parsed yaml.Node
-		switch err := decoder.Decode(&parsed); {
-		case errors.Is(err, io.EOF) && content == nil:
-			return root
-		case errors.Is(err, io.EOF):
-			if problem, ok := expansion.NewYAML(len(d.Text())).Add(content); !ok {
-				d.Report(cueval.Pos{Line: problem.Line, Column: problem.Column}, problem.Message, problem.Mend)
-				return nil
-			}
-			return d.readYAML(content, root)
-		case err != nil:
-			d.reportYAML(err)
-			return nil
-		case parsed.Content[0].ShortTag() == "!!null":
-		case content != nil:
-			d.Report(yamlPos(&parsed), "a second YAML document starts here", "keep one agent in a file")
-			return nil
-		default:
-			content = parsed.Content[0]
+	for _, flaw := range flaws {
+		switch flaw.Kind {
+		case decode.RepeatedKey:
+			d.Report(posOf(flaw.At), fmt.Sprintf("the key %q appears twice", flaw.Key), "keep one of them")
+		case decode.BadMerge:
+			d.Report(posOf(flaw.At), "only a set of fields can be merged with <<", "merge an alias of one")
+		case decode.ComplexKey, decode.CustomTag: // other tools share the file, and may have a use for these
 		}
 	}
+	return fillNode(cueval.NewRoot(), root)
 }
 
-func (d yamlReader) reportYAML(err error) {
-	message, line := strings.TrimPrefix(err.Error(), "yaml: "), 1 // the parser leaves out line 1
-	if _, err := fmt.Sscanf(message, "line %d:", &line); err == nil {
-		_, message, _ = strings.Cut(message, ": ")
+func reportYAML(d *cueval.Document, err error) {
+	if syntax, ok := errors.AsType[*decode.SyntaxError](err); ok {
+		d.Report(cueval.Pos{Line: syntax.ParserLine}, "invalid YAML: "+syntax.Cause,
+			`indent with spaces, quote a value that holds ": " or starts with a symbol, and put long text under "key: |"`)
+		return
 	}
-	d.Report(cueval.Pos{Line: line}, "invalid YAML: "+message,
-		`indent with spaces, quote a value that holds ": " or starts with a symbol, and put long text under "key: |"`)
+	for _, problem := range diag.All(err) {
+		d.Report(cueval.Pos{Line: problem.Line, Column: max(1, problem.Column)}, problem.Message, problem.Mend)
+	}
 }
 
-func yamlPos(y *yaml.Node) cueval.Pos { return cueval.Pos{Line: y.Line, Column: y.Column} }
+func posOf(at diag.Position) cueval.Pos { return cueval.Pos{Line: at.Line, Column: at.Column} }
 
-func (d yamlReader) readYAML(y *yaml.Node, n *cueval.Node) *cueval.Node {
-	n.ValueAt = yamlPos(y)
-	if y.Alias != nil {
-		y = y.Alias
-	}
-	switch tag := y.ShortTag(); {
-	case y.Kind == yaml.MappingNode:
+// fillNode gives n the value of from. A key with no value is left out.
+func fillNode(n *cueval.Node, from decode.Node) *cueval.Node {
+	n.ValueAt = cueval.Pos{Line: from.Line, Column: from.Column}
+	switch v := from.Value.(type) {
+	case value.Map:
 		n.Type = cueval.Struct
-		d.readMapping(y, n, map[string]bool{})
-	case y.Kind == yaml.SequenceNode:
-		n.Type = cueval.List
-		for i, item := range y.Content {
-			n.Children = append(n.Children, d.readYAML(item, &cueval.Node{Key: strconv.Itoa(i), At: yamlPos(item)}))
+		for key, field := range from.Fields() {
+			child := fillNode(&cueval.Node{Key: key, At: cueval.Pos{Line: field.KeyLine, Column: field.KeyColumn}}, field)
+			if !child.Is(cueval.Null) {
+				n.Children = append(n.Children, child)
+			}
 		}
-	case tag == "!!null":
+	case value.List:
+		n.Type = cueval.List
+		for i, item := range from.Items() {
+			child := &cueval.Node{Key: strconv.Itoa(i), At: cueval.Pos{Line: item.Line, Column: item.Column}}
+			n.Children = append(n.Children, fillNode(child, item))
+		}
+	case value.Null:
 		n.Type = cueval.Null
-	case tag == "!!bool":
-		n.Type = cueval.Bool
-	case tag == "!!int", tag == "!!float":
-		n.Type, n.Scalar = cueval.Number, "0" // no field of a spec is a number
-	default:
-		n.Type, n.Scalar = cueval.String, y.Value
+	case value.Bool:
+		n.Type, n.Scalar = cueval.Bool, strconv.FormatBool(bool(v))
+	case value.String:
+		n.Type, n.Scalar = cueval.String, string(v)
+	}
+	if from.IsNumber {
+		n.Type, n.Scalar = cueval.Number, "0" // no field of a spec is a number, so only the type matters
 	}
 	return n
-}
-
-// readMapping adds the keys of y that are not taken, and then those that y merges in with "<<".
-func (d yamlReader) readMapping(y *yaml.Node, n *cueval.Node, taken map[string]bool) {
-	var merged []*yaml.Node
-	own := map[string]bool{}
-	for i := 0; i+1 < len(y.Content); i += 2 {
-		key, content := y.Content[i], y.Content[i+1]
-		switch {
-		case key.ShortTag() == "!!merge" && content.Kind == yaml.SequenceNode:
-			merged = append(merged, content.Content...)
-		case key.ShortTag() == "!!merge":
-			merged = append(merged, content)
-		case key.Kind != yaml.ScalarNode: // another tool's
-		case own[key.Value]:
-			d.Report(yamlPos(key), fmt.Sprintf("the key %q appears twice", key.Value), "keep one of them")
-		default:
-			field := d.readYAML(content, &cueval.Node{Key: key.Value, At: yamlPos(key)})
-			if !taken[key.Value] && !field.Is(cueval.Null) {
-				n.Children = append(n.Children, field)
-			}
-			own[key.Value], taken[key.Value] = true, true
-		}
-	}
-	for _, other := range merged {
-		if other.Alias != nil {
-			other = other.Alias
-		}
-		if other.Kind == yaml.MappingNode {
-			d.readMapping(other, n, taken)
-		} else {
-			d.Report(yamlPos(other), "only a set of fields can be merged with <<", "merge an alias of one")
-		}
-	}
 }
