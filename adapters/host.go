@@ -1,6 +1,6 @@
 // Package adapters is the registry of hosts and umbrellas, and renders resources into what each host loads.
-// A host is a table, [Host], that a package below this one registers. This package names no host,
-// imports none and does no I/O.
+// A host is a table, [Host]. Each package below this one registers a table that is generated from its host.cue.
+// This package names no host, imports none and does no I/O.
 package adapters
 
 import (
@@ -8,61 +8,69 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// Host describes one program that reads configuration. Its tables can be read in both directions.
+// Host describes one program that reads configuration. Its tables serve both rendering and reading back.
 // A path in them that starts with "~/" belongs to the user scope.
 type Host struct {
-	Name    string
-	Title   string   // as its maker spells it
-	Program string   // the name of its executable
-	Proven  string   // the version that it was run at; empty if it is known from documents only
-	Markers []string // files and folders that show that it is in use
+	Name    string   // as a declaration spells it, such as "gemini-cli"
+	Title   string   // as its maker spells it, such as "Gemini CLI"
+	Program string   // the name of its executable, such as "gemini"
+	Proven  string   // the version that it was run at, such as "0.61.0"; empty if it is known from documents only
+	Markers []string // files and folders that show that it is in use, such as ".gemini"
 	Homes   []Home
 
-	// Canonical marks the host whose form resources are in, and which therefore keeps every field.
+	// Canonical marks the host whose form resources are written in, Claude Code. It keeps every field.
 	Canonical bool
-	// Comments and TrailingCommas say what its JSON files may hold.
+	// Comments and TrailingCommas say what its JSON files may hold. OpenCode takes both.
 	Comments, TrailingCommas bool
-	// ServerTool spells the name of an MCP server's tool, from {server} and {tool}.
+	// ServerTool spells the name of an MCP server's tool, such as "mcp__{server}__{tool}".
 	ServerTool string
-	// MemoryLimit is the number of bytes at which it cuts always-on text; zero is none. See [Host.Limit].
+	// MemoryLimit is the number of bytes at which it cuts always-on text, such as 32768; zero is none.
+	// See [Host.Limit].
 	MemoryLimit int
 
 	// Locations has an entry for each kind that the host has a form for.
-	// Without one for rules, they fold into its memory.
+	// Without one for rules, they go into its memory.
 	Locations map[schema.Kind]Location
 
-	Memory   Memory
-	Skills   Skills
-	Agents   Agents
-	Commands Commands
-	Rules    Rules
-	Servers  Servers
-	Hooks    Hooks
-	Checks   Checks
+	// The form of each kind. The tag names the part of a host.cue that fills it.
+	Memory   Memory   `kind:"memory"`
+	Skills   Skills   `kind:"skill"`
+	Agents   Agents   `kind:"agent"`
+	Commands Commands `kind:"command"`
+	Rules    Rules    `kind:"rule"`
+	Servers  Servers  `kind:"mcp-server"`
+	Hooks    Hooks    `kind:"hook"`
+
+	Checks Checks
 }
 
 // Home is an environment variable that moves a host's user files.
 type Home struct {
-	Variable string
-	Moves    map[string]string // from a path under "~" to its place under the variable; the longest match counts
+	Variable string // such as "CODEX_HOME"
+	// Moves maps a path under "~" to its place under the variable, such as "~/.codex" to "". The longest match counts.
+	Moves map[string]string
 }
 
 // Location says where a host keeps one kind: in a folder, or in a shared file under Key.
 type Location struct {
-	// Project and User are where dotpack writes. Of several spellings, it takes one that exists, else the first.
+	// Project and User are where dotpack writes. Of several spellings, such as opencode.json and opencode.jsonc,
+	// it takes one that exists, else the first.
 	Project, User []string
-	// Local are private places. After them, the local scope tries those of Project that are not shared.
+	// Local are private places, such as .claude/settings.local.json. After them, the local scope tries those of
+	// Project that are not shared.
 	Local []string
-	Key   value.Path
-	// Reads are the further places that the host reads, in any scope.
+	Key   value.Path // such as mcpServers
+	// Reads are the further places that the host reads, in any scope, such as .gemini/skills.
 	Reads []string
-	// Borrows are places of other hosts whose copies work here, so that this host needs none of its own.
+	// Borrows are other hosts' places whose copies work here, as .claude/agents does for Copilot CLI.
+	// This host reuses such a copy, and needs none of its own.
 	Borrows []string
 
-	Exclusive bool // only the first of Project that exists is read
+	Exclusive bool // only the first of Project that exists is read, so .mcp.json hides .github/mcp.json
 	ByName    bool // of several copies with one name, only one is loaded
 
-	// Step and UserStep say what the user must do before a resource is active, in a project and at home.
+	// Step and UserStep say what the user must do before a resource is active, in a project and at home,
+	// such as "start codex here and trust the project".
 	Step, UserStep string
 	// Off is how one person switches a resource off, if there is a way.
 	Off *Switch
@@ -70,39 +78,41 @@ type Location struct {
 
 // Switch is a setting that turns a resource off. In Key and Element, {name} is the resource's name.
 type Switch struct {
-	Files   []string // the first that is not shared is used
-	Key     value.Path
-	Value   value.Value // what Key is set to, unless Element is added to the list there
-	Element string
+	Files   []string    // the first that is not shared is used, such as .claude/settings.local.json
+	Key     value.Path  // such as skillOverrides.{name}
+	Value   value.Value // what Key is set to, such as "off"
+	Element string      // if set, what is added to the list at Key instead, such as "Agent({name})"
 }
 
 // Memory says how a host finds always-on text.
 type Memory struct {
-	// Tiers and UserTiers list memory files. The host loads those of the first tier that has any.
+	// Tiers and UserTiers list memory files. The host loads those of the first tier that has any:
+	// with {{"AGENTS.md"}, {"CLAUDE.md"}}, it reads CLAUDE.md only if there is no AGENTS.md.
 	Tiers, UserTiers [][]string
-	Imports          bool // a line "@path" loads another file
-	// Pointer is the file in which an import leads the host to the project's memory, where it needs leading.
+	Imports          bool // a line such as @docs/style.md loads another file
+	// Pointer is the file in which dotpack imports the project's memory if the host would miss it, such as GEMINI.md.
 	Pointer string
-	// PointerStep is what the user must do before Pointer works everywhere.
+	// PointerStep is what the user must do before that import works everywhere, such as allowing it.
 	PointerStep string
-	// Spare takes the place of Pointer while the host falls back on the project's memory by itself. It is
-	// loaded without hiding that, and does its work once a file that is not the project's ends the fallback.
+	// Spare is written in place of Pointer when the project has no file of the first tier, such as
+	// .claude/rules/dotpack-memory.md. It does not hide AGENTS.md, and keeps it loaded if a CLAUDE.local.md appears.
 	Spare string
-	// FileNames is a setting that lists further names of memory files. It is preferred to Pointer.
+	// FileNames is a setting that lists further names of memory files, such as context.fileName.
+	// It is preferred to Pointer.
 	FileNames Place
-	// Extra is a setting that lists further files to load, in the host's file for servers.
+	// Extra is a setting that lists further files to load, in the host's file for servers, such as instructions.
 	Extra value.Path
-	// Persona is set if the user's file replaces the host's built-in prompt, so that it is never created.
+	// Persona is set if the user's file replaces the host's built-in prompt, as SOUL.md does. It is never created.
 	Persona bool
 
 	LimitEach    bool  // MemoryLimit applies to each file, not to their sum
 	LimitProject bool  // MemoryLimit spares the user's own file
-	LimitSetting Place // a setting that replaces MemoryLimit
+	LimitSetting Place // a setting that replaces MemoryLimit, such as project_doc_max_bytes
 }
 
 // Umbrella is one name for several hosts.
 type Umbrella struct {
-	Name    string
+	Name    string // such as "agents-cli"
 	Members []string
 	// Writers names, for a kind of which one copy in a project serves every member, the member whose place it is.
 	Writers map[schema.Kind]string

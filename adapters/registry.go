@@ -12,7 +12,9 @@ type Registry struct {
 	mu        sync.RWMutex
 	hosts     map[string]*Host
 	umbrellas map[string]Umbrella
-	repeated  []string
+	// definitions has the CUE text of the hosts that were made from one, by name.
+	definitions map[string]string
+	repeated    []string
 }
 
 var defaultRegistry Registry
@@ -27,12 +29,28 @@ func Register(host Host) { defaultRegistry.Register(host) }
 func RegisterUmbrella(umbrella Umbrella) { defaultRegistry.RegisterUmbrella(umbrella) }
 
 // Register adds a host. [Registry.Validate] reports a name that is taken.
-func (r *Registry) Register(host Host) {
+func (r *Registry) Register(host Host) { r.RegisterDefined(host, "") }
+
+// RegisterDefined adds a host with the CUE definition that it was made from. Making it has validated it,
+// so [Registry.Validate] does not spend time on that again.
+func (r *Registry) RegisterDefined(host Host, definition string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.take(host.Name) {
-		r.hosts[host.Name] = &host
+		r.hosts[host.Name], r.definitions[host.Name] = &host, definition
 	}
+}
+
+// Definition returns the CUE text that a host was made from, or "" for one that was written in Go.
+func (r *Registry) Definition(name string) string {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return r.definitions[name]
+}
+
+// unvalidated returns the hosts that were written in Go, sorted by name.
+func (r *Registry) unvalidated() []*Host {
+	return slices.DeleteFunc(r.Hosts(), func(host *Host) bool { return r.Definition(host.Name) != "" })
 }
 
 // RegisterUmbrella adds an umbrella. Its members may be registered later.
@@ -47,7 +65,7 @@ func (r *Registry) RegisterUmbrella(umbrella Umbrella) {
 // take reports whether name is free, and remembers one that is not.
 func (r *Registry) take(name string) bool {
 	if r.hosts == nil {
-		r.hosts, r.umbrellas = map[string]*Host{}, map[string]Umbrella{}
+		r.hosts, r.umbrellas, r.definitions = map[string]*Host{}, map[string]Umbrella{}, map[string]string{}
 	}
 	if _, isUmbrella := r.umbrellas[name]; isUmbrella || r.hosts[name] != nil {
 		r.repeated = append(r.repeated, name)
@@ -67,14 +85,16 @@ func (r *Registry) Names() []string {
 func (r *Registry) Hosts() []*Host {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
-	return slices.SortedFunc(maps.Values(r.hosts), func(a, b *Host) int { return strings.Compare(a.Name, b.Name) })
+	byName := func(a, b *Host) int { return strings.Compare(a.Name, b.Name) }
+	return slices.SortedFunc(maps.Values(r.hosts), byName)
 }
 
 // Umbrellas returns the umbrellas, sorted by name.
 func (r *Registry) Umbrellas() []Umbrella {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
-	return slices.SortedFunc(maps.Values(r.umbrellas), func(a, b Umbrella) int { return strings.Compare(a.Name, b.Name) })
+	byName := func(a, b Umbrella) int { return strings.Compare(a.Name, b.Name) }
+	return slices.SortedFunc(maps.Values(r.umbrellas), byName)
 }
 
 // Host returns the host with the given name.

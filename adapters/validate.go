@@ -17,7 +17,7 @@ func (r *Registry) Validate() error {
 		errs = append(errs, fmt.Errorf("%q is registered twice", name))
 	}
 	r.mu.RUnlock()
-	for _, host := range r.Hosts() {
+	for _, host := range r.unvalidated() {
 		for _, fault := range host.faults() {
 			errs = append(errs, fmt.Errorf("host %q %s", host.Name, fault))
 		}

@@ -73,9 +73,10 @@ var rules = map[string]rule{
 	"cmd":             {layer: 9},
 
 	// Above the product, so that no part of it imports them.
-	"internal/testkit": {layer: 10, uses: []string{"internal/testkit"}},
-	"bench":            {layer: 11},
-	"tests":            {layer: 11},
+	"internal/testkit":      {layer: 10, uses: []string{"internal/testkit"}},
+	"internal/host/hostgen": {layer: 11},
+	"bench":                 {layer: 11},
+	"tests":                 {layer: 11},
 }
 
 func ruleOf(dir string) (rule, bool) {

@@ -20,7 +20,7 @@ var writers = map[string]string{
 }
 
 // developmentTools are not part of the product.
-var developmentTools = []string{"internal/testkit", "bench"}
+var developmentTools = []string{"internal/testkit", "internal/host/hostgen", "bench"}
 
 var writingFunctions = strings.Fields(`
 	os.Chmod os.Chown os.Chtimes os.CopyFS os.Create os.CreateTemp os.Lchown os.Link os.Mkdir os.MkdirAll os.MkdirTemp

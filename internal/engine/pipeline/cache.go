@@ -8,9 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/base/digest"
-	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/disk/statcache"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
@@ -22,20 +20,22 @@ import (
 // Most runs, those of git hooks above all, find everything in step. That answer is kept with the
 // status of every file behind it, and repeated until one of them changes.
 
-// settled is an outcome with nothing to do, as the cache holds it.
-type settled struct {
+// cachedOutcome is an outcome with nothing to do, as the cache holds it.
+type cachedOutcome struct {
 	Outcome
 	Excerpts []string // of the warnings, whose JSON form lacks them
 }
 
 // cached returns the outcome of compute, from the stat cache if it can.
-func cached(w *workspace.Workspace, request resolve.Request, compute func(*workspace.Workspace) (*Inspection, error)) (*Inspection, error) {
+func cached(
+	w *workspace.Workspace, request resolve.Request, compute func(*workspace.Workspace) (*Inspection, error),
+) (*Inspection, error) {
 	location, key, ok := cacheFor(w, request)
 	if !ok {
 		return compute(w)
 	}
 	if data, ok := statcache.Lookup(location, key); ok {
-		var s settled
+		var s cachedOutcome
 		if json.Unmarshal(data, &s) == nil && len(s.Excerpts) == len(s.Warnings) {
 			for i, excerpt := range s.Excerpts {
 				s.Warnings[i].Excerpt = excerpt
@@ -49,7 +49,8 @@ func cached(w *workspace.Workspace, request resolve.Request, compute func(*works
 	}
 	defer recorder.Close()
 	recording := *w
-	if recording.FS = recorder; w.Checkout != nil {
+	recording.FS = recorder
+	if w.Checkout != nil {
 		recording.FS = w.Checkout.Over(recorder)
 	}
 	o, err := compute(&recording)
@@ -58,7 +59,7 @@ func cached(w *workspace.Workspace, request resolve.Request, compute func(*works
 	}
 	if o.InStep() && !o.HasWork() && !o.Resolved.HasUnavailableOverlay() &&
 		(!o.dependsOnIndex() && w.Checkout == nil || noteIndex(&recording)) {
-		s := settled{Outcome: o.Outcome}
+		s := cachedOutcome{Outcome: o.Outcome}
 		for _, warning := range o.Warnings {
 			s.Excerpts = append(s.Excerpts, warning.Excerpt)
 		}
@@ -69,16 +70,16 @@ func cached(w *workspace.Workspace, request resolve.Request, compute func(*works
 	return o, nil
 }
 
-// cacheFor returns the cache file for a request, and a key for all that the answer depends on besides files.
+// cacheFor returns the cache file for a request, and a key for all that the answer depends on besides the files
+// that computing it reads. The definitions of hosts are read before that, so they count by their digest.
 // The fingerprints in the key also keep a cache that a stranger's branch brings along from being believed.
 func cacheFor(w *workspace.Workspace, request resolve.Request) (location, key string, ok bool) {
-	_, isPlain := disk.Unamended(w.FS).(disk.OS)
-	if !isPlain || w.Registry != adapters.Default() || !isRoutine(request) || len(w.TrackedLocalWarnings())+len(w.Interruption()) > 0 {
+	if !isRoutine(request) || w.HostsErr() != nil || len(w.Interruption()) > 0 {
 		return "", "", false
 	}
-	local, err := disk.NewGuard(w.FS, w.Root).Locate(w.Root.LocalDir())
-	program, programErr := os.Executable()
-	if err != nil || programErr != nil || local.Info == nil || !local.Info.IsDir() || !w.Root.User && local.Path != w.Root.LocalDir() {
+	folder, canCache := w.CacheFolder()
+	program, err := os.Executable()
+	if !canCache || err != nil {
 		return "", "", false
 	}
 	downloads, _ := fetch.CacheDir(w.Getenv)
@@ -88,11 +89,13 @@ func cacheFor(w *workspace.Workspace, request resolve.Request) (location, key st
 	if w.Checkout != nil {
 		variables = append(variables, fmt.Sprint(w.Checkout.NoModes, w.Checkout.NoLinks))
 	}
-	key = digest.Exact(fmt.Appendf(nil, "%d %d %t %#v %q %q", statcache.Fingerprint(program), statcache.Fingerprint(w.Declaration), w.Offline,
-		w.Root, []string{w.Home, w.AgentsHome, downloads, w.Subdir(), w.Getenv("GIT_INDEX_FILE")}, variables))
+	fingerprints := []uint64{statcache.Fingerprint(program), statcache.Fingerprint(w.Declaration)}
+	places := []string{w.Home, w.AgentsHome, downloads, w.Subdir(), w.Getenv("GIT_INDEX_FILE")}
+	key = digest.Exact(fmt.Appendf(nil, "%d %t %#v %q %q %s",
+		fingerprints, w.Offline, w.Root, places, variables, w.HostsDigest()))
 	// Each kind of request has a file of its own, so that a check and a hook do not evict each other.
 	name := digest.Exact(fmt.Append(nil, request.Purpose, request.Sources, request.NoSetup))[:4]
-	return filepath.Join(local.Location, "stat-"+name), key, true
+	return filepath.Join(folder, "stat-"+name), key, true
 }
 
 // noteIndex makes git's index one of the files behind an outcome, and reports whether it could.

@@ -23,6 +23,9 @@ func (w *Workspace) Load() (Declarations, error) {
 	if !w.Exists(w.Declaration) {
 		return Declarations{}, w.Undeclared()
 	}
+	if err := w.HostsErr(); err != nil { // the declarations would only seem to name an unknown host
+		return Declarations{}, err
+	}
 	config, err := w.loadFile(w.Declaration, w.Scope)
 	personalFile := filepath.Join(w.Root.Dir, PersonalName)
 	if w.Root.User || w.Staged || !w.Exists(personalFile) {

@@ -14,7 +14,9 @@ func (w *Workspace) Rewrite(location string, edit func(data []byte) ([]byte, err
 	path, ok := w.Root.Rel(location)
 	if !ok {
 		return plan.Write{}, diag.Problem{
-			Position: diag.Position{File: location}, Message: "lies outside the project, so dotpack will not write there", Mend: "edit it by hand",
+			Position: diag.Position{File: location},
+			Message:  "lies outside the project, so dotpack will not write there",
+			Mend:     "edit it by hand",
 		}
 	}
 	place, err := disk.NewGuard(w.FS, w.Root).Locate(path)
@@ -38,6 +40,7 @@ func (w *Workspace) Rewrite(location string, edit func(data []byte) ([]byte, err
 func (w *Workspace) With(writes ...plan.Write) *Workspace {
 	after := *w
 	after.FS = w.Preview(writes)
+	after.loadHosts()
 	after.Declared = after.Exists(after.Declaration)
 	return &after
 }

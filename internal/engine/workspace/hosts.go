@@ -11,9 +11,11 @@ import (
 func (w *Workspace) DetectHosts() []string {
 	var found []string
 	for _, host := range w.Registry.Hosts() {
-		if slices.ContainsFunc(host.Markers, func(marker string) bool {
-			return strings.HasPrefix(marker, "~/") == w.Root.User && w.Exists(w.Root.Abs(host.Path(marker, w.Root)))
-		}) {
+		isHere := func(marker string) bool {
+			isUsers := strings.HasPrefix(marker, "~/") || strings.HasPrefix(marker, "$")
+			return isUsers == w.Root.User && w.Exists(w.Root.Abs(host.Path(marker, w.Root)))
+		}
+		if slices.ContainsFunc(host.Markers, isHere) {
 			found = append(found, host.Name)
 		}
 	}

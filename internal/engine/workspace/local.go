@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/disk/statcache"
 	"github.com/dotpack/dotpack/internal/git/gitrepo"
@@ -17,9 +17,9 @@ import (
 	"github.com/dotpack/dotpack/state"
 )
 
-// The local folder is believed without question: a journal is rolled back, and a record says what is ours to delete.
+// dotpack trusts the local folder: a journal there is rolled back, and a record says what dotpack may delete.
 // That is safe only because this checkout wrote it, so a workspace does not open while git tracks such a file.
-// What `git add --force` takes along from any project is only passed over: the lock, the caches and the history.
+// What `git add --force` takes along from any project is only ignored: the lock, the caches and the history.
 
 // trackedLocal is what git tracks in the local folder of a workspace that opens all the same.
 type trackedLocal struct {
@@ -27,13 +27,14 @@ type trackedLocal struct {
 	runs    map[string]bool // the ids of the history's runs among it
 }
 
-// passOver notes a tracked file, given by its path in the local folder, and reports whether dotpack can do without it.
-func (t *trackedLocal) passOver(name string) bool {
+// tolerate notes a tracked file, given by its path in the local folder, and reports whether dotpack can do without it.
+func (t *trackedLocal) tolerate(name string) bool {
 	if segments := strings.Split(name, "/"); len(segments) > 2 && segments[0] == history.Folder {
 		t.runs[segments[1]] = true
 		return true
 	}
-	return slices.Contains([]string{".gitignore", "lock", "holder"}, name) || strings.HasPrefix(name, "stat-") && !strings.Contains(name, "/")
+	isCache := strings.HasPrefix(name, "stat-") && !strings.Contains(name, "/")
+	return isCache || slices.Contains([]string{".gitignore", "lock", "holder"}, name)
 }
 
 // CheckHistory refuses a history of which a part came through git.
@@ -57,9 +58,22 @@ func (w *Workspace) TrackedLocalWarnings() []diag.Problem {
 	return []diag.Problem{w.trackedLocal.problem}
 }
 
-// verdictFile in the local folder remembers that git tracked nothing there, for as long as no file comes or goes.
+// CacheFolder returns the local folder, if a cache may be kept there: it exists, it is this checkout's own,
+// and the workspace reads the disk itself.
+func (w *Workspace) CacheFolder() (string, bool) {
+	if _, isDisk := disk.Unamended(w.FS).(disk.OS); !isDisk || w.trackedLocal != nil {
+		return "", false
+	}
+	local, err := disk.NewGuard(w.FS, w.Root).Locate(w.Root.LocalDir())
+	if err != nil || local.Info == nil || !local.Info.IsDir() {
+		return "", false
+	}
+	return local.Location, w.Root.User || local.Path == w.Root.LocalDir()
+}
+
+// untrackedFile in the local folder remembers that git tracked nothing there, for as long as no file comes or goes.
 // Git replaces a file rather than rewriting it, so whatever it brings shows in the status of a folder.
-const verdictFile = "stat-untracked"
+const untrackedFile = "stat-untracked"
 
 // checkLocal refuses a local folder of which a part came through git.
 func (w *Workspace) checkLocal() error {
@@ -76,11 +90,11 @@ func (w *Workspace) checkLocal() error {
 	if err != nil {
 		return err
 	}
-	// No other machine can guess the key, so a verdict that comes through git is not believed.
+	// No other machine can guess the key, so a cache that comes through git is not believed.
 	key := func() string { return fmt.Sprint(statcache.Fingerprint(local), entry) }
 	_, isPlain := disk.Unamended(w.FS).(disk.OS)
-	verdict := filepath.Join(local, verdictFile)
-	if _, known := statcache.Lookup(verdict, key()); known && isPlain {
+	cache := filepath.Join(local, untrackedFile)
+	if _, known := statcache.Lookup(cache, key()); known && isPlain {
 		return nil
 	}
 	places := [][2]string{{parent, entry}}
@@ -97,12 +111,13 @@ func (w *Workspace) checkLocal() error {
 		}
 	}
 	if isPlain && w.trackedLocal == nil && len(answersHold) > 0 && (w.Root.User || local == named) {
-		saveVerdict(local, key, answersHold)
+		saveUntracked(local, key, answersHold)
 	}
 	return nil
 }
 
-// refuseTracked asks the repository around dir, if there is one. The function that it returns tells whether the answer still holds.
+// refuseTracked asks the repository around dir, if there is one.
+// The function that it returns tells whether the answer still holds.
 func (w *Workspace) refuseTracked(dir, location string) (holds func() bool, err error) {
 	repo, err := gitrepo.Open(dir, w.Env)
 	if errors.Is(err, gitrepo.ErrNoRepository) {
@@ -125,13 +140,15 @@ func (w *Workspace) refuseTracked(dir, location string) (holds func() bool, err 
 		file := filepath.Join(repo.Root(), name)
 		below, isBelow := (state.Root{Dir: location}).Rel(file)
 		hadRuns := len(tracked.runs) > 0
-		isRefused := w.Staged || !isBelow || !tracked.passOver(below) // the history holds copies of private files, so no commit may add it
+		// The history holds copies of private files, so no commit may add it.
+		isRefused := w.Staged || !isBelow || !tracked.tolerate(below)
 		if isRefused || !hadRuns {
 			tracked.problem = diag.Problem{
 				Position: diag.Position{File: w.Display(file)},
 				Message:  "is tracked by git, and dotpack obeys only what this checkout wrote in " + w.Root.LocalDir(),
 				// The removal may take the folder's .gitignore along, and an apply puts that back.
-				Mend: "delete what came through git with `" + w.removal(repo.Root(), location) + "`, run `dotpack apply`, and commit; do not just untrack it",
+				Mend: "delete what came through git with `" + w.removal(repo.Root(), location) +
+					"`, run `dotpack apply`, and commit; do not just untrack it",
 			}
 		}
 		if isRefused {
@@ -145,18 +162,18 @@ func (w *Workspace) refuseTracked(dir, location string) (holds func() bool, err 
 // removal returns the command that deletes the tracked files at location, and no others.
 func (w *Workspace) removal(top, location string) string {
 	if top == location { // it is a repository itself
-		return "rm -rf " + text.ShellWord(location)
+		return "rm -rf " + shell.Word(location)
 	}
 	command := "git"
 	if top != w.Dir {
-		command += " -C " + text.ShellWord(top)
+		command += " -C " + shell.Word(top)
 	}
 	name, _ := filepath.Rel(top, location) // it lies below
-	return command + " rm -rf --sparse " + text.ShellWord(":(icase)"+filepath.ToSlash(name))
+	return command + " rm -rf --sparse " + shell.Word(":(icase)"+filepath.ToSlash(name))
 }
 
-func saveVerdict(local string, key func() string, answersHold []func() bool) {
-	recorder, ok := statcache.Record(filepath.Join(local, verdictFile))
+func saveUntracked(local string, key func() string, answersHold []func() bool) {
+	recorder, ok := statcache.Record(filepath.Join(local, untrackedFile))
 	if !ok {
 		return
 	}

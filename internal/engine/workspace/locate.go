@@ -84,7 +84,8 @@ func (w *Workspace) locateProject(here bool) error {
 	return nil
 }
 
-// nearest returns the first folder, from the working directory up to top, that holds name. The user's store is no project.
+// nearest returns the first folder, from the working directory up to top, that holds name.
+// The user's store is no project.
 func (w *Workspace) nearest(name, top string) string {
 	for dir := w.Dir; ; dir = filepath.Dir(dir) {
 		if dir != w.AgentsHome && w.Exists(filepath.Join(dir, name)) {
@@ -99,7 +100,10 @@ func (w *Workspace) nearest(name, top string) string {
 // Undeclared returns the error for a workspace without a declaration.
 func (w *Workspace) Undeclared() error {
 	if w.Scope == schema.ScopeUser {
-		return diag.Problem{Message: "there is no " + w.Display(w.Declaration), Mend: "run `dotpack init --scope user` to write one"}
+		return diag.Problem{
+			Message: "there is no " + w.Display(w.Declaration),
+			Mend:    "run `dotpack init --scope user` to write one",
+		}
 	}
 	return diag.Problem{
 		Message: "there is no " + DeclarationName + " in this folder or above it",

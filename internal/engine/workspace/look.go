@@ -7,7 +7,7 @@ import (
 	"github.com/dotpack/dotpack/reconcile"
 )
 
-// Look calls read, again if need be, until it has seen the files as they are between two runs.
+// Look calls read, and calls it again if another run changed files meanwhile.
 func (w *Workspace) Look(ctx context.Context, read func() error) error {
 	return reconcile.Read(ctx, w.Root, func(holder string) { w.Notice("waiting for " + holder) }, read)
 }

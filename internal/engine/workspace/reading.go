@@ -11,8 +11,8 @@ import (
 	"github.com/dotpack/dotpack/internal/git/gitrepo"
 )
 
-// ReadGuard returns the files as a declaration may steer a read of them. In a project, a link stays in the
-// project, and one elsewhere in its repository stays in that, since a branch can bring either.
+// ReadGuard returns the files that a declaration may make dotpack read. A link in a project must stay in the
+// project, and one elsewhere in its repository must stay in that, since a branch can bring either.
 func (w *Workspace) ReadGuard() *disk.ReadGuard {
 	switch {
 	case w.Root.User:
@@ -23,7 +23,8 @@ func (w *Workspace) ReadGuard() *disk.ReadGuard {
 	return disk.NewReadGuard(w.FS, w.Root.Dir, w.Repo.Root())
 }
 
-// ExplainRefusal puts an error about a declared path at its line. For a link out of the project, it says how the field can name the real place.
+// ExplainRefusal puts an error about a declared path at its line.
+// For a link out of the project, it says how the field can name the real place.
 func (w *Workspace) ExplainRefusal(err error, at diag.Position, field, given string) error {
 	link, leaves := errors.AsType[disk.LinkError](err)
 	if !leaves {
@@ -50,10 +51,12 @@ func (w *Workspace) plainPath(location string) string {
 
 // isOutside reports whether a location lies beyond all that a project's branch can hold.
 func (w *Workspace) isOutside(location string) bool {
-	return !w.Root.User && filepath.IsAbs(location) && !disk.Within(w.Root.Dir, location) && (w.Repo == nil || !disk.Within(w.Repo.Root(), location))
+	isInRepository := w.Repo != nil && disk.Within(w.Repo.Root(), location)
+	return !w.Root.User && filepath.IsAbs(location) && !disk.Within(w.Root.Dir, location) && !isInRepository
 }
 
-// WithoutQuotes keeps the text of outside specs out of their problems. A branch can name any file as a spec, and logs are public.
+// WithoutQuotes keeps the text of outside specs out of their problems.
+// A branch can name any file as a spec, and logs are public.
 func (w *Workspace) WithoutQuotes(warnings []diag.Problem, err error) ([]diag.Problem, error) {
 	hide := func(found diag.Problem) diag.Problem {
 		if found.Line == 0 || !w.isOutside(found.File) {
@@ -73,10 +76,15 @@ func (w *Workspace) WithoutQuotes(warnings []diag.Problem, err error) ([]diag.Pr
 
 // unquoted returns only the place of the first problem in a file that lies outside the project.
 func unquoted(err error, sort, fix string) diag.Problem {
-	return diag.Problem{Position: diag.All(err)[0].Position, Message: "this is not valid in a " + sort + ", and is not quoted since it lies outside the project", Mend: fix}
+	return diag.Problem{
+		Position: diag.All(err)[0].Position,
+		Message:  "this is not valid in a " + sort + ", and is not quoted since it lies outside the project",
+		Mend:     fix,
+	}
 }
 
-// checkArgument refuses a file of the command line that a link takes out of the project, since a branch can replace it with one.
+// checkArgument refuses a file of the command line that a link takes out of the project,
+// since a branch can replace it with such a link.
 func (w *Workspace) checkArgument(path string) error {
 	_, _, err := disk.Resolve(w.ReadGuard(), w.Argument(path))
 	if link, leaves := errors.AsType[disk.LinkError](err); leaves {

@@ -2,8 +2,11 @@ package workspace
 
 import (
 	"path/filepath"
+	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/host/define"
+	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/state"
 )
 
@@ -12,14 +15,6 @@ func (w *Workspace) locateUser() error {
 		return diag.Problem{Message: "the user scope needs a home folder, and HOME is not set", Mend: "set HOME"}
 	}
 	w.Root = state.Root{Dir: w.Home, User: true, Anchors: map[string]string{"$AGENTS_HOME": w.AgentsHome}}
-	for _, variable := range w.Registry.HomeVariables() {
-		dir, err := w.realDir(w.Getenv(variable))
-		if err != nil {
-			return err
-		} else if dir != "" {
-			w.Root.Anchors["$"+variable] = dir
-		}
-	}
 	// A linked store keeps its usual name, which is what hosts and routing lines know it by.
 	w.Root.Store = "~/" + projectStore
 	if usual, _ := w.realDir(w.Root.Store); usual != w.AgentsHome {
@@ -27,4 +22,50 @@ func (w *Workspace) locateUser() error {
 	}
 	w.Declaration = filepath.Join(w.AgentsHome, DeclarationName)
 	return nil
+}
+
+// anchorHomes lets the user scope's paths start with those of the variables that are set.
+func (w *Workspace) anchorHomes(variables []string) error {
+	if !w.Root.User {
+		return nil
+	}
+	for _, variable := range variables {
+		dir, err := w.realDir(w.Getenv(variable))
+		if err != nil {
+			return err
+		} else if dir != "" {
+			w.Root.Anchors["$"+variable] = dir
+		}
+	}
+	return nil
+}
+
+// AnchorRecorded lets recorded paths be reached that start with the home variable of a host whose definition has
+// gone, such as $HERON_HOME/skills. Every copy of the root shares its anchors, that of a running session too.
+func (w *Workspace) AnchorRecorded(paths ...string) error {
+	for _, path := range paths {
+		anchor, _, _ := strings.Cut(path, "/")
+		variable, isVariable := strings.CutPrefix(anchor, "$")
+		if !isVariable || w.Root.Anchors[anchor] != "" || !define.IsHomeVariable(variable) {
+			continue
+		}
+		if err := w.anchorHomes([]string{variable}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ReadLedger reads the ledger, and anchors the paths of its claims.
+func (w *Workspace) ReadLedger() (*state.Ledger, error) {
+	ledger, err := plan.ReadLedger(w.FS, w.Root)
+	if err != nil || !w.Root.User {
+		return ledger, err
+	}
+	for _, claim := range ledger.Claims() {
+		if err := w.AnchorRecorded(claim.Path); err != nil {
+			return nil, err
+		}
+	}
+	return ledger, nil
 }

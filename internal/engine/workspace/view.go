@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"bytes"
 	"encoding/json"
 	"io/fs"
 	"path"
@@ -55,8 +54,9 @@ func (w *Workspace) View(fsys disk.FS, ledger *state.Ledger) *View {
 		if file {
 			v.made[claim.Path] = true
 		}
-		for dir := path.Dir(claim.Path); folders > 0 && dir != "." && dir != "/"; dir, folders = path.Dir(dir), folders-1 {
+		for dir := path.Dir(claim.Path); folders > 0 && dir != "." && dir != "/"; dir = path.Dir(dir) {
 			v.made[dir] = true
+			folders--
 		}
 	}
 	return v
@@ -143,8 +143,8 @@ func (v *View) Text(name string) string { return v.file(name).text() }
 
 // Strict reports whether a file is absent, or JSON with no comments or trailing commas.
 func (v *View) Strict(name string) bool {
-	data := bytes.TrimPrefix(v.Bytes(name), []byte(text.BOM))
-	return len(bytes.TrimSpace(data)) == 0 || json.Valid(data)
+	content, err := text.Decode(v.Bytes(name))
+	return err == nil && (strings.TrimSpace(content) == "" || json.Valid([]byte(content)))
 }
 
 // Shared reports whether git tracks a file or the shared declaration claims it.

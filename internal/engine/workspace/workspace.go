@@ -29,7 +29,7 @@ type Options struct {
 	Dir      string // the working directory
 	Scope    schema.Scope
 	Env      []string
-	Registry *adapters.Registry
+	Registry *adapters.Registry // the built-in hosts; nil means the default registry
 	Offline  bool
 	// Notice, if set, gets a line for the user, such as whom a run is waiting for.
 	Notice func(line string)
@@ -40,7 +40,8 @@ type Options struct {
 // Getenv returns a variable of the environment.
 func (o Options) Getenv(name string) string {
 	for _, pair := range slices.Backward(o.Env) {
-		if key, v, _ := strings.Cut(pair, "="); key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
+		key, v, _ := strings.Cut(pair, "=")
+		if key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
 			return v
 		}
 	}
@@ -50,8 +51,10 @@ func (o Options) Getenv(name string) string {
 // Workspace is one project, or the user's own configuration.
 type Workspace struct {
 	Options
-	FS   disk.FS
-	Root state.Root
+	// Registry has the built-in hosts, and those that the store defines.
+	Registry *adapters.Registry
+	FS       disk.FS
+	Root     state.Root
 	// Declaration is the location of dotpack.cue, which exists if Declared is set.
 	Declaration string
 	Declared    bool
@@ -65,6 +68,7 @@ type Workspace struct {
 	// IsLeftOut, if set, reports whether a sparse checkout leaves a location out.
 	IsLeftOut func(location string) bool
 
+	own          ownHosts
 	trackedLocal *trackedLocal // nil unless git tracks a file of the local folder
 }
 
@@ -96,14 +100,14 @@ func Here(options Options) (*Workspace, error) { return locate(options, true) }
 
 func locate(options Options, here bool) (*Workspace, error) {
 	w := &Workspace{Options: options, FS: disk.OS{}}
-	w.Scope, w.Registry = cmp.Or(w.Scope, schema.ScopeProject), cmp.Or(w.Registry, adapters.Default())
+	w.Scope = cmp.Or(w.Scope, schema.ScopeProject)
 	if w.Notice == nil {
 		w.Notice = func(string) {}
 	}
 	if w.Progress == nil {
 		w.Progress = func(string) {}
 	}
-	if err := errors.Join(w.Registry.Validate(), w.findDirs()); err != nil {
+	if err := errors.Join(w.BuiltIn().Validate(), w.findDirs()); err != nil {
 		return nil, err
 	}
 	var err error
@@ -116,6 +120,10 @@ func locate(options Options, here bool) (*Workspace, error) {
 		return nil, err
 	}
 	if err := w.checkLocal(); err != nil {
+		return nil, errors.Join(err, w.Close())
+	}
+	w.loadHosts()
+	if err := w.anchorHomes(w.Registry.HomeVariables()); err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
 	w.Declared = w.Exists(w.Declaration)
@@ -133,13 +141,17 @@ func (w *Workspace) Close() error {
 // UseIndex makes the workspace read what the next commit would hold, which has no personal declaration.
 func (w *Workspace) UseIndex() error {
 	if w.Repo == nil {
-		return diag.Problem{Message: "there is no git index to check here", Mend: "run this in a project inside a git repository, or drop --staged"}
+		return diag.Problem{
+			Message: "there is no git index to check here",
+			Mend:    "run this in a project inside a git repository, or drop --staged",
+		}
 	}
 	index, err := w.Repo.Index()
 	if err != nil {
 		return err
 	}
 	w.FS, w.Staged = index, true
+	w.loadHosts()
 	w.Declared = w.Exists(w.Declaration)
 	return w.checkLocal()
 }
@@ -187,7 +199,11 @@ func (w *Workspace) ReadArgument(path string) ([]byte, error) {
 	}
 	data, err := disk.ReadFile(disk.OS{}, w.Argument(path))
 	if disk.IsAbsent(err) {
-		return nil, diag.Problem{Position: diag.Position{File: path}, Message: "there is no such file", Mend: "check the path"}
+		return nil, diag.Problem{
+			Position: diag.Position{File: path},
+			Message:  "there is no such file",
+			Mend:     "check the path",
+		}
 	}
 	return data, err
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/dotpack/dotpack/state"
 )
 
-// OtherExclusions returns the claims that this project has on that file in the other work trees.
+// OtherExclusions returns the claims that this project has on git's exclude file in the other work trees.
 // No answer that is in step depends on them, so they are read past the stat cache.
 func (w *Workspace) OtherExclusions() []*state.Claim {
 	var claims []*state.Claim

@@ -1,4 +1,3 @@
-// Package define reads and writes the definitions of hosts, and builds the registry of a workspace.
 package define
 
 import (
@@ -12,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/text"
 )
 
-// Select returns the hosts that the names of hosts and umbrellas stand for.
+// Select returns the hosts that the names of hosts and umbrellas mean.
 func Select(registry *adapters.Registry, names []string) ([]*adapters.Host, error) {
 	var hosts []*adapters.Host
 	var problems []error
@@ -22,7 +21,8 @@ func Select(registry *adapters.Registry, names []string) ([]*adapters.Host, erro
 			continue
 		}
 		fix := text.Suggest(name, registry.Names(), "choose from "+strings.Join(registry.Names(), ", "))
-		if at := slices.IndexFunc(registry.Hosts(), func(host *adapters.Host) bool { return host.Program == name }); at >= 0 {
+		isProgram := func(host *adapters.Host) bool { return host.Program == name }
+		if at := slices.IndexFunc(registry.Hosts(), isProgram); at >= 0 {
 			fix = fmt.Sprintf("did you mean %q?", registry.Hosts()[at].Name)
 		}
 		problems = append(problems, diag.Problem{Message: fmt.Sprintf("%q is not a known host", name), Mend: fix})

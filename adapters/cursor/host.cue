@@ -1,0 +1,104 @@
+// Cursor, from its documents.
+
+version: 1
+title:   "Cursor"
+program: "cursor-agent"
+markers: [".cursor", ".cursorrules", "~/.cursor"]
+
+skill: {
+	project: ".agents/skills"
+	user:    "~/.agents/skills"
+	alsoReads: [
+		".cursor/skills", ".claude/skills", ".codex/skills", "~/.cursor/skills", "~/.claude/skills", "~/.codex/skills",
+	]
+	requires: ["name", "description", "nameIsFolder"]
+	manualInvocation: true
+}
+
+agent: {
+	project: ".cursor/agents"
+	user:    "~/.cursor/agents"
+	// These are not reused: its own copy of an agent wins over them, and only that one can hold a limit on tools.
+	alsoReads: [".claude/agents", ".codex/agents", "~/.claude/agents", "~/.codex/agents"]
+	sameName:   "one"
+	statesName: true
+	fields: {
+		model: {values: inherit: "", pattern: #"^(claude|gpt|gemini|composer)-\S+$"#}
+		readonly: {type: "boolean", restricts: [true]}
+		background: {type: "boolean", native: "is_background"}
+	}
+	quirks: {readOnly: readonly: true, readOnlyHolds: true}
+}
+
+rule: {
+	project: ".cursor/rules"
+	suffix:  ".mdc"
+	nested:  true
+	fields: description: "text"
+	globKey:   "globs"
+	globStyle: "unquotedText"
+	scopedFields: alwaysApply: false
+	alwaysFields: alwaysApply: true
+}
+
+command: {
+	project: ".cursor/commands"
+	user:    "~/.cursor/commands"
+	reuses: [".agents/skills", ".codex/skills", "~/.agents/skills", "~/.codex/skills"]
+	form: "body"
+}
+
+memory: project: "AGENTS.md"
+
+"mcp-server": {
+	project: ".cursor/mcp.json"
+	user:    "~/.cursor/mcp.json"
+	key:     "mcpServers"
+	stdio: {fixed: type: "stdio", command: "command", args: "args", env: "env"}
+	http: {url: "url", headers: "headers"}
+	sse: {url: "url", headers: "headers"}
+	fields: {envFile: "text", auth: "map"}
+	toolName: "MCP:{tool}"
+	reference: {open: "${env:", close: "}"}
+	projectDir: "${workspaceFolder}"
+}
+
+hook: {
+	project: ".cursor/hooks.json"
+	user:    "~/.cursor/hooks.json"
+	key:     "hooks"
+	reuses: [".claude/settings.json", ".claude/settings.local.json", "~/.claude/settings.json"]
+	step: "open the project in Cursor and trust it"
+	events: [
+		{
+			PreToolUse:         "preToolUse"
+			PostToolUse:        "postToolUse"
+			PostToolUseFailure: "postToolUseFailure"
+			UserPromptSubmit:   "beforeSubmitPrompt"
+			Stop:               "stop"
+			SessionStart:       "sessionStart"
+			SessionEnd:         "sessionEnd"
+			SubagentStart:      "subagentStart"
+			SubagentStop:       "subagentStop"
+			PreCompact:         "preCompact"
+		},
+		"beforeShellExecution", "afterShellExecution", "beforeMCPExecution", "afterMCPExecution",
+		"beforeReadFile", "afterFileEdit", "afterAgentResponse", "afterAgentThought", "beforeTabFileRead",
+		"afterTabFileEdit", "workspaceOpen",
+	]
+	tools: {
+		Bash:      "Shell"
+		Read:      "Read"
+		Write:     "Write"
+		Edit:      "Write"
+		MultiEdit: "Write"
+		Grep:      "Grep"
+		Task:      "Task"
+		Agent:     "Task"
+		Delete:    "Delete"
+	}
+	layout: "flat"
+	fileFields: version: 1
+	fields: {failClosed: "boolean", loop_limit: "count"}
+	setsProjectDir: true
+}

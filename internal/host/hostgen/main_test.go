@@ -1,0 +1,72 @@
+package main
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/dotpack/dotpack/adapters"
+	_ "github.com/dotpack/dotpack/adapters/all"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/host/define"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
+)
+
+var adaptersFolder = os.DirFS(filepath.Join(testenv.ModuleDir(), "adapters"))
+
+func TestTheGeneratedFilesAreCurrent(t *testing.T) {
+	t.Parallel()
+	files, err := generate(adaptersFolder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := len(adapters.Default().Hosts()) + 1; len(files) != want {
+		t.Errorf("generated %d files, want %d", len(files), want)
+	}
+	for name, want := range files {
+		got, _ := fs.ReadFile(adaptersFolder, name)
+		if diff := cmp.Diff(string(want), text.LF(string(got))); diff != "" {
+			t.Errorf("adapters/%s is out of date; run `go generate ./...`:\n%s", name, diff)
+		}
+	}
+}
+
+// This is also where built-in hosts are validated, since dotpack does not do that when it starts.
+func TestTheCompiledTablesAreWhatTheDefinitionsSay(t *testing.T) {
+	t.Parallel()
+	for _, compiled := range adapters.Default().Hosts() {
+		folder := strings.ReplaceAll(compiled.Name, "-", "")
+		want, err := define.BuiltIn(folder, folder+"/host.cue", []byte(adapters.Default().Definition(compiled.Name)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if want.Hooks.Plugin != "" {
+			code, _ := fs.ReadFile(adaptersFolder, folder+"/"+want.Hooks.Plugin)
+			want.Hooks.Plugin = string(code)
+		}
+		if diff := cmp.Diff(want, *compiled); diff != "" {
+			t.Errorf("%s (-defined +compiled):\n%s", compiled.Name, diff)
+		}
+	}
+}
+
+func TestABadDefinitionGeneratesNothing(t *testing.T) {
+	t.Parallel()
+	for fields, want := range map[string]string{
+		`rule: project: ".heron/rules"`:                        `adapters/heron/host.cue:2:1: rule needs "globKey"`,
+		`skill: user: ".heron/skills"`:                         "must start with ~/",
+		`quirks: name: "Heron"`:                                "needs a name of lower-case letters",
+		`extends: "codex"`:                                     "a built-in host cannot extend another",
+		`agent: {project: ".a", fields: model: pattern: "(("}`: "pattern is not a regular expression",
+	} {
+		files, err := generate(fstest.MapFS{"heron/host.cue": {Data: []byte("version: 1\n" + fields)}})
+		if files != nil || err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", fields, err, want)
+		}
+	}
+}

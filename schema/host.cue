@@ -1,0 +1,469 @@
+// The schema of a host's definition. It is closed: a field that it does not list is an error.
+// The file's name is the host's, as in .agents/hosts/heron.cue.
+//
+// A field that is left out is off or empty, unless its comment gives a default. Resources are written in
+// Claude Code's form, so "canonical" means Claude Code's spelling.
+//
+// Only built-in hosts may set quirks, whose names can change in any release. Other hosts get them by extends.
+
+// A host is a program that reads configuration.
+#Host: {
+	// The version of this schema, which is 1.
+	version!: 1
+	// The built-in host to start from, such as "gemini-cli".
+	extends?: #Text
+	// Its name as its maker spells it, such as "Gemini CLI". Default: the host's name.
+	title?: #Text
+	// The name of its executable, such as "gemini".
+	program?: string & =~"^[A-Za-z0-9][A-Za-z0-9._-]*$"
+	// Files and folders that show that it is in use, such as [".gemini", "GEMINI.md"]. Default: its definition.
+	markers?: #Paths
+	// The variables that move its files in the home, each with what it replaces, such as {CODEX_HOME: "~/.codex"}.
+	// For several paths, give each one's place under the variable: {"~/.copilot": "", "~/.agents/skills": "skills"}.
+	homes?: [string]: #Path | #Moves
+	// What it accepts in a JSON file beyond the standard, such as ["comments"].
+	jsonAllows?: [...#JSONExtension]
+
+	// Its skills, such as {project: ".heron/skills"}. For any kind, null takes away what extends gave.
+	skill?: #Skill | null
+	// Its subagents, such as {project: ".gemini/agents"}.
+	agent?: #Agent | null
+	// Its rule files, such as {project: ".qwen/rules", globKey: "paths"}. Without them, rules go into its memory.
+	rule?: #Rule | null
+	// Its slash commands, such as {project: ".pi/prompts"}.
+	command?: #Command | null
+	// Its always-on text, such as {project: "AGENTS.md"}.
+	memory?: #Memory | null
+	// Its MCP servers, such as {project: ".mcp.json", key: "mcpServers", http: {url: "url", headers: "headers"}}.
+	"mcp-server"?: #Server | null
+	// Its hooks, such as {project: ".qwen/settings.json", key: "hooks", events: ["PreToolUse"]}.
+	hook?: #Hook | null
+
+	quirks?: {
+		// Its name, if that has hyphens, which its package's folder cannot have, such as "gemini-cli".
+		name?: #Text
+		// The version at which the real program passed the tests, such as "0.61.0".
+		proven?: #Text
+		// Resources are written in its form, so it keeps every field. True only for Claude Code.
+		canonical?: bool
+		// Where it records the user's consent, such as in ~/.gemini/trustedFolders.json.
+		approvals?: [...#Approval]
+	}
+}
+
+// Where a host keeps one kind. Every kind has these fields.
+#Places: {
+	// The folder or file that dotpack writes in a project, such as ".claude/skills".
+	// Of several spellings, such as ["opencode.json", "opencode.jsonc"], it takes one that exists, else the first.
+	project?: #Paths
+	// The same in the user scope, such as "~/.claude/skills".
+	user?: #Paths
+	// A private place in a project, for dotpack.local.cue, such as ".claude/settings.local.json".
+	local?: #Paths
+	// Further places that the host reads, such as [".gemini/skills", "~/.gemini/skills"].
+	alsoReads?: #Paths
+	// Other hosts' places whose copies work here, so that it needs none of its own, such as ".claude/agents".
+	reuses?: #Paths
+	// Whether it loads "all" copies that share a name, or just "one". Default: "all".
+	sameName?: "all" | "one"
+	// What the user must do before a project's resource is active, such as "start codex here and trust the project".
+	step?: string
+	// The same in the user scope, such as "start hermes and approve each new or changed hook".
+	userStep?: string
+	// The setting by which one person turns a resource off, such as an element of mcp.excluded.
+	disable?: #Disable | null
+	// How it reads files that dotpack did not write, such as {subfolders: true}.
+	reading?: #Reading
+}
+
+// The files of a kind that has one for each resource.
+#Format: {
+	// The end of each file's name, such as ".agent.md". Default: ".md".
+	suffix?: #Suffix
+	// The key that holds the body in a file that is not Markdown, such as "prompt".
+	bodyKey?: string
+	// Whether a name may have folders, as git/commit has.
+	nested?: bool
+	// The further keys that it accepts, such as {temperature: "number"}. Any other is reported as a loss.
+	fields?: #Fields
+}
+
+// The fields under skill.
+#Skill: {
+	#Places
+
+	// What it demands of a SKILL.md, such as ["name", "description"]. dotpack repairs a skill that falls short.
+	// "plainName" allows only letters, digits and - _ . : in the name.
+	requires?: [...#SkillDemand]
+	// The most characters in a description, such as 1024. 0 is no limit.
+	maxDescription?: #Size
+	// Whether it obeys disable-model-invocation, as Claude Code does.
+	manualInvocation?: bool
+
+	quirks?: {
+		// A file in the skill's folder that has the effect of disable-model-invocation, such as "agents/openai.yaml".
+		manualFile?: #Text
+		// The text of that file, such as "policy:\n  allow_implicit_invocation: false\n".
+		manualText?: #Text
+	}
+}
+
+// The fields under agent.
+#Agent: {
+	#Places
+	#Format
+
+	// Whether the file has a name field, as in name: reviewer.
+	statesName?: bool
+	// Fields that are written unless the resource sets them, such as {mode: "subagent"}.
+	defaults?: #Values
+	// Its names for the canonical tools, such as {Bash: "run_shell_command"}.
+	tools?: #Names
+	// How a file limits its tools: "text" joins canonical names with commas, "list" may be left out to allow all,
+	// "requiredList" may not, and "switches" maps names to booleans. Default: "none".
+	toolStyle?: "none" | "text" | "list" | "requiredList" | "switches"
+	// Among switches, the pattern for the tools that it does not list, such as "*_*".
+	otherTools?: string
+
+	quirks?: {
+		// The fewest characters in a name, such as 2.
+		minName?: #Size
+		// The fewest bytes in a body, such as 10.
+		minBody?: #Size
+		// Names that it refuses, such as ["system"].
+		reserved?: [...#Text]
+		// Keys of another host's file for which it drops the agent unless the value fits, such as {skills: "list"}.
+		checked?: #Fields
+		// The name of an MCP server's tool in an agent's list, if that differs, such as "{server}/{tool}".
+		serverTool?: #Text
+		// On a host without tool lists, the fields that keep an agent from writing, such as {readonly: true}.
+		readOnly?: #Values
+		// Whether those fields can be relied on, as on Cursor.
+		readOnlyHolds?: bool
+	}
+}
+
+// The fields under rule.
+#Rule: {
+	#Places
+	#Format
+
+	// The key for the globs of the files that a rule applies to, such as "paths". It is needed.
+	globKey?: #Text
+	// How globs are written: as a "list", as one "text" with commas, or as that text without quotes. Default: "list".
+	globStyle?: "list" | "text" | "unquotedText"
+	// The fields of a rule that has globs, such as {alwaysApply: false}.
+	scopedFields?: #Values
+	// The fields of a rule that has none, such as {alwaysApply: true}.
+	alwaysFields?: #Values
+}
+
+// The fields under command.
+#Command: {
+	#Places
+	#Format
+
+	// What a command becomes: a "file" with fields, a file of only its "body", or a "skill". Default: "file".
+	form?: "file" | "body" | "skill"
+	// Its placeholder for all arguments, such as "{{args}}". Leave it out if the host only appends them.
+	arguments?: string
+	// Whether $N gives one argument, as $1 does in Pi.
+	positional?: bool
+	// The N of the first argument, such as 1. Default: 0.
+	firstPosition?: #Size
+	// What surrounds a shell command whose output is put in, such as {open: "!{", close: "}"}.
+	shell?: #Delimiters | null
+	// Text that it would act on, with a spelling that it leaves alone, such as {"$@": "${@}"}.
+	escapes?: #Names
+
+	quirks?: {
+		// The highest $N also takes the arguments after its own, as in OpenCode.
+		greedy?: bool
+	}
+}
+
+// The fields under memory.
+#Memory: {
+	#Places
+
+	// The project's files that it loads, in groups. It loads the first group of which a file exists, so
+	// [["AGENTS.md"], ["CLAUDE.md"]] reads CLAUDE.md only if there is no AGENTS.md. Default: project and local.
+	loads?: [...#Group]
+	// The same in the home, such as [["~/.gemini/GEMINI.md"]]. Default: user.
+	userLoads?: [...#Group]
+	// Whether a line such as @docs/style.md loads another file.
+	imports?: bool
+	// The file in which dotpack imports the project's memory, if the host would miss it, such as "GEMINI.md".
+	importFile?: #Path | null
+	// What the user must do before that import works, such as "allow it to import AGENTS.md".
+	importStep?: string
+	// Used in place of importFile while no file of the first group exists, such as ".claude/rules/dotpack-memory.md".
+	fallbackImportFile?: #Path | null
+	// A setting that lists further names of memory files, which dotpack prefers to importFile,
+	// such as {file: ".gemini/settings.json", key: ["context", "fileName"]}.
+	namesSetting?: #Setting | null
+	// The number of bytes at which it cuts always-on text, such as 32768. 0 is no limit.
+	limit?: #Size
+	// Whether the limit is on the "total" or on "eachFile". Default: "total".
+	limitOn?: "total" | "eachFile"
+	// A setting that replaces the limit, such as {file: ".codex/config.toml", key: "project_doc_max_bytes"}.
+	limitSetting?: #Setting | null
+
+	quirks?: {
+		// The limit spares the user's own file, as on Codex.
+		limitProject?: bool
+		// In its file for servers, a list of further files to load, such as "instructions".
+		extra?: #Key
+		// The user's file replaces its built-in prompt, as Hermes's SOUL.md does, so dotpack never creates it.
+		persona?: bool
+	}
+}
+
+// The fields under "mcp-server". At least one of stdio, http and sse is needed.
+#Server: {
+	#Places
+
+	// The key in the file that holds the servers, such as "mcpServers". Default: the top of the file.
+	key?: #Key
+	// The keys of a server that it starts, such as {command: "command", args: "args", env: "env"}.
+	stdio?: #LocalServer | null
+	// The keys of a server that it reaches by HTTP, such as {url: "httpUrl", headers: "headers"}.
+	http?: #RemoteServer | null
+	// The keys of a server that sends events, such as {fixed: type: "sse", url: "url", headers: "headers"}.
+	sse?: #RemoteServer | null
+	// The further keys that it accepts, such as {cwd: "text"}. Any other is reported as a loss.
+	fields?: #Fields
+	// How it names a server's tool, such as "mcp__{server}__{tool}".
+	toolName?: string
+	// What surrounds the name of an environment variable, such as {open: "${env:", close: "}"}.
+	// Without it, the host does not get a server that refers to one.
+	reference?: #Delimiters | null
+	// Further forms of reference: "default" is ${NAME:-default}, and "unbraced" is $NAME.
+	referenceAllows?: [...#ReferenceForm]
+	// Its placeholder for the project's folder, such as "${workspaceFolder}".
+	projectDir?: string
+
+	quirks?: {
+		// It reads only the first of project that exists, as Copilot CLI does.
+		exclusive?: bool
+		// A regular expression for the characters that a name may not have, such as "[^A-Za-z0-9_-]+".
+		namePattern?: #Text
+		// Text that it would act on and that cannot be escaped, such as ["{file:"].
+		active?: [...#Text]
+		// The key that lists the variables which a server inherits, such as "env_vars".
+		forwardKey?: #Text
+		// The key that names the variable with a bearer token, such as "bearer_token_env_var".
+		bearerKey?: #Text
+		// The key that maps headers to variables, such as "env_http_headers".
+		headerVarsKey?: #Text
+	}
+}
+
+// The fields under hook.
+#Hook: {
+	#Places
+
+	// The key in the file that holds a list for each event, such as "hooks". Default: the top of the file.
+	key?: #Key
+	// Its names for the canonical events that it has, such as {PreToolUse: "BeforeTool"}. It is needed.
+	events?: #Names
+	// Its names for the canonical tools in matchers, such as {Bash: "Shell"}. Default: the canonical names.
+	tools?: #Names
+	// Whether a word in a matcher must be a tool's "whole" name, or a "substring" of it. Default: "whole".
+	toolMatch?: "whole" | "substring"
+	// What a matcher is on an event that is about no tool, such as SessionStart: "ignored", a "pattern",
+	// or one "exact" word. Default: "ignored".
+	eventMatch?: "ignored" | "pattern" | "exact"
+	// Whether an event's list has "groups" of handlers by matcher, or is "flat". Default: "groups".
+	layout?: "groups" | "flat"
+	// If each hook has a file of its own, the end of its name, such as ".json". The places are then folders.
+	suffix?: #Suffix | null
+	// Fields that the file needs beside its hooks, such as {version: 1}.
+	fileFields?: #Values
+	// Fields of every handler, such as {type: "command"}.
+	fixed?: #Values
+	// The further keys of a handler that it accepts, such as {async: "boolean"}. Any other is reported as a loss.
+	fields?: #Fields
+	// The key of a handler's timeout, such as "timeoutSec". Default: "timeout".
+	timeoutKey?: #Text
+	// The unit of that timeout, such as "milliseconds". Default: "seconds".
+	timeoutUnit?: "seconds" | "milliseconds"
+	// The longest timeout in seconds, such as 300. 0 is no limit.
+	maxTimeout?: #Size
+	// Whether hooks find the project's folder in CLAUDE_PROJECT_DIR, as on Gemini CLI.
+	setsProjectDir?: bool
+	// Whether a UserPromptSubmit hook can add to the prompt by hookSpecificOutput.additionalContext, as on Codex.
+	addsContext?: bool
+
+	quirks?: {
+		// Its events that have a flat list, if not all do, such as ["Stop"].
+		flatEvents?: [...#Text]
+		// Each hook's events are in an entry under the hook's name, as on Antigravity CLI.
+		named?: bool
+		// Any other key at the top makes it ignore the file, such as ["hooks", "description"].
+		onlyKeys?: [...#Text]
+		// It knows a hook by its index in the list, as Codex does.
+		positional?: bool
+		// The types of handler that it knows, such as ["command", "http"]. Another makes it ignore a file that it reuses.
+		types?: [...#Text]
+		// A project's hooks start in the folder of their file, as on Antigravity CLI.
+		startsAside?: bool
+		// It splits a command into words and runs no shell, as Hermes does.
+		noShell?: bool
+		// It takes additionalContext at the top of an answer, and sets this variable in hooks, such as "COPILOT_CLI".
+		bareContext?: #Text
+		// For hooks that are code, the file beside the definition that passes events to the runner, such as "plugin.js".
+		plugin?: #Text
+	}
+}
+
+// The fields under reading. They serve doctor, list and import, and change nothing that is written.
+#Reading: {
+	// Whether it also looks in subfolders, as Codex does for skills.
+	subfolders?: bool
+	// Further endings of files that it reads, such as [".toml"].
+	alsoSuffixes?: [...#Suffix]
+	// Keys without which it refuses a file or an entry, such as ["name"].
+	requiredKeys?: [...#Text]
+	// Other hosts' keys that have no effect, such as ["disabled"].
+	ignoredKeys?: [...#Text]
+
+	quirks?: {
+		// It looks in folders whose name starts with a dot, as Claude Code does for skills.
+		dotted?: bool
+		// It cannot use a file that is a link, as Codex cannot for a skill.
+		noLinks?: bool
+		// Subfolders in the home that it fills and rewrites by itself, such as ["synced"].
+		reserved?: [...#Text]
+		// Equal copies act once, as Claude Code's hooks do.
+		once?: bool
+		// Entries with one name merge key by key, as Codex's servers do.
+		merges?: bool
+		// The only keys that it accepts beside the kind's fields, such as ["kind", "tools"].
+		only?: [...#Text]
+		// Keys whose value must fit, such as {tools: "list"}. A pattern holds for each item of a list.
+		fields?: #Fields
+		// A server must have the fixed fields of its transport, as on Claude Code.
+		needsFixed?: bool
+		// It does not start at all if it refuses one, as OpenCode does.
+		fatal?: bool
+	}
+}
+
+// An entry of fields. A type alone, such as "number", is short for {type: "number"}.
+#Field: {
+	// The type of its value, such as "count", a whole number above zero. Default: "text".
+	type?: #FieldType
+	// The host's name for the key, if that is not the canonical one, such as "max_turns".
+	native?: #Text
+	// Its words for the canonical ones, such as {haiku: "flash"}. "" is its default, which is not written.
+	values?: #Names
+	// A regular expression for other text that may pass, such as "^gemini-". Without it or values, all text does.
+	pattern?: #Text
+	// The values with which an agent's field takes rights away, such as ["plan"].
+	// A host that would drop such a field does not get the agent.
+	restricts?: [...#Scalar]
+}
+
+// The keys under stdio.
+#LocalServer: {
+	// Fields that mark the transport, such as {type: "local"}.
+	fixed?: #Values
+	// The key of the command, such as "command".
+	command!: #Text
+	// The key of the arguments, such as "args". Without it, the command is a list that includes them.
+	args?: #Text
+	// The key of the environment, such as "env".
+	env!: #Text
+}
+
+// The keys under http and sse.
+#RemoteServer: {
+	// Fields that mark the transport, such as {type: "http"}.
+	fixed?: #Values
+	// The key of the address, such as "url".
+	url!: #Text
+	// The key of the headers, such as "headers".
+	headers!: #Text
+}
+
+// The fields under disable. {name} is the resource's name. Give either value or element.
+#Disable: {
+	// The files to choose from, such as ".claude/settings.local.json". The first that git does not track is used.
+	files!: #Paths
+	// The setting's key, such as ["skillOverrides", "{name}"].
+	key!: #Key
+	// What the key is set to, such as "off".
+	value?: #Scalar
+	// What is added to the list at the key, such as "Agent({name})".
+	element?: #Text
+}
+
+// A setting in one of the host's files.
+#Setting: {
+	// The file, such as ".codex/config.toml".
+	file!: #Path
+	// The key in it, such as "project_doc_max_bytes".
+	key!: #Key
+}
+
+// The text on both sides of something.
+#Delimiters: {
+	// What comes before, such as "${".
+	open!: #Text
+	// What comes after, such as "}".
+	close!: string
+}
+
+// A record of consent in the host's own files. dotpack only reads it.
+#Approval: {
+	// The kinds that wait for it, such as ["hook"].
+	kinds!: [...#Text]
+	// The user's own resources need it too, as Codex's hooks do.
+	user?: bool
+	// Where it is, such as the key ["projects", "{dir}", "trust_level"]. {dir} is the project's folder. A key may
+	// also name a resource's {name} and {file}, and a hook's {event} in snake case, {group} and {index}.
+	place!: #Setting
+	// The values that mean consent, such as ["trusted"]. {sha256} is the file's hash. Default: any value.
+	values?: [...#Text]
+	// A record for a folder above the project counts, as on Gemini CLI.
+	inherited?: bool
+	// An environment variable that gives consent, such as "GEMINI_CLI_TRUST_WORKSPACE".
+	variable?: #Text
+	// How to give it, such as "start codex here and trust the project".
+	step!: #Text
+}
+
+// A path with slashes, from the project's root, or from the home if it starts with ~/.
+#Path: #Text
+
+// One path, or a list of them.
+#Paths: #Path | [...#Path]
+
+// A list of paths.
+#Group: [#Path, ...#Path]
+
+// A key, or a list of the keys that lead to a nested one, such as ["context", "fileName"].
+#Key: #Text | [...#Text]
+
+// Canonical words with the host's own, such as {Bash: "shell"}. In a list, a word alone is the same on both
+// sides, and a word can come again: ["Read", {Edit: "edit"}, {Edit: "patch"}]. The first pair that fits counts.
+#Names: #Pairs | [...#Name]
+
+// Keys by their canonical name, each with a type or with the fields of #Field.
+#Fields: [string]: #FieldType | #Field
+
+// Fields with any values, which are written as they are.
+#Values: [string]: _
+
+#Name: #Text | #Pairs
+#Pairs: [string]: string
+#Moves: [string]: string
+#Text:          string & !=""
+#Size:          int & >=0 & <=1073741824
+#Scalar:        string | bool | number
+#Suffix:        string & =~"^(\\.[A-Za-z0-9_-]+)+$"
+#FieldType:     "text" | "number" | "count" | "boolean" | "list" | "map"
+#JSONExtension: "comments" | "trailingCommas"
+#SkillDemand:   "name" | "description" | "nameIsFolder" | "plainName" | "strictYAML" | "noBOM"
+#ReferenceForm: "default" | "unbraced"
