@@ -47,7 +47,7 @@ func escape(s string, colored bool) string {
 		case colored && colorLength(s) > 0:
 			size = colorLength(s)
 			char = s[:size]
-		case strings.HasPrefix(s, "\r\n"), char == text.BOM, r == '\u200c', r == '\u200d':
+		case strings.HasPrefix(s, "\r\n"), text.IsBOM(r), r == '\u200c', r == '\u200d':
 		case completesCommand(line, r):
 			char = fmt.Sprintf("<U+%04X>", r)
 			line = append(line, char...)

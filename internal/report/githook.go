@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/command/githooks"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
@@ -33,7 +34,7 @@ func (p *Printer) GitHook(r githooks.Result, beforeCommit bool) {
 	here.Display, here.UserScope = r.Display, r.User
 	name, apply := "dotpack", "`dotpack apply`"
 	if r.Dir != "" {
-		name, apply = "dotpack, in "+r.Dir, "`dotpack -C "+text.ShellWord(r.Dir)+" apply`"
+		name, apply = "dotpack, in "+r.Dir, "`dotpack -C "+shell.Word(r.Dir)+" apply`"
 	}
 	if r.User {
 		name, apply = "dotpack, user scope", "`dotpack apply --scope user`"

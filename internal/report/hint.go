@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/base/shell"
 )
 
 // commandStart is how a fix or a notice begins a command for the user to run.
@@ -34,5 +34,5 @@ func (p *Printer) hintIn(dir, advice string) string {
 	if advice = p.hint(advice); dir == "" || dir == "." {
 		return advice
 	}
-	return strings.ReplaceAll(advice, commandStart, commandStart+"-C "+text.ShellWord(dir)+" ")
+	return strings.ReplaceAll(advice, commandStart, commandStart+"-C "+shell.Word(dir)+" ")
 }

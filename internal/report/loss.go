@@ -95,7 +95,7 @@ func (p *Printer) grouped(losses []adapters.Loss, format string) []diag.Problem 
 	var warnings []diag.Problem
 	for _, key := range hosts.keys {
 		parts := strings.Split(key, separator)
-		what, ids, shown := audit.Mask(parts[0]), parts[1:], 3
+		what, ids, shown := audit.MaskText(parts[0]), parts[1:], 3
 		if p.Verbose {
 			shown = len(ids)
 		}
@@ -121,7 +121,7 @@ func byKind(losses []adapters.Loss) []diag.Problem {
 		}
 		ids.add(kind, string(loss.Resource))
 		hosts.add(kind, loss.Host)
-		things[kind].add(audit.Mask(loss.What), string(loss.Resource))
+		things[kind].add(audit.MaskText(loss.What), string(loss.Resource))
 	}
 	var warnings []diag.Problem
 	for _, kind := range sets.Union(ids.keys) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dotpack/dotpack/internal/base/markdown"
 	"github.com/dotpack/dotpack/internal/command/projects"
 )
 
@@ -49,14 +50,4 @@ func (p *Printer) Markdown(projects projects.Projects, failure error) {
 
 // codeSpan is the one form in which text stays text.
 // Elsewhere a forge makes links, mentions and commands of it, escaped or not.
-func codeSpan(s string) string {
-	s = clipped(oneLine(s))
-	fence := "`"
-	for strings.Contains(s, fence) {
-		fence += "`"
-	}
-	if len(fence) > 1 {
-		s = " " + s + " "
-	}
-	return fence + s + fence
-}
+func codeSpan(s string) string { return markdown.Code(clipped(oneLine(s))) }

@@ -145,7 +145,7 @@ func (r *Result) add(p *Printer, dir string, o *pipeline.Outcome) {
 		r.Skips = append(r.Skips, skipItem{from, skip})
 	}
 	for _, loss := range o.Losses {
-		shown := inventory.Loss{Host: loss.Host, What: audit.Mask(loss.What), Omitted: loss.Omitted}
+		shown := inventory.Loss{Host: loss.Host, What: audit.MaskText(loss.What), Omitted: loss.Omitted}
 		r.Losses = append(r.Losses, lossItem{from, loss.Resource, shown})
 	}
 	for _, shadow := range o.Shadows {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
@@ -58,9 +59,9 @@ func checkSource(w *workspace.Workspace, o *schema.Overlay) error {
 		}
 	case isPage && strings.HasPrefix(repository, "https://github.com/") && strings.Count(repository, "/") == 4:
 		ref, dir, _ := strings.Cut(strings.TrimSuffix(page, "/"), "/")
-		words := []string{"dotpack add", text.ShellWord(repository), "--ref", text.ShellWord(ref)}
+		words := []string{"dotpack add", shell.Word(repository), "--ref", shell.Word(ref)}
 		if dir != "" {
-			words = append(words, "--dir", text.ShellWord(dir))
+			words = append(words, "--dir", shell.Word(dir))
 		}
 		return diag.Problem{
 			Message: "that is the address of a web page, not of a repository",

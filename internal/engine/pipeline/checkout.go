@@ -10,6 +10,7 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/disk"
@@ -171,7 +172,7 @@ func (c *checkoutReview) chmodCommand(locations ...string) string {
 		if strings.HasPrefix(name, "-") {
 			name = "./" + name
 		}
-		words = append(words, text.ShellWord(filepath.ToSlash(name)))
+		words = append(words, shell.Word(filepath.ToSlash(name)))
 	}
 	return "`" + strings.Join(words, " ") + "`"
 }

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"errors"
 	"path/filepath"
 	"slices"
@@ -15,61 +16,84 @@ import (
 	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
 )
+
+// audited is what the audit found in one resource, prompt row or plain file.
+type audited struct {
+	id       schema.ID
+	overlay  string
+	hidden   []diag.Problem
+	secrets  []diag.Problem
+	unmerged error // only looked for in a local source, where the user can resolve it
+}
 
 // auditSources audits what is about to be installed, and stops at a source that a merge left in conflict.
 func (r *resolver) auditSources() error {
 	var problems []error
 	for _, l := range r.Layers {
-		subjects := slices.Concat(l.Resources, l.Guidance, promptLines(l), plainFiles(l))
-		hidden, secrets := make([][]diag.Problem, len(subjects)), make([][]diag.Problem, len(subjects))
-		problems = append(problems, parallel.Each(len(subjects), func(i int) error {
-			hidden[i], secrets[i] = audit.HiddenIn(r.w.FS, subjects[i]), audit.Secrets(subjects[i])
-			if l.overlay(subjects[i].Overlay).Remote {
-				return nil
-			}
-			return r.unmerged(subjects[i])
-		}))
-		// An overlay's installed copy holds its resources' files again.
-		seen := map[diag.Position]bool{}
-		for i, subject := range subjects {
-			r.Warnings = append(r.Warnings, secrets[i]...)
-			for _, problem := range hidden[i] {
+		resources := slices.Concat(l.Resources, l.Guidance)
+		all := slices.Concat(
+			parallel.Map(resources, func(resource *schema.Resource) audited { return r.auditResource(l, resource) }),
+			r.auditPrompts(l),
+			parallel.Map(l.Files, func(want state.Want) audited { return r.auditPlainFile(l, want) }),
+		)
+		seen := map[diag.Position]bool{} // an overlay's installed copy holds its resources' files again
+		for _, found := range all {
+			r.Warnings = append(r.Warnings, found.secrets...)
+			for _, problem := range found.hidden {
 				if !seen[problem.Position] {
 					seen[problem.Position] = true
-					r.reportHidden(l, subject, problem)
+					r.reportHidden(l, found, problem)
 				}
 			}
+			problems = append(problems, found.unmerged)
 		}
 	}
 	return errors.Join(problems...)
 }
 
-// promptLines returns the prompt rows of a layer's manifests in the shape that the audit takes.
-func promptLines(l *Layer) []*schema.Resource {
-	var manifests []*schema.Resource
-	for _, o := range l.Overlays {
-		for _, row := range o.Prompts {
-			manifests = append(manifests, &schema.Resource{
-				Kind: schema.KindOverlay, Name: o.Name, Overlay: o.Name,
-				Source: diag.Position{File: filepath.Join(o.Dir, "overlay.toml")}, Body: strings.Join(row.Lines, "\n"),
-			})
-		}
+func (r *resolver) auditResource(l *Layer, resource *schema.Resource) audited {
+	found := audited{
+		id: resource.ID(), overlay: resource.Overlay,
+		hidden: audit.HiddenIn(r.w.FS, resource), secrets: audit.Secrets(resource),
 	}
-	return manifests
+	switch {
+	case l.overlay(resource.Overlay).Remote:
+	case len(resource.Files) > 0:
+		found.unmerged = unmergedFile(found.id, resource.Files...)
+	default:
+		found.unmerged = r.unmergedText(found.id, resource.Source.File, resource.Body)
+	}
+	return found
 }
 
-// plainFiles returns a layer's plain files in the shape that the audit takes.
-func plainFiles(l *Layer) []*schema.Resource {
-	files := make([]*schema.Resource, len(l.Files))
-	for i, want := range l.Files {
-		want.File.Path = filepath.Base(want.File.Source)
-		files[i] = &schema.Resource{
-			Kind: want.Resource.Kind(), Name: want.Resource.Name(), Overlay: want.Overlay,
-			Source: diag.Position{File: want.File.Source}, Files: []schema.File{want.File},
+// auditPrompts audits the prompt rows of a layer's manifests.
+func (r *resolver) auditPrompts(l *Layer) []audited {
+	var all []audited
+	for _, o := range l.Overlays {
+		for _, row := range o.Prompts {
+			id, manifest := schema.NewID(schema.KindOverlay, o.Name), filepath.Join(o.Dir, "overlay.toml")
+			lines := strings.Join(row.Lines, "\n")
+			found := audited{id: id, overlay: o.Name}
+			found.hidden = audit.HiddenInText(r.w.FS, id, diag.Position{File: manifest}, lines)
+			if !o.Remote {
+				found.unmerged = r.unmergedText(id, manifest, lines)
+			}
+			all = append(all, found)
 		}
 	}
-	return files
+	return all
+}
+
+func (r *resolver) auditPlainFile(l *Layer, want state.Want) audited {
+	file := want.File
+	file.Path = filepath.Base(file.Source)
+	found := audited{id: want.Resource, overlay: want.Overlay, hidden: audit.HiddenInFile(r.w.FS, want.Resource, file)}
+	if !l.overlay(want.Overlay).Remote {
+		found.unmerged = unmergedFile(want.Resource, file)
+	}
+	return found
 }
 
 func (l *Layer) overlay(name string) overlay.Overlay {
@@ -82,38 +106,42 @@ func (l *Layer) overlay(name string) overlay.Overlay {
 func isUnavailable(o overlay.Overlay) bool { return o.Frozen }
 
 // reportHidden warns of hidden text that the declaration has not accepted. From a git source it stops an apply.
-func (r *resolver) reportHidden(l *Layer, subject *schema.Resource, problem diag.Problem) {
-	from := l.overlay(subject.Overlay)
-	declared := from.Name
-	if from.Via != "" {
-		declared = from.Via
-	}
+func (r *resolver) reportHidden(l *Layer, found audited, problem diag.Problem) {
+	from, id := l.overlay(found.overlay), string(found.id)
+	declared := cmp.Or(from.Via, from.Name)
 	inOverlay, _ := filepath.Rel(from.Dir, problem.File)
+	accepts := func(pattern string) bool {
+		return doublestar.MatchUnvalidated(pattern, id) ||
+			doublestar.MatchUnvalidated(pattern, filepath.ToSlash(inOverlay))
+	}
 	for _, entry := range l.Config.Overlays {
-		if entry.Name == declared && slices.ContainsFunc(entry.AcceptHiddenText, func(pattern string) bool {
-			return doublestar.MatchUnvalidated(pattern, string(subject.ID())) || doublestar.MatchUnvalidated(pattern, filepath.ToSlash(inOverlay))
-		}) {
+		if entry.Name == declared && slices.ContainsFunc(entry.AcceptHiddenText, accepts) {
 			return
 		}
 	}
 	if from.Remote {
-		problem.Mend = "read the file; if the text is harmless, add `acceptHiddenText: [\"" + string(subject.ID()) + "\"]` to overlay " + declared
+		problem.Mend = "read the file; if the text is harmless, add `acceptHiddenText: [\"" + id + "\"]` " +
+			"to overlay " + declared
 		r.Refusals = append(r.Refusals, problem)
 	}
 	r.Warnings = append(r.Warnings, problem)
 }
 
-// unmerged returns an error if a resource's source still has conflict markers, which would otherwise reach every host.
-func (r *resolver) unmerged(resource *schema.Resource) error {
-	files := resource.Files
-	if len(files) == 0 && conflict.InMarkdown([]byte(resource.Body)) > 0 {
-		data, _ := disk.ReadFile(r.w.FS, resource.Source.File)
-		files = []schema.File{{Source: resource.Source.File, Data: data}}
+// unmergedText is [unmergedFile] for text that was parsed from a source. It reads the source again to name the line.
+func (r *resolver) unmergedText(id schema.ID, source, text string) error {
+	if conflict.InMarkdown([]byte(text)) == 0 {
+		return nil
 	}
+	data, _ := disk.ReadFile(r.w.FS, source)
+	return unmergedFile(id, schema.File{Source: source, Data: data})
+}
+
+// unmergedFile returns an error for the first file with conflict markers, which would otherwise reach every host.
+func unmergedFile(id schema.ID, files ...schema.File) error {
 	for _, file := range files {
 		if line := conflict.InMarkdown(file.Data); line > 0 {
 			return diag.Problem{
-				Position: diag.Position{File: file.Source, Line: line}, Resource: string(resource.ID()),
+				Position: diag.Position{File: file.Source, Line: line}, Resource: string(id),
 				Message: "a merge left a conflict in this source",
 				Mend:    "resolve it, or put it in a code fence if it is an example",
 			}

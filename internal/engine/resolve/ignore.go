@@ -10,7 +10,7 @@ import (
 	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/parallel"
-	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/claims/script"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -59,7 +59,7 @@ func (r *resolver) ignoreWholeFiles() {
 		r.Warnings = append(r.Warnings, diag.Problem{
 			Position: diag.Position{File: name},
 			Message:  `git tracks this file, although output is "ignore"`,
-			Mend:     "git rm --cached -- " + text.ShellWord(name),
+			Mend:     "git rm --cached -- " + shell.Word(name),
 		})
 	}
 	if len(paths) > shown {
