@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/internal/base/decode"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
@@ -58,7 +59,7 @@ func (h *Host) Rejection(name string, data []byte) (cause, fix string) {
 	switch {
 	case err != nil || !strings.HasSuffix(name, ".json"):
 	case strings.TrimSpace(content) == "" || json.Valid([]byte(content)):
-	case !h.TrailingCommas && hasTrailingComma(content):
+	case !h.TrailingCommas && decode.HasTrailingComma(content):
 		return "has a trailing comma", "remove the comma"
 	case !h.Comments && !h.TrailingCommas:
 		return "has a comment", "make it plain JSON"

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tailscale/hujson"
-
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -77,26 +75,6 @@ func (h *Host) takesSyntax(view View, file string) bool {
 	}
 	cause, _ := h.Rejection(file, []byte(view.Text(file)))
 	return cause == ""
-}
-
-func hasTrailingComma(content string) bool {
-	document, err := hujson.Parse([]byte(content))
-	if err != nil {
-		return false
-	}
-	for node := range document.All() {
-		switch node := node.Value.(type) {
-		case *hujson.Object:
-			if n := len(node.Members); n > 0 && node.Members[n-1].Value.AfterExtra != nil {
-				return true
-			}
-		case *hujson.Array:
-			if n := len(node.Elements); n > 0 && node.Elements[n-1].AfterExtra != nil {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // hiddenFiles warns of the files that a target stops reading because dotpack creates file.

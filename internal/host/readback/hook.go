@@ -13,7 +13,6 @@ import (
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/shell"
-	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
@@ -83,9 +82,9 @@ func (t *Translator) readHooks(c Copy) (Reading, error) {
 			h.element(event.Key, element, c.Form == state.FormElement)
 		}
 	}
-	root, err := resource.ParseJSON(value.JSON(h.entries))
-	if err == nil {
-		h.Resource, _, err = t.reader.Hook("", root)
+	parsed, err := t.reader.Parse(c.Kind, "", value.JSON(h.entries))
+	if len(parsed.Resources) > 0 {
+		h.Resource = parsed.Resources[0]
 	}
 	switch {
 	case err != nil:

@@ -54,7 +54,8 @@ func TestHandWrittenCopiesBecomeSources(t *testing.T) {
 			"tools, a renamed field and a model of its own", "gemini-cli",
 			file(schema.KindAgent, ".gemini/agents/x.md",
 				"---\nname: x\ndescription: d\ntools: [read_file, mcp_wiki_find]\nmax_turns: 3\nmodel: gemini-3\n---\nBody\n"),
-			"---\nname: x\ndescription: d\nmaxTurns: 3\ntools: Read, mcp__wiki__find\ngemini-cli:\n  model: gemini-3\n---\nBody\n",
+			"---\nname: x\ndescription: d\nmaxTurns: 3\ntools: Read, mcp__wiki__find\n" +
+				"gemini-cli:\n  model: gemini-3\n---\nBody\n",
 		},
 		{
 			"a tool with no canonical name stays for its host", "gemini-cli",

@@ -10,7 +10,6 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/shell"
-	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -66,15 +65,11 @@ func (t *Translator) readServer(c Copy) (Reading, error) {
 		}
 	}
 	source := value.Map{{Key: "mcpServers", Value: value.Map{{Key: c.Name, Value: entry}}}}
-	root, err := resource.ParseJSON(value.JSON(source))
+	parsed, err := t.reader.Parse(c.Kind, "", value.JSON(source))
 	if err != nil {
 		return Reading{}, withoutLines(err)
 	}
-	servers, err := t.reader.Servers("", root)
-	if err != nil {
-		return Reading{}, withoutLines(err)
-	}
-	reading.Resource = servers[0]
+	reading.Resource = parsed.Resources[0]
 	reading.Resource.Source = diag.Position{}
 	return reading, nil
 }
