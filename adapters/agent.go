@@ -92,7 +92,7 @@ func (r *Registry) restrictingFields() []Field {
 
 // isRestriction reports whether a field takes rights away from an agent, on the host that it was written for.
 func (j *job) isRestriction(field value.Field) bool {
-	return restricts(field) || slices.ContainsFunc(j.restricts(), func(f Field) bool {
+	return slices.ContainsFunc(j.restricts(), func(f Field) bool {
 		return f.hasKey(field.Key) && f.isRestrictedBy(field.Value)
 	})
 }
@@ -109,25 +109,6 @@ func (f Field) isRestrictedBy(v value.Value) bool {
 		}
 	}
 	return slices.ContainsFunc(f.Restricts, func(limit value.Value) bool { return value.Equal(limit, v) })
-}
-
-// REMOVE: use Field.Restricts
-func restricts(field value.Field) bool {
-	switch field.Key {
-	case "hooks":
-		events, _ := field.Value.(value.Map)
-		return events.Get("PreToolUse") != nil || events.Get("PermissionRequest") != nil
-	case "permission":
-		settings := string(value.JSON(field.Value))
-		return strings.Contains(settings, `"deny"`) || strings.Contains(settings, `"ask"`)
-	case "permissionMode":
-		return field.Value == value.String("plan") || field.Value == value.String("dontAsk")
-	case "readonly":
-		return field.Value == value.Bool(true)
-	case "sandbox_mode":
-		return field.Value == value.String("read-only")
-	}
-	return false
 }
 
 // isPlainAgent reports whether an agent has only what every host reads alike: a name, a description and a prompt.

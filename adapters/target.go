@@ -144,7 +144,7 @@ func (r *renderer) noPlace(t *target, kind schema.Kind) string {
 	switch location, known := t.Locations[kind]; {
 	case !known:
 		return what
-	case r.Scope == schema.ScopeUser && kind == schema.KindMemory && t.Memory.Persona:
+	case r.Scope == schema.ScopeUser && kind == schema.KindMemory && t.Memory.Persona && len(location.User) > 0:
 		return "always-on text until " + t.Name + " has made its " + path.Base(location.User[0]) +
 			": creating that file would replace its persona"
 	case r.Scope == schema.ScopeUser:
