@@ -65,7 +65,9 @@ func TestSamples(t *testing.T) {
 }
 
 func TestFormatsAreFoundByExtension(t *testing.T) {
-	for _, name := range []string{"a/.mcp.json", "opencode.jsonc", "config.toml", "a.yaml", "a.YML", "AGENTS.md", "a/.gitignore"} {
+	for _, name := range []string{
+		"a/.mcp.json", "opencode.jsonc", "config.toml", "a.yaml", "a.YML", "AGENTS.md", "a/.gitignore",
+	} {
 		editorFor(t, name)
 	}
 	if _, ok := backends.For("script.sh"); ok {
@@ -73,9 +75,9 @@ func TestFormatsAreFoundByExtension(t *testing.T) {
 	}
 }
 
-// eachFile runs check on each file of a known format in a folder of the reference data.
-func eachFile(t *testing.T, folder string, check func(t *testing.T, name, src string)) {
-	root, count := os.DirFS(testenv.Shared(t, folder)), 0
+// eachFile runs check on each file of a known format in a folder.
+func eachFile(t *testing.T, dir string, check func(t *testing.T, name, src string)) {
+	root, count := os.DirFS(dir), 0
 	err := fs.WalkDir(root, ".", func(name string, _ fs.DirEntry, err error) error {
 		if _, known := backends.For(name); !known || err != nil {
 			return err
@@ -92,22 +94,27 @@ func eachFile(t *testing.T, folder string, check func(t *testing.T, name, src st
 }
 
 func TestRealFilesAreNeverRefused(t *testing.T) {
-	eachFile(t, "corpus/targets", func(t *testing.T, name, src string) {
-		runSuite(t, name, src)
-		if !isTree(name) {
-			return
-		}
-		if err := growEverywhere(t, name, src); err != nil {
-			t.Fatal(err)
-		}
+	const anchored = "hermes-config/anchors.yaml" // it takes our entries, but not an edit that its aliases would repeat
+	testenv.EachCorpus(t, "targets", func(t *testing.T, dir string) {
+		eachFile(t, dir, func(t *testing.T, name, src string) {
+			runSuite(t, name, src)
+			if !isTree(name) {
+				return
+			}
+			err := growEverywhere(t, name, src)
+			if name == anchored {
+				if err == nil || !strings.Contains(err.Error(), "shared through an anchor") {
+					t.Fatalf("got %v, want a refusal to edit the anchored map", err)
+				}
+			} else if err != nil {
+				t.Fatal(err)
+			}
+		})
 	})
 }
 
-func TestInvalidRealFilesAreRefused(t *testing.T) {
-	if _, err := os.Stat(filepath.Join(testenv.Shared(t, "corpus"), "targets-invalid")); err != nil {
-		t.Skip("the reference data has no invalid targets")
-	}
-	eachFile(t, "corpus/targets-invalid", func(t *testing.T, name, src string) {
+func TestInvalidFilesAreRefused(t *testing.T) {
+	eachFile(t, testenv.Corpus("targets-invalid"), func(t *testing.T, name, src string) {
 		if _, err := editorFor(t, name).Decode([]byte(src)); err == nil || diag.All(err)[0].Line == 0 {
 			t.Errorf("got %v, want a problem with a line", err)
 		}
@@ -117,7 +124,7 @@ func TestInvalidRealFilesAreRefused(t *testing.T) {
 // The test suites of the three languages hold forms that no configuration file has. These are all that are refused.
 func TestLanguageSuites(t *testing.T) {
 	refused := map[string][]string{}
-	eachFile(t, "conformance", func(t *testing.T, name, src string) {
+	eachFile(t, testenv.Shared(t, "conformance"), func(t *testing.T, name, src string) {
 		_, err := editorFor(t, name).Decode([]byte(src))
 		stage := "read: "
 		if err == nil {
@@ -143,11 +150,13 @@ func TestLanguageSuites(t *testing.T) {
 }
 
 var suiteRefusals = map[string]string{
-	"edit everywhere: shared through an anchor":                                "26DV 7BMT BU8L SKE5 U3XV UGM3",
-	"read: the top level is a map with non-string keys, not a map of settings": "6BFJ 6PBE DFF7 LX3P M2N8-01 M5DY Q9WF RZP5 SBG9 X38W XW4D",
+	"edit everywhere: shared through an anchor": "26DV 7BMT BU8L SKE5 U3XV UGM3",
+	"read: the top level is a map with non-string keys, not a map of settings": "6BFJ 6PBE DFF7 LX3P M2N8-01 " +
+		"M5DY Q9WF RZP5 SBG9 X38W XW4D",
 
 	// Corners of YAML 1.2 that the parser lacks.
-	"read: is not valid YAML: did not find expected ',' or '}'":                             "4MUZ-00 4MUZ-01 4MUZ-02 5MUD K3WX VJP3-01 WZ62",
+	"read: is not valid YAML: did not find expected ',' or '}'": "4MUZ-00 4MUZ-01 4MUZ-02 5MUD K3WX VJP3-01 WZ62",
+
 	"read: is not valid YAML: did not find expected alphabetic or numeric character":        "W5VH",
 	"read: is not valid YAML: did not find expected key":                                    "2JQS 6M2F NHX8 S3PD SM9W-01",
 	"read: is not valid YAML: did not find expected node content":                           "58MP FRK4",

@@ -9,37 +9,81 @@ import (
 
 func TestExactEdits(t *testing.T) {
 	for _, c := range []struct{ name, file, src, want, result string }{
-		{"new file", ".json", "", `{"a":{"b":[1],"c":{}}}`, "{\n  \"a\": {\n    \"b\": [\n      1\n    ],\n    \"c\": {}\n  }\n}\n"},
-		{"tabs and trailing commas", ".json", "{\n\t\"a\": 1, // one\n}", `{"a":1,"b":[2]}`, "{\n\t\"a\": 1, // one\n\t\"b\": [\n\t\t2\n\t],\n}"},
+		{
+			"new file", ".json", "", `{"a":{"b":[1],"c":{}}}`,
+			"{\n  \"a\": {\n    \"b\": [\n      1\n    ],\n    \"c\": {}\n  }\n}\n",
+		},
+		{
+			"tabs and trailing commas", ".json", "{\n\t\"a\": 1, // one\n}", `{"a":1,"b":[2]}`,
+			"{\n\t\"a\": 1, // one\n\t\"b\": [\n\t\t2\n\t],\n}",
+		},
 		{"one line", ".json", `{"a":1}`, `{"z":[1,2],"a":1}`, `{"z":[1,2],"a":1}`},
-		{"comments outlive an entry", ".json", "{\n  \"a\": 1,\n  // above\n  \"b\": 2 // beside\n}", `{"a":1}`, "{\n  \"a\": 1\n  // above\n  // beside\n}"},
+		{
+			"comments outlive an entry", ".json", "{\n  \"a\": 1,\n  // above\n  \"b\": 2 // beside\n}", `{"a":1}`,
+			"{\n  \"a\": 1\n  // above\n  // beside\n}",
+		},
 		{"comments outlive the document", ".json", "// top\n{\n  // in\n  \"a\": 1\n}\n", "", "// top\n\n  // in\n\n"},
-		{"element in place", ".json", `{"a":[1.0, {"b":1 /* c */}, 3]}`, `{"a":[1,{"b":2},3]}`, `{"a":[1.0, {"b":2 /* c */}, 3]}`},
+		{
+			"element in place", ".json", `{"a":[1.0, {"b":1 /* c */}, 3]}`, `{"a":[1,{"b":2},3]}`,
+			`{"a":[1.0, {"b":2 /* c */}, 3]}`,
+		},
 		{"beside a repeated key", ".json", `{"a":{"x":1,"x":2},"b":1}`, `{"b":2}`, `{"b":2}`},
 
-		{"new file", ".toml", "", `{"mcp_servers":{"a b":{"args":["x"],"env":{"K":"v"}}},"hooks":{"Stop":[{"hooks":[{"n":1}]}]},"k":true}`,
-			"k = true\n\n[mcp_servers.\"a b\"]\nargs = [\"x\"]\nenv = { K = \"v\" }\n\n[[hooks.Stop]]\nhooks = [{ n = 1 }]\n"},
-		{"middle", ".toml", "[m.a]\n\n# about c\n[m.c]\n", `{"m":{"a":{},"b":{"x":1},"c":{}}}`, "[m.a]\n\n[m.b]\nx = 1\n\n# about c\n[m.c]\n"},
-		{"dotted", ".toml", "m.a.x = 1\nz = 2\n", `{"m":{"a":{"x":1},"b":{"x":2}},"z":2}`, "m.a.x = 1\nm.b = { x = 2 }\nz = 2\n"},
-		{"implicit table gains a pair", ".toml", "[f.a]\n", `{"f":{"a":{},"on":true}}`, "[f] # header added by dotpack\non = true\n\n[f.a]\n"},
+		{
+			"new file", ".toml", "",
+			`{"mcp_servers":{"a b":{"args":["x"],"env":{"K":"v"}}},"hooks":{"Stop":[{"hooks":[{"n":1}]}]},"k":true}`,
+			"k = true\n\n[mcp_servers.\"a b\"]\nargs = [\"x\"]\nenv = { K = \"v\" }\n\n[[hooks.Stop]]\n" +
+				"hooks = [{ n = 1 }]\n",
+		},
+		{
+			"middle", ".toml", "[m.a]\n\n# about c\n[m.c]\n", `{"m":{"a":{},"b":{"x":1},"c":{}}}`,
+			"[m.a]\n\n[m.b]\nx = 1\n\n# about c\n[m.c]\n",
+		},
+		{
+			"dotted", ".toml", "m.a.x = 1\nz = 2\n", `{"m":{"a":{"x":1},"b":{"x":2}},"z":2}`,
+			"m.a.x = 1\nm.b = { x = 2 }\nz = 2\n",
+		},
+		{
+			"implicit table gains a pair", ".toml", "[f.a]\n", `{"f":{"a":{},"on":true}}`,
+			"[f] # header added by dotpack\non = true\n\n[f.a]\n",
+		},
 		{"implicit table vanishes", ".toml", "x = 1\n\n[m.a]\ny = 1\n", `{"x":1,"m":{}}`, "x = 1\n"},
 		{"comments outlive a table", ".toml", "# above\n[m.a]\ny = 1\n# below\n", "", "# above\n# below\n"},
 		{"multi-line string", ".toml", "", `{"p":"say \"hi\"\nbye\n"}`, "p = \"\"\"\nsay \"hi\"\nbye\n\"\"\"\n"},
 		{"literal string", ".toml", "", `{"p":"a\\d\n\"\"\""}`, "p = '''\na\\d\n\"\"\"'''\n"},
 
-		{"new file", ".yaml", "", `{"a":{"b":["x",{"c":1,"d":[]}]},"e":"one\ntwo"}`, "a:\n  b:\n    - x\n    - c: 1\n      d: []\ne: \"one\\ntwo\"\n"},
-		{"safe for YAML 1.1", ".yaml", "", `{"on":["yes","No","2001-01-01","1:30","0o7","1_0",".5","=","~","",1e3,"plain text"]}`,
-			"\"on\":\n  - \"yes\"\n  - \"No\"\n  - \"2001-01-01\"\n  - \"1:30\"\n  - \"0o7\"\n  - \"1_0\"\n  - \".5\"\n  - \"=\"\n  - \"~\"\n  - \"\"\n  - 1.0e+3\n  - plain text\n"},
-		{"own indentation", ".yaml", "a:\n    b:\n    - 1\n    # c: 2\n", `{"a":{"b":[1]},"d":{"e":[2]}}`, "a:\n    b:\n    - 1\n    # c: 2\nd:\n    e:\n    - 2\n"},
+		{
+			"new file", ".yaml", "", `{"a":{"b":["x",{"c":1,"d":[]}]},"e":"one\ntwo"}`,
+			"a:\n  b:\n    - x\n    - c: 1\n      d: []\ne: \"one\\ntwo\"\n",
+		},
+		{
+			"safe for YAML 1.1", ".yaml", "",
+			`{"on":["yes","No","2001-01-01","1:30","0o7","1_0",".5","=","~","",1e3,"plain text"]}`,
+			"\"on\":\n  - \"yes\"\n  - \"No\"\n  - \"2001-01-01\"\n  - \"1:30\"\n  - \"0o7\"\n  - \"1_0\"\n" +
+				"  - \".5\"\n  - \"=\"\n  - \"~\"\n  - \"\"\n  - 1.0e+3\n  - plain text\n",
+		},
+		{
+			"own indentation", ".yaml", "a:\n    b:\n    - 1\n    # c: 2\n", `{"a":{"b":[1]},"d":{"e":[2]}}`,
+			"a:\n    b:\n    - 1\n    # c: 2\nd:\n    e:\n    - 2\n",
+		},
 		{"flow", ".yaml", "a: {} # none\n", `{"a":{"b":["x,y"]}}`, "a: {b: [\"x,y\"]} # none\n"},
 		{"spelled-out null", ".yaml", "a: ~\n", `{"a":{"b":1}}`, "a: # was ~\n  b: 1\n"},
 		{"scalar in place", ".yaml", "a:   'x'  # why\n", `{"a":"z"}`, "a:   z  # why\n"},
 		{"comments outlive an entry", ".yaml", "# above\na: 1 # beside\nb: 2\n", `{"b":2}`, "# above\n# beside\nb: 2\n"},
-		{"beside anchors and merges", ".yaml", "a: &x {k: 1}\nb:\n  <<: *x\n", `{"a":{"k":1},"b":{"k":1,"m":2}}`, "a: &x {k: 1}\nb:\n  m: 2\n  <<: *x\n"},
+		{
+			"beside anchors and merges", ".yaml", "a: &x {k: 1}\nb:\n  <<: *x\n", `{"a":{"k":1},"b":{"k":1,"m":2}}`,
+			"a: &x {k: 1}\nb:\n  m: 2\n  <<: *x\n",
+		},
 
-		{"new block", ".md", "Run make test.\n", `{"block":"Use tabs.\n"}`, "Run make test.\n\n<!-- dotpack:begin -->\nUse tabs.\n<!-- dotpack:end -->\n"},
+		{
+			"new block", ".md", "Run make test.\n", `{"block":"Use tabs.\n"}`,
+			"Run make test.\n\n<!-- dotpack:begin -->\nUse tabs.\n<!-- dotpack:end -->\n",
+		},
 		{"open fence", ".md", "a\n```\nb\n", `{"block":""}`, "a\n\n<!-- dotpack:begin -->\n<!-- dotpack:end -->\n```\nb\n"},
-		{"text on both sides", ".md", "a\n\nb\n<!-- dotpack:begin -->\n<<<<<<< HEAD\n<!-- dotpack:end -->\n\nc\n", "", "a\n\nb\n\nc\n"},
+		{
+			"text on both sides", ".md", "a\n\nb\n<!-- dotpack:begin -->\n<<<<<<< HEAD\n<!-- dotpack:end -->\n\nc\n", "",
+			"a\n\nb\n\nc\n",
+		},
 		{"new block", ".gitignore", "a\r\n", `{"lines":["/b"]}`, "a\r\n\r\n# dotpack:begin\r\n/b\r\n# dotpack:end\r\n"},
 	} {
 		t.Run(c.file+" "+c.name, func(t *testing.T) {
@@ -90,7 +134,8 @@ func TestForeignHookOutlivesOurs(t *testing.T) {
 		e := editorFor(t, extension)
 		all := e.patch("", hooks("./a.sh", "./fmt.sh", "./notify.sh"))
 		theirs := strings.NewReplacer("a.sh\"\n", "a.sh\" \n", "notify.sh\n", "notify.sh  # mine\n").Replace
-		e.expect(extension, e.patch(theirs(all), hooks("./a.sh", "./notify.sh")), theirs(e.patch("", hooks("./a.sh", "./notify.sh"))))
+		kept := hooks("./a.sh", "./notify.sh")
+		e.expect(extension, e.patch(theirs(all), kept), theirs(e.patch("", kept)))
 	}
 }
 

@@ -97,7 +97,8 @@ func BenchmarkPatch3000Entries(b *testing.B) {
 func BenchmarkPatch20MBOfJSON(b *testing.B) {
 	projects := make(value.Map, 40_000)
 	for i := range projects {
-		projects[i] = value.Field{Key: fmt.Sprint("/project/", i), Value: server.With("history", value.String(strings.Repeat("text ", 60)))}
+		history := value.String(strings.Repeat("text ", 60))
+		projects[i] = value.Field{Key: fmt.Sprint("/project/", i), Value: server.With("history", history)}
 	}
 	e, have := editorFor(b, ".json"), value.Map{{Key: "projects", Value: projects}}
 	src, want := e.patch("", have), withEntries(".json", have)

@@ -128,7 +128,8 @@ func withEntries(name string, have value.Map) value.Map {
 	servers, _ := have.Get(key).(value.Map)
 	hooks, _ := have.Get("hooks").(value.Map)
 	event, _ := hooks.Get("PreToolUse").(value.List)
-	return have.With(key, servers.With("added", server)).With("hooks", hooks.With("PreToolUse", append(slices.Clip(event), hook)))
+	hooks = hooks.With("PreToolUse", append(slices.Clip(event), hook))
+	return have.With(key, servers.With("added", server)).With("hooks", hooks)
 }
 
 // everywhere adds to each map and list in v, at its start or its end.

@@ -26,8 +26,10 @@ func TestMain(m *testing.M) {
 }
 
 var awkward = []string{
-	"a", "b c", " ", "\n", "\r\n", "\r", "\t", `"`, `"""`, "'", "'''", `\`, "#", " #", ": ", ":", "- ", ",", "[", "}", "*", "&", "!", "|",
-	"yes", "null", "~", "1", "1e3", "2001-01-01", "---", "<<", "//", "é", "😀", "\x00", "\x7f", "\u0085", "\u2028", "\ufeff", "\u00a0",
+	"a", "b c", " ", "\n", "\r\n", "\r", "\t", `"`, `"""`, "'", "'''", `\`, "#", " #", ": ", ":", "- ", ",", "[",
+	"}", "*", "&", "!", "|",
+	"yes", "null", "~", "1", "1e3", "2001-01-01", "---", "<<", "//", "é", "😀", "\x00", "\x7f", "\u0085", "\u2028",
+	"\ufeff", "\u00a0",
 }
 
 func drawText(t *rapid.T) string {
@@ -75,7 +77,8 @@ func mutate(t *rapid.T, v value.Value, destructive bool) value.Value {
 		}
 		for sometimes() {
 			if key := drawText(t); v.Get(key) == nil && fields.Get(key) == nil {
-				fields = slices.Insert(fields, rapid.IntRange(0, len(fields)).Draw(t, "at"), value.Field{Key: key, Value: drawValue(t, 3)})
+				at := rapid.IntRange(0, len(fields)).Draw(t, "at")
+				fields = slices.Insert(fields, at, value.Field{Key: key, Value: drawValue(t, 3)})
 			}
 		}
 		return fields
@@ -183,7 +186,8 @@ func TestForeignEditsSurviveRemoval(t *testing.T) {
 }
 
 func TestAnyTextSurvivesInTheBlock(t *testing.T) {
-	pieces := append([]string{"<!-- dotpack:end -->", "<!-- dotpack:begin -->", "```", "<!--", "<<<<<<< HEAD", "\n", "\n"}, awkward...)
+	pieces := []string{"<!-- dotpack:end -->", "<!-- dotpack:begin -->", "```", "<!--", "<<<<<<< HEAD", "\n", "\n"}
+	pieces = append(pieces, awkward...)
 	forSamples(t, []string{".md"}, func(t *rapid.T, e editor, _, src string) {
 		draw := func() value.Map {
 			block := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 8).Draw(t, "block"), "") + "\n"

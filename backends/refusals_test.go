@@ -61,7 +61,10 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		{".yaml", "a: &x {}\nb: *x\n", `{"a":{},"b":{"k":1}}`, ":2:4", "cannot edit b: it is an alias"},
 		{".yaml", "a: &x {}\nb: *x\n", `{"a":{"k":1},"b":{}}`, ":1:4", "cannot edit a: it is shared through an anchor"},
 		{".yaml", "a: &x {}\nb: *x\n", `{"b":{}}`, ":1:1", "shared through an anchor"},
-		{".yaml", "a: &x {k: 1}\nb:\n  <<: *x\n", `{"a":{"k":1},"b":{"k":2}}`, ":3:3", "cannot edit b.k: it is supplied by a merge key"},
+		{
+			".yaml", "a: &x {k: 1}\nb:\n  <<: *x\n", `{"a":{"k":1},"b":{"k":2}}`, ":3:3",
+			"cannot edit b.k: it is supplied by a merge key",
+		},
 		{".yaml", "a:\n  1: x\n", `{"a":{"k":1}}`, ":2:3", "a map with non-string keys"},
 
 		{".md", "a\n" + begin, `{}`, ":2", "has no <!-- dotpack:end -->"},
@@ -80,7 +83,8 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 			}
 			requireFix(t, err)
 			problem := diag.All(err)[0]
-			if problem.String() != c.at || !strings.Contains(problem.Message, c.cause) || strings.Contains(err.Error(), "canary") {
+			if problem.String() != c.at || !strings.Contains(problem.Message, c.cause) ||
+				strings.Contains(err.Error(), "canary") {
 				t.Errorf("got %s %q, want %s %q", problem.String(), problem.Message, c.at, c.cause)
 			}
 		})
@@ -112,12 +116,14 @@ func TestNothingIsWrittenThatCouldNotBeReadAgain(t *testing.T) {
 	}
 	refuses := func(file, src string, want value.Map) {
 		t.Helper()
-		if _, err := editorFor(t, file).Patch([]byte(src), want); err == nil || !strings.Contains(err.Error(), "would grow past the limit") {
+		_, err := editorFor(t, file).Patch([]byte(src), want)
+		if err == nil || !strings.Contains(err.Error(), "would grow past the limit") {
 			t.Errorf("%s: got %v", file, err)
 		}
 	}
 	for file, src := range map[string]string{
-		".json": "{\"a\": {\n" + wide + "\"k\": 1\n}}", ".toml": "[a]\n" + wide + "k = 1\n", ".yaml": "a:\n" + wide + "k: 1\n",
+		".json": "{\"a\": {\n" + wide + "\"k\": 1\n}}", ".toml": "[a]\n" + wide + "k = 1\n",
+		".yaml": "a:\n" + wide + "k: 1\n",
 	} {
 		editorFor(t, file).patch(src, entries(1))
 		refuses(file, src, entries(1000))

@@ -62,3 +62,14 @@ func inspect(fsys FS, location string, room func(size int64) []byte) (content sc
 	}
 	return content, digest.Exact(content.Data), err
 }
+
+// ContentHash returns the hash of a file's content, which it may already carry. It is empty for no file.
+func ContentHash(file *schema.File) string {
+	switch {
+	case file == nil:
+		return ""
+	case file.Hash != "":
+		return file.Hash
+	}
+	return digest.Content(file.Data)
+}

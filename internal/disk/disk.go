@@ -70,7 +70,8 @@ func open(fsys FS, location string, maxBytes int64) (fs.File, fs.FileInfo, error
 	case !info.Mode().IsRegular():
 		err = problem(location, "is a FIFO, socket or device, not a regular file", "remove it, or replace it with a file")
 	case info.Size() > maxBytes:
-		err = problem(location, fmt.Sprintf("has %d bytes, past the limit of %d MiB", info.Size(), maxBytes>>20), "make it smaller, or move it away")
+		cause := fmt.Sprintf("has %d bytes, past the limit of %d MiB", info.Size(), maxBytes>>20)
+		err = problem(location, cause, "make it smaller, or move it away")
 	default:
 		return file, info, nil
 	}

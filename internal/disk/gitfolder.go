@@ -17,7 +17,8 @@ func IsGitName(name string) bool {
 	return name == ".git" || name == "git~1"
 }
 
-// Fold returns a file name as the most lenient disk takes it: in lower case, and without what Windows or macOS pass over.
+// Fold returns a file name as the most lenient disk takes it: in lower case, and without what Windows or macOS
+// ignore. ".GIT. " and ".git::$DATA" both become ".git".
 func Fold(name string) string {
 	name, _, _ = strings.Cut(name, ":")
 	name = strings.Map(func(r rune) rune {
@@ -47,7 +48,8 @@ func Holds(dir string) func(name string) bool {
 // Lists returns a test for the names in a folder, given its entries in the order of [FS.ReadDir].
 func Lists(entries []fs.DirEntry) func(name string) bool {
 	return func(name string) bool {
-		_, found := slices.BinarySearchFunc(entries, name, func(entry fs.DirEntry, name string) int { return strings.Compare(entry.Name(), name) })
+		byName := func(entry fs.DirEntry, name string) int { return strings.Compare(entry.Name(), name) }
+		_, found := slices.BinarySearchFunc(entries, name, byName)
 		return found
 	}
 }
@@ -55,14 +57,15 @@ func Lists(entries []fs.DirEntry) func(name string) bool {
 // gitFolders remembers which folders belong to git. It is safe for concurrent use.
 type gitFolders struct{ known sync.Map }
 
-// hold reports whether a location without links is a git folder, or lies in one.
+// contain reports whether a location without links is a git folder, or lies in one.
 // A work tree that lies in a git folder, as beside a bare clone's objects, is no part of it.
-func (g *gitFolders) hold(location string) bool {
+func (g *gitFolders) contain(location string) bool {
 	if known, ok := g.known.Load(location); ok {
 		return known.(bool)
 	}
 	has, parent := Holds(location), filepath.Dir(location)
-	held := IsGitName(filepath.Base(location)) || IsGitFolder(has) || parent != location && g.hold(parent) && !has(".git")
-	g.known.Store(location, held)
-	return held
+	inside := IsGitName(filepath.Base(location)) || IsGitFolder(has) ||
+		parent != location && g.contain(parent) && !has(".git")
+	g.known.Store(location, inside)
+	return inside
 }

@@ -22,7 +22,7 @@ type Guard struct {
 
 // Place is a real file.
 type Place struct {
-	Path     string      // in the form of a claim's, with links resolved where such a path reaches the file
+	Path     string      // as in a claim, such as "~/notes.md"; a link's target, if that form can name it
 	Location string      // absolute, without links
 	Info     fs.FileInfo // nil if nothing is there
 	Missing  int         // how many enclosing folders do not exist
@@ -58,27 +58,27 @@ func (g *Guard) Locate(name string) (Place, error) {
 		return Place{}, parent.err
 	}
 	place, err := g.step(parent.Place, name)
-	if err == nil && g.root.User && g.isGits(place.Location) {
+	if err == nil && g.root.User && g.belongsToGit(place.Location) {
 		return Place{}, refusal(name, "lies in a repository's git folder")
 	}
 	return place, err
 }
 
-// isGits reports whether a file belongs to git, and no anchor allows it.
-func (g *Guard) isGits(location string) bool {
+// belongsToGit reports whether a file belongs to git, and no anchor allows it.
+func (g *Guard) belongsToGit(location string) bool {
 	dir := filepath.Dir(location)
-	if !IsGitName(filepath.Base(location)) && !g.git.hold(dir) {
+	if !IsGitName(filepath.Base(location)) && !g.git.contain(dir) {
 		return false
 	}
 	return location != g.root.Anchors[state.AnchorExclude] && dir != g.root.Anchors[state.AnchorHooks]
 }
 
 // LocateReal is [Guard.Locate] for a path that must name the real file: in a project it refuses any link.
-// A folder of the path may now be a file for which goes holds; goes may be nil.
-func (g *Guard) LocateReal(name string, goes func(path string) bool) (Place, error) {
+// A file may be where the path needs a folder, if isRemoved says that the plan removes it. isRemoved may be nil.
+func (g *Guard) LocateReal(name string, isRemoved func(path string) bool) (Place, error) {
 	place, err := g.Locate(name)
-	for dir := path.Dir(name); err != nil && goes != nil && dir != path.Dir(dir); dir = path.Dir(dir) {
-		if !goes(dir) {
+	for dir := path.Dir(name); err != nil && isRemoved != nil && dir != path.Dir(dir); dir = path.Dir(dir) {
+		if !isRemoved(dir) {
 			continue
 		}
 		if file, fileErr := g.Locate(dir); fileErr == nil && file.Info != nil && file.Info.Mode().IsRegular() {
@@ -140,7 +140,8 @@ func (g *Guard) anchor(name, base string) (Place, error) {
 // inWorkTree reports whether a commit could have put something at location.
 func (g *Guard) inWorkTree(location string) bool {
 	rest, ok := strings.CutPrefix(location, g.root.Dir)
-	return ok && Within(g.root.Dir, location) && !slices.ContainsFunc(segments(rest), IsGitName) && !g.git.hold(filepath.Dir(location))
+	return ok && Within(g.root.Dir, location) && !slices.ContainsFunc(segments(rest), IsGitName) &&
+		!g.git.contain(filepath.Dir(location))
 }
 
 // step resolves the last segment of name, in the folder that the rest resolved to.
@@ -223,10 +224,10 @@ func (g *Guard) missingAbove(location string) int {
 	return missing
 }
 
-// isPlainPath holds on every system or on none, so a backslash or a drive letter never passes.
+// isPlainPath gives the same answer on every system, so a backslash or a drive letter never passes.
 func isPlainPath(name string) bool {
-	return name != "." && fs.ValidPath(name) && !strings.ContainsAny(name, "\\\x00") && (len(name) < 2 || name[1] != ':') &&
-		filepath.IsLocal(name)
+	return name != "." && fs.ValidPath(name) && !strings.ContainsAny(name, "\\\x00") &&
+		(len(name) < 2 || name[1] != ':') && filepath.IsLocal(name)
 }
 
 func refusal(name, why string) error {

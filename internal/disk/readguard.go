@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 )
 
-// ReadGuard is the file system as a project may steer a read of it. No link leads out of the
-// project, and nothing opens in a git folder. A path that plainly lies outside is read as it is.
+// ReadGuard limits what a project can make dotpack read: no link leads out of the project, and nothing in a git
+// folder opens. A path that names a place outside, such as ../shared, is read as it is.
 type ReadGuard struct {
 	FS
 	bounds []string
@@ -26,7 +26,8 @@ func (e LinkError) Error() string { return e.Unwrap().Error() }
 
 // Unwrap returns the error as it is shown.
 func (e LinkError) Unwrap() error {
-	return e.Problem("replace the link with a copy, or name that place in the declaration by a path that starts with .., ~ or /")
+	return e.Problem("replace the link with a copy, " +
+		"or name that place in the declaration by a path that starts with .., ~ or /")
 }
 
 // Problem returns the error with a fix of the caller's.
@@ -70,8 +71,9 @@ func (g *ReadGuard) Resolve(location string) (string, fs.FileInfo, error) {
 
 // OutsideGit refuses a location without links that is a git folder, or lies in one.
 func (g *ReadGuard) OutsideGit(location string) error {
-	if g.git.hold(location) {
-		return problem(location, "lies in a repository's git folder, so dotpack will not read it", "correct the link or the declaration that leads there")
+	if g.git.contain(location) {
+		return problem(location, "lies in a repository's git folder, so dotpack will not read it",
+			"correct the link or the declaration that leads there")
 	}
 	return nil
 }

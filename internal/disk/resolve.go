@@ -43,7 +43,8 @@ func ResolveFrom(fsys FS, dir, relative string) (string, fs.FileInfo, error) {
 		if err != nil {
 			return "", nil, Explain(next, err)
 		}
-		if volume := filepath.VolumeName(target); filepath.IsAbs(target) {
+		if filepath.IsAbs(target) {
+			volume := filepath.VolumeName(target)
 			current, target = volume+string(filepath.Separator), target[len(volume):]
 		}
 		pending = append(append(segments(target), "."), pending...)

@@ -14,8 +14,8 @@ import (
 // FoldCase returns a name as a disk that ignores case compares it.
 func FoldCase(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 
-// Spelled tells apart the files and folders that some of the paths spell in two ways, as when notes
-// becomes Notes: on any disk, such a name exists only as its folder lists it.
+// Spelled returns fsys made case-sensitive for the names that paths spell in two ways, as when notes is renamed
+// to Notes. On any disk, such a name then exists only in the spelling that its folder lists.
 func Spelled(fsys FS, paths []string) FS {
 	spellings, twice := map[string]string{}, map[string]bool{}
 	for _, name := range paths {

@@ -32,7 +32,8 @@ var (
 )
 
 // ListItem gives a Markdown list item one spelling of its marker, emphasis and escapes. Other lines stay as they are.
-// A formatted source is not enough there: lists of several sources join and are numbered anew, and dotpack builds some items itself.
+// A formatted source is not enough there: lists of several sources join and are numbered anew,
+// and dotpack builds some items itself.
 func ListItem(line string) string {
 	marker := listMarker().FindStringSubmatch(line)
 	if marker == nil {

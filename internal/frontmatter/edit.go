@@ -65,10 +65,7 @@ func spliceField(source, key string, before, after value.Value) (string, error) 
 	if before == nil && after == nil || before != nil && after != nil && value.Equal(before, after) {
 		return source, nil
 	}
-	newline := "\n"
-	if first, _, _ := strings.Cut(source, "\n"); strings.HasSuffix(first, "\r") {
-		newline = "\r\n"
-	}
+	newline := lineEnding(source)
 	block, _ := locate(source) // Parse has reported any error
 	if block == nil {
 		source = "---" + newline + "---" + newline + source

@@ -34,7 +34,7 @@ func split(source string) []entry {
 			if strings.TrimSpace(line) != "" && line[0] != '#' {
 				entries[last].end = next
 			}
-		case !isFiller(line):
+		case !isBlankOrComment(line):
 			entries = append(entries, entry{line: number, start: at, end: next})
 		}
 		at = next
@@ -71,8 +71,9 @@ func cutKey(line string) (key, head string, ok bool) {
 // isProse reports whether a field is free text, in which YAML's punctuation has no meaning.
 func isProse(key string) bool { return key == "description" || key == "argument-hint" }
 
-// misleads reports whether v, which YAML made of the prose in e, is not what its writer meant.
-func (e entry) misleads(v value.Value) bool {
+// isMisread reports whether v, which YAML made of the prose in e, is not what its writer meant:
+// `argument-hint: [file]` is no list, and `description: Fixes #12` has no comment.
+func (e entry) isMisread(v value.Value) bool {
 	if e.head == "" {
 		return false
 	}
@@ -128,7 +129,7 @@ func unquote(text string) string {
 func dedent(lines []string) []string {
 	indent, out := "", make([]string, len(lines))
 	for _, line := range lines {
-		if !isFiller(line) {
+		if !isBlankOrComment(line) {
 			indent = line[:len(line)-len(strings.TrimLeft(line, " "))]
 			break
 		}

@@ -58,7 +58,7 @@ func locate(text string) (*block, error) {
 			found.end, found.body, found.exact = at, next, open == 0 && fence == "---" && line == "---"
 			return found, nil
 		}
-		if !begun && !isFiller(line) {
+		if !begun && !isBlankOrComment(line) {
 			_, _, hasField = cutKey(strings.TrimLeft(line, " \t"))
 			if begun = hasField || line[0] == '{' || strings.Contains(line, ": "); !begun {
 				return nil, nil // text after a horizontal rule
@@ -69,7 +69,8 @@ func locate(text string) (*block, error) {
 	if !hasField {
 		return nil, nil
 	}
-	return nil, problem(found.line-1, "the frontmatter that starts here never ends", "add a line with only --- after the last field")
+	return nil, problem(found.line-1, "the frontmatter that starts here never ends",
+		"add a line with only --- after the last field")
 }
 
 // skipPreamble returns the offset of the first line that is neither blank nor an HTML comment.
@@ -102,10 +103,17 @@ func lineAt(text string, at int) (line string, next int) {
 	return strings.TrimSuffix(text[at:at+length], "\r"), at + length + 1
 }
 
+// lineEnding returns the ending of the first line, or LF.
+func lineEnding(text string) string {
+	if first, _, _ := strings.Cut(text, "\n"); strings.HasSuffix(first, "\r") {
+		return "\r\n"
+	}
+	return "\n"
+}
+
 func isFence(line string) bool { return strings.TrimRight(line, " \t") == "---" }
 
-// isFiller reports whether line is blank or a comment.
-func isFiller(line string) bool {
+func isBlankOrComment(line string) bool {
 	line = strings.TrimLeft(line, " \t")
 	return line == "" || line[0] == '#'
 }

@@ -19,7 +19,10 @@ var fieldCases = []struct {
 	{"name: a\ndescription: Lints the code, twice.", `{"name":"a","description":"Lints the code, twice."}`, true},
 	{"", `{}`, true},
 	{"# only a comment", `{}`, true},
-	{"a: 1.10\nb: 010\nc: 2024-01-02\nd: True\ne: ~\nf: 0x1F\ng: yes", `{"a":1.10,"b":"010","c":"2024-01-02","d":true,"e":null,"f":"0x1F","g":"yes"}`, true},
+	{
+		"a: 1.10\nb: 010\nc: 2024-01-02\nd: True\ne: ~\nf: 0x1F\ng: yes",
+		`{"a":1.10,"b":"010","c":"2024-01-02","d":true,"e":null,"f":"0x1F","g":"yes"}`, true,
+	},
 	{"description: >\n  one\n  two\ntools:\n- Read\n- Grep", `{"description":"one two\n","tools":["Read","Grep"]}`, true},
 	{"base: &b {x: 1}\nmore:\n  <<: *b\n  y: 2", `{"base":{"x":1},"more":{"y":2,"x":1}}`, true},
 	{"model: opus # the best", `{"model":"opus"}`, true},
@@ -30,7 +33,10 @@ var fieldCases = []struct {
 	{"description: Fix #1\n  and more", `{"description":"Fix #1 and more"}`, false},
 	{"description: \"Quoted\" and not", `{"description":"\"Quoted\" and not"}`, false},
 	{`description: "Say "hi" twice"`, `{"description":"Say \"hi\" twice"}`, false},
-	{"description: Reviews.\n\n<example>\nuser: \"hi\"\n</example>\nmodel: opus", `{"description":"Reviews.\n<example> user: \"hi\" </example>","model":"opus"}`, false},
+	{
+		"description: Reviews.\n\n<example>\nuser: \"hi\"\n</example>\nmodel: opus",
+		`{"description":"Reviews.\n<example> user: \"hi\" </example>","model":"opus"}`, false,
+	},
 	{"tools: *", `{"tools":"*"}`, false},
 	{"argument-hint: [a] [b]", `{"argument-hint":"[a] [b]"}`, false},
 	{"argument-hint: [file]", `{"argument-hint":"[file]"}`, false},
@@ -50,19 +56,27 @@ var fieldCases = []struct {
 func TestParseReadsFieldsAsMeant(t *testing.T) {
 	for _, c := range fieldCases {
 		got, err := Parse("---\n" + c.source + "\n---\nBody\n")
-		if fields := string(value.JSON(got.Fields)); err != nil || fields != c.want || got.Strict != c.strict || got.Body != "Body\n" || !got.Present {
-			t.Errorf("%q:\n got %s, strict %t, body %q, %v\nwant %s, strict %t", c.source, fields, got.Strict, got.Body, err, c.want, c.strict)
+		fields := string(value.JSON(got.Fields))
+		if err != nil || fields != c.want || got.Strict != c.strict || got.Body != "Body\n" || !got.Present {
+			t.Errorf("%q:\n got %s, strict %t, body %q, %v\nwant %s, strict %t",
+				c.source, fields, got.Strict, got.Body, err, c.want, c.strict)
 		}
 	}
 }
 
 func TestParseFindsTheFences(t *testing.T) {
-	for _, source := range []string{"--- \na: b\n---\t\nBody", "\n\n---\na: b\n---\nBody", "<!-- one\ntwo -->\n\n---\na: b\n---\nBody"} {
-		if got, err := Parse(source); err != nil || got.Strict || got.Body != "Body" || got.Fields.Get("a") != value.String("b") {
+	for _, source := range []string{
+		"--- \na: b\n---\t\nBody", "\n\n---\na: b\n---\nBody", "<!-- one\ntwo -->\n\n---\na: b\n---\nBody",
+	} {
+		got, err := Parse(source)
+		if err != nil || got.Strict || got.Body != "Body" || got.Fields.Get("a") != value.String("b") {
 			t.Errorf("%q: got %+v, %v", source, got, err)
 		}
 	}
-	for _, source := range []string{"", "# Title\n---\na: b\n---\n", "---\nSome prose here.\n---\n", "---\n", "<!-- open\n---\na: b\n---\n", "----\na: b\n----\n"} {
+	for _, source := range []string{
+		"", "# Title\n---\na: b\n---\n", "---\nSome prose here.\n---\n", "---\n", "<!-- open\n---\na: b\n---\n",
+		"----\na: b\n----\n",
+	} {
 		if got, err := Parse(source); err != nil || got.Present || got.Body != source {
 			t.Errorf("%q: got %+v, %v; want no frontmatter", source, got, err)
 		}
@@ -89,8 +103,14 @@ func TestParseRefuses(t *testing.T) {
 
 func TestSetKeepsOtherBytes(t *testing.T) {
 	for _, c := range []struct{ source, content, want string }{
-		{"---\nname:   old # x\n\n# keep\nd: a: b\n---\nname: body", "new", "---\nname: new\n\n# keep\nd: a: b\n---\nname: body"},
-		{text.BOM + "---\r\nname: >\r\n  old\r\n  name\r\nd: e\r\n---\r\n", "new", text.BOM + "---\r\nname: new\r\nd: e\r\n---\r\n"},
+		{
+			"---\nname:   old # x\n\n# keep\nd: a: b\n---\nname: body", "new",
+			"---\nname: new\n\n# keep\nd: a: b\n---\nname: body",
+		},
+		{
+			text.BOM + "---\r\nname: >\r\n  old\r\n  name\r\nd: e\r\n---\r\n", "new",
+			text.BOM + "---\r\nname: new\r\nd: e\r\n---\r\n",
+		},
 		{"---\n  d: e\n---\n", "a: \"b\"\n", "---\n  d: e\n  name: \"a: \\\"b\\\"\\n\"\n---\n"},
 		{"# Title\r\n", "no", "---\r\nname: \"no\"\r\n---\r\n# Title\r\n"},
 		{"\xff\xfeA\x00", "1.10", "---\nname: \"1.10\"\n---\nA"},
@@ -123,13 +143,18 @@ func FuzzParse(f *testing.F) {
 		if !strings.HasSuffix(source, got.Body) {
 			t.Fatalf("the body %q does not end the text", got.Body)
 		}
-		if head := strings.TrimSuffix(source, got.Body); got.Strict && yaml.Unmarshal([]byte(head[len("---\n"):strings.LastIndex(head, "---")]), new(yaml.Node)) != nil {
+		if head := strings.TrimSuffix(source, got.Body); got.Strict && !isYAML(head) {
 			t.Fatal("strict, but not YAML")
 		}
 		if edited, err := Set([]byte(source), "name", "a: b"); err == nil && !strings.HasSuffix(string(edited), got.Body) {
 			t.Fatalf("Set changed the body: %q", edited)
 		}
 	})
+}
+
+// isYAML reports whether the text between the fences of head parses.
+func isYAML(head string) bool {
+	return yaml.Unmarshal([]byte(head[len("---\n"):strings.LastIndex(head, "---")]), new(yaml.Node)) == nil
 }
 
 func FuzzPlainFieldsAgreeWithYAML(f *testing.F) {

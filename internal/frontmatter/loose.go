@@ -41,7 +41,7 @@ func (r *reader) readYAML(source string, entries []entry) (fields value.Map, str
 	}
 	strict = !hasRepeats
 	for i, field := range fields {
-		if e, ok := prose[field.Key]; ok && e.misleads(field.Value) {
+		if e, ok := prose[field.Key]; ok && e.isMisread(field.Value) {
 			fields[i].Value, strict = value.String(e.text()), false
 		}
 	}
@@ -52,7 +52,8 @@ func (r *reader) readLoose(entries []entry, line int) (value.Map, error) {
 	fields, index := value.Map{}, map[string]int{}
 	for _, e := range entries {
 		if e.key == "" {
-			return nil, problem(line+e.line, "this line of the frontmatter is not a field", "write it as `key: value`, or move it below the closing ---")
+			return nil, problem(line+e.line, "this line of the frontmatter is not a field",
+				"write it as `key: value`, or move it below the closing ---")
 		}
 		v, err := r.readEntry(e)
 		if err != nil {
@@ -78,7 +79,7 @@ func (r *reader) readEntry(e entry) (value.Value, error) {
 	if isTooLarge(err) {
 		return nil, err
 	}
-	if len(fields) == 1 && !hasRepeats && (!isProse(e.key) || !e.misleads(fields[0].Value)) {
+	if len(fields) == 1 && !hasRepeats && (!isProse(e.key) || !e.isMisread(fields[0].Value)) {
 		return fields[0].Value, nil
 	}
 	if isProse(e.key) {
@@ -96,7 +97,8 @@ func (r *reader) readEntry(e entry) (value.Value, error) {
 // readNested reads the indented lines under a key as a list or a map.
 func (r *reader) readNested(e entry) (value.Value, error) {
 	if r.depth++; r.depth > limit.Depth {
-		return nil, tooLarge{diag.Problem{Message: fmt.Sprintf("values are nested more than %d deep", limit.Depth), Mend: "nest them less deeply"}}
+		cause := fmt.Sprintf("values are nested more than %d deep", limit.Depth)
+		return nil, tooLarge{diag.Problem{Message: cause, Mend: "nest them less deeply"}}
 	}
 	defer func() { r.depth-- }()
 	lines := dedent(e.rest)
@@ -106,7 +108,7 @@ func (r *reader) readNested(e entry) (value.Value, error) {
 			items = append(items, entry{key: "-", head: strings.TrimSpace(head)})
 		} else if len(items) > 0 {
 			items[len(items)-1].rest = append(items[len(items)-1].rest, line)
-		} else if !isFiller(line) {
+		} else if !isBlankOrComment(line) {
 			fields, err := r.readLoose(split(strings.Join(lines, "\n")), 0)
 			if err != nil && !isTooLarge(err) {
 				return value.String(e.text()), nil

@@ -17,17 +17,16 @@ func Set(data []byte, key, content string) ([]byte, error) {
 	}
 	edited := []byte(mark + splice(rest, key, content))
 	_, _, after, err := parseBytes(edited)
-	if err != nil || after.Body != before.Body || !value.Equal(after.Fields, before.Fields.With(key, value.String(content))) {
-		return nil, problem(1, "the frontmatter has a form in which "+key+" cannot be set", "write it with one `key: value` to a line")
+	want := before.Fields.With(key, value.String(content))
+	if err != nil || after.Body != before.Body || !value.Equal(after.Fields, want) {
+		return nil, problem(1, "the frontmatter has a form in which "+key+" cannot be set",
+			"write it with one `key: value` to a line")
 	}
 	return edited, nil
 }
 
 func splice(source, key, content string) string {
-	newline := "\n"
-	if first, _, _ := strings.Cut(source, "\n"); strings.HasSuffix(first, "\r") {
-		newline = "\r\n"
-	}
+	newline := lineEnding(source)
 	line := key + ": " + quote(content) + newline
 	block, _ := locate(source) // Parse has reported any error
 	if block == nil {

@@ -22,11 +22,13 @@ type Format struct {
 
 // Markdown returns the format whose document holds the block's text under key.
 func Markdown(key string) Format {
-	return Format{key, "<!-- dotpack:begin -->", "<!-- dotpack:end -->", true}
+	return Format{key: key, begin: "<!-- dotpack:begin -->", end: "<!-- dotpack:end -->", markdown: true}
 }
 
 // Ignore returns the format whose document holds the block's non-blank lines under key.
-func Ignore(key string) Format { return Format{key, "# dotpack:begin", "# dotpack:end", false} }
+func Ignore(key string) Format {
+	return Format{key: key, begin: "# dotpack:begin", end: "# dotpack:end"}
+}
 
 // Decode returns the document of the block, or nil if there is none.
 func (f Format) Decode(data []byte) (value.Map, error) {
@@ -70,7 +72,8 @@ func (f Format) Patch(data []byte, want value.Map) ([]byte, error) {
 	if err := splice.CheckSize(len(patched)); err != nil {
 		return nil, err
 	}
-	if written, err := f.scan(patched); err != nil || written.found != (lines != nil) || !slices.Equal(written.lines, lines) {
+	written, err := f.scan(patched)
+	if err != nil || written.found != (lines != nil) || !slices.Equal(written.lines, lines) {
 		return nil, diag.Problem{
 			Message: "cannot be edited safely: the text around the managed block would change where it starts or ends",
 			Mend:    "remove stray dotpack markers, and close any open code fence",
@@ -97,7 +100,10 @@ func (f Format) linesOf(want value.Map) (value.List, error) {
 		lines, ok = append(lines, list...), !slices.ContainsFunc(list, isNotLine)
 	}
 	if !ok || len(want) > 1 {
-		return nil, diag.Problem{Message: fmt.Sprintf("a managed block holds only %q, as %s", f.key, shape), Mend: "write other content to another file"}
+		return nil, diag.Problem{
+			Message: fmt.Sprintf("a managed block holds only %q, as %s", f.key, shape),
+			Mend:    "write other content to another file",
+		}
 	}
 	return lines, nil
 }

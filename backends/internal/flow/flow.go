@@ -19,7 +19,7 @@ type Node struct {
 	Start, End int
 	Value      value.Value
 	Items      []Item // of a map or list
-	Frozen     string // if set, a noun phrase for why the value cannot be changed
+	ReadOnly   string // if set, why the value cannot be changed, such as "an alias"
 }
 
 // Item is a field or an element.
@@ -46,7 +46,7 @@ func EachEntry(node Node, key value.Path, depth int, visit func(value.Path, ...t
 type Syntax struct {
 	// Scalar spells a null, boolean, number or string. It returns "" for one that the format lacks.
 	Scalar func(value.Value) string
-	// Key spells a key, and what stands between it and its value.
+	// Key spells a key and its separator, such as `"name": `.
 	Key func(value.Path) string
 	// Comment returns the length of the comment that s starts with, without its line ending, or 0.
 	Comment func(s string) int
@@ -60,7 +60,7 @@ type Syntax struct {
 	ShortLists bool
 }
 
-// Place is where a value stands.
+// Place is the position of a value in its document, which decides how it is laid out.
 type Place struct {
 	Path   value.Path
 	Indent string // of its line
@@ -82,10 +82,11 @@ type Editor struct {
 	indented int // bytes of indentation in the new text
 }
 
-// Indents counts the indentation of a new line, and reports whether writing may go on.
+// CanIndent counts the indentation of a new line, and reports whether the text is still within the size limit.
 // A file with a wide indent would otherwise multiply a few entries until memory runs out.
-func (e *Editor) Indents(width int) bool {
-	if e.indented += width; e.Err == nil {
+func (e *Editor) CanIndent(width int) bool {
+	e.indented += width
+	if e.Err == nil {
 		e.Err = splice.CheckSize(e.indented)
 	}
 	return e.Err == nil
@@ -110,13 +111,13 @@ func (e *Editor) Document(top Node, want value.Map, at Place) string {
 	return e.Src[:top.Start] + edited + after
 }
 
-// Edit returns the text that should stand in the place of node.
+// Edit returns the text that replaces node.
 func (e *Editor) Edit(node Node, want value.Value, at Place) string {
 	if value.Equal(node.Value, want) {
 		return e.Src[node.Start:node.End]
 	}
-	if node.Frozen != "" {
-		e.Refuse(node.Start, at, node.Frozen)
+	if node.ReadOnly != "" {
+		e.Refuse(node.Start, at, node.ReadOnly)
 		return ""
 	}
 	switch want := want.(type) {
@@ -138,7 +139,7 @@ func (e *Editor) Edit(node Node, want value.Value, at Place) string {
 
 // Write spells a new value, just as adding its items to an empty one would.
 func (e *Editor) Write(v value.Value, at Place) string {
-	if at.Lines && !e.Indents(len(at.Indent)) {
+	if at.Lines && !e.CanIndent(len(at.Indent)) {
 		return ""
 	}
 	var items []string

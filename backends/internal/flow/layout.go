@@ -8,11 +8,11 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// cell is an item with the spaces and comments around it: lead, body, mid, a comma, tail.
+// cell is an item with the spaces and comments around it, in the order lead, body, mid, comma, tail.
 // The tail runs to the end of the line, and is empty if another item or the bracket comes first.
 type cell struct {
 	lead, body, mid, tail string
-	gone                  bool
+	removed               bool
 }
 
 func (c cell) endsLine() bool { return strings.HasSuffix(c.tail, "\n") }
@@ -40,7 +40,7 @@ func (e *Editor) rebuild(node Node, changes align.Changes, at Place) string {
 	for slot, c := range old.cells {
 		if slot > 0 {
 			item, want := node.Items[slot-1], changes.Keep[slot-1]
-			if c.gone = want == nil; !c.gone {
+			if c.removed = want == nil; !c.removed {
 				c.body = e.Src[item.From:item.Start] + e.Edit(item.Node, want, inner.Under(item.Key...))
 			}
 		}
@@ -64,7 +64,7 @@ func (e *Editor) rebuild(node Node, changes align.Changes, at Place) string {
 	if e.Err != nil { // the text may be far too large to join
 		return ""
 	}
-	next.sweep()
+	next.dropRemoved()
 	return e.Src[node.Start:node.Start+1] + next.text(pad) + e.Src[node.End-1:node.End]
 }
 
@@ -97,7 +97,7 @@ func (e *Editor) cutTail(between string) (tail, rest string) {
 }
 
 // open makes room in an empty collection, and returns the lead of a first item on the same line.
-// Each spelling of "empty" gets a room of its own, so that close can tell which it was.
+// Each spelling of "empty", such as {} and { }, opens differently, so that close can restore it.
 func (e *Editor) open(l *layout, pad string, at Place) (lead string) {
 	head := &l.cells[0]
 	blank := splice.Blank(head.tail + l.foot)
@@ -117,7 +117,7 @@ func (e *Editor) open(l *layout, pad string, at Place) (lead string) {
 	return lead
 }
 
-// close undoes open, for a layout whose last item has gone.
+// close undoes open, for a layout whose last item was removed.
 func (l *layout) close(pad string) string {
 	head := l.cells[0].tail
 	rest, spare := splice.CutEOL(l.foot)
@@ -155,8 +155,8 @@ func (e *Editor) gap(l layout) string {
 	return e.Gap
 }
 
-// sweep drops the cells that are gone, and hands their comments to their neighbours.
-func (l *layout) sweep() {
+// dropRemoved drops the removed cells, and moves their comments to their neighbours.
+func (l *layout) dropRemoved() {
 	kept := l.cells[:1]
 	var carried strings.Builder // whole lines, left by cells that had their lines to themselves
 	lead, inherited := "", false
@@ -166,7 +166,7 @@ func (l *layout) sweep() {
 			c.lead, inherited = lead+splice.TrimIndent(c.lead), false
 		}
 		switch {
-		case !c.gone:
+		case !c.removed:
 			c.lead = carried.String() + c.lead
 			carried.Reset()
 			kept = append(kept, c)

@@ -46,7 +46,7 @@ func locate(parsed decode.JSONValue, decoded value.Value) flow.Node {
 	node.Start, node.End = parsed.Span()
 	switch decoded := decoded.(type) {
 	case value.Opaque:
-		node.Frozen = decoded.What
+		node.ReadOnly = decoded.What
 	case value.Map:
 		node.Items = make([]flow.Item, 0, parsed.Len())
 		lookUp := tree.Index(decoded, parsed.Len())

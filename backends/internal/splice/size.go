@@ -13,7 +13,8 @@ func CheckSize(size int) error {
 		return nil
 	}
 	return diag.Problem{
-		Message: fmt.Sprintf("would grow past the limit of %d MiB, and dotpack could not read it again", limit.ParsedBytes>>20),
-		Mend:    "make the file smaller, or declare less for it",
+		Message: fmt.Sprintf("would grow past the limit of %d MiB, and dotpack could not read it again",
+			limit.ParsedBytes>>20),
+		Mend: "make the file smaller, or declare less for it",
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 // Format returns the TOML format.
 func Format() tree.Format {
-	return tree.Format{Parse: parse, Expect: withoutVanished, Comment: comment}
+	return tree.Format{Parse: parse, Expect: withoutUnwritten, Comment: comment}
 }
 
 func parse(original string) (tree.Document, error) {
@@ -78,13 +78,13 @@ func (r *reader) edit(want value.Map) (string, error) {
 	return append(e.pairs, e.sections...).Apply(r.src), e.Err
 }
 
-// withoutVanished drops the empty tables that were not written: one that is only implicit cannot be empty.
-func withoutVanished(want, written value.Map) value.Map {
+// withoutUnwritten drops the empty tables that were not written: one that is only implicit cannot be empty.
+func withoutUnwritten(want, written value.Map) value.Map {
 	var kept value.Map
 	lookUp := tree.Index(written, len(want))
 	for i, field := range want {
 		found := lookUp(i, field.Key)
-		field.Value = withoutVanishedIn(field.Value, found)
+		field.Value = withoutUnwrittenIn(field.Value, found)
 		if table, isTable := field.Value.(value.Map); !isTable || len(table) > 0 || found != nil {
 			kept = append(kept, field)
 		}
@@ -92,16 +92,16 @@ func withoutVanished(want, written value.Map) value.Map {
 	return kept
 }
 
-func withoutVanishedIn(want, written value.Value) value.Value {
+func withoutUnwrittenIn(want, written value.Value) value.Value {
 	switch want := want.(type) {
 	case value.Map:
 		table, _ := written.(value.Map)
-		return withoutVanished(want, table)
+		return withoutUnwritten(want, table)
 	case value.List:
 		if list, _ := written.(value.List); len(list) == len(want) {
 			kept := make(value.List, len(want))
 			for i := range want {
-				kept[i] = withoutVanishedIn(want[i], list[i])
+				kept[i] = withoutUnwrittenIn(want[i], list[i])
 			}
 			return kept
 		}

@@ -21,7 +21,7 @@ type editor struct {
 func (e *editor) table(t *entry, want value.Map, path, prefix value.Path) {
 	pairAt, sectionAt := t.firstPairOffset(), t.firstSectionOffset()
 	kept := make(map[*entry]bool, len(t.children))
-	var lent strings.Builder // pairs of a table that has no header yet
+	var headless strings.Builder // pairs of a table that has no header yet
 	hasPairs := false
 	for _, field := range want {
 		child, childPath := t.byKey[field.Key], slices.Concat(path, value.Path{field.Key})
@@ -39,8 +39,8 @@ func (e *editor) table(t *entry, want value.Map, path, prefix value.Path) {
 		case t.form != dotted && getsSection(field.Value, len(childPath), t.form == implicit):
 			e.sections.Insert(sectionAt, e.writeSections(field.Value, childPath))
 		case t.form == implicit:
-			lent.WriteString(e.writePair(key, field.Value, childPath))
-		case e.Indents(len(t.section.indent)):
+			headless.WriteString(e.writePair(key, field.Value, childPath))
+		case e.CanIndent(len(t.section.indent)):
 			e.pairs.Insert(pairAt, t.section.indent+e.writePair(key, field.Value, childPath))
 			hasPairs = true
 		}
@@ -50,10 +50,11 @@ func (e *editor) table(t *entry, want value.Map, path, prefix value.Path) {
 			e.remove(child)
 		}
 	}
-	if lent.Len() > 0 {
-		e.sections.Insert(t.sections[0].above, e.EOL+"["+spellKey(path)+"]"+lentMark+e.EOL+lent.String())
+	if headless.Len() > 0 {
+		header := "[" + spellKey(path) + "]" + addedHeaderMark
+		e.sections.Insert(t.sections[0].above, e.EOL+header+e.EOL+headless.String())
 	}
-	if t.form == headed && t.section.lent && !hasPairs && len(want) > 0 {
+	if t.form == headed && t.section.added && !hasPairs && len(want) > 0 {
 		e.removeLines(span{t.section.start, t.section.body})
 	}
 }

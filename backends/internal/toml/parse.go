@@ -110,7 +110,7 @@ func (r *reader) header(node *unstable.Node) error {
 	}
 	line := span{splice.LineStart(r.src, start), splice.LineEnd(r.src, end)}
 	s := &section{span: line, body: line.end, indent: splice.Indent(r.src[line.start:])}
-	s.lent = splice.TrimEOL(r.src[end:line.end]) == "]"+lentMark
+	s.added = splice.TrimEOL(r.src[end:line.end]) == "]"+addedHeaderMark
 	if r.table = r.root.open(key, node.Kind == unstable.ArrayTable, s); r.table == nil {
 		return r.redefined(start, key)
 	}
@@ -177,7 +177,8 @@ func (r *reader) value(node *unstable.Node, start, depth int) (flow.Node, error)
 		}
 		located.Items, at = append(located.Items, item), r.next(item.End)
 	}
-	if located.End, located.Value = at+1, list; node.Kind == unstable.InlineTable {
+	located.End, located.Value = at+1, list
+	if node.Kind == unstable.InlineTable {
 		located.Value = table.decode()
 	}
 	return located, nil

@@ -13,7 +13,8 @@ import (
 )
 
 var comment = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s:"""(?:[^\\]|\\.)*?"{3,5}|'''.*?'{3,5})|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|` + lentMark + `|(#.*)`)
+	const multiLine = `(?s:"""(?:[^\\]|\\.)*?"{3,5}|'''.*?'{3,5})`
+	return regexp.MustCompile(multiLine + `|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|` + addedHeaderMark + `|(#.*)`)
 })
 
 // eachEntry visits the entries at a depth, with their places in the text before it was padded.
@@ -41,7 +42,8 @@ func (r *reader) eachEntry(depth int, visit func(value.Path, ...tree.Span)) {
 	walk(r.root, nil)
 }
 
-// spansOf returns the runs of lines that define an entry. A later section has the empty line above it, which goes when it does.
+// spansOf returns the runs of lines that define an entry.
+// Each section but the first includes the empty line above it, which is removed with it.
 func (r *reader) spansOf(e *entry) []tree.Span {
 	lines := slices.Clone(e.lines)
 	for _, s := range e.sections {

@@ -25,7 +25,7 @@ type section struct {
 	span       // through its last pair
 	body   int // the end of the header's line
 	indent string
-	lent   bool // the header was added to a table that had been implicit
+	added  bool // dotpack added the header, to give an implicit table a pair
 	above  int  // where a section that precedes this one goes
 	below  int  // where one that follows it goes
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// lentMark follows a header that an implicit table needed for a pair, so that it can go with the last pair.
-const lentMark = " # header added by dotpack"
+// addedHeaderMark follows a header that dotpack added to an implicit table, which is removed with its last pair.
+const addedHeaderMark = " # header added by dotpack"
 
 // sectionDepth is the depth to which new tables get headers, as in [mcp_servers.name]. Deeper ones are inline.
 const sectionDepth = 2

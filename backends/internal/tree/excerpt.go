@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/backends/internal/splice"
-	"github.com/dotpack/dotpack/internal/base/excerpt"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/value"
 )
@@ -39,14 +38,15 @@ func (l *layout) spans(key value.Path) []Span {
 	return l.byDepth[len(key)][key.String()]
 }
 
-// Cut implements [excerpt.Format].
-func (f Format) Cut(data []byte) func(value.Path) []excerpt.Piece {
+// Cut implements [text.Excerpter].
+func (f Format) Cut(data []byte) func(value.Path) []text.Piece {
 	l := f.layout(data)
-	return func(key value.Path) []excerpt.Piece {
-		var pieces []excerpt.Piece
+	return func(key value.Path) []text.Piece {
+		var pieces []text.Piece
 		for i, span := range l.spans(key) {
-			piece := excerpt.Piece{Text: l.src[span.Start:span.End], EOL: splice.EOL(l.src)}
-			if rest := l.src[span.End:]; i > 0 {
+			piece := text.Piece{Text: l.src[span.Start:span.End], EOL: splice.EOL(l.src)}
+			if i > 0 {
+				rest := l.src[span.End:]
 				piece.Next = rest[:splice.LineEnd(rest, len(rest)-len(strings.TrimLeft(rest, " \t\r\n")))]
 			}
 			pieces = append(pieces, piece)
@@ -55,8 +55,8 @@ func (f Format) Cut(data []byte) func(value.Path) []excerpt.Piece {
 	}
 }
 
-// Paste implements [excerpt.Format].
-func (f Format) Paste(data []byte, excerpts []excerpt.Excerpt) []byte {
+// Paste implements [text.Excerpter].
+func (f Format) Paste(data []byte, excerpts []text.Excerpt) []byte {
 	l := f.layout(data)
 	var script splice.Script
 	values := map[string]value.Value{}
@@ -80,20 +80,20 @@ func valueAt(root value.Map, key value.Path, known map[string]value.Value) value
 	return known[key.String()]
 }
 
-func (l *layout) paste(script *splice.Script, spans []Span, pieces []excerpt.Piece, current value.Value) {
+func (l *layout) paste(script *splice.Script, spans []Span, pieces []text.Piece, current value.Value) {
 	eol := splice.EOL(l.src)
-	// The comments of the old text that are not in the entry now, of which its replacement may have left some beside it.
-	absent := map[string]int{}
+	// Counts the old text's comments that the entry lacks now. Replacing the entry may have left them beside it.
+	missing := map[string]int{}
 	for _, piece := range pieces {
 		for _, comment := range l.comments(text.LF(piece.Text)) {
-			absent[comment]++
+			missing[comment]++
 		}
 	}
 	content := string(value.Canonical(current))
 	for _, span := range spans {
 		for _, comment := range l.comments(text.LF(l.src[span.Start:span.End])) {
-			// A comment that someone added since then moves above the entry. One that a string holds is none.
-			if absent[comment]--; absent[comment] < 0 && !strings.Contains(content, comment) {
+			// A comment that someone added since then moves above the entry. Text inside a string is no comment.
+			if missing[comment]--; missing[comment] < 0 && !strings.Contains(content, comment) {
 				line := splice.LineStart(l.src, spans[0].Start)
 				script.Insert(line, splice.Indent(l.src[line:])+strings.ReplaceAll(comment, "\n", eol)+eol)
 			}
@@ -112,13 +112,13 @@ func (l *layout) paste(script *splice.Script, spans []Span, pieces []excerpt.Pie
 			span.Start = cmp.Or(l.placeBefore(inEnding(pieces[i].Next, pieces[i].EOL, eol), at), at)
 			span.End = span.Start
 		}
-		span = l.withStrays(span, absent)
+		span = l.withLeftComments(span, missing)
 		script.Replace(span.Start, span.End, written)
 		at = span.End
 	}
 }
 
-// inEnding follows a file whose line endings were converted.
+// inEnding converts the line endings of s, if those of its file were converted since it was cut.
 func inEnding(s, former, eol string) string {
 	if former == eol {
 		return s
@@ -126,7 +126,8 @@ func inEnding(s, former, eol string) string {
 	return strings.ReplaceAll(text.LF(s), "\n", eol)
 }
 
-// placeBefore returns where the lines of next start, past an offset that starts a line, or 0. No lines stand for the end.
+// placeBefore returns where the lines of next start, at or after the line at from, or 0 if they are not there.
+// An empty next means the end of the text.
 func (l *layout) placeBefore(next string, from int) int {
 	if next == "" {
 		return len(l.src)
@@ -137,30 +138,30 @@ func (l *layout) placeBefore(next string, from int) int {
 	return 0
 }
 
-// withStrays widens whole lines over the absent comments that stand next to them.
-func (l *layout) withStrays(span Span, absent map[string]int) Span {
+// withLeftComments extends a span of whole lines over the missing comments next to it, so that none is doubled.
+func (l *layout) withLeftComments(span Span, missing map[string]int) Span {
 	if l.src[span.End-1] != '\n' {
 		return span
 	}
-	passes := func(line string) (goesOn, isStray bool) {
+	passes := func(line string) (goesOn, isLeft bool) {
 		comment := strings.TrimSpace(line)
-		if absent[comment] > 0 {
-			absent[comment]--
+		if missing[comment] > 0 {
+			missing[comment]--
 			return true, true
 		}
 		return comment == "", false
 	}
-	for at, goesOn, isStray := span.End, true, false; goesOn && at < len(l.src); {
+	for at, goesOn, isLeft := span.End, true, false; goesOn && at < len(l.src); {
 		end := splice.LineEnd(l.src, at)
-		if goesOn, isStray = passes(l.src[at:end]); isStray {
+		if goesOn, isLeft = passes(l.src[at:end]); isLeft {
 			span.End = end
 		}
 		at = end
 	}
-	for at, goesOn, isStray := span.Start, true, false; goesOn && at > 0; {
+	for at, goesOn, isLeft := span.Start, true, false; goesOn && at > 0; {
 		line := splice.LineBefore(l.src, at)
 		at -= len(line)
-		if goesOn, isStray = passes(line); isStray {
+		if goesOn, isLeft = passes(line); isLeft {
 			span.Start = at
 		}
 	}

@@ -67,5 +67,9 @@ func TooDeep(at diag.Position) error {
 
 // Refusal is an edit that cannot be made without harm.
 func Refusal(at diag.Position, cause string) error {
-	return diag.Problem{Position: at, Message: cause, Mend: "write that part in a plainer form, or make the change by hand"}
+	return diag.Problem{
+		Position: at,
+		Message:  cause,
+		Mend:     "write that part in a plainer form, or make the change by hand",
+	}
 }

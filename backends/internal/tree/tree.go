@@ -56,7 +56,8 @@ func (f Format) Patch(data []byte, want value.Map) ([]byte, error) {
 	}
 	written, err := f.Parse(edited)
 	if err != nil {
-		return nil, Refusal(diag.Position{}, "cannot be edited safely, as the result would not parse: "+diag.All(err)[0].Message)
+		cause := diag.All(err)[0].Message
+		return nil, Refusal(diag.Position{}, "cannot be edited safely, as the result would not parse: "+cause)
 	}
 	if f.Expect != nil {
 		want = f.Expect(want, written.Value)

@@ -61,7 +61,8 @@ func (d *decoder) decode(node *goyaml.Node, depth int) (decoded, error) {
 		}
 		parts[i], result.count, result.depth = part.value, result.count+part.count, max(result.depth, part.depth+1)
 	}
-	if result.value = parts; node.Kind == goyaml.MappingNode {
+	result.value = parts
+	if node.Kind == goyaml.MappingNode {
 		result.value = mapping(node, parts)
 	}
 	d.finished[node] = result
@@ -105,7 +106,8 @@ func mapping(node *goyaml.Node, parts value.List) value.Value {
 			merged = append(merged, parts[i+1])
 		}
 	}
-	if fields = tree.MergeRepeats(fields); merged == nil {
+	fields = tree.MergeRepeats(fields)
+	if merged == nil {
 		return fields
 	}
 	taken := map[string]bool{}

@@ -31,7 +31,8 @@ func parse(src string) (tree.Document, error) {
 	document := tree.Document{Edit: func(want value.Map) (string, error) { return edit(src, root, d, want) }}
 	document.EachEntry = func(depth int, visit func(value.Path, ...tree.Span)) {
 		l := locator{decoder: d, src: src}
-		if top := l.document(root); l.lost == nil {
+		top := l.document(root)
+		if l.err == nil {
 			eachEntry(src, top, nil, depth, visit)
 		}
 	}

@@ -25,8 +25,8 @@ func edit(original string, root *goyaml.Node, d *decoder, want value.Map) (strin
 	e := &editor{Editor: flow.Editor{Src: src, Syntax: syntax(src)}, unterminated: src != original}
 	l := locator{decoder: d, src: src}
 	top := l.document(root)
-	if l.lost != nil {
-		return "", l.lost
+	if l.err != nil {
+		return "", l.err
 	}
 	e.style = styleOf(top)
 	edited := e.document(top, want)
@@ -47,8 +47,8 @@ func (e *editor) document(top node, want value.Map) string {
 
 // block returns the new text of a block collection, as whole lines, for the source between from and end.
 func (e *editor) block(n node, from int, want value.Value, at flow.Place) (text string, end int) {
-	if n.Frozen != "" {
-		e.Refuse(n.from, at, n.Frozen)
+	if n.ReadOnly != "" {
+		e.Refuse(n.from, at, n.ReadOnly)
 		return "", from
 	}
 	changes, margin := e.changes(n, want, at), strings.Repeat(" ", n.indent)
@@ -60,7 +60,7 @@ func (e *editor) block(n node, from int, want value.Value, at flow.Place) (text 
 			// An entry that follows a dash on its line is edited as if it had a line to itself.
 			lineStart := splice.LineStart(e.Src, current.start)
 			out.WriteString(e.Src[end:max(end, lineStart)])
-			end = e.reach(current.End, n.indent)
+			end = e.entryEnd(current.End, n.indent)
 			out.WriteString(e.entry(current, margin, end, changes.Keep[slot-1], at.Under(current.key...)))
 		}
 		for _, added := range changes.Add[slot] {
@@ -70,12 +70,13 @@ func (e *editor) block(n node, from int, want value.Value, at flow.Place) (text 
 	return out.String(), end
 }
 
-// reach returns the end of the last line of an entry, or of the deeper comments that follow it.
-func (e *editor) reach(valueEnd, indent int) int {
+// entryEnd returns the end of the last line of an entry, or of the deeper comments that follow it.
+func (e *editor) entryEnd(valueEnd, indent int) int {
 	end := splice.LineEnd(e.Src, valueEnd)
 	at := end
 	for line := range strings.Lines(e.Src[at:]) {
-		if at += len(line); splice.HashComment(line) && len(splice.Indent(line)) > indent {
+		at += len(line)
+		if splice.HashComment(line) && len(splice.Indent(line)) > indent {
 			end = at
 		} else if !splice.Blank(line) {
 			break
@@ -101,7 +102,8 @@ func (e *editor) changes(n node, want value.Value, at flow.Place) align.Changes 
 		}
 	}
 	// A line break after a block scalar that ends the file would change its value: new keys go above it.
-	if last := len(keys); n.open && e.unterminated && splice.LineEnd(e.Src, n.End) == len(e.Src) {
+	if n.open && e.unterminated && splice.LineEnd(e.Src, n.End) == len(e.Src) {
+		last := len(keys)
 		changes.Add[last-1], changes.Add[last] = append(changes.Add[last-1], changes.Add[last]...), nil
 	}
 	return changes
@@ -111,7 +113,8 @@ func (e *editor) changes(n node, want value.Value, at flow.Place) align.Changes 
 func (e *editor) withoutInherited(n node, want value.Map, at flow.Place) value.Map {
 	own, mergeAt := make(map[string]bool, len(n.entries)), -1
 	for _, current := range n.entries {
-		if own[current.key[0]] = true; current.merge {
+		own[current.key[0]] = true
+		if current.merge {
 			mergeAt = current.start
 		}
 	}
@@ -121,7 +124,8 @@ func (e *editor) withoutInherited(n node, want value.Map, at flow.Place) value.M
 	have, _ := n.Value.(value.Map)
 	inherited, lookUp := map[string]bool{}, tree.Index(want, len(have))
 	for i, field := range have {
-		if inherited[field.Key] = !own[field.Key]; inherited[field.Key] && !value.Equal(field.Value, lookUp(i, field.Key)) {
+		inherited[field.Key] = !own[field.Key]
+		if inherited[field.Key] && !value.Equal(field.Value, lookUp(i, field.Key)) {
 			e.Refuse(mergeAt, at.Under(field.Key), "supplied by a merge key")
 		}
 	}

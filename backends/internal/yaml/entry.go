@@ -9,7 +9,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// nullMark turns a spelled-out null into a comment while a block stands in its place.
+// nullMark keeps the spelling of a null that a block replaced, as in "hooks: # was ~", so that it can come back.
 const nullMark = "# was "
 
 // entry returns the new lines of an entry whose old ones stop at end.
@@ -17,11 +17,11 @@ func (e *editor) entry(old entry, margin string, end int, want value.Value, at f
 	head := margin + e.Src[old.start:old.mark]
 	switch {
 	case want == nil:
-		return e.remains(old, margin, end, at)
+		return e.commentsLeft(old, margin, end, at)
 	case value.Equal(old.Value, want):
 		return head + e.Src[old.mark:end]
-	case old.Frozen != "":
-		e.Refuse(old.from, at, old.Frozen)
+	case old.ReadOnly != "":
+		e.Refuse(old.from, at, old.ReadOnly)
 		return ""
 	case !sameCollection(old.Value, want) || old.entries != nil && !isBlock(want):
 		return head + e.replace(old, len(margin), end, want, at)
@@ -40,8 +40,8 @@ func (e *editor) entry(old entry, margin string, end int, want value.Value, at f
 	return head + e.Src[old.mark:from] + text + e.Src[min(blockEnd, end):end]
 }
 
-// remains returns the comments that follow an entry that goes.
-func (e *editor) remains(old entry, margin string, end int, at flow.Place) string {
+// commentsLeft returns the comments that follow a removed entry.
+func (e *editor) commentsLeft(old entry, margin string, end int, at flow.Place) string {
 	if old.aliased {
 		e.Refuse(old.start, at, "shared through an anchor")
 	}
@@ -77,7 +77,8 @@ func (e *editor) replace(old entry, indent, end int, want value.Value, at flow.P
 	case isBlock(want):
 		return line + e.writeBlock(want, indent+len("- "), at) + below
 	case want == value.Null{} && isField:
-		if spelled, marked := strings.CutPrefix(splice.TrimIndent(line), nullMark); marked && old.entries != nil && isNull(spelled) {
+		spelled, marked := strings.CutPrefix(splice.TrimIndent(line), nullMark)
+		if marked && old.entries != nil && isNull(spelled) {
 			line = splice.Indent(line) + spelled
 		}
 		return line + below

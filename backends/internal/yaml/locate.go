@@ -36,9 +36,9 @@ type entry struct {
 // locator walks the source in step with the parsed nodes, which have no end positions.
 type locator struct {
 	*decoder
-	src  string
-	at   int
-	lost error
+	src string
+	at  int
+	err error // the first place where the source and the nodes did not agree
 }
 
 // spaces holds what YAML 1.1 takes for white space or a line break.
@@ -58,8 +58,8 @@ func (l *locator) next() int {
 
 // requireCommonBreaks refuses what only the parser takes for the end of a line, up to an offset.
 func (l *locator) requireCommonBreaks(end int) {
-	if l.lost == nil && strings.ContainsAny(text.LF(l.src[l.at:end]), "\r\u0085\u2028\u2029") {
-		l.lost = diag.Problem{
+	if l.err == nil && strings.ContainsAny(text.LF(l.src[l.at:end]), "\r\u0085\u2028\u2029") {
+		l.err = diag.Problem{
 			Position: tree.At(l.src, l.at),
 			Message:  "has a line break that is neither LF nor CRLF",
 			Mend:     "save the file with LF or CRLF line endings",
@@ -84,8 +84,8 @@ func (l *locator) takeIndicator(indicator string) bool {
 }
 
 func (l *locator) require(found bool) {
-	if !found && l.lost == nil {
-		l.lost = tree.Refusal(tree.At(l.src, l.at), "cannot be edited safely: it uses a rare form of YAML here")
+	if !found && l.err == nil {
+		l.err = tree.Refusal(tree.At(l.src, l.at), "cannot be edited safely: it uses a rare form of YAML here")
 	}
 }
 
@@ -111,12 +111,12 @@ func (l *locator) locate(parsed *goyaml.Node) node {
 	l.properties(parsed, isBlock || isEmpty(parsed))
 	n.Start = l.next()
 	switch {
-	case l.lost != nil:
+	case l.err != nil:
 	case isEmpty(parsed):
 		n.Start, n.from = l.at, min(n.from, l.at)
 	case parsed.Kind == goyaml.AliasNode:
 		l.require(l.take("*" + parsed.Value))
-		n.Frozen = "an alias"
+		n.ReadOnly = "an alias"
 	case parsed.Kind == goyaml.ScalarNode:
 		n.open = l.scalar(parsed)
 	case isBlock:
@@ -126,9 +126,9 @@ func (l *locator) locate(parsed *goyaml.Node) node {
 	}
 	n.End = max(l.at, n.Start)
 	if parsed.Anchor != "" {
-		n.Frozen = "shared through an anchor"
+		n.ReadOnly = "shared through an anchor"
 	} else if opaque, ok := n.Value.(value.Opaque); ok && parsed.Kind == goyaml.MappingNode {
-		n.Frozen = opaque.What
+		n.ReadOnly = opaque.What
 	}
 	return n
 }
@@ -165,13 +165,13 @@ func (l *locator) flow(parsed *goyaml.Node, n *node) {
 	for _, e := range entries {
 		n.Items = append(n.Items, flow.Item{From: e.start, Key: e.key, Node: e.Node})
 		if e.merge {
-			n.Frozen = "a flow map with a merge key"
+			n.ReadOnly = "a flow map with a merge key"
 		}
 	}
 	if bracketed {
 		l.require(l.take(closing))
 	} else {
-		n.Frozen = "a pair without braces"
+		n.ReadOnly = "a pair without braces"
 	}
 }
 
@@ -194,7 +194,7 @@ func (l *locator) entries(parsed *goyaml.Node, n *node, after func()) []entry {
 		if isMap {
 			// A repeated key has one opaque value for all of its entries.
 			if opaque, ok := lookUp(i/2, e.key[0]).(value.Opaque); ok && !e.merge && !value.Equal(opaque, e.Value) {
-				e.Value, e.Frozen = opaque, opaque.What
+				e.Value, e.ReadOnly = opaque, opaque.What
 			}
 		}
 		n.aliased = n.aliased || e.aliased

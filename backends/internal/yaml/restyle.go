@@ -19,7 +19,8 @@ func (e *editor) inStyleOf(old entry, want value.Value) (string, bool) {
 	isOdd := func(r rune) bool {
 		return r != '\n' && r != ' ' && (flow.NeedsEscape(r) && r != '"' && r != '\\' || unicode.IsSpace(r))
 	}
-	if !wasText || !isText || old.from != old.Start || old.Start == old.End || !utf8.ValidString(text) || strings.ContainsFunc(text, isOdd) {
+	hasValue := old.from == old.Start && old.Start != old.End // and no anchor or tag
+	if !wasText || !isText || !hasValue || !utf8.ValidString(text) || strings.ContainsFunc(text, isOdd) {
 		return "", false
 	}
 	if spelled := e.Src[old.Start:old.End]; spelled[0] == '|' || spelled[0] == '>' {
@@ -34,18 +35,22 @@ func (e *editor) blockScalar(spelled, text string) (string, bool) {
 	comment := strings.TrimRight(strings.TrimPrefix(header[1:], "-"), "\r")
 	indent := splice.Indent(lines)
 	body, endsLine := strings.CutSuffix(text, "\n")
-	isUsual := (comment == "" || comment[0] == ' ') && indent != "" && !splice.Blank(lines[:splice.LineEnd(lines+"\n", 0)-1])
-	fits := body != "" && body[0] != ' ' && body[0] != '\n' && strings.TrimRight(body, " \n") == body && (header[0] == '|' || !strings.Contains(body, "\n"))
+	firstLine, _, _ := strings.Cut(lines, "\n")
+	isUsual := (comment == "" || comment[0] == ' ') && indent != "" && !splice.Blank(firstLine)
+	isTrimmed := body != "" && body[0] != ' ' && body[0] != '\n' && strings.TrimRight(body, " \n") == body
+	fits := isTrimmed && (header[0] == '|' || !strings.Contains(body, "\n"))
 	if !isUsual || !fits || endsLine && e.unterminated {
 		return "", false
 	}
 	var out strings.Builder
-	if out.WriteString(header[:1]); !endsLine {
+	out.WriteString(header[:1])
+	if !endsLine {
 		out.WriteString("-")
 	}
 	out.WriteString(comment)
 	for line := range strings.SplitSeq(body, "\n") {
-		if out.WriteString(e.EOL); line != "" {
+		out.WriteString(e.EOL)
+		if line != "" {
 			out.WriteString(indent + line)
 		}
 	}

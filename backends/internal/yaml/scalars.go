@@ -40,7 +40,8 @@ func (l *locator) quoted(quote, escape string) {
 func (l *locator) words(text string) {
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(spaces, r) }) {
 		rest, found := strings.CutPrefix(strings.TrimLeft(l.src[l.at:], spaces), word)
-		if l.require(found); !found {
+		l.require(found)
+		if !found {
 			return
 		}
 		l.at = len(l.src) - len(rest)

@@ -19,7 +19,8 @@ type style struct{ mapStep, listStep int }
 func styleOf(top node) style {
 	s := style{listStep: -1}
 	s.learn(top)
-	if s.mapStep = cmp.Or(s.mapStep, 2); s.listStep < 0 {
+	s.mapStep = cmp.Or(s.mapStep, 2)
+	if s.listStep < 0 {
 		s.listStep = s.mapStep
 	}
 	return s
@@ -27,7 +28,8 @@ func styleOf(top node) style {
 
 func (s *style) learn(parent node) {
 	for _, e := range parent.entries {
-		if step := e.indent - parent.indent; e.key != nil && e.entries != nil {
+		if e.key != nil && e.entries != nil {
+			step := e.indent - parent.indent
 			if isList := e.entries[0].key == nil; isList && s.listStep < 0 {
 				s.listStep = step
 			} else if !isList && s.mapStep == 0 {
@@ -77,14 +79,15 @@ func (e *editor) writeBlock(v value.Value, indent int, at flow.Place) string {
 }
 
 func (e *editor) writeEntry(added align.Entry, indent int, parent flow.Place) string {
-	if !e.Indents(indent) {
+	if !e.CanIndent(indent) {
 		return ""
 	}
 	head := "-"
 	if added.Key != nil {
 		head = spell(value.String(added.Key[0]), false) + ":"
 	}
-	return strings.Repeat(" ", indent) + head + e.writeValue(added.Value, added.Key != nil, indent, parent.Under(added.Key...))
+	written := e.writeValue(added.Value, added.Key != nil, indent, parent.Under(added.Key...))
+	return strings.Repeat(" ", indent) + head + written
 }
 
 // writeValue spells what follows a colon or a dash.

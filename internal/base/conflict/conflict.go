@@ -34,8 +34,10 @@ func Split(data []byte) (Sides, bool) {
 	for line := range bytes.Lines(data) {
 		number++
 		next, isMarker := current.after(line)
-		if sides.AtEnd = isMarker; isMarker {
-			if current = next; sides.Line == 0 {
+		sides.AtEnd = isMarker
+		if isMarker {
+			current = next
+			if sides.Line == 0 {
 				sides.Line = number
 			}
 			continue

@@ -10,7 +10,8 @@ const hunk = "<<<<<<< HEAD\r\nours\n||||||| base\nold\n=======\ntheirs\n>>>>>>> 
 
 func TestSplit(t *testing.T) {
 	sides, ok := conflict.Split([]byte("a\n=======\n" + hunk + "z\n"))
-	if !ok || string(sides.Ours) != "a\n=======\nours\nz\n" || string(sides.Theirs) != "a\n=======\ntheirs\nz\n" || sides.Line != 3 {
+	const ours, theirs = "a\n=======\nours\nz\n", "a\n=======\ntheirs\nz\n"
+	if !ok || string(sides.Ours) != ours || string(sides.Theirs) != theirs || sides.Line != 3 {
 		t.Errorf("got %q, %q, line %d, %v", sides.Ours, sides.Theirs, sides.Line, ok)
 	}
 	for _, text := range []string{"plain\n", "<<<<<<< never closed\n=======\n", "say <<<<<<< inline\n"} {

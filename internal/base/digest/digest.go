@@ -53,7 +53,8 @@ func Stream(r io.Reader) (content, exact string, err error) {
 			binary = IsBinary(chunk)
 		}
 		// A CR at the end of a chunk may be the first half of a CRLF.
-		if carried = 0; !last && chunk[len(chunk)-1] == '\r' {
+		carried = 0
+		if !last && chunk[len(chunk)-1] == '\r' {
 			chunk, carried = chunk[:len(chunk)-1], 1
 		}
 		exactHash.Write(chunk)

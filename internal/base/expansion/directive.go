@@ -14,7 +14,8 @@ var longTagPrefix = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(fmt.Sprintf(`%%TAG[ \t]+![\w-]*!?[ \t]+\S{%d}`, limit.TagPrefixBytes+1))
 })
 
-// Directives reports whether YAML is safe to parse: the parser copies the prefix of a %TAG into each value that uses it.
+// Directives reports whether YAML is safe to parse.
+// The parser copies the prefix of a %TAG into each value that uses it.
 func Directives(src string) (diag.Problem, bool) {
 	at := longTagPrefix().FindStringIndex(src)
 	if at == nil {

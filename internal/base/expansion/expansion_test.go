@@ -43,7 +43,8 @@ func TestGlobsAreMeasuredWithoutBeingExpanded(t *testing.T) {
 func TestRegexp(t *testing.T) {
 	for expression, want := range map[string]bool{
 		`(?i)^mcp__[a-z]{1,64}__.*$`: true, `é.*`: true,
-		strings.Repeat("a{1000}", 5): false, `(a{30}b){30}(c{900}){1}` + strings.Repeat("d{999}", 3): false, `(?i)[B-\x{1E942}]`: false, `(`: false,
+		strings.Repeat("a{1000}", 5): false, `(a{30}b){30}(c{900}){1}` + strings.Repeat("d{999}", 3): false,
+		`(?i)[B-\x{1E942}]`: false, `(`: false,
 	} {
 		if _, err := Regexp(expression); (err == nil) != want {
 			t.Errorf("%s: %v", expression, err)

@@ -17,9 +17,15 @@ func Glob(glob string) (diag.Problem, bool) {
 	const fix = "split it into several globs, or use * in place of some braces"
 	switch {
 	case len(glob) > limit.PatternBytes:
-		return diag.Problem{Message: fmt.Sprintf("a glob is longer than the limit of %d bytes", limit.PatternBytes), Mend: fix}, false
+		return diag.Problem{
+			Message: fmt.Sprintf("a glob is longer than the limit of %d bytes", limit.PatternBytes),
+			Mend:    fix,
+		}, false
 	case measureGlob(glob).count > limit.Alternatives:
-		return diag.Problem{Message: fmt.Sprintf("the braces of a glob expand past the limit of %d alternatives", limit.Alternatives), Mend: fix}, false
+		return diag.Problem{
+			Message: fmt.Sprintf("the braces of a glob expand past the limit of %d alternatives", limit.Alternatives),
+			Mend:    fix,
+		}, false
 	}
 	return diag.Problem{}, true
 }
@@ -34,12 +40,15 @@ func Globs(globs []string, size int) (diag.Problem, bool) {
 		total += measureGlob(glob).bytes
 	}
 	if total > limit.Expanded(size) {
-		return diag.Problem{Message: fmt.Sprintf("the braces of the globs expand to more than %d times their size", limit.Growth), Mend: "use * in place of some braces"}, false
+		return diag.Problem{
+			Message: fmt.Sprintf("the braces of the globs expand to more than %d times their size", limit.Growth),
+			Mend:    "use * in place of some braces",
+		}, false
 	}
 	return diag.Problem{}, true
 }
 
-// choices is how many globs a part of one stands for, and their bytes in all.
+// choices is how many globs a part of one expands to, and their bytes in all.
 type choices struct{ count, bytes int }
 
 func (a choices) or(b choices) choices { return choices{a.count + b.count, a.bytes + b.bytes} }
@@ -83,7 +92,10 @@ func measureGlob(glob string) choices {
 // Matcher reports whether a hook's matcher is within the limit.
 func Matcher(matcher string) (diag.Problem, bool) {
 	if len(matcher) > limit.PatternBytes {
-		return diag.Problem{Message: fmt.Sprintf("a matcher is longer than the limit of %d bytes", limit.PatternBytes), Mend: "use .* for what its names have in common, or split the hook"}, false
+		return diag.Problem{
+			Message: fmt.Sprintf("a matcher is longer than the limit of %d bytes", limit.PatternBytes),
+			Mend:    "use .* for what its names have in common, or split the hook",
+		}, false
 	}
 	return diag.Problem{}, true
 }
@@ -93,8 +105,10 @@ var errLongExpression = errors.New("the regular expression is too long once it i
 // Regexp compiles a regular expression, unless its repeats or ranges make it longer than the limit.
 func Regexp(expression string) (*regexp.Regexp, error) {
 	// Where case is ignored, the parser spells out each character of a range, and one past ASCII may have 100,000.
-	isUnicode := strings.Contains(expression, `\x{`) || strings.ContainsFunc(expression, func(r rune) bool { return r > unicode.MaxASCII })
-	if len(expression) > limit.PatternBytes || isUnicode && strings.Contains(expression, "(?") && strings.Contains(expression, "[") {
+	isWide := func(r rune) bool { return r > unicode.MaxASCII }
+	isUnicode := strings.Contains(expression, `\x{`) || strings.ContainsFunc(expression, isWide)
+	hasWideRange := isUnicode && strings.Contains(expression, "(?") && strings.Contains(expression, "[")
+	if len(expression) > limit.PatternBytes || hasWideRange {
 		return nil, errLongExpression
 	}
 	parsed, err := syntax.Parse(expression, syntax.Perl)

@@ -1,5 +1,5 @@
-// Package expansion measures what YAML aliases, globs and regular expressions stand for without building it,
-// and holds that to the bounds in package limit. Its problems name no file.
+// Package expansion measures what YAML aliases, globs and regular expressions expand to, without expanding them,
+// and checks that against the bounds in package limit. Its problems name no file.
 package expansion
 
 import (
@@ -67,6 +67,10 @@ func (m *YAML) measure(node *yaml.Node, depth int) (measure, bool) {
 }
 
 func (m *YAML) refuse(node *yaml.Node, fix, format string, args ...any) (measure, bool) {
-	m.problem = diag.Problem{Position: diag.Position{Line: node.Line, Column: node.Column}, Message: fmt.Sprintf(format, args...), Mend: fix}
+	m.problem = diag.Problem{
+		Position: diag.Position{Line: node.Line, Column: node.Column},
+		Message:  fmt.Sprintf(format, args...),
+		Mend:     fix,
+	}
 	return measure{}, false
 }

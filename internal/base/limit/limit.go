@@ -24,7 +24,7 @@ const (
 	Growth = 32
 	// PatternBytes bounds one glob or hook matcher.
 	PatternBytes = 4 << 10
-	// Alternatives bounds the globs that the braces of one glob stand for.
+	// Alternatives bounds the globs that the braces of one glob expand to.
 	Alternatives = 1000
 	// TagPrefixBytes bounds the prefix in a YAML %TAG directive, which the parser copies into each value that uses it.
 	TagPrefixBytes = 256

@@ -39,7 +39,8 @@ func Map[T, R any](items []T, work func(T) R) []R {
 	return results
 }
 
-// attempt turns a panic into an error. Left alone, it would end the process with the exit code that means "not in step".
+// attempt turns a panic into an error.
+// Otherwise it would end the process with exit code 2, which means "not in step".
 func attempt(work func(i int) error, i int) (err error) {
 	defer func() {
 		if fault := recover(); fault != nil {

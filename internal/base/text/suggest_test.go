@@ -7,7 +7,9 @@ import (
 )
 
 func TestClosest(t *testing.T) {
-	for word, want := range map[string]string{"overlay": "overlays", "HOSTS": "hosts", "hots": "hosts", "over": "overlays", "zzz": ""} {
+	for word, want := range map[string]string{
+		"overlay": "overlays", "HOSTS": "hosts", "hots": "hosts", "over": "overlays", "zzz": "",
+	} {
 		if got := text.Closest(word, []string{"hooks", "hosts", "overlays"}); got != want {
 			t.Errorf("%s: got %q, want %q", word, got, want)
 		}

@@ -9,7 +9,10 @@ import (
 )
 
 func TestDecodeGivesTheSameTextForOrdinaryVariants(t *testing.T) {
-	for _, data := range []string{"é\n", "é\r", text.BOM + text.BOM + "é\n", text.BOM + "é\r\n", "\xff\xfe\xe9\x00\r\x00\n\x00", "\xfe\xff\x00\xe9\x00\n"} {
+	for _, data := range []string{
+		"é\n", "é\r", text.BOM + text.BOM + "é\n", text.BOM + "é\r\n", "\xff\xfe\xe9\x00\r\x00\n\x00",
+		"\xfe\xff\x00\xe9\x00\n",
+	} {
 		if got, err := text.Decode([]byte(data)); got != "é\n" || err != nil {
 			t.Errorf("%q: got %q, %v", data, got, err)
 		}

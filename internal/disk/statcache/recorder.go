@@ -20,11 +20,12 @@ type Recorder struct {
 	started int64 // by the file system's clock
 
 	mu        sync.Mutex
-	seen      []sighting
-	unsettled bool // a file was changing, or has no location that holds for the next run
+	seen      []dependency
+	unsettled bool // a file was changing, or was named by a relative path
 }
 
-type sighting struct {
+// dependency is a file that was read, and its status then.
+type dependency struct {
 	location string
 	observation
 }
@@ -78,18 +79,19 @@ func (r *Recorder) Open(location string) (fs.File, error) {
 func (r *Recorder) note(location string, s status, d depth) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.seen = append(r.seen, sighting{location, s.observe(d)})
+	r.seen = append(r.seen, dependency{location, s.observe(d)})
 	r.unsettled = r.unsettled || !filepath.IsAbs(location) || d == content && !s.isSettled(r.started)
 }
 
-// Save stores result under key, unless a file was changing while it was read. The cache is disposable, so a failure is not reported.
+// Save stores result under key, unless a file was changing while it was read.
+// The cache is disposable, so a failure is not reported.
 func (r *Recorder) Save(key string, result []byte) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.unsettled {
 		return
 	}
-	slices.SortFunc(r.seen, func(a, b sighting) int { return strings.Compare(a.location, b.location) })
+	slices.SortFunc(r.seen, func(a, b dependency) int { return strings.Compare(a.location, b.location) })
 	data := appendPart(appendPart(nil, []byte(key)), result)
 	const perPart = 256 // enough to pay for opening the folder, and few enough to spread over the cores
 	for part := range slices.Chunk(slices.Compact(r.seen), perPart) {
@@ -101,14 +103,14 @@ func (r *Recorder) Save(key string, result []byte) {
 // Close ends the recording.
 func (r *Recorder) Close() { _ = r.file.Close() }
 
-// encodeFolder names sorted sightings from the folder that they have in common.
-func encodeFolder(sightings []sighting) []byte {
-	dir := filepath.Dir(sightings[0].location)
-	for !strings.HasPrefix(sightings[len(sightings)-1].location, dir+"/") && dir != "/" {
+// encodeFolder names sorted dependencies from the folder that they have in common.
+func encodeFolder(dependencies []dependency) []byte {
+	dir := filepath.Dir(dependencies[0].location)
+	for !strings.HasPrefix(dependencies[len(dependencies)-1].location, dir+"/") && dir != "/" {
 		dir = filepath.Dir(dir)
 	}
 	data := append([]byte(dir), 0)
-	for _, s := range sightings {
+	for _, s := range dependencies {
 		data = binary.BigEndian.AppendUint64(append(data, byte(s.depth)), s.hash)
 		data = append(append(data, strings.TrimPrefix(s.location[len(dir):], "/")...), 0)
 	}

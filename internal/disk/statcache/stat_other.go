@@ -4,7 +4,8 @@ package statcache
 
 import "io/fs"
 
-// Without a change time in a plain stat, an edit that keeps size and mtime would not show, so every run reads the files.
+// Without a change time in a plain stat, an edit that keeps size and mtime would not show,
+// so every run reads the files.
 const (
 	supported = false
 	openFlags = 0

@@ -61,5 +61,8 @@ func (f folder) status(name string) status {
 	if err := unix.Fstatat(f.descriptor, name, &raw, unix.AT_SYMLINK_NOFOLLOW); err != nil {
 		return statusOf(nil, err)
 	}
-	return status{mode: widen(raw.Mode), size: raw.Size, inode: raw.Ino, modified: raw.Mtim.Nano(), changed: raw.Ctim.Nano()}
+	return status{
+		mode: widen(raw.Mode), size: raw.Size, inode: raw.Ino,
+		modified: raw.Mtim.Nano(), changed: raw.Ctim.Nano(),
+	}
 }

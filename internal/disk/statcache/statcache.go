@@ -78,7 +78,8 @@ func splitParts(data []byte) [][]byte {
 	return parts
 }
 
-// Fingerprint identifies the present state of a file in a way that cannot be guessed on another machine. Links are followed.
+// Fingerprint identifies the present state of a file in a way that cannot be guessed on another machine.
+// Links are followed.
 func Fingerprint(location string) uint64 {
 	info, err := os.Stat(location)
 	return statusOf(info, err).observe(content).hash

@@ -9,7 +9,7 @@ type status struct {
 	modified, changed int64 // in nanoseconds
 	inode             uint64
 	isDir             bool
-	failed            bool // it could not be told
+	failed            bool // the stat failed, and not because the file is absent
 }
 
 // depth is how much of a file a computation depends on.
