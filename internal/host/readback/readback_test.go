@@ -102,6 +102,11 @@ func TestHandWrittenCopiesBecomeSources(t *testing.T) {
 			`{"mcpServers":{"x":{"command":"${CLAUDE_PROJECT_DIR}/s","env":{"A":"${B}"}}}}`,
 		},
 		{
+			"the address tells the transport where one shape serves both", "cursor",
+			entry(".cursor/mcp.json", "mcpServers", `{"url":"https://a.test/sse"}`),
+			`{"mcpServers":{"x":{"type":"sse","url":"https://a.test/sse"}}}`,
+		},
+		{
 			"a reference without braces", "gemini-cli",
 			entry(".gemini/settings.json", "mcpServers", `{"command":"s","env":{"A":"$B"},"trust":true}`),
 			`{"mcpServers":{"x":{"command":"s","env":{"A":"${B}"},"gemini-cli":{"trust":true}}}}`,

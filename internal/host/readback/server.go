@@ -120,13 +120,14 @@ func (t *Translator) transport(native value.Map, url string) string {
 	declared := cmp.Or(pick.Text(native.Get("type")), pick.Text(native.Get("transport")))
 	address, _, _ := strings.Cut(url, "?")
 	address = strings.TrimSuffix(address, "/")
+	oneShape := reflect.DeepEqual(table.HTTP, table.SSE) // as with OpenCode's "type": "remote"
 	switch {
 	case table.SSE == nil || table.HTTP == nil:
 		return declared
-	case declared != "" && (table.HTTP != table.SSE || !hasAll(native, table.HTTP.Fixed)):
+	case declared != "" && (!oneShape || !hasAll(native, table.HTTP.Fixed)):
 		return declared
 	case table.HTTP.URL != table.SSE.URL && native.Get(table.SSE.URL) != nil && !strings.HasSuffix(address, "/mcp"),
-		table.HTTP == table.SSE && strings.HasSuffix(address, "/sse"):
+		oneShape && strings.HasSuffix(address, "/sse"):
 		return string(schema.SSE)
 	}
 	return string(schema.HTTP)
