@@ -25,19 +25,28 @@ type Info struct {
 	Field    string   // its field in dotpack.cue, such as "mcp"; empty if it cannot be written out there
 	Shape    Shape
 	Runs     bool // it holds commands, so its paths are rewritten and it is audited for secrets
+
+	PluginKey  string // its key in a plugin's manifest, such as "mcpServers"; empty if there is none
+	PluginFile string // the file that a plugin has for it without listing it, such as "hooks/hooks.json"
 }
 
 //exhaustive:enforce
 var table = map[schema.Kind]Info{
-	schema.KindSkill: {Folder: "skills", Shape: Tree},
-	schema.KindAgent: {Folder: "agents", Suffixes: []string{".agent.md", ".md"}, Shape: Page},
-	schema.KindRule: {
-		Folder: "rules", Suffixes: []string{".instructions.md", ".mdc", ".md"}, Nested: true, Shape: Page,
+	schema.KindSkill: {Shape: Tree, Folder: "skills", PluginKey: "skills"},
+	schema.KindAgent: {Shape: Page, Folder: "agents", Suffixes: []string{".agent.md", ".md"}, PluginKey: "agents"},
+	schema.KindRule:  {Shape: Page, Folder: "rules", Suffixes: []string{".instructions.md", ".mdc", ".md"}, Nested: true},
+	schema.KindCommand: {
+		Shape: Page, Folder: "commands", Suffixes: []string{".prompt.md", ".md"}, Nested: true, PluginKey: "commands",
 	},
-	schema.KindCommand: {Folder: "commands", Suffixes: []string{".prompt.md", ".md"}, Nested: true, Shape: Page},
-	schema.KindMemory:  {Folder: "memory", Suffixes: []string{".md"}, Shape: Text},
-	schema.KindServer:  {Folder: "mcp-servers", Suffixes: []string{".mcp.json"}, Field: "mcp", Shape: Entries, Runs: true},
-	schema.KindHook:    {Folder: "hooks", Suffixes: []string{".hook.json"}, Field: "hooks", Shape: Elements, Runs: true},
+	schema.KindMemory: {Shape: Text, Folder: "memory", Suffixes: []string{".md"}},
+	schema.KindServer: {
+		Shape: Entries, Folder: "mcp-servers", Suffixes: []string{".mcp.json"}, Field: "mcp", Runs: true,
+		PluginKey: "mcpServers", PluginFile: ".mcp.json",
+	},
+	schema.KindHook: {
+		Shape: Elements, Folder: "hooks", Suffixes: []string{".hook.json"}, Field: "hooks", Runs: true,
+		PluginKey: "hooks", PluginFile: "hooks/hooks.json",
+	},
 }
 
 // Suffix returns the ending that dotpack gives a source that it writes, such as ".md"; empty for a [Tree].

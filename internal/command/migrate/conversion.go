@@ -18,7 +18,7 @@ import (
 	"github.com/dotpack/dotpack/schema"
 )
 
-// conversion gathers the overlays that stand for one tool's sources.
+// conversion collects the overlays that one tool's sources become.
 type conversion struct {
 	Result
 	w         *workspace.Workspace
@@ -35,16 +35,17 @@ type conversion struct {
 	base     string // the declaration's base, if one was written
 	ids      map[schema.ID]bool
 	stems    map[string]bool // of the JSON sources, in lower case
-	// lacking lists by kind the hosts for which the tool generates none of it.
-	lacking map[schema.Kind][]string
-	ignored map[string]bool // the files of skills that git ignores
-	errs    []error
+	// featureOff lists the hosts for which the tool has switched off the feature that is being converted.
+	featureOff []string
+	ignored    map[string]bool // the files of skills that git ignores
+	errs       []error
 }
 
 func newConversion(ctx context.Context, w *workspace.Workspace, tool string) (*conversion, error) {
 	c := &conversion{
-		w: w, tool: tool, guard: disk.NewGuard(w.FS, w.Root), readGuard: disk.NewReadGuard(w.FS), config: &schema.Config{},
-		declared: map[schema.ID]bool{}, ids: map[schema.ID]bool{}, stems: map[string]bool{}, lacking: map[schema.Kind][]string{},
+		w: w, tool: tool, config: &schema.Config{},
+		guard: disk.NewGuard(w.FS, w.Root), readGuard: disk.NewReadGuard(w.FS),
+		declared: map[schema.ID]bool{}, ids: map[schema.ID]bool{}, stems: map[string]bool{},
 	}
 	for _, host := range w.Registry.Hosts() {
 		c.reader.HostNames = append(c.reader.HostNames, host.Name)
@@ -63,11 +64,16 @@ func newConversion(ctx context.Context, w *workspace.Workspace, tool string) (*c
 	return c, nil
 }
 
+// leave reports something that is not converted, or that the user still has to do.
 func (c *conversion) leave(location, fix, format string, args ...any) {
-	c.Left = append(c.Left, diag.Problem{Position: diag.Position{File: location}, Message: fmt.Sprintf(format, args...), Mend: fix})
+	c.Left = append(c.Left, problem(location, fix, fmt.Sprintf(format, args...)))
 }
 
-// leaveBroken lists a source that cannot be read, which stops no other.
+func problem(location, fix, message string) diag.Problem {
+	return diag.Problem{Position: diag.Position{File: location}, Message: message, Mend: fix}
+}
+
+// leaveBroken reports a source that cannot be read. The others are still converted.
 func (c *conversion) leaveBroken(location string, err error) {
 	c.Left = append(c.Left, diag.All(diag.InFile(location, err))...)
 }
@@ -78,12 +84,16 @@ func (c *conversion) overlayPath(name string) string {
 
 // declaredPath spells a path as the declaration does.
 func (c *conversion) declaredPath(name string) string {
-	relative, _ := filepath.Rel(filepath.Dir(c.w.Declaration), c.w.Root.Abs(name)) // both are absolute, and the store is beside or below it
+	relative, _ := filepath.Rel(filepath.Dir(c.w.Declaration), c.w.Root.Abs(name)) // both are absolute
 	return "./" + filepath.ToSlash(relative)
 }
 
 func (c *conversion) isTaken(name string) bool {
-	return c.exists(c.w.Root.Abs(c.overlayPath(name))) || slices.ContainsFunc(c.config.Overlays, func(o schema.Overlay) bool { return o.Name == name })
+	return c.exists(c.w.Root.Abs(c.overlayPath(name))) || c.isDeclared(name)
+}
+
+func (c *conversion) isDeclared(name string) bool {
+	return slices.ContainsFunc(c.config.Overlays, func(o schema.Overlay) bool { return o.Name == name })
 }
 
 // overlayFor returns the main overlay, or with a host the one for that host's own variants of resources.
@@ -123,7 +133,8 @@ type source struct {
 
 func (c *conversion) add(s source) {
 	if s.hosts != nil && !slices.ContainsFunc(s.hosts, c.isHost) {
-		c.leave(s.from, "declare a host that it is meant for, and copy it into an overlay", "%s is for none of the converted hosts", s.id)
+		c.leave(s.from, "declare a host that it is meant for, and copy it into an overlay",
+			"%s is for none of the converted hosts", s.id)
 		return
 	}
 	switch {
@@ -144,8 +155,8 @@ func (c *conversion) add(s source) {
 			o.Except[declaration.Pattern(s.id)] = others
 		}
 	}
-	if lacking := c.lacking[s.id.Kind()]; len(lacking) > 0 {
-		o.Except[string(s.id.Kind())+"/**"] = lacking
+	if len(c.featureOff) > 0 {
+		o.Except[string(s.id.Kind())+"/**"] = c.featureOff
 	}
 	for _, file := range s.files {
 		c.create(path.Join(c.overlayPath(o.Name), file.Path), file)
@@ -155,7 +166,7 @@ func (c *conversion) add(s source) {
 func (c *conversion) create(name string, file schema.File) {
 	place, err := c.guard.Locate(name)
 	if err == nil && place.Info != nil {
-		err = diag.Problem{Position: diag.Position{File: place.Location}, Message: "is in the way of a converted source", Mend: "move it, and run this again"}
+		err = problem(place.Location, "move it, and run this again", "is in the way of a converted source")
 	}
 	c.errs = append(c.errs, err)
 	c.Writes = append(c.Writes, plan.Write{Path: place.Path, Content: &file})

@@ -37,23 +37,29 @@ func fromDotagents(c *conversion) error {
 		return err
 	}
 	in := overlay.Input{
-		FS: c.w.FS, Root: c.w.Root, Config: &schema.Config{Locate: func(...string) diag.Position { return diag.Position{File: dir} }}, Sources: map[string]overlay.Source{},
-		Hosts: c.allHosts(), Expand: c.w.Registry.Expand, HostNames: c.reader.HostNames,
+		FS: c.w.FS, Output: overlay.OutputOf(c.w.Root, nil), Sources: map[string]overlay.Source{},
+		Config: &schema.Config{Locate: func(...string) diag.Position { return diag.Position{File: dir} }},
+		Hosts:  c.allHosts(), Expand: c.w.Registry.Expand, HostNames: c.reader.HostNames,
 	}
 	for _, entry := range entries {
 		name := entry.Name()
 		location, info, err := c.follow(filepath.Join(dir, name))
 		c.leaveBroken(location, err)
-		if err != nil || info == nil || !info.IsDir() || isHidden(name) || slices.ContainsFunc(c.config.Overlays, func(o schema.Overlay) bool { return o.Name == name }) {
+		if err != nil || info == nil || !info.IsDir() || isHidden(name) || c.isDeclared(name) {
 			continue
 		}
 		// dotagents has run the setup script, if there is one.
 		hasSetup := c.exists(filepath.Join(location, "setup.py")) || c.exists(filepath.Join(location, "setup"))
-		c.overlays = append(c.overlays, schema.Overlay{Name: name, Source: c.declaredPath(c.overlayPath(name)), Setup: !hasSetup, Enabled: true})
+		source := c.declaredPath(c.overlayPath(name))
+		c.overlays = append(c.overlays, schema.Overlay{Name: name, Source: source, Setup: !hasSetup, Enabled: true})
 		in.Sources[name] = overlay.Source{Dir: location}
 	}
 	in.Config.Overlays = c.overlays
-	set, err := overlay.Resolve(in)
+	content, err := overlay.Read(in)
+	if err != nil {
+		return err
+	}
+	set, err := content.Place(overlay.Destination{Root: c.w.Root})
 	if err != nil {
 		return err
 	}
@@ -73,7 +79,7 @@ func (c *conversion) dotagentsBlock(location string) string {
 	return ""
 }
 
-// textOf returns a file's text, or "" if there is none to be had.
+// textOf returns a file's text, or "" if it cannot be read.
 func (c *conversion) textOf(location string) string {
 	data, _ := c.w.ReadFile(location)
 	content, _ := text.Decode(data)
@@ -93,7 +99,8 @@ func (c *conversion) dotagentsBase(block string, guidance []*schema.Resource) {
 		}
 	}
 	var base strings.Builder
-	for _, item := range items(strings.Replace(block, "\nNothing ships here by default", "\n\n<!-- dotpack:placeholder -->\nNothing ships here by default", 1)) {
+	const placeholder = "\nNothing ships here by default"
+	for _, item := range items(strings.Replace(block, placeholder, "\n\n<!-- dotpack:placeholder -->"+placeholder, 1)) {
 		if !strings.Contains(item, "dotagents:begin") && (item != "\n" || !strings.HasSuffix(base.String(), "\n\n")) {
 			base.WriteString(item)
 		}
@@ -130,12 +137,14 @@ func (c *conversion) dotagentsWiring(store string) {
 	}
 	for _, location := range locations {
 		if c.dotagentsBlock(location) != "" {
-			c.leave(location, "delete the lines from "+dotagentsBegin+" through "+dotagentsEnd, "still has the block of dotagents, whose text dotpack's block now holds")
+			c.leave(location, "delete the lines from "+dotagentsBegin+" through "+dotagentsEnd,
+				"still has the block of dotagents, whose text dotpack's block now holds")
 		}
 	}
 	for _, name := range c.places(schema.KindHook) {
 		if location := c.w.Root.Abs(name); strings.Contains(c.textOf(location), "dotagents context") {
-			c.leave(location, "take that hook out", "has a hook that runs `dotagents context`, which would give the host the same text again")
+			c.leave(location, "take that hook out",
+				"has a hook that runs `dotagents context`, which would give the host the same text again")
 		}
 	}
 }

@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/dotpack/dotpack/internal/base/decode"
 	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
@@ -57,8 +59,7 @@ func (c *conversion) addServer(s source, name string, entry value.Map) {
 	}
 	entry = entry.Without("targets", "enabled", "envVars", "description", "exposed")
 	document := value.Map{{Key: "mcpServers", Value: value.Map{{Key: name, Value: entry}}}}
-	file := "mcp-servers/" + cmp.Or(resource.SafeName(name), "server")
-	c.addDocument(s, file, ".mcp.json", document, func(root resource.Node) ([]*schema.Resource, error) { return c.reader.Servers(file, root) })
+	c.addDocument(s, cmp.Or(resource.SafeName(name), "server"), document)
 }
 
 // addHooks makes one resource of the hooks of an event that share a matcher, as hosts group them.
@@ -78,37 +79,35 @@ func (c *conversion) addHooks(s source, prefix, event string, entries []value.Ma
 			s.id = schema.NewID(schema.KindHook, numbered(stem, n))
 		}
 		document := value.Map{{Key: "hooks", Value: value.Map{{Key: event, Value: groups[matcher]}}}}
-		c.addDocument(s, "hooks/"+s.id.Name(), ".hook.json", document, func(root resource.Node) ([]*schema.Resource, error) {
-			each, _, err := c.reader.EachHook(root)
-			for _, r := range each {
-				r.Name = s.id.Name()
-			}
-			return each, err
-		})
+		c.addDocument(s, s.id.Name(), document)
 	}
 }
 
 // addDocument adds a JSON source, once it is known to read back and to hold no secret.
-func (c *conversion) addDocument(s source, stem, suffix string, document value.Map, read func(resource.Node) ([]*schema.Resource, error)) {
+func (c *conversion) addDocument(s source, stem string, document value.Map) {
+	info := kind.Of(s.id.Kind())
+	stem = info.Folder + "/" + stem
 	var data bytes.Buffer
 	err := json.Indent(&data, append(value.JSON(document), '\n'), "", "  ")
-	var root resource.Node
+	var root decode.Node
 	if err == nil {
-		root, err = resource.ParseJSON(data.Bytes())
+		root, err = decode.JSONC(data.Bytes())
 	}
-	var resources []*schema.Resource
+	var parsed resource.Parsed
 	if err == nil {
-		resources, err = read(root)
+		parsed, err = c.reader.ParseEach(info.Kind, stem, root)
 	}
 	first := len(c.Left)
 	c.leaveBroken(s.from, err)
-	for _, r := range resources {
+	for _, r := range parsed.Resources {
+		r.Name = s.id.Name()
 		for _, secret := range audit.Secrets(r) {
 			c.leave(s.from, secretFix, "%s, so %s is not converted", secret.Message, s.id)
 		}
 	}
 	for i := first; i < len(c.Left); i++ {
-		c.Left[i].Line, c.Left[i].Column, c.Left[i].Resource = 0, 0, string(s.id) // the lines are those of a file that is never written
+		c.Left[i].Line, c.Left[i].Column = 0, 0 // they are those of a file that is never written
+		c.Left[i].Resource = string(s.id)
 	}
 	if len(c.Left) > first {
 		return
@@ -118,6 +117,6 @@ func (c *conversion) addDocument(s source, stem, suffix string, document value.M
 		name = numbered(stem, n)
 	}
 	c.stems[strings.ToLower(name)] = true
-	s.files = []schema.File{{Path: name + suffix, Data: data.Bytes()}}
+	s.files = []schema.File{{Path: name + info.Suffix(), Data: data.Bytes()}}
 	c.add(s)
 }

@@ -25,11 +25,12 @@ func (c *conversion) exists(location string) bool {
 	return err == nil && info != nil
 }
 
-// follow resolves links. None carries in a file from a git folder, or in a project from outside.
+// follow resolves links. It refuses one that leads into a git folder, or out of the project.
 func (c *conversion) follow(location string) (string, fs.FileInfo, error) {
 	target, info, err := c.readGuard.Resolve(location)
 	if err == nil && info != nil && !c.w.Root.User && !disk.Within(c.w.Root.Dir, target) {
-		err = diag.Problem{Position: diag.Position{File: location}, Message: "is a link that leads out of the project", Mend: "copy what it leads to, or declare that as an overlay"}
+		err = problem(location, "copy what it leads to, or declare that as an overlay",
+			"is a link that leads out of the project")
 	}
 	return target, info, err
 }
@@ -38,8 +39,8 @@ func (c *conversion) follow(location string) (string, fs.FileInfo, error) {
 func (c *conversion) walk(dir string, skip func(name string) bool) []found {
 	var files []found
 	visits := 0
-	var visit func(location, name string, around []string)
-	visit = func(location, name string, around []string) {
+	var visit func(location, name string, ancestors []string)
+	visit = func(location, name string, ancestors []string) {
 		if visits++; visits > limit.Files {
 			return
 		}
@@ -49,7 +50,7 @@ func (c *conversion) walk(dir string, skip func(name string) bool) []found {
 		target, info, err := c.follow(location)
 		var entries []fs.DirEntry
 		switch {
-		case err != nil, info == nil, slices.Contains(around, target):
+		case err != nil, info == nil, slices.Contains(ancestors, target):
 		case !info.IsDir():
 			files = append(files, found{name, target})
 		case name == "" || !skip(name):
@@ -57,11 +58,13 @@ func (c *conversion) walk(dir string, skip func(name string) bool) []found {
 		}
 		c.leaveBroken(location, disk.Explain(location, err))
 		for _, entry := range entries {
-			visit(filepath.Join(target, entry.Name()), path.Join(name, entry.Name()), append(around, target))
+			visit(filepath.Join(target, entry.Name()), path.Join(name, entry.Name()), append(ancestors, target))
 		}
 	}
-	if visit(dir, "", nil); visits > limit.Files {
-		c.leave(dir, "remove the links that lead to one folder many times", "has more than %d files and folders once its links are followed", limit.Files)
+	visit(dir, "", nil)
+	if visits > limit.Files {
+		c.leave(dir, "remove the links that lead to one folder many times",
+			"has more than %d files and folders once its links are followed", limit.Files)
 		return nil
 	}
 	return files

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/value"
@@ -42,17 +41,16 @@ func (c *conversion) setHosts(location string, targets []string) error {
 		c.Hosts = append(c.Hosts, c.hostsInUse()...)
 	}
 	slices.Sort(c.Hosts)
-	if c.Hosts = slices.Compact(c.Hosts); len(unknown) == 0 {
+	c.Hosts = slices.Compact(c.Hosts)
+	if len(unknown) == 0 {
 		return nil
 	}
-	problem := diag.Problem{
-		Position: diag.Position{File: location}, Message: "dotpack has no host for " + text.Some(unknown, 8),
-		Mend: "keep " + c.tool + " for those; `dotpack hosts` lists the hosts",
-	}
+	found := problem(location, "keep "+c.tool+" for those; `dotpack hosts` lists the hosts",
+		"dotpack has no host for "+text.Some(unknown, 8))
 	if len(c.Hosts) == 0 {
-		return problem
+		return found
 	}
-	c.Left = append(c.Left, problem)
+	c.Left = append(c.Left, found)
 	return nil
 }
 

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/frontmatter"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
@@ -25,10 +25,10 @@ type page struct {
 }
 
 // addPages converts each Markdown file below dir.
-func (c *conversion) addPages(dir string, kind schema.Kind, convert func(*page)) {
+func (c *conversion) addPages(dir string, k schema.Kind, convert func(*page)) {
 	for _, file := range c.walk(dir, isHidden) {
-		if _, ok := resource.NameOf(kind, file.name); ok {
-			c.addPage(page{found: file, kind: kind}, convert)
+		if _, ok := resource.NameOf(k, file.name); ok {
+			c.addPage(page{found: file, kind: k}, convert)
 		}
 	}
 }
@@ -38,14 +38,11 @@ func (c *conversion) addPage(p page, convert func(*page)) {
 	if r == nil {
 		return
 	}
-	name := string(p.kind) + "s/" + p.name
-	if p.kind == schema.KindMemory {
-		name = "memory/" + p.name
-	}
+	name := kind.Of(p.kind).Folder + "/" + p.name
 	c.add(source{id: r.ID(), from: p.location, hosts: p.hosts, files: []schema.File{{Path: name, Data: data}}})
 }
 
-// convertPage returns the page with its new fields, and the resource that it now is; nil if it is left.
+// convertPage returns the page with its new fields, and the resource that it now is; nil if it is not converted.
 func (c *conversion) convertPage(p *page, convert func(*page)) ([]byte, *schema.Resource) {
 	data, err := disk.ReadFile(c.w.FS, p.location)
 	if err == nil {
@@ -68,29 +65,29 @@ func (c *conversion) convertPage(p *page, convert func(*page)) ([]byte, *schema.
 
 func (c *conversion) readPage(p *page, data []byte) (*schema.Resource, error) {
 	if field := audit.SecretField(p.fields); field != "" {
-		return nil, diag.Problem{Message: "its field " + field + " holds a literal secret, so it is not converted", Mend: secretFix}
+		return nil, problem("", secretFix, "its field "+field+" holds a literal secret, so it is not converted")
 	}
-	switch p.kind {
-	case schema.KindSkill:
-		return c.reader.Skill(path.Base(path.Dir(p.name)), data)
-	case schema.KindAgent:
-		return c.reader.Agent(p.name, data)
-	case schema.KindRule:
-		return c.reader.Rule(p.name, data)
-	case schema.KindCommand:
-		return c.reader.Command(p.name, data)
+	file := p.name
+	if shape := kind.Of(p.kind).Shape; shape == kind.Tree {
+		file = path.Dir(p.name)
+	} else if shape == kind.Text { // its folder in an overlay has no subfolders
+		p.name = strings.ReplaceAll(p.name, "/", "-")
+		file = p.name
 	}
-	p.name = strings.ReplaceAll(p.name, "/", "-") // memory has no folders
-	return c.reader.Memory(p.name, data)
+	parsed, err := c.reader.Parse(p.kind, file, data)
+	if err != nil {
+		return nil, err
+	}
+	return parsed.Resources[0], nil
 }
 
 // addSkills converts each outermost folder below dir that has a SKILL.md.
 func (c *conversion) addSkills(dir string, convert func(*page)) {
 	isSkill := func(name string) bool { return c.exists(filepath.Join(dir, name, resource.SkillFile)) }
 	var folders []string
-	said := len(c.Left)
+	reported := len(c.Left)
 	c.findIgnored(dir)
-	c.Left = c.Left[:said] // the walks below say it again
+	c.Left = c.Left[:reported] // the walks below report the same problems
 	c.walk(dir, func(name string) bool {
 		if isHidden(name) {
 			return true
@@ -110,23 +107,27 @@ func (c *conversion) addSkill(dir, name string, convert func(*page)) {
 	files := c.walk(dir, func(name string) bool { return path.Base(name) == ".git" || path.Base(name) == "__pycache__" })
 	at := slices.IndexFunc(files, func(file found) bool { return file.name == resource.SkillFile })
 	if at < 0 {
-		return // the walk has said why
+		return // the walk has reported why
 	}
 	p := page{found: found{path.Join(name, resource.SkillFile), files[at].location}, kind: schema.KindSkill}
 	data, r := c.convertPage(&p, convert)
 	if r == nil {
 		return
 	}
-	s := source{id: r.ID(), from: p.location, hosts: p.hosts, files: []schema.File{{Path: "skills/" + p.name, Data: data}}}
+	folder := kind.Of(r.Kind).Folder
+	s := source{id: r.ID(), from: p.location, hosts: p.hosts}
+	s.files = []schema.File{{Path: folder + "/" + p.name, Data: data}}
 	for _, file := range slices.Delete(files, at, at+1) {
 		content, err := disk.ReadContent(c.w.FS, file.location)
-		switch content.Path = path.Join("skills", name, file.name); {
+		content.Path = path.Join(folder, name, file.name)
+		switch {
 		case err != nil:
 			c.leaveBroken(file.location, err)
 		case c.isPrivate(file.location, p.location):
 			c.leave(file.location, "copy it yourself, and have git ignore the copy", "is ignored by git, so it is not copied")
 		case holdsCredentials(content):
-			c.leave(file.location, "keep it out of the skill, and have its scripts read the environment", "holds a literal secret, so it is not copied")
+			c.leave(file.location, "keep it out of the skill, and have its scripts read the environment",
+				"holds a literal secret, so it is not copied")
 		default:
 			s.files = append(s.files, content)
 		}

@@ -6,17 +6,20 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
 )
 
-// review finds the tool's generated output: what a forced apply would replace, and what any apply would leave beside its own.
+// review finds the tool's generated output: what a forced apply would replace, and what any apply would leave
+// beside its own.
 func (c *conversion) review(o *pipeline.Inspection) {
 	for _, conflict := range o.Conflicts {
 		if conflict.Cause == plan.NotOurs {
@@ -27,19 +30,21 @@ func (c *conversion) review(o *pipeline.Inspection) {
 	c.reviewMemory(view, o.Resolved)
 	c.reviewFolders(view, o.Resolved.Wants)
 	c.reviewHooks(view, o)
-	if ignore := c.w.Root.Abs(".gitignore"); !c.w.Root.User && strings.Contains(strings.ToLower(c.textOf(ignore)), "# start "+c.tool) {
-		c.leave(ignore, "delete that block; to keep generated files out of git, declare output: \"ignore\"", "has a block of %s, which hides from git files that dotpack expects to be committed", c.tool)
+	ignore := c.w.Root.Abs(".gitignore")
+	if !c.w.Root.User && strings.Contains(strings.ToLower(c.textOf(ignore)), "# start "+c.tool) {
+		c.leave(ignore, "delete that block; to keep generated files out of git, declare output: \"ignore\"",
+			"has a block of %s, which hides from git files that dotpack expects to be committed", c.tool)
 	}
 }
 
 // places returns where the hosts read a kind in this scope.
-func (c *conversion) places(kind schema.Kind) []string {
+func (c *conversion) places(k schema.Kind) []string {
 	var places []string
 	for _, name := range c.allHosts() {
 		host, _ := c.w.Registry.Host(name)
-		at := host.Locations[kind]
+		at := host.Locations[k]
 		all := slices.Concat(at.Project, at.User, at.Local, at.Reads)
-		if kind == schema.KindMemory {
+		if k == schema.KindMemory {
 			all = slices.Concat(all, slices.Concat(host.Memory.Tiers...), slices.Concat(host.Memory.UserTiers...))
 		}
 		for _, place := range all {
@@ -52,27 +57,36 @@ func (c *conversion) places(kind schema.Kind) []string {
 	return slices.Compact(places)
 }
 
+// mayBeInMemory reports whether some host has a kind's text in its memory file, as Codex has rules in AGENTS.md.
+func (c *conversion) mayBeInMemory(k schema.Kind) bool {
+	isMemory := func(host *adapters.Host) bool { return host.StoredAs(k) == schema.KindMemory }
+	return slices.ContainsFunc(c.w.Registry.Hosts(), isMemory)
+}
+
+// reviewMemory finds the text of converted resources in files that hosts always load.
 func (c *conversion) reviewMemory(view *workspace.View, resolved *resolve.Resolved) {
 	byDir, scope := map[string][]string{}, schema.ScopeProject
 	if c.w.Root.User {
 		scope = schema.ScopeUser
 	}
 	for _, r := range resolved.Layers[0].Resources {
-		if body := strings.TrimSpace(r.Body); c.ids[r.ID()] && body != "" && (r.Kind == schema.KindMemory || r.Kind == schema.KindRule) {
+		if body := strings.TrimSpace(r.Body); c.ids[r.ID()] && body != "" && c.mayBeInMemory(r.Kind) {
 			byDir[r.Dir] = append(byDir[r.Dir], body)
 		}
 	}
 	places := c.places(schema.KindMemory)
 	for _, name := range c.allHosts() {
 		host, _ := c.w.Registry.Host(name)
-		places = append(places, host.AlwaysOn(scope, c.w.Root, view, view.IsPresent)...) // files that a setting or an import brings in
+		// A setting or an import may bring in further files.
+		places = append(places, host.AlwaysOn(scope, c.w.Root, view, view.IsPresent)...)
 	}
 	slices.Sort(places)
 	places = slices.Compact(places)
 	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
 		for _, place := range places {
 			name := path.Join(dir, place)
-			if content := view.Text(name); slices.ContainsFunc(byDir[dir], func(body string) bool { return strings.Contains(content, body) }) {
+			content := view.Text(name)
+			if slices.ContainsFunc(byDir[dir], func(body string) bool { return strings.Contains(content, body) }) {
 				c.leave(c.w.Root.Abs(name), "delete it before `dotpack apply`, unless you wrote a part of it yourself",
 					"holds text that %s generated, which dotpack would leave beside its own, so that hosts read it twice", c.tool)
 			}
@@ -88,18 +102,23 @@ func (c *conversion) reviewFolders(view *workspace.View, wants []state.Want) {
 			wanted[name] = true
 		}
 	}
-	for _, kind := range []schema.Kind{schema.KindSkill, schema.KindAgent, schema.KindRule, schema.KindCommand} {
-		for _, folder := range c.places(kind) {
+	for _, info := range kind.All() {
+		if info.Shape != kind.Tree && info.Shape != kind.Page {
+			continue
+		}
+		for _, folder := range c.places(info.Kind) {
 			entries, _ := c.w.FS.ReadDir(c.w.Root.Abs(view.Real(folder)))
 			var copies []string
 			for _, entry := range entries {
 				stem, _, _ := strings.Cut(entry.Name(), ".")
-				if name := folder + "/" + entry.Name(); c.ids[schema.NewID(kind, stem)] && !wanted[name] && !wanted[view.Real(name)] {
+				name := folder + "/" + entry.Name()
+				if c.ids[schema.NewID(info.Kind, stem)] && !wanted[name] && !wanted[view.Real(name)] {
 					copies = append(copies, entry.Name())
 				}
 			}
 			if copies != nil {
-				c.leave(c.w.Root.Abs(folder), "delete them, unless they are your own work", "holds copies that %s generated, which dotpack would leave beside its own: %s", c.tool, text.Some(copies, 4))
+				c.leave(c.w.Root.Abs(folder), "delete them, unless they are your own work",
+					"holds copies that %s generated, which dotpack would leave beside its own: %s", c.tool, text.Some(copies, 4))
 			}
 		}
 	}
@@ -115,7 +134,8 @@ func (c *conversion) reviewHooks(view *workspace.View, o *pipeline.Inspection) {
 		entries, _ := c.w.FS.ReadDir(c.w.Root.Abs(view.Real(folder))) // most places are files
 		for _, entry := range entries {
 			if strings.HasPrefix(entry.Name(), c.tool) {
-				c.leave(c.w.Root.Abs(folder+"/"+entry.Name()), "delete it before `dotpack apply`", "holds hooks that %s generated, which would run beside dotpack's", c.tool)
+				c.leave(c.w.Root.Abs(folder+"/"+entry.Name()), "delete it before `dotpack apply`",
+					"holds hooks that %s generated, which would run beside dotpack's", c.tool)
 			}
 		}
 	}
@@ -133,7 +153,9 @@ func (c *conversion) reviewHooks(view *workspace.View, o *pipeline.Inspection) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(twice)) {
 		slices.Sort(twice[name])
-		c.leave(c.w.Root.Abs(name), "delete them before `dotpack apply`", "holds hooks that %s generated, which would run beside dotpack's: %s", c.tool, text.Some(slices.Compact(twice[name]), 4))
+		c.leave(c.w.Root.Abs(name), "delete them before `dotpack apply`",
+			"holds hooks that %s generated, which would run beside dotpack's: %s", c.tool,
+			text.Some(slices.Compact(twice[name]), 4))
 	}
 }
 

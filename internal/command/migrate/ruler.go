@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
@@ -34,20 +35,26 @@ func fromRuler(c *conversion) error {
 	if isOn(config.Get("nested")) && !c.w.Root.User {
 		c.rulerNested()
 	}
-	if skills := filepath.Join(dir, "skills"); c.isEnabled(skills, !isOff(config.At(value.Path{"skills", "enabled"}))) {
+	skills, agents := filepath.Join(dir, "skills"), filepath.Join(dir, "agents")
+	enabled := func(feature string) value.Value { return config.At(value.Path{feature, "enabled"}) }
+	if c.isEnabled(skills, !isOff(enabled("skills"))) {
 		c.addSkills(skills, func(*page) {})
 	}
-	if agents := filepath.Join(dir, "agents"); c.isEnabled(agents, isOn(config.At(value.Path{"agents", "enabled"})) || isOn(config.At(value.Path{"subagents", "enabled"}))) {
+	if c.isEnabled(agents, isOn(enabled("agents")) || isOn(enabled("subagents"))) {
 		c.addPages(agents, schema.KindAgent, c.rulerAgent)
 	}
-	if c.isEnabled(configAt, !isOff(config.At(value.Path{"mcp", "enabled"}))) {
+	if c.isEnabled(configAt, !isOff(enabled("mcp"))) {
 		all := servers{location: configAt, shared: mapAt(config, "mcp_servers"), byHost: map[string]value.Map{}}
 		for _, agent := range mapAt(config, "agents") {
 			if host := c.host(agent.Key); c.isHost(host) {
 				all.byHost[host] = mapAt(config, "agents", agent.Key, "mcp_servers")
+				if isOff(config.At(value.Path{"agents", agent.Key, "mcp", "enabled"})) {
+					c.featureOff = append(c.featureOff, host)
+				}
 			}
 		}
-		older := slices.DeleteFunc(slices.Clone(mapAt(legacy, "mcpServers")), func(server value.Field) bool { return all.shared.Get(server.Key) != nil })
+		isReplaced := func(server value.Field) bool { return all.shared.Get(server.Key) != nil }
+		older := slices.DeleteFunc(slices.Clone(mapAt(legacy, "mcpServers")), isReplaced)
 		if len(all.shared) == 0 && len(older) > 0 {
 			all.location = legacyAt
 		}
@@ -59,7 +66,8 @@ func fromRuler(c *conversion) error {
 
 func (c *conversion) isEnabled(location string, enabled bool) bool {
 	if !enabled && c.exists(location) {
-		c.leave(location, "switch it on in ruler.toml, and run this again", "has a feature that ruler.toml leaves off, which is not converted")
+		c.leave(location, "switch it on in ruler.toml, and run this again",
+			"has a feature that ruler.toml leaves off, which is not converted")
 	}
 	return enabled
 }
@@ -68,7 +76,8 @@ func (c *conversion) isEnabled(location string, enabled bool) bool {
 func (c *conversion) rulerHosts(location string, config value.Map) error {
 	targets := texts(config.Get("default_agents"))
 	for i, target := range targets {
-		matches := slices.DeleteFunc(slices.Clone(c.reader.HostNames), func(host string) bool { return !strings.HasPrefix(host, strings.ToLower(target)) })
+		differs := func(host string) bool { return !strings.HasPrefix(host, strings.ToLower(target)) }
+		matches := slices.DeleteFunc(slices.Clone(c.reader.HostNames), differs)
 		if c.host(target) == "" && len(matches) == 1 {
 			targets[i] = matches[0]
 		}
@@ -84,18 +93,16 @@ func (c *conversion) rulerHosts(location string, config value.Map) error {
 		} else if isOff(settings.Get("enabled")) {
 			off = append(off, host)
 		}
-		if host != "" && isOff(settings.At(value.Path{"mcp", "enabled"})) {
-			c.lacking[schema.KindServer] = append(c.lacking[schema.KindServer], host)
-		}
-		if host != "" && slices.ContainsFunc(settings, func(setting value.Field) bool { return strings.HasPrefix(setting.Key, "output_path") }) {
-			c.leave(location, "`dotpack hosts` shows where dotpack writes", "the output paths of %q are not converted", agent.Key)
+		isOutputPath := func(setting value.Field) bool { return strings.HasPrefix(setting.Key, "output_path") }
+		if host != "" && slices.ContainsFunc(settings, isOutputPath) {
+			c.leave(location, "`dotpack hosts` shows where dotpack writes",
+				"the output paths of %q are not converted", agent.Key)
 		}
 	}
 	err := c.setHosts(location, targets)
 	if kept := sets.Without(c.Hosts, off); len(kept) > 0 {
 		c.Hosts = kept
 	}
-	c.lacking[schema.KindServer] = slices.DeleteFunc(c.lacking[schema.KindServer], func(host string) bool { return !c.isHost(host) })
 	return err
 }
 
@@ -105,7 +112,8 @@ func (c *conversion) rulerRules(dir, subfolder string) {
 	if !c.exists(filepath.Join(dir, primary)) {
 		primary = "instructions.md"
 	}
-	for _, file := range c.walk(dir, func(name string) bool { return name == "skills" || name == "agents" || isHidden(name) }) {
+	holdsNoRules := func(name string) bool { return name == "skills" || name == "agents" || isHidden(name) }
+	for _, file := range c.walk(dir, holdsNoRules) {
 		if path.Ext(file.name) != ".md" || isHidden(file.name) {
 			continue
 		}
@@ -136,7 +144,8 @@ func (c *conversion) rulerNested() {
 				c.rulerRules(filepath.Join(dir, name), subfolder)
 				for _, rest := range []string{"ruler.toml", "mcp.json", "skills", "agents"} {
 					if location := filepath.Join(dir, name, rest); c.exists(location) {
-						c.leave(location, "give that folder a dotpack.cue of its own, and convert it there", "belongs to a subfolder, of which only the rules are converted")
+						c.leave(location, "give that folder a dotpack.cue of its own, and convert it there",
+							"belongs to a subfolder, of which only the rules are converted")
 					}
 				}
 			case !isHidden(name) && name != "node_modules":
@@ -147,7 +156,7 @@ func (c *conversion) rulerNested() {
 	visit("")
 }
 
-// rulerAgent keeps a read-only agent so on the hosts that have a sandbox for it.
+// rulerAgent keeps a read-only agent read-only on the hosts that have a sandbox for it.
 func (c *conversion) rulerAgent(p *page) {
 	if background := p.fields.Get("is_background"); background != nil {
 		p.fields = p.fields.Without("is_background").With("background", background)
@@ -156,9 +165,10 @@ func (c *conversion) rulerAgent(p *page) {
 		return
 	}
 	p.fields = p.fields.Without("readonly")
+	limits := value.Map{{Key: "readonly", Value: value.Bool(true)}, pick.TextField("sandbox_mode", "read-only")}
 	var unlimited []string
 	for _, host := range c.w.Registry.Hosts() {
-		for _, limit := range (value.Map{{Key: "readonly", Value: value.Bool(true)}, {Key: "sandbox_mode", Value: value.String("read-only")}}) {
+		for _, limit := range limits {
 			if slices.ContainsFunc(host.Agents.Fields, func(field adapters.Field) bool { return field.Name == limit.Key }) {
 				p.fields = p.fields.With(host.Name, value.Map{limit})
 			}
@@ -168,6 +178,7 @@ func (c *conversion) rulerAgent(p *page) {
 		}
 	}
 	if unlimited != nil && p.fields.Get("tools") == nil {
-		c.leave(p.location, "list its tools in the converted agent", "readonly does not hold it back on %s, as it did not under ruler", strings.Join(unlimited, ", "))
+		c.leave(p.location, "list its tools in the converted agent",
+			"readonly does not hold it back on %s, as it did not under ruler", strings.Join(unlimited, ", "))
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/sets"
-	gitsource "github.com/dotpack/dotpack/internal/git/fetch"
+	"github.com/dotpack/dotpack/internal/git/fetch"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -34,26 +34,23 @@ func fromRulesync(c *conversion) error {
 		return err
 	}
 	features := []struct {
-		name, location string
-		kinds          []schema.Kind
-		convert        func()
+		name, file string
+		convert    func(location string)
 	}{
-		{"rules", "rules", []schema.Kind{schema.KindRule, schema.KindMemory}, func() { c.addPages(filepath.Join(dir, "rules"), schema.KindRule, c.rulesyncRule) }},
-		{"skills", "skills", []schema.Kind{schema.KindSkill}, func() { c.addSkills(filepath.Join(dir, "skills"), c.rulesyncSkill) }},
-		{"subagents", "subagents", []schema.Kind{schema.KindAgent}, func() { c.addPages(filepath.Join(dir, "subagents"), schema.KindAgent, c.rulesyncPage) }},
-		{"commands", "commands", []schema.Kind{schema.KindCommand}, func() { c.addPages(filepath.Join(dir, "commands"), schema.KindCommand, c.rulesyncPage) }},
-		{"mcp", filepath.Base(mcpAt), []schema.Kind{schema.KindServer}, func() { c.rulesyncServers(mcpAt, mcp) }},
-		{"hooks", filepath.Base(hooksAt), []schema.Kind{schema.KindHook}, func() { c.rulesyncHooks(hooksAt, hooks) }},
+		{"rules", "rules", func(at string) { c.addPages(at, schema.KindRule, c.rulesyncRule) }},
+		{"skills", "skills", func(at string) { c.addSkills(at, c.rulesyncSkill) }},
+		{"subagents", "subagents", func(at string) { c.addPages(at, schema.KindAgent, c.rulesyncPage) }},
+		{"commands", "commands", func(at string) { c.addPages(at, schema.KindCommand, c.rulesyncPage) }},
+		{"mcp", filepath.Base(mcpAt), func(at string) { c.rulesyncServers(at, mcp) }},
+		{"hooks", filepath.Base(hooksAt), func(at string) { c.rulesyncHooks(at, hooks) }},
 	}
 	for _, feature := range features {
-		lacking := c.withoutFeature(config, feature.name)
-		for _, kind := range feature.kinds {
-			c.lacking[kind] = lacking
-		}
-		if location := filepath.Join(dir, feature.location); len(lacking) < len(c.Hosts) {
-			feature.convert()
+		location := filepath.Join(dir, feature.file)
+		if c.featureOff = c.withoutFeature(config, feature.name); len(c.featureOff) < len(c.Hosts) {
+			feature.convert(location)
 		} else if c.exists(location) {
-			c.leave(location, "switch it on in rulesync.jsonc, and run this again", "the feature %q is off, so this is not converted", feature.name)
+			c.leave(location, "switch it on in rulesync.jsonc, and run this again",
+				"the feature %q is off, so this is not converted", feature.name)
 		}
 	}
 	c.rulesyncRest(root, configAt, config)
@@ -73,7 +70,9 @@ func (c *conversion) withoutFeature(config value.Map, feature string) []string {
 		if byTarget == nil {
 			return has(config.Get("features"))
 		}
-		return slices.ContainsFunc(byTarget, func(target value.Field) bool { return c.host(target.Key) == host && has(target.Value) })
+		return slices.ContainsFunc(byTarget, func(target value.Field) bool {
+			return c.host(target.Key) == host && has(target.Value)
+		})
 	})
 }
 
@@ -88,14 +87,15 @@ func (c *conversion) rulesyncPage(p *page) {
 		case !isSection || slices.Contains([]string{"metadata", "hooks", "tools", "mcpServers"}, field.Key):
 		case host == "":
 			p.fields = p.fields.Without(field.Key)
-			c.leave(p.location, "keep rulesync for that target", "the section %q is for no host of dotpack's, so it is dropped", field.Key)
+			c.leave(p.location, "keep rulesync for that target",
+				"the section %q is for no host of dotpack's, so it is dropped", field.Key)
 		case host != field.Key:
 			p.fields = p.fields.Without(field.Key).With(host, withAll(mapAt(p.fields, host), section))
 		}
 	}
 }
 
-// rulesyncSkill lifts the section of the host whose form skills have, since all hosts get the same SKILL.md.
+// rulesyncSkill moves the canonical host's section to the top level, since all hosts get the same SKILL.md.
 func (c *conversion) rulesyncSkill(p *page) {
 	c.rulesyncPage(p)
 	for _, host := range c.w.Registry.Hosts() {
@@ -107,7 +107,8 @@ func (c *conversion) rulesyncSkill(p *page) {
 		if host.Canonical {
 			p.fields = withAll(p.fields, section)
 		} else if len(section) > 0 && c.isHost(host.Name) {
-			c.leave(p.location, "add what matters to the converted SKILL.md", "its fields for %s are dropped, since all hosts get the same SKILL.md", host.Name)
+			c.leave(p.location, "add what matters to the converted SKILL.md",
+				"its fields for %s are dropped, since all hosts get the same SKILL.md", host.Name)
 		}
 	}
 }
@@ -123,7 +124,8 @@ func (c *conversion) rulesyncRule(p *page) {
 	isRoot, dir := isOn(p.fields.Get("root")), textAt(p.fields, "agentsmd", "subprojectPath")
 	if isOn(p.fields.Get("localRoot")) {
 		p.kind = ""
-		c.leave(p.location, "put it in the memory folder of an overlay that dotpack.local.cue declares", "is one person's rule, so it is not converted")
+		c.leave(p.location, "put it in the memory folder of an overlay that dotpack.local.cue declares",
+			"is one person's rule, so it is not converted")
 		return
 	}
 	p.fields = p.fields.Without("root", "localRoot", "agentsmd")
@@ -143,7 +145,8 @@ func (c *conversion) rulesyncServers(location string, document value.Map) {
 		if host := c.host(field.Key); c.isHost(host) {
 			all.byHost[host] = append(all.byHost[host], own...)
 		} else if len(own) > 0 && field.Key != "mcpServers" {
-			c.leave(location, "declare them under mcp if you want them", "the servers under %q are for none of the converted hosts", field.Key)
+			c.leave(location, "declare them under mcp if you want them",
+				"the servers under %q are for none of the converted hosts", field.Key)
 		}
 	}
 	c.addServers(all)
@@ -165,12 +168,15 @@ func (c *conversion) rulesyncHooks(location string, document value.Map) {
 			if host := c.host(field.Key); c.isHost(host) {
 				c.rulesyncEvent(source{from: location, hosts: []string{host}}, host+" ", event)
 			} else {
-				c.leave(location, "declare them under hooks if you want them", "the %s hooks under %q are for none of the converted hosts", event.Key, field.Key)
+				c.leave(location, "declare them under hooks if you want them",
+					"the %s hooks under %q are for none of the converted hosts", event.Key, field.Key)
 			}
 		}
 	}
-	if scripts := filepath.Join(filepath.Dir(location), "hooks"); c.exists(scripts) && strings.Contains(string(value.JSON(document)), ".rulesync/hooks/") {
-		c.leave(scripts, "keep this folder, or move it and edit the converted hooks", "holds scripts that the converted hooks still run from here")
+	scripts := filepath.Join(filepath.Dir(location), "hooks")
+	if c.exists(scripts) && strings.Contains(string(value.JSON(document)), ".rulesync/hooks/") {
+		c.leave(scripts, "keep this folder, or move it and edit the converted hooks",
+			"holds scripts that the converted hooks still run from here")
 	}
 }
 
@@ -182,7 +188,8 @@ func (c *conversion) rulesyncEvent(s source, prefix string, event value.Field) {
 	known := schema.Events()
 	at := slices.IndexFunc(known, func(canonical string) bool { return strings.EqualFold(canonical, name) })
 	if at < 0 {
-		c.leave(s.from, "declare them under hooks, on the nearest event that `dotpack schema` lists", "the hooks on %q have no event in dotpack", event.Key)
+		c.leave(s.from, "declare them under hooks, on the nearest event that `dotpack schema` lists",
+			"the hooks on %q have no event in dotpack", event.Key)
 		return
 	}
 	list, _ := event.Value.(value.List)
@@ -190,7 +197,9 @@ func (c *conversion) rulesyncEvent(s source, prefix string, event value.Field) {
 	for _, item := range list {
 		entry, _ := item.(value.Map)
 		// rulesync runs a command that starts with a dot from the project's root.
-		if command := textAt(entry, "command"); strings.HasPrefix(command, ".") && !strings.HasPrefix(command, ". ") && !c.w.Root.User && entry.Get("args") == nil {
+		command := textAt(entry, "command")
+		isRelative := strings.HasPrefix(command, ".") && !strings.HasPrefix(command, ". ")
+		if isRelative && !c.w.Root.User && entry.Get("args") == nil {
 			entry = entry.With("command", value.String(projectRoot+strings.TrimPrefix(command, "./")))
 		}
 		if !isOff(entry.Get("enabled")) {
@@ -202,24 +211,30 @@ func (c *conversion) rulesyncEvent(s source, prefix string, event value.Field) {
 
 // rulesyncRest lists the sources and settings that have no kind in dotpack.
 func (c *conversion) rulesyncRest(root, configAt string, config value.Map) {
-	for _, name := range []string{".rulesync/permissions.jsonc", ".rulesync/permissions.json", ".rulesync/.aiignore", ".rulesyncignore", ".rulesync/checks"} {
+	for _, name := range []string{
+		".rulesync/permissions.jsonc", ".rulesync/permissions.json",
+		".rulesync/.aiignore", ".rulesyncignore", ".rulesync/checks",
+	} {
 		if location := filepath.Join(root, name); c.exists(location) {
 			c.leave(location, "what rulesync generated from it stays, and is yours to edit", "has no kind in dotpack")
 		}
 	}
 	if location := filepath.Join(root, "rulesync.local.jsonc"); c.exists(location) {
-		c.leave(location, "put its targets under hosts in dotpack.local.cue", "holds one person's settings, so it is not converted")
+		c.leave(location, "put its targets under hosts in dotpack.local.cue",
+			"holds one person's settings, so it is not converted")
 	}
 	sources, _ := config.Get("sources").(value.List)
 	for _, item := range sources {
 		entry, _ := item.(value.Map)
-		address := gitsource.Redact(textAt(entry, "source"))
+		address := fetch.Redact(textAt(entry, "source"))
 		if !strings.Contains(address, ":") {
 			address = "github:" + address
 		}
 		c.leave(configAt, "declare it with `dotpack add "+address+"`", "the source %s is not fetched", address)
 	}
-	for _, dir := range sets.Without(slices.Concat(texts(config.Get("outputRoots")), texts(config.Get("baseDirs"))), []string{".", "./"}) {
-		c.leave(configAt, "give that folder a dotpack.cue of its own that declares the converted overlay", "the output root %q is not converted", dir)
+	roots := slices.Concat(texts(config.Get("outputRoots")), texts(config.Get("baseDirs")))
+	for _, dir := range sets.Without(roots, []string{".", "./"}) {
+		c.leave(configAt, "give that folder a dotpack.cue of its own that declares the converted overlay",
+			"the output root %q is not converted", dir)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/schema"
@@ -15,53 +16,55 @@ import (
 // gatherer finds the declared overlays, and those that they require.
 type gatherer struct {
 	in       *Input
-	declared []*layer          // by name
-	pulled   map[string]*layer // by name
+	declared []*loader          // by name
+	pulled   map[string]*loader // by name
 	errs     []error
 }
 
 // gather returns every overlay with its manifest read, in rank order.
-func gather(in Input) ([]*layer, error) {
+func gather(in Input) ([]*loader, error) {
 	in.repeats, in.listed = &repeats{}, map[string][]string{}
-	g := gatherer{in: &in, pulled: map[string]*layer{}}
+	if in.Output.Dir == "" && in.Root.Dir != "" { // REMOVE: callers set Output
+		in.Output = OutputOf(in.Root, in.Generated)
+	}
+	g := gatherer{in: &in, pulled: map[string]*loader{}}
 	byName := func(a, b schema.Overlay) int { return strings.Compare(a.Name, b.Name) }
 	for _, declared := range slices.SortedFunc(slices.Values(in.Config.Overlays), byName) {
 		if declared.Enabled {
-			l := &layer{in: &in, declared: declared}
+			l := &loader{in: &in, declared: declared}
 			g.errs, g.declared = append(g.errs, l.openDeclared()), append(g.declared, l)
 		}
 	}
 	if err := errors.Join(g.errs...); err != nil {
 		return nil, err
 	}
-	done := map[*layer]bool{}
+	done := map[*loader]bool{}
 	for _, l := range g.declared {
-		g.require([]*layer{l}, done)
+		g.require([]*loader{l}, done)
 	}
 	if err := errors.Join(g.errs...); err != nil {
 		return nil, err
 	}
-	layers := slices.Clone(g.declared)
+	loaders := slices.Clone(g.declared)
 	for _, l := range g.pulled {
-		layers = append(layers, l)
+		loaders = append(loaders, l)
 	}
 	for _, l := range g.declared {
-		g.bequeath(l, l, map[*layer]bool{})
+		g.inherit(l, l, map[*loader]bool{})
 	}
-	for _, l := range layers {
+	for _, l := range loaders {
 		l.findSetup()
 	}
-	slices.SortFunc(layers, byRank)
-	return layers, nil
+	slices.SortFunc(loaders, byRank)
+	return loaders, nil
 }
 
-func (l *layer) openDeclared() error {
+func (l *loader) openDeclared() error {
 	declared := l.declared
 	source, known := l.in.Sources[declared.Name]
 	l.Name, l.Remote, l.Files, l.Hosts = declared.Name, source.Remote, declared.Files, l.in.Hosts
 	if declared.Hosts != nil {
-		wanted := l.in.expand(declared.Hosts)
-		l.Hosts = slices.DeleteFunc(slices.Clone(l.Hosts), func(host string) bool { return !slices.Contains(wanted, host) })
+		l.Hosts = sets.Among(l.Hosts, l.in.expand(declared.Hosts))
 	}
 	if source.Unavailable {
 		l.Frozen = true
@@ -81,7 +84,8 @@ func (l *layer) openDeclared() error {
 	case err != nil:
 		return err
 	case path.IsAbs(declared.Dir) || !disk.Within(root, dir):
-		return problem(l.at("dir"), "give a folder inside the source", "the dir of the overlay %q leads out of its source", l.Name)
+		return problem(l.at("dir"), "give a folder inside the source",
+			"the dir of the overlay %q leads out of its source", l.Name)
 	case info == nil || !info.IsDir():
 		fix := text.Suggest(filepath.Base(dir), l.in.folders(filepath.Dir(dir)), "give a folder inside the source")
 		return problem(l.at("dir"), fix, "the source of the overlay %q has no folder %q", l.Name, declared.Dir)
@@ -89,7 +93,7 @@ func (l *layer) openDeclared() error {
 	return l.open(root, dir)
 }
 
-func (l *layer) open(source, dir string) (err error) {
+func (l *loader) open(source, dir string) (err error) {
 	l.source, l.Dir = source, dir
 	if l.tree, err = newTree(l); err == nil {
 		l.readManifest()
@@ -97,23 +101,30 @@ func (l *layer) open(source, dir string) (err error) {
 	return err
 }
 
-func (l *layer) findSetup() {
+// isTop reports whether the overlay is the root of a clone, or holds the project. What lies beside it, and
+// what its folder is called, then differ between machines.
+func (l *loader) isTop() bool {
+	return l.Remote && l.Dir == l.source || l.in.Output.liesIn(l.Dir)
+}
+
+// isAt reports whether a location leads to the overlay's own folder.
+func (l *loader) isAt(location string) bool {
+	location, _, err := disk.Resolve(l.in.FS, location)
+	return err == nil && location == l.Dir
+}
+
+func (l *loader) findSetup() {
 	for _, script := range []string{"setup.py", "setup"} {
 		if l.Frozen || l.HasSetup {
 			return
 		}
 		if e := l.tree.find(script); e != nil && !e.dir {
-			if l.HasSetup = true; l.declared.Setup {
+			l.HasSetup = true
+			if l.declared.Setup {
 				l.SetupScript = script
 			}
 		}
 	}
-}
-
-func union(a, b []string) []string {
-	all := slices.Concat(a, b)
-	slices.Sort(all)
-	return slices.Compact(all)
 }
 
 func (in *Input) expand(hosts []string) []string {

@@ -17,20 +17,38 @@ import (
 )
 
 const (
-	skill     = "---\nname: old\ndescription: d\n---\nBody\n"
-	aServer   = `{"command": "run"}`
-	needyHook = `{"event": "Stop", "command": "${CLAUDE_PLUGIN_ROOT}/check.sh"}`
+	skill          = "---\nname: old\ndescription: d\n---\nBody\n"
+	aServer        = `{"command": "run"}`
+	hookWithScript = `{"event": "Stop", "command": "${CLAUDE_PLUGIN_ROOT}/check.sh"}`
 )
 
+// fixture is a declaration, with the scope that it installs into.
+type fixture struct {
+	Input
+	Destination
+	generated func(location string) bool
+}
+
+func (f fixture) readAndPlace() (*Set, error) {
+	f.Output = OutputOf(f.Destination.Root, f.generated)
+	content, err := Read(f.Input)
+	if err != nil {
+		return nil, err
+	}
+	return content.Place(f.Destination)
+}
+
 // project writes a tree, and declares overlays in it. One with no source lies in the folder of its name.
-func project(t testing.TB, tree testenv.Tree, overlays ...schema.Overlay) Input {
+func project(t testing.TB, tree testenv.Tree, overlays ...schema.Overlay) fixture {
 	t.Helper()
 	dir := testenv.Dir(t)
 	testenv.Write(t, dir, tree)
 	in := Input{
-		FS: disk.OS{}, Root: state.Root{Dir: dir, Store: ".agents"}, Sources: map[string]Source{},
+		FS: disk.OS{}, Sources: map[string]Source{},
 		Hosts: []string{"alpha", "beta"}, HostNames: []string{"alpha", "beta", "gamma-cli"},
-		Config: &schema.Config{Locate: func(path ...string) diag.Position { return diag.Position{File: strings.Join(path, ".")} }},
+		Config: &schema.Config{
+			Locate: func(path ...string) diag.Position { return diag.Position{File: strings.Join(path, ".")} },
+		},
 		Expand: func(hosts []string) []string {
 			if slices.Contains(hosts, "umbrella") {
 				return []string{"beta", "gamma-cli"}
@@ -39,17 +57,18 @@ func project(t testing.TB, tree testenv.Tree, overlays ...schema.Overlay) Input 
 		},
 	}
 	for _, o := range overlays {
-		if o.Enabled = true; o.Source == "" {
+		o.Enabled = true
+		if o.Source == "" {
 			o.Source = o.Name
 		}
 		in.Config.Overlays = append(in.Config.Overlays, o)
 		in.Sources[o.Name] = Source{Dir: filepath.Join(dir, o.Source)}
 	}
-	return in
+	return fixture{Input: in, Destination: Destination{Root: state.Root{Dir: dir, Store: ".agents"}}}
 }
 
 // single declares one overlay, called main, that holds tree.
-func single(t testing.TB, tree testenv.Tree, declared schema.Overlay) Input {
+func single(t testing.TB, tree testenv.Tree, declared schema.Overlay) fixture {
 	t.Helper()
 	declared.Name = "main"
 	in := project(t, nil, declared)
@@ -57,7 +76,7 @@ func single(t testing.TB, tree testenv.Tree, declared schema.Overlay) Input {
 	return in
 }
 
-func remote(in Input) Input {
+func remote(in fixture) fixture {
 	for name, source := range in.Sources {
 		in.Sources[name] = Source{Dir: source.Dir, Remote: true}
 	}
@@ -65,9 +84,9 @@ func remote(in Input) Input {
 }
 
 // resolve expects exactly one warning for each of warnings, in order, that holds that text.
-func resolve(t *testing.T, in Input, warnings ...string) *Set {
+func resolve(t *testing.T, in fixture, warnings ...string) *Set {
 	t.Helper()
-	set, err := Resolve(in)
+	set, err := in.readAndPlace()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -75,9 +94,9 @@ func resolve(t *testing.T, in Input, warnings ...string) *Set {
 	return set
 }
 
-func refuse(t *testing.T, in Input, wants ...string) {
+func refuse(t *testing.T, in fixture, wants ...string) {
 	t.Helper()
-	_, err := Resolve(in)
+	_, err := in.readAndPlace()
 	expectProblems(t, diag.All(err), wants)
 }
 

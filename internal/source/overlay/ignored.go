@@ -22,12 +22,14 @@ func (t *tree) consultGit(dir *entry, entries []fs.DirEntry) {
 	if t.ignores == nil {
 		return
 	}
-	if t.ignores.Listed(dir.location, entries); t.ignores.IsAbsentSubmodule(dir.location, entries) {
-		t.usable(&entry{path: dir.path, unusable: problem(inFile(dir.location), "run `git submodule update --init`", "is a submodule that is not checked out")})
+	t.ignores.Listed(dir.location, entries)
+	if t.ignores.IsAbsentSubmodule(dir.location, entries) {
+		cause := problem(inFile(dir.location), "run `git submodule update --init`", "is a submodule that is not checked out")
+		t.usable(&entry{path: dir.path, unusable: cause})
 	}
 }
 
-// anyName stands for whatever else a folder might hold: only a rule that covers all of it matches.
+// anyName is a name that no rule spells out, so only a rule that covers a whole folder matches it.
 const anyName = "\x01"
 
 // wholeRule returns the line by which git ignores all of the overlay, as `kit/` or `kit/*` does, or nil.
@@ -47,11 +49,12 @@ func (t *tree) wholeRule() *diag.Position {
 func (t *tree) hasUnignored() bool {
 	for queue := []*entry{t.root}; len(queue) > 0; queue = queue[1:] {
 		dir := queue[0]
-		listed, _ := t.fsys.ReadDir(dir.location) // not t.list, which would count it; reading the overlay reports a failure
+		// Not t.list, which would count it. Reading the overlay reports a failure.
+		listed, _ := t.fsys.ReadDir(dir.location)
 		t.ignores.Listed(dir.location, listed)
 		for _, item := range listed {
 			switch e := t.enter(dir, item); {
-			case e == nil || e.name() == ".gitignore" || t.ignores.Rule(e.own(), item.IsDir()) != nil:
+			case e == nil || e.name() == ".gitignore" || t.ignores.Rule(e.linkLocation(), item.IsDir()) != nil:
 			case item.IsDir():
 				queue = append(queue, e)
 			default:
@@ -62,16 +65,16 @@ func (t *tree) hasUnignored() bool {
 	return false
 }
 
-// own returns the location of the entry itself, and not of what it links to.
-func (e *entry) own() string { return filepath.Join(e.parent.location, e.name()) }
+// linkLocation returns the location of the entry itself, and not of what it links to.
+func (e *entry) linkLocation() string { return filepath.Join(e.parent.location, e.name()) }
 
 // rule returns the line by which git ignores e, or for a link either of its ends.
 func (t *tree) rule(e *entry) *diag.Position {
 	if t.ignores == nil {
 		return nil
 	}
-	if e.linked && e.own() != e.location {
-		if rule := t.ignores.Rule(e.own(), false); rule != nil {
+	if e.linked && e.linkLocation() != e.location {
+		if rule := t.ignores.Rule(e.linkLocation(), false); rule != nil {
 			return rule
 		}
 	}
@@ -93,7 +96,7 @@ func (t *tree) admits(e *entry) bool {
 func (t *tree) ignoredEntries() []*entry {
 	var all []*entry
 	for e := range t.ignored {
-		if !t.own.shares(e) {
+		if !t.own.isEdited(e) {
 			all = append(all, e)
 		}
 	}
@@ -101,9 +104,9 @@ func (t *tree) ignoredEntries() []*entry {
 	return all
 }
 
-func (l *layer) noteIgnored() {
+func (l *loader) noteIgnored() {
 	for _, e := range l.tree.ignoredEntries() {
-		location := e.own()
+		location := e.linkLocation()
 		if l.tree.keepsIgnored {
 			location = e.location // as a resource or a file names its source
 		}
@@ -113,9 +116,9 @@ func (l *layer) noteIgnored() {
 
 // ignoredFiles returns the files that are left out because git ignores them, each with its rule.
 // It enters ignored folders, which may be huge, so it is only for an overlay that runs something.
-func (l *layer) ignoredFiles() map[*entry]*diag.Position {
-	t := l.tree
-	if t.keepsIgnored || len(t.ignored) == 0 || !slices.ContainsFunc(l.resources, isRunner) {
+func (p *placer) ignoredFiles() map[*entry]*diag.Position {
+	t := p.tree
+	if t.keepsIgnored || len(t.ignored) == 0 || !slices.ContainsFunc(p.resources, runs) {
 		return nil
 	}
 	files := map[*entry]*diag.Position{}
@@ -126,7 +129,8 @@ func (l *layer) ignoredFiles() map[*entry]*diag.Position {
 			files[e] = t.ignored[e]
 			continue
 		}
-		for _, below := range apart.walk(&entry{path: e.path, location: e.location, dir: true, depth: e.depth, parent: e.parent}, nil) {
+		dir := &entry{path: e.path, location: e.location, dir: true, depth: e.depth, parent: e.parent}
+		for _, below := range apart.walk(dir, nil) {
 			if !below.dir {
 				files[below] = t.ignored[e]
 			}

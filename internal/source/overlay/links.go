@@ -12,8 +12,8 @@ import (
 	"github.com/dotpack/dotpack/internal/disk"
 )
 
-// linkEnd is where a link in a source leads.
-type linkEnd struct {
+// linkTarget is where a link in a source leads.
+type linkTarget struct {
 	location string
 	mode     fs.FileMode
 	refusal  error
@@ -25,7 +25,7 @@ func (t *tree) follow(e *entry) (fs.FileMode, error) {
 	if !ok {
 		known, _ = t.links.LoadOrStore(e.location, t.resolve(e.location))
 	}
-	end := known.(linkEnd)
+	end := known.(linkTarget)
 	if end.refusal != nil {
 		return 0, end.refusal
 	}
@@ -38,7 +38,7 @@ func (t *tree) follow(e *entry) (fs.FileMode, error) {
 	return end.mode, nil
 }
 
-func (t *tree) resolve(link string) linkEnd {
+func (t *tree) resolve(link string) linkTarget {
 	target, info, err := disk.ResolveFrom(t.fsys, filepath.Dir(link), filepath.Base(link))
 	switch {
 	case err != nil:
@@ -46,19 +46,20 @@ func (t *tree) resolve(link string) linkEnd {
 		err = badLink(link, "is a link that leads out of the overlay's source")
 	case info == nil:
 		err = badLink(link, "is a link to nothing")
-	case slices.ContainsFunc(strings.Split(filepath.ToSlash(target[len(t.source):]), "/"), isNeverRead) || t.guard != nil && t.guard.OutsideGit(target) != nil:
+	case slices.ContainsFunc(strings.Split(filepath.ToSlash(target[len(t.source):]), "/"), isNeverRead),
+		t.guard != nil && t.guard.OutsideGit(target) != nil:
 		err = badLink(link, "is a link into a folder that is never installed")
 	default:
-		return linkEnd{location: target, mode: info.Mode()}
+		return linkTarget{location: target, mode: info.Mode()}
 	}
-	return linkEnd{refusal: err}
+	return linkTarget{refusal: err}
 }
 
 func badLink(link, cause string) error {
 	return problem(inFile(link), "remove the link, or replace it with a copy of what it is to hold", "%s", cause)
 }
 
-// repeats bounds what links lead to again, since a few links between folders reach one file by countless paths.
+// repeats counts the files that links reach more than once: a few links between folders give one file countless paths.
 // All the overlays of a declaration share it, as they can share a source. It is safe for concurrent use.
 type repeats struct {
 	first        sync.Map // location → the entry by which a link first led there
@@ -74,14 +75,14 @@ func (r *repeats) isRepeat(e *entry) bool {
 	return first != e
 }
 
-func (r *repeats) chargeFolder(dir *entry, listed []fs.DirEntry) {
+func (r *repeats) countFolder(dir *entry, listed []fs.DirEntry) {
 	if r.isRepeat(dir) {
 		r.files.Add(int64(len(listed)))
 		r.bytes.Add(int64(len(listed)) * int64(len(dir.path)))
 	}
 }
 
-func (r *repeats) chargeFile(fsys disk.FS, file *entry) {
+func (r *repeats) countFile(fsys disk.FS, file *entry) {
 	if !r.isRepeat(file) {
 		return
 	}
@@ -90,13 +91,13 @@ func (r *repeats) chargeFile(fsys disk.FS, file *entry) {
 	}
 }
 
-func (r *repeats) isSpent() bool {
+func (r *repeats) isExceeded() bool {
 	return r.files.Load() > limit.RepeatedFiles || r.bytes.Load() > limit.RepeatedBytes
 }
 
-// checkRepeats fails once links have spent the limit. Nothing more was read from then on, so no other result holds.
-func (l *layer) checkRepeats() error {
-	if !l.in.repeats.isSpent() {
+// checkRepeats fails once links have exceeded the limit. Reading stopped there, so no other result can be trusted.
+func (l *loader) checkRepeats() error {
+	if !l.in.repeats.isExceeded() {
 		return nil
 	}
 	return problem(inFile(l.Dir), "remove links that lead to the same files or folders",

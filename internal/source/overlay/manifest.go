@@ -39,8 +39,8 @@ type manifest struct {
 	badRows  []error
 }
 
-// readManifest freezes the overlay if its manifest cannot be read.
-func (l *layer) readManifest() {
+// readManifest marks the overlay as unavailable if its manifest cannot be read.
+func (l *loader) readManifest() {
 	defer l.rank()
 	e := l.tree.child(l.tree.root, manifestFile)
 	if e == nil {
@@ -67,7 +67,7 @@ func (l *layer) readManifest() {
 	}
 }
 
-func (l *layer) rank() {
+func (l *loader) rank() {
 	l.Rank = schema.Rank{Priority: defaultPriority, Name: cmp.Or(l.manifest.name, l.Name)}
 	if priority := cmp.Or(l.declared.Priority, l.manifest.priority); priority != nil {
 		l.Rank.Priority = *priority
@@ -76,7 +76,8 @@ func (l *layer) rank() {
 
 func parseManifest(location string, data []byte) (manifest, error) {
 	if len(data) > limit.ManifestBytes {
-		return manifest{}, problem(inFile(location), "move long text to files that it lists", "has %d bytes, past the limit of %d MiB for a manifest", len(data), limit.ManifestBytes>>20)
+		return manifest{}, problem(inFile(location), "move long text to files that it lists",
+			"has %d bytes, past the limit of %d MiB for a manifest", len(data), limit.ManifestBytes>>20)
 	}
 	source, err := text.Decode(data)
 	if err != nil {
@@ -118,7 +119,8 @@ func (m *manifest) set(key string, v value.Value) (wanted string) {
 	content, isText := v.(value.String)
 	switch {
 	case texts[key] != nil:
-		if *texts[key] = strings.TrimSpace(string(content)); !isText {
+		*texts[key] = strings.TrimSpace(string(content))
+		if !isText {
 			return "a string"
 		}
 	case lists[key] != nil && isText:
@@ -133,7 +135,8 @@ func (m *manifest) set(key string, v value.Value) (wanted string) {
 		if priority, err := strconv.Atoi(string(number)); err == nil {
 			m.priority = &priority
 		} else {
-			m.warnings = append(m.warnings, problem(m.at(key), "write a whole number, without quotes", "priority is not an integer, so it counts as %d", defaultPriority))
+			m.warnings = append(m.warnings, problem(m.at(key), "write a whole number, without quotes",
+				"priority is not an integer, so it counts as %d", defaultPriority))
 		}
 	case key == "prompts":
 		rows, ok := v.(value.List)
@@ -143,8 +146,9 @@ func (m *manifest) set(key string, v value.Value) (wanted string) {
 		for i, row := range rows {
 			m.addRow(i, pick.Map(row))
 		}
-	default: // other tools keep keys here too, so only a near miss is worth a word
-		if fix := text.Suggest(key, []string{"name", "description", "priority", "requires", "routing", "rules", "prompts"}, ""); fix != "" {
+	default: // other tools keep keys here too, so only a near miss gets a warning
+		known := []string{"name", "description", "priority", "requires", "routing", "rules", "prompts"}
+		if fix := text.Suggest(key, known, ""); fix != "" {
 			m.warnings = append(m.warnings, problem(m.at(key), fix, "the key %q is not read", key))
 		}
 	}
@@ -167,14 +171,16 @@ func (m *manifest) addRow(i int, fields value.Map) {
 	case fields.Get("enabled") != nil && !enabledIsBool:
 		cause = "enabled is not true or false"
 	default:
-		m.prompts = append(m.prompts, schema.PromptRow{Mode: mode, Lane: string(lane), Lines: lines, Disabled: enabledIsBool && !bool(enabled)})
+		row := schema.PromptRow{Mode: mode, Lane: string(lane), Lines: lines, Disabled: enabledIsBool && !bool(enabled)}
+		m.prompts = append(m.prompts, row)
 		return
 	}
 	at := inFile(m.location)
 	if i < len(m.rowLines) {
 		at.Line = m.rowLines[i]
 	}
-	m.badRows = append(m.badRows, problem(at, `write mode = "plan" and lines = ["…"], and optionally lane and enabled`, "a prompt row is wrong: %s", cause))
+	const fix = `write mode = "plan" and lines = ["…"], and optionally lane and enabled`
+	m.badRows = append(m.badRows, problem(at, fix, "a prompt row is wrong: %s", cause))
 }
 
 func stringsOf(v value.Value) ([]string, bool) {
@@ -187,13 +193,14 @@ func stringsOf(v value.Value) ([]string, bool) {
 	return all, ok
 }
 
-// index notes where keys and prompt rows stand, so that many problems take no longer to place than the file to read.
+// index notes the lines of keys and prompt rows once, so that no problem has to search for its own.
 func (m *manifest) index() {
 	m.keyLines = map[string]int{}
 	number := 0
 	for line := range strings.Lines(m.source) {
 		line = strings.TrimSpace(line)
-		if number++; strings.HasPrefix(line, "[[prompts]]") {
+		number++
+		if strings.HasPrefix(line, "[[prompts]]") {
 			m.rowLines = append(m.rowLines, number)
 		}
 		word := strings.TrimLeft(line, `["' `)

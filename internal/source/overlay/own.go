@@ -7,30 +7,50 @@ import (
 
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/source/plugin"
+	"github.com/dotpack/dotpack/state"
 )
 
-// ownOutput recognises what dotpack writes, so that an overlay that holds the project or the
-// store, as the source "." does, reads the same before and after an apply.
+// Output says where earlier runs of dotpack have written, so that an overlay that holds the project or the store,
+// as the source "." does, reads the same before and after an apply. With the zero value, every file is a source.
+type Output struct {
+	Dir   string // the project's folder, or the home: absolute, without links
+	Store string // absolute
+	// Generated reports whether dotpack wrote the file at a location without links. It must not hold for a
+	// file that was only adopted. It is called concurrently, and may be nil.
+	Generated func(location string) bool
+}
+
+// OutputOf returns the output of runs in root.
+func OutputOf(root state.Root, generated func(location string) bool) Output {
+	return Output{Dir: root.Dir, Store: root.Abs(root.Store), Generated: generated}
+}
+
+func (o Output) liesIn(dir string) bool { return o.Dir != "" && disk.Within(dir, o.Dir) }
+
+func (o Output) isGenerated(location string) bool { return o.Generated != nil && o.Generated(location) }
+
+// ownOutput recognises the [Output] inside one overlay.
 type ownOutput struct {
 	in        *Input
 	generated func(location string) bool
 	store     string // without links
 	copies    string // the folder of installed copies, if it lies inside the overlay
-	live      bool   // the overlay holds the project or the store
+	holdsRoot bool   // the overlay holds the project or the store
 }
 
-func newOwnOutput(l *layer) (ownOutput, error) {
+func newOwnOutput(l *loader) (ownOutput, error) {
 	own := ownOutput{in: l.in}
-	if l.Remote {
+	output := l.in.Output
+	if l.Remote || output.Store == "" {
 		return own, nil
 	}
 	var err error
-	if own.store, _, err = disk.Resolve(l.in.FS, l.in.Root.Abs(l.in.Root.Store)); err != nil {
+	if own.store, _, err = disk.Resolve(l.in.FS, output.Store); err != nil {
 		return own, err
 	}
-	own.generated = l.in.Generated
-	own.live = disk.Within(l.Dir, own.store) || disk.Within(l.Dir, l.in.Root.Dir)
-	if copies := filepath.Join(own.store, copiesFolder); own.live {
+	own.generated = output.Generated
+	own.holdsRoot = disk.Within(l.Dir, own.store) || output.liesIn(l.Dir)
+	if copies := filepath.Join(own.store, copiesFolder); own.holdsRoot {
 		own.copies = copies
 	} else if l.Dir == copies {
 		own.copies = filepath.Join(copies, l.Name)
@@ -46,24 +66,26 @@ func (o ownOutput) holds(e *entry) bool {
 	return !e.dir && o.generated != nil && o.generated(e.location)
 }
 
-// shares reports whether e is the declaration, or a host's file that an apply may edit. Such
+// isEdited reports whether e is the declaration, or a host's file that an apply may edit. Such
 // a file changes with each apply, so it is never copied, whether or not it is ours yet.
-func (o ownOutput) shares(e *entry) bool {
-	if !o.live || e.parent == nil {
+func (o ownOutput) isEdited(e *entry) bool {
+	if !o.holdsRoot || e.parent == nil {
 		return false
 	}
 	name := e.name()
 	stem, _, _ := strings.Cut(name, ".")
 	namesHost := func(word string) bool {
-		return slices.ContainsFunc(o.in.HostNames, func(host string) bool { return host == word || strings.HasPrefix(host, word+"-") })
+		return slices.ContainsFunc(o.in.HostNames, func(host string) bool { return strings.HasPrefix(host+"-", word+"-") })
 	}
-	if strings.HasSuffix(name, ".md") && stem == strings.ToUpper(stem) && (stem == "AGENTS" || namesHost(strings.ToLower(stem))) {
+	// A memory file, such as AGENTS.md or GEMINI.md, may be in any folder.
+	inCapitals := strings.HasSuffix(name, ".md") && stem == strings.ToUpper(stem)
+	if inCapitals && (stem == "AGENTS" || namesHost(strings.ToLower(stem))) {
 		return true
 	}
-	if e.parent.location != o.in.Root.Dir && e.parent.location != o.store {
+	if e.parent.location != o.in.Output.Dir && e.parent.location != o.store {
 		return false
 	}
-	if stem == "" {
+	if stem == "" { // such as .claude or .mcp.json
 		return name != plugin.Folder && !disk.Within(e.location, o.store)
 	}
 	return !e.dir && (stem == "dotpack" || slices.Contains(o.in.HostNames, stem))

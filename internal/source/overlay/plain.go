@@ -3,6 +3,7 @@ package overlay
 import (
 	"fmt"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/digest"
@@ -12,94 +13,107 @@ import (
 	"github.com/dotpack/dotpack/state"
 )
 
-// readPlainFiles wants the overlay's whole copy, its flat one, or both where a flat overlay has a setup script.
-func (l *layer) readPlainFiles(chosen *selection) {
-	if l.SetupScript != "" {
-		l.Hash = l.contentHash()
-	}
-	if (l.Files == schema.FilesDir || l.SetupScript != "") && !l.isSource(l.copyPath()) {
-		l.want(chosen, path.Join(copiesFolder, l.Name), func(*entry) bool { return true })
-	}
-	if l.Files == schema.FilesFlat && !l.isSource(l.in.Root.Store) {
-		l.want(chosen, "", l.goesFlat)
-		l.warnOfDeclarations(chosen)
-	}
-}
+// hostsFolder is the store's folder of host definitions.
+const hostsFolder = "hosts"
 
-// isDeclaration reports whether dotpack would take a path in the store for a declaration, or the definition of a host.
-func isDeclaration(name string) bool {
-	first, _, isBelow := strings.Cut(name, "/")
-	if first = disk.Fold(first); isBelow {
-		return first == "hosts"
+// placePlainFiles installs the overlay's whole copy, its flat one, or both where a flat overlay has a setup script.
+func (p *placer) placePlainFiles() {
+	if p.SetupScript != "" {
+		p.Hash = p.contentHash()
 	}
-	return strings.HasPrefix(first, "dotpack") && strings.HasSuffix(first, ".cue")
-}
-
-func (l *layer) warnOfDeclarations(chosen *selection) {
-	for _, e := range l.copied(l.tree.root) {
-		if id := schema.NewID(schema.KindFile, e.path); isDeclaration(e.path) && matching(chosen.exclude, id) == nil {
-			l.warn(inFile(e.location), fmt.Sprintf("add %q to exclude", id), "would be a declaration in the store, so it is left out")
-		}
+	if (p.Files == schema.FilesDir || p.SetupScript != "") && !p.isSource(p.copyPath()) {
+		p.copyFiles(path.Join(copiesFolder, p.Name), func(*entry) bool { return true })
+	}
+	if p.Files == schema.FilesFlat && !p.isSource(p.root.Store) {
+		p.copyFiles("", p.goesFlat)
 	}
 }
 
 // goesFlat keeps out of the store what has another owner there: skills are installed as
-// resources, and the store holds declarations and, for the user, the memory file.
-func (l *layer) goesFlat(e *entry) bool {
-	if e.path == manifestFile || l.in.Root.User && e.path == "AGENTS.md" || isDeclaration(e.path) {
-		return false
-	}
-	if strings.HasPrefix(e.path, folderOf(schema.KindSkill)+"/") {
-		for dir := e.parent; dir.depth > 1; dir = dir.parent {
-			if l.tree.skillFile(dir) != nil {
-				return false
-			}
-		}
-	}
-	return true
+// resources, and the user's store holds the memory file.
+func (p *placer) goesFlat(e *entry) bool {
+	isMemory := p.root.User && e.path == "AGENTS.md"
+	return e.path != manifestFile && !isMemory && !p.tree.isInSkill(e)
 }
 
-func (l *layer) want(chosen *selection, under string, goes func(*entry) bool) {
+// copyFiles installs the files that belongs accepts, in the folder of the store that under names.
+func (p *placer) copyFiles(under string, belongs func(*entry) bool) {
 	var files []*entry
 	var wants []state.Want
-	for _, e := range l.copied(l.tree.root) {
-		want := l.plainWant(under, e)
+	for _, e := range p.tree.filesToCopy(p.tree.root) {
+		if !belongs(e) {
+			continue
+		}
+		want, id := p.plainWant(under, e), schema.NewID(schema.KindFile, e.path)
+		isExcluded := matching(p.selection.exclude, want.Resource, id) != nil
 		switch {
-		case !goes(e):
-		case matching(chosen.exclude, want.Resource, schema.NewID(schema.KindFile, e.path)) != nil:
-			l.leftOut = append(l.leftOut, leftOut{want, l.at("exclude"), "exclude leaves out", "narrow the pattern"})
+		case p.wouldDeclare(want.Resource.Name()):
+			if !isExcluded {
+				p.warn(inFile(e.location), fmt.Sprintf("add %q to exclude", id),
+					"would be a declaration in the store, so it is left out")
+			}
+		case isExcluded:
+			p.leftOut = append(p.leftOut, leftOut{want, p.at("exclude"), "exclude leaves out", "narrow the pattern"})
 		default:
 			files, wants = append(files, e), append(wants, want)
 		}
 	}
-	l.fail(parallel.Each(len(files), func(i int) (err error) {
-		wants[i].File, err = l.tree.content(files[i])
+	p.fail(parallel.Each(len(files), func(i int) (err error) {
+		wants[i].File, err = p.tree.content(files[i])
 		wants[i].File.Path = files[i].path
 		return err
 	}))
-	l.plain = append(l.plain, wants...)
-	for e, rule := range l.ignoredFiles() {
-		if goes(e) {
-			l.leftOut = append(l.leftOut, leftOut{l.plainWant(under, e), *rule, "git ignores", "commit the file with `git add --force`"})
+	p.plain = append(p.plain, wants...)
+	for e, rule := range p.ignoredFiles() {
+		if want := p.plainWant(under, e); belongs(e) && !p.wouldDeclare(want.Resource.Name()) {
+			p.leftOut = append(p.leftOut, leftOut{want, *rule, "git ignores", "commit the file with `git add --force`"})
 		}
 	}
 }
 
-// plainWant returns the want for a file, without its content.
-func (l *layer) plainWant(under string, e *entry) state.Want {
+// wouldDeclare reports whether dotpack would read a file installed at a path in the store as a declaration or as a
+// host's definition. Writes follow links, so a CUE file is also judged by where it would really land.
+func (p *placer) wouldDeclare(name string) bool {
+	if isDeclaration(name) {
+		return true
+	}
+	if !strings.EqualFold(path.Ext(disk.Fold(path.Base(name))), ".cue") {
+		return false
+	}
+	resolve := func(name string) string {
+		location, _, _ := disk.Resolve(p.in.FS, p.root.Abs(path.Join(p.root.Store, name))) // the planner reports a failure
+		return filepath.ToSlash(location)
+	}
+	location := resolve(name)
+	inStore, isInStore := strings.CutPrefix(location, resolve(".")+"/")
+	return isInStore && isDeclaration(inStore) || strings.EqualFold(path.Dir(location), resolve(hostsFolder))
+}
+
+// isDeclaration reports whether a path in the store is dotpack*.cue or lies in hosts/, as any file system reads it.
+func isDeclaration(name string) bool {
+	first, _, isBelow := strings.Cut(name, "/")
+	first = disk.Fold(first)
+	if isBelow {
+		return strings.EqualFold(first, hostsFolder) // macOS takes the long s, ſ, for an s
+	}
+	return strings.HasPrefix(first, "dotpack") && strings.HasSuffix(first, ".cue")
+}
+
+// plainWant returns the desired claim for a file, without its content.
+func (p *placer) plainWant(under string, e *entry) state.Want {
 	name := path.Join(under, e.path)
 	return state.Want{
 		Claim: state.Claim{
-			Resource: schema.NewID(schema.KindFile, name), Overlay: l.Name, Via: l.Via,
-			Path: l.in.Root.Store + "/" + name, Form: state.FormFile, Plain: true,
+			Resource: schema.NewID(schema.KindFile, name), Overlay: p.Name, Via: p.Via,
+			Path: p.root.Store + "/" + name, Form: state.FormFile, Plain: true,
 		},
 		File: schema.File{Path: e.path, Source: e.location},
 	}
 }
 
 // contentHash changes when any file's path, content or executable bit does.
-func (l *layer) contentHash() string {
-	files := l.copied(l.tree.root)
+func (l *loader) contentHash() string {
+	files := l.tree.filesToCopy(l.tree.root)
 	lines := make([]string, len(files))
 	l.fail(parallel.Each(len(files), func(i int) error {
 		file, err := l.tree.content(files[i])

@@ -6,13 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/schema"
 )
 
 // require resolves the requires of the last overlay of chain, depth first.
-func (g *gatherer) require(chain []*layer, done map[*layer]bool) {
+func (g *gatherer) require(chain []*loader, done map[*loader]bool) {
 	l := chain[len(chain)-1]
 	if done[l] {
 		return
@@ -24,7 +25,7 @@ func (g *gatherer) require(chain []*layer, done map[*layer]bool) {
 			g.errs = append(g.errs, err)
 		case slices.Contains(chain, required):
 			g.errs = append(g.errs, problem(l.manifest.at("requires"), "remove one of these requirements",
-				"overlays require one another in a cycle: %s", spell(chain, required.Name)))
+				"overlays require one another in a cycle: %s", describeChain(chain, required.Name)))
 		case !slices.Contains(l.Requires, required.Name):
 			l.Requires = append(l.Requires, required.Name)
 			g.require(append(chain, required), done)
@@ -33,7 +34,7 @@ func (g *gatherer) require(chain []*layer, done map[*layer]bool) {
 	done[l] = true
 }
 
-func spell(chain []*layer, last string) string {
+func describeChain(chain []*loader, last string) string {
 	var out strings.Builder
 	for _, l := range chain {
 		out.WriteString(l.Name + " -> ")
@@ -41,7 +42,7 @@ func spell(chain []*layer, last string) string {
 	return out.String() + last
 }
 
-func (g *gatherer) find(matches func(*layer) bool) *layer {
+func (g *gatherer) find(matches func(*loader) bool) *loader {
 	if i := slices.IndexFunc(g.declared, matches); i >= 0 {
 		return g.declared[i]
 	}
@@ -49,19 +50,20 @@ func (g *gatherer) find(matches func(*layer) bool) *layer {
 }
 
 // lookup finds what the last overlay of chain means by name: a declared overlay, else a sibling.
-func (g *gatherer) lookup(chain []*layer, name string) (*layer, error) {
+func (g *gatherer) lookup(chain []*loader, name string) (*loader, error) {
 	l := chain[len(chain)-1]
 	at := l.manifest.at("requires")
-	if declared := g.find(func(d *layer) bool { return d.Name == name }); declared != nil {
+	if declared := g.find(func(d *loader) bool { return d.Name == name }); declared != nil {
 		return declared, nil
 	}
 	if slices.ContainsFunc(g.in.Config.Overlays, func(d schema.Overlay) bool { return d.Name == name }) {
-		return nil, problem(at, "enable it, or disable "+chain[0].Name+" too", "the required overlay %q is disabled: %s", name, spell(chain, name))
+		return nil, problem(at, "enable it, or disable "+chain[0].Name+" too",
+			"the required overlay %q is disabled: %s", name, describeChain(chain, name))
 	}
 	dir, siblings := l.sibling(name)
 	if declared := cmp.Or(
-		g.find(func(d *layer) bool { return dir != "" && d.Dir == dir }),
-		g.find(func(d *layer) bool { return d.Rank.Name == name && d != l }),
+		g.find(func(d *loader) bool { return dir != "" && d.Dir == dir }),
+		g.find(func(d *loader) bool { return d.Rank.Name == name && d != l }),
 	); declared != nil {
 		return declared, nil
 	}
@@ -71,14 +73,14 @@ func (g *gatherer) lookup(chain []*layer, name string) (*layer, error) {
 			siblings = append(siblings, declared.Name)
 		}
 		return nil, problem(at, text.Suggest(name, siblings, "declare an overlay of that name, or remove it from requires"),
-			"the required overlay %q is neither declared nor a folder beside %q: %s", name, l.Name, spell(chain, name))
+			"the required overlay %q is neither declared nor a folder beside %q: %s", name, l.Name, describeChain(chain, name))
 	}
 	return g.pull(chain, name, dir)
 }
 
-// sibling returns the folder called name beside the overlay, if its source has one, and the names of all that are there.
-func (l *layer) sibling(name string) (dir string, all []string) {
-	if l.Remote && l.Dir == l.source || disk.Within(l.Dir, l.in.Root.Dir) {
+// sibling returns the folder called name beside the overlay, if there is one, and the names of all that are there.
+func (l *loader) sibling(name string) (dir string, all []string) {
+	if l.isTop() {
 		return "", nil
 	}
 	parent := filepath.Dir(l.Dir)
@@ -94,21 +96,21 @@ func (l *layer) sibling(name string) (dir string, all []string) {
 
 // isCopy reports whether dir is only the installed copy of an overlay called name.
 func (in *Input) isCopy(dir, name string) bool {
-	l := &layer{in: in, source: dir, Overlay: Overlay{Name: name, Dir: dir}}
-	if in.Generated == nil || !l.isSource(l.copyPath()) {
+	l := &loader{in: in, source: dir, Overlay: Overlay{Name: name, Dir: dir}}
+	if in.Output.Generated == nil || !l.isAt(filepath.Join(in.Output.Store, copiesFolder, name)) {
 		return false
 	}
 	var err error
 	l.tree, err = newTree(l)
-	return err == nil && l.tree.find(manifestFile) == nil && len(l.copied(l.tree.root)) == 0
+	return err == nil && l.tree.find(manifestFile) == nil && len(l.tree.filesToCopy(l.tree.root)) == 0
 }
 
-func (g *gatherer) pull(chain []*layer, name, dir string) (*layer, error) {
+func (g *gatherer) pull(chain []*loader, name, dir string) (*loader, error) {
 	requirer, known := chain[len(chain)-1], g.pulled[name]
 	if known != nil && known.Dir == dir {
 		return known, nil
 	}
-	l := &layer{in: g.in, declared: schema.Overlay{Name: name, Setup: true}}
+	l := &loader{in: g.in, declared: schema.Overlay{Name: name, Setup: true}}
 	l.Name, l.Via, l.Remote = name, cmp.Or(requirer.Via, requirer.Name), requirer.Remote
 	source := requirer.source
 	if !disk.Within(source, dir) {
@@ -129,16 +131,16 @@ func (g *gatherer) pull(chain []*layer, name, dir string) (*layer, error) {
 	return known, nil
 }
 
-// bequeath gives the overlays that l pulls in the hosts and settings of the declared one.
+// inherit gives the overlays that l pulls in the hosts and settings of the declared one.
 // A setup script runs only if no overlay that pulls it in has setup off.
-func (g *gatherer) bequeath(declared, l *layer, seen map[*layer]bool) {
+func (g *gatherer) inherit(declared, l *loader, seen map[*loader]bool) {
 	for _, name := range l.Requires {
-		if heir := g.pulled[name]; heir != nil && !seen[heir] {
-			seen[heir] = true
-			heir.Hosts = union(heir.Hosts, declared.Hosts)
-			heir.Files = cmp.Or(heir.Files, declared.Files)
-			heir.declared.Setup = heir.declared.Setup && declared.declared.Setup
-			g.bequeath(declared, heir, seen)
+		if required := g.pulled[name]; required != nil && !seen[required] {
+			seen[required] = true
+			required.Hosts = sets.Union(required.Hosts, declared.Hosts)
+			required.Files = cmp.Or(required.Files, declared.Files)
+			required.declared.Setup = required.declared.Setup && declared.declared.Setup
+			g.inherit(declared, required, seen)
 		}
 	}
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/claims/script"
+	"github.com/dotpack/dotpack/internal/kind"
+	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
@@ -16,18 +18,15 @@ import (
 func Runners(resources []*schema.Resource) []*script.Runner {
 	var runners []*script.Runner
 	for _, r := range resources {
-		if !isRunner(r) {
+		if !runs(r) {
 			continue
 		}
-		var texts []string
-		rewriteRun(r, func(text string) string {
-			texts = append(texts, text)
-			return text
-		})
-		text := strings.Join(texts, "\n")
+		text := strings.Join(commandStrings(r), "\n")
 		runner := &script.Runner{
-			ID: r.ID(), Overlay: r.Overlay,
-			Command: strings.ReplaceAll(commandLine(r), Variable, r.Installed), Text: strings.ReplaceAll(text, Variable, r.Installed),
+			ID:      r.ID(),
+			Overlay: r.Overlay,
+			Command: strings.ReplaceAll(commandLine(r), Variable, r.Installed),
+			Text:    strings.ReplaceAll(text, Variable, r.Installed),
 		}
 		if runner.Text != text {
 			runner.Dir = cmp.Or(r.PluginRoot, r.Installed)
@@ -37,7 +36,19 @@ func Runners(resources []*schema.Resource) []*script.Runner {
 	return runners
 }
 
-func isRunner(r *schema.Resource) bool { return isJSON(r.Kind) }
+func runs(r *schema.Resource) bool { return kind.Of(r.Kind).Runs }
+
+// commandStrings returns the strings of a resource that runs commands, and none for any other.
+func commandStrings(r *schema.Resource) []string {
+	var all []string
+	if runs(r) {
+		_ = resource.MapStrings(r, func(text string) string { // a kind with a row has a codec
+			all = append(all, text)
+			return text
+		})
+	}
+	return all
+}
 
 func commandLine(r *schema.Resource) string {
 	if r.Server != nil {
@@ -58,21 +69,22 @@ type leftOut struct {
 }
 
 // requireScripts fails for each file that is left out although one of the overlay's hooks or servers needs it.
-func (l *layer) requireScripts() {
-	if len(l.leftOut) == 0 {
+func (p *placer) requireScripts() {
+	if len(p.leftOut) == 0 {
 		return
 	}
-	wants, byPath := slices.Clone(l.plain), map[string]leftOut{}
-	for _, file := range l.leftOut {
+	wants, byPath := slices.Clone(p.plain), map[string]leftOut{}
+	for _, file := range p.leftOut {
 		wants, byPath[file.Path] = append(wants, file.Want), file
 	}
-	for _, group := range script.Find(l.in.FS, Runners(l.resources), wants) {
+	for _, group := range script.Find(p.in.FS, Runners(p.resources), wants) {
 		for _, name := range group.Paths {
 			if file, isLeftOut := byPath[name]; isLeftOut && group.Named {
 				id := group.RunBy[0].ID
-				found := problem(file.at, fmt.Sprintf("%s, or add %q to exclude", file.fix, id), "%s needs %s, which %s", id, file.File.Path, file.why)
+				found := problem(file.at, fmt.Sprintf("%s, or add %q to exclude", file.fix, id),
+					"%s needs %s, which %s", id, file.File.Path, file.why)
 				found.Resource = string(id)
-				l.fail(found)
+				p.fail(found)
 			}
 		}
 	}

@@ -27,7 +27,7 @@ type tree struct {
 	own      ownOutput
 	count    atomic.Int64
 	maxFiles int64
-	links    sync.Map // location → linkEnd
+	links    sync.Map // location → linkTarget
 	repeats  *repeats
 
 	ignores      Ignores // nil where all is read
@@ -64,14 +64,20 @@ func (e *entry) below(dir *entry) string {
 	return strings.TrimPrefix(e.path, dir.path+"/")
 }
 
-func newTree(l *layer) (*tree, error) {
+func newTree(l *loader) (*tree, error) {
 	own, err := newOwnOutput(l)
 	if err != nil {
 		return nil, err
 	}
 	t := &tree{
-		fsys: l.in.FS, root: &entry{path: ".", location: l.Dir, dir: true}, source: l.source, own: own,
-		maxFiles: limit.Files, repeats: l.in.repeats, keepsIgnored: l.in.KeepIgnored, ignored: map[*entry]*diag.Position{},
+		fsys:         l.in.FS,
+		root:         &entry{path: ".", location: l.Dir, dir: true},
+		source:       l.source,
+		own:          own,
+		maxFiles:     limit.Files,
+		repeats:      l.in.repeats,
+		keepsIgnored: l.in.KeepIgnored,
+		ignored:      map[*entry]*diag.Position{},
 	}
 	if !l.Remote {
 		t.guard, t.ignores = disk.NewReadGuard(l.in.FS), l.in.Ignores
@@ -93,15 +99,16 @@ func isNeverRead(name string) bool {
 func (t *tree) list(dir *entry) ([]*entry, error) {
 	dir.once.Do(func() {
 		if dir.depth > limit.Depth {
-			dir.err = problem(inFile(dir.location), "flatten the folders", "lies deeper than the limit of %d folders", limit.Depth)
+			dir.err = problem(inFile(dir.location), "flatten the folders",
+				"lies deeper than the limit of %d folders", limit.Depth)
 			return
 		}
-		if t.repeats.isSpent() {
+		if t.repeats.isExceeded() {
 			return
 		}
 		listed, err := t.fsys.ReadDir(dir.location)
 		t.count.Add(int64(len(listed)))
-		t.repeats.chargeFolder(dir, listed)
+		t.repeats.countFolder(dir, listed)
 		if dir.err = disk.Explain(dir.location, err); dir.err != nil || disk.IsGitFolder(disk.Lists(listed)) {
 			return
 		}
@@ -118,7 +125,10 @@ func (t *tree) list(dir *entry) ([]*entry, error) {
 // enter returns nil for what is never a source.
 func (t *tree) enter(dir *entry, item fs.DirEntry) *entry {
 	name, mode := item.Name(), item.Type()
-	e := &entry{path: name, location: filepath.Join(dir.location, name), dir: mode.IsDir(), linked: dir.linked, depth: dir.depth + 1, parent: dir}
+	e := &entry{
+		path: name, location: filepath.Join(dir.location, name), dir: mode.IsDir(),
+		linked: dir.linked, depth: dir.depth + 1, parent: dir,
+	}
 	if dir.parent != nil {
 		e.path = dir.path + "/" + name
 	}
@@ -136,7 +146,7 @@ func (t *tree) enter(dir *entry, item fs.DirEntry) *entry {
 	return e
 }
 
-// usable notes an entry that has to be skipped.
+// usable reports whether an entry can be read, and notes one that has to be skipped.
 func (t *tree) usable(e *entry) bool {
 	if e.unusable != nil {
 		t.mu.Lock()
@@ -167,7 +177,8 @@ func (t *tree) child(dir *entry, name string) *entry {
 		return nil
 	}
 	children, _ := t.list(dir) // failures keeps the error
-	if i, ok := slices.BinarySearchFunc(children, name, func(e *entry, name string) int { return strings.Compare(e.name(), name) }); ok && t.admits(children[i]) {
+	byName := func(e *entry, name string) int { return strings.Compare(e.name(), name) }
+	if i, ok := slices.BinarySearchFunc(children, name, byName); ok && t.admits(children[i]) {
 		return children[i]
 	}
 	return nil
@@ -187,6 +198,16 @@ func (t *tree) find(name string) *entry {
 	return e
 }
 
+// firstFile returns the first of the files with these names that dir has, or nil.
+func (t *tree) firstFile(dir *entry, names []string) *entry {
+	for _, name := range names {
+		if e := t.child(dir, name); e != nil && t.usable(e) && !e.dir {
+			return e
+		}
+	}
+	return nil
+}
+
 // failures returns the errors of the folders that could not be listed. They are kept until the
 // end, so that no search has to carry them, and an unreadable folder never passes for an empty one.
 func (t *tree) failures(dir *entry) error {
@@ -197,7 +218,8 @@ func (t *tree) failures(dir *entry) error {
 		}
 	}
 	if dir == t.root && t.count.Load() > t.maxFiles {
-		errs = append(errs, problem(inFile(dir.location), "narrow the overlay with dir, or move files out of it", "has more than the limit of %d files", t.maxFiles))
+		errs = append(errs, problem(inFile(dir.location), "narrow the overlay with dir, or move files out of it",
+			"has more than the limit of %d files", t.maxFiles))
 	}
 	return errors.Join(errs...)
 }
@@ -219,7 +241,8 @@ func (t *tree) walk(dir *entry, enters func(*entry) bool) []*entry {
 			if !t.admits(e) || !t.usable(e) {
 				continue
 			}
-			if all = append(all, e); e.dir {
+			all = append(all, e)
+			if e.dir {
 				level = append(level, e)
 			}
 		}
@@ -228,10 +251,18 @@ func (t *tree) walk(dir *entry, enters func(*entry) bool) []*entry {
 	return all
 }
 
+// filesToCopy returns the files below dir that may be copied, by path.
+func (t *tree) filesToCopy(dir *entry) []*entry {
+	isEdited := func(e *entry) bool { return dir == t.root && t.own.isEdited(e) }
+	all := t.walk(dir, func(e *entry) bool { return !isEdited(e) })
+	return slices.DeleteFunc(all, func(e *entry) bool { return e.dir || isEdited(e) })
+}
+
 // content returns a file that is to be copied.
 func (t *tree) content(e *entry) (schema.File, error) {
 	e.once.Do(func() {
-		if t.repeats.chargeFile(t.fsys, e); !t.repeats.isSpent() {
+		t.repeats.countFile(t.fsys, e)
+		if !t.repeats.isExceeded() {
 			e.content, e.err = disk.ReadContent(t.fsys, e.location)
 		}
 	})
@@ -240,7 +271,8 @@ func (t *tree) content(e *entry) (schema.File, error) {
 
 // bytes returns a file that is to be parsed.
 func (t *tree) bytes(e *entry) ([]byte, error) {
-	if t.repeats.chargeFile(t.fsys, e); t.repeats.isSpent() {
+	t.repeats.countFile(t.fsys, e)
+	if t.repeats.isExceeded() {
 		return nil, nil
 	}
 	return disk.ReadFile(t.fsys, e.location)

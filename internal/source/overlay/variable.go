@@ -1,13 +1,15 @@
 package overlay
 
 import (
-	"maps"
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/source/plugin"
+	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
-	"github.com/dotpack/dotpack/value"
+	"github.com/dotpack/dotpack/state"
 )
 
 // The names under which published resources refer to the folder that they came in.
@@ -25,52 +27,7 @@ func replaceReferences(text string, names []string, replacement string) string {
 	if !mentions(text, names) {
 		return text
 	}
-	var out strings.Builder
-	for {
-		at := strings.IndexByte(text, '$')
-		if at < 0 {
-			return out.String() + text
-		}
-		out.WriteString(text[:at])
-		length := referenceLength(text[at:], names)
-		if length > 0 && !strings.HasSuffix(text[:at], `\`) {
-			out.WriteString(replacement)
-		} else {
-			length = 1
-			out.WriteByte('$')
-		}
-		text = text[at+length:]
-	}
-}
-
-// referenceLength returns the length of the reference to one of names that starts text, or 0.
-func referenceLength(text string, names []string) int {
-	inner, braced := strings.CutPrefix(text[1:], "{")
-	rest := strings.TrimLeftFunc(inner, func(r rune) bool {
-		return r == '_' || r >= '0' && r <= '9' || r >= 'A' && r <= 'Z' || r >= 'a' && r <= 'z'
-	})
-	if !slices.Contains(names, inner[:len(inner)-len(rest)]) {
-		return 0
-	}
-	if !braced {
-		return len(text) - len(rest)
-	}
-	if operator := strings.TrimPrefix(rest, ":"); operator == "" || !strings.ContainsAny(operator[:1], "}-=?") {
-		return 0
-	}
-	const longestDefault = 1024
-	depth := 1
-	for i := range min(len(rest), longestDefault) {
-		switch rest[i] {
-		case '{':
-			depth++
-		case '}':
-			if depth--; depth == 0 {
-				return len(text) - len(rest) + i + 1
-			}
-		}
-	}
-	return 0
+	return shell.Script(names...).Replace(text, func(shell.Reference) string { return replacement })
 }
 
 // substitute puts a path in place of each reference in text that a model reads.
@@ -82,51 +39,62 @@ func substitute(text string, names []string, installed string) string {
 	return replaced
 }
 
-// rewriteRun passes each string of a hook or server through rewrite.
-func rewriteRun(r *schema.Resource, rewrite func(string) string) {
-	if !isJSON(r.Kind) {
+// readable spells an installed path so that a model or a shell can follow it: ~/.agents for $AGENTS_HOME,
+// which may be unset there.
+func readable(root state.Root, installed string) string {
+	if root.User {
+		if short, ok := root.Rel(root.Abs(installed)); ok && strings.HasPrefix(short, "~/") {
+			return short
+		}
+	}
+	return installed
+}
+
+// unifyReferences spells each command's references to the overlay's folder as [Variable], which rendering replaces.
+func (l *loader) unifyReferences() {
+	for _, it := range l.items {
+		if !runs(it.Resource) {
+			continue
+		}
+		dir := path.Join(Variable, it.from.pluginDir())
+		l.fail(resource.MapStrings(it.Resource, func(text string) string {
+			it.runsOwnFiles = it.runsOwnFiles || mentions(text, allVariables)
+			return replaceReferences(text, allVariables, dir)
+		}))
+	}
+}
+
+// substitutePaths puts the installed path into the text that a model reads in r, which is a copy of the item's
+// resource. It reports whether that had a reference.
+func (p *placer) substitutePaths(it *item, r *schema.Resource) (changed bool) {
+	if runs(r) {
+		return false
+	}
+	names := overlayVariables
+	if it.from.plugin != nil {
+		names = allVariables
+	}
+	p.fail(resource.MapStrings(r, func(text string) string {
+		if !mentions(text, names) {
+			return text
+		}
+		replaced := substitute(text, names, readable(p.root, path.Join(p.installDir(), it.from.pluginDir())))
+		changed = changed || replaced != text
+		return replaced
+	}))
+	return changed
+}
+
+// Relocate makes a resource that was read from elsewhere refer to an overlay's files,
+// as it would if its source lay beside that of another resource.
+func Relocate(r, beside *schema.Resource, root state.Root) {
+	if r.Installed = beside.Installed; r.Installed == "" {
 		return
 	}
-	for i := range r.Hooks {
-		hook := &r.Hooks[i]
-		hook.Command, hook.Extra = rewrite(hook.Command), rewriteMap(hook.Extra, rewrite)
+	installed := readable(root, r.Installed)
+	rewrite := func(text string) string { return substitute(text, overlayVariables, installed) }
+	if runs(r) {
+		rewrite = func(text string) string { return replaceReferences(text, allVariables, Variable) }
 	}
-	if s := r.Server; s != nil {
-		s.Command, s.URL, s.Extra = rewrite(s.Command), rewrite(s.URL), rewriteMap(s.Extra, rewrite)
-		for i := range s.Args {
-			s.Args[i] = rewrite(s.Args[i])
-		}
-		for _, texts := range []map[string]string{s.Env, s.Headers} {
-			for _, key := range slices.Sorted(maps.Keys(texts)) {
-				texts[key] = rewrite(texts[key])
-			}
-		}
-	}
-	for _, host := range slices.Sorted(maps.Keys(r.HostFields)) {
-		r.HostFields[host] = rewriteMap(r.HostFields[host], rewrite)
-	}
-}
-
-func rewriteMap(fields value.Map, rewrite func(string) string) value.Map {
-	fields = slices.Clone(fields)
-	for i := range fields {
-		fields[i].Value = rewriteValue(fields[i].Value, rewrite)
-	}
-	return fields
-}
-
-func rewriteValue(v value.Value, rewrite func(string) string) value.Value {
-	switch v := v.(type) {
-	case value.String:
-		return value.String(rewrite(string(v)))
-	case value.Map:
-		return rewriteMap(v, rewrite)
-	case value.List:
-		list := slices.Clone(v)
-		for i := range list {
-			list[i] = rewriteValue(list[i], rewrite)
-		}
-		return list
-	}
-	return v
+	_ = resource.MapStrings(r, rewrite) // its kind has a codec, or beside could not have been read
 }

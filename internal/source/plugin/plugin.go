@@ -1,5 +1,5 @@
 // Package plugin reads the manifests of plugins and marketplaces, and says where their resources lie.
-// It reads the resources themselves no further, and does no I/O of its own.
+// It does not parse those resources, and does no I/O of its own.
 package plugin
 
 import (
@@ -12,7 +12,9 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/source/resource"
+	"github.com/dotpack/dotpack/internal/base/decode"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -22,9 +24,12 @@ const (
 	Folder          = ".claude-plugin"
 	manifestFile    = Folder + "/plugin.json"
 	marketplaceFile = Folder + "/marketplace.json"
-	hooksFile       = "hooks/hooks.json"
-	serversFile     = ".mcp.json"
 )
+
+// unsupportedKeys are the keys of a manifest for which dotpack has no kind.
+var unsupportedKeys = []string{
+	"lspServers", "outputStyles", "userConfig", "channels", "dependencies", "themes", "monitors",
+}
 
 // Files is an overlay's content, by slash path from its root.
 type Files interface {
@@ -49,7 +54,7 @@ type Plugin struct {
 type Inline struct {
 	Kind schema.Kind
 	File string // the manifest's location
-	Node resource.Node
+	Node decode.Node
 }
 
 // Discover returns the plugin at the root, if there is one, and a marketplace's local plugins.
@@ -61,9 +66,9 @@ func Discover(files Files) ([]*Plugin, []diag.Problem, error) {
 	}
 	listed := slices.ContainsFunc(d.plugins, func(p *Plugin) bool { return p.Dir == "." })
 	// Beside a marketplace, a bare file of servers is for that repository's contributors.
-	bare := !d.has(marketplaceFile) && (d.has(hooksFile) || d.has(serversFile))
+	bare := !d.has(marketplaceFile) && len(d.usualFiles(".")) > 0
 	if !listed && (bare || d.has(manifestFile)) {
-		d.add(".", resource.Node{})
+		d.add(".", decode.Node{})
 	}
 	return d.plugins, d.summary(), errors.Join(d.errs...)
 }
@@ -79,14 +84,14 @@ type discovery struct {
 func (d *discovery) has(name string) bool { return d.files.Locate(name) != "" }
 
 // read returns a manifest, or an absent node.
-func (d *discovery) read(name string) resource.Node {
+func (d *discovery) read(name string) decode.Node {
 	if !d.has(name) {
-		return resource.Node{}
+		return decode.Node{}
 	}
-	var root resource.Node
+	var root decode.Node
 	data, err := d.files.Read(name)
 	if err == nil {
-		root, err = resource.ParseJSON(data)
+		root, err = decode.JSONC(data)
 	}
 	if err != nil {
 		d.errs = append(d.errs, diag.InFile(d.files.Locate(name), err))
@@ -96,7 +101,7 @@ func (d *discovery) read(name string) resource.Node {
 	return root
 }
 
-func (d *discovery) marketplace(root resource.Node) {
+func (d *discovery) marketplace(root decode.Node) {
 	for _, entry := range root.Get("plugins").Items() {
 		name, source := entry.Get("name").Text(), entry.Get("source")
 		if source.IsMap() {
@@ -118,20 +123,17 @@ func (d *discovery) marketplace(root resource.Node) {
 }
 
 // add records the plugin in dir, as its manifest and its entry in the marketplace describe it.
-func (d *discovery) add(dir string, entry resource.Node) {
-	var manifest resource.Node
+func (d *discovery) add(dir string, entry decode.Node) {
+	var manifest decode.Node
 	if entry.Get("strict").Value != value.Bool(false) {
 		manifest = d.read(path.Join(dir, manifestFile))
 	}
 	p := &Plugin{
 		Name:        cmp.Or(entry.Get("name").Text(), manifest.Get("name").Text(), strings.Trim(path.Base(dir), ".")),
 		Description: cmp.Or(manifest.Get("description").Text(), entry.Get("description").Text()),
-		Dir:         dir, Paths: map[schema.Kind][]string{}, Replaced: map[schema.Kind]bool{},
-	}
-	for kind, file := range map[schema.Kind]string{schema.KindHook: hooksFile, schema.KindServer: serversFile} {
-		if name := path.Join(dir, file); d.has(name) {
-			p.Paths[kind] = []string{name}
-		}
+		Dir:         dir,
+		Paths:       d.usualFiles(dir),
+		Replaced:    map[schema.Kind]bool{},
 	}
 	d.components(p, path.Join(dir, manifestFile), manifest)
 	d.components(p, marketplaceFile, entry)
@@ -148,28 +150,36 @@ func (d *discovery) add(dir string, entry resource.Node) {
 	d.plugins = append(d.plugins, p)
 }
 
+// usualFiles returns the files that the plugin in dir has without listing them, such as its .mcp.json.
+func (d *discovery) usualFiles(dir string) map[schema.Kind][]string {
+	files := map[schema.Kind][]string{}
+	for _, info := range kind.All() {
+		if name := path.Join(dir, info.PluginFile); info.PluginFile != "" && d.has(name) {
+			files[info.Kind] = []string{name}
+		}
+	}
+	return files
+}
+
 // components reads the keys that a manifest and a marketplace's entry share.
-func (d *discovery) components(p *Plugin, file string, definition resource.Node) {
-	for _, component := range []struct {
-		key  string
-		kind schema.Kind
-	}{
-		{"skills", schema.KindSkill}, {"agents", schema.KindAgent}, {"commands", schema.KindCommand},
-		{"hooks", schema.KindHook}, {"mcpServers", schema.KindServer},
-	} {
-		kind, listed := component.kind, definition.Get(component.key)
-		if listed.Value != nil && (kind == schema.KindAgent || kind == schema.KindCommand) {
-			p.Replaced[kind] = true
+func (d *discovery) components(p *Plugin, file string, definition decode.Node) {
+	for _, info := range kind.All() {
+		listed := definition.Get(info.PluginKey)
+		if info.PluginKey == "" || listed.Value == nil {
+			continue
+		}
+		if info.Shape == kind.Page { // listed pages replace the usual folder; anything else adds to it
+			p.Replaced[info.Kind] = true
 		}
 		for _, item := range listed.Items() {
-			if item.IsMap() && (kind == schema.KindHook || kind == schema.KindServer) {
-				p.Inline = append(p.Inline, Inline{Kind: kind, File: d.files.Locate(file), Node: item})
-			} else if name, ok := d.path(file, p.Dir, item); ok && !slices.Contains(p.Paths[kind], name) {
-				p.Paths[kind] = append(p.Paths[kind], name)
+			if item.IsMap() && (info.Shape == kind.Entries || info.Shape == kind.Elements) {
+				p.Inline = append(p.Inline, Inline{Kind: info.Kind, File: d.files.Locate(file), Node: item})
+			} else if name, ok := d.path(file, p.Dir, item); ok && !slices.Contains(p.Paths[info.Kind], name) {
+				p.Paths[info.Kind] = append(p.Paths[info.Kind], name)
 			}
 		}
 	}
-	for _, key := range []string{"lspServers", "outputStyles", "userConfig", "channels", "dependencies", "themes", "monitors"} {
+	for _, key := range unsupportedKeys {
 		if len(definition.Get(key).Items()) > 0 {
 			d.unsupported = append(d.unsupported, key)
 		}
@@ -177,7 +187,7 @@ func (d *discovery) components(p *Plugin, file string, definition resource.Node)
 }
 
 // path returns the existing path that a manifest names, relative to dir.
-func (d *discovery) path(file, dir string, n resource.Node) (string, bool) {
+func (d *discovery) path(file, dir string, n decode.Node) (string, bool) {
 	written := strings.Replace(n.Text(), "${"+RootVariable+"}", ".", 1)
 	name := path.Join(dir, written)
 	switch {
@@ -193,7 +203,7 @@ func (d *discovery) path(file, dir string, n resource.Node) (string, bool) {
 	return "", false
 }
 
-func (d *discovery) fail(file string, n resource.Node, fix, format string, args ...any) {
+func (d *discovery) fail(file string, n decode.Node, fix, format string, args ...any) {
 	at := diag.Position{File: d.files.Locate(file), Line: n.Line}
 	d.errs = append(d.errs, diag.Problem{Position: at, Message: fmt.Sprintf(format, args...), Mend: fix})
 }
@@ -204,25 +214,19 @@ func (d *discovery) summary() []diag.Problem {
 	if len(d.remote) > 0 {
 		warnings = append(warnings, diag.Problem{
 			Position: diag.Position{File: d.files.Locate(marketplaceFile)},
-			Message:  "the marketplace's plugins that live in other repositories are left out: " + Sample(d.remote),
+			Message:  "the marketplace's plugins that live in other repositories are left out: " + text.Some(d.remote, 3),
 			Mend:     "declare each one that you want as an overlay of its own",
 		})
 	}
-	if slices.Sort(d.unsupported); len(d.unsupported) > 0 {
+	if len(d.unsupported) > 0 {
+		slices.Sort(d.unsupported)
+		parts := strings.Join(slices.Compact(d.unsupported), ", ")
+		file := cmp.Or(d.files.Locate(marketplaceFile), d.files.Locate(manifestFile), d.files.Locate("."))
 		warnings = append(warnings, diag.Problem{
-			Position: diag.Position{File: cmp.Or(d.files.Locate(marketplaceFile), d.files.Locate(manifestFile), d.files.Locate("."))},
-			Message:  "these parts of a plugin have no kind in dotpack, and are left out: " + strings.Join(slices.Compact(d.unsupported), ", "),
+			Position: diag.Position{File: file},
+			Message:  "these parts of a plugin have no kind in dotpack, and are left out: " + parts,
 			Mend:     "if you need them, install the plugin with its host's own command",
 		})
 	}
 	return warnings
-}
-
-// Sample lists the first few names, and counts the rest.
-func Sample(names []string) string {
-	const shown = 3
-	if len(names) <= shown {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
 }

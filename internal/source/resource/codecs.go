@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/decode"
 	"github.com/dotpack/dotpack/schema"
 )
 
@@ -12,17 +13,21 @@ type codec struct {
 	parse      func(reader Reader, file string, data []byte) (Parsed, error)
 	encode     func(r *schema.Resource) ([]byte, error)
 	mapStrings func(r *schema.Resource, rewrite func(string) string)
+	// parseEach is only for a kind whose sources are JSON.
+	parseEach func(reader Reader, file string, root decode.Node) (Parsed, error)
 }
 
 //exhaustive:enforce
 var codecs = map[schema.Kind]codec{
-	schema.KindSkill:   {parseSkill, encodeSkill, mapSkillStrings},
-	schema.KindAgent:   {parseAgent, encodeAgent, mapPageStrings},
-	schema.KindRule:    {parseRule, encodeRule, mapPageStrings},
-	schema.KindCommand: {parseCommand, encodeCommand, mapPageStrings},
-	schema.KindMemory:  {parseMemory, encodeMemory, mapPageStrings},
-	schema.KindServer:  {parseServers, encodeServer, mapServerStrings},
-	schema.KindHook:    {parseHook, encodeHook, mapHookStrings},
+	schema.KindSkill:   {parse: parseSkill, encode: encodeSkill, mapStrings: mapSkillStrings},
+	schema.KindAgent:   {parse: parseAgent, encode: encodeAgent, mapStrings: mapPageStrings},
+	schema.KindRule:    {parse: parseRule, encode: encodeRule, mapStrings: mapPageStrings},
+	schema.KindCommand: {parse: parseCommand, encode: encodeCommand, mapStrings: mapPageStrings},
+	schema.KindMemory:  {parse: parseMemory, encode: encodeMemory, mapStrings: mapPageStrings},
+	schema.KindServer: {
+		parse: parseServers, encode: encodeServer, mapStrings: mapServerStrings, parseEach: parseEachServer,
+	},
+	schema.KindHook: {parse: parseHook, encode: encodeHook, mapStrings: mapHookStrings, parseEach: parseEachHook},
 }
 
 func codecOf(k schema.Kind) (codec, error) {
@@ -47,6 +52,15 @@ func (reader Reader) Parse(k schema.Kind, file string, data []byte) (Parsed, err
 		return Parsed{}, err
 	}
 	return c.parse(reader, file, data)
+}
+
+// ParseEach reads JSON in which each server or hook is a resource of its own, as in a plugin's manifest.
+// The hooks have no names.
+func (reader Reader) ParseEach(k schema.Kind, file string, root decode.Node) (Parsed, error) {
+	if parseEach := codecs[k].parseEach; parseEach != nil {
+		return parseEach(reader, file, root)
+	}
+	return Parsed{}, fmt.Errorf("internal error: the kind %q has no codec for JSON", k)
 }
 
 // Encode returns the bytes of the file at [SourcePath] that reads as r. Where the resource's model

@@ -9,9 +9,11 @@ import (
 	"sync"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/decode"
 	"github.com/dotpack/dotpack/internal/base/expansion"
 	"github.com/dotpack/dotpack/internal/base/limit"
 	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
@@ -20,7 +22,7 @@ import (
 var knownEvents = sync.OnceValue(schema.Events)
 
 func parseHook(reader Reader, file string, data []byte) (Parsed, error) {
-	root, err := ParseJSON(data)
+	root, err := decode.JSONC(data)
 	if err != nil {
 		return Parsed{}, err
 	}
@@ -31,8 +33,9 @@ func parseHook(reader Reader, file string, data []byte) (Parsed, error) {
 }
 
 // Hook reads a file of hooks as one resource, which is nil if the file holds none.
-func (reader Reader) Hook(file string, root Node) (*schema.Resource, []diag.Problem, error) {
-	each, warnings, err := reader.EachHook(root)
+func (reader Reader) Hook(file string, root decode.Node) (*schema.Resource, []diag.Problem, error) {
+	parsed, err := parseEachHook(reader, file, root)
+	each, warnings := parsed.Resources, parsed.Warnings
 	if len(each) == 0 {
 		return nil, warnings, err
 	}
@@ -49,12 +52,12 @@ func (reader Reader) Hook(file string, root Node) (*schema.Resource, []diag.Prob
 	return r, warnings, nil
 }
 
-// EachHook reads hooks as one resource each, without a name. They may be listed by event, wrapped
+// parseEachHook reads hooks as one resource each, without a name. They may be listed by event, wrapped
 // in "hooks" or bare, with or without matcher groups; or be flat entries that name their event.
 // An event with no canonical name is left out with a warning, or is an error if no other remains.
-func (reader Reader) EachHook(root Node) ([]*schema.Resource, []diag.Problem, error) {
+func parseEachHook(reader Reader, _ string, root decode.Node) (Parsed, error) {
 	if err := checkWidth(root.Value, root.Line); err != nil {
-		return nil, nil, err
+		return Parsed{}, err
 	}
 	h := hookReader{Reader: reader, room: limit.Expanded(len(value.JSON(root.Value)))}
 	switch wrapped := root.Get("hooks"); {
@@ -77,9 +80,9 @@ func (reader Reader) EachHook(root Node) ([]*schema.Resource, []diag.Problem, er
 		}
 	}
 	if h.errs != nil {
-		return nil, nil, errors.Join(h.errs...)
+		return Parsed{}, errors.Join(h.errs...)
 	}
-	return h.found, h.warnings, nil
+	return Parsed{h.found, h.warnings}, nil
 }
 
 type hookReader struct {
@@ -91,8 +94,8 @@ type hookReader struct {
 }
 
 // besideWrapper reads the maps that stand next to "hooks".
-func (h *hookReader) besideWrapper(root Node) {
-	for key, field := range root.fields() {
+func (h *hookReader) besideWrapper(root decode.Node) {
+	for key, field := range root.Fields() {
 		block, isMap := field.Value.(value.Map)
 		switch {
 		case !isMap || key == "hooks":
@@ -122,7 +125,7 @@ func (h *hookReader) share(fields value.Map, line int) bool {
 	return h.room >= 0
 }
 
-func (h *hookReader) flat(entries Node) {
+func (h *hookReader) flat(entries decode.Node) {
 	for _, entry := range entries.Items() {
 		if event := entry.Get("event").Text(); event != "" {
 			h.event(event, entry)
@@ -132,15 +135,15 @@ func (h *hookReader) flat(entries Node) {
 	}
 }
 
-func (h *hookReader) byEvent(events Node) {
-	for event, groups := range events.fields() {
+func (h *hookReader) byEvent(events decode.Node) {
+	for event, groups := range events.Fields() {
 		if event != "description" && event != "version" && !strings.HasPrefix(event, "$") {
 			h.event(event, groups)
 		}
 	}
 }
 
-func (h *hookReader) event(event string, groups Node) {
+func (h *hookReader) event(event string, groups decode.Node) {
 	if event = canonical(event, knownEvents()); !slices.Contains(knownEvents(), event) {
 		fix := text.Suggest(event, knownEvents(), "use an event such as SessionStart, PreToolUse, PostToolUse or Stop")
 		h.unknown = append(h.unknown, problem(groups.Line, fix, "%q is not a known event", event))
@@ -148,7 +151,7 @@ func (h *hookReader) event(event string, groups Node) {
 	}
 	for _, group := range groups.Items() {
 		if group.Get("hooks").Value == nil {
-			h.entry(event, Node{}, group)
+			h.entry(event, decode.Node{}, group)
 		}
 		shared := pick.Map(group.Value).Without("hooks")
 		for _, entry := range group.Get("hooks").Items() {
@@ -160,19 +163,19 @@ func (h *hookReader) event(event string, groups Node) {
 }
 
 // entry reads one hook, which takes from its group the fields that it lacks.
-func (h *hookReader) entry(event string, group, entry Node) {
+func (h *hookReader) entry(event string, group, entry decode.Node) {
 	fields, ok := entry.Value.(value.Map)
 	if !ok {
 		h.mistyped(entry, "a hook", `a map such as {"command": "…"}`)
 		return
 	}
-	get := func(key string) Node {
+	get := func(key string) decode.Node {
 		if own := entry.Get(key); own.Value != nil {
 			return own
 		}
 		return group.Get(key)
 	}
-	for key, field := range group.fields() {
+	for key, field := range group.Fields() {
 		if key != "hooks" && entry.Get(key).Value == nil {
 			fields = append(slices.Clip(fields), value.Field{Key: key, Value: field.Value})
 		}
@@ -205,7 +208,7 @@ func (h *hookReader) entry(event string, group, entry Node) {
 }
 
 // command returns a shell command. A program with separate args is spelled as one, which every host can run.
-func (h *hookReader) command(entry Node) string {
+func (h *hookReader) command(entry decode.Node) string {
 	command := h.text(entry.Get("command"), "command")
 	if command == "" || entry.Get("args").Value == nil {
 		return command
@@ -217,20 +220,12 @@ func (h *hookReader) command(entry Node) string {
 	return strings.Join(words, " ")
 }
 
-// shellWord quotes word so that only the placeholders for folders expand.
+// shellWord quotes word so that only the references to folders expand.
 func shellWord(word string) string {
-	const bare = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./,:@+"
-	if word != "" && strings.Trim(word, bare) == "" {
-		return word
-	}
-	var pairs []string
-	for _, placeholder := range []string{"${CLAUDE_PLUGIN_ROOT}", "${CLAUDE_PROJECT_DIR}", "${AGENTS_OVERLAY_DIR}"} {
-		pairs = append(pairs, placeholder, placeholder)
-	}
-	return `"` + strings.NewReplacer(append(pairs, `\`, `\\`, `"`, `\"`, "$", `\$`, "`", "\\`")...).Replace(word) + `"`
+	return shell.QuoteExpanding(word, "CLAUDE_PLUGIN_ROOT", "CLAUDE_PROJECT_DIR", "AGENTS_OVERLAY_DIR")
 }
 
-func (h *hookReader) seconds(n Node) float64 {
+func (h *hookReader) seconds(n decode.Node) float64 {
 	content := h.text(n, "timeout")
 	if content == "" {
 		return 0

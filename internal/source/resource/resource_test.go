@@ -8,6 +8,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/decode"
+	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
@@ -44,7 +46,9 @@ func TestNames(t *testing.T) {
 	equal(t, "command", must(reader.Command("g/c.prompt.md", nil)).Name, "g/c")
 	equal(t, "rule", must(reader.Rule("go.instructions.md", nil)).Name, "go")
 	equal(t, "skill", must(reader.Skill("folder", withFields("name: other"))).Name, "folder")
-	for file, want := range map[string]bool{"a.mdc": true, "g/A.MD": true, "g/Readme.md": false, "._a.md": false, "a.txt": false} {
+	for file, want := range map[string]bool{
+		"a.mdc": true, "g/A.MD": true, "g/Readme.md": false, "._a.md": false, "a.txt": false,
+	} {
 		_, got := NameOf(schema.KindRule, file)
 		equal(t, file, got, want)
 	}
@@ -114,7 +118,7 @@ func TestBrokenMarkdown(t *testing.T) {
 }
 
 func servers(source string) ([]*schema.Resource, error) {
-	root, err := ParseJSON([]byte(source))
+	root, err := decode.JSONC([]byte(source))
 	if err != nil {
 		return nil, err
 	}
@@ -122,7 +126,7 @@ func servers(source string) ([]*schema.Resource, error) {
 }
 
 func hook(source string) (*schema.Resource, []diag.Problem, error) {
-	root, err := ParseJSON([]byte(source))
+	root, err := decode.JSONC([]byte(source))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -131,7 +135,11 @@ func hook(source string) (*schema.Resource, []diag.Problem, error) {
 
 const serverEntry = `{"command": "w", "args": ["-p", 80], "env": {"A": true}, "cwd": "x", "alpha": {"y": 1},}`
 
-var serverShapes = []string{serverEntry, `{"wiki": ` + serverEntry + `} // bare`, `{"$schema": "x", /* [[ */ "mcpServers": {"wiki": ` + serverEntry + `}}`}
+var serverShapes = []string{
+	serverEntry,
+	`{"wiki": ` + serverEntry + `} // bare`,
+	`{"$schema": "x", /* [[ */ "mcpServers": {"wiki": ` + serverEntry + `}}`,
+}
 
 func TestServerShapes(t *testing.T) {
 	for _, source := range serverShapes {
@@ -145,7 +153,8 @@ func TestServerShapes(t *testing.T) {
 		}})
 	}
 	got := must(servers("{\"url\": {\"url\": \"u\"},\n\"b\": {\"type\": \"sse\", \"url\": \"u\"}}"))
-	equal(t, "remote", fmt.Sprint(got[0].Server.Transport, " ", got[1].Server.Transport, " ", got[1].Source.Line), "http sse 2")
+	equal(t, "transports", fmt.Sprint(got[0].Server.Transport, " ", got[1].Server.Transport), "http sse")
+	equal(t, "line", got[1].Source.Line, 2)
 }
 
 func TestBrokenServers(t *testing.T) {
@@ -159,7 +168,8 @@ func TestBrokenServers(t *testing.T) {
 		"[]":                                      "holds a list",
 	} {
 		_, err := servers(source)
-		if refused(t, err, want); strings.Contains(fmt.Sprint(err), "canary") {
+		refused(t, err, want)
+		if strings.Contains(fmt.Sprint(err), "canary") {
 			t.Errorf("%v quotes a value", err)
 		}
 	}
@@ -181,14 +191,15 @@ func TestHookShapes(t *testing.T) {
 	for _, source := range hookShapes {
 		got, warnings, err := hook(source)
 		equal(t, source, fmt.Sprint(warnings, err), "[] <nil>")
-		equal(t, source, got, &schema.Resource{Kind: schema.KindHook, Name: "guard", Hooks: []schema.Hook{{Event: "PreToolUse", Matcher: "Bash", Command: "g", Timeout: 1.5}}})
+		want := []schema.Hook{{Event: "PreToolUse", Matcher: "Bash", Command: "g", Timeout: 1.5}}
+		equal(t, source, got, &schema.Resource{Kind: schema.KindHook, Name: "guard", Hooks: want})
 	}
 	got, warnings, _ := hook(`{"later": [], "Stop": [
 		{"matcher": "*", "command": "node", "args": ["${CLAUDE_PLUGIN_ROOT}/a b", "$(x)", ""], "beta": {"z": 1}},
 		{"type": "prompt", "prompt": "p", "beta": {"z": 1}}]}`)
 	equal(t, "hooks", got.Hooks, []schema.Hook{
 		{Event: "Stop", Command: `node "${CLAUDE_PLUGIN_ROOT}/a b" "\$(x)" ""`},
-		{Event: "Stop", Extra: value.Map{{Key: "type", Value: value.String("prompt")}, {Key: "prompt", Value: value.String("p")}}},
+		{Event: "Stop", Extra: value.Map{pick.TextField("type", "prompt"), pick.TextField("prompt", "p")}},
 	})
 	equal(t, "host fields", string(value.JSON(got.HostFields["beta"])), `{"z":1}`)
 	refused(t, warnings[0], `"later" is not a known event, so its hooks are left out`)
@@ -225,7 +236,8 @@ func FuzzServers(f *testing.F) {
 		found, err := servers(source)
 		checkProblems(t, err)
 		for _, r := range found {
-			if s := r.Server; r.Name == "" || (s.Command == "") == (s.URL == "") || (s.Transport == schema.Stdio) != (s.URL == "") {
+			s := r.Server
+			if r.Name == "" || (s.Command == "") == (s.URL == "") || (s.Transport == schema.Stdio) != (s.URL == "") {
 				t.Fatalf("unsound server %q: %+v", r.Name, s)
 			}
 		}
@@ -238,7 +250,8 @@ func FuzzHook(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, source string) {
 		r, _, err := hook(source)
-		if checkProblems(t, err); r == nil {
+		checkProblems(t, err)
+		if r == nil {
 			return
 		}
 		for _, h := range r.Hooks {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/internal/base/decode"
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/schema"
@@ -13,24 +14,29 @@ import (
 )
 
 func parseServers(reader Reader, file string, data []byte) (Parsed, error) {
-	root, err := ParseJSON(data)
+	root, err := decode.JSONC(data)
 	if err != nil {
 		return Parsed{}, err
 	}
+	return parseEachServer(reader, file, root)
+}
+
+func parseEachServer(reader Reader, file string, root decode.Node) (Parsed, error) {
 	servers, err := reader.Servers(file, root)
 	return Parsed{Resources: servers}, err
 }
 
 // Servers reads a map of MCP servers, wrapped or bare, or a single server that takes its file's name.
 // Beside an error it returns the servers that are sound.
-func (reader Reader) Servers(file string, root Node) ([]*schema.Resource, error) {
+func (reader Reader) Servers(file string, root decode.Node) ([]*schema.Resource, error) {
 	if !root.IsMap() {
 		return nil, problem(root.Line, `write {"mcpServers": {"NAME": {"command": "…"}}}`,
 			"holds %s, where a map of servers belongs", value.Describe(root.Value))
 	}
 	if isServer(root) {
 		name, _ := NameOf(schema.KindServer, file)
-		root = Node{Value: value.Map{{Key: name, Value: root.Value}}, children: []Node{root}}
+		parsed, err := single(reader.server(name, root))
+		return parsed.Resources, err
 	}
 	for _, wrapper := range Spellings("mcpServers") {
 		if inner := root.Get(wrapper); inner.IsMap() && !isServer(inner) {
@@ -40,7 +46,7 @@ func (reader Reader) Servers(file string, root Node) ([]*schema.Resource, error)
 	}
 	var servers []*schema.Resource
 	var errs []error
-	for name, entry := range root.fields() {
+	for name, entry := range root.Fields() {
 		if strings.HasPrefix(name, "$") && !entry.IsMap() { // $schema, $comment
 			continue
 		}
@@ -53,13 +59,13 @@ func (reader Reader) Servers(file string, root Node) ([]*schema.Resource, error)
 	return servers, errors.Join(errs...)
 }
 
-func isServer(n Node) bool {
+func isServer(n decode.Node) bool {
 	command := n.Get("command")
 	hasText := func(key string) bool { return n.Get(key).Text() != "" }
 	return command.Value != nil && !command.IsMap() || slices.ContainsFunc(Spellings("url"), hasText)
 }
 
-func (reader Reader) server(name string, entry Node) (*schema.Resource, error) {
+func (reader Reader) server(name string, entry decode.Node) (*schema.Resource, error) {
 	fields, ok := entry.Value.(value.Map)
 	if !ok {
 		return nil, problem(entry.Line, `write it as {"command": "…"} or {"url": "…"}`,

@@ -1,0 +1,120 @@
+package overlay
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+)
+
+// strongestFirst orders overlays by falling priority, and keeps the rank order within one.
+func strongestFirst(placers []*placer) []*placer {
+	byPriority := func(a, b *placer) int { return cmp.Compare(b.Rank.Priority, a.Rank.Priority) }
+	return slices.SortedStableFunc(slices.Values(placers), byPriority)
+}
+
+// addResources keeps, for each id and host, the declaration's resource or else the strongest overlay's.
+func (s *Set) addResources(declared []*schema.Resource, placers []*placer) error {
+	kept := map[schema.ID][]*schema.Resource{}
+	for _, r := range declared {
+		kept[r.ID()] = append(kept[r.ID()], r)
+	}
+	s.Resources = slices.Clone(declared)
+	var errs []error
+	for _, p := range strongestFirst(placers) {
+		for _, r := range p.resources {
+			id := r.ID()
+			isForOtherHosts := func(other *schema.Resource) bool { return len(sets.Among(other.Hosts, r.Hosts)) == 0 }
+			earlier := slices.DeleteFunc(slices.Clone(kept[id]), isForOtherHosts)
+			if len(earlier) == 0 {
+				kept[id], s.Resources = append(kept[id], r), append(s.Resources, r)
+			} else if err := s.resolveClash(p, r, earlier); err != nil {
+				errs = append(errs, err)
+			}
+		}
+	}
+	slices.SortStableFunc(s.Resources, compareIDs)
+	return errors.Join(errs...)
+}
+
+func compareIDs(a, b *schema.Resource) int {
+	return cmp.Or(cmp.Compare(a.Kind, b.Kind), strings.Compare(a.Name, b.Name))
+}
+
+// resolveClash decides between r and the earlier resources of its id that some of its hosts get, the strongest first.
+func (s *Set) resolveClash(p *placer, r *schema.Resource, earlier []*schema.Resource) error {
+	if winner := earlier[0]; winner.Overlay == "" || winner.Rank.Priority > r.Rank.Priority {
+		if !identical(winner, r) || len(earlier) > 1 || len(sets.Union(winner.Hosts, r.Hosts)) > len(winner.Hosts) {
+			s.Shadows = append(s.Shadows, Shadow{Resource: r.ID(), Winner: winner.Overlay, Loser: r.Overlay})
+		}
+		return nil
+	}
+	remaining := r.Hosts
+	for _, other := range earlier {
+		if !identical(other, r) {
+			return p.clash(r.ID(), other.Overlay)
+		}
+		remaining = sets.Without(remaining, other.Hosts)
+	}
+	earlier[0].Hosts = sets.Union(earlier[0].Hosts, remaining)
+	return nil
+}
+
+func (p *placer) clash(id schema.ID, other string) error {
+	found := problem(p.at(), fmt.Sprintf("give one a higher priority, or add %q to the exclude of one", id),
+		"the overlays %q and %q each have a different %s, and the same priority, %d", other, p.Name, id, p.Rank.Priority)
+	found.Resource = string(id)
+	return found
+}
+
+// identical reports whether two resources would install the same.
+func identical(a, b *schema.Resource) bool {
+	return reflect.DeepEqual(installedPart(a), installedPart(b))
+}
+
+// installedPart returns r without what only says where it came from.
+func installedPart(r *schema.Resource) schema.Resource {
+	e := *r
+	e.Overlay, e.Rank, e.Hosts, e.Source, e.Files = "", schema.Rank{}, nil, diag.Position{}, nil
+	if !runs(r) || !mentions(fmt.Sprint(r.Hooks, r.Server, r.HostFields), allVariables) {
+		e.Installed, e.PluginRoot = "", ""
+	}
+	for _, file := range r.Files {
+		e.Files = append(e.Files, schema.File{Path: file.Path, Executable: file.Executable, Hash: file.Hash})
+	}
+	return e
+}
+
+// addFiles keeps the strongest overlay's file for each path.
+func (s *Set) addFiles(placers []*placer) error {
+	type owned struct {
+		by   *placer
+		file *schema.File
+	}
+	kept := map[string]owned{}
+	var errs []error
+	for _, p := range strongestFirst(placers) {
+		for i := range p.plain {
+			want := &p.plain[i]
+			switch other, taken := kept[want.Path]; {
+			case !taken:
+				kept[want.Path], s.Files = owned{p, &want.File}, append(s.Files, *want)
+			case other.file.Hash == want.File.Hash && other.file.Executable == want.File.Executable:
+			case other.by.Rank.Priority > p.Rank.Priority:
+				s.Shadows = append(s.Shadows, Shadow{Resource: want.Resource, Winner: other.by.Name, Loser: p.Name})
+			default:
+				errs = append(errs, p.clash(want.Resource, other.by.Name))
+			}
+		}
+	}
+	slices.SortFunc(s.Files, func(a, b state.Want) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortStableFunc(s.Shadows, func(a, b Shadow) int { return cmp.Compare(a.Resource, b.Resource) })
+	return errors.Join(errs...)
+}
