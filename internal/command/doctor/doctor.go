@@ -1,6 +1,6 @@
-// Package doctor says what each host will load here, and what is wrong with it. It reads the files as
-// they stand, whoever wrote them, by the hosts' tables. It names no host, prints nothing, and writes
-// only a scratch home for the programs that it asks for their version.
+// Package doctor says what each host will load here, and what is wrong with it. It words what package scan finds,
+// and adds what depends on this machine: programs, variables and consent. It names no host, prints nothing, and
+// writes only a scratch home for the programs that it asks for their version.
 package doctor
 
 import (
@@ -10,14 +10,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/host/define"
+	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
 )
 
 // Severity is how much a finding matters.
@@ -101,15 +102,22 @@ func Examine(ctx context.Context, w *workspace.Workspace, names []string) (*Repo
 		return nil, err
 	}
 	if len(hosts) == 0 {
-		return nil, diag.Problem{Message: "no host is declared here, and none has files here", Mend: "name one, as `dotpack hosts` lists them, or run `dotpack init`"}
+		return nil, diag.Problem{
+			Message: "no host is declared here, and none has files here",
+			Mend:    "name one, as `dotpack hosts` lists them, or run `dotpack init`",
+		}
 	}
 	programs := make(chan []program, 1)
 	go func() { programs <- findPrograms(ctx, w, hosts) }()
 
 	report := &Report{Findings: append(findings, drift(ctx, w)...)}
-	shared := newFiles(w.FS)
+	var home []state.Root
+	if len(sites) > 1 {
+		home = append(home, sites[1].w.Root)
+	}
+	files := scan.Open(w.FS, w.Registry, w.Root, home...)
 	for _, host := range hosts {
-		e := exam{Host: host, w: w, sites: sites, files: shared}
+		e := exam{Host: host, w: w, sites: sites, files: files}
 		report.Hosts = append(report.Hosts, Host{Name: host.Name, Proven: host.Proven, Loads: e.run()})
 		report.Findings = append(report.Findings, e.findings...)
 	}
@@ -117,7 +125,7 @@ func Examine(ctx context.Context, w *workspace.Workspace, names []string) (*Repo
 		report.Hosts[i].Installed, report.Hosts[i].Version = found.location != "", found.version
 		report.Findings = append(report.Findings, found.findings(hosts[i])...)
 	}
-	report.Findings = settle(report.Findings, w)
+	report.Findings = sortFindings(report.Findings, w)
 	return report, ctx.Err()
 }
 
@@ -129,7 +137,8 @@ func hostsOf(w *workspace.Workspace, sites []*site) []string {
 	var names []string
 	for _, host := range w.Registry.Hosts() {
 		for _, s := range sites {
-			if slices.ContainsFunc(host.Markers, func(marker string) bool { return s.has(host, marker) }) || s.serves[host.Name] {
+			isThere := func(marker string) bool { return s.has(host, marker) }
+			if s.serves[host.Name] || slices.ContainsFunc(host.Markers, isThere) {
 				names = append(names, host.Name)
 			}
 		}
@@ -158,13 +167,16 @@ func drift(ctx context.Context, w *workspace.Workspace) []Finding {
 		}
 		slices.Sort(ids)
 		findings = append(findings, Finding{Warning, checkDrift, "", diag.Problem{
-			Message: "changes are pending for " + text.Some(slices.Compact(ids), named),
+			Message: "changes are pending for " + text.Some(slices.Compact(ids), maxNamed),
 			Mend:    fmt.Sprintf("run `dotpack plan%s` to see them, and `dotpack apply%[1]s`", scope),
 		}})
 	}
 	for _, c := range o.Conflicts {
 		findings = append(findings, Finding{Warning, checkDrift, "", diag.Problem{
-			Position: diag.Position{File: c.Path}, Message: fmt.Sprintf("%s: %s", c.Resource, c.Cause), Mend: c.Mend, Resource: string(c.Resource),
+			Position: diag.Position{File: c.Path},
+			Message:  fmt.Sprintf("%s: %s", c.Resource, c.Cause),
+			Mend:     c.Mend,
+			Resource: string(c.Resource),
 		}})
 	}
 	return findings
@@ -173,35 +185,26 @@ func drift(ctx context.Context, w *workspace.Workspace) []Finding {
 func failures(err error) []Finding {
 	var findings []Finding
 	for _, problem := range diag.All(err) {
-		problem.Message, problem.Mend = "dotpack cannot plan: "+problem.Message, cmp.Or(problem.Mend, "run `dotpack plan`")
+		problem.Message = "dotpack cannot plan: " + problem.Message
+		problem.Mend = cmp.Or(problem.Mend, "run `dotpack plan`")
 		findings = append(findings, Finding{Error, checkDrift, "", problem})
 	}
 	return findings
 }
 
-// settle sorts findings by host and severity, with their files as the user would name them, each once.
-func settle(findings []Finding, w *workspace.Workspace) []Finding {
-	settled, seen := []Finding{}, map[Finding]bool{}
+// sortFindings sorts findings by host and severity, with their files as the user would name them, each once.
+func sortFindings(findings []Finding, w *workspace.Workspace) []Finding {
+	sorted, seen := []Finding{}, map[Finding]bool{}
 	for _, finding := range findings {
 		// A line of a host's file may hold a secret.
 		finding.File, finding.Excerpt = w.Display(finding.File), ""
 		if !seen[finding] {
-			seen[finding], settled = true, append(settled, finding)
+			seen[finding], sorted = true, append(sorted, finding)
 		}
 	}
 	order := []Severity{Error, Warning, Note}
-	slices.SortStableFunc(settled, func(a, b Finding) int {
+	slices.SortStableFunc(sorted, func(a, b Finding) int {
 		return cmp.Or(strings.Compare(a.Host, b.Host), slices.Index(order, a.Severity)-slices.Index(order, b.Severity))
 	})
-	return settled
-}
-
-// canonical returns the host in whose form most people write, or an empty one.
-func canonical(registry *adapters.Registry) *adapters.Host {
-	for _, host := range registry.Hosts() {
-		if host.Canonical {
-			return host
-		}
-	}
-	return &adapters.Host{}
+	return sorted
 }

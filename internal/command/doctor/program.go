@@ -35,19 +35,24 @@ func (p program) findings(host *adapters.Host) []Finding {
 	switch {
 	case p.location == "" && host.Program != "":
 		return []Finding{{Warning, checkInstalled, host.Name, diag.Problem{
-			Message: host.Program + " is not on PATH, outside this project", Mend: "install " + host.Title + " if you use it on this machine",
+			Message: host.Program + " is not on PATH, outside this project",
+			Mend:    "install " + host.Title + " if you use it on this machine",
 		}}}
 	case p.err != nil:
 		return []Finding{{Note, checkInstalled, host.Name, diag.Problem{
-			Message: fmt.Sprintf("`%s --version` with an empty home %v", host.Program, p.err), Mend: "run it yourself to see whether it works",
+			Message: fmt.Sprintf("`%s --version` with an empty home %v", host.Program, p.err),
+			Mend:    "run it yourself to see whether it works",
 		}}}
 	}
 	return nil
 }
 
-// findPrograms asks the hosts for their versions, side by side. A project may come from a stranger, so none of its files is run.
+// findPrograms asks the hosts for their versions, side by side.
+// A project may come from a stranger, so none of its files is run.
 func findPrograms(ctx context.Context, w *workspace.Workspace, hosts []*adapters.Host) []program {
-	dirs := slices.DeleteFunc(filepath.SplitList(w.Getenv("PATH")), func(dir string) bool { return !filepath.IsAbs(dir) || isInProject(w, dir) })
+	dirs := slices.DeleteFunc(filepath.SplitList(w.Getenv("PATH")), func(dir string) bool {
+		return !filepath.IsAbs(dir) || isInProject(w, dir)
+	})
 	programs := make([]program, len(hosts))
 	var group sync.WaitGroup
 	for i, host := range hosts {
@@ -73,7 +78,8 @@ func isInProject(w *workspace.Workspace, location string) bool {
 	} else if w.Repo != nil && !disk.Within(w.Repo.Root(), w.Home) {
 		project = w.Repo.Root()
 	}
-	return project != "" && !disk.Within(project, w.Home) && (disk.Within(project, location) || disk.Within(project, resolved))
+	isProject := project != "" && !disk.Within(project, w.Home)
+	return isProject && (disk.Within(project, location) || disk.Within(project, resolved))
 }
 
 // lookPath returns the first executable of a name in the folders, or nothing. It runs none.
@@ -97,7 +103,7 @@ var versionNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCom
 func askVersion(ctx context.Context, location string, dirs []string, systemRoot string) (string, error) {
 	home, err := os.MkdirTemp("", "dotpack-doctor-")
 	if err != nil {
-		return "", errors.New("was not run, for want of a temporary folder")
+		return "", errors.New("was not run, since there is no temporary folder")
 	}
 	defer os.RemoveAll(home)
 	ctx, cancel := context.WithTimeout(ctx, versionTimeout)
@@ -105,7 +111,8 @@ func askVersion(ctx context.Context, location string, dirs []string, systemRoot 
 	var output, errorOutput head
 	cmd := exec.CommandContext(ctx, location, "--version")
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = home, &output, &errorOutput, time.Second
-	cmd.Env = []string{"PATH=" + strings.Join(dirs, string(os.PathListSeparator)), "SYSTEMROOT=" + systemRoot, "NO_COLOR=1"}
+	searchPath := strings.Join(dirs, string(os.PathListSeparator))
+	cmd.Env = []string{"PATH=" + searchPath, "SYSTEMROOT=" + systemRoot, "NO_COLOR=1"}
 	for _, name := range []string{"HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEMP", "TMP"} {
 		cmd.Env = append(cmd.Env, name+"="+home)
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
-func TestAProgramThatHangsIsGivenUp(t *testing.T) {
+func TestAProgramThatHangsTimesOut(t *testing.T) {
 	dir := testenv.Dir(t)
 	testenv.Write(t, dir, testenv.Tree{"hang*": "#!/bin/sh\nsleep 600 &\nwait\n"})
 	defer func(usual time.Duration) { versionTimeout = usual }(versionTimeout)

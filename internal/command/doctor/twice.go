@@ -5,72 +5,77 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/schema"
 )
 
-// copies groups sightings by what they are, in order of first sight. Two ways to one file are one copy.
-func copies(found []*sighting) [][]*sighting {
-	var groups [][]*sighting
+// copies groups the lines by what they are, in the order found. Two ways to one file are one copy,
+// but a handler runs as often as a file lists it.
+func copies(found []*loaded) [][]*loaded {
+	var groups [][]*loaded
 	index := map[string]int{}
-	for _, s := range found {
-		at, known := index[s.identity]
+	for _, l := range found {
+		at, known := index[l.identity]
 		if !known {
-			at, index[s.identity], groups = len(groups), len(groups), append(groups, nil)
+			at = len(groups)
+			index[l.identity], groups = at, append(groups, nil)
 		}
-		if s.event != "" || !slices.ContainsFunc(groups[at], func(other *sighting) bool { return other.location == s.location }) {
-			groups[at] = append(groups[at], s)
+		isSameFile := func(other *loaded) bool { return other.found.Location == l.found.Location }
+		if l.event != "" || !slices.ContainsFunc(groups[at], isSameFile) {
+			groups[at] = append(groups[at], l)
 		}
 	}
 	return groups
 }
 
 // distinct returns the copies that the host loads, and reports those that act twice or hide one another.
-func (e *exam) distinct(kind schema.Kind, found []*sighting) []*sighting {
+func (e *exam) distinct(k schema.Kind, found []*loaded) []*loaded {
 	type clash struct {
-		places         string
-		twice, managed bool
+		places  string
+		managed bool
 	}
-	var loaded []*sighting
+	var active []*loaded
 	var order []clash
-	names := map[clash][]string{}
+	names, takesOne := map[clash][]string{}, scan.LoadsOneCopy(e.Host, k)
 	for _, group := range copies(found) {
-		first, takesOne := group[0], e.Locations[kind].ByName || e.Checks.Reading[kind].Once
-		if loaded = append(loaded, first); !takesOne {
-			loaded = append(loaded, group[1:]...)
+		first := group[0]
+		active = append(active, first)
+		if !takesOne {
+			active = append(active, group[1:]...)
 		}
-		differs := func(s *sighting) bool {
-			return s.content != first.content && (s.Resource == "" || s.Resource != first.Resource || s.site != first.site)
+		isByHand := func(l *loaded) bool { return l.Resource == "" || l.site != first.site }
+		differs := func(l *loaded) bool {
+			return l.content != first.content && (isByHand(l) || l.Resource != first.Resource)
 		}
 		if len(group) == 1 || takesOne && !slices.ContainsFunc(group, differs) {
 			continue
 		}
-		isManaged := !slices.ContainsFunc(group, func(s *sighting) bool { return s.Resource == "" || s.site != first.site })
-		c := clash{e.placesOf(group), !takesOne, isManaged}
+		c := clash{e.placesOf(group), !slices.ContainsFunc(group, isByHand)}
 		if names[c] == nil {
 			order = append(order, c)
 		}
 		names[c] = append(names[c], first.Name)
 	}
 	for _, c := range order {
-		what := string(kind) + " " + text.Some(names[c], named)
+		what := string(k) + " " + text.Some(names[c], maxNamed)
+		if takesOne {
+			e.report(Warning, checkHidden, nowhere, "rename or remove one, unless it is meant to override the other",
+				"%s finds different copies of %s in %s, and loads only one", e.Name, what, c.places)
+			continue
+		}
 		fix := "keep one copy"
 		if c.managed {
 			fix = "if that does harm, leave one of the hosts out with except"
 		}
-		if c.twice {
-			e.report(Warning, checkTwice, nowhere, fix, "%s sees %s twice, in %s", e.Name, what, c.places)
-		} else {
-			e.report(Warning, checkHidden, nowhere, "rename or remove one, unless it is meant to override the other",
-				"%s finds different copies of %s in %s, and loads only one", e.Name, what, c.places)
-		}
+		e.report(Warning, checkTwice, nowhere, fix, "%s sees %s twice, in %s", e.Name, what, c.places)
 	}
-	return loaded
+	return active
 }
 
-func (e *exam) placesOf(group []*sighting) string {
+func (e *exam) placesOf(group []*loaded) string {
 	var places []string
-	for _, s := range group {
-		if place := e.w.Display(s.site.at(s.spot.Path).File); !slices.Contains(places, place) {
+	for _, l := range group {
+		if place := e.display(l.found.Place.Root, l.found.Place.Path); !slices.Contains(places, place) {
 			places = append(places, place)
 		}
 	}

@@ -1,75 +1,91 @@
 package doctor
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/dotpack/dotpack/internal/base/shell"
+	"github.com/dotpack/dotpack/value"
 )
 
-// The name of a variable. One with small letters is taken for a placeholder of the host's own.
-const variableName = `([A-Z_][A-Z0-9_]*)`
+// syntax returns one way to name a variable. A name with small letters is taken for a host's own placeholder.
+func syntax(open, closing string) shell.Syntax {
+	return shell.Syntax{Open: open, Close: closing, Defaults: shell.PlainDefaults, Names: shell.IsUpperName}
+}
 
-// anyReference matches the usual ways to name a variable.
-var anyReference = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:\$\{|\{env:)` + variableName + `(?::-[^}]*)?\}`)
-})
-
-// ownReference matches the references that the host fills in, with their name and default. It is nil if there are none.
-func (e *exam) ownReference() *regexp.Regexp {
-	around := e.Servers.Reference
-	if around[0] == "" {
-		return nil
-	}
-	expression := regexp.QuoteMeta(around[0]) + variableName + `(:-[^}]*)?` + regexp.QuoteMeta(around[1])
-	if e.Servers.Unbraced { // only as a whole value, since a script may have variables of its own
-		expression += `|^(?:Bearer )?\$` + variableName + `$`
-	}
-	return regexp.MustCompile(expression)
+// ownSyntax returns the references that the host fills in.
+func (e *exam) ownSyntax() shell.Syntax {
+	return syntax(e.Servers.Reference[0], e.Servers.Reference[1])
 }
 
 // isSetByHost reports whether a variable is one that hosts set for what they start.
 func isSetByHost(name string) bool { return strings.HasSuffix(name, "_PROJECT_DIR") }
 
 // findUnset reports the variables that a server needs and that are not set. It keeps nothing of a value.
-func (e *exam) findUnset(s *sighting, own *regexp.Regexp) {
+func (e *exam) findUnset(l *loaded) {
 	table := e.Servers
-	names := slices.Concat(textsIn(s.entry.Get(table.ForwardKey)), textsIn(s.entry.Get(table.BearerKey)), textsIn(s.entry.Get(table.HeaderVarsKey)))
+	var names []string
+	for _, key := range []string{table.ForwardKey, table.BearerKey, table.HeaderVarsKey} {
+		names = append(names, textsIn(l.entry.Get(key))...)
+	}
 	// People put the secret itself where its name belongs.
-	names = slices.DeleteFunc(names, func(name string) bool {
-		return name == "" || strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") != ""
-	})
-	for _, content := range textsIn(s.entry) {
-		if own == nil {
-			break
-		}
-		for _, groups := range own.FindAllStringSubmatch(content, -1) {
-			if groups[2] == "" || !table.Defaults {
-				names = append(names, groups[1]+strings.Join(groups[3:], ""))
+	names = slices.DeleteFunc(names, func(name string) bool { return name == "" || !shell.IsUpperName(name) })
+
+	bare := shell.Syntax{Bare: table.Unbraced, Names: shell.IsUpperName}
+	for _, content := range textsIn(l.entry) {
+		for reference := range e.ownSyntax().All(content) {
+			if reference.Default == "" || !table.Defaults {
+				names = append(names, reference.Name)
 			}
+		}
+		// $NAME counts only as a whole value, since a script may have variables of its own.
+		if reference, isWhole := bare.Whole(strings.TrimPrefix(content, "Bearer ")); isWhole {
+			names = append(names, reference.Name)
 		}
 	}
 	for _, name := range names {
 		if !isSetByHost(name) && e.w.Getenv(name) == "" {
-			e.report(Error, checkVariable, s.at(), "export "+name+" where "+e.Name+" starts", "mcp-server %s needs %s, which is not set", s.Name, name)
+			e.report(Error, checkVariable, l.at(), "export "+name+" where "+e.Name+" starts",
+				"mcp-server %s needs %s, which is not set", l.Name, name)
 		}
 	}
 }
 
-// findForeign reports references in another host's spelling. Arguments are spared: they may be a script, whose shell fills them in.
-func (e *exam) findForeign(s *sighting, own *regexp.Regexp) {
-	entry := s.entry
+// findForeign reports references in another host's spelling.
+// Arguments are spared: they may be a script, whose shell fills them in.
+func (e *exam) findForeign(l *loaded) {
+	own, entry := e.ownSyntax(), l.entry
+	if own.Open != "" && e.Proven == "" {
+		return // what a host accepts beyond its own spelling is known only where it was run
+	}
 	if stdio := e.Servers.Stdio; stdio != nil {
 		entry = entry.Without(stdio.Command, stdio.Args)
 	}
 	for _, content := range textsIn(entry) {
-		if own != nil {
-			content = own.ReplaceAllString(content, "")
-		}
-		// What a host accepts beyond its own spelling is known only where it was run.
-		if groups := anyReference().FindStringSubmatch(content); groups != nil && (e.Proven != "" || own == nil) {
-			e.report(Error, checkVariable, s.at(), "declare the server in dotpack.cue, which writes the host's own form",
-				"mcp-server %s refers to %s in a way that %s passes on as it stands", s.Name, groups[1], e.Name)
+		content = own.Replace(content, func(shell.Reference) string { return "" })
+		for _, other := range []shell.Syntax{syntax("${", "}"), syntax("{env:", "}")} {
+			if reference, found := other.First(content); found {
+				e.report(Error, checkVariable, l.at(), "declare the server in dotpack.cue, which writes the host's own form",
+					"mcp-server %s refers to %s in a way that %s passes on as it stands", l.Name, reference.Name, e.Name)
+			}
 		}
 	}
+}
+
+// textsIn returns every string in a value, however deep.
+func textsIn(v value.Value) []string {
+	var all []string
+	switch v := v.(type) {
+	case value.String:
+		all = append(all, string(v))
+	case value.List:
+		for _, item := range v {
+			all = append(all, textsIn(item)...)
+		}
+	case value.Map:
+		for _, field := range v {
+			all = append(all, textsIn(field.Value)...)
+		}
+	}
+	return all
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/host/readback"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
@@ -62,7 +63,7 @@ func (j *job) group() *draft {
 	// A host that reads another's folder is served from there, unless it has a copy of its own.
 	for _, f := range ordered {
 		for _, host := range sets.Among(f.readers, j.hosts) {
-			if v := taken[f]; v != nil && (d.awaits(v, host) || !d.isReleased(v) && !d.serves(v.ID(), host)) {
+			if v := taken[f]; v != nil && (d.lacksCopy(v, host) || !d.isUnrecorded(v) && !d.serves(v.ID(), host)) {
 				d.give(v, host, f)
 			}
 		}
@@ -74,8 +75,12 @@ func (j *job) group() *draft {
 // compareCopies puts first the copy that is the best source: the canonical host's, else one that says more.
 // Before the folder that many hosts share, it puts those that fewer read.
 func (j *job) compareCopies(a, b *found) int {
+	isCanonical := func(name string) bool {
+		host, _ := j.w.Registry.Host(name)
+		return host.Canonical
+	}
 	rank := func(f *found) int {
-		if slices.ContainsFunc(f.owners, func(name string) bool { host, _ := j.w.Registry.Host(name); return host.Canonical }) {
+		if slices.ContainsFunc(f.owners, isCanonical) {
 			return 0
 		}
 		if f.Resource.Description != "" {
@@ -95,12 +100,32 @@ func (d *draft) add(v *version) {
 }
 
 func (d *draft) serves(id schema.ID, host string) bool {
-	return slices.ContainsFunc(d.byID[id], func(v *version) bool { _, gains := v.copies[host]; return gains || slices.Contains(v.Hosts, host) })
+	return slices.ContainsFunc(d.byID[id], func(v *version) bool {
+		_, gains := v.copies[host]
+		return gains || slices.Contains(v.Hosts, host)
+	})
+}
+
+func (d *draft) isUnrecorded(v *version) bool { return v.first == nil && d.unrecorded[v.ID()] }
+
+// lacksCopy reports whether an unrecorded version is declared for a host, and has no copy of that host's yet.
+func (d *draft) lacksCopy(v *version, host string) bool {
+	return d.isUnrecorded(v) && slices.Contains(v.Hosts, host) && v.copies[host] == nil
+}
+
+// retake gives an unrecorded version a copy that still means the same.
+func (d *draft) retake(v *version, f *found) bool {
+	at := slices.IndexFunc(f.owners, func(host string) bool { return d.lacksCopy(v, host) })
+	if at < 0 || !d.join(v, f) {
+		return false
+	}
+	d.give(v, f.owners[at], f)
+	return true
 }
 
 func (d *draft) give(v *version, host string, f *found) {
 	v.copies[host] = f
-	// One claim stands for all the hosts of a copy, as one want does.
+	// A copy has one claim for all its hosts, as the renderer gives it.
 	if at, isClaimed := d.claimed[f]; isClaimed {
 		d.importing[at].Hosts = append(d.importing[at].Hosts, host)
 		return
@@ -108,18 +133,18 @@ func (d *draft) give(v *version, host string, f *found) {
 	d.claimed[f], d.importing = len(d.importing), append(d.importing, f.claim(v.ID(), host))
 }
 
-// take finds or makes the version that a copy is one of, and gives it the host whose own the copy is most.
+// take finds or makes the version that a copy is one of, and gives it the copy for one of its owners.
 func (d *draft) take(f *found) *version {
-	rivals := d.byID[f.id()]
+	candidates := d.byID[f.id()]
 	if f.Kind == schema.KindHook {
-		rivals = d.hooks[readback.HookKey(f.Resource.Hooks[0])]
+		candidates = d.hooks[readback.HookKey(f.Resource.Hooks[0])]
 	}
-	for _, v := range rivals {
+	for _, v := range candidates {
 		if d.retake(v, f) {
 			return v
 		}
 	}
-	for _, v := range rivals {
+	for _, v := range candidates {
 		if host := d.freeOwner(f, v.ID()); host != "" && d.join(v, f) {
 			d.give(v, host, f)
 			return v
@@ -145,7 +170,9 @@ func (d *draft) take(f *found) *version {
 func (d *draft) freeOwner(f *found, id schema.ID) string {
 	free := slices.DeleteFunc(sets.Among(f.owners, d.hosts), func(host string) bool { return d.serves(id, host) })
 	// The host with the fewest other places to look in needs this one most.
-	slices.SortStableFunc(free, func(a, b string) int { return cmp.Compare(d.placeCount(a, f.Kind), d.placeCount(b, f.Kind)) })
+	slices.SortStableFunc(free, func(a, b string) int {
+		return cmp.Compare(d.placeCount(a, f.Kind), d.placeCount(b, f.Kind))
+	})
 	return cmp.Or(free...)
 }
 
@@ -156,23 +183,32 @@ func (d *draft) placeCount(name string, kind schema.Kind) int {
 
 func (d *draft) whyUnused(f *found, host string) error {
 	switch {
-	case d.released[f.id()]:
+	case d.unrecorded[f.id()]:
 		return notApplied(f.id())
 	case d.before.unsettled[f.id()]:
-		return diag.Problem{Message: string(f.id()) + " is managed already, and is not in step", Mend: "settle what `dotpack plan` shows, then import again"}
+		return diag.Problem{
+			Message: string(f.id()) + " is managed already, and is not in step",
+			Mend:    "settle what `dotpack plan` shows, then import again",
+		}
 	case host == "":
-		return diag.Problem{Message: "is a second " + string(f.id()) + " for " + strings.Join(f.owners, ", "), Mend: "delete one of the two, or keep this one by hand"}
+		return diag.Problem{
+			Message: "is a second " + string(f.id()) + " for " + strings.Join(f.owners, ", "),
+			Mend:    "delete one of the two, or keep this one by hand",
+		}
 	}
-	return diag.Problem{Message: "the overlays have a source for " + string(f.id()) + " that is not this one", Mend: "rename one of the two, then import again"}
+	return diag.Problem{
+		Message: "the overlays have a source for " + string(f.id()) + " that is not this one",
+		Mend:    "rename one of the two, then import again",
+	}
 }
 
-// join reports whether a version can stand for a copy too, and gives it the host's fields that this takes.
+// join reports whether a version means the same as a copy, and gives it the host's fields that this takes.
 // A source that exists is never rewritten, and only the overlays that imports fill gain hosts.
 func (d *draft) join(v *version, f *found) bool {
-	if v.first == nil && (d.before.unsettled[v.ID()] && !d.isReleased(v) || !d.isOwnOverlay(v.overlay)) {
+	if v.first == nil && (d.before.unsettled[v.ID()] && !d.isUnrecorded(v) || !d.isOwnOverlay(v.overlay)) {
 		return false
 	}
-	if f.Kind == schema.KindSkill {
+	if kind.Of(f.Kind).Shape == kind.Tree {
 		return sameFiles(v.Files, f.Resource.Files)
 	}
 	joined, ok := d.translators[f.owners[0]].Join(v.Resource, f.Copy)
@@ -186,11 +222,13 @@ func (d *draft) join(v *version, f *found) bool {
 func (d *draft) freeHookName(base string) string {
 	for {
 		name := base
-		if d.lastHook[base]++; d.lastHook[base] > 1 {
+		d.lastHook[base]++
+		if d.lastHook[base] > 1 {
 			name += "-" + strconv.Itoa(d.lastHook[base])
 		}
 		id := schema.NewID(schema.KindHook, name)
-		if _, isFree := d.overlayFor(id, ""); isFree && d.byID[id] == nil && d.before.claims[id] == nil && !d.before.isUnmanaged(&state.Claim{Resource: id}) {
+		isKnown := d.byID[id] != nil || d.before.claims[id] != nil || d.before.isUnmanaged(&state.Claim{Resource: id})
+		if _, isFree := d.overlayFor(id, ""); isFree && !isKnown {
 			return name
 		}
 	}
@@ -198,14 +236,14 @@ func (d *draft) freeHookName(base string) string {
 
 // shareManaged gives a new host the resources that it already reads in another host's place.
 func (d *draft) shareManaged() {
-	added, areas := sets.Without(d.hosts, d.before.hosts), d.areas()
+	added := sets.Without(d.hosts, d.before.hosts)
 	for _, v := range d.versions {
 		for _, claim := range d.before.claims[v.ID()] {
 			if len(added) == 0 || claim.Overlay != v.overlay || v.first != nil || d.before.unsettled[v.ID()] {
 				continue
 			}
-			for _, a := range areas {
-				if a.kind == v.Kind && strings.HasPrefix(claim.Path+"/", a.Path+"/") {
+			for _, a := range d.areas {
+				if a.kind == v.Kind && isBelow(a.path, claim.Path) {
 					d.shareClaim(v, claim, sets.Among(a.readers, added))
 				}
 			}
@@ -218,10 +256,11 @@ func (d *draft) shareClaim(v *version, claim *state.Claim, hosts []string) {
 		return
 	}
 	for _, host := range hosts {
-		if d.serves(v.ID(), host) || d.barred[share{v.ID(), host}] {
+		if d.serves(v.ID(), host) || d.withheld[share{v.ID(), host}] {
 			continue
 		}
-		if v.copies[host] = nil; claim.Origin == state.Imported {
+		v.copies[host] = nil
+		if claim.Origin == state.Imported {
 			shared := *claim
 			shared.Hosts = []string{host}
 			d.importing = append(d.importing, shared)

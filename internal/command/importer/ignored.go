@@ -3,6 +3,7 @@ package importer
 import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/plan"
@@ -33,9 +34,10 @@ func ignoredWrites(w *workspace.Workspace, writes []plan.Write) []diag.Problem {
 	if paths == nil {
 		return nil
 	}
+	show := "`git check-ignore -v " + shell.Word(paths[0]) + "`"
 	return []diag.Problem{{
 		Message: "git ignores " + text.Count(len(paths), "file") + " that every clone needs: " + text.Some(paths, 2),
-		Mend:    "narrow the pattern that `git check-ignore -v " + text.ShellWord(paths[0]) + "` shows, or add them with `git add -f`",
+		Mend:    "narrow the pattern that " + show + " shows, or add them with `git add -f`",
 	}}
 }
 

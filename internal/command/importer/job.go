@@ -10,6 +10,7 @@ import (
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/host/readback"
+	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/schema"
 )
 
@@ -17,6 +18,8 @@ import (
 type job struct {
 	w           *workspace.Workspace
 	guard       *disk.Guard
+	files       *scan.Files
+	areas       []*area
 	translators map[string]*readback.Translator
 	before      *baseline
 	base        string // the name of the overlay that gets new resources
@@ -24,10 +27,10 @@ type job struct {
 	chosen []string // the hosts whose files are imported
 	hosts  []string // the declared ones, afterwards
 	copies []*found
-	// released holds the resources of our own overlays that the ledger does not have, as after a destroy.
-	released map[schema.ID]bool
-	// barred holds the new hosts for which a resource that was there before would need a write.
-	barred map[share]bool
+	// unrecorded holds the resources of our own overlays that the ledger does not have, as after a destroy.
+	unrecorded map[schema.ID]bool
+	// withheld holds the new hosts for which a resource that was there before would need a write.
+	withheld map[share]bool
 
 	left []diag.Problem
 }
@@ -40,7 +43,15 @@ type share struct {
 
 // fromHosts plans an import of what hosts have.
 func fromHosts(ctx context.Context, w *workspace.Workspace, from string) (*Result, error) {
-	j := &job{w: w, guard: disk.NewGuard(w.FS, w.Root), translators: map[string]*readback.Translator{}, barred: map[share]bool{}}
+	j := &job{
+		w:           w,
+		guard:       disk.NewGuard(w.FS, w.Root),
+		files:       scan.Open(w.FS, w.Registry, w.Root),
+		translators: map[string]*readback.Translator{},
+		withheld:    map[share]bool{},
+	}
+	j.files.StopAtLinks = true // what a link leads to is not the project's to take over
+	j.areas = j.findAreas()
 	for _, host := range w.Registry.Hosts() {
 		j.translators[host.Name] = readback.For(w.Registry, host)
 	}
@@ -49,13 +60,13 @@ func fromHosts(ctx context.Context, w *workspace.Workspace, from string) (*Resul
 		return nil, err
 	}
 	j.base = j.baseOverlay()
-	j.released = j.findReleased()
+	j.unrecorded = j.findUnrecorded()
 	if err := j.choose(from); err != nil {
 		return nil, err
 	}
-	j.scan(from == "")
+	j.find(from == "")
 	j.settleHosts(from != "")
-	// Each round that fails gives up a copy or a host's part in one, so that this ends.
+	// Each round that fails drops a copy or a host's part in one, so the loop ends.
 	for {
 		d := j.group()
 		result, err := j.try(ctx, d)
@@ -76,13 +87,17 @@ func (j *job) choose(from string) error {
 	// A shared folder of skills shows no host in particular, so that alone it counts for the one whose place it is.
 	for _, umbrella := range registry.Umbrellas() {
 		if writer, known := registry.Host(umbrella.Writers[schema.KindSkill]); known && len(j.chosen) == 0 {
-			if slices.ContainsFunc(writer.Writes(schema.KindSkill, j.w.Scope, j.w.Root), j.isPresent) {
+			places := writer.Writes(schema.KindSkill, j.w.Scope, j.w.Root)
+			if slices.ContainsFunc(places, func(p adapters.Place) bool { return j.isPresent(p.Path) }) {
 				j.chosen = []string{writer.Name}
 			}
 		}
 	}
 	if len(j.chosen) == 0 {
-		return diag.Problem{Message: "found no host's files here, so there is nothing to import", Mend: "start with `dotpack init`, or name a host or tool with --from"}
+		return diag.Problem{
+			Message: "found no host's files here, so there is nothing to import",
+			Mend:    "start with `dotpack init`, or name a host or tool with --from",
+		}
 	}
 	return nil
 }
@@ -98,8 +113,8 @@ func (j *job) settleHosts(named bool) {
 	j.hosts = sets.Union(j.before.hosts, added)
 }
 
-func (j *job) isPresent(place adapters.Place) bool {
-	_, err := j.w.FS.Lstat(j.w.Root.Abs(place.Path))
+func (j *job) isPresent(path string) bool {
+	_, err := j.w.FS.Lstat(j.w.Root.Abs(path))
 	return err == nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/declaration"
 	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/plan"
@@ -28,13 +29,15 @@ func (j *job) sourceFor(overlay string) string {
 }
 
 func (j *job) declared(overlay string) *schema.Overlay {
-	if at := slices.IndexFunc(j.before.config.Overlays, func(o schema.Overlay) bool { return o.Name == overlay }); at >= 0 {
-		return &j.before.config.Overlays[at]
+	overlays := j.before.config.Overlays
+	if at := slices.IndexFunc(overlays, func(o schema.Overlay) bool { return o.Name == overlay }); at >= 0 {
+		return &overlays[at]
 	}
 	return nil
 }
 
-// canFill reports whether an overlay's name is free, or stands for its own folder in the store, read in the usual way.
+// canFill reports whether an overlay's name is free, or is declared as its own folder in the store,
+// read in the usual way.
 func (j *job) canFill(overlay string) bool {
 	o, folder := j.declared(overlay), j.w.Root.Abs(j.folderOf(overlay))
 	if o == nil {
@@ -42,7 +45,8 @@ func (j *job) canFill(overlay string) bool {
 		return len(entries) == 0
 	}
 	source := j.w.Expand(o.Source)
-	return o.Enabled && (source == folder || source == j.w.Expand(j.sourceFor(overlay))) && o.Dir == "" && o.Prefix == "" && o.Include == nil && len(o.Paths) == 0
+	isInStore := source == folder || source == j.w.Expand(j.sourceFor(overlay))
+	return o.Enabled && isInStore && o.Dir == "" && o.Prefix == "" && o.Include == nil && len(o.Paths) == 0
 }
 
 // baseOverlay returns the first name that is fit for the overlay of imported resources.
@@ -76,7 +80,7 @@ func (j *job) sourceOf(overlay string, id schema.ID) string {
 func (d *draft) sources(v *version) ([]plan.Write, error) {
 	source := d.sourceOf(v.overlay, v.ID())
 	files := v.Files
-	if v.Kind != schema.KindSkill {
+	if kind.Of(v.Kind).Shape != kind.Tree {
 		// The canonical host's page is a source as it stands, with its comments and layout.
 		host, _ := d.w.Registry.Host(v.first.owners[0])
 		data, err := v.first.Data, error(nil)
@@ -173,14 +177,14 @@ func hostFields(o schema.Overlay) value.Map {
 
 // narrowEntries keeps the declaration's own servers and hooks from the new hosts that lack them.
 func (d *draft) narrowEntries(data []byte, versions []*version) (_ []byte, err error) {
-	sections := map[schema.Kind]string{schema.KindServer: "mcp", schema.KindHook: "hooks"}
 	for _, v := range versions {
 		at := slices.IndexFunc(d.before.config.Inline, func(r schema.Resource) bool { return r.ID() == v.ID() })
 		if at < 0 || d.before.config.Inline[at].Hosts != nil || len(v.hosts()) == len(d.hosts) {
 			continue
 		}
 		hosts := value.Map{{Key: "hosts", Value: value.Strings(v.hosts()...)}}
-		if data, err = declaration.EditEntry(d.w.Declaration, data, value.Path{sections[v.Kind], v.Name}, nil, hosts); err != nil {
+		entry := value.Path{kind.Of(v.Kind).Field, v.Name}
+		if data, err = declaration.EditEntry(d.w.Declaration, data, entry, nil, hosts); err != nil {
 			return nil, err
 		}
 	}

@@ -9,12 +9,14 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
 
 func (t *trial) result(after *pipeline.Inspection) *Result {
-	result := &Result{Hosts: t.hosts, Memory: t.memory(), Pending: len(after.Changes) + len(after.Conflicts), Plan: t.Plan}
+	result := &Result{Hosts: t.hosts, Memory: t.memory(), Plan: t.Plan, Warnings: t.refusedCopies()}
+	result.Pending = len(after.Changes) + len(after.Conflicts)
 	var ignored []string
 	for _, v := range t.versions {
 		if len(v.copies) > 0 {
@@ -24,8 +26,11 @@ func (t *trial) result(after *pipeline.Inspection) *Result {
 			if f != nil && f.isIgnored {
 				ignored = append(ignored, f.Path)
 			}
-			for i := 0; f != nil && f.owners[0] == host && i < len(f.Notes); i++ {
-				result.Warnings = append(result.Warnings, diag.Problem{Position: diag.Position{File: f.Path}, Message: f.Notes[i]})
+			if f == nil || f.owners[0] != host {
+				continue
+			}
+			for _, note := range f.Notes {
+				result.Warnings = append(result.Warnings, diag.Problem{Position: diag.Position{File: f.Path}, Message: note})
 			}
 		}
 	}
@@ -40,7 +45,7 @@ func (t *trial) result(after *pipeline.Inspection) *Result {
 
 // sourceWarnings returns what a plan has to say about the new sources, such as that one has hidden text.
 func (t *trial) sourceWarnings(after *pipeline.Inspection) []diag.Problem {
-	return slices.DeleteFunc(slices.Clone(after.Warnings), func(warning diag.Problem) bool { return t.writers[warning.File] == nil })
+	return slices.DeleteFunc(slices.Clone(after.Warnings), func(p diag.Problem) bool { return t.writers[p.File] == nil })
 }
 
 func (j *job) sorted(problems []diag.Problem) []diag.Problem {
@@ -57,9 +62,9 @@ func (j *job) sorted(problems []diag.Problem) []diag.Problem {
 func (j *job) memory() []string {
 	view := j.w.View(j.w.FS, &state.Ledger{})
 	var files []string
-	for _, a := range j.areas() {
-		if a.kind == schema.KindMemory && len(sets.Among(a.natives, j.hosts)) > 0 && view.Exists(a.Path) {
-			files = append(files, a.Path)
+	for _, a := range j.areas {
+		if kind.Of(a.kind).Shape == kind.Text && len(sets.Among(a.natives, j.hosts)) > 0 && view.Exists(a.path) {
+			files = append(files, a.path)
 		}
 	}
 	return sets.Union(files)
@@ -68,7 +73,8 @@ func (j *job) memory() []string {
 // describe returns what the user is told of a version that gains a host.
 func (d *draft) describe(v *version) Resource {
 	described := Resource{
-		ID: v.ID(), Overlay: v.overlay, Source: d.w.Display(v.Source.File), New: v.first != nil, Hosts: v.hosts(), Paths: []string{},
+		ID: v.ID(), Overlay: v.overlay, Source: d.w.Display(v.Source.File), New: v.first != nil,
+		Hosts: v.hosts(), Paths: []string{},
 		Except: slices.DeleteFunc(append([]string{}, d.hosts...), func(host string) bool { return d.serves(v.ID(), host) }),
 	}
 	for _, f := range v.copies {
@@ -100,7 +106,8 @@ func difference(a, b *schema.Resource) string {
 		return "its description"
 	case !slices.Equal(a.Globs, b.Globs):
 		return "its paths"
-	case !slices.Equal(sets.Union(a.Tools), sets.Union(b.Tools)) || !slices.Equal(sets.Union(a.DisallowedTools), sets.Union(b.DisallowedTools)):
+	case !slices.Equal(sets.Union(a.Tools), sets.Union(b.Tools)),
+		!slices.Equal(sets.Union(a.DisallowedTools), sets.Union(b.DisallowedTools)):
 		return "its tools"
 	case x == nil:
 	case x.Command != y.Command || !slices.Equal(x.Args, y.Args):

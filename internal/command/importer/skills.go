@@ -12,45 +12,51 @@ import (
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/disk"
-	"github.com/dotpack/dotpack/internal/host/readback"
 	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
-	"github.com/dotpack/dotpack/state"
 )
 
-// skillScan gathers skills. A link to another host's skill makes that one copy serve both hosts.
-type skillScan struct {
+// skillSearch gathers skills. A link to another host's skill makes that one copy serve both hosts.
+type skillSearch struct {
 	*job
 	skills []*found
 	below  map[string][]*found // by a skill's folder, and by each folder around it
-	links  []area
+	links  []link
 	// reserved names, by real path, the host that keeps a folder for itself.
 	reserved map[string]string
 }
 
-func (j *job) scanSkills(areas []*area, everyHost bool) {
-	s := skillScan{job: j, below: map[string][]*found{}, reserved: j.reservedFolders()}
+// link is a link to skills, or among them, with the hosts that follow it.
+type link struct {
+	path    string
+	readers []string
+}
+
+func (j *job) findSkills(areas []*area, everyHost bool) {
+	s := skillSearch{job: j, below: map[string][]*found{}, reserved: j.reservedFolders()}
 	for _, a := range areas {
-		if place, ok := j.open(a); ok {
-			s.folder(a, place)
+		if j.open(a) {
+			s.findIn(a)
 		} else {
-			s.links = append(s.links, *a)
+			s.links = append(s.links, link{a.path, a.readers})
 		}
 	}
 	for _, link := range s.links {
-		target, _ := j.guard.Locate(link.Path) // what it refuses is no host's skill
+		target, _ := j.guard.Locate(link.path) // what it refuses is no host's skill
 		for _, f := range s.below[target.Path] {
 			f.readers = sets.Union(f.readers, link.readers)
 		}
 		if s.below[target.Path] == nil && len(sets.Among(link.readers, j.chosen)) > 0 {
-			j.leave(link.Path, isLink, isLinkFix)
+			j.leave(link.path, isLink, isLinkFix)
 		}
 	}
 	unread := map[string][]*found{}
 	for _, f := range s.skills {
-		if f.owners = sets.Among(f.readers, j.chosen); len(f.owners) > 0 {
+		f.owners = sets.Among(f.readers, j.chosen)
+		if len(f.owners) > 0 {
 			j.copies = append(j.copies, f)
-		} else if folder := path.Dir(path.Dir(f.Path)); everyHost && !j.isSpokenFor(f) {
+		} else if everyHost && !j.isManaged(f) {
+			folder := path.Dir(path.Dir(f.Path))
 			unread[folder] = append(unread[folder], f)
 		}
 	}
@@ -68,7 +74,7 @@ func (j *job) reservedFolders() map[string]string {
 	for _, host := range j.w.Registry.Hosts() {
 		for _, place := range host.Writes(schema.KindSkill, j.w.Scope, j.w.Root) {
 			for _, name := range host.Checks.Reading[schema.KindSkill].Reserved {
-				if folder, err := j.guard.Locate(place.Path + "/" + name); err == nil {
+				if folder, err := j.guard.Locate(place.Path + "/" + name); err == nil && folder.Info != nil {
 					reserved[folder.Path] = host.Name
 				}
 			}
@@ -77,41 +83,43 @@ func (j *job) reservedFolders() map[string]string {
 	return reserved
 }
 
-func (s *skillScan) folder(a *area, place disk.Place) {
-	s.walk(place.Location, "", func(relative string, entry fs.DirEntry) bool {
-		folder := place.Path + "/" + relative
-		if host := s.reserved[folder]; host != "" {
-			if len(sets.Among(a.readers, s.chosen)) > 0 {
+func (s *skillSearch) findIn(a *area) {
+	isChosen := len(sets.Among(a.readers, s.chosen)) > 0
+	var reserved []string
+	for folder, host := range s.reserved {
+		if isBelow(a.realPath, folder) {
+			reserved = append(reserved, folder)
+			if isChosen {
 				s.leave(folder, "is left to "+host+", which rewrites it", "")
 			}
-			return false
 		}
-		if entry.Type()&fs.ModeSymlink != 0 {
-			link := *a
-			link.Path = folder
-			s.links = append(s.links, link)
-		}
-		if !entry.IsDir() {
-			return false
-		}
-		// The listing tells the spelling, also where the file system does not mind it.
-		files, _ := s.w.FS.ReadDir(filepath.Join(place.Location, relative))
-		isSpelled := slices.ContainsFunc(files, func(file fs.DirEntry) bool { return file.Name() == resource.SkillFile })
-		at := slices.IndexFunc(files, func(file fs.DirEntry) bool { return strings.EqualFold(file.Name(), resource.SkillFile) })
+	}
+	skips := func(file string) bool {
+		return a.skips(file) || slices.ContainsFunc(reserved, func(folder string) bool { return isBelow(folder, file) })
+	}
+	listing := s.list(a, a.readers[0]) // hosts differ in which skills they refuse, not in which they find
+	s.leaveUnreadable(a, listing)
+	for _, path := range slices.DeleteFunc(listing.Links, skips) {
+		s.links = append(s.links, link{path, a.readers})
+	}
+	for _, item := range listing.Items {
 		switch {
-		case isSpelled:
-			f := &found{location: filepath.Join(place.Location, relative, resource.SkillFile), readers: slices.Clone(a.readers)}
-			f.Copy = readback.Copy{Kind: schema.KindSkill, Name: entry.Name(), Form: state.FormFile, Path: folder + "/" + resource.SkillFile}
+		case skips(item.Path):
+		case path.Base(item.Path) == resource.SkillFile:
+			f := newFound(a, item)
 			s.skills = append(s.skills, f)
-			for dir := folder; len(dir) >= len(place.Path); dir = path.Dir(dir) {
+			for dir := path.Dir(f.Path); isBelow(a.realPath, dir); dir = path.Dir(dir) {
 				s.below[dir] = append(s.below[dir], f)
 			}
-		case at >= 0 && len(sets.Among(a.readers, s.chosen)) > 0:
-			s.leave(folder+"/"+files[at].Name(), "is not loaded, since hosts look for "+resource.SkillFile+" in capitals", "rename it, then import again")
+		case isChosen:
+			s.leave(item.Path, "is not loaded, since hosts look for "+resource.SkillFile+" in capitals",
+				"rename it, then import again")
 		}
-		return at < 0
-	})
+	}
 }
+
+// isBelow reports whether a path is a folder, or lies in it.
+func isBelow(folder, path string) bool { return strings.HasPrefix(path+"/", folder+"/") }
 
 // skillFiles returns the files of a skill's folder, SKILL.md among them.
 func skillFiles(fsys disk.FS, root, relative string) ([]schema.File, error) {
@@ -127,9 +135,11 @@ func skillFiles(fsys disk.FS, root, relative string) ([]schema.File, error) {
 		switch {
 		case entry.Name() == "__pycache__":
 		case strings.EqualFold(entry.Name(), ".git"):
-			err = diag.Problem{Position: diag.Position{File: dir}, Message: "is a git repository of its own", Mend: "declare it with `dotpack add`"}
+			err = diag.InFile(dir, diag.Problem{
+				Message: "is a git repository of its own", Mend: "declare it with `dotpack add`",
+			})
 		case entry.Type()&fs.ModeSymlink != 0:
-			err = diag.Problem{Position: diag.Position{File: location}, Message: "is a link, so its skill stays yours", Mend: isLinkFix}
+			err = diag.InFile(location, diag.Problem{Message: "is a link, so its skill stays yours", Mend: isLinkFix})
 		case entry.IsDir() && strings.Count(name, "/") < limit.Depth:
 			more, err = skillFiles(fsys, root, name)
 		default:

@@ -11,11 +11,11 @@ import (
 	"github.com/dotpack/dotpack/internal/base/parallel"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
-	"github.com/dotpack/dotpack/value"
 )
 
 // translate reads each copy as a resource, and leaves those that cannot be one.
@@ -56,7 +56,8 @@ func (j *job) reject(f *found, why error) {
 
 func (j *job) read(f *found) (err error) {
 	var files []schema.File
-	if f.Kind == schema.KindSkill {
+	shape := kind.Of(f.Kind).Shape
+	if shape == kind.Tree {
 		if files, err = skillFiles(j.w.FS, filepath.Dir(f.location), ""); err != nil {
 			return err
 		}
@@ -74,12 +75,15 @@ func (j *job) read(f *found) (err error) {
 	case f.Left != nil:
 		return f.Err()
 	case f.Kind == schema.KindAgent && r.Description == "" && !strings.Contains(string(f.Data), "name"):
-		return diag.Problem{Message: "has neither a name nor a description, so it is not taken for an agent", Mend: "add them if it is one, then import again"}
-	case f.Kind == schema.KindSkill:
+		return diag.Problem{
+			Message: "has neither a name nor a description, so it is not taken for an agent",
+			Mend:    "add them if it is one, then import again",
+		}
+	case shape == kind.Tree:
 		at := slices.IndexFunc(files, func(file schema.File) bool { return file.Path == resource.SkillFile })
 		r.Files[0].Hash, r.Files[0].Executable = files[at].Hash, files[at].Executable
 		r.Files = append(r.Files, slices.Delete(files, at, at+1)...)
-	case f.Kind == schema.KindHook:
+	case shape == kind.Elements:
 		r.Name = hookName(f)
 	}
 	return secretsIn(r)
@@ -87,15 +91,8 @@ func (j *job) read(f *found) (err error) {
 
 // secretsIn looks at servers and hooks, also at those in an agent's or a command's frontmatter.
 func secretsIn(r *schema.Resource) error {
-	checked := *r
-	if r.Server == nil && r.Hooks == nil {
-		checked.Server = &schema.Server{Extra: slices.DeleteFunc(slices.Clone(r.Fields), func(field value.Field) bool {
-			_, isText := field.Value.(value.String)
-			return isText
-		})}
-	}
 	var errs []error
-	for _, problem := range audit.Secrets(&checked) {
+	for _, problem := range slices.Concat(audit.Secrets(r), audit.SecretsInFields(r)) {
 		problem.Mend += ", then import again"
 		errs = append(errs, problem)
 	}
@@ -149,7 +146,8 @@ func program(command string) string {
 		return ""
 	}
 	scripts := []string{".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".ps1"}
-	word := path.Base(words[max(0, slices.IndexFunc(words, func(word string) bool { return slices.Contains(scripts, path.Ext(word)) }))])
+	script := slices.IndexFunc(words, func(word string) bool { return slices.Contains(scripts, path.Ext(word)) })
+	word := path.Base(words[max(0, script)])
 	word, _, _ = strings.Cut(strings.TrimSuffix(word, path.Ext(word)), "=")
 	return word[:min(len(word), longest)]
 }

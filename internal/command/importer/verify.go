@@ -9,10 +9,12 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
 )
 
 // trial is a draft being tried on a preview of the files.
@@ -24,7 +26,7 @@ type trial struct {
 	dropped map[*found]bool
 }
 
-// try returns the result of a draft that leaves nothing to apply. Otherwise it gives up
+// try returns the result of a draft that leaves nothing to apply. Otherwise it drops
 // the copies and hosts that are to blame, and returns nil.
 func (j *job) try(ctx context.Context, d *draft) (*Result, error) {
 	t := &trial{draft: d, writers: map[string]*version{}, dropped: map[*found]bool{}}
@@ -36,7 +38,8 @@ func (j *job) try(ctx context.Context, d *draft) (*Result, error) {
 	if err != nil {
 		return nil, t.blameSources(err)
 	}
-	if t.judge(taken, true); t.failed {
+	t.judge(taken, true)
+	if t.failed {
 		return nil, nil
 	}
 	if err := t.record(taken); err != nil {
@@ -46,7 +49,8 @@ func (j *job) try(ctx context.Context, d *draft) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t.judge(after, false); t.failed {
+	t.judge(after, false)
+	if t.failed {
 		return nil, nil
 	}
 	return t.result(after), nil
@@ -61,7 +65,10 @@ func (t *trial) write() error {
 		}
 		writes, err := t.sources(v)
 		if err == nil && folded[strings.ToLower(writes[0].Path)] {
-			err = diag.Problem{Message: "its source would differ from another's only by case", Mend: "rename one of the two, then import again"}
+			err = diag.Problem{
+				Message: "its source would differ from another's only by case",
+				Mend:    "rename one of the two, then import again",
+			}
 		}
 		if err != nil {
 			t.drop(v.first, err)
@@ -81,13 +88,14 @@ func (t *trial) write() error {
 }
 
 func (t *trial) drop(f *found, why error) {
-	if t.failed = true; !t.dropped[f] {
+	t.failed = true
+	if !t.dropped[f] {
 		t.dropped[f] = true
 		t.reject(f, why)
 	}
 }
 
-// blameSources gives up the copies that the problems are about. It returns them if they are about none.
+// blameSources drops the copies that the problems are about. It returns them if they are about none.
 func (t *trial) blameSources(err error) error {
 	for _, problem := range diag.All(err) {
 		v := t.writers[problem.File]
@@ -104,7 +112,7 @@ func (t *trial) blameSources(err error) error {
 	return err
 }
 
-// judge blames each gain of a host that would take a write to a host's file, or that does not reach the host's copy.
+// judge withdraws a resource from a host if managing it there would change a file, or would miss the host's copy.
 func (t *trial) judge(o *pipeline.Inspection, mayRecord bool) {
 	for _, change := range o.Changes {
 		if !mayRecord || change.Action != plan.Adopt && change.Action != plan.Record {
@@ -119,46 +127,51 @@ func (t *trial) judge(o *pipeline.Inspection, mayRecord bool) {
 	}
 	reached := map[share][]string{}
 	for i := range o.Resolved.Wants {
-		for want, h := &o.Resolved.Wants[i], 0; h < len(want.Hosts); h++ {
-			reached[share{want.Resource, want.Hosts[h]}] = append(reached[share{want.Resource, want.Hosts[h]}], want.Path)
+		want := &o.Resolved.Wants[i]
+		for _, host := range want.Hosts {
+			reached[share{want.Resource, host}] = append(reached[share{want.Resource, host}], want.Path)
 		}
 	}
 	for _, v := range t.versions {
 		for host, f := range v.copies {
 			if paths := reached[share{v.ID(), host}]; paths == nil || f != nil && !slices.Contains(paths, f.Path) {
-				t.giveUp(v, host, "the declaration would not give "+string(v.ID())+" to "+host)
+				t.withdraw(v, host, "the declaration would not give "+string(v.ID())+" to "+host)
 			}
 		}
 	}
 }
 
-// blame gives up the gains behind a change: first those of hosts that only look on, then the others.
-// A version that gains nothing can only be disturbed by another with its id.
+// blame withdraws the new hosts that cause a change: first those that read another's copy, then the copy's owner.
+// A version without new hosts can only be disturbed by another with its id.
 func (t *trial) blame(subject plan.Subject, why string) {
 	versions := t.byID[subject.Resource]
-	if at := slices.IndexFunc(versions, func(v *version) bool { return v.overlay == subject.Overlay && len(v.copies) > 0 }); at >= 0 {
+	isSubject := func(v *version) bool { return v.overlay == subject.Overlay && len(v.copies) > 0 }
+	if at := slices.IndexFunc(versions, isSubject); at >= 0 {
 		versions = versions[at : at+1]
 	}
 	for _, v := range versions {
 		gained := slices.Sorted(maps.Keys(v.copies))
-		if named := sets.Among(gained, subject.Hosts); len(named) > 0 || t.isReleased(v) { // whose other hosts wait for an apply
+		// The other hosts of an unrecorded version wait for an apply.
+		if named := sets.Among(gained, subject.Hosts); len(named) > 0 || t.isUnrecorded(v) {
 			gained = named
 		}
-		onlookers := slices.DeleteFunc(slices.Clone(gained), func(host string) bool { return v.copies[host] != nil && v.copies[host].owners[0] == host })
-		if len(onlookers) > 0 {
-			gained = onlookers
+		otherReaders := slices.DeleteFunc(slices.Clone(gained), func(host string) bool {
+			return v.copies[host] != nil && v.copies[host].owners[0] == host
+		})
+		if len(otherReaders) > 0 {
+			gained = otherReaders
 		}
 		for _, host := range gained {
-			t.giveUp(v, host, why)
+			t.withdraw(v, host, why)
 		}
 	}
 }
 
-func (t *trial) giveUp(v *version, host, why string) {
+func (t *trial) withdraw(v *version, host, why string) {
 	t.failed = true
 	switch f := v.copies[host]; {
 	case f == nil:
-		t.barred[share{v.ID(), host}] = true
+		t.withheld[share{v.ID(), host}] = true
 	case f.owners[0] == host:
 		t.drop(f, diag.Problem{Message: why, Mend: "keep it by hand"})
 	default:
@@ -182,7 +195,7 @@ func (t *trial) record(o *pipeline.Inspection) (err error) {
 	}
 	for _, write := range o.Writes {
 		id, isImported := records[write.Path]
-		if t.released[id] {
+		if t.unrecorded[id] {
 			if write, err = onlyImported(write); err != nil {
 				return err
 			}
@@ -192,10 +205,22 @@ func (t *trial) record(o *pipeline.Inspection) (err error) {
 		}
 	}
 	for _, change := range o.Changes {
-		isPending := t.released[change.Resource] && change.Action != plan.Adopt
+		isPending := t.unrecorded[change.Resource] && change.Action != plan.Adopt
 		if records[t.recordOf(change.Resource)] != "" && !isPending {
 			t.Changes = append(t.Changes, change)
 		}
 	}
 	return nil
+}
+
+// onlyImported takes from the write of a record the claims that only an apply would make true.
+func onlyImported(write plan.Write) (plan.Write, error) {
+	record, err := state.DecodeRecord(write.Path, write.Content.Data, false)
+	if err != nil {
+		return write, err
+	}
+	write.Content, _ = claims.EditRecord(record, nil, func(claim *state.Claim) (state.Claim, bool) {
+		return *claim, claim.Origin == state.Imported
+	})
+	return write, nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
@@ -30,7 +31,10 @@ type Explanation struct {
 }
 
 func newExplanation(id schema.ID, to State, note string) Explanation {
-	return Explanation{ID: id, State: to, Note: note, RequiredBy: []string{}, Hosts: []string{}, Places: []Place{}, Shadows: []string{}, Losses: []Loss{}}
+	return Explanation{
+		ID: id, State: to, Note: note,
+		RequiredBy: []string{}, Hosts: []string{}, Places: []Place{}, Shadows: []string{}, Losses: []Loss{},
+	}
 }
 
 // explain covers each form of an id that is declared or recorded.
@@ -39,10 +43,16 @@ func (s *Survey) explain(id schema.ID) []Explanation {
 	for _, r := range s.resources[id] {
 		all = append(all, s.explainResource(r))
 	}
-	if _, isOverlay := s.overlays[id.Name()]; len(all) == 0 && (len(s.places[id]) > 0 || isOverlay && id.Kind() == schema.KindOverlay) {
+	if _, isOverlay := s.overlayOf(id); len(all) == 0 && (len(s.places[id]) > 0 || isOverlay) {
 		all = append(all, s.explainClaims(id))
 	}
 	return all
+}
+
+// overlayOf returns the overlay that an id such as overlay/main names.
+func (s *Survey) overlayOf(id schema.ID) (layered, bool) {
+	o, known := s.overlays[id.Name()]
+	return o, known && id.Kind() == schema.KindOverlay
 }
 
 func (s *Survey) explainResource(r declared) Explanation {
@@ -50,7 +60,8 @@ func (s *Survey) explainResource(r declared) Explanation {
 	v := s.newVariant(id, r.Hosts)
 	e := newExplanation(id, v.State, "")
 	e.Source, e.Hosts, e.Losses = r.Source, v.Hosts, v.Losses
-	if s.attribute(&e, s.overlayKey(r.Overlay, r.layer.Personal)); r.Overlay == "" && r.Kind == schema.KindAgent {
+	s.attribute(&e, s.overlayKey(r.Overlay, r.layer.Personal))
+	if r.Overlay == "" && r.Kind == schema.KindAgent {
 		e.Declaration = r.layer.Config.Locate("agents", r.Name)
 	} else if r.Overlay == "" {
 		e.Declaration, e.Source = r.Source, diag.Position{}
@@ -65,30 +76,35 @@ func (s *Survey) explainResource(r declared) Explanation {
 			e.Note = "switched off for you at " + s.at(l.Config.Locate("disable"))
 		}
 	}
-	if s.isGivenUp(id) {
-		e.State, e.Note = NotManaged, "left alone, since it is listed as unmanaged at "+s.at(r.layer.Config.Locate("unmanaged"))
+	if s.isForgotten(id) {
+		e.State = NotManaged
+		e.Note = "left alone, since it is listed as unmanaged at " + s.at(r.layer.Config.Locate("unmanaged"))
 	}
 	return e
 }
 
-// explainClaims covers what has no resource: an overlay, a plain file, a part of the block, or something held or on its way out.
+// explainClaims covers what has no resource: an overlay, a plain file, a part of the block,
+// or something that is held or about to be removed.
 func (s *Survey) explainClaims(id schema.ID) Explanation {
 	e := newExplanation(id, InStep, map[schema.Kind]string{
-		schema.KindFile: "a plain file", schema.KindBlock: "a part of the managed block's base", schema.KindHost: "points a host at shared files",
+		schema.KindFile:  "a plain file",
+		schema.KindBlock: "a part of the managed block's base",
+		schema.KindHost:  "points a host at shared files",
 	}[id.Kind()])
 	var from string
 	for _, place := range s.places[id] {
 		e.Places, e.State, e.Hosts = append(e.Places, place), worse(e.State, place.State), union(e.Hosts, place.Hosts)
 		from, e.Source.File = cmp.Or(from, place.overlay), cmp.Or(e.Source.File, place.source)
 	}
-	switch o, isOverlay := s.overlays[id.Name()]; {
-	case id.Kind() == schema.KindOverlay && isOverlay:
+	switch o, isOverlay := s.overlayOf(id); {
+	case isOverlay:
 		from, e.Source.File, e.Hosts = id.Name(), o.Dir, orEmpty(o.Hosts)
 		e.State = worse(e.State, s.overlayState(o))
 	case id.Kind() == schema.KindHost:
 		e.Declaration = s.Outcome.Resolved.Layers[0].Config.Locate("hosts")
 	}
-	if s.attribute(&e, from); s.held[id] {
+	s.attribute(&e, from)
+	if s.held[id] {
 		e.Note = "its source cannot be read here, so it stays as the ledger has it"
 	}
 	return e
@@ -122,7 +138,8 @@ func (s *Survey) attribute(e *Explanation, name string) {
 		return
 	}
 	described := s.describeOverlay(o)
-	e.Declaration, e.Origin, e.Ref, e.Commit = o.layer.Config.Locate("overlays", o.entry.Name), described.Source, described.Ref, described.Commit
+	e.Declaration = o.layer.Config.Locate("overlays", o.entry.Name)
+	e.Origin, e.Ref, e.Commit = described.Source, described.Ref, described.Commit
 	for _, other := range o.layer.Overlays {
 		if slices.Contains(other.Requires, o.Name) {
 			e.RequiredBy = append(e.RequiredBy, other.Name)
@@ -144,17 +161,19 @@ func (s *Survey) explainUnused(r declared) Explanation {
 
 // filters names the fields of an overlay's entry that can keep a resource out.
 func (s *Survey) filters(o layered) string {
-	set := map[string]bool{"include": o.entry.Include != nil, "exclude": o.entry.Exclude != nil, "except": o.entry.Except != nil, "hosts": o.entry.Hosts != nil}
-	var named string
+	set := map[string]bool{
+		"include": o.entry.Include != nil,
+		"exclude": o.entry.Exclude != nil,
+		"except":  o.entry.Except != nil,
+		"hosts":   o.entry.Hosts != nil,
+	}
+	var named []string
 	for _, field := range slices.Sorted(maps.Keys(set)) {
-		if set[field] && named != "" {
-			named += " or "
-		}
 		if set[field] {
-			named += fmt.Sprintf("%s (%s)", field, s.at(o.layer.Config.Locate("overlays", o.entry.Name, field)))
+			named = append(named, fmt.Sprintf("%s (%s)", field, s.at(o.layer.Config.Locate("overlays", o.entry.Name, field))))
 		}
 	}
-	return cmp.Or(named, "content; see the warnings of `dotpack plan`")
+	return cmp.Or(strings.Join(named, " or "), "content; see the warnings of `dotpack plan`")
 }
 
 func explainDisabled(l *resolve.Layer, name string) Explanation {

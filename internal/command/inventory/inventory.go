@@ -7,15 +7,18 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/git/fetch"
+	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
 )
 
 // Version is the version of every JSON result.
@@ -46,7 +49,7 @@ type Overlay struct {
 	Via         string       `json:"via"`
 	Files       schema.Files `json:"files"`
 	Setup       bool         `json:"setup"` // it has a script that would run
-	Held        bool         `json:"held"`  // it cannot be read, so that only the ledger speaks for it
+	Held        bool         `json:"held"`  // it cannot be read, so only the ledger describes it
 	Personal    bool         `json:"personal"`
 }
 
@@ -62,9 +65,13 @@ type Survey struct {
 	losses    map[schema.ID][]Loss
 	shadows   map[schema.ID][]overlay.Shadow
 	held      map[schema.ID]bool
-	yielded   map[schema.ID][]string // the hosts on which the unmanaged list names a place of it
+	forgotten map[schema.ID][]string // the hosts on which the unmanaged list names a place of it
 	disabled  map[schema.ID][]string // the hosts on which it is switched off
 	scripts   map[schema.ID]State    // of the files that a hook or server may run
+
+	// Few questions need these, so they are worked out on first use.
+	unmanaged func() []Unmanaged
+	wants     func() map[schema.ID][]*state.Want
 }
 
 // layered is an overlay with the declaration, and the entry in it, that it comes from.
@@ -102,14 +109,24 @@ func SurveyOf(w *workspace.Workspace, o *pipeline.Inspection) *Survey {
 		s.addLayer(l)
 	}
 	for _, loss := range o.Losses {
-		s.losses[loss.Resource] = append(s.losses[loss.Resource], Loss{loss.Host, audit.Mask(loss.What), loss.Omitted})
+		s.losses[loss.Resource] = append(s.losses[loss.Resource], Loss{loss.Host, audit.MaskText(loss.What), loss.Omitted})
 	}
 	s.view = w.View(w.FS, o.Resolved.Ledger)
 	s.addExtraHosts()
 	s.indexPlaces()
 	s.indexAbsences()
 	s.indexScripts()
+	s.unmanaged, s.wants = sync.OnceValue(s.findUnmanaged), sync.OnceValue(s.indexWants)
 	return s
+}
+
+func (s *Survey) indexWants() map[schema.ID][]*state.Want {
+	wants := map[schema.ID][]*state.Want{}
+	for i := range s.Outcome.Resolved.Wants {
+		want := &s.Outcome.Resolved.Wants[i]
+		wants[want.Resource] = append(wants[want.Resource], want)
+	}
+	return wants
 }
 
 func (s *Survey) addLayer(l *resolve.Layer) {
@@ -154,12 +171,14 @@ func (s *Survey) Inventory(unmanaged bool) *Inventory {
 		}
 	}
 	for id := range s.resources {
-		if variants := s.variants(id); len(variants) > 0 && !s.held[id] && !s.isGivenUp(id) {
+		if variants := s.variants(id); len(variants) > 0 && !s.held[id] && !s.isForgotten(id) {
 			all.Resources[id] = Resource{variants[0], variants[1:]}
 		}
 	}
-	for _, size := range s.Outcome.Sizes {
-		all.AlwaysOnBytes[size.Host] = size.After
+	applied := scan.Open(s.w.Preview(s.Outcome.Writes), s.w.Registry, s.w.Root)
+	for _, name := range s.hosts() {
+		host, _ := s.w.Registry.Host(name)
+		all.AlwaysOnBytes[name] = scan.AlwaysOnBytes(applied, host)
 	}
 	if unmanaged {
 		all.Unmanaged = s.unmanaged()
@@ -174,9 +193,19 @@ func (s *Survey) hosts() []string {
 
 func (s *Survey) describeOverlay(o layered) Overlay {
 	described := Overlay{
-		Source: fetch.Redact(o.entry.Source), Git: o.Remote, Ref: o.entry.Ref, Dir: o.entry.Dir,
-		Description: audit.MaskText(o.Description), Priority: o.Rank.Priority, Hosts: orEmpty(o.Hosts), Requires: orEmpty(o.Requires),
-		Via: o.Via, Files: o.Files, Setup: o.SetupScript != "", Held: o.Frozen, Personal: o.layer.Personal,
+		Source:      fetch.Redact(o.entry.Source),
+		Git:         o.Remote,
+		Ref:         o.entry.Ref,
+		Dir:         o.entry.Dir,
+		Description: audit.MaskText(o.Description),
+		Priority:    o.Rank.Priority,
+		Hosts:       orEmpty(o.Hosts),
+		Requires:    orEmpty(o.Requires),
+		Via:         o.Via,
+		Files:       o.Files,
+		Setup:       o.SetupScript != "",
+		Held:        o.Frozen,
+		Personal:    o.layer.Personal,
 	}
 	if filepath.IsAbs(o.entry.Source) && !o.Remote {
 		location, _, _ := disk.Resolve(s.w.FS, o.entry.Source)

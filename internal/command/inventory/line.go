@@ -41,7 +41,8 @@ func (l Lines) Of(subject plan.Subject, section string) int {
 		}
 		offset = commonPrefix(content, text.LF(string(wanted)))
 	case section != "" && strings.Contains(content, section):
-		if offset = strings.Index(content, section); want != nil {
+		offset = strings.Index(content, section)
+		if want != nil {
 			offset += commonPrefix(section, want.Text)
 		}
 	case want != nil && want.Form == state.FormSection || len(subject.Key) == 0:
@@ -58,7 +59,8 @@ func (l Lines) Of(subject plan.Subject, section string) int {
 func (l Lines) content(path string) string {
 	if _, known := l.files[path]; !known {
 		data, _ := l.w.ReadFile(l.w.Root.Abs(path)) // a file that cannot be read has no lines
-		if l.files[path] = ""; !digest.IsBinary(data) {
+		l.files[path] = ""
+		if !digest.IsBinary(data) {
 			l.files[path] = text.LF(string(data))
 		}
 	}
@@ -73,6 +75,14 @@ func commonPrefix(a, b string) int {
 	return n
 }
 
+// keySpellings has what stands before and after a key.
+var keySpellings = [][2]string{
+	{`"`, `":`}, {`"`, `" :`}, // JSON
+	{".", "]"}, {`."`, `"]`}, {"[", "."}, {"[", "]"}, // a header of TOML
+	{" ", ":"}, {"\n", ":"}, // YAML
+	{"\n", " ="}, // TOML
+}
+
 // keyOffset finds each segment after the one before it, spelt as a key of JSON, TOML or YAML.
 // It stops at the deepest one that is there.
 func keyOffset(content string, key []string) int {
@@ -80,7 +90,7 @@ func keyOffset(content string, key []string) int {
 	for _, segment := range key {
 		from := offset + 1
 		found, end := -1, len(content)
-		for _, around := range [][2]string{{`"`, `":`}, {`"`, `" :`}, {".", "]"}, {`."`, `"]`}, {"[", "."}, {"[", "]"}, {" ", ":"}, {"\n", ":"}, {"\n", " ="}} {
+		for _, around := range keySpellings {
 			if i := strings.Index(content[from:end], around[0]+segment+around[1]); i >= 0 {
 				found = from + i + len(around[0])
 				end = min(len(content), found+len(segment)+len(`" :`)) // only an earlier one is of use now

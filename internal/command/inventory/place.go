@@ -16,7 +16,7 @@ type State string
 // The states.
 const (
 	InStep     State = "in step"
-	Skipped    State = "skipped"  // a plain file that yields to the user's own
+	Skipped    State = "skipped"  // a plain file where the user has one already
 	Held       State = "held"     // its source cannot be read, so that it stays as recorded
 	Pending    State = "pending"  // an apply would change it
 	Conflict   State = "conflict" // an apply would leave it alone
@@ -65,10 +65,12 @@ func (s *Survey) indexPlaces() {
 		k := key{subject.Resource, s.view.Real(subject.Path), strings.Join(subject.Key, "\x00")}
 		if _, known := index[k]; !known {
 			index[k] = len(s.places[k.id])
-			s.places[k.id] = append(s.places[k.id], Place{Path: k.path, Key: orEmpty(subject.Key), State: InStep, overlay: subject.Overlay})
+			added := Place{Path: k.path, Key: orEmpty(subject.Key), State: InStep, overlay: subject.Overlay}
+			s.places[k.id] = append(s.places[k.id], added)
 		}
 		place := &s.places[k.id][index[k]]
-		if place.Hosts = union(place.Hosts, subject.Hosts); worse(place.State, to) == to {
+		place.Hosts = union(place.Hosts, subject.Hosts)
+		if worse(place.State, to) == to {
 			place.State, place.Cause, place.Mend = to, cause, fix
 		}
 		return place
@@ -96,7 +98,9 @@ func (s *Survey) indexPlaces() {
 }
 
 func subjectOf(claim *state.Claim) plan.Subject {
-	return plan.Subject{Path: claim.Path, Key: claim.Key, Resource: claim.Resource, Overlay: claim.Overlay, Hosts: claim.Hosts}
+	return plan.Subject{
+		Path: claim.Path, Key: claim.Key, Resource: claim.Resource, Overlay: claim.Overlay, Hosts: claim.Hosts,
+	}
 }
 
 // Mend returns what brings a pending change in step.

@@ -38,9 +38,10 @@ func (s *Survey) Judge(policy Policy) ([]diag.Problem, error) {
 	for _, name := range slices.Sorted(maps.Keys(s.overlays)) {
 		if o := s.overlays[name]; o.Frozen {
 			breaches = append(breaches, diag.Problem{
-				Position: o.layer.Config.Locate("overlays", o.entry.Name), Resource: string(schema.NewID(schema.KindOverlay, name)),
-				Message: "the policy cannot be checked against overlay " + name + ", whose source cannot be read here",
-				Mend:    "run without --offline, or fix its overlay.toml",
+				Position: o.layer.Config.Locate("overlays", o.entry.Name),
+				Resource: string(schema.NewID(schema.KindOverlay, name)),
+				Message:  "the policy cannot be checked against overlay " + name + ", whose source cannot be read here",
+				Mend:     "run without --offline, or fix its overlay.toml",
 			})
 		}
 	}
@@ -69,7 +70,8 @@ func (s *Survey) Judge(policy Policy) ([]diag.Problem, error) {
 func promoted(resources map[schema.ID]Resource, turn int) (_ map[schema.ID]Resource, more bool) {
 	result := maps.Clone(resources)
 	for id, r := range resources {
-		if more = more || turn < len(r.Variants); 0 < turn && turn <= len(r.Variants) {
+		more = more || turn < len(r.Variants)
+		if 0 < turn && turn <= len(r.Variants) {
 			result[id] = Resource{r.Variants[turn-1], slices.Delete(r.All(), turn, turn+1)}
 		}
 	}

@@ -8,13 +8,17 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
 
-// Resource is what an id stands for. Where hosts get different things under it, the others are its Variants.
+// allTools is listed as the only tool of an agent that may use them all.
+const allTools = "*"
+
+// Resource is everything with one id. Where hosts get different things under it, the others are its Variants.
 type Resource struct {
 	Variant
 	Variants []Variant `json:"variants"`
@@ -70,22 +74,26 @@ type Loss struct {
 
 func (s *Survey) newVariant(id schema.ID, hosts []string) Variant {
 	v := Variant{
-		Kind: id.Kind(), Name: id.Name(), Hosts: []string{}, States: map[string]State{}, Paths: []string{}, Losses: []Loss{},
-		Globs: []string{}, Tools: []string{}, Launch: Launch{Args: []string{}}, Env: []string{}, Headers: []string{}, Hooks: []Hook{},
+		Kind: id.Kind(), Name: id.Name(),
+		Hosts: []string{}, States: map[string]State{}, Paths: []string{}, Losses: []Loss{},
+		Globs: []string{}, Tools: []string{}, Launch: Launch{Args: []string{}},
+		Env: []string{}, Headers: []string{}, Hooks: []Hook{},
 	}
 	for _, host := range hosts {
 		v.States[host] = s.stateOn(id, host)
-		if v.State = worse(v.State, v.States[host]); v.States[host].isOnHost() {
+		v.State = worse(v.State, v.States[host])
+		if v.States[host].isOnHost() {
 			v.Hosts = append(v.Hosts, host)
 		}
 	}
+	hasState := func(host string) bool { return v.States[host] != "" }
 	for _, place := range s.places[id] {
-		if len(place.Hosts) == 0 || slices.ContainsFunc(place.Hosts, func(host string) bool { return v.States[host] != "" }) {
+		if len(place.Hosts) == 0 || slices.ContainsFunc(place.Hosts, hasState) {
 			v.Paths = append(v.Paths, place.Path)
 		}
 	}
 	for _, loss := range s.losses[id] {
-		if v.States[loss.Host] != "" {
+		if hasState(loss.Host) {
 			v.Losses = append(v.Losses, loss)
 		}
 	}
@@ -105,42 +113,18 @@ func (s *Survey) heldVariant(id schema.ID) Variant {
 	return v
 }
 
-// variants returns the forms of an id. A host whose own block replaces a server's command or URL
-// has one to itself, so that a policy sees what it really runs.
-func (s *Survey) variants(id schema.ID) []Variant {
-	var variants, own []Variant
-	for _, r := range s.resources[id] {
-		var common []string
-		for _, name := range r.Hosts {
-			host, _ := s.w.Registry.Host(name)
-			if launch := launchIn(host, r.HostFields[name]); r.Server == nil || launch.Command+launch.URL == "" && len(launch.Args) == 0 {
-				common = append(common, name)
-			} else {
-				v := s.describe(r, []string{name})
-				v.Command, v.URL = cmp.Or(launch.Command, v.Command), cmp.Or(launch.URL, v.URL)
-				if len(launch.Args) > 0 {
-					v.Args = launch.Args
-				}
-				own = append(own, v)
-			}
-		}
-		if len(common) > 0 {
-			variants = append(variants, s.describe(r, common))
-		}
-	}
-	return append(variants, own...)
-}
-
 func (s *Survey) describe(r declared, hosts []string) Variant {
 	v := s.newVariant(r.ID(), hosts)
 	v.Overlay, v.Personal, v.Source = s.overlayKey(r.Overlay, r.layer.Personal), r.layer.Personal, s.sourceOf(r)
-	v.Description, v.Globs, v.Model, v.Tools = audit.MaskText(r.Description), orEmpty(r.Globs), r.Model, orEmpty(r.Tools)
+	v.Description, v.Model = audit.MaskText(r.Description), r.Model
+	v.Globs, v.Tools = orEmpty(r.Globs), orEmpty(r.Tools)
 	if r.Kind == schema.KindAgent && r.Tools == nil {
-		v.Tools = []string{"*"}
+		v.Tools = []string{allTools}
 	}
 	if server := r.Server; server != nil {
 		v.Launch, v.Transport = maskedLaunch(server.Command, server.Args, server.URL), server.Transport
-		v.Env, v.Headers = orEmpty(slices.Sorted(maps.Keys(server.Env))), orEmpty(slices.Sorted(maps.Keys(server.Headers)))
+		v.Env = orEmpty(slices.Sorted(maps.Keys(server.Env)))
+		v.Headers = orEmpty(slices.Sorted(maps.Keys(server.Headers)))
 	}
 	for _, hook := range r.Hooks {
 		v.Hooks = append(v.Hooks, Hook{hook.Event, hook.Matcher, audit.MaskText(hook.Command)})
@@ -163,33 +147,20 @@ func launchIn(host *adapters.Host, entry value.Map) Launch {
 	var command, args, url []string
 	for _, shape := range []*adapters.Shape{host.Servers.Stdio, host.Servers.HTTP, host.Servers.SSE} {
 		if shape != nil {
-			command, args = append(command, texts(entry.Get(shape.Command))...), append(args, texts(entry.Get(shape.Args))...)
-			url = append(url, texts(entry.Get(shape.URL))...)
+			command = append(command, pick.Texts(entry.Get(shape.Command))...)
+			args = append(args, pick.Texts(entry.Get(shape.Args))...)
+			url = append(url, pick.Texts(entry.Get(shape.URL))...)
 		}
 	}
 	return maskedLaunch(cmp.Or(command...), slices.Concat(command[min(1, len(command)):], args), cmp.Or(url...))
-}
-
-// texts returns a string, or the strings of a list.
-func texts(v value.Value) []string {
-	switch v := v.(type) {
-	case value.String:
-		return []string{string(v)}
-	case value.List:
-		var all []string
-		for _, item := range v {
-			all = append(all, texts(item)...)
-		}
-		return all
-	}
-	return nil
 }
 
 // maskedLaunch masks each argument beside the one before it, since a flag may be all that marks a secret.
 func maskedLaunch(command string, args []string, url string) Launch {
 	launch := Launch{Command: audit.MaskText(command), Args: make([]string, len(args)), URL: audit.MaskText(url)}
 	for i, arg := range args {
-		if launch.Args[i] = audit.MaskText(arg); i > 0 && strings.HasPrefix(args[i-1], "-") {
+		launch.Args[i] = audit.MaskText(arg)
+		if i > 0 && strings.HasPrefix(args[i-1], "-") {
 			flag := args[i-1] + " "
 			if masked, ok := strings.CutPrefix(audit.MaskText(flag+launch.Args[i]), flag); ok {
 				launch.Args[i] = masked

@@ -3,15 +3,15 @@ package inventory
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/claims/hookgroup"
-	"github.com/dotpack/dotpack/internal/disk"
-	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/host/scan"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -28,180 +28,103 @@ type Unmanaged struct {
 	Launch
 }
 
-// finder looks in every place that the hosts' tables say they read.
-type finder struct {
-	w     *workspace.Workspace
-	view  *workspace.View
-	host  *adapters.Host
-	owned map[string]bool // by ownerKey
-	found []Unmanaged
-	index map[string]int
+// unclaimed collects the items without a claim, each once for all its hosts.
+type unclaimed struct {
+	*Survey
+	owners  claims.Owners
+	sources map[string]bool // the paths of managed sources, which a host may read where they lie
+	found   map[claims.Address]int
+	all     []Unmanaged
 }
 
-func ownerKey(path string, key value.Path, hash string) string {
-	return strings.Join(slices.Concat([]string{path, hash}, key), "\x00")
-}
-
-func (s *Survey) unmanaged() []Unmanaged {
-	ledger := s.Outcome.Resolved.Ledger
-	f := finder{w: s.w, view: s.view, owned: map[string]bool{}, index: map[string]int{}}
-	blocks := map[string]bool{}
-	for _, claim := range ledger.Claims() {
-		switch file := f.view.Real(claim.Path); {
-		case s.Outcome.Resolved.IsUnmanaged(claim):
-		case claim.Form == state.FormElement:
-			f.owned[ownerKey(file, claim.Key, claim.Hash)] = true
-		case claim.Form != state.FormSection:
-			f.owned[ownerKey(file, claim.Key, "")] = true
-		case !blocks[file]: // a file with a block is ours if it holds nothing else
-			blocks[file], f.owned[ownerKey(file, nil, "")] = true, !f.view.Exists(file)
-		}
+func (s *Survey) findUnmanaged() []Unmanaged {
+	resolved := s.Outcome.Resolved
+	u := unclaimed{
+		Survey:  s,
+		owners:  claims.IndexOwners(slices.DeleteFunc(resolved.Ledger.Claims(), resolved.IsUnmanaged), s.view.Real),
+		sources: map[string]bool{},
+		found:   map[claims.Address]int{},
 	}
 	for id, forms := range s.resources {
 		for _, r := range forms {
-			if name, ok := s.w.Root.Rel(r.Source.File); ok && !s.isGivenUp(id) {
-				f.owned[ownerKey(name, nil, "")] = true // a host may read a source where it lies
+			if name, ok := s.w.Root.Rel(r.Source.File); ok && !s.isForgotten(id) {
+				u.sources[name] = true
 			}
 		}
 	}
+	files := scan.Open(s.w.FS, s.w.Registry, s.w.Root)
 	for _, name := range s.hosts() {
-		f.host, _ = s.w.Registry.Host(name)
-		f.search()
-	}
-	slices.SortStableFunc(f.found, func(a, b Unmanaged) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Path, b.Path)) })
-	return orEmpty(f.found)
-}
-
-func (f *finder) search() {
-	h := f.host
-	for _, file := range h.AlwaysOn(f.w.Scope, f.w.Root, f.view, f.view.IsPresent) {
-		if f.view.Exists(file) {
-			f.add(schema.KindMemory, path.Base(file), adapters.Place{Path: file}, "", Launch{})
+		host, _ := s.w.Registry.Host(name)
+		for _, item := range scan.Host(files, host) {
+			if mayLoad(host, item.Kind, item.Refused) {
+				u.take(host, item)
+			}
 		}
 	}
-	suffixes := map[schema.Kind]string{schema.KindAgent: h.Agents.Suffix, schema.KindRule: h.Rules.Suffix, schema.KindCommand: h.Commands.Suffix}
-	for _, kind := range schema.Kinds() {
-		for _, place := range h.Reads(kind, f.w.Scope, f.w.Root) {
-			switch {
-			case kind == schema.KindSkill:
-				f.skills(place.Path, map[string]bool{})
-			case kind == schema.KindServer:
-				f.servers(place)
-			case kind == schema.KindHook && (h.Hooks.Suffix != "" || h.Hooks.Plugin != "") && f.entries(place.Path, nil) != nil:
-				f.files(kind, place.Path, "", "", map[string]bool{})
-			case kind == schema.KindHook:
-				f.hooks(place, f.view.Document(place.Path).At(place.Key))
-			case suffixes[kind] != "":
-				f.files(kind, place.Path, "", suffixes[kind], map[string]bool{})
+	slices.SortStableFunc(u.all, func(a, b Unmanaged) int {
+		return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Path, b.Path))
+	})
+	return orEmpty(u.all)
+}
+
+// mayLoad reports whether something with these faults counts as loaded. A policy is a guard, so what runs commands
+// is left out only if its refusal is certain: a plugin may load the code in a subfolder, and a host that is known
+// only from its documents may forgive more than they say.
+func mayLoad(host *adapters.Host, k schema.Kind, faults []scan.Fault) bool {
+	return !slices.ContainsFunc(faults, func(f scan.Fault) bool {
+		isUnproven := host.Proven == "" && f.Code != scan.OtherSuffix && f.Code != scan.OtherEvent
+		return !kind.Of(k).Runs || f.Code != scan.InSubfolder && !isUnproven
+	})
+}
+
+// take adds an item, or the groups of a hook in a shared file, unless dotpack owns that.
+func (u *unclaimed) take(host *adapters.Host, item *scan.Item) {
+	file, shape := u.view.Real(item.Path), kind.Of(item.Kind).Shape
+	found := Unmanaged{ID: schema.NewID(item.Kind, item.Name), Kind: item.Kind, Path: file, Key: item.Key}
+	switch claim := u.owners[claims.At(file, item.Key, "")]; {
+	case claim != nil && claim.Form != state.FormSection:
+	case (claim != nil || shape == kind.Text) && !u.view.Exists(file): // it has no text beside the managed block
+	case item.Form == state.FormFile && !u.sources[file]:
+		u.add(host, found, "")
+	case shape == kind.Entries && item.Fields() != nil:
+		found.Launch = launchIn(host, item.Fields())
+		u.add(host, found, "")
+	case item.Form != state.FormFile && u.owners[claims.At(file, item.Place.Key, "")] == nil:
+		for _, group := range item.Groups {
+			if mayLoad(host, item.Kind, group.Refused) {
+				u.takeGroup(host, found, group)
 			}
 		}
 	}
 }
 
-func (f *finder) add(kind schema.Kind, name string, place adapters.Place, hash string, launch Launch) {
-	file := f.view.Real(place.Path)
-	key := ownerKey(file, place.Key, hash)
-	if f.owned[key] {
+// takeGroup adds the handlers of a group that are not dotpack's.
+func (u *unclaimed) takeGroup(host *adapters.Host, found Unmanaged, group scan.Group) {
+	isOurs := func(hash string) bool { return u.owners[claims.At(found.Path, group.Key, hash)] != nil }
+	if isOurs(digest.Value(group.Value)) {
 		return
 	}
-	if _, known := f.index[key]; !known {
-		f.index[key], launch.Args = len(f.found), orEmpty(launch.Args)
-		f.found = append(f.found, Unmanaged{ID: schema.NewID(kind, name), Kind: kind, Path: file, Key: orEmpty(place.Key), Launch: launch})
-	}
-	found := &f.found[f.index[key]]
-	found.Hosts = union(found.Hosts, []string{f.host.Name})
-}
-
-// entries lists a folder, and is nil for anything else. One already in visited counts as empty, which ends a loop of links.
-func (f *finder) entries(dir string, visited map[string]bool) []string {
-	location, info, _ := disk.Resolve(f.w.FS, f.w.Root.Abs(dir))
-	if info == nil || !info.IsDir() {
-		return nil
-	}
-	names := []string{}
-	if visited[location] {
-		return names
-	} else if visited != nil {
-		visited[location] = true
-	}
-	entries, _ := f.w.FS.ReadDir(location) // a host cannot list it either
-	for _, entry := range entries {
-		if name := entry.Name(); name != ".git" && name != "node_modules" {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-func (f *finder) skills(dir string, visited map[string]bool) {
-	names := f.entries(dir, visited)
-	if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, "SKILL.md") }); i >= 0 {
-		f.add(schema.KindSkill, path.Base(dir), adapters.Place{Path: path.Join(dir, names[i])}, "", Launch{})
+	group.Value = hookgroup.Foreign(group.Value, isOurs)
+	if _, isHook := group.Value.(value.Map); !isHook {
 		return
 	}
-	for _, name := range names {
-		f.skills(path.Join(dir, name), visited)
-	}
-}
-
-// files finds the files below a folder that have a suffix, or all that are not hidden if that is empty.
-func (f *finder) files(kind schema.Kind, dir, below, suffix string, visited map[string]bool) {
-	for _, name := range f.entries(path.Join(dir, below), visited) {
-		inner := path.Join(below, name)
-		if file := path.Join(dir, inner); f.entries(file, nil) != nil {
-			f.files(kind, dir, inner, suffix, visited)
-		} else if strings.HasSuffix(name, suffix) && name[0] != '.' {
-			f.add(kind, strings.TrimSuffix(inner, cmp.Or(suffix, path.Ext(name))), adapters.Place{Path: file}, "", Launch{})
-		}
-	}
-}
-
-func (f *finder) servers(place adapters.Place) {
-	servers, _ := f.view.Document(place.Path).At(place.Key).(value.Map)
-	for _, server := range servers {
-		if entry, ok := server.Value.(value.Map); ok {
-			f.add(schema.KindServer, server.Key, inside(place, server.Key), "", launchIn(f.host, entry))
-		}
-	}
-}
-
-// hooks finds each element of an event's list, however deep the host keeps those.
-func (f *finder) hooks(place adapters.Place, v value.Value) {
-	if f.owned[ownerKey(f.view.Real(place.Path), place.Key, "")] {
-		return
-	}
-	switch v := v.(type) {
-	case value.Map:
-		for _, field := range v {
-			f.hooks(inside(place, field.Key), field.Value)
-		}
-	case value.List:
-		isOurs := func(hash string) bool { return f.owned[ownerKey(f.view.Real(place.Path), place.Key, hash)] }
-		for i, element := range v {
-			if !isOurs(digest.Value(element)) {
-				element = hookgroup.Foreign(element, isOurs)
-			}
-			if _, isHandler := element.(value.Map); isHandler {
-				name := fmt.Sprintf("%s-%d", place.Key[len(place.Key)-1], i+1)
-				f.add(schema.KindHook, name, place, digest.Value(element), Launch{Command: audit.MaskText(strings.Join(commandsIn(element), "; "))})
-			}
-		}
-	}
-}
-
-func inside(place adapters.Place, key string) adapters.Place {
-	return adapters.Place{Path: place.Path, Key: append(slices.Clone(place.Key), key)}
-}
-
-func commandsIn(v value.Value) []string {
 	var commands []string
-	switch v := v.(type) {
-	case value.Map:
-		commands = slices.Concat(texts(v.Get("command")), commandsIn(v.Get("hooks")))
-	case value.List:
-		for _, item := range v {
-			commands = append(commands, commandsIn(item)...)
+	for _, handler := range group.Handlers() {
+		if command := scan.CommandOf(handler); command != "" {
+			commands = append(commands, command)
 		}
 	}
-	return commands
+	found.ID, found.Key = schema.NewID(found.Kind, fmt.Sprintf("%s-%d", group.Event(), group.Index+1)), group.Key
+	found.Command = audit.MaskText(strings.Join(commands, "; "))
+	u.add(host, found, digest.Value(group.Value))
+}
+
+func (u *unclaimed) add(host *adapters.Host, found Unmanaged, hash string) {
+	address := claims.At(found.Path, found.Key, hash)
+	at, known := u.found[address]
+	if !known {
+		at, found.Key, found.Args = len(u.all), orEmpty(found.Key), orEmpty(found.Args)
+		u.found[address], u.all = at, append(u.all, found)
+	}
+	u.all[at].Hosts = union(u.all[at].Hosts, []string{host.Name})
 }

@@ -8,12 +8,12 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/schema"
 )
@@ -31,7 +31,8 @@ func (s *Survey) Why(query string) ([]Explanation, error) {
 func (s *Survey) sourceName(e Explanation) string {
 	o := s.overlays[e.Overlay]
 	if o.Remote && e.Source.File != "" {
-		if inside, err := filepath.Rel(s.overlays[s.overlayKey(o.entry.Name, o.layer.Personal)].Dir, e.Source.File); err == nil {
+		top := s.overlays[s.overlayKey(o.entry.Name, o.layer.Personal)].Dir
+		if inside, err := filepath.Rel(top, e.Source.File); err == nil {
 			return o.entry.Name + ":" + path.Join(o.entry.Dir, filepath.ToSlash(inside))
 		}
 	}
@@ -46,7 +47,8 @@ func (s *Survey) find(query string) ([]Explanation, error) {
 		return found, nil
 	}
 	var existing string
-	for _, given := range slices.Compact([]string{s.w.Argument(query), cmp.Or(s.w.Root.Abs(filepath.ToSlash(query)), s.w.Argument(query))}) {
+	fromHere := s.w.Argument(query)
+	for _, given := range slices.Compact([]string{fromHere, cmp.Or(s.w.Root.Abs(filepath.ToSlash(query)), fromHere)}) {
 		location, info, err := disk.Resolve(s.w.FS, given)
 		if err != nil {
 			continue
@@ -111,7 +113,7 @@ func (s *Survey) byID(matches func(schema.ID) bool) []Explanation {
 func (s *Survey) byLocation(location string) []Explanation {
 	// A skill is its whole folder.
 	covers := func(id schema.ID, file string) bool {
-		isSkill := id.Kind() == schema.KindSkill && strings.EqualFold(filepath.Base(file), "SKILL.md")
+		isSkill := id.Kind() == schema.KindSkill && scan.IsSkillFile(filepath.Base(file))
 		return file != "" && (disk.Within(location, file) || isSkill && disk.Within(filepath.Dir(file), location))
 	}
 	var found []Explanation
@@ -119,9 +121,10 @@ func (s *Survey) byLocation(location string) []Explanation {
 		isPlaced := slices.ContainsFunc(s.places[id], func(p Place) bool {
 			return disk.Within(location, s.w.Root.Abs(p.Path)) || id.Kind() == schema.KindFile && covers(id, p.source)
 		})
-		o, isOverlay := s.overlays[id.Name()]
-		isOverlay = isOverlay && id.Kind() == schema.KindOverlay && o.Dir != "" && (location == o.Dir || location == filepath.Join(o.Dir, "overlay.toml"))
-		if isPlaced || isOverlay || slices.ContainsFunc(s.resources[id], func(r declared) bool { return covers(id, r.Source.File) }) {
+		o, isOverlay := s.overlayOf(id)
+		isOverlay = isOverlay && o.Dir != "" && (location == o.Dir || location == filepath.Join(o.Dir, "overlay.toml"))
+		isSource := slices.ContainsFunc(s.resources[id], func(r declared) bool { return covers(id, r.Source.File) })
+		if isPlaced || isOverlay || isSource {
 			found = append(found, s.explain(id)...)
 		}
 	}
@@ -138,17 +141,20 @@ func (s *Survey) byLocation(location string) []Explanation {
 	return found
 }
 
-// unused reads the chosen overlays again without their filters and rivals, and returns what the plan did not take from them.
+// unused reads the chosen overlays again without their filters and the other overlays,
+// and returns what the plan did not take from them.
 func (s *Survey) unused(chosen func(layered) bool) []declared {
 	var found []declared
 	for _, name := range slices.Sorted(maps.Keys(s.overlays)) {
 		o := s.overlays[name]
-		mayHaveAny := o.entry.Include != nil || o.entry.Exclude != nil || o.entry.Except != nil || len(o.Hosts) == 0 || len(s.shadows) > 0
+		isFiltered := o.entry.Include != nil || o.entry.Exclude != nil || o.entry.Except != nil
+		mayHaveAny := isFiltered || len(o.Hosts) == 0 || len(s.shadows) > 0
 		if o.Frozen || !mayHaveAny || !chosen(o) {
 			continue
 		}
 		for _, r := range s.offeredBy(o) {
-			if !slices.ContainsFunc(s.resources[r.ID()], func(used declared) bool { return used.Source.File == r.Source.File }) {
+			isSame := func(used declared) bool { return used.Source.File == r.Source.File }
+			if !slices.ContainsFunc(s.resources[r.ID()], isSame) {
 				found = append(found, declared{r, o.layer})
 			}
 		}
@@ -157,7 +163,9 @@ func (s *Survey) unused(chosen func(layered) bool) []declared {
 }
 
 func (s *Survey) offeredBy(o layered) []*schema.Resource {
-	in := overlay.Input{FS: s.w.FS, Root: s.w.Root, Config: &schema.Config{}, Sources: map[string]overlay.Source{}, Hosts: o.layer.Hosts}
+	in := overlay.Input{
+		FS: s.w.FS, Root: s.w.Root, Config: &schema.Config{}, Sources: map[string]overlay.Source{}, Hosts: o.layer.Hosts,
+	}
 	for _, other := range o.layer.Overlays {
 		// The others are there only to be required. As a remote source, a broken resource stops nothing.
 		entry := schema.Overlay{Name: other.Name, Enabled: true, Files: schema.FilesNone}
@@ -182,13 +190,15 @@ func (s *Survey) unknown(query string) error {
 	for _, id := range s.ids() {
 		known, byName[id.Name()] = append(known, string(id)), string(id)
 		for _, place := range s.places[id] {
-			if known = append(known, place.Path); id.Kind() == schema.KindSkill {
+			known = append(known, place.Path)
+			if id.Kind() == schema.KindSkill {
 				known = append(known, path.Dir(place.Path))
 			}
 		}
 	}
 	fix := "`dotpack list --unmanaged` shows the ids"
-	if near := cmp.Or(text.Closest(query, known), byName[text.Closest(path.Base(query), slices.Sorted(maps.Keys(byName)))]); near != "" {
+	nearName := text.Closest(path.Base(query), slices.Sorted(maps.Keys(byName)))
+	if near := cmp.Or(text.Closest(query, known), byName[nearName]); near != "" {
 		fix = fmt.Sprintf("did you mean %q?", near)
 	}
 	return diag.Problem{Message: fmt.Sprintf("no resource, overlay or file is called %q", query), Mend: fix}

@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -10,12 +9,14 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
 
 // Size is how many bytes of memory a host loads on every start, the user's own text included.
+// It leaves out rule files, since to find them would slow every check; scan.AlwaysOnBytes has those too.
 type Size struct {
 	Host   string `json:"host"`
 	Before int    `json:"before"`
@@ -30,7 +31,8 @@ func measure(w *workspace.Workspace, o *Inspection) {
 	for i := range o.Resolved.Wants {
 		if want := &o.Resolved.Wants[i]; want.Form != state.FormFile {
 			file := before.Real(want.Path)
-			if shared[file] = true; want.Form == state.FormSection {
+			shared[file] = true
+			if want.Form == state.FormSection {
 				sections[file] = append(sections[file], want)
 			}
 		}
@@ -39,7 +41,8 @@ func measure(w *workspace.Workspace, o *Inspection) {
 		shared[claim.Path] = shared[claim.Path] || claim.Form != state.FormFile
 	}
 	after := before
-	if writes := slices.DeleteFunc(slices.Clone(o.Writes), func(write plan.Write) bool { return !shared[write.Path] }); len(writes) > 0 {
+	writes := slices.DeleteFunc(slices.Clone(o.Writes), func(write plan.Write) bool { return !shared[write.Path] })
+	if len(writes) > 0 {
 		after = before.Over(w.Preview(writes))
 	}
 	for _, name := range o.Resolved.Layers[len(o.Resolved.Layers)-1].Hosts {
@@ -94,21 +97,12 @@ func (b budget) overflows(atRoot []string) []diag.Problem {
 
 func (b budget) overflow(files []string) []diag.Problem {
 	var problems []diag.Problem
-	room := b.limit
-	for _, file := range files {
-		data := b.view.Bytes(file)
-		if b.host.Memory.LimitEach {
-			room = b.limit
-		}
-		if len(data) > room {
-			problems = append(problems, diag.Problem{
-				Position: diag.Position{File: file, Line: text.PositionAt(data, room).Line},
-				Message: fmt.Sprintf("%s cuts always-on text at %s, so it misses the last %s of this file: %s",
-					b.host.Name, text.Bytes(b.limit), text.Bytes(len(data)-room), b.pastLimit(file, data[:room])),
-				Mend: b.fix(),
-			})
-		}
-		room = max(0, room-len(data))
+	for _, cut := range scan.Cuts(b.host, b.limit, files, b.view.Bytes) {
+		problems = append(problems, diag.Problem{
+			Position: diag.Position{File: cut.Path, Line: cut.Line},
+			Message:  cut.Cause + ": " + b.pastLimit(cut.Path, b.view.Bytes(cut.Path)[:cut.Kept]),
+			Mend:     cut.Fix,
+		})
 	}
 	return problems
 }
@@ -122,16 +116,9 @@ func (b budget) pastLimit(file string, loaded []byte) string {
 			ids = append(ids, string(want.Resource))
 		}
 	}
-	if slices.Sort(ids); len(ids) == 0 {
+	slices.Sort(ids)
+	if len(ids) == 0 {
 		return "your own text"
 	}
 	return text.Some(slices.Compact(ids), 8)
-}
-
-func (b budget) fix() string {
-	fix := "shorten the text, or move some of it into skills or into rules with globs"
-	if setting := b.host.Memory.LimitSetting; setting.Path != "" {
-		fix += fmt.Sprintf("; or raise %s in %s", setting.Key, setting.Path)
-	}
-	return fix
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
@@ -23,20 +24,20 @@ func (r *resolver) importedPlaces() map[schema.ID]map[string]adapters.Place {
 	places, hosts, sources := map[schema.ID]map[string]adapters.Place{}, r.hostPlaces(), r.sourcesByID()
 	for _, claim := range claims {
 		source := sources.find(claim)
-		if source == nil || source.Kind == schema.KindSkill && !isSkillFile(claim.Path) {
+		if source == nil || source.Kind == schema.KindSkill && !scan.IsSkillFile(claim.Path) {
 			continue
 		}
-		spots := hosts.spots(claim)
-		if len(spots) == 0 {
+		readers := hosts.readersOf(claim)
+		if len(readers) == 0 {
 			continue
 		}
-		place, isLoaded := spots[0].place(claim, source)
+		place, isLoaded := readers[0].renderPlace(claim, source)
 		if places[claim.Resource] == nil {
 			places[claim.Resource] = map[string]adapters.Place{}
 		}
-		for _, spot := range spots {
-			if known, ok := places[claim.Resource][spot.host.Name]; isLoaded && (!ok || len(place.Path) < len(known.Path)) {
-				places[claim.Resource][spot.host.Name] = place
+		for _, reader := range readers {
+			if known, ok := places[claim.Resource][reader.host.Name]; isLoaded && (!ok || len(place.Path) < len(known.Path)) {
+				places[claim.Resource][reader.host.Name] = place
 			}
 		}
 	}
@@ -64,7 +65,7 @@ func (v versions) find(claim *state.Claim) *schema.Resource {
 	return nil
 }
 
-// markImporting makes the wants at the places that are being imported take over what is there.
+// markImporting makes the desired claims at the places that are being imported take over what is there.
 func (r *resolver) markImporting() {
 	pending := map[schema.ID][]state.Claim{}
 	for _, claim := range r.request.Importing {
@@ -80,12 +81,13 @@ func (r *resolver) markImporting() {
 		if at < 0 {
 			continue
 		}
-		// Several elements of one list are matched in order.
-		if want.Origin = state.Imported; want.Form == state.FormElement {
+		want.Origin = state.Imported
+		if want.Form == state.FormElement { // several elements of one list are matched in order
 			want.Hash = claims[at].Hash
 			pending[want.Resource] = slices.Delete(claims, at, at+1)
 		}
 	}
 }
 
-func isSkillFile(name string) bool { return strings.EqualFold(path.Base(name), "SKILL.md") }
+// REMOVE: use scan.IsSkillFile
+func isSkillFile(name string) bool { return scan.IsSkillFile(name) }

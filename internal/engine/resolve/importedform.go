@@ -8,13 +8,15 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/host/readback"
+	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
 )
 
-// ImportedCopies tests imported copies for the planner, by reading each back as import did. It is safe for concurrent use.
+// ImportedCopies tests imported copies for the planner, by reading each back as import did.
+// It is safe for concurrent use.
 type ImportedCopies struct {
 	w       *workspace.Workspace
 	sources func() versions
@@ -33,17 +35,21 @@ func NewImportedCopies(w *workspace.Workspace, resolved *Resolved) *ImportedCopi
 // StandsFor reports whether a copy in its own form means what the desired claim does.
 func (c *ImportedCopies) StandsFor(want state.Want, data []byte, held value.Value) bool {
 	c.mutex.Lock()
-	spots := c.places.spots(&want.Claim)
+	readers := c.places.readersOf(&want.Claim)
 	c.mutex.Unlock()
 	source := c.sources().find(&want.Claim)
-	// These have only one form.
-	if source == nil || len(spots) == 0 || want.Form == state.FormSection || source.Kind == schema.KindSkill && !isSkillFile(want.Path) {
+	if source == nil || len(readers) == 0 {
+		return false
+	}
+	// A section, and a skill's other files, have only one form.
+	if want.Form == state.FormSection || source.Kind == schema.KindSkill && !scan.IsSkillFile(want.Path) {
 		return false
 	}
 	rendered := readback.CopyOf(want)
 	found := rendered
 	found.Data, found.Value = data, held
-	ok, doubts := readback.For(c.w.Registry, spots[0].host).StandsFor(found, source, rendered, func(read *schema.Resource) { overlay.Relocate(read, source, c.w.Root) })
+	relocate := func(read *schema.Resource) { overlay.Relocate(read, source, c.w.Root) }
+	ok, doubts := readback.For(c.w.Registry, readers[0].host).StandsFor(found, source, rendered, relocate)
 	if !ok {
 		return false
 	}
@@ -52,7 +58,8 @@ func (c *ImportedCopies) StandsFor(want state.Want, data []byte, held value.Valu
 	for _, doubt := range doubts {
 		c.doubts = append(c.doubts, diag.Problem{
 			Position: diag.Position{File: want.Path}, Resource: string(want.Resource), Message: doubt,
-			Mend: "delete the copy of " + string(want.Resource) + " from this file, and `dotpack apply` writes it in the host's form",
+			Mend: "delete the copy of " + string(want.Resource) + " from this file, " +
+				"and `dotpack apply` writes it in the host's form",
 		})
 	}
 	return true

@@ -1,27 +1,25 @@
 package resolve
 
 import (
-	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
-	"github.com/dotpack/dotpack/internal/base/limit"
 	"github.com/dotpack/dotpack/internal/disk"
-	"github.com/dotpack/dotpack/internal/host/readback"
+	"github.com/dotpack/dotpack/internal/host/scan"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
 
-// The ledger says where an imported resource lives. That counts only for a host that loads it from there.
-
-// hostPlaces tells where hosts load from.
+// hostPlaces tells which hosts load an imported copy. The ledger says where such a copy lives,
+// but that counts only for a host that loads it from there.
 type hostPlaces struct {
 	*resolver
-	areas  map[hostKind][]hostArea
+	places map[hostKind][]hostPlace
 	linked map[string][]string // by a folder of skills, where the links in it lead
 }
 
@@ -30,133 +28,134 @@ type hostKind struct {
 	kind schema.Kind
 }
 
-// hostArea is a folder or shared file from which a host loads one kind.
-type hostArea struct {
-	adapters.Place
+// hostPlace is a folder or shared file from which a host loads one kind.
+type hostPlace struct {
+	scan.Place
 	host     *adapters.Host
 	location string
-	rank     int // the content has the form of the host with the highest
-}
-
-// hostSpot is a claim's place in an area.
-type hostSpot struct {
-	hostArea
-	relative string // empty in a shared file
+	relative string // of a claim in that folder; empty in a shared file
 }
 
 func (r *resolver) hostPlaces() hostPlaces {
-	return hostPlaces{r, map[hostKind][]hostArea{}, map[string][]string{}}
+	return hostPlaces{r, map[hostKind][]hostPlace{}, map[string][]string{}}
 }
 
-func (h hostPlaces) areasOf(name string, kind schema.Kind) []hostArea {
-	areas, known := h.areas[hostKind{name, kind}]
+func (h hostPlaces) placesOf(name string, k schema.Kind) []hostPlace {
+	places, known := h.places[hostKind{name, k}]
 	host, exists := h.w.Registry.Host(name)
 	if known || !exists {
-		return areas
+		return places
 	}
-	scope := h.scopeOf(h.Layers[0])
-	for _, place := range host.Reads(kind, scope, h.w.Root) {
-		a := hostArea{Place: place, host: host}
-		a.location, _ = h.View.Find(place.Path)
-		if slices.ContainsFunc(host.Writes(kind, scope, h.w.Root), func(own adapters.Place) bool { return own.Path == place.Path }) {
-			a.rank += 2
-		}
-		if slices.ContainsFunc(host.Locations[kind].Borrows, func(other string) bool { return host.Path(other, h.w.Root) == place.Path }) {
-			a.rank -= 2
-		}
-		if host.Canonical {
-			a.rank++
-		}
-		areas = append(areas, a)
+	for _, place := range scan.Places(h.w.Registry, host, k, h.w.Root) {
+		location, _ := h.View.Find(place.Path)
+		places = append(places, hostPlace{Place: place, host: host, location: location})
 	}
-	h.areas[hostKind{name, kind}] = areas
-	return areas
+	h.places[hostKind{name, k}] = places
+	return places
 }
 
-// spots returns a claim's place for each of its hosts that looks there. The one whose form it has is first.
-func (h hostPlaces) spots(claim *state.Claim) []hostSpot {
+// readersOf returns a claim's place for each of its hosts that looks there. The one whose form it has is first.
+func (h hostPlaces) readersOf(claim *state.Claim) []hostPlace {
 	location, _ := h.View.Find(claim.Path)
-	var spots []hostSpot
+	var readers []hostPlace
 	for _, host := range claim.Hosts {
-		for _, a := range h.areasOf(host, claim.Resource.Kind()) {
-			relative, isWithin := strings.CutPrefix(claim.Path+"/", a.Path+"/")
-			if !isWithin && a.location != "" && disk.Within(a.location, location) {
-				relative, isWithin = filepath.ToSlash(location[len(a.location):]), true
-			} else if !isWithin && claim.Resource.Kind() == schema.KindSkill && h.linksTo(a.location, location) {
-				relative, isWithin = path.Base(path.Dir(claim.Path))+"/"+path.Base(claim.Path), true
-			}
-			if isWithin {
-				spots = append(spots, hostSpot{a, strings.Trim(relative, "/")})
+		for _, place := range h.placesOf(host, claim.Resource.Kind()) {
+			if relative, isWithin := h.within(place, claim, location); isWithin {
+				place.relative = strings.Trim(relative, "/")
+				readers = append(readers, place)
 				break
 			}
 		}
 	}
-	slices.SortStableFunc(spots, func(a, b hostSpot) int { return b.rank - a.rank })
-	return spots
+	slices.SortStableFunc(readers, func(a, b hostPlace) int { return b.rank() - a.rank() })
+	return readers
 }
 
-// linksTo reports whether a link in a folder of skills leads to a folder around location.
-func (h hostPlaces) linksTo(folder, location string) bool {
-	if _, known := h.linked[folder]; !known {
-		h.linked[folder] = h.linkTargets(folder, 0)
+// rank is highest for the host whose own the place is, and among equals for the canonical one.
+func (p hostPlace) rank() int {
+	rank := 0
+	if p.Written {
+		rank += 2
 	}
-	return slices.ContainsFunc(h.linked[folder], func(target string) bool { return disk.Within(target, location) })
+	if p.Reused {
+		rank -= 2
+	}
+	if p.host.Canonical {
+		rank++
+	}
+	return rank
 }
 
-func (h hostPlaces) linkTargets(folder string, depth int) []string {
-	entries, _ := h.w.FS.ReadDir(folder) // what cannot be read leads nowhere
-	if depth > limit.Depth || depth > 0 && slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return isSkillFile(entry.Name()) }) {
-		return nil
+// within returns the path of a claim, which really is at location, from a place that leads to it.
+func (h hostPlaces) within(place hostPlace, claim *state.Claim, location string) (string, bool) {
+	if relative, found := strings.CutPrefix(claim.Path+"/", place.Path+"/"); found {
+		return relative, true
 	}
-	var targets []string
-	for _, entry := range entries {
-		if entry.IsDir() {
-			targets = append(targets, h.linkTargets(filepath.Join(folder, entry.Name()), depth+1)...)
-		} else if target, info, _ := disk.ResolveFrom(h.w.FS, folder, entry.Name()); info != nil && info.IsDir() {
+	if place.location != "" && disk.Within(place.location, location) {
+		return filepath.ToSlash(location[len(place.location):]), true
+	}
+	leadsThere := func(target string) bool { return disk.Within(target, location) }
+	if kind.Of(place.Kind).Shape == kind.Tree && slices.ContainsFunc(h.linkTargets(place), leadsThere) {
+		return path.Base(path.Dir(claim.Path)) + "/" + path.Base(claim.Path), true
+	}
+	return "", false
+}
+
+// linkTargets returns the folders that the links among a place's skills lead to.
+func (h hostPlaces) linkTargets(place hostPlace) []string {
+	targets, known := h.linked[place.location]
+	if known {
+		return targets
+	}
+	for _, link := range scan.SkillLinks(h.w.FS, place.Place) {
+		if target, info, _ := disk.Resolve(h.w.FS, h.w.Root.Abs(link)); info != nil && info.IsDir() {
 			targets = append(targets, target)
 		}
 	}
+	h.linked[place.location] = targets
 	return targets
 }
 
-// place returns where a resource is rendered for an imported claim, unless the host would not load it from there as that resource.
-func (s hostSpot) place(claim *state.Claim, source *schema.Resource) (adapters.Place, bool) {
-	place, kind := adapters.Place{Path: claim.Path, Key: claim.Key}, source.Kind
-	if s.relative != "" {
-		return place, len(claim.Key) == 0 && s.loadsFile(source)
+// renderPlace returns where a resource is rendered for an imported claim,
+// and whether the host would load it from there as that resource.
+func (p hostPlace) renderPlace(claim *state.Claim, source *schema.Resource) (adapters.Place, bool) {
+	place, shape := adapters.Place{Path: claim.Path, Key: claim.Key}, kind.Of(source.Kind).Shape
+	if p.relative != "" {
+		return place, len(claim.Key) == 0 && p.loadsFile(source)
 	}
-	if len(claim.Key) != len(s.Key)+1 || !slices.Equal(claim.Key[:len(s.Key)], s.Key) {
+	if len(claim.Key) != len(p.Key)+1 || !slices.Equal(claim.Key[:len(p.Key)], p.Key) {
 		return place, false
 	}
-	last := claim.Key[len(s.Key)]
-	if kind != schema.KindHook || s.host.Hooks.Named {
-		return place, kind == schema.KindHook || kind == schema.KindServer && last == source.Name
+	last := claim.Key[len(p.Key)]
+	if shape != kind.Elements {
+		return place, shape == kind.Entries && last == source.Name
 	}
 	// A hook keeps the spelling of its list, but goes where its source's event is.
-	event, _ := s.host.Hooks.Events.Canonical(last)
-	if slices.ContainsFunc(source.Hooks, func(hook schema.Hook) bool { return hook.Event == event }) {
+	event, _ := p.host.Hooks.Events.Canonical(last)
+	isOnEvent := func(hook schema.Hook) bool { return hook.Event == event }
+	if p.host.Hooks.Named || slices.ContainsFunc(source.Hooks, isOnEvent) {
 		return place, true
 	}
 	for _, hook := range source.Hooks {
-		if native, ok := s.host.Hooks.Events.Native(hook.Event); ok {
-			place.Key = append(slices.Clip(s.Key), native)
+		if native, ok := p.host.Hooks.Events.Native(hook.Event); ok {
+			place.Key = append(slices.Clip(p.Key), native)
 			return place, true
 		}
 	}
 	return place, false
 }
 
-func (s hostSpot) loadsFile(source *schema.Resource) bool {
-	name, isLoaded := readback.NameOf(s.host, source.Kind, s.relative)
-	switch {
-	case strings.Contains("/"+s.relative, "/."):
+func (p hostPlace) loadsFile(source *schema.Resource) bool {
+	name, isOpened := p.NameOf(p.host, p.relative)
+	switch shape := kind.Of(source.Kind).Shape; {
+	case strings.Contains("/"+p.relative, "/.") || scan.IsReadme(p.relative):
 		return false
-	case source.Kind == schema.KindSkill:
-		return strings.HasSuffix("/"+s.relative, "/"+source.Name+"/"+resource.SkillFile)
-	case source.Kind == schema.KindHook:
-		return isLoaded && !strings.Contains(s.relative, "/")
-	case source.Kind == schema.KindCommand:
-		return isLoaded && name == source.Name
+	case shape == kind.Tree:
+		return strings.HasSuffix("/"+p.relative, "/"+source.Name+"/"+resource.SkillFile)
+	case shape == kind.Elements: // a plugin is code, and no copy of a hook
+		return isOpened && p.host.Hooks.Plugin == "" && !strings.Contains(p.relative, "/")
+	case source.Kind == schema.KindCommand: // it is called by its file's name
+		return isOpened && name == source.Name
 	}
-	return isLoaded
+	return isOpened
 }

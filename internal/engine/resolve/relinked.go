@@ -10,7 +10,7 @@ import (
 	"github.com/dotpack/dotpack/state"
 )
 
-// releaseUnread gives up the imported copies in the user scope that their hosts do not read here: the link
+// releaseUnread stops managing the imported copies in the user scope that their hosts do not read here: the link
 // or variable that led there has gone, or was another machine's. The resource then goes to the host's own
 // path, and the old copy is left in place.
 func releaseUnread(w *workspace.Workspace, ledger *state.Ledger) {
@@ -26,7 +26,8 @@ func releaseUnread(w *workspace.Workspace, ledger *state.Ledger) {
 			if read[host] == nil {
 				read[host] = placesRead(w, guard, host)
 			}
-			return !slices.ContainsFunc(read[host], func(place string) bool { return strings.HasPrefix(claim.Path+"/", place+"/") })
+			holdsIt := func(place string) bool { return strings.HasPrefix(claim.Path+"/", place+"/") }
+			return !slices.ContainsFunc(read[host], holdsIt)
 		})
 		if len(readers) == 0 {
 			claim.Origin = state.Adopted

@@ -24,6 +24,7 @@ const (
 	Hidden                      // the host reads the file Other instead, or nothing leads it to this one
 	Unreadable                  // a file or folder cannot be read or parsed; Err says why
 	Rejected                    // a file parses, but the host refuses all of it, as for a comment
+	UnknownType                 // a file of hooks has a type of handler for which the host refuses all of it
 
 	// These keep no item from loading.
 	OtherKey      // servers stand under the key Other, which this host does not read

@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"io/fs"
@@ -105,7 +104,7 @@ func (all *Files) read(location, name string) *file {
 	sum := sha256.Sum256(data)
 	f := &file{err: err, size: len(data), sha256: hex.EncodeToString(sum[:])}
 	f.bodyHash = f.sha256
-	f.hasBOM = bytes.HasPrefix(data, []byte(text.BOM)) || text.IsUTF16(data)
+	f.hasBOM = text.HasBOM(data)
 	all.parsed[key] = f
 
 	format, isDocument := backends.For(name)

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -28,6 +29,12 @@ func (g Group) Handlers() value.List {
 		return handlers
 	}
 	return value.List{g.Value}
+}
+
+// CommandOf returns the command that a handler runs, which some hosts also take under the name of a shell.
+func CommandOf(handler value.Value) string {
+	fields := pick.Map(handler)
+	return cmp.Or(pick.Text(fields.Get("command")), pick.Text(fields.Get("bash")))
 }
 
 func (s scanner) hooks(listing *Listing, isFolder bool) {
@@ -78,7 +85,7 @@ func (s scanner) hookFile(listing *Listing, path string) (document value.Map, lo
 		refused = []Fault{{Code: Rejected, Cause: "has the key " + rejection.Key, Fix: "remove " + rejection.Key}}
 	case rejection.Type:
 		fix := "declare or import these hooks, so that " + s.host.Name + " gets its own copy of the others"
-		refused = []Fault{{Code: Rejected, Cause: "has a type of hook", Fix: fix}}
+		refused = []Fault{{Code: UnknownType, Cause: "is in a file with a type of hook that the host lacks", Fix: fix}}
 	}
 	listing.fault(path, refused...)
 	return document, location, refused

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 )
 
@@ -19,6 +20,9 @@ func (s scanner) eachFile(listing *Listing, read func(item *Item, page node)) {
 	place := listing.Place
 	s.walk(listing, s.host.Checks.Reading[place.Kind].Dotted, func(children []node) bool {
 		for _, page := range children {
+			if kind.Of(place.Kind).Runs && path.Base(path.Dir(page.name)) == "node_modules" {
+				return false // the packages of plugins, often thousands of files
+			}
 			// An agent needs frontmatter, so hosts pass over a README there. Among commands, it is one.
 			if page.isDir || page.isLink && s.StopAtLinks || IsReadme(page.name) && place.Kind == schema.KindAgent {
 				continue

@@ -38,21 +38,22 @@ func Places(registry *adapters.Registry, host *adapters.Host, k schema.Kind, roo
 			Reused:   slices.ContainsFunc(table.Borrows, isThis),
 			Personal: slices.ContainsFunc(table.Local, isThis) && !slices.ContainsFunc(table.Project, isThis),
 		}
-		place.HoldsSkills = k != schema.KindSkill && reads(host, schema.KindSkill, root, read.Path)
 		if !place.Written {
 			writers := slices.DeleteFunc(slices.Clone(hosts), func(h *adapters.Host) bool {
 				return !writes(h, k, root, read.Path)
 			})
 			place.Foreign = len(writers) > 0
-			place.Owner = cmp.Or(ownerAmong(registry, writers, place), host)
+			place.Owner = cmp.Or(OwnerAmong(registry, writers, place), host)
 		}
+		isStoredAsSkill := !place.Foreign && host.StoredAs(k) == schema.KindSkill
+		place.HoldsSkills = k != schema.KindSkill && (isStoredAsSkill || readsSkills(host, place))
 		places = append(places, place)
 	}
 	return places
 }
 
-// ownerAmong returns the one of a place's writers whose form it has, or nil if their tables do not tell.
-func ownerAmong(registry *adapters.Registry, writers []*adapters.Host, place Place) *adapters.Host {
+// OwnerAmong returns the one of a place's writers whose form it has, or nil if their tables do not tell.
+func OwnerAmong(registry *adapters.Registry, writers []*adapters.Host, place Place) *adapters.Host {
 	isCanonical := func(h *adapters.Host) bool { return h.Canonical }
 	writesForUmbrella := func(h *adapters.Host) bool {
 		return slices.ContainsFunc(registry.Umbrellas(), func(u adapters.Umbrella) bool {
@@ -67,7 +68,7 @@ func ownerAmong(registry *adapters.Registry, writers []*adapters.Host, place Pla
 	isProven := func(h *adapters.Host) bool { return h.Proven != "" }
 	for _, isPreferred := range []func(*adapters.Host) bool{isCanonical, writesForUmbrella, isMarkedByIt, isProven} {
 		if len(writers) > 1 && slices.ContainsFunc(writers, isPreferred) {
-			writers = slices.DeleteFunc(writers, func(h *adapters.Host) bool { return !isPreferred(h) })
+			writers = slices.DeleteFunc(slices.Clone(writers), func(h *adapters.Host) bool { return !isPreferred(h) })
 		}
 	}
 	if len(writers) != 1 {
@@ -83,8 +84,10 @@ func scopeOf(root state.Root) schema.Scope {
 	return schema.ScopeProject
 }
 
-func reads(host *adapters.Host, k schema.Kind, root state.Root, path string) bool {
-	return slices.ContainsFunc(host.Reads(k, scopeOf(root), root), func(p adapters.Place) bool { return p.Path == path })
+// readsSkills reports whether a place is among the host's places for skills.
+func readsSkills(host *adapters.Host, place Place) bool {
+	places := host.Reads(schema.KindSkill, scopeOf(place.Root), place.Root)
+	return slices.ContainsFunc(places, func(p adapters.Place) bool { return p.Path == place.Path })
 }
 
 func writes(host *adapters.Host, k schema.Kind, root state.Root, path string) bool {

@@ -85,8 +85,13 @@ func Kind(files *Files, host *adapters.Host, k schema.Kind) []*Listing {
 			continue
 		}
 		for _, place := range Places(files.registry, host, k, root) {
-			location, info := files.resolve(root, place.Path)
-			if info != nil && !seen[location] && !place.HoldsSkills {
+			if place.HoldsSkills {
+				if readsSkills(host, place) {
+					continue
+				}
+				place.Kind = schema.KindSkill
+			}
+			if location, info := files.resolve(root, place.Path); info != nil && !seen[location] {
 				seen[location] = true
 				listings = append(listings, In(files, host, place))
 			}

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/disk"
 )
 
 const skillFile = "SKILL.md"
@@ -37,10 +38,9 @@ func (s scanner) skills(listing *Listing) {
 }
 
 // SkillLinks returns the paths of the links among the skills of a place. It reads no file, and follows no link.
-func SkillLinks(files *Files, place Place) []string {
-	stopping, listing := *files, &Listing{Place: place}
-	stopping.StopAtLinks = true
-	stopping.walk(listing, true, func(children []node) bool {
+func SkillLinks(fsys disk.FS, place Place) []string {
+	files, listing := Files{fsys: fsys, StopAtLinks: true}, &Listing{Place: place}
+	files.walk(listing, true, func(children []node) bool {
 		_, isSkill := skillPage(children)
 		return !isSkill
 	})

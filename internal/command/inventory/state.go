@@ -2,12 +2,11 @@ package inventory
 
 import (
 	"cmp"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/dotpack/dotpack/backends"
-	"github.com/dotpack/dotpack/internal/source/resource"
+	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -23,14 +22,15 @@ func (s *Survey) stateOn(id schema.ID, host string) State {
 			others = worse(others, place.State)
 		}
 	}
+	omits := func(loss Loss) bool { return loss.Omitted && loss.Host == host }
 	switch found := worse(cmp.Or(own, InStep), s.scripts[id]); {
-	case own == "" && slices.ContainsFunc(s.losses[id], func(loss Loss) bool { return loss.Omitted && loss.Host == host }):
+	case own == "" && slices.ContainsFunc(s.losses[id], omits):
 		return LeftOut
 	case found != InStep:
 		return found
 	case slices.Contains(s.disabled[id], host):
 		return Disabled
-	case slices.Contains(s.yielded[id], host), s.scripts[id] == NotManaged:
+	case slices.Contains(s.forgotten[id], host), s.scripts[id] == NotManaged:
 		return NotManaged
 	case own == "" && !slices.Contains(s.Outcome.Resolved.Layers[0].Hosts, host):
 		return worse(InStep, others) // a personal host reads the project's files
@@ -38,22 +38,24 @@ func (s *Survey) stateOn(id schema.ID, host string) State {
 	return InStep // without a place, the host reads the source where it lies
 }
 
-// isGivenUp reports whether the unmanaged list names a resource, or every place that it would have.
-func (s *Survey) isGivenUp(id schema.ID) bool {
+// isForgotten reports whether the unmanaged list names a resource, or every place that it would have.
+func (s *Survey) isForgotten(id schema.ID) bool {
 	isPersonal := slices.ContainsFunc(s.resources[id], func(r declared) bool { return r.layer.Personal })
-	return s.Outcome.Resolved.IsUnmanaged(&state.Claim{Resource: id, Personal: isPersonal}) || s.yielded[id] != nil && len(s.places[id]) == 0
+	isNamed := s.Outcome.Resolved.IsUnmanaged(&state.Claim{Resource: id, Personal: isPersonal})
+	return isNamed || s.forgotten[id] != nil && len(s.places[id]) == 0
 }
 
 // addExtraHosts adds to the project's resources the hosts that only this person uses.
 func (s *Survey) addExtraHosts() {
 	shared := s.Outcome.Resolved.Layers[0]
 	for _, r := range s.Outcome.Resolved.OnExtraHosts {
-		extra := slices.DeleteFunc(slices.Clone(r.Hosts), func(host string) bool { return slices.Contains(shared.Hosts, host) })
+		extra := sets.Without(r.Hosts, shared.Hosts)
 		if len(extra) == 0 || !slices.Contains(schema.Kinds(), r.Kind) {
 			continue
 		}
 		forms, widened := s.resources[r.ID()], *r
-		if at := slices.IndexFunc(forms, func(form declared) bool { return form.layer == shared && form.Source == r.Source }); at >= 0 {
+		isSame := func(form declared) bool { return form.layer == shared && form.Source == r.Source }
+		if at := slices.IndexFunc(forms, isSame); at >= 0 {
 			widened.Hosts = union(forms[at].Hosts, extra)
 			forms[at].Resource = &widened
 		} else {
@@ -66,14 +68,14 @@ func (s *Survey) addExtraHosts() {
 // indexAbsences finds the hosts on which a resource is switched off, or depends on an unmanaged place.
 func (s *Survey) indexAbsences() {
 	resolved := s.Outcome.Resolved
-	s.yielded, s.disabled = map[schema.ID][]string{}, map[schema.ID][]string{}
+	s.forgotten, s.disabled = map[schema.ID][]string{}, map[schema.ID][]string{}
 	switchedOff := resolved.Layers[len(resolved.Layers)-1].Config.Disable
 	for i := range resolved.Wants {
 		switch want := &resolved.Wants[i]; {
 		case slices.Contains(want.Key, backends.LinesKey): // a line of an ignore file
-		case want.Resource.Kind() == schema.KindSkill && want.Form == state.FormFile && !strings.EqualFold(path.Base(want.Path), resource.SkillFile):
+		case want.Resource.Kind() == schema.KindSkill && want.Form == state.FormFile && !scan.IsSkillFile(want.Path):
 		case resolved.IsUnmanaged(&want.Claim):
-			s.yielded[want.Resource] = union(s.yielded[want.Resource], want.Hosts)
+			s.forgotten[want.Resource] = union(s.forgotten[want.Resource], want.Hosts)
 		case want.Personal && slices.Contains(switchedOff, string(want.Resource)) && len(s.resources[want.Resource]) == 1:
 			s.disabled[want.Resource] = union(s.disabled[want.Resource], want.Hosts)
 		}
@@ -82,8 +84,8 @@ func (s *Survey) indexAbsences() {
 	for i := range resolved.Wants {
 		want := &resolved.Wants[i]
 		for _, host := range want.Hosts {
-			if want.Form == state.FormSection && s.yielded[schema.NewID(schema.KindHost, host)] != nil {
-				s.yielded[want.Resource] = union(s.yielded[want.Resource], []string{host})
+			if want.Form == state.FormSection && s.forgotten[schema.NewID(schema.KindHost, host)] != nil {
+				s.forgotten[want.Resource] = union(s.forgotten[want.Resource], []string{host})
 			}
 		}
 	}

@@ -1,0 +1,168 @@
+package inventory
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/frontmatter"
+	"github.com/dotpack/dotpack/internal/host/readback"
+	"github.com/dotpack/dotpack/internal/host/scan"
+	"github.com/dotpack/dotpack/internal/kind"
+	"github.com/dotpack/dotpack/internal/source/audit"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+	"github.com/dotpack/dotpack/value"
+)
+
+// variants returns the forms of an id. A host whose own block replaces something that a variant shows, as
+// `claude-code: {model: opus}` does, has one to itself, so that a policy sees what that host really gets.
+func (s *Survey) variants(id schema.ID) []Variant {
+	var variants, own []Variant
+	for _, r := range s.resources[id] {
+		var common []string
+		for _, name := range r.Hosts {
+			if v, differs := s.variantOn(r, name); differs {
+				own = append(own, v)
+			} else {
+				common = append(common, name)
+			}
+		}
+		if len(common) > 0 {
+			variants = append(variants, s.describe(r, common))
+		}
+	}
+	return append(variants, own...)
+}
+
+// variantOn returns a resource with one host's block applied, and whether the block sets anything that shows.
+func (s *Survey) variantOn(r declared, name string) (Variant, bool) {
+	fields := r.HostFields[name]
+	if fields == nil {
+		return Variant{}, false
+	}
+	host, _ := s.w.Registry.Host(name)
+	b := hostBlock{Variant: s.describe(r, []string{name}), host: host, fields: fields}
+	switch shape := kind.Of(r.Kind).Shape; {
+	case kind.Of(host.StoredAs(r.Kind)).Shape == kind.Text: // a section of memory has no fields
+	case shape == kind.Page:
+		b.applyToPage(func() []string { return s.toolsOn(r.ID(), host, fields.Get("tools")) })
+	case shape == kind.Entries:
+		b.applyToServer()
+	case shape == kind.Elements:
+		b.applyToHooks()
+	}
+	return b.Variant, b.differs
+}
+
+// hostBlock applies the fields that a source has under a host's name, which are in that host's spelling.
+type hostBlock struct {
+	Variant
+	host    *adapters.Host
+	fields  value.Map
+	differs bool
+}
+
+// sets reports whether the block has a key, and notes that it has.
+func (b *hostBlock) sets(key string) bool {
+	has := key != "" && b.fields.Get(key) != nil
+	b.differs = b.differs || has
+	return has
+}
+
+func (b *hostBlock) applyToPage(tools func() []string) {
+	modelKey := "model"
+	for _, field := range b.host.Format(b.Kind).Fields {
+		if field.Name == "model" {
+			modelKey = cmp.Or(field.Native, field.Name)
+		}
+	}
+	if b.sets(modelKey) {
+		b.Model = pick.Text(b.fields.Get(modelKey))
+	}
+	if b.sets("description") {
+		b.Description = audit.MaskText(pick.Text(b.fields.Get("description")))
+	}
+	if b.Kind == schema.KindAgent && b.sets("tools") {
+		b.Tools = tools()
+	}
+	if b.Kind == schema.KindRule && b.sets(b.host.Rules.GlobKey) {
+		globs, _ := scan.RuleScope(b.host.Rules, b.fields)
+		b.Globs = orEmpty(globs)
+	}
+}
+
+func (b *hostBlock) applyToServer() {
+	launch := launchIn(b.host, b.fields)
+	b.differs = launch.Command+launch.URL != "" || len(launch.Args) > 0
+	b.Command, b.URL = cmp.Or(launch.Command, b.Command), cmp.Or(launch.URL, b.URL)
+	if len(launch.Args) > 0 {
+		b.Args = launch.Args
+	}
+	names := func(key string) []string {
+		return orEmpty(slices.Sorted(maps.Keys(pick.ByKey(pick.Map(b.fields.Get(key))))))
+	}
+	if shape := b.host.Servers.Shape(b.Transport); shape != nil {
+		if b.sets(shape.Env) {
+			b.Env = names(shape.Env)
+		}
+		if b.sets(shape.Headers) {
+			b.Headers = names(shape.Headers)
+		}
+	}
+}
+
+func (b *hostBlock) applyToHooks() {
+	command := scan.CommandOf(b.fields)
+	for i := range b.Hooks {
+		if command != "" {
+			b.Hooks[i].Command, b.differs = audit.MaskText(command), true
+		}
+		if b.host.Hooks.Flat && b.sets("matcher") { // elsewhere a matcher belongs to the group, not to a handler
+			b.Hooks[i].Matcher = pick.Text(b.fields.Get("matcher"))
+		}
+	}
+}
+
+// toolsOn returns the tools of an agent whose block for a host lists them, by their canonical names. It reads back
+// the host's file. A tool that has no such name keeps the host's, so that a policy sees it too.
+func (s *Survey) toolsOn(id schema.ID, host *adapters.Host, listed value.Value) []string {
+	tools := []string{allTools}
+	for _, want := range s.wants()[id] {
+		if want.Form != state.FormFile || !slices.Contains(want.Hosts, host.Name) {
+			continue
+		}
+		read, err := readback.For(s.w.Registry, host).Read(readback.CopyOf(*want))
+		if err == nil && read.Resource.Tools != nil {
+			tools = read.Resource.Tools
+		}
+	}
+	if host.Canonical || slices.Contains(tools, allTools) {
+		return tools
+	}
+	for _, written := range pick.Texts(listed) {
+		for _, native := range frontmatter.SplitList(written) {
+			_, isKnown := host.Agents.Tools.Canonical(native)
+			if !isKnown && !slices.ContainsFunc(tools, func(tool string) bool { return serverTool(host, tool) == native }) {
+				tools = append(tools, native)
+			}
+		}
+	}
+	if len(tools) == 0 && host.Agents.ToolStyle == adapters.ToolList { // it takes an empty list for no limit
+		return []string{allTools}
+	}
+	return tools
+}
+
+// serverTool returns how a host's agent spells a tool such as mcp__wiki__find, and "" for any other tool.
+func serverTool(host *adapters.Host, canonical string) string {
+	parts := strings.SplitN(canonical, "__", 3)
+	if len(parts) != 3 {
+		return ""
+	}
+	template := cmp.Or(host.Agents.ServerTool, host.ServerTool)
+	return strings.NewReplacer("{server}", parts[1], "{tool}", parts[2]).Replace(template)
+}
