@@ -74,15 +74,14 @@ func (c *checker) config(root *cueval.Node, scope Scope) *Config {
 	for _, inline := range inlineKinds {
 		listed := declarationSchema.Shape(declarationDefinition).Field(inline.field).Each
 		for _, entry := range c.named(root.Get(inline.field)) {
-			r := Resource{
+			config.Inline = append(config.Inline, Resource{
 				Kind:       inline.kind,
 				Name:       entry.Key,
 				Hosts:      entry.Get("hosts").Texts(),
 				Source:     c.Position(entry.At),
 				HostFields: fieldsByHost(entry, listed),
-			}
-			inline.read(c, entry, &r)
-			config.Inline = append(config.Inline, r)
+			})
+			inline.read(c, entry, &config.Inline[len(config.Inline)-1])
 		}
 	}
 	for _, entry := range c.named(root.Get("agents")) {
