@@ -97,3 +97,31 @@ func TestYAMLErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestAliasesAreBoundedInProportion(t *testing.T) {
+	long := strings.Repeat("x", 50_000)
+	merges := "m0: &m0 {a: 1}\n"
+	for i := range 30 {
+		merges += fmt.Sprintf("m%d: &m%d {<<: [*m%d, *m%d]}\n", i+1, i+1, i, i)
+	}
+	for name, c := range map[string]struct {
+		source string
+		line   int // of the refusal, if any
+	}{
+		"a text used ten times": {"a: &a " + long + "\nb: [" + strings.Repeat("*a,", 10) + "]", 0},
+		"a text":                {"a: &a " + long + "\nb: [" + strings.Repeat("*a,", 100) + "]", 2},
+		"a key":                 {"a: &a\n  ? " + long + "\n  : 1\nb: [" + strings.Repeat("*a,", 100) + "]", 4},
+		"merges":                {merges, 10},
+		"a loop":                {"a: 1\nb: &b {<<: *b}", 2},
+		"depth through aliases": {"a: &a " + nested(150, "") + "\nb: " + nested(150, "*a"), 2},
+	} {
+		_, _, err := readYAML(c.source)
+		if problem, _ := errors.AsType[diag.Problem](err); (err == nil) != (c.line == 0) || problem.Line != c.line {
+			t.Errorf("%s: %v, want line %d", name, err, c.line)
+		}
+	}
+}
+
+func nested(depth int, inner string) string {
+	return strings.Repeat("[", depth) + inner + strings.Repeat("]", depth)
+}

@@ -7,7 +7,6 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/base/expansion"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -31,19 +30,19 @@ type Flaw struct {
 
 // YAML turns the documents of one source into nodes, and bounds what their aliases expand to together.
 type YAML struct {
-	aliases *expansion.YAML
+	aliases *aliasMeter
 	flaws   []Flaw
 }
 
 // NewYAML returns the reader for a source of size bytes.
-func NewYAML(size int) *YAML { return &YAML{aliases: expansion.NewYAML(size)} }
+func NewYAML(size int) *YAML { return &YAML{aliases: newAliasMeter(size)} }
 
 // Read converts a document from [YAMLDocuments]. Aliases and merges are expanded. A date, and a number that JSON
 // would spell differently, are strings, so that the spelling survives. The error is a [diag.Problem].
 func (y *YAML) Read(document *yaml.Node) (Node, []Flaw, error) {
 	root := document.Content[0]
-	if problem, ok := y.aliases.Add(root); !ok {
-		return Node{}, nil, problem
+	if _, err := y.aliases.measure(root, 0); err != nil {
+		return Node{}, nil, err
 	}
 	y.flaws = nil
 	node := y.node(root)

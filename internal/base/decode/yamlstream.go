@@ -12,7 +12,6 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/base/expansion"
 	"github.com/dotpack/dotpack/internal/base/text"
 )
 
@@ -20,8 +19,8 @@ import (
 // An error ends them. It is a *[SyntaxError], or a [diag.Problem] for a text that is not safe to parse.
 func YAMLDocuments(src string) iter.Seq2[*yaml.Node, error] {
 	return func(yield func(*yaml.Node, error) bool) {
-		if problem, ok := expansion.Directives(src); !ok {
-			yield(nil, problem)
+		if err := checkDirectives(src); err != nil {
+			yield(nil, err)
 			return
 		}
 		stream := yaml.NewDecoder(strings.NewReader(src))

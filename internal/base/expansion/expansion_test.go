@@ -1,11 +1,8 @@
 package expansion
 
 import (
-	"fmt"
 	"strings"
 	"testing"
-
-	"gopkg.in/yaml.v3"
 )
 
 func TestGlobsAreMeasuredWithoutBeingExpanded(t *testing.T) {
@@ -50,35 +47,4 @@ func TestRegexp(t *testing.T) {
 			t.Errorf("%s: %v", expression, err)
 		}
 	}
-}
-
-func TestAliasesAreBoundedInProportion(t *testing.T) {
-	long := strings.Repeat("x", 50_000)
-	merges := "m0: &m0 {a: 1}\n"
-	for i := range 30 {
-		merges += fmt.Sprintf("m%d: &m%d {<<: [*m%d, *m%d]}\n", i+1, i+1, i, i)
-	}
-	for name, c := range map[string]struct {
-		source string
-		line   int // of the refusal, if any
-	}{
-		"a text used ten times": {"a: &a " + long + "\nb: [" + strings.Repeat("*a,", 10) + "]", 0},
-		"a text":                {"a: &a " + long + "\nb: [" + strings.Repeat("*a,", 100) + "]", 2},
-		"a key":                 {"a: &a\n  ? " + long + "\n  : 1\nb: [" + strings.Repeat("*a,", 100) + "]", 4},
-		"merges":                {merges, 10},
-		"a loop":                {"a: 1\nb: &b {<<: *b}", 2},
-		"depth through aliases": {"a: &a " + nested(150, "") + "\nb: " + nested(150, "*a"), 2},
-	} {
-		var document yaml.Node
-		if err := yaml.Unmarshal([]byte(c.source), &document); err != nil {
-			t.Fatal(err)
-		}
-		if problem, ok := NewYAML(len(c.source)).Add(document.Content[0]); ok != (c.line == 0) || problem.Line != c.line {
-			t.Errorf("%s: %v, want line %d", name, problem, c.line)
-		}
-	}
-}
-
-func nested(depth int, inner string) string {
-	return strings.Repeat("[", depth) + inner + strings.Repeat("]", depth)
 }

@@ -1,3 +1,5 @@
+// Package expansion measures what globs and regular expressions expand to, without expanding them,
+// and checks that against the bounds in package limit. Its problems name no file.
 package expansion
 
 import (
