@@ -3,8 +3,6 @@ package text
 import (
 	"fmt"
 	"strings"
-
-	"github.com/dotpack/dotpack/internal/base/shell"
 )
 
 // Count returns "1 file" or "2 files".
@@ -14,10 +12,6 @@ func Count(n int, noun string) string {
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
 }
-
-// ShellWord is [shell.Word].
-// REMOVE: use shell.Word
-func ShellWord(word string) string { return shell.Word(word) }
 
 // Bytes returns a size such as "512 B" or "1.5 KiB".
 func Bytes(n int) string {
