@@ -28,7 +28,7 @@ type codec struct {
 	render func(*job, *draft) error
 	// validate reports whether a host's tables say enough for render.
 	validate func(*Host) bool
-	// canShare reports whether another host's copy, in a place that the draft's host borrows, can serve it too.
+	// canShare reports whether another host's copy, in a place that the draft's host reuses, can serve it too.
 	// It adds to the draft what is lost that way.
 	canShare func(*job, *installed, *draft) bool
 

@@ -91,17 +91,17 @@ func TestHooks(t *testing.T) {
 		{"a path into files that are not installed",
 			input("claude-code", hook("h", schema.Hook{Event: "Stop", Command: "${CLAUDE_PLUGIN_ROOT}/check.sh"})),
 			[]string{"claude-code omits hook/h: a path into its overlay, whose files are not installed"}},
-		{"borrowed, and alike", input("claude-code copilot-cli cursor", on("Stop", ""), twin),
+		{"reused, and alike", input("claude-code copilot-cli cursor", on("Stop", ""), twin),
 			[]string{".claude/settings.json [claude-code copilot-cli cursor] hooks.Stop += {" + handlers}},
-		{"not borrowed, where it would never fire", input("claude-code copilot-cli", on("PreToolUse", "mcp__s__t")), []string{
+		{"not reused, where it would never fire", input("claude-code copilot-cli", on("PreToolUse", "mcp__s__t")), []string{
 			`.claude/settings.json [claude-code] hooks.PreToolUse += {"matcher":"mcp__s__t",` + handlers,
 			".github/hooks/h.json [copilot-cli]",
 		}},
-		{"borrowed, where part of it fires", input("claude-code copilot-cli", on("PreToolUse", "Bash|mcp__s__t")), []string{
+		{"reused, where part of it fires", input("claude-code copilot-cli", on("PreToolUse", "Bash|mcp__s__t")), []string{
 			`.claude/settings.json [claude-code copilot-cli] hooks.PreToolUse += {"matcher":"Bash|mcp__s__t",` + handlers,
 			"copilot-cli loses hook/h: a matcher for MCP tools, in a hook that also matches other things",
 		}},
-		{"not borrowed from a file that it would then ignore",
+		{"not reused from a file that it would then ignore",
 			seeing(input("claude-code copilot-cli", asking, twin), files{".claude/settings.json": "{}"}), []string{
 				`.claude/settings.json [claude-code] hooks.Stop += {"hooks":[{"type":"prompt"}]}`,
 				".claude/settings.json [claude-code] hooks.Stop += {" + handlers, ".github/hooks/twin.json [copilot-cli]",

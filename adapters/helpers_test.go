@@ -143,8 +143,9 @@ func heading(want state.Want) string {
 		return fmt.Sprintf("%s %s = %s", line, want.Key, value.JSON(want.Value))
 	case state.FormElement:
 		return fmt.Sprintf("%s %s += %s", line, want.Key, value.JSON(want.Value))
+	default:
+		return line
 	}
-	return line
 }
 
 func remarks(out adapters.Output) []string {

@@ -96,19 +96,19 @@ func (h *Host) ignoresHooks(r *schema.Resource) bool {
 	return missesAll || !slices.ContainsFunc(r.Hooks, h.hasEvent)
 }
 
-// dropIgnoredHookFiles stops a target from borrowing a hooks file that it would ignore as a whole.
+// dropIgnoredHookFiles stops a target from reusing a hooks file that it would ignore as a whole.
 func (r *renderer) dropIgnoredHookFiles() {
 	for _, t := range r.targets {
-		if r.ignoresBorrowedHooks(t) {
+		if r.ignoresReusedHooks(t) {
 			l := t.resolved[schema.KindHook]
-			l.reads, l.borrows = sets.Without(l.reads, l.borrows), nil
+			l.reads, l.reuses = sets.Without(l.reads, l.reuses), nil
 			t.resolved[schema.KindHook] = l
 		}
 	}
 }
 
-// ignoresBorrowedHooks reports whether the canonical host gets a hook for which t ignores that host's whole file.
-func (r *renderer) ignoresBorrowedHooks(t *target) bool {
+// ignoresReusedHooks reports whether the canonical host gets a hook for which t ignores that host's whole file.
+func (r *renderer) ignoresReusedHooks(t *target) bool {
 	at := slices.IndexFunc(r.targets, func(other *target) bool { return other.Canonical })
 	return at >= 0 && t.Hooks.Types != nil && slices.ContainsFunc(r.Resources, func(resource *schema.Resource) bool {
 		return slices.Contains(resource.Hosts, r.targets[at].Name) &&

@@ -174,7 +174,7 @@ func (j *job) reusableCopy(d *draft, kind schema.Kind) *installed {
 		return nil
 	}
 	for _, c := range j.copies {
-		if slices.Contains(d.resolved[kind].borrows, c.realPlace) && j.codec.canShare(j, c, d) {
+		if slices.Contains(d.resolved[kind].reuses, c.realPlace) && j.codec.canShare(j, c, d) {
 			return c
 		}
 	}
@@ -189,7 +189,7 @@ func (j *job) isPortable(c *installed, _ *draft) bool { return !j.hasHostFields(
 
 // share adds the draft's host to a copy. It fails if a link makes one file of two forms that cannot be one.
 func (j *job) share(c *installed, d *draft, kind schema.Kind) bool {
-	isLinked := c.realPlace == d.realPlace && !slices.Contains(d.resolved[kind].borrows, c.realPlace)
+	isLinked := c.realPlace == d.realPlace && !slices.Contains(d.resolved[kind].reuses, c.realPlace)
 	if isLinked && !sameContent(c.draft, d) {
 		if d.linkRefusal == "" {
 			d.lose(LossPlace, "its own form, in a place that it shares with "+c.Name)

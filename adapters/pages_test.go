@@ -151,7 +151,7 @@ func TestEachThingArrivesOnce(t *testing.T) {
 			".codex/skills/group/lint/SKILL.md [codex]", ".agents/skills/lint/SKILL.md [gemini-cli]",
 			"warning: codex sees skill/lint twice, in .agents/skills and .codex/skills",
 		}},
-		{"borrowed", input("claude-code copilot-cli", command("c"), scoped),
+		{"reused", input("claude-code copilot-cli", command("c"), scoped),
 			[]string{".claude/commands/c.md [claude-code copilot-cli]", ".claude/rules/go.md [claude-code copilot-cli]"}},
 		{"meant for another", input("claude-code copilot-cli", only(command("c"), "claude-code")), []string{
 			".claude/commands/c.md [claude-code]",

@@ -201,7 +201,7 @@ type Hooks struct {
 	MaxTimeout   float64 // in seconds, such as 300; zero is no limit
 
 	// Types, if set, are the types of handler that it knows, such as "command". Any other makes it ignore the whole
-	// of a file that it borrows.
+	// of a file that it reuses.
 	Types []string
 
 	SetsProjectDir bool // hooks find CLAUDE_PROJECT_DIR in their environment; elsewhere the command sets it

@@ -20,8 +20,8 @@ type target struct {
 type resolvedLocation struct {
 	Place // where dotpack writes; Path is empty if there is no such place
 	// These have links resolved.
-	real           string
-	reads, borrows []string
+	real          string
+	reads, reuses []string
 }
 
 // lockedView lets jobs that run side by side ask the view.
@@ -81,7 +81,7 @@ func (r *renderer) resolve(t *target, kind schema.Kind) resolvedLocation {
 		l.reads = append(l.reads, r.View.Real(place.Path))
 	}
 	for _, place := range t.places(t.Locations[kind].Borrows, nil, r.Scope, r.Root) {
-		l.borrows = append(l.borrows, r.View.Real(place.Path))
+		l.reuses = append(l.reuses, r.View.Real(place.Path))
 	}
 	return l
 }

@@ -30,8 +30,8 @@ func (r *renderer) fileWarnings(wants []state.Want) []diag.Problem {
 			if cause, fix := r.rejection(t, file); cause != "" && edited[file][t.Name] {
 				warnings = append(warnings, fileProblem(file, cause, fix))
 			}
-			isBorrowed := slices.Contains(t.Locations[schema.KindHook].Borrows, file)
-			if isBorrowed && r.View.Exists(file) && r.ignoresBorrowedHooks(t) {
+			isReused := slices.Contains(t.Locations[schema.KindHook].Borrows, file)
+			if isReused && r.View.Exists(file) && r.ignoresReusedHooks(t) {
 				warnings = append(warnings, fileProblem(file,
 					"gets a type of hook for which "+t.Name+" ignores the whole file, with any hand-written hooks",
 					"declare those hooks, so that "+t.Name+" gets its own copy"))
@@ -55,7 +55,7 @@ func (r *renderer) rejection(t *target, file string) (cause, fix string) {
 		return "has a comment or a trailing comma, for which " + t.Name + " ignores the whole file", "make it plain JSON"
 	}
 	hooks := t.resolved[schema.KindHook]
-	isReused := t.Hooks.Types != nil && slices.Contains(hooks.borrows, r.View.Real(file))
+	isReused := t.Hooks.Types != nil && slices.Contains(hooks.reuses, r.View.Real(file))
 	if isReused && t.HookRejection(file, r.View.Document(file), true).Type {
 		return "has a type of hook for which " + t.Name + " ignores the whole file",
 			"import that hook, so that " + t.Name + " gets its own copy of the others"

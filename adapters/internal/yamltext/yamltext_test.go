@@ -11,7 +11,9 @@ import (
 )
 
 func TestTextStaysText(t *testing.T) {
-	awkward := rapid.SampledFrom([]string{"", "No", "null", "1e3", "a: b", "a #b", "*", "- a", "a\n---\nb", "2026-01-01", "a ", "\x7f\u0085"})
+	awkward := rapid.SampledFrom([]string{
+		"", "No", "null", "1e3", "a: b", "a #b", "*", "- a", "a\n---\nb", "2026-01-01", "a ", "\x7f\u0085",
+	})
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.OneOf(awkward, rapid.StringN(0, 40, -1)).Draw(t, "text")
 		inner := value.Map{{Key: text, Value: value.String(text)}}

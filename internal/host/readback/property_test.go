@@ -114,6 +114,7 @@ func meaning(host *adapters.Host, r *schema.Resource, losses []string) effect {
 		}
 	case schema.KindHook:
 		e.Hooks, e.Fires = firing(host, r.Hooks, lost)
+	default: // the fields above say it all
 	}
 	if lost("field description") || r.Kind == schema.KindCommand && host.Commands.BodyOnly {
 		e.Description = ""
