@@ -43,7 +43,7 @@ const (
 	ByPath  Registry = "path"
 )
 
-// Folder is the folder of a registry.
+// Folder is where a registry lies, and whether a search looks there.
 type Folder struct {
 	Registry  Registry
 	Dir       string // absolute, with links unresolved

@@ -5,11 +5,6 @@ import "strings"
 // masked replaces a secret, whatever its length.
 const masked = "********"
 
-// Mask is [MaskText].
-//
-// REMOVE: use MaskText
-func Mask(line string) string { return MaskText(line) }
-
 // MaskText hides the secrets in JSON, TOML, YAML, shell or Markdown, also those that span lines.
 // References, ordinary text and line breaks stay.
 func MaskText(text string) string { return hide(text, findSecrets(text)) }

@@ -15,7 +15,7 @@ import (
 // Secrets returns one problem for each field that holds a literal secret, in a resource of a kind that runs
 // commands. No problem holds the secret itself.
 func Secrets(r *schema.Resource) []diag.Problem {
-	if !kind.Of(r.Kind).Runs && r.Server == nil { // REMOVE: the test of Server, once importer uses SecretsInFields
+	if !kind.Of(r.Kind).Runs {
 		return nil
 	}
 	found := secretFinder{resource: r}
