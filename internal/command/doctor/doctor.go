@@ -98,6 +98,9 @@ func Examine(ctx context.Context, w *workspace.Workspace, names []string) (*Repo
 		names = hostsOf(w, sites)
 	}
 	hosts, err := define.Select(w.Registry, names)
+	if brokenHosts := w.HostsErr(); brokenHosts != nil && (err != nil || len(hosts) == 0) {
+		return nil, brokenHosts // the host that is meant may be one of these
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -149,7 +152,7 @@ func hostsOf(w *workspace.Workspace, sites []*site) []string {
 // drift reports what an apply would do, or why it could not. It uses no network.
 func drift(ctx context.Context, w *workspace.Workspace) []Finding {
 	if !w.Declared {
-		return nil
+		return failures(w.HostsErr())
 	}
 	o, err := pipeline.Plan(ctx, w, resolve.Request{Purpose: resolve.ForCheck, Sources: resolve.Cached})
 	if err != nil {

@@ -48,7 +48,7 @@ func (p program) findings(host *adapters.Host) []Finding {
 }
 
 // findPrograms asks the hosts for their versions, side by side.
-// A project may come from a stranger, so none of its files is run.
+// A project may come from a stranger, so none of its files is run, and no program that its own hosts name.
 func findPrograms(ctx context.Context, w *workspace.Workspace, hosts []*adapters.Host) []program {
 	dirs := slices.DeleteFunc(filepath.SplitList(w.Getenv("PATH")), func(dir string) bool {
 		return !filepath.IsAbs(dir) || isInProject(w, dir)
@@ -56,11 +56,16 @@ func findPrograms(ctx context.Context, w *workspace.Workspace, hosts []*adapters
 	programs := make([]program, len(hosts))
 	var group sync.WaitGroup
 	for i, host := range hosts {
+		if host.Program == "" {
+			continue
+		}
 		p := &programs[i]
 		for _, dir := range dirs {
 			if location := lookPath(host.Program, []string{dir}); location != "" && !isInProject(w, location) {
 				p.location = location
-				group.Go(func() { p.version, p.err = askVersion(ctx, location, dirs, w.Getenv("SYSTEMROOT")) })
+				if !w.IsProjectHost(host.Name) {
+					group.Go(func() { p.version, p.err = askVersion(ctx, location, dirs, w.Getenv("SYSTEMROOT")) })
+				}
 				break
 			}
 		}

@@ -6,7 +6,6 @@ import (
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
-	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
@@ -37,7 +36,7 @@ func openSites(w *workspace.Workspace) ([]*site, []Finding) {
 	}
 	sites := make([]*site, len(workspaces))
 	for i, each := range workspaces {
-		ledger, err := plan.ReadLedger(each.FS, each.Root)
+		ledger, err := each.ReadLedger()
 		if err != nil {
 			findings, ledger = append(findings, failures(err)...), &state.Ledger{}
 		}

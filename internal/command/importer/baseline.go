@@ -30,7 +30,7 @@ type baseline struct {
 }
 
 func readBaseline(ctx context.Context, w *workspace.Workspace) (*baseline, error) {
-	ledger, err := plan.ReadLedger(w.FS, w.Root)
+	ledger, err := w.ReadLedger()
 	if err != nil {
 		return nil, err
 	}

@@ -65,6 +65,9 @@ func Names(registry *adapters.Registry) []string {
 
 // Run imports, as one run that can be reverted.
 func Run(ctx context.Context, w *workspace.Workspace, options Options) (result *Result, err error) {
+	if err := w.HostsErr(); err != nil {
+		return nil, err
+	}
 	if known := Names(w.Registry); options.From != "" && !slices.Contains(known, options.From) {
 		return nil, diag.Problem{
 			Message: fmt.Sprintf("there is no host or tool %q to import from", options.From),
