@@ -23,18 +23,20 @@ func TestMain(m *testing.M) {
 }
 
 // TestScript runs each script in a new git repository, with an empty home outside it.
+// A script is named for its command, or starts with flag_ or usage_ if it is about all commands.
 func TestScript(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join("testdata", "script"),
 		Setup: func(env *testscript.Env) error {
 			path, home := env.Getenv("PATH"), testenv.Dir(t)
-			env.Vars = append(append(env.Vars, testenv.Env(home)...), "PATH="+path, "DOTPACK_CACHE_DIR="+filepath.Join(home, "cache"))
+			env.Vars = append(append(env.Vars, testenv.Env(home)...), "PATH="+path,
+				"DOTPACK_CACHE_DIR="+filepath.Join(home, "cache"))
 			env.Values[scriptKey{}] = &scriptState{t: t, trees: map[string]testenv.Tree{}}
 			testenv.Git(t, env.WorkDir, "init", "--quiet", "--template=")
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"dotpack":   command(0, func(ts *testscript.TestScript, args []string) { exits(ts, append([]string{"0", "dotpack"}, args...)) }),
+			"dotpack":   command(0, succeeds),
 			"exits":     command(2, exits),
 			"write":     command(2, write),
 			"append":    command(2, appendText),
@@ -66,6 +68,11 @@ func command(least int, run func(*testscript.TestScript, []string)) func(*testsc
 	}
 }
 
+// dotpack ARGS... must end with the code 0.
+func succeeds(ts *testscript.TestScript, args []string) {
+	exits(ts, append([]string{"0", "dotpack"}, args...))
+}
+
 // exits CODE PROGRAM ARGS... runs a program that must end with that very code.
 func exits(ts *testscript.TestScript, args []string) {
 	code, err := 0, ts.Exec(args[1], args[2:]...)
@@ -80,7 +87,7 @@ func exits(ts *testscript.TestScript, args []string) {
 
 func unescape(text string) string { return strings.NewReplacer(`\n`, "\n", `\r`, "\r").Replace(text) }
 
-// write FILE TEXT makes a file and its folders. Here and below, \n and \r stand for line ends.
+// write FILE TEXT makes a file and its folders. Here and below, \n and \r are line ends.
 func write(ts *testscript.TestScript, args []string) {
 	ts.Check(os.MkdirAll(filepath.Dir(ts.MkAbs(args[0])), 0o755))
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(unescape(args[1])), 0o644))
