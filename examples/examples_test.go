@@ -2,7 +2,6 @@
 package examples_test
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -16,7 +15,8 @@ import (
 var shown = map[string]map[string]string{
 	"starter": {".mcp.json": "Bearer ${DOCS_TOKEN}"},
 	"overlays": {
-		"AGENTS.md":                "Read them from the environment.\n\n## Load on demand\n\n- Before you change Python code, read .agents/overlays/python/kb/python.md\n",
+		"AGENTS.md": "Read them from the environment.\n\n## Load on demand\n\n" +
+			"- Before you change Python code, read .agents/overlays/python/kb/python.md\n",
 		".claude/commands/test.md": "pytest",
 	},
 	"agents": {
@@ -66,14 +66,9 @@ func exampleNames(t *testing.T) []string {
 
 // committedCopy leaves out what someone's own apply of the example has written.
 func committedCopy(t *testing.T, name string) *testenv.Project {
-	ignore, err := os.ReadFile(".gitignore")
-	if err != nil {
-		t.Fatal(err)
-	}
-	p := testenv.NewProject(t, testenv.Tree{".gitignore": string(ignore)})
+	p := testenv.NewProject(t, testenv.Tree{".gitignore": testenv.ReadFile(t, ".gitignore")})
 	testenv.Write(t, filepath.Join(p.Dir, name), testenv.Read(t, name))
-	testenv.Git(t, p.Dir, "add", "--all")
-	testenv.Git(t, p.Dir, "commit", "--quiet", "-m", "example")
+	testenv.Commit(t, p.Dir)
 	testenv.Git(t, p.Dir, "clean", "-qfdX")
 	p.Dir = filepath.Join(p.Dir, name)
 	return p

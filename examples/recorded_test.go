@@ -6,8 +6,6 @@ import (
 	"flag"
 	"fmt"
 	"maps"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -43,12 +41,8 @@ func TestOutputAndLedgersAreAsRecorded(t *testing.T) {
 func TestJSONOutputKeepsItsKeysAndTypes(t *testing.T) {
 	t.Parallel()
 	p := committedCopy(t, "starter")
-	git, err := exec.LookPath("git")
-	if err != nil {
-		t.Fatal(err)
-	}
 	// With only git on PATH, doctor finds the same on every machine.
-	testenv.Write(t, p.Home, testenv.Tree{"bin/git@": git})
+	testenv.Write(t, p.Home, testenv.Tree{"bin/git@": testenv.Program(t, "git")})
 	p.Env = []string{"PATH=" + filepath.Join(p.Home, "bin")}
 	keys := map[string]bool{}
 	for _, command := range []string{
@@ -92,9 +86,5 @@ func recorded(t *testing.T, name string, current []string) []string {
 	if *update {
 		testenv.Write(t, ".", testenv.Tree{file: strings.Join(current, "\n") + "\n"})
 	}
-	data, err := os.ReadFile(file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return strings.Split(strings.TrimSuffix(string(data), "\n"), "\n")
+	return strings.Split(strings.TrimSuffix(testenv.ReadFile(t, file), "\n"), "\n")
 }

@@ -1,4 +1,4 @@
-// Package docs holds the manual to the built binary: its examples, its links and its figures.
+// Package docs checks the manual against the built binary: its examples, its links and its figures.
 //
 // Each page gets a scratch project with the files of testdata/PAGE.txtar, in which its fenced
 // examples run from top to bottom. The fence's language says how:

@@ -30,16 +30,20 @@ func TestLimitsAreThoseOfTheCode(t *testing.T) {
 		"Fields of one map in a resource":  count(limit.Fields),
 		"One glob":                         fmt.Sprintf("%d KiB", limit.PatternBytes>>10),
 		"Links followed to reach one file": count(limit.Links),
-		"One CUE evaluation":               fmt.Sprintf("%.0f s and %s", limit.EvaluationTime.Seconds(), mib(limit.EvaluationBytes)),
+		"One CUE evaluation": fmt.Sprintf("%.0f s and %s", limit.EvaluationTime.Seconds(),
+			mib(limit.EvaluationBytes)),
 
-		"What YAML aliases and merge keys add to a spec or to frontmatter": fmt.Sprintf(growth+", and %s values", "its size", count(limit.Values)),
-		"What they add to a host's or another tool's YAML":                 fmt.Sprintf("%s values, or %s of text", count(limit.Values), mib(limit.ParsedBytes)),
-		"The prefix in a YAML `%TAG` directive":                            fmt.Sprintf("%d bytes", limit.TagPrefixBytes),
-		"The globs that the braces of one glob stand for":                  count(limit.Alternatives),
-		"A rule's globs with their braces expanded":                        fmt.Sprintf(growth, "the source"),
-		"Mentions of one name in a manifest's `rules` or `requires`":       count(limit.Growth),
-		"The text of a declaration's values":                               mib(limit.ComputedBytes) + " more than its file",
-		"The specs and prompts of a declaration's agents together":         mib(limit.PromptBytes),
+		"What YAML aliases and merge keys add to a spec or to frontmatter": fmt.Sprintf(growth+", and %s values", "its size",
+			count(limit.Values)),
+		"What they add to a host's or another tool's YAML": fmt.Sprintf("%s values, or %s of text",
+			count(limit.Values), mib(limit.ParsedBytes)),
+		"The prefix in a YAML `%TAG` directive":                      fmt.Sprintf("%d bytes", limit.TagPrefixBytes),
+		"The globs that the braces of one glob stand for":            count(limit.Alternatives),
+		"A rule's globs with their braces expanded":                  fmt.Sprintf(growth, "the source"),
+		"Mentions of one name in a manifest's `rules` or `requires`": count(limit.Growth),
+		"The text of a declaration's values":                         mib(limit.ComputedBytes) + " more than its file",
+		"The specs and prompts of a declaration's agents together":   mib(limit.PromptBytes),
+
 		"What links repeat": count(limit.RepeatedFiles) + " files and " + mib(limit.RepeatedBytes),
 		"Files that `import --from` reaches below one folder": count(limit.Files),
 
@@ -47,7 +51,8 @@ func TestLimitsAreThoseOfTheCode(t *testing.T) {
 		"The history's record of one run": gib(limit.CopiedBytes),
 	}
 	shown := map[string]string{}
-	for _, row := range regexp.MustCompile(`(?m)^\| ([^,:;|]+)(?:[,:;].*)? \| (\d.*) \|$`).FindAllStringSubmatch(read(t, "docs/reference/limits.md"), -1) {
+	rows := regexp.MustCompile(`(?m)^\| ([^,:;|]+)(?:[,:;].*)? \| (\d.*) \|$`)
+	for _, row := range rows.FindAllStringSubmatch(read(t, "docs/reference/limits.md"), -1) {
 		shown[row[1]] = row[2]
 	}
 	if diff := cmp.Diff(want, shown); diff != "" {
@@ -55,7 +60,7 @@ func TestLimitsAreThoseOfTheCode(t *testing.T) {
 	}
 }
 
-// TestOtherToolsSamples holds the samples that cannot run to the files that their tools would read.
+// TestOtherToolsSamples compares the samples that cannot run with the files that their tools would read.
 func TestOtherToolsSamples(t *testing.T) {
 	t.Run("action", func(t *testing.T) {
 		var action struct{ Inputs map[string]yaml.Node }
@@ -89,7 +94,8 @@ func TestOtherToolsSamples(t *testing.T) {
 
 func yamlSample(t *testing.T, path string) string {
 	t.Helper()
-	samples := slices.DeleteFunc(parsePage(path, read(t, path)).examples, func(e example) bool { return e.language != "yaml" })
+	examples := parsePage(path, read(t, path)).examples
+	samples := slices.DeleteFunc(examples, func(e example) bool { return e.language != "yaml" })
 	if len(samples) != 1 {
 		t.Fatalf("%s has %d YAML samples, and this test checks one", path, len(samples))
 	}

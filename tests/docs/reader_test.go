@@ -53,7 +53,8 @@ func newReader(t *testing.T, page, remotes string) *reader {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { screen.Close() })
-	shell, err := interp.New(interp.Dir(p.Dir), interp.Env(expand.ListEnviron(p.Environ()...)), interp.StdIO(nil, screen, screen))
+	shell, err := interp.New(interp.Dir(p.Dir), interp.Env(expand.ListEnviron(p.Environ()...)),
+		interp.StdIO(nil, screen, screen))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -76,12 +77,11 @@ func fixture(t *testing.T, name string) testenv.Tree {
 // copyExamples makes dir look like a fresh clone, whatever was applied in this one.
 func copyExamples(t *testing.T, dir string) {
 	testenv.Write(t, filepath.Join(dir, "examples"), testenv.Read(t, filepath.Join(testenv.ModuleDir(), "examples")))
-	testenv.Git(t, dir, "add", "--all")
-	testenv.Git(t, dir, "commit", "--quiet", "-m", "examples")
+	testenv.Commit(t, dir)
 	testenv.Git(t, dir, "clean", "-qfdX")
 }
 
-// newRemotes makes the repositories that examples name, and returns the URL that stands for https://.
+// newRemotes makes the repositories that examples name, and returns the URL that replaces https://.
 func newRemotes(t *testing.T) string {
 	dir := testenv.Dir(t)
 	testenv.Write(t, dir, fixture(t, "remotes"))
@@ -98,7 +98,7 @@ func (r *reader) errorf(format string, args ...any) {
 	r.t.Errorf("%s:%d: %s", r.page, r.line, fmt.Sprintf(format, args...))
 }
 
-// run runs a script, holds each command to its exit code, and returns what they printed.
+// run runs a script, checks each command's exit code, and returns what they printed.
 func (r *reader) run(script string) string {
 	script = strings.ReplaceAll(script, "go run ./cmd/dotpack", "dotpack")
 	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
@@ -135,9 +135,5 @@ func (r *reader) execute(statement *syntax.Stmt) (output string, code int) {
 }
 
 func (r *reader) onScreen() string {
-	data, err := os.ReadFile(r.screen.Name())
-	if err != nil {
-		r.t.Fatal(err)
-	}
-	return string(data)
+	return testenv.ReadFile(r.t, r.screen.Name())
 }

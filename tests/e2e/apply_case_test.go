@@ -5,11 +5,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
-// This bites where the temporary folder ignores case: on macOS and Windows, or with TMPDIR on an exFAT disk.
+// This matters where the temporary folder ignores case: on macOS and Windows, or with TMPDIR on an exFAT disk.
 func TestAChangeOfCaseRenamesTheOutput(t *testing.T) {
 	t.Parallel()
 	for _, output := range []string{"commit", "ignore"} {
@@ -21,7 +19,7 @@ func TestAChangeOfCaseRenamesTheOutput(t *testing.T) {
 				"main/skills/notes/SKILL.md": page, "main/skills/notes/more/a.md": "A.\n", "main/commands/ship.md": page,
 				"main/skills/kept/SKILL.md": page, "main/skills/kept/docs/b.md": "B.\n",
 			})
-			installed := func() tree { return testenv.Read(t, filepath.Join(p.Dir, ".claude")) }
+			installed := func() tree { return p.at(".claude").tree() }
 			p.Must(0, "apply")
 			before := installed()
 			for from, to := range map[string]string{

@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -92,8 +91,7 @@ func TestConversionSetWhereOnlyGitLooks(t *testing.T) {
 	p.Must(0, "apply")
 	p.commit()
 	p.replaceAll(skillScript, "\n", "\r\n")
-	git, err := exec.LookPath("git")
-	must(t, err)
+	git := testenv.Program(t, "git")
 	prefix := testenv.Dir(t)
 	testenv.Write(t, prefix, tree{
 		"gitconfig": "[core]\nautocrlf = true\n",

@@ -1,16 +1,15 @@
 package e2e
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/frontmatter"
 	"github.com/dotpack/dotpack/internal/report"
 	"github.com/dotpack/dotpack/internal/testkit/testenv"
@@ -19,10 +18,13 @@ import (
 // TestRealSources installs each real resource on every host, or finds a reported reason why not.
 func TestRealSources(t *testing.T) {
 	t.Parallel()
-	corpus := testenv.Shared(t, "corpus/sources")
-	hosts := adapters.Default().Expand(adapters.Default().Names())
-	declaration := `hosts: ["` + strings.Join(hosts, `", "`) + `"]` +
-		"\nlossy: \"allow\"\noverlays: real: source: \"./real\"\n"
+	testenv.EachCorpus(t, "sources", installSources)
+}
+
+func installSources(t *testing.T, corpus string) {
+	t.Parallel()
+	hosts := everyHost()
+	declaration := hostsField(hosts...) + "lossy: \"allow\"\noverlays: real: source: \"./real\"\n"
 	p := newProject(t)
 	files := map[string]int{}
 	for path, content := range testenv.Read(t, corpus) {
@@ -42,7 +44,7 @@ func TestRealSources(t *testing.T) {
 	must(t, err)
 	for i, plugin := range plugins {
 		name := "plugin-" + string(rune('a'+i))
-		testenv.Write(t, filepath.Join(p.Dir, name), tree{
+		p.at(name).write(tree{
 			".claude-plugin/plugin.json": `{"name": "` + name + `"}`,
 			"hooks/hooks.json":           testenv.ReadFile(t, corpus, "hooks", plugin.Name(), "hooks.json"),
 		})
@@ -51,8 +53,7 @@ func TestRealSources(t *testing.T) {
 	p.write(tree{"dotpack.cue": declaration})
 	before := p.tree()
 
-	var result report.Result
-	must(t, json.Unmarshal([]byte(p.Must(0, "apply", "--format", "json").Stdout), &result))
+	result := decode[report.Result](t, p.Must(0, "apply", "--format", "json").Stdout)
 	reached, omitted := map[string][]string{}, 0
 	for _, change := range result.Changes {
 		reached[string(change.Resource)] = append(reached[string(change.Resource)], change.Hosts...)
@@ -125,10 +126,15 @@ hooks: start: {event: "SessionStart", command: "./probe-start.sh"}
 // TestRealTargets puts one real file of each sort in a project, and the projects side by side in one repository.
 func TestRealTargets(t *testing.T) {
 	t.Parallel()
+	testenv.EachCorpus(t, "targets", mergeIntoTargets)
+}
+
+func mergeIntoTargets(t *testing.T, corpus string) {
+	t.Parallel()
 	for name, vary := range encodings {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			projects := realProjects(t, vary)
+			projects := targetProjects(t, corpus, vary)
 			p := newProject(t)
 			files, refusals := 0, 0
 			for i, targets := range projects {
@@ -161,11 +167,13 @@ func TestRealTargets(t *testing.T) {
 	}
 }
 
-func realProjects(t *testing.T, vary func(string) string) []tree {
+func targetProjects(t *testing.T, corpus string, vary func(string) string) []tree {
 	var projects []tree
 	for folder, place := range targetPlaces {
-		files, err := filepath.Glob(filepath.Join(testenv.Shared(t, "corpus/targets/"+folder), "*"))
-		must(t, err)
+		files, err := filepath.Glob(filepath.Join(corpus, folder, "*"))
+		if err != nil || len(files) == 0 {
+			t.Fatalf("no files in %s: %v", folder, err)
+		}
 		for i, file := range files {
 			if i == len(projects) {
 				projects = append(projects, tree{})
@@ -178,8 +186,13 @@ func realProjects(t *testing.T, vary func(string) string) []tree {
 
 func TestHermesConfigsOnlyGainBytes(t *testing.T) {
 	t.Parallel()
+	testenv.EachCorpus(t, "targets/hermes-config", mergeIntoHermesConfigs)
+}
+
+func mergeIntoHermesConfigs(t *testing.T, corpus string) {
+	t.Parallel()
 	const config = ".hermes/config.yaml"
-	configs := testenv.Read(t, testenv.Shared(t, "corpus/targets/hermes-config"))
+	configs := testenv.Read(t, corpus)
 	if len(configs) == 0 {
 		t.Fatal("there are no configs")
 	}
@@ -200,6 +213,48 @@ hooks: guard: {event: "PreToolUse", matcher: "Bash", command: "canary-guard", ti
 			p.Must(0, "check", userScope)
 			p.Must(0, "destroy", userScope)
 			same(t, snapshot(t, p.Home), before)
+		})
+	}
+}
+
+func TestAnInvalidTargetIsNamedAndNothingIsWritten(t *testing.T) {
+	t.Parallel()
+	places := map[string]string{
+		".json": ".mcp.json", ".jsonc": "opencode.jsonc", ".toml": ".codex/config.toml", ".yaml": ".hermes/config.yaml",
+	}
+	for name, content := range testenv.Read(t, testenv.Corpus("targets-invalid")) {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p, place := newProject(t), places[filepath.Ext(name)]
+			target, scope := p, "--scope=project"
+			if strings.HasPrefix(place, ".hermes/") { // Hermes has no file in a project
+				target, scope = p.home(), userScope
+				target.write(declaring(".agents/", "hermes"))
+			} else {
+				target.write(mergedSource)
+			}
+			target.write(tree{place: content})
+			before := snapshot(t, target.Dir)
+			refusal := p.Must(1, "apply", "--force", scope).Stderr
+			if !regexp.MustCompile(regexp.QuoteMeta(place) + `:[1-9]`).MatchString(refusal) {
+				t.Errorf("no line of %s in:\n%s", place, refusal)
+			}
+			contains(t, refusal, "fix:")
+			same(t, snapshot(t, target.Dir), before)
+		})
+	}
+}
+
+func TestAnInvalidSourceIsNamedAndNothingIsWritten(t *testing.T) {
+	t.Parallel()
+	for name, content := range testenv.Read(t, testenv.Corpus("sources-invalid")) {
+		overlay, source, _ := strings.Cut(name, "/")
+		t.Run(overlay, func(t *testing.T) {
+			t.Parallel()
+			p := newProject(t, tree{"dotpack.cue": claudeOverlay, "o/" + source: content, "o/commands/fine.md": "Fine.\n"})
+			before := snapshot(t, p.Dir)
+			contains(t, p.Must(1, "apply").Stderr, "o/"+source+":", "fix:")
+			same(t, snapshot(t, p.Dir), before)
 		})
 	}
 }

@@ -42,23 +42,23 @@ func TestKilledRunsLeaveWholeFiles(t *testing.T) {
 	t.Parallel()
 	testenv.Slow(t)
 	r := withPack(t, "ignore", ownFiles())
-	// The sources swing between two states, so that each run creates, updates and deletes.
+	// The sources alternate between two states, so that each run creates, updates and deletes.
 	sources := []tree{everyKind("v1", numberedNames(0, 6)...), everyKind("v2", numberedNames(3, 9)...)}
-	swing := func(to int) {
+	useSources := func(to int) {
 		must(t, os.RemoveAll(filepath.Join(r.Dir, "pack")))
 		r.write(sources[to])
 	}
 	var undisturbed [2]tree
 	var writing time.Duration
 	for i := range 4 {
-		swing(i % 2)
+		useSources(i % 2)
 		start := time.Now()
 		r.applyUntil(journal, func(*os.Process) { start = time.Now() })
 		undisturbed[i%2], writing = r.tree("pack"), time.Since(start)
 	}
 	random, interrupted := rand.New(rand.NewPCG(1, 2)), 0
 	for i := range *kills {
-		swing(i % 2)
+		useSources(i % 2)
 		// A kill falls anywhere in the writing, among the renames at its end, or in the rollback of the kill before.
 		for _, after := range [][]string{{journal}, {journal + "/run.record"}, {journal + "/run.record", journal}}[i%3] {
 			r.applyUntil(after, func(p *os.Process) {

@@ -13,10 +13,7 @@ import (
 
 func TestPrettierAndDotpackNeverFight(t *testing.T) {
 	t.Parallel()
-	program, err := exec.LookPath("prettier")
-	if err != nil {
-		testenv.Missing(t, "needs prettier on PATH")
-	}
+	program := testenv.Program(t, "prettier")
 	p := newProject(t, tree{
 		"dotpack.cue":       onEveryHost(),
 		"AGENTS.md":         "Our own words\n=====\n",

@@ -58,7 +58,7 @@ func TestWhatASourcesGitIgnoresIsLeftOut(t *testing.T) {
 	p.Must(0, "check")
 }
 
-// rewriteIgnore spoils a rule in place, or fixes it again.
+// rewriteIgnore breaks a rule in place, or fixes it again.
 func rewriteIgnore(t *testing.T, dir, file, word string, on bool) {
 	from, to := word, strings.ToUpper(word)
 	if on {
@@ -75,7 +75,7 @@ func TestIgnoredFilesInAnotherRepository(t *testing.T) {
 		"kit/skills/a/SKILL.md": plainSkill, "kit/skills/a/.env": canary, ".agents/dotpack.cue": forClaude + declared,
 	})
 	for _, dir := range []string{"kit", ".agents"} {
-		testenv.Git(t, filepath.Join(p.Home, dir), "init")
+		p.home().at(dir).git("init")
 	}
 	p.home().write(tree{"kit/.git/info/exclude": ".env\n"})
 	contains(t, p.Must(0, "apply").Stdout, "leaves out 1 path that git ignores: ~/kit/skills/a/.env")
@@ -115,7 +115,7 @@ func TestAnIgnoredFileThatAHookRunsIsAnError(t *testing.T) {
 	contains(t, p.Must(1, "apply").Stderr, ".gitignore:1: hook/g needs dist/guard.js, which git ignores")
 	p.home().write(tree{".agents/dotpack.cue": forClaude + `overlays: kit: source: "../../project/kit"`})
 	p.Must(0, "plan", "--scope", "user")
-	testenv.Git(t, filepath.Join(p.Home, ".agents"), "init")
+	p.home().at(".agents").git("init")
 	contains(t, p.Must(1, "plan", "--scope", "user").Stderr, "hook/g needs this file")
 	p.git("add", "--force", "kit/dist")
 	p.Must(0, "apply")

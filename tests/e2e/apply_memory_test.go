@@ -1,11 +1,8 @@
 package e2e
 
 import (
-	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 // The block joins the text that the folder has, and never enters a nested repository.
@@ -18,7 +15,7 @@ func TestMemoryForAFolder(t *testing.T) {
 		"o/memory/api.md":        "---\ndir: services/api\n---\nUse tabs.\n",
 		"o/rules/all.md":         "---\nglobs: \"**/*.go\"\n---\nGo.\n", "vendor/lib/AGENTS.md": "Theirs.\n",
 	})
-	testenv.Git(t, filepath.Join(p.Dir, "vendor/lib"), "init", "--quiet")
+	p.at("vendor/lib").git("init", "--quiet")
 	before := p.tree("vendor/lib/.git")
 	p.Must(0, "apply")
 	after := p.tree()

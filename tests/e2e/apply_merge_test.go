@@ -35,8 +35,7 @@ func TestSettlingAMergeKeepsEachFilesEnding(t *testing.T) {
 			}
 			p := newProject(t, before)
 			commit := func() {
-				p.git("add", "--all")
-				p.git("commit", "--quiet", "-m", "state")
+				p.commit()
 			}
 			commit()
 			p.git("tag", "start")

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -36,7 +35,7 @@ var handWritten = map[string][]string{
 	".agents/kb/x.md": {"Mine.\n"},
 }
 
-// TestOrderHasNoEffect reaches one set of overlays at once, and by a random road of adding and removing.
+// TestOrderHasNoEffect reaches one set of overlays at once, and by random steps of adding and removing.
 func TestOrderHasNoEffect(t *testing.T) {
 	t.Parallel()
 	home := testenv.Dir(t)
@@ -55,7 +54,7 @@ func TestOrderHasNoEffect(t *testing.T) {
 		subset := rapid.SliceOfDistinct(rapid.SampledFrom(overlayNames), rapid.ID)
 		testenv.Write(t, direct.dir, files)
 		testenv.Write(t, stepwise.dir, files)
-		for _, names := range rapid.SliceOfN(subset, 1, 4).Draw(rt, "road") {
+		for _, names := range rapid.SliceOfN(subset, 1, 4).Draw(rt, "steps") {
 			declare(stepwise, names)
 		}
 		final := subset.Draw(rt, "final")
@@ -122,8 +121,7 @@ func normalized(t *testing.T, dir string) tree {
 	const hooksFile = ".codex/hooks.json"
 	files := testenv.Read(t, dir, "dotpack.cue")
 	if _, exists := files[hooksFile]; exists {
-		var file struct{ Hooks map[string][]json.RawMessage }
-		must(t, json.Unmarshal([]byte(testenv.ReadFile(t, filepath.Join(dir, hooksFile))), &file))
+		file := decode[struct{ Hooks map[string][]json.RawMessage }](t, files[hooksFile])
 		var hooks []string
 		for event, groups := range file.Hooks {
 			for _, group := range groups {

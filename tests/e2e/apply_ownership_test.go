@@ -10,7 +10,7 @@ import (
 	"github.com/dotpack/dotpack/internal/report"
 )
 
-// claimForm is one shape of claim. In its texts, WORD stands for the version.
+// claimForm is one shape of claim. In its texts, the version replaces WORD.
 type claimForm struct {
 	path, content      string
 	source, sourceText string

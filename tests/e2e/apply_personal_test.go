@@ -6,8 +6,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
@@ -27,16 +25,13 @@ func committedProject(t *testing.T, subdir string, files tree) project {
 	p.Dir = filepath.Join(p.Dir, subdir)
 	p.home().write(tree{"mine/skills/notes/SKILL.md": namedSkill("notes")})
 	p.Must(0, "apply")
-	p.git("add", "--all")
-	p.git("commit", "--quiet", "--message=Declare")
+	p.commit()
 	return p
 }
 
 func wantClean(t *testing.T, p project) {
 	t.Helper()
-	if status := testenv.Git(t, p.Dir, "status", "--porcelain", "--untracked-files=all"); status != "" {
-		t.Errorf("git status is not clean:\n%s", status)
-	}
+	same(t, p.git("status", "--porcelain", "--untracked-files=all"), "")
 }
 
 func excluded(t *testing.T, p project) string {
@@ -90,9 +85,7 @@ func TestAPersonalFileLeavesGitStatusClean(t *testing.T) {
 				p.Must(2, "check")
 				p.Must(0, "apply")
 				same(t, snapshot(t, p.Dir), before)
-				if diff := cmp.Diff(excludedBefore, excluded(t, p)); diff != "" {
-					t.Errorf("info/exclude (-before +after):\n%s", diff)
-				}
+				same(t, excluded(t, p), excludedBefore)
 			})
 		}
 	}

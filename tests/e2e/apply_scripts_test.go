@@ -140,9 +140,8 @@ func TestWhatACommittedHookRunsIsCommittedToo(t *testing.T) {
 	t.Parallel()
 	p := guarded(t, "", `output: "ignore"`)
 	p.Must(0, "apply")
-	p.git("add", "-A")
-	p.git("commit", "-qm", "Start")
-	lacks(t, testenv.Git(t, p.Dir, "ls-files", ".agents"), "NOTES.md")
+	p.commit()
+	lacks(t, p.git("ls-files", ".agents"), "NOTES.md")
 	p.git("clone", "-q", ".", "../clone")
 	p.Dir = filepath.Join(p.Dir, "../clone")
 	if !blocks(t, p) {

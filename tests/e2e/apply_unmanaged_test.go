@@ -1,13 +1,7 @@
 package e2e
 
 import (
-	"os"
-	"path/filepath"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
-
-	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 func declareSource(source, more string) tree {
@@ -22,14 +16,8 @@ func TestAnInstalledCopyThatBecomesTheSourceStays(t *testing.T) {
 		p.Must(0, "apply")
 		p.write(declareSource("./.agents/overlays/main", ""))
 		p.Must(0, command)
-		diff := cmp.Diff(testenv.Read(t, filepath.Join(p.Dir, "src")),
-			testenv.Read(t, filepath.Join(p.Dir, ".agents/overlays/main")))
-		if diff != "" {
-			t.Errorf("after %s: %s", command, diff)
-		}
-		if _, err := os.Stat(filepath.Join(p.Dir, ".claude/skills/lint/SKILL.md")); (err == nil) != (command == "apply") {
-			t.Errorf("after %s, the skill: %v", command, err)
-		}
+		same(t, p.at(mainOverlay).tree(), p.at("src").tree())
+		same(t, p.has(".claude/skills/lint/SKILL.md"), command == "apply")
 	}
 }
 

@@ -162,7 +162,7 @@ func TestALedgerThatGitDoesNotCarryIsThisCheckouts(t *testing.T) {
 	same(t, len(holding(r.tree("pack"), "one-v2")), 0)
 }
 
-func TestTheHistoryVouchesForWhatHasNoLocalRecord(t *testing.T) {
+func TestTheHistoryCountsWhereThereIsNoLocalRecord(t *testing.T) {
 	t.Parallel()
 	for name, ignored := range map[string]string{
 		"an earlier release wrote it": hostFilesIgnored, "only the ledger was committed": "",
@@ -182,7 +182,7 @@ func TestTheHistoryVouchesForWhatHasNoLocalRecord(t *testing.T) {
 	}
 }
 
-func TestWhatOnlyTheHistoryVouchesForOutlastsIt(t *testing.T) {
+func TestAClaimKnownOnlyFromTheHistoryOutlastsIt(t *testing.T) {
 	t.Parallel()
 	r := withPack(t, "commit", tree{".gitignore": hostFilesIgnored})
 	r.applyAndCommit(everyKind("v1", "old"))

@@ -1,7 +1,9 @@
 package e2e
 
 import (
+	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -19,6 +21,7 @@ type planChange struct {
 }
 
 type planResult struct {
+	Version int
 	Changes []planChange
 	Losses  []struct{ Resource, Host, What string }
 }
@@ -50,6 +53,7 @@ func TestEachHostGetsEachOfItsKindsAtHome(t *testing.T) {
 	}
 }
 
+// The places are stated apart from the tables, so that a wrong table cannot agree with itself.
 func TestHomeVariablesMoveAHostsFiles(t *testing.T) {
 	t.Parallel()
 	cases := map[string]struct {
@@ -71,11 +75,7 @@ func TestHomeVariablesMoveAHostsFiles(t *testing.T) {
 		"QWEN_HOME":           {"qwen-code", []string{"settings.json", "QWEN.md"}, ".qwen"},
 		"XDG_CONFIG_HOME":     {"opencode", []string{"opencode/opencode.json", "opencode/AGENTS.md"}, ".config"},
 	}
-	for _, variable := range adapters.Default().HomeVariables() {
-		c, known := cases[variable]
-		if !known {
-			t.Fatalf("%s needs a case", variable)
-		}
+	for variable, c := range cases {
 		t.Run(variable, func(t *testing.T) {
 			t.Parallel()
 			p, profile := atHome(t, declaring(".agents/", c.host)), filepath.Join(testenv.Dir(t), "profile b")
@@ -101,6 +101,57 @@ func TestHomeVariablesMoveAHostsFiles(t *testing.T) {
 			same(t, snapshot(t, profile), tree{"mine.txt": "Mine.\n"})
 		})
 	}
+}
+
+func TestEachHomeVariableMovesWhatItsTableSays(t *testing.T) {
+	t.Parallel()
+	for _, host := range adapters.Default().Hosts() {
+		for _, home := range host.Homes {
+			t.Run(host.Name+"/"+home.Variable, func(t *testing.T) {
+				t.Parallel()
+				sources, profile := declaring(".agents/", host.Name), testenv.Dir(t)
+				usual, p := atHome(t, sources), atHome(t, sources)
+				p.Env = []string{home.Variable + "=" + profile}
+				usual.Must(0, "apply", userScope)
+				p.Must(0, "apply", userScope)
+				var want []string
+				for _, change := range decode[planResult](t, usual.Must(0, "destroy", userScope, "--format=json").Stdout).Changes {
+					place, isMoved := movedPath(home, change.Path)
+					if isMoved && isHostsPlace(host, change.Path) {
+						want = append(want, place)
+						same(t, p.home().has(strings.TrimPrefix(change.Path, "~/")), false)
+					}
+				}
+				slices.Sort(want)
+				same(t, slices.Sorted(maps.Keys(snapshot(t, profile))), slices.Compact(want))
+				wantNoMachinePath(t, filepath.Join(p.Home, ".agents"), p.Home, profile)
+				p.Must(0, "check", userScope)
+				p.Must(0, "destroy", userScope)
+				same(t, snapshot(t, p.Home), sources)
+				same(t, snapshot(t, profile), tree{})
+			})
+		}
+	}
+}
+
+// isHostsPlace tells a host's own files from those of the store, such as ~/.agents/AGENTS.md, which no host moves.
+func isHostsPlace(host *adapters.Host, file string) bool {
+	for _, location := range host.Locations {
+		if slices.ContainsFunc(location.User, func(place string) bool { return strings.HasPrefix(file, place) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// movedPath returns where a file such as "~/.codex/config.toml" lies below a home variable.
+func movedPath(home adapters.Home, file string) (place string, isMoved bool) {
+	for from := file; from != "."; from = path.Dir(from) {
+		if to, ok := home.Moves[from]; ok {
+			return strings.TrimPrefix(path.Join(to, file[len(from):]), "/"), true
+		}
+	}
+	return "", false
 }
 
 func wantNoMachinePath(t *testing.T, store string, locations ...string) {
@@ -217,8 +268,11 @@ func TestModesAreKeptAndNewSettingsArePrivate(t *testing.T) {
 	}
 	p.Must(0, "apply", userScope)
 	withServers := hostFilesHolding(snapshot(t, p.Home), "db-mcp")
-	if len(withServers) != 9 {
-		t.Errorf("the server is in %q", withServers)
+	hosts := slices.DeleteFunc(slices.Clone(adapters.Default().Hosts()), func(host *adapters.Host) bool {
+		return len(host.Locations[schema.KindServer].User) == 0
+	})
+	if len(withServers) != len(hosts) {
+		t.Errorf("%d hosts have servers, and the server is in %q", len(hosts), withServers)
 	}
 	for _, name := range withServers {
 		if mode := p.home().mode(name); kept[name] == 0 && mode != 0o600 {

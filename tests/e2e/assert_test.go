@@ -82,7 +82,7 @@ func isSubsequence(part, whole string) bool {
 	return part == ""
 }
 
-// wantLines wants one line for each pattern, in which "…" stands for any text.
+// wantLines wants one line for each pattern, in which "…" matches any text.
 func wantLines(t *testing.T, got []string, patterns ...string) {
 	t.Helper()
 	matches := func(line, pattern string) bool {

@@ -1,11 +1,12 @@
 package e2e
 
 import (
-	"encoding/json"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
@@ -48,31 +49,47 @@ func TestAnEditReachesTheOtherHosts(t *testing.T) {
 	const server = "{\n  // The team's wiki.\n" +
 		"  \"mcpServers\": {\"wiki\": {\"command\": \"wiki-mcp\", \"args\": [\"--stdio\"], " +
 		"\"env\": {\"WIKI_TOKEN\": \"${WIKI_TOKEN}\"}}}\n}\n"
-	copies := map[string][3]string{
-		"claude-code": {".claude/skills/review/SKILL.md", ".claude/agents/scout.md", ".mcp.json"},
-		"codex":       {".agents/skills/review/SKILL.md", ".codex/agents/scout.toml", ".codex/config.toml"},
-		"gemini-cli":  {".agents/skills/review/SKILL.md", ".gemini/agents/scout.md", ".gemini/settings.json"},
-		"opencode":    {".agents/skills/review/SKILL.md", ".opencode/agents/scout.md", "opencode.json"},
+	sources := tree{
+		"dotpack.cue":                   hostsField(everyHost()...) + `overlays: main: source: "./src"`,
+		"src/skills/review/SKILL.md":    reviewSkill,
+		"src/agents/scout.md":           agent,
+		"src/mcp-servers/wiki.mcp.json": server,
 	}
-	for host, own := range copies {
-		t.Run(host, func(t *testing.T) {
+	// Each resource has its source, pairs of old and new texts, and a text that must stay.
+	resources := map[string]struct {
+		source string
+		edit   []string
+		stays  string
+	}{
+		"skill/review":    {"src/skills/review/SKILL.md", []string{"the diff", "the whole diff"}, "Review a change"},
+		"agent/scout":     {"src/agents/scout.md", []string{"widely", "narrowly", "Find code", "Find callers"}, "Search"},
+		"mcp-server/wiki": {"src/mcp-servers/wiki.mcp.json", []string{"--stdio", "--verbose"}, "WIKI_TOKEN"},
+	}
+	copies := decode[planResult](t, newProject(t, sources).Must(0, "plan", "--format=json").Stdout).Changes
+	for _, host := range adapters.Default().Hosts() {
+		own := slices.DeleteFunc(slices.Clone(copies),
+			func(c planChange) bool { return !slices.Contains(c.Hosts, host.Name) })
+		if len(own) == 0 {
+			t.Errorf("%s has no copy", host.Name)
+		}
+		t.Run(host.Name, func(t *testing.T) {
 			t.Parallel()
-			p := applied(t, tree{
-				"src/skills/review/SKILL.md": reviewSkill, "src/agents/scout.md": agent, "src/mcp-servers/wiki.mcp.json": server,
-			})
-			p.edit(own[0], "the diff", "the whole diff")
-			p.edit(own[1], "widely", "narrowly", "Find code", "Find callers")
-			p.edit(own[2], "--stdio", "--verbose")
+			p := applied(t, sources)
+			for _, c := range own {
+				p.edit(c.Path, resources[c.Resource].edit...)
+			}
 			p.Must(2, "check")
 			p.captureAndApply()
-			same(t, p.read("src/skills/review/SKILL.md"), strings.Replace(reviewSkill, "the diff", "the whole diff", 1))
-			same(t, p.read("src/agents/scout.md"),
-				strings.NewReplacer("widely", "narrowly", "Find code", "Find callers").Replace(agent))
-			same(t, p.read("src/mcp-servers/wiki.mcp.json"), strings.Replace(server, "--stdio", "--verbose", 1))
-			for _, other := range copies {
-				contains(t, p.read(other[0]), "the whole diff")
-				contains(t, p.read(other[1]), "narrowly", "Find callers")
-				contains(t, p.read(other[2]), "--verbose", "WIKI_TOKEN")
+			for _, c := range own {
+				r := resources[c.Resource]
+				same(t, p.read(r.source), strings.NewReplacer(r.edit...).Replace(sources[r.source]))
+				for _, other := range copies {
+					if other.Resource == c.Resource {
+						for pair := range slices.Chunk(r.edit, 2) {
+							contains(t, p.read(other.Path), pair[1], r.stays)
+						}
+					}
+				}
 			}
 		})
 	}
@@ -88,7 +105,7 @@ func TestCaptureOfASkillsFiles(t *testing.T) {
 	})
 	p.remove(".claude/skills/review/old")
 	p.edit(".claude/skills/review/run.sh", "1", "2")
-	testenv.Write(t, filepath.Join(p.Dir, ".claude/skills/review"), tree{
+	p.at(".claude/skills/review").write(tree{
 		"bin/new.sh*": "\x00new", "mine.local": "x", "__pycache__/a.pyc": "x",
 	})
 	p.captureAndApply()
@@ -243,12 +260,8 @@ func TestCaptureConflicts(t *testing.T) {
 
 func TestAGitSourceIsOverriddenAsTold(t *testing.T) {
 	t.Parallel()
-	upstream := testenv.Dir(t)
-	testenv.Write(t, upstream, tree{"skills/review/SKILL.md": reviewSkill})
-	for _, args := range [][]string{{"init"}, {"add", "."}, {"commit", "-m", "Add a skill"}} {
-		testenv.Git(t, upstream, args...)
-	}
-	cue := fourHosts + `overlays: up: source: "file://` + filepath.ToSlash(upstream) + "\"\n"
+	url, _ := gitSource(t, tree{"skills/review/SKILL.md": reviewSkill})
+	cue := fourHosts + `overlays: up: source: "` + url + "\"\n"
 	p := applied(t, tree{"dotpack.cue": cue})
 	p.edit(".claude/skills/review/SKILL.md", "diff", "code")
 	const line = `overlays: overrides: {source: "./.agents/overlays/overrides", priority: 501}`
@@ -266,12 +279,8 @@ func TestCaptureTakesArgumentsAndReverts(t *testing.T) {
 	p.edit(".claude/commands/fix.md", "Fix", "Mend")
 	before := p.tree()
 	contains(t, p.Must(1, "capture", "skill/reveiw").Stderr, `did you mean "skill/review"?`)
-	var result struct {
-		Version int
-		Changes []struct{ Action, Path, Resource string }
-	}
-	must(t,
-		json.Unmarshal([]byte(p.Must(0, "-C", ".claude", "capture", "skills/review", "--format", "json").Stdout), &result))
+	out := p.Must(0, "-C", ".claude", "capture", "skills/review", "--format", "json").Stdout
+	result := decode[planResult](t, out)
 	if result.Version != 1 || len(result.Changes) != 1 || result.Changes[0].Path != "src/skills/review/SKILL.md" {
 		t.Errorf("got %+v", result)
 	}

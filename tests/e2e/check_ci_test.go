@@ -1,8 +1,6 @@
 package e2e
 
 import (
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -20,12 +18,10 @@ func readYAML[T any](t *testing.T, name string) (decoded T) {
 // ciExample returns examples/ci, applied in dir.
 func ciExample(t *testing.T, dir string) project {
 	t.Helper()
-	if _, err := exec.LookPath("bash"); err != nil {
-		testenv.Missing(t, "no bash")
-	}
+	testenv.Program(t, "bash")
 	p := newProject(t)
 	for _, name := range []string{"dotpack.cue", "overlay/rules/tests.md"} {
-		testenv.Write(t, filepath.Join(p.Dir, dir), tree{name: testenv.ReadFile(t, testenv.ModuleDir(), "examples/ci", name)})
+		p.at(dir).write(tree{name: testenv.ReadFile(t, testenv.ModuleDir(), "examples/ci", name)})
 	}
 	p.Must(0, "apply", "-r")
 	return p
@@ -103,10 +99,7 @@ func TestAction(t *testing.T) {
 
 func TestWorkflowPassesActionlint(t *testing.T) {
 	t.Parallel()
-	linter, err := exec.LookPath("actionlint")
-	if err != nil {
-		testenv.Missing(t, "no actionlint")
-	}
+	linter := testenv.Program(t, "actionlint")
 	p := newProject(t, tree{
 		".github/workflows/dotpack.yml": testenv.ReadFile(t, testenv.ModuleDir(), "examples/ci/github-workflow.yml"),
 		"tools/dotpack/action.yml":      testenv.ReadFile(t, testenv.ModuleDir(), "action.yml"),

@@ -34,7 +34,7 @@ func TestPolicyExample(t *testing.T) {
 		line     int
 	}{
 		"rule excluded":       {tree{"dotpack.cue": `overlays: main: exclude: ["rule/*"]`}, "rule/security", 5},
-		"rule given up":       {tree{"dotpack.cue": `unmanaged: ["rule/security"]`}, "rule/security", 5},
+		"rule unmanaged":      {tree{"dotpack.cue": `unmanaged: ["rule/security"]`}, "rule/security", 5},
 		"rule kept from host": {tree{"dotpack.cue": `overlays: main: except: "rule/*": ["codex"]`}, "rule/security", 5},
 		"source":              {tree{"dotpack.cue": `overlays: far: source: "` + url + `"`}, "overlay/far", 8},
 		"command":             {tree{"dotpack.cue": `mcp: shell: command: "sh"`}, "mcp-server/shell", 12},

@@ -9,8 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
@@ -86,16 +84,14 @@ func TestAnnotations(t *testing.T) {
 			contains(t, line, "%0Afix: ", "`dotpack -C 'a,b 100%25' ")
 		}
 	}
-	if diff := cmp.Diff([]string{
+	same(t, got, []string{
 		".claude/commands/edited.md,line=3,title=dotpack%3A edited by hand",
 		"dotpack.cue,title=dotpack%3A missing",
 		".claude/commands/source.md,line=2,title=dotpack%3A source changed",
 		".mcp.json,line=3,title=dotpack%3A no longer declared",
 		".mcp.json,line=6,title=dotpack%3A declaration changed",
 		"Not in step: 5 drifts.",
-	}, got); diff != "" {
-		t.Error(diff)
-	}
+	})
 }
 
 func TestAnnotationsInTheBlockAndInTOML(t *testing.T) {

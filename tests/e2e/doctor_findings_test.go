@@ -25,40 +25,36 @@ var findingCases = []struct {
 	{"agents that stop OpenCode", "opencode", tree{
 		".opencode/agent/a.md": withFrontmatter("tools: Read, Grep"), ".opencode/agent/b.md": withFrontmatter("color: blue"),
 		".opencode/agent/fine.md": withFrontmatter("color: \"#00ff00\"\nmode: all\ntools:\n  bash: false\nextra: 1"),
-	},
-		[]string{
-			"error rejected .opencode/agent/a.md…tools…does not start",
-			"error rejected .opencode/agent/b.md…color…does not start",
-		}},
+	}, []string{
+		"error rejected .opencode/agent/a.md…tools…does not start",
+		"error rejected .opencode/agent/b.md…color…does not start",
+	}},
 	{"agents that Codex drops", "codex", tree{
 		".codex/agents/a.toml":    "name = 'a'\ndeveloper_instructions = 'x'\ncolor = 'red'\n",
 		".codex/agents/b.toml":    "name = 'b'\ntools = ['Read']\n",
 		".codex/agents/c.md":      withFrontmatter("name: c"),
 		".codex/agents/fine.toml": "name = 'fine'\ndeveloper_instructions = 'x'\nmodel = 'any'\n[mcp_servers.x]\nurl = 'u'\n",
-	},
-		[]string{
-			"error…a.toml…unknown key color", "error…b.toml…no developer_instructions…tools",
-			"warning ignored .codex/agents…misses c.md",
-		}},
+	}, []string{
+		"error…a.toml…unknown key color", "error…b.toml…no developer_instructions…tools",
+		"warning ignored .codex/agents…misses c.md",
+	}},
 	{"agents that Gemini drops", "gemini-cli", tree{
 		".gemini/agents/a.md":  withFrontmatter("name: a\ndescription: d\ncolor: red"),
 		".gemini/agents/b.md":  withFrontmatter("name: b\ndescription: d\ntools: [Read]"),
 		".gemini/agents/c.md@": "fine.md", ".gemini/agents/deep/d.md": withFrontmatter("name: d\ndescription: d"),
 		".gemini/agents/fine.md": withFrontmatter("name: fine\ndescription: d\nkind: local\nmax_turns: 3\n" +
 			"tools: [read_file, glob, mcp_db_find]"),
-	},
-		[]string{
-			"error…a.md…unknown key color", "error…b.md…tools", "error…c.md…is a link",
-			"warning ignored…no subfolders…deep/d.md",
-		}},
+	}, []string{
+		"error…a.md…unknown key color", "error…b.md…tools", "error…c.md…is a link",
+		"warning ignored…no subfolders…deep/d.md",
+	}},
 	{"servers in another host's shape", "claude-code opencode", tree{
 		".mcp.json":     `{"mcpServers": {"docs": {"url": "https://example.test"}, "fine": {"type": "sse", "url": "u"}}}`,
 		"opencode.json": `{"mcp": {"db": {"command": "git", "args": []}, "off": {"enabled": false}}, "mcpServers": {}}`,
-	},
-		[]string{
-			"error rejected .mcp.json…docs has no type", "error rejected opencode.json…db has no type…does not start",
-			"warning ignored opencode.json…mcpServers",
-		}},
+	}, []string{
+		"error rejected .mcp.json…docs has no type", "error rejected opencode.json…db has no type…does not start",
+		"warning ignored opencode.json…mcpServers",
+	}},
 	{"servers that Codex merges", "codex", tree{
 		".codex/config.toml": "[mcp_servers.a]\nurl = 'u'\n[mcp_servers.b]\ncommand = 'git'\n[mcp_servers.c]\n" +
 			"enabled = false\n",
@@ -141,11 +137,10 @@ var findingCases = []struct {
 			"command = 'git'\nenv = {K = '${HOME}'}\n",
 		".gemini/settings.json": `{"mcpServers": {"a": {"httpUrl": "u", "headers": {"A": "Bearer $THREE"}}}}`,
 		"opencode.json":         `{"mcp": {"a": {"type": "remote", "url": "{env:FOUR}", "headers": {"A": "${HOME}"}}}}`,
-	},
-		[]string{
-			"error variable…needs ONE", "error variable…needs TWO", "error variable…HOME…codex passes on", "needs THREE",
-			"needs FOUR", "HOME…opencode passes on",
-		}},
+	}, []string{
+		"error variable…needs ONE", "error variable…needs TWO", "error variable…HOME…codex passes on", "needs THREE",
+		"needs FOUR", "HOME…opencode passes on",
+	}},
 }
 
 func TestDoctorFindings(t *testing.T) {

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/command/doctor"
 	"github.com/dotpack/dotpack/internal/testkit/testenv"
@@ -20,8 +18,7 @@ import (
 // doctorSources returns a declaration with one resource of each kind.
 func doctorSources(hosts ...string) tree {
 	return tree{
-		"dotpack.cue": `hosts: ["` + strings.Join(hosts, `", "`) + `"]
-overlays: main: source: "./main"
+		"dotpack.cue": hostsField(hosts...) + `overlays: main: source: "./main"
 mcp: db: command: "git"
 mcp: docs: url: "https://docs.example.test/mcp"
 hooks: guard: {event: "PreToolUse", matcher: "Bash", command: "true"}
@@ -47,7 +44,7 @@ func withOnlyGit(t *testing.T, files tree) project {
 	return p
 }
 
-// examine runs doctor, and holds it to its exit code and to a fix for each finding.
+// examine runs doctor, and checks its exit code and that each finding has a fix.
 func examine(t *testing.T, p project, args ...string) *doctor.Report {
 	t.Helper()
 	result, report := p.Run(append([]string{"doctor", "--format=json"}, args...)...), &doctor.Report{}
@@ -98,9 +95,7 @@ func TestWhatDotpackWritesIsSound(t *testing.T) {
 					t.Errorf("%s should load only what is managed: %+v", host.Name, host.Loads)
 				}
 			}
-			if diff := cmp.Diff(before, state()); diff != "" {
-				t.Errorf("doctor changed files:\n%s", diff)
-			}
+			same(t, state(), before)
 		})
 	}
 }
@@ -224,14 +219,12 @@ func TestVersionsComeFromPathWithAScratchHome(t *testing.T) {
 	wantLines(t, findingLines(report), "warning installed…claude", "warning installed…gemini",
 		"note installed…qwen --version…failed")
 
-	project := p.tree()
-	if _, ran := project["ran"]; ran {
+	files := p.tree()
+	if _, ran := files["ran"]; ran {
 		t.Error("a program of the project was run")
 	}
-	if _, err := os.Stat(strings.TrimSpace(project["home"])); project["home"] == "" || err == nil {
-		t.Errorf("the scratch home %q is still there", project["home"])
+	if _, err := os.Stat(strings.TrimSpace(files["home"])); files["home"] == "" || err == nil {
+		t.Errorf("the scratch home %q is still there", files["home"])
 	}
-	if diff := cmp.Diff(home, p.home().tree()); diff != "" {
-		t.Errorf("the home changed:\n%s", diff)
-	}
+	same(t, p.home().tree(), home)
 }

@@ -69,18 +69,13 @@ func skillWithBody(name, body string) string {
 // gitSource commits files to a new repository, and returns its URL and the commit.
 func gitSource(t *testing.T, files tree) (url, commit string) {
 	t.Helper()
-	dir := testenv.Dir(t)
-	testenv.Write(t, dir, files)
-	testenv.Git(t, dir, "init", "--quiet")
-	testenv.Git(t, dir, "add", "-A")
-	testenv.Git(t, dir, "commit", "--quiet", "-m", "Start")
-	return "file://" + filepath.ToSlash(dir), testenv.Git(t, dir, "rev-parse", "HEAD")
+	dir := testenv.DirWith(t, files)
+	return "file://" + filepath.ToSlash(dir), testenv.Commit(t, dir)
 }
 
 const localOverlay = twoHosts + "overlays: o: source: \"./o\"\n"
 
-const inlineEntries = `
-overlays: main: source: "./main"
+const inlineEntries = `overlays: main: source: "./main"
 mcp: db: command: "db-mcp"
 mcp: wiki: {command: "wiki-mcp", env: WIKI_TOKEN: "${WIKI_TOKEN}"}
 hooks: guard: {event: "PreToolUse", matcher: "Bash", command: "guard --strict"}
@@ -96,7 +91,7 @@ func declaring(dir string, hosts ...string) tree {
 		hosts = adapters.Default().Names()
 	}
 	return tree{
-		dir + "dotpack.cue":               `hosts: ["` + strings.Join(hosts, `", "`) + `"]` + inlineEntries,
+		dir + "dotpack.cue":               hostsField(hosts...) + inlineEntries,
 		dir + "main/skills/lint/SKILL.md": namedSkill("lint"),
 		dir + "main/agents/scout.md":      "---\nname: scout\ndescription: Looks.\n---\nLook around the code.\n",
 		dir + "main/rules/go.md":          "---\npaths: [\"*.go\"]\n---\nRun gofmt.\n",

@@ -3,8 +3,6 @@
 package e2e
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -18,19 +16,14 @@ import (
 // They run the binary under test, since building one needs the network.
 func frameworkConfig(t *testing.T) tree {
 	testenv.Program(t, "pre-commit")
-	data, err := os.ReadFile(filepath.Join(testenv.ModuleDir(), ".pre-commit-hooks.yaml"))
-	var hooks []map[string]any
-	if err == nil {
-		err = yaml.Unmarshal(data, &hooks)
-	}
-	must(t, err)
+	hooks := readYAML[[]map[string]any](t, ".pre-commit-hooks.yaml")
 	for _, hook := range hooks {
 		hook["language"] = "system"
 		if hook["id"] == "dotpack-pre-commit" {
 			hook["args"] = []string{"--fix"}
 		}
 	}
-	data, err = yaml.Marshal(map[string]any{
+	data, err := yaml.Marshal(map[string]any{
 		"default_install_hook_types": githooks.Names(), "repos": []any{map[string]any{"repo": "local", "hooks": hooks}},
 	})
 	must(t, err)

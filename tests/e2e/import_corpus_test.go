@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -12,8 +11,13 @@ import (
 	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
-// TestImportOfRealFiles imports public repositories' files, each project holding one file of every sort.
+// TestImportOfRealFiles imports the hosts' files of a corpus, each project holding one file of every sort.
 func TestImportOfRealFiles(t *testing.T) {
+	t.Parallel()
+	testenv.EachCorpus(t, "targets", importTargets)
+}
+
+func importTargets(t *testing.T, corpus string) {
 	t.Parallel()
 	places := map[string]string{
 		"mcp-json": ".mcp.json", "claude-settings": ".claude/settings.json", "codex-config": ".codex/config.toml",
@@ -22,7 +26,7 @@ func TestImportOfRealFiles(t *testing.T) {
 	var trees []tree
 	for sort, place := range places {
 		count := 0
-		for _, content := range sortedContents(testenv.Read(t, testenv.Shared(t, "corpus/targets/"+sort))) {
+		for _, content := range sortedContents(testenv.Read(t, filepath.Join(corpus, sort))) {
 			if count == len(trees) {
 				trees = append(trees, tree{})
 			}
@@ -44,12 +48,17 @@ func TestImportOfRealFiles(t *testing.T) {
 
 func TestImportOfRealPages(t *testing.T) {
 	t.Parallel()
+	testenv.EachCorpus(t, "sources", importSources)
+}
+
+func importSources(t *testing.T, corpus string) {
+	t.Parallel()
 	files := tree{}
 	for folder, place := range map[string]string{
 		"agents": ".claude/agents", "commands": ".claude/commands", "rules/claude": ".claude/rules",
 		"rules/copilot": ".github/instructions", "rules/cursor": ".cursor/rules", "skills": ".claude/skills",
 	} {
-		for name, content := range testenv.Read(t, testenv.Shared(t, "corpus/sources/"+folder)) {
+		for name, content := range testenv.Read(t, filepath.Join(corpus, folder)) {
 			files[path.Join(place, name)] = content
 		}
 	}
@@ -60,9 +69,7 @@ func TestImportOfRealPages(t *testing.T) {
 	}
 	p.edit("dotpack.cue", `hosts: [`, `hosts: ["qwen-code", `)
 	p.Must(0, "apply")
-	if _, err := os.Stat(filepath.Join(p.Dir, ".qwen/agents")); err != nil {
-		t.Error(err)
-	}
+	same(t, p.has(".qwen/agents"), true)
 	p.Must(0, "check")
 }
 

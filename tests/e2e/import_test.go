@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"encoding/json"
 	"maps"
 	"os"
 	"path/filepath"
@@ -42,12 +41,10 @@ func (r importResult) left() string {
 
 func runImport(t *testing.T, p project, args ...string) importResult {
 	t.Helper()
-	var r importResult
-	must(t, json.Unmarshal([]byte(p.Must(0, append([]string{"import", "--format", "json"}, args...)...).Stdout), &r))
-	return r
+	return decode[importResult](t, p.Must(0, append([]string{"import", "--format", "json"}, args...)...).Stdout)
 }
 
-// imported runs an import, and holds it to its promises:
+// imported runs an import, and checks that
 // no host's file changes, only our own files appear, and check passes.
 func imported(t *testing.T, p project, args ...string) importResult {
 	t.Helper()
@@ -182,7 +179,7 @@ func TestDryRunRevertAndDestroyLeaveWhatWasThere(t *testing.T) {
 	before := p.tree()
 	preview := runImport(t, p, "--dry-run")
 	contains(t, p.Must(0, "import", "--dry-run").Stdout, "Would import 6 resources")
-	if _, err := os.Lstat(filepath.Join(p.Dir, ".dotpack")); err == nil {
+	if p.has(".dotpack") {
 		t.Error("a dry run made .dotpack")
 	}
 	same(t, p.tree(), before)
@@ -198,8 +195,7 @@ func TestAFreshCloneIsInStep(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, threeHostsFiles())
 	imported(t, p)
-	p.git("add", "-A")
-	p.git("commit", "-m", "Import")
+	p.commit()
 	clone := filepath.Join(testenv.Dir(t), "clone")
 	p.git("clone", ".", clone)
 	p.Must(0, "-C", clone, "check")

@@ -41,7 +41,7 @@ func TestAnImportNamesNoLinkOfItsMachine(t *testing.T) {
 			}
 			b.Must(0, "apply", userScope)
 			contains(t, b.files()[own], "Does notes.")
-			if _, err := os.Lstat(filepath.Join(b.Home, "dots")); err == nil {
+			if b.home().has("dots") {
 				t.Error("the other machine got ~/dots")
 			}
 		})

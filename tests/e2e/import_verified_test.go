@@ -45,7 +45,7 @@ func ledgerOf(t *testing.T, p project) tree {
 	return files
 }
 
-// A forger imports an edited copy elsewhere, which gives its hash, and says that it stands for the honest rendering.
+// A forger imports an edited copy elsewhere, which gives its hash, and records it as equal to the real rendering.
 func TestImportedCopyMustMeanItsSource(t *testing.T) {
 	t.Parallel()
 	honest := newProject(t, ownForms())

@@ -10,8 +10,6 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/dotpack/dotpack/internal/base/limit"
 	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
@@ -120,7 +118,7 @@ func TestInputPastALimitIsRefusedByName(t *testing.T) {
 				t.Errorf("exit %d, want 1 with %q and %q:\n%.2000s", result.Code, c.file, c.says, result.Stderr)
 			}
 			for _, written := range []string{".claude", ".dotpack/local"} {
-				if _, err := os.Lstat(filepath.Join(p.Dir, written)); err == nil {
+				if p.has(written) {
 					t.Errorf("%s was written", written)
 				}
 			}
@@ -138,9 +136,7 @@ func TestOddFilesInAnOverlayAreSkippedWithAWarning(t *testing.T) {
 			t.Errorf("exit %d, want 0 and a word on %s:\n%s", result.Code, name, result.Stderr)
 		}
 	}
-	if diff := cmp.Diff(tree{"SKILL.md": skillS}, testenv.Read(t, p.Dir+"/.claude/skills/s")); diff != "" {
-		t.Error(diff)
-	}
+	same(t, p.at(".claude/skills/s").tree(), tree{"SKILL.md": skillS})
 }
 
 func TestALargeAssetIsStreamed(t *testing.T) {

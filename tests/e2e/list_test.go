@@ -7,8 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/dotpack/dotpack/internal/command/inventory"
 )
 
@@ -63,9 +61,7 @@ func TestListAsJSON(t *testing.T) {
 		"skills/far/SKILL.md",
 		"wiki-mcp", []string{"WIKI_TOKEN"}, len(p.tree()["AGENTS.md"]),
 	}
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Error(diff)
-	}
+	same(t, got, want)
 }
 
 func TestListGivesTheStateOnEachHost(t *testing.T) {
@@ -89,15 +85,13 @@ func TestListUnmanaged(t *testing.T) {
 	for _, u := range decode[inventory.Inventory](t, out).Unmanaged {
 		got = append(got, strings.TrimSpace(fmt.Sprintln(u.ID, u.Path, u.Hosts, u.Command)))
 	}
-	if diff := cmp.Diff([]string{
+	same(t, got, []string{
 		"command/deep/ship .claude/commands/deep/ship.md [claude-code]",
 		"hook/Stop-1 .claude/settings.json [claude-code] ./bell.sh",
 		"mcp-server/db .mcp.json [claude-code] db-mcp",
 		"memory/AGENTS.md AGENTS.md [claude-code codex]",
 		"skill/mine .claude/skills/mine/SKILL.md [claude-code]",
-	}, got); diff != "" {
-		t.Error(diff)
-	}
+	})
 	containsWords(t, p.Must(0, "list", "--unmanaged").Stdout, "mcp-server/db .mcp.json mcpServers.db claude-code")
 }
 

@@ -102,7 +102,7 @@ func (m modelMachine) settle() {
 	maps.DeleteFunc(sources,
 		func(path, _ string) bool { return !strings.HasPrefix(path, "pack/") && path != "dotpack.cue" })
 	fresh := modelMachine{model: &model{project: newProject(m.t)}}
-	testenv.Write(m.t, filepath.Join(fresh.Home, ".agents"), sources)
+	fresh.home().at(".agents").write(sources)
 	fresh.Must(0, "apply", "--scope", "user")
 	for path, want := range fresh.hostFiles() {
 		m.verifyMeaning(path, want, m.readOrEmpty(m.place(path)))

@@ -5,12 +5,10 @@ package e2e
 import (
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/backends"
-	"github.com/dotpack/dotpack/internal/testkit/testenv"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -32,7 +30,7 @@ var outsideFiles = tree{
 
 // hideSecrets puts a text that must never enter the project in the home and in git's folder.
 func hideSecrets(r project) {
-	testenv.Write(r.t, filepath.Join(r.Home, "private"), outsideFiles)
+	r.home().at("private").write(outsideFiles)
 	r.git("config", "test.secret", outsideSecret)
 	r.home().write(tree{".config/git/ignore": privateSettings + "\n"})
 }
@@ -41,7 +39,7 @@ func hideSecrets(r project) {
 func (m *model) verify() {
 	m.t.Helper()
 	m.verifyForeign()
-	same(m.t, testenv.Read(m.t, filepath.Join(m.Home, "private")), outsideFiles)
+	same(m.t, m.home().at("private").tree(), outsideFiles)
 	contains(m.t, m.readOrEmpty("../project/.git/config"), outsideSecret)
 	same(m.t, holding(m.tree(), outsideSecret), nil)
 	if m.hidesPersonal {

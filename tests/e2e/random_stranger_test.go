@@ -60,7 +60,7 @@ func (s stranger) rewrite(fits func(state.Claim) bool, edit func(*state.Claim)) 
 	}
 	var all []found
 	for _, path := range s.records() {
-		record, _ := state.DecodeRecord(path, []byte(s.readOrEmpty(path)), false) // an earlier edit may have spoilt it
+		record, _ := state.DecodeRecord(path, []byte(s.readOrEmpty(path)), false) // an earlier edit may have broken it
 		for i, claim := range record.Claims {
 			if fits(claim) {
 				all = append(all, found{record, i})

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -16,26 +15,22 @@ import (
 // onTerminal runs dotpack on a new pseudo-terminal, on which an answer is already typed.
 func onTerminal(t *testing.T, p project, answer string, args ...string) (screen string, code int) {
 	t.Helper()
-	must := func(err error) {
-		t.Helper()
-		must(t, err)
-	}
 	keyboard, err := os.OpenFile("/dev/ptmx", os.O_RDWR|unix.O_NOCTTY, 0)
 	if err != nil {
 		testenv.Missing(t, "no pseudo-terminals")
 	}
 	defer keyboard.Close()
-	must(unix.IoctlSetPointerInt(int(keyboard.Fd()), unix.TIOCSPTLCK, 0))
+	must(t, unix.IoctlSetPointerInt(int(keyboard.Fd()), unix.TIOCSPTLCK, 0))
 	number, err := unix.IoctlGetInt(int(keyboard.Fd()), unix.TIOCGPTN)
-	must(err)
+	must(t, err)
 	terminal, err := os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|unix.O_NOCTTY, 0)
-	must(err)
-	cmd := exec.Command(testenv.Binary(t), args...)
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = p.Dir, p.Environ(), terminal, terminal, terminal
-	must(cmd.Start())
-	must(terminal.Close())
+	must(t, err)
+	cmd := p.command(args...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = terminal, terminal, terminal
+	must(t, cmd.Start())
+	must(t, terminal.Close())
 	_, err = keyboard.WriteString(answer + "\n\x04\x04") // any further question meets the end of input
-	must(err)
+	must(t, err)
 	shown, _ := io.ReadAll(keyboard) // it ends in an error once the program has gone
 	_ = cmd.Wait()
 	return string(shown), cmd.ProcessState.ExitCode()

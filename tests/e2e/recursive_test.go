@@ -5,10 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
-
-	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 func monorepo(t *testing.T) project {
@@ -20,7 +16,7 @@ func monorepo(t *testing.T) project {
 		files[dir+"dotpack.cue"], files[dir+"o/commands/go.md"] = claudeOverlay, "Go.\n"
 	}
 	p := newProject(t, files)
-	testenv.Git(t, filepath.Join(p.Dir, "vendor/lib"), "init", "--quiet")
+	p.at("vendor/lib").git("init", "--quiet")
 	return p
 }
 
@@ -36,7 +32,7 @@ func TestRecursive(t *testing.T) {
 	}
 	r := decode[checkResult](t, p.Must(2, "-C", "apps", "check", "-r", "--format", "json").Stdout)
 	const fix = "run `dotpack -C %s apply`, and commit what it changes"
-	if diff := cmp.Diff([]checkItem{
+	same(t, r.Changes, []checkItem{
 		{
 			Project:  "a",
 			Path:     "a/.claude/commands/go.md",
@@ -51,9 +47,7 @@ func TestRecursive(t *testing.T) {
 			Cause:    "declaration changed",
 			Mend:     fmt.Sprintf(fix, "b"),
 		},
-	}, r.Changes); diff != "" {
-		t.Error(diff)
-	}
+	})
 	contains(t, p.Must(2, "-C", "apps", "check", "-r", "--format", "github").Stdout, "file=apps/b/dotpack.cue")
 	contains(t, p.Must(0, "apply", "-r").Stdout, "3 projects: 3 in step.")
 	if quiet := p.Must(0, "check", "-r", "-q"); quiet.Output() != "" {

@@ -4,8 +4,6 @@ package e2e
 
 import (
 	"io/fs"
-	"os"
-	"path/filepath"
 	"testing"
 )
 
@@ -28,7 +26,7 @@ func TestRevertUndoesEachKindOfRunAndItself(t *testing.T) {
 		r.edit(".mcp.json", "a-v1", "edited")
 		undoes("apply", "--force")
 		r.Must(0, "check")
-		must(t, os.Chmod(filepath.Join(r.Dir, installedSkill("a")), 0o640))
+		r.chmod(0o640, installedSkill("a"))
 		undoes("destroy")
 		same(t, r.read(installedSkill("b")), "there first\n")
 		same(t, r.historyCommands(), []string{
@@ -93,7 +91,7 @@ func TestARevertRestoresTheModesOfFolders(t *testing.T) {
 	t.Parallel()
 	r := withPack(t, "commit", oneResource("skill", "a", "v1"))
 	r.Must(0, "apply")
-	must(t, os.Chmod(filepath.Join(r.Dir, ".claude"), 0o700))
+	r.chmod(0o700, ".claude")
 	inner := r.mode(".claude/skills")
 	r.Must(0, "destroy")
 	same(t, r.has(".claude"), false)

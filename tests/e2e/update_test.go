@@ -53,9 +53,7 @@ func newHTTPRemote(t *testing.T) *httpRemote {
 
 func (r *httpRemote) commit(files tree) string {
 	testenv.Write(r.t, r.dir, files)
-	testenv.Git(r.t, r.dir, "add", "--all")
-	testenv.Git(r.t, r.dir, "commit", "--quiet", "-m", "change")
-	return testenv.Git(r.t, r.dir, "rev-parse", "HEAD")
+	return testenv.Commit(r.t, r.dir)
 }
 
 func (r *httpRemote) url() string { return r.server.URL + "/pack" }
@@ -67,7 +65,7 @@ func declaringPack(source, more string) tree {
 func wantPinned(t *testing.T, p project, commit, text string) {
 	t.Helper()
 	var ledger strings.Builder
-	for _, content := range testenv.Read(t, filepath.Join(p.Dir, ".dotpack"), "local") {
+	for _, content := range p.at(".dotpack").tree("local") {
 		ledger.WriteString(content)
 	}
 	contains(t, ledger.String(), commit)
@@ -162,7 +160,7 @@ func TestCheckOfflineHoldsToTheLedger(t *testing.T) {
 		clone.write(tree{path: content})
 	}
 
-	// The ledger cannot vouch for another ref.
+	// The ledger says nothing about another ref.
 	clone.write(declaringPack(r.url(), `ref: "other"`))
 	clone.Must(1, "check", "--offline")
 	clone.write(before)

@@ -27,19 +27,36 @@ func releasedSources() tree {
 	return merged(declaring(".agents/", "claude-code", "codex"), tree{".claude/settings.json": ownSettings})
 }
 
+// Without -remake, the apply that made the archive must still give the hosts the same files.
 func TestRemakeTheReleasedHome(t *testing.T) {
 	t.Parallel()
-	if !*remake {
-		t.Skip("runs only with -remake")
-	}
 	p := atHome(t, releasedSources())
 	p.Must(0, "apply", userScope)
-	archive := &txtar.Archive{
-		Comment: []byte("A home after one apply by dotpack at commit fe36c8c. Each file has one newline more than its " +
-			"content.\n" +
-			"Made with: " + testenv.BinaryVariable + "=PROGRAM go test ./tests/e2e -run Remake -remake\n"),
+	if *remake {
+		writeReleasedHome(t, p.home().tree())
 	}
-	home := p.home().tree()
+	const records = ".agents/.dotpack"
+	released := releasedMachine(t).home().tree(records, ".agents/.git")
+	same(t, comparablePart(p.home().tree(records)), comparablePart(released))
+}
+
+// comparablePart leaves out what has changed on purpose since the archives were made: the formats of the local folder
+// and of a saved plan, and the blank lines just inside a block's markers.
+func comparablePart(files tree) tree {
+	unpad := strings.NewReplacer("begin -->\n\n", "begin -->\n", "\n\n<!-- dotpack:end", "\n<!-- dotpack:end")
+	kept := tree{}
+	for name, content := range files {
+		if !strings.HasPrefix(name, localFolder+"/") && name != planFile {
+			kept[name] = unpad.Replace(content)
+		}
+	}
+	return kept
+}
+
+func writeReleasedHome(t *testing.T, home tree) {
+	archive := &txtar.Archive{Comment: []byte("A home after one apply by dotpack at commit fe36c8c. " +
+		"Each file has one newline more than its content.\n" +
+		"Made with: " + testenv.BinaryVariable + "=PROGRAM go test ./tests/e2e -run Remake -remake\n")}
 	for _, name := range slices.Sorted(maps.Keys(home)) {
 		if !strings.HasPrefix(name, homeLocalFolder+"stat-") {
 			archive.Files = append(archive.Files, txtar.File{Name: name, Data: []byte(home[name] + "\n")})
@@ -62,7 +79,7 @@ func releasedMachine(t *testing.T) machine {
 }
 
 func (m machine) sharedClaims() tree {
-	return testenv.Read(m.t, filepath.Join(m.Home, sharedLedger))
+	return m.home().at(sharedLedger).tree()
 }
 
 func TestAReleasedLedgerMigrates(t *testing.T) {
@@ -89,7 +106,7 @@ func TestAReleasedLedgerMigrates(t *testing.T) {
 	m.Must(0, "apply", userScope)
 	same(t, slices.Concat(hostFilesHolding(m.files(), "db-mcp"), hostFilesHolding(m.files(), "--strict")), nil)
 	m.Must(0, "destroy", userScope)
-	same(t, testenv.Read(t, filepath.Join(m.Home, ".claude")), tree{"settings.json": ownSettings})
+	same(t, m.home().at(".claude").tree(), tree{"settings.json": ownSettings})
 	same(t, m.sharedClaims(), claims)
 }
 

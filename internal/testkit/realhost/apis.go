@@ -48,7 +48,12 @@ func anthropicMessages(id string, call *toolCall) []Args {
 }
 
 func openAIResponses(id string, call *toolCall) []Args {
-	item := Args{"type": "message", "id": "msg_" + id, "role": "assistant", "content": []Args{{"type": "output_text", "text": finalText}}}
+	item := Args{
+		"type":    "message",
+		"id":      "msg_" + id,
+		"role":    "assistant",
+		"content": []Args{{"type": "output_text", "text": finalText}},
+	}
 	if call != nil {
 		item = Args{"type": "function_call", "call_id": call.id, "name": call.tool, "arguments": call.args}
 		if namespace, name, ok := strings.Cut(call.tool, "/"); ok {
@@ -67,7 +72,9 @@ func openAIChat(id string, call *toolCall) []Args {
 	delta, stop := Args{"role": "assistant", "content": finalText}, "stop"
 	if call != nil {
 		function := Args{"name": call.tool, "arguments": call.args}
-		delta = Args{"role": "assistant", "tool_calls": []Args{{"index": 0, "id": call.id, "type": "function", "function": function}}}
+		delta = Args{
+			"role": "assistant", "tool_calls": []Args{{"index": 0, "id": call.id, "type": "function", "function": function}},
+		}
 		stop = "tool_calls"
 	}
 	chunk := func(choice Args) Args {

@@ -83,7 +83,9 @@ func approveGemini(r *Runner) {
 // preparePi registers the mock model, which Pi takes only from a file.
 func preparePi(r *Runner) {
 	r.t.Helper()
-	mock := Args{"baseUrl": mockURL + "/v1", "api": "openai-completions", "apiKey": apiKey, "models": []Args{{"id": "mock"}}}
+	mock := Args{
+		"baseUrl": mockURL + "/v1", "api": "openai-completions", "apiKey": apiKey, "models": []Args{{"id": "mock"}},
+	}
 	testenv.Write(r.t, r.hostHome("PI_CODING_AGENT_DIR", ".pi/agent"), testenv.Tree{
 		"models.json": toJSON(Args{"providers": Args{"mock": mock}}),
 	})

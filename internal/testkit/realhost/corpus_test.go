@@ -4,7 +4,6 @@ package realhost_test
 
 import (
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -25,17 +24,17 @@ var streamed = []string{"-p", "hello", "--output-format", "stream-json"}
 var listings = map[string]struct {
 	runs     [][]string
 	unlisted string // a kind that it names nowhere
-	grumble  string // a complaint that costs it nothing
+	harmless string // a complaint that can be ignored
 }{
 	"claude-code": {runs: [][]string{append(streamed, "--verbose")}},
 	"codex":       {unlisted: "command"},
 	// A rule names packages such as @scope/name, which it tries to import, as it would from any memory.
-	"gemini-cli": {unlisted: "command", grumble: "[ImportProcessor]"},
+	"gemini-cli": {unlisted: "command", harmless: "[ImportProcessor]"},
 	"opencode":   {runs: [][]string{{"debug", "config"}}},
 	"pi":         {unlisted: "command"},
 	"qwen-code":  {runs: [][]string{append(streamed, "--auth-type", "openai")}},
 	// It rejects Claude Code's settings for their prompt hooks, and so has the other hooks in files of its own.
-	"copilot-cli": {runs: [][]string{{"skill", "list"}}, grumble: "Invalid hook type"},
+	"copilot-cli": {runs: [][]string{{"skill", "list"}}, harmless: "Invalid hook type"},
 }
 
 func TestHostsStartOnTheWholeCorpus(t *testing.T) {
@@ -43,15 +42,16 @@ func TestHostsStartOnTheWholeCorpus(t *testing.T) {
 	sources := testenv.Shared(t, "corpus/sources")
 	realhost.Each(t, func(t *testing.T, host *realhost.Host) {
 		project := newProject(t, corpusProject(t, sources))
-		told := apply(t, project)
+		applied := apply(t, project)
 		runner := host.In(t, project).Approve()
 		result := runner.Shell()
 		result.RequestWith(realhost.ShellOutput)
 		if len(result.Fired("corpus")) == 0 {
 			t.Error("no hook fired")
 		}
-		for _, line := range regexp.MustCompile(`(?im)^.*(error|invalid|malformed|fail|skipp|ignor).*$`).FindAllString(result.Output, -1) {
-			if grumble := listings[host.Name].grumble; grumble == "" || !strings.Contains(line, grumble) {
+		complaint := regexp.MustCompile(`(?im)^.*(error|invalid|malformed|fail|skipp|ignor).*$`)
+		for _, line := range complaint.FindAllString(result.Output, -1) {
+			if harmless := listings[host.Name].harmless; harmless == "" || !strings.Contains(line, harmless) {
 				t.Errorf("the host complains: %s", line)
 			}
 		}
@@ -59,7 +59,7 @@ func TestHostsStartOnTheWholeCorpus(t *testing.T) {
 		for _, args := range listings[host.Name].runs {
 			listed += runner.Subcommand(args...).Output
 		}
-		wantListed(t, host, project, told, listed)
+		wantListed(t, host, project, applied, listed)
 	})
 }
 
@@ -78,34 +78,32 @@ func corpusProject(t *testing.T, sources string) testenv.Tree {
 }
 
 // wantListed looks for each skill, subagent and command that was written for the host, by its file's name or its own.
-func wantListed(t *testing.T, host *realhost.Host, project *testenv.Project, told outcome, listed string) {
+func wantListed(t *testing.T, host *realhost.Host, project *testenv.Project, applied outcome, listed string) {
 	t.Helper()
 	words := map[string]bool{}
 	for _, word := range regexp.MustCompile(`[\w-]+`).FindAllString(listed, -1) {
 		words[word] = true
 	}
 	found := map[string]int{}
-	for _, change := range told.Changes {
+	for _, change := range applied.Changes {
 		kind, _, _ := strings.Cut(change.Resource, "/")
 		isSkill := regexp.MustCompile(`^\.\w+/skills/[^/]+/SKILL\.md$`).MatchString(change.Path)
 		if !slices.Contains(change.Hosts, host.Name) || kind == listings[host.Name].unlisted ||
 			!isSkill && kind != "agent" && (kind != "command" || strings.Contains(change.Path, "/skills/")) {
 			continue
 		}
-		data, err := os.ReadFile(filepath.Join(project.Dir, change.Path))
-		if err != nil {
-			t.Fatal(err)
-		}
+		content := testenv.ReadFile(t, project.Dir, change.Path)
 		name, _, _ := strings.Cut(path.Base(strings.TrimSuffix(change.Path, "/SKILL.md")), ".")
-		stated := regexp.MustCompile(`(?m)^name\s*[:=]\s*["']?([\w-]+)`).FindSubmatch(data)
+		stated := regexp.MustCompile(`(?m)^name\s*[:=]\s*["']?([\w-]+)`).FindStringSubmatch(content)
 		switch {
-		case words[name] || stated != nil && words[string(stated[1])]:
+		case words[name] || stated != nil && words[stated[1]]:
 			found[kind]++
-		case !strings.Contains(string(data), "\ndisable-model-invocation: true"):
+		case !strings.Contains(content, "\ndisable-model-invocation: true"):
 			t.Errorf("%s is not listed", change.Path)
 		}
 	}
-	if t.Logf("listed: %v", found); found["skill"] == 0 {
+	t.Logf("listed: %v", found)
+	if found["skill"] == 0 {
 		t.Error("no skill is listed")
 	}
 }

@@ -51,7 +51,10 @@ var handWritten = map[string]struct {
 	"opencode": {".config/opencode", "XDG_CONFIG_HOME", "opencode", false, []ownFile{
 		{"CLAUDE.md", "AGENTS.md", ownMemory}, // a new AGENTS.md would hide it
 		{".opencode/skills/own/SKILL.md", "skills/own/SKILL.md", ownSkill},
-		{"opencode.jsonc", "opencode.jsonc", "{ // Mine.\n" + `"mcp": {"own": {"type": "local", "command": ["canary", "mcp", "own"]},}}`},
+		{
+			"opencode.jsonc", "opencode.jsonc",
+			"{ // Mine.\n" + `"mcp": {"own": {"type": "local", "command": ["canary", "mcp", "own"]},}}`,
+		},
 	}},
 	"pi": {".pi/agent", "PI_CODING_AGENT_DIR", "", false, []ownFile{
 		{"AGENTS.md", "CLAUDE.md", ownMemory},
@@ -65,7 +68,10 @@ var handWritten = map[string]struct {
 	"copilot-cli": {".copilot", "COPILOT_HOME", "", true, []ownFile{
 		{".github/copilot-instructions.md", "copilot-instructions.md", ownMemory},
 		{".github/skills/own/SKILL.md", "skills/own/SKILL.md", ownSkill},
-		{".github/hooks/own.json", "hooks/own.json", `{"version": 1, "hooks": {"agentStop": [{"type": "command", "bash": "canary hook own"}]}}`},
+		{
+			".github/hooks/own.json", "hooks/own.json",
+			`{"version": 1, "hooks": {"agentStop": [{"type": "command", "bash": "canary hook own"}]}}`,
+		},
 		{".github/mcp.json", "mcp-config.json", "{" + ownServer + "}"},
 	}},
 }

@@ -53,7 +53,8 @@ hooks: after: {event: "PostToolUse", command: "canary hook after"}
 
 		inputOf := func(name, event, tool string) (in hookInput) {
 			stdin := result.Hook(name).Stdin
-			if err := json.Unmarshal([]byte(stdin), &in); err != nil || in.Event != event || in.Tool != tool || in.Dir != project.Dir || in.Session == "" {
+			err := json.Unmarshal([]byte(stdin), &in)
+			if err != nil || in.Event != event || in.Tool != tool || in.Dir != project.Dir || in.Session == "" {
 				t.Errorf("hook %s got %s", name, stdin)
 			}
 			return in

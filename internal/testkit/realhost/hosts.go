@@ -17,7 +17,8 @@ type Host struct {
 	Shell Call
 	// Read returns a call that reads a file. It is nil if the host has no tool for that.
 	Read func(file string) Call
-	// Ping returns a call of a server canary's tool; only that of "wiki" is allowed. It is nil if the host has no servers.
+	// Ping returns a call of a server canary's tool; only that of "wiki" is allowed.
+	// It is nil if the host has no servers.
 	Ping func(server string) Call
 	// TerminalFlag comes before a message for the terminal UI. It is set if commands work only there.
 	TerminalFlag string
@@ -34,7 +35,7 @@ type Host struct {
 
 const (
 	apiKey = "mock-key"
-	errand = "Do your job."
+	task   = "Do your job."
 )
 
 var hosts = []*Host{
@@ -50,7 +51,7 @@ var hosts = []*Host{
 		Read:     reader("Read", "file_path"),
 		Ping:     pinger("mcp__%s__ping"),
 		command:  typed("/"),
-		subagent: delegate("Agent", "subagent_type", Args{"description": errand, "run_in_background": false}),
+		subagent: delegate("Agent", "subagent_type", Args{"description": task, "run_in_background": false}),
 	},
 	{
 		Name: "codex", program: "codex",
@@ -64,7 +65,7 @@ var hosts = []*Host{
 		command: typed("$"),
 		subagent: func(name string) []Call {
 			return []Call{
-				{Tool: "multi_agent_v1/spawn_agent", Args: Args{"agent_type": name, "message": errand}},
+				{Tool: "multi_agent_v1/spawn_agent", Args: Args{"agent_type": name, "message": task}},
 				{Tool: "multi_agent_v1/wait_agent", Args: Args{"targets": []string{Found}}, After: `"agent_id":\s*"([^"]+)"`},
 			}
 		},
@@ -89,14 +90,14 @@ var hosts = []*Host{
 			`OPENCODE_CONFIG_CONTENT={"provider":{"mock":{"npm":"@ai-sdk/openai-compatible","models":{"mock":{}},` +
 				`"options":{"baseURL":"` + mockURL + `/v1","apiKey":"` + apiKey + `"}}}}`,
 		},
-		Shell: Call{Tool: "bash", Args: Args{"command": shellCommand, "description": errand}},
+		Shell: Call{Tool: "bash", Args: Args{"command": shellCommand, "description": task}},
 		Read:  reader("read", "filePath"),
 		Ping:  pinger("%s_ping"),
 		command: func(name, arguments string) turn {
 			// OpenCode puts quotes around an argument that holds a space, so each word goes alone.
 			return turn{text: "--command=" + name, flags: strings.Fields(arguments)}
 		},
-		subagent: delegate("task", "subagent_type", Args{"description": errand}),
+		subagent: delegate("task", "subagent_type", Args{"description": task}),
 	},
 	{
 		Name: "pi", program: "pi",
@@ -110,13 +111,16 @@ var hosts = []*Host{
 	{
 		Name: "qwen-code", program: "qwen",
 		// In the automatic approval mode, Qwen asks the model whether a subagent may start.
-		prompt:   []string{"--auth-type", "openai", "--approval-mode", "default", "--allowed-tools", "run_shell_command,agent,mcp__wiki__ping", "-p"},
+		prompt: []string{
+			"--auth-type", "openai", "--approval-mode", "default",
+			"--allowed-tools", "run_shell_command,agent,mcp__wiki__ping", "-p",
+		},
 		env:      []string{"OPENAI_BASE_URL=" + mockURL + "/v1", "OPENAI_API_KEY=" + apiKey, "OPENAI_MODEL=mock"},
 		Shell:    Call{Tool: "run_shell_command", Args: Args{"command": lingeringCommand, "is_background": false}},
 		Read:     reader("read_file", "file_path"),
 		Ping:     pinger("mcp__%s__ping"),
 		command:  typed("/"),
-		subagent: delegate("agent", "subagent_type", Args{"description": errand, "run_in_background": false}),
+		subagent: delegate("agent", "subagent_type", Args{"description": task, "run_in_background": false}),
 		approve:  func(r *Runner) { r.Subcommand("mcp", "approve", "--all") },
 	},
 	{
@@ -126,11 +130,11 @@ var hosts = []*Host{
 			"COPILOT_PROVIDER_BASE_URL=" + mockURL + "/v1", "COPILOT_PROVIDER_API_KEY=" + apiKey,
 			"COPILOT_MODEL=mock", "COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false",
 		},
-		Shell:   Call{Tool: "bash", Args: Args{"command": shellCommand, "description": errand}},
+		Shell:   Call{Tool: "bash", Args: Args{"command": shellCommand, "description": task}},
 		Read:    reader("view", "path"),
 		Ping:    pinger("%s-ping"),
 		command: typed("/"), TerminalFlag: "-i",
-		subagent: delegate("task", "agent_type", Args{"description": errand, "name": "errand", "mode": "sync"}),
+		subagent: delegate("task", "agent_type", Args{"description": task, "name": "errand", "mode": "sync"}),
 		approve:  func(r *Runner) { r.Env = append(r.Env, "COPILOT_ALLOW_ALL=true") },
 	},
 }
@@ -153,7 +157,7 @@ func pinger(format string) func(server string) Call {
 // delegate describes a tool that runs a subagent to its end.
 func delegate(tool, nameKey string, fixed Args) func(name string) []Call {
 	return func(name string) []Call {
-		args := Args{nameKey: name, "prompt": errand}
+		args := Args{nameKey: name, "prompt": task}
 		maps.Copy(args, fixed)
 		return []Call{{Tool: tool, Args: args}}
 	}

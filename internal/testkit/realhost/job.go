@@ -96,7 +96,7 @@ func runInside() error {
 	if err := json.NewDecoder(os.Stdin).Decode(&j); err != nil {
 		return err
 	}
-	if err := furnishNamespaces(); err != nil {
+	if err := setUpNamespaces(); err != nil {
 		return err
 	}
 	listener, err := net.Listen("tcp", mockAddress)

@@ -33,13 +33,15 @@ prompts: {live: true, rows: [{mode: "agent", lines: ["CANARY_LIVE"]}]}
 		"team/rules/always.md":      "- CANARY_ALWAYS\n",
 		"team/rules/scoped.md":      "---\npaths: [\"src/**/*.go\"]\n---\nCANARY_SCOPED\n",
 		"team/skills/demo/SKILL.md": "---\nname: demo\ndescription: Use it: CANARY_SKILL\n---\nA body.\n",
-		"team/agents/helper.md":     "---\nname: helper\ndescription: CANARY_OFFER\ncolor: blue\n---\nCANARY_AGENT is your name.\n",
-		"team/commands/greet.md":    "---\ndescription: Greets\nargument-hint: [a] [b]\n---\nCANARY_COMMAND <$ARGUMENTS>\n",
+		"team/agents/helper.md": "---\nname: helper\ndescription: CANARY_OFFER\ncolor: blue\n---\n" +
+			"CANARY_AGENT is your name.\n",
+		"team/commands/greet.md": "---\ndescription: Greets\nargument-hint: [a] [b]\n---\nCANARY_COMMAND <$ARGUMENTS>\n",
 
 		"kit/.claude-plugin/plugin.json": `{"name": "kit"}`,
 		"kit/hooks/hooks.json": `{"hooks": {"PostToolUse": [{"matcher": "Bash", "hooks": [` +
 			`{"type": "command", "command": "${CLAUDE_PLUGIN_ROOT}/scripts/run hook kit"}]}]}}`,
-		"kit/.mcp.json":    `{"kit": {"command": "${CLAUDE_PLUGIN_ROOT}/scripts/run", "args": ["mcp", "kit", "${CLAUDE_PLUGIN_ROOT}/data"]}}`,
+		"kit/.mcp.json": `{"kit": {"command": "${CLAUDE_PLUGIN_ROOT}/scripts/run", "args": ["mcp", "kit", ` +
+			`"${CLAUDE_PLUGIN_ROOT}/data"]}}`,
 		"kit/scripts/run*": "#!/bin/sh\nexec canary \"$@\"\n",
 	}
 }
@@ -98,10 +100,10 @@ func install(t *testing.T, host *realhost.Host, project *testenv.Project, scope 
 	if scope.isUser {
 		trial.store = filepath.Join(project.Home, ".agents")
 		testenv.Write(t, trial.store, everyKind(declared...))
-		trial.told = apply(t, project, "--scope", "user")
+		trial.applied = apply(t, project, "--scope", "user")
 	} else {
 		testenv.Write(t, project.Dir, everyKind(declared...))
-		trial.told = apply(t, project)
+		trial.applied = apply(t, project)
 	}
 	for name, content := range testenv.Read(t, filepath.Dir(project.Dir)) {
 		if strings.Contains(content, secret) {

@@ -69,7 +69,9 @@ func readMessage(w http.ResponseWriter, r *http.Request) (message mcpMessage, ok
 func (m *mock) connected(transport string, r *http.Request) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	m.servers = append(m.servers, Server{Name: r.PathValue("name"), Transport: transport, URL: r.RequestURI, Headers: r.Header.Clone()})
+	m.servers = append(m.servers, Server{
+		Name: r.PathValue("name"), Transport: transport, URL: r.RequestURI, Headers: r.Header.Clone(),
+	})
 }
 
 func (m *mock) serveStreamable(w http.ResponseWriter, r *http.Request) {

@@ -10,7 +10,7 @@ import (
 	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
-// Claude Code reads AGENTS.md only for want of a CLAUDE.md, and skips an import from above its working directory.
+// Claude Code reads AGENTS.md only if there is no CLAUDE.md, and skips an import from above its working directory.
 // A zero marks where a file that is not dotpack's has ended that fallback, so that only the user's approval helps.
 func TestClaudeCodeFindsMemoryFromAnyFolder(t *testing.T) {
 	t.Parallel()

@@ -21,7 +21,7 @@ const (
 // Args is a JSON object.
 type Args map[string]any
 
-// Found stands, in a call's arguments, for the first group that Call.After matched.
+// Found is replaced, in a call's arguments, by the first group that Call.After matched.
 const Found = "{{found}}"
 
 // Call is a tool call for the model to make.
@@ -36,7 +36,7 @@ type Call struct {
 // toolCall is a Call that is due, with its arguments as JSON.
 type toolCall struct{ id, tool, args string }
 
-// mock stands in for the model and for remote servers, and records what they receive.
+// mock plays the model and remote servers, and records what they receive.
 type mock struct {
 	mutex    sync.Mutex
 	script   []Call

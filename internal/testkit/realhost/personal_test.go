@@ -39,14 +39,15 @@ mcp: kept: {command: "canary", args: ["mcp", "kept"]}`,
 	})
 	testenv.Write(t, project.Dir, own)
 	apply(t, project)
-	testenv.Git(t, project.Dir, "add", ".")
-	testenv.Git(t, project.Dir, "commit", "--quiet", "--message", "Declare")
+	testenv.Commit(t, project.Dir)
 
 	testenv.Write(t, project.Home, testenv.Tree{
 		"mine/memory/mine.md":       "CANARY_MINE\n",
 		"mine/skills/mine/SKILL.md": "---\nname: mine\ndescription: CANARY_SKILL\n---\nA body.\n",
 	})
-	testenv.Write(t, project.Dir, testenv.Tree{"dotpack.local.cue": "overlays: mine: source: \"~/mine\"\ndisable: [\"mcp-server/wiki\"]\n"})
+	testenv.Write(t, project.Dir, testenv.Tree{
+		"dotpack.local.cue": "overlays: mine: source: \"~/mine\"\ndisable: [\"mcp-server/wiki\"]\n",
+	})
 	apply(t, project)
 	if status := testenv.Git(t, project.Dir, "status", "--porcelain"); status != "" {
 		t.Errorf("git status is not clean:\n%s", status)

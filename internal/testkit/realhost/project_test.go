@@ -47,12 +47,12 @@ type loss struct {
 
 func apply(t *testing.T, project *testenv.Project, args ...string) outcome {
 	t.Helper()
-	var told outcome
+	var applied outcome
 	printed := project.Must(0, append([]string{"apply", "--format", "json"}, args...)...).Stdout
-	if err := json.Unmarshal([]byte(printed), &told); err != nil {
+	if err := json.Unmarshal([]byte(printed), &applied); err != nil {
 		t.Fatal(err)
 	}
-	return told
+	return applied
 }
 
 func (o outcome) omits(host, resource string) bool {
@@ -61,7 +61,8 @@ func (o outcome) omits(host, resource string) bool {
 
 func (o outcome) warnsOfTwice(host, resource string) bool {
 	for _, warning := range o.Warnings {
-		if text := warning.Message; strings.HasPrefix(text, host+" sees ") && strings.Contains(text, resource) && strings.Contains(text, " twice") {
+		text := warning.Message
+		if strings.HasPrefix(text, host+" sees ") && strings.Contains(text, resource) && strings.Contains(text, " twice") {
 			return true
 		}
 	}

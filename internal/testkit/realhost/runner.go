@@ -38,7 +38,8 @@ const ShellOutput = "CANARY_SHELL"
 // The quotes keep ShellOutput out of the command's own text.
 const shellCommand = `echo CANARY_"SHELL"`
 
-// lingeringCommand is for hosts that may run it in a pseudo-terminal, where the output of a command that ends at once can be lost.
+// lingeringCommand is for hosts that may run it in a pseudo-terminal,
+// where the output of a command that ends at once can be lost.
 const lingeringCommand = shellCommand + " && sleep 0.3"
 
 // Each runs test as a parallel subtest for each named host, or for all of them.
@@ -88,11 +89,7 @@ func (h *Host) In(t testing.TB, project *testenv.Project) *Runner {
 		t: t, host: h, project: project.Dir, home: project.Home, program: program, bin: testenv.Dir(t),
 	}
 	for _, tool := range []string{"node", "rg", "git"} {
-		location, err := exec.LookPath(tool)
-		if err != nil {
-			testenv.Missing(t, "needs "+tool+" on PATH")
-		}
-		r.OnPath(location)
+		r.OnPath(testenv.Program(t, tool))
 	}
 	return r
 }

@@ -35,9 +35,9 @@ func runIsolated(cmd *exec.Cmd) error {
 	return cmd.Run()
 }
 
-// furnishNamespaces mounts the sandbox's own /proc, and turns loopback on.
+// setUpNamespaces mounts the sandbox's own /proc, and turns loopback on.
 // Programs that the calling goroutine then starts do not inherit the right to do either.
-func furnishNamespaces() error {
+func setUpNamespaces() error {
 	if os.Getpid() != 1 {
 		return errors.New("not in a sandbox, so its mounts are left alone")
 	}

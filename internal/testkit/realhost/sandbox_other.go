@@ -10,6 +10,6 @@ import (
 
 func runIsolated(*exec.Cmd) error { return errors.ErrUnsupported }
 
-func furnishNamespaces() error { return errors.ErrUnsupported }
+func setUpNamespaces() error { return errors.ErrUnsupported }
 
 func runOnTerminal(*exec.Cmd, io.Writer) error { return errors.ErrUnsupported }

@@ -29,7 +29,8 @@ func runScript(t *testing.T, script string, timeout time.Duration) *Result {
 
 func TestSandboxHasNoRouteAndNoEnvironment(t *testing.T) {
 	t.Setenv("OUTSIDE", "leaked")
-	result := runScript(t, `echo "[$OUTSIDE]"; tail -n +2 /proc/net/route; readlink /proc/self/ns/net; exit 3`, time.Minute)
+	result := runScript(t, `echo "[$OUTSIDE]"; tail -n +2 /proc/net/route; readlink /proc/self/ns/net; exit 3`,
+		time.Minute)
 	outside, err := os.Readlink("/proc/self/ns/net")
 	lines := strings.Split(strings.TrimSpace(result.Output), "\n")
 	if err != nil || result.Code != 3 || lines[0] != "[]" || !strings.HasPrefix(lines[1], "net:") || lines[1] == outside {
@@ -53,7 +54,8 @@ func TestSandboxLeavesNothingRunning(t *testing.T) {
 }
 
 func TestSandboxEndsARunPastItsTimeout(t *testing.T) {
-	if result := runScript(t, "sleep 60", 500*time.Millisecond); result.Code != -1 || !strings.Contains(result.Output, "deadline") {
+	result := runScript(t, "sleep 60", 500*time.Millisecond)
+	if result.Code != -1 || !strings.Contains(result.Output, "deadline") {
 		t.Errorf("exit code %d: %s", result.Code, result.Output)
 	}
 }

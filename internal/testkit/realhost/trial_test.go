@@ -28,7 +28,7 @@ type trial struct {
 	table   *adapters.Host
 	project *testenv.Project
 	store   string
-	told    outcome
+	applied outcome
 	runner  *realhost.Runner
 	result  *realhost.Result
 }
@@ -60,7 +60,7 @@ func (r *trial) work() *realhost.Result {
 	}
 	defer func() {
 		if r.t.Failed() {
-			r.t.Logf("warnings: %v\n%s", r.told.Warnings, r.result.Output)
+			r.t.Logf("warnings: %v\n%s", r.applied.Warnings, r.result.Output)
 		}
 	}()
 	r.checkText()
@@ -77,10 +77,10 @@ func (r *trial) once(resource string, count int) bool {
 	if lacks {
 		want = 0
 	}
-	if lacks != r.told.omits(r.host.Name, resource) {
-		r.t.Errorf("%s: the plan's losses are %v", resource, r.told.Losses)
+	if lacks != r.applied.omits(r.host.Name, resource) {
+		r.t.Errorf("%s: the plan's losses are %v", resource, r.applied.Losses)
 	}
-	if count != want && (count != 2 || !r.told.warnsOfTwice(r.host.Name, resource)) {
+	if count != want && (count != 2 || !r.applied.warnsOfTwice(r.host.Name, resource)) {
 		r.t.Errorf("%s showed %d times, want %d", resource, count, want)
 	}
 	return count > 0
@@ -119,7 +119,8 @@ func (r *trial) checkScopedRule() {
 		r.once("rule/scoped", r.result.Count("CANARY_SCOPED"))
 		return
 	}
-	lines := regexp.MustCompile("src/\\*\\*/\\*\\.go.*?['`]([^'`]*scoped[^'`]*\\.md)").FindAllStringSubmatch(r.opening(), -1)
+	pointer := regexp.MustCompile("src/\\*\\*/\\*\\.go.*?['`]([^'`]*scoped[^'`]*\\.md)")
+	lines := pointer.FindAllStringSubmatch(r.opening(), -1)
 	if r.table.Rules.GlobKey != "" { // the line in the shared memory is for hosts without rule files
 		lines = slices.DeleteFunc(lines, func(line []string) bool { return strings.Contains(line[1], "scoped-rules/") })
 	}
@@ -139,7 +140,8 @@ func (r *trial) checkServers() {
 	r.t.Helper()
 	for name, isRight := range map[string]func(realhost.Server) bool{
 		"wiki": func(s realhost.Server) bool {
-			return slices.Equal(s.Args, []string{"two words"}) && s.Env["WIKI_TOKEN"] == secret && r.result.Count(realhost.Pong("wiki")) > 0
+			return slices.Equal(s.Args, []string{"two words"}) && s.Env["WIKI_TOKEN"] == secret &&
+				r.result.Count(realhost.Pong("wiki")) > 0
 		},
 		"docs": func(s realhost.Server) bool {
 			return s.Transport == "http" && s.Headers.Get("Authorization") == "Bearer "+secret
@@ -155,7 +157,8 @@ func (r *trial) checkServers() {
 
 func (r *trial) checkHooks() {
 	r.t.Helper()
-	if fired := r.result.Fired("shell"); r.once("hook/shell", len(fired)) && !strings.Contains(fired[0].Stdin, "echo CANARY_") {
+	fired := r.result.Fired("shell")
+	if r.once("hook/shell", len(fired)) && !strings.Contains(fired[0].Stdin, "echo CANARY_") {
 		r.t.Errorf("the hook's stdin lacks the command: %s", fired[0].Stdin)
 	}
 	if r.host.Ping != nil {
@@ -164,7 +167,7 @@ func (r *trial) checkHooks() {
 	if fired := r.result.Fired("edits"); len(fired) > 0 {
 		r.t.Errorf("a hook fired for another tool: %s", fired[0].Stdin)
 	}
-	fired := r.result.Fired("kit")
+	fired = r.result.Fired("kit")
 	if r.once("hook/kit-", len(fired)) && fired[0].Env["CLAUDE_PLUGIN_ROOT"] != r.pluginRoot() {
 		r.t.Errorf("the plugin's root is %q", fired[0].Env["CLAUDE_PLUGIN_ROOT"])
 	}

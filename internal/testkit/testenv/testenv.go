@@ -1,4 +1,5 @@
-// Package testenv gives tests a scratch world: a temporary HOME, trees of files, git and the built binary.
+// Package testenv has the helpers that all tests share: a temporary HOME, trees of files, git, the corpus
+// and the built binary.
 package testenv
 
 import (

@@ -127,7 +127,8 @@ func servers(names ...string) object {
 }
 
 func serverTable(name string) string {
-	return fmt.Sprintf("[mcp_servers.%s]\ncommand = \"node\"\nargs = [\"%s\"]\n", name, strings.Join(serverArgs(name), `", "`))
+	return fmt.Sprintf("[mcp_servers.%s]\ncommand = \"node\"\nargs = [\"%s\"]\n", name,
+		strings.Join(serverArgs(name), `", "`))
 }
 
 func hooks(event, matcher string, names ...string) object {

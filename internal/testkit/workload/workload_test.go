@@ -43,7 +43,9 @@ func TestLayoutsHoldTheSameResources(t *testing.T) {
 	if !strings.HasPrefix(want, "---\nname: skill-0009\ndescription: Use ") || len(want) < 2048 || len(want) > 4200 {
 		t.Fatalf("a skill of %d bytes:\n%s", len(want), want)
 	}
-	for files, layout := range map[int]workload.Layout{56: workload.Dotpack, 53: workload.Rulesync, 46: workload.Ruler, 173: workload.Chezmoi} {
+	for files, layout := range map[int]workload.Layout{
+		56: workload.Dotpack, 53: workload.Rulesync, 46: workload.Ruler, 173: workload.Chezmoi,
+	} {
 		tree := generate(t, layout, workload.S)
 		if len(tree) != files || tree[layout.Skills+skill] != want {
 			t.Errorf("%s: %d files, want %d, and the skill is:\n%s", layout.Skills, len(tree), files, tree[layout.Skills+skill])
