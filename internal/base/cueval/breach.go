@@ -12,6 +12,7 @@ import (
 	"cuelang.org/go/cue/ast"
 	cueerrors "cuelang.org/go/cue/errors"
 
+	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/value"
 )
@@ -41,6 +42,26 @@ func (s *State) describePath(path []string) string {
 	default:
 		return pathOf(rest) + " of " + id
 	}
+}
+
+// namesAt returns the names of the list items at path, such as " (a.md, b.md)", or "". See [State.ItemNames].
+func (c *comparison) namesAt(path []string) string {
+	const most = 10
+	if len(path) == 0 || c.ItemNames[path[0]] == "" {
+		return ""
+	}
+	var names []string
+	items, _ := c.data.Get(path[0]).(value.List)
+	for i, item := range items {
+		name := pick.Text(pick.Map(item).Get(c.ItemNames[path[0]]))
+		if (len(path) == 1 || path[1] == strconv.Itoa(i)) && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	return " (" + text.Some(names, most) + ")"
 }
 
 func (c *comparison) reportMissing(v cue.Value, path []string, present map[string]value.Value) {

@@ -41,6 +41,7 @@ func fieldsOf(v cue.Value) []member {
 type comparison struct {
 	*State
 	policy   *ast.File
+	data     value.Map
 	records  map[string]value.Value
 	breaches []diag.Problem
 }
@@ -164,6 +165,7 @@ func (c *comparison) add(at Pos, path []string, message, fix string) {
 			id = key
 		}
 	}
+	message += c.namesAt(path)
 	c.breaches = append(c.breaches, diag.Problem{
 		Position: diag.Position{Line: at.Line, Column: at.Column}, Message: message, Mend: fix, Resource: id,
 	})

@@ -23,6 +23,9 @@ type State struct {
 	// IDPrefixes makes ids of the keys under other top-level fields: with {"users": "user/"}, a breach in
 	// users.ann concerns "user/ann".
 	IDPrefixes map[string]string
+	// ItemNames has, for top-level lists of structs, the field that names an item: with {"files": "path"},
+	// a breach in files[2] gives that item's path, and one of the whole list gives those of all.
+	ItemNames map[string]string
 	// Origin is what a user edits to change the state, such as "the order file".
 	Origin string
 	// Example is one line of a policy.
@@ -71,7 +74,7 @@ func (d *Document) evaluatePolicy(parsed *syntax, state *State) outcome {
 		}
 		return outcome{Problems: d.problems}
 	}
-	c := &comparison{State: state, policy: parsed.file, records: membersOf(data.Get(state.Records))}
+	c := &comparison{State: state, policy: parsed.file, data: data, records: membersOf(data.Get(state.Records))}
 	c.visit(v, data, nil)
 	return outcome{Problems: d.problems, Breaches: c.breaches}
 }

@@ -19,6 +19,20 @@ func TestABreachIsWordedInTheStatesTerms(t *testing.T) {
 	wantError(t, breaches[1], "p.cue:2:", "requires user/bob", "add it to the shop")
 }
 
+func TestABreachInAListNamesItsItems(t *testing.T) {
+	state := State{
+		JSON:      `{"files": [{"path": "a.md", "size": 1}, {"path": "b.md", "size": 9}]}`,
+		ItemNames: map[string]string{"files": "path"},
+	}
+	for policy, want := range map[string]string{"files: []": "(a.md, b.md)", "files: [...{size: <5}]": "(b.md)"} {
+		breaches, err := CheckPolicy("p.cue", []byte(policy), state)
+		if err != nil || len(breaches) != 1 {
+			t.Fatal(breaches, err)
+		}
+		wantError(t, breaches[0], want)
+	}
+}
+
 func TestPolicyIsGivenOnlyWhatItCanReach(t *testing.T) {
 	var state value.Map
 	if err := state.UnmarshalJSON([]byte(orders)); err != nil {

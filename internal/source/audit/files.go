@@ -143,7 +143,7 @@ func (t *tally) problems(id schema.ID) []diag.Problem {
 
 func hiddenInData(name string, data []byte) []Finding {
 	if text.IsUTF16(data) {
-		decoded, _ := text.Decode(data) // what does not decode is checkedTo by its bytes
+		decoded, _ := text.Decode(data) // if this fails, the bytes are checked below
 		if found := Hidden([]byte(decoded)); found != nil {
 			return found
 		}
