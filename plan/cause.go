@@ -7,15 +7,15 @@ import (
 	"github.com/dotpack/dotpack/state"
 )
 
-// history tells what was there before and what still is, from which a change's cause follows.
-type history struct {
+// causeIndex has the hosts of each resource before and after, from which a change's cause follows.
+type causeIndex struct {
 	recordedHosts map[schema.ID][]string
 	wantedHosts   map[schema.ID][]string
 	overlayHosts  map[string][]string // as recorded
 }
 
-func newHistory(ledger *state.Ledger, wants []state.Want) history {
-	h := history{map[schema.ID][]string{}, map[schema.ID][]string{}, map[string][]string{}}
+func newCauseIndex(ledger *state.Ledger, wants []state.Want) causeIndex {
+	h := causeIndex{map[schema.ID][]string{}, map[schema.ID][]string{}, map[string][]string{}}
 	for _, claim := range ledger.Claims() {
 		h.recordedHosts[claim.Resource] = withHosts(h.recordedHosts[claim.Resource], claim.Hosts)
 		h.overlayHosts[claim.Overlay] = withHosts(h.overlayHosts[claim.Overlay], claim.Hosts)
@@ -46,9 +46,11 @@ func covers(set, hosts []string) bool {
 	return set != nil && !slices.ContainsFunc(hosts, func(host string) bool { return !slices.Contains(set, host) })
 }
 
-func (h history) cause(s *slot, claim *state.Claim) Cause {
+func (h causeIndex) cause(s *slot, claim *state.Claim) Cause {
 	record, kind := s.record(), claim.Resource.Kind()
 	hasSource := claim.Overlay != "" || kind == schema.KindAgent || kind == schema.KindBlock
+	// If it is as desired and changes all the same, a script has lost its executable bit.
+	isEdited := record != nil && (s.found.asWanted && record.Executable || !s.found.asWanted && !s.isUntouched())
 	switch {
 	case !s.isWanted() && hasSource && covers(h.wantedHosts[claim.Resource], claim.Hosts):
 		return SourceChanged
@@ -56,7 +58,7 @@ func (h history) cause(s *slot, claim *state.Claim) Cause {
 		return NoLongerDeclared
 	case record != nil && !s.found.present && (record.Hash == s.hash || record.Rendered == s.hash):
 		return Missing
-	case record != nil && record.Hash == s.hash && (s.found.asWanted && record.Executable || !s.found.asWanted && !s.isUntouched()):
+	case isEdited && record.Hash == s.hash:
 		return EditedByHand
 	case record != nil && hasSource && record.Overlay == claim.Overlay && record.Rank == claim.Rank:
 		return SourceChanged

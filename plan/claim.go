@@ -11,7 +11,7 @@ import (
 // claimsAfter appends what the ledger will say about a slot.
 func (p *planner) claimsAfter(after []state.Claim, t *target, s *slot) []state.Claim {
 	if t.local {
-		return append(after, t.forEveryone(p.ownClaimsAfter(nil, t, s))...)
+		return append(after, t.asCommitted(p.ownClaimsAfter(nil, t, s))...)
 	}
 	return p.ownClaimsAfter(after, t, s)
 }
@@ -48,7 +48,7 @@ func (p *planner) ownClaimsAfter(after []state.Claim, t *target, s *slot) []stat
 	return after
 }
 
-// keepImportedForm records the host's own form of a thing, beside the rendering that it stands for.
+// keepImportedForm records an imported copy as it is, beside the hash of the rendering that means the same.
 func (s *slot) keepImportedForm(claim *state.Claim) {
 	switch record := s.found.asRecorded; {
 	case s.keepsImportedForm():

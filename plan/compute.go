@@ -42,26 +42,29 @@ type Input struct {
 	// AllowAbsent accepts the absence of an ignored file that this checkout never wrote.
 	AllowAbsent bool
 
-	// Held picks the recorded claims that stay as recorded although nothing wants them.
+	// Held picks the recorded claims whose source is unavailable, as a git overlay is when offline.
+	// They stay as recorded, although Wants lacks them.
 	Held func(*state.Claim) bool
-	// Unmanaged picks the claims to give up, leaving them in place.
+	// Unmanaged picks the claims that dotpack stops managing. What they own stays in place.
 	Unmanaged func(*state.Claim) bool
 	// Only, if set, picks the files that may change. The shared ledger then stays as it is.
 	Only func(path string) bool
 	// Former returns the claims that either side of a merge had on a file with conflict markers.
 	Former func(path string) []state.Claim
-	// LackedFinalNewline reports whether the file at a location had no final newline before a merge left markers at its end.
+	// LackedFinalNewline reports whether the file at a location had no final newline
+	// before a merge left markers at its end.
 	LackedFinalNewline func(location string) bool
-	// StandsFor reports whether an imported copy, given as a file's data or as a value, means what is wanted.
-	// Without it, the ledger is believed. It and Converted are called concurrently.
-	StandsFor func(want state.Want, data []byte, held value.Value) bool
+	// StandsFor reports whether an imported copy, given as a file's data or as a value, means what is desired.
+	// Without it, the ledger is believed. It is called concurrently.
+	StandsFor func(want state.Want, data []byte, found value.Value) bool
 	// Converted picks the scripts that may keep their CRLF line endings, since git checks them out so.
+	// It is called concurrently.
 	Converted func(location string) bool
-	// Checkout, if set, keeps a ledger that came through git from deciding about files that did not.
+	// Checkout, if set, tells which files git tracks. The committed ledger then counts only for those.
 	Checkout Checkout
 }
 
-// Compute returns the plan that brings the files and the ledger in step with what is wanted.
+// Compute returns the plan that brings the files and the ledger in step with what is desired.
 // After an error there is no plan, so no file changes.
 func Compute(in Input) (*Plan, error) {
 	p, err := judgeAll(in)
@@ -72,7 +75,7 @@ func Compute(in Input) (*Plan, error) {
 	p.holdBackScripts()
 	p.leaveScripts()
 	p.noteFolders()
-	p.noteRespelledFolders()
+	p.noteRecasedFolders()
 	if err := p.eachTarget(p.edit); err != nil {
 		return nil, err
 	}
@@ -89,12 +92,12 @@ func Compute(in Input) (*Plan, error) {
 
 type planner struct {
 	Input
-	guard     *disk.Guard
-	targets   []*target       // sorted by path
-	folders   map[string]bool // those that dotpack created, or is about to
-	respelled map[string]bool // the files and folders that make way for the same name in another case
-	dropped   []*state.Claim  // recorded claims that have no slot, since they are given up
-	plan      Plan
+	guard   *disk.Guard
+	targets []*target       // sorted by path
+	folders map[string]bool // those that dotpack created, or is about to
+	recased map[string]bool // the files and folders whose name changes only in case
+	dropped []*state.Claim  // recorded claims that have no slot, since they are unmanaged
+	plan    Plan
 
 	untracked
 	committed []placedClaim // the shared claims on files that are judged locally
@@ -118,7 +121,11 @@ func newPlanner(in Input, known untracked) *planner {
 		in.Unmanaged = never
 	}
 	return &planner{
-		Input: in, untracked: known, guard: disk.NewGuard(in.Disk, in.Root), folders: map[string]bool{}, respelled: map[string]bool{},
+		Input:           in,
+		untracked:       known,
+		guard:           disk.NewGuard(in.Disk, in.Root),
+		folders:         map[string]bool{},
+		recased:         map[string]bool{},
 		ownedPaths:      sync.OnceValue(func() pathSets { return pathsOf(in.Ledger) }),
 		overlaysThatRun: sync.OnceValue(func() map[string]bool { return overlaysThatRun(in.Ledger.Claims()) }),
 		runByCommitted:  sync.OnceValue(func() map[schema.ID]bool { return script.RunByCommitted(in.Wants) }),
@@ -156,7 +163,7 @@ func (p *planner) judge(t *target) error {
 			return err
 		}
 		s.verdict = p.decide(t, s)
-		t.inQuestion = t.inQuestion || p.needsCheckout(t, s)
+		t.needsGit = t.needsGit || p.needsCheckout(t, s)
 		if t.local && s.action == Adopt && t.isCommitted(s.claim(), s.hash) {
 			s.action = "" // only this checkout's record lacks it, which is no drift
 		}
@@ -185,5 +192,7 @@ func (p *planner) edit(t *target) error {
 }
 
 func (s Subject) compare(other Subject) int {
-	return cmp.Or(cmp.Compare(s.Resource, other.Resource), cmp.Compare(s.Path, other.Path), slices.Compare(s.Key, other.Key))
+	return cmp.Or(
+		cmp.Compare(s.Resource, other.Resource), cmp.Compare(s.Path, other.Path), slices.Compare(s.Key, other.Key),
+	)
 }

@@ -122,7 +122,8 @@ func (t *target) noteAbsentContainers(key value.Path, ids []string) {
 	d := t.document
 	for i, id := range ids {
 		switch depth := len(ids) - 2 - i; {
-		case id == fileContainer && !t.exists, id == rootContainer && d.root == nil, depth > 0 && d.root.At(key[:depth]) == nil:
+		case id == fileContainer && !t.exists, id == rootContainer && d.root == nil,
+			depth > 0 && d.root.At(key[:depth]) == nil:
 			d.containers[id] = made
 		case depth > 0 && isNothing(d.root.At(key[:depth])):
 			d.containers[id] = wasNull

@@ -32,7 +32,8 @@ func (t *target) cutBlock(root value.Map) []piece {
 		inGap := last >= 0 && pieces[last].slot == nil
 		s, length := f.take(line, inGap)
 		start, end := f.starts[line], f.starts[line+length]-1
-		if line += length; s == nil && inGap {
+		line += length
+		if s == nil && inGap {
 			start, pieces = pieces[last].start, pieces[:last]
 		}
 		pieces = append(pieces, piece{s, f.block[start:end], start, end})
@@ -85,7 +86,7 @@ func (x textIndex[T]) find(lines []string) (matches []textMatch[T], read int) {
 	return matches, len(lines)
 }
 
-// A search may read so many bytes, and so many more for each of the block's. That keeps it linear.
+// A search may read searchFloor bytes, plus searchPerByte for each byte of the block. That keeps it linear.
 // What it has not found by then counts as edited, which loses nothing.
 const (
 	searchFloor   = 64 << 20
@@ -94,7 +95,7 @@ const (
 	lineCost      = 32  // of looking up one line
 )
 
-// sectionFinder finds a wanted section by its text, and one that is only on record by its length and hash.
+// sectionFinder finds a desired section by its text, and one that is only on record by its length and hash.
 type sectionFinder struct {
 	block  string
 	data   []byte
@@ -123,14 +124,16 @@ func newSectionFinder(block string, slots []*slot) *sectionFinder {
 	f.lines = listItems(block)[:len(f.starts)-1]
 	lengths := map[int]bool{}
 	for _, s := range slices.Backward(slots) {
-		if f.following[s] = f.expected; len(s.recorded) > 0 {
+		f.following[s] = f.expected
+		if len(s.recorded) > 0 {
 			f.expected = s
 		}
 	}
 	// Of two sections with one text, the recorded one comes first.
 	for _, s := range slots {
 		for _, claim := range s.recorded {
-			if f.byHash[claim.Hash] = append(f.byHash[claim.Hash], s); claim.Hash != s.hash {
+			f.byHash[claim.Hash] = append(f.byHash[claim.Hash], s)
+			if claim.Hash != s.hash {
 				lengths[claim.Lines] = true
 			}
 		}
@@ -172,7 +175,8 @@ func (f *sectionFinder) take(line int, inGap bool) (*slot, int) {
 	if longer, itsLength := f.byText(line, length); longer != nil {
 		s, length = longer, itsLength
 	}
-	if f.expected = f.following[s]; s == nil {
+	f.expected = f.following[s]
+	if s == nil {
 		return nil, 1
 	}
 	f.taken[s] = true
@@ -198,7 +202,7 @@ func (f *sectionFinder) byLength(line int, lengths []int, budget *int) (*slot, i
 	return nil, 0
 }
 
-// byText returns the longest wanted section at a line, if it has more lines than least.
+// byText returns the longest desired section at a line, if it has more lines than least.
 func (f *sectionFinder) byText(line, least int) (*slot, int) {
 	if f.textBudget < 0 {
 		return nil, 0

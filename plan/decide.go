@@ -14,12 +14,12 @@ func (p *planner) decide(t *target, s *slot) verdict {
 		return p.decideNew(s)
 	case s.isWanted():
 		return p.decideWanted(s)
-	case p.isGivenUp(s):
+	case p.isUnmanagedSection(s):
 		return verdict{stays: s.found.present && !p.Destroy}
 	case slices.ContainsFunc(s.recorded, p.Held):
-		return p.decideHeld(t, s)
+		return p.decideUnavailable(t, s)
 	case s.found.present && len(s.recorded) == 0 && s.written != nil && p.Held(s.written):
-		return verdict{stays: true, conflict: SourceChanged} // it goes once the rest of its overlay can come
+		return verdict{stays: true, conflict: SourceChanged} // it is removed once its source is available
 	case s.form == state.FormFile && s.claim().Path != t.Path:
 		return verdict{note: "left in place, since a link now leads there"}
 	case len(s.recorded) > 0:
@@ -30,8 +30,8 @@ func (p *planner) decide(t *target, s *slot) verdict {
 	return verdict{}
 }
 
-// isGivenUp reports whether a slot is an unmanaged section. No other unmanaged claim has a slot.
-func (p *planner) isGivenUp(s *slot) bool {
+// isUnmanagedSection reports whether a slot is an unmanaged section. No other unmanaged claim has a slot.
+func (p *planner) isUnmanagedSection(s *slot) bool {
 	return !s.isWanted() && len(s.recorded) > 0 && p.Unmanaged(s.recorded[0])
 }
 
@@ -44,7 +44,8 @@ const (
 func (p *planner) decideNew(s *slot) verdict {
 	want, found := s.wants[0], s.found
 	// What lies between our markers, or what this checkout wrote, was not there first.
-	ours := s.form == state.FormSection || want.Path == state.AnchorExclude || found.asWritten && s.written.Origin == state.Created || found.merged
+	ours := s.form == state.FormSection || want.Path == state.AnchorExclude ||
+		found.asWritten && s.written.Origin == state.Created || found.merged
 	switch {
 	case !found.present:
 		return verdict{action: Create, origin: state.Created}
@@ -52,7 +53,7 @@ func (p *planner) decideNew(s *slot) verdict {
 		return verdict{action: Adopt, origin: state.Imported}
 	case found.asWanted && ours:
 		return verdict{origin: state.Created}
-	case found.asWanted && !found.lostMode:
+	case found.asWanted && !found.wrongMode:
 		return verdict{action: Adopt, origin: state.Adopted}
 	case found.asWritten && !ours:
 		return verdict{action: Update, origin: s.written.Origin}
@@ -79,9 +80,9 @@ func (p *planner) decideWanted(s *slot) verdict {
 			origin = state.Created
 		}
 		return verdict{action: Create, origin: origin}
-	case found.asWanted && s.sortsAnew():
+	case found.asWanted && s.sortsUnderAnotherResource():
 		return verdict{action: Update, origin: origin, moves: true}
-	case (found.asWanted || s.keepsImportedForm()) && (!found.lostMode || origin == state.Adopted && !s.isScript()):
+	case (found.asWanted || s.keepsImportedForm()) && (!found.wrongMode || origin == state.Adopted && !s.isScript()):
 		return verdict{origin: origin}
 	case s.isUntouched() || found.asWanted:
 		return verdict{action: Update, origin: origin}
@@ -93,7 +94,7 @@ func (p *planner) decideWanted(s *slot) verdict {
 	return verdict{stays: true, conflict: EditedByHand}
 }
 
-func (p *planner) decideHeld(t *target, s *slot) verdict {
+func (p *planner) decideUnavailable(t *target, s *slot) verdict {
 	record := s.record()
 	switch {
 	case !s.found.present && !p.toleratesAbsence(s):
@@ -116,7 +117,7 @@ func (p *planner) decideUnwanted(s *slot) verdict {
 	case !s.found.present:
 		return verdict{}
 	case record.Path == state.AnchorExclude:
-		return verdict{action: Delete} // an earlier release recorded another work tree's line as adopted
+		return verdict{action: Delete} // even if adopted: released ledgers say that of another work tree's line
 	case record.Origin == state.Adopted, record.Origin == state.Imported && p.Destroy:
 		return verdict{note: "left in place, since it was there first"}
 	case s.isUntouched():
@@ -139,7 +140,8 @@ func (p *planner) toleratesAbsence(s *slot) bool {
 	return p.AllowAbsent && p.isIgnored(s) && s.written == nil
 }
 
-// holdBackNewSections adds nothing to a block with text that is on no record, which may be the same in an older version.
+// holdBackNewSections adds nothing to a block that has unrecorded text,
+// which may be an older version of the same sections.
 func (t *target) holdBackNewSections() {
 	if !t.hasBlock() || !slices.ContainsFunc(t.slots, func(s *slot) bool { return s.conflict == NotOurs }) {
 		return

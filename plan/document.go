@@ -50,7 +50,7 @@ func (p *planner) observeDocument(t *target) error {
 		return diag.InFile(t.Path, err)
 	}
 	if t.hasBlock() {
-		t.observeSections(p.isGivenUp)
+		t.observeSections(p.isUnmanagedSection)
 	} else {
 		p.observeValues(t)
 	}

@@ -75,7 +75,8 @@ func TestAnAdoptedIgnoredFileFollowsAPull(t *testing.T) {
 	author.expectWith("update a", ignored(file("a", "a", "2")))
 	pull()
 	clone.expectWith("update a", ignored(file("a", "a", "2")))
-	if err := os.RemoveAll(filepath.Join(author.dir, ".dotpack/ledger")); err != nil { // as a pull that undeclares it would
+	// As a pull that undeclares it would.
+	if err := os.RemoveAll(filepath.Join(author.dir, ".dotpack/ledger")); err != nil {
 		t.Fatal(err)
 	}
 	author.expectWith("", ignored())
@@ -96,7 +97,8 @@ func TestNoLineThatSomeoneAddsToTheBlockIsLostOrRepeated(t *testing.T) {
 		p := newProject(t, nil)
 		p.apply(plan.Input{Wants: sections.Draw(r, "first")})
 		lines := strings.Split(p.tree()["AGENTS.md"], "\n")
-		mine := rapid.SliceOfNDistinct(rapid.SampledFrom([]string{"mine1", "- mine2", "\nmine3\n"}), 1, 3, rapid.ID).Draw(r, "mine")
+		line := rapid.SampledFrom([]string{"mine1", "- mine2", "\nmine3\n"})
+		mine := rapid.SliceOfNDistinct(line, 1, 3, rapid.ID).Draw(r, "mine")
 		for _, line := range mine {
 			at := rapid.IntRange(1, len(lines)-2).Draw(r, "at")
 			lines = slices.Insert(lines, at, line)

@@ -26,7 +26,9 @@ func (p *planner) observeElements(slots []*slot, list value.List) {
 			hash = claim.Hash
 		}
 		if index, present := indexes[hash]; present {
-			s.found = finding{present: true, index: index, hash: hash, asWanted: hash == s.hash, asRecorded: s.recordWithHash(hash)}
+			s.found = finding{
+				present: true, index: index, hash: hash, asWanted: hash == s.hash, asRecorded: s.recordWithHash(hash),
+			}
 		}
 		byResource[s.claim().Resource] = append(byResource[s.claim().Resource], s)
 	}
@@ -56,17 +58,21 @@ func findInGroups(slots []*slot, unclaimed value.List) {
 	for i := 0; i < len(unclaimed) && len(missing) > 0; i++ {
 		for own, hash := range hookgroup.Own(unclaimed[i], func(hash string) bool { return missing[hash] != nil }) {
 			s := missing[hash]
-			s.found = finding{present: true, index: i, hash: hash, value: own, asWanted: hash == s.hash, asRecorded: s.recorded[0]}
+			s.found = finding{
+				present: true, index: i, hash: hash, value: own, asWanted: hash == s.hash, asRecorded: s.recorded[0],
+			}
 			unclaimed[i] = hookgroup.Replace(unclaimed[i], own, nil)
 			delete(missing, hash)
 		}
 	}
 }
 
-// findEdited takes an unclaimed element that runs the command of a missing one for that one, edited.
+// findEdited treats an unclaimed element as an edit of a missing one if it runs the same command.
 // Adding ours again beside it would run the command twice.
 func findEdited(slots []*slot, unclaimed value.List, byText func() map[string][]int) {
-	gone := slices.DeleteFunc(slices.Clone(slots), func(s *slot) bool { return s.isWanted() || s.found.present || len(s.recorded) == 0 })
+	gone := slices.DeleteFunc(slices.Clone(slots), func(s *slot) bool {
+		return s.isWanted() || s.found.present || len(s.recorded) == 0
+	})
 	for _, s := range slots {
 		if !s.isWanted() || s.found.present || len(s.recorded)+len(gone) == 0 {
 			continue
@@ -95,7 +101,7 @@ func findEdited(slots []*slot, unclaimed value.List, byText func() map[string][]
 	}
 }
 
-// editedHandlers returns an edited hook with only the handlers that pass for ours, which are all that --force overwrites.
+// editedHandlers returns an edited hook with only the handlers that seem to be ours. --force overwrites no others.
 func (s *slot) editedHandlers(found value.Value) value.Value {
 	want := s.wants[0]
 	if s.record().Hash == s.hash && hookgroup.Count(found) <= hookgroup.Count(want.Value) {
@@ -155,7 +161,8 @@ func (p *planner) pairElements(slots []*slot) {
 	pair := func(successor *slot, candidates *[]*slot) {
 		for len(*candidates) > 0 && len(successor.recorded) == 0 {
 			former := (*candidates)[0]
-			if *candidates = (*candidates)[1:]; len(former.recorded) > 0 {
+			*candidates = (*candidates)[1:]
+			if len(former.recorded) > 0 {
 				successor.recorded, successor.found, former.recorded = former.recorded, former.found, nil
 			}
 		}
@@ -164,7 +171,8 @@ func (p *planner) pairElements(slots []*slot) {
 	byRendering := map[string][]*slot{}
 	for _, s := range old {
 		record := s.recorded[0]
-		if byRendering[record.Rendered] = append(byRendering[record.Rendered], s); record.Origin == state.Imported {
+		byRendering[record.Rendered] = append(byRendering[record.Rendered], s)
+		if record.Origin == state.Imported {
 			imported = append(imported, s)
 		}
 	}
@@ -183,9 +191,11 @@ func (p *planner) pairElements(slots []*slot) {
 	}
 }
 
-// sortsAnew reports whether an element of ours is now placed by another resource, as when one of two that shared it goes.
-func (s *slot) sortsAnew() bool {
+// sortsUnderAnotherResource reports whether an element of ours belongs elsewhere in its list, which is sorted by
+// resource. That happens when the first of two resources that share it goes.
+func (s *slot) sortsUnderAnotherResource() bool {
 	first := s.claim()
+	byResource := func(a, b *state.Claim) int { return cmp.Compare(a.Resource, b.Resource) }
 	return s.form == state.FormElement && !first.Positional && s.order == 0 && s.record().Origin == state.Created &&
-		first.Resource != slices.MinFunc(s.recorded, func(a, b *state.Claim) int { return cmp.Compare(a.Resource, b.Resource) }).Resource
+		first.Resource != slices.MinFunc(s.recorded, byResource).Resource
 }

@@ -20,7 +20,7 @@ const (
 	firstLineBytes = 4096
 )
 
-// hasBrokenEndings reports whether a file that is as wanted but for its line endings is a script whose source has LF.
+// hasBrokenEndings reports whether a file that is as desired but for its line endings is a script whose source has LF.
 func (p *planner) hasBrokenEndings(t *target, s *slot) (bool, error) {
 	if slices.Contains([]string{".bat", ".cmd", ".ps1"}, strings.ToLower(path.Ext(t.Path))) {
 		return false, nil

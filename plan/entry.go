@@ -12,11 +12,12 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// ownFields returns the leaves that are recorded or wanted.
+// ownFields returns the leaves that are recorded or desired.
 func (s *slot) ownFields() []value.Path {
 	var paths []value.Path
 	for _, claim := range s.recorded {
-		if paths = append(paths, claim.Fields...); len(claim.Fields) == 0 {
+		paths = append(paths, claim.Fields...)
+		if len(claim.Fields) == 0 {
 			paths = append(paths, value.Path{})
 		}
 	}
@@ -43,17 +44,19 @@ func (s *slot) observeEntry(found value.Value) {
 		return
 	}
 	want := s.wants[0].Value
-	if s.found.asWanted = value.Equal(found, want); s.found.asWanted || len(s.recorded) == 0 {
+	s.found.asWanted = value.Equal(found, want)
+	if s.found.asWanted || len(s.recorded) == 0 {
 		return
 	}
 	s.found.asWanted = value.Equal(s.updated(found), found)
 	// A field that we are about to add may hold someone else's value already.
-	if record := s.found.asRecorded; record != nil && len(record.Fields) > 0 && clashes(foreignPart(found, record.Fields), want) {
+	record := s.found.asRecorded
+	if record != nil && len(record.Fields) > 0 && clashes(foreignPart(found, record.Fields), want) {
 		s.found.asRecorded = nil
 	}
 }
 
-// observeRemoval amends the finding of an entry that is no longer wanted.
+// observeRemoval amends the finding of an entry that is no longer desired.
 func (s *slot) observeRemoval() {
 	if !s.found.present || len(s.recorded) == 0 || s.record().Origin == state.Replaced {
 		return
@@ -68,12 +71,14 @@ func (s *slot) remainder(entry value.Value) value.Value {
 	return without(entry, s.ownFields(), claims.IsLeaf)
 }
 
-// losesLaunch reports whether rest is a server with nothing to start or to reach, for which hosts reject the whole file.
-func (s *slot) losesLaunch(rest value.Value) bool {
-	return rest != nil && s.claim().Resource.Kind() == schema.KindServer && hasLaunch(s.found.value) && !hasLaunch(rest)
+// leavesBrokenServer reports whether rest is a server that has lost its command or URL.
+// Hosts reject the whole file for that.
+func (s *slot) leavesBrokenServer(rest value.Value) bool {
+	return rest != nil && s.claim().Resource.Kind() == schema.KindServer &&
+		hasCommandOrURL(s.found.value) && !hasCommandOrURL(rest)
 }
 
-func hasLaunch(server value.Value) bool {
+func hasCommandOrURL(server value.Value) bool {
 	fields, _ := server.(value.Map)
 	return slices.ContainsFunc(fields, func(f value.Field) bool {
 		return f.Key == "command" || strings.HasSuffix(strings.ToLower(f.Key), "url")
@@ -89,14 +94,14 @@ func (s *slot) withoutAddedHandlers(entry value.Value) value.Value {
 	for _, claim := range s.recorded {
 		for own := range hookgroup.Parts(claims.Select(entry, claim.Fields)) {
 			if digest.Value(own) == claim.Hash {
-				return overlay(entry, entry, own)
+				return joinFields(entry, entry, own)
 			}
 		}
 	}
 	if !s.isWanted() {
 		return entry
 	}
-	return overlay(entry, entry, s.editedHandlers(claims.Select(entry, s.record().Fields)))
+	return joinFields(entry, entry, s.editedHandlers(claims.Select(entry, s.record().Fields)))
 }
 
 func (s *slot) editEntry(current, original value.Value) value.Value {
@@ -115,9 +120,9 @@ func (s *slot) editEntry(current, original value.Value) value.Value {
 	return edit(current)
 }
 
-// updated returns the entry with our fields as wanted, and other people's as they are.
+// updated returns the entry with our fields as desired, and other people's as they are.
 func (s *slot) updated(current value.Value) value.Value {
-	return overlay(current, foreignPart(current, s.ownFields()), s.wants[0].Value)
+	return joinFields(current, foreignPart(current, s.ownFields()), s.wants[0].Value)
 }
 
 // removed returns what stays of an entry that goes, with the original that it replaced, or nil.
@@ -125,9 +130,9 @@ func (s *slot) removed(current, original value.Value) value.Value {
 	rest := s.remainder(current)
 	switch {
 	case original != nil:
-		return overlay(original, original, rest)
+		return joinFields(original, original, rest)
 	case rest == nil:
-	case s.losesLaunch(rest):
+	case s.leavesBrokenServer(rest):
 		s.note = "also removes fields that others added: " + fieldNames(rest)
 		return nil
 	case !claims.IsLeaf(rest):

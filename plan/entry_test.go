@@ -12,21 +12,25 @@ import (
 )
 
 func TestAForgedClaimRemovesNothingThatItCannotName(t *testing.T) {
-	const settings = `{"permissions":{"deny":["rm"],"mode":"ask","more":{}},"db":{"command":"npx","env":{"K":"secret"}},"none":{}}`
+	const settings = `{"permissions":{"deny":["rm"],"mode":"ask","more":{}},` +
+		`"db":{"command":"npx","env":{"K":"secret"}},"none":{}}`
 	for name, c := range map[string]struct {
 		claim, hashed, after string
 	}{
 		"a field that does not exist": {`"key":["permissions"],"fields":[["none"]]`, `{}`, settings},
 		"and every container":         {`"key":["permissions"],"fields":[["none"]],"made":9,"wasNull":true`, `{}`, settings},
-		"a field below a list":        {`"key":["permissions"],"fields":[["deny","x"]],"wasNull":true`, `{"deny":["rm"]}`, settings},
-		"a whole map":                 {`"key":["permissions"]`, `{}`, settings},
-		"a map as a field":            {`"key":["db"],"fields":[["env"]]`, `{}`, settings},
+		"a field below a list": {
+			`"key":["permissions"],"fields":[["deny","x"]],"wasNull":true`, `{"deny":["rm"]}`, settings,
+		},
+		"a whole map":      {`"key":["permissions"]`, `{}`, settings},
+		"a map as a field": {`"key":["db"],"fields":[["env"]]`, `{}`, settings},
 		"a field and its true value": {`"key":["permissions"],"fields":[["mode"]],"made":9`, `{"mode":"ask"}`,
 			`{"permissions":{"deny":["rm"],"more":{}},"db":{"command":"npx","env":{"K":"secret"}},"none":{}}`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			hashed, _ := value.FromJSON([]byte(c.hashed))
-			record := fmt.Sprintf(`{"version":1}`+"\n"+`{"resource":"mcp-server/x","path":"s.json","form":"entry",%s,"origin":"created","hash":%q}`+"\n",
+			record := fmt.Sprintf(`{"version":1}`+"\n"+
+				`{"resource":"mcp-server/x","path":"s.json","form":"entry",%s,"origin":"created","hash":%q}`+"\n",
 				c.claim, digest.Value(hashed))
 			p := newProject(t, testenv.Tree{"s.json": settings, ".dotpack/ledger/mcp-server.x.claims": record})
 			p.apply(plan.Input{Force: true})

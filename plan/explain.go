@@ -10,7 +10,7 @@ import (
 
 // explain turns the verdicts into changes, conflicts and skips.
 func (p *planner) explain() {
-	history := sync.OnceValue(func() history { return newHistory(p.Ledger, p.Wants) })
+	causes := sync.OnceValue(func() causeIndex { return newCauseIndex(p.Ledger, p.Wants) })
 	writes := 0
 	for _, t := range p.targets {
 		writes += len(t.writes)
@@ -21,34 +21,37 @@ func (p *planner) explain() {
 		p.plan.Warnings = append(p.plan.Warnings, t.warnings...)
 		p.plan.Conflicts = append(p.plan.Conflicts, t.conflicts...)
 		for _, s := range t.slots {
-			p.explainSlot(t, s, history)
+			p.explainSlot(t, s, causes)
 		}
 	}
 }
 
-func (p *planner) explainSlot(t *target, s *slot, history func() history) {
+func (p *planner) explainSlot(t *target, s *slot, causes func() causeIndex) {
 	switch {
 	case s.conflict != "":
-		p.plan.Conflicts = append(p.plan.Conflicts, Conflict{subjectOf(s.claim(), t.Path), s.conflict, s.fix(t.Path), s.found.text})
+		p.plan.Conflicts = append(p.plan.Conflicts, Conflict{
+			Subject: subjectOf(s.claim(), t.Path), Cause: s.conflict, Mend: s.fix(t.Path), Text: s.found.text,
+		})
 	case s.skip != "":
 		p.plan.Skips = append(p.plan.Skips, Skip{subjectOf(s.claim(), t.Path), s.skip})
 	}
 	isMerged := s.found.merged || t.document.isMerged()
 	switch {
 	case s.repaired:
-		p.plan.Changes = append(p.plan.Changes, Change{Action: Update, Subject: subjectOf(s.claim(), t.Path), Cause: MergeConflict})
+		repair := Change{Action: Update, Subject: subjectOf(s.claim(), t.Path), Cause: MergeConflict}
+		p.plan.Changes = append(p.plan.Changes, repair)
 	case s.action != "":
 		claims := []*state.Claim{s.claim()}
 		if s.isWanted() {
 			claims = s.claims()[:len(s.wants)]
 		}
 		for i, claim := range claims {
-			change := Change{Action: s.action, Subject: subjectOf(claim, t.Path), Cause: history().cause(s, claim), Note: s.note}
+			change := Change{Action: s.action, Subject: subjectOf(claim, t.Path), Cause: causes().cause(s, claim), Note: s.note}
 			if isMerged {
 				change.Cause = MergeConflict
 			}
-			// A script of an overlay that is new needs no word: its hook or server has its own change.
-			if s.isWanted() && (!s.isScript() || history().overlayHosts[claim.Overlay] != nil) {
+			// The script of a new overlay lists no commands, since the change to its hook or server does.
+			if s.isWanted() && (!s.isScript() || causes().overlayHosts[claim.Overlay] != nil) {
 				change.Runs = s.wants[i].Runs
 			}
 			p.plan.Changes = append(p.plan.Changes, change)
@@ -59,7 +62,8 @@ func (p *planner) explainSlot(t *target, s *slot, history func() history) {
 // explainRevision adds a change for each difference in a record that no change to a file accounts for.
 func (p *planner) explainRevision(r *revision, after state.Record) {
 	add := func(claim *state.Claim, path string, cause Cause, note string) {
-		p.plan.Changes = append(p.plan.Changes, Change{Action: Record, Subject: subjectOf(claim, path), Cause: cause, Note: note})
+		change := Change{Action: Record, Subject: subjectOf(claim, path), Cause: cause, Note: note}
+		p.plan.Changes = append(p.plan.Changes, change)
 	}
 	switch whole := ownerOf(after, r.before); {
 	case r.before.Conflicted:
@@ -71,7 +75,7 @@ func (p *planner) explainRevision(r *revision, after state.Record) {
 		add(whole, after.Path, NoLongerDeclared, "")
 	}
 	shown, notes := map[string]bool{}, map[string]string{}
-	for _, claim := range r.unproven {
+	for _, claim := range r.foreign {
 		notes[placeID(claim)] = "left in place, since this checkout has no record of writing it"
 	}
 	for _, s := range r.slots {
@@ -106,7 +110,8 @@ func ownerOf(versions ...state.Record) *state.Claim {
 		if len(record.Claims) > 0 {
 			return &state.Claim{Resource: record.Claims[0].Resource, Overlay: record.Claims[0].Overlay}
 		} else if len(record.Pins) > 0 {
-			return &state.Claim{Resource: schema.NewID(schema.KindOverlay, record.Pins[0].Overlay), Overlay: record.Pins[0].Overlay}
+			overlay := record.Pins[0].Overlay
+			return &state.Claim{Resource: schema.NewID(schema.KindOverlay, overlay), Overlay: overlay}
 		}
 	}
 	return &state.Claim{Resource: "ledger/empty"}

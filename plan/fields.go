@@ -49,9 +49,9 @@ func clashes(foreign, want value.Value) bool {
 	return slices.ContainsFunc(foreignFields, func(f value.Field) bool { return clashes(f.Value, wanted[f.Key]) })
 }
 
-// overlay joins the wanted and the foreign fields. Those in current keep their place,
+// joinFields joins the desired and the foreign fields. Those in current keep their place,
 // and a new one follows the field before it in want.
-func overlay(current, foreign, want value.Value) value.Value {
+func joinFields(current, foreign, want value.Value) value.Value {
 	currentFields, isMap := current.(value.Map)
 	wantFields, wantsMap := want.(value.Map)
 	if want == nil {
@@ -74,7 +74,7 @@ func overlay(current, foreign, want value.Value) value.Value {
 		}
 	}
 	for _, field := range currentFields {
-		if field.Value = overlay(field.Value, theirs[field.Key], wanted[field.Key]); field.Value != nil {
+		if field.Value = joinFields(field.Value, theirs[field.Key], wanted[field.Key]); field.Value != nil {
 			joined = append(append(joined, field), following[field.Key]...)
 		}
 	}

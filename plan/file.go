@@ -40,9 +40,10 @@ func (p *planner) observeFile(t *target) error {
 	}
 	if s.isWanted() && hasModes {
 		// An executable bit that the user added is theirs to keep.
-		wasOurs := slices.ContainsFunc(s.recorded, func(c *state.Claim) bool { return c.Executable }) || s.written != nil && s.written.Executable
+		wasOurs := slices.ContainsFunc(s.recorded, func(c *state.Claim) bool { return c.Executable }) ||
+			s.written != nil && s.written.Executable
 		wanted := s.wants[0].File.Executable
-		s.found.lostMode = wanted != content.Executable && (wanted || wasOurs)
+		s.found.wrongMode = wanted != content.Executable && (wanted || wasOurs)
 	}
 	if record := s.record(); record != nil && !record.Plain && !s.found.asWanted && !s.isUntouched() {
 		s.found.merged, err = p.isLeftByMerge(t, s)
@@ -53,7 +54,7 @@ func (p *planner) observeFile(t *target) error {
 // isLeftByMerge tells a file that a merge left in conflict from an edited one that shows an example of a conflict.
 func (p *planner) isLeftByMerge(t *target, s *slot) (bool, error) {
 	found, err := disk.ReadContent(p.Disk, t.Location)
-	if _, hasMarkers := conflict.Split(found.Data); !hasMarkers || s.hasRivalRecords() {
+	if _, hasMarkers := conflict.Split(found.Data); !hasMarkers || s.hasConflictingRecords() {
 		return hasMarkers, err
 	}
 	var wanted schema.File
@@ -78,6 +79,8 @@ func (p *planner) editFile(t *target) {
 			s.note = endingsNote
 		}
 		content := schema.File{Executable: want.File.Executable, Data: want.File.Data, Source: want.File.Source, Hash: s.hash}
-		t.writes = append(t.writes, Write{Path: t.Path, Before: t.exact, Content: &content, SetMode: s.found.lostMode, Private: want.Private})
+		t.writes = append(t.writes, Write{
+			Path: t.Path, Before: t.exact, Content: &content, SetMode: s.found.wrongMode, Private: want.Private,
+		})
 	}
 }

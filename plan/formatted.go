@@ -8,7 +8,8 @@ import (
 	"github.com/dotpack/dotpack/state"
 )
 
-// hashBeforeFormatting returns the known hash that a file had before a formatter ran over it, or else the one that it has.
+// hashBeforeFormatting returns the desired or recorded hash that a file had before a formatter such as Prettier
+// ran over it, or else the hash that it has.
 func (p *planner) hashBeforeFormatting(t *target, hash string) string {
 	s := t.slots[0]
 	isKnown := func(hash string) bool {
@@ -29,15 +30,18 @@ func (p *planner) hashBeforeFormatting(t *target, hash string) string {
 	return hash
 }
 
-// isRespelled reports whether a section is the wanted one as a formatter spells it. If it is as we wrote it, the source has changed instead.
-func (s *slot) isRespelled() bool {
+// isReformatted reports whether a section is the desired one after a formatter, as with "+ a" for "- a".
+// If it is still as we wrote it, the source has changed instead.
+func (s *slot) isReformatted() bool {
 	record := s.found.asRecorded
-	return s.isWanted() && (record == nil || record.Rendered == s.hash) && formatter.SameLists(s.found.text, s.wants[0].Text)
+	return s.isWanted() && (record == nil || record.Rendered == s.hash) &&
+		formatter.SameLists(s.found.text, s.wants[0].Text)
 }
 
-// keepFormatting records a section as a formatter respelled it, since a hash alone could not find it after its source changes.
+// keepFormatting records a section as a formatter left it. After its source changes, only its hash can find it.
 func (s *slot) keepFormatting(claim *state.Claim) {
 	if s.found.present && !s.writesContent() && s.found.text != s.wants[0].Text {
-		claim.Hash, claim.Lines, claim.Rendered = claims.SectionHash(s.found.text), claims.SectionLines(s.found.text), s.hash
+		claim.Hash, claim.Lines = claims.SectionHash(s.found.text), claims.SectionLines(s.found.text)
+		claim.Rendered = s.hash
 	}
 }

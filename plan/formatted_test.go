@@ -8,7 +8,10 @@ import (
 
 func TestAFormattedFileIsStillOurs(t *testing.T) {
 	for _, c := range []struct{ name, written, formatted, edited string }{
-		{"a.md", "---\nd: \"it's \\\"x\\\"\"\n---\nBody\n", "---\nd: 'it''s \"x\"'\n---\n\nBody\n", "---\nd: 'its \"x\"'\n---\n\nBody\n"},
+		{
+			"a.md", "---\nd: \"it's \\\"x\\\"\"\n---\nBody\n",
+			"---\nd: 'it''s \"x\"'\n---\n\nBody\n", "---\nd: 'its \"x\"'\n---\n\nBody\n",
+		},
 		{"b.md", "---\nd: x\n---\nBody\n", "---\r\nd: x\r\n---\r\n\r\nBody\r\n", "---\nd: x\n---\n\nBody.\n"},
 		{"c.json", "{\n  \"a\": [\n    1\n  ]\n}\n", "{\n  \"a\": [1]\n}\n", "{\n  \"a\": [1] // mine\n}\n"},
 	} {

@@ -10,19 +10,19 @@ import (
 
 // gaps finds an owner for each run of a block's lines that matches no section, so that no hand edit is lost.
 type gaps struct {
-	text      string // of the block
-	pieces    []piece
-	slots     []*slot // in the block's order
-	position  map[*slot]int
-	isGivenUp func(*slot) bool
+	text               string // of the block
+	pieces             []piece
+	slots              []*slot // in the block's order
+	position           map[*slot]int
+	isUnmanagedSection func(*slot) bool
 }
 
-func newGaps(t *target, pieces []piece, isGivenUp func(*slot) bool) gaps {
+func newGaps(t *target, pieces []piece, isUnmanagedSection func(*slot) bool) gaps {
 	position := make(map[*slot]int, len(t.slots))
 	for i, s := range t.slots {
 		position[s] = i
 	}
-	return gaps{blockOf(t.document.root), pieces, t.slots, position, isGivenUp}
+	return gaps{blockOf(t.document.root), pieces, t.slots, position, isUnmanagedSection}
 }
 
 func (g gaps) each(visit func(at int)) {
@@ -44,19 +44,19 @@ func (g gaps) attribute(at int) {
 		s.found = finding{present: true, index: at}
 	}
 	// Nothing says where one edited section ends. An unmanaged one takes all the text, since --force never touches it.
-	owners[max(0, slices.IndexFunc(owners, g.isGivenUp))].found.text = g.pieces[at].text
+	owners[max(0, slices.IndexFunc(owners, g.isUnmanagedSection))].found.text = g.pieces[at].text
 }
 
-// keepGivenUp saves the text of an unmanaged section, which has no source to be built from again.
-func (g gaps) keepGivenUp(at int) {
+// keepUnmanaged saves the text of an unmanaged section, which has no source to be built from again.
+func (g gaps) keepUnmanaged(at int) {
 	owners := g.missingAt(at)
-	if i := slices.IndexFunc(owners, g.isGivenUp); i >= 0 {
+	if i := slices.IndexFunc(owners, g.isUnmanagedSection); i >= 0 {
 		owners[i].found = finding{present: true, index: at, text: g.pieces[at].text}
 	}
 }
 
 // missingAt returns the recorded sections that belong between a gap's neighbours and were not found.
-// A block with nothing on record or known in it is in the way of all that are wanted.
+// If the block has no known text at all, it returns every desired section.
 func (g gaps) missingAt(at int) []*slot {
 	first, end := 0, len(g.slots)
 	before, after := g.neighbours(at)
@@ -78,7 +78,8 @@ func (g gaps) missingAt(at int) []*slot {
 	return missing
 }
 
-// addToNeighbour gives a gap to the section that it touches, else to the one before it, but to a heading only as a last resort.
+// addToNeighbour gives a gap to the section that it touches, else to the one before it.
+// A heading gets it only as a last resort.
 func (g gaps) addToNeighbour(at int) {
 	gap := g.pieces[at]
 	switch before, after := g.neighbours(at); {
@@ -105,7 +106,8 @@ func (p piece) touches(next piece) bool { return p.end+1 == next.start }
 
 func isBase(s *slot) bool { return s.claim().Resource.Kind() == schema.KindBlock }
 
-// withoutRepeats drops the gaps that only repeat a section or one of dotpack's headings, as a clean merge can leave them.
+// withoutRepeats drops the gaps that only repeat a section or one of dotpack's headings.
+// A merge without conflicts can leave those.
 func withoutRepeats(pieces []piece) (kept []piece, dropped bool) {
 	if !slices.ContainsFunc(pieces, func(p piece) bool { return p.slot == nil }) {
 		return pieces, false

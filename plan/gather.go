@@ -13,15 +13,15 @@ import (
 	"github.com/dotpack/dotpack/state"
 )
 
-// mention is one appearance of a claim in the input.
+// mention is one appearance of a claim in the input, among the desired ones or in a record.
 type mention struct {
 	claim   *state.Claim
-	want    *state.Want // if it is wanted
+	want    *state.Want // if it is desired
 	written bool        // it is from this checkout's record of ignored files
-	arrived bool        // another machine wrote it inside the user's store
+	pulled  bool        // another machine wrote it inside the user's store
 }
 
-// gather sorts the wanted and the recorded claims into targets and slots.
+// gather sorts the desired and the recorded claims into targets and slots.
 func (p *planner) gather() error {
 	mentions := p.mentions()
 	byPath, err := p.findTargets(mentions)
@@ -65,11 +65,11 @@ func (p *planner) addMention(t *target, m mention) error {
 			return nil
 		}
 		return t.addWant(m.want)
-	case m.arrived && (isLinked || len(t.slots) == 0 && p.installed.wanted[m.claim.Resource]):
+	case m.pulled && (isLinked || len(t.slots) == 0 && p.installed.wanted[m.claim.Resource]):
 		// That machine keeps the resource in a place where this one does not.
 	case m.written:
 		p.addWritten(t, m.claim, isLinked)
-	case t.local && isShared(m.claim) && p.setAside(t, m.claim):
+	case t.local && isShared(m.claim) && p.noteCommitted(t, m.claim):
 	default:
 		s := t.slot(m.claim, m.claim.Hash)
 		if !isLinked && len(s.recorded) > 0 && s.recorded[0].Path != t.Path {
@@ -95,7 +95,7 @@ func (p *planner) mentions() []mention {
 		}
 	}
 	for _, claim := range recorded {
-		// An unmanaged section stays on record, or its lines would pass for an edit of a neighbour.
+		// An unmanaged section stays on record, or its lines would look like an edit of a neighbour.
 		if claim.Form == state.FormSection || !p.Unmanaged(claim) {
 			mentions = append(mentions, mention{claim: claim})
 		} else {
@@ -107,8 +107,8 @@ func (p *planner) mentions() []mention {
 			mentions = append(mentions, mention{claim: claim, written: true})
 		}
 	}
-	for _, claim := range p.installed.arrived {
-		mentions = append(mentions, mention{claim: claim, arrived: true})
+	for _, claim := range p.installed.pulled {
+		mentions = append(mentions, mention{claim: claim, pulled: true})
 	}
 	return mentions
 }
@@ -117,14 +117,14 @@ func (p *planner) mentions() []mention {
 func (p *planner) findTargets(mentions []mention) (map[string]*target, error) {
 	byPath := make(map[string]*target, len(p.Wants))
 	var paths []string
-	someGo := false
+	hasRemovals := false
 	for _, m := range mentions {
 		if byPath[m.claim.Path] == nil {
-			someGo = someGo || m.want == nil // the wants come first
+			hasRemovals = hasRemovals || m.want == nil // the desired claims come first
 			byPath[m.claim.Path], paths = &target{}, append(paths, m.claim.Path)
 		}
 	}
-	if someGo {
+	if hasRemovals {
 		p.guard = disk.NewGuard(disk.Spelled(p.Disk, paths), p.Root)
 	}
 	if err := parallel.Each(len(paths), func(i int) error {
@@ -132,8 +132,14 @@ func (p *planner) findTargets(mentions []mention) (map[string]*target, error) {
 		if place.Path == paths[i] {
 			place.Path = paths[i] // one copy of the string is enough
 		}
-		*byPath[paths[i]] = target{Path: place.Path, Location: place.Location, exists: place.Info != nil, missingFolders: place.Missing, obstacle: obstacle}
-		byPath[paths[i]].standing = p.standings[place.Path]
+		*byPath[paths[i]] = target{
+			Path:           place.Path,
+			Location:       place.Location,
+			exists:         place.Info != nil,
+			missingFolders: place.Missing,
+			obstacle:       obstacle,
+			tracking:       p.trackingByPath[place.Path],
+		}
 		return err
 	}); err != nil {
 		return nil, err
@@ -146,8 +152,8 @@ func (p *planner) findTargets(mentions []mention) (map[string]*target, error) {
 			byPath[name] = byLocation[t.Location]
 		}
 	}
-	if someGo {
-		p.findRespelled()
+	if hasRemovals {
+		p.findRecased()
 	}
 	return byPath, nil
 }
@@ -156,7 +162,8 @@ func (p *planner) findTargets(mentions []mention) (map[string]*target, error) {
 func (p *planner) checkPlace(claim *state.Claim, t *target) error {
 	isExclusion := claim.Personal && claim.Path == state.AnchorExclude && claim.Form == state.FormElement
 	own := p.Root.LedgerDir()
-	isInLedger := len(t.Path) >= len(own) && strings.EqualFold(t.Path[:len(own)], own) && (len(t.Path) == len(own) || t.Path[len(own)] == '/')
+	isInLedger := len(t.Path) >= len(own) && strings.EqualFold(t.Path[:len(own)], own) &&
+		(len(t.Path) == len(own) || t.Path[len(own)] == '/')
 	if !isInLedger && (p.Root.User || isExclusion || !strings.HasPrefix(t.Path, "$GIT_")) {
 		return nil
 	}

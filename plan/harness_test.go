@@ -150,7 +150,9 @@ func summary(p *plan.Plan) string {
 }
 
 func claim(name, path string, form state.Form) state.Claim {
-	return state.Claim{Resource: schema.NewID(schema.KindRule, name), Overlay: "main", Hosts: []string{"one"}, Path: path, Form: form}
+	return state.Claim{
+		Resource: schema.NewID(schema.KindRule, name), Overlay: "main", Hosts: []string{"one"}, Path: path, Form: form,
+	}
 }
 
 func file(name, path, content string) state.Want {

@@ -7,7 +7,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// verifyImported tests a record which says that the host's own form stands for our rendering.
+// verifyImported tests a record which says that an imported copy means the same as our rendering.
 // If it does not, the copy counts as a hand edit, so that it is neither believed nor lost.
 func (p *planner) verifyImported(t *target, s *slot) error {
 	if p.StandsFor == nil || s.found.asWanted || !s.keepsImportedForm() {
@@ -17,7 +17,8 @@ func (p *planner) verifyImported(t *target, s *slot) error {
 	var err error
 	switch {
 	case s.form == state.FormFile:
-		if found.File.Data, err = disk.ReadFile(p.Disk, t.Location); err == nil && want.File.Data == nil && want.File.Source != "" {
+		found.File.Data, err = disk.ReadFile(p.Disk, t.Location)
+		if err == nil && want.File.Data == nil && want.File.Source != "" {
 			want.File.Data, err = disk.ReadFile(p.Disk, want.File.Source)
 		}
 	case s.form == state.FormEntry:

@@ -17,7 +17,7 @@ import (
 type installed struct {
 	store   string         // the store's real path, with a slash at the end
 	records []state.Record // with paths as in any claim
-	arrived []*state.Claim // those that match the disk, and that this machine has not recorded
+	pulled  []*state.Claim // those that match the disk, and that this machine has not recorded
 	wanted  map[schema.ID]bool
 }
 
@@ -45,11 +45,12 @@ func (p *planner) readInstalled() error {
 		}
 	}
 	for _, claim := range (&state.Ledger{Records: in.records}).Claims() {
-		if claim.Path = in.store + claim.Path; !recorded[contentID(claim)] && !p.Unmanaged(claim) {
-			in.arrived = append(in.arrived, claim)
+		claim.Path = in.store + claim.Path
+		if !recorded[contentID(claim)] && !p.Unmanaged(claim) {
+			in.pulled = append(in.pulled, claim)
 		}
 	}
-	in.arrived = matching(p.Disk, p.Root, in.arrived, own)
+	in.pulled = matching(p.Disk, p.Root, in.pulled, own)
 	p.installed = in
 	return nil
 }
@@ -83,12 +84,14 @@ func (p *planner) updateInstalled() {
 	}
 	for _, record := range p.installed.records {
 		before[record.Path] = record
-		after[record.Path] = append(after[record.Path], slices.DeleteFunc(slices.Clone(record.Claims), func(c state.Claim) bool {
+		kept := slices.DeleteFunc(slices.Clone(record.Claims), func(c state.Claim) bool {
 			return planned[c.Path] || !p.installed.wanted[c.Resource] && !p.Held(&c) // the rest are other machines' to remove
-		})...)
+		})
+		after[record.Path] = append(after[record.Path], kept...)
 	}
 	for _, name := range slices.Sorted(maps.Keys(after)) {
-		if unsettled[name] || !before[name].Conflicted && slices.Equal(contentIDs(before[name].Claims), contentIDs(after[name])) {
+		isInStep := !before[name].Conflicted && slices.Equal(contentIDs(before[name].Claims), contentIDs(after[name]))
+		if unsettled[name] || isInStep {
 			continue
 		}
 		for i := range after[name] {

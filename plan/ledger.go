@@ -34,7 +34,9 @@ func ReadLedger(fsys Disk, root state.Root) (*state.Ledger, error) {
 	return ledger, err
 }
 
-func readRecords(fsys Disk, guard *disk.Guard, dir string, personal bool, picks func(name string) bool) ([]state.Record, error) {
+func readRecords(
+	fsys Disk, guard *disk.Guard, dir string, personal bool, picks func(name string) bool,
+) ([]state.Record, error) {
 	folder, err := guard.Locate(dir)
 	if err != nil || folder.Info == nil {
 		return nil, err

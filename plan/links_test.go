@@ -44,7 +44,9 @@ func TestAFileIsUnmanagedByItsRealPathToo(t *testing.T) {
 	p := newProject(t, testenv.Tree{"real/": "", "link@": "real"})
 	p.expect("create a", wants...)
 	p.replace("real/a", "ours", "mine")
-	p.expectWith("record a", plan.Input{Wants: wants, Force: true, Unmanaged: func(c *state.Claim) bool { return c.Path == "real/a" }})
+	p.expectWith("record a", plan.Input{
+		Wants: wants, Force: true, Unmanaged: func(c *state.Claim) bool { return c.Path == "real/a" },
+	})
 	p.holds(testenv.Tree{"real/a": "mine", "link@": "real"})
 }
 

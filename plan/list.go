@@ -49,7 +49,8 @@ func (t *target) editList(list value.List, slots []*slot) value.List {
 				edited, pending = append(edited, pending[0].wants[0].Value), pending[1:]
 			}
 			before := element
-			if element = s.editElement(element); s.claim().Positional && element == nil {
+			element = s.editElement(element)
+			if s.claim().Positional && element == nil {
 				removed = cmp.Or(removed, s)
 			} else if s.claim().Positional && s.shiftsHandlers(before, element) {
 				shifting = cmp.Or(shifting, s)
@@ -90,7 +91,8 @@ func (s *slot) editElement(element value.Value) value.Value {
 // shiftsHandlers reports whether an edit moves someone else's handler to another position in its group.
 func (s *slot) shiftsHandlers(before, after value.Value) bool {
 	old, own := hookgroup.Handlers(before), hookgroup.Handlers(s.found.value)
-	return s.sharesGroup(before) && len(old) != len(hookgroup.Handlers(after)) && !value.Equal(old[len(old)-len(own):], own)
+	return s.sharesGroup(before) && len(old) != len(hookgroup.Handlers(after)) &&
+		!value.Equal(old[len(old)-len(own):], own)
 }
 
 func (t *target) warnOfShift(claim *state.Claim) {

@@ -12,7 +12,7 @@ import (
 )
 
 // In the user scope pins are shared and claims are each machine's own, so that the store can be in git.
-// Earlier releases shared the claims too. Their files are never changed, since another machine may need them.
+// A machine with an older dotpack shares its claims too. Those files are never changed, since it may need them.
 
 // The marker says that this machine's records are complete, so that the shared claims no longer count.
 // It is named like a record, and its version makes a release that would go by those claims refuse the ledger.
@@ -86,7 +86,7 @@ func inherit(fsys Disk, root state.Root, shared, own []state.Record) []state.Rec
 }
 
 // matching returns those of another machine's claims that describe what is on this disk.
-// It takes the sections among known to tell the rest of a block from an edit.
+// The sections among known, this machine's own claims, tell the rest of a block from an edit.
 func matching(fsys Disk, root state.Root, claims, known []*state.Claim) []*state.Claim {
 	if len(claims) == 0 {
 		return nil
@@ -113,15 +113,16 @@ func matching(fsys Disk, root state.Root, claims, known []*state.Claim) []*state
 	// A file that does not parse matches nothing. Planning reports it, if it matters.
 	_ = p.eachTarget(p.observe)
 	matches := map[*state.Claim]bool{}
+	isEdited := func(s *slot) bool { return s.found.present && s.found.asRecorded == nil }
 	for _, t := range p.targets {
-		// Text that nothing here accounts for would pass for an edit of a section that matches.
-		if t.hasBlock() && !hasKnown[t] && slices.ContainsFunc(t.slots, func(s *slot) bool { return s.found.present && s.found.asRecorded == nil }) {
+		// Text that nothing here accounts for would look like an edit of a section that matches.
+		if t.hasBlock() && !hasKnown[t] && slices.ContainsFunc(t.slots, isEdited) {
 			continue
 		}
 		for _, s := range t.slots {
 			for _, claim := range s.recorded {
 				matches[claim] = s.found.asRecorded != nil && s.found.asRecorded.Hash == claim.Hash
-				// A hook has no name to be found by. Without its claim, an edited one would get a twin, and run twice.
+				// A hook has no name to be found by. Without its claim, an edited one would be added again and run twice.
 				if !matches[claim] && claim.Form == state.FormElement && claim.Origin == state.Created {
 					matches[claim], claim.Made, claim.WasNull = true, 0, false
 				}
@@ -133,7 +134,8 @@ func matching(fsys Disk, root state.Root, claims, known []*state.Claim) []*state
 
 // markMachine adds the marker to the first plan that has anything to record.
 func (p *planner) markMachine() {
-	if place, err := p.guard.Locate(markerPath(p.Root)); err == nil && place.Info == nil && len(p.targets)+len(p.dropped) > 0 {
+	place, err := p.guard.Locate(markerPath(p.Root))
+	if err == nil && place.Info == nil && len(p.targets)+len(p.dropped) > 0 {
 		p.plan.Writes = append(p.plan.Writes, Write{Path: place.Path, Content: &schema.File{Data: []byte(markerContent)}})
 	}
 }

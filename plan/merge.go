@@ -21,7 +21,7 @@ import (
 func (p *planner) splitMerge(t *target, decodeErr error) error {
 	d := t.document
 	sides, conflicted := conflict.Split(d.data)
-	if !conflicted || decodeErr == nil && !t.hasLiveMarkers() {
+	if !conflicted || decodeErr == nil && !t.hasRealConflict() {
 		return decodeErr
 	}
 	if sides.AtEnd && p.LackedFinalNewline != nil && p.LackedFinalNewline(t.Location) {
@@ -52,8 +52,8 @@ func withoutFinalNewline(data []byte) []byte {
 	return bytes.TrimSuffix(bytes.TrimSuffix(data, []byte("\n")), []byte("\r"))
 }
 
-// hasLiveMarkers tells a conflict from an example of one, in a file that parses either way.
-func (t *target) hasLiveMarkers() bool {
+// hasRealConflict tells a conflict from an example of one, in a file that parses either way.
+func (t *target) hasRealConflict() bool {
 	d := t.document
 	if !t.hasBlock() {
 		return d.root == nil || d.root.Get(backends.LinesKey) != nil
@@ -67,7 +67,7 @@ func (t *target) hasLiveMarkers() bool {
 	}
 	// The markers may be an example in a section that someone edited.
 	wantsMarkers := func(s *slot) bool { return s.isWanted() && conflict.InMarkdown([]byte(s.wants[0].Text)) > 0 }
-	return slices.ContainsFunc(t.slots, (*slot).hasRivalRecords) ||
+	return slices.ContainsFunc(t.slots, (*slot).hasConflictingRecords) ||
 		conflict.InMarkdown([]byte(blockOf(d.root))) > 0 && !slices.ContainsFunc(t.slots, wantsMarkers)
 }
 
@@ -77,14 +77,15 @@ func (t *target) checkMergeIsOurs() error {
 	oursRest, theirsRest := t.withoutClaims(d.root), t.withoutClaims(d.theirs)
 	ours, oursErr := d.format.Patch(d.data, oursRest)
 	theirs, theirsErr := d.format.Patch(d.theirsData, theirsRest)
-	if errors.Join(oursErr, theirsErr) != nil || !bytes.Equal(substance(ours), substance(theirs)) || !value.Equal(oursRest, theirsRest) {
+	if errors.Join(oursErr, theirsErr) != nil || !bytes.Equal(withoutSpacing(ours), withoutSpacing(theirs)) ||
+		!value.Equal(oursRest, theirsRest) {
 		return foreignMerge(d.mergeLine)
 	}
 	return nil
 }
 
-// substance drops the spacing and commas that come and go with a neighbouring entry.
-func substance(data []byte) []byte {
+// withoutSpacing drops the spacing and commas that come and go with a neighbouring entry.
+func withoutSpacing(data []byte) []byte {
 	return bytes.Map(func(r rune) rune {
 		if unicode.IsSpace(r) || r == ',' {
 			return -1
@@ -101,7 +102,8 @@ func (t *target) withoutClaims(root value.Map) value.Map {
 	return remaining
 }
 
-// withoutSlots returns what is not ours of the value at the slots' first keys, or nil. It drops the containers that this empties.
+// withoutSlots returns v without what the slots own, or nil. The first depth segments of their keys lead to v.
+// It drops the containers that this empties.
 func withoutSlots(v value.Value, depth int, slots []*slot) value.Value {
 	below, hashes := map[string][]*slot{}, map[string]bool{}
 	for _, s := range slots {

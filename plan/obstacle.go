@@ -26,7 +26,8 @@ func (p *planner) locate(name string) (place disk.Place, obstacle *disk.Place, e
 		return vacated, &folder, nil
 	}
 	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-		if vacated.Missing++; !owned.files[dir] {
+		vacated.Missing++
+		if !owned.files[dir] {
 			continue
 		}
 		if old, err := p.guard.Locate(dir); err == nil && old.Path == dir && old.Info != nil && !old.Info.IsDir() {
@@ -55,23 +56,25 @@ func pathsOf(ledger *state.Ledger) pathSets {
 	return owned
 }
 
-// checkObstacles refuses a plan that leaves something standing where it has to write.
+// checkObstacles refuses a plan that leaves something in a place where it has to write.
 func (p *planner) checkObstacles() error {
-	blocked := slices.DeleteFunc(slices.Clone(p.targets), func(t *target) bool { return t.obstacle == nil || len(t.writes) == 0 })
+	blocked := slices.DeleteFunc(slices.Clone(p.targets), func(t *target) bool {
+		return t.obstacle == nil || len(t.writes) == 0
+	})
 	if len(blocked) == 0 {
 		return nil
 	}
-	going := map[string]bool{} // the files that are deleted, and the folders that go once they are empty
+	removed := map[string]bool{} // the files that are deleted, and the folders that go once they are empty
 	for _, t := range p.targets {
 		for _, write := range t.writes {
 			for name, up := write.Path, 0; write.Content == nil && up <= write.Prune; name, up = path.Dir(name), up+1 {
-				going[name] = true
+				removed[name] = true
 			}
 		}
 	}
 	var problems []error
 	for _, t := range blocked {
-		if name := p.survivor(t.obstacle.Path, t.obstacle.Location, going); name != "" {
+		if name := p.firstRemaining(t.obstacle.Path, t.obstacle.Location, removed); name != "" {
 			resource := string(t.slots[0].claim().Resource)
 			problems = append(problems, diag.Problem{
 				Position: diag.Position{File: name}, Resource: resource,
@@ -82,14 +85,14 @@ func (p *planner) checkObstacles() error {
 	return distinct(errors.Join(problems...))
 }
 
-// survivor returns the first thing at or below a path that is not going, or "".
-func (p *planner) survivor(name, location string, going map[string]bool) string {
-	if !going[name] {
+// firstRemaining returns the first thing at or below a path that is not removed, or "".
+func (p *planner) firstRemaining(name, location string, removed map[string]bool) string {
+	if !removed[name] {
 		return name
 	}
 	entries, _ := p.Disk.ReadDir(location) // a file has none
 	for _, entry := range entries {
-		if below := p.survivor(name+"/"+entry.Name(), filepath.Join(location, entry.Name()), going); below != "" {
+		if below := p.firstRemaining(name+"/"+entry.Name(), filepath.Join(location, entry.Name()), removed); below != "" {
 			return below
 		}
 	}

@@ -15,16 +15,17 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// What --force replaces is kept beside the history, but outside its bounds, until removal restores it.
+// What --force replaces is kept in the local folder, with no limit on its age, until removal restores it.
 // A file is kept as it was. An entry is kept as JSON, and beside that as the text that it had.
 
 // executableMark ends the name of an executable original, since every local file has the same mode.
 const executableMark = ".x"
 
-// scriptMark ends the name of any other original with a #! line, by which a formatter takes up a file that has no ending.
+// scriptMark ends the name of any other original with a #! line.
+// A formatter would go by that line if the name had no extension.
 const scriptMark = ".script"
 
-// originalMarks are the endings that an original's name can have.
+// originalMarks are the suffixes that an original's name can have.
 var originalMarks = []string{"", executableMark, scriptMark}
 
 // textMark ends the name of the file with an entry's text. Without it the entry comes back by value.
@@ -61,7 +62,7 @@ func (p *planner) keepOriginal(t *target, s *slot) error {
 		mark = scriptMark
 	}
 	err := p.putOriginal(t, name+mark, &content)
-	for _, stale := range originalMarks { // left by an earlier claim that was given up
+	for _, stale := range originalMarks { // left by an earlier claim that became unmanaged
 		if stale != mark {
 			err = errors.Join(err, p.putOriginal(t, name+stale, nil))
 		}
@@ -104,8 +105,9 @@ func (p *planner) restoreOriginal(t *target, s *slot) error {
 	s.verdict = verdict{note: "left in place"}
 	t.warnings = append(t.warnings, diag.Problem{
 		Position: diag.Position{File: t.Path}, Resource: string(s.claim().Resource),
-		Message: fmt.Sprintf("%s stays as it is: it replaced an original that this checkout does not have", s.claim().Resource),
-		Mend:    "restore the original from git, or remove it by hand",
+		Message: fmt.Sprintf("%s stays as it is: it replaced an original that this checkout does not have",
+			s.claim().Resource),
+		Mend: "restore the original from git, or remove it by hand",
 	})
 	return nil
 }
@@ -142,7 +144,7 @@ func (p *planner) restoreText(t *target, s *slot) error {
 	return nil
 }
 
-// pasteOriginals returns the document's bytes with the kept text of each restored entry, if that changes nothing but those.
+// pasteOriginals returns the document's bytes with the kept text of each restored entry, if nothing else changes.
 // It may no longer fit, as in a YAML file that was indented anew.
 func (t *target) pasteOriginals() []byte {
 	d := t.document

@@ -13,23 +13,32 @@ import (
 
 // replacedEntries each hold the entry servers.w, and the word "other" outside it.
 var replacedEntries = map[string]string{
-	"lines.json":  "{\n  \"other\": 1,\n  \"servers\": {\n    \"w\": {\"args\":[ 1.0,\n 2 ],   \"command\" : \"\\u006fld\"}\n  }\n}\n",
-	"one.json":    `{"servers":{"w":{"z":1,  "command":"old"}},"other":1}` + "\n",
-	"notes.jsonc": "// other\n{\"servers\": {\n  // above\n  \"w\": { // head\n    \"args\": [ /* in */ \"//x\",\n    ], // beside\n    \"command\": \"old\",\n  }, // after\n}}\n",
+	"lines.json": "{\n  \"other\": 1,\n  \"servers\": {\n    \"w\": {\"args\":[ 1.0,\n" +
+		" 2 ],   \"command\" : \"\\u006fld\"}\n  }\n}\n",
+	"one.json": `{"servers":{"w":{"z":1,  "command":"old"}},"other":1}` + "\n",
+	"notes.jsonc": "// other\n{\"servers\": {\n  // above\n  \"w\": { // head\n" +
+		"    \"args\": [ /* in */ \"//x\",\n    ], // beside\n    \"command\": \"old\",\n  }, // after\n}}\n",
 	"scalar.json": "{\"other\": 1, \"servers\": {\"w\": [ 1, /* one */ ]}}\n",
-	"table.toml":  "[servers.w] # head\ncommand = 'old'\n# about args\nargs = [\n  \"--ro\", # keep\n] # beside\nday = 2001-01-01\n\n# about env\n[servers.w.env]\nA = 0x1 # hex\n# below\n[other]\n",
-	"apart.toml":  "[servers.w]\ncommand = 'old'\n\n[other]\nk = 1\n\n[servers.w.env]\nA = '1' # one\n\n[z]\n\n[servers.w.more]\nB = 2\n",
-	"dotted.toml": "other = 1\n[servers]\nw.args = [ 1 ] # one\nw.command = 'old'\nv.command = 'v'\nw.cwd = '''\n# text\n'''\n",
+	"table.toml": "[servers.w] # head\ncommand = 'old'\n# about args\nargs = [\n  \"--ro\", # keep\n" +
+		"] # beside\nday = 2001-01-01\n\n# about env\n[servers.w.env]\nA = 0x1 # hex\n# below\n[other]\n",
+	"apart.toml": "[servers.w]\ncommand = 'old'\n\n[other]\nk = 1\n\n[servers.w.env]\nA = '1' # one\n\n" +
+		"[z]\n\n[servers.w.more]\nB = 2\n",
+	"dotted.toml": "other = 1\n[servers]\nw.args = [ 1 ] # one\nw.command = 'old'\nv.command = 'v'\n" +
+		"w.cwd = '''\n# text\n'''\n",
 	"inline.toml": "other = 1\nservers = { v = 1, w = {args=[ 'a' ],command='old'} }\n",
 	"below.toml":  "# other\n\n[servers.w.env]\nA = '1' # one\n",
-	"block.yaml":  "other: 1\nservers:\n  w:   # head\n    command: 'old'\n    # about args\n    args: [ a,  b ] # beside\n    env:\n        A: >-\n          folded\n          # text\n        # deep\n        B: 2001-01-01\n",
-	"flow.yaml":   "servers: {w: {args: [ a ],   command: 'old'}}\nother: 1\n",
-	"null.yaml":   "servers:\n  w: ~ # none yet\nother: 1\n",
+	"block.yaml": "other: 1\nservers:\n  w:   # head\n    command: 'old'\n    # about args\n" +
+		"    args: [ a,  b ] # beside\n    env:\n        A: >-\n          folded\n          # text\n" +
+		"        # deep\n        B: 2001-01-01\n",
+	"flow.yaml": "servers: {w: {args: [ a ],   command: 'old'}}\nother: 1\n",
+	"null.yaml": "servers:\n  w: ~ # none yet\nother: 1\n",
 }
 
 func force(p project, name string) {
 	p.t.Helper()
-	p.expectWith("update w", plan.Input{Wants: []state.Want{entry("w", name, `{"command":"new","url":"http://h/#x"}`)}, Force: true})
+	p.expectWith("update w", plan.Input{
+		Wants: []state.Want{entry("w", name, `{"command":"new","url":"http://h/#x"}`)}, Force: true,
+	})
 }
 
 func TestWhatForceReplacedComesBackByteForByte(t *testing.T) {

@@ -36,11 +36,13 @@ func TestAClaimInsideAnothersLeafIsRefusedAndOneBesideItIsNot(t *testing.T) {
 			"both set db.env.A",
 		},
 		"a map with a field of an entry": {
-			setting("a", `{"env": {"A": "1"}}`, "db"), setting("b", `{"A": "2"}`, "db.env"), setting("b", `{"A": "2"}`, "db.more"),
+			setting("a", `{"env": {"A": "1"}}`, "db"),
+			setting("b", `{"A": "2"}`, "db.env"), setting("b", `{"A": "2"}`, "db.more"),
 			"both set db.env",
 		},
 		"a key below a string": {
-			setting("a", `"ask"`, "rules.bash"), setting("b", `"deny"`, "rules.bash.rm"), setting("b", `"deny"`, "rules.bashful.rm"),
+			setting("a", `"ask"`, "rules.bash"), setting("b", `"deny"`, "rules.bash.rm"),
+			setting("b", `"deny"`, "rules.bashful.rm"),
 			"both set rules.bash: one as a whole, and the other at rules.bash.rm",
 		},
 		"a key below an empty map": {

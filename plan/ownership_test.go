@@ -191,28 +191,28 @@ func TestIgnoredFilesFollowAPull(t *testing.T) {
 }
 
 func TestWhatCannotBePlannedIsAnError(t *testing.T) {
-	for want, c := range map[string]struct {
-		tree  testenv.Tree
-		wants []state.Want
-	}{
-		"rule/a (for one) and rule/b (for one) need different content": {nil, []state.Want{file("a", "x", "1"), file("b", "x", "2")}},
-		"d: differs only by case from D":                               {nil, []state.Want{file("a", "D/x", "1"), file("b", "d/y", "2")}},
-		"c.json:1:":                                                    {testenv.Tree{"c.json": "{oops"}, []state.Want{entry("a", "c.json", "1")}},
-		"c.json: servers is a list, and dotpack needs a map":           {testenv.Tree{"c.json": `{"servers":[]}`}, []state.Want{entry("a", "c.json", "1")}},
-		"hooks.stop is a string, and dotpack needs a list":             {testenv.Tree{"c.json": `{"hooks":{"stop":""}}`}, []state.Want{element("a", "c.json", "1")}},
-		"servers is a map with non-string keys":                        {testenv.Tree{"c.yaml": "servers:\n  1: x\n"}, []state.Want{entry("a", "c.yaml", "1")}},
-		"is no place for rule/a":                                       {nil, []state.Want{file("a", ".dotpack/ledger/x.claims", "1")}},
-		"leads out of the project":                                     {testenv.Tree{"out@": ".."}, []state.Want{file("a", "out/x", "1")}},
-	} {
-		if _, err := newProject(t, c.tree).compute(plan.Input{Wants: c.wants}); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %s", err, want)
-		}
+	refused := func(says string, tree testenv.Tree, wants ...state.Want) {
+		t.Helper()
+		newProject(t, tree).refuses(wants, says)
 	}
+	refused("rule/a (for one) and rule/b (for one) need different content", nil, file("a", "x", "1"), file("b", "x", "2"))
+	refused("d: differs only by case from D", nil, file("a", "D/x", "1"), file("b", "d/y", "2"))
+	refused("c.json:1:", testenv.Tree{"c.json": "{oops"}, entry("a", "c.json", "1"))
+	refused("c.json: servers is a list, and dotpack needs a map",
+		testenv.Tree{"c.json": `{"servers":[]}`}, entry("a", "c.json", "1"))
+	refused("hooks.stop is a string, and dotpack needs a list",
+		testenv.Tree{"c.json": `{"hooks":{"stop":""}}`}, element("a", "c.json", "1"))
+	refused("servers is a map with non-string keys",
+		testenv.Tree{"c.yaml": "servers:\n  1: x\n"}, entry("a", "c.yaml", "1"))
+	refused("is no place for rule/a", nil, file("a", ".dotpack/ledger/x.claims", "1"))
+	refused("leads out of the project", testenv.Tree{"out@": ".."}, file("a", "out/x", "1"))
 }
 
 func TestNamesThatOtherSystemsRefuseAreWarnedOf(t *testing.T) {
 	p := newProject(t, testenv.Tree{"agents.md": "mine"})
-	result, err := p.compute(plan.Input{Wants: []state.Want{file("a", "d/aux.md", ""), file("b", "d/a:b", ""), section("c", "text")}})
+	result, err := p.compute(plan.Input{
+		Wants: []state.Want{file("a", "d/aux.md", ""), file("b", "d/a:b", ""), section("c", "text")},
+	})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,4 +1,4 @@
-// Package plan compares what is wanted, what is recorded and what is on disk, and gives the
+// Package plan compares what is desired, what is recorded and what is on disk, and gives the
 // difference as data. It reads files and never writes one.
 package plan
 
@@ -17,7 +17,7 @@ type Plan struct {
 	Skips     []Skip
 	Warnings  []diag.Problem
 	Writes    []Write
-	// Renames are only for a plan of edits that nothing owns.
+	// Renames are only for reconcile.Edit, as when a git hook that is a link moves aside.
 	Renames []Rename
 }
 
@@ -32,7 +32,7 @@ const (
 	Create Action = "create"
 	Update Action = "update"
 	Delete Action = "delete"
-	Adopt  Action = "adopt"  // it is already there as wanted
+	Adopt  Action = "adopt"  // it is already there as desired
 	Record Action = "record" // only the ledger changes
 )
 
@@ -73,7 +73,7 @@ type Conflict struct {
 	Subject
 	Cause Cause  `json:"cause"`
 	Mend  string `json:"mend"`
-	// Text is what stands in the place of a section of the managed block.
+	// Text is the edited text, for a conflict about a section of the managed block.
 	Text string `json:"-"`
 }
 

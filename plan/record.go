@@ -16,7 +16,7 @@ type revision struct {
 	kept   []state.Claim // on files that are judged locally
 	pins   []state.Pin
 
-	unproven []*state.Claim // on such files too, but this checkout did not make them
+	foreign []*state.Claim // on such files too, but this checkout did not make them
 }
 
 type placedSlot struct {
@@ -29,7 +29,7 @@ func (p *planner) updateLedger() {
 	revisions, written := p.findRevisions(), state.Record{}
 	for _, t := range p.targets {
 		for _, s := range t.slots {
-			p.fileSlot(revisions, placedSlot{s, t})
+			p.addToRevisions(revisions, placedSlot{s, t})
 			written.Claims = append(written.Claims, p.writtenAfter(t, s)...)
 		}
 	}
@@ -37,7 +37,7 @@ func (p *planner) updateLedger() {
 		if r := revisions[p.recordPath(claim.Claim)]; claim.target.keepsCommitted(claim.Claim) {
 			r.kept = append(r.kept, *claim.Claim)
 		} else if claim.target.exists && !p.own[claim.Claim] {
-			r.unproven = append(r.unproven, claim.Claim)
+			r.foreign = append(r.foreign, claim.Claim)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(revisions)) {
@@ -75,9 +75,9 @@ func (p *planner) findRevisions() map[string]*revision {
 		}
 		return revisions[name]
 	}
-	suspects := slices.Clone(p.dropped)
+	affected := slices.Clone(p.dropped)
 	for _, claim := range p.committed {
-		suspects = append(suspects, claim.Claim)
+		affected = append(affected, claim.Claim)
 	}
 	var after []state.Claim
 	isEqual := func(a state.Claim, b *state.Claim) bool { return a.Equal(*b) }
@@ -85,19 +85,19 @@ func (p *planner) findRevisions() map[string]*revision {
 		for _, s := range t.slots {
 			after = p.claimsAfter(after[:0], t, s)
 			if t.local || t.document.isMerged() || !slices.EqualFunc(after, s.recorded, isEqual) {
-				suspects = append(suspects, s.claims()...)
+				affected = append(affected, s.claims()...)
 			}
 		}
 	}
 	for _, record := range p.Ledger.Records {
-		if record.Conflicted || record.Hash == "" || !p.isFiledRight(record) {
+		if record.Conflicted || record.Hash == "" || !p.isInRightFile(record) {
 			revise(record.Path)
 			for i := range record.Claims {
-				suspects = append(suspects, &record.Claims[i])
+				affected = append(affected, &record.Claims[i])
 			}
 		}
 	}
-	for _, claim := range suspects {
+	for _, claim := range affected {
 		revise(p.recordPath(claim))
 	}
 	for _, pin := range p.Pins {
@@ -111,14 +111,14 @@ func (p *planner) findRevisions() map[string]*revision {
 	return revisions
 }
 
-// isFiledRight reports whether a record holds claims, and only those that its name says.
-func (p *planner) isFiledRight(record state.Record) bool {
+// isInRightFile reports whether a record holds claims, and only those that its name says.
+func (p *planner) isInRightFile(record state.Record) bool {
 	return len(record.Claims) > 0 && record.Path == p.recordPath(&record.Claims[0]) &&
 		!slices.ContainsFunc(record.Claims, func(c state.Claim) bool { return c.Resource != record.Claims[0].Resource })
 }
 
-// fileSlot adds a slot to the revision of each resource that has a claim in it.
-func (p *planner) fileSlot(revisions map[string]*revision, s placedSlot) {
+// addToRevisions adds a slot to the revision of each resource that has a claim in it.
+func (p *planner) addToRevisions(revisions map[string]*revision, s placedSlot) {
 	if len(revisions) == 0 {
 		return
 	}
@@ -132,8 +132,11 @@ func (p *planner) fileSlot(revisions map[string]*revision, s placedSlot) {
 // writeRecord adds the write that turns one record into another, and reports whether they differ.
 func (p *planner) writeRecord(name string, before, after state.Record) bool {
 	isEmpty := len(after.Claims)+len(after.Pins) == 0
-	if isEmpty && before.Hash == "" ||
-		!isEmpty && before.Hash != "" && !before.Conflicted && slices.Equal(before.Pins, after.Pins) && len(difference(before.Claims, after.Claims)) == 0 {
+	if isEmpty && before.Hash == "" {
+		return false
+	}
+	if !isEmpty && before.Hash != "" && !before.Conflicted &&
+		slices.Equal(before.Pins, after.Pins) && len(difference(before.Claims, after.Claims)) == 0 {
 		return false
 	}
 	write := Write{Path: name, Before: before.Hash, Content: claims.RecordFile(after)}
@@ -161,7 +164,9 @@ func difference(before, after []state.Claim) []*state.Claim {
 			alike[id] = append(alike[id], &pair[1][i])
 		}
 		for i := range pair[0] {
-			if claim := &pair[0][i]; !slices.ContainsFunc(alike[identity{placeID(claim), claim.Hash}], func(other *state.Claim) bool { return other.Equal(*claim) }) {
+			claim := &pair[0][i]
+			isEqual := func(other *state.Claim) bool { return other.Equal(*claim) }
+			if !slices.ContainsFunc(alike[identity{placeID(claim), claim.Hash}], isEqual) {
 				differing = append(differing, claim)
 			}
 		}

@@ -13,7 +13,7 @@ import (
 
 func isRunner(claim *state.Claim) bool { return kind.Of(claim.Resource.Kind()).Runs }
 
-// isScript reports whether a hook or server may run a wanted file.
+// isScript reports whether a hook or server may run a desired file.
 func (s *slot) isScript() bool { return s.isWanted() && len(s.wants[0].RunBy) > 0 }
 
 // mayBeScript judges a file that is only recorded, where all that is known is that its overlay has a hook or server.
@@ -50,26 +50,27 @@ func (p *planner) holdBackScripts() {
 	}
 	for i := 0; i < len(p.targets) && len(runners)+len(overlays) > 0; i++ {
 		for _, s := range p.targets[i].slots {
-			isHeldRunner := slices.ContainsFunc(s.claims(), func(claim *state.Claim) bool { return runners[claim.Resource] })
-			if !s.stays && (isHeldRunner || s.action == Delete && overlays[s.claim().Overlay] && p.mayBeScript(s.claim())) {
+			isHeldBack := slices.ContainsFunc(s.claims(), func(claim *state.Claim) bool { return runners[claim.Resource] })
+			if !s.stays && (isHeldBack || s.action == Delete && overlays[s.claim().Overlay] && p.mayBeScript(s.claim())) {
 				s.verdict = verdict{stays: true}
 			}
 		}
 	}
 }
 
-// leaveScripts sees to it that no removal takes a file which a hook or server that is being given up may run.
+// leaveScripts keeps the files that a hook or server may run when that becomes unmanaged.
 func (p *planner) leaveScripts() {
-	givenUp := map[schema.ID]bool{}
+	unmanaged := map[schema.ID]bool{}
 	for _, claim := range p.dropped {
 		if isRunner(claim) {
-			givenUp[claim.Resource] = true
+			unmanaged[claim.Resource] = true
 		}
 	}
 	overlays := overlaysThatRun(p.dropped)
-	for i := 0; i < len(p.targets) && len(givenUp) > 0; i++ {
+	isUnmanaged := func(id schema.ID) bool { return unmanaged[id] }
+	for i := 0; i < len(p.targets) && len(unmanaged) > 0; i++ {
 		switch s := p.targets[i].slots[0]; {
-		case s.isScript() && s.origin == state.Created && slices.ContainsFunc(s.wants[0].RunBy, func(id schema.ID) bool { return givenUp[id] }):
+		case s.isScript() && s.origin == state.Created && slices.ContainsFunc(s.wants[0].RunBy, isUnmanaged):
 			s.origin = state.Adopted
 		case s.action == Delete && overlays[s.claim().Overlay] && p.mayBeScript(s.claim()):
 			s.verdict = verdict{note: "left in place, since a hook or server that is unmanaged may run it"}

@@ -32,14 +32,14 @@ func blockOf(root value.Map) string {
 	return string(block)
 }
 
-func (t *target) observeSections(isGivenUp func(*slot) bool) {
+func (t *target) observeSections(isUnmanagedSection func(*slot) bool) {
 	d := t.document
 	if t.observeUnchangedBlock() {
 		return
 	}
 	pieces := t.cutBlock(d.root)
 	pieces, d.hasRepeats = withoutRepeats(pieces)
-	gaps := newGaps(t, pieces, isGivenUp)
+	gaps := newGaps(t, pieces, isUnmanagedSection)
 	var theirs []piece
 	if d.isMerged() {
 		// A conflicted block is built again, from the sections that either side holds whole.
@@ -49,14 +49,14 @@ func (t *target) observeSections(isGivenUp func(*slot) bool) {
 		if s := piece.slot; s != nil && (!s.found.present || s.found.asRecorded == nil) {
 			hash := claims.SectionHash(piece.text)
 			s.found = finding{present: true, text: piece.text, index: i, asRecorded: s.recordWithHash(hash)}
-			s.found.asWanted = hash == s.hash || s.isRespelled()
+			s.found.asWanted = hash == s.hash || s.isReformatted()
 		}
 	}
 	if !d.isMerged() {
 		gaps.each(gaps.attribute)
 		return
 	}
-	gaps.each(gaps.keepGivenUp)
+	gaps.each(gaps.keepUnmanaged)
 	for _, s := range t.slots {
 		s.found.merged = !s.found.asWanted
 	}
@@ -68,7 +68,7 @@ func (t *target) observeSections(isGivenUp func(*slot) bool) {
 		}
 	}
 	for _, s := range t.slots {
-		if isGivenUp(s) {
+		if isUnmanagedSection(s) {
 			delete(isEdit, s.found.text)
 		}
 	}

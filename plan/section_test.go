@@ -19,7 +19,8 @@ func TestAnEditedSectionHoldsBackOnlyItself(t *testing.T) {
 			p := newProject(t, nil)
 			p.apply(plan.Input{Wants: []state.Want{section("a", "A"), section("b", "B1\nB2"), section("c", "C")}})
 			p.replace("AGENTS.md", c.old, c.edited)
-			p.expect("update a, delete c, create d, conflict b (edited by hand)", section("a", "new"), section("b", "B1\nB2"), section("d", "D"))
+			p.expect("update a, delete c, create d, conflict b (edited by hand)",
+				section("a", "new"), section("b", "B1\nB2"), section("d", "D"))
 			p.holds(testenv.Tree{"AGENTS.md": block("new\n\n" + c.text + "\n\nD\n")})
 			p.expect("record b", section("a", "new"), section("b", c.text), section("d", "D"))
 		})
@@ -40,7 +41,8 @@ func TestRepairingAMergeKeepsAHandEditOutsideTheConflict(t *testing.T) {
 	p := newProject(t, nil)
 	p.apply(plan.Input{Wants: []state.Want{section("a", "A"), section("b", "B"), section("x", "X"), section("y", "Y")}})
 	p.write(testenv.Tree{"AGENTS.md": block("edited\n\nB\n\n<<<<<<< ours\nX\n=======\nY\n>>>>>>> theirs\n")})
-	p.expect("update b, conflict a (edited by hand)", section("a", "A"), section("b", "B"), section("x", "X"), section("y", "Y"))
+	p.expect("update b, conflict a (edited by hand)",
+		section("a", "A"), section("b", "B"), section("x", "X"), section("y", "Y"))
 	p.holds(testenv.Tree{"AGENTS.md": block("edited\n\nB\n\nX\n\nY\n")})
 }
 
@@ -98,7 +100,9 @@ func TestWhatACleanMergeLeavesIsNoHandEdit(t *testing.T) {
 		p.apply(plan.Input{Destroy: true})
 		p.holds(testenv.Tree{})
 	}
-	for _, edited := range []string{"A1\nA2\n\nB\n\nA1\n\nC\n", "A1\nA2\n\nB\n\nB\nmine\n\nC\n", "A1\nA2\n\nB\n\n## Mine\n\nC\n"} {
+	for _, edited := range []string{
+		"A1\nA2\n\nB\n\nA1\n\nC\n", "A1\nA2\n\nB\n\nB\nmine\n\nC\n", "A1\nA2\n\nB\n\n## Mine\n\nC\n",
+	} {
 		p := newProject(t, nil)
 		p.apply(plan.Input{Wants: wants})
 		p.write(testenv.Tree{"AGENTS.md": block(edited)})
@@ -121,7 +125,8 @@ func TestAFormattersSpellingOfAListIsKept(t *testing.T) {
 
 func TestAnEditThatLooksLikeFormattingIsAnEdit(t *testing.T) {
 	for text, edited := range map[string]string{
-		"- run `a_b _c`": "- run `a_b *c`", "- a_b": "- a*b", "- rm *.go": "- rm .go", "```\n- x\n```": "```\n+ x\n```", "- a\n- b": "- a\n  - b",
+		"- run `a_b _c`": "- run `a_b *c`", "- a_b": "- a*b", "- rm *.go": "- rm .go",
+		"```\n- x\n```": "```\n+ x\n```", "- a\n- b": "- a\n  - b",
 	} {
 		p := newProject(t, nil)
 		p.expect("create a", section("a", text))

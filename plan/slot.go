@@ -17,7 +17,7 @@ type slot struct {
 	key  value.Path
 
 	wants    []*state.Want
-	hash     string // of the wanted content
+	hash     string // of the desired content
 	order    int    // the highest [state.Want.Order] among wants
 	recorded []*state.Claim
 	written  *state.Claim // what this checkout last wrote to an ignored file
@@ -36,7 +36,7 @@ type finding struct {
 	asRecorded *state.Claim // the record that it matches
 	asWritten  bool
 	merged     bool // a merge left it in conflict
-	lostMode   bool // a file's executable bit is not as it should be
+	wrongMode  bool // a file's executable bit is not as it should be
 
 	hash  string      // of a file or an element
 	value value.Value // of an entry
@@ -44,7 +44,7 @@ type finding struct {
 	index int         // of an element
 }
 
-// verdict is what happens to a slot. The zero value leaves the disk alone and records what is wanted.
+// verdict is what happens to a slot. The zero value leaves the disk alone and records what is desired.
 type verdict struct {
 	action   Action // create, update, delete or adopt
 	origin   state.Origin
@@ -53,7 +53,7 @@ type verdict struct {
 	skip     string
 	note     string
 	moves    bool // an element or an entry is taken out and put in again
-	repaired bool // the file loses its conflict markers, and this slot is the one to show for it
+	repaired bool // the file loses its conflict markers, and the plan lists that under this slot
 }
 
 func slotID(claim *state.Claim, hash string) string {
@@ -72,7 +72,7 @@ func keyID(key value.Path) string { return "\x00" + strings.Join(key, "\x00") }
 
 func (s *slot) isWanted() bool { return len(s.wants) > 0 }
 
-// claim returns one claim that stands for the slot, the wanted one if there is any.
+// claim returns one of the slot's claims, the desired one if there is any.
 func (s *slot) claim() *state.Claim {
 	switch {
 	case s.isWanted():
@@ -83,7 +83,7 @@ func (s *slot) claim() *state.Claim {
 	return s.written
 }
 
-// claims returns the wanted claims, then the recorded ones.
+// claims returns the desired claims, then the recorded ones.
 func (s *slot) claims() []*state.Claim {
 	claims := make([]*state.Claim, 0, len(s.wants)+len(s.recorded))
 	for _, want := range s.wants {
@@ -92,9 +92,10 @@ func (s *slot) claims() []*state.Claim {
 	return append(claims, s.recorded...)
 }
 
-// anyClaim reports whether holds is true of a wanted or a recorded claim.
+// anyClaim reports whether holds is true of a desired or a recorded claim.
 func (s *slot) anyClaim(holds func(*state.Claim) bool) bool {
-	return slices.ContainsFunc(s.wants, func(want *state.Want) bool { return holds(&want.Claim) }) || slices.ContainsFunc(s.recorded, holds)
+	return slices.ContainsFunc(s.wants, func(want *state.Want) bool { return holds(&want.Claim) }) ||
+		slices.ContainsFunc(s.recorded, holds)
 }
 
 // record returns the recorded claim that describes the disk best, or nil.
@@ -105,7 +106,7 @@ func (s *slot) record() *state.Claim {
 	return s.recorded[0]
 }
 
-// recordWithHash returns the recorded claim with that hash, or nil. After a conflicted merge there are two to choose from.
+// recordWithHash returns the recorded claim with that hash, or nil. A conflicted merge leaves two to choose from.
 func (s *slot) recordWithHash(hash string) *state.Claim {
 	if i := slices.IndexFunc(s.recorded, func(c *state.Claim) bool { return c.Hash == hash }); i >= 0 {
 		return s.recorded[i]
@@ -113,8 +114,8 @@ func (s *slot) recordWithHash(hash string) *state.Claim {
 	return nil
 }
 
-// hasRivalRecords reports whether the two sides of a merge recorded different content.
-func (s *slot) hasRivalRecords() bool {
+// hasConflictingRecords reports whether the two sides of a merge recorded different content.
+func (s *slot) hasConflictingRecords() bool {
 	return slices.ContainsFunc(s.recorded, func(c *state.Claim) bool { return c.Hash != s.recorded[0].Hash })
 }
 
@@ -123,7 +124,7 @@ func (s *slot) isUntouched() bool {
 	return s.found.asRecorded != nil || s.found.asWritten || s.found.merged
 }
 
-// keepsImportedForm reports whether the host's own form still stands for our rendering.
+// keepsImportedForm reports whether an imported copy is untouched, and our rendering has not changed.
 func (s *slot) keepsImportedForm() bool {
 	return s.found.asRecorded != nil && s.found.asRecorded.Rendered == s.hash && s.isWanted()
 }

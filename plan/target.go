@@ -25,10 +25,10 @@ type target struct {
 	byID      map[string]*slot // built once there are many slots
 	isOrdered bool             // some slot has an order
 
-	standing
-	inQuestion bool                         // its standing matters to this plan
-	committed  map[schema.ID][]*state.Claim // the shared ledger's claims, if it is judged locally
-	staying    map[schema.ID]bool           // the resources of which those stay; filled in for the ledger
+	tracking
+	needsGit  bool                         // this plan depends on whether git tracks it
+	committed map[schema.ID][]*state.Claim // the shared ledger's claims, if it is judged locally
+	staying   map[schema.ID]bool           // the resources whose committed claims stay; built on first use
 
 	exact    string    // hash of the file as read; empty if it is absent
 	document *document // unless it is claimed whole
@@ -82,7 +82,7 @@ func (t *target) addWant(want *state.Want) error {
 	return nil
 }
 
-// settleForm makes a target either one whole file or a shared document. What is wanted beats
+// settleForm makes a target either one whole file or a shared document. What is desired beats
 // what is only recorded, and a plain file yields to the managed block. It returns the slots that lose.
 func (t *target) settleForm() (dropped []*slot, err error) {
 	whole := t.byID[slotID(&state.Claim{Form: state.FormFile}, "")]

@@ -9,8 +9,8 @@ import (
 	"github.com/dotpack/dotpack/state"
 )
 
-// A committed ledger describes the files that were committed with it. A file that git does not track
-// is judged by what this checkout wrote there, while the ledger goes on saying what it says for everyone.
+// A committed ledger describes the files that were committed with it. A file that git does not track is
+// "judged locally": compared with what this checkout wrote there. Its committed claims stay the same for everyone.
 
 // Checkout answers for the git work tree that a project lies in. A plan with nothing to do does not ask it.
 type Checkout interface {
@@ -21,25 +21,26 @@ type Checkout interface {
 	Made(*state.Claim) (made, known bool)
 }
 
-// standing is how far the shared ledger counts for a file. The zero value is "wholly".
-type standing struct {
-	tracked    bool // it is known to be, so what this checkout once wrote there no longer counts
+// tracking says which record counts for a file. With the zero value, only the shared ledger does.
+type tracking struct {
+	tracked    bool // git is known to track it, so what this checkout once wrote there no longer counts
 	remembered bool // its claims are kept in [state.Ledger.Written]
 	local      bool // it is judged by those, and by the shared claims that are this checkout's own
 }
 
-// untracked is what a planner knows of the files that git does not carry.
+// untracked is what a planner knows of the files that git does not track.
 type untracked struct {
-	standings map[string]standing // by a target's path
-	own       map[*state.Claim]bool
+	trackingByPath map[string]tracking // by a target's path
+	own            map[*state.Claim]bool
 }
 
-// judgeAll returns a planner that has a verdict for every slot. It starts again if one rested on the wrong record.
+// judgeAll returns a planner that has a verdict for every slot. It starts again if git shows
+// that one was based on the wrong record.
 func judgeAll(in Input) (*planner, error) {
-	known := untracked{map[string]standing{}, map[*state.Claim]bool{}}
+	known := untracked{map[string]tracking{}, map[*state.Claim]bool{}}
 	for _, claim := range in.Ledger.Written.Claims {
 		if claim.Form != state.FormFile {
-			known.standings[claim.Path] = standing{remembered: true, local: true}
+			known.trackingByPath[claim.Path] = tracking{remembered: true, local: true}
 		}
 	}
 	p := newPlanner(in, known)
@@ -69,15 +70,15 @@ func (p *planner) needsCheckout(t *target, s *slot) bool {
 
 func isShared(claim *state.Claim) bool { return !claim.Personal }
 
-// askCheckout settles the standing of the files in question, and reports whether that calls for new verdicts.
+// askCheckout asks git about the files that need it, and reports whether the answers call for new verdicts.
 func (p *planner) askCheckout() (again bool) {
-	// Each run pushes an old one out of the history, so it first notes the ignored files for which only the history vouches.
+	// The history drops old runs, so every run records the ignored files that only the history knows to be ours.
 	isRun := slices.ContainsFunc(p.targets, func(t *target) bool {
 		return slices.ContainsFunc(t.slots, func(s *slot) bool { return s.action != "" })
 	})
 	var asked []*target
 	for i, isAsked := range parallel.Map(p.targets, func(t *target) bool {
-		return t.inQuestion || isRun && t.lacksLocalRecord() && p.Checkout.Ignores(t.Path)
+		return t.needsGit || isRun && t.lacksLocalRecord() && p.Checkout.Ignores(t.Path)
 	}) {
 		if isAsked {
 			asked = append(asked, p.targets[i])
@@ -88,7 +89,7 @@ func (p *planner) askCheckout() (again bool) {
 	}
 	written, records := p.writtenByPath(), recordsByClaim(p.Ledger)
 	for _, t := range asked {
-		now := standing{tracked: p.Checkout.Tracks(t.Path)}
+		now := tracking{tracked: p.Checkout.Tracks(t.Path)}
 		if !now.tracked {
 			isIgnored := p.Checkout.Ignores(t.Path)
 			now.remembered = written[t.Path] != nil || isIgnored
@@ -99,14 +100,16 @@ func (p *planner) askCheckout() (again bool) {
 			}
 		}
 		again = again || now.local || now.tracked && written[t.Path] != nil
-		t.standing, p.standings[t.Path] = now, now
+		t.tracking, p.trackingByPath[t.Path] = now, now
 	}
 	return again
 }
 
 // lacksLocalRecord reports whether only the shared ledger claims a file that is there.
 func (t *target) lacksLocalRecord() bool {
-	return t.exists && !t.local && slices.ContainsFunc(t.slots, func(s *slot) bool { return s.written == nil && slices.ContainsFunc(s.recorded, isShared) })
+	return t.exists && !t.local && slices.ContainsFunc(t.slots, func(s *slot) bool {
+		return s.written == nil && slices.ContainsFunc(s.recorded, isShared)
+	})
 }
 
 // writtenByPath returns the resources that this checkout remembers in each file.
@@ -122,7 +125,7 @@ func (p *planner) writtenByPath() map[string]map[schema.ID]bool {
 }
 
 // isOwn reports whether a shared claim on a file that git does not track was made in this checkout.
-// Where the history is silent, it was if git treats its record like the file: a project may ignore both, or have committed neither.
+// If the history does not say, it was when git treats its record like the file: both ignored, or neither committed.
 func (p *planner) isOwn(claim *state.Claim, record string, isIgnored, isRemembered bool) bool {
 	place, err := p.guard.Locate(record)
 	isLocal := err == nil && !p.Checkout.Tracks(place.Path) && (!isIgnored || p.Checkout.Ignores(place.Path))
@@ -155,9 +158,9 @@ func (t *target) sharedClaims() []*state.Claim {
 	return slices.DeleteFunc(claims, func(c *state.Claim) bool { return c.Personal })
 }
 
-// setAside notes a shared claim on a file that is judged locally, and reports whether it stays out of the verdict.
-// One that is held may enter, since that changes nothing and must still be verified.
-func (p *planner) setAside(t *target, claim *state.Claim) bool {
+// noteCommitted notes a shared claim on a file that is judged locally, and reports whether it stays out of the verdict.
+// One whose source is unavailable may enter, since that changes nothing and must still be verified.
+func (p *planner) noteCommitted(t *target, claim *state.Claim) bool {
 	if t.committed == nil {
 		t.committed = map[schema.ID][]*state.Claim{}
 	}
@@ -186,7 +189,7 @@ func (p *planner) addWritten(t *target, claim *state.Claim, isLinked bool) {
 	}
 }
 
-// committedAs returns the shared ledger's claim that stands for the same thing as another, or nil.
+// committedAs returns the shared ledger's claim on the same thing as another, or nil.
 func (t *target) committedAs(claim *state.Claim) *state.Claim {
 	var found *state.Claim
 	for _, c := range t.committed[claim.Resource] {
@@ -219,9 +222,9 @@ func (t *target) keepsCommitted(claim *state.Claim) bool {
 	return t.staying[claim.Resource]
 }
 
-// forEveryone turns the claims that this checkout will have on such a file into those of the ledger,
-// where how a thing came to be ours in one checkout changes nothing.
-func (t *target) forEveryone(claims []state.Claim) []state.Claim {
+// asCommitted turns this checkout's claims on a file that is judged locally into those of the shared ledger.
+// They keep their committed origin, which one checkout must not change for everyone.
+func (t *target) asCommitted(claims []state.Claim) []state.Claim {
 	claims = slices.DeleteFunc(claims, func(c state.Claim) bool { return isShared(&c) && t.keepsCommitted(&c) })
 	for i := range claims {
 		claim := &claims[i]

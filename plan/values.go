@@ -119,7 +119,7 @@ func (t *target) editValue(current value.Value, at value.Path, slots []*slot) (v
 			return nil, wrongType(at, current, "a list")
 		}
 		list = t.editList(list, elements)
-		current = t.orVacant(list, len(list), at)
+		current = t.unlessEmptied(list, len(list), at)
 	}
 	if changesAny(deeper) {
 		fields, ok := current.(value.Map)
@@ -127,13 +127,13 @@ func (t *target) editValue(current value.Value, at value.Path, slots []*slot) (v
 			return nil, wrongType(at, current, "a map")
 		}
 		fields, err := t.editMap(fields, at, deeper)
-		return t.orVacant(fields, len(fields), at), err
+		return t.unlessEmptied(fields, len(fields), at), err
 	}
 	return current, nil
 }
 
-// orVacant returns a container, or what was in its place before dotpack if nothing is left in it.
-func (t *target) orVacant(container value.Value, size int, at value.Path) value.Value {
+// unlessEmptied returns a container, or what was in its place before dotpack if nothing is left in it.
+func (t *target) unlessEmptied(container value.Value, size int, at value.Path) value.Value {
 	switch origin := t.document.containers[keyID(at)]; {
 	case size == 0 && origin == made:
 		return nil

@@ -21,7 +21,9 @@ func TestFieldsThatOthersAddAreTheirs(t *testing.T) {
 	p.write(testenv.Tree{"c.toml": p.tree()["c.toml"] + "\n[servers.x.tools.find]\napproval = true\n"})
 	p.expect("", entry("x", "c.toml", `{"command":"a","env":{"A":"1"}}`))
 	p.expect("update x", entry("x", "c.toml", `{"command":"b"}`))
-	p.holds(testenv.Tree{"c.toml": "[servers.x]\ncommand = \"b\"\nenv = { MINE = \"m\" }\n\n[servers.x.tools.find]\napproval = true\n"})
+	p.holds(testenv.Tree{
+		"c.toml": "[servers.x]\ncommand = \"b\"\nenv = { MINE = \"m\" }\n\n[servers.x.tools.find]\napproval = true\n",
+	})
 	p.expect("conflict x (edited by hand)", entry("x", "c.toml", `{"command":"b","env":{"MINE":"ours"}}`))
 	p.expect("delete x")
 	p.holds(testenv.Tree{"c.toml": "[servers.x]\nenv = { MINE = \"m\" }\n\n[servers.x.tools.find]\napproval = true\n"})
@@ -34,7 +36,8 @@ func TestContainersGoOnlyIfWeMadeThem(t *testing.T) {
 	} {
 		p := newProject(t, testenv.Tree{name: content})
 		p.expect("create a, create h", entry("a", name, `{"k":1}`), element("h", name, `{"k":1}`))
-		p.expect("create b, create i", entry("a", name, `{"k":1}`), element("h", name, `{"k":1}`), entry("b", name, `{"k":1}`), element("i", name, `{"k":2}`))
+		p.expect("create b, create i", entry("a", name, `{"k":1}`), element("h", name, `{"k":1}`),
+			entry("b", name, `{"k":1}`), element("i", name, `{"k":2}`))
 		p.expect("delete a, delete h", entry("b", name, `{"k":1}`), element("i", name, `{"k":2}`))
 		p.expect("delete b, delete i")
 		p.holds(testenv.Tree{name: content})
@@ -80,7 +83,8 @@ func TestPositionalElementsOnlyGoLast(t *testing.T) {
 	p.expect("create a", positional("a", "2"), positional("z", "1"))
 	p.holds(testenv.Tree{"c.json": `{"hooks": {"stop": [0, 1, 2]}}`})
 	removal, err := p.compute(plan.Input{Wants: []state.Want{positional("a", "2")}})
-	if err != nil || len(removal.Warnings) != 1 || !strings.Contains(removal.Warnings[0].Message, "shifts the later entries") {
+	if err != nil || len(removal.Warnings) != 1 ||
+		!strings.Contains(removal.Warnings[0].Message, "shifts the later entries") {
 		t.Errorf("got %+v, %v", removal, err)
 	}
 }

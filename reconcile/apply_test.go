@@ -18,7 +18,7 @@ import (
 )
 
 func TestApplyDoesThePlan(t *testing.T) {
-	needUnix(t)
+	testenv.Unix(t)
 	root := busyProject(t, testenv.Dir(t))
 	p := busyPlan(root)
 	p.Changes = []plan.Change{{Action: plan.Create}, {Action: plan.Create}, {Action: plan.Delete}}
@@ -34,7 +34,9 @@ func TestApplyDoesThePlan(t *testing.T) {
 	}, testenv.Read(t, root.Dir))
 	same(t, "progress", [2]int{15, 15}, last)
 	list := runs(t, root)
-	same(t, "history", []history.Run{{ID: "1", Time: list[0].Time, Command: "update", Counts: history.Counts{Created: 2, Deleted: 1, Files: 15}}}, list)
+	same(t, "history", []history.Run{
+		{ID: "1", Time: list[0].Time, Command: "update", Counts: history.Counts{Created: 2, Deleted: 1, Files: 15}},
+	}, list)
 	must(t, filepath.WalkDir(root.Abs(root.LocalDir()), func(location string, entry fs.DirEntry, _ error) error {
 		info, err := entry.Info()
 		if err == nil && info.Mode()&0o077 != 0 {
@@ -77,7 +79,9 @@ func TestAStaleFileChangesNothing(t *testing.T) {
 }
 
 func TestAFileThatChangesWhileWeRunIsKept(t *testing.T) {
-	for _, theirs := range []testenv.Tree{{"a": "theirs"}, {"gone": "theirs"}, {"new": "theirs"}, {"new": "N"}, {"dir/other": "theirs"}} {
+	for _, theirs := range []testenv.Tree{
+		{"a": "theirs"}, {"gone": "theirs"}, {"new": "theirs"}, {"new": "N"}, {"dir/other": "theirs"},
+	} {
 		t.Run(fmt.Sprint(theirs), func(t *testing.T) {
 			want := testenv.Tree{"a": "a", "b": "b", "gone": "gone"}
 			root := project(t, want)
@@ -87,7 +91,8 @@ func TestAFileThatChangesWhileWeRunIsKept(t *testing.T) {
 				}
 				return nil
 			}}
-			p := planOf(replace("b", "b", "B"), replace("a", "a", "A"), remove("gone", "gone", 0), create("new", "N"), create("dir/f", "F"))
+			p := planOf(replace("b", "b", "B"), replace("a", "a", "A"), remove("gone", "gone", 0),
+				create("new", "N"), create("dir/f", "F"))
 			if _, ok := errors.AsType[StaleError](applyWith(t, staged, root, p)); !ok {
 				t.Fatal("no StaleError")
 			}
@@ -100,19 +105,22 @@ func TestAFileThatChangesWhileWeRunIsKept(t *testing.T) {
 }
 
 func TestPathsOutOfBoundsAreRefused(t *testing.T) {
-	needUnix(t)
+	testenv.Unix(t)
 	for _, path := range []string{
 		"../outside/f", "/f", "a/../../outside/f", ".git/config", ".GIT/hooks/x", "out/f", "link", "inner", "vendor/lib/f",
-		"$GIT_HOOKS/pre-commit", "$GIT_EXCLUDE", ".dotpack/local/journal/run.json", ".dotpack/local/History/9/run.json", "fine", "", ".",
+		"$GIT_HOOKS/pre-commit", "$GIT_EXCLUDE", ".dotpack/local/journal/run.json",
+		".dotpack/local/History/9/run.json", "fine", "", ".",
 	} {
 		t.Run(path, func(t *testing.T) {
 			dir := testenv.Dir(t)
 			testenv.Write(t, dir, testenv.Tree{
-				"outside/": "", "p/.git/": "", "p/out@": "../outside", "p/link@": "../outside/f", "p/inner@": "real", "p/vendor/lib/.git": "",
+				"outside/": "", "p/.git/": "", "p/out@": "../outside",
+				"p/link@": "../outside/f", "p/inner@": "real", "p/vendor/lib/.git": "",
 			})
 			root := rootAt(filepath.Join(dir, "p"))
 			before := testenv.Read(t, dir)
-			if apply(t, root, create("fine", ""), create(path, "x")) == nil || Edit(root, planOf(create("fine", ""), create(path, "x"))) == nil {
+			if apply(t, root, create("fine", ""), create(path, "x")) == nil ||
+				Edit(root, planOf(create("fine", ""), create(path, "x"))) == nil {
 				t.Error("not refused")
 			}
 			same(t, "tree", before, testenv.Read(t, dir, "p/.dotpack"))
@@ -121,8 +129,10 @@ func TestPathsOutOfBoundsAreRefused(t *testing.T) {
 }
 
 func TestALinkInOurOwnFolderIsRefused(t *testing.T) {
-	needUnix(t)
-	for _, link := range []string{"", "/local", "/local/lock", "/local/holder", "/local/.gitignore", "/local/journal", "/local/history", "/local/trash"} {
+	testenv.Unix(t)
+	for _, link := range []string{
+		"", "/local", "/local/lock", "/local/holder", "/local/.gitignore", "/local/journal", "/local/history", "/local/trash",
+	} {
 		t.Run(link, func(t *testing.T) {
 			outside := project(t, testenv.Tree{"keep": "keep"})
 			root := project(t, testenv.Tree{".dotpack" + link + "@": outside.Dir})
@@ -135,10 +145,13 @@ func TestALinkInOurOwnFolderIsRefused(t *testing.T) {
 }
 
 func TestTheUserScopeWritesThroughLinksAndAnchors(t *testing.T) {
-	needUnix(t)
+	testenv.Unix(t)
 	dir := testenv.Dir(t)
 	testenv.Write(t, dir, testenv.Tree{"dotfiles/config": "old", "home/.config@": "../dotfiles/config"})
-	root := state.Root{Dir: filepath.Join(dir, "home"), User: true, Store: "~/.agents", Anchors: map[string]string{"$HOST": filepath.Join(dir, "far", "host")}}
+	root := state.Root{
+		Dir: filepath.Join(dir, "home"), User: true, Store: "~/.agents",
+		Anchors: map[string]string{"$HOST": filepath.Join(dir, "far", "host")},
+	}
 	must(t, apply(t, root, replace("~/.config", "old", "new"), create("$HOST/a", "a")))
 	want := testenv.Tree{"dotfiles/config": "new", "home/.config@": "../dotfiles/config", "far/host/a": "a"}
 	same(t, "tree", want, testenv.Read(t, dir, "home/.agents"))
@@ -155,21 +168,28 @@ func TestPruningStopsAtItsCountAndAtOthersFiles(t *testing.T) {
 
 func TestEditLeavesNoFolderOfOurs(t *testing.T) {
 	root := project(t, testenv.Tree{"dotpack.cue": "a", ".git/HEAD": ""})
-	root.Anchors = map[string]string{state.AnchorExclude: root.Abs(".git/info/exclude"), state.AnchorHooks: root.Abs(".git/hooks")}
-	must(t, Edit(root, planOf(replace("dotpack.cue", "a", "b"), create("$GIT_EXCLUDE", "x"), create("$GIT_HOOKS/pre-commit", "y"))))
+	root.Anchors = map[string]string{
+		state.AnchorExclude: root.Abs(".git/info/exclude"), state.AnchorHooks: root.Abs(".git/hooks"),
+	}
+	p := planOf(replace("dotpack.cue", "a", "b"), create("$GIT_EXCLUDE", "x"), create("$GIT_HOOKS/pre-commit", "y"))
+	must(t, Edit(root, p))
 	same(t, "tree", testenv.Tree{"dotpack.cue": "b"}, testenv.Read(t, root.Dir))
-	same(t, ".git", testenv.Tree{"HEAD": "", "info/exclude": "x", "hooks/pre-commit": "y"}, testenv.Read(t, root.Abs(".git")))
+	same(t, ".git", testenv.Tree{
+		"HEAD": "", "info/exclude": "x", "hooks/pre-commit": "y",
+	}, testenv.Read(t, root.Abs(".git")))
 }
 
 func TestHistoryIsBounded(t *testing.T) {
 	root := project(t, nil)
 	must(t, apply(t, root, create("first", "")))
 	for id := 2; id <= history.MaxRuns; id++ {
-		must(t, os.CopyFS(root.Abs(fmt.Sprint(".dotpack/local/history/", id)), os.DirFS(root.Abs(".dotpack/local/history/1"))))
+		first := os.DirFS(root.Abs(".dotpack/local/history/1"))
+		must(t, os.CopyFS(root.Abs(fmt.Sprint(".dotpack/local/history/", id)), first))
 	}
 	must(t, apply(t, root, create("second", "")))
 	list := runs(t, root)
-	same(t, "count, newest, oldest", []string{"50", "51", "2"}, []string{fmt.Sprint(len(list)), list[0].ID, list[len(list)-1].ID})
+	same(t, "count, newest, oldest", []string{"50", "51", "2"},
+		[]string{fmt.Sprint(len(list)), list[0].ID, list[len(list)-1].ID})
 
 	must(t, os.Truncate(root.Abs(".dotpack/local/history/50/"+history.ContentFile), history.MaxBytes))
 	must(t, apply(t, root, create("third", "")))
@@ -210,7 +230,7 @@ func BenchmarkFirstApply(b *testing.B) {
 		}
 	})
 	b.Run("cp", func(b *testing.B) {
-		needUnix(b)
+		testenv.Unix(b)
 		for b.Loop() {
 			must(b, exec.Command("cp", "-r", source.Abs(".agents"), source.Abs(".claude"), b.TempDir()).Run())
 		}

@@ -54,7 +54,8 @@ func TestAFaultAtEveryOperation(t *testing.T) {
 				break
 			}
 			checkWhole(t, root.Dir, before, after)
-			if err != nil && !crash && (Interrupted(root) || !errors.Is(err, syscall.ENOSPC) || !strings.Contains(err.Error(), "free some space")) {
+			if err != nil && !crash &&
+				(Interrupted(root) || !errors.Is(err, syscall.ENOSPC) || !strings.Contains(err.Error(), "free some space")) {
 				t.Fatalf("at %d: interrupted %v, error %v", at, Interrupted(root), err)
 			}
 			same(t, "recovered", Interrupted(root), recoverRoot(t, root))
@@ -141,9 +142,12 @@ func TestACrashAtEveryOperationOfARollback(t *testing.T) {
 }
 
 func TestRollbackKeepsEditsMadeAfterTheCrash(t *testing.T) {
-	needUnix(t)
+	testenv.Unix(t)
 	root := crashedLate(t)
-	edits := testenv.Tree{"shared.json": "edited", "fresh/one/a": "edited", "fresh/one/theirs": "new", "old/deep/a": "back", "becomes-file": "edited", "new.txt@": "mine.txt"}
+	edits := testenv.Tree{
+		"shared.json": "edited", "fresh/one/a": "edited", "fresh/one/theirs": "new",
+		"old/deep/a": "back", "becomes-file": "edited", "new.txt@": "mine.txt",
+	}
 	must(t, os.Remove(root.Abs("new.txt")))
 	testenv.Write(t, root.Dir, edits)
 	recoverRoot(t, root)
@@ -163,7 +167,7 @@ func TestAVersion1JournalIsRolledBack(t *testing.T) {
 }
 
 func TestAJournalThatCannotBeTrustedIsRefused(t *testing.T) {
-	needUnix(t)
+	testenv.Unix(t)
 	const deleted = `","before":"2d711642b726b04401627ca9fbac32f5","mode":420,"old":{"offset":0,"size":1}}]}`
 	for journal, want := range map[string]string{
 		`{"version":2,"files":"another shape"}`:                                           "format version 2",
@@ -178,10 +182,12 @@ func TestAJournalThatCannotBeTrustedIsRefused(t *testing.T) {
 	} {
 		dir := testenv.Dir(t)
 		testenv.Write(t, dir, testenv.Tree{
-			"outside/": "", "p/.git/hooks/": "", "p/out@": "../outside", "p/.dotpack/local/journal/run.json": journal, "p/.dotpack/local/journal/content": "x",
+			"outside/": "", "p/.git/hooks/": "", "p/out@": "../outside",
+			"p/.dotpack/local/journal/run.json": journal, "p/.dotpack/local/journal/content": "x",
 		})
 		before := testenv.Read(t, dir, "p/.dotpack")
-		if _, err := Lock(t.Context(), rootAt(filepath.Join(dir, "p")), "apply", nil); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := Lock(t.Context(), rootAt(filepath.Join(dir, "p")), "apply", nil)
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", journal, err, want)
 		}
 		same(t, "tree", before, testenv.Read(t, dir, "p/.dotpack"))

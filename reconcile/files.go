@@ -43,7 +43,7 @@ func (f files) chmod(location string, mode fs.FileMode) error {
 	return unlessModeless(f.do(location, func() error { return os.Chmod(location, mode) }))
 }
 
-// unlessModeless forgives a file system that has no modes, such as FAT or some network shares.
+// unlessModeless drops the error of a file system that has no modes, such as FAT or some network shares.
 func unlessModeless(err error) error {
 	if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EPERM) {
 		return nil

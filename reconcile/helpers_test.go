@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -22,13 +21,6 @@ func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
-	}
-}
-
-func needUnix(t testing.TB) {
-	t.Helper()
-	if runtime.GOOS == "windows" {
-		t.Skip("needs modes and links")
 	}
 }
 
@@ -133,7 +125,10 @@ func busyPlan(root state.Root) *plan.Plan {
 	return planOf(
 		replace("shared.json", "{}", `{"a":1}`), tool, create("new.txt", "new"),
 		create("fresh/one/a", "1"), create("fresh/two/b", "2"),
-		plan.Write{Path: "fresh/big", Content: &schema.File{Source: root.Abs("source.bin"), Hash: digest.Content([]byte("streamed\x00"))}},
+		plan.Write{
+			Path:    "fresh/big",
+			Content: &schema.File{Source: root.Abs("source.bin"), Hash: digest.Content([]byte("streamed\x00"))},
+		},
 		remove("old/deep/a", "a", 2), remove("old/deep/b", "b", 2),
 		create("becomes-folder/inner/f", "f"), remove("becomes-folder", "file", 0),
 		create("becomes-file", "now a file"), remove("becomes-file/sub/x", "x", 0),
@@ -163,7 +158,8 @@ func checkWhole(t testing.TB, dir string, before, after map[string]string) {
 	t.Helper()
 	now := snapshot(t, dir)
 	for name, got := range now {
-		if got[0] != 'd' && !strings.Contains(name, ".dotpack-") && !strings.HasPrefix(name, ".dotpack/local/") && got != before[name] && got != after[name] {
+		if got[0] != 'd' && !strings.Contains(name, ".dotpack-") && !strings.HasPrefix(name, ".dotpack/local/") &&
+			got != before[name] && got != after[name] {
 			t.Fatalf("%s is %q, neither %q nor %q", name, got, before[name], after[name])
 		}
 	}

@@ -51,7 +51,8 @@ func TestNoCrashLeavesATemporaryFileThatGitWouldAdd(t *testing.T) {
 					staged++
 				}
 			}
-			for path := range strings.FieldsSeq(testenv.Git(t, repository, "--work-tree", root.Dir, "ls-files", "--others", "--exclude-standard")) {
+			untracked := testenv.Git(t, repository, "--work-tree", root.Dir, "ls-files", "--others", "--exclude-standard")
+			for path := range strings.FieldsSeq(untracked) {
 				if before[path] == "" && after[path] == "" && path != ".dotpack/local/"+ignoreFile {
 					t.Fatalf("%s, crash at %d: git would add %s", name, at, path)
 				}
@@ -112,7 +113,8 @@ func TestARollbackTakesOnlyItsPartOutOfAnEditedFile(t *testing.T) {
 }
 
 func TestARollbackWaitsForASharedFileToBeFixed(t *testing.T) {
-	root := crashedIn(t, testenv.Tree{"f.json": `{"a": 1}`}, keyed(replace("f.json", `{"a": 1}`, `{"a": 1, "ours": 1}`), "ours"))
+	root := crashedIn(t, testenv.Tree{"f.json": `{"a": 1}`},
+		keyed(replace("f.json", `{"a": 1}`, `{"a": 1, "ours": 1}`), "ours"))
 	testenv.Write(t, root.Dir, testenv.Tree{"f.json": `{"a": , "ours": 1}`})
 	if _, err := Lock(t.Context(), root, "apply", nil); err == nil || !strings.Contains(err.Error(), "f.json:1") {
 		t.Fatalf("got %v", err)
@@ -132,7 +134,8 @@ func TestAFirstRunThatFailsLeavesNoFolder(t *testing.T) {
 	}}
 	first, err := lock(t.Context(), full, root, "apply", nil)
 	must(t, err)
-	same(t, "failed", true, first.Apply(t.Context(), planOf(replace("a", "a", "A"), create("dir/b", ""), create("z", "")), nil) != nil)
+	p := planOf(replace("a", "a", "A"), create("dir/b", ""), create("z", ""))
+	same(t, "failed", true, first.Apply(t.Context(), p, nil) != nil)
 	// One who waited for the lock still gets it.
 	second, err := Lock(t.Context(), root, "apply", func(string) {
 		must(t, first.Close())

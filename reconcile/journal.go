@@ -19,7 +19,7 @@ const (
 	formerIntentFile = "intent.json"
 )
 
-// ErrInterrupted says that [Interrupted] holds.
+// ErrInterrupted is the error for a root of which [Interrupted] is true.
 var ErrInterrupted error = diag.Problem{
 	Message: "a run was interrupted, or is still at work, so only some of its files may be in place",
 	Mend:    "run `dotpack apply`, which rolls an interrupted run back first",
@@ -41,7 +41,7 @@ func (s *Session) begin() error {
 	return cannotWrite(s.own(journalFolder), err)
 }
 
-// carryOut keeps one order: each step is on disk before the one that it can undo begins.
+// carryOut syncs each part of the journal to disk before it starts the work that this part can undo.
 func (s *Session) carryOut(ctx context.Context, t *transaction, record *history.Record) error {
 	intent := &history.Record{Version: record.Version, Run: record.Run, Token: record.Token, Files: t.entries()}
 	if err := s.writeJournal(intentFile, intent); err != nil {
@@ -189,7 +189,8 @@ func (s *Session) readJournal(location string) (*rollback, error) {
 	for _, file := range record.Files {
 		listed[file.Path] = true
 	}
-	undo, guard := &rollback{files: s.files, root: s.root, token: record.Token, changes: record.Changes}, disk.NewGuard(disk.OS{}, s.root)
+	undo := &rollback{files: s.files, root: s.root, token: record.Token, changes: record.Changes}
+	guard := disk.NewGuard(disk.OS{}, s.root)
 	for _, file := range record.Files {
 		place, err := guard.LocateReal(file.Path, func(path string) bool { return listed[path] })
 		if err == nil {

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -18,7 +19,9 @@ import (
 func TestModes(t *testing.T) {
 	defer syscall.Umask(syscall.Umask(0o027))
 	root := project(t, testenv.Tree{"secret": "", "open": "", "gains": "", "loses": "", "keeps": ""})
-	for name, mode := range map[string]fs.FileMode{"secret": 0o600, "open": 0o666, "gains": 0o640, "loses": 0o755, "keeps": 0o744} {
+	for name, mode := range map[string]fs.FileMode{
+		"secret": 0o600, "open": 0o666, "gains": 0o640, "loses": 0o755, "keeps": 0o744,
+	} {
 		must(t, os.Chmod(root.Abs(name), mode))
 	}
 	with := func(write plan.Write, executable, setMode, private bool) plan.Write {
@@ -29,24 +32,36 @@ func TestModes(t *testing.T) {
 		replace("secret", "", "x"), with(replace("open", "", "x"), true, false, true),
 		with(replace("gains", "", "x"), true, true, false), with(replace("loses", "", "x"), false, true, false),
 		with(replace("keeps", "", "x"), true, true, false),
-		create("dir/plain", "x"), with(create("script", "x"), true, false, false), with(create("private", "x"), false, false, true),
+		create("dir/plain", "x"), with(create("script", "x"), true, false, false),
+		with(create("private", "x"), false, false, true),
 	))
 	got := snapshot(t, root.Dir)
 	same(t, "modes", map[string]string{
-		"secret": "-rw------- x", "open": "-rw-rw-rw- x", "gains": "-rwxr-x--- x", "loses": "-rw-r--r-- x", "keeps": "-rwxr--r-- x",
+		"secret": "-rw------- x", "open": "-rw-rw-rw- x", "gains": "-rwxr-x--- x",
+		"loses": "-rw-r--r-- x", "keeps": "-rwxr--r-- x",
 		"dir": "drwxr-x--- ", "dir/plain": "-rw-r----- x", "script": "-rwxr-x--- x", "private": "-rw------- x",
 	}, got)
 }
 
 func TestTheOwnerStays(t *testing.T) {
 	root := project(t, testenv.Tree{"a": "a"})
-	if os.Chown(root.Abs("a"), 1234, 5678) != nil {
-		t.Skip("needs the right to give a file away")
+	user, group := 1234, 5678
+	if os.Geteuid() != 0 { // anyone else can only choose among their own groups
+		groups, err := os.Getgroups()
+		must(t, err)
+		groups = slices.DeleteFunc(groups, func(id int) bool { return id == os.Getegid() })
+		if len(groups) == 0 {
+			testenv.Missing(t, "needs root, or a second group")
+		}
+		user, group = os.Geteuid(), groups[0]
+	}
+	if err := os.Chown(root.Abs("a"), user, group); err != nil {
+		testenv.Missing(t, "needs the right to change a file's owner: "+err.Error())
 	}
 	must(t, apply(t, root, replace("a", "a", "b")))
 	var stat syscall.Stat_t
 	must(t, syscall.Stat(root.Abs("a"), &stat))
-	same(t, "owner", [2]uint32{1234, 5678}, [2]uint32{stat.Uid, stat.Gid})
+	same(t, "owner", [2]int{user, group}, [2]int{int(stat.Uid), int(stat.Gid)})
 }
 
 func TestRenamingByLinkNeverOverwrites(t *testing.T) {
@@ -65,6 +80,11 @@ func inOwnMounts(t *testing.T) bool {
 	cmd := exec.Command(os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$")
 	cmd.Env = append(testenv.Env(t.TempDir()), roleVariable+"=mount")
 	cmd.SysProcAttr = &syscall.SysProcAttr{Unshareflags: syscall.CLONE_NEWNS}
+	if os.Geteuid() != 0 { // anyone else may mount only as root of a user namespace
+		cmd.SysProcAttr.Cloneflags = syscall.CLONE_NEWUSER
+		cmd.SysProcAttr.UidMappings = []syscall.SysProcIDMap{{HostID: os.Geteuid(), Size: 1}}
+		cmd.SysProcAttr.GidMappings = []syscall.SysProcIDMap{{HostID: os.Getegid(), Size: 1}}
+	}
 	out, err := cmd.CombinedOutput()
 	if cmd.Process == nil || strings.Contains(string(out), "--- SKIP") {
 		t.Skip("needs the right to mount; injected faults cover a full disk")

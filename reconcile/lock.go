@@ -62,25 +62,27 @@ func Lock(ctx context.Context, root state.Root, command string, waiting func(hol
 
 // LockIntact is [Lock] for a run that must not undo another's work. It fails with [ErrInterrupted] instead.
 func LockIntact(ctx context.Context, root state.Root, command string, waiting func(holder string)) (*Session, error) {
-	s, err := hold(ctx, files{}, root, command, waiting)
+	s, err := openSession(ctx, files{}, root, command, waiting)
 	if err != nil {
 		return nil, err
 	}
 	if Interrupted(root) {
 		return nil, errors.Join(ErrInterrupted, s.Close())
 	}
-	return s.tidy()
+	return s.cleanUp()
 }
 
 func lock(ctx context.Context, f files, root state.Root, command string, waiting func(string)) (*Session, error) {
-	s, err := hold(ctx, f, root, command, waiting)
+	s, err := openSession(ctx, f, root, command, waiting)
 	if err != nil {
 		return nil, err
 	}
-	return s.tidy()
+	return s.cleanUp()
 }
 
-func hold(ctx context.Context, f files, root state.Root, command string, waiting func(string)) (*Session, error) {
+func openSession(
+	ctx context.Context, f files, root state.Root, command string, waiting func(string),
+) (*Session, error) {
 	s := &Session{files: f, root: root, command: command}
 	if err := s.makeLocal(); err != nil {
 		return nil, err
@@ -89,14 +91,14 @@ func hold(ctx context.Context, f files, root state.Root, command string, waiting
 	if err := s.acquire(ctx, waiting); err != nil {
 		return nil, err
 	}
-	// The name is a courtesy, and a full disk must not stop the rollback.
+	// The holder's name is only for messages, and a full disk must not stop the rollback.
 	_ = f.remove(s.own(holderFile))
 	_ = f.writeNew(s.own(holderFile), fmt.Appendf(nil, "pid %d (%s)\n", os.Getpid(), command), false)
 	return s, nil
 }
 
-// tidy rolls back what an earlier run left, and ends the session if that fails.
-func (s *Session) tidy() (_ *Session, err error) {
+// cleanUp rolls back what an earlier run left, and ends the session if that fails.
+func (s *Session) cleanUp() (_ *Session, err error) {
 	if s.recovered, err = s.rollBack(); err == nil {
 		err = s.ignoreLocal()
 	}
@@ -155,7 +157,8 @@ func (s *Session) makeLocal() error {
 		return err
 	}
 	for _, name := range reserved() {
-		if info, err := os.Lstat(filepath.Join(local.Location, name)); err == nil && !info.IsDir() && !info.Mode().IsRegular() {
+		info, err := os.Lstat(filepath.Join(local.Location, name))
+		if err == nil && !info.IsDir() && !info.Mode().IsRegular() {
 			return diag.Problem{
 				Position: diag.Position{File: root.LocalDir() + "/" + name},
 				Message:  "is a link or a special file, so dotpack will not write there",
@@ -163,7 +166,8 @@ func (s *Session) makeLocal() error {
 			}
 		}
 	}
-	if s.local = local.Location; local.Info == nil {
+	s.local = local.Location
+	if local.Info == nil {
 		s.made = enclosing(root, s.own(lockFile), local.Missing+1)
 		if err = f.mkdirAll(filepath.Dir(local.Location), 0o777); err == nil {
 			err = f.mkdirAll(local.Location, 0o700)

@@ -27,7 +27,9 @@ func (t *transaction) place(ctx context.Context) error {
 		}
 		touched = append(touched, filepath.Dir(top))
 	}
-	err := each(ctx, len(deletions), false, func(i int) error { return cannotWrite(deletions[i].Path, t.delete(deletions[i])) })
+	err := each(ctx, len(deletions), false, func(i int) error {
+		return cannotWrite(deletions[i].Path, t.delete(deletions[i]))
+	})
 	if err != nil {
 		return err
 	}
@@ -60,9 +62,9 @@ func (t *transaction) rename(s *step) error {
 		if err := stillAsPlanned(s); err != nil {
 			return err
 		}
-		return t.files.rename(t.staging.standIn(top), top)
+		return t.files.rename(t.staging.stagedAt(top), top)
 	}
-	err := t.files.renameNew(t.staging.standIn(top), top)
+	err := t.files.renameNew(t.staging.stagedAt(top), top)
 	if errors.Is(err, fs.ErrExist) {
 		return StaleError{s.Path}
 	}
@@ -70,14 +72,14 @@ func (t *transaction) rename(s *step) error {
 }
 
 func stillAsPlanned(s *step) error {
-	if _, same, err := holds(s.place.Location, s.Before); err != nil || same {
+	if _, same, err := hasHash(s.place.Location, s.Before); err != nil || same {
 		return err
 	}
 	return StaleError{s.Path}
 }
 
-// holds reports whether location is a regular file with an exact hash, or is absent if the hash is empty.
-func holds(location, hash string) (fs.FileInfo, bool, error) {
+// hasHash reports whether location is a regular file with an exact hash, or is absent if the hash is empty.
+func hasHash(location, hash string) (fs.FileInfo, bool, error) {
 	info, err := os.Lstat(location)
 	switch {
 	case disk.IsAbsent(err):

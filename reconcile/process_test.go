@@ -23,10 +23,10 @@ const (
 	dirVariable  = "RECONCILE_TEST_DIR"
 )
 
-// child starts this test binary in a role of TestChild.
+// child starts this test binary in one of the roles of runChild.
 func child(t *testing.T, role string, root state.Root) (*exec.Cmd, *bufio.Reader) {
 	t.Helper()
-	cmd := exec.Command(os.Args[0], "-test.run=^TestChild$")
+	cmd := exec.Command(os.Args[0])
 	cmd.Env = append(testenv.Env(root.Dir), roleVariable+"="+role, dirVariable+"="+root.Dir, "GORACE=atexit_sleep_ms=0")
 	_, err := cmd.StdinPipe()
 	must(t, err)
@@ -42,35 +42,47 @@ func kill(cmd *exec.Cmd) {
 	_ = cmd.Wait()
 }
 
-func TestChild(t *testing.T) {
-	root := rootAt(os.Getenv(dirVariable))
+func TestMain(m *testing.M) {
+	dir := os.Getenv(dirVariable)
+	if dir == "" {
+		m.Run()
+		return
+	}
 	role, argument, _ := strings.Cut(os.Getenv(roleVariable), " ")
+	if err := runChild(context.Background(), rootAt(dir), role, argument); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+// runChild takes the lock. Then it holds it, adds one to a count, or dies at the operation that argument numbers.
+func runChild(ctx context.Context, root state.Root, role, argument string) error {
+	var operations atomic.Int64
+	f := files{fault: func(string) error {
+		if fmt.Sprint(operations.Add(1)) == argument { // its other workers are each at a moment of their own
+			self, _ := os.FindProcess(os.Getpid())
+			_ = self.Kill()
+		}
+		return nil
+	}}
+	s, err := lock(ctx, f, root, role, nil)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
 	switch role {
 	case "hold":
-		s, err := Lock(t.Context(), root, "destroy", nil)
-		must(t, err)
-		defer s.Close()
 		fmt.Println("holding")
-		_, _ = io.ReadAll(os.Stdin)
+		_, err := io.ReadAll(os.Stdin)
+		return err
 	case "count":
-		s, err := Lock(t.Context(), root, "apply", nil)
-		must(t, err)
-		defer s.Close()
 		count, err := os.ReadFile(root.Abs("count"))
-		must(t, err)
-		must(t, s.Apply(t.Context(), planOf(replace("count", string(count), string(count)+"+")), nil))
-	case "die": // its other workers are each at a moment of their own
-		var count atomic.Int64
-		must(t, applyWith(t, files{fault: func(string) error {
-			if fmt.Sprint(count.Add(1)) == argument {
-				self, _ := os.FindProcess(os.Getpid())
-				_ = self.Kill()
-			}
-			return nil
-		}}, root, busyPlan(root)))
-	default:
-		t.Skip("runs only as another test's child")
+		if err != nil {
+			return err
+		}
+		return s.Apply(ctx, planOf(replace("count", string(count), string(count)+"+")), nil)
 	}
+	return s.Apply(ctx, busyPlan(root), nil)
 }
 
 func TestKilledAtRandomMoments(t *testing.T) {
@@ -128,5 +140,5 @@ func TestAWaiterNamesTheHolderAndOutlivesIt(t *testing.T) {
 	})
 	must(t, err)
 	must(t, s.Close())
-	same(t, "told", []string{fmt.Sprintf("pid %d (destroy)", holder.Process.Pid)}, told)
+	same(t, "told", []string{fmt.Sprintf("pid %d (hold)", holder.Process.Pid)}, told)
 }

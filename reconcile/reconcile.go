@@ -47,8 +47,9 @@ func (s *Session) Apply(ctx context.Context, p *plan.Plan, progress func(done, t
 	return nil
 }
 
-// Edit carries out a plan of a few edits that nothing owns. Each file is checked and replaced as by
-// [Session.Apply], and an error undoes them all, but there is no lock, journal or history.
+// Edit carries out a few edits that no claim records, as to dotpack.cue.
+// Each file is checked and replaced as by [Session.Apply], and an error undoes them all,
+// but there is no lock, journal or history.
 func Edit(root state.Root, p *plan.Plan) error {
 	return withRenames(files{}, root, p, func() error { return edit(files{}, root, p) })
 }
@@ -78,7 +79,8 @@ func failure(cause, undoErr error, fix string) error {
 		return cause
 	}
 	// The cause is not wrapped: a caller must not take it for a StaleError and plan on a half-written tree.
-	return errors.Join(diag.All(cause)[0], diag.Problem{Message: "the run could not be undone in full", Mend: fix}, undoErr)
+	incomplete := diag.Problem{Message: "the run could not be undone in full", Mend: fix}
+	return errors.Join(diag.All(cause)[0], incomplete, undoErr)
 }
 
 // writeError names the file that was meant, rather than a temporary one, and keeps the cause for [errors.Is].
@@ -104,5 +106,8 @@ func cannotWrite(file string, err error) error {
 	if isFull(cause) {
 		fix = "free some space, then run again"
 	}
-	return writeError{diag.Problem{Position: diag.Position{File: file}, Message: "cannot be written: " + cause.Error(), Mend: fix}, cause}
+	problem := diag.Problem{
+		Position: diag.Position{File: file}, Message: "cannot be written: " + cause.Error(), Mend: fix,
+	}
+	return writeError{problem, cause}
 }

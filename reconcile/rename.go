@@ -62,7 +62,8 @@ func locateMove(root state.Root, rename plan.Rename) (linkMove, error) {
 		return linkMove{}, err
 	}
 	dir, name := path.Split(rename.From)
-	if toDir, _ := path.Split(rename.To); dir != toDir || !filepath.IsLocal(name) || filepath.Base(name) != name || name == ".git" {
+	toDir, _ := path.Split(rename.To)
+	if dir != toDir || !filepath.IsLocal(name) || filepath.Base(name) != name || name == ".git" {
 		return linkMove{}, badPlan(rename.From, "can be renamed only within its folder")
 	}
 	from := filepath.Join(filepath.Dir(to.Location), name)

@@ -14,7 +14,7 @@ import (
 	"github.com/dotpack/dotpack/state"
 )
 
-// oldSuffix sets the names of what a rollback stages apart from the run's.
+// oldSuffix ends the token of a rollback, so that its temporary files differ from the run's.
 const oldSuffix = "-old"
 
 // rollback undoes a run from wherever it stopped. Of a file that someone has edited since,
@@ -71,7 +71,9 @@ func (r *rollback) restore(saved *history.Content) error {
 		}
 		touched = append(touched, parents(enclosing(r.root, s.place.Location, len(s.Pruned)))...)
 	}
-	err = each(ctx, len(changed), true, func(i int) error { return cannotWrite(changed[i].Path, r.putBack(changed[i], saved, old)) })
+	err = each(ctx, len(changed), true, func(i int) error {
+		return cannotWrite(changed[i].Path, r.putBack(changed[i], saved, old))
+	})
 	if err = errors.Join(err, old.removeIn(ctx, old.prepared())); err != nil {
 		return err
 	}
@@ -79,7 +81,8 @@ func (r *rollback) restore(saved *history.Content) error {
 }
 
 func (r *rollback) isStaged(top string) bool {
-	return slices.ContainsFunc([]string{(&staging{token: r.token}).standIn(top), beside(top, r.token)}, func(location string) bool {
+	locations := []string{(&staging{token: r.token}).stagedAt(top), beside(top, r.token)}
+	return slices.ContainsFunc(locations, func(location string) bool {
 		_, err := os.Lstat(location)
 		return err == nil
 	})
@@ -95,7 +98,7 @@ func (r *rollback) folders() []string {
 }
 
 func (r *rollback) remove(s *step) error {
-	if _, ours, err := holds(s.place.Location, s.After); !ours {
+	if _, ours, err := hasHash(s.place.Location, s.After); !ours {
 		return err
 	}
 	return r.files.remove(s.place.Location)
@@ -130,7 +133,7 @@ func (r *rollback) remakeFolders(s *step, done map[string]bool) error {
 }
 
 func (r *rollback) putBack(s *step, saved *history.Content, old *staging) error {
-	info, ours, err := holds(s.place.Location, s.After)
+	info, ours, err := hasHash(s.place.Location, s.After)
 	if !ours {
 		return err
 	}

@@ -58,7 +58,7 @@ func (t *transaction) syncStaged(filesAreSynced bool) error {
 	}
 	for i := range t.steps {
 		if s := &t.steps[i]; s.write.Content != nil {
-			folders = append(folders, filepath.Dir(t.staging.standIn(s.top(t.root))))
+			folders = append(folders, filepath.Dir(t.staging.stagedAt(s.top(t.root))))
 		}
 	}
 	if filesAreSynced {
@@ -86,7 +86,8 @@ func (t *transaction) stageFile(s *step, saved *pack, sync bool) error {
 	if exact && s.Before != "" && mode != s.Mode {
 		s.NewMode = mode
 	}
-	return t.files.write(staged, attributes{mode: mode, exact: exact, owner: s.place.Info, sync: sync}, func(out io.Writer) (err error) {
+	a := attributes{mode: mode, exact: exact, owner: s.place.Info, sync: sync}
+	return t.files.write(staged, a, func(out io.Writer) (err error) {
 		content := s.write.Content
 		if content.Data == nil && content.Source != "" {
 			s.After, err = t.stream(out, content)
@@ -172,7 +173,9 @@ func copyFile(location string, to func(size int64) io.Writer) (hash, exact strin
 		return "", "", disk.Explain(location, err)
 	}
 	if !info.Mode().IsRegular() {
-		return "", "", diag.Problem{Position: diag.Position{File: location}, Message: "is no longer a regular file", Mend: "run again"}
+		return "", "", diag.Problem{
+			Position: diag.Position{File: location}, Message: "is no longer a regular file", Mend: "run again",
+		}
 	}
 	in := io.TeeReader(io.LimitReader(file, info.Size()), to(info.Size()))
 	if info.Size() > streamAbove {

@@ -10,7 +10,7 @@ import (
 
 // staging keeps new content in FOLDER/.dotpack-TOKEN.tmp/.git until a rename puts it in FOLDER.
 // There it is on the destination's file system, and inherits the group and access list of the destination's folder.
-// Git never lists or adds what lies below a ".git", so whenever the process dies, nothing is left that can be committed.
+// Git never lists or adds what lies below a ".git", so a crash leaves nothing that can be committed.
 type staging struct {
 	files files
 	token string
@@ -19,14 +19,14 @@ type staging struct {
 
 func (g *staging) folderIn(dir string) string { return filepath.Join(dir, ".dotpack-"+g.token+".tmp") }
 
-// standIn returns where the new content of location is staged.
-func (g *staging) standIn(location string) string {
+// stagedAt returns where the new content of location is staged.
+func (g *staging) stagedAt(location string) string {
 	return filepath.Join(g.folderIn(filepath.Dir(location)), ".git", nameHash(location)+".tmp")
 }
 
-// prepare makes the folders for the stand-in of location, and returns it.
+// prepare makes the folders in which location is staged, and returns the staged file's location.
 func (g *staging) prepare(location string) (string, error) {
-	dir, staged := filepath.Dir(location), g.standIn(location)
+	dir, staged := filepath.Dir(location), g.stagedAt(location)
 	once, _ := g.made.LoadOrStore(dir, sync.OnceValue(func() error {
 		if err := g.files.mkdir(g.folderIn(dir), 0o700); err != nil {
 			return err
@@ -53,7 +53,7 @@ func (g *staging) removeIn(ctx context.Context, dirs []string) error {
 	})
 }
 
-// beside names a stand-in in the folder of location itself, which is where the first release staged everything.
+// beside names a temporary file in the folder of location itself, which is where the first release staged everything.
 func beside(location, token string) string {
 	return filepath.Join(filepath.Dir(location), ".dotpack-"+token+"-"+nameHash(location)+".tmp")
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"slices"
 
 	"golang.org/x/sys/unix"
 )
@@ -19,17 +20,16 @@ func renameExclusive(from, to string) error {
 }
 
 func syncFileSystems(folders []string) error {
-	synced := map[uint64]bool{}
+	var synced []unix.Stat_t
 	for _, location := range folders {
 		var stat unix.Stat_t
 		if unix.Stat(location, &stat) != nil {
 			continue // pruned
 		}
-		device := uint64(stat.Dev) //nolint:unconvert // narrower on some processors
-		if synced[device] {
+		if slices.ContainsFunc(synced, func(other unix.Stat_t) bool { return other.Dev == stat.Dev }) {
 			continue
 		}
-		synced[device] = true
+		synced = append(synced, stat)
 		folder, err := os.Open(location)
 		if err != nil {
 			return err

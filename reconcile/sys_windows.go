@@ -12,9 +12,9 @@ import (
 func renameOver(from, to string) error {
 	// A read-only file cannot be replaced. Its successor is read-only already.
 	if info, err := os.Lstat(to); err == nil && info.Mode()&0o200 == 0 && os.Chmod(to, 0o600) == nil {
-		defer os.Chmod(to, info.Mode()) //nolint:errcheck // matters only if the rename fails, which is reported
+		defer func() { _ = os.Chmod(to, info.Mode()) }() // matters only if the rename fails, which is reported
 	}
-	return patiently(func() error { return os.Rename(from, to) })
+	return withRetries(func() error { return os.Rename(from, to) })
 }
 
 func renameExclusive(from, to string) error {
@@ -26,14 +26,15 @@ func renameExclusive(from, to string) error {
 	if err != nil {
 		return err
 	}
-	return patiently(func() error { return windows.MoveFileEx(source, target, windows.MOVEFILE_WRITE_THROUGH) })
+	return withRetries(func() error { return windows.MoveFileEx(source, target, windows.MOVEFILE_WRITE_THROUGH) })
 }
 
-// patiently outlasts a virus scanner or an indexer that holds a file open.
-func patiently(rename func() error) error {
+// withRetries waits for a virus scanner or an indexer that holds a file open.
+func withRetries(rename func() error) error {
 	for wait := time.Millisecond; ; wait *= 2 {
 		err := rename()
-		if wait > time.Second || !errors.Is(err, windows.ERROR_SHARING_VIOLATION) && !errors.Is(err, windows.ERROR_ACCESS_DENIED) {
+		isBusy := errors.Is(err, windows.ERROR_SHARING_VIOLATION) || errors.Is(err, windows.ERROR_ACCESS_DENIED)
+		if wait > time.Second || !isBusy {
 			return err
 		}
 		time.Sleep(wait)

@@ -13,7 +13,7 @@ import (
 )
 
 // takeOut removes the run's part from the shared files that were placed, and that someone has edited since.
-// Left there without its record, that part would pass for the user's own.
+// Left there without its record, that part would look like the user's own.
 func (r *rollback) takeOut(ctx context.Context, placed []*step, saved *history.Content, old *staging) error {
 	claimed := map[string]map[string][]history.Change{} // by path, then by key
 	for _, change := range r.changes {
@@ -34,7 +34,7 @@ func (r *rollback) takeOut(ctx context.Context, placed []*step, saved *history.C
 
 func (r *rollback) takeOutOf(s *step, keys merge.Keys, saved *history.Content, old *staging) error {
 	location := s.place.Location
-	info, untouched, err := holds(location, s.After)
+	info, untouched, err := hasHash(location, s.After)
 	if err != nil || untouched || info == nil || !info.Mode().IsRegular() {
 		return err
 	}
@@ -52,10 +52,14 @@ func (r *rollback) takeOutOf(s *step, keys merge.Keys, saved *history.Content, o
 	if !result.Merged || bytes.Equal(result.Data, now) {
 		return err
 	}
-	if _, same, err := holds(location, digest.Exact(now)); err != nil {
+	if _, same, err := hasHash(location, digest.Exact(now)); err != nil {
 		return err
 	} else if !same {
-		return diag.Problem{Position: diag.Position{File: s.Path}, Message: "changed while a run was being rolled back", Mend: "run this again"}
+		return diag.Problem{
+			Position: diag.Position{File: s.Path},
+			Message:  "changed while a run was being rolled back",
+			Mend:     "run this again",
+		}
 	}
 	if result.Gone {
 		return r.files.remove(location)

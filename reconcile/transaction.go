@@ -38,11 +38,14 @@ type step struct {
 }
 
 func newTransaction(f files, root state.Root, p *plan.Plan) (*transaction, error) {
-	t := &transaction{files: f, root: root, staging: &staging{files: f, token: newToken()}, steps: make([]step, len(p.Writes))}
+	t := &transaction{
+		files: f, root: root, staging: &staging{files: f, token: newToken()}, steps: make([]step, len(p.Writes)),
+	}
 	deleted, keyed := map[string]bool{}, map[string]bool{}
 	paths := make([]string, len(p.Writes))
 	for i, write := range p.Writes {
-		if paths[i] = write.Path; write.Content == nil {
+		paths[i] = write.Path
+		if write.Content == nil {
 			deleted[write.Path] = true
 		}
 	}

@@ -64,7 +64,7 @@ type Claim struct {
 	Rank schema.Rank // section: those of one part are sorted by rank, then by resource
 	// Plain marks an overlay's plain file, which yields to a file of the user's without a conflict.
 	Plain bool
-	// Positional marks an element that its host knows by index, so that it only ever goes last.
+	// Positional marks an element that its host knows by index, as Codex does a hook. It only ever goes last.
 	Positional bool
 
 	// The rest is filled in by planning.
@@ -72,12 +72,12 @@ type Claim struct {
 	Hash       string       // of the file, the section, the element, or an entry's own fields
 	Executable bool         // file
 	Lines      int          // section: its length, so that it can be found by its hash
-	Fields     []value.Path // entry: the leaves under Key that are ours
-	Rendered   string       // imported: the hash of our rendering, for which the host's own form stands
+	Fields     []value.Path // entry: the leaves under Key that are ours, such as command and env.TOKEN
+	Rendered   string       // imported or reformatted: the hash of our rendering, which means the same
 	Origin     Origin
 	// Made counts the containers around the claim that dotpack created, from the innermost outward:
 	// the maps and lists along Key, the document or block, the file, then its folders.
-	// A whole file has only folders around it.
+	// A whole file has only folders around it. For mcpServers.wiki in a new .cursor/mcp.json in a new folder, it is 4.
 	Made int
 	// WasNull says that the next container outward was null before it held the claim.
 	WasNull bool
@@ -108,7 +108,7 @@ func (c Claim) Equal(other Claim) bool {
 		c.Origin == other.Origin && c.Made == other.Made && c.WasNull == other.WasNull
 }
 
-// Want is a claim that should exist, with its content.
+// Want is a desired claim: one that should exist, with its content.
 type Want struct {
 	Claim
 	File  schema.File // file; its Path is not used
@@ -120,7 +120,7 @@ type Want struct {
 	// the denials come last. It is not recorded, and a positional element has none.
 	Order int
 
-	// Runs lists, in full, the commands that a host will run because of this claim, or some that run its file.
+	// Runs lists the commands that a host will run because of this claim. For a script, it lists some that run it.
 	Runs []string
 	// RunBy lists the hooks and servers that may run a file, which makes it a part of them.
 	RunBy []schema.ID

@@ -109,14 +109,14 @@ func (r *Record) decode(data []byte, personal bool) error {
 		return err
 	}
 	number := 1
-	if !strings.HasSuffix(r.Path, pinEnding) {
+	if !strings.HasSuffix(r.Path, pinExtension) {
 		r.Claims = slices.Grow(r.Claims, strings.Count(body, "}\n"))
 	}
 	for line := range strings.Lines(body) {
 		number++
 		switch {
 		case strings.TrimSpace(line) == "":
-		case strings.HasSuffix(r.Path, pinEnding):
+		case strings.HasSuffix(r.Path, pinExtension):
 			err = r.decodePin(line, personal)
 		default:
 			err = r.decodeClaim(line, personal)
@@ -136,8 +136,9 @@ func checkHeader(line string) error {
 	if header.Version > formatVersion {
 		return diag.Problem{
 			Position: diag.Position{Line: 1},
-			Message:  fmt.Sprintf("the ledger has format version %d, and this dotpack reads up to %d", header.Version, formatVersion),
-			Mend:     "upgrade dotpack",
+			Message: fmt.Sprintf("the ledger has format version %d, and this dotpack reads up to %d",
+				header.Version, formatVersion),
+			Mend: "upgrade dotpack",
 		}
 	}
 	return nil
@@ -178,9 +179,10 @@ func (r *Record) decodeClaim(line string, personal bool) error {
 	return nil
 }
 
-// share keeps one copy of what the claims of a record mostly have in common.
+// share saves memory by reusing the previous claim's strings, which the claims of a record mostly have in common.
 func (c *Claim) share(previous *Claim) {
-	if c.Resource == previous.Resource && c.Overlay == previous.Overlay && c.Form == previous.Form && c.Origin == previous.Origin {
+	if c.Resource == previous.Resource && c.Overlay == previous.Overlay &&
+		c.Form == previous.Form && c.Origin == previous.Origin {
 		c.Resource, c.Overlay, c.Form, c.Origin = previous.Resource, previous.Overlay, previous.Form, previous.Origin
 	}
 	if slices.Equal(c.Hosts, previous.Hosts) {

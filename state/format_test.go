@@ -30,11 +30,13 @@ func TestVersion1OpensWhole(t *testing.T) {
 		"sample.claims": {Claims: []state.Claim{
 			{
 				Resource: "skill/lint", Path: ".agents/skills/lint/run.sh", Form: state.FormFile, Hosts: []string{"a", "b"},
-				Overlay: "base", Via: "web", Plain: true, Executable: true, Origin: state.Imported, Made: 2, Hash: "11", Rendered: "22",
+				Overlay: "base", Via: "web", Plain: true, Executable: true,
+				Origin: state.Imported, Made: 2, Hash: "11", Rendered: "22",
 			},
 			{
 				Resource: "mcp-server/wiki", Path: ".mcp.json", Form: state.FormEntry, Key: value.Path{"mcpServers", "wiki"},
-				Hosts: []string{"a"}, Fields: []value.Path{{"command"}, {"env", "A"}}, Origin: state.Replaced, WasNull: true, Hash: "33",
+				Hosts: []string{"a"}, Fields: []value.Path{{"command"}, {"env", "A"}},
+				Origin: state.Replaced, WasNull: true, Hash: "33",
 			},
 			{
 				Resource: "rule/tabs", Path: "AGENTS.md", Form: state.FormSection, Part: state.PartRules, Overlay: "base",
@@ -65,9 +67,11 @@ func TestBadRecordsAreRefusedByLine(t *testing.T) {
 		`{"version":2}`:      "x.claims:1: the ledger has format version 2",
 		``:                   "x.claims:1: this record of the ledger is damaged",
 		"{\"version\":1}\n{": "x.claims:2: this record of the ledger is damaged",
-		strings.Replace(fixture(t, "sample.claims"), "rule/tabs", "../tabs", 1): `x.claims:4: this record of the ledger is damaged: "../tabs" is no resource id`,
+		strings.Replace(fixture(t, "sample.claims"), "rule/tabs", "../tabs", 1): `x.claims:4: ` +
+			`this record of the ledger is damaged: "../tabs" is no resource id`,
 	} {
-		if _, err := state.DecodeRecord("x.claims", []byte(content), false); err == nil || !strings.HasPrefix(err.Error(), want) {
+		_, err := state.DecodeRecord("x.claims", []byte(content), false)
+		if err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

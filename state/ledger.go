@@ -26,10 +26,10 @@ type Record struct {
 	Conflicted bool
 }
 
-// The endings of the ledger's files. They are unusual so that no ignore rule or filter of the user's matches them.
+// The extensions of the ledger's files. They are unusual so that no ignore rule or filter of the user's matches them.
 const (
-	claimsEnding = ".claims"
-	pinEnding    = ".pin"
+	claimsExtension = ".claims"
+	pinExtension    = ".pin"
 )
 
 // Claims returns every recorded claim.
@@ -68,20 +68,20 @@ func (r Root) RecordsDir(personal bool) string {
 // ClaimsPath returns the path of the record of a resource. In the user scope that is always
 // a local one, since claims describe one machine's home.
 func (r Root) ClaimsPath(id schema.ID, personal bool) string {
-	return r.RecordsDir(personal || r.User) + "/" + string(id.Kind()) + "." + fileName(id.Name()) + claimsEnding
+	return r.RecordsDir(personal || r.User) + "/" + string(id.Kind()) + "." + fileName(id.Name()) + claimsExtension
 }
 
 // PinPath returns the path of the record of an overlay's pin.
 func (r Root) PinPath(overlay string, personal bool) string {
-	return r.RecordsDir(personal) + "/overlay." + fileName(overlay) + pinEnding
+	return r.RecordsDir(personal) + "/overlay." + fileName(overlay) + pinExtension
 }
 
 // WrittenPath returns the path of the record in [Ledger.Written].
-func (r Root) WrittenPath() string { return r.LocalDir() + "/written" + claimsEnding }
+func (r Root) WrittenPath() string { return r.LocalDir() + "/written" + claimsExtension }
 
-// IsRecordName reports whether a file in the ledger's folder is a record, and not an editor's or a merge tool's leftover.
+// IsRecordName reports whether a file in the ledger's folder is a record, unlike a merge tool's x.claims.orig.
 func IsRecordName(name string) bool {
-	return strings.HasSuffix(name, claimsEnding) || strings.HasSuffix(name, pinEnding)
+	return strings.HasSuffix(name, claimsExtension) || strings.HasSuffix(name, pinExtension)
 }
 
 // fileName spells a name so that it is valid and distinct on every file system, whatever its case.
@@ -95,7 +95,8 @@ func fileName(name string) string {
 		case 'a' <= r && r <= 'z', '0' <= r && r <= '9', r == '.', r == '-', r == '_':
 			return r
 		}
-		if distinct = false; 'A' <= r && r <= 'Z' {
+		distinct = false
+		if 'A' <= r && r <= 'Z' {
 			return r
 		}
 		return '_'

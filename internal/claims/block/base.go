@@ -1,4 +1,4 @@
-// Package block frames the sections of a managed block with its pristine base: two headings, or a team's own text.
+// Package block frames the sections of a managed block with its base: two headings, or a team's own text.
 package block
 
 import (
@@ -22,7 +22,8 @@ func Headings() []string { return []string{rulesHeading, routingHeading} }
 // ID is the owner of the base's opening text.
 const ID schema.ID = "block/base"
 
-// Base is the pristine text of a block, cut at its two headings. The zero value is the default base.
+// Base is the text that a block has before any resource is added,
+// cut at its two headings. The zero value is the default base.
 type Base struct {
 	opening string
 	rules   string // under the always-on heading
@@ -71,9 +72,9 @@ func (b Base) Frame(path string, parts []state.Part) []state.Want {
 		if hasRouting {
 			text = withoutPlaceholder(text)
 		}
-		if text = trimBlankLines(text); text != "" || needed {
+		if text = markdown.TrimBlankLines(text); text != "" || needed {
 			claim := state.Claim{Resource: id, Path: path, Form: state.FormSection, Part: part}
-			wants = append(wants, state.Want{Claim: claim, Text: trimBlankLines(heading + "\n\n" + text)})
+			wants = append(wants, state.Want{Claim: claim, Text: markdown.TrimBlankLines(heading + "\n\n" + text)})
 		}
 	}
 	// Within a part, sections sort by id.
@@ -99,10 +100,4 @@ func withoutPlaceholder(text string) string {
 		}
 	}
 	return kept.String()
-}
-
-func trimBlankLines(text string) string {
-	text = strings.TrimRight(text, " \t\n")
-	first := len(text) - len(strings.TrimLeft(text, " \t\n"))
-	return text[strings.LastIndexByte(text[:first], '\n')+1:]
 }

@@ -17,13 +17,19 @@ func TestFrame(t *testing.T) {
 		want       string
 	}{
 		{"nothing to say", "", []state.Part{state.PartMemory}, ""},
-		{"an empty heading is left out", "## Always-on rules\n\n## Load on demand\n", []state.Part{state.PartRules}, "## Always-on rules"},
+		{
+			"an empty heading is left out", "## Always-on rules\n\n## Load on demand\n",
+			[]state.Part{state.PartRules}, "## Always-on rules",
+		},
 		{"a missing heading is added", "Hello.\n", []state.Part{state.PartScopedRules}, "Hello.|## Load on demand"},
 		{"a placeholder waits", custom, nil,
-			"# Team|## Always-on rules\n\nBe brief.|## Tools\n\nUse make.|## Load on demand\n\n<!-- dotpack:placeholder -->\nNothing\nyet.|## End"},
+			"# Team|## Always-on rules\n\nBe brief.|## Tools\n\nUse make.|## Load on demand\n\n" +
+				"<!-- dotpack:placeholder -->\nNothing\nyet.|## End"},
 		{"a routing line ends it", custom, []state.Part{state.PartRouting},
 			"# Team|## Always-on rules\n\nBe brief.|## Tools\n\nUse make.|## Load on demand|## End"},
-		{"a fence may quote a shorter one", "````\n```\n## Load on demand\n````\n", nil, "````\n```\n## Load on demand\n````"},
+		{
+			"a fence may quote a shorter one", "````\n```\n## Load on demand\n````\n", nil, "````\n```\n## Load on demand\n````",
+		},
 		{"a heading in a fence is text", "```\n## Load on demand\n```\n", nil, "```\n## Load on demand\n```"},
 	} {
 		var texts []string

@@ -31,7 +31,8 @@ func SameMatcher(a, b value.Value) bool {
 func Filter(v value.Value, keep func(handler value.Value) bool) value.Value {
 	fields, isMap := v.(value.Map)
 	if handlers := Handlers(v); handlers != nil {
-		return fields.With(handlersKey, slices.DeleteFunc(slices.Clone(handlers), func(h value.Value) bool { return !keep(h) }))
+		goes := func(handler value.Value) bool { return !keep(handler) }
+		return fields.With(handlersKey, slices.DeleteFunc(slices.Clone(handlers), goes))
 	} else if !isMap {
 		return v
 	}
@@ -64,12 +65,13 @@ func Count(v value.Value) (count int) {
 
 // Bounds that keep the search linear.
 const (
-	anyMix       = 8  // handlers in all, up to which every subset is tried
-	longestRun   = 8  // past that, one party's handlers must stand together, and be at most so many
-	mostHandlers = 64 // in all, up to which that party may be either
+	maxForSubsets   = 8  // up to so many handlers, every subset is tried
+	maxRun          = 8  // past that, ours or the user's must stand together, and be at most so many
+	maxForBothSides = 64 // past so many handlers, those that stand together must be ours
 )
 
-// Parts yields what v may have been before handlers were added to it. The ledger holds only a hash, to compare each with.
+// Parts yields what v may have been before handlers were added to it.
+// The ledger holds only a hash, so the caller compares each with that.
 func Parts(v value.Value) iter.Seq[value.Value] {
 	return func(yield func(value.Value) bool) {
 		count := Count(v)
@@ -77,7 +79,7 @@ func Parts(v value.Value) iter.Seq[value.Value] {
 			i := -1
 			return Filter(v, func(value.Value) bool { i++; return keeps(i) })
 		}
-		if count <= anyMix {
+		if count <= maxForSubsets {
 			for mask := 1<<count - 2; mask > 0; mask-- {
 				if !yield(part(func(i int) bool { return mask>>i&1 == 1 })) {
 					return
@@ -88,10 +90,10 @@ func Parts(v value.Value) iter.Seq[value.Value] {
 		handlers := Handlers(v)
 		group, _ := v.(value.Map)
 		for start := range count {
-			for end := start + 1; end <= min(start+longestRun, count); end++ {
+			for end := start + 1; end <= min(start+maxRun, count); end++ {
 				inRun := func(i int) bool { return start <= i && i < end }
 				switch {
-				case count <= mostHandlers:
+				case count <= maxForBothSides:
 					if !yield(part(inRun)) || !yield(part(func(i int) bool { return !inRun(i) })) {
 						return
 					}
@@ -103,7 +105,8 @@ func Parts(v value.Value) iter.Seq[value.Value] {
 	}
 }
 
-// Own yields the parts of a group that have a hash of ours, with that hash. There are several if someone joined two of our groups.
+// Own yields the parts of a group that have a hash of ours, with that hash.
+// There are several if someone joined two of our groups.
 func Own(group value.Value, isOurs func(hash string) bool) iter.Seq2[value.Value, string] {
 	return func(yield func(value.Value, string) bool) {
 		if Handlers(group) == nil {
@@ -112,7 +115,8 @@ func Own(group value.Value, isOurs func(hash string) bool) iter.Seq2[value.Value
 		rest := group
 		for part := range Parts(group) {
 			if hash := digest.Value(part); isOurs(hash) && isPart(part, rest) {
-				if rest = Replace(rest, part, nil); !yield(part, hash) {
+				rest = Replace(rest, part, nil)
+				if !yield(part, hash) {
 					return
 				}
 			}
@@ -132,7 +136,7 @@ func Foreign(group value.Value, isOurs func(hash string) bool) value.Value {
 // Own is a part of group. A nil want only removes.
 func Replace(group, own, want value.Value) value.Value {
 	old, wanted := Handlers(own), Handlers(want)
-	// A handler that someone added, and that is now wanted too, must not run twice.
+	// A handler that someone added, and that is now desired too, must not run twice.
 	isWanted := map[string]bool{}
 	for _, handler := range wanted {
 		isWanted[string(value.Canonical(handler))] = true
@@ -174,7 +178,7 @@ func ReplaceInEvents(current, own, want value.Value) value.Value {
 	return events
 }
 
-// replaceInList keeps the order of want, by which its hash goes.
+// replaceInList keeps the order of want, on which its hash depends.
 func replaceInList(list, own, want value.List) value.List {
 	edited := value.List{}
 	for _, item := range list {

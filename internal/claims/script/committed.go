@@ -16,8 +16,9 @@ func RunByCommitted(wants []state.Want) map[schema.ID]bool {
 			committed[want.Resource] = true
 		}
 	}
+	isCommitted := func(id schema.ID) bool { return committed[id] }
 	for i := range wants {
-		if want := &wants[i]; !want.Personal && slices.ContainsFunc(want.RunBy, func(id schema.ID) bool { return committed[id] }) {
+		if want := &wants[i]; !want.Personal && slices.ContainsFunc(want.RunBy, isCommitted) {
 			run[want.Resource] = true
 		}
 	}

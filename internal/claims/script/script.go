@@ -33,11 +33,12 @@ type Group struct {
 // IsDocument reports whether a file is prose or a picture, which nothing runs unless a command names it.
 func IsDocument(name string) bool {
 	name = strings.ToLower(path.Base(name))
-	return slices.Contains([]string{".md", ".mdc", ".mdx", ".rst", ".pdf", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp"}, path.Ext(name)) ||
+	extensions := []string{".md", ".mdc", ".mdx", ".rst", ".pdf", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp"}
+	return slices.Contains(extensions, path.Ext(name)) ||
 		slices.Contains([]string{"license", "licence", "notice", "readme"}, strings.TrimSuffix(name, ".txt"))
 }
 
-// Find returns those of the wanted files that the runners may run. No path repeats.
+// Find returns those of the desired files that the runners may run. No path repeats.
 func Find(fsys disk.FS, runners []*Runner, wants []state.Want) []Group {
 	if len(runners) == 0 {
 		return nil
@@ -91,8 +92,8 @@ func (s *search) readCommand(r *Runner) {
 
 // withPath returns the file whose whole path ends a word, as in "$CLAUDE_PROJECT_DIR/.agents/x.sh".
 func (s *search) withPath(word string) []string {
-	for ending := range endings(word) {
-		for _, name := range []string{ending, "~/" + ending} {
+	for suffix := range suffixes(word) {
+		for _, name := range []string{suffix, "~/" + suffix} {
 			if s.files[name] != nil {
 				return []string{name}
 			}
@@ -123,8 +124,8 @@ func (s *search) folder(overlay, dir string) *folder {
 // loaded returns the files that the named scripts of a folder name in turn.
 func (s *search) loaded(f *folder) map[string]bool {
 	loaded, read := map[string]bool{}, map[string]bool{}
-	for pending := slices.Clone(f.started); len(pending) > 0; pending = pending[1:] {
-		script := pending[0]
+	for psuffix := slices.Clone(f.started); len(psuffix) > 0; psuffix = psuffix[1:] {
+		script := psuffix[0]
 		if read[script] || IsDocument(script) {
 			continue
 		}
@@ -136,7 +137,7 @@ func (s *search) loaded(f *folder) map[string]bool {
 		for _, word := range scriptWords(script, data) {
 			for _, name := range f.index.take(word, path.Dir(script)) {
 				if name != script && !IsDocument(name) {
-					loaded[name], pending = true, append(pending, name)
+					loaded[name], psuffix = true, append(psuffix, name)
 				}
 			}
 		}
@@ -144,7 +145,8 @@ func (s *search) loaded(f *folder) map[string]bool {
 	return loaded
 }
 
-// result gives a file that only commands name to just those. Any other belongs to all that share its folder.
+// result groups the files. One that only commands name belongs to their runners,
+// and any other to every runner that is given its folder.
 func (s *search) result() []Group {
 	var all []Group
 	taken := map[string]bool{}

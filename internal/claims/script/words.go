@@ -21,7 +21,7 @@ func pathWords(text string) []string {
 	return append(splitAt(quotes+" \t;|&<>()[]=,:"), splitAt(quotes)...)
 }
 
-// scriptWords adds to a script's words the files that its imports stand for.
+// scriptWords adds to a script's words the files that it may import: core/rules.py for "core.rules".
 func scriptWords(name string, data []byte) []string {
 	if digest.IsBinary(data) {
 		return nil
@@ -33,15 +33,24 @@ func scriptWords(name string, data []byte) []string {
 		}
 		found := pathWords(line)
 		words = append(words, found...)
-		for i := 0; i < len(found) && (slices.Contains(found[:min(len(found), 8)], "require") || found[0] == "import" || found[0] == "from"); i++ {
-			words = append(words, strings.ReplaceAll(found[i], ".", "/")+path.Ext(name))
+		if !isImport(found) {
+			continue
+		}
+		for _, module := range found {
+			words = append(words, strings.ReplaceAll(module, ".", "/")+path.Ext(name))
 		}
 	}
 	return words
 }
 
-// endings yields a path, then each shorter run of its last segments.
-func endings(name string) iter.Seq[string] {
+// isImport reports whether the words of a line load a module, as `from a import b` or `const a = require("a")` do.
+func isImport(words []string) bool {
+	return len(words) > 0 &&
+		(words[0] == "import" || words[0] == "from" || slices.Contains(words[:min(len(words), 8)], "require"))
+}
+
+// suffixes yields a path, then each shorter run of its last segments.
+func suffixes(name string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for rest, more := name, true; more; _, rest, more = strings.Cut(rest, "/") {
 			if len(rest) <= longestPath && !yield(rest) {
@@ -54,9 +63,9 @@ func endings(name string) iter.Seq[string] {
 // longestPath keeps a long word of many slashes from being looked up once for each.
 const longestPath = 64 * limit.Depth
 
-// pathIndex finds the files of a folder by how their paths end. "checks/*" stands for all in a folder of that name.
+// pathIndex finds the files of a folder by how their paths end. "checks/*" finds all in a folder of that name.
 type pathIndex struct {
-	byEnding map[string][]string
+	bySuffix map[string][]string
 	paths    map[string]bool
 }
 
@@ -64,10 +73,10 @@ func newPathIndex(dir string, paths []string) pathIndex {
 	index := pathIndex{map[string][]string{}, map[string]bool{}}
 	for _, name := range paths {
 		index.paths[name] = true
-		for ending := range endings(strings.TrimPrefix(name, dir+"/")) {
-			index.byEnding[ending] = append(index.byEnding[ending], name)
-			if folder := path.Dir(ending); folder != "." {
-				index.byEnding[folder+"/*"] = append(index.byEnding[folder+"/*"], name)
+		for suffix := range suffixes(strings.TrimPrefix(name, dir+"/")) {
+			index.bySuffix[suffix] = append(index.bySuffix[suffix], name)
+			if folder := path.Dir(suffix); folder != "." {
+				index.bySuffix[folder+"/*"] = append(index.bySuffix[folder+"/*"], name)
 			}
 		}
 	}
@@ -82,23 +91,23 @@ func (x pathIndex) find(word, dir string) []string {
 
 // take is find that gives each list of files only once.
 func (x pathIndex) take(word, dir string) []string {
-	ending, found := x.lookUp(word, dir)
-	if found != nil && ending != "" {
-		x.byEnding[ending] = []string{}
+	suffix, found := x.lookUp(word, dir)
+	if found != nil && suffix != "" {
+		x.bySuffix[suffix] = []string{}
 	}
 	return found
 }
 
-func (x pathIndex) lookUp(word, dir string) (ending string, found []string) {
+func (x pathIndex) lookUp(word, dir string) (suffix string, found []string) {
 	if before, _, isGlob := strings.Cut(word, "/*"); isGlob {
 		word = before + "/*"
 	}
-	for ending := range endings(word) {
-		if found, known := x.byEnding[ending]; known {
-			if beside := path.Join(dir, ending); x.paths[beside] {
+	for suffix := range suffixes(word) {
+		if found, known := x.bySuffix[suffix]; known {
+			if beside := path.Join(dir, suffix); x.paths[beside] {
 				return "", []string{beside}
 			}
-			return ending, found
+			return suffix, found
 		}
 	}
 	return "", nil

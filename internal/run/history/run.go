@@ -20,8 +20,8 @@ import (
 // Version is the format of the records that this program writes.
 const Version = 1
 
-// Names in the local folder, and in the folder of a run. Formatters walk into the local folder, so no name
-// has an ending that they know. Nor is saved content left without one: they would then go by its #! line.
+// Names in the local folder, and in the folder of a run. Formatters such as Prettier walk into the local folder,
+// so no name has an extension that they know. Saved content needs some extension, or they would go by its #! line.
 const (
 	Folder      = "history"
 	RecordFile  = "run.record"
@@ -107,7 +107,14 @@ func NewRecord(command, token string, now time.Time, p *plan.Plan) *Record {
 		tally[change.Action]++
 		record.Changes = append(record.Changes, Change{change.Action, change.Subject})
 	}
-	record.Counts = Counts{tally[plan.Create], tally[plan.Update], tally[plan.Delete], tally[plan.Adopt], tally[plan.Record], len(p.Writes)}
+	record.Counts = Counts{
+		Created:  tally[plan.Create],
+		Updated:  tally[plan.Update],
+		Deleted:  tally[plan.Delete],
+		Adopted:  tally[plan.Adopt],
+		Recorded: tally[plan.Record],
+		Files:    len(p.Writes),
+	}
 	return record
 }
 
@@ -116,8 +123,9 @@ func (r *Record) Encode() ([]byte, error) {
 	data, err := json.Marshal(r)
 	if len(data) >= limit.CopiedBytes {
 		return nil, diag.Problem{
-			Message: fmt.Sprintf("the record of this run would pass the limit of %d MiB, so the run could not be undone", limit.CopiedBytes>>20),
-			Mend:    "add or remove fewer overlays at a time",
+			Message: fmt.Sprintf("the record of this run would pass the limit of %d MiB, so the run could not be undone",
+				limit.CopiedBytes>>20),
+			Mend: "add or remove fewer overlays at a time",
 		}
 	}
 	return append(data, '\n'), err

@@ -5,6 +5,7 @@ package merge
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/internal/base/pick"
@@ -20,8 +21,8 @@ type Keys struct {
 	Kept    map[string]bool // the keys that stay as they are
 }
 
-// areNamed reports whether the run changed entries or elements, and not the whole file or its block.
-func (k Keys) areNamed() bool {
+// hasKeys reports whether the run changed entries or elements, and not the whole file or its block.
+func (k Keys) hasKeys() bool {
 	return len(k.Claimed) > 1 || len(k.Claimed) == 1 && k.Claimed[""] == nil
 }
 
@@ -60,12 +61,12 @@ func Undo(file history.File, saved *history.Content, keys Keys, read func() ([]b
 		return Result{}, err
 	}
 	result := mergeFile(format, before, after, now, keys)
-	result.Gone = result.Merged && file.Before == "" && !bytes.Equal(result.Data, now) &&
-		len(bytes.TrimSpace(bytes.TrimPrefix(result.Data, []byte(text.BOM)))) == 0
+	_, rest := text.CutBOM(string(result.Data))
+	result.Gone = result.Merged && file.Before == "" && !bytes.Equal(result.Data, now) && strings.TrimSpace(rest) == ""
 	return result, nil
 }
 
-// merger takes the step from after back to before, in a document that has become now.
+// merger is a three-way merge: it applies the change from after to before to the document as it is now.
 type merger struct {
 	Keys
 	clashes []value.Path
@@ -74,7 +75,7 @@ type merger struct {
 func mergeFile(format backends.Format, before, after, now []byte, k Keys) Result {
 	b, errBefore := format.Decode(before)
 	a, errAfter := format.Decode(after)
-	if errBefore != nil || errAfter != nil || !k.areNamed() && !isBlock(b) && !isBlock(a) {
+	if errBefore != nil || errAfter != nil || !k.hasKeys() && !isBlock(b) && !isBlock(a) {
 		return Result{}
 	}
 	n, err := format.Decode(now)
@@ -83,7 +84,7 @@ func mergeFile(format backends.Format, before, after, now []byte, k Keys) Result
 	}
 	m := &merger{Keys: k}
 	want := m.maps(nil, b, a, n, false)
-	if !k.areNamed() && len(m.clashes) > 0 {
+	if !k.hasKeys() && len(m.clashes) > 0 {
 		return Result{}
 	}
 	if len(want) == 0 && b == nil {
@@ -110,7 +111,8 @@ func (m *merger) merge(path value.Path, before, after, now value.Value, inEntry 
 	}
 	isClaim := m.Claimed[path.String()] != nil
 	// Half of an entry would be a broken one, so an entry comes and goes only whole.
-	if b, a, n, ok := allOf[value.Map](before, after, now); ok && (!isClaim || before != nil && after != nil && now != nil) {
+	mayMerge := !isClaim || before != nil && after != nil && now != nil
+	if b, a, n, ok := allOf[value.Map](before, after, now); ok && mayMerge {
 		return unlessEmptied(m.maps(path, b, a, n, inEntry || isClaim), before, now)
 	}
 	if b, a, n, ok := allOf[value.List](before, after, now); ok && !inEntry {
@@ -128,7 +130,7 @@ type container interface {
 	value.Value
 }
 
-// allOf holds if each of the values is a T or absent.
+// allOf reports whether each of the values is a T or absent.
 func allOf[T container](before, after, now value.Value) (b, a, n T, ok bool) {
 	b, okBefore := before.(T)
 	a, okAfter := after.(T)

@@ -11,13 +11,13 @@ import (
 
 // checkExclusions allows the one write under .git that a personal declaration needs:
 // a change to dotpack's own block in info/exclude, and to nothing else of that file.
-func (w *world) checkExclusions(place disk.Place, write writeV1) (err error) {
+func (v *verifier) checkExclusions(place disk.Place, write writeV1) (err error) {
 	var now []byte
 	if place.Info != nil {
-		if now, err = disk.ReadFile(w.fsys, place.Location); err != nil {
+		if now, err = disk.ReadFile(v.fsys, place.Location); err != nil {
 			return err
 		} else if digest.Exact(now) != write.Before {
-			return refusal(write.Path, movedOn)
+			return refusal(write.Path, hasChanged)
 		}
 	}
 	format, known := backends.For(".gitignore")

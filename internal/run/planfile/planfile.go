@@ -1,5 +1,5 @@
 // Package planfile owns the format of a saved plan. A saved plan holds its content and no path of the
-// machine, and is refused once a file that it relies on has moved on. It may hold secrets from shared
+// machine, and is refused once a file that it relies on has changed. It may hold secrets from shared
 // files, so write it for its owner alone.
 package planfile
 
@@ -24,12 +24,13 @@ const (
 	formatName    = "dotpack plan"
 	formatVersion = 1
 	again         = "make the plan again with `dotpack plan --out`"
-	movedOn       = "has changed since the plan was saved"
+	hasChanged    = "has changed since the plan was saved"
 )
 
 var errTooLarge error = diag.Problem{
-	Message: fmt.Sprintf("the saved plan would pass the limit of %d MiB that apply reads, so it was not saved", limit.ParsedBytes>>20),
-	Mend:    "run `dotpack apply` without a saved plan, which has no such limit",
+	Message: fmt.Sprintf("the saved plan would pass the limit of %d MiB that apply reads, so it was not saved",
+		limit.ParsedBytes>>20),
+	Mend: "run `dotpack apply` without a saved plan, which has no such limit",
 }
 
 // Extra is what a saved plan holds beside the plan.
@@ -88,11 +89,11 @@ func Encode(fsys disk.FS, root state.Root, p *plan.Plan, extra Extra) ([]byte, e
 		room -= len(encoded.Content)
 		saved.Writes = append(saved.Writes, encoded)
 	}
-	w := newWorld(fsys, root, saved)
-	if err := w.checkPaths(saved); err != nil {
+	v := newVerifier(fsys, root, saved)
+	if err := v.checkPaths(saved); err != nil {
 		return nil, err
 	}
-	if err := w.note(saved, extra.ReliesOn); err != nil {
+	if err := v.recordHashes(saved, extra.ReliesOn); err != nil {
 		return nil, err
 	}
 	data, err := json.MarshalIndent(saved, "", " ")
@@ -115,16 +116,18 @@ func Decode(fsys disk.FS, root state.Root, data []byte) (*plan.Plan, Extra, erro
 			Mend:    "apply it with the --scope that it was made with",
 		}
 	}
-	w := newWorld(fsys, root, saved)
-	if err := w.checkPaths(saved); err != nil {
+	v := newVerifier(fsys, root, saved)
+	if err := v.checkPaths(saved); err != nil {
 		return nil, Extra{}, err
 	}
-	if err := w.checkUnmoved(saved); err != nil {
+	if err := v.checkUnchanged(saved); err != nil {
 		return nil, Extra{}, err
 	}
 	p := &plan.Plan{Changes: saved.Changes, Conflicts: saved.Conflicts, Skips: saved.Skips, Warnings: saved.Warnings}
 	for _, write := range saved.Writes {
-		decoded := plan.Write{Path: write.Path, Before: write.Before, SetMode: write.SetMode, Private: write.Private, Prune: write.Prune}
+		decoded := plan.Write{
+			Path: write.Path, Before: write.Before, SetMode: write.SetMode, Private: write.Private, Prune: write.Prune,
+		}
 		if write.After != "" {
 			decoded.Content = &schema.File{Data: write.Content, Executable: write.Executable}
 		}
@@ -143,8 +146,9 @@ func parse(data []byte) (*fileV1, error) {
 	switch {
 	case saved.Format == formatName && saved.Version > formatVersion:
 		return nil, diag.Problem{
-			Message: fmt.Sprintf("the plan has format version %d, and this dotpack reads up to version %d", saved.Version, formatVersion),
-			Mend:    "upgrade dotpack, or " + again,
+			Message: fmt.Sprintf("the plan has format version %d, and this dotpack reads up to version %d",
+				saved.Version, formatVersion),
+			Mend: "upgrade dotpack, or " + again,
 		}
 	case err != nil || saved.Format != formatName || saved.Version < 1:
 		return nil, diag.Problem{Message: "is not a saved plan, or is cut short", Mend: again}
@@ -158,7 +162,9 @@ func parse(data []byte) (*fileV1, error) {
 }
 
 func encodeWrite(fsys disk.FS, write plan.Write, room int) (writeV1, error) {
-	encoded := writeV1{Path: write.Path, Before: write.Before, SetMode: write.SetMode, Private: write.Private, Prune: write.Prune}
+	encoded := writeV1{
+		Path: write.Path, Before: write.Before, SetMode: write.SetMode, Private: write.Private, Prune: write.Prune,
+	}
 	if write.Content == nil {
 		return encoded, nil
 	}

@@ -3,7 +3,6 @@ package planfile
 import (
 	"flag"
 	"os"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -24,24 +23,41 @@ var update = flag.Bool("update", false, "rewrite the fixture")
 func sample(t *testing.T) (state.Root, *plan.Plan, Extra) {
 	root := state.Root{Dir: testenv.Dir(t), Store: ".agents"}
 	testenv.Write(t, root.Dir, testenv.Tree{
-		"dotpack.cue": "hosts", "shared.json": "{}", "adopted.md": "same", "old": "old", "source": "\x00\xff", ".dotpack/ledger/rule.kept.claims": "kept",
+		"dotpack.cue": "hosts", "shared.json": "{}", "adopted.md": "same", "old": "old",
+		"source": "\x00\xff", ".dotpack/ledger/rule.kept.claims": "kept",
 	})
 	change := func(action plan.Action, path string) plan.Change {
-		return plan.Change{Action: action, Subject: plan.Subject{Path: path, Resource: "skill/a", Overlay: "main", Hosts: []string{"one"}}}
+		return plan.Change{
+			Action: action, Subject: plan.Subject{Path: path, Resource: "skill/a", Overlay: "main", Hosts: []string{"one"}},
+		}
 	}
 	p := &plan.Plan{
-		Changes:   []plan.Change{change(plan.Update, "shared.json"), change(plan.Adopt, "adopted.md"), change(plan.Delete, "old"), change(plan.Create, "old/tool")},
-		Conflicts: []plan.Conflict{{Subject: plan.Subject{Path: "edited", Key: []string{"a"}}, Cause: plan.EditedByHand, Mend: "capture it"}},
-		Skips:     []plan.Skip{{Subject: plan.Subject{Path: "plain"}, Reason: "exists"}},
-		Warnings:  []diag.Problem{{Position: diag.Position{File: root.Abs("dotpack.cue"), Line: 1}, Message: "a warning"}},
+		Changes: []plan.Change{
+			change(plan.Update, "shared.json"), change(plan.Adopt, "adopted.md"),
+			change(plan.Delete, "old"), change(plan.Create, "old/tool"),
+		},
+		Conflicts: []plan.Conflict{
+			{Subject: plan.Subject{Path: "edited", Key: []string{"a"}}, Cause: plan.EditedByHand, Mend: "capture it"},
+		},
+		Skips:    []plan.Skip{{Subject: plan.Subject{Path: "plain"}, Reason: "exists"}},
+		Warnings: []diag.Problem{{Position: diag.Position{File: root.Abs("dotpack.cue"), Line: 1}, Message: "a warning"}},
 		Writes: []plan.Write{
-			{Path: "shared.json", Before: digest.Exact([]byte("{}")), Content: &schema.File{Data: []byte(`{"a":1}`)}, Private: true},
+			{
+				Path: "shared.json", Before: digest.Exact([]byte("{}")),
+				Content: &schema.File{Data: []byte(`{"a":1}`)}, Private: true,
+			},
 			{Path: "old", Before: digest.Exact([]byte("old")), Prune: 1},
-			{Path: "old/tool", Content: &schema.File{Source: root.Abs("source"), Hash: digest.Content([]byte("\x00\xff")), Executable: true}, SetMode: true},
+			{
+				Path:    "old/tool",
+				Content: &schema.File{Source: root.Abs("source"), Hash: digest.Content([]byte("\x00\xff")), Executable: true},
+				SetMode: true,
+			},
 			{Path: ".dotpack/ledger/skill.a.claims", Content: &schema.File{}},
 		},
 	}
-	script := setup.Script{Overlay: "main", File: "setup", Installed: ".agents/overlays/main", Hash: "h", Requires: []string{"base"}}
+	script := setup.Script{
+		Overlay: "main", File: "setup", Installed: ".agents/overlays/main", Hash: "h", Requires: []string{"base"},
+	}
 	return root, p, Extra{Setup: []setup.Script{script}, ReliesOn: []string{root.Abs("dotpack.cue"), "dotpack.local.cue"}}
 }
 
@@ -76,10 +92,11 @@ func TestVersion1OpensWhole(t *testing.T) {
 	}
 }
 
-func TestAFileThatMovedOnIsNamed(t *testing.T) {
+func TestAFileThatChangedIsNamed(t *testing.T) {
 	for _, path := range []string{
 		"shared.json", "adopted.md", "old", "dotpack.cue", "dotpack.local.cue", ".agents/overlays/main/setup",
-		".dotpack/ledger/rule.kept.claims", ".dotpack/ledger/rule.new.claims", ".dotpack/ledger/skill.a.claims", ".dotpack/local/ledger/rule.mine.claims",
+		".dotpack/ledger/rule.kept.claims", ".dotpack/ledger/rule.new.claims",
+		".dotpack/ledger/skill.a.claims", ".dotpack/local/ledger/rule.mine.claims",
 	} {
 		root, _, _ := sample(t)
 		testenv.Write(t, root.Dir, testenv.Tree{path: "moved on"})
@@ -91,11 +108,11 @@ func TestAFileThatMovedOnIsNamed(t *testing.T) {
 }
 
 func TestAlteredPlansAreRefused(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("needs links")
-	}
+	testenv.Unix(t)
 	root, _, _ := sample(t)
-	root.Anchors = map[string]string{state.AnchorHooks: root.Abs(".git/hooks"), state.AnchorExclude: root.Abs(".git/info/exclude")}
+	root.Anchors = map[string]string{
+		state.AnchorHooks: root.Abs(".git/hooks"), state.AnchorExclude: root.Abs(".git/info/exclude"),
+	}
 	testenv.Write(t, root.Dir, testenv.Tree{"out@": testenv.Dir(t)})
 	for _, c := range [][3]string{
 		{"old/tool", "../tool", "plain relative path"},
@@ -115,7 +132,8 @@ func TestAlteredPlansAreRefused(t *testing.T) {
 		{"]\n}", "", "not a saved plan"},
 		{"dotpack plan", "other", "not a saved plan"},
 	} {
-		if _, _, err := Decode(disk.OS{}, root, []byte(strings.ReplaceAll(fixture(t), c[0], c[1]))); err == nil || !strings.Contains(err.Error(), c[2]) {
+		_, _, err := Decode(disk.OS{}, root, []byte(strings.ReplaceAll(fixture(t), c[0], c[1])))
+		if err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("%q: got %v", c, err)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// conflict reports that the value at key, or the whole file, has been edited, and holds what depends on it.
+// conflict reports that the value at key, or the whole file, has been edited, and holds back what depends on it.
 func (u *run) conflict(it *item, key value.Path) {
 	subject := plan.Subject{Path: it.Path, Key: key, Hosts: []string{}}
 	affected := it.changesAround(key)
@@ -21,11 +21,13 @@ func (u *run) conflict(it *item, key value.Path) {
 	if it.file.hash == "" && it.file.place.Info == nil {
 		cause = plan.Missing
 	}
-	if !u.held[subject.Resource] {
-		u.result.Conflicts = append(u.result.Conflicts, plan.Conflict{Subject: subject, Cause: cause, Mend: "undo the later change, or make this one by hand"})
+	if !u.heldBack[subject.Resource] {
+		u.result.Conflicts = append(u.result.Conflicts, plan.Conflict{
+			Subject: subject, Cause: cause, Mend: "undo the later change, or make this one by hand",
+		})
 	}
 	if subject.Resource != "" {
-		u.held[subject.Resource] = true
+		u.heldBack[subject.Resource] = true
 	}
 	u.keep(it, key)
 }
@@ -40,18 +42,20 @@ func (u *run) keep(it *item, key value.Path) {
 		if change.Resource == "" {
 			continue
 		}
-		if !u.held[change.Resource] {
+		if !u.heldBack[change.Resource] {
 			u.result.Conflicts = append(u.result.Conflicts, plan.Conflict{
-				Subject: change.Subject, Cause: plan.EditedByHand, Mend: "it shares this place with a resource in conflict: settle that one",
+				Subject: change.Subject, Cause: plan.EditedByHand,
+				Mend: "it shares this place with a resource in conflict: settle that one",
 			})
 		}
-		u.hold(change.Resource)
+		u.holdBack(change.Resource)
 	}
 }
 
-func (u *run) hold(id schema.ID) {
+func (u *run) holdBack(id schema.ID) {
 	changes := u.byResource[id]
-	if u.held[id] = true; changes == nil {
+	u.heldBack[id] = true
+	if changes == nil {
 		return
 	}
 	delete(u.byResource, id)

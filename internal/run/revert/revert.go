@@ -31,15 +31,16 @@ func Plan(fsys disk.FS, root state.Root, id string) (*plan.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &reverter{root: root, tree: tree, held: map[schema.ID]bool{}}
+	r := &reverter{root: root, tree: tree, heldBack: map[schema.ID]bool{}}
 	for _, record := range records {
 		if err := r.undo(log, record); err != nil {
 			return nil, err
 		}
 		if overlays := log.Setups(record.ID); len(overlays) > 0 {
 			r.result.Warnings = append(r.result.Warnings, diag.Problem{
-				Message: fmt.Sprintf("run %s ran the setup script of %s, and what a script did is not undone", record.ID, strings.Join(overlays, ", ")),
-				Mend:    "undo it by hand, if that matters",
+				Message: fmt.Sprintf("run %s ran the setup script of %s, and what a script did is not undone",
+					record.ID, strings.Join(overlays, ", ")),
+				Mend: "undo it by hand, if that matters",
 			})
 		}
 	}
@@ -50,21 +51,27 @@ func Plan(fsys disk.FS, root state.Root, id string) (*plan.Plan, error) {
 
 // reverter takes a tree back one run at a time.
 type reverter struct {
-	root   state.Root
-	tree   *tree
-	held   map[schema.ID]bool // the resources that stay as they are
-	undone []history.Change
-	result plan.Plan
+	root     state.Root
+	tree     *tree
+	heldBack map[schema.ID]bool // the resources that stay as they are
+	undone   []history.Change
+	result   plan.Plan
 }
 
 func recordsThrough(log *history.Log, id string) ([]*history.Record, error) {
 	if len(log.IDs) == 0 {
-		return nil, diag.Problem{Message: "this checkout has no run to revert", Mend: "to undo a change that came by git, revert its commit and apply"}
+		return nil, diag.Problem{
+			Message: "this checkout has no run to revert",
+			Mend:    "to undo a change that came by git, revert its commit and apply",
+		}
 	}
 	last := 0
 	if id != "" {
 		if last = slices.Index(log.IDs, id); last < 0 {
-			return nil, diag.Problem{Message: fmt.Sprintf("the history has no run %q", id), Mend: "take an id from `dotpack history`"}
+			return nil, diag.Problem{
+				Message: fmt.Sprintf("the history has no run %q", id),
+				Mend:    "take an id from `dotpack history`",
+			}
 		}
 	}
 	var records []*history.Record
@@ -104,21 +111,26 @@ func (r *reverter) changes() []plan.Change {
 	}
 	for _, write := range r.result.Writes {
 		if file := r.tree.files[write.Path]; !explained[write.Path] && !file.own {
-			changes = append(changes, plan.Change{Action: file.action(), Subject: plan.Subject{Path: write.Path, Hosts: []string{}}})
+			changes = append(changes, fileChange(file.action(), write.Path))
 		}
 	}
 	if len(changes) == 0 && len(r.result.Writes) > 0 {
-		changes = append(changes, plan.Change{Action: plan.Record, Subject: plan.Subject{Path: r.result.Writes[0].Path, Hosts: []string{}}})
+		changes = append(changes, fileChange(plan.Record, r.result.Writes[0].Path))
 	}
 	return changes
 }
 
-// inverse fails if undoing a change comes to nothing.
+func fileChange(action plan.Action, path string) plan.Change {
+	return plan.Change{Action: action, Subject: plan.Subject{Path: path, Hosts: []string{}}}
+}
+
+// inverse returns the action that undoes a change, or false if that would change nothing.
 func (r *reverter) inverse(change history.Change) (plan.Action, bool) {
 	file := r.tree.files[change.Path]
 	switch {
 	case !file.changed() || change.Action == plan.Adopt || change.Action == plan.Record:
-		return plan.Record, slices.ContainsFunc(recordPaths(r.root, change.Resource), func(name string) bool { return r.tree.files[name].changed() })
+		isChanged := func(name string) bool { return r.tree.files[name].changed() }
+		return plan.Record, slices.ContainsFunc(recordPaths(r.root, change.Resource), isChanged)
 	case file.action() != plan.Update:
 		return file.action(), true
 	case change.Action == plan.Create:

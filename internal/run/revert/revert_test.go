@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -70,7 +69,9 @@ func (p project) run(files testenv.Tree, claims ...string) {
 	planned, files := &plan.Plan{}, maps.Clone(files)
 	for _, claim := range claims {
 		words := strings.Fields(claim)
-		change := plan.Change{Action: plan.Action(words[0]), Subject: plan.Subject{Resource: schema.ID(words[1]), Path: words[2]}}
+		change := plan.Change{
+			Action: plan.Action(words[0]), Subject: plan.Subject{Resource: schema.ID(words[1]), Path: words[2]},
+		}
 		if len(words) > 3 {
 			change.Key = strings.Split(words[3], ".")
 		}
@@ -105,27 +106,32 @@ func summary(planned *plan.Plan) (lines []string) {
 		lines = append(lines, fmt.Sprint(change.Action, " ", change.Path))
 	}
 	for _, conflict := range planned.Conflicts {
-		lines = append(lines, strings.TrimSpace(fmt.Sprint("conflict ", conflict.Resource, " ", conflict.Path, " ", conflict.Key)))
+		line := fmt.Sprint("conflict ", conflict.Resource, " ", conflict.Path, " ", conflict.Key)
+		lines = append(lines, strings.TrimSpace(line))
 	}
 	return lines
 }
 
 func TestRevertGivesBackBytesAndModesAndCanBeReverted(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("needs modes")
-	}
-	p := newProject(t, testenv.Tree{"forced": "theirs\r\n", "old/secret": "secret", "empty": "", "tool": "tool", "swap": "file", "kept/": ""})
+	testenv.Unix(t)
+	p := newProject(t, testenv.Tree{
+		"forced": "theirs\r\n", "old/secret": "secret", "empty": "", "tool": "tool", "swap": "file", "kept/": "",
+	})
 	modes := map[string]fs.FileMode{"forced": 0o600, "old/secret": 0o660, "empty": 0o444, "tool": 0o641}
 	for name, mode := range modes {
 		p.must(os.Chmod(p.root.Abs(name), mode))
 	}
 	before := p.tree()
-	p.run(testenv.Tree{"forced": "ours", "old/secret": gone, "empty": gone, "tool*": "tool", "kept/a/b/new": "new", "swap": gone, "swap/f": "f"},
+	p.run(testenv.Tree{
+		"forced": "ours", "old/secret": gone, "empty": gone, "tool*": "tool",
+		"kept/a/b/new": "new", "swap": gone, "swap/f": "f",
+	},
 		"update rule/a forced", "delete rule/b old/secret", "create skill/c kept/a/b/new", "adopt rule/d elsewhere")
 	after := p.tree()
 
 	p.same("plan", []string{
-		"update forced", "create old/secret", "delete kept/a/b/new", "record elsewhere", "create empty", "create swap", "delete swap/f", "update tool",
+		"update forced", "create old/secret", "delete kept/a/b/new", "record elsewhere",
+		"create empty", "create swap", "delete swap/f", "update tool",
 	}, summary(p.revert("")))
 	p.same("tree", before, p.tree())
 	p.same("recorded", false, p.recorded("skill/c"))
@@ -143,26 +149,54 @@ func block(body string) string { return "<!-- dotpack:begin -->\n" + body + "<!-
 
 func TestLaterEditsOfASharedFileStay(t *testing.T) {
 	for name, c := range map[string]struct{ claim, before, after, now, want string }{
-		"entry added":          {"create a.json s.ours", `{"s": {"a": 1}}`, `{"s": {"a": 1, "ours": {"x": 1}}}`, "// mine\n" + `{"s": {"a": 2, "ours": {"x": 1}, "b": 3}}`, "// mine\n" + `{"s": {"a": 2, "b": 3}}`},
-		"entry removed":        {"delete a.json s.ours", `{"s": {"ours": 1, "a": 1}}`, `{"s": {"a": 1}}`, `{"s": {"a": 1, "b": 3}}`, `{"s": {"ours": 1, "a": 1, "b": 3}}`},
-		"their field in ours":  {"update a.toml s.ours", "[s.ours]\nv = 1\n", "[s.ours]\nv = 2\n", "[s.ours]\nv = 2\nok = true # mine\n", "[s.ours]\nv = 1\nok = true # mine\n"},
-		"container we made":    {"create a.yaml s.ours", "a: 1\n", "a: 1\ns:\n  ours: 1\n", "a: 2\ns:\n  ours: 1\n", "a: 2\n"},
-		"file we made":         {"create a.json s.ours", gone, `{"s": {"ours": 1}}`, `{"s": {"ours": 1, "b": 2}}`, `{"s": {"b": 2}}`},
-		"only reformatted":     {"create a.json s.ours", gone, `{"s": {"ours": 1}}`, `{"s":{"ours":1}}`, gone},
-		"file made anew":       {"delete a.json s.ours", `{"s": {"ours": 1}}`, gone, `{"s": {"b": 2}}`, `{"s": {"ours": 1, "b": 2}}`},
-		"elements by value":    {"update a.json h", `{"h": [1, 2]}`, `{"h": [1, 3]}`, `{"h": [0, 3, 1, 4]}`, `{"h": [0, 1, 2, 4]}`},
-		"their twin element":   {"create a.json h", `{"h": []}`, `{"h": [1]}`, `{"h": [1, 1]}`, `{"h": [1]}`},
-		"element put back":     {"delete a.json h", `{"h": [1]}`, `{"h": []}`, `{"h": [2, 1]}`, `{"h": [2, 1]}`},
-		"block added":          {"create A.md", "Mine.\n", "Mine.\n\n" + block("x\n"), "Mine, edited.\n\n" + block("x\n"), "Mine, edited.\n"},
-		"block changed":        {"update A.md", block("x\n"), block("y\n"), block("y\n") + "Mine.\n", block("x\n") + "Mine.\n"},
-		"block removed":        {"delete A.md", "Mine.\n\n" + block("x\n"), "Mine.\n", "Edited.\n", "Edited.\n\n" + block("x\n")},
-		"checked out as CRLF":  {"create f.txt", gone, "a\n", "a\r\n", gone},
-		"clash: entry edited":  {"update a.json s.ours", `{"s": {"ours": {"args": [1], "v": 1}}}`, `{"s": {"ours": {"args": [2], "v": 2}}}`, `{"s": {"ours": {"args": [3], "v": 2}}}`, ""},
-		"clash: half an entry": {"create a.json s.ours", `{}`, `{"s": {"ours": {"v": 1}}}`, `{"s": {"ours": {"v": 1, "ok": true}}}`, ""},
-		"clash: in the block":  {"update A.md", block("x\n"), block("y\n"), block("mine\n"), ""},
-		"clash: whole file":    {"update SKILL.md", "x\n", "y\n", "mine\n", ""},
-		"clash: whole JSON":    {"create a.json", gone, `{"a": 1}`, `{"a": 1, "b": 2}`, ""},
-		"clash: unparsable":    {"create a.json s", `{}`, `{"s": 1}`, `{"s": `, ""},
+		"entry added": {
+			"create a.json s.ours", `{"s": {"a": 1}}`, `{"s": {"a": 1, "ours": {"x": 1}}}`,
+			"// mine\n" + `{"s": {"a": 2, "ours": {"x": 1}, "b": 3}}`, "// mine\n" + `{"s": {"a": 2, "b": 3}}`,
+		},
+		"entry removed": {
+			"delete a.json s.ours", `{"s": {"ours": 1, "a": 1}}`, `{"s": {"a": 1}}`,
+			`{"s": {"a": 1, "b": 3}}`, `{"s": {"ours": 1, "a": 1, "b": 3}}`,
+		},
+		"their field in ours": {
+			"update a.toml s.ours", "[s.ours]\nv = 1\n", "[s.ours]\nv = 2\n",
+			"[s.ours]\nv = 2\nok = true # mine\n", "[s.ours]\nv = 1\nok = true # mine\n",
+		},
+		"container we made": {
+			"create a.yaml s.ours", "a: 1\n", "a: 1\ns:\n  ours: 1\n", "a: 2\ns:\n  ours: 1\n", "a: 2\n",
+		},
+		"file we made": {
+			"create a.json s.ours", gone, `{"s": {"ours": 1}}`, `{"s": {"ours": 1, "b": 2}}`, `{"s": {"b": 2}}`,
+		},
+		"only reformatted": {"create a.json s.ours", gone, `{"s": {"ours": 1}}`, `{"s":{"ours":1}}`, gone},
+		"file made anew": {
+			"delete a.json s.ours", `{"s": {"ours": 1}}`, gone, `{"s": {"b": 2}}`, `{"s": {"ours": 1, "b": 2}}`,
+		},
+		"elements by value": {
+			"update a.json h", `{"h": [1, 2]}`, `{"h": [1, 3]}`, `{"h": [0, 3, 1, 4]}`, `{"h": [0, 1, 2, 4]}`,
+		},
+		"their equal element": {"create a.json h", `{"h": []}`, `{"h": [1]}`, `{"h": [1, 1]}`, `{"h": [1]}`},
+		"element put back":    {"delete a.json h", `{"h": [1]}`, `{"h": []}`, `{"h": [2, 1]}`, `{"h": [2, 1]}`},
+		"block added": {
+			"create A.md", "Mine.\n", "Mine.\n\n" + block("x\n"), "Mine, edited.\n\n" + block("x\n"), "Mine, edited.\n",
+		},
+		"block changed": {
+			"update A.md", block("x\n"), block("y\n"), block("y\n") + "Mine.\n", block("x\n") + "Mine.\n",
+		},
+		"block removed": {
+			"delete A.md", "Mine.\n\n" + block("x\n"), "Mine.\n", "Edited.\n", "Edited.\n\n" + block("x\n"),
+		},
+		"checked out as CRLF": {"create f.txt", gone, "a\n", "a\r\n", gone},
+		"clash: entry edited": {
+			"update a.json s.ours", `{"s": {"ours": {"args": [1], "v": 1}}}`,
+			`{"s": {"ours": {"args": [2], "v": 2}}}`, `{"s": {"ours": {"args": [3], "v": 2}}}`, "",
+		},
+		"clash: half an entry": {
+			"create a.json s.ours", `{}`, `{"s": {"ours": {"v": 1}}}`, `{"s": {"ours": {"v": 1, "ok": true}}}`, "",
+		},
+		"clash: in the block": {"update A.md", block("x\n"), block("y\n"), block("mine\n"), ""},
+		"clash: whole file":   {"update SKILL.md", "x\n", "y\n", "mine\n", ""},
+		"clash: whole JSON":   {"create a.json", gone, `{"a": 1}`, `{"a": 1, "b": 2}`, ""},
+		"clash: unparsable":   {"create a.json s", `{}`, `{"s": 1}`, `{"s": `, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			action, place, _ := strings.Cut(c.claim, " ")
@@ -192,13 +226,18 @@ func TestAConflictHoldsItsWholeResourceAndNoOther(t *testing.T) {
 	p := newProject(t, testenv.Tree{"a.json": `{}`, "b.json": `{}`})
 	both := `{"x": {"v": 1}, "y": {"v": 1}}`
 	p.run(testenv.Tree{"a.json": both, "b.json": both, "s/SKILL.md": "s", "s/notes": "n", "r.md": "r"},
-		"create mcp-server/x a.json x", "create mcp-server/y a.json y", "create mcp-server/x b.json x", "create mcp-server/y b.json y",
+		"create mcp-server/x a.json x", "create mcp-server/y a.json y",
+		"create mcp-server/x b.json x", "create mcp-server/y b.json y",
 		"create skill/s s/SKILL.md", "create skill/s s/notes", "create rule/r r.md")
 	p.edit(testenv.Tree{"b.json": `{"x": {"v": 2}, "y": {"v": 1}}`, "s/notes": "mine"})
 	planned := p.revert("")
-	p.same("tree", testenv.Tree{"a.json": `{"x": {"v": 1}}`, "b.json": `{"x": {"v": 2}}`, "s/SKILL.md": "s", "s/notes": "mine"}, p.tree())
+	p.same("tree", testenv.Tree{
+		"a.json": `{"x": {"v": 1}}`, "b.json": `{"x": {"v": 2}}`, "s/SKILL.md": "s", "s/notes": "mine",
+	}, p.tree())
 	p.same("changes and conflicts", []int{3, 2}, []int{len(planned.Changes), len(planned.Conflicts)})
-	p.same("recorded", []bool{true, false, true, false}, []bool{p.recorded("mcp-server/x"), p.recorded("mcp-server/y"), p.recorded("skill/s"), p.recorded("rule/r")})
+	p.same("recorded", []bool{true, false, true, false}, []bool{
+		p.recorded("mcp-server/x"), p.recorded("mcp-server/y"), p.recorded("skill/s"), p.recorded("rule/r"),
+	})
 }
 
 func TestARecordThatCameByGitHoldsItsResource(t *testing.T) {
@@ -215,18 +254,18 @@ func TestRevertingThroughSeveralRunsKeepsTheEditsBetweenThem(t *testing.T) {
 	p.run(testenv.Tree{"first": "1"}, "create rule/first first")
 	p.run(testenv.Tree{"a.json": `{"mine": 0, "x": 1}`, "d/f": "1"}, "create hook/x a.json x", "create rule/f d/f")
 	p.edit(testenv.Tree{"a.json": `{"mine": 1, "x": 1}`})
-	p.run(testenv.Tree{"a.json": `{"mine": 1, "x": 2}`, "d/f": "2", "d/g": "2"}, "update hook/x a.json x", "update rule/f d/f", "create rule/g d/g")
+	p.run(testenv.Tree{"a.json": `{"mine": 1, "x": 2}`, "d/f": "2", "d/g": "2"},
+		"update hook/x a.json x", "update rule/f d/f", "create rule/g d/g")
 	p.must(history.NoteSetup(p.root, "tools"))
 	planned := p.revert("2")
 	p.same("tree", testenv.Tree{"a.json": `{"mine": 1}`, "first": "1"}, p.tree())
 	p.same("plan", []string{"update a.json", "delete d/f", "delete d/g"}, summary(planned))
-	p.same("warning", true, len(planned.Warnings) == 1 && strings.Contains(planned.Warnings[0].Message, "setup script of tools"))
+	p.same("warning", true,
+		len(planned.Warnings) == 1 && strings.Contains(planned.Warnings[0].Message, "setup script of tools"))
 }
 
 func TestTheUserScopeBehindALink(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("needs links")
-	}
+	testenv.Unix(t)
 	p := newProject(t, testenv.Tree{"dotfiles/": "", ".agents@": "dotfiles", "edited": "1"})
 	p.root.User, p.root.Store = true, "~/.agents"
 	p.run(testenv.Tree{"~/new": "n", "~/edited": "2"}, "create rule/new ~/new", "update rule/edited ~/edited")
@@ -238,7 +277,10 @@ func TestTheUserScopeBehindALink(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	const run = ".dotpack/local/history/1/"
 	forged := func(path string) testenv.Tree {
-		return testenv.Tree{run + "content": "x", run + "run.json": `{"version":1,"files":[{"path":"` + path + `","before":"h","old":{"size":1}}]}`}
+		return testenv.Tree{
+			run + "content":  "x",
+			run + "run.json": `{"version":1,"files":[{"path":"` + path + `","before":"h","old":{"size":1}}]}`,
+		}
 	}
 	for want, c := range map[string]struct {
 		tree testenv.Tree
@@ -269,5 +311,7 @@ func TestAConflictHoldsAUserRecordOfTheFirstRelease(t *testing.T) {
 	p.carryOut(&planned)
 	p.edit(testenv.Tree{"edited": "theirs"})
 	p.revert("")
-	p.same("tree", testenv.Tree{"edited": "theirs", ".agents/.dotpack/ledger/rule.edited.claims": "ours"}, testenv.Read(t, p.root.Dir, ".agents/.dotpack/local"))
+	p.same("tree", testenv.Tree{
+		"edited": "theirs", ".agents/.dotpack/ledger/rule.edited.claims": "ours",
+	}, testenv.Read(t, p.root.Dir, ".agents/.dotpack/local"))
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/dotpack/dotpack/state"
 )
 
-// notAFile stands for the hash of a link or a special file, and equals no real one.
+// notAFile is the hash given to a link or a special file. It equals no real one.
 const notAFile = "not a file"
 
 // tree is the files that the runs wrote, as they would be after the undoing so far.
@@ -62,7 +62,8 @@ func readTree(fsys disk.FS, root state.Root, records []*history.Record) (*tree, 
 		}
 		for _, path := range t.paths {
 			if f := t.files[path]; disk.Within(place.Location, f.place.Location) {
-				if f.own = true; dir != root.LedgerDir() {
+				f.own = true
+				if dir != root.LedgerDir() {
 					f.record, t.files[dir+filepath.ToSlash(f.place.Location[len(place.Location):])] = true, f
 				}
 			}
@@ -88,7 +89,7 @@ func (t *tree) read(guard *disk.Guard, path string) (err error) {
 	return err
 }
 
-// bytes returns what the file holds by now.
+// bytes returns what the file holds after the undoing so far.
 func (t *tree) bytes(f *file) ([]byte, error) {
 	if f.data != nil || f.hash == "" {
 		return f.data, nil
@@ -96,8 +97,8 @@ func (t *tree) bytes(f *file) ([]byte, error) {
 	return disk.ReadFile(t.fsys, f.place.Location)
 }
 
-// holds reports whether a file has an exact hash, or would have with git's line endings taken out.
-func (t *tree) holds(f *file, hash string) bool {
+// hasHash reports whether a file has an exact hash, or would have with git's line endings taken out.
+func (t *tree) hasHash(f *file, hash string) bool {
 	if f.hash == hash || hash == "" || f.hash == "" || f.hash == notAFile {
 		return f.hash == hash
 	}

@@ -36,11 +36,11 @@ func (r *reverter) undo(log *history.Log, record *history.Record) error {
 	u := &run{r, content, map[*file]*item{}, map[schema.ID][]history.Change{}}
 	items := u.index(record)
 	for _, change := range record.Changes {
-		if r.held[change.Resource] { // by a later run
-			u.hold(change.Resource)
+		if r.heldBack[change.Resource] { // by a later run
+			u.holdBack(change.Resource)
 		}
 	}
-	// A conflict in one file holds back parts of others, so go round until nothing more is held.
+	// A conflict in one file holds back parts of others, so go round until nothing more is held back.
 	for slices.ContainsFunc(items, func(it *item) bool { return it.outdated }) {
 		for _, it := range items {
 			if it.outdated {
@@ -52,13 +52,14 @@ func (r *reverter) undo(log *history.Log, record *history.Record) error {
 		}
 	}
 	for _, it := range items {
-		// What a held resource replaced is kept in the local folder, and may still be needed.
-		if isLocalState := it.file.own && !it.file.record; it.next != nil && (!isLocalState || it.next.hash != "" || len(r.held) == 0) {
+		// A resource that is held back may still need the original that --force saved in the local folder.
+		isLocalState := it.file.own && !it.file.record
+		if it.next != nil && (!isLocalState || it.next.hash != "" || len(r.heldBack) == 0) {
 			it.file.version = *it.next
 		}
 	}
 	for _, change := range record.Changes {
-		if !r.held[change.Resource] {
+		if !r.heldBack[change.Resource] {
 			r.undone = append(r.undone, change)
 		}
 	}
@@ -68,7 +69,10 @@ func (r *reverter) undo(log *history.Log, record *history.Record) error {
 func (u *run) index(record *history.Record) []*item {
 	var items []*item
 	for _, entry := range record.Files {
-		it := &item{File: entry, file: u.tree.files[entry.Path], changes: map[string][]history.Change{}, kept: map[string]bool{}, outdated: true}
+		it := &item{
+			File: entry, file: u.tree.files[entry.Path],
+			changes: map[string][]history.Change{}, kept: map[string]bool{}, outdated: true,
+		}
 		u.items[it.file], items = it, append(items, it)
 	}
 	for _, change := range record.Changes {
@@ -87,13 +91,14 @@ func (u *run) index(record *history.Record) []*item {
 // earlier returns the version of a file from before the run, as far as it can be had.
 func (u *run) earlier(it *item) (*version, error) {
 	f := it.file
+	isFolder := f.place.Info != nil && f.place.Info.IsDir()
 	switch {
 	case it.kept[""]:
 		return nil, nil
-	case it.Before != "" && f.place.Info != nil && f.place.Info.IsDir() && !u.tree.empties(it.Path, f.place.Location, u.goes):
-	case len(it.kept) == 0 && u.tree.holds(f, it.After):
+	case it.Before != "" && isFolder && !u.tree.empties(it.Path, f.place.Location, u.goes):
+	case len(it.kept) == 0 && u.tree.hasHash(f, it.After):
 		return u.exact(it)
-	case u.tree.holds(f, it.Before), f.own && !f.record:
+	case u.tree.hasHash(f, it.Before), f.own && !f.record:
 		return nil, nil
 	case f.hash != notAFile && !f.own:
 		if next, ok, err := u.merged(it); ok || err != nil {
@@ -106,7 +111,7 @@ func (u *run) earlier(it *item) (*version, error) {
 
 func (u *run) goes(f *file) bool {
 	it := u.items[f]
-	return f.hash == "" || it != nil && it.Before == "" && u.tree.holds(f, it.After)
+	return f.hash == "" || it != nil && it.Before == "" && u.tree.hasHash(f, it.After)
 }
 
 func (u *run) exact(it *item) (*version, error) {
@@ -131,7 +136,8 @@ func (it *item) withData(data []byte) *version {
 
 // merged undoes the run's part of a shared file by value. It fails for a file that is not shared, or does not parse.
 func (u *run) merged(it *item) (next *version, ok bool, err error) {
-	result, err := merge.Undo(it.File, u.content, merge.Keys{Claimed: it.changes, Kept: it.kept}, func() ([]byte, error) { return u.tree.bytes(it.file) })
+	keys := merge.Keys{Claimed: it.changes, Kept: it.kept}
+	result, err := merge.Undo(it.File, u.content, keys, func() ([]byte, error) { return u.tree.bytes(it.file) })
 	for _, key := range result.Clashes {
 		u.conflict(it, key)
 	}

@@ -8,6 +8,8 @@ import (
 
 // runWithChildren ends the script's whole tree of processes when its context ends.
 func runWithChildren(_ context.Context, cmd *exec.Cmd) error {
-	cmd.Cancel = func() error { return exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(cmd.Process.Pid)).Run() }
+	cmd.Cancel = func() error {
+		return exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(cmd.Process.Pid)).Run()
+	}
 	return cmd.Run()
 }

@@ -15,10 +15,10 @@ import (
 
 const (
 	markerVersion = 1
-	// markerFile has no ending that a formatter knows. The first release called it formerMarkerFile.
+	// markerFile has no extension that a formatter knows. The first release called it formerMarkerFile.
 	markerFile       = "setup.ran"
 	formerMarkerFile = "setup.json"
-	// unfinished stands for the hash from a script's start until its success.
+	// unfinished is recorded instead of the hash from a script's start until its success.
 	unfinished = "unfinished"
 )
 

@@ -72,7 +72,8 @@ func run(ctx context.Context, root state.Root, script Script, env []string, stdo
 		cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, stdout, stderr, grace
 		// Python's cache would keep the installed copy from being removed whole.
 		cmd.Env = slices.Concat(env, []string{
-			"AGENTS_HOME=" + store, "DOTAGENTS_AGENTS_DIR=" + store, "AGENTS_OVERLAY_DIR=" + dir, "DOTAGENTS_OVERLAY_DIR=" + dir,
+			"AGENTS_HOME=" + store, "DOTAGENTS_AGENTS_DIR=" + store,
+			"AGENTS_OVERLAY_DIR=" + dir, "DOTAGENTS_OVERLAY_DIR=" + dir,
 			"PWD=" + dir, "PYTHONDONTWRITEBYTECODE=1",
 		})
 		return runWithChildren(ctx, cmd)
@@ -115,7 +116,8 @@ func (s Script) commandLine(dir string, env []string) ([]string, error) {
 func lookPath(program string, env []string) (string, bool) {
 	var path string
 	for _, variable := range env {
-		if name, value, _ := strings.Cut(variable, "="); name == "PATH" || runtime.GOOS == "windows" && strings.EqualFold(name, "PATH") {
+		name, value, _ := strings.Cut(variable, "=")
+		if name == "PATH" || runtime.GOOS == "windows" && strings.EqualFold(name, "PATH") {
 			path = value
 		}
 	}

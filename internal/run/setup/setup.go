@@ -69,13 +69,14 @@ func Unfinished(fsys disk.FS, root state.Root, scripts []Script) []diag.Problem 
 	ran := readMarker(fsys, root)
 	for _, script := range scripts {
 		if ran[script.Overlay] == unfinished {
-			warnings = append(warnings, diag.All(script.problem("failed or was interrupted when it last ran", "run `dotpack apply --yes`, which runs it again"))...)
+			const fix = "run `dotpack apply --yes`, which runs it again"
+			warnings = append(warnings, diag.All(script.problem("failed or was interrupted when it last ran", fix))...)
 		}
 	}
 	return warnings
 }
 
-// Forget drops the memory of every overlay but those in keep, so that one that returns is set up again.
+// Forget takes every overlay but those in keep out of the marker, so that one that returns is set up again.
 func Forget(root state.Root, keep []string) error {
 	return updateMarker(root, func(ran map[string]string) {
 		maps.DeleteFunc(ran, func(overlay, _ string) bool { return !slices.Contains(keep, overlay) })

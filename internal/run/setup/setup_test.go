@@ -50,7 +50,8 @@ func TestAScriptRunsOnceForEachVersion(t *testing.T) {
 	root := project(t, testenv.Tree{"a/setup*": "#!/bin/sh\necho a", "c/setup*": "echo c, with no first line"})
 	scripts := []Script{script("a", PlainFile, "b", "absent"), script("b", "", "c"), script("c", PlainFile)}
 	wantPending(t, root, scripts, false, "c a")
-	if out, err := output(t, root, nil, Pending(disk.OS{}, root, scripts, false)...); err != nil || out != "c, with no first line\na\n|" {
+	out, err := output(t, root, nil, Pending(disk.OS{}, root, scripts, false)...)
+	if err != nil || out != "c, with no first line\na\n|" {
 		t.Fatal(out, err)
 	}
 	wantPending(t, root, scripts, false, "")
@@ -63,6 +64,25 @@ func TestAScriptRunsOnceForEachVersion(t *testing.T) {
 	wantPending(t, root, scripts, false, "c a")
 }
 
+func TestAMarkerUnderItsFormerNameIsReadWrittenAndRenamed(t *testing.T) {
+	root := project(t, testenv.Tree{"b/setup*": "#!/bin/sh\n"})
+	local := root.Abs(root.LocalDir())
+	testenv.Write(t, local, testenv.Tree{formerMarkerFile: `{"version":1,"ran":{"a":"1"}}`})
+	scripts := []Script{script("a", PlainFile), script("b", PlainFile)}
+	wantPending(t, root, scripts, false, "b")
+	if out, err := output(t, root, nil, scripts[1]); err != nil {
+		t.Fatal(out, err)
+	}
+	RenameMarker(root)
+	want := testenv.Tree{markerFile: `{"version":1,"ran":{"a":"1","b":"1"}}` + "\n"}
+	if diff := cmp.Diff(want, testenv.Read(t, local)); diff != "" {
+		t.Error(diff)
+	}
+	if info, err := os.Stat(filepath.Join(local, markerFile)); err != nil || info.Mode().Perm() != 0o600 {
+		t.Error("the marker is not private:", err)
+	}
+}
+
 func TestForgettingNothingWritesNothing(t *testing.T) {
 	root := state.Root{Dir: testenv.Dir(t)}
 	if err := Forget(root, nil); err != nil || len(testenv.Read(t, root.Dir)) > 0 {
@@ -72,7 +92,8 @@ func TestForgettingNothingWritesNothing(t *testing.T) {
 
 func TestEnvironment(t *testing.T) {
 	root := project(t, testenv.Tree{"a/setup*": `#!/bin/sh
-printf '%s\n' "$(pwd -P)" "$AGENTS_OVERLAY_DIR" "$DOTAGENTS_OVERLAY_DIR" "$AGENTS_HOME" "$DOTAGENTS_AGENTS_DIR"; echo "$GIVEN" >&2`})
+printf '%s\n' "$(pwd -P)" "$AGENTS_OVERLAY_DIR" "$DOTAGENTS_OVERLAY_DIR" "$AGENTS_HOME" "$DOTAGENTS_AGENTS_DIR"
+echo "$GIVEN" >&2`})
 	dir, store := root.Abs(".agents/overlays/a")+"\n", root.Abs(".agents")+"\n"
 	out, err := output(t, root, []string{"GIVEN=given", "AGENTS_HOME=other"}, script("a", PlainFile))
 	if diff := cmp.Diff(dir+dir+dir+store+store+"|given\n", out); err != nil || diff != "" {
@@ -82,7 +103,9 @@ printf '%s\n' "$(pwd -P)" "$AGENTS_OVERLAY_DIR" "$DOTAGENTS_OVERLAY_DIR" "$AGENT
 
 func TestPython3ElsePython(t *testing.T) {
 	const says = "#!/bin/sh\necho ${0##*/} $1"
-	for want, programs := range map[string]testenv.Tree{"python3": {"python3*": says, "python*": says}, "python": {"python*": says}} {
+	for want, programs := range map[string]testenv.Tree{
+		"python3": {"python3*": says, "python*": says}, "python": {"python*": says},
+	} {
 		bin := testenv.Dir(t)
 		testenv.Write(t, bin, programs)
 		out, err := output(t, project(t, testenv.Tree{"a/setup.py": ""}), []string{"PATH=" + bin}, script("a", PythonFile))

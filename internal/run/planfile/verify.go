@@ -13,49 +13,50 @@ import (
 	"github.com/dotpack/dotpack/state"
 )
 
-// world is the files that a saved plan is held against.
-type world struct {
+// verifier checks a saved plan against the files on disk.
+type verifier struct {
 	fsys    disk.FS
 	root    state.Root
 	guard   *disk.Guard
 	deleted map[string]bool
 }
 
-func newWorld(fsys disk.FS, root state.Root, saved *fileV1) *world {
+func newVerifier(fsys disk.FS, root state.Root, saved *fileV1) *verifier {
 	paths := make([]string, len(saved.Writes))
 	for i, write := range saved.Writes {
 		paths[i] = write.Path
 	}
-	return &world{fsys, root, disk.NewGuard(disk.Spelled(fsys, paths), root), map[string]bool{}}
+	return &verifier{fsys, root, disk.NewGuard(disk.Spelled(fsys, paths), root), map[string]bool{}}
 }
 
 // locate is stricter than the guard: what lies in git's folders runs code, and a saved plan may be a stranger's.
 // Only a path that is not written may pass through a link.
-func (w *world) locate(path string, written bool) (disk.Place, error) {
-	if strings.HasPrefix(path, "$GIT_") && path != state.AnchorExclude || slices.Contains(strings.Split(strings.ToLower(path), "/"), ".git") {
+func (v *verifier) locate(path string, written bool) (disk.Place, error) {
+	isGitAnchor := strings.HasPrefix(path, "$GIT_") && path != state.AnchorExclude
+	if isGitAnchor || slices.Contains(strings.Split(strings.ToLower(path), "/"), ".git") {
 		return disk.Place{}, insideGit(path)
 	}
-	place, err := w.guard.LocateReal(path, func(path string) bool { return w.deleted[path] })
+	place, err := v.guard.LocateReal(path, func(path string) bool { return v.deleted[path] })
 	if err != nil && !written {
-		return w.guard.Locate(path)
+		return v.guard.Locate(path)
 	}
 	return place, err
 }
 
 // checkPaths refuses a path out of bounds, and a write that the reader of the plan is not shown.
-func (w *world) checkPaths(saved *fileV1) error {
-	own, err := w.guard.Locate(w.root.LedgerDir())
+func (v *verifier) checkPaths(saved *fileV1) error {
+	own, err := v.guard.Locate(v.root.LedgerDir())
 	if err != nil {
 		return err
 	}
 	for _, write := range saved.Writes {
-		w.deleted[write.Path] = write.After == ""
+		v.deleted[write.Path] = write.After == ""
 	}
 	var errs []error
 	shown := map[string]bool{}
 	for _, change := range saved.Changes {
 		if change.Path != "" {
-			place, err := w.locate(change.Path, false)
+			place, err := v.locate(change.Path, false)
 			shown[place.Location], errs = true, append(errs, err)
 		}
 	}
@@ -63,30 +64,30 @@ func (w *world) checkPaths(saved *fileV1) error {
 		return err
 	}
 	for _, write := range saved.Writes {
-		place, err := w.locate(write.Path, true)
+		place, err := v.locate(write.Path, true)
 		if err == nil && !shown[place.Location] && !disk.Within(own.Location, filepath.Dir(place.Location)) {
 			err = refusal(write.Path, "is written by the saved plan, but none of its changes says so")
 		}
 		if err == nil && write.Path == state.AnchorExclude {
-			err = w.checkExclusions(place, write)
+			err = v.checkExclusions(place, write)
 		}
 		errs = append(errs, err)
 	}
 	for _, script := range saved.Setup {
-		_, err := w.locate(script.Installed, false)
+		_, err := v.locate(script.Installed, false)
 		if err == nil {
-			_, err = setup.Locate(w.guard, script)
+			_, err = setup.Locate(v.guard, script)
 		}
 		errs = append(errs, err)
 	}
 	return errors.Join(errs...)
 }
 
-// note records the hashes of what the plan relies on without writing it.
-func (w *world) note(saved *fileV1, further []string) (err error) {
+// recordHashes records the hashes of what the plan relies on without writing it.
+func (v *verifier) recordHashes(saved *fileV1, further []string) (err error) {
 	paths := map[string]bool{}
 	for _, path := range further {
-		if relative, ok := w.root.Rel(path); ok {
+		if relative, ok := v.root.Rel(path); ok {
 			path = relative
 		}
 		paths[path] = true
@@ -101,18 +102,18 @@ func (w *world) note(saved *fileV1, further []string) (err error) {
 		delete(paths, write.Path)
 	}
 	delete(paths, "")
-	if saved.ReliesOn, err = w.hashes(slices.Sorted(maps.Keys(paths))); err != nil {
+	if saved.ReliesOn, err = v.hashes(slices.Sorted(maps.Keys(paths))); err != nil {
 		return err
 	}
-	records, err := w.records()
+	records, err := v.records()
 	if err == nil {
-		saved.Ledger, err = w.hashes(records)
+		saved.Ledger, err = v.hashes(records)
 	}
 	return err
 }
 
-func (w *world) checkUnmoved(saved *fileV1) error {
-	records, err := w.records()
+func (v *verifier) checkUnchanged(saved *fileV1) error {
+	records, err := v.records()
 	if err != nil {
 		return err
 	}
@@ -126,28 +127,28 @@ func (w *world) checkUnmoved(saved *fileV1) error {
 		want[write.Path] = write.Before
 	}
 	paths := slices.Sorted(maps.Keys(want))
-	got, err := w.hashes(paths)
+	got, err := v.hashes(paths)
 	if err != nil {
 		return err
 	}
 	var errs []error
 	for _, path := range paths {
 		if got[path] != want[path] {
-			errs = append(errs, refusal(path, movedOn))
+			errs = append(errs, refusal(path, hasChanged))
 		}
 	}
 	return errors.Join(errs...)
 }
 
 // records returns the paths of the ledger's files.
-func (w *world) records() ([]string, error) {
+func (v *verifier) records() ([]string, error) {
 	var paths []string
-	for _, dir := range []string{w.root.RecordsDir(false), w.root.RecordsDir(true)} {
-		place, err := w.guard.Locate(dir)
+	for _, dir := range []string{v.root.RecordsDir(false), v.root.RecordsDir(true)} {
+		place, err := v.guard.Locate(dir)
 		if err != nil {
 			return nil, err
 		}
-		entries, err := w.fsys.ReadDir(place.Location)
+		entries, err := v.fsys.ReadDir(place.Location)
 		if err != nil && !disk.IsAbsent(err) {
 			return nil, disk.Explain(place.Location, err)
 		}
@@ -161,12 +162,12 @@ func (w *world) records() ([]string, error) {
 }
 
 // hashes gives a folder the empty hash, as a plan may put a file in its place.
-func (w *world) hashes(paths []string) (map[string]string, error) {
+func (v *verifier) hashes(paths []string) (map[string]string, error) {
 	found := make([]string, len(paths))
 	err := parallel.Each(len(paths), func(i int) error {
-		place, err := w.locate(paths[i], false)
+		place, err := v.locate(paths[i], false)
 		if err == nil && place.Info != nil && !place.Info.IsDir() {
-			found[i], err = disk.ExactHash(w.fsys, place.Location)
+			found[i], err = disk.ExactHash(v.fsys, place.Location)
 		}
 		return err
 	})

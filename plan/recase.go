@@ -11,8 +11,8 @@ import (
 // On a disk that ignores case, notes and Notes are one place. The planner sees each only under the name
 // that the disk lists, so a change of case is a deletion and a creation, with the old one as an obstacle.
 
-// findRespelled gives each new file the obstacle that has its name, or a folder's around it, in another case.
-func (p *planner) findRespelled() {
+// findRecased gives each new file the obstacle that has its name, or a folder's around it, in another case.
+func (p *planner) findRecased() {
 	listings := map[string]map[string]string{}
 	for _, t := range p.targets {
 		if t.exists || t.obstacle != nil {
@@ -23,20 +23,23 @@ func (p *planner) findRespelled() {
 			continue
 		}
 		if other, taken := p.listing(filepath.Dir(location), listings)[disk.FoldCase(path.Base(name))]; taken {
-			t.obstacle = &disk.Place{Path: path.Join(path.Dir(name), other), Location: filepath.Join(filepath.Dir(location), other)}
-			p.respelled[t.obstacle.Path] = true
+			t.obstacle = &disk.Place{
+				Path:     path.Join(path.Dir(name), other),
+				Location: filepath.Join(filepath.Dir(location), other),
+			}
+			p.recased[t.obstacle.Path] = true
 		}
 	}
 }
 
-// noteRespelledFolders lets a folder go with its files although it was there first, since it returns under its new name.
-func (p *planner) noteRespelledFolders() {
-	for i := 0; i < len(p.targets) && len(p.respelled) > 0; i++ {
+// noteRecasedFolders lets a folder go with its files even if it was there first: it returns under its new name.
+func (p *planner) noteRecasedFolders() {
+	for i := 0; i < len(p.targets) && len(p.recased) > 0; i++ {
 		var around []string
 		for dir := path.Dir(p.targets[i].Path); dir != "."; dir = path.Dir(dir) {
 			around = append(around, dir)
 		}
-		for _, dir := range around[:slices.IndexFunc(around, func(dir string) bool { return p.respelled[dir] })+1] {
+		for _, dir := range around[:slices.IndexFunc(around, func(dir string) bool { return p.recased[dir] })+1] {
 			p.folders[dir] = true
 		}
 	}

@@ -80,7 +80,8 @@ func TestAChangeOfCaseTakesNothingOfTheUsers(t *testing.T) {
 		p := newProject(t, nil)
 		p.expectWith("create a", p.folding(file("a", "notes/a.md", "Text.\n")))
 		p.write(testenv.Tree{mine: "Mine.\n"})
-		if _, err := p.compute(p.folding(file("A", "Notes/a.md", "Text.\n"))); err == nil || !strings.Contains(err.Error(), "is in the way") {
+		_, err := p.compute(p.folding(file("A", "Notes/a.md", "Text.\n")))
+		if err == nil || !strings.Contains(err.Error(), "is in the way") {
 			t.Errorf("with %s, the error is %v", mine, err)
 		}
 	}
