@@ -10,8 +10,8 @@ import (
 // Matrix prints the support matrix, or with detail each host's paths.
 func (p *Printer) Matrix(m inventory.Matrix, detail bool) {
 	if !detail {
-		p.Table(shouted(m.Overview()))
-		p.Line("\n%s", inventory.Legend)
+		p.Table(withCapitalHeading(MatrixTable(m)))
+		p.Line("\n%s", MatrixLegend)
 	}
 	for i := 0; detail && i < len(m.Hosts); i++ {
 		if i > 0 {
@@ -32,8 +32,12 @@ func (p *Printer) Matrix(m inventory.Matrix, detail bool) {
 
 func (p *Printer) hostPaths(host inventory.Host) {
 	p.write(p.paint(bold, host.Name))
-	p.Line(": %s (%s), %s", host.Title, host.Program, host.Evidence())
-	p.Table(shouted(host.Paths()))
+	title := host.Title
+	if host.Program != "" {
+		title += " (" + host.Program + ")"
+	}
+	p.Line(": %s, %s", title, Evidence(host))
+	p.Table(withCapitalHeading(PathsTable(host)))
 	for _, s := range host.Kinds {
 		if len(s.Reads) > 0 {
 			p.Line("Also reads, for %s: %s", s.Kind, strings.Join(s.Reads, ", "))
@@ -45,13 +49,12 @@ func (p *Printer) hostPaths(host inventory.Host) {
 	if host.MemoryLimit > 0 {
 		p.Line("Cuts always-on text at: %s", text.Bytes(host.MemoryLimit))
 	}
-	for _, step := range host.Steps() {
-		p.Line("To activate %s: %s", step[0], step[1])
+	for _, step := range TrustSteps(host) {
+		p.Line("To activate %s: %s", step.Kinds, step.Text)
 	}
 }
 
-// shouted puts a table's heading in capitals.
-func shouted(rows [][]string) [][]string {
+func withCapitalHeading(rows [][]string) [][]string {
 	for i, cell := range rows[0] {
 		rows[0][i] = strings.ToUpper(cell)
 	}

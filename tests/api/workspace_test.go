@@ -12,6 +12,7 @@ import (
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/report"
 	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
@@ -59,15 +60,15 @@ func TestTheWholePipelineTakesANewHostAndUmbrella(t *testing.T) {
 		t.Errorf("check: %+v, %v", o, err)
 	}
 
-	report, err := doctor.Examine(t.Context(), w, nil)
+	examined, err := doctor.Examine(t.Context(), w, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var seen []string
-	for _, item := range report.Hosts[0].Loads {
+	for _, item := range examined.Hosts[0].Loads {
 		seen = append(seen, item.Name)
 	}
-	for _, finding := range report.Findings {
+	for _, finding := range examined.Findings {
 		seen = append(seen, finding.Check)
 	}
 	want := []string{"lint", "ship", "AGENTS.md", "wiki", "db", "command", "variable", "command", "installed", "trust"}
@@ -75,7 +76,7 @@ func TestTheWholePipelineTakesANewHostAndUmbrella(t *testing.T) {
 		t.Errorf("doctor (-want +got):\n%s", diff)
 	}
 	m, err := inventory.MatrixOf(&registry, nil)
-	if row := strings.Join(m.Overview()[1], "|"); err != nil || row != "heron|documented|P U|-|P U (memory)|P U|P U|P U|-" {
+	if row := strings.Join(report.MatrixTable(m)[1], "|"); err != nil || row != "heron|documented|P U|-|P U (memory)|P U|P U|P U|-" {
 		t.Errorf("matrix: %s, %v", row, err)
 	}
 

@@ -1,22 +1,24 @@
 package inventory
 
 import (
-	"errors"
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/host/define"
 	"github.com/dotpack/dotpack/schema"
 )
 
-// Form is how a host holds a kind.
+// Form is how a host holds a kind: one of the constants, or the kind that it becomes, such as "skill" for a command.
 type Form string
 
 // The forms.
 const (
 	Native   Form = "native"
-	AsSkill  Form = "skill"  // a command that is a skill
-	InMemory Form = "memory" // a rule in the managed block
 	AsPlugin Form = "plugin" // a hook in generated code
 )
 
@@ -40,7 +42,8 @@ type Host struct {
 	Name          string    `json:"name"`
 	Title         string    `json:"title"`
 	Program       string    `json:"program"`
-	Proven        string    `json:"proven,omitempty"` // the version that it was run at
+	Proven        string    `json:"proven,omitempty"`     // the version that it was run at
+	Definition    string    `json:"definition,omitempty"` // its file in the store, unless it is built in
 	HomeVariables []string  `json:"homeVariables"`
 	MemoryLimit   int       `json:"memoryLimit,omitempty"`
 	Kinds         []Support `json:"kinds"`
@@ -58,6 +61,45 @@ type Matrix struct {
 	Umbrellas []Umbrella `json:"umbrellas"`
 }
 
+// MatrixIn is [MatrixOf] for a workspace's hosts, of which it also names the files.
+func MatrixIn(w *workspace.Workspace, names []string) (Matrix, error) {
+	if err := definitionsErr(w, names); err != nil {
+		return Matrix{}, err
+	}
+	m, err := MatrixOf(w.Registry, names)
+	for i, host := range m.Hosts {
+		m.Hosts[i].Definition = w.Display(w.HostFile(host.Name))
+	}
+	return m, err
+}
+
+// Definition returns a host's definition, in a form that the workspace's store can hold under another name.
+func Definition(w *workspace.Workspace, name string) ([]byte, error) {
+	names := []string{name}
+	if _, err := define.Select(w.Registry, names); err != nil {
+		return nil, cmp.Or(definitionsErr(w, names), err)
+	}
+	if _, isHost := w.Registry.Host(name); !isHost {
+		return nil, diag.Problem{
+			Message: name + " is an umbrella, which has no definition",
+			Mend:    "name one of " + strings.Join(w.Registry.Expand(names), ", "),
+		}
+	}
+	if w.HostFile(name) != "" {
+		return []byte(w.Registry.Definition(name)), nil
+	}
+	return define.Starter(w.BuiltIn(), name, w.Root)
+}
+
+// definitionsErr returns the problems of the store's hosts, unless only built-in ones are asked for:
+// those are the examples by which to fix a definition.
+func definitionsErr(w *workspace.Workspace, names []string) error {
+	if len(names) > 0 && len(sets.Without(names, w.BuiltIn().Names())) == 0 {
+		return nil
+	}
+	return w.HostsErr()
+}
+
 // MatrixOf returns the matrix of the named hosts and umbrellas; without names, of all.
 func MatrixOf(registry *adapters.Registry, names []string) (Matrix, error) {
 	if len(names) == 0 {
@@ -66,7 +108,10 @@ func MatrixOf(registry *adapters.Registry, names []string) (Matrix, error) {
 	hosts, err := define.Select(registry, names)
 	m := Matrix{Hosts: []Host{}, Umbrellas: []Umbrella{}}
 	for _, host := range hosts {
-		row := Host{Name: host.Name, Title: host.Title, Program: host.Program, Proven: host.Proven, HomeVariables: []string{}, MemoryLimit: host.MemoryLimit}
+		row := Host{
+			Name: host.Name, Title: host.Title, Program: host.Program, Proven: host.Proven,
+			HomeVariables: []string{}, MemoryLimit: host.MemoryLimit,
+		}
 		for _, home := range host.Homes {
 			row.HomeVariables = append(row.HomeVariables, home.Variable)
 		}
@@ -80,27 +125,30 @@ func MatrixOf(registry *adapters.Registry, names []string) (Matrix, error) {
 			m.Umbrellas = append(m.Umbrellas, Umbrella{umbrella.Name, registry.Expand(umbrella.Members)})
 		}
 	}
-	return m, errors.Join(registry.Validate(), err)
+	return m, err
 }
 
 func supportOf(host *adapters.Host, kind schema.Kind) Support {
-	location, isNative := host.Locations[kind]
+	location := host.Locations[kind]
 	s := Support{Kind: kind, Form: Native, Reads: []string{}}
-	switch {
-	case kind == schema.KindRule && !isNative:
-		memory := host.Locations[schema.KindMemory]
-		s.Form, location = InMemory, adapters.Location{Project: memory.Project, Local: memory.Local, User: memory.User}
-	case kind == schema.KindCommand && host.Commands.AsSkill:
-		s.Form = AsSkill
-	case kind == schema.KindHook && host.Hooks.Plugin != "":
+	if storedAs := host.StoredAs(kind); storedAs != kind {
+		s.Form = Form(storedAs)
+		if _, hasPlace := host.Locations[kind]; !hasPlace {
+			other := host.Locations[storedAs]
+			location = adapters.Location{Project: other.Project, Local: other.Local, User: other.User}
+		}
+	}
+	if kind == schema.KindHook && host.Hooks.Plugin != "" {
 		s.Form = AsPlugin
 	}
 	s.Project, s.Local, s.User = first(location.Project), first(location.Local), first(location.User)
 	if s.Project == "" && s.User == "" {
 		s.Form = ""
 	}
-	s.Key, s.CanDisable, s.Step, s.UserStep = location.Key.String(), location.Off != nil, location.Step, location.UserStep
-	for _, path := range slices.Concat(location.Project, location.Local, location.User, location.Reads, location.Borrows) {
+	s.Key, s.CanDisable = location.Key.String(), location.Off != nil
+	s.Step, s.UserStep = location.Step, location.UserStep
+	paths := slices.Concat(location.Project, location.Local, location.User, location.Reads, location.Borrows)
+	for _, path := range paths {
 		if path != s.Project && path != s.Local && path != s.User && !slices.Contains(s.Reads, path) {
 			s.Reads = append(s.Reads, path)
 		}

@@ -54,11 +54,16 @@ func (w *Workspace) HostFiles() []string {
 	return locations
 }
 
-// IsProjectHost reports whether the project defines a host. That may come from a stranger, so its program is not run.
-func (w *Workspace) IsProjectHost(name string) bool {
-	_, isBuiltIn := w.BuiltIn().Host(name)
-	return !isBuiltIn && !w.Root.User
+// HostFile returns the location of a host's definition in the store, or "" for a built-in host.
+func (w *Workspace) HostFile(name string) string {
+	if _, isBuiltIn := w.BuiltIn().Host(name); isBuiltIn {
+		return ""
+	}
+	return filepath.Join(w.hostsFolder(), name+define.Suffix)
 }
+
+// IsProjectHost reports whether the project defines a host. That may come from a stranger, so its program is not run.
+func (w *Workspace) IsProjectHost(name string) bool { return !w.Root.User && w.HostFile(name) != "" }
 
 func (w *Workspace) hostsFolder() string { return w.Root.Abs(w.Root.Store + "/" + define.Folder) }
 

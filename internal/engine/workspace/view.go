@@ -27,7 +27,8 @@ type View struct {
 	made      map[string]bool   // the files and folders that dotpack created
 	generated map[string]string // the whole files that it wrote, with their hashes
 	recorded  map[schema.ID]bool
-	claimed   map[string]bool // the files that the shared declaration wants
+	claimed   map[string]bool       // the files that the shared declaration wants
+	lineKeys  map[string]value.Path // by file, the key of a claimed element, which can tell the file's format
 	files     map[string]*viewedFile
 	tracked   map[string]bool
 }
@@ -44,11 +45,15 @@ func (w *Workspace) View(fsys disk.FS, ledger *state.Ledger) *View {
 		w: w, fsys: fsys, guard: disk.NewGuard(fsys, w.Root),
 		made: map[string]bool{}, generated: map[string]string{}, recorded: map[schema.ID]bool{},
 		claimed: map[string]bool{}, files: map[string]*viewedFile{}, tracked: map[string]bool{},
+		lineKeys: map[string]value.Path{},
 	}
 	for _, claim := range claims.WithWritten(ledger) {
 		v.recorded[claim.Resource] = true
 		if claim.Form == state.FormFile && claim.Origin != state.Adopted {
 			v.generated[claim.Path] = claim.Hash
+		}
+		if claim.Form == state.FormElement {
+			v.lineKeys[claim.Path] = claim.Key
 		}
 		file, folders := claim.MadeOnDisk()
 		if file {
@@ -172,7 +177,7 @@ func (v *View) file(name string) *viewedFile {
 	if sides, conflicted := conflict.Split(file.data); conflicted {
 		file.data = sides.Ours
 	}
-	format, known := backends.For(name)
+	format, known := claims.Format(name, v.lineKeys[name])
 	file.document = sync.OnceValue(func() (document value.Map) {
 		if known {
 			document, _ = format.Decode(file.data)

@@ -95,6 +95,22 @@ func LocateOrStore(options Options) (*Workspace, error) {
 	return w, err
 }
 
+// LocateOrBuiltIn is [LocateOrStore] for the commands that only ask about hosts, which work anywhere.
+// Where no workspace opens it says why, and returns one that has the built-in hosts and no files.
+func LocateOrBuiltIn(options Options) (*Workspace, error) {
+	w, err := LocateOrStore(options)
+	if err == nil {
+		return w, nil
+	}
+	w = &Workspace{Options: options, Root: state.Root{User: options.Scope == schema.ScopeUser, Store: projectStore}}
+	w.Registry = w.BuiltIn()
+	if options.Notice != nil {
+		cause := diag.All(err)[0]
+		options.Notice("only the built-in hosts are known here: " + strings.TrimSpace(cause.File+" "+cause.Message))
+	}
+	return w, w.Registry.Validate()
+}
+
 // Here is the workspace whose root is the working directory itself, where a new declaration goes.
 func Here(options Options) (*Workspace, error) { return locate(options, true) }
 
