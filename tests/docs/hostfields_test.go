@@ -89,9 +89,9 @@ func typeOf(t *testing.T, shape *cueval.Shape) string {
 	return simple[shape.Type]
 }
 
-// example matches a string, a list or a struct in a comment, or a word with a sign that Markdown could take for its own.
-var example = regexp.MustCompile(`"[^"]*"|\[\[.*?\]\]|\[[^\]]*\]|\{(?:"[^"]*"|\{[^{}]*\}|[^{}"])*\}|[$@][^\s,]*[\w}]`)
+// literal matches a string, a list or a struct in a comment, or a word such as $NAME.
+var literal = regexp.MustCompile(`"[^"]*"|\[\[.*?\]\]|\[[^\]]*\]|\{(?:"[^"]*"|\{[^{}]*\}|[^{}"])*\}|[$@][^\s,]*[\w}]`)
 
 func asMarkdown(comment string) string {
-	return example.ReplaceAllString(strings.Join(strings.Fields(comment), " "), "`$0`")
+	return literal.ReplaceAllString(strings.Join(strings.Fields(comment), " "), "`$0`")
 }
