@@ -1,6 +1,7 @@
 package adapters_test
 
 import (
+	"errors"
 	"go/build"
 	"slices"
 	"strings"
@@ -12,10 +13,15 @@ import (
 
 func TestTheShippedTablesAreValid(t *testing.T) {
 	registry := adapters.Default()
-	if err := registry.Validate(); err != nil {
+	var written adapters.Registry // Validate passes over the tables that are made from a definition
+	for _, host := range registry.Hosts() {
+		written.Register(*host)
+	}
+	if err := errors.Join(registry.Validate(), written.Validate()); err != nil {
 		t.Error(err)
 	}
-	if got := registry.Expand([]string{"pi", "codex", "agents-cli"}); !slices.Equal(got, []string{"antigravity-cli", "codex", "gemini-cli", "pi"}) {
+	want := []string{"antigravity-cli", "codex", "gemini-cli", "pi"}
+	if got := registry.Expand([]string{"pi", "codex", "agents-cli"}); !slices.Equal(got, want) {
 		t.Errorf("expanded to %v", got)
 	}
 	if got := registry.HomeVariables(); !slices.Contains(got, "CODEX_HOME") || !slices.IsSorted(got) {
@@ -30,14 +36,19 @@ func TestValidateNamesEachFault(t *testing.T) {
 	var registry adapters.Registry
 	registry.Register(adapters.Host{Name: "a", Locations: at(schema.KindSkill, ".a")})
 	registry.Register(adapters.Host{Name: "a"})
-	registry.Register(adapters.Host{Name: "b", Locations: at(schema.KindAgent, "~/.b"), Servers: adapters.Servers{NamePattern: "("}})
+	registry.Register(adapters.Host{
+		Name: "b", Locations: at(schema.KindAgent, "~/.b"), Servers: adapters.Servers{NamePattern: "("},
+	})
+	registry.RegisterDefined(adapters.Host{Name: "b"}, "version: 1")
 	registry.Register(adapters.Host{Name: "Bad Name"})
 	registry.RegisterUmbrella(adapters.Umbrella{
-		Name: "u", Members: []string{"a", "b", "ghost"}, Writers: map[schema.Kind]string{schema.KindSkill: "a", schema.KindHook: "Bad Name"},
+		Name: "u", Members: []string{"a", "b", "ghost"},
+		Writers: map[schema.Kind]string{schema.KindSkill: "a", schema.KindHook: "Bad Name"},
 	})
 	got := registry.Validate().Error()
 	for _, want := range []string{
-		`"a" is registered twice`, "does not describe its form", "in the wrong scope", "bad pattern", "lower-case",
+		`"a" is registered twice`, `"b" is registered twice`,
+		"does not describe its form", "in the wrong scope", "bad pattern", "lower-case",
 		`member "ghost", which is not`, `writer "Bad Name"`, `member "b", which does not keep kind skill`,
 	} {
 		if !strings.Contains(got, want) {
@@ -59,7 +70,8 @@ func TestTheRegistryImportsNoHost(t *testing.T) {
 }
 
 func TestAnUnknownHostIsAnError(t *testing.T) {
-	if _, err := adapters.Default().Render(input("codx")); err == nil || !strings.Contains(err.Error(), `did you mean "codex"`) {
+	_, err := adapters.Default().Render(input("codx"))
+	if err == nil || !strings.Contains(err.Error(), `did you mean "codex"`) {
 		t.Errorf("got %v", err)
 	}
 }
