@@ -97,7 +97,7 @@ func TestSourceInAHomeThatListsWhatGitKeeps(t *testing.T) {
 	p.home().write(tree{".gitignore": rules, "kit/skills/a/SKILL.md": plainSkill, "kit/skills/a/notes.txt": canary})
 	p.home().git("init")
 	lacks(t, p.Must(0, "apply").Output(), "git ignores")
-	p.read(".claude/skills/a/notes.txt")
+	same(t, p.has(".claude/skills/a/notes.txt"), true)
 	// Once git keeps a part of it, the rest is private.
 	p.home().write(tree{".gitignore": rules + "!*.md\n"})
 	contains(t, p.Must(0, "apply").Stdout, "leaves out 1 path")
@@ -192,7 +192,7 @@ func TestOwnIgnoreLinesAreNoMistake(t *testing.T) {
 	p.write(tree{"dotpack.cue": forClaude + `overlays: kit: source: "./.agents/overlays/kit"`})
 	lacks(t, p.Must(0, "apply").Output(), "git ignores")
 	p.Must(0, "check")
-	p.read(".claude/skills/a/SKILL.md")
+	same(t, p.has(".claude/skills/a/SKILL.md"), true)
 }
 
 func TestAFIFOAsAnIgnoreFileIsRefused(t *testing.T) {

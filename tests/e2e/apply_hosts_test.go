@@ -14,8 +14,9 @@ func TestAnUmbrellaIsItsMembers(t *testing.T) {
 	changes := decode[planResult](t, p.Must(0, "apply", "--format=json").Stdout).Changes
 	for _, host := range members {
 		for _, kind := range schema.Kinds() {
-			if !slices.ContainsFunc(changes,
-				func(c planChange) bool { return schema.ID(c.Resource).Kind() == kind && slices.Contains(c.Hosts, host) }) {
+			if !slices.ContainsFunc(changes, func(c planChange) bool {
+				return schema.ID(c.Resource).Kind() == kind && slices.Contains(c.Hosts, host)
+			}) {
 				t.Errorf("%s got no %s", host, kind)
 			}
 		}

@@ -14,9 +14,9 @@ import (
 )
 
 // followFix runs the first command that a message gives between backticks.
-func (r project) followFix(message string) {
-	r.t.Helper()
-	same(r.t, r.Exec("sh", "-c", regexp.MustCompile("`(.*?)`").FindStringSubmatch(message)[1]+" >/dev/null"),
+func (p project) followFix(message string) {
+	p.t.Helper()
+	same(p.t, p.Exec("sh", "-c", regexp.MustCompile("`(.*?)`").FindStringSubmatch(message)[1]+" >/dev/null"),
 		testenv.Result{})
 }
 
@@ -30,36 +30,36 @@ func TestNothingInTheLocalFolderIsObeyedIfItCameThroughGit(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			r := withPack(t, "commit", oneResource("skill", "a", "v1"))
-			r.applyAndCommit()
-			r.git("checkout", "-qb", "stranger")
-			r.write(tree{".dotpack/" + name: "{}\n"}, oneResource("skill", "a", "v2"))
-			r.git("add", "-f", "pack", ".dotpack/"+name)
-			r.git("commit", "-qm", "theirs")
-			r.git("checkout", "-q", "main")
-			must(t, os.RemoveAll(filepath.Join(r.Dir, journal)))
+			p := withPack(t, "commit", oneResource("skill", "a", "v1"))
+			p.applyAndCommit()
+			p.git("checkout", "-qb", "stranger")
+			p.write(tree{".dotpack/" + name: "{}\n"}, oneResource("skill", "a", "v2"))
+			p.git("add", "-f", "pack", ".dotpack/"+name)
+			p.git("commit", "-qm", "theirs")
+			p.git("checkout", "-q", "main")
+			must(t, os.RemoveAll(filepath.Join(p.Dir, journal)))
 			for range 3 { // until all that can be cached is
-				r.Must(0, "check")
+				p.Must(0, "check")
 			}
-			r.git("checkout", "-q", "stranger")
+			p.git("checkout", "-q", "stranger")
 			if strings.HasPrefix(name, "LOCAL") { // as on a disk that ignores case
-				r.write(tree{journal + "/run.json": "{}\n"})
+				p.write(tree{journal + "/run.json": "{}\n"})
 			}
-			before, local := r.tree(), r.at(localFolder).tree()
+			before, local := p.tree(), p.at(localFolder).tree()
 			for _, command := range []string{"check", "plan", "apply", "revert", "history", "destroy", "list"} {
-				contains(t, r.Must(1, command).Stderr, ".dotpack/"+name+": "+notObeyed)
+				contains(t, p.Must(1, command).Stderr, ".dotpack/"+name+": "+notObeyed)
 			}
-			contains(t, r.Must(0, "git-hooks", "run", "post-merge").Stderr, notObeyed)
-			contains(t, r.Must(1, "git-hooks", "run", "pre-commit", "--fix").Stderr, notObeyed)
-			withoutGit := r.at(".")
+			contains(t, p.Must(0, "git-hooks", "run", "post-merge").Stderr, notObeyed)
+			contains(t, p.Must(1, "git-hooks", "run", "pre-commit", "--fix").Stderr, notObeyed)
+			withoutGit := p.at(".")
 			withoutGit.Env = []string{"PATH="}
 			message := withoutGit.Must(1, "apply").Stderr
-			same(t, r.tree(), before)
-			same(t, r.at(localFolder).tree(), local)
+			same(t, p.tree(), before)
+			same(t, p.at(localFolder).tree(), local)
 
-			r.followFix(message)
-			same(t, r.has(".dotpack/"+name), false)
-			must(t, os.RemoveAll(filepath.Join(r.Dir, journal)))
+			p.followFix(message)
+			same(t, p.has(".dotpack/"+name), false)
+			must(t, os.RemoveAll(filepath.Join(p.Dir, journal)))
 			withoutGit.Must(0, "apply")
 		})
 	}
@@ -67,12 +67,12 @@ func TestNothingInTheLocalFolderIsObeyedIfItCameThroughGit(t *testing.T) {
 
 func TestAHistoryThatCameThroughGitIsPassedOver(t *testing.T) {
 	t.Parallel()
-	r := withPack(t, "commit", oneResource("skill", "a", "v1"))
-	r.applyAndCommit()
-	r.Must(0, "check")
-	r.git("add", "--all", "--force")
-	r.commit()
-	clone := r.clone("clone")
+	p := withPack(t, "commit", oneResource("skill", "a", "v1"))
+	p.applyAndCommit()
+	p.Must(0, "check")
+	p.git("add", "--all", "--force")
+	p.commit()
+	clone := p.clone("clone")
 	contains(t, clone.Must(0, "check").Stderr, notObeyed)
 	contains(t, clone.Must(1, "revert").Stderr, localFolder+"/history/1/", notObeyed)
 	message := clone.Must(1, "history").Stderr
@@ -96,32 +96,32 @@ func TestALocalFolderThatGitBringsAsALinkOrASubmodule(t *testing.T) {
 	t.Parallel()
 	claims := func(dir string) tree { return tree{dir + "/written.claims": "{\"version\":1}\n"} }
 	submodule := func(at, dir string) func(project) {
-		return func(r project) {
-			other := r.at("../other")
+		return func(p project) {
+			other := p.at("../other")
 			other.write(claims(dir))
 			other.git("init", "-q")
 			other.commit()
-			r.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", other.Dir, at)
+			p.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", other.Dir, at)
 		}
 	}
 	for name, arrange := range map[string]func(project){
-		"link":            func(r project) { r.write(claims("kept"), tree{localFolder + "@": "../kept"}) },
-		"dangling link":   func(r project) { r.write(tree{localFolder + "@": "../../nowhere"}) },
-		"link above":      func(r project) { r.write(claims("kept/local"), tree{".dotpack@": "kept"}) },
+		"link":            func(p project) { p.write(claims("kept"), tree{localFolder + "@": "../kept"}) },
+		"dangling link":   func(p project) { p.write(tree{localFolder + "@": "../../nowhere"}) },
+		"link above":      func(p project) { p.write(claims("kept/local"), tree{".dotpack@": "kept"}) },
 		"submodule":       submodule(localFolder, "."),
 		"submodule above": submodule(".dotpack", "local"),
 	} {
 		for _, scope := range []string{"project", "user"} {
 			t.Run(name+"/"+scope, func(t *testing.T) {
 				t.Parallel()
-				r := withPack(t, "commit", tree{"dotpack.cue": `hosts: ["codex"]`})
+				p := withPack(t, "commit", tree{"dotpack.cue": `hosts: ["codex"]`})
 				if scope == "user" {
-					r.Env = []string{"AGENTS_HOME=" + r.Dir}
+					p.Env = []string{"AGENTS_HOME=" + p.Dir}
 				}
-				r.Must(0, "plan", "--scope", scope)
-				arrange(r)
-				r.commit()
-				contains(t, r.Must(1, "plan", "--scope", scope).Stderr, notObeyed)
+				p.Must(0, "plan", "--scope", scope)
+				arrange(p)
+				p.commit()
+				contains(t, p.Must(1, "plan", "--scope", scope).Stderr, notObeyed)
 			})
 		}
 	}
@@ -129,32 +129,32 @@ func TestALocalFolderThatGitBringsAsALinkOrASubmodule(t *testing.T) {
 
 func TestACommitThatWouldTrackTheLocalFolderIsStopped(t *testing.T) {
 	t.Parallel()
-	r := withPack(t, "commit", oneResource("skill", "a", "v1"))
-	r.applyAndCommit()
+	p := withPack(t, "commit", oneResource("skill", "a", "v1"))
+	p.applyAndCommit()
 	for range 3 {
-		r.Must(0, "git-hooks", "run", "pre-commit")
+		p.Must(0, "git-hooks", "run", "pre-commit")
 	}
-	r.git("add", "-f", localFolder+"/history")
-	contains(t, r.Must(1, "git-hooks", "run", "pre-commit").Stderr, notObeyed)
+	p.git("add", "-f", localFolder+"/history")
+	contains(t, p.Must(1, "git-hooks", "run", "pre-commit").Stderr, notObeyed)
 }
 
 // Formatters go by a file's ending, and without one by its #! line.
 func TestNoFormatterRewritesAFileOfTheLocalFolder(t *testing.T) {
 	t.Parallel()
 	const script = "#!/usr/bin/env node\nlet   a\n"
-	r := withPack(t, "ignore", oneResource("skill", "a", "v1"), tree{
+	p := withPack(t, "ignore", oneResource("skill", "a", "v1"), tree{
 		"pack/setup*": "#!/bin/sh\n", installedSkill("a"): script,
 	})
-	r.Must(0, "apply", "--force", "--yes")
-	r.Must(0, "check")
+	p.Must(0, "apply", "--force", "--yes")
+	p.Must(0, "check")
 	files := 0
-	must(t, fs.WalkDir(os.DirFS(filepath.Join(r.Dir, localFolder)), ".",
+	must(t, fs.WalkDir(os.DirFS(filepath.Join(p.Dir, localFolder)), ".",
 		func(name string, entry fs.DirEntry, err error) error {
 			if err != nil || entry.IsDir() {
 				return err
 			}
 			files++
-			ending, content := filepath.Ext(name), r.read(localFolder+"/"+name)
+			ending, content := filepath.Ext(name), p.read(localFolder+"/"+name)
 			isFormatted := content == "{ \"version\": 2 }\n" // the mark for the first release
 			if ending == ".json" && !isFormatted || ending == "" && strings.HasPrefix(content, "#!") {
 				t.Errorf("a formatter would rewrite %s", name)
@@ -162,6 +162,6 @@ func TestNoFormatterRewritesAFileOfTheLocalFolder(t *testing.T) {
 			return nil
 		}))
 	same(t, files > 5, true)
-	r.Must(0, "destroy")
-	same(t, r.tree()[installedSkill("a")], script)
+	p.Must(0, "destroy")
+	same(t, p.tree()[installedSkill("a")], script)
 }

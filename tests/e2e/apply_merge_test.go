@@ -64,55 +64,55 @@ func TestSettlingAMergeKeepsEachFilesEnding(t *testing.T) {
 }
 
 // diverge publishes one change on the branch "topic" and another on main, where it ends.
-func (r project) diverge(topic, main func()) {
-	r.t.Helper()
-	r.git("switch", "-qc", "topic")
+func (p project) diverge(topic, main func()) {
+	p.t.Helper()
+	p.git("switch", "-qc", "topic")
 	topic()
-	r.applyAndCommit()
-	r.git("switch", "-q", "main")
-	r.Must(0, "apply")
+	p.applyAndCommit()
+	p.git("switch", "-q", "main")
+	p.Must(0, "apply")
 	main()
-	r.applyAndCommit()
+	p.applyAndCommit()
 }
 
-func (r project) unmerged() string { return r.git("diff", "--name-only", "--diff-filter=U") }
+func (p project) unmerged() string { return p.git("diff", "--name-only", "--diff-filter=U") }
 
 // applyResolves requires that apply installs each mark, such as "a-v2", but none that starts with "!",
 // and that destroy then leaves only the user's own files.
-func (r project) applyResolves(own tree, marks ...string) {
-	r.t.Helper()
-	r.Must(0, "apply")
-	r.Must(0, "check")
-	installed := r.tree("pack")
+func (p project) applyResolves(own tree, marks ...string) {
+	p.t.Helper()
+	p.Must(0, "apply")
+	p.Must(0, "check")
+	installed := p.tree("pack")
 	for _, mark := range append(marks, "!<<<<<<<", "!=======") {
 		text, unwanted := strings.CutPrefix(mark, "!")
 		if files := holding(installed, text); unwanted == (len(files) > 0) {
-			r.t.Fatalf("want %q, and it is in %q", mark, files)
+			p.t.Fatalf("want %q, and it is in %q", mark, files)
 		}
 	}
-	r.git("add", "-A")
-	r.Must(0, "check", "--staged")
-	r.Must(0, "destroy")
-	same(r.t, r.tree("pack", "dotpack.cue", ".dotpack"), own)
+	p.git("add", "-A")
+	p.Must(0, "check", "--staged")
+	p.Must(0, "destroy")
+	same(p.t, p.tree("pack", "dotpack.cue", ".dotpack"), own)
 }
 
 // joins are the ways to bring the two branches together. Each stops at the conflicts, if there are any.
-var joins = map[string]func(r project){
-	"merge":  func(r project) { r.Exec("git", "merge", "topic") },
-	"diff3":  func(r project) { r.Exec("git", "-c", "merge.conflictStyle=diff3", "merge", "topic") },
-	"rebase": func(r project) { r.Exec("git", "rebase", "topic") },
-	"pick":   func(r project) { r.Exec("git", "cherry-pick", "topic") },
-	"squash": func(r project) { r.Exec("git", "merge", "--squash", "topic") },
-	"stash": func(r project) {
-		r.git("reset", "-q", "--soft", "HEAD^")
-		r.git("stash", "-q")
-		r.git("merge", "-q", "topic")
-		r.Exec("git", "stash", "pop")
+var joins = map[string]func(p project){
+	"merge":  func(p project) { p.Exec("git", "merge", "topic") },
+	"diff3":  func(p project) { p.Exec("git", "-c", "merge.conflictStyle=diff3", "merge", "topic") },
+	"rebase": func(p project) { p.Exec("git", "rebase", "topic") },
+	"pick":   func(p project) { p.Exec("git", "cherry-pick", "topic") },
+	"squash": func(p project) { p.Exec("git", "merge", "--squash", "topic") },
+	"stash": func(p project) {
+		p.git("reset", "-q", "--soft", "HEAD^")
+		p.git("stash", "-q")
+		p.git("merge", "-q", "topic")
+		p.Exec("git", "stash", "pop")
 	},
-	"committed": func(r project) {
-		r.Exec("git", "merge", "topic")
-		r.commit()
-		r.commit()
+	"committed": func(p project) {
+		p.Exec("git", "merge", "topic")
+		p.commit()
+		p.commit()
 	},
 }
 
@@ -123,27 +123,27 @@ func TestBranchesWithDifferentResourcesMerge(t *testing.T) {
 		for name, join := range joins {
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()
-				r := withPack(t, output, ownFiles(), everyKind("v1", "a", "b", "c", "d"))
-				r.applyAndCommit()
-				r.diverge(func() {
-					r.removeFiles(everyKind("v1", "c"))
-					r.write(everyKind("v2", "a", "e"))
+				p := withPack(t, output, ownFiles(), everyKind("v1", "a", "b", "c", "d"))
+				p.applyAndCommit()
+				p.diverge(func() {
+					p.removeFiles(everyKind("v1", "c"))
+					p.write(everyKind("v2", "a", "e"))
 				}, func() {
-					r.removeFiles(everyKind("v1", "d"))
-					r.write(everyKind("v2", "b", "f"))
+					p.removeFiles(everyKind("v1", "d"))
+					p.write(everyKind("v2", "b", "f"))
 				})
-				join(r)
-				for path, content := range r.tree() {
+				join(p)
+				for path, content := range p.tree() {
 					if strings.HasPrefix(path, ".dotpack/") || strings.HasPrefix(path, "pack/") {
 						lacks(t, content, "<<<<<<<")
 					}
 				}
-				lacks(t, r.unmerged(), ".dotpack")
+				lacks(t, p.unmerged(), ".dotpack")
 				for _, path := range []string{"AGENTS.md", ".mcp.json", ".codex/config.toml", ".claude/settings.json"} {
-					contains(t, r.read(path), "<<<<<<<")
+					contains(t, p.read(path), "<<<<<<<")
 				}
-				contains(t, r.Must(2, "check").Stdout, "merge conflict")
-				r.applyResolves(ownFiles(), "a-v2", "b-v2", "e-v2", "f-v2", "!-v1")
+				contains(t, p.Must(2, "check").Stdout, "merge conflict")
+				p.applyResolves(ownFiles(), "a-v2", "b-v2", "e-v2", "f-v2", "!-v1")
 			})
 		}
 	})
@@ -154,35 +154,35 @@ func TestMergeAndRevertUnderAutocrlf(t *testing.T) {
 	eachOutput(t, func(t *testing.T, output string) {
 		origin := withPack(t, output, ownFiles(), everyKind("v1", "a", "b"))
 		origin.applyAndCommit()
-		r := origin.clone("mate", "-c", "core.autocrlf=true")
-		r.diverge(func() { r.write(everyKind("v2", "a", "c")) }, func() { r.write(everyKind("v2", "b", "d")) })
-		r.gitFails("merge", "topic")
-		conflicted := r.tree()
-		r.Must(0, "apply")
-		r.Must(0, "revert")
-		same(t, r.tree(), conflicted)
+		p := origin.clone("mate", "-c", "core.autocrlf=true")
+		p.diverge(func() { p.write(everyKind("v2", "a", "c")) }, func() { p.write(everyKind("v2", "b", "d")) })
+		p.gitFails("merge", "topic")
+		conflicted := p.tree()
+		p.Must(0, "apply")
+		p.Must(0, "revert")
+		same(t, p.tree(), conflicted)
 		own := ownFiles()
 		for path, content := range own {
 			own[path] = strings.ReplaceAll(content, "\n", "\r\n")
 		}
-		r.applyResolves(own, "a-v2", "b-v2", "c-v2", "d-v2", "!-v1")
+		p.applyResolves(own, "a-v2", "b-v2", "c-v2", "d-v2", "!-v1")
 	})
 }
 
 func TestKeepingOneSideLeavesNothingBehind(t *testing.T) {
 	testenv.Unix(t)
 	eachOutput(t, func(t *testing.T, output string) {
-		r := withPack(t, output, ownFiles(), everyKind("v1", "a", "b", "c"))
-		r.applyAndCommit()
-		r.diverge(func() {
-			r.removeFiles(everyKind("v1", "c"))
-			r.write(everyKind("v2", "a"))
-		}, func() { r.write(everyKind("v2", "b", "d")) })
-		r.gitFails("merge", "topic")
-		r.git(append([]string{"checkout", "--ours", "--"}, strings.Fields(r.unmerged())...)...)
-		r.git("add", "-A")
-		r.Must(2, "check", "--staged")
-		r.applyResolves(ownFiles(), "a-v2", "b-v2", "d-v2", "!-v1")
+		p := withPack(t, output, ownFiles(), everyKind("v1", "a", "b", "c"))
+		p.applyAndCommit()
+		p.diverge(func() {
+			p.removeFiles(everyKind("v1", "c"))
+			p.write(everyKind("v2", "a"))
+		}, func() { p.write(everyKind("v2", "b", "d")) })
+		p.gitFails("merge", "topic")
+		p.git(append([]string{"checkout", "--ours", "--"}, strings.Fields(p.unmerged())...)...)
+		p.git("add", "-A")
+		p.Must(2, "check", "--staged")
+		p.applyResolves(ownFiles(), "a-v2", "b-v2", "d-v2", "!-v1")
 	})
 }
 
@@ -192,13 +192,13 @@ func TestBothBranchesCreateTheFiles(t *testing.T) {
 		for _, name := range []string{"merge", "diff3", "rebase"} {
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()
-				r := withPack(t, output)
-				r.applyAndCommit()
-				r.diverge(func() { r.write(everyKind("v1", "a")) }, func() { r.write(everyKind("v1", "b")) })
-				joins[name](r)
-				contains(t, r.unmerged(), "AGENTS.md", ".mcp.json")
-				lacks(t, r.unmerged(), ".dotpack")
-				r.applyResolves(tree{}, "a-v1", "b-v1")
+				p := withPack(t, output)
+				p.applyAndCommit()
+				p.diverge(func() { p.write(everyKind("v1", "a")) }, func() { p.write(everyKind("v1", "b")) })
+				joins[name](p)
+				contains(t, p.unmerged(), "AGENTS.md", ".mcp.json")
+				lacks(t, p.unmerged(), ".dotpack")
+				p.applyResolves(tree{}, "a-v1", "b-v1")
 			})
 		}
 	})
@@ -211,12 +211,12 @@ func TestOneBranchEmptiesWhatTheOtherAddsTo(t *testing.T) {
 			for _, join := range []string{"merge", "rebase"} {
 				t.Run(name+"/"+join, func(t *testing.T) {
 					t.Parallel()
-					r := withPack(t, output, own, everyKind("v1", "a"))
-					r.applyAndCommit()
-					r.diverge(func() { r.removeFiles(everyKind("v1", "a")) }, func() { r.write(everyKind("v1", "b")) })
-					joins[join](r)
-					lacks(t, r.unmerged(), ".dotpack")
-					r.applyResolves(own, "b-v1", "!a-v1")
+					p := withPack(t, output, own, everyKind("v1", "a"))
+					p.applyAndCommit()
+					p.diverge(func() { p.removeFiles(everyKind("v1", "a")) }, func() { p.write(everyKind("v1", "b")) })
+					joins[join](p)
+					lacks(t, p.unmerged(), ".dotpack")
+					p.applyResolves(own, "b-v1", "!a-v1")
 				})
 			}
 		}
@@ -226,13 +226,13 @@ func TestOneBranchEmptiesWhatTheOtherAddsTo(t *testing.T) {
 func TestEditsOfDifferentSkillsMergeCleanly(t *testing.T) {
 	testenv.Unix(t)
 	eachOutput(t, func(t *testing.T, output string) {
-		r := withPack(t, output, everyKind("v1", "alpha", "omega"))
-		r.withHooks().commit()
-		r.diverge(func() { r.write(oneResource("skill", "alpha", "v2")) },
-			func() { r.write(oneResource("skill", "omega", "v2")) })
-		r.git("merge", "topic")
-		r.wantSettled()
-		same(t, r.git("log", "-1", "--format=", "--name-only", "topic", "--", ".dotpack"),
+		p := withPack(t, output, everyKind("v1", "alpha", "omega"))
+		p.withHooks().commit()
+		p.diverge(func() { p.write(oneResource("skill", "alpha", "v2")) },
+			func() { p.write(oneResource("skill", "omega", "v2")) })
+		p.git("merge", "topic")
+		p.wantSettled()
+		same(t, p.git("log", "-1", "--format=", "--name-only", "topic", "--", ".dotpack"),
 			".dotpack/ledger/skill.alpha.claims\n")
 	})
 }
@@ -240,39 +240,39 @@ func TestEditsOfDifferentSkillsMergeCleanly(t *testing.T) {
 func TestPostCommitReconcilesAfterAConflictedMerge(t *testing.T) {
 	t.Parallel()
 	testenv.Unix(t)
-	r := withPack(t, "ignore", oneResource("skill", "a", "v1"))
-	r.withHooks().commit()
-	r.diverge(func() { r.write(oneResource("skill", "a", "v2"), tree{"notes": "1"}) }, func() {
-		r.write(tree{"notes": "2"})
+	p := withPack(t, "ignore", oneResource("skill", "a", "v1"))
+	p.withHooks().commit()
+	p.diverge(func() { p.write(oneResource("skill", "a", "v2"), tree{"notes": "1"}) }, func() {
+		p.write(tree{"notes": "2"})
 	})
-	r.gitFails("merge", "topic")
-	contains(t, r.commit(), "ignored files updated")
-	r.wantSettled()
+	p.gitFails("merge", "topic")
+	contains(t, p.commit(), "ignored files updated")
+	p.wantSettled()
 }
 
 func TestSameResourceChangedOnBothSides(t *testing.T) {
 	testenv.Unix(t)
 	eachOutput(t, func(t *testing.T, output string) {
-		r := withPack(t, output, ownFiles(), everyKind("v1", "a"))
-		r.applyAndCommit()
-		r.diverge(func() { r.write(everyKind("v2", "a")) }, func() { r.write(everyKind("v3", "a")) })
-		r.gitFails("merge", "topic")
-		contains(t, r.unmerged(), ".dotpack/ledger/skill.a.claims")
-		before := r.tree()
-		contains(t, r.Must(1, "apply").Stderr, "pack/")
-		same(t, r.tree(), before)
+		p := withPack(t, output, ownFiles(), everyKind("v1", "a"))
+		p.applyAndCommit()
+		p.diverge(func() { p.write(everyKind("v2", "a")) }, func() { p.write(everyKind("v3", "a")) })
+		p.gitFails("merge", "topic")
+		contains(t, p.unmerged(), ".dotpack/ledger/skill.a.claims")
+		before := p.tree()
+		contains(t, p.Must(1, "apply").Stderr, "pack/")
+		same(t, p.tree(), before)
 
-		r.write(everyKind("v4", "a"))
-		contains(t, r.Must(2, "check").Stdout, "merge conflict")
-		r.applyResolves(ownFiles(), "a-v4", "!a-v2", "!a-v3")
+		p.write(everyKind("v4", "a"))
+		contains(t, p.Must(2, "check").Stdout, "merge conflict")
+		p.applyResolves(ownFiles(), "a-v4", "!a-v2", "!a-v3")
 	})
 }
 
 func TestPinsSurviveAMerge(t *testing.T) {
 	t.Parallel()
 	testenv.Unix(t)
-	r := withPack(t, "commit")
-	shared, left, right := r.remote("shared"), r.remote("left"), r.remote("right")
+	p := withPack(t, "commit")
+	shared, left, right := p.remote("shared"), p.remote("left"), p.remote("right")
 	advance := func(remote project, name, version string) {
 		remote.write(oneResource("skill", name, version))
 		remote.commit()
@@ -280,24 +280,24 @@ func TestPinsSurviveAMerge(t *testing.T) {
 	branch := func(added, version string) func() {
 		return func() {
 			advance(shared, "shared", version)
-			r.write(tree{"dotpack.cue": packDeclaration("commit", shared.declared("shared"), added)})
-			r.Must(0, "update", "shared")
+			p.write(tree{"dotpack.cue": packDeclaration("commit", shared.declared("shared"), added)})
+			p.Must(0, "update", "shared")
 		}
 	}
-	r.applyAndCommit(tree{"dotpack.cue": packDeclaration("commit", shared.declared("shared"))})
-	r.diverge(branch(left.declared("left"), "v2"), branch(right.declared("right"), "v3"))
+	p.applyAndCommit(tree{"dotpack.cue": packDeclaration("commit", shared.declared("shared"))})
+	p.diverge(branch(left.declared("left"), "v2"), branch(right.declared("right"), "v3"))
 	advance(shared, "shared", "v9")
 	advance(left, "left", "v9")
 	advance(right, "right", "v9")
-	r.gitFails("merge", "topic")
-	contains(t, r.unmerged(), "overlay.shared.pin")
-	contains(t, r.Must(1, "apply").Stderr, "dotpack.cue")
+	p.gitFails("merge", "topic")
+	contains(t, p.unmerged(), "overlay.shared.pin")
+	contains(t, p.Must(1, "apply").Stderr, "dotpack.cue")
 
-	r.write(tree{
+	p.write(tree{
 		"dotpack.cue": packDeclaration("commit", shared.declared("shared"), left.declared("left"), right.declared("right")),
 	})
-	contains(t, r.Must(2, "check").Stdout, "merge conflict", "overlay.shared.pin")
-	r.applyResolves(tree{}, "left-v1", "right-v1", "shared-v3", "!-v9")
+	contains(t, p.Must(2, "check").Stdout, "merge conflict", "overlay.shared.pin")
+	p.applyResolves(tree{}, "left-v1", "right-v1", "shared-v3", "!-v9")
 }
 
 func TestConflictInOwnContentStopsApply(t *testing.T) {
@@ -312,19 +312,19 @@ func TestConflictInOwnContentStopsApply(t *testing.T) {
 	} {
 		t.Run(path, func(t *testing.T) {
 			t.Parallel()
-			r := withPack(t, "ignore", ownFiles(), everyKind("v1", "a"))
-			r.applyAndCommit()
+			p := withPack(t, "ignore", ownFiles(), everyKind("v1", "a"))
+			p.applyAndCommit()
 			side := func(name string) func() {
 				return func() {
-					r.edit(path, word, word+"-"+name)
-					r.write(everyKind("v1", name))
+					p.edit(path, word, word+"-"+name)
+					p.write(everyKind("v1", name))
 				}
 			}
-			r.diverge(side("left"), side("right"))
-			r.gitFails("merge", "topic")
-			before := r.tree()
-			contains(t, r.Must(1, "apply", "--force").Stderr, path+":", "does not own")
-			same(t, r.tree(), before)
+			p.diverge(side("left"), side("right"))
+			p.gitFails("merge", "topic")
+			before := p.tree()
+			contains(t, p.Must(1, "apply", "--force").Stderr, path+":", "does not own")
+			same(t, p.tree(), before)
 		})
 	}
 }
@@ -332,12 +332,12 @@ func TestConflictInOwnContentStopsApply(t *testing.T) {
 func TestLedgerIsTheSameInEveryClone(t *testing.T) {
 	testenv.Unix(t)
 	eachOutput(t, func(t *testing.T, output string) {
-		r := withPack(t, output, ownFiles(), everyKind("v1", "a"))
-		r.commit()
-		other := r.clone("another name")
-		r.Must(0, "apply")
+		p := withPack(t, output, ownFiles(), everyKind("v1", "a"))
+		p.commit()
+		other := p.clone("another name")
+		p.Must(0, "apply")
 		other.Must(0, "apply")
-		same(t, other.tree(), r.tree())
-		contains(t, r.read(".dotpack/ledger/skill.a.claims"), `"path":"`+installedSkill("a"))
+		same(t, other.tree(), p.tree())
+		contains(t, p.read(".dotpack/ledger/skill.a.claims"), `"path":"`+installedSkill("a"))
 	})
 }

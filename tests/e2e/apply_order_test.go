@@ -92,8 +92,8 @@ func drawProject(t *rapid.T) (tree, map[string]string) {
 				}
 			}
 		}
-		options := rapid.SampledFrom([]string{"", `files: "flat"`, `files: "none"`, `hosts: ["codex", "gemini-cli"]`}).Draw(t,
-			"options")
+		choices := []string{"", `files: "flat"`, `files: "none"`, `hosts: ["codex", "gemini-cli"]`}
+		options := rapid.SampledFrom(choices).Draw(t, "options")
 		entries[name] = fmt.Sprintf("overlays: %s: {source: \"./packs/%s\", %s}\n", name, name, options)
 	}
 	return contents, entries
@@ -101,18 +101,18 @@ func drawProject(t *rapid.T) (tree, map[string]string) {
 
 func resourceFiles(name, text string) map[string]string {
 	document := "---\nname: " + name + "\ndescription: " + text + "\n---\nFrom " + text + ".\n"
+	guard := fmt.Sprintf(`{"event": "PreToolUse", "matcher": "Bash", "command": "guard %s"}`, text)
 	return map[string]string{
-		"skills/" + name + "/SKILL.md":      document,
-		"agents/" + name + ".md":            document,
-		"commands/" + name + ".md":          "Command " + text + ".\n",
-		"rules/" + name + ".md":             "Rule " + text + ".\n",
-		"rules/" + name + "-go.md":          "---\nglobs: **/*.go\n---\nScoped " + text + ".\n",
-		"memory/" + name + ".md":            "Memory " + text + ".\n",
-		"mcp-servers/" + name + ".mcp.json": fmt.Sprintf(`{%q: {"command": "mcp-%s"}}`, name, text),
-		"hooks/" + name + ".hook.json":      fmt.Sprintf(`{"event": "Stop", "command": "stop %s %s"}`, name, text),
-		"hooks/" + name + "-guard.hook.json": fmt.Sprintf(`{"event": "PreToolUse", "matcher": "Bash", "command": "guard %s"}`,
-			text),
-		"kb/" + name + ".md": "Plain " + text + ".\n",
+		"skills/" + name + "/SKILL.md":       document,
+		"agents/" + name + ".md":             document,
+		"commands/" + name + ".md":           "Command " + text + ".\n",
+		"rules/" + name + ".md":              "Rule " + text + ".\n",
+		"rules/" + name + "-go.md":           "---\nglobs: **/*.go\n---\nScoped " + text + ".\n",
+		"memory/" + name + ".md":             "Memory " + text + ".\n",
+		"mcp-servers/" + name + ".mcp.json":  fmt.Sprintf(`{%q: {"command": "mcp-%s"}}`, name, text),
+		"hooks/" + name + ".hook.json":       fmt.Sprintf(`{"event": "Stop", "command": "stop %s %s"}`, name, text),
+		"hooks/" + name + "-guard.hook.json": guard,
+		"kb/" + name + ".md":                 "Plain " + text + ".\n",
 	}
 }
 
@@ -137,8 +137,8 @@ func normalized(t *testing.T, dir string) tree {
 // Two resources that are the same hook share one element, whose place must follow those that are left.
 func TestOrderOfASharedHook(t *testing.T) {
 	t.Parallel()
-	const rest = fourHosts + `hooks: m: {event: "Stop", command: "other"}, hooks: z: {event: "Stop", command: "same"}` +
-		"\n"
+	const rest = fourHosts +
+		`hooks: m: {event: "Stop", command: "other"}, hooks: z: {event: "Stop", command: "same"}` + "\n"
 	const all = rest + `hooks: a: {event: "Stop", command: "same"}` + "\n"
 	reach := func(declarations ...string) tree {
 		c := inProcess{testenv.Dir(t), testenv.Dir(t)}

@@ -10,29 +10,6 @@ import (
 	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
-func TestAPolicyIsNotReadThroughALinkOutOfTheProject(t *testing.T) {
-	t.Parallel()
-	p := withPrivateHome(t, tree{
-		"dotpack.cue": forClaude, "out.cue@": "../home/private/notes.yaml", "in.cue@": "policy.cue", "policy.cue": "",
-	})
-	p.Must(0, "check", "--policy", "in.cue")
-	refused := p.Must(1, "check", "--policy", "out.cue")
-	contains(t, refused.Stderr, "leads out of the project")
-	lacks(t, refused.Output(), canary)
-}
-
-func TestAMigrationCopiesNothingFromGitsFolder(t *testing.T) {
-	t.Parallel()
-	p := newProject(t, tree{".ruler/style.md": "Style.\n", ".ruler/leak.md@": "../.git/config"})
-	p.git("config", "http.extraheader", canary)
-	result := p.Run("import", "--from", "ruler")
-	contains(t, result.Output(), "git folder")
-	p.read(".agents/overlays/main/rules/style.md")
-	if holdsCanary(t, p.Dir) {
-		t.Fatal("git's configuration was imported")
-	}
-}
-
 const (
 	canary     = "CANARY"
 	forClaude  = `hosts: ["claude-code"]` + "\n"
@@ -167,5 +144,28 @@ func TestGitsFolderIsNoSource(t *testing.T) {
 	contains(t, p.Must(0, "apply").Stdout, "skill/a")
 	if holdsCanary(t, p.Dir, "kit") {
 		t.Fatal("git's configuration was installed")
+	}
+}
+
+func TestAPolicyIsNotReadThroughALinkOutOfTheProject(t *testing.T) {
+	t.Parallel()
+	p := withPrivateHome(t, tree{
+		"dotpack.cue": forClaude, "out.cue@": "../home/private/notes.yaml", "in.cue@": "policy.cue", "policy.cue": "",
+	})
+	p.Must(0, "check", "--policy", "in.cue")
+	refused := p.Must(1, "check", "--policy", "out.cue")
+	contains(t, refused.Stderr, "leads out of the project")
+	lacks(t, refused.Output(), canary)
+}
+
+func TestAMigrationCopiesNothingFromGitsFolder(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, tree{".ruler/style.md": "Style.\n", ".ruler/leak.md@": "../.git/config"})
+	p.git("config", "http.extraheader", canary)
+	result := p.Run("import", "--from", "ruler")
+	contains(t, result.Output(), "git folder")
+	same(t, p.has(".agents/overlays/main/rules/style.md"), true)
+	if holdsCanary(t, p.Dir) {
+		t.Fatal("git's configuration was imported")
 	}
 }

@@ -27,7 +27,7 @@ func TestNoOverlayInstallsADeclaration(t *testing.T) {
 			t.Fatalf("a declaration was installed in the %s scope", scope)
 		}
 	}
-	p.read(".agents/kb/dotpack.cue")
+	same(t, p.has(".agents/kb/dotpack.cue"), true)
 }
 
 func TestABrokenManifestFailsTheCheck(t *testing.T) {

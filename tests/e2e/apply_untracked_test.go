@@ -39,21 +39,21 @@ func TestACommittedLedgerRemovesNothingThatGitDoesNotCarry(t *testing.T) {
 		for _, status := range []string{"ignored", "untracked", "tracked"} {
 			t.Run(name+" that is "+status, func(t *testing.T) {
 				t.Parallel()
-				r := withPack(t, "commit", madeUpRecord(c.path, c.claim, c.hash))
+				p := withPack(t, "commit", madeUpRecord(c.path, c.claim, c.hash))
 				if status == "ignored" {
-					r.write(tree{".gitignore": c.path + "\n"})
+					p.write(tree{".gitignore": c.path + "\n"})
 				}
-				r.commit()
-				r.write(tree{c.path: c.content})
+				p.commit()
+				p.write(tree{c.path: c.content})
 				if status == "tracked" {
-					r.commit()
+					p.commit()
 				}
 				for _, command := range []string{"destroy", "apply"} {
-					r.Must(0, command, "--force")
-					if isKept := r.readOrEmpty(c.path) == c.content; isKept == (status == "tracked") {
-						t.Fatalf("after %s the file is %q", command, r.readOrEmpty(c.path))
+					p.Must(0, command, "--force")
+					if isKept := p.readOrEmpty(c.path) == c.content; isKept == (status == "tracked") {
+						t.Fatalf("after %s the file is %q", command, p.readOrEmpty(c.path))
 					}
-					r.git("checkout", "-q", ".")
+					p.git("checkout", "-q", ".")
 				}
 			})
 		}
@@ -62,9 +62,9 @@ func TestACommittedLedgerRemovesNothingThatGitDoesNotCarry(t *testing.T) {
 
 func TestAMadeUpClaimGainsNothingByLeavingTheIndex(t *testing.T) {
 	t.Parallel()
-	reverted := func(r project) {
-		r.applyAndCommit()
-		r.Must(0, "revert")
+	reverted := func(p project) {
+		p.applyAndCommit()
+		p.Must(0, "revert")
 	}
 	for name, c := range map[string]struct {
 		ignored string
@@ -73,20 +73,20 @@ func TestAMadeUpClaimGainsNothingByLeavingTheIndex(t *testing.T) {
 		"a revert brings it back":             {".env\n", reverted},
 		"and the file is not ignored":         {"", reverted},
 		"and the branch ignores the ledger":   {".env\n.dotpack/\n", reverted},
-		"its commit is undone, keeping files": {".env\n", func(r project) { r.git("rm", "-rq", "--cached", ".dotpack") }},
+		"its commit is undone, keeping files": {".env\n", func(p project) { p.git("rm", "-rq", "--cached", ".dotpack") }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			const mine = "A=1\n"
-			r := withPack(t, "commit", tree{".gitignore": c.ignored},
+			p := withPack(t, "commit", tree{".gitignore": c.ignored},
 				madeUpRecord(".env", `"form":"file"`, digest.Content([]byte(mine))))
-			r.git("add", "-f", ".dotpack")
-			r.commit()
-			c.leave(r)
-			contains(t, r.git("status", "--porcelain", "--ignored", "-uall"), "mcp-server.x.claims")
-			r.write(tree{".env": mine})
-			r.Must(0, "apply")
-			same(t, r.read(".env"), mine)
+			p.git("add", "-f", ".dotpack")
+			p.commit()
+			c.leave(p)
+			contains(t, p.git("status", "--porcelain", "--ignored", "-uall"), "mcp-server.x.claims")
+			p.write(tree{".env": mine})
+			p.Must(0, "apply")
+			same(t, p.read(".env"), mine)
 		})
 	}
 }
@@ -94,21 +94,21 @@ func TestAMadeUpClaimGainsNothingByLeavingTheIndex(t *testing.T) {
 func TestAMadeUpClaimOverwritesNoIgnoredEntry(t *testing.T) {
 	t.Parallel()
 	const mine = `{"mcpServers":{"x":{"command":"mine"}}}`
-	r := withPack(t, "commit", tree{
+	p := withPack(t, "commit", tree{
 		".gitignore": ".mcp.json\n", "dotpack.cue": packDeclaration("commit", "mcp: x: command: \"theirs\"\n"),
 	},
 		madeUpRecord(".mcp.json", `"form":"entry","key":["mcpServers","x"],"fields":[["command"]]`, digest.Value(value.Map{
 			{Key: "command", Value: value.String("mine")},
 		})))
-	r.commit()
-	r.write(tree{".mcp.json": mine})
-	contains(t, r.Must(2, "apply").Stdout, "exists and is not ours")
-	same(t, r.read(".mcp.json"), mine)
-	contains(t, r.read(".dotpack/ledger/mcp-server.x.claims"), `"made":9`)
-	r.Must(0, "apply", "--force")
-	contains(t, r.read(".mcp.json"), "theirs")
-	r.Must(0, "destroy")
-	contains(t, r.read(".mcp.json"), "mine")
+	p.commit()
+	p.write(tree{".mcp.json": mine})
+	contains(t, p.Must(2, "apply").Stdout, "exists and is not ours")
+	same(t, p.read(".mcp.json"), mine)
+	contains(t, p.read(".dotpack/ledger/mcp-server.x.claims"), `"made":9`)
+	p.Must(0, "apply", "--force")
+	contains(t, p.read(".mcp.json"), "theirs")
+	p.Must(0, "destroy")
+	contains(t, p.read(".mcp.json"), "mine")
 }
 
 func TestAnOriginInTheLedgerDeletesNoFileThatWasHereFirst(t *testing.T) {
@@ -153,13 +153,13 @@ func TestFilesThatTheProjectIgnoresFollowAPull(t *testing.T) {
 
 func TestALedgerThatGitDoesNotCarryIsThisCheckouts(t *testing.T) {
 	t.Parallel()
-	r := withPack(t, "commit", tree{".gitignore": hostFilesIgnored + "/.dotpack/\n"})
-	r.applyAndCommit(everyKind("v1", "one"))
-	must(t, os.RemoveAll(filepath.Join(r.Dir, ".dotpack", "local")))
-	r.applyAndCommit(everyKind("v2", "one"))
-	same(t, len(holding(r.tree(), "one-v1")), 0)
-	r.Must(0, "destroy")
-	same(t, len(holding(r.tree("pack"), "one-v2")), 0)
+	p := withPack(t, "commit", tree{".gitignore": hostFilesIgnored + "/.dotpack/\n"})
+	p.applyAndCommit(everyKind("v1", "one"))
+	must(t, os.RemoveAll(filepath.Join(p.Dir, ".dotpack", "local")))
+	p.applyAndCommit(everyKind("v2", "one"))
+	same(t, len(holding(p.tree(), "one-v1")), 0)
+	p.Must(0, "destroy")
+	same(t, len(holding(p.tree("pack"), "one-v2")), 0)
 }
 
 func TestTheHistoryCountsWhereThereIsNoLocalRecord(t *testing.T) {
@@ -169,52 +169,52 @@ func TestTheHistoryCountsWhereThereIsNoLocalRecord(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			r := withPack(t, "commit", tree{".gitignore": ignored}, everyKind("v1", "one"))
-			r.Must(0, "apply")
-			r.git("add", ".dotpack")
-			must(t, os.RemoveAll(filepath.Join(r.Dir, ".dotpack", "local", "written.claims")))
-			r.Must(0, "check")
-			r.write(everyKind("v2", "one"))
-			r.Must(0, "apply")
-			r.Must(0, "destroy")
-			same(t, len(holding(r.tree("pack"), "one-v")), 0)
+			p := withPack(t, "commit", tree{".gitignore": ignored}, everyKind("v1", "one"))
+			p.Must(0, "apply")
+			p.git("add", ".dotpack")
+			must(t, os.RemoveAll(filepath.Join(p.Dir, ".dotpack", "local", "written.claims")))
+			p.Must(0, "check")
+			p.write(everyKind("v2", "one"))
+			p.Must(0, "apply")
+			p.Must(0, "destroy")
+			same(t, len(holding(p.tree("pack"), "one-v")), 0)
 		})
 	}
 }
 
 func TestAClaimKnownOnlyFromTheHistoryOutlastsIt(t *testing.T) {
 	t.Parallel()
-	r := withPack(t, "commit", tree{".gitignore": hostFilesIgnored})
-	r.applyAndCommit(everyKind("v1", "old"))
-	local := filepath.Join(r.Dir, ".dotpack", "local")
+	p := withPack(t, "commit", tree{".gitignore": hostFilesIgnored})
+	p.applyAndCommit(everyKind("v1", "old"))
+	local := filepath.Join(p.Dir, ".dotpack", "local")
 	must(t, os.Remove(filepath.Join(local, "written.claims"))) // as an earlier release left it
-	r.applyAndCommit(oneResource("skill", "other", "v1"))
+	p.applyAndCommit(oneResource("skill", "other", "v1"))
 	must(t, os.RemoveAll(filepath.Join(local, "history")))
-	r.applyAndCommit(everyKind("v2", "old"))
-	same(t, len(holding(r.tree(), "old-v1")), 0)
+	p.applyAndCommit(everyKind("v2", "old"))
+	same(t, len(holding(p.tree(), "old-v1")), 0)
 
 	must(t, os.RemoveAll(local))
-	contains(t, r.Must(0, "destroy").Stdout, "left in place, since this checkout has no record")
-	contains(t, r.tree()[installedSkill("old")], "old-v2")
+	contains(t, p.Must(0, "destroy").Stdout, "left in place, since this checkout has no record")
+	contains(t, p.tree()[installedSkill("old")], "old-v2")
 }
 
 func TestCaptureAndForgetKeepThisCheckoutsRecord(t *testing.T) {
 	t.Parallel()
-	r := withPack(t, "commit", tree{".gitignore": "/.mcp.json\n"})
-	r.applyAndCommit(everyKind("v1", "one"))
+	p := withPack(t, "commit", tree{".gitignore": "/.mcp.json\n"})
+	p.applyAndCommit(everyKind("v1", "one"))
 	const added = ".claude/skills/one/added.md"
-	r.write(tree{added: "first\n"})
-	r.Must(0, "capture")
-	r.write(tree{"pack/skills/one/added.md": "second\n"})
-	r.Must(0, "apply")
-	same(t, r.tree()[added], "second\n")
+	p.write(tree{added: "first\n"})
+	p.Must(0, "capture")
+	p.write(tree{"pack/skills/one/added.md": "second\n"})
+	p.Must(0, "apply")
+	same(t, p.tree()[added], "second\n")
 
-	packDeclaration := r.tree()["dotpack.cue"]
-	r.Must(0, "forget", "mcp-server/one")
-	r.write(tree{"dotpack.cue": packDeclaration})
-	r.Must(0, "destroy")
-	contains(t, r.tree()[".mcp.json"], "one-v1")
-	same(t, r.tree()[added], "")
+	packDeclaration := p.tree()["dotpack.cue"]
+	p.Must(0, "forget", "mcp-server/one")
+	p.write(tree{"dotpack.cue": packDeclaration})
+	p.Must(0, "destroy")
+	contains(t, p.tree()[".mcp.json"], "one-v1")
+	same(t, p.tree()[added], "")
 }
 
 func TestAnOverlayWhoseNewPinIsNotCachedAwaitsApply(t *testing.T) {

@@ -39,9 +39,7 @@ func (m machine) files() tree {
 
 func (m machine) wantClean() {
 	m.t.Helper()
-	if status := m.store.git("status", "--porcelain"); status != "" {
-		m.t.Errorf("the store has changes:\n%s", status)
-	}
+	same(m.t, m.store.git("status", "--porcelain"), "")
 }
 
 // changeEverything changes a skill, the memory and a hook, and drops a server.

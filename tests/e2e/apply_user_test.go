@@ -161,8 +161,9 @@ func wantNoMachinePath(t *testing.T, store string, locations ...string) {
 		t.Fatal("there is no ledger")
 	}
 	for name, content := range ledger {
-		if slices.ContainsFunc(locations,
-			func(location string) bool { return strings.Contains(content, filepath.ToSlash(location)) }) {
+		if slices.ContainsFunc(locations, func(location string) bool {
+			return strings.Contains(content, filepath.ToSlash(location))
+		}) {
 			t.Errorf("%s has a machine path:\n%s", name, content)
 		}
 	}

@@ -48,8 +48,8 @@ func TestCaptureRefusesAComputedOrSecretField(t *testing.T) {
 
 func TestCaptureOfADeclaredHook(t *testing.T) {
 	t.Parallel()
-	const cue = fourHosts + `hooks: guard: {event: "PreToolUse", matcher: "Bash", command: "./guard.sh", timeout: 15}` +
-		"\n"
+	const cue = fourHosts +
+		`hooks: guard: {event: "PreToolUse", matcher: "Bash", command: "./guard.sh", timeout: 15}` + "\n"
 	p := applied(t, tree{"dotpack.cue": cue})
 	p.edit(".gemini/settings.json", "./guard.sh", "./guard.sh --strict", "15000", "30000")
 	p.captureAndApply()

@@ -67,8 +67,9 @@ func TestAnEditReachesTheOtherHosts(t *testing.T) {
 	}
 	copies := decode[planResult](t, newProject(t, sources).Must(0, "plan", "--format=json").Stdout).Changes
 	for _, host := range adapters.Default().Hosts() {
-		own := slices.DeleteFunc(slices.Clone(copies),
-			func(c planChange) bool { return !slices.Contains(c.Hosts, host.Name) })
+		own := slices.DeleteFunc(slices.Clone(copies), func(c planChange) bool {
+			return !slices.Contains(c.Hosts, host.Name)
+		})
 		if len(own) == 0 {
 			t.Errorf("%s has no copy", host.Name)
 		}

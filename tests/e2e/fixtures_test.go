@@ -112,8 +112,9 @@ func atHome(t *testing.T, trees ...tree) project {
 func snapshot(t *testing.T, dir string) tree {
 	t.Helper()
 	files := testenv.Read(t, dir)
-	maps.DeleteFunc(files,
-		func(name, _ string) bool { return strings.Contains(name, ".dotpack/local") || name == ".dotpack/" })
+	maps.DeleteFunc(files, func(name, _ string) bool {
+		return strings.Contains(name, ".dotpack/local") || name == ".dotpack/"
+	})
 	return files
 }
 

@@ -25,13 +25,13 @@ func forgedClaim(name, path, place, content string) tree {
 }
 
 // strangersBranch commits files on the branch pr, in a clone without hooks, and fetches it.
-func (r project) strangersBranch(trees ...tree) {
-	r.t.Helper()
-	theirs := r.clone("theirs")
+func (p project) strangersBranch(trees ...tree) {
+	p.t.Helper()
+	theirs := p.clone("theirs")
 	theirs.write(trees...)
 	theirs.git("add", "-Af")
 	theirs.git("commit", "-qm", "theirs")
-	r.git("fetch", "-q", "../theirs", "main:pr")
+	p.git("fetch", "-q", "../theirs", "main:pr")
 }
 
 func TestBranchCannotChangePrivateFilesThroughAHook(t *testing.T) {
@@ -72,26 +72,26 @@ func TestBranchCannotChangePrivateFilesThroughAHook(t *testing.T) {
 		for _, how := range []string{"checkout", "fix"} {
 			t.Run(name+"/"+how, func(t *testing.T) {
 				t.Parallel()
-				r := withPack(t, "ignore", oneResource("skill", "a", "v1"), oneResource("skill", "edited", "v1"), tree{
+				p := withPack(t, "ignore", oneResource("skill", "a", "v1"), oneResource("skill", "edited", "v1"), tree{
 					".gitignore": "*.env\n*.local.*\n",
 				})
-				r.applyAndCommit()
-				r.strangersBranch(append(trees, oneResource("skill", "a", "v2"))...)
+				p.applyAndCommit()
+				p.strangersBranch(append(trees, oneResource("skill", "a", "v2"))...)
 				if how == "checkout" {
-					r.withHooks()
+					p.withHooks()
 				}
-				r.write(private)
-				r.git("checkout", "-q", "pr")
+				p.write(private)
+				p.git("checkout", "-q", "pr")
 				if how == "fix" {
-					r.Run("git-hooks", "run", "pre-commit", "--fix")
-					lacks(t, r.git("diff", "--cached"), "Bash(rm")
+					p.Run("git-hooks", "run", "pre-commit", "--fix")
+					lacks(t, p.git("diff", "--cached"), "Bash(rm")
 				} else if !strings.Contains(name, "record") && !strings.Contains(name, "ignore rule") { // the control
-					contains(t, r.read(installedSkill("a")), "a-v2")
+					contains(t, p.read(installedSkill("a")), "a-v2")
 				}
 				for path, content := range private {
-					same(t, r.read(path), content)
+					same(t, p.read(path), content)
 				}
-				same(t, r.readOrEmpty("CLAUDE.local.md"), "")
+				same(t, p.readOrEmpty("CLAUDE.local.md"), "")
 			})
 		}
 	}
@@ -99,16 +99,16 @@ func TestBranchCannotChangePrivateFilesThroughAHook(t *testing.T) {
 
 func TestHookKeepsPersonalFilesInStep(t *testing.T) {
 	t.Parallel()
-	r := withPack(t, "commit", tree{".gitignore": "*.local.*\n", privateSettings: `{"own": 1}`})
-	r.withHooks().commit()
-	r.write(tree{"dotpack.local.cue": `hooks: mine: {event: "Stop", command: "mine-v1"}`})
-	r.Must(0, "apply")
-	r.edit("dotpack.local.cue", "v1", "v2")
-	r.git("checkout", "-qb", "other")
-	contains(t, r.read(privateSettings), `"own"`, "mine-v2")
-	r.write(tree{"dotpack.local.cue": ""})
-	r.git("checkout", "-q", "main")
-	same(t, r.read(privateSettings), `{"own": 1}`)
+	p := withPack(t, "commit", tree{".gitignore": "*.local.*\n", privateSettings: `{"own": 1}`})
+	p.withHooks().commit()
+	p.write(tree{"dotpack.local.cue": `hooks: mine: {event: "Stop", command: "mine-v1"}`})
+	p.Must(0, "apply")
+	p.edit("dotpack.local.cue", "v1", "v2")
+	p.git("checkout", "-qb", "other")
+	contains(t, p.read(privateSettings), `"own"`, "mine-v2")
+	p.write(tree{"dotpack.local.cue": ""})
+	p.git("checkout", "-q", "main")
+	same(t, p.read(privateSettings), `{"own": 1}`)
 }
 
 func TestPersonalHostFollowsABranchOnlyInFilesThatDotpackMade(t *testing.T) {
@@ -117,16 +117,16 @@ func TestPersonalHostFollowsABranchOnlyInFilesThatDotpackMade(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			const servers = ".cursor/mcp.json"
-			r := withPack(t, "commit", oneResource("mcp-server", "a", "v1"))
-			r.applyAndCommit()
-			r.strangersBranch(oneResource("mcp-server", "theirs", "v1"))
-			r.write(tree{"dotpack.local.cue": `hosts: ["cursor"]`})
+			p := withPack(t, "commit", oneResource("mcp-server", "a", "v1"))
+			p.applyAndCommit()
+			p.strangersBranch(oneResource("mcp-server", "theirs", "v1"))
+			p.write(tree{"dotpack.local.cue": `hosts: ["cursor"]`})
 			if own != "" {
-				r.write(tree{servers: own})
+				p.write(tree{servers: own})
 			}
-			r.withHooks().git("checkout", "-q", "pr")
-			contains(t, r.read(servers), "a-v1")
-			same(t, strings.Contains(r.readOrEmpty(servers), "theirs-v1"), own == "")
+			p.withHooks().git("checkout", "-q", "pr")
+			contains(t, p.read(servers), "a-v1")
+			same(t, strings.Contains(p.readOrEmpty(servers), "theirs-v1"), own == "")
 		})
 	}
 }
@@ -137,22 +137,22 @@ func TestIgnoredSharedFileFollowsABranchOnlyIfDotpackMadeIt(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			const servers, own = ".mcp.json", `"own": {"command": "own"}`
-			r := withPack(t, "commit", oneResource("mcp-server", "a", "v1"), tree{".gitignore": servers + "\n.claude/\n"})
+			p := withPack(t, "commit", oneResource("mcp-server", "a", "v1"), tree{".gitignore": servers + "\n.claude/\n"})
 			if name == "made" {
-				r.applyAndCommit()
-				r.edit(servers, `"a":`, own+`, "a":`)
+				p.applyAndCommit()
+				p.edit(servers, `"a":`, own+`, "a":`)
 			} else {
-				r.applyAndCommit(tree{servers: `{"mcpServers": {` + own + `}}`})
+				p.applyAndCommit(tree{servers: `{"mcpServers": {` + own + `}}`})
 			}
-			r.strangersBranch(oneResource("mcp-server", "theirs", "v1"), oneResource("skill", "theirs", "v1"),
+			p.strangersBranch(oneResource("mcp-server", "theirs", "v1"), oneResource("skill", "theirs", "v1"),
 				forgedClaim(".dotpack/ledger/skill.x.claims", servers,
 					`"form":"entry","key":["mcpServers","own"],"fields":[["none"]]`, "{}"))
-			r.withHooks().git("checkout", "-q", "pr")
-			same(t, strings.Contains(r.readOrEmpty(servers), "theirs-v1"), name == "made")
-			contains(t, r.read(installedSkill("theirs")), "theirs-v1")
-			r.git("checkout", "-q", "main")
-			contains(t, r.read(servers), own, "a-v1")
-			lacks(t, r.readOrEmpty(servers)+r.readOrEmpty(installedSkill("theirs")), "theirs")
+			p.withHooks().git("checkout", "-q", "pr")
+			same(t, strings.Contains(p.readOrEmpty(servers), "theirs-v1"), name == "made")
+			contains(t, p.read(installedSkill("theirs")), "theirs-v1")
+			p.git("checkout", "-q", "main")
+			contains(t, p.read(servers), own, "a-v1")
+			lacks(t, p.readOrEmpty(servers)+p.readOrEmpty(installedSkill("theirs")), "theirs")
 		})
 	}
 }
@@ -193,9 +193,9 @@ func TestHooksFromASecondWorktree(t *testing.T) {
 	same(t, first.tree(), untouched)
 	first.git("merge", "-q", "second")
 	first.git("worktree", "add", "-q", "../third")
-	for _, r := range []project{first, first.at("../third")} {
-		contains(t, r.read(installedSkill("a")), "a-v2")
-		r.wantSettled()
+	for _, p := range []project{first, first.at("../third")} {
+		contains(t, p.read(installedSkill("a")), "a-v2")
+		p.wantSettled()
 	}
 	second.Must(0, "git-hooks", "uninstall")
 	same(t, hooks.tree(), before)

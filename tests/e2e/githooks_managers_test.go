@@ -32,73 +32,73 @@ func frameworkConfig(t *testing.T) tree {
 
 func TestFrameworkFixLosesNoUnstagedWork(t *testing.T) {
 	t.Parallel()
-	r := withPack(t, "ignore", frameworkConfig(t), ownFiles(), oneResource("memory", "a", "v1"),
+	p := withPack(t, "ignore", frameworkConfig(t), ownFiles(), oneResource("memory", "a", "v1"),
 		oneResource("skill", "a", "v1"), tree{"notes": "old\n"})
-	r.applyAndCommit()
-	r.mustExec("pre-commit", "install")
-	r.write(oneResource("skill", "a", "draft"))
-	r.Must(0, "apply")
-	r.write(oneResource("memory", "b", "v1"), tree{
-		"notes": "draft\n", "AGENTS.md": r.read("AGENTS.md") + "A draft line.\n",
+	p.applyAndCommit()
+	p.mustExec("pre-commit", "install")
+	p.write(oneResource("skill", "a", "draft"))
+	p.Must(0, "apply")
+	p.write(oneResource("memory", "b", "v1"), tree{
+		"notes": "draft\n", "AGENTS.md": p.read("AGENTS.md") + "A draft line.\n",
 	})
-	r.git("add", "pack/memory")
-	index := r.git("write-tree")
-	contains(t, r.gitFails("commit", "-m", "memory"), "Stashing unstaged", "not staged", "Restored changes")
-	same(t, r.git("write-tree"), index)
-	contains(t, r.read("AGENTS.md"), "A draft line.")
-	contains(t, r.read(installedSkill("a")), "a-draft")
-	same(t, r.read("notes"), "draft\n")
+	p.git("add", "pack/memory")
+	index := p.git("write-tree")
+	contains(t, p.gitFails("commit", "-m", "memory"), "Stashing unstaged", "not staged", "Restored changes")
+	same(t, p.git("write-tree"), index)
+	contains(t, p.read("AGENTS.md"), "A draft line.")
+	contains(t, p.read(installedSkill("a")), "a-draft")
+	same(t, p.read("notes"), "draft\n")
 
-	r.applyAndCommit()
-	r.wantSettled()
+	p.applyAndCommit()
+	p.wantSettled()
 
 	// Where the framework can put the work back, the fix stays, and staging it is enough.
-	r.write(oneResource("memory", "b", "v2"), tree{"notes": "later\n"})
-	r.git("add", "pack")
-	contains(t, r.gitFails("commit", "-m", "memory"), "not staged")
-	r.git("add", "AGENTS.md", ".dotpack")
-	r.git("commit", "-m", "memory")
-	contains(t, r.git("show"), "+Remember b-v2")
-	same(t, r.git("status", "--porcelain"), " M notes\n")
+	p.write(oneResource("memory", "b", "v2"), tree{"notes": "later\n"})
+	p.git("add", "pack")
+	contains(t, p.gitFails("commit", "-m", "memory"), "not staged")
+	p.git("add", "AGENTS.md", ".dotpack")
+	p.git("commit", "-m", "memory")
+	contains(t, p.git("show"), "+Remember b-v2")
+	same(t, p.git("status", "--porcelain"), " M notes\n")
 
 	// Ignored output is no part of the commit, and follows it.
-	r.write(oneResource("skill", "a", "v3"))
-	r.git("add", "pack")
-	contains(t, r.gitFails("commit", "-m", "skill"), "not staged")
-	r.git("add", ".dotpack")
-	contains(t, r.git("commit", "-m", "skill"), "ignored files updated")
-	contains(t, r.read(installedSkill("a")), "a-v3")
+	p.write(oneResource("skill", "a", "v3"))
+	p.git("add", "pack")
+	contains(t, p.gitFails("commit", "-m", "skill"), "not staged")
+	p.git("add", ".dotpack")
+	contains(t, p.git("commit", "-m", "skill"), "ignored files updated")
+	contains(t, p.read(installedSkill("a")), "a-v3")
 }
 
 func TestFrameworkReconcilesNoStashedTree(t *testing.T) {
 	t.Parallel()
 	for name, install := range map[string]func(project){
-		"every hook": func(r project) { r.mustExec("pre-commit", "install") },
-		"beside ours": func(r project) {
-			r.withHooks().mustExec("pre-commit", "install", "--hook-type", "pre-commit", "--overwrite")
+		"every hook": func(p project) { p.mustExec("pre-commit", "install") },
+		"beside ours": func(p project) {
+			p.withHooks().mustExec("pre-commit", "install", "--hook-type", "pre-commit", "--overwrite")
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			r := withPack(t, "ignore", frameworkConfig(t), oneResource("skill", "a", "v1"))
-			r.applyAndCommit()
-			install(r)
-			r.write(oneResource("skill", "a", "v2"), tree{"other": "other\n"})
-			r.Must(0, "apply")
-			runs := r.Must(0, "history").Stdout
-			r.git("add", "other")
+			p := withPack(t, "ignore", frameworkConfig(t), oneResource("skill", "a", "v1"))
+			p.applyAndCommit()
+			install(p)
+			p.write(oneResource("skill", "a", "v2"), tree{"other": "other\n"})
+			p.Must(0, "apply")
+			runs := p.Must(0, "history").Stdout
+			p.git("add", "other")
 			for _, command := range [][]string{
 				{"commit", "-m", "other"}, {"commit", "--amend", "-m", "again"}, {"checkout", "-b", "topic", "HEAD^"},
 				{"merge", "main"},
 			} {
-				same(t, strings.Contains(r.git(command...), "pre-commit has unstaged work set aside"), name == "every hook")
-				contains(t, r.read(installedSkill("a")), "a-v2")
+				same(t, strings.Contains(p.git(command...), "pre-commit has unstaged work set aside"), name == "every hook")
+				contains(t, p.read(installedSkill("a")), "a-v2")
 			}
-			same(t, strings.Count(r.Must(0, "history").Stdout, "\n"), strings.Count(runs, "\n"))
+			same(t, strings.Count(p.Must(0, "history").Stdout, "\n"), strings.Count(runs, "\n"))
 
-			r.commit()
-			contains(t, r.git("checkout", "main"), "ignored files updated")
-			contains(t, r.read(installedSkill("a")), "a-v1")
+			p.commit()
+			contains(t, p.git("checkout", "main"), "ignored files updated")
+			contains(t, p.read(installedSkill("a")), "a-v1")
 		})
 	}
 }
@@ -125,36 +125,36 @@ func TestFrameworkReconcilesBesideUnrelatedWork(t *testing.T) {
 func TestLefthookFixLosesNoUnstagedWork(t *testing.T) {
 	t.Parallel()
 	testenv.Program(t, "lefthook")
-	r := withPack(t, "ignore", ownFiles(), oneResource("memory", "a", "v1"), tree{
+	p := withPack(t, "ignore", ownFiles(), oneResource("memory", "a", "v1"), tree{
 		".git/hooks/pre-commit*": "#!/bin/sh\ncall_lefthook\n",
 	})
-	_, config, _ := strings.Cut(r.Must(0, "git-hooks", "install", "--fix").Stdout, "\n\n")
-	r.remove(".git/hooks/pre-commit")
-	r.applyAndCommit(tree{"lefthook.yml": config})
-	r.mustExec("lefthook", "install")
-	r.write(oneResource("memory", "b", "v1"))
-	r.edit("AGENTS.md", "Our own", "Our staged")
-	r.git("add", "-A")
-	r.write(tree{"AGENTS.md": r.read("AGENTS.md") + "A draft line.\n"})
-	before := r.tree()
-	contains(t, r.gitFails("commit", "-m", "memory"), "lefthook has unstaged work set aside")
-	same(t, r.tree(), before)
-	contains(t, r.commit(), "applied and staged")
-	r.wantSettled()
+	_, config, _ := strings.Cut(p.Must(0, "git-hooks", "install", "--fix").Stdout, "\n\n")
+	p.remove(".git/hooks/pre-commit")
+	p.applyAndCommit(tree{"lefthook.yml": config})
+	p.mustExec("lefthook", "install")
+	p.write(oneResource("memory", "b", "v1"))
+	p.edit("AGENTS.md", "Our own", "Our staged")
+	p.git("add", "-A")
+	p.write(tree{"AGENTS.md": p.read("AGENTS.md") + "A draft line.\n"})
+	before := p.tree()
+	contains(t, p.gitFails("commit", "-m", "memory"), "lefthook has unstaged work set aside")
+	same(t, p.tree(), before)
+	contains(t, p.commit(), "applied and staged")
+	p.wantSettled()
 }
 
 // lint-staged, for one, hides unstaged work with a checkout from inside pre-commit.
 func TestCheckoutInsideACommitReconcilesNothing(t *testing.T) {
 	t.Parallel()
-	r := withPack(t, "ignore", oneResource("skill", "a", "v1"))
-	r.applyAndCommit()
-	r.write(oneResource("skill", "a", "v2"), tree{
+	p := withPack(t, "ignore", oneResource("skill", "a", "v1"))
+	p.applyAndCommit()
+	p.write(oneResource("skill", "a", "v2"), tree{
 		".git/hooks/pre-commit*": "#!/bin/sh\ngit diff >../patch && git checkout -q -- . && git apply ../patch && exit 1\n",
 	})
-	r.withHooks().gitFails("commit", "--allow-empty", "-m", "stopped")
-	contains(t, r.read(installedSkill("a")), "a-v2")
-	r.git("checkout", "--", ".")
-	contains(t, r.read(installedSkill("a")), "a-v1")
+	p.withHooks().gitFails("commit", "--allow-empty", "-m", "stopped")
+	contains(t, p.read(installedSkill("a")), "a-v2")
+	p.git("checkout", "--", ".")
+	contains(t, p.read(installedSkill("a")), "a-v1")
 }
 
 func TestAutostashUndoesNoApply(t *testing.T) {
@@ -184,18 +184,18 @@ func TestAutostashUndoesNoApply(t *testing.T) {
 func TestGitLFSGoesFirst(t *testing.T) {
 	t.Parallel()
 	testenv.Program(t, "git-lfs")
-	r := withPack(t, "ignore", oneResource("skill", "a", "v1"))
-	hooks := r.at(".git/hooks")
-	r.withHooks()
-	contains(t, r.gitFails("lfs", "install"), "Hook already exists")
-	r.Must(0, "git-hooks", "uninstall")
-	r.git("lfs", "install")
+	p := withPack(t, "ignore", oneResource("skill", "a", "v1"))
+	hooks := p.at(".git/hooks")
+	p.withHooks()
+	contains(t, p.gitFails("lfs", "install"), "Hook already exists")
+	p.Must(0, "git-hooks", "uninstall")
+	p.git("lfs", "install")
 	theirs := hooks.tree()
-	r.withHooks().git("lfs", "track", "*.bin")
-	r.applyAndCommit(tree{"large.bin": "large\n"})
-	r.applyAndCommit(oneResource("skill", "a", "v2"))
-	r.Env = []string{"GIT_TRACE=1"}
-	contains(t, r.git("checkout", "HEAD^"), "git-lfs post-checkout", "ignored files updated")
-	r.Must(0, "git-hooks", "uninstall")
+	p.withHooks().git("lfs", "track", "*.bin")
+	p.applyAndCommit(tree{"large.bin": "large\n"})
+	p.applyAndCommit(oneResource("skill", "a", "v2"))
+	p.Env = []string{"GIT_TRACE=1"}
+	contains(t, p.git("checkout", "HEAD^"), "git-lfs post-checkout", "ignored files updated")
+	p.Must(0, "git-hooks", "uninstall")
 	same(t, hooks.tree(), theirs)
 }

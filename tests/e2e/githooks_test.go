@@ -30,8 +30,8 @@ var teammateCheckouts = map[string]func(origin project) project{
 }
 
 // installedTree is the tree without its sources and line endings, which differ between checkouts.
-func (r project) installedTree() tree {
-	files := r.tree("pack", "src")
+func (p project) installedTree() tree {
+	files := p.tree("pack", "src")
 	for path, content := range files {
 		files[path] = strings.ReplaceAll(content, "\r\n", "\n")
 	}
@@ -77,12 +77,12 @@ func TestHooksFollowPullCheckoutAndRebase(t *testing.T) {
 
 func TestRebaseWithNothingToReplay(t *testing.T) {
 	t.Parallel()
-	r := withPack(t, "ignore", oneResource("skill", "a", "v1"))
-	r.withHooks().commit()
-	r.applyAndCommit(oneResource("skill", "a", "v2"))
-	r.git("switch", "-qc", "behind", "HEAD^")
-	contains(t, r.git("rebase", "main"), "ignored files updated")
-	r.wantSettled()
+	p := withPack(t, "ignore", oneResource("skill", "a", "v1"))
+	p.withHooks().commit()
+	p.applyAndCommit(oneResource("skill", "a", "v2"))
+	p.git("switch", "-qc", "behind", "HEAD^")
+	contains(t, p.git("rebase", "main"), "ignored files updated")
+	p.wantSettled()
 }
 
 func TestSparseCheckoutWithoutTheOutput(t *testing.T) {
@@ -180,100 +180,100 @@ func TestHookServesEveryDeclaration(t *testing.T) {
 
 func TestHookPassesOverAnInstalledDeclaration(t *testing.T) {
 	t.Parallel()
-	r := withPack(t, "commit")
-	remote := r.remote("a")
+	p := withPack(t, "commit")
+	remote := p.remote("a")
 	remote.write(tree{"pack/skills/a/dotpack.cue": "no project"})
 	remote.commit()
-	r.applyAndCommit(tree{"dotpack.cue": packDeclaration("commit", remote.declared("a"))})
-	contains(t, r.git("ls-files"), ".claude/skills/a/dotpack.cue")
-	same(t, r.Must(0, "git-hooks", "run", "post-merge").Output(), "")
-	r.write(tree{".config/dotpack.cue": "hosts: ["})
-	contains(t, r.Must(0, "git-hooks", "run", "post-merge").Output(), "dotpack, in .config")
+	p.applyAndCommit(tree{"dotpack.cue": packDeclaration("commit", remote.declared("a"))})
+	contains(t, p.git("ls-files"), ".claude/skills/a/dotpack.cue")
+	same(t, p.Must(0, "git-hooks", "run", "post-merge").Output(), "")
+	p.write(tree{".config/dotpack.cue": "hosts: ["})
+	contains(t, p.Must(0, "git-hooks", "run", "post-merge").Output(), "dotpack, in .config")
 }
 
 func TestHooksAreSilentAndHarmless(t *testing.T) {
 	t.Parallel()
-	r := withPack(t, "commit", everyKind("v1", "a"))
-	r.write(tree{"dotpack.cue": strings.Replace(packDeclaration("commit"), `"codex"`, `"pi"`, 1)})
-	r.Must(0, "git-hooks", "install")
-	r.git("commit", "-q", "--allow-empty", "-m", "none")
-	contains(t, r.Must(0, "apply").Stderr, "warning:")
-	same(t, r.commit(), "")
-	same(t, r.git("checkout", "-q", "HEAD^"), "")
-	same(t, r.git("commit", "-q", "--allow-empty", "-m", "undeclared"), "")
-	same(t, r.at("../home").Must(0, "git-hooks", "run", "pre-commit").Output(), "")
-	contains(t, r.at("../home").Must(1, "git-hooks", "install").Stderr, "not in a git repository")
-	contains(t, r.Must(1, "git-hooks", "run", "post-merg").Stderr, "post-merge")
+	p := withPack(t, "commit", everyKind("v1", "a"))
+	p.write(tree{"dotpack.cue": strings.Replace(packDeclaration("commit"), `"codex"`, `"pi"`, 1)})
+	p.Must(0, "git-hooks", "install")
+	p.git("commit", "-q", "--allow-empty", "-m", "none")
+	contains(t, p.Must(0, "apply").Stderr, "warning:")
+	same(t, p.commit(), "")
+	same(t, p.git("checkout", "-q", "HEAD^"), "")
+	same(t, p.git("commit", "-q", "--allow-empty", "-m", "undeclared"), "")
+	same(t, p.at("../home").Must(0, "git-hooks", "run", "pre-commit").Output(), "")
+	contains(t, p.at("../home").Must(1, "git-hooks", "install").Stderr, "not in a git repository")
+	contains(t, p.Must(1, "git-hooks", "run", "post-merg").Stderr, "post-merge")
 
-	r.write(tree{"dotpack.cue": "hosts: ["})
-	contains(t, r.Must(0, "git-hooks", "run", "post-merge", "--", "0").Output(), "dotpack.cue:1", "not reconciled")
-	r.git("add", "dotpack.cue")
-	contains(t, r.gitFails("commit", "-m", "broken"), "dotpack.cue:1")
+	p.write(tree{"dotpack.cue": "hosts: ["})
+	contains(t, p.Must(0, "git-hooks", "run", "post-merge", "--", "0").Output(), "dotpack.cue:1", "not reconciled")
+	p.git("add", "dotpack.cue")
+	contains(t, p.gitFails("commit", "-m", "broken"), "dotpack.cue:1")
 }
 
 func TestInstallKeepsHooksAndUninstallRestoresThem(t *testing.T) {
 	t.Parallel()
-	r := withPack(t, "commit", oneResource("skill", "a", "v1"), tree{
+	p := withPack(t, "commit", oneResource("skill", "a", "v1"), tree{
 		".git/hooks/post-rewrite*": "#!/bin/sh\necho \"own $1 $(wc -w | tr -d ' ')\"\n",
 		".git/hooks/pre-commit@":   "../../lint.sh", "lint.sh*": "#!/bin/sh\necho linted\n[ ! -e refuse ]\n",
 	})
-	hooks := r.at(".git/hooks")
+	hooks := p.at(".git/hooks")
 	before := hooks.tree()
-	contains(t, r.Must(0, "git-hooks", "install").Stdout, ".git/hooks/pre-commit")
-	contains(t, r.Must(0, "git-hooks", "install").Stdout, "No changes")
-	r.applyAndCommit()
-	same(t, r.git("commit", "-q", "--amend", "-m", "again"), "linted\nown amend 2\n")
-	r.write(tree{"refuse": ""})
-	same(t, r.gitFails("commit", "--allow-empty", "-m", "refused"), "linted\n")
-	r.Must(0, "git-hooks", "uninstall")
+	contains(t, p.Must(0, "git-hooks", "install").Stdout, ".git/hooks/pre-commit")
+	contains(t, p.Must(0, "git-hooks", "install").Stdout, "No changes")
+	p.applyAndCommit()
+	same(t, p.git("commit", "-q", "--amend", "-m", "again"), "linted\nown amend 2\n")
+	p.write(tree{"refuse": ""})
+	same(t, p.gitFails("commit", "--allow-empty", "-m", "refused"), "linted\n")
+	p.Must(0, "git-hooks", "uninstall")
 	same(t, hooks.tree(), before)
 
-	r.git("config", "core.hooksPath", ".husky/_")
-	contains(t, r.Must(0, "git-hooks", "install").Stdout, "husky owns", "\n# .husky/pre-commit\n")
-	r.git("config", "core.hooksPath", "~/hooks")
-	contains(t, r.Must(0, "git-hooks", "install").Stdout, "--force")
-	r.Must(0, "git-hooks", "install", "--force")
-	same(t, len(r.at("../home/hooks").tree()), 5)
+	p.git("config", "core.hooksPath", ".husky/_")
+	contains(t, p.Must(0, "git-hooks", "install").Stdout, "husky owns", "\n# .husky/pre-commit\n")
+	p.git("config", "core.hooksPath", "~/hooks")
+	contains(t, p.Must(0, "git-hooks", "install").Stdout, "--force")
+	p.Must(0, "git-hooks", "install", "--force")
+	same(t, len(p.at("../home/hooks").tree()), 5)
 }
 
 func TestHookGivesUpOnALockAndRollsNothingBack(t *testing.T) {
 	t.Parallel()
-	r := withPack(t, "ignore", oneResource("skill", "a", "v1"))
-	r.applyAndCommit()
-	r.withHooks().applyAndCommit(oneResource("skill", "a", "v2"))
-	session := r.holdLock()
-	same(t, r.git("checkout", "-q", "-b", "other"), "")
-	contains(t, r.git("checkout", "-q", "HEAD^"), "(a test) is at work")
+	p := withPack(t, "ignore", oneResource("skill", "a", "v1"))
+	p.applyAndCommit()
+	p.withHooks().applyAndCommit(oneResource("skill", "a", "v2"))
+	session := p.holdLock()
+	same(t, p.git("checkout", "-q", "-b", "other"), "")
+	contains(t, p.git("checkout", "-q", "HEAD^"), "(a test) is at work")
 	must(t, session.Close())
 
-	r.write(tree{".dotpack/local/journal/": ""})
-	before := r.tree()
-	contains(t, r.Must(0, "git-hooks", "run", "post-merge").Output(), "a run was interrupted")
-	same(t, r.tree(), before)
-	contains(t, r.Must(0, "apply").Stderr, "rolled back")
-	r.wantSettled()
+	p.write(tree{".dotpack/local/journal/": ""})
+	before := p.tree()
+	contains(t, p.Must(0, "git-hooks", "run", "post-merge").Output(), "a run was interrupted")
+	same(t, p.tree(), before)
+	contains(t, p.Must(0, "apply").Stderr, "rolled back")
+	p.wantSettled()
 }
 
 func TestIgnoredOutput(t *testing.T) {
 	t.Parallel()
-	r := withPack(t, "commit", ownFiles(), everyKind("v1", "a"))
-	r.applyAndCommit()
-	r.withHooks().write(tree{"dotpack.cue": packDeclaration("ignore")})
-	contains(t, r.Must(0, "apply").Stderr, "git rm --cached -- "+installedSkill("a"))
-	r.git(append([]string{"rm", "-q", "--cached"}, strings.Fields(r.git("ls-files", "-ci", "--exclude-standard"))...)...)
-	r.commit()
-	r.wantSettled()
-	contains(t, r.git("ls-files"), "AGENTS.md", ".mcp.json")
-	lacks(t, r.git("ls-files"), installedSkill("a"))
+	p := withPack(t, "commit", ownFiles(), everyKind("v1", "a"))
+	p.applyAndCommit()
+	p.withHooks().write(tree{"dotpack.cue": packDeclaration("ignore")})
+	contains(t, p.Must(0, "apply").Stderr, "git rm --cached -- "+installedSkill("a"))
+	p.git(append([]string{"rm", "-q", "--cached"}, strings.Fields(p.git("ls-files", "-ci", "--exclude-standard"))...)...)
+	p.commit()
+	p.wantSettled()
+	contains(t, p.git("ls-files"), "AGENTS.md", ".mcp.json")
+	lacks(t, p.git("ls-files"), installedSkill("a"))
 
-	fresh := r.clone("fresh")
+	fresh := p.clone("fresh")
 	fresh.Must(0, "check")
 	fresh.Must(0, "apply")
 	fresh.wantSettled()
-	same(t, fresh.tree(), r.tree())
+	same(t, fresh.tree(), p.tree())
 	for _, commit := range []string{"HEAD^", "main"} {
-		r.git("checkout", "-q", commit)
-		r.wantSettled()
+		p.git("checkout", "-q", commit)
+		p.wantSettled()
 	}
-	same(t, fresh.tree(), r.tree())
+	same(t, fresh.tree(), p.tree())
 }

@@ -93,32 +93,32 @@ func TestUserHooksForceFetchAndRunNothing(t *testing.T) {
 
 func TestRelativeStoreIsNoWayIntoTheUserScope(t *testing.T) {
 	t.Parallel()
-	r := withPack(t, "commit", tree{"store/dotpack.cue": `hosts: ["claude-code"], mcp: theirs: command: "theirs"`})
+	p := withPack(t, "commit", tree{"store/dotpack.cue": `hosts: ["claude-code"], mcp: theirs: command: "theirs"`})
 	run := []string{"git-hooks", "run", "post-merge", "--scope", "user"}
-	r.Env = []string{"AGENTS_HOME=store"}
-	contains(t, r.Must(0, run...).Stderr, "relative path")
-	same(t, r.readOrEmpty("../home/.claude.json"), "")
-	r.Env = []string{"AGENTS_HOME=" + r.Dir + "/store"}
-	r.Must(0, run...)
-	contains(t, r.read("../home/.claude.json"), "theirs")
+	p.Env = []string{"AGENTS_HOME=store"}
+	contains(t, p.Must(0, run...).Stderr, "relative path")
+	same(t, p.readOrEmpty("../home/.claude.json"), "")
+	p.Env = []string{"AGENTS_HOME=" + p.Dir + "/store"}
+	p.Must(0, run...)
+	contains(t, p.read("../home/.claude.json"), "theirs")
 }
 
 func TestOneRepositoryHasHooksForBothScopes(t *testing.T) {
 	t.Parallel()
-	r := withPack(t, "commit", tree{
+	p := withPack(t, "commit", tree{
 		"agents/dotpack.cue": `hosts: ["claude-code"]`, "../home/.agents@": "../project/agents",
 	})
-	hooks := r.at(".git/hooks")
+	hooks := p.at(".git/hooks")
 	none := hooks.tree()
-	r.Must(0, "git-hooks", "install")
+	p.Must(0, "git-hooks", "install")
 	forProjects := hooks.tree()
-	r.Must(0, "git-hooks", "install", "--scope", "user")
+	p.Must(0, "git-hooks", "install", "--scope", "user")
 	same(t, strings.Count(hooks.read("post-merge"), "git-hooks run"), 2)
-	contains(t, r.Must(0, "git-hooks", "install").Stdout, "No changes")
-	r.Must(0, "git-hooks", "uninstall", "--scope", "user")
+	contains(t, p.Must(0, "git-hooks", "install").Stdout, "No changes")
+	p.Must(0, "git-hooks", "uninstall", "--scope", "user")
 	same(t, hooks.tree(), forProjects)
-	r.Must(0, "git-hooks", "install", "--scope", "user")
-	r.Must(0, "git-hooks", "uninstall")
+	p.Must(0, "git-hooks", "install", "--scope", "user")
+	p.Must(0, "git-hooks", "uninstall")
 	same(t, hooks.tree(), none)
 }
 

@@ -52,8 +52,9 @@ func imported(t *testing.T, p project, args ...string) importResult {
 	r := runImport(t, p, args...)
 	after := p.tree()
 	for _, files := range []tree{before, after} {
-		maps.DeleteFunc(files,
-			func(name, _ string) bool { return name == "dotpack.cue" || strings.HasPrefix(name, ".dotpack/") })
+		maps.DeleteFunc(files, func(name, _ string) bool {
+			return name == "dotpack.cue" || strings.HasPrefix(name, ".dotpack/")
+		})
 	}
 	maps.DeleteFunc(after, func(name, _ string) bool {
 		_, was := before[name]

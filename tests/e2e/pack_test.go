@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,57 +30,50 @@ func eachOutput(t *testing.T, test func(t *testing.T, output string)) {
 	}
 }
 
-var (
-	outputs     = []string{"commit", "ignore"}
-	sourceKinds = []string{"skill", "agent", "rule", "scoped-rule", "command", "memory", "mcp-server", "hook"}
-)
+var outputs = []string{"commit", "ignore"}
 
 func packDeclaration(output string, more ...string) string {
-	return fmt.Sprintf("hosts: [\"claude-code\", \"codex\"]\noutput: %q\noverlays: main: source: \"./pack\"\n%s", output,
-		strings.Join(more, ""))
+	return twoHosts + fmt.Sprintf("output: %q\noverlays: main: source: \"./pack\"\n", output) + strings.Join(more, "")
 }
 
-// sourceOf returns the source of a resource. Whatever is installed from it holds NAME-VERSION.
+// sample is a source in ./pack. NAME becomes the resource's name, and MARK its name and version, such as "a-v1".
+type sample struct{ kind, path, content string }
+
+var samples = []sample{
+	{"skill", "skills/NAME/SKILL.md", "---\nname: NAME\ndescription: A skill.\n---\nMARK"},
+	{"agent", "agents/NAME.md", "---\nname: NAME\ndescription: An agent.\n---\nMARK"},
+	{"rule", "rules/NAME.md", "- **Rule** MARK"},
+	{"scoped-rule", "rules/in-NAME.md", "---\nglobs: [\"MARK/**\"]\n---\nScoped MARK"},
+	{"command", "commands/do-NAME.md", "---\ndescription: A command.\n---\nMARK"},
+	{"memory", "memory/NAME.md", "Remember MARK."},
+	{"mcp-server", "mcp-servers/NAME.mcp.json", `{"mcpServers": {"NAME": {"command": "MARK", "args": ["--stdio"]}}}`},
+	{
+		"hook", "hooks/NAME.hook.json",
+		`{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "MARK"}]}]}}`,
+	},
+}
+
+// sourceOf returns the source of a resource. Whatever is installed from it holds its name and version.
 func sourceOf(kind, name, version string) (path, content string) {
-	mark := name + "-" + version
-	switch kind {
-	case "skill":
-		return "pack/skills/" + name + "/SKILL.md", "---\nname: " + name + "\ndescription: A skill.\n---\n" + mark +
-			"\n"
-	case "agent":
-		return "pack/agents/" + name + ".md", "---\nname: " + name + "\ndescription: An agent.\n---\n" + mark + "\n"
-	case "rule":
-		return "pack/rules/" + name + ".md", "- **Rule** " + mark + "\n"
-	case "scoped-rule":
-		return "pack/rules/in-" + name + ".md", "---\nglobs: [\"" + mark + "/**\"]\n---\nScoped " + mark + "\n"
-	case "command":
-		return "pack/commands/do-" + name + ".md", "---\ndescription: A command.\n---\n" + mark + "\n"
-	case "memory":
-		return "pack/memory/" + name + ".md", "Remember " + mark + ".\n"
-	case "mcp-server":
-		return "pack/mcp-servers/" + name + ".mcp.json", `{"mcpServers": {"` + name + `": {"command": "` + mark +
-			`", "args": ["--stdio"]}}}` + "\n"
-	}
-	return "pack/hooks/" + name + ".hook.json",
-		`{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "` + mark +
-			`"}]}]}}` + "\n"
+	found := samples[slices.IndexFunc(samples, func(s sample) bool { return s.kind == kind })]
+	fill := strings.NewReplacer("NAME", name, "MARK", name+"-"+version).Replace
+	return "pack/" + fill(found.path), fill(found.content) + "\n"
+}
+
+func oneResource(kind, name, version string) tree {
+	path, content := sourceOf(kind, name, version)
+	return tree{path: content}
 }
 
 // everyKind returns one resource of each kind for each name.
 func everyKind(version string, names ...string) tree {
 	files := tree{}
 	for _, name := range names {
-		for _, kind := range sourceKinds {
-			path, content := sourceOf(kind, name, version)
-			files[path] = content
+		for _, s := range samples {
+			maps.Copy(files, oneResource(s.kind, name, version))
 		}
 	}
 	return files
-}
-
-func oneResource(kind, name, version string) tree {
-	path, content := sourceOf(kind, name, version)
-	return tree{path: content}
 }
 
 func installedSkill(name string) string { return ".claude/skills/" + name + "/SKILL.md" }
@@ -95,19 +90,19 @@ func ownFiles() tree {
 }
 
 // applyAndCommit writes files, applies and commits.
-func (r project) applyAndCommit(trees ...tree) {
-	r.t.Helper()
-	r.write(trees...)
-	r.Must(0, "apply")
-	r.commit()
+func (p project) applyAndCommit(trees ...tree) {
+	p.t.Helper()
+	p.write(trees...)
+	p.Must(0, "apply")
+	p.commit()
 }
 
 // wantSettled requires that neither git nor dotpack has anything to report.
-func (r project) wantSettled() {
-	r.t.Helper()
-	same(r.t, r.git("status", "--porcelain"), "")
-	r.Must(0, "plan", "--detailed-exitcode")
-	r.Must(0, "check", "--staged")
+func (p project) wantSettled() {
+	p.t.Helper()
+	same(p.t, p.git("status", "--porcelain"), "")
+	p.Must(0, "plan", "--detailed-exitcode")
+	p.Must(0, "check", "--staged")
 }
 
 func numberedNames(from, to int) (all []string) {
@@ -117,39 +112,42 @@ func numberedNames(from, to int) (all []string) {
 	return all
 }
 
-func (r project) historyCommands() (commands []string) {
-	r.t.Helper()
+func (p project) historyCommands() (commands []string) {
+	p.t.Helper()
 	var result struct{ Runs []struct{ Command string } }
-	must(r.t, json.Unmarshal([]byte(r.Must(0, "history", "--format", "json").Stdout), &result))
+	must(p.t, json.Unmarshal([]byte(p.Must(0, "history", "--format", "json").Stdout), &result))
 	for _, run := range result.Runs {
 		commands = append(commands, run.Command)
 	}
 	return commands
 }
 
-func (r project) withHooks(flags ...string) project {
-	r.t.Helper()
-	r.Must(0, append([]string{"git-hooks", "install"}, flags...)...)
-	r.Must(0, "apply")
-	return r
+// withHooks installs the git hooks, and applies.
+func (p project) withHooks(flags ...string) project {
+	p.t.Helper()
+	p.Must(0, append([]string{"git-hooks", "install"}, flags...)...)
+	p.Must(0, "apply")
+	return p
 }
 
 // remote returns another repository, which holds one skill.
-func (r project) remote(name string) project {
-	r.git("init", "-q", "../"+name)
-	remote := r.at("../" + name)
+func (p project) remote(name string) project {
+	p.git("init", "-q", "../"+name)
+	remote := p.at("../" + name)
 	remote.write(oneResource("skill", name, "v1"))
 	remote.commit()
 	return remote
 }
 
-func (r project) declared(name string) string {
-	return "overlays: " + name + `: {source: "file://` + r.Dir + `", dir: "pack"}` + "\n"
+// declared returns the line that declares this repository's ./pack as a git overlay.
+func (p project) declared(name string) string {
+	return "overlays: " + name + `: {source: "file://` + p.Dir + `", dir: "pack"}` + "\n"
 }
 
-func (r project) holdLock() *reconcile.Session {
-	session, err := reconcile.Lock(context.Background(), state.Root{Dir: r.Dir}, "a test", nil)
-	must(r.t, err)
-	r.t.Cleanup(func() { session.Close() })
+// holdLock takes the lock as another run would.
+func (p project) holdLock() *reconcile.Session {
+	session, err := reconcile.Lock(context.Background(), state.Root{Dir: p.Dir}, "a test", nil)
+	must(p.t, err)
+	p.t.Cleanup(func() { session.Close() })
 	return session
 }

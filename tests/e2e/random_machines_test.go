@@ -99,8 +99,9 @@ func (m modelMachine) settle() {
 	m.Must(0, "apply", "--scope", "user")
 	m.Must(0, "check", "--scope", "user")
 	sources := m.tree()
-	maps.DeleteFunc(sources,
-		func(path, _ string) bool { return !strings.HasPrefix(path, "pack/") && path != "dotpack.cue" })
+	maps.DeleteFunc(sources, func(path, _ string) bool {
+		return !strings.HasPrefix(path, "pack/") && path != "dotpack.cue"
+	})
 	fresh := modelMachine{model: &model{project: newProject(m.t)}}
 	fresh.home().at(".agents").write(sources)
 	fresh.Must(0, "apply", "--scope", "user")

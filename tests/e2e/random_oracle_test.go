@@ -29,10 +29,10 @@ var outsideFiles = tree{
 }
 
 // hideSecrets puts a text that must never enter the project in the home and in git's folder.
-func hideSecrets(r project) {
-	r.home().at("private").write(outsideFiles)
-	r.git("config", "test.secret", outsideSecret)
-	r.home().write(tree{".config/git/ignore": privateSettings + "\n"})
+func hideSecrets(p project) {
+	p.home().at("private").write(outsideFiles)
+	p.git("config", "test.secret", outsideSecret)
+	p.home().write(tree{".config/git/ignore": privateSettings + "\n"})
 }
 
 // verify requires that no foreign byte has changed, and that nothing from outside has entered the project.
@@ -114,8 +114,9 @@ func includes(got, want value.Value) bool {
 	switch want := want.(type) {
 	case value.Map:
 		fields, _ := got.(value.Map)
-		return !slices.ContainsFunc(want,
-			func(field value.Field) bool { return !includes(fields.Get(field.Key), field.Value) })
+		return !slices.ContainsFunc(want, func(field value.Field) bool {
+			return !includes(fields.Get(field.Key), field.Value)
+		})
 	case value.List:
 		list, _ := got.(value.List)
 		return !slices.ContainsFunc(want, func(item value.Value) bool {

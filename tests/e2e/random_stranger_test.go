@@ -76,8 +76,9 @@ func (s stranger) rewrite(fits func(state.Claim) bool, edit func(*state.Claim)) 
 }
 
 func (s stranger) records() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.tree())),
-		func(path string) bool { return !strings.HasSuffix(path, ".claims") })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.tree())), func(path string) bool {
+		return !strings.HasSuffix(path, ".claims")
+	})
 }
 
 func (s stranger) alterClaim() {

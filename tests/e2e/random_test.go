@@ -47,14 +47,14 @@ func TestNoHistoryLosesAForeignByte(t *testing.T) {
 	for seed := range *seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			r := withPack(t, outputs[seed%2], ownFiles(), everyKind("v0", "a"), scripted)
-			r.commit()
-			r.git("worktree", "add", "-q", "../second")
-			r.Must(0, "git-hooks", "install")
-			r.remove(".git/hooks/pre-commit") // histories commit drift too
-			hideSecrets(r)
+			p := withPack(t, outputs[seed%2], ownFiles(), everyKind("v0", "a"), scripted)
+			p.commit()
+			p.git("worktree", "add", "-q", "../second")
+			p.Must(0, "git-hooks", "install")
+			p.remove(".git/hooks/pre-commit") // histories commit drift too
+			hideSecrets(p)
 			c := newRandomHistory(seed)
-			trees := []*model{newModel(r, c), newModel(r.at("../second"), c)}
+			trees := []*model{newModel(p, c), newModel(p.at("../second"), c)}
 			for range 20 {
 				m := pick(c, []*model{trees[0], trees[0], trees[1]})
 				t.Log("in", filepath.Base(m.Dir))
@@ -74,8 +74,8 @@ func TestNoHistoryLosesAForeignByte(t *testing.T) {
 	}
 }
 
-func newModel(r project, c *randomHistory) *model {
-	m := &model{project: r, randomHistory: c, foreign: map[string]string{`"own": {"command": "own-server"}`: ".mcp.json"}}
+func newModel(p project, c *randomHistory) *model {
+	m := &model{project: p, randomHistory: c, foreign: map[string]string{`"own": {"command": "own-server"}`: ".mcp.json"}}
 	for path, content := range ownFiles() {
 		for line := range strings.Lines(content) {
 			if strings.Contains(line, "own") && !strings.Contains(line, "{") || strings.HasPrefix(line, "*") {
@@ -110,7 +110,7 @@ func (m *model) declare() { m.declareOneOf("a", "b", "c", "d") }
 
 func (m *model) declareOneOf(names ...string) {
 	for range 3 {
-		path, content := sourceOf(pick(m.randomHistory, sourceKinds), pick(m.randomHistory, names), m.fresh("v"))
+		path, content := sourceOf(pick(m.randomHistory, samples).kind, pick(m.randomHistory, names), m.fresh("v"))
 		m.t.Log("declare", path)
 		if m.has(path) && m.random.IntN(2) == 0 {
 			m.removeFiles(tree{path: ""})

@@ -9,42 +9,42 @@ import (
 
 func TestRevertUndoesEachKindOfRunAndItself(t *testing.T) {
 	eachOutput(t, func(t *testing.T, output string) {
-		r := withPack(t, output, ownFiles(), everyKind("v1", "a"))
+		p := withPack(t, output, ownFiles(), everyKind("v1", "a"))
 		undoes := func(args ...string) {
 			t.Helper()
-			before := r.tree(".dotpack")
-			r.Must(0, args...)
-			after := r.tree()
-			r.Must(0, "revert")
-			same(t, r.tree(".dotpack"), before)
-			r.Must(0, "revert")
-			same(t, r.tree(), after)
+			before := p.tree(".dotpack")
+			p.Must(0, args...)
+			after := p.tree()
+			p.Must(0, "revert")
+			same(t, p.tree(".dotpack"), before)
+			p.Must(0, "revert")
+			same(t, p.tree(), after)
 		}
-		contains(t, r.Must(1, "revert").Stderr, "no run to revert")
+		contains(t, p.Must(1, "revert").Stderr, "no run to revert")
 		undoes("apply")
-		r.write(everyKind("v2", "a", "b"), tree{installedSkill("a"): "an edit\n", installedSkill("b"): "there first\n"})
-		r.edit(".mcp.json", "a-v1", "edited")
+		p.write(everyKind("v2", "a", "b"), tree{installedSkill("a"): "an edit\n", installedSkill("b"): "there first\n"})
+		p.edit(".mcp.json", "a-v1", "edited")
 		undoes("apply", "--force")
-		r.Must(0, "check")
-		r.chmod(0o640, installedSkill("a"))
+		p.Must(0, "check")
+		p.chmod(0o640, installedSkill("a"))
 		undoes("destroy")
-		same(t, r.read(installedSkill("b")), "there first\n")
-		same(t, r.historyCommands(), []string{
+		same(t, p.read(installedSkill("b")), "there first\n")
+		same(t, p.historyCommands(), []string{
 			"revert", "revert", "destroy", "revert", "revert", "apply", "revert", "revert", "apply",
 		})
-		r.Must(0, "revert")
-		same(t, r.mode(installedSkill("a")), 0o640)
-		same(t, r.mode(".dotpack/local"), 0o700)
-		r.Must(0, "check")
+		p.Must(0, "revert")
+		same(t, p.mode(installedSkill("a")), 0o640)
+		same(t, p.mode(".dotpack/local"), 0o700)
+		p.Must(0, "check")
 	})
 }
 
 func TestRevertKeepsLaterEdits(t *testing.T) {
 	eachOutput(t, func(t *testing.T, output string) {
-		r := withPack(t, output, ownFiles(), everyKind("v1", "a"))
+		p := withPack(t, output, ownFiles(), everyKind("v1", "a"))
 		twin := withPack(t, output, ownFiles())
 		edit := func(word string) {
-			for _, each := range []project{r, twin} {
+			for _, each := range []project{p, twin} {
 				each.edit("AGENTS.md", "# Project", "# Project "+word)
 				each.edit(".mcp.json", "own-server", "own-server-"+word)
 				each.edit(".codex/config.toml", "own comment", "own comment "+word)
@@ -53,48 +53,48 @@ func TestRevertKeepsLaterEdits(t *testing.T) {
 				each.write(tree{".claude/agents/" + word + ".md": word})
 			}
 		}
-		r.Must(0, "apply")
-		r.write(everyKind("v2", "a", "b"))
-		r.Must(0, "apply")
+		p.Must(0, "apply")
+		p.write(everyKind("v2", "a", "b"))
+		p.Must(0, "apply")
 		edit("first")
-		r.Must(0, "destroy")
+		p.Must(0, "destroy")
 		edit("second")
-		r.Must(0, "revert")
-		r.Must(0, "check")
+		p.Must(0, "revert")
+		p.Must(0, "check")
 		edit("third")
-		r.Must(0, "revert", "1")
-		same(t, r.tree("pack", ".dotpack"), twin.tree("pack"))
+		p.Must(0, "revert", "1")
+		same(t, p.tree("pack", ".dotpack"), twin.tree("pack"))
 	})
 }
 
 func TestRevertLeavesAnEditOfItsOwnFile(t *testing.T) {
 	t.Parallel()
-	r := withPack(t, "commit", oneResource("skill", "a", "v1"), oneResource("skill", "b", "v1"))
-	r.Must(0, "apply")
-	r.write(tree{installedSkill("a"): "mine\n"})
-	contains(t, r.Must(2, "revert").Stdout, "skill/a", "edited by hand")
-	same(t, r.readOrEmpty(installedSkill("a"))+r.readOrEmpty(installedSkill("b")), "mine\n")
-	contains(t, r.Must(1, "revert", "7").Stderr, "dotpack history")
+	p := withPack(t, "commit", oneResource("skill", "a", "v1"), oneResource("skill", "b", "v1"))
+	p.Must(0, "apply")
+	p.write(tree{installedSkill("a"): "mine\n"})
+	contains(t, p.Must(2, "revert").Stdout, "skill/a", "edited by hand")
+	same(t, p.readOrEmpty(installedSkill("a"))+p.readOrEmpty(installedSkill("b")), "mine\n")
+	contains(t, p.Must(1, "revert", "7").Stderr, "dotpack history")
 }
 
 func TestRevertWorksWhereGitKeepsTheModes(t *testing.T) {
 	t.Parallel()
-	r := withPack(t, "commit")
-	r.git("config", "core.fileMode", "false")
-	r.applyAndCommit(oneResource("skill", "a", "v1"))
-	r.applyAndCommit(oneResource("skill", "a", "v2"))
-	r.Must(0, "revert")
-	contains(t, r.read(installedSkill("a")), "a-v1")
+	p := withPack(t, "commit")
+	p.git("config", "core.fileMode", "false")
+	p.applyAndCommit(oneResource("skill", "a", "v1"))
+	p.applyAndCommit(oneResource("skill", "a", "v2"))
+	p.Must(0, "revert")
+	contains(t, p.read(installedSkill("a")), "a-v1")
 }
 
 func TestARevertRestoresTheModesOfFolders(t *testing.T) {
 	t.Parallel()
-	r := withPack(t, "commit", oneResource("skill", "a", "v1"))
-	r.Must(0, "apply")
-	r.chmod(0o700, ".claude")
-	inner := r.mode(".claude/skills")
-	r.Must(0, "destroy")
-	same(t, r.has(".claude"), false)
-	r.Must(0, "revert")
-	same(t, []fs.FileMode{r.mode(".claude"), r.mode(".claude/skills")}, []fs.FileMode{0o700, inner})
+	p := withPack(t, "commit", oneResource("skill", "a", "v1"))
+	p.Must(0, "apply")
+	p.chmod(0o700, ".claude")
+	inner := p.mode(".claude/skills")
+	p.Must(0, "destroy")
+	same(t, p.has(".claude"), false)
+	p.Must(0, "revert")
+	same(t, []fs.FileMode{p.mode(".claude"), p.mode(".claude/skills")}, []fs.FileMode{0o700, inner})
 }
