@@ -7,24 +7,24 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/backends"
-	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
 
-var errAcross = diag.Problem{Message: "one edit runs across the text of several sources", Mend: "make it in the sources, then run `dotpack apply --force`"}
+var errSpansSources = refusal("one edit runs across the text of several sources",
+	"make it in the sources, then run `dotpack apply --force`")
 
 // sections finds the edited sections. The planner gives the text of several adjacent ones to the first.
 func (f *finder) sections(conflicts []plan.Conflict) {
-	byFile, texts := map[string][]*state.Claim{}, map[spot][]string{}
+	byFile, texts := map[string][]*state.Claim{}, map[owned][]string{}
 	for _, conflict := range conflicts {
-		texts[spotOf(conflict.Subject)] = append(texts[spotOf(conflict.Subject)], conflict.Text)
+		texts[ownedIn(conflict.Subject)] = append(texts[ownedIn(conflict.Subject)], conflict.Text)
 	}
 	for _, claim := range f.recorded {
-		if claim.Form == state.FormSection && f.drifted[spotOf(subjectOf(claim))] {
+		if claim.Form == state.FormSection && f.drifted[ownedOf(claim)] {
 			byFile[claim.Path] = append(byFile[claim.Path], claim)
 		}
 	}
@@ -33,7 +33,8 @@ func (f *finder) sections(conflicts []plan.Conflict) {
 		slices.SortFunc(byFile[file], compareSections)
 		for _, claim := range byFile[file] {
 			// An overlay has two sections, and a conflict does not say of which.
-			if at := spotOf(subjectOf(claim)); len(texts[at]) > 0 && (claim.Resource.Kind() != schema.KindOverlay || !f.isIntact(claim, texts[at])) {
+			at, isOverlay := ownedOf(claim), claim.Resource.Kind() == schema.KindOverlay
+			if len(texts[at]) > 0 && (!isOverlay || !f.isIntact(claim, texts[at])) {
 				f.add(claim, edit{text: texts[at][0]})
 				texts[at] = texts[at][1:]
 			}
@@ -43,10 +44,12 @@ func (f *finder) sections(conflicts []plan.Conflict) {
 			for end < len(edits) && edits[end].text == "" {
 				end++
 			}
-			share(edits[start:end])
+			divideAmong(edits[start:end])
 		}
 		// A section that is gone altogether is missing, and the next apply restores it.
-		f.edits = slices.DeleteFunc(f.edits, func(e *edit) bool { return e.claim.Form == state.FormSection && e.text == "" && e.unclear == nil })
+		f.edits = slices.DeleteFunc(f.edits, func(e *edit) bool {
+			return e.claim.Form == state.FormSection && e.text == "" && e.unclear == nil
+		})
 	}
 }
 
@@ -55,10 +58,14 @@ func compareSections(a, b *state.Claim) int {
 		state.PartImports, state.PartBase, state.PartMemory, state.PartRulesBase, state.PartRules,
 		state.PartRoutingBase, state.PartRouting, state.PartScopedRules, state.PartClosingBase,
 	}
-	return cmp.Or(cmp.Compare(slices.Index(order, a.Part), slices.Index(order, b.Part)), a.Rank.Compare(b.Rank), cmp.Compare(a.Resource, b.Resource))
+	return cmp.Or(
+		cmp.Compare(slices.Index(order, a.Part), slices.Index(order, b.Part)),
+		a.Rank.Compare(b.Rank),
+		cmp.Compare(a.Resource, b.Resource),
+	)
 }
 
-// isIntact reports whether a section stands as recorded somewhere outside the edited texts.
+// isIntact reports whether a section is still as recorded, somewhere outside the edited texts.
 func (f *finder) isIntact(claim *state.Claim, edited []string) bool {
 	block := pick.Text(f.view.Document(claim.Path).Get(backends.BlockKey))
 	for _, text := range edited {
@@ -66,25 +73,27 @@ func (f *finder) isIntact(claim *state.Claim, edited []string) bool {
 	}
 	all := strings.Split(block, "\n")
 	for start := 0; claim.Lines > 0 && start+claim.Lines <= len(all); start++ {
-		if digest.Exact([]byte(strings.Join(all[start:start+claim.Lines], "\n"))) == claim.Hash {
+		if claims.SectionHash(strings.Join(all[start:start+claim.Lines], "\n")) == claim.Hash {
 			return true
 		}
 	}
 	return false
 }
 
-func share(run []*edit) {
+// divideAmong gives each of some adjacent sections its part of the text, all of which the first one has.
+func divideAmong(run []*edit) {
 	if len(run) == 1 {
 		return
 	}
 	var parts []string
 	for _, e := range run {
-		if e.want != nil && hashOf(e.want) == e.claim.Hash {
+		if e.want != nil && claims.Hash(e.want) == e.claim.Hash {
 			parts = append(parts, e.want.Text)
 		}
 	}
 	for i := 1; i < len(parts); i++ { // the block has a blank line between two sections, unless they form one list
-		if previous := parts[i-1]; !strings.HasPrefix(parts[i], "- ") || !strings.HasPrefix(previous[strings.LastIndexByte(previous, '\n')+1:], "- ") {
+		lastLine := parts[i-1][strings.LastIndexByte(parts[i-1], '\n')+1:]
+		if !strings.HasPrefix(parts[i], "- ") || !strings.HasPrefix(lastLine, "- ") {
 			parts[i-1] += "\n"
 		}
 	}
@@ -93,7 +102,7 @@ func share(run []*edit) {
 		if ok && len(parts) == len(run) {
 			e.text = shares[i]
 		} else {
-			e.unclear = errAcross
+			e.unclear = errSpansSources
 		}
 	}
 }

@@ -1,5 +1,8 @@
-// Package capture settles hand edits of what dotpack manages: it plans to move one into its source,
-// or to give the thing up. It plans writes and carries none out.
+// Package capture deals with hand edits of what dotpack manages. [Plan] moves an edit into its source, and [Forget]
+// stops managing the edited thing. Both only plan writes.
+//
+// Plan finds the edits (find.go), applies them to a draft of the sources (draft.go, and a file for each shape of
+// resource), and renders that draft to prove that no edit is lost (verify.go).
 package capture
 
 import (
@@ -7,6 +10,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
@@ -31,24 +35,50 @@ type edit struct {
 
 	added bool // it adds a file or fields, which is no drift
 	named bool // an argument names it
-	// unclear says why the edit cannot be told from its neighbours'.
+	// unclear says why the edit cannot be captured as it was found, as when it spans two sections.
 	unclear error
 }
 
 func (e *edit) isDeletion() bool { return e.claim.Form == state.FormFile && e.file == nil }
 
+// depth returns how many folders lie between a skill's folder and the edited file.
+func (e *edit) depth() int { return strings.Count(strings.TrimPrefix(e.claim.Path, e.copy+"/"), "/") }
+
+// capturing is the state of one run of [Plan].
 type capturing struct {
-	places
+	locator
 	resolved *resolve.Resolved
 	targets  map[target]bool
 	wants    *wantIndex
 	sources  map[schema.ID][]*schema.Resource
 	refused  map[schema.ID]error
 	warnings []diag.Problem
-	// What is read once, and asked about by many edits.
+	// Caches, since many edits may ask about one file.
 	serverFiles map[string]*serverFile
 	skillFiles  map[*schema.Resource]map[string]bool
 	declared    map[schema.ID]bool
+}
+
+func newCapturing(w *workspace.Workspace, resolved *resolve.Resolved) *capturing {
+	c := &capturing{
+		locator:     newLocator(w),
+		resolved:    resolved,
+		wants:       wantsByID(resolved),
+		sources:     map[schema.ID][]*schema.Resource{},
+		refused:     map[schema.ID]error{},
+		serverFiles: map[string]*serverFile{},
+		skillFiles:  map[*schema.Resource]map[string]bool{},
+		declared:    map[schema.ID]bool{},
+	}
+	for _, l := range resolved.Layers {
+		for _, entry := range l.Config.Inline {
+			c.declared[entry.ID()] = true
+		}
+		for _, r := range slices.Concat(l.Resources, l.Guidance) {
+			c.sources[r.ID()] = append(c.sources[r.ID()], r)
+		}
+	}
+	return c
 }
 
 // Plan plans to move hand edits into their local sources: those of the named paths and resources, or all.
@@ -61,27 +91,18 @@ func Plan(ctx context.Context, w *workspace.Workspace, arguments []string) (*pip
 	if err != nil {
 		return nil, err
 	}
-	c := &capturing{places: newPlaces(w), resolved: o.Resolved, wants: wantsByID(o.Resolved), sources: map[schema.ID][]*schema.Resource{}, refused: map[schema.ID]error{}}
-	c.serverFiles, c.skillFiles, c.declared = map[string]*serverFile{}, map[*schema.Resource]map[string]bool{}, map[schema.ID]bool{}
-	for _, l := range o.Resolved.Layers {
-		for _, entry := range l.Config.Inline {
-			c.declared[entry.ID()] = true
-		}
-		for _, r := range slices.Concat(l.Resources, l.Guidance) {
-			c.sources[r.ID()] = append(c.sources[r.ID()], r)
-		}
-	}
+	c := newCapturing(w, o.Resolved)
 	edits, err := c.find(o, arguments)
 	if err != nil {
 		return nil, err
 	}
-	for {
+	for { // each repeat leaves out at least one more resource
 		d := c.draft(edits)
 		if !d.writeEntries() {
 			continue
 		}
 		wants, err := c.verify(ctx, d, edits)
-		if errors.Is(err, errRefusedMore) {
+		if errors.Is(err, errNewRefusal) {
 			continue
 		} else if err != nil {
 			return nil, err
@@ -101,19 +122,21 @@ func (c *capturing) outcome(d *draft, edits map[schema.ID][]*edit, wants *wantIn
 			continue
 		}
 		for _, e := range edits[id] {
-			if claim := c.record(e, wants); e.added && e.claim.Form == state.FormFile {
+			claim := c.record(e, wants)
+			if e.added && e.claim.Form == state.FormFile {
 				added = append(added, claim)
 			} else {
 				recorded[e.claim] = claim
 			}
 		}
 	}
-	o.Writes = append(o.Writes, c.rewriteLedger(c.resolved.Ledger, added, func(claim *state.Claim) (state.Claim, bool) {
+	change := func(claim *state.Claim) (state.Claim, bool) {
 		if now, isCaptured := recorded[claim]; isCaptured {
 			return now, now.Hash != ""
 		}
 		return *claim, true
-	})...)
+	}
+	o.Writes = append(o.Writes, c.rewriteLedger(c.resolved.Ledger, added, change)...)
 	o.Writes = append(o.Writes, c.rewriteWritten(c.resolved.Ledger.Written, recorded, added)...)
 	return o
 }
@@ -122,9 +145,10 @@ func (c *capturing) outcome(d *draft, edits map[schema.ID][]*edit, wants *wantIn
 func (c *capturing) report(o *pipeline.Outcome, edits []*edit, err error) {
 	problem := diag.All(err)[0]
 	if !slices.ContainsFunc(edits, func(e *edit) bool { return !e.added || e.named }) {
+		id := string(edits[0].claim.Resource)
 		o.Warnings = append(o.Warnings, diag.Problem{
-			Position: diag.Position{File: edits[0].claim.Path}, Resource: string(edits[0].claim.Resource),
-			Message: "what was added to " + string(edits[0].claim.Resource) + " is not captured: " + problem.Message, Mend: problem.Mend,
+			Position: diag.Position{File: edits[0].claim.Path}, Resource: id,
+			Message: "what was added to " + id + " is not captured: " + problem.Message, Mend: problem.Mend,
 		})
 		return
 	}
@@ -133,6 +157,10 @@ func (c *capturing) report(o *pipeline.Outcome, edits []*edit, err error) {
 		problem.Message = problem.String() + ": " + problem.Message
 	}
 	for _, e := range edits {
-		o.Conflicts = append(o.Conflicts, plan.Conflict{Subject: subjectOf(e.claim), Cause: plan.Cause(problem.Message), Mend: problem.Mend})
+		conflict := plan.Conflict{Subject: subjectOf(e.claim), Cause: plan.Cause(problem.Message), Mend: problem.Mend}
+		o.Conflicts = append(o.Conflicts, conflict)
 	}
 }
+
+// refusal says why an edit is not captured, and what to do instead.
+func refusal(cause, fix string) error { return diag.Problem{Message: cause, Mend: fix} }

@@ -6,8 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
@@ -23,7 +24,7 @@ type draft struct {
 	changes []plan.Change
 }
 
-// trial is what the edits of one copy add to a draft.
+// trial is what the edits of one host's copy would add to a draft.
 type trial struct {
 	files map[string]plan.Write
 	entry *entryEdit
@@ -39,10 +40,11 @@ func (t *trial) size() int {
 	return len(t.files)
 }
 
-// holds reports whether t has every edit of other.
-func (t *trial) holds(other *trial) bool {
+// includes reports whether t has every edit of other.
+func (t *trial) includes(other *trial) bool {
 	for location, write := range other.files {
-		if kept, ok := t.files[location]; !ok || disk.ContentHash(kept.Content) != disk.ContentHash(write.Content) {
+		kept, ok := t.files[location]
+		if !ok || disk.ContentHash(kept.Content) != disk.ContentHash(write.Content) {
 			return false
 		}
 	}
@@ -59,7 +61,7 @@ func (c *capturing) draft(edits map[schema.ID][]*edit) *draft {
 	return d
 }
 
-// take tries each copy's edits of a resource by themselves, and keeps the result that holds all the others.
+// take tries each copy's edits of a resource by themselves, and keeps the result that includes all the others.
 func (d *draft) take(edits []*edit) error {
 	trials := map[string]*trial{}
 	for _, e := range edits {
@@ -80,33 +82,39 @@ func (d *draft) take(edits []*edit) error {
 	}
 	best := slices.MaxFunc(copies, func(a, b string) int { return cmp.Compare(trials[a].size(), trials[b].size()) })
 	for _, other := range copies {
-		if !trials[best].holds(trials[other]) {
-			return diag.Problem{Message: "edited in different ways", Mend: "make the copies agree, or undo all edits but one, and run this again"}
+		if !trials[best].includes(trials[other]) {
+			return refusal("edited in different ways", "make the copies agree, or undo all edits but one, and run this again")
 		}
 	}
-	subject := subjectOf(edits[0].claim)
-	subject.Key = nil
-	note := "from " + best + "; `dotpack apply` carries it to the other hosts"
-	if entry := trials[best].entry; entry != nil {
+	d.keep(trials[best], edits[0].claim, best)
+	return nil
+}
+
+// keep adds a trial to the draft. from is the copy whose edits it has.
+func (d *draft) keep(t *trial, claim *state.Claim, from string) {
+	change := plan.Change{Subject: subjectOf(claim), Cause: plan.EditedByHand}
+	if t.size() == 0 {
+		change.Action, change.Note = plan.Record, "the edit changes only the form, which the next apply restores"
+		d.changes = append(d.changes, change)
+		return
+	}
+	change.Key, change.Note = nil, "from "+from+"; `dotpack apply` carries it to the other hosts"
+	if entry := t.entry; entry != nil {
 		d.entries[entry.location] = append(d.entries[entry.location], entry)
 		name, _ := d.w.Root.Rel(entry.location) // writing refuses one that lies outside
-		subject.Path = d.of(name).Path
-		d.changes = append(d.changes, plan.Change{Action: plan.Update, Subject: subject, Cause: plan.EditedByHand, Note: note})
+		change.Action, change.Path = plan.Update, d.of(name).Path
+		d.changes = append(d.changes, change)
 	}
-	for _, location := range slices.Sorted(maps.Keys(trials[best].files)) {
-		write, action := trials[best].files[location], plan.Update
+	for _, location := range slices.Sorted(maps.Keys(t.files)) {
+		write := t.files[location]
+		change.Action, change.Path = plan.Update, write.Path
 		if write.Content == nil {
-			action = plan.Delete
+			change.Action = plan.Delete
 		} else if write.Before == "" {
-			action = plan.Create
+			change.Action = plan.Create
 		}
-		d.files[location], subject.Path = write, write.Path
-		d.changes = append(d.changes, plan.Change{Action: action, Subject: subject, Cause: plan.EditedByHand, Note: note})
+		d.files[location], d.changes = write, append(d.changes, change)
 	}
-	if trials[best].size() == 0 {
-		d.changes = append(d.changes, plan.Change{Action: plan.Record, Subject: subjectOf(edits[0].claim), Cause: plan.EditedByHand, Note: "the edit changes only the form, which the next apply restores"})
-	}
-	return nil
 }
 
 func (d *draft) writes() []plan.Write {
@@ -117,33 +125,40 @@ func (d *draft) writes() []plan.Write {
 	return writes
 }
 
-var errGenerated = diag.Problem{Message: "dotpack generates this, and no source holds it", Mend: "stop managing it with `dotpack forget`, or undo the edit with `dotpack apply --force`"}
+var errGenerated = refusal("dotpack generates this, and no source holds it",
+	"stop managing it with `dotpack forget`, or undo the edit with `dotpack apply --force`")
 
-// move carries one edit into the trial.
+// errNoWayBack is for a kind whose shape capture knows, but not its content.
+var errNoWayBack = refusal("capture cannot write this kind back to its source",
+	"make the edit there yourself, then run `dotpack apply --force`")
+
+// move applies one edit to its source, in the trial.
 func (d *draft) move(e *edit) error {
-	r, o, kind := d.source(e.claim), d.overlay(e.claim), e.claim.Resource.Kind()
+	r, o, info := d.source(e.claim), d.overlay(e.claim), kind.Of(e.claim.Resource.Kind())
 	switch {
 	case o != nil && o.Remote:
 		return d.explainOverride(e, o)
 	case e.unclear != nil:
 		return e.unclear
-	case e.want == nil && !e.added && r == nil, e.added && r == nil:
-		return diag.Problem{Message: "it has no source any more", Mend: "keep it with `dotpack forget " + string(e.claim.Resource) + "`, or declare it again"}
-	case e.want == nil && !e.added, e.want != nil && hashOf(e.want) != rendered(e.claim):
-		return diag.Problem{Message: "its source has changed too", Mend: "make the edit in " + d.sourceName(e, r) + " yourself, then run `dotpack apply --force`"}
+	case r == nil && (e.want == nil || e.added):
+		return refusal("it has no source any more",
+			"keep it with `dotpack forget "+string(e.claim.Resource)+"`, or declare it again")
+	case e.want == nil && !e.added, e.want != nil && claims.Hash(e.want) != claims.RenderedHash(e.claim):
+		return refusal("its source has changed too",
+			"make the edit in "+d.sourceName(e, r)+" yourself, then run `dotpack apply --force`")
 	case e.claim.Plain && o != nil:
 		return d.replace(filepath.Join(o.Dir, e.want.File.Path), e)
-	case kind == schema.KindBlock:
+	case info.Kind == schema.KindBlock:
 		return d.base(e)
 	case r == nil:
 		return errGenerated
 	case e.claim.Form == state.FormSection:
 		return d.section(e, r)
-	case kind == schema.KindSkill:
+	case info.Shape == kind.Tree:
 		return d.skillFile(e, r)
-	case kind == schema.KindServer:
+	case info.Shape == kind.Entries:
 		return d.server(e, r)
-	case kind == schema.KindHook:
+	case info.Shape == kind.Elements:
 		return d.hook(e, r)
 	}
 	return d.page(e, r)
@@ -153,7 +168,7 @@ func (d *draft) sourceName(e *edit, r *schema.Resource) string {
 	if r == nil {
 		return "the source of " + string(e.claim.Resource)
 	}
-	if r.Kind == schema.KindSkill {
+	if kind.Of(r.Kind).Shape == kind.Tree {
 		return d.w.Display(filepath.Dir(r.Source.File))
 	}
 	return d.w.Display(r.Source.File)

@@ -23,19 +23,21 @@ func (e *entryEdit) agrees(other *entryEdit) bool {
 }
 
 // editEntry notes in the trial what becomes of a resource's entry.
+// section is its field in dotpack.cue, if it is there.
 func (d *draft) editEntry(r *schema.Resource, section string, before, after value.Map) {
 	if !same(before, after) {
-		d.trial.entry = &entryEdit{Edit: declaration.Edit{Section: section, Name: r.Name, Before: before, After: after}, resource: r.ID(), location: r.Source.File}
+		change := declaration.Edit{Section: section, Name: r.Name, Before: before, After: after}
+		d.trial.entry = &entryEdit{Edit: change, resource: r.ID(), location: r.Source.File}
 	}
 }
 
 // writeEntries makes the gathered edits, and reports whether none was refused.
 func (d *draft) writeEntries() bool {
-	isWhole := true
+	allWritten := true
 	for _, location := range slices.Sorted(maps.Keys(d.entries)) {
-		isWhole = d.writeTogether(location, d.entries[location]) && isWhole
+		allWritten = d.writeTogether(location, d.entries[location]) && allWritten
 	}
-	return isWhole
+	return allWritten
 }
 
 // writeTogether halves a batch that fails until it has found the edits at fault.
@@ -55,7 +57,9 @@ func (d *draft) writeTogether(location string, edits []*entryEdit) bool {
 		for i, e := range edits {
 			declared[i] = e.Edit
 		}
-		err = d.rewrite(location, func(data []byte) ([]byte, error) { return declaration.EditEntries(location, data, declared) })
+		err = d.rewrite(location, func(data []byte) ([]byte, error) {
+			return declaration.EditEntries(location, data, declared)
+		})
 	}
 	switch half := len(edits) / 2; {
 	case err == nil:

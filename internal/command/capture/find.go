@@ -6,15 +6,13 @@ import (
 	"slices"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
-	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
-	"github.com/dotpack/dotpack/value"
 )
 
 // finder collects the hand edits.
@@ -24,26 +22,31 @@ type finder struct {
 	index    *workspace.View // what git has staged, once it is needed
 	recorded []*state.Claim
 	// drifted has the places at which the planner sees an edit.
-	drifted map[spot]bool
+	drifted map[owned]bool
 	edits   []*edit
 }
 
-type spot struct {
-	resource  schema.ID
-	path, key string
+// owned is a resource at one file or key, which is all that a plan's conflict says about a claim.
+type owned struct {
+	resource schema.ID
+	at       claims.Address
 }
 
-func spotOf(s plan.Subject) spot { return spot{s.Resource, s.Path, s.Key.String()} }
+func ownedOf(claim *state.Claim) owned {
+	return owned{claim.Resource, claims.At(claim.Path, claim.Key, "")}
+}
+
+func ownedIn(s plan.Subject) owned { return owned{s.Resource, claims.At(s.Path, s.Key, "")} }
 
 // find returns by resource the edits that the arguments name, with any other drift of those resources.
 func (c *capturing) find(o *pipeline.Inspection, arguments []string) (map[schema.ID][]*edit, error) {
-	f := finder{capturing: c, view: c.w.View(c.w.FS, c.resolved.Ledger), drifted: map[spot]bool{}}
+	f := finder{capturing: c, view: c.w.View(c.w.FS, c.resolved.Ledger), drifted: map[owned]bool{}}
 	f.recorded = slices.DeleteFunc(claimsOnDisk(c.resolved.Ledger), c.resolved.IsUnmanaged)
 	for _, conflict := range o.Conflicts {
-		f.drifted[spotOf(conflict.Subject)] = conflict.Cause == plan.EditedByHand
+		f.drifted[ownedIn(conflict.Subject)] = conflict.Cause == plan.EditedByHand
 	}
 	for _, skip := range o.Skips {
-		f.drifted[spotOf(skip.Subject)] = true
+		f.drifted[ownedIn(skip.Subject)] = true
 	}
 	added, err := f.addedFiles()
 	if err != nil {
@@ -53,7 +56,7 @@ func (c *capturing) find(o *pipeline.Inspection, arguments []string) (map[schema
 	for _, e := range added {
 		known = append(known, e.claim)
 	}
-	targets, err := c.places.targets(arguments, c.coverage(known))
+	targets, err := c.locator.targets(arguments, c.coverage(known))
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +70,7 @@ func (c *capturing) find(o *pipeline.Inspection, arguments []string) (map[schema
 	f.entries()
 	f.elements()
 	f.sections(o.Conflicts)
-	f.edits = append(f.edits, f.meant(added)...)
+	f.edits = append(f.edits, f.readAdded(added)...)
 	f.noteForeign(o.Conflicts)
 	return f.chosen(), nil
 }
@@ -76,6 +79,7 @@ func (c *capturing) isNamed(claim *state.Claim) bool {
 	return len(c.targets) > 0 && slices.ContainsFunc(c.namesOf(claim), func(t target) bool { return c.targets[t] })
 }
 
+// chosen returns the edits to capture. An added or deleted file counts only if it is named, or nothing is.
 func (f *finder) chosen() map[schema.ID][]*edit {
 	picked, chosen := map[schema.ID]bool{}, map[schema.ID][]*edit{}
 	for _, e := range f.edits {
@@ -93,25 +97,13 @@ func (f *finder) chosen() map[schema.ID][]*edit {
 
 func (f *finder) add(claim *state.Claim, e edit) {
 	e.claim, e.copy = claim, cmp.Or(e.copy, claim.Path)
-	if wants := f.wantsAt(f.wants, claim); claim.Form == state.FormElement {
-		e.want = wants.withHash(rendered(claim))
+	wants := f.wantsAt(f.wants, claim)
+	if claim.Form == state.FormElement {
+		e.want = wants.withHash(claims.RenderedHash(claim))
 	} else if len(wants.all) > 0 {
 		e.want = wants.all[len(wants.all)-1]
 	}
 	f.edits = append(f.edits, &e)
-}
-
-// rendered returns the hash of what the source gave when the claim was recorded.
-func rendered(claim *state.Claim) string { return cmp.Or(claim.Rendered, claim.Hash) }
-
-func hashOf(want *state.Want) string {
-	switch want.Form {
-	case state.FormSection:
-		return digest.Exact([]byte(want.Text))
-	case state.FormFile:
-		return disk.ContentHash(&want.File)
-	}
-	return digest.Value(want.Value)
 }
 
 func (f *finder) changedFiles() error {
@@ -124,7 +116,7 @@ func (f *finder) changedFiles() error {
 		switch {
 		case place.Info == nil && e.copy != "" && f.wasDeleted(claim, e.copy):
 			f.add(claim, e)
-		case place.Info != nil && f.drifted[spotOf(subjectOf(claim))]:
+		case place.Info != nil && f.drifted[ownedOf(claim)]:
 			file, err := disk.ReadContent(f.w.FS, place.Location)
 			if err != nil {
 				return err
@@ -143,29 +135,26 @@ func (f *finder) entries() {
 			continue
 		}
 		found := f.view.Document(claim.Path).At(claim.Key)
-		if f.drifted[spotOf(subjectOf(claim))] {
+		if f.drifted[ownedOf(claim)] {
 			f.add(claim, edit{value: found})
-		} else if wants := f.wantsAt(f.wants, claim).all; claim.Resource.Kind() == schema.KindServer && found != nil && len(wants) > 0 &&
-			digest.Value(found) != claim.Hash && hashOf(wants[0]) == rendered(claim) && f.hasGrown(claim, wants[0], found) {
+		} else if found != nil && f.serverHasGrown(claim, found) {
 			f.add(claim, edit{value: found, added: true})
 		}
 	}
-}
-
-func (f *finder) hasGrown(claim *state.Claim, want *state.Want, found value.Value) bool {
-	before, after, err := f.readServer(&edit{claim: claim, want: want, value: found}, want)
-	return err == nil && !same(resource.ServerEntry(before), resource.ServerEntry(after))
 }
 
 // noteForeign says why a named thing that is in conflict has no edit to capture.
 func (f *finder) noteForeign(conflicts []plan.Conflict) {
 	for _, conflict := range conflicts {
 		if conflict.Cause == plan.NotOurs && f.isNamed(&state.Claim{Resource: conflict.Resource, Path: conflict.Path}) {
-			f.warn(conflict.Path, conflict.Mend, "what stands in the place of %s was never dotpack's, so it is no edit to capture", conflict.Resource)
+			f.warn(conflict.Path, conflict.Mend,
+				"what stands in the place of %s was never dotpack's, so it is no edit to capture", conflict.Resource)
 		}
 	}
 }
 
 func (c *capturing) warn(path, fix, format string, args ...any) {
-	c.warnings = append(c.warnings, diag.Problem{Position: diag.Position{File: path}, Message: fmt.Sprintf(format, args...), Mend: fix})
+	c.warnings = append(c.warnings, diag.Problem{
+		Position: diag.Position{File: path}, Message: fmt.Sprintf(format, args...), Mend: fix,
+	})
 }

@@ -40,7 +40,12 @@ func Forget(ctx context.Context, w *workspace.Workspace, arguments []string) (*p
 		w.Notice(argument + " is unmanaged already")
 		return true
 	})
-	f := forgetting{places: newPlaces(w), entries: map[bool][]string{}, isListed: map[listed]bool{}, dropped: map[*state.Claim]bool{}}
+	f := forgetting{
+		locator:  newLocator(w),
+		entries:  map[bool][]string{},
+		isListed: map[listed]bool{},
+		dropped:  map[*state.Claim]bool{},
+	}
 	claims := f.coverage(allClaims(resolved))
 	targets, err := f.targets(arguments, claims)
 	if err != nil {
@@ -48,30 +53,35 @@ func Forget(ctx context.Context, w *workspace.Workspace, arguments []string) (*p
 	}
 	for _, t := range targets {
 		if t.location == w.Root.Dir {
-			return nil, diag.Problem{Message: "that folder holds all that dotpack manages", Mend: "name what to forget; to stop altogether and keep the files, delete the declaration and the ledger"}
+			return nil, refusal("that folder holds all that dotpack manages",
+				"name what to forget; to stop altogether and keep the files, delete the declaration and the ledger")
 		}
 		f.take(t, claims.byTarget()[t])
 	}
-	for personal, name := range []string{w.Declaration, filepath.Join(filepath.Dir(w.Declaration), workspace.PersonalName)} {
+	personalFile := filepath.Join(filepath.Dir(w.Declaration), workspace.PersonalName)
+	for personal, name := range []string{w.Declaration, personalFile} {
 		if entries := f.entries[personal == 1]; len(entries) > 0 {
-			write, err := w.Rewrite(name, func(data []byte) ([]byte, error) { return declaration.AddUnmanaged(name, data, entries) })
+			write, err := w.Rewrite(name, func(data []byte) ([]byte, error) {
+				return declaration.AddUnmanaged(name, data, entries)
+			})
 			if err != nil {
 				return nil, err
 			}
 			f.Writes = append(f.Writes, write)
 		}
 	}
-	// A plan that fails, as over the very file to forget, only means that nothing follows from it.
+	// Planning may fail, even over the very file to forget. Then only the claims are dropped.
 	before, _ := pipeline.Compare(w, resolved, request)
 	after, _ := pipeline.Plan(ctx, w.With(f.Writes...), request)
 	if before != nil && after != nil {
-		f.follow(&before.Outcome, after)
+		f.addSideEffects(&before.Outcome, after)
 	}
 	planned := map[string]bool{}
 	for _, write := range f.Writes {
 		planned[write.Path] = true
 	}
-	for _, write := range f.rewriteLedger(resolved.Ledger, nil, func(c *state.Claim) (state.Claim, bool) { return *c, !f.dropped[c] }) {
+	drop := func(c *state.Claim) (state.Claim, bool) { return *c, !f.dropped[c] }
+	for _, write := range f.rewriteLedger(resolved.Ledger, nil, drop) {
 		if !planned[write.Path] {
 			f.Writes = append(f.Writes, write)
 		}
@@ -87,7 +97,7 @@ func Forget(ctx context.Context, w *workspace.Workspace, arguments []string) (*p
 }
 
 type forgetting struct {
-	places
+	locator
 	plan.Plan
 	entries  map[bool][]string // for the personal declaration, and for the shared one
 	isListed map[listed]bool
@@ -111,12 +121,15 @@ func (f *forgetting) take(t target, claims []*state.Claim) {
 			shown[claim.Path] = true
 			f.Warnings = append(f.Warnings, diag.Problem{
 				Position: diag.Position{File: claim.Path}, Resource: string(t.id),
-				Message: "still hides the files of " + string(t.id) + " from git, and nothing generates them any more", Mend: "delete their lines, and commit the files",
+				Message: "still hides the files of " + string(t.id) + " from git, and nothing generates them any more",
+				Mend:    "delete their lines, and commit the files",
 			})
 		}
 		if place := string(claim.Resource) + "\x00" + f.of(claim.Path).Path; !shown[place] {
 			shown[place] = true
-			f.Changes = append(f.Changes, plan.Change{Action: plan.Record, Subject: subjectOf(claim), Note: "left in place, and no longer managed"})
+			f.Changes = append(f.Changes, plan.Change{
+				Action: plan.Record, Subject: subjectOf(claim), Note: "left in place, and no longer managed",
+			})
 		}
 	}
 }
@@ -130,32 +143,33 @@ func (f *forgetting) entryFor(t target, claim *state.Claim) string {
 	return strings.TrimSuffix(claim.Path, below)
 }
 
-// follow adds what forgetting itself does to the ledger and to git's lists of ignored files, and nothing that was pending before.
-func (f *forgetting) follow(before, after *pipeline.Outcome) {
+// addSideEffects adds what forgetting itself does to the ledger and to git's lists of ignored files. It leaves out
+// the changes that were pending before.
+func (f *forgetting) addSideEffects(before, after *pipeline.Outcome) {
 	isList := func(path string) bool { return path == ".gitignore" || path == state.AnchorExclude }
-	waiting, waitingLists := map[schema.ID]bool{}, map[string]bool{}
+	pending, pendingLists := map[schema.ID]bool{}, map[string]bool{}
 	for _, change := range before.Changes {
-		waiting[change.Resource], waitingLists[change.Path] = true, true
+		pending[change.Resource], pendingLists[change.Path] = true, true
 	}
 	for _, change := range after.Changes {
-		if change.Action != plan.Record && (!isList(change.Path) || waitingLists[change.Path]) {
-			waiting[change.Resource] = true
+		if change.Action != plan.Record && (!isList(change.Path) || pendingLists[change.Path]) {
+			pending[change.Resource] = true
 		}
 	}
-	follows := map[string]bool{}
+	affected := map[string]bool{}
 	for _, change := range after.Changes {
-		if waiting[change.Resource] {
+		if pending[change.Resource] {
 			continue
 		}
 		for _, personal := range []bool{false, true} {
-			follows[f.of(f.w.Root.ClaimsPath(change.Resource, personal)).Path] = true
+			affected[f.of(f.w.Root.ClaimsPath(change.Resource, personal)).Path] = true
 		}
 		if change.Action != plan.Record {
-			follows[change.Path], f.Changes = true, append(f.Changes, change)
+			affected[change.Path], f.Changes = true, append(f.Changes, change)
 		}
 	}
 	for _, write := range after.Writes {
-		if follows[write.Path] {
+		if affected[write.Path] {
 			f.Writes = append(f.Writes, write)
 		}
 	}

@@ -6,9 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -34,8 +35,8 @@ func hookFields(r *schema.Resource) []value.Map {
 	return all
 }
 
-// successors returns for each old hook what has become of it: nothing, itself as edited, or that and new ones after it.
-func successors(before, after []value.Map) [][]value.Map {
+// alignHooks returns what has become of each old hook: nothing, its edited form, or that and new ones after it.
+func alignHooks(before, after []value.Map) [][]value.Map {
 	commands := func(hooks []value.Map) (all []string) {
 		for _, hook := range hooks {
 			all = append(all, pick.Text(hook.Get("command")))
@@ -60,6 +61,9 @@ func successors(before, after []value.Map) [][]value.Map {
 }
 
 func (d *draft) hook(e *edit, r *schema.Resource) error {
+	if r.Kind != schema.KindHook {
+		return errNoWayBack
+	}
 	old, now, err := d.read(e, e.want)
 	if err == nil {
 		err = newSecret(old, now)
@@ -68,22 +72,31 @@ func (d *draft) hook(e *edit, r *schema.Resource) error {
 		return err
 	}
 	before, host := hookFields(old), d.hostOf(e.claim).Name
-	became := successors(before, hookFields(now))
+	became := alignHooks(before, hookFields(now))
 	if r.Overlay == "" {
 		if !d.declared[r.ID()] {
 			return errGenerated
 		} else if len(became[0]) != 1 {
-			return diag.Problem{Message: "an entry of hooks holds one command", Mend: "declare the other as a hook of its own, then run `dotpack apply --force`"}
+			return refusal("an entry of hooks holds one command",
+				"declare the other as a hook of its own, then run `dotpack apply --force`")
 		}
 		entry := hookFields(r)[0]
-		d.editEntry(r, "hooks", entry, carryFields(before[0], became[0][0], entry, host, carryPlain))
+		d.editEntry(r, kind.Of(r.Kind).Field, entry, carryFields(before[0], became[0][0], entry, host, carryPlain))
 		return nil
 	}
 	if d.trial.hooks == nil {
 		d.trial.hooks = &hookEdits{location: r.Source.File, host: host}
 	}
-	d.trial.hooks.before, d.trial.hooks.became = append(d.trial.hooks.before, before...), append(d.trial.hooks.became, became...)
+	d.trial.hooks.before = append(d.trial.hooks.before, before...)
+	d.trial.hooks.became = append(d.trial.hooks.became, became...)
 	return nil
+}
+
+// sameHooks reports whether a desired element means what an edited one does, in every field.
+func (c *capturing) sameHooks(e *edit, want *state.Want) bool {
+	before, after, err := c.read(e, want)
+	equal := func(a, b value.Map) bool { return same(a, b) }
+	return err == nil && slices.EqualFunc(hookFields(before), hookFields(after), equal)
 }
 
 // hookEdits are the edits to one file of hooks, which are made together.
@@ -116,7 +129,8 @@ func carryHooks(document value.Map, before []value.Map, became [][]value.Map, ho
 		best, bestScore := -1, -1.0
 		for _, n := range candidates.near(hook) {
 			handler := handlers[n]
-			score := similarity(pick.Text(hook.Get("command")), pick.Text(handler.Get("command"))) + similarity(pick.Text(hook.Get("matcher")), pick.Text(handler.Get("matcher")))/100
+			by := func(key string) float64 { return similarity(pick.Text(hook.Get(key)), pick.Text(handler.Get(key))) }
+			score := by("command") + by("matcher")/100 // the matcher only breaks ties
 			if strings.EqualFold(pick.Text(handler.Get("event")), pick.Text(hook.Get("event"))) && score > bestScore {
 				best, bestScore = n, score
 			}
@@ -136,8 +150,8 @@ func carryHooks(document value.Map, before []value.Map, became [][]value.Map, ho
 		for k, hook := range became[i] {
 			if k == 0 {
 				hook = carryFields(before[i], hook, handlers[n], host, carryPlain)
-			} else if kind := handler.Get("type"); kind != nil {
-				hook = withDefaults(hook, value.Map{{Key: "type", Value: kind}})
+			} else if form := handler.Get("type"); form != nil {
+				hook = withDefaults(hook, value.Map{{Key: "type", Value: form}})
 			}
 			all = append(all, withoutDefaults(hook, handler, inherited))
 		}
@@ -149,7 +163,8 @@ func carryHooks(document value.Map, before []value.Map, became [][]value.Map, ho
 	return value.Map{{Key: "hooks", Value: edited}}
 }
 
-// eachHandler replaces the handlers below v, in any of the shapes that a source may have. Each inherits its event and its group's fields.
+// eachHandler replaces the handlers below v, in any of the shapes that a source may have.
+// Each inherits its event and its group's fields.
 func eachHandler(v value.Value, inherited value.Map, replace func(handler, inherited value.Map) value.List) value.List {
 	switch v := v.(type) {
 	case value.List:

@@ -2,23 +2,24 @@ package capture
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/digest"
-	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/plan"
-	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
-	"github.com/dotpack/dotpack/value"
 )
 
 // refuseMerging keeps a record that a merge left in conflict from being rewritten with both sides in it.
 func refuseMerging(ledger *state.Ledger) error {
 	for _, record := range ledger.Records {
 		if record.Conflicted {
-			return diag.Problem{Position: diag.Position{File: record.Path}, Message: "has the markers of a conflicted merge", Mend: "run `dotpack apply` first, which repairs it"}
+			return diag.Problem{
+				Position: diag.Position{File: record.Path},
+				Message:  "has the markers of a conflicted merge",
+				Mend:     "run `dotpack apply` first, which repairs it",
+			}
 		}
 	}
 	return nil
@@ -38,86 +39,55 @@ func IDs(w *workspace.Workspace) ([]string, error) {
 	return slices.Compact(ids), nil
 }
 
-// rewriteLedger returns the writes of the records that gain a claim, or in which change alters one or with false drops it.
-func (p places) rewriteLedger(ledger *state.Ledger, added []state.Claim, change func(*state.Claim) (state.Claim, bool)) []plan.Write {
-	var writes []plan.Write
-	gains := map[string][]state.Claim{}
+// rewriteLedger returns the writes of the records that change. change is as for [claims.EditRecord].
+func (p locator) rewriteLedger(
+	ledger *state.Ledger, added []state.Claim, change func(*state.Claim) (state.Claim, bool),
+) []plan.Write {
+	addedTo := map[string][]state.Claim{}
 	for _, claim := range added {
 		path := p.w.Root.ClaimsPath(claim.Resource, claim.Personal)
-		gains[path] = append(gains[path], claim)
+		addedTo[path] = append(addedTo[path], claim)
 	}
+	var writes []plan.Write
 	for _, record := range ledger.Records {
-		after := state.Record{Pins: record.Pins}
-		for i := range record.Claims {
-			if claim, stays := change(&record.Claims[i]); stays {
-				after.Claims = append(after.Claims, claim)
-			}
-		}
-		after.Claims = append(after.Claims, gains[record.Path]...)
-		if slices.EqualFunc(record.Claims, after.Claims, state.Claim.Equal) {
+		content, changed := claims.EditRecord(record, addedTo[record.Path], change)
+		if !changed {
 			continue
 		}
-		write := plan.Write{Path: p.of(record.Path).Path, Before: record.Hash, Prune: 2}
-		if len(after.Claims)+len(after.Pins) > 0 {
-			write.Content, write.Prune = &schema.File{Data: after.Encode()}, 0
+		write := plan.Write{Path: p.of(record.Path).Path, Before: record.Hash, Content: content}
+		if content == nil {
+			write.Prune = claims.RecordFolders
 		}
 		writes = append(writes, write)
 	}
 	return writes
 }
 
-// record returns the claim that makes an edited copy ours as it stands. Its hash is empty if the file is gone.
+// record returns the claim that makes an edited copy ours as it is now. Its hash is empty if the file is gone.
 func (c *capturing) record(e *edit, wants *wantIndex) state.Claim {
 	claim := *e.claim
 	if e.isDeletion() {
 		return state.Claim{}
 	}
-	want := c.standIn(e, wants)
+	want := c.matchingWant(e, wants)
 	switch claim.Form {
 	case state.FormFile:
-		if claim.Hash = e.file.Hash; e.added {
-			claim.Executable, claim.Made = e.file.Executable, claim.Made+strings.Count(strings.TrimPrefix(claim.Path, e.copy+"/"), "/")
+		claim.Hash = e.file.Hash
+		if e.added {
+			claim.Executable = e.file.Executable
+			claim.Made += e.depth()
 		}
 	case state.FormSection:
-		claim.Hash, claim.Lines = digest.Exact([]byte(e.text)), strings.Count(e.text, "\n")+1
+		claim.Hash, claim.Lines = claims.SectionHash(e.text), claims.SectionLines(e.text)
 	case state.FormElement:
 		claim.Hash = digest.Value(e.value)
 	case state.FormEntry:
-		claim.Hash, claim.Fields = ownPart(e.value, slices.Concat(claim.Fields, leaves(want.Value, nil)))
+		claim.Hash, claim.Fields = claims.OwnPart(e.value, slices.Concat(claim.Fields, claims.Fields(want.Value)))
 	}
-	// What was imported keeps the host's own form, which now stands for the new rendering.
-	if claim.Rendered = ""; claim.Origin == state.Imported && claim.Hash != hashOf(want) {
-		claim.Rendered = hashOf(want)
+	// An imported copy keeps the host's own spelling, so the claim notes which rendering it equals.
+	claim.Rendered = ""
+	if claim.Origin == state.Imported && claim.Hash != claims.Hash(want) {
+		claim.Rendered = claims.Hash(want)
 	}
 	return claim
-}
-
-// ownPart returns the hash and the leaves of what in an entry lies at or below the owned paths.
-func ownPart(entry value.Value, owned []value.Path) (string, []value.Path) {
-	fields := slices.DeleteFunc(leaves(entry, nil), func(leaf value.Path) bool {
-		return !slices.ContainsFunc(owned, func(own value.Path) bool {
-			shorter := min(len(own), len(leaf))
-			return slices.Equal(own[:shorter], leaf[:shorter])
-		})
-	})
-	if len(fields) == 0 {
-		return digest.Value(entry), nil
-	}
-	slices.SortFunc(fields, slices.Compare)
-	var part value.Map
-	for _, leaf := range fields {
-		part = setAt(part, leaf, pick.Map(entry).At(leaf))
-	}
-	return digest.Value(part), fields
-}
-
-func leaves(v value.Value, at value.Path) []value.Path {
-	var all []value.Path
-	for _, field := range pick.Map(v) {
-		all = append(all, leaves(field.Value, append(slices.Clip(at), field.Key))...)
-	}
-	if all == nil && at != nil {
-		return []value.Path{at}
-	}
-	return all
 }

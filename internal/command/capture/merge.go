@@ -16,13 +16,14 @@ type hunk struct {
 }
 
 func diff(base, other []string) []hunk {
-	codes := map[string]rune{}
+	const pastSurrogates = 0x10000
+	codes, next := map[string]rune{}, rune(pastSurrogates) // the library compares runes, so each token gets one
 	encode := func(tokens []string) []rune {
-		const pastSurrogates = 0x10000
 		runes := make([]rune, len(tokens))
 		for i, token := range tokens {
 			if codes[token] == 0 {
-				codes[token] = pastSurrogates + rune(len(codes)) //nolint:gosec // a file that is parsed has far fewer tokens
+				codes[token] = next
+				next++
 			}
 			runes[i] = codes[token]
 		}
@@ -35,7 +36,8 @@ func diff(base, other []string) []hunk {
 		if d.Type != diffmatchpatch.DiffEqual && !isOpen {
 			hunks = append(hunks, hunk{start: at, end: at})
 		}
-		switch isOpen = d.Type != diffmatchpatch.DiffEqual; d.Type {
+		isOpen = d.Type != diffmatchpatch.DiffEqual
+		switch d.Type {
 		case diffmatchpatch.DiffEqual:
 			at, otherAt = at+count, otherAt+count
 		case diffmatchpatch.DiffDelete:
@@ -67,13 +69,13 @@ func carryText(base, edited, source string) string {
 	case edited:
 		return source
 	}
-	return weave(lines(base), lines(edited), lines(source), func(base, edited, source string) string {
-		return weave(words(base), words(edited), words(source), func(_, edited, _ string) string { return edited })
+	return merge3(lines(base), lines(edited), lines(source), func(base, edited, source string) string {
+		return merge3(words(base), words(edited), words(source), func(_, edited, _ string) string { return edited })
 	})
 }
 
-// weave applies the hunks of both sides, and has settle decide where they overlap.
-func weave(base, edited, source []string, settle func(base, edited, source string) string) string {
+// merge3 applies the hunks of both sides, and calls resolve where they overlap.
+func merge3(base, edited, source []string, resolve func(base, edited, source string) string) string {
 	edits, renderings := diff(base, edited), diff(base, source)
 	var out strings.Builder
 	at := 0
@@ -97,7 +99,8 @@ func weave(base, edited, source []string, settle func(base, edited, source strin
 		if len(ours) == 0 || len(theirs) == 0 {
 			out.WriteString(patched(base, start, end, slices.Concat(ours, theirs)))
 		} else {
-			out.WriteString(settle(patched(base, start, end, nil), patched(base, start, end, ours), patched(base, start, end, theirs)))
+			with := func(hunks []hunk) string { return patched(base, start, end, hunks) }
+			out.WriteString(resolve(with(nil), with(ours), with(theirs)))
 		}
 		at, edits, renderings = end, edits[len(ours):], renderings[len(theirs):]
 	}
@@ -124,34 +127,35 @@ func words(s string) []string {
 
 // carryBody is carryText for prose. The source keeps its line endings and the blank lines around it.
 func carryBody(base, edited, source string) string {
-	if core(base) == core(edited) {
+	if trimEnds(base) == trimEnds(edited) {
 		return source
 	}
 	plain := text.LF(source)
-	inner := core(plain)
+	inner := trimEnds(plain)
 	if inner == "" {
-		return withEndingsOf(source, plain+core(edited)+"\n")
+		return withEndingsOf(source, plain+trimEnds(edited)+"\n")
 	}
 	lead, trail, _ := strings.Cut(plain, inner)
-	carried := carryText(core(base)+"\n", core(edited)+"\n", inner+"\n")
+	carried := carryText(trimEnds(base)+"\n", trimEnds(edited)+"\n", inner+"\n")
 	return withEndingsOf(source, lead+strings.TrimSuffix(carried, "\n")+trail)
 }
 
-// core returns text without the blank lines at its ends.
-func core(s string) string {
+// trimEnds returns text without the blank lines at its ends.
+func trimEnds(s string) string {
 	s = strings.TrimRight(text.LF(s), " \t\n")
 	indent := len(s) - len(strings.TrimLeft(s, " \t\n"))
 	return s[strings.LastIndexByte(s[:indent], '\n')+1:]
 }
 
 func withEndingsOf(model, s string) string {
-	if s = text.LF(s); strings.Contains(model, "\r\n") {
+	s = text.LF(s)
+	if strings.Contains(model, "\r\n") {
 		return strings.ReplaceAll(s, "\n", "\r\n")
 	}
 	return s
 }
 
-// divide cuts the edited form of several texts that stood one after another into each one's share.
+// divide cuts the edited form of several adjacent texts into one part for each.
 // What was added between two goes to the first. It fails where one change runs across a border.
 func divide(parts []string, edited string) ([]string, bool) {
 	var base []string
@@ -166,15 +170,17 @@ func divide(parts []string, edited string) ([]string, bool) {
 		var own []hunk
 		for len(hunks) > 0 && (hunks[0].start < end || hunks[0].end == end) {
 			h := hunks[0]
-			if hunks = hunks[1:]; h.end > end {
+			hunks = hunks[1:]
+			if h.end > end {
 				rest, ok := h.cutAt(end)
-				if hunks = slices.Insert(hunks, 0, rest); !ok {
+				if !ok {
 					return nil, false
 				}
+				hunks = slices.Insert(hunks, 0, rest)
 			}
 			own = append(own, h)
 		}
-		shares[i], start = core(patched(base, start, end, own)), end
+		shares[i], start = trimEnds(patched(base, start, end, own)), end
 	}
 	return shares, true
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
@@ -15,16 +16,18 @@ import (
 
 // explainOverride says how a local overlay can take the place of one from git, for the edited resource.
 func (d *draft) explainOverride(e *edit, o *overlay.Overlay) error {
-	id, kind := e.claim.Resource, e.claim.Resource.Kind()
+	id := e.claim.Resource
 	problem := diag.Problem{Message: fmt.Sprintf("it comes from the git source of the overlay %q", o.Name)}
-	if e.claim.Plain || kind == schema.KindOverlay {
-		problem.Mend = "keep the edit with `dotpack forget " + string(id) + "`, or point the overlay's source at a fork that has it"
+	if e.claim.Plain || id.Kind() == schema.KindOverlay {
+		problem.Mend = "keep the edit with `dotpack forget " + string(id) + "`, " +
+			"or point the overlay's source at a fork that has it"
 		return problem
 	}
 	name := "overrides"
 	dir := d.w.Root.Abs(path.Join(d.w.Root.Store, "overlays", name))
 	relative, _ := filepath.Rel(filepath.Dir(d.w.Declaration), dir) // both are absolute
-	declare := fmt.Sprintf(", add `overlays: %s: {source: %q, priority: %d}` to the declaration", name, "./"+filepath.ToSlash(relative), o.Rank.Priority+1)
+	declare := fmt.Sprintf(", add `overlays: %s: {source: %q, priority: %d}` to the declaration",
+		name, "./"+filepath.ToSlash(relative), o.Rank.Priority+1)
 	for _, l := range d.resolved.Layers {
 		for _, other := range l.Overlays {
 			if !other.Remote && other.Rank.Priority > o.Rank.Priority && (!l.Personal || e.claim.Personal) {
@@ -37,8 +40,8 @@ func (d *draft) explainOverride(e *edit, o *overlay.Overlay) error {
 	to := d.w.Display(filepath.Join(dir, resource.SourcePath(id)))
 	step := "write your version of " + string(id) + " to " + to
 	switch host := d.hostOf(e.claim); {
-	case kind == schema.KindSkill:
-		step = "copy " + e.copy + " to " + strings.TrimSuffix(filepath.ToSlash(to), "/SKILL.md")
+	case kind.Of(id.Kind()).Shape == kind.Tree:
+		step = "copy " + e.copy + " to " + strings.TrimSuffix(filepath.ToSlash(to), "/"+resource.SkillFile)
 	case e.claim.Form == state.FormFile && host != nil && host.Canonical:
 		step = "copy " + e.copy + " to " + to
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/frontmatter"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -22,8 +23,8 @@ func listsOf(r *schema.Resource) map[string][]string {
 	return map[string][]string{"tools": r.Tools, "disallowedTools": r.DisallowedTools, "paths": r.Globs}
 }
 
-// meaning returns an agent, a command or a rule as canonical fields and a body.
-func meaning(r *schema.Resource) (frontmatter.Document, error) {
+// canonicalPage returns an agent, a command or a rule as canonical fields and a body.
+func canonicalPage(r *schema.Resource) (frontmatter.Document, error) {
 	data, err := resource.Encode(r)
 	if err != nil {
 		return frontmatter.Document{}, err
@@ -39,8 +40,9 @@ func meaning(r *schema.Resource) (frontmatter.Document, error) {
 
 // readPages returns what a rendering and its edited copy mean.
 func (c *capturing) readPages(e *edit, want *state.Want) (before, after frontmatter.Document, err error) {
-	kind := e.claim.Resource.Kind()
-	if kind == schema.KindSkill || kind == schema.KindRule && strings.HasPrefix(want.Path, c.w.Root.Store+"/scoped-rules/") {
+	shape := kind.Of(e.claim.Resource.Kind()).Shape
+	// These are installed in canonical form, so no host's table has to translate them.
+	if shape == kind.Tree || strings.HasPrefix(want.Path, c.w.Root.Store+"/scoped-rules/") {
 		data, err := c.bytesOf(e.file)
 		if err == nil {
 			before, err = parsePage(want.File.Data)
@@ -50,7 +52,7 @@ func (c *capturing) readPages(e *edit, want *state.Want) (before, after frontmat
 		}
 		return before, after, diag.InFile(e.claim.Path, err)
 	}
-	if ext := path.Ext(want.Path); kind == schema.KindMemory || kind == schema.KindOverlay || ext == ".yaml" {
+	if shape != kind.Page || path.Ext(want.Path) == ".yaml" {
 		return before, after, errGenerated
 	}
 	old, now, err := c.read(e, want)
@@ -58,10 +60,10 @@ func (c *capturing) readPages(e *edit, want *state.Want) (before, after frontmat
 		return before, after, err
 	}
 	if old.Name != now.Name {
-		return before, after, diag.Problem{Message: "the edit renames it", Mend: "rename it in its source, then run `dotpack apply --force`"}
+		return before, after, refusal("the edit renames it", "rename it in its source, then run `dotpack apply --force`")
 	}
-	if before, err = meaning(old); err == nil {
-		after, err = meaning(now)
+	if before, err = canonicalPage(old); err == nil {
+		after, err = canonicalPage(now)
 	}
 	return before, after, err
 }
@@ -75,18 +77,33 @@ func (d *draft) page(e *edit, r *schema.Resource) error {
 	if h := d.hostOf(e.claim); h != nil {
 		host = h.Name
 	}
-	carryAll := func(fields value.Map) value.Map {
-		return carryFields(before.Fields, after.Fields, fields, host, func(key string, before, after, source value.Map) value.Map {
-			if _, isList := listsOf(r)[key]; isList {
-				return carryWords(key, before, after, source)
-			}
-			return carryPlain(key, before, after, source)
-		})
+	carryField := func(key string, before, after, source value.Map) value.Map {
+		if _, isList := listsOf(r)[key]; isList {
+			return carryWords(key, before, after, source)
+		}
+		return carryPlain(key, before, after, source)
 	}
-	if name := filepath.Base(r.Source.File); name == "spec.yaml" || name == "spec.yml" {
+	carryAll := func(fields value.Map) value.Map {
+		return carryFields(before.Fields, after.Fields, fields, host, carryField)
+	}
+	if slices.Contains(resource.SpecFiles, filepath.Base(r.Source.File)) {
 		return d.spec(r, before.Body, after.Body, carryAll)
 	}
-	return d.rewrite(r.Source.File, func(source []byte) ([]byte, error) { return editPage(source, before.Body, after.Body, carryAll) })
+	return d.rewrite(r.Source.File, func(source []byte) ([]byte, error) {
+		return editPage(source, before.Body, after.Body, carryAll)
+	})
+}
+
+// samePage reports whether a desired file means what an edited copy does.
+func (c *capturing) samePage(e *edit, want *state.Want) bool {
+	before, after, err := c.readPages(e, want)
+	if err != nil || trimEnds(before.Body) != trimEnds(after.Body) {
+		return false
+	}
+	// A rendering may supply what a host demands and the copy lacks.
+	return !slices.ContainsFunc(changedKeys(before.Fields, after.Fields), func(key string) bool {
+		return after.Fields.Get(key) != nil || key != "description" && key != "name"
+	})
 }
 
 // carryWords adds and removes the words of a set, and keeps those that the host had no name for.
@@ -97,7 +114,8 @@ func carryWords(key string, before, after, source value.Map) value.Map {
 	}
 	written, old, now := wordsOf(source.Get(at)), wordsOf(before.Get(key)), wordsOf(after.Get(key))
 	kept := slices.DeleteFunc(written, func(word string) bool {
-		return word == "*" || slices.ContainsFunc(sets.Without(old, now), func(gone string) bool { return strings.EqualFold(gone, word) })
+		isWord := func(removed string) bool { return strings.EqualFold(removed, word) }
+		return word == "*" || slices.ContainsFunc(sets.Without(old, now), isWord)
 	})
 	kept = append(kept, sets.Without(sets.Without(now, old), kept)...)
 	if _, isText := source.Get(at).(value.String); isText && len(kept) > 0 {
@@ -141,18 +159,20 @@ func (d *draft) spec(r *schema.Resource, before, after string, fields func(value
 	return d.editDocument(r.Source.File, func(document value.Map) (value.Map, error) {
 		system := pick.Text(document.Get("system"))
 		fragments := strings.TrimSpace(strings.TrimPrefix(r.Body, text.LF(system)))
-		old, _ := strings.CutSuffix(core(before), fragments)
-		now, isIntact := strings.CutSuffix(core(after), fragments)
+		old, _ := strings.CutSuffix(trimEnds(before), fragments)
+		now, isIntact := strings.CutSuffix(trimEnds(after), fragments)
 		if !isIntact {
 			return nil, diag.Problem{
 				Message: "the edit touches the fragments that follow the agent's own prompt",
-				Mend:    "`dotpack agent show " + r.Name + "` says where each comes from; edit it there, then run `dotpack apply --force`",
+				Mend: "`dotpack agent show " + r.Name + "` says where each comes from; " +
+					"edit it there, then run `dotpack apply --force`",
 			}
 		}
 		edited := fields(document)
 		for _, key := range changedKeys(document, edited) {
 			if !slices.Contains([]string{"description", "model", "tools"}, key) {
-				return nil, diag.Problem{Message: "a spec has no place for the field " + key, Mend: "undo that part of the edit, or write the agent as Markdown in an overlay"}
+				return nil, refusal("a spec has no place for the field "+key,
+					"undo that part of the edit, or write the agent as Markdown in an overlay")
 			}
 		}
 		if carried := carryBody(old, now, system); carried != system {

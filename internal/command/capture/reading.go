@@ -5,14 +5,13 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
-	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/host/readback"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
 
-// hostOf returns the host whose form a claim has. Others may only borrow that copy.
+// hostOf returns the host whose form a claim has. Its other hosts only reuse that copy.
 func (c *capturing) hostOf(claim *state.Claim) *adapters.Host {
 	var best *adapters.Host
 	bestRank := -1
@@ -37,7 +36,7 @@ func (c *capturing) hostOf(claim *state.Claim) *adapters.Host {
 	return best
 }
 
-// translate reads back both a rendering and the edited copy, so that only the edit tells them apart.
+// translate reads back both a rendering and the edited copy, so that they differ only by the edit.
 func (c *capturing) translate(e *edit, want *state.Want) (before, after readback.Reading, err error) {
 	host := c.hostOf(e.claim)
 	if host == nil {
@@ -62,11 +61,12 @@ func (c *capturing) read(e *edit, want *state.Want) (before, after *schema.Resou
 	}
 	// Fields that others add to an entry survive an apply.
 	if left := sets.Without(now.Left, old.Left); len(left) > 0 && e.claim.Form != state.FormEntry {
-		return nil, nil, diag.Problem{Message: "no source can hold " + strings.Join(left, ", "), Mend: keepFix(e)}
+		return nil, nil, refusal("no source can hold "+strings.Join(left, ", "), keepFix(e))
 	}
 	return old.Resource, now.Resource, nil
 }
 
 func keepFix(e *edit) string {
-	return "make the change in the source and run `dotpack apply --force`, or keep this copy with `dotpack forget " + e.copy + "`"
+	return "make the change in the source and run `dotpack apply --force`, " +
+		"or keep this copy with `dotpack forget " + e.copy + "`"
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/schema"
@@ -22,7 +21,7 @@ func refuseSecret(old, now []byte) error {
 	masked := strings.Split(audit.MaskText(content), "\n")
 	for i, line := range strings.Split(content, "\n") {
 		if i < len(masked) && masked[i] != line && !known[strings.TrimSpace(line)] {
-			return diag.Problem{Message: "the edit holds a literal secret", Mend: secretFix + "; if it is no secret, edit the source yourself"}
+			return refusal("the edit holds a literal secret", secretFix+"; if it is no secret, edit the source yourself")
 		}
 	}
 	return nil
@@ -33,7 +32,7 @@ func newSecret(before, after *schema.Resource) error {
 	known := audit.Secrets(before)
 	for _, secret := range audit.Secrets(after) {
 		if !slices.Contains(known, secret) {
-			return diag.Problem{Message: secret.Message, Mend: secret.Mend}
+			return refusal(secret.Message, secret.Mend)
 		}
 	}
 	return nil

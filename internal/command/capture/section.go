@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/backends"
-	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/source/overlay"
@@ -18,9 +17,12 @@ import (
 func (d *draft) section(e *edit, r *schema.Resource) error {
 	switch {
 	case e.claim.Part == state.PartScopedRules:
-		return diag.Problem{Message: "this line is made from the rule's globs and description", Mend: "edit those in " + d.sourceName(e, r) + ", then run `dotpack apply --force`"}
+		return refusal("this line is made from the rule's globs and description",
+			"edit those in "+d.sourceName(e, r)+", then run `dotpack apply --force`")
 	case r.Kind != schema.KindOverlay:
-		return d.rewrite(r.Source.File, func(source []byte) ([]byte, error) { return editPage(source, e.want.Text, e.text, nil) })
+		return d.rewrite(r.Source.File, func(source []byte) ([]byte, error) {
+			return editPage(source, e.want.Text, e.text, nil)
+		})
 	case e.claim.Part == state.PartRouting:
 		return d.routing(e, r)
 	}
@@ -48,7 +50,8 @@ func (d *draft) routing(e *edit, r *schema.Resource) error {
 			}
 		}
 		for i, entry := range entries {
-			if entry = strings.TrimSpace(entry); isBare {
+			entry = strings.TrimSpace(entry)
+			if isBare {
 				entries[i] = cmp.Or(written[entry], strings.TrimPrefix(entry, "- "))
 			} else {
 				entries[i] = cmp.Or(written[entry], entry)
@@ -62,7 +65,7 @@ func isBullet(line string) bool {
 	return strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "* ")
 }
 
-// manifestRules shares an edit out among the files whose bullets make up an overlay's always-on rules.
+// manifestRules divides an edit among the files whose bullets make up an overlay's always-on rules.
 func (d *draft) manifestRules(e *edit, r *schema.Resource) error {
 	data, err := disk.ReadFile(d.w.FS, r.Source.File)
 	if err != nil {
@@ -87,7 +90,7 @@ func (d *draft) manifestRules(e *edit, r *schema.Resource) error {
 	}
 	shares, ok := divide(parts, e.text)
 	if !ok {
-		return errAcross
+		return errSpansSources
 	}
 	for i, location := range locations {
 		if err := d.rewrite(location, func(source []byte) ([]byte, error) {
@@ -102,21 +105,21 @@ func (d *draft) manifestRules(e *edit, r *schema.Resource) error {
 // replaceIn replaces the first place, from an offset on, where text has whole lines that read old.
 func replaceIn(source []byte, old, now string, from int) []byte {
 	content := text.LF(string(source))
-	at := strings.Index("\n"+strings.TrimPrefix(content[from:], text.BOM), "\n"+old)
+	mark, rest := text.CutBOM(content[from:])
+	at := strings.Index("\n"+rest, "\n"+old)
 	if at < 0 || old == now {
 		return source
 	}
-	if at += from; from == 0 && strings.HasPrefix(content, text.BOM) {
-		at += len(text.BOM)
-	}
+	at += from + len(mark)
 	return []byte(withEndingsOf(string(source), content[:at]+now+content[at+len(old):]))
 }
 
-// base carries an edit into the declared base. Under one of its two headings, the text up to the next is that section's.
+// base carries an edit into the declared base. A section that starts with a heading runs up to the base's next one.
 func (d *draft) base(e *edit) error {
 	name := d.resolved.Layers[0].Config.Base
 	if name == "" || e.claim.Personal {
-		return diag.Problem{Message: "the block's headings have no source", Mend: "put your text in a file, declare it as `base`, and run `dotpack apply --force`"}
+		return refusal("the block's headings have no source",
+			"put your text in a file, declare it as `base`, and run `dotpack apply --force`")
 	}
 	return d.rewrite(d.w.Expand(name), func(source []byte) ([]byte, error) {
 		content := text.LF(string(source))

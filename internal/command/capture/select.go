@@ -24,15 +24,15 @@ type target struct {
 	location string // without links
 }
 
-// places finds the real files behind the paths of claims.
-type places struct {
+// locator finds the real files behind the paths of claims.
+type locator struct {
 	w     *workspace.Workspace
 	guard *disk.Guard
 }
 
-func newPlaces(w *workspace.Workspace) places { return places{w, disk.NewGuard(w.FS, w.Root)} }
+func newLocator(w *workspace.Workspace) locator { return locator{w, disk.NewGuard(w.FS, w.Root)} }
 
-func (p places) of(path string) disk.Place {
+func (p locator) of(path string) disk.Place {
 	place, err := p.guard.Locate(path)
 	if err != nil { // the planner reports it, if it matters
 		return disk.Place{Path: path, Location: p.w.Root.Abs(path)}
@@ -41,10 +41,10 @@ func (p places) of(path string) disk.Place {
 }
 
 // namesOf returns the targets that cover a claim: its resource, its file, and each folder around that.
-func (p places) namesOf(claim *state.Claim) []target {
+func (p locator) namesOf(claim *state.Claim) []target {
 	names := []target{{id: claim.Resource}}
-	for location := p.of(claim.Path).Location; location != names[len(names)-1].location; location = filepath.Dir(location) {
-		names = append(names, target{location: location})
+	for at := p.of(claim.Path).Location; at != names[len(names)-1].location; at = filepath.Dir(at) {
+		names = append(names, target{location: at})
 	}
 	return names
 }
@@ -55,7 +55,7 @@ type coverage struct {
 	byTarget func() map[target][]*state.Claim
 }
 
-func (p places) coverage(claims []*state.Claim) coverage {
+func (p locator) coverage(claims []*state.Claim) coverage {
 	return coverage{claims, sync.OnceValue(func() map[target][]*state.Claim {
 		covered := map[target][]*state.Claim{}
 		for _, claim := range claims {
@@ -67,7 +67,7 @@ func (p places) coverage(claims []*state.Claim) coverage {
 	})}
 }
 
-// allClaims returns what is recorded, then what is wanted.
+// allClaims returns what is recorded, then what is desired.
 func allClaims(resolved *resolve.Resolved) []*state.Claim {
 	claims := resolved.Ledger.Claims()
 	for i := range resolved.Wants {
@@ -77,7 +77,7 @@ func allClaims(resolved *resolve.Resolved) []*state.Claim {
 }
 
 // targets reads the arguments. A path starts from the working directory, or else from the root, as plans print it.
-func (p places) targets(arguments []string, known coverage) ([]target, error) {
+func (p locator) targets(arguments []string, known coverage) ([]target, error) {
 	var targets []target
 	var errs []error
 	for _, argument := range arguments {
@@ -115,5 +115,8 @@ func unknown(argument string, claims []*state.Claim) error {
 }
 
 func subjectOf(claim *state.Claim) plan.Subject {
-	return plan.Subject{Path: claim.Path, Key: claim.Key, Resource: claim.Resource, Overlay: claim.Overlay, Hosts: append([]string{}, claim.Hosts...)}
+	return plan.Subject{
+		Path: claim.Path, Key: claim.Key, Resource: claim.Resource, Overlay: claim.Overlay,
+		Hosts: append([]string{}, claim.Hosts...),
+	}
 }

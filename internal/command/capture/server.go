@@ -4,15 +4,18 @@ import (
 	"slices"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
 )
 
-// readServer is read without the fields that others added for one host, such as its saved approvals. Those stay theirs.
+// readServer is [capturing.read] without the fields that others added for one host, such as its saved approvals.
 func (c *capturing) readServer(e *edit, want *state.Want) (before, after *schema.Resource, err error) {
 	if before, after, err = c.read(e, want); err != nil {
 		return nil, nil, err
@@ -29,7 +32,29 @@ func (c *capturing) readServer(e *edit, want *state.Want) (before, after *schema
 	return before, after, nil
 }
 
+// sameServer reports whether a desired entry means what an edited one does, in every field of ours.
+func (c *capturing) sameServer(e *edit, want *state.Want) (bool, error) {
+	before, after, err := c.readServer(e, want)
+	return err == nil && same(resource.ServerEntry(before), resource.ServerEntry(after)), err
+}
+
+// serverHasGrown reports whether someone added arguments, variables or headers to a server whose source is unchanged.
+func (f *finder) serverHasGrown(claim *state.Claim, found value.Value) bool {
+	if claim.Resource.Kind() != schema.KindServer || digest.Value(found) == claim.Hash {
+		return false
+	}
+	wants := f.wantsAt(f.wants, claim).all
+	if len(wants) == 0 || claims.Hash(wants[0]) != claims.RenderedHash(claim) {
+		return false
+	}
+	isSame, err := f.sameServer(&edit{claim: claim, want: wants[0], value: found}, wants[0])
+	return err == nil && !isSame
+}
+
 func (d *draft) server(e *edit, r *schema.Resource) error {
+	if r.Kind != schema.KindServer {
+		return errNoWayBack
+	}
 	before, after, err := d.readServer(e, e.want)
 	if err == nil {
 		err = newSecret(before, after)
@@ -37,12 +62,13 @@ func (d *draft) server(e *edit, r *schema.Resource) error {
 	if err != nil {
 		return err
 	}
+	host := d.hostOf(e.claim).Name
 	carryAll := func(entry value.Map) value.Map {
-		return carryFields(resource.ServerEntry(before), resource.ServerEntry(after), entry, d.hostOf(e.claim).Name, carryPlain)
+		return carryFields(resource.ServerEntry(before), resource.ServerEntry(after), entry, host, carryPlain)
 	}
 	if r.Overlay == "" {
 		old := resource.ServerEntry(r)
-		d.editEntry(r, "mcp", asDeclared(old), asDeclared(carryAll(old)))
+		d.editEntry(r, kind.Of(r.Kind).Field, asDeclared(old), asDeclared(carryAll(old)))
 		return nil
 	}
 	servers, err := d.serverFile(r.Source.File)
@@ -94,11 +120,15 @@ func (c *capturing) serverFile(location string) (*serverFile, error) {
 
 func newServerFile(document value.Map) *serverFile {
 	s := &serverFile{value.Field{Value: document}, map[string]*value.Field{}}
-	for _, wrapper := range []value.Path{{"mcpServers"}, {"servers"}, {}} {
-		fields := pick.Map(document.At(wrapper))
+	var groups []value.Map
+	for _, wrapper := range resource.Spellings("mcpServers") {
+		groups = append(groups, pick.Map(document.Get(wrapper)))
+	}
+	serverKeys := append(resource.Spellings("url"), "command")
+	for _, fields := range append(groups, document) {
 		for i, field := range fields {
-			isServer := slices.ContainsFunc([]string{"command", "url", "httpUrl", "serverUrl"}, func(key string) bool { return pick.Map(field.Value).Get(key) != nil })
-			if isServer && s.byName[field.Key] == nil {
+			has := func(key string) bool { return pick.Map(field.Value).Get(key) != nil }
+			if slices.ContainsFunc(serverKeys, has) && s.byName[field.Key] == nil {
 				s.byName[field.Key] = &fields[i]
 			}
 		}
@@ -106,7 +136,7 @@ func newServerFile(document value.Map) *serverFile {
 	return s
 }
 
-// find returns a server's entry, where its name has no prefix. That is the whole of a file that is one server.
+// find returns a server's entry, whose key lacks any prefix that name has. A file that is one server is its entry.
 func (s *serverFile) find(name string) *value.Field {
 	for start := range name {
 		if entry := s.byName[name[start:]]; entry != nil {

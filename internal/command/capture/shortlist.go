@@ -36,7 +36,8 @@ func newShortlist(count int, item func(i int) value.Value) *shortlist {
 }
 
 func wordsIn(v value.Value) []string {
-	words := strings.FieldsFunc(string(value.JSON(v)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	words := strings.FieldsFunc(string(value.JSON(v)), isSeparator)
 	slices.Sort(words)
 	return slices.Compact(words)
 }

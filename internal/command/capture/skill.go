@@ -9,6 +9,7 @@ import (
 
 	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/frontmatter"
 	"github.com/dotpack/dotpack/internal/source/resource"
@@ -48,8 +49,9 @@ func (f *finder) wasDeleted(claim *state.Claim, folder string) bool {
 		!f.hasFile(r, strings.TrimPrefix(claim.Path, folder+"/")) {
 		return false
 	}
+	isThisFile := func(written state.Claim) bool { return written.Path == claim.Path }
 	return f.resolved.Layers[0].Config.Output != schema.OutputIgnore || claim.Personal ||
-		slices.ContainsFunc(f.resolved.Ledger.Written.Claims, func(written state.Claim) bool { return written.Path == claim.Path })
+		slices.ContainsFunc(f.resolved.Ledger.Written.Claims, isThisFile)
 }
 
 func (c *capturing) hasFile(skill *schema.Resource, name string) bool {
@@ -81,7 +83,8 @@ func (f *finder) addedFiles() ([]*edit, error) {
 			}
 			for _, entry := range entries {
 				claim := *folders[folder]
-				switch claim.Path = dirs[0] + "/" + entry.Name(); {
+				claim.Path = dirs[0] + "/" + entry.Name()
+				switch {
 				case isByproduct(entry.Name()), claimed[claim.Path], f.resolved.IsUnmanaged(&claim):
 				case entry.IsDir():
 					dirs = append(dirs, claim.Path)
@@ -100,8 +103,8 @@ func isByproduct(name string) bool {
 		slices.Contains([]string{".swp", ".orig", ".rej", ".bak", ".pyc"}, path.Ext(name)) || strings.HasSuffix(name, "~")
 }
 
-// meant reads the added files, but for those that git ignores and those that may have been there before dotpack.
-func (f *finder) meant(added []*edit) []*edit {
+// readAdded reads the added files, but for those that git ignores and those that may have been there before dotpack.
+func (f *finder) readAdded(added []*edit) []*edit {
 	var locations []string
 	for _, e := range added {
 		locations = append(locations, f.w.Root.Abs(e.claim.Path), f.w.Root.Abs(e.copy+"/"+resource.SkillFile))
@@ -139,11 +142,13 @@ func (d *draft) skillFile(e *edit, r *schema.Resource) error {
 		return err
 	}
 	return d.rewrite(r.Source.File, func(source []byte) ([]byte, error) {
-		if digest.Content(source) == hashOf(e.want) && !text.IsUTF16(data) {
+		if digest.Content(source) == claims.Hash(e.want) && !text.IsUTF16(data) {
 			return []byte(withEndingsOf(string(source), string(data))), nil
 		}
 		// The copy was renamed or repaired, which the source must not be.
-		return editPage(source, before.Body, after.Body, func(fields value.Map) value.Map { return carryMap(before.Fields, after.Fields, fields) })
+		return editPage(source, before.Body, after.Body, func(fields value.Map) value.Map {
+			return carryMap(before.Fields, after.Fields, fields)
+		})
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -24,8 +25,9 @@ func carry(before, after, source value.Value) value.Value {
 	if written, ok := source.(value.String); ok && wasText && isText {
 		return value.String(carryText(string(old), string(now), string(written)))
 	}
-	if _, isList := after.(value.List); isList && !same(before, source) && asLines(before) != "" && asLines(after) != "" && asLines(source) != "" {
-		return value.Strings(strings.Split(strings.TrimSuffix(carryText(asLines(before), asLines(after), asLines(source)), "\n"), "\n")...)
+	base, edited, written := asLines(before), asLines(after), asLines(source)
+	if base != "" && edited != "" && written != "" && !same(before, source) {
+		return value.Strings(strings.Split(strings.TrimSuffix(carryText(base, edited, written), "\n"), "\n")...)
 	}
 	return after
 }
@@ -37,9 +39,12 @@ func carryMap(before, after, source value.Map) value.Map {
 	return source
 }
 
+// fieldCarrier makes in source the change of one field.
+type fieldCarrier func(key string, before, after, source value.Map) value.Map
+
 // carryFields is carryMap for a resource. A field that reached the host from its own block changes there, and
 // one that the translation took for the host's own changes where the source has it.
-func carryFields(before, after, source value.Map, host string, carryField func(key string, before, after, source value.Map) value.Map) value.Map {
+func carryFields(before, after, source value.Map, host string, carryField fieldCarrier) value.Map {
 	own, ownBefore, ownAfter := pick.Map(source.Get(host)), pick.Map(before.Get(host)), pick.Map(after.Get(host))
 	hadOwn := len(own) > 0
 	for _, key := range changedKeys(before.Without(host), after.Without(host)) {
@@ -71,12 +76,9 @@ func carryPlain(key string, before, after, source value.Map) value.Map {
 
 // spelledIn returns the key under which a source has a canonical field.
 func spelledIn(source value.Map, key string) string {
-	others := map[string][]string{
-		"url": {"httpUrl", "serverUrl"}, "type": {"transport"}, "paths": {"globs", "applyTo"}, "disallowedTools": {"disallowed-tools"},
-	}
-	for _, other := range others[key] {
-		if source.Get(key) == nil && source.Get(other) != nil {
-			return other
+	for _, spelling := range resource.Spellings(key) {
+		if source.Get(spelling) != nil {
+			return spelling
 		}
 	}
 	return key
@@ -101,16 +103,6 @@ func set(m value.Map, key string, v value.Value) value.Map {
 		return m.Without(key)
 	}
 	return m.With(key, v)
-}
-
-func setAt(m value.Map, path value.Path, v value.Value) value.Map {
-	if len(path) == 0 {
-		return pick.Map(v)
-	}
-	if len(path) > 1 {
-		v = setAt(pick.Map(m.Get(path[0])), path[1:], v)
-	}
-	return m.With(path[0], v)
 }
 
 func isMapOrAbsent(v value.Value) bool {

@@ -8,39 +8,42 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
-	"github.com/dotpack/dotpack/value"
 )
 
-var errRefusedMore = errors.New("the draft has a resource that must be left out")
+var errNewRefusal = errors.New("the draft has a resource that must be left out")
 
-// verify renders the drafted sources. The next apply overwrites each edited copy, so its rendering must mean what that copy does.
+// verify renders the drafted sources. The next apply overwrites each edited copy, so the rendering must mean what
+// that copy does.
 func (c *capturing) verify(ctx context.Context, d *draft, edits map[schema.ID][]*edit) (*wantIndex, error) {
 	wants := c.wants
 	if len(d.files) > 0 {
 		resolved, err := resolve.Resolve(ctx, c.w.With(d.writes()...), resolve.Request{Purpose: resolve.ForCheck})
 		if err != nil {
-			return nil, errors.Join(diag.Problem{Message: "with the edits captured the sources would not load, so nothing was changed"}, err)
+			const cause = "with the edits captured the sources would not load, so nothing was changed"
+			return nil, errors.Join(diag.Problem{Message: cause}, err)
 		}
 		wants = wantsByID(resolved)
 	}
-	var verdict error
+	var refused error
 	for id, own := range edits {
 		for _, e := range own {
-			if c.refused[id] == nil && !e.isDeletion() && c.standIn(e, wants) == nil {
-				c.refused[id] = diag.Problem{Message: "the edit would not come back the same from its source", Mend: keepFix(e)}
-				verdict = errRefusedMore
+			if c.refused[id] == nil && !e.isDeletion() && c.matchingWant(e, wants) == nil {
+				c.refused[id] = refusal("the edit would not come back the same from its source", keepFix(e))
+				refused = errNewRefusal
 			}
 		}
 	}
-	return wants, verdict
+	return wants, refused
 }
 
-// standIn returns the want that means what an edited copy does, or nil.
-func (c *capturing) standIn(e *edit, wants *wantIndex) *state.Want {
+// matchingWant returns the desired claim that means what an edited copy does, or nil.
+func (c *capturing) matchingWant(e *edit, wants *wantIndex) *state.Want {
 	for _, want := range c.wantsAt(wants, e.claim).near(e.value) {
 		if c.agrees(e, want) {
 			return want
@@ -49,24 +52,21 @@ func (c *capturing) standIn(e *edit, wants *wantIndex) *state.Want {
 	return nil
 }
 
+// agrees compares every field. The equality of readback would not do: it passes over those that an import can put
+// into a block for one host, and an edit of such a field would be lost.
 func (c *capturing) agrees(e *edit, want *state.Want) bool {
-	switch kind := e.claim.Resource.Kind(); {
+	switch shape := kind.Of(e.claim.Resource.Kind()).Shape; {
 	case e.claim.Form == state.FormSection:
 		return slices.Equal(strings.Fields(want.Text), strings.Fields(e.text))
-	case e.file != nil && e.file.Hash == hashOf(want):
+	case e.file != nil && e.file.Hash == claims.Hash(want):
 		return true
-	case kind == schema.KindServer:
-		before, after, err := c.readServer(e, want)
-		return err == nil && same(resource.ServerEntry(before), resource.ServerEntry(after))
-	case kind == schema.KindHook:
-		before, after, err := c.read(e, want)
-		return err == nil && slices.EqualFunc(hookFields(before), hookFields(after), func(a, b value.Map) bool { return same(a, b) })
-	case e.claim.Plain, kind == schema.KindSkill && !strings.EqualFold(path.Base(want.Path), resource.SkillFile):
+	case shape == kind.Entries:
+		isSame, _ := c.sameServer(e, want)
+		return isSame
+	case shape == kind.Elements:
+		return c.sameHooks(e, want)
+	case e.claim.Plain, shape == kind.Tree && !strings.EqualFold(path.Base(want.Path), resource.SkillFile):
 		return false
 	}
-	before, after, err := c.readPages(e, want)
-	// A rendering may supply what a host demands and the copy lacks, such as a description.
-	return err == nil && core(before.Body) == core(after.Body) && !slices.ContainsFunc(changedKeys(before.Fields, after.Fields), func(key string) bool {
-		return after.Fields.Get(key) != nil || key != "description" && key != "name"
-	})
+	return c.samePage(e, want)
 }

@@ -1,30 +1,29 @@
 package capture
 
 import (
-	"strings"
-
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
 )
 
-// wantIndex finds the wants at a claim's place without a search, however many its resource has.
+// wantIndex finds the desired claims at a claim's place without a search, however many its resource has.
 type wantIndex struct {
-	unsorted map[schema.ID][]*state.Want // of the resources that nobody has asked about
+	unsorted map[schema.ID][]*state.Want // of the resources that have not been looked up yet
 	slots    map[slot]*wantsOfSlot
 }
 
 type slot struct {
-	resource  schema.ID
-	form      state.Form
-	part      state.Part
-	personal  bool
-	path, key string
+	resource schema.ID
+	form     state.Form
+	part     state.Part
+	personal bool
+	at       claims.Address
 }
 
 func slotOf(claim *state.Claim, path string) slot {
-	return slot{claim.Resource, claim.Form, claim.Part, claim.Personal, path, strings.Join(claim.Key, "\x00")}
+	return slot{claim.Resource, claim.Form, claim.Part, claim.Personal, claims.At(path, claim.Key, "")}
 }
 
 // wantsOfSlot has several wants only for a list.
@@ -53,7 +52,8 @@ func (c *capturing) wantsAt(index *wantIndex, claim *state.Claim) *wantsOfSlot {
 	}
 	for _, want := range index.unsorted[claim.Resource] {
 		written, located := at(slotOf(&want.Claim, want.Path)), at(slotOf(&want.Claim, c.of(want.Path).Path))
-		if written.all = append(written.all, want); located != written {
+		written.all = append(written.all, want)
+		if located != written {
 			located.all = append(located.all, want)
 		}
 	}
@@ -66,7 +66,7 @@ func (w *wantsOfSlot) withHash(hash string) *state.Want {
 	if w.byHash == nil {
 		w.byHash = map[string]*state.Want{}
 		for _, want := range w.all {
-			w.byHash[hashOf(want)] = want
+			w.byHash[claims.Hash(want)] = want
 		}
 	}
 	return w.byHash[hash]

@@ -2,7 +2,6 @@ package capture
 
 import (
 	"bytes"
-	"strings"
 
 	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/diag"
@@ -38,7 +37,7 @@ func (d *draft) rewrite(location string, change func([]byte) ([]byte, error)) er
 	return refuseSecret(old, data)
 }
 
-// replace makes a source what an edit made of its exact copy.
+// replace overwrites, or deletes, a source that is installed byte for byte.
 func (d *draft) replace(location string, e *edit) error {
 	name, ok := d.w.Root.Rel(location)
 	if !ok {
@@ -56,7 +55,7 @@ func (d *draft) replace(location string, e *edit) error {
 		}
 	}
 	if e.file == nil {
-		write.Prune = strings.Count(strings.TrimPrefix(e.claim.Path, e.copy+"/"), "/")
+		write.Prune = e.depth()
 		d.trial.files[location] = write
 		return nil
 	}
@@ -66,12 +65,12 @@ func (d *draft) replace(location string, e *edit) error {
 	}
 	write.Content = &content
 	d.trial.files[location] = write
-	data, err := d.bytesOf(&content)
-	if err != nil || digest.IsBinary(data) {
-		return nil //nolint:nilerr // a file too large to hold is an asset, and is streamed unread
+	// A file too large to hold is an asset, and is streamed unread.
+	if data, err := d.bytesOf(&content); err == nil && !digest.IsBinary(data) {
+		before, _ := d.bytesOf(&old)
+		return refuseSecret(before, data)
 	}
-	before, _ := d.bytesOf(&old)
-	return refuseSecret(before, data)
+	return nil
 }
 
 func (c *capturing) bytesOf(file *schema.File) ([]byte, error) {
@@ -87,7 +86,7 @@ func (c *capturing) bytesOf(file *schema.File) ([]byte, error) {
 func formatOf(location string) (backends.Format, error) {
 	format, ok := backends.For(location)
 	if !ok {
-		return nil, diag.Problem{Position: diag.Position{File: location}, Message: "has no format that dotpack can edit", Mend: "make the change there by hand"}
+		return nil, diag.InFile(location, refusal("has no format that dotpack can edit", "make the change there by hand"))
 	}
 	return format, nil
 }

@@ -3,6 +3,7 @@ package capture
 import (
 	"slices"
 
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -10,76 +11,65 @@ import (
 
 // For a file that git does not carry, what this checkout wrote there counts, and not the shared ledger.
 
-// claimID is what a claim in the ledger has in common with its twin in this checkout's record.
+// claimID is equal for a claim in the ledger and its counterpart in this checkout's record.
 type claimID struct {
-	spot
-	part state.Part
-	hash string // of an element, which nothing else tells from its neighbours
+	resource schema.ID
+	part     state.Part
+	at       claims.Address
 }
 
 func idOf(claim *state.Claim) claimID {
-	id := claimID{spot: spotOf(subjectOf(claim)), part: claim.Part}
-	if claim.Form == state.FormElement {
-		id.hash = claim.Hash
-	}
-	return id
+	return claimID{claim.Resource, claim.Part, claims.AddressOf(claim)}
 }
 
 // claimsOnDisk returns the ledger's claims, but this checkout's own where a pull has left its files behind the ledger.
 // The old text would otherwise pass for an edit, and undo the pulled change.
 func claimsOnDisk(ledger *state.Ledger) []*state.Claim {
-	fileOf := func(claim *state.Claim) spot { return spot{resource: claim.Resource, path: claim.Path} }
-	isWritten := map[spot]bool{}
+	fileOf := func(claim *state.Claim) owned { return owned{claim.Resource, claims.At(claim.Path, nil, "")} }
+	isWritten := map[owned]bool{}
 	for i := range ledger.Written.Claims {
 		isWritten[fileOf(&ledger.Written.Claims[i])] = true
 	}
-	var claims []*state.Claim
-	shared, isClaimed := map[claimID]*state.Claim{}, map[spot]bool{}
+	var onDisk []*state.Claim
+	shared, isClaimed := map[claimID]*state.Claim{}, map[owned]bool{}
 	for _, claim := range ledger.Claims() {
 		if claim.Personal || !isWritten[fileOf(claim)] {
-			claims = append(claims, claim)
+			onDisk = append(onDisk, claim)
 		} else {
 			shared[idOf(claim)], isClaimed[fileOf(claim)] = claim, true
 		}
 	}
 	for i := range ledger.Written.Claims {
 		own := &ledger.Written.Claims[i]
-		if twin := shared[idOf(own)]; twin != nil && twin.Hash == own.Hash {
-			claims = append(claims, twin)
+		if counterpart := shared[idOf(own)]; counterpart != nil && counterpart.Hash == own.Hash {
+			onDisk = append(onDisk, counterpart)
 		} else if isClaimed[fileOf(own)] {
-			claims = append(claims, own)
+			onDisk = append(onDisk, own)
 		}
 	}
-	return claims
+	return onDisk
 }
 
 // rewriteWritten returns the write, if any, that carries changes of the ledger's claims into this checkout's record.
 // A claim that changes to one without a hash is dropped.
-func (p places) rewriteWritten(before state.Record, changes map[*state.Claim]state.Claim, added []state.Claim) []plan.Write {
+func (p locator) rewriteWritten(
+	before state.Record, changes map[*state.Claim]state.Claim, added []state.Claim,
+) []plan.Write {
 	changed := map[claimID]state.Claim{}
 	for was, now := range changes {
 		changed[idOf(was)] = now
 	}
-	var after state.Record
-	for _, claim := range before.Claims {
-		if now, isChanged := changed[idOf(&claim)]; isChanged {
+	// Git may not track an added file, and no run has created it.
+	added = slices.DeleteFunc(slices.Clone(added), func(claim state.Claim) bool { return claim.Personal || p.w.Root.User })
+	content, isChanged := claims.EditRecord(before, added, func(was *state.Claim) (state.Claim, bool) {
+		claim := *was
+		if now, ok := changed[idOf(was)]; ok {
 			claim.Hash, claim.Lines, claim.Fields, claim.Rendered = now.Hash, now.Lines, now.Fields, now.Rendered
 		}
-		if claim.Hash != "" {
-			after.Claims = append(after.Claims, claim)
-		}
-	}
-	for _, claim := range added { // git may not track such a file, and no run has created it
-		if !claim.Personal && !p.w.Root.User {
-			after.Claims = append(after.Claims, claim)
-		}
-	}
-	if slices.EqualFunc(before.Claims, after.Claims, state.Claim.Equal) {
+		return claim, claim.Hash != ""
+	})
+	if !isChanged {
 		return nil
 	}
-	write := plan.Write{Path: p.of(p.w.Root.WrittenPath()).Path, Before: before.Hash}
-	if len(after.Claims) > 0 {
-		write.Content = &schema.File{Data: after.Encode()}
-	}
-	return []plan.Write{write}
+	return []plan.Write{{Path: p.of(p.w.Root.WrittenPath()).Path, Before: before.Hash, Content: content}}
 }
