@@ -14,7 +14,8 @@ func TestDoctorDoesNotRunTheProgramOfAProjectsHost(t *testing.T) {
 		".heron/skills/lint/SKILL.md": "Lint.\n",
 	})
 	p.home().write(tree{"bin/heron*": "#!/bin/sh\n: > '" + filepath.Join(p.Home, "ran") + "'\necho 1.2.3\n"})
-	contains(t, p.Must(0, "doctor", "heron", "--format", "json").Stdout, `"installed": true`, ".heron/skills/lint/SKILL.md")
+	report := p.Must(0, "doctor", "heron", "--format", "json").Stdout
+	contains(t, report, `"installed": true`, ".heron/skills/lint/SKILL.md")
 	same(t, p.home().has("ran"), false)
 
 	p.home().write(tree{".agents/hosts/heron.cue": fmt.Sprintf(definition, `user: "~/.heron/skills"`)})

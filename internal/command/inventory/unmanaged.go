@@ -72,7 +72,7 @@ func (s *Survey) findUnmanaged() []Unmanaged {
 // only from its documents may forgive more than they say.
 func mayLoad(host *adapters.Host, k schema.Kind, faults []scan.Fault) bool {
 	return !slices.ContainsFunc(faults, func(f scan.Fault) bool {
-		isUnproven := host.Proven == "" && f.Code != scan.OtherSuffix && f.Code != scan.OtherEvent
+		isUnproven := host.Proven == "" && f.Code != scan.OtherSuffix
 		return !kind.Of(k).Runs || f.Code != scan.InSubfolder && !isUnproven
 	})
 }

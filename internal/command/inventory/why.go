@@ -164,7 +164,8 @@ func (s *Survey) unused(chosen func(layered) bool) []declared {
 
 func (s *Survey) offeredBy(o layered) []*schema.Resource {
 	in := overlay.Input{
-		FS: s.w.FS, Root: s.w.Root, Config: &schema.Config{}, Sources: map[string]overlay.Source{}, Hosts: o.layer.Hosts,
+		FS: s.w.FS, Output: overlay.OutputOf(s.w.Root, nil),
+		Config: &schema.Config{}, Sources: map[string]overlay.Source{}, Hosts: o.layer.Hosts,
 	}
 	for _, other := range o.layer.Overlays {
 		// The others are there only to be required. As a remote source, a broken resource stops nothing.
@@ -177,11 +178,14 @@ func (s *Survey) offeredBy(o layered) []*schema.Resource {
 			in.Sources[other.Name] = overlay.Source{Dir: other.Dir, Remote: true, Unavailable: other.Name != o.Name}
 		}
 	}
-	set, err := overlay.Resolve(in)
+	content, err := overlay.Read(in)
+	if err == nil {
+		_, err = content.Problems()
+	}
 	if err != nil {
 		return nil // what cannot be read is not on offer
 	}
-	return set.Resources
+	return content.Resources()
 }
 
 func (s *Survey) unknown(query string) error {

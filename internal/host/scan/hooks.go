@@ -116,7 +116,9 @@ func (s scanner) eventGroups(listing *Listing, path string, key value.Path, held
 	}
 	place, event := listing.Place, key[len(key)-1]
 	table, neverFires := place.Owner.Hooks, s.eventFaults(place, event)
-	if !place.Foreign { // another host's file rightly has events that this one lacks
+	// Another host's file rightly has events that this one lacks, and in a rejected file no event matters.
+	isRejected := func(f FileFault) bool { return f.Path == path && f.Code == Rejected }
+	if neverFires != nil && !place.Foreign && !slices.ContainsFunc(listing.Faults, isRejected) {
 		listing.fault(path, neverFires...)
 	}
 	needsGroup := !table.Flat && !slices.Contains(table.FlatEvents, event)

@@ -166,8 +166,8 @@ func TestLinksAreFollowedOrListed(t *testing.T) {
 func TestALimitIsForAllFilesOrForEach(t *testing.T) {
 	read := func(string) []byte { return []byte("123\n567\n") }
 	for each, want := range map[bool]string{false: "b:4:2 c:0:1 ", true: ""} {
-		got := ""
-		for _, cut := range scan.Cuts(&adapters.Host{Memory: adapters.Memory{LimitEach: each}}, 12, []string{"a", "b", "c"}, read) {
+		got, host := "", &adapters.Host{Memory: adapters.Memory{LimitEach: each}}
+		for _, cut := range scan.Cuts(host, 12, []string{"a", "b", "c"}, read) {
 			got += fmt.Sprintf("%s:%d:%d ", cut.Path, cut.Kept, cut.Line)
 		}
 		if got != want {
