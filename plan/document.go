@@ -8,7 +8,7 @@ import (
 	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/digest"
-	"github.com/dotpack/dotpack/internal/base/excerpt"
+	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/schema"
@@ -31,9 +31,9 @@ type document struct {
 	containers map[string]container
 	sequences  map[string]*sequence // by the id of their key; nil unless some slot has an order
 
-	textOf   func(value.Path) []excerpt.Piece // set once --force replaces an entry
-	excerpts []excerpt.Excerpt                // of the entries to restore
-	pasted   lookup                           // the document with those in place
+	textOf   func(value.Path) []text.Piece // set once --force replaces an entry
+	excerpts []text.Excerpt                // of the entries to restore
+	pasted   lookup                        // the document with those in place
 }
 
 // isMerged reports whether there is a document, and a merge left it in conflict.

@@ -47,6 +47,16 @@ func TestRevertTakesLinesOutOfAFileThatWasEditedSince(t *testing.T) {
 	p.expect("", ignoreLine("a"))
 }
 
+func TestLinesCanBeOrdered(t *testing.T) {
+	p := newJournaledProject(t, testenv.Tree{ignoreFile: "build/\n"})
+	wants := []state.Want{ignoreLine("a"), ignoreLine("b")}
+	wants[0].Order, wants[1].Order = 2, 1
+	p.expect("create a, create b", wants...)
+	p.replace(ignoreFile, "b/\na/\n", "a/\nmine/\nb/\n")
+	p.expect("update a", wants...)
+	p.holds(testenv.Tree{ignoreFile: "build/\n\n" + ignoreBlock("mine/\nb/\na/\n")})
+}
+
 func TestAMergeConflictAmongOurLinesIsRepaired(t *testing.T) {
 	p := newJournaledProject(t, nil)
 	p.expect("create a, create b", ignoreLine("a"), ignoreLine("b"))

@@ -8,7 +8,7 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/digest"
-	"github.com/dotpack/dotpack/internal/base/excerpt"
+	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -114,7 +114,7 @@ func (p *planner) restoreOriginal(t *target, s *slot) error {
 
 func (p *planner) keepText(t *target, s *slot) error {
 	d := t.document
-	if format, ok := d.format.(excerpt.Format); ok && d.textOf == nil {
+	if format, ok := d.format.(text.Excerpter); ok && d.textOf == nil {
 		d.textOf = format.Cut(d.data)
 	}
 	var content *schema.File // nil removes what an earlier claim left
@@ -138,7 +138,7 @@ func (p *planner) restoreText(t *target, s *slot) error {
 		return err
 	}
 	t.writes = append(t.writes, Write{Path: place.Path, Before: exact, Prune: 1})
-	if kept := (excerpt.Excerpt{Key: s.key}); json.Unmarshal(content.Data, &kept.Pieces) == nil && kept.Pieces != nil {
+	if kept := (text.Excerpt{Key: s.key}); json.Unmarshal(content.Data, &kept.Pieces) == nil && kept.Pieces != nil {
 		t.document.excerpts = append(t.document.excerpts, kept)
 	}
 	return nil
@@ -148,7 +148,7 @@ func (p *planner) restoreText(t *target, s *slot) error {
 // It may no longer fit, as in a YAML file that was indented anew.
 func (t *target) pasteOriginals() []byte {
 	d := t.document
-	format, ok := d.format.(excerpt.Format)
+	format, ok := d.format.(text.Excerpter)
 	if !ok || len(d.excerpts) == 0 {
 		return d.data
 	}
