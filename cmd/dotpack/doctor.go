@@ -3,7 +3,6 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/command/doctor"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 )
@@ -19,7 +18,7 @@ The exit code is 2 if something is broken. A missing host, trust still to give a
 		Example: `  dotpack doctor
   dotpack doctor -v            # list all that each host loads
   dotpack doctor --scope user  # look at your home alone`,
-		ValidArgsFunction: cobra.FixedCompletions(adapters.Default().Names(), cobra.ShellCompDirectiveNoFileComp),
+		ValidArgsFunction: a.complete(hostNames),
 		RunE: func(cmd *cobra.Command, names []string) error {
 			return a.located(func(w *workspace.Workspace) error {
 				result, err := doctor.Examine(cmd.Context(), w, names)

@@ -46,6 +46,6 @@ func newInitCommand(a *app) *cobra.Command {
 		},
 	}
 	cmd.Flags().StringSliceVar(&hosts, "hosts", nil, "the hosts to declare, instead of those found")
-	_ = cmd.RegisterFlagCompletionFunc("hosts", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("hosts", a.complete(hostNames))
 	return cmd
 }

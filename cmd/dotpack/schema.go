@@ -14,15 +14,18 @@ func newSchemaCommand(a *app) *cobra.Command {
 		Long:    "Print the commented CUE schema of a declaration, or with --format json a JSON Schema.",
 		Example: "  dotpack schema\n  dotpack schema --format json > dotpack.schema.json",
 		Args:    takes(cobra.NoArgs),
-		RunE: func(*cobra.Command, []string) (err error) {
-			data := []byte(schema.Source())
-			if a.isJSON() {
-				if data, err = schema.JSONSchema(adapters.Default().Names()); err != nil {
-					return err
-				}
+		RunE: func(*cobra.Command, []string) error {
+			if !a.isJSON() {
+				_, err := a.stdout.WriteString(schema.Source())
+				return err
 			}
-			_, err = a.stdout.Write(data)
-			return err
+			return a.withHosts(func(registry *adapters.Registry) error {
+				data, err := schema.JSONSchema(registry.Names())
+				if err == nil {
+					_, err = a.stdout.Write(data)
+				}
+				return err
+			})
 		},
 	}
 }

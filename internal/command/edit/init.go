@@ -16,6 +16,9 @@ import (
 // Init writes a first declaration and changes nothing else. It returns the hosts that it declares:
 // the given ones, else those found here, else the one whose form resources are written in.
 func Init(w *workspace.Workspace, given []string) ([]string, error) {
+	if err := w.HostsErr(); err != nil {
+		return nil, err
+	}
 	var hosts []string
 	for _, host := range given {
 		if host = strings.TrimSpace(host); host != "" && !slices.Contains(hosts, host) {

@@ -105,6 +105,9 @@ func Compare(w *workspace.Workspace, resolved *resolve.Resolved, request resolve
 	if err != nil {
 		return nil, err
 	}
+	if err := w.CheckWrites(p.Writes); err != nil {
+		return nil, err
+	}
 	if request.Sources == resolve.Confined && !isCheck {
 		deferToApply(p)
 	}
@@ -131,7 +134,7 @@ func Compare(w *workspace.Workspace, resolved *resolve.Resolved, request resolve
 
 // PlanDestroy plans the removal of all that the ledger claims. It needs no source, and no declaration that loads.
 func PlanDestroy(w *workspace.Workspace, force bool) (*Outcome, error) {
-	ledger, err := plan.ReadLedger(w.FS, w.Root)
+	ledger, err := w.ReadLedger()
 	if err != nil {
 		return nil, err
 	}

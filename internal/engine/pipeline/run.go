@@ -156,7 +156,7 @@ func (e *execution) forgetSetup(o *Outcome) error {
 	if !slices.ContainsFunc(o.Changes, func(c plan.Change) bool { return c.Action == plan.Delete }) {
 		return nil
 	}
-	ledger, err := plan.ReadLedger(e.w.FS, e.w.Root)
+	ledger, err := e.w.ReadLedger()
 	if err != nil {
 		return err
 	}

@@ -25,7 +25,7 @@ func SavePlan(w *workspace.Workspace, o *Outcome, name string) error {
 	if err := cmp.Or(preflight(w, o), checkReadable(&o.Plan), refuseLinks(w, location)); err != nil {
 		return err
 	}
-	reliesOn := []string{w.Declaration}
+	reliesOn := append([]string{w.Declaration}, w.HostFiles()...)
 	if !w.Root.User {
 		reliesOn = append(reliesOn, filepath.Join(w.Root.Dir, workspace.PersonalName))
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/parallel"
 	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/claims/script"
+	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
@@ -75,7 +76,7 @@ func (r *resolver) ignoreWholeFiles() {
 func (r *resolver) ignoreLines(ignoreFile, subdir string, wants []state.Want) []state.Want {
 	skillDirs := map[string]bool{}
 	for _, want := range wants {
-		if want.Resource.Kind() == schema.KindSkill && isSkillFile(want.Path) {
+		if want.Resource.Kind() == schema.KindSkill && scan.IsSkillFile(want.Path) {
 			skillDirs[path.Dir(want.Path)] = true
 		}
 	}

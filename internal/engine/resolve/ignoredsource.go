@@ -12,6 +12,7 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/claims/script"
 	"github.com/dotpack/dotpack/internal/git/gitrepo"
+	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -141,7 +142,7 @@ func ignoredByDestination(l *Layer, wants []state.Want) map[string]string {
 	copies := map[schema.ID][]string{} // the installed folders, by skill
 	skills := map[string][]string{}    // the same, by the folder of the skill's source
 	for i := range wants {
-		if want := &wants[i]; want.Resource.Kind() == schema.KindSkill && isSkillFile(want.Path) {
+		if want := &wants[i]; want.Resource.Kind() == schema.KindSkill && scan.IsSkillFile(want.Path) {
 			copies[want.Resource] = append(copies[want.Resource], path.Dir(want.Path))
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/claims/block"
 	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -121,7 +122,7 @@ func (r *resolver) withoutSources(wants []state.Want, resources []*schema.Resour
 // sourcePlace returns the want's file, or for a skill its folder, if that is the source itself.
 func (r *resolver) sourcePlace(want *state.Want, source string) string {
 	isSkill := want.Resource.Kind() == schema.KindSkill
-	if want.Form != state.FormFile || source == "" || isSkill && !isSkillFile(want.Path) {
+	if want.Form != state.FormFile || source == "" || isSkill && !scan.IsSkillFile(want.Path) {
 		return ""
 	}
 	switch location, _ := r.View.Find(want.Path); {

@@ -16,7 +16,6 @@ import (
 	"github.com/dotpack/dotpack/internal/git/gitrepo"
 	"github.com/dotpack/dotpack/internal/source/agent"
 	"github.com/dotpack/dotpack/internal/source/overlay"
-	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
@@ -28,7 +27,8 @@ type Layer struct {
 	Hosts    []string // expanded
 	overlay.Set
 
-	input overlay.Input
+	input   overlay.Input
+	entries []*schema.Resource // those that the declaration has itself, with their hosts as written
 }
 
 // Resolved is what the declarations call for, before it is compared with the disk.
@@ -109,7 +109,7 @@ func resolveAll(ctx context.Context, w *workspace.Workspace, request Request, le
 
 func startResolving(w *workspace.Workspace, request Request) (*resolver, workspace.Declarations, error) {
 	declarations, err := w.Load()
-	ledger, ledgerErr := plan.ReadLedger(w.FS, w.Root)
+	ledger, ledgerErr := w.ReadLedger()
 	if err := errors.Join(err, ledgerErr); err != nil {
 		return nil, workspace.Declarations{}, err
 	}
@@ -133,8 +133,8 @@ func (r *resolver) openLayer(ctx context.Context, config *schema.Config, persona
 	l := &Layer{Config: config, Personal: personal, Hosts: registry.Expand(config.Hosts)}
 	sources, err := r.findSources(ctx, l)
 	l.input = overlay.Input{
-		FS: r.w.FS, Root: r.w.Root, Config: config, Sources: sources,
-		Hosts: l.Hosts, Expand: registry.Expand, Generated: r.View.IsGenerated,
+		FS: r.w.FS, Config: config, Sources: sources, Hosts: l.Hosts, Expand: registry.Expand,
+		Output: overlay.OutputOf(r.w.Root, r.View.IsGenerated),
 	}
 	r.useIgnores(l)
 	for _, host := range registry.Hosts() {
@@ -149,7 +149,7 @@ func (r *resolver) resolveLayer(l *Layer) error {
 	if err != nil {
 		return err
 	}
-	l.input.Declared = entries
+	l.entries = entries
 	set, err := r.resolveFor(l, l.Hosts)
 	if err != nil {
 		return err
@@ -160,20 +160,25 @@ func (r *resolver) resolveLayer(l *Layer) error {
 	return nil
 }
 
-// resolveFor resolves a layer's overlays and entries for some hosts.
+// resolveFor reads a layer's overlays for some hosts, and places them with the layer's entries.
 func (r *resolver) resolveFor(l *Layer, hosts []string) (*overlay.Set, error) {
 	in := l.input
-	in.Hosts, in.Declared = hosts, nil
-	for _, entry := range l.input.Declared {
+	in.Hosts = hosts
+	content, err := overlay.Read(in)
+	if err != nil {
+		return nil, err
+	}
+	destination := overlay.Destination{Root: r.w.Root}
+	for _, entry := range l.entries {
 		narrowed := *entry
 		narrowed.Hosts = slices.DeleteFunc(slices.Clone(hosts), func(host string) bool {
 			return entry.Hosts != nil && !slices.Contains(in.Expand(entry.Hosts), host)
 		})
 		if len(narrowed.Hosts) > 0 {
-			in.Declared = append(in.Declared, &narrowed)
+			destination.Declared = append(destination.Declared, &narrowed)
 		}
 	}
-	return overlay.Resolve(in)
+	return content.Place(destination)
 }
 
 // entries returns the resources that a declaration has itself, with their hosts as written.

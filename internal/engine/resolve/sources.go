@@ -166,7 +166,8 @@ func (r *resolver) keepPinsOfBroken(l *Layer, sources map[string]overlay.Source,
 		return
 	}
 	// Resolving the overlays reports the same problems.
-	overlays, _, _ := overlay.Manifests(overlay.Input{FS: r.w.FS, Root: r.w.Root, Config: l.Config, Sources: sources})
+	in := overlay.Input{FS: r.w.FS, Config: l.Config, Sources: sources, Output: overlay.OutputOf(r.w.Root, nil)}
+	overlays, _, _ := overlay.Manifests(in)
 	for _, move := range moves {
 		isBroken := func(o overlay.Overlay) bool { return o.Name == move.Overlay && o.Frozen }
 		if slices.ContainsFunc(overlays, isBroken) {
