@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -30,7 +31,8 @@ var repository = os.DirFS(testenv.ModuleDir())
 func manual(t *testing.T) []page {
 	t.Helper()
 	var pages []page
-	for _, path := range append([]string{"README.md", "CONTRIBUTING.md"}, glob(t, "docs/*/*.md")...) {
+	top := []string{"README.md", "CONTRIBUTING.md"}
+	for _, path := range slices.Concat(top, glob(t, "docs/*/*.md"), glob(t, "docs/*/*/*.md")) {
 		pages = append(pages, parsePage(path, read(t, path)))
 	}
 	return pages
