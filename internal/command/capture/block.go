@@ -1,7 +1,6 @@
 package capture
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -30,7 +29,7 @@ func (f *finder) sections(conflicts []plan.Conflict) {
 	}
 	for _, file := range slices.Sorted(maps.Keys(byFile)) {
 		first := len(f.edits)
-		slices.SortFunc(byFile[file], compareSections)
+		slices.SortFunc(byFile[file], claims.CompareSections)
 		for _, claim := range byFile[file] {
 			// An overlay has two sections, and a conflict does not say of which.
 			at, isOverlay := ownedOf(claim), claim.Resource.Kind() == schema.KindOverlay
@@ -51,18 +50,6 @@ func (f *finder) sections(conflicts []plan.Conflict) {
 			return e.claim.Form == state.FormSection && e.text == "" && e.unclear == nil
 		})
 	}
-}
-
-func compareSections(a, b *state.Claim) int {
-	order := []state.Part{
-		state.PartImports, state.PartBase, state.PartMemory, state.PartRulesBase, state.PartRules,
-		state.PartRoutingBase, state.PartRouting, state.PartScopedRules, state.PartClosingBase,
-	}
-	return cmp.Or(
-		cmp.Compare(slices.Index(order, a.Part), slices.Index(order, b.Part)),
-		a.Rank.Compare(b.Rank),
-		cmp.Compare(a.Resource, b.Resource),
-	)
 }
 
 // isIntact reports whether a section is still as recorded, somewhere outside the edited texts.
