@@ -19,12 +19,16 @@ import (
 	"github.com/dotpack/dotpack/internal/testkit/workload"
 )
 
+const module = "github.com/dotpack/dotpack"
+
 type options struct {
 	sizes   []workload.Size
 	tools   []tool
 	runs    int
 	budget  time.Duration
 	dotpack string
+	// baseline is an earlier binary. With one, only the cost of hosts is measured.
+	baseline string
 }
 
 func main() {
@@ -46,6 +50,9 @@ func run() error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
+	if opts.baseline != "" {
+		return measureHosts(ctx, os.Stdout, opts, scratch)
+	}
 	for i := range opts.tools {
 		if opts.tools[i].program, err = locate(ctx, opts.tools[i].name, opts.dotpack, scratch); err != nil {
 			return err
@@ -77,6 +84,7 @@ func parseFlags() (options, error) {
 	flag.IntVar(&opts.runs, "runs", 7, "runs of each case")
 	flag.DurationVar(&opts.budget, "budget", 20*time.Second, "stop repeating a case after this long")
 	flag.StringVar(&opts.dotpack, "dotpack", "", "a binary to measure (default: build this checkout)")
+	flag.StringVar(&opts.baseline, "hosts", "", "measure only what more hosts cost, against this earlier binary")
 	flag.Parse()
 	if flag.NArg() > 0 || opts.runs < 1 {
 		return opts, errors.New("give only flags, and at least one run; see -help")
@@ -114,10 +122,15 @@ func locate(ctx context.Context, name, given, scratch string) (string, error) {
 		return filepath.Abs(given)
 	}
 	program := filepath.Join(scratch, dotpack)
-	build := exec.CommandContext(ctx, "go", "build", "-o", program, "github.com/dotpack/dotpack/cmd/dotpack")
-	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
-	if err := build.Run(); err != nil {
-		return "", fmt.Errorf("building dotpack: %w", err)
+	return program, build(ctx, program)
+}
+
+func build(ctx context.Context, program string, flags ...string) error {
+	args := slices.Concat([]string{"build", "-o", program}, flags, []string{module + "/cmd/dotpack"})
+	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("building dotpack: %w", err)
 	}
-	return program, nil
+	return nil
 }

@@ -136,6 +136,8 @@ func TestOwnHostUnderItsHomeVariableIsRemovedAfterItsFileIsDeleted(t *testing.T)
 			unset.says(1, "set that variable", "destroy", userScope)
 			p.Must(0, command, userScope)
 			same(t, moved.tree(), tree{"own.txt": "mine\n"})
+			p.Must(0, "revert", userScope)
+			same(t, moved.read("skills/lint/SKILL.md"), lintSkill)
 		})
 	}
 }

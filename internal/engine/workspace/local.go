@@ -37,10 +37,10 @@ func (t *trackedLocal) tolerate(name string) bool {
 	return isCache || slices.Contains([]string{".gitignore", "lock", "holder"}, name)
 }
 
-// CheckHistory refuses a history of which a part came through git.
+// CheckHistory refuses a history of which a part came through git, and readies the workspace for any other.
 func (w *Workspace) CheckHistory() error {
 	if w.trackedLocal == nil || len(w.trackedLocal.runs) == 0 {
-		return nil
+		return w.anchorHistory()
 	}
 	return w.trackedLocal.problem
 }

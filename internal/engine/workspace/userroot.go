@@ -1,11 +1,13 @@
 package workspace
 
 import (
+	"errors"
 	"path/filepath"
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/host/define"
+	"github.com/dotpack/dotpack/internal/run/history"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/state"
 )
@@ -40,32 +42,47 @@ func (w *Workspace) anchorHomes(variables []string) error {
 	return nil
 }
 
-// AnchorRecorded lets recorded paths be reached that start with the home variable of a host whose definition has
+// anchorRecorded lets a recorded path be reached that starts with the home variable of a host whose definition has
 // gone, such as $HERON_HOME/skills. Every copy of the root shares its anchors, that of a running session too.
-func (w *Workspace) AnchorRecorded(paths ...string) error {
-	for _, path := range paths {
-		anchor, _, _ := strings.Cut(path, "/")
-		variable, isVariable := strings.CutPrefix(anchor, "$")
-		if !isVariable || w.Root.Anchors[anchor] != "" || !define.IsHomeVariable(variable) {
-			continue
-		}
-		if err := w.anchorHomes([]string{variable}); err != nil {
-			return err
-		}
+func (w *Workspace) anchorRecorded(path string) error {
+	anchor, _, _ := strings.Cut(path, "/")
+	variable, isVariable := strings.CutPrefix(anchor, "$")
+	if !isVariable || w.Root.Anchors[anchor] != "" || !define.IsHomeVariable(variable) {
+		return nil
 	}
-	return nil
+	return w.anchorHomes([]string{variable})
 }
 
-// ReadLedger reads the ledger, and anchors the paths of its claims.
+// ReadLedger reads the ledger, and makes sure that the paths of its claims can be reached.
 func (w *Workspace) ReadLedger() (*state.Ledger, error) {
 	ledger, err := plan.ReadLedger(w.FS, w.Root)
 	if err != nil || !w.Root.User {
 		return ledger, err
 	}
 	for _, claim := range ledger.Claims() {
-		if err := w.AnchorRecorded(claim.Path); err != nil {
+		if err := w.anchorRecorded(claim.Path); err != nil {
 			return nil, err
 		}
 	}
 	return ledger, nil
+}
+
+// anchorHistory makes sure that the paths in the history can be reached. Its readers report what is damaged.
+func (w *Workspace) anchorHistory() error {
+	if !w.Root.User {
+		return nil
+	}
+	log, err := history.Open(w.FS, w.Root)
+	if err != nil {
+		return nil
+	}
+	var errs []error
+	for _, id := range log.IDs {
+		if record, err := log.Record(id); err == nil {
+			for _, file := range record.Files {
+				errs = append(errs, w.anchorRecorded(file.Path))
+			}
+		}
+	}
+	return errors.Join(errs...)
 }
