@@ -51,7 +51,8 @@ func (c command) run(ctx context.Context) (figure, error) {
 		return figure{}, err
 	}
 	if cmd.ProcessState.ExitCode() != c.code {
-		return figure{}, fmt.Errorf("%s: %s, want exit status %d\n%s", strings.Join(c.argv, " "), cmd.ProcessState, c.code, c.tail())
+		return figure{}, fmt.Errorf("%s: %s, want exit status %d\n%s",
+			strings.Join(c.argv, " "), cmd.ProcessState, c.code, c.tail())
 	}
 	return figure{time: elapsed, memory: peakMemory(cmd.ProcessState), runs: 1}, nil
 }

@@ -81,7 +81,8 @@ func (j *judge) nearFloor(task, floorTask task, times float64) {
 
 func (j *judge) smallerThan(task task, limit float64) {
 	memory := j.results[key{dotpack, task, workload.L}].memory
-	j.add(task, workload.L, fmt.Sprintf("under %g MiB", limit), fmt.Sprintf("%.1f MiB", memory), memory > 0, memory < limit)
+	aim, measured := fmt.Sprintf("under %g MiB", limit), fmt.Sprintf("%.1f MiB", memory)
+	j.add(task, workload.L, aim, measured, memory > 0, memory < limit)
 }
 
 func (j *judge) scales(task task, times float64) {

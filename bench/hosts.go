@@ -150,7 +150,8 @@ func countHosts(ctx context.Context, program string) error {
 
 func (c *hostCase) prepare(ctx context.Context) error {
 	t := &c.trial
-	if err := errors.Join(os.MkdirAll(t.path("home"), 0o755), workload.Dotpack.Write(t.path("project"), workload.S)); err != nil {
+	err := errors.Join(os.MkdirAll(t.path("home"), 0o755), workload.Dotpack.Write(t.path("project"), workload.S))
+	if err != nil {
 		return err
 	}
 	for i := 0; c.define != nil && i < ownHosts; i++ {

@@ -25,7 +25,10 @@ type tool struct {
 
 var tools = []tool{
 	{name: dotpack, layout: workload.Dotpack, apply: []string{"apply"}, check: []string{"check"}, driftCode: 2},
-	{name: rulesync, layout: workload.Rulesync, apply: []string{"generate"}, check: []string{"generate", "--check"}, driftCode: 1},
+	{
+		name: rulesync, layout: workload.Rulesync, driftCode: 1,
+		apply: []string{"generate"}, check: []string{"generate", "--check"},
+	},
 	{name: ruler, layout: workload.Ruler, apply: []string{"apply"}},
 	{
 		name: chezmoi, layout: workload.Chezmoi, output: "../output", driftCode: 1,

@@ -70,7 +70,10 @@ func (t *trial) firstApply(ctx context.Context) error {
 
 func (t *trial) commit(ctx context.Context) error {
 	time.Sleep(settleTime)
-	return runAll(ctx, t.command("project", "git", "add", "--all"), t.command("project", "git", "commit", "--quiet", "--message=workload"))
+	return runAll(ctx,
+		t.command("project", "git", "add", "--all"),
+		t.command("project", "git", "commit", "--quiet", "--message=workload"),
+	)
 }
 
 // inStep measures the tasks that find nothing to do. For dotpack, one untimed run of each warms the stat cache.
@@ -111,7 +114,8 @@ func (t *trial) gitStatus(ctx context.Context) error {
 func (t *trial) freshClone(ctx context.Context) error {
 	list := t.command("clone", "git", "ls-files", "-z")
 	list.log = t.path("files")
-	if err := runAll(ctx, t.command(".", "git", "clone", "--quiet", "project", "clone"), list, t.command(".", "sync")); err != nil {
+	clone := t.command(".", "git", "clone", "--quiet", "project", "clone")
+	if err := runAll(ctx, clone, list, t.command(".", "sync")); err != nil {
 		return err
 	}
 	dropCache := func() error { return os.RemoveAll(t.path("clone", ".dotpack", "local")) }

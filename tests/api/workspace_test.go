@@ -21,8 +21,9 @@ func TestTheWholePipelineTakesANewHostAndUmbrella(t *testing.T) {
 	registry.RegisterUmbrella(adapters.Umbrella{Name: "birds", Members: []string{"heron"}})
 	registry.Register(heron)
 	dir := testenv.Dir(t)
+	forBirds := strings.Replace(declared, "heron", "birds", 1)
 	before := testenv.Tree{
-		"dotpack.cue":               strings.Replace(declared, "heron", "birds", 1) + `overlays: main: source: "./main"` + "\n",
+		"dotpack.cue":               forBirds + `overlays: main: source: "./main"` + "\n",
 		".heron/servers.pairs":      ownServers,
 		"main/skills/lint/SKILL.md": "---\ndescription: Lints.\n---\nLint.\n",
 		"main/commands/ship.md":     "Ship $ARGUMENTS\n",
@@ -76,7 +77,8 @@ func TestTheWholePipelineTakesANewHostAndUmbrella(t *testing.T) {
 		t.Errorf("doctor (-want +got):\n%s", diff)
 	}
 	m, err := inventory.MatrixOf(&registry, nil)
-	if row := strings.Join(report.MatrixTable(m)[1], "|"); err != nil || row != "heron|documented|P U|-|P U (memory)|P U|P U|P U|-" {
+	row := strings.Join(report.MatrixTable(m)[1], "|")
+	if err != nil || row != "heron|documented|P U|-|P U (memory)|P U|P U|P U|-" {
 		t.Errorf("matrix: %s, %v", row, err)
 	}
 

@@ -29,8 +29,9 @@ func tablesOf(pointers ...any) tables {
 // field returns the Go field for a name, or the zero Value.
 func (t tables) field(name string) reflect.Value {
 	name = cmp.Or(renamed[name], name)
+	hasName := func(field string) bool { return strings.EqualFold(field, name) }
 	for _, table := range t {
-		if found := table.FieldByNameFunc(func(field string) bool { return strings.EqualFold(field, name) }); found.IsValid() {
+		if found := table.FieldByNameFunc(hasName); found.IsValid() {
 			return found
 		}
 	}

@@ -1,5 +1,5 @@
 // Package define turns the CUE definitions of hosts into their tables, and builds the registry of a workspace.
-// It owns the rules for what a user's or a project's host may say. It reads no definition from disk, and writes nothing.
+// It owns the rules for what a user's or a project's host may say. The workspace reads the files for it.
 package define
 
 import (
