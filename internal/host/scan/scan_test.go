@@ -127,6 +127,17 @@ func TestACommandThatIsStoredAsASkillIsListedOnce(t *testing.T) {
 	expect(t, scan.Host(files, &host), "skill a skills/a/SKILL.md", "skill b own/b/SKILL.md")
 }
 
+func TestASubfolderThatTheHostFillsItselfIsLoaded(t *testing.T) {
+	host := adapters.Host{
+		Name: "heron", Locations: locations{schema.KindSkill: {User: []string{"~/skills"}}},
+		Checks: adapters.Checks{Reading: readings{schema.KindSkill: {Reserved: []string{"synced"}}}},
+	}
+	home := testenv.DirWith(t, tree{"skills/old/a/SKILL.md": "A.\n", "skills/synced/b/SKILL.md": "B.\n"})
+	files := scan.Open(disk.OS{}, registryOf(host), state.Root{Dir: home, User: true})
+	expect(t, scan.Host(files, &host),
+		"skill a ~/skills/old/a/SKILL.md: lies in a subfolder", "skill b ~/skills/synced/b/SKILL.md")
+}
+
 func TestTheOwnerOfAPlaceDoesNotDependOnNames(t *testing.T) {
 	reader := adapters.Host{Name: "reader", Locations: locations{schema.KindAgent: {Reads: []string{".x/agents"}}}}
 	for name, c := range map[string]struct {

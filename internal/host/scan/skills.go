@@ -62,7 +62,9 @@ func skillPage(children []node) (node, bool) {
 func (s scanner) skillFaults(item *Item, page node, file *file) (f faults) {
 	demands, reading := s.host.Skills, s.host.Checks.Reading[item.Kind]
 	f.addIf(path.Base(page.name) != skillFile, "has no file named exactly "+skillFile, "rename the file")
-	f.addIf(strings.Count(page.name, "/") > 1 && !reading.Deep, "lies in a subfolder", "move its folder up")
+	top, _, _ := strings.Cut(page.name, "/")
+	isHostsOwn := item.Place.Root.User && slices.Contains(reading.Reserved, top) // such as ~/.claude/skills/synced
+	f.addIf(strings.Count(page.name, "/") > 1 && !reading.Deep && !isHostsOwn, "lies in a subfolder", "move its folder up")
 	f.addIf(page.isLink && reading.NoLinks, "has a link for its "+skillFile, "link the folder instead")
 	if file.err != nil {
 		if demands.NeedsName || demands.NeedsDescription || demands.StrictYAML {
