@@ -154,13 +154,16 @@ func TestWhatACommittedHookRunsIsCommittedToo(t *testing.T) {
 
 func TestAForgottenHookKeepsItsScripts(t *testing.T) {
 	t.Parallel()
-	for name, forget := range map[string]func(*testing.T, project){
-		"by id": func(_ *testing.T, p project) { p.Must(0, "forget", "hook/guard"); p.Must(0, "check") },
-		"by file": func(_ *testing.T, p project) {
+	for name, forget := range map[string]func(project){
+		"by id": func(p project) {
+			p.Must(0, "forget", "hook/guard")
+			p.Must(0, "check")
+		},
+		"by file": func(p project) {
 			p.Must(0, "forget", ".claude/settings.json")
 			p.Must(0, "check")
 		},
-		"by hand": func(t *testing.T, p project) {
+		"by hand": func(p project) {
 			p.write(tree{"dotpack.cue": p.tree()["dotpack.cue"] + `unmanaged: ["hook/guard"]`})
 		},
 	} {
@@ -168,7 +171,7 @@ func TestAForgottenHookKeepsItsScripts(t *testing.T) {
 			t.Parallel()
 			p := guarded(t, "", "")
 			p.Must(0, "apply")
-			forget(t, p)
+			forget(p)
 			p.Must(0, "destroy")
 			if _, stays := p.tree()[mainOverlay+"NOTES.md"]; stays || !blocks(t, p) {
 				t.Errorf("the notes stay: %t; the guard blocks: %t", stays, blocks(t, p))

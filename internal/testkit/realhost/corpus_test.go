@@ -39,7 +39,11 @@ var listings = map[string]struct {
 
 func TestHostsStartOnTheWholeCorpus(t *testing.T) {
 	t.Parallel()
-	sources := testenv.Shared(t, "corpus/sources")
+	testenv.EachCorpus(t, "sources", startOnCorpus)
+}
+
+func startOnCorpus(t *testing.T, sources string) {
+	t.Parallel()
 	realhost.Each(t, func(t *testing.T, host *realhost.Host) {
 		project := newProject(t, corpusProject(t, sources))
 		applied := apply(t, project)
