@@ -88,6 +88,3 @@ func (r *resolver) markImporting() {
 		}
 	}
 }
-
-// REMOVE: use scan.IsSkillFile
-func isSkillFile(name string) bool { return scan.IsSkillFile(name) }
