@@ -27,7 +27,7 @@ func refuseMerging(ledger *state.Ledger) error {
 
 // IDs returns the ids that the ledger has, for a shell to offer.
 func IDs(w *workspace.Workspace) ([]string, error) {
-	ledger, err := plan.ReadLedger(w.FS, w.Root)
+	ledger, err := w.ReadLedger()
 	if err != nil {
 		return nil, err
 	}

@@ -24,9 +24,6 @@ type gatherer struct {
 // gather returns every overlay with its manifest read, in rank order.
 func gather(in Input) ([]*loader, error) {
 	in.repeats, in.listed = &repeats{}, map[string][]string{}
-	if in.Output.Dir == "" && in.Root.Dir != "" { // REMOVE: callers set Output
-		in.Output = OutputOf(in.Root, in.Generated)
-	}
 	g := gatherer{in: &in, pulled: map[string]*loader{}}
 	byName := func(a, b schema.Overlay) int { return strings.Compare(a.Name, b.Name) }
 	for _, declared := range slices.SortedFunc(slices.Values(in.Config.Overlays), byName) {

@@ -30,7 +30,7 @@ type fixture struct {
 }
 
 func (f fixture) readAndPlace() (*Set, error) {
-	f.Output = OutputOf(f.Destination.Root, f.generated)
+	f.Output = OutputOf(f.Root, f.generated)
 	content, err := Read(f.Input)
 	if err != nil {
 		return nil, err

@@ -124,7 +124,7 @@ func TestClashes(t *testing.T) {
 
 	in := project(t, tree, schema.Overlay{Name: "db", Priority: new(9999)})
 	db := &schema.Resource{Kind: schema.KindServer, Name: "db", Hosts: beta, Server: &schema.Server{URL: "u"}}
-	in.Destination.Declared = []*schema.Resource{db}
+	in.Declared = []*schema.Resource{db}
 	set = resolve(t, in)
 	equal(t, fmt.Sprint(owners(set), set.Shadows), "[beta][{mcp-server/db  db}]")
 }
@@ -192,9 +192,9 @@ func TestRoutingLinesMustReachTheirFiles(t *testing.T) {
 }
 
 func inUserScope(in fixture) fixture {
-	home := in.Destination.Root.Dir
+	home := in.Root.Dir
 	anchors := map[string]string{"$AGENTS_HOME": filepath.Join(home, ".agents")}
-	in.Destination.Root = state.Root{Dir: home, User: true, Store: "$AGENTS_HOME", Anchors: anchors}
+	in.Root = state.Root{Dir: home, User: true, Store: "$AGENTS_HOME", Anchors: anchors}
 	return in
 }
 

@@ -7,7 +7,6 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/schema"
-	"github.com/dotpack/dotpack/state"
 )
 
 // Variable is the reference to an overlay's installed path. Hooks and servers have no other spelling once read.
@@ -32,10 +31,6 @@ type Input struct {
 	// Ignores, if set, keeps out what a local source's git ignores. With KeepIgnored, that is only listed.
 	Ignores     Ignores
 	KeepIgnored bool
-
-	Root      state.Root                 // REMOVE: use Output and Destination
-	Declared  []*schema.Resource         // REMOVE: use Destination
-	Generated func(location string) bool // REMOVE: use Output
 
 	repeats *repeats
 	listed  map[string][]string // the folders in a folder, sorted
@@ -135,15 +130,4 @@ func Manifests(in Input) ([]Overlay, []diag.Problem, error) {
 		return nil, nil, err
 	}
 	return summarize(loaders)
-}
-
-// Resolve reads and places.
-//
-// REMOVE: use Read and Content.Place
-func Resolve(in Input) (*Set, error) {
-	content, err := Read(in)
-	if err != nil {
-		return nil, err
-	}
-	return content.Place(Destination{Root: in.Root, Declared: in.Declared})
 }

@@ -84,12 +84,12 @@ func TestNoOverlayInstallsAHost(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			inProject := single(t, testenv.Tree{c.file: "version: 1"}, c.declared)
-			testenv.Write(t, filepath.Join(inProject.Destination.Root.Dir, ".agents"), c.links)
+			testenv.Write(t, filepath.Join(inProject.Root.Dir, ".agents"), c.links)
 			for _, in := range []fixture{inProject, inUserScope(inProject)} {
 				if c.want == "" {
 					equal(t, plain(resolve(t, in, refused)), "")
 				} else {
-					equal(t, plain(resolve(t, in)), in.Destination.Root.Store+"/"+c.want)
+					equal(t, plain(resolve(t, in)), in.Root.Store+"/"+c.want)
 				}
 			}
 		})

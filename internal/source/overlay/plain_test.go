@@ -94,7 +94,7 @@ func TestTheProjectAsSourceIsStable(t *testing.T) {
 	}, schema.Overlay{Source: "."})
 	before := resolve(t, in)
 	equal(t, plain(before), ".agents/overlays/main/.agents/skills/mine/SKILL.md .agents/overlays/main/overlay.toml")
-	testenv.Write(t, in.Destination.Root.Dir, testenv.Tree{
+	testenv.Write(t, in.Root.Dir, testenv.Tree{
 		".agents/overlays/main/overlay.toml": "", ".agents/skills/generated/SKILL.md": skill, ".dotpack/x": "",
 		"AGENTS.md": "Mine, and a block.",
 		".mcp.json": `{"wiki": ` + aServer + `}`, ".alpha/settings.json": "", "beta.json": "", "svc/AGENTS.md": "",

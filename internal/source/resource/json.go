@@ -8,16 +8,6 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// Node is a value in a JSON source.
-//
-// REMOVE: use decode.Node
-type Node = decode.Node
-
-// ParseJSON reads JSON.
-//
-// REMOVE: use decode.JSONC
-func ParseJSON(data []byte) (decode.Node, error) { return decode.JSONC(data) }
-
 func (c *checker) mistyped(n decode.Node, what, wanted string) {
 	c.fail(n.Line, "write it as "+wanted, "%s is %s, where %s belongs", what, value.Describe(n.Value), wanted)
 }

@@ -41,6 +41,7 @@ func SourcePath(id schema.ID) string {
 		if read, _ := NameOf(info.Kind, name+info.Suffix()); read != name {
 			name += path.Ext(name)
 		}
+	case kind.Text, kind.Elements:
 	}
 	return info.Folder + "/" + name + info.Suffix()
 }
