@@ -39,6 +39,7 @@ func (p *planner) ownClaimsAfter(after []state.Claim, t *target, s *slot) []stat
 			s.keepFormatting(&claim)
 		case state.FormEntry:
 			claim.Fields = claims.Fields(want.Value)
+		case state.FormElement: // its hash says all
 		}
 		if s.origin == state.Imported && !s.writesContent() && s.found.present {
 			s.keepImportedForm(&claim)

@@ -98,7 +98,8 @@ type Write struct {
 	// Private makes a new file readable only by its owner.
 	Private bool
 	// FolderModes are the permissions of the folders that the write creates, from the innermost. Zero is the default.
-	FolderModes []fs.FileMode
+	// It is a pointer, which may be nil, so that a Write stays comparable.
+	FolderModes *[]fs.FileMode
 	// Prune is, for a deletion, how many enclosing folders are removed if that leaves them empty.
 	Prune int
 }

@@ -1,31 +1,18 @@
 package plan
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/internal/claims"
-	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
 )
 
 // The block has no marker between its sections, which would cost the model tokens on every turn.
 // A section is found by its length in lines and its hash; what matches none is someone's edit.
 
-var partOrder = []state.Part{
-	state.PartImports, state.PartBase, state.PartMemory, state.PartRulesBase, state.PartRules,
-	state.PartRoutingBase, state.PartRouting, state.PartScopedRules, state.PartClosingBase,
-}
-
-func compareSections(a, b *slot) int {
-	x, y := a.claim(), b.claim()
-	if x.Part != y.Part {
-		return cmp.Compare(slices.Index(partOrder, x.Part), slices.Index(partOrder, y.Part))
-	}
-	return cmp.Or(x.Rank.Compare(y.Rank), cmp.Compare(x.Resource, y.Resource))
-}
+func compareSections(a, b *slot) int { return claims.CompareSections(a.claim(), b.claim()) }
 
 func blockOf(root value.Map) string {
 	block, _ := root.Get(backends.BlockKey).(value.String)

@@ -64,6 +64,7 @@ func slotID(claim *state.Claim, hash string) string {
 		return "s" + string(claim.Part) + "\x00" + string(claim.Resource)
 	case state.FormElement:
 		return "l" + keyID(claim.Key) + "\x01" + hash
+	case state.FormEntry:
 	}
 	return "e" + keyID(claim.Key)
 }

@@ -31,8 +31,11 @@ func (t *transaction) modeFor(s *step) (mode fs.FileMode, exact bool) {
 
 // setFolderModes gives the new folders around a staged file the permissions that its write asks for.
 func (t *transaction) setFolderModes(s *step, staged string) error {
-	made := len(enclosing(t.root, s.place.Location, s.Made))
-	for _, mode := range s.write.FolderModes[:min(made, len(s.write.FolderModes))] {
+	if s.write.FolderModes == nil {
+		return nil
+	}
+	modes, made := *s.write.FolderModes, len(enclosing(t.root, s.place.Location, s.Made))
+	for _, mode := range modes[:min(made, len(modes))] {
 		staged = filepath.Dir(staged)
 		info, err := os.Lstat(staged)
 		if err == nil && mode != 0 && mode.Perm() != info.Mode().Perm() {

@@ -89,6 +89,7 @@ func (c Claim) MadeOnDisk() (file bool, folders int) {
 	switch c.Form {
 	case FormFile:
 		return c.Origin == Created, c.Made
+	case FormSection: // the block is its document
 	case FormEntry:
 		inner += len(c.Key) - 1
 	case FormElement:

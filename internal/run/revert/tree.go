@@ -145,7 +145,7 @@ func (t *tree) writes() []plan.Write {
 		} else {
 			write.Content = &schema.File{Data: f.data, Executable: f.mode&0o100 != 0}
 			write.Mode, write.SetMode = f.mode, f.mode != 0
-			write.FolderModes = f.folderModes
+			write.FolderModes = &f.folderModes
 		}
 		writes = append(writes, write)
 	}
