@@ -48,7 +48,8 @@ func (c *conversion) addServers(all servers) {
 }
 
 func (c *conversion) addServer(s source, name string, entry value.Map) {
-	if s.id = schema.NewID(schema.KindServer, name); isOff(entry.Get("enabled")) {
+	s.id = schema.NewID(schema.KindServer, name)
+	if isOff(entry.Get("enabled")) {
 		c.leave(s.from, "declare it under mcp when you want it", "%s is switched off", s.id)
 		return
 	}
