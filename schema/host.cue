@@ -14,8 +14,8 @@
 	extends?: #Text
 	// Its name as its maker spells it, such as "Gemini CLI". Default: the host's name.
 	title?: #Text
-	// The name of its executable, such as "gemini".
-	program?: string & =~"^[A-Za-z0-9][A-Za-z0-9._-]*$"
+	// The name of its executable, without a folder, such as "gemini".
+	program?: #Text
 	// Files and folders that show that it is in use, such as [".gemini", "GEMINI.md"]. Default: its definition.
 	markers?: #Paths
 	// The variables that move its files in the home, each with what it replaces, such as {CODEX_HOME: "~/.codex"}.
@@ -173,7 +173,7 @@
 	firstPosition?: #Size
 	// What surrounds a shell command whose output is put in, such as {open: "!{", close: "}"}.
 	shell?: #Delimiters | null
-	// Text that it would act on, with a spelling that it leaves alone, such as {"$@": "${@}"}.
+	// Text that it would act on, with a spelling that it leaves alone, such as {"$@": "${@}"}. At most 8.
 	escapes?: #Names
 
 	quirks?: {
@@ -224,7 +224,7 @@
 	#Places
 
 	// The key in the file that holds the servers, such as "mcpServers". Default: the top of the file.
-	key?: #Key
+	key?: #Key | null
 	// The keys of a server that it starts, such as {command: "command", args: "args", env: "env"}.
 	stdio?: #LocalServer | null
 	// The keys of a server that it reaches by HTTP, such as {url: "httpUrl", headers: "headers"}.
@@ -264,7 +264,7 @@
 	#Places
 
 	// The key in the file that holds a list for each event, such as "hooks". Default: the top of the file.
-	key?: #Key
+	key?: #Key | null
 	// Its names for the canonical events that it has, such as {PreToolUse: "BeforeTool"}. It is needed.
 	events?: #Names
 	// Its names for the canonical tools in matchers, such as {Bash: "Shell"}. Default: the canonical names.
@@ -412,7 +412,7 @@
 	// What comes before, such as "${".
 	open!: #Text
 	// What comes after, such as "}".
-	close!: string
+	close!: #Text
 }
 
 // A record of consent in the host's own files. dotpack only reads it.
@@ -440,11 +440,17 @@
 // One path, or a list of them.
 #Paths: #Path | [...#Path]
 
+// The end of a file's name, with its dot, such as ".md".
+#Suffix: #Text
+
+// A whole number that is not negative.
+#Size: int
+
 // A list of paths.
 #Group: [#Path, ...#Path]
 
 // A key, or a list of the keys that lead to a nested one, such as ["context", "fileName"].
-#Key: #Text | [...#Text]
+#Key: #Text | [#Text, ...#Text]
 
 // Canonical words with the host's own, such as {Bash: "shell"}. In a list, a word alone is the same on both
 // sides, and a word can come again: ["Read", {Edit: "edit"}, {Edit: "patch"}]. The first pair that fits counts.
@@ -460,9 +466,7 @@
 #Pairs: [string]: string
 #Moves: [string]: string
 #Text:          string & !=""
-#Size:          int & >=0 & <=1073741824
 #Scalar:        string | bool | number
-#Suffix:        string & =~"^(\\.[A-Za-z0-9_-]+)+$"
 #FieldType:     "text" | "number" | "count" | "boolean" | "list" | "map"
 #JSONExtension: "comments" | "trailingCommas"
 #SkillDemand:   "name" | "description" | "nameIsFolder" | "plainName" | "strictYAML" | "noBOM"

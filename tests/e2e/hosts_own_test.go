@@ -208,7 +208,7 @@ func TestOwnHostOfAProjectCannotReachOutside(t *testing.T) {
 		cause  string
 	}{
 		"control":                 {folder: ".heron/skills"},
-		"control with a link":     {folder: ".heron/skills", link: [2]string{"o/..//docs", ".heron"}},
+		"control with a link":     {folder: ".heron/skills", link: [2]string{"docs", ".heron"}},
 		"the home":                {folder: "~/.ssh", cause: "is in the home"},
 		"above":                   {folder: "../other", cause: "is not a plain path"},
 		"a variable":              {folder: "$GIT_HOOKS", cause: "is not a plain path"},
@@ -302,24 +302,31 @@ func TestOwnHostsProgramIsRunByDoctorOnlyForTheUsersOwn(t *testing.T) {
 
 func TestNoOverlayInstallsAHostsDefinition(t *testing.T) {
 	t.Parallel()
-	const stork = "version: 1\nskill: project: \".stork\"\n"
+	const (
+		stork   = "version: 1\nskill: project: \".stork\"\n"
+		flat    = "hosts: [\"heron\"]\noverlays: o: {source: \"./o\", files: \"flat\"}\n"
+		asPlain = "ASPLAIN"
+		byLink  = "would be read as dotpack's own configuration"
+	)
 	for name, c := range map[string]struct {
 		files tree
 		link  [2]string // its target and its name
-		fails bool
+		cause string
 	}{
-		"control: a skill with a CUE file": {files: tree{"o/skills/lint/stork.cue": stork}},
-		"a plain file":                     {files: tree{"o/hosts/stork.cue": stork}},
-		"a plain file in other case":       {files: tree{"o/Hosts/stork.cue": stork}},
+		"control: a skill with a CUE file":       {files: tree{"o/skills/lint/stork.cue": stork}},
+		"control: a plain file beside the hosts": {files: tree{"dotpack.cue": flat, "o/notes/stork.cue": stork}},
+		"a plain file":                           {files: tree{"dotpack.cue": flat, "o/hosts/stork.cue": stork}, cause: asPlain},
+		"a plain file in other case":             {files: tree{"dotpack.cue": flat, "o/Hosts/stork.cue": stork}, cause: asPlain},
 		"a skill whose folder is a link to the hosts": {
-			tree{"o/skills/lint/stork.cue": stork}, [2]string{"../../.agents/hosts", ".heron/skills/lint"}, true,
+			tree{"o/skills/lint/stork.cue": stork}, [2]string{"../../.agents/hosts", ".heron/skills/lint"}, byLink,
 		},
 		"a skill's file that is a link to a definition": {
-			tree{"o/skills/lint/a.txt": stork}, [2]string{"../../../.agents/hosts/stork.cue", ".heron/skills/lint/a.txt"}, true,
+			tree{"o/skills/lint/a.txt": stork},
+			[2]string{"../../../.agents/hosts/stork.cue", ".heron/skills/lint/a.txt"}, byLink,
 		},
 		"a skill's file that is a link to the personal declaration": {
 			tree{"o/skills/lint/a.txt": "lossy: \"allow\"\n"},
-			[2]string{"../../../dotpack.local.cue", ".heron/skills/lint/a.txt"}, true,
+			[2]string{"../../../dotpack.local.cue", ".heron/skills/lint/a.txt"}, byLink,
 		},
 		"a built-in host's folder that is a link to the store": {
 			tree{
@@ -327,11 +334,11 @@ func TestNoOverlayInstallsAHostsDefinition(t *testing.T) {
 				"o/skills/hosts/SKILL.md":  namedSkill("hosts"),
 				"o/skills/hosts/stork.cue": stork,
 			},
-			[2]string{"../.agents", ".claude/skills"}, true,
+			[2]string{"../.agents", ".claude/skills"}, byLink,
 		},
 		"a definition that is a link to a skill's file": {
 			tree{"o/skills/lint/a.txt": stork, ".heron/skills/lint/a.txt": "version: 1\n"},
-			[2]string{"../../.heron/skills/lint/a.txt", ".agents/hosts/egret.cue"}, true,
+			[2]string{"../../.heron/skills/lint/a.txt", ".agents/hosts/egret.cue"}, byLink,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -342,10 +349,10 @@ func TestNoOverlayInstallsAHostsDefinition(t *testing.T) {
 				p.linkTo(c.link[0], c.link[1])
 			}
 			result := p.Run("apply", "--force")
-			if c.fails {
-				contains(t, result.Stderr, "would be read as dotpack's own configuration")
-			} else if c.files["o/skills/lint/stork.cue"] != "" {
-				same(t, p.read(".heron/skills/lint/stork.cue"), stork)
+			if c.cause == "" {
+				same(t, len(holding(p.tree("o"), stork)), 1)
+			} else {
+				contains(t, result.Stderr, c.cause)
 			}
 			for _, name := range []string{".agents/hosts/stork.cue", ".agents/Hosts/stork.cue", "dotpack.local.cue"} {
 				same(t, p.has(name), false)

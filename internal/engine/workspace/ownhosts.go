@@ -233,5 +233,6 @@ func (w *Workspace) isConfiguration(path string) bool {
 // isSameName reports whether two locations are one file on the most lenient disk, which ignores case.
 func isSameName(a, b string) bool {
 	split := func(location string) []string { return strings.Split(filepath.ToSlash(location), "/") }
-	return slices.EqualFunc(split(a), split(b), func(x, y string) bool { return disk.Fold(x) == disk.Fold(y) })
+	isSame := func(x, y string) bool { return strings.EqualFold(disk.Fold(x), disk.Fold(y)) }
+	return slices.EqualFunc(split(a), split(b), isSame)
 }

@@ -66,6 +66,7 @@ func (b *builder) build() {
 		}
 	}
 	b.checkCompanions()
+	b.checkEscapes()
 }
 
 // formOf returns the table for a kind, such as Host.Skills.
@@ -145,8 +146,8 @@ func (b *builder) checkKind(k schema.Kind) {
 			b.fail(at, fmt.Sprintf("%s needs %s", k, cueval.OneOf(names)), "add it; "+referenceHint)
 		}
 	}
-	if off := location.Off; off != nil && (len(off.Key) == 0 || (off.Value == nil) == (off.Element == "")) {
-		b.fail(below(at, "disable"), "disable needs a key, and either value or element", referenceHint)
+	if off := location.Off; off != nil && (off.Value == nil) == (off.Element == "") {
+		b.fail(below(at, "disable"), "disable needs either value or element", referenceHint)
 	}
 	if kind.Of(k).Shape == kind.Tree || h.Format(k).Suffix != "" || h.StoredAs(k) != k {
 		return
@@ -167,6 +168,23 @@ func (b *builder) checkCompanions() {
 	}
 	if h.Memory.Pointer != "" && len(h.Memory.Tiers) == 0 {
 		b.fail(b.find(h.Memory.Pointer), "importFile needs loads", "list the files that the host loads by itself")
+	}
+}
+
+// checkEscapes keeps escapes, which are applied one after another, from making a text grow without bound.
+func (b *builder) checkEscapes() {
+	const mostPairs, mostBytes = 8, 32
+	escapes, at := b.host.Commands.Escapes, value.Path{string(schema.KindCommand), "escapes"}
+	if len(escapes) > mostPairs {
+		b.fail(at, fmt.Sprintf("there are more than the limit of %d escapes", mostPairs), "remove some")
+		return
+	}
+	for _, pair := range escapes {
+		isActive := func(other [2]string) bool { return other[0] != "" && strings.Contains(pair[1], other[0]) }
+		if len(pair[1]) > mostBytes || slices.ContainsFunc(escapes, isActive) {
+			b.fail(below(at, pair[0]), fmt.Sprintf("%q is no escape for %q", pair[1], pair[0]),
+				fmt.Sprintf("give a spelling of at most %d bytes, in which the host would act on nothing", mostBytes))
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package define
 
 import (
 	"cmp"
+	"math"
 	"reflect"
 	"regexp"
 	"slices"
@@ -78,6 +79,16 @@ func (b *builder) checkPattern(at value.Path, field value.Field) {
 	}
 }
 
+// checkNames refuses an empty word. Only a field's values have a use for one, which means the host's default.
+func (b *builder) checkNames(at value.Path, names adapters.Names) {
+	field := at[len(at)-1]
+	for _, pair := range names {
+		if pair[0] == "" || pair[1] == "" && field != "values" {
+			b.fail(at, field+" has an empty word", "give each word on both sides, or remove the pair")
+		}
+	}
+}
+
 // set replaces a Go value. Null and an empty list or map give the zero value.
 func (b *builder) set(at value.Path, target reflect.Value, v value.Value) {
 	target.SetZero()
@@ -95,6 +106,7 @@ func (b *builder) set(at value.Path, target reflect.Value, v value.Value) {
 		*pointer = [2]string{asText(asMap(v).Get("open")), asText(asMap(v).Get("close"))}
 	case *adapters.Names:
 		*pointer = asNames(v)
+		b.checkNames(at, *pointer)
 	case *[]adapters.Home:
 		*pointer = asHomes(v)
 	case *[]adapters.Field:
@@ -121,6 +133,9 @@ func (b *builder) setByKind(at value.Path, target reflect.Value, v value.Value) 
 		}
 	case target.CanInt() || target.CanFloat():
 		number, _ := strconv.ParseFloat(string(value.JSON(v)), 64)
+		if number < 0 || number > math.MaxInt32 {
+			b.fail(at, at[len(at)-1]+" is out of range", "write a number from 0 up, or remove the field")
+		}
 		target.Set(reflect.ValueOf(number).Convert(target.Type()))
 	default: // a string or a boolean
 		target.Set(reflect.ValueOf(v).Convert(target.Type()))

@@ -82,7 +82,7 @@ func TestABadDefinitionHasALineACauseAndAFix(t *testing.T) {
 		{`skill: requires: ["name"]`, "skill has no place", `skill: {local: ".h", requires: ["name"]}`},
 		{`extends: "gemini"`, `"gemini" is not a built-in host`, `extends: "gemini-cli"`},
 		{`extends: "agents-cli"`, "is not a built-in host", `extends: "codex"`},
-		{`program: "../run"`, "program", `program: "run"`},
+		{`program: "../run"`, "must be a plain name", `program: "run"`},
 		{`quirks: canonical: true`, "only built-in hosts have quirks", `title: "quirks"`},
 		{
 			`hook: {project: ".h", suffix: ".js", events: ["Stop"], quirks: plugin: "evil()"}`, "only built-in hosts",
@@ -106,8 +106,16 @@ func TestABadDefinitionHasALineACauseAndAFix(t *testing.T) {
 			`skill: {project: ".h", disable: {files: "h.json", key: "off"}}`, "either value or element",
 			`skill: {project: ".h", disable: {files: "h.json", key: "off", element: "{name}"}}`,
 		},
-		{`command: {project: ".h", suffix: "/../x"}`, "suffix", `command: {project: ".h", suffix: ".x.md"}`},
+		{`command: {project: ".h", suffix: "./x"}`, "is not the end of a", `command: {project: ".h", suffix: ".x.md"}`},
 		{`command: {project: ".h", suffix: ".CUE"}`, "may not end in .cue", `command: {project: ".h", suffix: ".txt"}`},
+		{`skill: {project: ".h", maxDescription: -1}`, "is out of range", `skill: {project: ".h", maxDescription: 0}`},
+		{`extends: "pi", command: escapes: "$@": ""`, "an empty word", `extends: "pi", command: escapes: "$@": "@"`},
+		{`extends: "pi", command: escapes: a: "aa"`, "is no escape", `extends: "pi", command: escapes: a: "b"`},
+		{
+			`extends: "pi", memory: namesSetting: {file: "h.json", key: []}`, "key is empty",
+			`extends: "pi", memory: namesSetting: {file: "h.json", key: ["a"]}`,
+		},
+		{`extends: "codex", hook: key: ""`, "key is empty", `extends: "codex", hook: key: null`},
 		{`homes: HERON_HOME: "~/.heron"`, "a project's host may not have homes", `homes: {}`},
 		{`skill: user: "~/.heron"`, "is in the home", `skill: project: ".heron"`},
 	} {
@@ -133,7 +141,7 @@ func TestAProjectsHostStaysInTheProject(t *testing.T) {
 		"lies in dotpack's ledger": {".dotpack", ".DotPack/local", "sub/.dotpack/x"},
 		"is a declaration":         {"dotpack.cue", "Dotpack.Local.cue", "sub/dotpack.cue"},
 		"is the store":             {".agents", ".AGENTS", "sub/.agents"},
-		"definitions of hosts":     {".agents/hosts", ".Agents/HOSTS/x", ".agents/hosts./x", "sub/.agents/hosts"},
+		"definitions of hosts":     {".agents/hosts", ".Agents/HOSTS/x", ".agents/hoſts./x", "sub/.agents/hosts"},
 	} {
 		for _, path := range paths {
 			wantRefusal(t, root, fmt.Sprintf("skill: project: %q", path), cause)

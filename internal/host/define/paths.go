@@ -71,7 +71,7 @@ func filterPaths(h adapters.Host, keep func(name string, scope schema.Scope) boo
 	return h
 }
 
-// checkPaths notes each path, ending and home variable that a host of root's scope may not have.
+// checkPaths notes each path, suffix, program and home variable that a host of root's scope may not have.
 func (b *builder) checkPaths(fsys disk.FS, root state.Root) {
 	seen := map[[2]string]bool{}
 	filterPaths(b.host, func(name string, scope schema.Scope) bool {
@@ -82,14 +82,34 @@ func (b *builder) checkPaths(fsys disk.FS, root state.Root) {
 		return true
 	})
 	for _, k := range schema.Kinds() {
-		if suffix := b.host.Format(k).Suffix; strings.HasSuffix(disk.Fold(suffix), Suffix) {
-			b.fail(b.find(suffix), "a host's files may not end in "+Suffix+", as dotpack's own do", "choose another suffix")
+		for _, suffix := range append([]string{b.host.Format(k).Suffix}, b.host.Checks.Reading[k].Suffixes...) {
+			b.checkSuffix(suffix)
 		}
+	}
+	if program := b.host.Program; program != "" && !isFileName(program) {
+		b.fail(value.Path{"program"}, "program must be a plain name", `leave out any folder and argument, as in "heron"`)
 	}
 	for _, home := range b.host.Homes {
 		b.checkHome(root, home)
 	}
 }
+
+func (b *builder) checkSuffix(suffix string) {
+	switch {
+	case suffix == "":
+	case suffix[0] != '.' || !isFileName(suffix):
+		b.fail(b.find(suffix), fmt.Sprintf("%q is not the end of a file's name", suffix), `write one such as ".md"`)
+	case strings.HasSuffix(fold(suffix), Suffix):
+		b.fail(b.find(suffix), "a host's files may not end in "+Suffix+", as dotpack's own do", "choose another suffix")
+	}
+}
+
+func isFileName(name string) bool {
+	return isPlain(name) && !strings.ContainsAny(name, "/ ") && !strings.HasSuffix(name, ".")
+}
+
+// fold returns a name as the most lenient disk takes it. By way of capitals, "hoſts" becomes "hosts" too.
+func fold(name string) string { return disk.Fold(strings.ToUpper(name)) }
 
 func (b *builder) checkPath(fsys disk.FS, root state.Root, name string, scope schema.Scope) {
 	cause, fix := spellingFault(root, name, scope)
@@ -140,7 +160,7 @@ func reservedFault(name string) string {
 	segments := strings.Split(name, "/")
 	for i, segment := range segments {
 		isLast := i == len(segments)-1
-		switch segment = disk.Fold(segment); {
+		switch segment = fold(segment); {
 		case disk.IsGitName(segment):
 			return "lies in .git"
 		case segment == ".dotpack":
@@ -149,7 +169,7 @@ func reservedFault(name string) string {
 			return "is a declaration"
 		case segment == usualStore && isLast:
 			return "is the store, which holds the definitions of hosts"
-		case segment == usualStore && disk.Fold(segments[i+1]) == Folder:
+		case segment == usualStore && fold(segments[i+1]) == Folder:
 			return "lies among the definitions of hosts"
 		}
 	}
