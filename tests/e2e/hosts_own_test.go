@@ -305,7 +305,7 @@ func TestNoOverlayInstallsAHostsDefinition(t *testing.T) {
 	const (
 		stork   = "version: 1\nskill: project: \".stork\"\n"
 		flat    = "hosts: [\"heron\"]\noverlays: o: {source: \"./o\", files: \"flat\"}\n"
-		asPlain = "ASPLAIN"
+		asPlain = "would be a declaration in the store, so it is left out"
 		byLink  = "would be read as dotpack's own configuration"
 	)
 	for name, c := range map[string]struct {
