@@ -434,6 +434,16 @@
 	step!: #Text
 }
 
+// One name for several hosts. Only built-in ones exist, each in an umbrella.cue.
+#Umbrella: {
+	// Its name, such as "agents-cli".
+	name!: #Text
+	// Its hosts, such as ["codex", "gemini-cli"].
+	members!: [#Text, ...#Text]
+	// For a kind of which one copy serves every member, the member whose place it is, such as {skill: "codex"}.
+	writers?: [string]: #Text
+}
+
 // A path with slashes, from the project's root, or from the home if it starts with ~/.
 #Path: #Text
 

@@ -81,6 +81,25 @@ func BuiltIn(name, location string, data []byte) (adapters.Host, error) {
 	return b.host, files[0].explain(b.faults)
 }
 
+// BuiltInUmbrella returns an umbrella that ships with dotpack. [adapters.Registry.Validate] checks its members.
+func BuiltInUmbrella(location string, data []byte) (adapters.Umbrella, error) {
+	document, err := Schema.Check(location, data, "#Umbrella")
+	if err != nil {
+		return adapters.Umbrella{}, err
+	}
+	root := document.Root
+	for _, writer := range root.Get("writers").SortedFields() {
+		if !slices.Contains(schema.Kinds(), schema.Kind(writer.Key)) {
+			document.ReportField(writer, fmt.Sprintf("%q is not a kind", writer.Key), `name one such as "skill"`)
+		}
+	}
+	return adapters.Umbrella{
+		Name:    root.Get("name").Text(),
+		Members: root.Get("members").Texts(),
+		Writers: cueval.ByName[schema.Kind](root.Get("writers"), (*cueval.Node).Text),
+	}, document.Err()
+}
+
 // Registry returns a registry of the built-in hosts and of those that root's store defines in the evaluated files.
 // A file with a problem is left out, so the registry can be used even if there is an error.
 func Registry(builtIn *adapters.Registry, fsys disk.FS, root state.Root, files []File) (*adapters.Registry, error) {

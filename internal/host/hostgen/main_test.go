@@ -25,7 +25,7 @@ func TestTheGeneratedFilesAreCurrent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if want := len(adapters.Default().Hosts()) + 1; len(files) != want {
+	if want := len(adapters.Default().Names()) + 1; len(files) != want {
 		t.Errorf("generated %d files, want %d", len(files), want)
 	}
 	for name, want := range files {
@@ -67,6 +67,17 @@ func TestABadDefinitionGeneratesNothing(t *testing.T) {
 		files, err := generate(fstest.MapFS{"heron/host.cue": {Data: []byte("version: 1\n" + fields)}})
 		if files != nil || err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", fields, err, want)
+		}
+	}
+}
+
+func TestAnUmbrellasWritersAreByKind(t *testing.T) {
+	t.Parallel()
+	for kind, isValid := range map[string]bool{"skill": true, "skills": false} {
+		definition := `name: "birds", members: ["heron"], writers: ` + kind + `: "heron"`
+		_, err := generate(fstest.MapFS{"birds/umbrella.cue": {Data: []byte(definition)}})
+		if (err == nil) != isValid {
+			t.Errorf("%s: %v", kind, err)
 		}
 	}
 }

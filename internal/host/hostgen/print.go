@@ -1,15 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/dotpack/dotpack/adapters"
 )
 
 // pluginVariable holds the embedded code of a host whose hooks are a plugin.
@@ -22,8 +19,6 @@ const lineRoom = 72
 type printer struct {
 	packages map[string]bool // the import paths that it has needed
 }
-
-func (p printer) host(host adapters.Host) string { return p.literal(reflect.ValueOf(host), true) }
 
 func (p printer) imports() string {
 	var lines strings.Builder
@@ -76,7 +71,7 @@ func (p printer) items(v reflect.Value) []string {
 		items = append(items, item)
 	}
 	if v.Kind() == reflect.Map {
-		slices.SortFunc(items, cmp.Compare)
+		slices.Sort(items)
 	}
 	return items
 }
