@@ -315,8 +315,12 @@ func TestNoOverlayInstallsAHostsDefinition(t *testing.T) {
 	}{
 		"control: a skill with a CUE file":       {files: tree{"o/skills/lint/stork.cue": stork}},
 		"control: a plain file beside the hosts": {files: tree{"dotpack.cue": flat, "o/notes/stork.cue": stork}},
-		"a plain file":                           {files: tree{"dotpack.cue": flat, "o/hosts/stork.cue": stork}, cause: asPlain},
-		"a plain file in other case":             {files: tree{"dotpack.cue": flat, "o/Hosts/stork.cue": stork}, cause: asPlain},
+		"a plain file": {
+			files: tree{"dotpack.cue": flat, "o/hosts/stork.cue": stork}, cause: asPlain,
+		},
+		"a plain file in other case": {
+			files: tree{"dotpack.cue": flat, "o/Hosts/stork.cue": stork}, cause: asPlain,
+		},
 		"a skill whose folder is a link to the hosts": {
 			tree{"o/skills/lint/stork.cue": stork}, [2]string{"../../.agents/hosts", ".heron/skills/lint"}, byLink,
 		},

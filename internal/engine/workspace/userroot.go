@@ -67,14 +67,14 @@ func (w *Workspace) ReadLedger() (*state.Ledger, error) {
 	return ledger, nil
 }
 
-// anchorHistory makes sure that the paths in the history can be reached. Its readers report what is damaged.
+// anchorHistory makes sure that the paths in the history can be reached. Its readers report a damaged run.
 func (w *Workspace) anchorHistory() error {
 	if !w.Root.User {
 		return nil
 	}
 	log, err := history.Open(w.FS, w.Root)
 	if err != nil {
-		return nil
+		return err
 	}
 	var errs []error
 	for _, id := range log.IDs {
