@@ -54,12 +54,12 @@ type Input struct {
 	// LackedFinalNewline reports whether the file at a location had no final newline
 	// before a merge left markers at its end.
 	LackedFinalNewline func(location string) bool
-	// StandsFor reports whether an imported copy, given as a file's data or as a value, means what is desired.
+	// ImportMatches reports whether an imported copy, given as a file's data or as a value, means what is desired.
 	// Without it, the ledger is believed. It is called concurrently.
-	StandsFor func(want state.Want, data []byte, found value.Value) bool
-	// Converted picks the scripts that may keep their CRLF line endings, since git checks them out so.
+	ImportMatches func(want state.Want, data []byte, found value.Value) bool
+	// KeepsCRLF picks the scripts that may keep their CRLF line endings, since git checks them out so.
 	// It is called concurrently.
-	Converted func(location string) bool
+	KeepsCRLF func(location string) bool
 	// Checkout, if set, tells which files git tracks. The committed ledger then counts only for those.
 	Checkout Checkout
 }

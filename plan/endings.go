@@ -37,7 +37,7 @@ func (p *planner) hasBrokenEndings(t *target, s *slot) (bool, error) {
 	if wanted.Data == nil && wanted.Source != "" {
 		exact, err = disk.ExactHash(p.Disk, wanted.Source)
 	}
-	return err == nil && exact != t.exact && (p.Converted == nil || !p.Converted(t.Location)), err
+	return err == nil && exact != t.exact && (p.KeepsCRLF == nil || !p.KeepsCRLF(t.Location)), err
 }
 
 func (p *planner) firstLine(file schema.File) ([]byte, error) {

@@ -10,7 +10,7 @@ import (
 // verifyImported tests a record which says that an imported copy means the same as our rendering.
 // If it does not, the copy counts as a hand edit, so that it is neither believed nor lost.
 func (p *planner) verifyImported(t *target, s *slot) error {
-	if p.StandsFor == nil || s.found.asWanted || !s.keepsImportedForm() {
+	if p.ImportMatches == nil || s.found.asWanted || !s.keepsImportedForm() {
 		return nil
 	}
 	want, found := *s.wants[0], state.Want{Value: s.found.value}
@@ -28,7 +28,7 @@ func (p *planner) verifyImported(t *target, s *slot) error {
 			found.Value = list[s.found.index]
 		}
 	}
-	if err == nil && !p.StandsFor(want, found.File.Data, found.Value) {
+	if err == nil && !p.ImportMatches(want, found.File.Data, found.Value) {
 		s.found.asRecorded, s.found.asWritten = nil, false
 	}
 	return err

@@ -159,7 +159,7 @@ func TestReadNeverSeesHalfARun(t *testing.T) {
 		return string(data)
 	}
 	seen, calls := "", 0
-	must(t, Read(t.Context(), root, nil, func() error {
+	must(t, ReadBetweenRuns(t.Context(), root, nil, func() error {
 		seen = content("a")
 		switch calls++; calls {
 		case 1:
@@ -190,7 +190,7 @@ func TestReadNeverSeesHalfARun(t *testing.T) {
 	defer s.Close()
 	go func() { ended <- s.Apply(context.Background(), planOf(replace("a", "2", "4")), nil) }()
 	<-paused
-	must(t, Read(t.Context(), root, func(string) { close(resume) }, func() error {
+	must(t, ReadBetweenRuns(t.Context(), root, func(string) { close(resume) }, func() error {
 		same(t, "journal", false, Interrupted(root))
 		return nil
 	}))

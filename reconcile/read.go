@@ -10,10 +10,10 @@ import (
 	"github.com/dotpack/dotpack/state"
 )
 
-// Read calls read until one call has seen no part of a run in progress, and returns that call's error.
+// ReadBetweenRuns calls read until one call has seen no part of a run in progress, and returns that call's error.
 // It writes nothing and takes no lock, since a run holds that while it asks the user or runs setup scripts.
 // If it has to wait it calls waiting, which may be nil, once with the holder's pid and command.
-func Read(ctx context.Context, root state.Root, waiting func(holder string), read func() error) error {
+func ReadBetweenRuns(ctx context.Context, root state.Root, waiting func(holder string), read func() error) error {
 	local := root.Abs(root.LocalDir())
 	for {
 		before := activityIn(local)

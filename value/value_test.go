@@ -40,7 +40,7 @@ func TestEqualAndCanonicalAgree(t *testing.T) {
 }
 
 // Ledgers hold hashes of this encoding.
-func TestCanonicalIsFrozen(t *testing.T) {
+func TestTheCanonicalFormNeverChanges(t *testing.T) {
 	got := string(value.Canonical(parse(t, `{"b":[true,null,1.50],"a":"x"}`)))
 	if want := "{k1:as1:xk1:b[truez#5:15e-1]}"; got != want {
 		t.Errorf("got %s, want %s", got, want)

@@ -99,10 +99,10 @@ func (l *listing) group(g group, causes bool) {
 		places = []string{strings.Join(places, ", ")}
 	}
 	var remarks []string
-	switch action {
-	case plan.Adopt:
+	if action == plan.Adopt {
 		remarks = append(remarks, "adopted: already there")
-	case plan.Record:
+	}
+	if action == plan.Record {
 		remarks = append(remarks, "ledger only")
 	}
 	if causes {

@@ -238,7 +238,7 @@ func (t roundTrip) readBack(r *schema.Resource, want state.Want, item *scan.Item
 	reading, err := translator.Read(found)
 	t.must(err)
 	t.must(reading.Err())
-	if ok, _ := translator.StandsFor(found, r, readback.CopyOf(want), func(*schema.Resource) {}); !ok {
+	if ok, _ := translator.Matches(found, r, readback.CopyOf(want), func(*schema.Resource) {}); !ok {
 		t.Errorf("%s does not match its own source", item.Path)
 	}
 	return reading.Resource

@@ -33,7 +33,9 @@ func render(root state.Root, declaration []byte) ([]state.Want, error) {
 	if err := errors.Join(err, registry.Validate()); err != nil {
 		return nil, err
 	}
-	in := adapters.Input{Scope: schema.ScopeProject, Root: root, Hosts: config.Hosts, Lossy: config.Lossy, View: blankView{}}
+	in := adapters.Input{
+		Scope: schema.ScopeProject, Root: root, Hosts: config.Hosts, Lossy: config.Lossy, View: blankView{},
+	}
 	for _, resource := range config.Inline {
 		resource.Hosts = registry.Expand(config.Hosts)
 		in.Resources = append(in.Resources, &resource)

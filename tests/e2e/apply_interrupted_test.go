@@ -128,7 +128,8 @@ func TestAHangupEndsASetupScriptAndItsChildren(t *testing.T) {
 func TestNohupOutlivesAHangup(t *testing.T) {
 	t.Parallel()
 	p, cmd, _ := startSetup(t, "nohup")
-	go os.WriteFile(filepath.Join(p.Dir, "../gate"), []byte("go\n"), 0o600) //nolint:errcheck // the script's end shows it
+	// The script's end shows that this was written.
+	go func() { _ = os.WriteFile(filepath.Join(p.Dir, "../gate"), []byte("go\n"), 0o600) }()
 	must(t, cmd.Wait())
 	same(t, p.Must(0, "check").Stderr, "")
 }

@@ -20,11 +20,11 @@ const saveAsUTF8 = "save the file as UTF-8"
 // Decode returns a file's text, with LF line endings and no byte order mark. It reads UTF-8, and UTF-16 as
 // PowerShell writes it. The error is a problem without a file.
 func Decode(data []byte) (string, error) {
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil || !isText(decoded) {
+	decoded, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
+	if err != nil || !utf8.ValidString(decoded) || strings.Contains(decoded, "\x00") {
 		return "", CheckUTF8(data)
 	}
-	return normalize(string(decoded)), nil
+	return normalize(decoded), nil
 }
 
 // normalize takes out of a text what differs by the tool that saved it.
@@ -65,11 +65,9 @@ func IsUTF16(data []byte) bool {
 	return bytes.HasPrefix(data, []byte{0xff, 0xfe}) || bytes.HasPrefix(data, []byte{0xfe, 0xff})
 }
 
-func isText(data []byte) bool { return utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 }
-
 // CheckUTF8 returns a problem, without a file, at the first byte that is not UTF-8 text.
 func CheckUTF8(data []byte) error {
-	if isText(data) {
+	if utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 {
 		return nil
 	}
 	if IsUTF16(data) {

@@ -105,7 +105,7 @@ func unreadOverlays(o *pipeline.Inspection) (names []string) {
 		return nil
 	}
 	for _, overlay := range o.Resolved.Layers[0].Overlays {
-		if overlay.Frozen {
+		if overlay.Unavailable {
 			names = append(names, overlay.Name)
 		}
 	}

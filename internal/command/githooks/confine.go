@@ -41,7 +41,7 @@ type writtenFile struct {
 }
 
 func confine(w *workspace.Workspace, o *pipeline.Inspection) (*confinement, error) {
-	isIndexed, err := w.Repo.Indexed()
+	isIndexed, err := w.Repo.IsTrackedFunc()
 	if err != nil {
 		return nil, err
 	}

@@ -34,7 +34,7 @@ func (c Call) isFromStashing(options workspace.Options) bool {
 
 // stashedBy names the program that has stashed work on which a plan may depend, if one has.
 func (c Call) stashedBy(w *workspace.Workspace, o *pipeline.Inspection) (string, error) {
-	stashed, err := c.repo.Patched(frameworkPatches(w))
+	stashed, err := c.repo.FilesInPatches(frameworkPatches(w))
 	if err != nil {
 		return "", err
 	} else if dependsOn(w, o, stashed) {
@@ -104,6 +104,6 @@ func isRunning(pid int) bool {
 	if err != nil {
 		return false
 	}
-	defer process.Release() //nolint:errcheck // nothing depends on it
+	defer func() { _ = process.Release() }() // nothing depends on it
 	return !errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
 }

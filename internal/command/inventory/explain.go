@@ -112,7 +112,7 @@ func (s *Survey) explainClaims(id schema.ID) Explanation {
 
 func (s *Survey) overlayState(o layered) State {
 	found := InStep
-	if o.Frozen {
+	if o.Unavailable {
 		found = Held
 	}
 	for _, places := range s.places {

@@ -204,7 +204,7 @@ func (s *Survey) describeOverlay(o layered) Overlay {
 		Via:         o.Via,
 		Files:       o.Files,
 		Setup:       o.SetupScript != "",
-		Held:        o.Frozen,
+		Held:        o.Unavailable,
 		Personal:    o.layer.Personal,
 	}
 	if filepath.IsAbs(o.entry.Source) && !o.Remote {

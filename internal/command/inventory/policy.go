@@ -36,7 +36,7 @@ func (s *Survey) Judge(policy Policy) ([]diag.Problem, error) {
 	all := s.Inventory(true)
 	var breaches []diag.Problem
 	for _, name := range slices.Sorted(maps.Keys(s.overlays)) {
-		if o := s.overlays[name]; o.Frozen {
+		if o := s.overlays[name]; o.Unavailable {
 			breaches = append(breaches, diag.Problem{
 				Position: o.layer.Config.Locate("overlays", o.entry.Name),
 				Resource: string(schema.NewID(schema.KindOverlay, name)),

@@ -149,7 +149,7 @@ func (s *Survey) unused(chosen func(layered) bool) []declared {
 		o := s.overlays[name]
 		isFiltered := o.entry.Include != nil || o.entry.Exclude != nil || o.entry.Except != nil
 		mayHaveAny := isFiltered || len(o.Hosts) == 0 || len(s.shadows) > 0
-		if o.Frozen || !mayHaveAny || !chosen(o) {
+		if o.Unavailable || !mayHaveAny || !chosen(o) {
 			continue
 		}
 		for _, r := range s.offeredBy(o) {

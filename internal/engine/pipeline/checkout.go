@@ -47,7 +47,7 @@ func reviewCheckout(w *workspace.Workspace, resolved *resolve.Resolved) *checkou
 			tops = append(tops, w.Root.Abs(top))
 		}
 		c.askedGit = true
-		converted, _ := w.Repo.Converted(w.FS, sets.Union(tops)) // if git cannot say, the script is repaired
+		converted, _ := w.Repo.ConvertedToCRLF(w.FS, sets.Union(tops)) // if git cannot say, the script is repaired
 		return converted
 	})
 	return c
@@ -130,7 +130,7 @@ func (c *checkoutReview) reportModes(o *Outcome) {
 			sources = append(sources, source)
 		}
 		location := c.w.Root.Abs(name)
-		switch _, isTracked := c.w.Checkout.Indexed(location); {
+		switch _, isTracked := c.w.Checkout.IndexMode(location); {
 		case !want.File.Executable || !c.lacksBit(location):
 		case ignoresOutput && !isTracked && len(want.RunBy) == 0: // its line in .gitignore may be yet to come
 		case written[name]:
@@ -160,7 +160,7 @@ func (c *checkoutReview) reportModes(o *Outcome) {
 
 // lacksBit reports whether a file of the work tree is not executable in the index, or is not there yet.
 func (c *checkoutReview) lacksBit(location string) bool {
-	mode, _ := c.w.Checkout.Indexed(location)
+	mode, _ := c.w.Checkout.IndexMode(location)
 	return disk.Within(c.w.Repo.Root(), location) && mode&0o100 == 0
 }
 

@@ -100,7 +100,7 @@ func Compare(w *workspace.Workspace, resolved *resolve.Resolved, request resolve
 		Force: request.Force, Only: request.Only, AllowAbsent: isCheck,
 		Ignored: shared.Output == schema.OutputIgnore && !w.Root.User,
 		Held:    resolved.IsHeld, Unmanaged: resolved.IsUnmanaged,
-		StandsFor: imported.StandsFor, Converted: checkout.isConverted,
+		ImportMatches: imported.Matches, KeepsCRLF: checkout.isConverted,
 	})
 	if err != nil {
 		return nil, err

@@ -103,7 +103,7 @@ func (l *Layer) overlay(name string) overlay.Overlay {
 	return overlay.Overlay{}
 }
 
-func isUnavailable(o overlay.Overlay) bool { return o.Frozen }
+func isUnavailable(o overlay.Overlay) bool { return o.Unavailable }
 
 // reportHidden warns of hidden text that the declaration has not accepted. From a git source it stops an apply.
 func (r *resolver) reportHidden(l *Layer, found audited, problem diag.Problem) {

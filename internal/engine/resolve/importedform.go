@@ -32,8 +32,8 @@ func NewImportedCopies(w *workspace.Workspace, resolved *Resolved) *ImportedCopi
 	return &ImportedCopies{w: w, places: r.hostPlaces(), sources: sync.OnceValue(r.sourcesByID)}
 }
 
-// StandsFor reports whether a copy in its own form means what the desired claim does.
-func (c *ImportedCopies) StandsFor(want state.Want, data []byte, held value.Value) bool {
+// Matches reports whether a copy in its own form means what the desired claim does.
+func (c *ImportedCopies) Matches(want state.Want, data []byte, held value.Value) bool {
 	c.mutex.Lock()
 	readers := c.places.readersOf(&want.Claim)
 	c.mutex.Unlock()
@@ -49,7 +49,7 @@ func (c *ImportedCopies) StandsFor(want state.Want, data []byte, held value.Valu
 	found := rendered
 	found.Data, found.Value = data, held
 	relocate := func(read *schema.Resource) { overlay.Relocate(read, source, c.w.Root) }
-	ok, doubts := readback.For(c.w.Registry, readers[0].host).StandsFor(found, source, rendered, relocate)
+	ok, doubts := readback.For(c.w.Registry, readers[0].host).Matches(found, source, rendered, relocate)
 	if !ok {
 		return false
 	}

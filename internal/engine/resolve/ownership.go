@@ -89,7 +89,7 @@ func (o ownership) isVendored(claim *state.Claim) bool {
 func (r *resolver) noteUnavailable() {
 	for _, l := range r.Layers {
 		for _, o := range l.Overlays {
-			if o.Frozen {
+			if o.Unavailable {
 				r.unavailableOverlays[layered{o.Name, l.Personal}] = true
 			}
 		}

@@ -105,7 +105,7 @@ func (r *resolver) fetch(
 	cache := fetch.Cache{
 		Dir: dir, Offline: r.w.Offline || r.request.Sources != Fetch, Env: r.w.Env, FS: r.w.FS,
 		// A check or a git hook can compare the overlay's files with the ledger instead.
-		TakesUnverified: r.request.Sources != Confined && r.request.Purpose != ForCheck,
+		AllowUnverified: r.request.Sources != Confined && r.request.Purpose != ForCheck,
 		Progress:        func(name, what string) { r.w.Progress(name + ": " + what) },
 	}
 	var problems []error
@@ -169,7 +169,7 @@ func (r *resolver) keepPinsOfBroken(l *Layer, sources map[string]overlay.Source,
 	in := overlay.Input{FS: r.w.FS, Config: l.Config, Sources: sources, Output: overlay.OutputOf(r.w.Root, nil)}
 	overlays, _, _ := overlay.Manifests(in)
 	for _, move := range moves {
-		isBroken := func(o overlay.Overlay) bool { return o.Name == move.Overlay && o.Frozen }
+		isBroken := func(o overlay.Overlay) bool { return o.Name == move.Overlay && o.Unavailable }
 		if slices.ContainsFunc(overlays, isBroken) {
 			isIts := isPinOf(move.Overlay, l.Personal)
 			r.Pins[slices.IndexFunc(r.Pins, isIts)] = r.recordedPins[slices.IndexFunc(r.recordedPins, isIts)]

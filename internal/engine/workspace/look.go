@@ -9,7 +9,7 @@ import (
 
 // Look calls read, and calls it again if another run changed files meanwhile.
 func (w *Workspace) Look(ctx context.Context, read func() error) error {
-	return reconcile.Read(ctx, w.Root, func(holder string) { w.Notice("waiting for " + holder) }, read)
+	return reconcile.ReadBetweenRuns(ctx, w.Root, func(holder string) { w.Notice("waiting for " + holder) }, read)
 }
 
 // Interruption returns the warning for a command that only looks, if a run has left its journal behind.

@@ -44,9 +44,9 @@ type Result struct {
 type Cache struct {
 	Dir     string
 	Offline bool
-	// TakesUnverified lets an offline run use, with a warning, a commit that the first release cached.
+	// AllowUnverified lets an offline run use, with a warning, a commit that the first release cached.
 	// Such an entry lacks the objects to verify it by.
-	TakesUnverified bool
+	AllowUnverified bool
 
 	// FS reads a source's cached tags, so that the stat cache records what a warning depends on. Nil is the real one.
 	FS       disk.FS
@@ -123,7 +123,7 @@ func (c Cache) get(ctx context.Context, t target, progress func(what string)) Re
 		result = c.fetchMissing(ctx, t, origin, progress)
 	}
 	if result.Err != nil {
-		if earlier, ok := legacyEntry(folder, t.commit); ok && c.Offline && c.TakesUnverified {
+		if earlier, ok := legacyEntry(folder, t.commit); ok && c.Offline && c.AllowUnverified {
 			result = earlier
 		} else if ok {
 			result.Err = legacyEntryError{result.Err}

@@ -66,7 +66,7 @@ func (r *Repo) indexModes() map[string]fs.FileMode {
 func (c *Checkout) Over(fsys disk.FS) disk.Amended { return disk.Amended{FS: fsys, ModeOf: c.modeOf} }
 
 func (c *Checkout) modeOf(location string) (fs.FileMode, bool) {
-	mode, isTracked := c.Indexed(location)
+	mode, isTracked := c.IndexMode(location)
 	switch {
 	case mode&fs.ModeSymlink != 0:
 		return mode, c.NoLinks
@@ -76,8 +76,8 @@ func (c *Checkout) modeOf(location string) (fs.FileMode, bool) {
 	return 0o644, c.NoModes && disk.Within(c.repo.root, location) && c.allExecutable()
 }
 
-// Indexed returns a file's mode in the index, if it is there.
-func (c *Checkout) Indexed(location string) (fs.FileMode, bool) {
+// IndexMode returns a file's mode in the index, if it is there.
+func (c *Checkout) IndexMode(location string) (fs.FileMode, bool) {
 	mode, isTracked := c.modes()[location]
 	return mode, isTracked
 }

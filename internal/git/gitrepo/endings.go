@@ -8,9 +8,9 @@ import (
 	"github.com/dotpack/dotpack/internal/disk"
 )
 
-// Converted returns the files at or below some locations that are committed with LF, and that this person's
+// ConvertedToCRLF returns the files at or below some locations that are committed with LF, and that this person's
 // settings check out with CRLF. A file whose attributes set eol is not among them.
-func (r *Repo) Converted(fsys disk.FS, locations []string) (map[string]bool, error) {
+func (r *Repo) ConvertedToCRLF(fsys disk.FS, locations []string) (map[string]bool, error) {
 	s, _, err := r.readSettings(fsys)
 	if err == nil { // Git for Windows sets core.autocrlf in a file of its own, which only git can find
 		s, err = r.settingsFromGit(fsys, s)

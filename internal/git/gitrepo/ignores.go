@@ -115,8 +115,8 @@ func (x *Ignores) InRepository(location string) bool {
 	return x.folder(filepath.Dir(location), nil) != nil
 }
 
-// Listed records a folder's entries, sorted by name. That saves looking for a .gitignore and a .git in it.
-func (x *Ignores) Listed(dir string, entries []fs.DirEntry) {
+// NoteEntries records a folder's entries, sorted by name. That saves looking for a .gitignore and a .git in it.
+func (x *Ignores) NoteEntries(dir string, entries []fs.DirEntry) {
 	x.folder(dir, disk.Lists(entries))
 }
 

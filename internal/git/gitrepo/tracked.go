@@ -66,9 +66,9 @@ func (r *Repo) Tracked(locations []string) (map[string]bool, error) {
 	return tracked, err
 }
 
-// Indexed returns a test for the files that are in the index, and the folders around them.
+// IsTrackedFunc returns a test for the files that are in the index, and the folders around them.
 // It disregards case, as some disks do.
-func (r *Repo) Indexed() (func(location string) bool, error) {
+func (r *Repo) IsTrackedFunc() (func(location string) bool, error) {
 	names, err := r.trackedSet(strings.ToLower)
 	return func(location string) bool {
 		name, ok := r.name(location)

@@ -47,8 +47,8 @@ func (r *Repo) HasLefthookPatch() bool {
 	return exists(filepath.Join(r.commonDir, "info", "lefthook-unstaged.patch"))
 }
 
-// Patched returns the files that the patches change. They must hold no rename.
-func (r *Repo) Patched(patches []string) ([]string, error) {
+// FilesInPatches returns the files that the patches change. They must hold no rename.
+func (r *Repo) FilesInPatches(patches []string) ([]string, error) {
 	if len(patches) == 0 {
 		return nil, nil
 	}

@@ -30,7 +30,7 @@ type codec struct {
 	// back go into the block for this host. Without it, read fills that block, and any loss in rendering is Left.
 	otherFields func(*Translator, Copy) value.Map
 	// matchesVerbatim is set for a kind that is installed as it is written, so that reading needs no rendering to
-	// check it. It decides [Translator.StandsFor], given what was read from the copy.
+	// check it. It decides [Translator.Matches], given what was read from the copy.
 	matchesVerbatim func(t *Translator, found, source *schema.Resource, rendered Copy) bool
 }
 

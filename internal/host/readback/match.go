@@ -8,10 +8,10 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// StandsFor reports whether a copy in the host's own form means what a rendering of r does, so that an import of
+// Matches reports whether a copy in the host's own form means what a rendering of r does, so that an import of
 // the copy could have led to r. load must do to a resource what reading it from r's overlay would.
 // For a hook, doubts has the reasons why it may not fire where the rendering would.
-func (t *Translator) StandsFor(
+func (t *Translator) Matches(
 	c Copy, r *schema.Resource, rendered Copy, load func(*schema.Resource),
 ) (ok bool, doubts []string) {
 	found, err := t.Read(c)

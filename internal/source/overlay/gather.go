@@ -64,7 +64,7 @@ func (l *loader) openDeclared() error {
 		l.Hosts = sets.Among(l.Hosts, l.in.expand(declared.Hosts))
 	}
 	if source.Unavailable {
-		l.Frozen = true
+		l.Unavailable = true
 		l.rank()
 		return nil
 	}
@@ -112,7 +112,7 @@ func (l *loader) isAt(location string) bool {
 
 func (l *loader) findSetup() {
 	for _, script := range []string{"setup.py", "setup"} {
-		if l.Frozen || l.HasSetup {
+		if l.Unavailable || l.HasSetup {
 			return
 		}
 		if e := l.tree.find(script); e != nil && !e.dir {

@@ -10,8 +10,8 @@ import (
 
 // Ignores tells what git ignores. It is called concurrently.
 type Ignores interface {
-	// Listed is given each folder's entries before any of them is asked about.
-	Listed(dir string, entries []fs.DirEntry)
+	// NoteEntries is given each folder's entries before any of them is asked about.
+	NoteEntries(dir string, entries []fs.DirEntry)
 	// Rule returns the line by which git ignores a location, or nil.
 	Rule(location string, isDir bool) *diag.Position
 	IsAbsentSubmodule(dir string, entries []fs.DirEntry) bool
@@ -22,7 +22,7 @@ func (t *tree) consultGit(dir *entry, entries []fs.DirEntry) {
 	if t.ignores == nil {
 		return
 	}
-	t.ignores.Listed(dir.location, entries)
+	t.ignores.NoteEntries(dir.location, entries)
 	if t.ignores.IsAbsentSubmodule(dir.location, entries) {
 		cause := problem(inFile(dir.location), "run `git submodule update --init`", "is a submodule that is not checked out")
 		t.usable(&entry{path: dir.path, unusable: cause})
@@ -51,7 +51,7 @@ func (t *tree) hasUnignored() bool {
 		dir := queue[0]
 		// Not t.list, which would count it. Reading the overlay reports a failure.
 		listed, _ := t.fsys.ReadDir(dir.location)
-		t.ignores.Listed(dir.location, listed)
+		t.ignores.NoteEntries(dir.location, listed)
 		for _, item := range listed {
 			switch e := t.enter(dir, item); {
 			case e == nil || e.name() == ".gitignore" || t.ignores.Rule(e.linkLocation(), item.IsDir()) != nil:

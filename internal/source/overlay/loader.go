@@ -52,7 +52,7 @@ func (l *loader) clone() *loader {
 
 // addTreeProblems reports what went wrong in the folders that were read so far.
 func (l *loader) addTreeProblems() {
-	if !l.Frozen {
+	if !l.Unavailable {
 		l.fail(l.tree.failures(l.tree.root))
 		l.warnings = append(l.warnings, l.tree.skipped()...)
 	}

@@ -58,10 +58,10 @@ func (l *loader) readManifest() {
 		err = errors.Join(m.badRows...)
 	}
 	for _, found := range diag.All(diag.InFile(e.location, err)) {
-		l.Frozen = true
+		l.Unavailable = true
 		l.warn(found.Position, found.Mend, "%s; the overlay %q stays as it was last applied", found.Message, l.Name)
 	}
-	if !l.Frozen {
+	if !l.Unavailable {
 		l.manifest, l.Description, l.Prompts = m, m.description, m.prompts
 		l.warnings, l.errs = append(l.warnings, m.warnings...), append(l.errs, m.badRows...)
 	}

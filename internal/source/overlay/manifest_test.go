@@ -41,7 +41,7 @@ func TestUnreadableOverlaysAreUnavailable(t *testing.T) {
 	in.Sources["e"] = Source{Unavailable: true}
 	set := resolve(t, in, "a/overlay.toml:2:", "rules is not a list of strings", "is a folder",
 		"stays as it was last applied")
-	equal(t, list(set.Overlays, func(o Overlay) any { return o.Frozen }), "true false true true true true")
+	equal(t, list(set.Overlays, func(o Overlay) any { return o.Unavailable }), "true false true true true true")
 	equal(t, get(t, set, "rule/r").Body, "b")
 	equal(t, plain(set), ".agents/overlays/b/overlay.toml .agents/overlays/b/rules/r.md")
 }
@@ -52,7 +52,7 @@ func TestPromptRows(t *testing.T) {
 	equal(t, overlays[0].Prompts, []schema.PromptRow{{Mode: "plan", Lane: "x", Lines: []string{"One."}, Disabled: true}})
 	broken := testenv.Tree{"overlay.toml": row + "[[prompts]]\nmode = 'a'\nlines = 'x'"}
 	refuse(t, single(t, broken, schema.Overlay{}), "overlay.toml:6: a prompt row is wrong: lines")
-	equal(t, resolve(t, remote(single(t, broken, schema.Overlay{})), "stays as it was").Overlays[0].Frozen, true)
+	equal(t, resolve(t, remote(single(t, broken, schema.Overlay{})), "stays as it was").Overlays[0].Unavailable, true)
 }
 
 func TestRequires(t *testing.T) {

@@ -53,7 +53,7 @@ type Overlay struct {
 	Hosts       []string
 	Requires    []string // the names of other overlays of the set
 	Remote      bool
-	Frozen      bool // it could not be read, so what the ledger records for it, or via it, stays as it is
+	Unavailable bool // it could not be read, so what the ledger records for it, or via it, stays as it is
 	Prompts     []schema.PromptRow
 	SetupScript string // "setup.py", "setup", or "" if none will run
 	HasSetup    bool
@@ -71,7 +71,7 @@ type Overlay struct {
 }
 
 // IsBroken reports whether the overlay's folder is there, but its manifest cannot be read.
-func (o Overlay) IsBroken() bool { return o.Frozen && o.Dir != "" }
+func (o Overlay) IsBroken() bool { return o.Unavailable && o.Dir != "" }
 
 // Content is what the overlays hold and the declaration selects, before any of it has a place.
 type Content struct {
@@ -88,7 +88,7 @@ func Read(in Input) (*Content, error) {
 		return nil, err
 	}
 	for _, l := range loaders {
-		if l.Frozen {
+		if l.Unavailable {
 			continue
 		}
 		l.read(loaders)

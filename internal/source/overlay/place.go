@@ -43,7 +43,7 @@ func (c *Content) Place(to Destination) (*Set, error) {
 	for _, l := range c.loaders {
 		p := &placer{loader: l.clone(), root: to.Root}
 		placers, loaders = append(placers, p), append(loaders, p.loader)
-		if p.Frozen {
+		if p.Unavailable {
 			continue
 		}
 		p.placeResources()
