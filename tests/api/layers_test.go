@@ -3,7 +3,9 @@ package api_test
 import (
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/dotpack/dotpack/internal/testkit/testenv"
@@ -141,5 +143,18 @@ func TestInternalStaysShortEnoughToRead(t *testing.T) {
 	entries, err := os.ReadDir(filepath.Join(testenv.ModuleDir(), "internal"))
 	if err != nil || len(entries) > 15 {
 		t.Errorf("internal has %d entries, and may have 15: %v", len(entries), err)
+	}
+}
+
+// The page names a package by its path, or by its last folder after a neighbour's path.
+func TestTheArchitecturePageNamesEveryPackage(t *testing.T) {
+	page := testenv.ReadFile(t, testenv.ModuleDir(), "docs/develop/architecture.md")
+	_, layers, _ := strings.Cut(page, "\n## Layers\n")
+	for _, s := range sources(t) {
+		dir := s.dir()
+		isNamed := strings.Contains(layers, "`"+dir+"`") || strings.Contains(layers, ", `"+path.Base(dir)+"`")
+		if !isNamed && isIn(dir, "internal") {
+			t.Errorf("the table of layers lacks %s", dir)
+		}
 	}
 }
