@@ -10,6 +10,8 @@ const (
 	CopiedBytes = 1 << 30
 	// Files bounds the files of one overlay.
 	Files = 200_000
+	// Hosts bounds the definitions of hosts in one store, each of which may take as long to evaluate as a declaration.
+	Hosts = 64
 	// Depth bounds the nesting of folders, and of values in a document.
 	Depth = 200
 	// Values bounds the values that a document expands to through aliases.

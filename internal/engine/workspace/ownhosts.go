@@ -12,15 +12,13 @@ import (
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/base/limit"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/disk/statcache"
 	"github.com/dotpack/dotpack/internal/host/define"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/value"
 )
-
-// maxHosts bounds the definitions in one store, each of which may take as long to evaluate as a declaration.
-const maxHosts = 64
 
 // hostsCacheFile in the local folder holds what the definitions evaluate to, so that a git hook evaluates no CUE.
 const hostsCacheFile = "stat-hosts"
@@ -139,10 +137,10 @@ func definitionsIn(guard *disk.ReadGuard, folder string) ([]string, error) {
 			names = append(names, name)
 		}
 	}
-	if len(names) > maxHosts {
+	if len(names) > limit.Hosts {
 		return nil, diag.Problem{
 			Position: diag.Position{File: folder},
-			Message:  fmt.Sprintf("holds more than the limit of %d definitions of hosts", maxHosts),
+			Message:  fmt.Sprintf("holds more than the limit of %d definitions of hosts", limit.Hosts),
 			Mend:     "remove those that are not used",
 		}
 	}
