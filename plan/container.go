@@ -91,10 +91,10 @@ func (t *target) noteContainers() {
 	}
 	for _, s := range t.slots {
 		ids := innerContainers(s.form, s.key)
+		if s.form == state.FormEntry && len(s.key) <= deepest && s.record() != nil && s.record().Origin == state.Created {
+			d.noteEntry(s)
+		}
 		for _, claim := range s.recorded {
-			if s.form == state.FormEntry && claim.Origin == state.Created && len(s.key) <= deepest {
-				d.noteEntryMaps(claim)
-			}
 			for i, id := range ids {
 				if i < claim.Made {
 					d.containers[id] = made
@@ -109,11 +109,11 @@ func (t *target) noteContainers() {
 	}
 }
 
-// noteEntryMaps notes the maps of an entry that dotpack created, for a claim that lies inside it and may outlast it.
-func (d *document) noteEntryMaps(claim *state.Claim) {
-	for _, field := range claim.Fields {
-		for depth := range field {
-			d.containers[keyID(slices.Concat(claim.Key, field[:depth]))] = made
+// noteEntry notes the maps and lists of an entry that dotpack created, for a claim inside it that may outlast it.
+func (d *document) noteEntry(s *slot) {
+	for _, field := range s.recordedFields() {
+		for depth := range len(field) + 1 {
+			d.containers[keyID(slices.Concat(s.key, field[:depth]))] = made
 		}
 	}
 }

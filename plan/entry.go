@@ -14,15 +14,19 @@ import (
 
 // ownFields returns the leaves that are recorded or desired.
 func (s *slot) ownFields() []value.Path {
+	if !s.isWanted() {
+		return s.recordedFields()
+	}
+	return append(s.recordedFields(), claims.Leaves(s.wants[0].Value)...)
+}
+
+func (s *slot) recordedFields() []value.Path {
 	var paths []value.Path
 	for _, claim := range s.recorded {
 		paths = append(paths, claim.Fields...)
 		if len(claim.Fields) == 0 {
 			paths = append(paths, value.Path{})
 		}
-	}
-	if s.isWanted() {
-		paths = append(paths, claims.Leaves(s.wants[0].Value)...)
 	}
 	return paths
 }
@@ -61,7 +65,7 @@ func (s *slot) observeRemoval() {
 	if !s.found.present || len(s.recorded) == 0 || s.record().Origin == state.Replaced {
 		return
 	}
-	if value.Equal(s.remainder(s.found.value), s.found.value) {
+	if s.passesOn || value.Equal(s.remainder(s.found.value), s.found.value) {
 		s.found = finding{} // nothing in it is ours
 	}
 }
@@ -104,7 +108,15 @@ func (s *slot) withoutAddedHandlers(entry value.Value) value.Value {
 	return joinFields(entry, entry, s.editedHandlers(claims.Select(entry, s.record().Fields)))
 }
 
+// editEntry carries out the decision about an entry, around the claims that lie inside it.
 func (s *slot) editEntry(current, original value.Value) value.Value {
+	if len(s.kept) == 0 {
+		return s.editOwn(current, original)
+	}
+	return joinFields(current, claims.Select(current, s.kept), s.editOwn(foreignPart(current, s.kept), original))
+}
+
+func (s *slot) editOwn(current, original value.Value) value.Value {
 	edit := s.updated
 	switch {
 	case s.action == Delete:

@@ -11,8 +11,9 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// A leaf has one owner. If one claim owned the list permissions.deny whole and another an element of it,
-// each run would take the other's part for a hand edit.
+// Claims may nest: OpenCode has a server at mcp.wiki, and the switch that disables it at mcp.wiki.enabled.
+// Two share a leaf only if they agree on it. If one claim owned the list permissions.deny whole and another an
+// element of it, each run would take the other's part for a hand edit.
 
 // checkOverlaps refuses two desired claims if the key of one lies inside a leaf of the other, or holds one.
 func (t *target) checkOverlaps() error {
@@ -33,7 +34,7 @@ func (t *target) checkOverlaps() error {
 			continue // the list's first element has been checked
 		}
 		for _, outer := range around {
-			if leaf := outer.leafOverlapping(s.key); leaf != nil {
+			if leaf := outer.leafOverlapping(s.key); leaf != nil && !outer.agreesWith(s) {
 				problems = append(problems, t.overlap(outer.wants[0], s.wants[0], leaf))
 			}
 		}
@@ -56,6 +57,13 @@ func (s *slot) leafOverlapping(key value.Path) value.Path {
 	return nil
 }
 
+// agreesWith reports whether a desired entry already holds what an entry inside it desires.
+func (s *slot) agreesWith(inner *slot) bool {
+	fields, _ := s.wants[0].Value.(value.Map)
+	return s.form == state.FormEntry && inner.form == state.FormEntry &&
+		value.Equal(fields.At(inner.key[len(s.key):]), inner.wants[0].Value)
+}
+
 func (t *target) overlap(outer, inner *state.Want, leaf value.Path) error {
 	shared := leaf[:min(len(leaf), len(inner.Key))]
 	message := fmt.Sprintf("%s (for %s) and %s (for %s) both set %s",
@@ -67,4 +75,56 @@ func (t *target) overlap(outer, inner *state.Want, leaf value.Path) error {
 		Position: diag.Position{File: t.Path}, Resource: string(outer.Resource),
 		Message: message, Mend: "set it in only one of them, or exclude one",
 	}
+}
+
+// nesting is how a slot treats the claims that lie inside it or around it. Its paths are below the slot's key.
+type nesting struct {
+	hidden   []value.Path // what they recorded, which this slot must not take for the user's
+	kept     []value.Path // what those inside it recorded, which its edits leave alone
+	passesOn bool         // the entry around it desires its leaves, so removing it leaves them
+}
+
+// noteNesting relates each slot to the entries around it.
+func (t *target) noteNesting(found lookup) {
+	for _, inner := range t.slots {
+		for depth := len(inner.containerKey()); depth > 0; depth-- {
+			if outer := t.byID[slotID(&state.Claim{Form: state.FormEntry, Key: inner.key[:depth]}, "")]; outer != nil {
+				nest(outer, inner, found)
+			}
+		}
+	}
+}
+
+// nest lets a leaf pass from one of two slots to the other, if dotpack created it and nobody has edited it.
+func nest(outer, inner *slot, found lookup) {
+	below, outerFields := inner.key[len(outer.key):], outer.recordedFields()
+	if len(inner.recorded) == 0 {
+		for _, field := range outerFields {
+			if claims.Overlap(field, below) && outer.isAsCreated(found) {
+				inner.hidden = append(inner.hidden, field[min(len(field), len(below)):])
+			}
+		}
+		return
+	}
+	isDesired := outer.isWanted() && outer.leafOverlapping(inner.key) != nil
+	if isDesired && !inner.isAsCreated(found) {
+		return
+	}
+	inner.passesOn = inner.passesOn || isDesired
+	for _, field := range inner.recordedFields() {
+		leaf := slices.Concat(below, field)
+		if !slices.ContainsFunc(outerFields, func(own value.Path) bool { return claims.Overlap(own, leaf) }) {
+			outer.hidden = append(outer.hidden, leaf)
+		}
+		if !isDesired && found.at(slices.Concat(inner.key, field)) != nil {
+			outer.kept = append(outer.kept, leaf)
+		}
+	}
+}
+
+// isAsCreated reports whether a recorded slot is an entry that dotpack created, and that nobody has edited.
+func (s *slot) isAsCreated(found lookup) bool {
+	record, entry := s.recorded[0], found.at(s.key)
+	return s.form == state.FormEntry && record.Origin == state.Created && entry != nil &&
+		claims.MatchesEntry(record, entry)
 }

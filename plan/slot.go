@@ -22,6 +22,7 @@ type slot struct {
 	recorded []*state.Claim
 	written  *state.Claim // what this checkout last wrote to an ignored file
 
+	nesting
 	found finding
 	verdict
 

@@ -15,20 +15,21 @@ import (
 func (p *planner) observeValues(t *target) {
 	d := t.document
 	ours, theirs := newLookup(d.root), newLookup(d.theirs)
+	t.noteNesting(ours)
 	lists := map[string][]*slot{}
 	for _, s := range t.slots {
 		if s.form == state.FormElement {
 			lists[keyID(s.key)] = append(lists[keyID(s.key)], s)
 			continue
 		}
-		s.observeEntry(ours.at(s.key))
+		s.observeEntry(foreignPart(ours.at(s.key), s.hidden))
 		if !s.isWanted() && !slices.ContainsFunc(s.recorded, p.Held) {
 			s.observeRemoval()
 		}
 		s.found.merged = d.isMerged() && !value.Equal(ours.at(s.key), theirs.at(s.key))
 	}
 	for _, slots := range lists {
-		list, _ := ours.at(slots[0].key).(value.List)
+		list, _ := foreignPart(ours.at(slots[0].key), slots[0].hidden).(value.List)
 		p.observeElements(slots, list)
 	}
 	// Pairing an old element with its successor leaves one of the two slots empty.
@@ -95,8 +96,9 @@ func (t *target) editMap(old value.Map, at value.Path, slots []*slot) (value.Map
 }
 
 func (t *target) isOwnKey(key value.Path, slots []*slot) bool {
-	return t.document.containers[keyID(key)] == made || slices.ContainsFunc(slots, func(s *slot) bool {
-		return s.form == state.FormEntry && len(s.key) == len(key) && s.record() != nil && s.record().Origin == state.Created
+	return slices.ContainsFunc(slots, func(s *slot) bool {
+		isEntry := s.form == state.FormEntry && len(s.key) == len(key)
+		return isEntry && s.record() != nil && s.record().Origin == state.Created || t.document.containers[keyID(key)] == made
 	})
 }
 

@@ -9,11 +9,11 @@ import (
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 )
 
-// reach says which projects a command covers.
+// coverage says which projects a command covers.
 type coverage struct{ recursive, staged bool }
 
-func (r *coverage) addFlag(cmd *cobra.Command) {
-	cmd.Flags().BoolVarP(&r.recursive, "recursive", "r", false, "cover every dotpack.cue at or below this folder")
+func (c *coverage) addFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVarP(&c.recursive, "recursive", "r", false, "cover every dotpack.cue at or below this folder")
 }
 
 // projects runs work on the nearest project, or on all below. Their errors beat errNotInStep.

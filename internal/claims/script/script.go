@@ -124,8 +124,8 @@ func (s *search) folder(overlay, dir string) *folder {
 // loaded returns the files that the named scripts of a folder name in turn.
 func (s *search) loaded(f *folder) map[string]bool {
 	loaded, read := map[string]bool{}, map[string]bool{}
-	for psuffix := slices.Clone(f.started); len(psuffix) > 0; psuffix = psuffix[1:] {
-		script := psuffix[0]
+	for pending := slices.Clone(f.started); len(pending) > 0; pending = pending[1:] {
+		script := pending[0]
 		if read[script] || IsDocument(script) {
 			continue
 		}
@@ -137,7 +137,7 @@ func (s *search) loaded(f *folder) map[string]bool {
 		for _, word := range scriptWords(script, data) {
 			for _, name := range f.index.take(word, path.Dir(script)) {
 				if name != script && !IsDocument(name) {
-					loaded[name], psuffix = true, append(psuffix, name)
+					loaded[name], pending = true, append(pending, name)
 				}
 			}
 		}
