@@ -9,6 +9,7 @@ import (
 	"github.com/dotpack/dotpack/backends/internal/align"
 	"github.com/dotpack/dotpack/backends/internal/splice"
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/markdown"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/value"
 )
@@ -179,7 +180,7 @@ func (f Format) scan(data []byte) (file, error) {
 	if text.IsUTF16(data) {
 		return file{}, text.CheckUTF8(data)
 	}
-	s := scanner{Format: f}
+	s := scanner{Format: f, fence: markdown.Fence{CommonMark: true}}
 	mark, src := text.CutBOM(string(data))
 	s.bom = mark
 	s.src, s.restore = splice.Terminate(src)

@@ -58,8 +58,11 @@ func InMarkdown(data []byte) int {
 	if _, conflicted := Split(data); !conflicted {
 		return 0
 	}
-	for number, line := range markdown.Prose(string(data)) {
-		if isMarker([]byte(line), '<') {
+	var fence markdown.Fence
+	number := 0
+	for line := range bytes.Lines(data) {
+		number++
+		if !fence.Quotes(string(line)) && isMarker(line, '<') {
 			return number
 		}
 	}

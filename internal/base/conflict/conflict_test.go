@@ -22,8 +22,14 @@ func TestSplit(t *testing.T) {
 }
 
 func TestAnExampleInAFenceIsNoConflict(t *testing.T) {
-	if line := conflict.InMarkdown([]byte("````\n```\n" + hunk + "````\n")); line != 0 {
-		t.Errorf("found one at line %d", line)
+	for _, example := range []string{
+		"````\n```\n" + hunk + "````\n",
+		"1. Look:\n   ```\n" + hunk + "   ```\n",
+		"<!--\n```\n" + hunk + "```\n-->\n",
+	} {
+		if line := conflict.InMarkdown([]byte(example)); line != 0 {
+			t.Errorf("%q: found one at line %d", example, line)
+		}
 	}
 	if line := conflict.InMarkdown([]byte("```\ncode\n```\n" + hunk)); line != 4 {
 		t.Errorf("got line %d, want 4", line)

@@ -6,9 +6,13 @@ import (
 	"strings"
 )
 
-// Fence follows the code fences of a text, a line at a time. It follows lists and HTML comments too, since a
-// fence ends with its list item and cannot start in a comment. The zero value is at the start of a text.
+// Fence follows the code fences of a text, a line at a time. The zero value is at the start of a text, and reads it
+// as its author meant it: a fence runs from its opening line to its closing one, however those are indented.
 type Fence struct {
+	// CommonMark reads the text as a host or a renderer does instead. A fence then ends with its list item,
+	// its closing line may not be indented four columns further, and it cannot start in an HTML comment.
+	CommonMark bool
+
 	run       string // the backticks or tildes that opened the fence; empty outside one
 	margin    int    // the column of a fence in a list item; 0 for any other
 	inComment bool
@@ -27,11 +31,15 @@ func (f *Fence) Quotes(line string) bool {
 	switch {
 	case content == "":
 		return f.run != ""
+	case !f.CommonMark && f.run == "":
+		f.run = openingRun(strings.TrimLeft(content, "-*+0123456789.) ")) // a fence may start a list item
+		return f.run != ""
 	case f.inComment:
 		f.inComment = !strings.Contains(line, "-->")
 		return false
 	case f.run != "" && (indent > 0 || f.margin == 0):
-		if indent < f.margin+4 && strings.HasPrefix(content, f.run) && strings.Trim(content, f.run[:1]) == "" {
+		canClose := !f.CommonMark || indent < f.margin+4
+		if canClose && strings.HasPrefix(content, f.run) && strings.Trim(content, f.run[:1]) == "" {
 			f.run = ""
 		}
 		return true
@@ -53,15 +61,15 @@ func (f *Fence) Quotes(line string) bool {
 func (f *Fence) Skip(line string) { f.offset += len(line) }
 
 // Open reports whether one more line, not indented, would be inside a fence or comment.
-// If so, offset is that of the line which opened it.
+// If so, offset is that of the line which opened it. It needs CommonMark.
 func (f *Fence) Open() (offset int, isOpen bool) {
 	return f.openedAt, f.inComment || f.run != "" && f.margin == 0
 }
 
-// Prose yields the lines of text that are outside code fences, with their endings and their numbers from 1.
+// Prose yields the lines that a host takes to be outside code fences, with their endings and their numbers from 1.
 func Prose(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
-		var fence Fence
+		fence := Fence{CommonMark: true}
 		number := 0
 		for line := range strings.Lines(text) {
 			number++
@@ -72,9 +80,9 @@ func Prose(text string) iter.Seq2[int, string] {
 	}
 }
 
-// Unclosed returns the line of a code fence that text leaves open, or 0.
+// Unclosed returns the line of a code fence that a host takes text to leave open, or 0.
 func Unclosed(text string) int {
-	var fence Fence
+	fence := Fence{CommonMark: true}
 	for line := range strings.Lines(text) {
 		fence.Quotes(line)
 	}

@@ -2,6 +2,7 @@ package markdown_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/dotpack/dotpack/internal/base/markdown"
@@ -23,6 +24,26 @@ func TestUnclosed(t *testing.T) {
 	} {
 		if got := markdown.Unclosed(text); got != want {
 			t.Errorf("%q: got line %d, want %d", text, got, want)
+		}
+	}
+}
+
+func TestOnlyCommonMarkMindsIndentsAndComments(t *testing.T) {
+	for text, want := range map[string][2]string{ // a letter for each line, as meant and by CommonMark: code or prose
+		"- a\n  ```\n  b\n  ```\nc\n": {"pcccp", "pcccp"},
+		"- a\n  ```\nb\n  ```\nc\n":   {"pcccp", "pcpcc"},
+		"- a\n  ```\n  b\n```\nc\n":   {"pcccp", "pcccc"},
+		"```\nb\n    ```\nc\n":        {"cccp", "cccc"},
+		"<!--\n```\nb\n```\n-->\n":    {"pcccp", "ppppp"},
+	} {
+		var got [2]string
+		for i, fence := range []markdown.Fence{{}, {CommonMark: true}} {
+			for line := range strings.Lines(text) {
+				got[i] += map[bool]string{true: "c", false: "p"}[fence.Quotes(line)]
+			}
+		}
+		if got != want {
+			t.Errorf("%q: got %v, want %v", text, got, want)
 		}
 	}
 }
