@@ -19,14 +19,14 @@ func newListCommand(a *app) *cobra.Command {
 		Args: takes(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.declared(func(w *workspace.Workspace) error {
-				survey, err := inventory.Take(cmd.Context(), w)
+				index, err := inventory.Load(cmd.Context(), w)
 				if err != nil {
 					return err
 				}
 				if a.isJSON() {
-					return a.print.JSON(survey.Inventory(unmanaged))
+					return a.print.JSON(index.Inventory(unmanaged))
 				}
-				a.print.Inventory(survey.Inventory(unmanaged))
+				a.print.Inventory(index.Inventory(unmanaged))
 				return nil
 			})
 		},

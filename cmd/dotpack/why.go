@@ -25,11 +25,11 @@ shadows and what was lost in translation. A path may be a folder, a shared file 
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.declared(func(w *workspace.Workspace) error {
-				survey, err := inventory.Take(cmd.Context(), w)
+				index, err := inventory.Load(cmd.Context(), w)
 				if err != nil {
 					return err
 				}
-				found, err := survey.Why(args[0])
+				found, err := index.Why(args[0])
 				if err != nil {
 					return err
 				}

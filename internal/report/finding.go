@@ -195,7 +195,7 @@ func (p *Printer) driftOf(project *projects.Project) []finding {
 			cause := cmp.Or(first.Cause, plan.DeclarationChanged)
 			places := text.Some(part.places(false), 4)
 			message := fmt.Sprintf("%s: %s; %s: %s", g.title, cause, pending[part.action()], places)
-			add(drift{first.Subject, "", lines}, cause, message, inventory.Mend(first))
+			add(drift{first.Subject, "", lines}, cause, message, inventory.FixFor(first))
 		}
 	}
 	return all

@@ -161,7 +161,7 @@ func (g group) fixes() []string {
 			return nil
 		}
 		seen[c.Cause] = true
-		return []string{inventory.Mend(c)}
+		return []string{inventory.FixFor(c)}
 	})
 }
 

@@ -134,7 +134,7 @@ func (r *Result) add(p *Printer, dir string, o *pipeline.Outcome) {
 	r.InStep, r.Warnings = r.InStep && o.InStep(), appendProblems(r.Warnings, from, p.Warnings(o))
 	for _, change := range o.Changes {
 		change.Path, change.Runs = projects.Under(dir, change.Path), masked(change.Runs)
-		r.Changes = append(r.Changes, changeItem{from, change, p.hintIn(dir, inventory.Mend(change))})
+		r.Changes = append(r.Changes, changeItem{from, change, p.hintIn(dir, inventory.FixFor(change))})
 	}
 	for _, conflict := range o.Conflicts {
 		conflict.Path, conflict.Mend = projects.Under(dir, conflict.Path), p.hintIn(dir, conflict.Mend)

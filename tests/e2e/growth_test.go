@@ -186,10 +186,10 @@ func TestListWhyAndDoctorGrowLinearly(t *testing.T) {
 				w := appliedWorkspace(t, growthLayouts[name](n))
 				w.Env = append(w.Env, "PATH=") // doctor would ask a host for its version
 				return func() {
-					survey, err := inventory.Take(t.Context(), w)
+					index, err := inventory.Load(t.Context(), w)
 					must(t, err)
-					found, err := survey.Why(".")
-					if listed := len(survey.Inventory(true).Resources); err != nil || len(found) < n || listed < n {
+					found, err := index.Why(".")
+					if listed := len(index.Inventory(true).Resources); err != nil || len(found) < n || listed < n {
 						t.Fatalf("%d listed and %d explained, of %d: %v", listed, len(found), n, err)
 					}
 					if r, err := doctor.Examine(t.Context(), w, nil); err != nil || len(r.Hosts[0].Loads) < n {

@@ -93,9 +93,9 @@ func (r *Report) Count(severity Severity) int {
 
 // Examine looks at the named hosts; without names, at the declared ones, or else at those whose files are found.
 func Examine(ctx context.Context, w *workspace.Workspace, names []string) (*Report, error) {
-	sites, findings := openSites(w)
+	roots, findings := openRoots(w)
 	if len(names) == 0 {
-		names = hostsOf(w, sites)
+		names = hostsOf(w, roots)
 	}
 	hosts, err := define.Select(w.Registry, names)
 	if brokenHosts := w.HostsErr(); brokenHosts != nil && (err != nil || len(hosts) == 0) {
@@ -115,12 +115,12 @@ func Examine(ctx context.Context, w *workspace.Workspace, names []string) (*Repo
 
 	report := &Report{Findings: append(findings, drift(ctx, w)...)}
 	var home []state.Root
-	if len(sites) > 1 {
-		home = append(home, sites[1].w.Root)
+	if len(roots) > 1 {
+		home = append(home, roots[1].w.Root)
 	}
 	files := scan.Open(w.FS, w.Registry, w.Root, home...)
 	for _, host := range hosts {
-		e := exam{Host: host, w: w, sites: sites, files: files}
+		e := exam{Host: host, w: w, roots: roots, files: files}
 		report.Hosts = append(report.Hosts, Host{Name: host.Name, Proven: host.Proven, Loads: e.run()})
 		report.Findings = append(report.Findings, e.findings...)
 	}
@@ -133,13 +133,13 @@ func Examine(ctx context.Context, w *workspace.Workspace, names []string) (*Repo
 }
 
 // hostsOf returns the declared hosts. Where no declaration loads, it goes by the files that are there.
-func hostsOf(w *workspace.Workspace, sites []*site) []string {
+func hostsOf(w *workspace.Workspace, roots []*rootState) []string {
 	if declared, err := w.Load(); err == nil {
 		return cmp.Or(declared.Personal, declared.Config).Hosts
 	}
 	var names []string
 	for _, host := range w.Registry.Hosts() {
-		for _, s := range sites {
+		for _, s := range roots {
 			isThere := func(marker string) bool { return s.has(host, marker) }
 			if s.serves[host.Name] || slices.ContainsFunc(host.Markers, isThere) {
 				names = append(names, host.Name)

@@ -23,7 +23,7 @@ var nowhere diag.Position
 type exam struct {
 	*adapters.Host
 	w        *workspace.Workspace
-	sites    []*site // the project's first
+	roots    []*rootState // the project's first
 	files    *scan.Files
 	findings []Finding
 }
@@ -32,7 +32,7 @@ type exam struct {
 type loaded struct {
 	Item
 	found    *scan.Item
-	site     *site
+	root     *rootState
 	identity string    // equal for copies of one thing
 	content  string    // equal for equal copies
 	entry    value.Map // of a server
@@ -88,7 +88,7 @@ func (e *exam) review(listing *scan.Listing) []*loaded {
 }
 
 func (e *exam) describe(item *scan.Item) *loaded {
-	s := e.siteOf(item.Place.Root)
+	s := e.stateOf(item.Place.Root)
 	return &loaded{
 		Item: Item{
 			Kind:     item.Kind,
@@ -97,7 +97,7 @@ func (e *exam) describe(item *scan.Item) *loaded {
 			Path:     e.display(item.Place.Root, item.Path),
 			Resource: s.owner(item.Location, item.Key, ""),
 		},
-		found: item, site: s, identity: item.Identity, content: item.Content, entry: item.Fields(),
+		found: item, root: s, identity: item.Identity, content: item.Content, entry: item.Fields(),
 	}
 }
 
@@ -105,17 +105,17 @@ func switchedOn(found []*loaded) []*loaded {
 	return slices.DeleteFunc(found, func(l *loaded) bool { return l.found.Off })
 }
 
-func (e *exam) siteOf(root state.Root) *site {
+func (e *exam) stateOf(root state.Root) *rootState {
 	if root.User {
-		return e.sites[len(e.sites)-1]
+		return e.roots[len(e.roots)-1]
 	}
-	return e.sites[0]
+	return e.roots[0]
 }
 
 // display returns a path under a root as the user would name it.
 func (e *exam) display(root state.Root, path string) string { return e.w.Display(root.Abs(path)) }
 
-func (l *loaded) at() diag.Position { return diag.Position{File: l.site.w.Root.Abs(l.found.Path)} }
+func (l *loaded) at() diag.Position { return diag.Position{File: l.root.w.Root.Abs(l.found.Path)} }
 
 func (e *exam) report(severity Severity, check string, at diag.Position, fix, format string, args ...any) {
 	problem := diag.Problem{Position: at, Message: fmt.Sprintf(format, args...), Mend: fix}

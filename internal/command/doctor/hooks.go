@@ -25,9 +25,9 @@ func (e *exam) handlers(hook *loaded) []*loaded {
 		line := *hook
 		line.Name, line.event, line.group, line.content = strings.TrimSpace(event+" "+matcher), event, group.Index, ""
 		line.Resource = cmp.Or(
-			hook.site.owner(item.Location, nil, ""),
+			hook.root.owner(item.Location, nil, ""),
 			hook.Resource,
-			hook.site.owner(item.Location, group.Key, digest.Value(group.Value)),
+			hook.root.owner(item.Location, group.Key, digest.Value(group.Value)),
 		)
 		if len(group.Refused) > 0 {
 			e.reportInvalid(&line, group.Refused)
@@ -52,7 +52,7 @@ func (l *loaded) handlerOwners(group scan.Group) map[string]schema.ID {
 		return nil
 	}
 	owners := map[string]schema.ID{}
-	ownerOf := func(hash string) schema.ID { return l.site.owner(l.found.Location, group.Key, hash) }
+	ownerOf := func(hash string) schema.ID { return l.root.owner(l.found.Location, group.Key, hash) }
 	for own, hash := range hookgroup.Own(group.Value, func(hash string) bool { return ownerOf(hash) != "" }) {
 		for _, handler := range hookgroup.Handlers(own) {
 			owners[digest.Value(handler)] = ownerOf(hash)

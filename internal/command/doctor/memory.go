@@ -11,10 +11,10 @@ import (
 
 // hiddenMemory reports a memory file that the host misses. The file that it reads instead is empty if there is none.
 func (e *exam) hiddenMemory(l *loaded, instead string) {
-	root, file := l.site.w.Root, l.found.Path
-	isMeant := l.site.sections[l.found.Location][e.Name]
+	root, file := l.root.w.Root, l.found.Path
+	isMeant := l.root.sections[l.found.Location][e.Name]
 	isProse := func(word string) bool { return word[0] != '@' }
-	if !isMeant && !slices.ContainsFunc(strings.Fields(l.site.view.Text(file)), isProse) {
+	if !isMeant && !slices.ContainsFunc(strings.Fields(l.root.view.Text(file)), isProse) {
 		return // it only points other hosts somewhere
 	}
 	severity := Warning

@@ -18,7 +18,7 @@ import (
 // trust marks what waits for the user's consent. Where a host's record is not known, it notes the step.
 func (e *exam) trust(found []*loaded) {
 	recorded := map[schema.Kind]bool{}
-	if home := e.sites[len(e.sites)-1].w.Root; home.User {
+	if home := e.roots[len(e.roots)-1].w.Root; home.User {
 		for _, approval := range e.Checks.Approvals {
 			e.approve(approval, home, found)
 			for _, k := range approval.Kinds {

@@ -43,7 +43,7 @@ func (e *exam) distinct(k schema.Kind, found []*loaded) []*loaded {
 		if !takesOne {
 			active = append(active, group[1:]...)
 		}
-		isByHand := func(l *loaded) bool { return l.Resource == "" || l.site != first.site }
+		isByHand := func(l *loaded) bool { return l.Resource == "" || l.root != first.root }
 		differs := func(l *loaded) bool {
 			return l.content != first.content && (isByHand(l) || l.Resource != first.Resource)
 		}

@@ -113,8 +113,8 @@ func (d *draft) lacksCopy(v *version, host string) bool {
 	return d.isUnrecorded(v) && slices.Contains(v.Hosts, host) && v.copies[host] == nil
 }
 
-// retake gives an unrecorded version a copy that still means the same.
-func (d *draft) retake(v *version, f *found) bool {
+// readopt gives an unrecorded version a copy that still means the same.
+func (d *draft) readopt(v *version, f *found) bool {
 	at := slices.IndexFunc(f.owners, func(host string) bool { return d.lacksCopy(v, host) })
 	if at < 0 || !d.join(v, f) {
 		return false
@@ -140,7 +140,7 @@ func (d *draft) take(f *found) *version {
 		candidates = d.hooks[readback.HookKey(f.Resource.Hooks[0])]
 	}
 	for _, v := range candidates {
-		if d.retake(v, f) {
+		if d.readopt(v, f) {
 			return v
 		}
 	}
@@ -256,7 +256,7 @@ func (d *draft) shareClaim(v *version, claim *state.Claim, hosts []string) {
 		return
 	}
 	for _, host := range hosts {
-		if d.serves(v.ID(), host) || d.withheld[share{v.ID(), host}] {
+		if d.serves(v.ID(), host) || d.withheld[hostPart{v.ID(), host}] {
 			continue
 		}
 		v.copies[host] = nil

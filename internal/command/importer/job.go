@@ -30,13 +30,13 @@ type job struct {
 	// unrecorded holds the resources of our own overlays that the ledger does not have, as after a destroy.
 	unrecorded map[schema.ID]bool
 	// withheld holds the new hosts for which a resource that was there before would need a write.
-	withheld map[share]bool
+	withheld map[hostPart]bool
 
 	left []diag.Problem
 }
 
-// share is one host's part in a resource.
-type share struct {
+// hostPart is one host's part in a resource.
+type hostPart struct {
 	id   schema.ID
 	host string
 }
@@ -48,7 +48,7 @@ func fromHosts(ctx context.Context, w *workspace.Workspace, from string) (*Resul
 		guard:       disk.NewGuard(w.FS, w.Root),
 		files:       scan.Open(w.FS, w.Registry, w.Root),
 		translators: map[string]*readback.Translator{},
-		withheld:    map[share]bool{},
+		withheld:    map[hostPart]bool{},
 	}
 	j.files.StopAtLinks = true // what a link leads to is not the project's to take over
 	j.areas = j.findAreas()

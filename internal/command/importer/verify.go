@@ -125,16 +125,16 @@ func (t *trial) judge(o *pipeline.Inspection, mayRecord bool) {
 	if t.failed {
 		return
 	}
-	reached := map[share][]string{}
+	reached := map[hostPart][]string{}
 	for i := range o.Resolved.Wants {
 		want := &o.Resolved.Wants[i]
 		for _, host := range want.Hosts {
-			reached[share{want.Resource, host}] = append(reached[share{want.Resource, host}], want.Path)
+			reached[hostPart{want.Resource, host}] = append(reached[hostPart{want.Resource, host}], want.Path)
 		}
 	}
 	for _, v := range t.versions {
 		for host, f := range v.copies {
-			if paths := reached[share{v.ID(), host}]; paths == nil || f != nil && !slices.Contains(paths, f.Path) {
+			if paths := reached[hostPart{v.ID(), host}]; paths == nil || f != nil && !slices.Contains(paths, f.Path) {
 				t.withdraw(v, host, "the declaration would not give "+string(v.ID())+" to "+host)
 			}
 		}
@@ -171,7 +171,7 @@ func (t *trial) withdraw(v *version, host, why string) {
 	t.failed = true
 	switch f := v.copies[host]; {
 	case f == nil:
-		t.withheld[share{v.ID(), host}] = true
+		t.withheld[hostPart{v.ID(), host}] = true
 	case f.owners[0] == host:
 		t.drop(f, diag.Problem{Message: why, Mend: "keep it by hand"})
 	default:

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/schema"
 )
@@ -38,7 +39,7 @@ func newExplanation(id schema.ID, to State, note string) Explanation {
 }
 
 // explain covers each form of an id that is declared or recorded.
-func (s *Survey) explain(id schema.ID) []Explanation {
+func (s *Index) explain(id schema.ID) []Explanation {
 	var all []Explanation
 	for _, r := range s.resources[id] {
 		all = append(all, s.explainResource(r))
@@ -50,12 +51,12 @@ func (s *Survey) explain(id schema.ID) []Explanation {
 }
 
 // overlayOf returns the overlay that an id such as overlay/main names.
-func (s *Survey) overlayOf(id schema.ID) (layered, bool) {
+func (s *Index) overlayOf(id schema.ID) (layered, bool) {
 	o, known := s.overlays[id.Name()]
 	return o, known && id.Kind() == schema.KindOverlay
 }
 
-func (s *Survey) explainResource(r declared) Explanation {
+func (s *Index) explainResource(r declared) Explanation {
 	id := r.ID()
 	v := s.newVariant(id, r.Hosts)
 	e := newExplanation(id, v.State, "")
@@ -84,8 +85,8 @@ func (s *Survey) explainResource(r declared) Explanation {
 }
 
 // explainClaims covers what has no resource: an overlay, a plain file, a part of the block,
-// or something that is held or about to be removed.
-func (s *Survey) explainClaims(id schema.ID) Explanation {
+// or something that is unavailable or about to be removed.
+func (s *Index) explainClaims(id schema.ID) Explanation {
 	e := newExplanation(id, InStep, map[schema.Kind]string{
 		schema.KindFile:  "a plain file",
 		schema.KindBlock: "a part of the managed block's base",
@@ -93,7 +94,7 @@ func (s *Survey) explainClaims(id schema.ID) Explanation {
 	}[id.Kind()])
 	var from string
 	for _, place := range s.places[id] {
-		e.Places, e.State, e.Hosts = append(e.Places, place), worse(e.State, place.State), union(e.Hosts, place.Hosts)
+		e.Places, e.State, e.Hosts = append(e.Places, place), worse(e.State, place.State), sets.Union(e.Hosts, place.Hosts)
 		from, e.Source.File = cmp.Or(from, place.overlay), cmp.Or(e.Source.File, place.source)
 	}
 	switch o, isOverlay := s.overlayOf(id); {
@@ -104,13 +105,13 @@ func (s *Survey) explainClaims(id schema.ID) Explanation {
 		e.Declaration = s.Outcome.Resolved.Layers[0].Config.Locate("hosts")
 	}
 	s.attribute(&e, from)
-	if s.held[id] {
+	if s.unavailable[id] {
 		e.Note = "its source cannot be read here, so it stays as the ledger has it"
 	}
 	return e
 }
 
-func (s *Survey) overlayState(o layered) State {
+func (s *Index) overlayState(o layered) State {
 	found := InStep
 	if o.Unavailable {
 		found = Held
@@ -126,7 +127,7 @@ func (s *Survey) overlayState(o layered) State {
 }
 
 // attribute adds the overlay that a thing comes from, and what the thing shadows.
-func (s *Survey) attribute(e *Explanation, name string) {
+func (s *Index) attribute(e *Explanation, name string) {
 	e.Overlay = name
 	o, known := s.overlays[name]
 	for _, shadow := range s.shadows[e.ID] {
@@ -148,7 +149,7 @@ func (s *Survey) attribute(e *Explanation, name string) {
 }
 
 // explainUnused covers what an overlay offers and no host gets from it.
-func (s *Survey) explainUnused(r declared) Explanation {
+func (s *Index) explainUnused(r declared) Explanation {
 	e := newExplanation(r.ID(), Excluded, "")
 	name := s.overlayKey(r.Overlay, r.layer.Personal)
 	s.attribute(&e, name)
@@ -160,7 +161,7 @@ func (s *Survey) explainUnused(r declared) Explanation {
 }
 
 // filters names the fields of an overlay's entry that can keep a resource out.
-func (s *Survey) filters(o layered) string {
+func (s *Index) filters(o layered) string {
 	set := map[string]bool{
 		"include": o.entry.Include != nil,
 		"exclude": o.entry.Exclude != nil,
@@ -188,6 +189,6 @@ func explainUnmanaged(u Unmanaged) Explanation {
 	return e
 }
 
-func (s *Survey) at(position diag.Position) string {
+func (s *Index) at(position diag.Position) string {
 	return diag.Position{File: s.w.Display(position.File), Line: position.Line}.String()
 }

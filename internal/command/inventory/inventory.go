@@ -53,21 +53,21 @@ type Overlay struct {
 	Personal    bool         `json:"personal"`
 }
 
-// Survey is an outcome, indexed to answer questions about it.
-type Survey struct {
+// Index is an outcome, indexed to answer questions about it.
+type Index struct {
 	w       *workspace.Workspace
 	view    *workspace.View
 	Outcome *pipeline.Inspection
 
-	overlays  map[string]layered
-	resources map[schema.ID][]declared
-	places    map[schema.ID][]Place
-	losses    map[schema.ID][]Loss
-	shadows   map[schema.ID][]overlay.Shadow
-	held      map[schema.ID]bool
-	forgotten map[schema.ID][]string // the hosts on which the unmanaged list names a place of it
-	disabled  map[schema.ID][]string // the hosts on which it is switched off
-	scripts   map[schema.ID]State    // of the files that a hook or server may run
+	overlays    map[string]layered
+	resources   map[schema.ID][]declared
+	places      map[schema.ID][]Place
+	losses      map[schema.ID][]Loss
+	shadows     map[schema.ID][]overlay.Shadow
+	unavailable map[schema.ID]bool
+	forgotten   map[schema.ID][]string // the hosts on which the unmanaged list names a place of it
+	disabled    map[schema.ID][]string // the hosts on which it is switched off
+	scripts     map[schema.ID]State    // of the files that a hook or server may run
 
 	// Few questions need these, so they are worked out on first use.
 	unmanaged func() []Unmanaged
@@ -87,18 +87,18 @@ type declared struct {
 	layer *resolve.Layer
 }
 
-// Take plans as check does, and surveys the outcome.
-func Take(ctx context.Context, w *workspace.Workspace) (*Survey, error) {
+// Load plans as check does, and indexes the outcome.
+func Load(ctx context.Context, w *workspace.Workspace) (*Index, error) {
 	o, err := pipeline.Inspect(ctx, w, resolve.Request{Purpose: resolve.ForCheck})
 	if err != nil {
 		return nil, err
 	}
-	return SurveyOf(w, o), nil
+	return IndexOf(w, o), nil
 }
 
-// SurveyOf surveys a check's outcome.
-func SurveyOf(w *workspace.Workspace, o *pipeline.Inspection) *Survey {
-	s := &Survey{
+// IndexOf indexes a check's outcome.
+func IndexOf(w *workspace.Workspace, o *pipeline.Inspection) *Index {
+	s := &Index{
 		w: w, Outcome: o, overlays: map[string]layered{}, resources: map[schema.ID][]declared{},
 		losses: map[schema.ID][]Loss{}, shadows: map[schema.ID][]overlay.Shadow{},
 	}
@@ -120,7 +120,7 @@ func SurveyOf(w *workspace.Workspace, o *pipeline.Inspection) *Survey {
 	return s
 }
 
-func (s *Survey) indexWants() map[schema.ID][]*state.Want {
+func (s *Index) indexWants() map[schema.ID][]*state.Want {
 	wants := map[schema.ID][]*state.Want{}
 	for i := range s.Outcome.Resolved.Wants {
 		want := &s.Outcome.Resolved.Wants[i]
@@ -129,7 +129,7 @@ func (s *Survey) indexWants() map[schema.ID][]*state.Want {
 	return wants
 }
 
-func (s *Survey) addLayer(l *resolve.Layer) {
+func (s *Index) addLayer(l *resolve.Layer) {
 	entries := map[string]schema.Overlay{}
 	for _, entry := range l.Config.Overlays {
 		entries[entry.Name] = entry
@@ -149,7 +149,7 @@ func (s *Survey) addLayer(l *resolve.Layer) {
 // personalMark ends the key of a personal overlay whose name the project uses too.
 const personalMark = " (personal)"
 
-func (s *Survey) overlayKey(name string, personal bool) string {
+func (s *Index) overlayKey(name string, personal bool) string {
 	if _, isTwin := s.overlays[name+personalMark]; isTwin && personal {
 		return name + personalMark
 	}
@@ -157,7 +157,7 @@ func (s *Survey) overlayKey(name string, personal bool) string {
 }
 
 // Inventory returns what is declared, and with unmanaged also what the hosts load beside it.
-func (s *Survey) Inventory(unmanaged bool) *Inventory {
+func (s *Index) Inventory(unmanaged bool) *Inventory {
 	all := &Inventory{
 		Version: Version, Hosts: s.hosts(),
 		Overlays: map[string]Overlay{}, Resources: map[schema.ID]Resource{}, AlwaysOnBytes: map[string]int{},
@@ -165,13 +165,13 @@ func (s *Survey) Inventory(unmanaged bool) *Inventory {
 	for name, o := range s.overlays {
 		all.Overlays[name] = s.describeOverlay(o)
 	}
-	for id := range s.held {
+	for id := range s.unavailable {
 		if slices.Contains(schema.Kinds(), id.Kind()) {
-			all.Resources[id] = Resource{s.heldVariant(id), []Variant{}}
+			all.Resources[id] = Resource{s.unavailableVariant(id), []Variant{}}
 		}
 	}
 	for id := range s.resources {
-		if variants := s.variants(id); len(variants) > 0 && !s.held[id] && !s.isForgotten(id) {
+		if variants := s.variants(id); len(variants) > 0 && !s.unavailable[id] && !s.isForgotten(id) {
 			all.Resources[id] = Resource{variants[0], variants[1:]}
 		}
 	}
@@ -186,12 +186,12 @@ func (s *Survey) Inventory(unmanaged bool) *Inventory {
 	return all
 }
 
-func (s *Survey) hosts() []string {
+func (s *Index) hosts() []string {
 	layers := s.Outcome.Resolved.Layers
 	return orEmpty(layers[len(layers)-1].Hosts)
 }
 
-func (s *Survey) describeOverlay(o layered) Overlay {
+func (s *Index) describeOverlay(o layered) Overlay {
 	described := Overlay{
 		Source:      fetch.Redact(o.entry.Source),
 		Git:         o.Remote,
@@ -220,7 +220,7 @@ func (s *Survey) describeOverlay(o layered) Overlay {
 }
 
 // portable names a location from the project or from home, and else by its last part alone.
-func (s *Survey) portable(location string) string {
+func (s *Index) portable(location string) string {
 	if location == s.w.Root.Dir && !s.w.Root.User {
 		return "."
 	}
@@ -235,8 +235,4 @@ func orEmpty[T any](list []T) []T {
 		return []T{}
 	}
 	return list
-}
-
-func union(a, b []string) []string {
-	return orEmpty(slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))))
 }

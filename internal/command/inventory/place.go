@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -53,13 +54,13 @@ type Place struct {
 }
 
 // indexPlaces joins, for each resource, what is wanted, what is recorded and what the plan says of it.
-func (s *Survey) indexPlaces() {
+func (s *Index) indexPlaces() {
 	type key struct {
 		id        schema.ID
 		path, key string
 	}
 	o := s.Outcome
-	s.places, s.held = map[schema.ID][]Place{}, map[schema.ID]bool{}
+	s.places, s.unavailable = map[schema.ID][]Place{}, map[schema.ID]bool{}
 	index := map[key]int{}
 	mark := func(subject plan.Subject, to State, cause plan.Cause, fix string) *Place {
 		k := key{subject.Resource, s.view.Real(subject.Path), strings.Join(subject.Key, "\x00")}
@@ -69,7 +70,7 @@ func (s *Survey) indexPlaces() {
 			s.places[k.id] = append(s.places[k.id], added)
 		}
 		place := &s.places[k.id][index[k]]
-		place.Hosts = union(place.Hosts, subject.Hosts)
+		place.Hosts = sets.Union(place.Hosts, subject.Hosts)
 		if worse(place.State, to) == to {
 			place.State, place.Cause, place.Mend = to, cause, fix
 		}
@@ -82,7 +83,7 @@ func (s *Survey) indexPlaces() {
 	}
 	for _, claim := range o.Resolved.Ledger.Claims() {
 		if o.Resolved.IsHeld(claim) && claim.Resource.Kind() != schema.KindHost {
-			s.held[claim.Resource] = true
+			s.unavailable[claim.Resource] = true
 			mark(subjectOf(claim), Held, "", "")
 		}
 	}
@@ -90,7 +91,7 @@ func (s *Survey) indexPlaces() {
 		mark(skip.Subject, Skipped, plan.Cause(skip.Reason), "")
 	}
 	for _, change := range o.Changes {
-		mark(change.Subject, Pending, change.Cause, Mend(change))
+		mark(change.Subject, Pending, change.Cause, FixFor(change))
 	}
 	for _, conflict := range o.Conflicts {
 		mark(conflict.Subject, Conflict, conflict.Cause, conflict.Mend)
@@ -103,8 +104,8 @@ func subjectOf(claim *state.Claim) plan.Subject {
 	}
 }
 
-// Mend returns what brings a pending change in step.
-func Mend(change plan.Change) string {
+// FixFor returns what brings a pending change in step.
+func FixFor(change plan.Change) string {
 	const apply = "run `dotpack apply`"
 	switch {
 	case change.Cause == plan.Missing && change.Action == plan.Create:

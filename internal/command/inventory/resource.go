@@ -9,6 +9,7 @@ import (
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/schema"
@@ -72,7 +73,7 @@ type Loss struct {
 	Omitted bool   `json:"omitted"`
 }
 
-func (s *Survey) newVariant(id schema.ID, hosts []string) Variant {
+func (s *Index) newVariant(id schema.ID, hosts []string) Variant {
 	v := Variant{
 		Kind: id.Kind(), Name: id.Name(),
 		Hosts: []string{}, States: map[string]State{}, Paths: []string{}, Losses: []Loss{},
@@ -97,23 +98,23 @@ func (s *Survey) newVariant(id schema.ID, hosts []string) Variant {
 			v.Losses = append(v.Losses, loss)
 		}
 	}
-	v.Paths = union(v.Paths, nil)
+	v.Paths = sets.Union(v.Paths)
 	return v
 }
 
-// heldVariant describes a resource from the ledger alone.
-func (s *Survey) heldVariant(id schema.ID) Variant {
+// unavailableVariant describes a resource from the ledger alone.
+func (s *Index) unavailableVariant(id schema.ID) Variant {
 	var hosts []string
 	var from string
 	for _, place := range s.places[id] {
-		hosts, from = union(hosts, place.Hosts), cmp.Or(from, place.overlay)
+		hosts, from = sets.Union(hosts, place.Hosts), cmp.Or(from, place.overlay)
 	}
 	v := s.newVariant(id, hosts)
 	v.Overlay, v.State = from, worse(v.State, Held)
 	return v
 }
 
-func (s *Survey) describe(r declared, hosts []string) Variant {
+func (s *Index) describe(r declared, hosts []string) Variant {
 	v := s.newVariant(r.ID(), hosts)
 	v.Overlay, v.Personal, v.Source = s.overlayKey(r.Overlay, r.layer.Personal), r.layer.Personal, s.sourceOf(r)
 	v.Description, v.Model = audit.MaskText(r.Description), r.Model
@@ -132,7 +133,7 @@ func (s *Survey) describe(r declared, hosts []string) Variant {
 	return v
 }
 
-func (s *Survey) sourceOf(r declared) string {
+func (s *Index) sourceOf(r declared) string {
 	from, isOverlay := s.overlays[s.overlayKey(r.Overlay, r.layer.Personal)]
 	if isOverlay && (from.Remote || disk.Within(from.Dir, r.Source.File)) {
 		if relative, err := filepath.Rel(from.Dir, r.Source.File); err == nil {

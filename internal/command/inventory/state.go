@@ -13,7 +13,7 @@ import (
 )
 
 // stateOn returns how a resource stands on one host.
-func (s *Survey) stateOn(id schema.ID, host string) State {
+func (s *Index) stateOn(id schema.ID, host string) State {
 	var own, others State
 	for _, place := range s.places[id] {
 		if len(place.Hosts) == 0 || slices.Contains(place.Hosts, host) {
@@ -39,14 +39,14 @@ func (s *Survey) stateOn(id schema.ID, host string) State {
 }
 
 // isForgotten reports whether the unmanaged list names a resource, or every place that it would have.
-func (s *Survey) isForgotten(id schema.ID) bool {
+func (s *Index) isForgotten(id schema.ID) bool {
 	isPersonal := slices.ContainsFunc(s.resources[id], func(r declared) bool { return r.layer.Personal })
 	isNamed := s.Outcome.Resolved.IsUnmanaged(&state.Claim{Resource: id, Personal: isPersonal})
 	return isNamed || s.forgotten[id] != nil && len(s.places[id]) == 0
 }
 
 // addExtraHosts adds to the project's resources the hosts that only this person uses.
-func (s *Survey) addExtraHosts() {
+func (s *Index) addExtraHosts() {
 	shared := s.Outcome.Resolved.Layers[0]
 	for _, r := range s.Outcome.Resolved.OnExtraHosts {
 		extra := sets.Without(r.Hosts, shared.Hosts)
@@ -56,7 +56,7 @@ func (s *Survey) addExtraHosts() {
 		forms, widened := s.resources[r.ID()], *r
 		isSame := func(form declared) bool { return form.layer == shared && form.Source == r.Source }
 		if at := slices.IndexFunc(forms, isSame); at >= 0 {
-			widened.Hosts = union(forms[at].Hosts, extra)
+			widened.Hosts = sets.Union(forms[at].Hosts, extra)
 			forms[at].Resource = &widened
 		} else {
 			widened.Hosts = extra
@@ -66,7 +66,7 @@ func (s *Survey) addExtraHosts() {
 }
 
 // indexAbsences finds the hosts on which a resource is switched off, or depends on an unmanaged place.
-func (s *Survey) indexAbsences() {
+func (s *Index) indexAbsences() {
 	resolved := s.Outcome.Resolved
 	s.forgotten, s.disabled = map[schema.ID][]string{}, map[schema.ID][]string{}
 	switchedOff := resolved.Layers[len(resolved.Layers)-1].Config.Disable
@@ -75,9 +75,9 @@ func (s *Survey) indexAbsences() {
 		case slices.Contains(want.Key, backends.LinesKey): // a line of an ignore file
 		case want.Resource.Kind() == schema.KindSkill && want.Form == state.FormFile && !scan.IsSkillFile(want.Path):
 		case resolved.IsUnmanaged(&want.Claim):
-			s.forgotten[want.Resource] = union(s.forgotten[want.Resource], want.Hosts)
+			s.forgotten[want.Resource] = sets.Union(s.forgotten[want.Resource], want.Hosts)
 		case want.Personal && slices.Contains(switchedOff, string(want.Resource)) && len(s.resources[want.Resource]) == 1:
-			s.disabled[want.Resource] = union(s.disabled[want.Resource], want.Hosts)
+			s.disabled[want.Resource] = sets.Union(s.disabled[want.Resource], want.Hosts)
 		}
 	}
 	// A section does not reach a host whose pointer to its file is unmanaged.
@@ -85,14 +85,14 @@ func (s *Survey) indexAbsences() {
 		want := &resolved.Wants[i]
 		for _, host := range want.Hosts {
 			if want.Form == state.FormSection && s.forgotten[schema.NewID(schema.KindHost, host)] != nil {
-				s.forgotten[want.Resource] = union(s.forgotten[want.Resource], []string{host})
+				s.forgotten[want.Resource] = sets.Union(s.forgotten[want.Resource], []string{host})
 			}
 		}
 	}
 }
 
 // indexScripts notes, for each hook and server, the worst state of the files that it may run.
-func (s *Survey) indexScripts() {
+func (s *Index) indexScripts() {
 	resolved, drifted := s.Outcome.Resolved, map[string]State{}
 	for _, change := range s.Outcome.Changes {
 		if change.Action != plan.Record {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/claims/hookgroup"
 	"github.com/dotpack/dotpack/internal/host/scan"
@@ -30,17 +31,17 @@ type Unmanaged struct {
 
 // unclaimed collects the items without a claim, each once for all its hosts.
 type unclaimed struct {
-	*Survey
+	*Index
 	owners  claims.Owners
 	sources map[string]bool // the paths of managed sources, which a host may read where they lie
 	found   map[claims.Address]int
 	all     []Unmanaged
 }
 
-func (s *Survey) findUnmanaged() []Unmanaged {
+func (s *Index) findUnmanaged() []Unmanaged {
 	resolved := s.Outcome.Resolved
 	u := unclaimed{
-		Survey:  s,
+		Index:   s,
 		owners:  claims.IndexOwners(slices.DeleteFunc(resolved.Ledger.Claims(), resolved.IsUnmanaged), s.view.Real),
 		sources: map[string]bool{},
 		found:   map[claims.Address]int{},
@@ -57,7 +58,7 @@ func (s *Survey) findUnmanaged() []Unmanaged {
 		host, _ := s.w.Registry.Host(name)
 		for _, item := range scan.Host(files, host) {
 			if mayLoad(host, item.Kind, item.Refused) {
-				u.take(host, item)
+				u.addItem(host, item)
 			}
 		}
 	}
@@ -77,8 +78,8 @@ func mayLoad(host *adapters.Host, k schema.Kind, faults []scan.Fault) bool {
 	})
 }
 
-// take adds an item, or the groups of a hook in a shared file, unless dotpack owns that.
-func (u *unclaimed) take(host *adapters.Host, item *scan.Item) {
+// addItem adds an item, or the groups of a hook in a shared file, unless dotpack owns that.
+func (u *unclaimed) addItem(host *adapters.Host, item *scan.Item) {
 	file, shape := u.view.Real(item.Path), kind.Of(item.Kind).Shape
 	found := Unmanaged{ID: schema.NewID(item.Kind, item.Name), Kind: item.Kind, Path: file, Key: item.Key}
 	switch claim := u.owners[claims.At(file, item.Key, "")]; {
@@ -92,14 +93,14 @@ func (u *unclaimed) take(host *adapters.Host, item *scan.Item) {
 	case item.Form != state.FormFile && u.owners[claims.At(file, item.Place.Key, "")] == nil:
 		for _, group := range item.Groups {
 			if mayLoad(host, item.Kind, group.Refused) {
-				u.takeGroup(host, found, group)
+				u.addGroup(host, found, group)
 			}
 		}
 	}
 }
 
-// takeGroup adds the handlers of a group that are not dotpack's.
-func (u *unclaimed) takeGroup(host *adapters.Host, found Unmanaged, group scan.Group) {
+// addGroup adds the handlers of a group that are not dotpack's.
+func (u *unclaimed) addGroup(host *adapters.Host, found Unmanaged, group scan.Group) {
 	isOurs := func(hash string) bool { return u.owners[claims.At(found.Path, group.Key, hash)] != nil }
 	if isOurs(digest.Value(group.Value)) {
 		return
@@ -126,5 +127,5 @@ func (u *unclaimed) add(host *adapters.Host, found Unmanaged, hash string) {
 		at, found.Key, found.Args = len(u.all), orEmpty(found.Key), orEmpty(found.Args)
 		u.found[address], u.all = at, append(u.all, found)
 	}
-	u.all[at].Hosts = union(u.all[at].Hosts, []string{host.Name})
+	u.all[at].Hosts = sets.Union(u.all[at].Hosts, []string{host.Name})
 }

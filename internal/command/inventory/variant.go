@@ -20,7 +20,7 @@ import (
 
 // variants returns the forms of an id. A host whose own block replaces something that a variant shows, as
 // `claude-code: {model: opus}` does, has one to itself, so that a policy sees what that host really gets.
-func (s *Survey) variants(id schema.ID) []Variant {
+func (s *Index) variants(id schema.ID) []Variant {
 	var variants, own []Variant
 	for _, r := range s.resources[id] {
 		var common []string
@@ -39,7 +39,7 @@ func (s *Survey) variants(id schema.ID) []Variant {
 }
 
 // variantOn returns a resource with one host's block applied, and whether the block sets anything that shows.
-func (s *Survey) variantOn(r declared, name string) (Variant, bool) {
+func (s *Index) variantOn(r declared, name string) (Variant, bool) {
 	fields := r.HostFields[name]
 	if fields == nil {
 		return Variant{}, false
@@ -129,7 +129,7 @@ func (b *hostBlock) applyToHooks() {
 
 // toolsOn returns the tools of an agent whose block for a host lists them, by their canonical names. It reads back
 // the host's file. A tool that has no such name keeps the host's, so that a policy sees it too.
-func (s *Survey) toolsOn(id schema.ID, host *adapters.Host, listed value.Value) []string {
+func (s *Index) toolsOn(id schema.ID, host *adapters.Host, listed value.Value) []string {
 	tools := []string{allTools}
 	for _, want := range s.wants()[id] {
 		if want.Form != state.FormFile || !slices.Contains(want.Hosts, host.Name) {

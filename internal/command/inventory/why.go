@@ -19,7 +19,7 @@ import (
 )
 
 // Why explains an id, a path or a bare name. A path counts from the working directory, else from the project.
-func (s *Survey) Why(query string) ([]Explanation, error) {
+func (s *Index) Why(query string) ([]Explanation, error) {
 	found, err := s.find(query)
 	for i, e := range found {
 		found[i].Declaration.File, found[i].Source.File = s.portable(e.Declaration.File), s.sourceName(e)
@@ -28,7 +28,7 @@ func (s *Survey) Why(query string) ([]Explanation, error) {
 }
 
 // sourceName names a file of a git source as overlay:path, since its place in the cache tells nobody anything.
-func (s *Survey) sourceName(e Explanation) string {
+func (s *Index) sourceName(e Explanation) string {
 	o := s.overlays[e.Overlay]
 	if o.Remote && e.Source.File != "" {
 		top := s.overlays[s.overlayKey(o.entry.Name, o.layer.Personal)].Dir
@@ -42,7 +42,7 @@ func (s *Survey) sourceName(e Explanation) string {
 	return s.w.Display(e.Source.File)
 }
 
-func (s *Survey) find(query string) ([]Explanation, error) {
+func (s *Index) find(query string) ([]Explanation, error) {
 	if found := s.byID(func(id schema.ID) bool { return string(id) == query }); len(found) > 0 {
 		return found, nil
 	}
@@ -72,7 +72,7 @@ func (s *Survey) find(query string) ([]Explanation, error) {
 }
 
 // ids returns every id that is declared or recorded, sorted.
-func (s *Survey) ids() []schema.ID {
+func (s *Index) ids() []schema.ID {
 	ids := slices.AppendSeq(slices.Collect(maps.Keys(s.resources)), maps.Keys(s.places))
 	for name := range s.overlays {
 		ids = append(ids, schema.NewID(schema.KindOverlay, name))
@@ -81,7 +81,7 @@ func (s *Survey) ids() []schema.ID {
 	return slices.Compact(ids)
 }
 
-func (s *Survey) byID(matches func(schema.ID) bool) []Explanation {
+func (s *Index) byID(matches func(schema.ID) bool) []Explanation {
 	var found []Explanation
 	for _, id := range s.ids() {
 		if matches(id) {
@@ -110,7 +110,7 @@ func (s *Survey) byID(matches func(schema.ID) bool) []Explanation {
 	return found
 }
 
-func (s *Survey) byLocation(location string) []Explanation {
+func (s *Index) byLocation(location string) []Explanation {
 	// A skill is its whole folder.
 	covers := func(id schema.ID, file string) bool {
 		isSkill := id.Kind() == schema.KindSkill && scan.IsSkillFile(filepath.Base(file))
@@ -143,7 +143,7 @@ func (s *Survey) byLocation(location string) []Explanation {
 
 // unused reads the chosen overlays again without their filters and the other overlays,
 // and returns what the plan did not take from them.
-func (s *Survey) unused(chosen func(layered) bool) []declared {
+func (s *Index) unused(chosen func(layered) bool) []declared {
 	var found []declared
 	for _, name := range slices.Sorted(maps.Keys(s.overlays)) {
 		o := s.overlays[name]
@@ -162,7 +162,7 @@ func (s *Survey) unused(chosen func(layered) bool) []declared {
 	return found
 }
 
-func (s *Survey) offeredBy(o layered) []*schema.Resource {
+func (s *Index) offeredBy(o layered) []*schema.Resource {
 	in := overlay.Input{
 		FS: s.w.FS, Output: overlay.OutputOf(s.w.Root, nil),
 		Config: &schema.Config{}, Sources: map[string]overlay.Source{}, Hosts: o.layer.Hosts,
@@ -188,7 +188,7 @@ func (s *Survey) offeredBy(o layered) []*schema.Resource {
 	return content.Resources()
 }
 
-func (s *Survey) unknown(query string) error {
+func (s *Index) unknown(query string) error {
 	var known []string
 	byName := map[string]string{}
 	for _, id := range s.ids() {
@@ -208,9 +208,9 @@ func (s *Survey) unknown(query string) error {
 	return diag.Problem{Message: fmt.Sprintf("no resource, overlay or file is called %q", query), Mend: fix}
 }
 
-// Words returns the ids that a shell can offer for [Survey.Why].
+// Words returns the ids that a shell can offer for [Index.Why].
 func Words(ctx context.Context, w *workspace.Workspace) ([]string, error) {
-	s, err := Take(ctx, w)
+	s, err := Load(ctx, w)
 	if err != nil {
 		return nil, err
 	}

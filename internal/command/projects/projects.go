@@ -107,7 +107,7 @@ func (p *Project) inspect(ctx context.Context, policy *inventory.Policy) error {
 	}
 	p.Outcome, p.Wants = &found.Outcome, found.Resolved.Wants
 	if policy != nil {
-		p.Breaches, err = inventory.SurveyOf(p.Workspace, found).Judge(*policy)
+		p.Breaches, err = inventory.IndexOf(p.Workspace, found).Judge(*policy)
 	}
 	pipeline.CountInterruption(p.Workspace, p.Outcome)
 	return err

@@ -33,7 +33,7 @@ func NewImportedCopies(w *workspace.Workspace, resolved *Resolved) *ImportedCopi
 }
 
 // Matches reports whether a copy in its own form means what the desired claim does.
-func (c *ImportedCopies) Matches(want state.Want, data []byte, held value.Value) bool {
+func (c *ImportedCopies) Matches(want state.Want, data []byte, entry value.Value) bool {
 	c.mutex.Lock()
 	readers := c.places.readersOf(&want.Claim)
 	c.mutex.Unlock()
@@ -47,7 +47,7 @@ func (c *ImportedCopies) Matches(want state.Want, data []byte, held value.Value)
 	}
 	rendered := readback.CopyOf(want)
 	found := rendered
-	found.Data, found.Value = data, held
+	found.Data, found.Value = data, entry
 	relocate := func(read *schema.Resource) { overlay.Relocate(read, source, c.w.Root) }
 	ok, doubts := readback.For(c.w.Registry, readers[0].host).Matches(found, source, rendered, relocate)
 	if !ok {

@@ -12,10 +12,10 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// Code is the sort of a fault.
+// Code classifies a fault.
 type Code int
 
-// The sorts.
+// The codes.
 const (
 	Invalid     Code = iota + 1 // an item lacks something that the host demands, such as a description
 	OtherSuffix                 // the host opens no file with that ending

@@ -17,7 +17,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// Files is a project, a home or both. It reads each file once, however many hosts load it,
+// Files reads the files of a project, a home or both. It reads each once, however many hosts load it,
 // and is not safe for concurrent use.
 type Files struct {
 	// StopAtLinks lists the links in a folder, instead of following them as a host does.

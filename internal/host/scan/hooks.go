@@ -109,8 +109,8 @@ func (s scanner) groups(listing *Listing, path string, field value.Field) []Grou
 	return groups
 }
 
-func (s scanner) eventGroups(listing *Listing, path string, key value.Path, held value.Value) []Group {
-	list, isList := held.(value.List)
+func (s scanner) eventGroups(listing *Listing, path string, key value.Path, found value.Value) []Group {
+	list, isList := found.(value.List)
 	if !isList { // beside the lists of events there may be settings
 		return nil
 	}

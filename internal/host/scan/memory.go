@@ -20,7 +20,7 @@ func (s scanner) memory(k schema.Kind, root state.Root) *Listing {
 	listing, v := &Listing{Place: Place{Kind: k, Root: root, Owner: s.host}}, s.view(root)
 	loaded := s.withFileNames(listing).AlwaysOn(scopeOf(root), root, v, v.hasText)
 	for _, name := range loaded {
-		if name != s.host.Memory.Spare { // that is listed as the rule that it is
+		if name != s.host.Memory.Spare { // it is listed among the rules
 			v.add(listing, name)
 		}
 	}

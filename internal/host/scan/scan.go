@@ -15,7 +15,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// Item is one thing in a host's place, cut as a claim would be: a file, an entry, or an element of a list.
+// Item is one thing in a host's place, in the units that a claim has: a file, an entry, or an element of a list.
 type Item struct {
 	Kind schema.Kind
 	// Name comes from its file, folder or key, such as "git/commit". That of an element is its event.

@@ -45,12 +45,12 @@ func (l *Listing) entries(path string, document value.Map) value.Map {
 	if len(key) == 0 {
 		return document
 	}
-	held := document.At(key)
-	if _, isMap := held.(value.Map); !isMap && held != nil && !value.Equal(held, value.Null{}) {
-		cause := key.String() + " is " + value.Describe(held) + ", where a map belongs"
+	found := document.At(key)
+	if _, isMap := found.(value.Map); !isMap && found != nil && !value.Equal(found, value.Null{}) {
+		cause := key.String() + " is " + value.Describe(found) + ", where a map belongs"
 		l.fault(path, Fault{Code: NotAMap, Cause: cause, Fix: "correct it"})
 	}
-	return pick.Map(held)
+	return pick.Map(found)
 }
 
 func under(key value.Path, name string) value.Path { return append(slices.Clip(key), name) }

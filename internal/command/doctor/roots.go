@@ -11,8 +11,8 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// site is the project or the home, with what its ledger says.
-type site struct {
+// rootState is the project or the home, with what its ledger says.
+type rootState struct {
 	w      *workspace.Workspace
 	view   *workspace.View
 	owners claims.Owners // by real file
@@ -21,8 +21,8 @@ type site struct {
 	serves   map[string]bool // the hosts that the ledger names
 }
 
-// openSites returns the workspace's own site, then the home if that is another.
-func openSites(w *workspace.Workspace) ([]*site, []Finding) {
+// openRoots returns the workspace's own root, then the home if that is another.
+func openRoots(w *workspace.Workspace) ([]*rootState, []Finding) {
 	workspaces := []*workspace.Workspace{w}
 	var findings []Finding
 	if !w.Root.User && w.Home != "" {
@@ -34,19 +34,19 @@ func openSites(w *workspace.Workspace) ([]*site, []Finding) {
 			workspaces = append(workspaces, home)
 		}
 	}
-	sites := make([]*site, len(workspaces))
+	roots := make([]*rootState, len(workspaces))
 	for i, each := range workspaces {
 		ledger, err := each.ReadLedger()
 		if err != nil {
 			findings, ledger = append(findings, failures(err)...), &state.Ledger{}
 		}
-		sites[i] = newSite(each, ledger)
+		roots[i] = newRootState(each, ledger)
 	}
-	return sites, findings
+	return roots, findings
 }
 
-func newSite(w *workspace.Workspace, ledger *state.Ledger) *site {
-	s := &site{w: w, view: w.View(w.FS, ledger), sections: map[string]map[string]bool{}, serves: map[string]bool{}}
+func newRootState(w *workspace.Workspace, ledger *state.Ledger) *rootState {
+	s := &rootState{w: w, view: w.View(w.FS, ledger), sections: map[string]map[string]bool{}, serves: map[string]bool{}}
 	locate := func(path string) string { return w.Root.Abs(s.view.Real(path)) }
 	s.owners = claims.IndexOwners(ledger.Claims(), locate)
 	for _, claim := range ledger.Claims() {
@@ -65,11 +65,11 @@ func newSite(w *workspace.Workspace, ledger *state.Ledger) *site {
 	return s
 }
 
-// has reports whether a path of a host's tables belongs to this site, and is there.
-func (s *site) has(host *adapters.Host, path string) bool {
+// has reports whether a path of a host's tables belongs to this root, and is there.
+func (s *rootState) has(host *adapters.Host, path string) bool {
 	return strings.HasPrefix(path, "~/") == s.w.Root.User && s.view.IsPresent(host.Path(path, s.w.Root))
 }
 
-func (s *site) owner(location string, key value.Path, hash string) schema.ID {
+func (s *rootState) owner(location string, key value.Path, hash string) schema.ID {
 	return s.owners.Resource(claims.At(location, key, hash))
 }
