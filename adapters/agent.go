@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -35,7 +36,7 @@ func (j *job) draftAgent(d *draft) error {
 	fields = append(fields, pick.TextField("description", describe(r)))
 	fields = append(withAll(fields, table.Defaults), j.limitTools(d)...)
 
-	source := j.frontmatter("name", "description", "tools", "disallowedTools", "disallowed-tools")
+	source := j.frontmatter(kind.ToolKeys...).Without("name", "description")
 	fields, rest := d.accept(fields, source, table.Fields)
 	for _, field := range source {
 		isListed := slices.ContainsFunc(table.Fields, func(f Field) bool { return f.Name == field.Key })

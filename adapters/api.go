@@ -52,10 +52,10 @@ type Loss struct {
 	Code       LossCode
 }
 
-// LossCode sorts losses for programs. What is for people, and may be reworded.
+// LossCode classifies a loss, for code to branch on. Loss.What is for people, and may be reworded.
 type LossCode string
 
-// The sorts of loss.
+// The codes.
 const (
 	LossPlace   LossCode = "place"   // the host has nowhere to keep it in this scope
 	LossName    LossCode = "name"    // the host knows the resource by another name

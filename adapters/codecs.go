@@ -41,7 +41,7 @@ type codec struct {
 	// ignores is set if a host may load a copy to no effect, as with a hook for an event that it lacks.
 	ignores func(*Host, *schema.Resource) bool
 
-	// format and storedAs answer for the methods of [Host] with those names.
+	// format and storedAs implement [Host.Format] and [Host.StoredAs]. A kind of the shape Page needs format.
 	format   func(*Host) Format
 	storedAs func(*Host) schema.Kind
 

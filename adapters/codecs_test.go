@@ -5,17 +5,20 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
 
 func TestEveryKindHasACompleteCodec(t *testing.T) {
-	for _, kind := range append(schema.Kinds(), schema.KindBlock, schema.KindOverlay) {
-		c := codecs[kind]
-		if c == nil || c.render == nil || c.validate == nil || c.canShare == nil {
-			t.Errorf("kind %s lacks render, validate or canShare", kind)
-		} else if c.sections != nil && c.isOptional == nil {
-			t.Errorf("kind %s has sections, but does not say when they may be empty", kind)
+	for _, k := range append(schema.Kinds(), schema.KindBlock, schema.KindOverlay) {
+		switch c := codecs[k]; {
+		case c == nil || c.render == nil || c.validate == nil || c.canShare == nil:
+			t.Errorf("kind %s lacks render, validate or canShare", k)
+		case kind.Of(k).Shape == kind.Page && c.format == nil:
+			t.Errorf("kind %s has the shape Page, but lacks format", k)
+		case c.sections != nil && c.isOptional == nil:
+			t.Errorf("kind %s has sections, but does not say when they may be empty", k)
 		}
 	}
 }

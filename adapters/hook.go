@@ -50,7 +50,7 @@ func (j *job) draftHooks(d *draft) error {
 	for _, g := range groups {
 		want.Runs = append(want.Runs, g.runs...)
 	}
-	want.Runs = unique(want.Runs)
+	want.Runs = sets.Unique(want.Runs)
 	switch ownsFile := table.Suffix != "" && len(d.place.Key) <= len(location.Key); {
 	case ownsFile:
 		return j.hookFile(d, want, groups)

@@ -5,11 +5,10 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/expansion"
+	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 )
-
-// toolEvents are the events whose matcher is about a tool.
-var toolEvents = []string{"PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied"}
 
 const plainWords = `^[\w|, -]+$`
 
@@ -21,7 +20,7 @@ func (d *draft) matchers(hook schema.Hook) []string {
 		return []string{matcher}
 	case matcher == "" || matcher == "*" || matcher == ".*":
 		return []string{""}
-	case slices.Contains(toolEvents, hook.Event):
+	case slices.Contains(kind.ToolEvents, hook.Event):
 		return d.toolMatcher(matcher)
 	case table.Triggers == TriggersPattern:
 		return []string{strings.Join(alternatives(matcher), "|")}
@@ -44,7 +43,7 @@ func (d *draft) toolMatcher(matcher string) []string {
 		}
 		natives = append(natives, found...)
 	}
-	switch natives = unique(natives); {
+	switch natives = sets.Unique(natives); {
 	case len(natives) == 0:
 		return nil
 	case d.Hooks.Plugin != "": // the runner matches canonical names

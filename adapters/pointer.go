@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
@@ -101,19 +102,19 @@ func (l *linker) fallsBack(t *target, dir string) bool {
 // reaches reports whether one of the user's files is file by a link, or imports it.
 func (l *linker) reaches(own []string, file string) bool {
 	return slices.ContainsFunc(own, func(other string) bool {
-		return l.counts(other) && (l.View.Real(other) == l.View.Real(file) || l.imports(other, file))
+		return l.mayAffectPlan(other) && (l.View.Real(other) == l.View.Real(file) || l.imports(other, file))
 	})
 }
 
-// counts reports whether a file may affect the result. A personal one does not in the project scope, whose plan
+// mayAffectPlan reports whether a file counts. A personal one does not in the project scope, whose plan
 // must be the same for everyone.
-func (l *linker) counts(file string) bool {
+func (l *linker) mayAffectPlan(file string) bool {
 	return l.Scope != schema.ScopeProject || !slices.ContainsFunc(l.targets, func(t *target) bool {
 		return slices.Contains(t.Locations[schema.KindMemory].Local, path.Base(file))
 	})
 }
 
-func (l *linker) has(file string) bool { return l.counts(file) && l.present(file) }
+func (l *linker) has(file string) bool { return l.mayAffectPlan(file) && l.present(file) }
 
 // pointerOf returns the file to import from. An import is relative, so it goes to where a link leads.
 func (l *linker) pointerOf(t *target, tiers [][]string, dir string) string {
@@ -167,7 +168,7 @@ func (l *linker) point(t *target, pointer string, files ...string) {
 	if len(files) == 0 || l.pointers[pointer] != nil {
 		return
 	}
-	l.pointers[pointer] = unique(files)
+	l.pointers[pointer] = sets.Unique(files)
 	lines := make([]string, len(l.pointers[pointer]))
 	for i, file := range l.pointers[pointer] {
 		lines[i] = "@" + relative(path.Dir(pointer), file)

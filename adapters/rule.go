@@ -7,13 +7,11 @@ import (
 
 	"github.com/dotpack/dotpack/adapters/internal/yamltext"
 	"github.com/dotpack/dotpack/internal/base/markdown"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
 )
-
-// scopeKeys are the fields that say when a rule applies, which are rendered from its globs.
-var scopeKeys = []string{"paths", "globs", "applyTo", "alwaysApply", "trigger"}
 
 var ruleCodec = codec{
 	render:     (*job).draftRule,
@@ -44,7 +42,7 @@ func (j *job) hasRuleFile(t *target) bool {
 }
 
 func (j *job) draftRule(d *draft) error {
-	source := j.frontmatter(scopeKeys...)
+	source := j.frontmatter(kind.ScopeKeys...)
 	if !d.Canonical {
 		source = source.Without("name")
 	}
@@ -113,17 +111,17 @@ func (j *job) ruleSections(hosts []string) []state.Want {
 	j.addFile(file, schema.File{Data: data}, hosts)
 	globs := make([]string, len(r.Globs))
 	for i, glob := range r.Globs {
-		globs[i] = code(glob)
+		globs[i] = codeSpan(glob)
 	}
 	ending := "."
 	if r.Description != "" {
 		ending = ": " + strings.Join(strings.Fields(r.Description), " ")
 	}
-	line := "- Before working on " + strings.Join(globs, ", ") + ", read " + code(j.readable(file)) + ending
+	line := "- Before working on " + strings.Join(globs, ", ") + ", read " + codeSpan(j.readable(file)) + ending
 	return section(state.PartScopedRules, line)
 }
 
-// code returns text as a Markdown code span on one line.
-func code(text string) string {
+// codeSpan returns text as a Markdown code span on one line.
+func codeSpan(text string) string {
 	return markdown.Code(cmp.Or(strings.Join(strings.Fields(text), " "), " "))
 }

@@ -85,7 +85,7 @@ func (d *draft) allowedTools(r *schema.Resource) []string {
 		}
 	}
 	denied := d.deniedTools(r)
-	return slices.DeleteFunc(unique(allowed), func(tool string) bool {
+	return slices.DeleteFunc(sets.Unique(allowed), func(tool string) bool {
 		return slices.ContainsFunc(denied, func(other string) bool { return covers(other, tool) || covers(tool, other) })
 	})
 }
@@ -156,16 +156,4 @@ func serverTool(template, canonical, all string) (string, bool) {
 	}
 	server, tool, _ := strings.Cut(rest, "__")
 	return strings.NewReplacer("{server}", server, "{tool}", cmp.Or(tool, all)).Replace(template), true
-}
-
-// unique drops repeats, and keeps the order.
-func unique(words []string) []string {
-	var kept []string
-	seen := map[string]bool{}
-	for _, word := range words {
-		if !seen[word] {
-			seen[word], kept = true, append(kept, word)
-		}
-	}
-	return kept
 }

@@ -1,5 +1,6 @@
-// Package kind has one row of facts for each kind of resource. What to do with a kind is in three
-// tables of codecs: source/resource reads and writes sources, adapters renders, and host/readback reads back.
+// Package kind has one row of facts for each kind of resource, and the spellings that sources may use.
+// What to do with a kind is in three tables of codecs: source/resource reads and writes sources, adapters renders,
+// and host/readback reads back.
 package kind
 
 import "github.com/dotpack/dotpack/schema"

@@ -6,7 +6,7 @@ import (
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/base/pick"
-	"github.com/dotpack/dotpack/internal/source/resource"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -46,7 +46,7 @@ func (t *Translator) agentFields(c Copy) value.Map {
 	if t.host.Agents.ToolStyle != adapters.ToolText {
 		return fields
 	}
-	for _, key := range resource.ToolKeys {
+	for _, key := range kind.ToolKeys {
 		if tools := fields.Get(key); tools != nil {
 			fields = fields.With(key, value.Strings(splitTools(tools)...))
 		}

@@ -87,7 +87,7 @@ func (t *Translator) placeholder(reading *Reading, text string) (string, int) {
 			reading.Left = appendNew(reading.Left, "text with "+active+"…}, which only this host fills in")
 		}
 	}
-	// Such text was often copied from another host's command, and is taken to mean what it does there.
+	// Text such as !`git status` was often copied from another host's command, and keeps the meaning that it has there.
 	if strings.HasPrefix(text, "!`") && table.Shell[0] != "!`" {
 		if _, closed := enclosed(text[2:], [2]string{"!`", "`"}); closed {
 			const note = "!`…` is plain text here, but from its source becomes a shell command that hosts run"

@@ -13,13 +13,11 @@ import (
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/shell"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
 )
-
-// toolEvents are the events whose matcher is about a tool.
-var toolEvents = []string{"PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied"}
 
 var (
 	sourceEvents = sync.OnceValue(schema.Events)
@@ -241,7 +239,7 @@ func (h *hookList) matcher(event, native string) string {
 	if native == ".*" && !h.host.Canonical {
 		return ""
 	}
-	if table.Tools == nil || !slices.Contains(toolEvents, event) {
+	if table.Tools == nil || !slices.Contains(kind.ToolEvents, event) {
 		return native
 	}
 	inner := strings.TrimSuffix(strings.TrimPrefix(native, "^"), "$")

@@ -6,7 +6,7 @@ import (
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/base/pick"
-	"github.com/dotpack/dotpack/internal/source/resource"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -88,7 +88,7 @@ func (t *Translator) differences(codec *codec, c, rendered Copy) (own, added val
 
 // sameField does not mind the order of tools.
 func sameField(field value.Field, other value.Value) bool {
-	if _, isList := field.Value.(value.List); isList && other != nil && slices.Contains(resource.ToolKeys, field.Key) {
+	if _, isList := field.Value.(value.List); isList && other != nil && slices.Contains(kind.ToolKeys, field.Key) {
 		sorted := func(v value.Value) []string { return slices.Sorted(slices.Values(pick.Texts(v))) }
 		return slices.Equal(sorted(field.Value), sorted(other))
 	}

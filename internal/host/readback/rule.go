@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/dotpack/dotpack/internal/host/scan"
-	"github.com/dotpack/dotpack/internal/source/resource"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -22,7 +22,7 @@ func (t *Translator) readRule(c Copy) (Reading, error) {
 	}
 	var reading Reading
 	globs, onRequest := scan.RuleScope(t.host.Rules, p.fields)
-	p.fields = t.portable(t.host.Rules.Fields, p.fields).Without(resource.ScopeKeys...)
+	p.fields = t.portable(t.host.Rules.Fields, p.fields).Without(kind.ScopeKeys...)
 	if len(globs) > 0 {
 		p.fields = p.fields.With("paths", value.Strings(globs...))
 	} else if onRequest {

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -82,7 +84,7 @@ func toolNames(items []string) []string {
 			names = append(names, canonical(name, knownTools))
 		}
 	}
-	return unique(names)
+	return sets.Unique(names)
 }
 
 var knownTools = []string{
@@ -108,7 +110,7 @@ func encodeAgent(r *schema.Resource) ([]byte, error) {
 	fields = withText(fields, "description", r.Description)
 	fields = withOptional(fields, "tools", ToolList(r.Tools), r.Tools != nil)
 	fields = withOptional(fields, "disallowedTools", ToolList(r.DisallowedTools), len(r.DisallowedTools) > 0)
-	fields = fields.Without(aliases["disallowedTools"]...)
+	fields = fields.Without(kind.Spellings("disallowedTools")[1:]...)
 	return encodePageOf(r, withText(fields, "model", r.Model))
 }
 

@@ -9,6 +9,7 @@ import (
 )
 
 // codec reads and writes the sources of one kind. Its functions are in the file named after that kind.
+// A kind that only dotpack.cue can declare has no sources, and needs only mapStrings.
 type codec struct {
 	parse      func(reader Reader, file string, data []byte) (Parsed, error)
 	encode     func(r *schema.Resource) ([]byte, error)

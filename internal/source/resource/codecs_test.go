@@ -2,6 +2,7 @@ package resource
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,15 +41,26 @@ func parseAt(t *testing.T, info kind.Info, data []byte) *schema.Resource {
 	return parsed.Resources[0]
 }
 
+// withSources returns the kinds that an overlay can hold.
+func withSources(t *testing.T) []kind.Info {
+	all := slices.DeleteFunc(kind.All(), func(info kind.Info) bool { return info.Folder == "" })
+	for _, info := range all {
+		if samples[info.Kind].source == "" {
+			t.Fatalf("kind %s has no sample", info.Kind)
+		}
+	}
+	return all
+}
+
 func TestEveryKindReadsAsItWasEncoded(t *testing.T) {
-	for _, info := range kind.All() {
+	for _, info := range withSources(t) {
 		r := parseAt(t, info, []byte(samples[info.Kind].source))
 		equal(t, string(info.Kind), parseAt(t, info, must(Encode(r))), r)
 	}
 }
 
 func TestMapStringsReachesEveryReference(t *testing.T) {
-	for _, info := range kind.All() {
+	for _, info := range withSources(t) {
 		sample := samples[info.Kind]
 		r := parseAt(t, info, []byte(sample.source))
 		if err := MapStrings(r, strings.NewReplacer("${X}", "REPLACED").Replace); err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/dotpack/dotpack/internal/base/decode"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -20,10 +21,10 @@ func (c *checker) text(n decode.Node, what string) string {
 	return content
 }
 
-// textAny returns the first text that a map has under one of a field's [Spellings].
+// textAny returns the first text that a map has under one of a field's [kind.Spellings].
 func (c *checker) textAny(n decode.Node, key string) string {
 	first := ""
-	for _, spelling := range Spellings(key) {
+	for _, spelling := range kind.Spellings(key) {
 		first = cmp.Or(first, c.text(n.Get(spelling), spelling))
 	}
 	return first

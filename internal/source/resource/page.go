@@ -8,6 +8,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/limit"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/frontmatter"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -86,10 +87,10 @@ func (p *page) list(key string) []string {
 	return all
 }
 
-// listAny joins the lists under each of a field's [Spellings].
+// listAny joins the lists under each of a field's [kind.Spellings].
 func (p *page) listAny(key string) []string {
 	var all []string
-	for _, spelling := range Spellings(key) {
+	for _, spelling := range kind.Spellings(key) {
 		all = append(all, p.list(spelling)...)
 	}
 	return all
@@ -117,18 +118,6 @@ func (p *page) line(key string) int {
 		}
 	}
 	return 1
-}
-
-// unique drops repeats, and keeps the order.
-func unique(items []string) []string {
-	var kept []string
-	seen := map[string]bool{}
-	for _, item := range items {
-		if !seen[item] {
-			seen[item], kept = true, append(kept, item)
-		}
-	}
-	return kept
 }
 
 // EncodePage returns a Markdown file with the fields as its frontmatter.

@@ -1,5 +1,5 @@
 // Package resource turns the bytes of one source file into resources in canonical form, and back. codecs.go lists the
-// kinds, each kind has a file, and spellings.go has the other names that a source may use for a field.
+// kinds, and each kind has a file.
 // It does no I/O. Its problems have a line but no file, which the caller adds with diag.InFile.
 package resource
 

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/expansion"
+	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -25,10 +27,10 @@ func parseRule(reader Reader, file string, data []byte) (Parsed, error) {
 }
 
 func (p *page) readGlobs() {
-	globs := unique(p.listAny("paths"))
+	globs := sets.Unique(p.listAny("paths"))
 	if found, ok := expansion.Globs(globs, len(p.source)-len(p.Body)); !ok {
 		line := 1
-		for _, key := range Spellings("paths") {
+		for _, key := range kind.Spellings("paths") {
 			line = max(line, p.line(key))
 		}
 		p.fail(line, found.Mend, "%s", found.Message)
@@ -49,6 +51,6 @@ func matchesEverything(glob string) bool {
 }
 
 func encodeRule(r *schema.Resource) ([]byte, error) {
-	fields := withText(r.Fields, "description", r.Description).Without(ScopeKeys[1:]...)
+	fields := withText(r.Fields, "description", r.Description).Without(kind.ScopeKeys[1:]...)
 	return encodePageOf(r, withOptional(fields, "paths", value.Strings(r.Globs...), len(r.Globs) > 0))
 }

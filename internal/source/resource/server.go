@@ -9,6 +9,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/decode"
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -38,7 +39,7 @@ func (reader Reader) Servers(file string, root decode.Node) ([]*schema.Resource,
 		parsed, err := single(reader.server(name, root))
 		return parsed.Resources, err
 	}
-	for _, wrapper := range Spellings("mcpServers") {
+	for _, wrapper := range kind.Spellings("mcpServers") {
 		if inner := root.Get(wrapper); inner.IsMap() && !isServer(inner) {
 			root = inner
 			break
@@ -62,7 +63,7 @@ func (reader Reader) Servers(file string, root decode.Node) ([]*schema.Resource,
 func isServer(n decode.Node) bool {
 	command := n.Get("command")
 	hasText := func(key string) bool { return n.Get(key).Text() != "" }
-	return command.Value != nil && !command.IsMap() || slices.ContainsFunc(Spellings("url"), hasText)
+	return command.Value != nil && !command.IsMap() || slices.ContainsFunc(kind.Spellings("url"), hasText)
 }
 
 func (reader Reader) server(name string, entry decode.Node) (*schema.Resource, error) {
@@ -96,7 +97,8 @@ func (reader Reader) server(name string, entry decode.Node) (*schema.Resource, e
 	if s.Transport, err = transportOf(r, declared); err != nil {
 		return nil, err
 	}
-	extra := fields.Without("command", "args", "env", "headers").Without(Spellings("url")...).Without(Spellings("type")...)
+	extra := fields.Without("command", "args", "env", "headers").
+		Without(kind.Spellings("url")...).Without(kind.Spellings("type")...)
 	if extra = reader.takeHostFields(r, extra); len(extra) > 0 {
 		s.Extra = extra
 	}

@@ -1,25 +1,10 @@
 package resource
 
-import "slices"
+import "github.com/dotpack/dotpack/internal/kind"
 
-// aliases are the other keys under which a source may have a field. Encode writes the canonical one.
-var aliases = map[string][]string{
-	"paths":           {"globs", "applyTo"},
-	"disallowedTools": {"disallowed-tools"},
-	"url":             {"httpUrl", "serverUrl"},
-	"type":            {"transport"},
-	"mcpServers":      {"servers"},
-}
-
-// Spellings returns the keys under which a source may have a field, the canonical one first:
-// for "url", also "httpUrl" and "serverUrl".
-func Spellings(key string) []string { return slices.Concat([]string{key}, aliases[key]) }
-
-// ScopeKeys are the fields by which a rule's source may say when it applies. Encode writes the first.
-var ScopeKeys = append(Spellings("paths"), "alwaysApply", "trigger")
-
-// ToolKeys are the fields by which an agent's source may limit its tools.
-var ToolKeys = append(Spellings("tools"), Spellings("disallowedTools")...)
+// Spellings returns the keys under which a source may have a field.
+// REMOVE: use kind.Spellings
+func Spellings(key string) []string { return kind.Spellings(key) }
 
 // SkillFile is the file that makes a folder a skill.
 const SkillFile = "SKILL.md"

@@ -1,0 +1,25 @@
+package kind
+
+import "slices"
+
+// aliases are the other keys under which a source may have a field. dotpack writes the canonical one.
+var aliases = map[string][]string{
+	"paths":           {"globs", "applyTo"},
+	"disallowedTools": {"disallowed-tools"},
+	"url":             {"httpUrl", "serverUrl"},
+	"type":            {"transport"},
+	"mcpServers":      {"servers"},
+}
+
+// Spellings returns the keys under which a source may have a field, the canonical one first:
+// for "url", also "httpUrl" and "serverUrl".
+func Spellings(key string) []string { return slices.Concat([]string{key}, aliases[key]) }
+
+// ScopeKeys are the fields by which a rule's source may say when it applies. dotpack writes the first.
+var ScopeKeys = append(Spellings("paths"), "alwaysApply", "trigger")
+
+// ToolKeys are the fields by which an agent's source may limit its tools.
+var ToolKeys = append(Spellings("tools"), Spellings("disallowedTools")...)
+
+// ToolEvents are the events of a hook whose matcher names tools.
+var ToolEvents = []string{"PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied"}
