@@ -83,7 +83,7 @@ func identical(a, b *schema.Resource) bool {
 func installedPart(r *schema.Resource) schema.Resource {
 	e := *r
 	e.Overlay, e.Rank, e.Hosts, e.Source, e.Files = "", schema.Rank{}, nil, diag.Position{}, nil
-	if !runs(r) || !mentions(fmt.Sprint(r.Hooks, r.Server, r.HostFields), allVariables) {
+	if !mentions(strings.Join(commandStrings(r), "\n"), allVariables) {
 		e.Installed, e.PluginRoot = "", ""
 	}
 	for _, file := range r.Files {

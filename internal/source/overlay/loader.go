@@ -43,13 +43,6 @@ func (l *loader) read(all []*loader) {
 	l.readGuidance()
 }
 
-// clone returns a loader whose Overlay and problems can change without effect on l.
-func (l *loader) clone() *loader {
-	c := *l
-	c.warnings, c.errs = slices.Clip(l.warnings), slices.Clip(l.errs)
-	return &c
-}
-
 // addTreeProblems reports what went wrong in the folders that were read so far.
 func (l *loader) addTreeProblems() {
 	if !l.Unavailable {

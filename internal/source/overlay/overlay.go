@@ -111,15 +111,12 @@ func (c *Content) Resources() []*schema.Resource {
 	return all
 }
 
-// Problems returns the warnings and errors of reading.
+// Problems returns the warnings and errors of reading. Call it once, and only in place of [Content.Place].
 func (c *Content) Problems() ([]diag.Problem, error) {
-	var finished []*loader
 	for _, l := range c.loaders {
-		l = l.clone()
 		l.addTreeProblems()
-		finished = append(finished, l)
 	}
-	_, warnings, err := summarize(finished)
+	_, warnings, err := summarize(c.loaders)
 	return warnings, err
 }
 

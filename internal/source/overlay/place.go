@@ -35,14 +35,14 @@ type Set struct {
 	Warnings  []diag.Problem
 }
 
-// Place decides what is installed where. It reports the problems of reading too, and leaves c's resources as they are.
+// Place decides what is installed where. It reports the problems of reading too.
+// It changes c's resources rather than copy them, so c can be placed only once.
 func (c *Content) Place(to Destination) (*Set, error) {
 	set := &Set{}
 	var placers []*placer
-	var loaders []*loader
 	for _, l := range c.loaders {
-		p := &placer{loader: l.clone(), root: to.Root}
-		placers, loaders = append(placers, p), append(loaders, p.loader)
+		p := &placer{loader: l, root: to.Root}
+		placers = append(placers, p)
 		if p.Unavailable {
 			continue
 		}
@@ -60,7 +60,7 @@ func (c *Content) Place(to Destination) (*Set, error) {
 		}
 	}
 	var err error
-	set.Overlays, set.Warnings, err = summarize(loaders)
+	set.Overlays, set.Warnings, err = summarize(c.loaders)
 	if err := errors.Join(err, set.addResources(to.Declared, placers), set.addFiles(placers)); err != nil {
 		return nil, err
 	}
@@ -91,14 +91,13 @@ func (p *placer) installDir() string {
 // isSource reports whether an installed path is the overlay's own folder.
 func (p *placer) isSource(installed string) bool { return p.isAt(p.root.Abs(installed)) }
 
-// placeResources decides how the plain files are installed, and points copies of the resources at them.
+// placeResources decides how the plain files are installed, and points the resources at them.
 func (p *placer) placeResources() {
 	var needFiles []*schema.Resource
 	for _, it := range p.items {
-		r := *it.Resource
-		p.resources = append(p.resources, &r)
-		if p.substitutePaths(it, &r) || it.runsOwnFiles {
-			needFiles = append(needFiles, &r)
+		p.resources = append(p.resources, it.Resource)
+		if p.substitutePaths(it) || it.runsOwnFiles {
+			needFiles = append(needFiles, it.Resource)
 		}
 	}
 	p.chooseFiles(len(needFiles) > 0)

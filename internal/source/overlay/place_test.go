@@ -38,18 +38,11 @@ func TestReadNeedsNoDestination(t *testing.T) {
 	equal(t, resources[1].Hooks[0].Command, "${AGENTS_OVERLAY_DIR}/check.sh")
 }
 
-func TestContentCanBePlacedMoreThanOnce(t *testing.T) {
+func TestPlaceSpellsOutTheDestination(t *testing.T) {
 	inProject := single(t, referring, schema.Overlay{})
-	content := read(t, inProject.Input)
 	for dir, in := range map[string]fixture{".agents": inProject, "~/.agents": inUserScope(inProject)} {
-		set, err := content.Place(in.Destination)
-		if err != nil {
-			t.Fatal(err)
-		}
-		equal(t, get(t, set, "rule/r").Body, "See "+dir+"/overlays/main/guide.md")
-		equal(t, set, resolve(t, in))
+		equal(t, get(t, resolve(t, in), "rule/r").Body, "See "+dir+"/overlays/main/guide.md")
 	}
-	equal(t, content.Resources(), read(t, inProject.Input).Resources())
 }
 
 func TestProblemsOfReadingAndPlacingComeTogether(t *testing.T) {

@@ -64,17 +64,17 @@ func (l *loader) unifyReferences() {
 	}
 }
 
-// substitutePaths puts the installed path into the text that a model reads in r, which is a copy of the item's
-// resource. It reports whether that had a reference.
-func (p *placer) substitutePaths(it *item, r *schema.Resource) (changed bool) {
-	if runs(r) {
+// substitutePaths puts the installed path into the text that a model reads.
+// It reports whether that had a reference.
+func (p *placer) substitutePaths(it *item) (changed bool) {
+	if runs(it.Resource) {
 		return false
 	}
 	names := overlayVariables
 	if it.from.plugin != nil {
 		names = allVariables
 	}
-	p.fail(resource.MapStrings(r, func(text string) string {
+	p.fail(resource.MapStrings(it.Resource, func(text string) string {
 		if !mentions(text, names) {
 			return text
 		}
