@@ -16,11 +16,5 @@ func TestTheSchemaAgreesWithTheKindTable(t *testing.T) {
 		if _, err := load(`overlays: a: {source: "s", paths: %q: []}`, info.Kind); (err == nil) != (info.Folder != "") {
 			t.Errorf("%s has the folder %q, and as a key of paths it gives %v", info.Kind, info.Folder, err)
 		}
-		if info.Field == "" {
-			continue
-		}
-		if _, err := load("%s: {}", info.Field); err != nil {
-			t.Errorf("%s: %v", info.Kind, err)
-		}
 	}
 }

@@ -45,6 +45,32 @@ var samples = map[schema.Kind]map[string]string{
 	},
 }
 
+// declaredSamples has an entry of dotpack.cue for each kind that it can hold, under the same condition.
+var declaredSamples = map[schema.Kind]string{
+	schema.KindServer: `{command: "db-mcp", args: ["--stdio"]}`,
+	schema.KindHook:   `{event: "PreToolUse", matcher: "Bash", command: "./guard"}`,
+}
+
+// sampleResources reads a kind's samples.
+func sampleResources(t *testing.T, info kind.Info) []*schema.Resource {
+	if info.Folder != "" && len(samples[info.Kind]) == 0 || info.Field != "" && declaredSamples[info.Kind] == "" {
+		t.Fatalf("kind %s has no sample", info.Kind)
+	}
+	var all []*schema.Resource
+	for name, source := range samples[info.Kind] {
+		all = append(all, parseSource(t, schema.NewID(info.Kind, name), []byte(source)))
+	}
+	if info.Field != "" {
+		declaration := info.Field + ": declared: " + declaredSamples[info.Kind]
+		config, err := schema.Load("dotpack.local.cue", []byte(declaration), schema.ScopeLocal, nil)
+		if err != nil || len(config.Inline) != 1 || config.Inline[0].Kind != info.Kind {
+			t.Fatalf("%s gives no %s, so inlineKinds may lack its row: %v", declaration, info.Kind, err)
+		}
+		all = append(all, &config.Inline[0])
+	}
+	return all
+}
+
 // TestEveryKindRoundTripsOnEveryHost takes each sample through all three kind tables and the scanner.
 func TestEveryKindRoundTripsOnEveryHost(t *testing.T) {
 	dir := testenv.Dir(t)
@@ -53,16 +79,12 @@ func TestEveryKindRoundTripsOnEveryHost(t *testing.T) {
 		schema.ScopeLocal:   {Dir: dir, Store: ".agents"},
 		schema.ScopeUser:    {Dir: dir, Store: "~/.agents", User: true},
 	}
-	for _, k := range schema.Kinds() {
-		if len(samples[k]) == 0 {
-			t.Errorf("kind %s has no sample", k)
-		}
-		for name, source := range samples[k] {
-			id := schema.NewID(k, name)
+	for _, info := range kind.All() {
+		for _, r := range sampleResources(t, info) {
 			for _, host := range adapters.Default().Hosts() {
 				for scope, root := range roots {
-					t.Run(string(id)+"/"+host.Name+"/"+string(scope), func(t *testing.T) {
-						roundTrip{t, host, scope, root}.run(id, source)
+					t.Run(string(r.ID())+"/"+host.Name+"/"+string(scope), func(t *testing.T) {
+						roundTrip{t, host, scope, root}.run(r)
 					})
 				}
 			}
@@ -77,8 +99,7 @@ type roundTrip struct {
 	root  state.Root
 }
 
-func (t roundTrip) run(id schema.ID, source string) {
-	r := t.parse(id, []byte(source))
+func (t roundTrip) run(r *schema.Resource) {
 	out := t.render(r)
 	if !t.hasPlace(r) {
 		isOmitted := func(l adapters.Loss) bool { return l.Omitted && l.Code == adapters.LossPlace }
@@ -88,13 +109,17 @@ func (t roundTrip) run(id schema.ID, source string) {
 		return
 	}
 	files := t.write(out.Wants)
-	want := t.mainWant(id, out)
+	want := t.mainWant(r.ID(), out)
 	back := t.readBack(r, want, t.scan(files, want), files[want.Path])
 
-	encoded, err := resource.Encode(back)
-	t.must(err)
-	if diff := cmp.Diff(files, t.write(t.render(t.parse(id, encoded)).Wants)); diff != "" {
-		t.Errorf("(-first +second rendering)\n%s\nfrom the source\n%s", diff, encoded)
+	if kind.Of(r.Kind).Folder != "" {
+		encoded, err := resource.Encode(back)
+		t.must(err)
+		t.Logf("encoded as\n%s", encoded)
+		back = parseSource(t.T, r.ID(), encoded)
+	}
+	if diff := cmp.Diff(files, t.write(t.render(back).Wants)); diff != "" {
+		t.Errorf("(-first +second rendering)\n%s", diff)
 	}
 }
 
@@ -105,12 +130,11 @@ func (t roundTrip) must(err error) {
 	}
 }
 
-func (t roundTrip) parse(id schema.ID, data []byte) *schema.Resource {
+func parseSource(t *testing.T, id schema.ID, data []byte) *schema.Resource {
 	reader := resource.Reader{HostNames: adapters.Default().Names()}
 	parsed, err := reader.Parse(id.Kind(), id.Name()+kind.Of(id.Kind()).Suffix(), data)
-	t.must(err)
-	if len(parsed.Resources) != 1 || parsed.Resources[0].ID() != id {
-		t.Fatalf("read %v, not %s, from\n%s", parsed.Resources, id, data)
+	if err != nil || len(parsed.Resources) != 1 || parsed.Resources[0].ID() != id {
+		t.Fatalf("read %v and %v, not %s, from\n%s", parsed.Resources, err, id, data)
 	}
 	return parsed.Resources[0]
 }

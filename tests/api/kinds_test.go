@@ -14,6 +14,7 @@ var kindTables = []string{
 	"internal/source/resource/codecs.go",
 	"adapters/codecs.go",
 	"internal/host/readback/codecs.go",
+	"internal/host/scan/kinds.go",
 }
 
 // kindConstants returns the names of the constants that schema.Kinds lists.
