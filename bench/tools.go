@@ -2,7 +2,7 @@ package main
 
 import "github.com/dotpack/dotpack/internal/testkit/workload"
 
-// What is measured: the tools, then the floors.
+// What is measured: the tools, then the floors. A floor is the least work that could do a task, such as `cp -r`.
 const (
 	dotpack  = "dotpack"
 	rulesync = "rulesync"
@@ -50,5 +50,5 @@ const (
 
 var tasks = []task{firstApply, check, idleApply, freshCheck, oneChange}
 
-// floorNames gives the least work that could do each task.
+// floorNames gives the floor of each task.
 var floorNames = map[task]string{firstApply: "`cp -r`", check: "`git status`", freshCheck: "`sha256sum`"}

@@ -14,7 +14,7 @@ import (
 	"github.com/dotpack/dotpack/internal/testkit/workload"
 )
 
-// Stat caches, git's included, distrust a file that is about as new as they are.
+// settleTime is the wait before a stat cache is warmed: these, git's too, distrust a file about as new as they are.
 const settleTime = 3 * time.Second
 
 // trial takes one tool through every task at one size.

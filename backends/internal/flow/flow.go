@@ -60,17 +60,17 @@ type Syntax struct {
 	ShortLists bool
 }
 
-// Place is the position of a value in its document, which decides how it is laid out.
-type Place struct {
+// Context is where a value stands in its document, which decides how it is laid out.
+type Context struct {
 	Path   value.Path
 	Indent string // of its line
 	Lines  bool   // whether its parent has a line for each item
 }
 
-// Under returns the place of a field or element.
-func (p Place) Under(key ...string) Place {
-	p.Path = slices.Concat(p.Path, key)
-	return p
+// Under returns the context of a field or element.
+func (c Context) Under(key ...string) Context {
+	c.Path = slices.Concat(c.Path, key)
+	return c
 }
 
 // Editor rewrites the values of one source. It keeps the first refusal in Err.
@@ -93,14 +93,14 @@ func (e *Editor) CanIndent(width int) bool {
 }
 
 // Refuse records that the value at an offset cannot be changed, since it is what.
-func (e *Editor) Refuse(offset int, at Place, what string) {
+func (e *Editor) Refuse(offset int, at Context, what string) {
 	if e.Err == nil {
 		e.Err = tree.Refusal(tree.At(e.Src, offset), fmt.Sprintf("cannot edit %s: it is %s", tree.Name(at.Path), what))
 	}
 }
 
 // Document returns the whole source with its top-level map changed. A nil want takes the braces too.
-func (e *Editor) Document(top Node, want value.Map, at Place) string {
+func (e *Editor) Document(top Node, want value.Map, at Context) string {
 	edited, after := e.Edit(top, want, at), e.Src[top.End:]
 	if want == nil && e.Err == nil {
 		if edited = edited[1 : len(edited)-1]; splice.Blank(edited) {
@@ -112,7 +112,7 @@ func (e *Editor) Document(top Node, want value.Map, at Place) string {
 }
 
 // Edit returns the text that replaces node.
-func (e *Editor) Edit(node Node, want value.Value, at Place) string {
+func (e *Editor) Edit(node Node, want value.Value, at Context) string {
 	if value.Equal(node.Value, want) {
 		return e.Src[node.Start:node.End]
 	}
@@ -138,12 +138,12 @@ func (e *Editor) Edit(node Node, want value.Value, at Place) string {
 }
 
 // Write spells a new value, just as adding its items to an empty one would.
-func (e *Editor) Write(v value.Value, at Place) string {
+func (e *Editor) Write(v value.Value, at Context) string {
 	if at.Lines && !e.CanIndent(len(at.Indent)) {
 		return ""
 	}
 	var items []string
-	inner := Place{at.Path, at.Indent + e.Unit, at.Lines && e.Expand}
+	inner := Context{at.Path, at.Indent + e.Unit, at.Lines && e.Expand}
 	switch v := v.(type) {
 	case value.Map:
 		for _, field := range v {
@@ -182,19 +182,19 @@ func IsFlat(list value.List) bool {
 }
 
 // fitsLine reports whether a list fits in the 80 columns that formatters allow by default, with its key and a comma.
-func fitsLine(items []string, at Place) bool {
+func fitsLine(items []string, at Context) bool {
 	const columns = 80
 	return len(at.Path) > 0 && len(at.Indent+`"`+at.Path[len(at.Path)-1]+`": [`+strings.Join(items, ", ")+"],") <= columns
 }
 
-func (e *Editor) writeEntry(entry align.Entry, parent Place) string {
+func (e *Editor) writeEntry(entry align.Entry, parent Context) string {
 	if entry.Key == nil {
 		return e.Write(entry.Value, parent)
 	}
 	return e.Key(entry.Key) + e.Write(entry.Value, parent.Under(entry.Key...))
 }
 
-func (e *Editor) join(items []string, pad string, at Place) string {
+func (e *Editor) join(items []string, pad string, at Context) string {
 	switch {
 	case len(items) == 0:
 		return ""

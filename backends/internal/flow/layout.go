@@ -25,7 +25,7 @@ type layout struct {
 }
 
 // rebuild returns the text of a collection with the changes made.
-func (e *Editor) rebuild(node Node, changes align.Changes, at Place) string {
+func (e *Editor) rebuild(node Node, changes align.Changes, at Context) string {
 	pad := ""
 	if _, isMap := node.Value.(value.Map); isMap {
 		pad = e.Pad
@@ -35,7 +35,7 @@ func (e *Editor) rebuild(node Node, changes align.Changes, at Place) string {
 	if len(node.Items) == 0 {
 		firstLead = e.open(&old, pad, at)
 	}
-	inner, gap := e.innerPlace(old, at), e.gap(old)
+	inner, gap := e.innerContext(old, at), e.gap(old)
 	next := layout{foot: old.foot, trailingComma: old.trailingComma}
 	for slot, c := range old.cells {
 		if slot > 0 {
@@ -98,7 +98,7 @@ func (e *Editor) cutTail(between string) (tail, rest string) {
 
 // open makes room in an empty collection, and returns the lead of a first item on the same line.
 // Each spelling of "empty", such as {} and { }, opens differently, so that close can restore it.
-func (e *Editor) open(l *layout, pad string, at Place) (lead string) {
+func (e *Editor) open(l *layout, pad string, at Context) (lead string) {
 	head := &l.cells[0]
 	blank := splice.Blank(head.tail + l.foot)
 	switch {
@@ -134,8 +134,8 @@ func (l *layout) close(pad string) string {
 	return head + l.foot
 }
 
-// innerPlace returns the place of a collection's items.
-func (e *Editor) innerPlace(l layout, at Place) Place {
+// innerContext returns the context of a collection's items.
+func (e *Editor) innerContext(l layout, at Context) Context {
 	if at.Lines = l.cells[0].endsLine(); !at.Lines {
 		return at
 	}

@@ -25,11 +25,11 @@ var commentPattern = sync.OnceValue(func() *regexp.Regexp {
 func edit(src string, root *flow.Node, want value.Map) (string, error) {
 	editor := flow.Editor{Src: src, Syntax: syntax(src, root)}
 	if root == nil {
-		written := editor.Write(want, flow.Place{Lines: true})
+		written := editor.Write(want, flow.Context{Lines: true})
 		return src + written + editor.EOL, editor.Err
 	}
-	place := flow.Place{Indent: splice.Indent(src[splice.LineStart(src, root.Start):]), Lines: true}
-	edited := editor.Document(*root, want, place)
+	at := flow.Context{Indent: splice.Indent(src[splice.LineStart(src, root.Start):]), Lines: true}
+	edited := editor.Document(*root, want, at)
 	return edited, editor.Err
 }
 

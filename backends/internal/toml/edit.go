@@ -116,7 +116,7 @@ func (e *editor) pairValue(child *entry, want value.Value, path value.Path) stri
 	if _, isText := want.(value.String); isText {
 		return e.writeValue(want, path)
 	}
-	return e.Edit(child.node, want, flow.Place{Path: path, Indent: splice.Indent(e.Src[child.lines[0].start:])})
+	return e.Edit(child.node, want, flow.Context{Path: path, Indent: splice.Indent(e.Src[child.lines[0].start:])})
 }
 
 func (e *editor) elements(list *entry, want value.List, path value.Path) {

@@ -100,7 +100,7 @@ func (e *editor) writeValue(v value.Value, path value.Path) string {
 	if text, ok := v.(value.String); ok && e.EOL == "\n" && strings.Contains(string(text), "\n") {
 		return multiLine(string(text))
 	}
-	return e.Write(v, flow.Place{Path: path})
+	return e.Write(v, flow.Context{Path: path})
 }
 
 // multiLine spells text over several lines, as a literal string where that saves escapes.

@@ -35,18 +35,18 @@ func edit(original string, root *goyaml.Node, d *decoder, want value.Map) (strin
 
 func (e *editor) document(top node, want value.Map) string {
 	if top.Value == nil {
-		return e.Src[:top.from] + e.writeBlock(want, 0, flow.Place{}) + e.Src[top.from:]
+		return e.Src[:top.from] + e.writeBlock(want, 0, flow.Context{}) + e.Src[top.from:]
 	}
 	if top.entries != nil {
 		from := splice.LineStart(e.Src, top.Start)
-		text, end := e.block(top, from, want, flow.Place{})
+		text, end := e.block(top, from, want, flow.Context{})
 		return e.Src[:from] + text + e.Src[end:]
 	}
-	return e.Document(top.Node, want, flow.Place{})
+	return e.Document(top.Node, want, flow.Context{})
 }
 
 // block returns the new text of a block collection, as whole lines, for the source between from and end.
-func (e *editor) block(n node, from int, want value.Value, at flow.Place) (text string, end int) {
+func (e *editor) block(n node, from int, want value.Value, at flow.Context) (text string, end int) {
 	if n.ReadOnly != "" {
 		e.Refuse(n.from, at, n.ReadOnly)
 		return "", from
@@ -85,7 +85,7 @@ func (e *editor) entryEnd(valueEnd, indent int) int {
 	return end
 }
 
-func (e *editor) changes(n node, want value.Value, at flow.Place) align.Changes {
+func (e *editor) changes(n node, want value.Value, at flow.Context) align.Changes {
 	if list, ok := want.(value.List); ok {
 		have, _ := n.Value.(value.List)
 		return align.Elements(have, list)
@@ -110,7 +110,7 @@ func (e *editor) changes(n node, want value.Value, at flow.Place) align.Changes 
 }
 
 // withoutInherited drops from want the fields that a merge key supplies, which cannot change.
-func (e *editor) withoutInherited(n node, want value.Map, at flow.Place) value.Map {
+func (e *editor) withoutInherited(n node, want value.Map, at flow.Context) value.Map {
 	own, mergeAt := make(map[string]bool, len(n.entries)), -1
 	for _, current := range n.entries {
 		own[current.key[0]] = true

@@ -13,7 +13,7 @@ import (
 const nullMark = "# was "
 
 // entry returns the new lines of an entry whose old ones stop at end.
-func (e *editor) entry(old entry, margin string, end int, want value.Value, at flow.Place) string {
+func (e *editor) entry(old entry, margin string, end int, want value.Value, at flow.Context) string {
 	head := margin + e.Src[old.start:old.mark]
 	switch {
 	case want == nil:
@@ -41,7 +41,7 @@ func (e *editor) entry(old entry, margin string, end int, want value.Value, at f
 }
 
 // commentsLeft returns the comments that follow a removed entry.
-func (e *editor) commentsLeft(old entry, margin string, end int, at flow.Place) string {
+func (e *editor) commentsLeft(old entry, margin string, end int, at flow.Context) string {
 	if old.aliased {
 		e.Refuse(old.start, at, "shared through an anchor")
 	}
@@ -53,7 +53,7 @@ func (e *editor) commentsLeft(old entry, margin string, end int, at flow.Place) 
 }
 
 // replace returns what follows the colon or dash of an entry that gets another kind of value.
-func (e *editor) replace(old entry, indent, end int, want value.Value, at flow.Place) string {
+func (e *editor) replace(old entry, indent, end int, want value.Value, at flow.Context) string {
 	if old.aliased {
 		e.Refuse(old.start, at, "shared through an anchor")
 	}

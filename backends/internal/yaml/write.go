@@ -63,7 +63,7 @@ func isBlock(v value.Value) bool {
 	return len(fields)+len(list) > 0
 }
 
-func (e *editor) writeBlock(v value.Value, indent int, at flow.Place) string {
+func (e *editor) writeBlock(v value.Value, indent int, at flow.Context) string {
 	var out strings.Builder
 	switch v := v.(type) {
 	case value.Map:
@@ -78,7 +78,7 @@ func (e *editor) writeBlock(v value.Value, indent int, at flow.Place) string {
 	return out.String()
 }
 
-func (e *editor) writeEntry(added align.Entry, indent int, parent flow.Place) string {
+func (e *editor) writeEntry(added align.Entry, indent int, parent flow.Context) string {
 	if !e.CanIndent(indent) {
 		return ""
 	}
@@ -91,7 +91,7 @@ func (e *editor) writeEntry(added align.Entry, indent int, parent flow.Place) st
 }
 
 // writeValue spells what follows a colon or a dash.
-func (e *editor) writeValue(v value.Value, isField bool, indent int, at flow.Place) string {
+func (e *editor) writeValue(v value.Value, isField bool, indent int, at flow.Context) string {
 	switch {
 	case isBlock(v) && isField:
 		return e.EOL + e.writeBlock(v, indent+e.step(v), at)
@@ -104,7 +104,7 @@ func (e *editor) writeValue(v value.Value, isField bool, indent int, at flow.Pla
 	return " " + e.writeInline(v, at) + e.EOL
 }
 
-func (e *editor) writeInline(v value.Value, at flow.Place) string {
+func (e *editor) writeInline(v value.Value, at flow.Context) string {
 	if _, isText := v.(value.String); isText {
 		return spell(v, false)
 	}

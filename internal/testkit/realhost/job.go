@@ -26,7 +26,7 @@ const (
 	canaryRole  = "realhost-canary"
 )
 
-// Taking a role here, and not in TestMain, means that no package can forget to and run its tests again.
+// init runs the role, if there is one. In TestMain, a package could forget that, and would run its tests again.
 func init() {
 	var err error
 	switch {
