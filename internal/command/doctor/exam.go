@@ -9,6 +9,7 @@ import (
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/internal/kind"
+	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
 )
@@ -48,7 +49,7 @@ func (e *exam) run() []Item {
 		for _, listing := range scan.Kind(e.files, e.Host, info.Kind) {
 			found = append(found, e.review(listing)...)
 		}
-		if info.Shape == kind.Entries {
+		if info.Kind == schema.KindServer {
 			all = append(all, e.servers(info.Kind, found)...)
 		} else {
 			all = append(all, e.distinct(info.Kind, switchedOn(found))...)
@@ -77,7 +78,7 @@ func (e *exam) review(listing *scan.Listing) []*loaded {
 			found = append(found, e.handlers(l)...)
 		case !item.Loads():
 			e.reportInvalid(l, item.Refused)
-		case kind.Of(item.Kind).Shape != kind.Elements || e.Hooks.Plugin != "": // not a file of no hooks
+		case item.Kind != schema.KindHook || e.Hooks.Plugin != "": // not a file of no hooks
 			e.reportIgnored(l)
 			found = append(found, l)
 		}

@@ -77,6 +77,9 @@ type area struct {
 func (j *job) findAreas() []*area {
 	var all []*area
 	for _, info := range kind.All() {
+		if info.Folder == "" { // an import writes sources into an overlay
+			continue
+		}
 		byPath := map[string]*area{}
 		for _, host := range j.w.Registry.Hosts() {
 			for _, place := range scan.Places(j.w.Registry, host, info.Kind, j.w.Root) {
@@ -177,7 +180,7 @@ func (j *job) findIn(a *area) {
 	for _, link := range slices.DeleteFunc(listing.Links, a.skips) {
 		j.leave(link, isLink, isLinkFix)
 	}
-	isCode := kind.Of(a.kind).Shape == kind.Elements && host.Hooks.Plugin != ""
+	isCode := a.kind == schema.KindHook && host.Hooks.Plugin != ""
 	seen := map[claims.Address]bool{} // equal elements of one list are one copy
 	for _, item := range listing.Items {
 		switch f := newFound(a, item); {

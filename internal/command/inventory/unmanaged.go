@@ -87,7 +87,7 @@ func (u *unclaimed) addItem(host *adapters.Host, item *scan.Item) {
 	case (claim != nil || shape == kind.Text) && !u.view.Exists(file): // it has no text beside the managed block
 	case item.Form == state.FormFile && !u.sources[file]:
 		u.add(host, found, "")
-	case shape == kind.Entries && item.Fields() != nil:
+	case item.Kind == schema.KindServer && item.Fields() != nil:
 		found.Launch = launchIn(host, item.Fields())
 		u.add(host, found, "")
 	case item.Form != state.FormFile && u.owners[claims.At(file, item.Place.Key, "")] == nil:

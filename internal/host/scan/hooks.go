@@ -37,8 +37,8 @@ func CommandOf(handler value.Value) string {
 	return cmp.Or(pick.Text(fields.Get("command")), pick.Text(fields.Get("bash")))
 }
 
-func (s scanner) hooks(listing *Listing, isFolder bool) {
-	if !isFolder {
+func (s scanner) hooks(listing *Listing) {
+	if _, info := s.resolve(listing.Place.Root, listing.Place.Path); info == nil || !info.IsDir() {
 		s.sharedHooks(listing)
 		return
 	}

@@ -117,10 +117,10 @@ func In(files *Files, host *adapters.Host, place Place) *Listing {
 		s.skills(listing)
 	case kind.Page:
 		s.pages(listing)
-	case kind.Entries:
-		s.servers(listing)
-	case kind.Elements:
-		s.hooks(listing, info.IsDir())
+	case kind.Entries, kind.Elements:
+		if read := sharedFileReaders[place.Kind]; read != nil {
+			read(s, listing)
+		}
 	case kind.Text: // which memory files load depends on all of them, so only Kind lists those
 	}
 	for _, item := range listing.Items {

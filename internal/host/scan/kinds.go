@@ -1,0 +1,10 @@
+package scan
+
+import "github.com/dotpack/dotpack/schema"
+
+// sharedFileReaders has a reader for each kind of the shapes Entries and Elements. Unlike pages, those have no common
+// form: an entry of servers needs a command or an address, and an element of hooks needs an event.
+var sharedFileReaders = map[schema.Kind]func(scanner, *Listing){
+	schema.KindServer: scanner.servers,
+	schema.KindHook:   scanner.hooks,
+}
