@@ -13,6 +13,7 @@ import (
 	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/cueval"
+	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
@@ -84,7 +85,7 @@ func (b *builder) fillKind(k schema.Kind, section value.Map) {
 	location := h.Locations[k]
 	b.fill(at, slices.Insert(tablesOf(&location, h), 1, formOf(h, k)), section.Without(readingField))
 	h.Locations = with(h.Locations, k, location)
-	if written := asMap(section.Get(readingField)); len(written) > 0 {
+	if written := pick.Map(section.Get(readingField)); len(written) > 0 {
 		reading := h.Checks.Reading[k]
 		b.fill(below(at, readingField), tablesOf(&reading), written)
 		h.Checks.Reading = with(h.Checks.Reading, k, reading)
@@ -94,7 +95,7 @@ func (b *builder) fillKind(k schema.Kind, section value.Map) {
 	}
 }
 
-// with and without copy a map, which may be that of the host that is extended.
+// The functions with and without copy the map, which may belong to the extended host.
 func with[V any](byKind map[schema.Kind]V, k schema.Kind, v V) map[schema.Kind]V {
 	changed := map[schema.Kind]V{}
 	maps.Copy(changed, byKind)
@@ -115,7 +116,7 @@ func (b *builder) setDefaults() {
 		h.Hooks.TimeoutKey = cmp.Or(h.Hooks.TimeoutKey, "timeout")
 	}
 	// A host that moves its memory loads it from there, whatever the one that it extends loads.
-	memory, written := h.Locations[schema.KindMemory], asMap(b.fields.Get(string(schema.KindMemory)))
+	memory, written := h.Locations[schema.KindMemory], pick.Map(b.fields.Get(string(schema.KindMemory)))
 	if written.Get("project") != nil && written.Get("loads") == nil {
 		h.Memory.Tiers = oneTier(slices.Concat(memory.Project, memory.Local))
 	}
@@ -149,14 +150,51 @@ func (b *builder) checkKind(k schema.Kind) {
 	if off := location.Off; off != nil && (off.Value == nil) == (off.Element == "") {
 		b.fail(below(at, "disable"), "disable needs either value or element", referenceHint)
 	}
-	if kind.Of(k).Shape == kind.Tree || h.Format(k).Suffix != "" || h.StoredAs(k) != k {
-		return
+	if location.Off != nil {
+		b.needData(location.Off.Files...)
 	}
-	for _, file := range written {
-		if _, known := backends.For(file); !known {
-			b.fail(b.find(file), fmt.Sprintf("dotpack cannot edit a file such as %q", path.Base(file)),
-				"name a JSON, TOML or YAML file, or for memory a Markdown file")
+	switch format := h.Format(k); {
+	case h.StoredAs(k) != k || kind.Of(k).Shape == kind.Tree:
+	case kind.Of(k).Shape == kind.Text:
+		b.needMarkdown(append(written, h.Memory.Pointer, h.Memory.Spare)...)
+		b.needData(h.Memory.FileNames.Path, h.Memory.LimitSetting.Path)
+	case kind.Of(k).Shape == kind.Page:
+		b.checkBodyKey(at, format)
+	case format.Suffix == "":
+		b.needData(written...)
+	case h.Hooks.Plugin == "":
+		b.needData(format.Suffix)
+	}
+}
+
+func isMarkdown(name string) bool { return strings.EqualFold(path.Ext(name), ".md") }
+
+// isData reports whether a file's format holds keys and values, as JSON does.
+func isData(name string) bool {
+	_, known := backends.For(name)
+	return known && !isMarkdown(name) && !strings.EqualFold(path.Ext(name), ".gitignore")
+}
+
+func (b *builder) needMarkdown(files ...string) { b.need(isMarkdown, "name a Markdown file", files) }
+
+func (b *builder) needData(files ...string) { b.need(isData, "name a JSON, TOML or YAML file", files) }
+
+func (b *builder) need(fits func(name string) bool, fix string, files []string) {
+	for _, file := range files {
+		if file != "" && !fits(file) {
+			b.fail(b.find(file), fmt.Sprintf("dotpack cannot edit a file such as %q here", path.Base(file)), fix)
 		}
+	}
+}
+
+// checkBodyKey keeps Markdown out of a file such as ship.toml, and keys out of one such as ship.txt.
+func (b *builder) checkBodyKey(at value.Path, format adapters.Format) {
+	switch {
+	case format.BodyKey != "" && !isMarkdown(format.Suffix):
+		b.needData(format.Suffix)
+	case isData(format.Suffix):
+		b.fail(below(at, "suffix"), fmt.Sprintf("the suffix %q needs bodyKey", format.Suffix),
+			`add the key that holds the text, such as bodyKey: "prompt"`)
 	}
 }
 
@@ -188,7 +226,7 @@ func (b *builder) checkEscapes() {
 	}
 }
 
-// validate gives the registry's own checks the last word.
+// validate runs the registry's own checks on the finished host.
 func (b *builder) validate() {
 	if len(b.faults) > 0 {
 		return
@@ -201,26 +239,26 @@ func (b *builder) validate() {
 }
 
 // find returns where the definition has a text, or else where it inherits it.
-func (b *builder) find(text string) value.Path {
-	if at := findText(nil, b.fields, text); at != nil {
+func (b *builder) find(wanted string) value.Path {
+	if at := findText(nil, b.fields, wanted); at != nil {
 		return at
 	}
 	return value.Path{extendsField}
 }
 
-func findText(at value.Path, v value.Value, text string) value.Path {
-	children := asMap(v)
+func findText(at value.Path, v value.Value, wanted string) value.Path {
+	children := pick.Map(v)
 	if list, isList := v.(value.List); isList {
 		for i, item := range list {
 			children = append(children, value.Field{Key: fmt.Sprint(i), Value: item})
 		}
 	}
 	for _, child := range children {
-		if found := findText(below(at, child.Key), child.Value, text); found != nil {
+		if found := findText(below(at, child.Key), child.Value, wanted); found != nil {
 			return found
 		}
 	}
-	if v == value.String(text) {
+	if v == value.String(wanted) {
 		return at
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -45,11 +46,11 @@ func (b *builder) fill(at value.Path, t tables, fields value.Map) {
 		at := below(at, field.Key)
 		switch words := flagWords[field.Key]; {
 		case field.Key == quirksField && b.isBuiltIn:
-			b.fill(at, t, asMap(field.Value))
+			b.fill(at, t, pick.Map(field.Value))
 		case field.Key == quirksField:
 			b.fail(at, "only built-in hosts have quirks", "remove them, and start from a host that has them with extends")
 		case words != nil:
-			t.setFlags(words, asTexts(field.Value))
+			t.setFlags(words, pick.Texts(field.Value))
 		default:
 			b.set(at, t.field(field.Key), field.Value)
 			b.checkPattern(at, field)
@@ -74,7 +75,7 @@ func (b *builder) checkPattern(at value.Path, field value.Field) {
 	if !strings.HasSuffix(strings.ToLower(field.Key), "pattern") {
 		return
 	}
-	if _, err := regexp.Compile(asText(field.Value)); err != nil {
+	if _, err := regexp.Compile(pick.Text(field.Value)); err != nil {
 		b.fail(at, field.Key+" is not a regular expression: "+err.Error(), "correct it; the syntax is that of Go and RE2")
 	}
 }
@@ -99,18 +100,18 @@ func (b *builder) set(at value.Path, target reflect.Value, v value.Value) {
 	case *value.Value:
 		*pointer = v
 	case *value.Map:
-		*pointer = asMap(v)
+		*pointer = pick.Map(v)
 	case *value.List:
 		*pointer = asList(v)
 	case *[2]string:
-		*pointer = [2]string{asText(asMap(v).Get("open")), asText(asMap(v).Get("close"))}
+		*pointer = [2]string{pick.Text(pick.Map(v).Get("open")), pick.Text(pick.Map(v).Get("close"))}
 	case *adapters.Names:
 		*pointer = asNames(v)
 		b.checkNames(at, *pointer)
 	case *[]adapters.Home:
 		*pointer = asHomes(v)
 	case *[]adapters.Field:
-		*pointer = b.fieldList(at, asMap(v))
+		*pointer = b.fieldList(at, pick.Map(v))
 	default:
 		b.setByKind(at, target, v)
 	}
@@ -119,12 +120,12 @@ func (b *builder) set(at value.Path, target reflect.Value, v value.Value) {
 func (b *builder) setByKind(at value.Path, target reflect.Value, v value.Value) {
 	switch kind := target.Kind(); {
 	case enumWords[target.Type()] != nil:
-		target.SetInt(int64(slices.Index(enumWords[target.Type()], asText(v))))
+		target.SetInt(int64(slices.Index(enumWords[target.Type()], pick.Text(v))))
 	case kind == reflect.Pointer:
 		target.Set(reflect.New(target.Type().Elem()))
 		b.set(at, target.Elem(), v)
 	case kind == reflect.Struct:
-		b.fill(at, tables{target}, asMap(v))
+		b.fill(at, tables{target}, pick.Map(v))
 	case kind == reflect.Slice:
 		items := asList(v)
 		target.Set(reflect.MakeSlice(target.Type(), len(items), len(items)))
@@ -163,8 +164,8 @@ func asNames(v value.Value) adapters.Names {
 		if word, isText := item.(value.String); isText {
 			names = append(names, adapters.Same(string(word))...)
 		}
-		for _, pair := range asMap(item) {
-			names = append(names, [2]string{pair.Key, asText(pair.Value)})
+		for _, pair := range pick.Map(item) {
+			names = append(names, [2]string{pair.Key, pick.Text(pair.Value)})
 		}
 	}
 	return names
@@ -173,13 +174,13 @@ func asNames(v value.Value) adapters.Names {
 // asHomes reads {CODEX_HOME: "~/.codex"} and {COPILOT_HOME: {"~/.agents/skills": "skills"}}.
 func asHomes(v value.Value) []adapters.Home {
 	var homes []adapters.Home
-	for _, entry := range asMap(v) {
+	for _, entry := range pick.Map(v) {
 		home := adapters.Home{Variable: entry.Key, Moves: map[string]string{}}
 		if path, isText := entry.Value.(value.String); isText {
 			home.Moves[string(path)] = ""
 		}
-		for _, move := range asMap(entry.Value) {
-			home.Moves[move.Key] = asText(move.Value)
+		for _, move := range pick.Map(entry.Value) {
+			home.Moves[move.Key] = pick.Text(move.Value)
 		}
 		homes = append(homes, home)
 	}
@@ -196,30 +197,12 @@ func isEmpty(v value.Value) bool {
 	return v == value.Null{}
 }
 
-func asText(v value.Value) string {
-	text, _ := v.(value.String)
-	return string(text)
-}
-
-func asMap(v value.Value) value.Map {
-	fields, _ := v.(value.Map)
-	return fields
-}
-
 // asList takes a single value for a list of one.
 func asList(v value.Value) value.List {
 	if list, isList := v.(value.List); isList {
 		return list
 	}
 	return value.List{v}
-}
-
-func asTexts(v value.Value) []string {
-	var texts []string
-	for _, item := range asList(v) {
-		texts = append(texts, asText(item))
-	}
-	return texts
 }
 
 func below(at value.Path, keys ...string) value.Path { return slices.Concat(at, keys) }

@@ -13,6 +13,7 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/cueval"
 	"github.com/dotpack/dotpack/internal/base/parallel"
+	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/schema"
@@ -129,7 +130,7 @@ func ownHost(builtIn *adapters.Registry, fsys disk.FS, root state.Root, file Fil
 		return adapters.Host{}, diag.Problem{Position: diag.Position{File: file.Location}, Message: cause, Mend: fix}
 	}
 	b := builder{fields: file.Fields}
-	if name := asText(file.Fields.Get(extendsField)); name != "" {
+	if name := pick.Text(file.Fields.Get(extendsField)); name != "" {
 		base, known := builtIn.Host(name)
 		if !known {
 			return adapters.Host{}, file.explain([]fault{unknownBase(builtIn, name)})

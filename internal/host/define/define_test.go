@@ -85,7 +85,7 @@ func TestABadDefinitionHasALineACauseAndAFix(t *testing.T) {
 		{`program: "../run"`, "must be a plain name", `program: "run"`},
 		{`quirks: canonical: true`, "only built-in hosts have quirks", `title: "quirks"`},
 		{
-			`hook: {project: ".h", suffix: ".js", events: ["Stop"], quirks: plugin: "evil()"}`, "only built-in hosts",
+			`hook: {project: ".h", suffix: ".json", events: ["Stop"], quirks: plugin: "evil()"}`, "only built-in hosts",
 			`hook: {project: ".h", suffix: ".json", events: ["Stop"], fields: quirks: "text"}`,
 		},
 		{`rule: project: ".h"`, `rule needs "globKey"`, `rule: {project: ".h", globKey: "paths"}`},
@@ -93,6 +93,18 @@ func TestABadDefinitionHasALineACauseAndAFix(t *testing.T) {
 		{`"mcp-server": project: "h.json"`, `needs "stdio", "http" or "sse"`, server + `"h.json"}`},
 		{server + `"h.ini"}`, `cannot edit a file such as "h.ini"`, server + `"h.toml"}`},
 		{`memory: project: ".heronrules"`, "cannot edit", `memory: project: "HERON.md"`},
+		{`memory: project: "h.json"`, "cannot edit", `memory: project: "h.MD"`},
+		{`memory: {project: "H.md", importFile: "h.json"}`, "cannot edit", `memory: {project: "H.md", importFile: "I.md"}`},
+		{server + `"h.md"}`, "cannot edit", server + `"h.yml"}`},
+		{server + `".gitignore"}`, "cannot edit", server + `"h.jsonc"}`},
+		{`extends: "copilot-cli", hook: suffix: ".sh"`, "cannot edit", `extends: "opencode", hook: suffix: ".ts"`},
+		{`extends: "pi", command: suffix: ".toml"`, "needs bodyKey", `extends: "gemini-cli", command: suffix: ".md"`},
+		{`extends: "gemini-cli", command: suffix: ".txt"`, "cannot edit", `extends: "pi", command: suffix: ".txt"`},
+		{
+			`extends: "pi", memory: limitSetting: {file: "h.txt", key: "k"}`, "cannot edit",
+			`extends: "pi", memory: limitSetting: {file: "h.toml", key: "k"}`,
+		},
+		{`skill: project: "./.h/"`, "is not a plain path", `skill: project: ".h"`},
 		{`memory: {project: "H.md", loads: []}`, `memory needs "loads"`, `memory: {project: "H.md", loads: [["H.md"]]}`},
 		{
 			`agent: {project: ".h", fields: model: pattern: "("}`, "is not a regular expression",

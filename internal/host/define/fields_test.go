@@ -8,6 +8,7 @@ import (
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/base/cueval"
+	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
@@ -75,7 +76,7 @@ func TestTheSchemaCanSetEveryFieldOfTheTables(t *testing.T) {
 	isSet := map[string]bool{}
 	for word := range mostWords {
 		s := sampler{word: word, withQuirks: true}
-		b := builder{fields: asMap(s.sample(Schema.Shape(Top))), isBuiltIn: true}
+		b := builder{fields: pick.Map(s.sample(Schema.Shape(Top))), isBuiltIn: true}
 		b.build()
 		noteFields(reflect.ValueOf(b.host), isSet)
 	}
@@ -131,7 +132,7 @@ func TestEachWordIsOneOfTheSchemas(t *testing.T) {
 
 func TestEveryPublishedPathIsChecked(t *testing.T) {
 	var s sampler
-	b := builder{fields: asMap(s.sample(Schema.Shape(Top)))}
+	b := builder{fields: pick.Map(s.sample(Schema.Shape(Top)))}
 	b.build()
 	b.faults = nil
 	b.checkPaths(disk.OS{}, state.Root{Dir: t.TempDir(), Store: usualStore})

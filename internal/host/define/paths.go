@@ -129,6 +129,8 @@ func spellingFault(root state.Root, name string, scope schema.Scope) (cause, fix
 	switch {
 	case isInHome(name) && !root.User:
 		return "is in the home, which a project's host may not name", homeFix
+	case !isPlain(relative) && isPlain(path.Clean(relative)):
+		return "is not a plain path", fmt.Sprintf("write %q", strings.TrimSuffix(name, relative)+path.Clean(relative))
 	case !isPlain(relative):
 		return "is not a plain path below the project or the home",
 			`write it with slashes, such as ".heron/skills", without "..", a variable or a slash at either end`
