@@ -31,7 +31,7 @@ func RegisterUmbrella(umbrella Umbrella) { defaultRegistry.RegisterUmbrella(umbr
 // Register adds a host. [Registry.Validate] reports a name that is taken.
 func (r *Registry) Register(host Host) { r.RegisterDefined(host, "") }
 
-// RegisterDefined adds a host with the CUE definition that it was made from. Making it has validated it,
+// RegisterDefined adds a host with the CUE definition that it was made from. Package define has validated it,
 // so [Registry.Validate] does not spend time on that again.
 func (r *Registry) RegisterDefined(host Host, definition string) {
 	r.mu.Lock()

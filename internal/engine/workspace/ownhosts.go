@@ -17,6 +17,7 @@ import (
 	"github.com/dotpack/dotpack/internal/disk/statcache"
 	"github.com/dotpack/dotpack/internal/host/define"
 	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -112,7 +113,7 @@ func (w *Workspace) readHosts() ownHosts {
 	return own
 }
 
-// hasHostsFolder costs one failed call in the usual workspace, which has none.
+// hasHostsFolder costs one failed stat in the usual workspace, which has none.
 func (w *Workspace) hasHostsFolder(folder string) bool {
 	if _, isDisk := w.FS.(disk.OS); isDisk {
 		_, err := w.FS.Lstat(folder)
@@ -218,14 +219,35 @@ func (w *Workspace) isConfiguration(path string) bool {
 	if !strings.HasSuffix(disk.Fold(filepath.Base(path)), define.Suffix) {
 		return false
 	}
-	resolve := func(location string) string {
-		target, _, _ := disk.Resolve(w.FS, location) // what cannot be reached is neither read nor written
-		return target
+	location := w.withoutLinks(w.Root.Abs(path))
+	return isSameName(filepath.Dir(location), w.withoutLinks(w.hostsFolder())) ||
+		isSameName(location, w.withoutLinks(w.Declaration)) ||
+		!w.Root.User && isSameName(location, w.withoutLinks(filepath.Join(w.Root.Dir, PersonalName))) ||
+		w.configuresOtherProject(location)
+}
+
+// configuresOtherProject reports whether a location is a host's definition or the personal declaration of another
+// project, as when a skill's folder is that of a nested one. A skill that brings its own dotpack.cue is no project.
+func (w *Workspace) configuresOtherProject(location string) bool {
+	dir := filepath.Dir(location)
+	if above := filepath.Dir(filepath.Dir(dir)); isSameName(dir, filepath.Join(above, projectStore, define.Folder)) {
+		dir = above
+	} else if !isSameName(filepath.Base(location), PersonalName) {
+		return false
 	}
-	location := resolve(w.Root.Abs(path))
-	return isSameName(filepath.Dir(location), resolve(w.hostsFolder())) ||
-		isSameName(location, resolve(w.Declaration)) ||
-		!w.Root.User && isSameName(location, resolve(filepath.Join(w.Root.Dir, PersonalName)))
+	declaration := filepath.Join(dir, DeclarationName)
+	if !w.Exists(declaration) {
+		return false
+	}
+	ledger, err := w.ReadLedger()
+	return err != nil || !slices.ContainsFunc(ledger.Claims(), func(claim *state.Claim) bool {
+		return strings.HasSuffix(claim.Path, DeclarationName) && w.withoutLinks(w.Root.Abs(claim.Path)) == declaration
+	})
+}
+
+func (w *Workspace) withoutLinks(location string) string {
+	target, _, _ := disk.Resolve(w.FS, location) // what cannot be reached is neither read nor written
+	return target
 }
 
 // isSameName reports whether two locations are one file on the most lenient disk, which ignores case.
