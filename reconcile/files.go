@@ -10,6 +10,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/disk"
 )
 
@@ -86,7 +87,7 @@ func unlessAbsent(err error) error {
 
 // prune removes those of the folders that are empty, inner ones first.
 func (f files) prune(folders []string) error {
-	for _, folder := range slices.Backward(unique(folders)) {
+	for _, folder := range slices.Backward(sets.Union(folders)) {
 		err := f.do(folder, func() error {
 			_ = syscall.Rmdir(folder) // one that is in use, a mount point or not ours to remove just stays
 			return nil
@@ -185,7 +186,7 @@ func (w fileWriter) WriteAt(data []byte, offset int64) (n int, err error) {
 
 // syncFolders makes the entries of those folders that exist durable.
 func (f files) syncFolders(folders []string) error {
-	if folders = unique(folders); canSyncAll && len(folders) > syncAllAbove {
+	if folders = sets.Union(folders); canSyncAll && len(folders) > syncAllAbove {
 		return f.syncAll(folders)
 	}
 	return each(context.Background(), len(folders), true, func(i int) error {
@@ -195,9 +196,5 @@ func (f files) syncFolders(folders []string) error {
 
 // syncAll flushes each file system that holds one of the folders.
 func (f files) syncAll(folders []string) error {
-	return f.do("", func() error { return syncFileSystems(unique(folders)) })
-}
-
-func unique(locations []string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(locations)))
+	return f.do("", func() error { return syncFileSystems(sets.Union(folders)) })
 }

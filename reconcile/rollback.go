@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/run/history"
 	"github.com/dotpack/dotpack/state"
@@ -94,7 +95,7 @@ func (r *rollback) folders() []string {
 	for i := range r.steps {
 		folders = append(folders, filepath.Dir(r.steps[i].top(r.root)), filepath.Dir(r.steps[i].place.Location))
 	}
-	return unique(folders)
+	return sets.Union(folders)
 }
 
 func (r *rollback) remove(s *step) error {

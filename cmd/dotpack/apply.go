@@ -12,7 +12,7 @@ import (
 
 func newApplyCommand(a *app) *cobra.Command {
 	var request resolve.Request
-	var r coverage
+	var cover coverage
 	e := execution{verb: "Applied"}
 	cmd := &cobra.Command{
 		Use:   "apply [PLANFILE]",
@@ -28,7 +28,7 @@ A conflict holds back that resource for that host, the rest is applied, and the 
   dotpack apply next.plan`,
 		Args: takes(cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := checkApplyFlags(request, r, len(args) > 0); err != nil {
+			if err := checkApplyFlags(request, cover, len(args) > 0); err != nil {
 				return err
 			}
 			plan := func(w *workspace.Workspace) (*pipeline.Outcome, error) {
@@ -37,12 +37,12 @@ A conflict holds back that resource for that host, the rest is applied, and the 
 				}
 				return pipeline.Plan(cmd.Context(), w, request)
 			}
-			return a.projects(r, func(all projects.Projects) error { return a.execute(cmd, e, all, plan) })
+			return a.projects(cover, func(all projects.Projects) error { return a.execute(cmd, e, all, plan) })
 		},
 	}
 	addApplyFlags(cmd, &e, &request)
 	cmd.Flags().BoolVar(&request.RerunSetup, "rerun-setup", false, "run setup scripts that have run before")
-	r.addFlag(cmd)
+	cover.addFlag(cmd)
 	return cmd
 }
 
@@ -52,7 +52,7 @@ func addApplyFlags(cmd *cobra.Command, e *execution, request *resolve.Request) {
 	cmd.Flags().BoolVar(&request.NoSetup, "no-setup", false, "run no setup script")
 }
 
-func checkApplyFlags(request resolve.Request, r coverage, hasSavedPlan bool) error {
+func checkApplyFlags(request resolve.Request, cover coverage, hasSavedPlan bool) error {
 	switch {
 	case request.NoSetup && request.RerunSetup:
 		return diag.Problem{Message: "--no-setup and --rerun-setup ask for opposite things", Mend: "drop one of them"}
@@ -61,7 +61,7 @@ func checkApplyFlags(request resolve.Request, r coverage, hasSavedPlan bool) err
 			Message: "a saved plan is carried out as it was shown",
 			Mend:    "give --force to `dotpack plan --out` instead, and --rerun-setup to an apply without a saved plan",
 		}
-	case hasSavedPlan && r.recursive:
+	case hasSavedPlan && cover.recursive:
 		return diag.Problem{Message: "a saved plan is for one project", Mend: "drop --recursive"}
 	}
 	return nil

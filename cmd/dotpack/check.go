@@ -18,7 +18,7 @@ const (
 )
 
 func newCheckCommand(a *app) *cobra.Command {
-	var r coverage
+	var cover coverage
 	var policyFile string
 	cmd := &cobra.Command{
 		Use:   "check",
@@ -29,23 +29,23 @@ A breach of the policy exits with 2 as well.
 For CI, --format also takes github (annotations), markdown (a pull request comment) and sarif.`,
 		Example: `  dotpack check
   dotpack check --staged     # judge the next commit
-  dotpack check --offline    # hold git sources that are not cached to the ledger
+  dotpack check --offline    # compare git sources that are not cached with the ledger
   dotpack check --policy policy.cue
   dotpack check --recursive --format github`,
 		Annotations: map[string]string{formatsAnnotation: formatGitHub + "," + formatMarkdown + "," + formatSARIF},
 		Args:        takes(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			check := projects.Check{Staged: r.staged, Lines: a.format != formatText && !a.isJSON()}
+			check := projects.Check{Staged: cover.staged, Lines: a.format != formatText && !a.isJSON()}
 			var err error
 			if cmd.Flags().Changed("policy") {
 				check.Policy, err = inventory.ReadPolicy(a.options(), policyFile)
 			}
 			isShown := false
 			if err == nil {
-				err = a.projects(r, func(all projects.Projects) error {
+				err = a.projects(cover, func(all projects.Projects) error {
 					all.Check(cmd.Context(), check)
 					isShown = true
-					return cmp.Or(a.showCheck(all, nil), unless(all.Pass()))
+					return cmp.Or(a.showCheck(all, nil), notInStepUnless(all.Pass()))
 				})
 			}
 			if !isShown {
@@ -54,8 +54,8 @@ For CI, --format also takes github (annotations), markdown (a pull request comme
 			return err
 		},
 	}
-	r.addFlag(cmd)
-	cmd.Flags().BoolVar(&r.staged, "staged", false, "judge git's index instead of the work tree")
+	cover.addFlag(cmd)
+	cmd.Flags().BoolVar(&cover.staged, "staged", false, "judge git's index instead of the work tree")
 	cmd.Flags().StringVar(&policyFile, "policy", "", "also hold the resolved state to the CUE policy in `FILE`")
 	return cmd
 }
@@ -78,8 +78,8 @@ func (a *app) showCheck(all projects.Projects, failure error) error {
 	return nil
 }
 
-// unless returns the error that ends a command with 2, unless it passes.
-func unless(passes bool) error {
+// notInStepUnless returns the error that ends a command with 2, or nil if it passes.
+func notInStepUnless(passes bool) error {
 	if passes {
 		return nil
 	}

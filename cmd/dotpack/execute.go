@@ -54,10 +54,10 @@ func (a *app) execute(cmd *cobra.Command, e execution, all projects.Projects, pl
 		return err
 	}
 	if all.IsRecursive() && a.isJSON() {
-		return cmp.Or(a.showResults(all), unless(all.AreSettled()))
+		return cmp.Or(a.showResults(all), notInStepUnless(all.AreSettled()))
 	}
 	a.print.AppliedTotal(all)
-	return unless(all.AreSettled())
+	return notInStepUnless(all.AreSettled())
 }
 
 // propose prints the plans that the question is about. They must be in sight, wherever stdout leads.

@@ -16,7 +16,7 @@ func newPlanCommand(a *app) *cobra.Command {
 	var request resolve.Request
 	var diff, detailed bool
 	var out string
-	var r coverage
+	var cover coverage
 	cmd := &cobra.Command{
 		Use:   "plan",
 		Short: "Show what apply would do",
@@ -31,7 +31,7 @@ Nothing in the project changes.
   dotpack plan --out next.plan && dotpack apply next.plan`,
 		Args: takes(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.projects(r, func(all projects.Projects) error {
+			return a.projects(cover, func(all projects.Projects) error {
 				show := func(printer *report.Printer) error {
 					all.Plan(cmd.Context(), request)
 					if p := all[0]; out != "" && p.Err == nil {
@@ -51,7 +51,7 @@ Nothing in the project changes.
 				if err == nil && a.isJSON() {
 					err = a.showResults(all)
 				}
-				return cmp.Or(err, unless(!detailed || all.Pass()))
+				return cmp.Or(err, notInStepUnless(!detailed || all.Pass()))
 			})
 		},
 	}
@@ -59,7 +59,7 @@ Nothing in the project changes.
 	cmd.Flags().StringVar(&out, "out", "", "save the plan to `FILE`, for apply to carry out exactly")
 	cmd.Flags().BoolVar(&detailed, "detailed-exitcode", false, "exit with 2 if anything is pending or in conflict")
 	cmd.Flags().BoolVar(&request.Force, "force", false, "show what apply --force would do")
-	r.addFlag(cmd)
+	cover.addFlag(cmd)
 	cmd.MarkFlagsMutuallyExclusive("recursive", "out")
 	return cmd
 }

@@ -17,7 +17,7 @@ func (c *coverage) addFlag(cmd *cobra.Command) {
 }
 
 // projects runs work on the nearest project, or on all below. Their errors beat errNotInStep.
-func (a *app) projects(r coverage, work func(projects.Projects) error) error {
+func (a *app) projects(cover coverage, work func(projects.Projects) error) error {
 	finish := func(all projects.Projects) error {
 		err := work(all)
 		if failures := all.Err(); failures != nil && err == errNotInStep {
@@ -27,11 +27,11 @@ func (a *app) projects(r coverage, work func(projects.Projects) error) error {
 		}
 		return err
 	}
-	if !r.recursive {
+	if !cover.recursive {
 		return a.declared(func(w *workspace.Workspace) error { return finish(projects.One(w)) })
 	}
 	a.print.Meter.Set("reading")
-	all, err := projects.Find(a.options(), r.staged)
+	all, err := projects.Find(a.options(), cover.staged)
 	if err != nil {
 		return err
 	}

@@ -63,7 +63,7 @@ func aboutOverlay(o inventory.Overlay) string {
 		{o.Via != "", "pulled in by " + o.Via},
 		{o.Setup, "has a setup script"},
 		{o.Personal, "personal"},
-		{o.Held, "held to the ledger"},
+		{o.Held, "compared with the ledger"},
 	} {
 		if fact.holds {
 			facts = append(facts, fact.words)
@@ -104,7 +104,7 @@ func (p *Printer) states(v inventory.Variant, declared []string) string {
 	return cmp.Or(strings.Join(parts, "; "), string(v.State))
 }
 
-// maxHosts is how many hosts are named where a count would say as much.
+// maxHosts is the most hosts that a line names; more are counted.
 const maxHosts = 4
 
 func (p *Printer) hostWords(hosts, declared []string) string {

@@ -33,57 +33,57 @@ type Result struct {
 	Errors   []problemItem `json:"errors,omitzero"`
 }
 
-// of says which project of a recursive command an item belongs to.
-type of struct {
+// projectRef says which project of a recursive command an item belongs to.
+type projectRef struct {
 	Project string `json:"project,omitempty"`
 }
 
 type (
 	changeItem struct {
-		of
+		projectRef
 		plan.Change
 		Mend string `json:"mend"`
 	}
 	conflictItem struct {
-		of
+		projectRef
 		plan.Conflict
 	}
 	problemItem struct {
-		of
+		projectRef
 		diag.Problem
 	}
 	skipItem struct {
-		of
+		projectRef
 		plan.Skip
 	}
 	lossItem struct {
-		of
+		projectRef
 		Resource schema.ID `json:"resource"`
 		inventory.Loss
 	}
 	shadowItem struct {
-		of
+		projectRef
 		Resource schema.ID `json:"resource"`
 		Winner   string    `json:"winner"` // empty for the declaration
 		Loser    string    `json:"loser"`
 	}
 	pinItem struct {
-		of
+		projectRef
 		resolve.Move
 	}
 	scriptItem struct {
-		of
+		projectRef
 		Overlay string `json:"overlay"`
 		Path    string `json:"path"`
 	}
 	stepItem struct {
-		of
+		projectRef
 		Host string      `json:"host"`
 		Kind schema.Kind `json:"kind"`
 		Text string      `json:"text"`
 	}
 	sizeItem struct {
-		of
+		projectRef
 		pipeline.Size
 	}
 	projectItem struct {
@@ -113,7 +113,7 @@ func (p *Printer) Result(o *pipeline.Outcome) Result {
 func (p *Printer) Results(all projects.Projects) Result {
 	result := newResult()
 	for _, project := range all {
-		printer, from := p.forProject(project), of{project.Dir}
+		printer, from := p.forProject(project), projectRef{project.Dir}
 		if project.Outcome != nil {
 			result.add(printer, project.Dir, project.Outcome)
 		}
@@ -130,7 +130,7 @@ func (p *Printer) Results(all projects.Projects) Result {
 }
 
 func (r *Result) add(p *Printer, dir string, o *pipeline.Outcome) {
-	from := of{dir}
+	from := projectRef{dir}
 	r.InStep, r.Warnings = r.InStep && o.InStep(), appendProblems(r.Warnings, from, p.Warnings(o))
 	for _, change := range o.Changes {
 		change.Path, change.Runs = projects.Under(dir, change.Path), masked(change.Runs)
@@ -169,7 +169,7 @@ func (r *Result) add(p *Printer, dir string, o *pipeline.Outcome) {
 	}
 }
 
-func appendProblems(items []problemItem, from of, problems []diag.Problem) []problemItem {
+func appendProblems(items []problemItem, from projectRef, problems []diag.Problem) []problemItem {
 	for _, problem := range problems {
 		items = append(items, problemItem{from, problem})
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 type sourceItem struct {
-	of
+	projectRef
 	pipeline.Source
 }
 

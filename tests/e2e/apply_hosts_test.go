@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/schema"
 )
 
@@ -13,8 +14,10 @@ func TestAnUmbrellaIsItsMembers(t *testing.T) {
 	p := newProject(t, declaring("", "agents-cli"))
 	changes := decode[planResult](t, p.Must(0, "apply", "--format=json").Stdout).Changes
 	for _, host := range members {
+		table, _ := adapters.Default().Host(host)
 		for _, kind := range schema.Kinds() {
-			if !slices.ContainsFunc(changes, func(c planChange) bool {
+			_, hasKind := table.Locations[table.StoredAs(kind)]
+			if hasKind && !slices.ContainsFunc(changes, func(c planChange) bool {
 				return schema.ID(c.Resource).Kind() == kind && slices.Contains(c.Hosts, host)
 			}) {
 				t.Errorf("%s got no %s", host, kind)

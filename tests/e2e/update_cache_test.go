@@ -40,7 +40,7 @@ func TestCacheOfAnEarlierReleaseServesOffline(t *testing.T) {
 	p.says(1, "until then, use --offline", "apply")
 	p.says(0, "without being verified", "apply", "--offline")
 	same(t, p.read(skillScript), shellScript)
-	p.says(0, "held to the ledger", "check", "--offline")
+	p.says(0, "compared with the ledger", "check", "--offline")
 	p.says(0, "without being verified", "apply", "--offline") // an answer that the stat cache may keep
 
 	must(t, os.Rename(source.Dir+"-away", source.Dir))

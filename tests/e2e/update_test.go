@@ -149,7 +149,7 @@ func TestCheckOfflineHoldsToTheLedger(t *testing.T) {
 	p.Must(0, "apply")
 	r.server.Close()
 	clone := p.commitAndClone()
-	contains(t, clone.Must(0, "check", "--offline").Stderr, "held to the ledger")
+	contains(t, clone.Must(0, "check", "--offline").Stderr, "compared with the ledger")
 
 	for _, path := range []string{".claude/commands/hi.md", ".mcp.json", "AGENTS.md"} {
 		content := clone.read(path)

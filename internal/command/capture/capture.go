@@ -44,8 +44,8 @@ func (e *edit) isDeletion() bool { return e.claim.Form == state.FormFile && e.fi
 // depth returns how many folders lie between a skill's folder and the edited file.
 func (e *edit) depth() int { return strings.Count(strings.TrimPrefix(e.claim.Path, e.copy+"/"), "/") }
 
-// capturing is the state of one run of [Plan].
-type capturing struct {
+// captureRun is the state of one run of [Plan].
+type captureRun struct {
 	locator
 	resolved *resolve.Resolved
 	targets  map[target]bool
@@ -59,8 +59,8 @@ type capturing struct {
 	declared    map[schema.ID]bool
 }
 
-func newCapturing(w *workspace.Workspace, resolved *resolve.Resolved) *capturing {
-	c := &capturing{
+func newCaptureRun(w *workspace.Workspace, resolved *resolve.Resolved) *captureRun {
+	c := &captureRun{
 		locator:     newLocator(w),
 		resolved:    resolved,
 		wants:       wantsByID(resolved),
@@ -91,7 +91,7 @@ func Plan(ctx context.Context, w *workspace.Workspace, arguments []string) (*pip
 	if err != nil {
 		return nil, err
 	}
-	c := newCapturing(w, o.Resolved)
+	c := newCaptureRun(w, o.Resolved)
 	edits, err := c.find(o, arguments)
 	if err != nil {
 		return nil, err
@@ -111,7 +111,7 @@ func Plan(ctx context.Context, w *workspace.Workspace, arguments []string) (*pip
 	}
 }
 
-func (c *capturing) outcome(d *draft, edits map[schema.ID][]*edit, wants *wantIndex) *pipeline.Outcome {
+func (c *captureRun) outcome(d *draft, edits map[schema.ID][]*edit, wants *wantIndex) *pipeline.Outcome {
 	o := &pipeline.Outcome{}
 	o.Changes, o.Writes, o.Warnings = d.changes, d.writes(), c.warnings
 	recorded := map[*state.Claim]state.Claim{}
@@ -142,7 +142,7 @@ func (c *capturing) outcome(d *draft, edits map[schema.ID][]*edit, wants *wantIn
 }
 
 // report makes a refusal a conflict, or only a warning where nothing has drifted and nobody asked.
-func (c *capturing) report(o *pipeline.Outcome, edits []*edit, err error) {
+func (c *captureRun) report(o *pipeline.Outcome, edits []*edit, err error) {
 	problem := diag.All(err)[0]
 	if !slices.ContainsFunc(edits, func(e *edit) bool { return !e.added || e.named }) {
 		id := string(edits[0].claim.Resource)

@@ -17,7 +17,7 @@ import (
 
 // draft holds the sources as the edits so far leave them.
 type draft struct {
-	*capturing
+	*captureRun
 	files   map[string]plan.Write   // by location
 	entries map[string][]*entryEdit // by location; they are not in files yet
 	trial   *trial
@@ -51,8 +51,8 @@ func (t *trial) includes(other *trial) bool {
 	return other.entry == nil || other.entry.agrees(t.entry)
 }
 
-func (c *capturing) draft(edits map[schema.ID][]*edit) *draft {
-	d := &draft{capturing: c, files: map[string]plan.Write{}, entries: map[string][]*entryEdit{}}
+func (c *captureRun) draft(edits map[schema.ID][]*edit) *draft {
+	d := &draft{captureRun: c, files: map[string]plan.Write{}, entries: map[string][]*entryEdit{}}
 	for _, id := range slices.Sorted(maps.Keys(edits)) {
 		if c.refused[id] == nil {
 			c.refused[id] = d.take(edits[id])
@@ -128,8 +128,8 @@ func (d *draft) writes() []plan.Write {
 var errGenerated = refusal("dotpack generates this, and no source holds it",
 	"stop managing it with `dotpack forget`, or undo the edit with `dotpack apply --force`")
 
-// errNoWayBack is for a kind whose shape capture knows, but not its content.
-var errNoWayBack = refusal("capture cannot write this kind back to its source",
+// errUnsupportedKind is for a kind whose shape capture knows, but not its content.
+var errUnsupportedKind = refusal("capture cannot write this kind back to its source",
 	"make the edit there yourself, then run `dotpack apply --force`")
 
 // move applies one edit to its source, in the trial.
@@ -175,7 +175,7 @@ func (d *draft) sourceName(e *edit, r *schema.Resource) string {
 }
 
 // source returns the resource that a claim comes from, or nil.
-func (c *capturing) source(claim *state.Claim) *schema.Resource {
+func (c *captureRun) source(claim *state.Claim) *schema.Resource {
 	var found *schema.Resource
 	for _, r := range c.sources[claim.Resource] {
 		reaches := slices.ContainsFunc(claim.Hosts, func(host string) bool { return slices.Contains(r.Hosts, host) })
@@ -186,7 +186,7 @@ func (c *capturing) source(claim *state.Claim) *schema.Resource {
 	return found
 }
 
-func (c *capturing) overlay(claim *state.Claim) *overlay.Overlay {
+func (c *captureRun) overlay(claim *state.Claim) *overlay.Overlay {
 	var found *overlay.Overlay
 	for _, l := range c.resolved.Layers {
 		for i := range l.Overlays {

@@ -17,7 +17,7 @@ import (
 
 // finder collects the hand edits.
 type finder struct {
-	*capturing
+	*captureRun
 	view     *workspace.View
 	index    *workspace.View // what git has staged, once it is needed
 	recorded []*state.Claim
@@ -39,8 +39,8 @@ func ownedOf(claim *state.Claim) owned {
 func ownedIn(s plan.Subject) owned { return owned{s.Resource, claims.At(s.Path, s.Key, "")} }
 
 // find returns by resource the edits that the arguments name, with any other drift of those resources.
-func (c *capturing) find(o *pipeline.Inspection, arguments []string) (map[schema.ID][]*edit, error) {
-	f := finder{capturing: c, view: c.w.View(c.w.FS, c.resolved.Ledger), drifted: map[owned]bool{}}
+func (c *captureRun) find(o *pipeline.Inspection, arguments []string) (map[schema.ID][]*edit, error) {
+	f := finder{captureRun: c, view: c.w.View(c.w.FS, c.resolved.Ledger), drifted: map[owned]bool{}}
 	f.recorded = slices.DeleteFunc(claimsOnDisk(c.resolved.Ledger), c.resolved.IsUnmanaged)
 	for _, conflict := range o.Conflicts {
 		f.drifted[ownedIn(conflict.Subject)] = conflict.Cause == plan.EditedByHand
@@ -75,7 +75,7 @@ func (c *capturing) find(o *pipeline.Inspection, arguments []string) (map[schema
 	return f.chosen(), nil
 }
 
-func (c *capturing) isNamed(claim *state.Claim) bool {
+func (c *captureRun) isNamed(claim *state.Claim) bool {
 	return len(c.targets) > 0 && slices.ContainsFunc(c.namesOf(claim), func(t target) bool { return c.targets[t] })
 }
 
@@ -153,7 +153,7 @@ func (f *finder) noteForeign(conflicts []plan.Conflict) {
 	}
 }
 
-func (c *capturing) warn(path, fix, format string, args ...any) {
+func (c *captureRun) warn(path, fix, format string, args ...any) {
 	c.warnings = append(c.warnings, diag.Problem{
 		Position: diag.Position{File: path}, Message: fmt.Sprintf(format, args...), Mend: fix,
 	})

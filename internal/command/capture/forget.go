@@ -40,7 +40,7 @@ func Forget(ctx context.Context, w *workspace.Workspace, arguments []string) (*p
 		w.Notice(argument + " is unmanaged already")
 		return true
 	})
-	f := forgetting{
+	f := forgetRun{
 		locator:  newLocator(w),
 		entries:  map[bool][]string{},
 		isListed: map[listed]bool{},
@@ -96,7 +96,7 @@ func Forget(ctx context.Context, w *workspace.Workspace, arguments []string) (*p
 	return &pipeline.Outcome{Plan: f.Plan}, nil
 }
 
-type forgetting struct {
+type forgetRun struct {
 	locator
 	plan.Plan
 	entries  map[bool][]string // for the personal declaration, and for the shared one
@@ -109,7 +109,7 @@ type listed struct {
 	personal bool
 }
 
-func (f *forgetting) take(t target, claims []*state.Claim) {
+func (f *forgetRun) take(t target, claims []*state.Claim) {
 	shown := map[string]bool{}
 	for _, claim := range claims {
 		if entry := (listed{f.entryFor(t, claim), claim.Personal}); !f.isListed[entry] {
@@ -135,7 +135,7 @@ func (f *forgetting) take(t target, claims []*state.Claim) {
 }
 
 // entryFor spells a target as a claim does, since links give one file several paths.
-func (f *forgetting) entryFor(t target, claim *state.Claim) string {
+func (f *forgetRun) entryFor(t target, claim *state.Claim) string {
 	if t.id != "" {
 		return string(t.id)
 	}
@@ -145,7 +145,7 @@ func (f *forgetting) entryFor(t target, claim *state.Claim) string {
 
 // addSideEffects adds what forgetting itself does to the ledger and to git's lists of ignored files. It leaves out
 // the changes that were pending before.
-func (f *forgetting) addSideEffects(before, after *pipeline.Outcome) {
+func (f *forgetRun) addSideEffects(before, after *pipeline.Outcome) {
 	isList := func(path string) bool { return path == ".gitignore" || path == state.AnchorExclude }
 	pending, pendingLists := map[schema.ID]bool{}, map[string]bool{}
 	for _, change := range before.Changes {

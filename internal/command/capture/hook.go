@@ -62,7 +62,7 @@ func alignHooks(before, after []value.Map) [][]value.Map {
 
 func (d *draft) hook(e *edit, r *schema.Resource) error {
 	if r.Kind != schema.KindHook {
-		return errNoWayBack
+		return errUnsupportedKind
 	}
 	old, now, err := d.read(e, e.want)
 	if err == nil {
@@ -93,7 +93,7 @@ func (d *draft) hook(e *edit, r *schema.Resource) error {
 }
 
 // sameHooks reports whether a desired element means what an edited one does, in every field.
-func (c *capturing) sameHooks(e *edit, want *state.Want) bool {
+func (c *captureRun) sameHooks(e *edit, want *state.Want) bool {
 	before, after, err := c.read(e, want)
 	equal := func(a, b value.Map) bool { return same(a, b) }
 	return err == nil && slices.EqualFunc(hookFields(before), hookFields(after), equal)

@@ -64,7 +64,7 @@ func (p locator) rewriteLedger(
 }
 
 // record returns the claim that makes an edited copy ours as it is now. Its hash is empty if the file is gone.
-func (c *capturing) record(e *edit, wants *wantIndex) state.Claim {
+func (c *captureRun) record(e *edit, wants *wantIndex) state.Claim {
 	claim := *e.claim
 	if e.isDeletion() {
 		return state.Claim{}

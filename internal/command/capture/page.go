@@ -39,7 +39,7 @@ func canonicalPage(r *schema.Resource) (frontmatter.Document, error) {
 }
 
 // readPages returns what a rendering and its edited copy mean.
-func (c *capturing) readPages(e *edit, want *state.Want) (before, after frontmatter.Document, err error) {
+func (c *captureRun) readPages(e *edit, want *state.Want) (before, after frontmatter.Document, err error) {
 	shape := kind.Of(e.claim.Resource.Kind()).Shape
 	// These are installed in canonical form, so no host's table has to translate them.
 	if shape == kind.Tree || strings.HasPrefix(want.Path, c.w.Root.Store+"/scoped-rules/") {
@@ -95,7 +95,7 @@ func (d *draft) page(e *edit, r *schema.Resource) error {
 }
 
 // samePage reports whether a desired file means what an edited copy does.
-func (c *capturing) samePage(e *edit, want *state.Want) bool {
+func (c *captureRun) samePage(e *edit, want *state.Want) bool {
 	before, after, err := c.readPages(e, want)
 	if err != nil || trimEnds(before.Body) != trimEnds(after.Body) {
 		return false

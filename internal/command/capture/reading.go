@@ -12,7 +12,7 @@ import (
 )
 
 // hostOf returns the host whose form a claim has. Its other hosts only reuse that copy.
-func (c *capturing) hostOf(claim *state.Claim) *adapters.Host {
+func (c *captureRun) hostOf(claim *state.Claim) *adapters.Host {
 	var best *adapters.Host
 	bestRank := -1
 	for _, name := range claim.Hosts {
@@ -37,7 +37,7 @@ func (c *capturing) hostOf(claim *state.Claim) *adapters.Host {
 }
 
 // translate reads back both a rendering and the edited copy, so that they differ only by the edit.
-func (c *capturing) translate(e *edit, want *state.Want) (before, after readback.Reading, err error) {
+func (c *captureRun) translate(e *edit, want *state.Want) (before, after readback.Reading, err error) {
 	host := c.hostOf(e.claim)
 	if host == nil {
 		return before, after, errGenerated
@@ -54,7 +54,7 @@ func (c *capturing) translate(e *edit, want *state.Want) (before, after readback
 }
 
 // read is translate, and refuses an edit of which a part has no canonical form.
-func (c *capturing) read(e *edit, want *state.Want) (before, after *schema.Resource, err error) {
+func (c *captureRun) read(e *edit, want *state.Want) (before, after *schema.Resource, err error) {
 	old, now, err := c.translate(e, want)
 	if err != nil {
 		return nil, nil, err

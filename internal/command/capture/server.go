@@ -15,8 +15,8 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// readServer is [capturing.read] without the fields that others added for one host, such as its saved approvals.
-func (c *capturing) readServer(e *edit, want *state.Want) (before, after *schema.Resource, err error) {
+// readServer is [captureRun.read] without the fields that others added for one host, such as its saved approvals.
+func (c *captureRun) readServer(e *edit, want *state.Want) (before, after *schema.Resource, err error) {
 	if before, after, err = c.read(e, want); err != nil {
 		return nil, nil, err
 	}
@@ -33,7 +33,7 @@ func (c *capturing) readServer(e *edit, want *state.Want) (before, after *schema
 }
 
 // sameServer reports whether a desired entry means what an edited one does, in every field of ours.
-func (c *capturing) sameServer(e *edit, want *state.Want) (bool, error) {
+func (c *captureRun) sameServer(e *edit, want *state.Want) (bool, error) {
 	before, after, err := c.readServer(e, want)
 	return err == nil && same(resource.ServerEntry(before), resource.ServerEntry(after)), err
 }
@@ -53,7 +53,7 @@ func (f *finder) serverHasGrown(claim *state.Claim, found value.Value) bool {
 
 func (d *draft) server(e *edit, r *schema.Resource) error {
 	if r.Kind != schema.KindServer {
-		return errNoWayBack
+		return errUnsupportedKind
 	}
 	before, after, err := d.readServer(e, e.want)
 	if err == nil {
@@ -99,7 +99,7 @@ type serverFile struct {
 	byName map[string]*value.Field
 }
 
-func (c *capturing) serverFile(location string) (*serverFile, error) {
+func (c *captureRun) serverFile(location string) (*serverFile, error) {
 	if c.serverFiles[location] == nil {
 		format, err := formatOf(location)
 		if err != nil {
@@ -121,10 +121,10 @@ func (c *capturing) serverFile(location string) (*serverFile, error) {
 func newServerFile(document value.Map) *serverFile {
 	s := &serverFile{value.Field{Value: document}, map[string]*value.Field{}}
 	var groups []value.Map
-	for _, wrapper := range resource.Spellings("mcpServers") {
+	for _, wrapper := range kind.Spellings("mcpServers") {
 		groups = append(groups, pick.Map(document.Get(wrapper)))
 	}
-	serverKeys := append(resource.Spellings("url"), "command")
+	serverKeys := append(kind.Spellings("url"), "command")
 	for _, fields := range append(groups, document) {
 		for i, field := range fields {
 			has := func(key string) bool { return pick.Map(field.Value).Get(key) != nil }

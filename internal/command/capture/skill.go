@@ -54,7 +54,7 @@ func (f *finder) wasDeleted(claim *state.Claim, folder string) bool {
 		slices.ContainsFunc(f.resolved.Ledger.Written.Claims, isThisFile)
 }
 
-func (c *capturing) hasFile(skill *schema.Resource, name string) bool {
+func (c *captureRun) hasFile(skill *schema.Resource, name string) bool {
 	if c.skillFiles[skill] == nil {
 		c.skillFiles[skill] = map[string]bool{}
 		for _, file := range skill.Files {

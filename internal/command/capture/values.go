@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/pick"
-	"github.com/dotpack/dotpack/internal/source/resource"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -76,7 +76,7 @@ func carryPlain(key string, before, after, source value.Map) value.Map {
 
 // spelledIn returns the key under which a source has a canonical field.
 func spelledIn(source value.Map, key string) string {
-	for _, spelling := range resource.Spellings(key) {
+	for _, spelling := range kind.Spellings(key) {
 		if source.Get(spelling) != nil {
 			return spelling
 		}

@@ -20,7 +20,7 @@ var errNewRefusal = errors.New("the draft has a resource that must be left out")
 
 // verify renders the drafted sources. The next apply overwrites each edited copy, so the rendering must mean what
 // that copy does.
-func (c *capturing) verify(ctx context.Context, d *draft, edits map[schema.ID][]*edit) (*wantIndex, error) {
+func (c *captureRun) verify(ctx context.Context, d *draft, edits map[schema.ID][]*edit) (*wantIndex, error) {
 	wants := c.wants
 	if len(d.files) > 0 {
 		resolved, err := resolve.Resolve(ctx, c.w.With(d.writes()...), resolve.Request{Purpose: resolve.ForCheck})
@@ -43,7 +43,7 @@ func (c *capturing) verify(ctx context.Context, d *draft, edits map[schema.ID][]
 }
 
 // matchingWant returns the desired claim that means what an edited copy does, or nil.
-func (c *capturing) matchingWant(e *edit, wants *wantIndex) *state.Want {
+func (c *captureRun) matchingWant(e *edit, wants *wantIndex) *state.Want {
 	for _, want := range c.wantsAt(wants, e.claim).near(e.value) {
 		if c.agrees(e, want) {
 			return want
@@ -54,7 +54,7 @@ func (c *capturing) matchingWant(e *edit, wants *wantIndex) *state.Want {
 
 // agrees compares every field. The equality of readback would not do: it passes over those that an import can put
 // into a block for one host, and an edit of such a field would be lost.
-func (c *capturing) agrees(e *edit, want *state.Want) bool {
+func (c *captureRun) agrees(e *edit, want *state.Want) bool {
 	switch shape := kind.Of(e.claim.Resource.Kind()).Shape; {
 	case e.claim.Form == state.FormSection:
 		return slices.Equal(strings.Fields(want.Text), strings.Fields(e.text))

@@ -43,7 +43,7 @@ func wantsByID(resolved *resolve.Resolved) *wantIndex {
 }
 
 // wantsAt returns the wants at a claim's place, which they may name through a link.
-func (c *capturing) wantsAt(index *wantIndex, claim *state.Claim) *wantsOfSlot {
+func (c *captureRun) wantsAt(index *wantIndex, claim *state.Claim) *wantsOfSlot {
 	at := func(where slot) *wantsOfSlot {
 		if index.slots[where] == nil {
 			index.slots[where] = &wantsOfSlot{}

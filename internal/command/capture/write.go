@@ -73,7 +73,7 @@ func (d *draft) replace(location string, e *edit) error {
 	return nil
 }
 
-func (c *capturing) bytesOf(file *schema.File) ([]byte, error) {
+func (c *captureRun) bytesOf(file *schema.File) ([]byte, error) {
 	switch {
 	case file == nil:
 		return nil, nil

@@ -152,7 +152,7 @@ func (c *confinement) permits(write plan.Write) bool {
 		return f.named && (isPersonal || f.whole)
 	case f.written != nil:
 		// An overlay that cannot be read here stays whole.
-		return !c.resolved.IsHeld(f.written) && c.isAsWritten(f.written)
+		return !c.resolved.IsUnavailable(f.written) && c.isAsWritten(f.written)
 	case !f.personal:
 		// The planner judges such a file by this checkout's record, so a pulled claim takes no entry from it.
 		return f.made && (f.named || !f.wanted)

@@ -82,7 +82,7 @@ func (s *Index) indexPlaces() {
 		}
 	}
 	for _, claim := range o.Resolved.Ledger.Claims() {
-		if o.Resolved.IsHeld(claim) && claim.Resource.Kind() != schema.KindHost {
+		if o.Resolved.IsUnavailable(claim) && claim.Resource.Kind() != schema.KindHost {
 			s.unavailable[claim.Resource] = true
 			mark(subjectOf(claim), Held, "", "")
 		}

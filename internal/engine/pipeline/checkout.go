@@ -22,7 +22,7 @@ import (
 )
 
 // A checkout may differ from what is committed in its line endings, executable bits and links.
-// The plan is the same for everyone all the same, and says what that means on this disk.
+// The plan does not depend on that, and warns of what will not work on this disk.
 
 // bitNotStaged is the cause of a conflict that only git can fix.
 const bitNotStaged plan.Cause = "not executable in git"

@@ -35,7 +35,7 @@ func mergedLedger(w *workspace.Workspace, r *resolve.Resolved) *state.Ledger {
 		}
 		for _, claim := range formerClaims(w, path) {
 			id, isPartWeMade := identity(&claim), claim.Form != state.FormFile && claim.Origin == state.Created
-			if !known[id] && isPartWeMade && !r.IsHeld(&claim) && !r.IsUnmanaged(&claim) {
+			if !known[id] && isPartWeMade && !r.IsUnavailable(&claim) && !r.IsUnmanaged(&claim) {
 				known[id], former.Claims = true, append(former.Claims, claim)
 			}
 		}

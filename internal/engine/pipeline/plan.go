@@ -99,7 +99,7 @@ func Compare(w *workspace.Workspace, resolved *resolve.Resolved, request resolve
 		Disk: checkout.disk(), Ledger: mergedLedger(w, resolved), Wants: resolved.Wants, Pins: resolved.Pins,
 		Force: request.Force, Only: request.Only, AllowAbsent: isCheck,
 		Ignored: shared.Output == schema.OutputIgnore && !w.Root.User,
-		Held:    resolved.IsHeld, Unmanaged: resolved.IsUnmanaged,
+		Held:    resolved.IsUnavailable, Unmanaged: resolved.IsUnmanaged,
 		ImportMatches: imported.Matches, KeepsCRLF: checkout.isConverted,
 	})
 	if err != nil {

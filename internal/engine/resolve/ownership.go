@@ -114,8 +114,8 @@ func Unmanaged(w *workspace.Workspace, declarations workspace.Declarations) func
 	return newOwnership(w, declarations).IsUnmanaged
 }
 
-// IsHeld reports whether a recorded claim stays as it is because its source cannot be read here.
-func (o ownership) IsHeld(claim *state.Claim) bool {
+// IsUnavailable reports whether a recorded claim stays as it is because its source cannot be read here.
+func (o ownership) IsUnavailable(claim *state.Claim) bool {
 	return o.hasUnavailableSource(claim) || o.keepsPointers && claim.Resource.Kind() == schema.KindHost
 }
 

@@ -127,7 +127,7 @@ func (r *resolver) fetch(
 			r.Warnings = append(r.Warnings, diag.Problem{
 				Position: position, Resource: string(schema.NewID(schema.KindOverlay, request.Name)),
 				Message: "the source of overlay " + request.Name +
-					" is not in the cache, so its files are held to the ledger",
+					" is not in the cache, so its files are compared with the ledger",
 				Mend: "run without --offline to compare them with the source too",
 			})
 			if request.Commit != "" {

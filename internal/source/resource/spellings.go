@@ -1,11 +1,5 @@
 package resource
 
-import "github.com/dotpack/dotpack/internal/kind"
-
-// Spellings returns the keys under which a source may have a field.
-// REMOVE: use kind.Spellings
-func Spellings(key string) []string { return kind.Spellings(key) }
-
 // SkillFile is the file that makes a folder a skill.
 const SkillFile = "SKILL.md"
 
