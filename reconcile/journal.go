@@ -12,10 +12,9 @@ import (
 	"github.com/dotpack/dotpack/state"
 )
 
-// intentFile in the journal says where temporary files may lie. While the journal has no record
-// beside it, no real file has changed. The first release called it formerIntentFile.
+// The first release called intentFile formerIntentFile.
 const (
-	intentFile       = "run.intent"
+	intentFile       = history.IntentFile
 	formerIntentFile = "intent.json"
 )
 
@@ -195,6 +194,8 @@ func (s *Session) readJournal(location string) (*rollback, error) {
 		place, err := guard.LocateReal(file.Path, func(path string) bool { return listed[path] })
 		if err == nil {
 			undo.steps = append(undo.steps, step{File: file, place: place})
+		} else if _, _, isAnchored := s.root.Split(file.Path); !isAnchored && s.root.User {
+			return nil, err // the journal is sound, and its variable is not set
 		} else if _, err := guard.Locate(file.Path); err != nil { // else someone has made it a link since, which stays
 			refusal := diag.All(err)[0]
 			return nil, history.Damaged(location, "it names "+file.Path+", which "+refusal.Message)

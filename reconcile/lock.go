@@ -25,7 +25,7 @@ const (
 	lockFile      = "lock"
 	holderFile    = "holder" // apart from the lock, which Windows lets no one else read
 	ignoreFile    = ".gitignore"
-	journalFolder = "journal"
+	journalFolder = history.JournalFolder
 	trashFolder   = "trash"
 )
 

@@ -9,6 +9,7 @@ import (
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -21,6 +22,7 @@ type confinement struct {
 	w        *workspace.Workspace
 	resolved *resolve.Resolved
 	files    map[string]*writtenFile // that the plan writes, by path
+	folders  map[string]bool         // in which this checkout has put a resource's file, or a skill
 	// ownsPersonal says that the personal declaration, if there is one, did not come through git.
 	ownsPersonal bool
 }
@@ -88,7 +90,9 @@ type placement struct {
 // noteRecords returns where the personal records have each resource.
 func (c *confinement) noteRecords(view *workspace.View, cameThroughGit func(name string) bool) map[placement]bool {
 	ledger, placed := c.resolved.Ledger, map[placement]bool{}
+	c.folders = map[string]bool{}
 	for i, claim := range ledger.Written.Claims {
+		c.noteFolder(claim)
 		switch f := c.files[claim.Path]; {
 		case f == nil:
 		case claim.Form == state.FormFile:
@@ -100,6 +104,9 @@ func (c *confinement) noteRecords(view *workspace.View, cameThroughGit func(name
 	}
 	for _, record := range ledger.Records {
 		for _, claim := range record.Claims {
+			if claim.Personal {
+				c.noteFolder(claim)
+			}
 			switch f := c.files[view.Real(claim.Path)]; {
 			case f == nil:
 			case !claim.Personal:
@@ -115,11 +122,28 @@ func (c *confinement) noteRecords(view *workspace.View, cameThroughGit func(name
 	return placed
 }
 
+func (c *confinement) noteFolder(claim state.Claim) {
+	if claim.Form == state.FormFile {
+		c.folders[path.Dir(strings.TrimSuffix(claim.Path, "/"+resource.SkillFile))] = true
+	}
+}
+
+// isKnownPlace reports whether a desired claim's path is one that no branch chose. A project's own host may name
+// any folder, such as .husky, so its path counts only where this checkout has written before.
+func (c *confinement) isKnownPlace(want *state.Want, f *writtenFile) bool {
+	isBuiltIn := func(host string) bool { return !c.w.IsProjectHost(host) }
+	isKnown := f.made || len(want.Hosts) == 0 || slices.ContainsFunc(want.Hosts, isBuiltIn)
+	for dir := path.Dir(want.Path); !isKnown && dir != "."; dir = path.Dir(dir) {
+		isKnown = c.folders[dir]
+	}
+	return isKnown
+}
+
 func (c *confinement) noteWants(view *workspace.View, placed map[placement]bool) {
 	own := map[schema.ID]bool{}
 	for _, layer := range c.resolved.Layers[1:] {
-		for _, resource := range slices.Concat(layer.Resources, layer.Guidance) {
-			own[resource.ID()] = true
+		for _, r := range slices.Concat(layer.Resources, layer.Guidance) {
+			own[r.ID()] = true
 		}
 		for _, id := range layer.Config.Disable {
 			own[schema.ID(id)] = true
@@ -131,7 +155,7 @@ func (c *confinement) noteWants(view *workspace.View, placed map[placement]bool)
 		if f == nil {
 			continue
 		}
-		f.named = f.named || f == c.files[want.Path]
+		f.named = f.named || f == c.files[want.Path] && c.isKnownPlace(want, f)
 		f.wanted, f.whole = true, f.whole || want.Form == state.FormFile
 		f.shared, f.personal = f.shared || !want.Personal, f.personal || want.Personal
 		isShared := !own[want.Resource] && want.Resource.Kind() != schema.KindHost

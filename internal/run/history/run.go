@@ -29,6 +29,13 @@ const (
 	setupFile   = "setup"       // the overlays whose scripts ran afterwards, one a line
 )
 
+// JournalFolder in the local folder is that of a run until the run is complete. Its IntentFile says where temporary
+// files may lie. While there is no [RecordFile] beside that, no real file has changed.
+const (
+	JournalFolder = "journal"
+	IntentFile    = "run.intent"
+)
+
 // FormerName returns the name that the first release gave to [RecordFile] or [ContentFile].
 func FormerName(name string) string {
 	if name == RecordFile {
