@@ -32,3 +32,9 @@ func TestHostsNeedsNoDeclaration(t *testing.T) {
 		t.Errorf("%v:\n%s", err, printed)
 	}
 }
+
+func TestAProjectsDefinitionIsPrintedSafely(t *testing.T) {
+	t.Parallel()
+	p := withHeron(t, "version: 1\r\n// \x1b[2J\r\n")
+	same(t, p.Must(0, "hosts", "heron", "--format=cue").Stdout, "version: 1\n// <U+001B>[2J\n")
+}

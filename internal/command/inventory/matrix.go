@@ -8,6 +8,7 @@ import (
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/host/define"
 	"github.com/dotpack/dotpack/schema"
@@ -86,7 +87,8 @@ func Definition(w *workspace.Workspace, name string) ([]byte, error) {
 		}
 	}
 	if w.HostFile(name) != "" {
-		return []byte(w.Registry.Definition(name)), nil
+		definition, err := text.Decode([]byte(w.Registry.Definition(name)))
+		return []byte(text.Printable(definition)), err // it may be a stranger's
 	}
 	return define.Starter(w.BuiltIn(), name, w.Root)
 }

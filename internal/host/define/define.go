@@ -8,10 +8,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
+	"time"
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/cueval"
+	"github.com/dotpack/dotpack/internal/base/limit"
 	"github.com/dotpack/dotpack/internal/base/parallel"
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/text"
@@ -41,14 +44,30 @@ func (f File) Name() string { return strings.TrimSuffix(filepath.Base(f.Location
 
 // Evaluate sets the fields of each file that fits the schema. It takes milliseconds a file, and its result depends
 // only on their bytes, so a caller may cache that.
-func Evaluate(files []File) error {
-	return parallel.Each(len(files), func(i int) error {
+func Evaluate(files []File) error { return evaluateBy(time.Now().Add(limit.EvaluationTime), files) }
+
+// evaluateBy starts on no file after the deadline. Each has a time limit, but a store's would add up to minutes.
+func evaluateBy(deadline time.Time, files []File) error {
+	var isLate atomic.Bool
+	err := parallel.Each(len(files), func(i int) error {
+		if time.Now().After(deadline) {
+			isLate.Store(true)
+			return nil
+		}
 		document, err := Schema.Check(files[i].Location, files[i].Data, Top)
 		if err == nil {
 			files[i].Fields = document.Value()
 		}
 		return err
 	})
+	if err != nil || !isLate.Load() {
+		return err
+	}
+	return diag.Problem{
+		Position: diag.Position{File: filepath.Dir(files[0].Location)},
+		Message:  fmt.Sprintf("holds definitions that together take more than %v to evaluate", limit.EvaluationTime),
+		Mend:     "write their values out, or remove those that are not used",
+	}
 }
 
 // explain returns the faults as problems, each at its line.
