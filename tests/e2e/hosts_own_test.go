@@ -142,6 +142,28 @@ func TestOwnHostUnderItsHomeVariableIsRemovedAfterItsFileIsDeleted(t *testing.T)
 	}
 }
 
+func TestOwnHostsInterruptedRunIsRolledBackAfterItsFileIsDeleted(t *testing.T) {
+	t.Parallel()
+	p := atHome(t, tree{
+		heronFile:                        "version: 1\nhomes: HERON_HOME: \"~/.heron\"\nskill: user: \"~/.heron/skills\"\n",
+		".agents/dotpack.cue":            hostsField("heron") + `overlays: o: source: "./o"` + "\n",
+		".agents/o/skills/lint/SKILL.md": lintSkill,
+	})
+	moved, unset := p.in(testenv.Dir(t)), p.in(p.Dir)
+	p.Env = []string{"HERON_HOME=" + moved.Dir}
+	p.Must(0, "apply", userScope)
+	// A run's last step renames its journal into the history.
+	local := filepath.Join(p.Home, ".agents", ".dotpack", "local")
+	must(t, os.Rename(filepath.Join(local, "history", "1"), filepath.Join(local, "journal")))
+	p.home().remove(heronFile)
+	p.home().edit(".agents/dotpack.cue", "heron", "codex")
+
+	unset.says(1, "set that variable", "apply", userScope)
+	same(t, moved.has("skills"), true)
+	p.Must(0, "apply", userScope)
+	same(t, moved.has("skills"), false)
+}
+
 func TestOwnHostIsSeenByTheStatCacheAndTheIndex(t *testing.T) {
 	t.Parallel()
 	p := withHeron(t, leastHeron)
@@ -363,6 +385,24 @@ func TestNoOverlayInstallsAHostsDefinition(t *testing.T) {
 			}
 			lacks(t, p.Must(0, "hosts").Stdout, "stork")
 		})
+	}
+}
+
+func TestNoOverlayConfiguresANestedProject(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{".agents/hosts/stork.cue", "dotpack.local.cue"} {
+		for declaration, isRefused := range map[string]bool{".heron/skills/lint": true, "o/skills/lint": false} {
+			p := withHeron(t, leastHeron)
+			p.write(tree{declaration + "/dotpack.cue": hostsField("codex")})
+			p.Must(0, "apply")
+			p.write(tree{"o/skills/lint/" + name: "// Nothing yet.\n"})
+			if isRefused {
+				p.says(1, "would be read as dotpack's own configuration", "apply")
+			} else { // the skill brings a whole project as an example
+				p.Must(0, "apply")
+			}
+			same(t, p.has(".heron/skills/lint/"+name), !isRefused)
+		}
 	}
 }
 

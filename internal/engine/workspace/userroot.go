@@ -43,7 +43,7 @@ func (w *Workspace) anchorHomes(variables []string) error {
 }
 
 // anchorRecorded lets a recorded path be reached that starts with the home variable of a host whose definition has
-// gone, such as $HERON_HOME/skills. Every copy of the root shares its anchors, that of a running session too.
+// gone, such as $HERON_HOME/skills. The anchors are a map, so every copy of the root sees the new one.
 func (w *Workspace) anchorRecorded(path string) error {
 	anchor, _, _ := strings.Cut(path, "/")
 	variable, isVariable := strings.CutPrefix(anchor, "$")
@@ -79,10 +79,31 @@ func (w *Workspace) anchorHistory() error {
 	var errs []error
 	for _, id := range log.IDs {
 		if record, err := log.Record(id); err == nil {
-			for _, file := range record.Files {
-				errs = append(errs, w.anchorRecorded(file.Path))
-			}
+			errs = append(errs, w.anchorRun(record))
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// anchorJournal makes sure that an interrupted run can be rolled back. The rollback reports a damaged journal.
+func (w *Workspace) anchorJournal() error {
+	if !w.Root.User {
+		return nil
+	}
+	journal := w.Root.Abs(w.Root.LocalDir() + "/" + history.JournalFolder)
+	for _, name := range []string{history.IntentFile, history.RecordFile} {
+		if record, err := history.ReadRecord(w.FS, filepath.Join(journal, name)); err == nil {
+			return w.anchorRun(record)
+		}
+	}
+	return nil
+}
+
+func (w *Workspace) anchorRun(record *history.Record) error {
+	for _, file := range record.Files {
+		if err := w.anchorRecorded(file.Path); err != nil {
+			return err
+		}
+	}
+	return nil
 }

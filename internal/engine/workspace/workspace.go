@@ -139,7 +139,7 @@ func locate(options Options, here bool) (*Workspace, error) {
 		return nil, errors.Join(err, w.Close())
 	}
 	w.loadHosts()
-	if err := w.anchorHomes(w.Registry.HomeVariables()); err != nil {
+	if err := errors.Join(w.anchorHomes(w.Registry.HomeVariables()), w.anchorJournal()); err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
 	w.Declared = w.Exists(w.Declaration)
