@@ -41,7 +41,8 @@ func (h *Host) AlwaysOn(scope schema.Scope, root state.Root, view View, exists f
 		seen[view.Real(file)] = true
 		loaded = append(loaded, file)
 		if h.Memory.Imports {
-			files = slices.Concat(files, importsOf(file, view.Text(file)), importsOf(file, blockOf(view, file)))
+			files = append(files, importsOf(file, view.Text(file))...)
+			files = append(files, importsOf(file, blockOf(view, file))...)
 		}
 	}
 	return loaded
