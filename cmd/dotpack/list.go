@@ -23,10 +23,11 @@ func newListCommand(a *app) *cobra.Command {
 				if err != nil {
 					return err
 				}
+				all := index.Inventory(inventory.Extras{AlwaysOnBytes: a.isJSON(), Unmanaged: unmanaged})
 				if a.isJSON() {
-					return a.print.JSON(index.Inventory(unmanaged))
+					return a.print.JSON(all)
 				}
-				a.print.Inventory(index.Inventory(unmanaged))
+				a.print.Inventory(all)
 				return nil
 			})
 		},

@@ -189,7 +189,8 @@ func TestListWhyAndDoctorGrowLinearly(t *testing.T) {
 					index, err := inventory.Load(t.Context(), w)
 					must(t, err)
 					found, err := index.Why(".")
-					if listed := len(index.Inventory(true).Resources); err != nil || len(found) < n || listed < n {
+					all := index.Inventory(inventory.Extras{AlwaysOnBytes: true, Unmanaged: true})
+					if listed := len(all.Resources); err != nil || len(found) < n || listed < n {
 						t.Fatalf("%d listed and %d explained, of %d: %v", listed, len(found), n, err)
 					}
 					if r, err := doctor.Examine(t.Context(), w, nil); err != nil || len(r.Hosts[0].Loads) < n {

@@ -156,8 +156,11 @@ func (s *Index) overlayKey(name string, personal bool) string {
 	return name
 }
 
-// Inventory returns what is declared, and with unmanaged also what the hosts load beside it.
-func (s *Index) Inventory(unmanaged bool) *Inventory {
+// Extras are the parts of an inventory for which the hosts' folders must be searched.
+type Extras struct{ AlwaysOnBytes, Unmanaged bool }
+
+// Inventory returns what is declared.
+func (s *Index) Inventory(with Extras) *Inventory {
 	all := &Inventory{
 		Version: Version, Hosts: s.hosts(),
 		Overlays: map[string]Overlay{}, Resources: map[schema.ID]Resource{}, AlwaysOnBytes: map[string]int{},
@@ -175,12 +178,14 @@ func (s *Index) Inventory(unmanaged bool) *Inventory {
 			all.Resources[id] = Resource{variants[0], variants[1:]}
 		}
 	}
-	applied := scan.Open(s.w.Preview(s.Outcome.Writes), s.w.Registry, s.w.Root)
-	for _, name := range s.hosts() {
-		host, _ := s.w.Registry.Host(name)
-		all.AlwaysOnBytes[name] = scan.AlwaysOnBytes(applied, host)
+	if with.AlwaysOnBytes {
+		applied := scan.Open(s.w.Preview(s.Outcome.Writes), s.w.Registry, s.w.Root)
+		for _, name := range s.hosts() {
+			host, _ := s.w.Registry.Host(name)
+			all.AlwaysOnBytes[name] = scan.AlwaysOnBytes(applied, host)
+		}
 	}
-	if unmanaged {
+	if with.Unmanaged {
 		all.Unmanaged = s.unmanaged()
 	}
 	return all

@@ -33,7 +33,7 @@ func ReadPolicy(options workspace.Options, name string) (*Policy, error) {
 
 // Judge returns the breaches of a policy. An overlay that cannot be read is one, since nothing vouches for it.
 func (s *Index) Judge(policy Policy) ([]diag.Problem, error) {
-	all := s.Inventory(true)
+	all := s.Inventory(Extras{AlwaysOnBytes: true, Unmanaged: true})
 	var breaches []diag.Problem
 	for _, name := range slices.Sorted(maps.Keys(s.overlays)) {
 		if o := s.overlays[name]; o.Unavailable {

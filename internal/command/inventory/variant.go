@@ -3,11 +3,13 @@ package inventory
 import (
 	"cmp"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/frontmatter"
 	"github.com/dotpack/dotpack/internal/host/readback"
 	"github.com/dotpack/dotpack/internal/host/scan"
@@ -18,7 +20,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// variants returns the forms of an id. A host whose own block replaces something that a variant shows, as
+// variants returns the forms of an id. A host whose own block changes something that a variant shows, as
 // `claude-code: {model: opus}` does, has one to itself, so that a policy sees what that host really gets.
 func (s *Index) variants(id schema.ID) []Variant {
 	var variants, own []Variant
@@ -38,40 +40,41 @@ func (s *Index) variants(id schema.ID) []Variant {
 	return append(variants, own...)
 }
 
-// variantOn returns a resource with one host's block applied, and whether the block sets anything that shows.
+// variantOn returns a resource with one host's block applied, and whether that changes anything that shows.
 func (s *Index) variantOn(r declared, name string) (Variant, bool) {
 	fields := r.HostFields[name]
-	if fields == nil {
+	isSection := func(want *state.Want) bool { return want.Form == state.FormSection && slices.Contains(want.Hosts, name) }
+	if fields == nil || slices.ContainsFunc(s.wants()[r.ID()], isSection) { // a section of memory has no fields
 		return Variant{}, false
 	}
 	host, _ := s.w.Registry.Host(name)
-	b := hostBlock{Variant: s.describe(r, []string{name}), host: host, fields: fields}
+	common := s.describe(r, []string{name})
+	b := hostBlock{Variant: common, host: host, fields: fields}
 	switch shape := kind.Of(r.Kind).Shape; {
-	case kind.Of(host.StoredAs(r.Kind)).Shape == kind.Text: // a section of memory has no fields
 	case shape == kind.Page:
 		b.applyToPage(func() []string { return s.toolsOn(r.ID(), host, fields.Get("tools")) })
-	case shape == kind.Entries:
+	case r.Server != nil:
 		b.applyToServer()
-	case shape == kind.Elements:
+	case r.Hooks != nil:
 		b.applyToHooks()
 	}
-	return b.Variant, b.differs
+	return b.Variant, !reflect.DeepEqual(b.unordered(), common.unordered())
+}
+
+// unordered returns the variant with the lists sorted whose order means nothing.
+func (v Variant) unordered() Variant {
+	v.Tools, v.Globs = sets.Union(v.Tools), sets.Union(v.Globs)
+	return v
 }
 
 // hostBlock applies the fields that a source has under a host's name, which are in that host's spelling.
 type hostBlock struct {
 	Variant
-	host    *adapters.Host
-	fields  value.Map
-	differs bool
+	host   *adapters.Host
+	fields value.Map
 }
 
-// sets reports whether the block has a key, and notes that it has.
-func (b *hostBlock) sets(key string) bool {
-	has := key != "" && b.fields.Get(key) != nil
-	b.differs = b.differs || has
-	return has
-}
+func (b *hostBlock) has(key string) bool { return key != "" && b.fields.Get(key) != nil }
 
 func (b *hostBlock) applyToPage(tools func() []string) {
 	modelKey := "model"
@@ -80,49 +83,56 @@ func (b *hostBlock) applyToPage(tools func() []string) {
 			modelKey = cmp.Or(field.Native, field.Name)
 		}
 	}
-	if b.sets(modelKey) {
+	if b.has(modelKey) {
 		b.Model = pick.Text(b.fields.Get(modelKey))
 	}
-	if b.sets("description") {
+	if b.has("description") {
 		b.Description = audit.MaskText(pick.Text(b.fields.Get("description")))
 	}
-	if b.Kind == schema.KindAgent && b.sets("tools") {
+	if b.Kind == schema.KindAgent && b.has("tools") {
 		b.Tools = tools()
 	}
-	if b.Kind == schema.KindRule && b.sets(b.host.Rules.GlobKey) {
-		globs, _ := scan.RuleScope(b.host.Rules, b.fields)
-		b.Globs = orEmpty(globs)
+	if table := b.host.Rules; b.Kind == schema.KindRule {
+		globs, onRequest := scan.RuleScope(table, b.fields)
+		if b.has(table.GlobKey) || len(table.Scoped) > 0 && !onRequest { // the latter is as alwaysApply: true
+			b.Globs = orEmpty(globs)
+		}
 	}
 }
 
 func (b *hostBlock) applyToServer() {
 	launch := launchIn(b.host, b.fields)
-	b.differs = launch.Command+launch.URL != "" || len(launch.Args) > 0
 	b.Command, b.URL = cmp.Or(launch.Command, b.Command), cmp.Or(launch.URL, b.URL)
-	if len(launch.Args) > 0 {
+	// Where a host has no key for arguments, they follow the command in one list.
+	if stdio := b.host.Servers.Stdio; stdio != nil && b.has(cmp.Or(stdio.Args, stdio.Command)) {
 		b.Args = launch.Args
 	}
 	names := func(key string) []string {
 		return orEmpty(slices.Sorted(maps.Keys(pick.ByKey(pick.Map(b.fields.Get(key))))))
 	}
 	if shape := b.host.Servers.Shape(b.Transport); shape != nil {
-		if b.sets(shape.Env) {
+		if b.has(shape.Env) {
 			b.Env = names(shape.Env)
 		}
-		if b.sets(shape.Headers) {
+		if b.has(shape.Headers) {
 			b.Headers = names(shape.Headers)
 		}
 	}
 }
 
 func (b *hostBlock) applyToHooks() {
-	command := scan.CommandOf(b.fields)
-	for i := range b.Hooks {
-		if command != "" {
-			b.Hooks[i].Command, b.differs = audit.MaskText(command), true
+	tools := strings.Split(pick.Text(b.fields.Get("matcher")), "|")
+	for i, tool := range tools {
+		if canonical, known := b.host.Hooks.Tools.Canonical(tool); known {
+			tools[i] = canonical
 		}
-		if b.host.Hooks.Flat && b.sets("matcher") { // elsewhere a matcher belongs to the group, not to a handler
-			b.Hooks[i].Matcher = pick.Text(b.fields.Get("matcher"))
+	}
+	b.Hooks = slices.Clone(b.Hooks)
+	for i := range b.Hooks {
+		hook := &b.Hooks[i]
+		hook.Command = cmp.Or(audit.MaskText(scan.CommandOf(b.fields)), hook.Command)
+		if b.host.Hooks.Flat && b.has("matcher") { // elsewhere a matcher belongs to the group, not to a handler
+			hook.Matcher = strings.Join(tools, "|")
 		}
 	}
 }
