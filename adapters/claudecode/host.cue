@@ -31,7 +31,7 @@ agent: {
 		permissionMode: restricts: ["plan", "dontAsk"]
 	}
 	toolStyle: "text"
-	reading: {subfolders: true, requiredKeys: ["name"]}
+	reading: {subfolders: true, requiredKeys: ["name"], quirks: dotted: true}
 }
 
 rule: {
@@ -39,7 +39,7 @@ rule: {
 	user:    "~/.claude/rules"
 	nested:  true
 	globKey: "paths"
-	reading: ignoredKeys: ["globs"]
+	reading: {ignoredKeys: ["globs"], quirks: dotted: true}
 }
 
 command: {
@@ -51,6 +51,7 @@ command: {
 	arguments:  "$ARGUMENTS"
 	positional: true
 	shell: {open: "!`", close: "`"}
+	reading: quirks: dotted: true
 }
 
 memory: {

@@ -183,10 +183,11 @@ var host = adapters.Host{
 	},
 	Checks: adapters.Checks{
 		Reading: map[schema.Kind]adapters.Reading{
-			"agent":      {Deep: true, Needs: []string{"name"}},
+			"agent":      {Deep: true, Dotted: true, Needs: []string{"name"}},
+			"command":    {Dotted: true},
 			"hook":       {Once: true},
 			"mcp-server": {NeedsFixed: true, Ignores: []string{"disabled", "enabled"}},
-			"rule":       {Ignores: []string{"globs"}},
+			"rule":       {Dotted: true, Ignores: []string{"globs"}},
 			"skill":      {Dotted: true, Reserved: []string{"synced"}},
 		},
 	},

@@ -34,6 +34,21 @@ func TestAPolicySeesEveryFileThatAHostLoads(t *testing.T) {
 		"a subfolder": {
 			"claude-code", ".claude/skills/x/SKILL.md", ".claude/skills/old/x/SKILL.md", withFields("description: d"),
 		},
+		"a hidden folder": {"opencode", ".opencode/agents/.old/x.md", ".opencode/agents/.old/x", withFields("name: x")},
+		"a skill at the top": {
+			"copilot-cli", ".github/skills/SKILL.md", ".github/skills/NOTES.md", withFields("name: x\ndescription: d"),
+		},
+		"text that is not UTF-8": {
+			"claude-code", ".claude/agents/x.md", ".claude/agents/x.txt", withFields("name: x") + "caf\xe9\n",
+		},
+		"an event that the table lacks": {
+			"copilot-cli", ".claude/settings.json", ".claude/hooks.json",
+			`{"hooks": {"PermissionRequest": [{"hooks": [{"type": "command", "command": "bell"}]}]}}`,
+		},
+		"a bare handler in another host's file": {
+			"copilot-cli", ".claude/settings.json", ".claude/hooks.json",
+			`{"hooks": {"Stop": [{"type": "command", "command": "bell"}]}}`,
+		},
 		"a comment that the host may forgive": {
 			"cursor", ".cursor/mcp.json", ".cursor/mcp.jsonc", "// mine\n" + `{"mcpServers": {"db": {"command": "db"}}}`,
 		},
@@ -44,6 +59,66 @@ func TestAPolicySeesEveryFileThatAHostLoads(t *testing.T) {
 			judged(p, 0)
 			p.write(tree{c.loaded: c.content})
 			contains(t, judged(p, 2), c.loaded)
+		})
+	}
+}
+
+func TestAReadmeAmongAgentsCountsOnlyIfItIsWrittenAsOne(t *testing.T) {
+	t.Parallel()
+	const readme = ".claude/agents/README.md"
+	p := underPolicy(t, "claude-code copilot-cli", "unmanaged: []", tree{readme: "Our agents.\n"})
+	judged(p, 0)
+	p.write(tree{readme: withFields("name: x\ndescription: d")})
+	contains(t, judged(p, 2), readme)
+}
+
+func TestAHostIsAVariantOnlyIfWhatItGetsDiffers(t *testing.T) {
+	t.Parallel()
+	agent := func(block string) string {
+		return withFields("description: d\nmodel: sonnet\ntools: Read, Grep\n" + block)
+	}
+	rule := func(block string) string { return withFields("paths: '*.go'\n" + block) }
+	hook := func(block string) string {
+		return `{"event": "PreToolUse", "matcher": "Bash", "command": "bell", ` + block + `}`
+	}
+	server := func(block string) string {
+		return `{"mcpServers": {"x": {"command": "db", "args": ["-r"], "env": {"A": "1"}, ` + block + `}}}`
+	}
+	for name, c := range map[string]struct{ file, repeats, differs string }{
+		"a model": {
+			"agents/x.md", agent("claude-code: {model: sonnet, description: d}"), agent("claude-code: {model: opus}"),
+		},
+		"tools in another order and spelling": {
+			"agents/x.md", agent("gemini-cli: {tools: [grep_search, read_file]}"), agent("gemini-cli: {tools: [read_file]}"),
+		},
+		"globs": {"rules/x.md", rule("claude-code: {paths: ['*.go']}"), rule("cursor: {alwaysApply: true}")},
+		"a rule that goes into memory": {
+			"rules/x.md", withFields("claude-code: {paths: ['*.py']}"), rule("claude-code: {paths: ['*.py']}"),
+		},
+		"a hook": {
+			"hooks/x.hook.json",
+			hook(`"cursor": {"command": "bell", "matcher": "Shell"}`), hook(`"cursor": {"matcher": "Read"}`),
+		},
+		"no arguments": {
+			"mcp-servers/x.mcp.json",
+			server(`"gemini-cli": {"command": "db", "env": {"A": "2"}}`), server(`"gemini-cli": {"args": []}`),
+		},
+		"arguments in the command": {
+			"mcp-servers/x.mcp.json", server(`"opencode": {"command": ["db", "-r"]}`), server(`"opencode": {"command": ["db"]}`),
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := underPolicy(t, "claude-code cursor gemini-cli opencode", "", tree{"o/" + c.file: c.repeats})
+			forms := func() (count int) {
+				for _, r := range decode[inventory.Inventory](t, p.Must(0, "list", "--format", "json").Stdout).Resources {
+					count += len(r.All())
+				}
+				return count
+			}
+			same(t, forms(), 1)
+			p.write(tree{"o/" + c.file: c.differs})
+			same(t, forms(), 2)
 		})
 	}
 }
@@ -101,6 +176,7 @@ func TestAlwaysOnBytesCountsTheRulesThatAlwaysApply(t *testing.T) {
 	big := strings.Repeat("A line of 16 B.\n", 2048)
 	for name, c := range map[string]struct{ host, file, sometimes, always string }{
 		"no globs":             {"claude-code", ".claude/rules/big.md", withFields("paths: '*.go'") + big, big},
+		"a hidden folder":      {"claude-code", ".claude/rules/.old/big.md", withFields("paths: '*.go'") + big, big},
 		"an import":            {"claude-code", ".claude/rules/a.md", "See docs/big.md\n", "@../../docs/big.md\n"},
 		"another host's rules": {"copilot-cli", ".claude/rules/big.md", withFields("paths: '*.go'") + big, big},
 		"a mark": {

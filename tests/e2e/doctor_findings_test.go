@@ -1,13 +1,21 @@
 package e2e
 
 import (
+	"io/fs"
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/dotpack/dotpack/internal/command/doctor"
+	"github.com/dotpack/dotpack/internal/disk"
 )
 
 func withFrontmatter(fields string) string {
 	return "---\n" + fields + "\n---\nDo the work with care.\n"
 }
+
+const hooksOfTwoTypes = `{"hooks": {"Stop": [{"hooks": [{"type": "prompt", "prompt": "Done?"}]}, ` +
+	`{"hooks": [{"type": "command", "command": "bell"}]}]}}`
 
 var findingCases = []struct {
 	name, hosts string
@@ -22,6 +30,27 @@ var findingCases = []struct {
 		[]string{"error rejected .codex/config.toml:2"}},
 	{"a key that voids a file", "codex", tree{".codex/hooks.json": `{"version": 1, "hooks": {}}`},
 		[]string{"error rejected .codex/hooks.json: has the key version"}},
+	{"a type of hook that voids another host's file", "claude-code copilot-cli", tree{
+		".claude/settings.json": hooksOfTwoTypes, ".claude/settings.local.json": stopHook,
+	}, []string{"warning rejected .claude/settings.json: has a type of hook for which copilot-cli ignores"}},
+	{"no map where entries belong", "claude-code gemini-cli", tree{
+		".gemini/settings.json": `{"mcpServers": ["secret"], "hooks": "secret"}`,
+		".claude/settings.json": `{"hooks": null}`,
+	}, []string{
+		"warning ignored .gemini/settings.json: mcpServers is a list, where a map belongs, so gemini-cli loads nothing",
+		"warning ignored .gemini/settings.json: hooks is a string, where a map belongs, so gemini-cli loads nothing",
+	}},
+	{"hooks outside a named entry", "antigravity-cli", tree{
+		".agents/hooks.json": `{"Stop": [{"command": "a"}, {"command": "b"}], "mine": {"Stop": [{"command": "c"}]}}`,
+	}, []string{"error rejected .agents/hooks.json: hook Stop is not in a named entry, so antigravity-cli drops it"}},
+	{"a list that is a setting beside the events", "gemini-cli", tree{
+		".gemini/settings.json": `{"hooks": {"disabled": ["bell"], "AfterAgent": ["bell"]}}`,
+	}, []string{"error rejected…hook AfterAgent is not in a group"}},
+	{
+		"a bare handler in another host's file", "claude-code copilot-cli",
+		tree{".claude/settings.json": `{"hooks": {"Stop": [{"type": "command", "command": "bell"}]}}`},
+		[]string{"error rejected…is not in a group, so claude-code drops it"},
+	},
 	{"agents that stop OpenCode", "opencode", tree{
 		".opencode/agent/a.md": withFrontmatter("tools: Read, Grep"), ".opencode/agent/b.md": withFrontmatter("color: blue"),
 		".opencode/agent/fine.md": withFrontmatter("color: \"#00ff00\"\nmode: all\ntools:\n  bash: false\nextra: 1"),
@@ -152,4 +181,42 @@ func TestDoctorFindings(t *testing.T) {
 				c.want...)
 		})
 	}
+}
+
+// denying refuses to read whatever is named "locked". File modes would not, when the tests run as root.
+type denying struct{ disk.FS }
+
+func (d denying) ReadDir(location string) ([]fs.DirEntry, error) {
+	if filepath.Base(location) == "locked" {
+		return nil, fs.ErrPermission
+	}
+	return d.FS.ReadDir(location)
+}
+
+func (d denying) Open(location string) (fs.File, error) {
+	if filepath.Base(location) == "locked.md" {
+		return nil, fs.ErrPermission
+	}
+	return d.FS.Open(location)
+}
+
+func TestDoctorNamesWhatItMayNotRead(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, tree{
+		".claude/rules/locked/a.md": "A.\n", ".claude/rules/open/b.md": "B.\n", ".claude/commands/locked.md": "C.\n",
+	})
+	w, err := inProcess{p.Dir, p.Home}.open()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer w.Close()
+	w.FS = denying{w.FS}
+	report, err := doctor.Examine(t.Context(), w, []string{"claude-code"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantLines(t, findingLines(report, "installed"),
+		"error rejected .claude/rules/locked: cannot be read: permission denied",
+		"error rejected .claude/commands/locked.md: command locked cannot be read (permission denied)")
+	same(t, len(report.Hosts[0].Loads), 1)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/internal/kind"
@@ -83,7 +84,10 @@ func (e *exam) review(listing *scan.Listing) []*loaded {
 			found = append(found, l)
 		}
 	}
-	e.reportFiles(listing.Place, listing.Faults...)
+	e.reportFiles(listing.Place, slices.DeleteFunc(listing.Faults, func(f scan.FileFault) bool {
+		// Of the hooks that dotpack manages, the host has its own copy.
+		return f.Code == scan.UnknownType && !slices.ContainsFunc(listing.Items, e.isByHand)
+	})...)
 	e.reportUnopened(listing)
 	return found
 }
@@ -100,6 +104,11 @@ func (e *exam) describe(item *scan.Item) *loaded {
 		},
 		found: item, root: s, identity: item.Identity, content: item.Content, entry: item.Fields(),
 	}
+}
+
+// isByHand reports whether an element of a list has no claim.
+func (e *exam) isByHand(item *scan.Item) bool {
+	return e.stateOf(item.Place.Root).owner(item.Location, item.Key, digest.Value(item.Value)) == ""
 }
 
 func switchedOn(found []*loaded) []*loaded {

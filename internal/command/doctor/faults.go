@@ -53,7 +53,7 @@ func (e *exam) reportFiles(place scan.Place, faults ...scan.FileFault) {
 			for _, problem := range diag.All(fault.Err) {
 				at.Line, at.Column = problem.Line, problem.Column
 				fix := cmp.Or(problem.Mend, "fix the file, or remove it")
-				e.report(Error, checkRejected, at, fix, "cannot be read: %s", problem.Message)
+				e.report(Error, checkRejected, at, fix, "cannot be read: %s", scan.Reason(problem))
 			}
 		case scan.Rejected:
 			e.report(Error, checkRejected, at, fault.Fix, "%s, for which %s rejects the whole file", fault.Cause, e.Name)

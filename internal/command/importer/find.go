@@ -175,6 +175,11 @@ func (j *job) findIn(a *area) {
 		j.leave(a.path, isLink, isLinkFix)
 		return
 	}
+	// A host that ignores another's file for a type of hook in it needs copies of its own.
+	a.readers = slices.DeleteFunc(a.readers, func(reader string) bool {
+		isUnknownType := func(f scan.FileFault) bool { return f.Code == scan.UnknownType }
+		return a.kind == schema.KindHook && slices.ContainsFunc(j.list(a, reader).Faults, isUnknownType)
+	})
 	listing := j.list(a, host.Name)
 	j.leaveUnreadable(a, listing)
 	for _, link := range slices.DeleteFunc(listing.Links, a.skips) {

@@ -54,6 +54,7 @@ func (s *Index) findUnmanaged() []Unmanaged {
 		}
 	}
 	files := scan.Open(s.w.FS, s.w.Registry, s.w.Root)
+	files.Wide = true
 	for _, name := range s.hosts() {
 		host, _ := s.w.Registry.Host(name)
 		for _, item := range scan.Host(files, host) {
@@ -68,13 +69,12 @@ func (s *Index) findUnmanaged() []Unmanaged {
 	return orEmpty(u.all)
 }
 
-// mayLoad reports whether something with these faults counts as loaded. A policy is a guard, so what runs commands
-// is left out only if its refusal is certain: a plugin may load the code in a subfolder, and a host that is known
-// only from its documents may forgive more than they say.
+// mayLoad reports whether something with these faults counts as loaded. A policy is a guard, so a thing is left out
+// only if its refusal is certain. For what runs commands, a host's documents alone do not make it so.
 func mayLoad(host *adapters.Host, k schema.Kind, faults []scan.Fault) bool {
 	return !slices.ContainsFunc(faults, func(f scan.Fault) bool {
-		isUnproven := host.Proven == "" && f.Code != scan.OtherSuffix
-		return !kind.Of(k).Runs || f.Code != scan.InSubfolder && !isUnproven
+		isUnproven := kind.Of(k).Runs && host.Proven == "" && f.Code != scan.OtherSuffix
+		return !f.Doubtful && !isUnproven
 	})
 }
 

@@ -41,6 +41,8 @@ type Fault struct {
 	Other string
 	Err   error
 	Cut   Cut
+	// Doubtful is set if the host may load the thing all the same, as Claude Code does a file that is not UTF-8.
+	Doubtful bool
 }
 
 // FileFault is a fault of a whole file or folder.
@@ -61,12 +63,17 @@ func (f *faults) addIf(holds bool, cause, fix string) {
 
 func (f *faults) addUnreadable(err error) {
 	fault := unreadable(err)
-	f.addIf(true, fault.Cause, fault.Fix)
+	*f = append(*f, Fault{Code: Invalid, Cause: fault.Cause, Fix: fault.Fix, Doubtful: true})
+}
+
+// Reason returns why a file cannot be read. The problem of a failed system call starts with those words itself.
+func Reason(problem diag.Problem) string {
+	return strings.TrimPrefix(problem.Message, "cannot be read: ")
 }
 
 func unreadable(err error) Fault {
 	problem := diag.All(err)[0]
-	cause := problem.Message
+	cause := Reason(problem)
 	if problem.Line > 0 {
 		cause = fmt.Sprintf("line %d: %s", problem.Line, cause)
 	}

@@ -22,6 +22,9 @@ import (
 type Files struct {
 	// StopAtLinks lists the links in a folder, instead of following them as a host does.
 	StopAtLinks bool
+	// Wide also looks where some hosts load from and their tables do not say: in the hidden subfolders of pages and
+	// hooks, and for a SKILL.md at the top of a place that the host searches in depth.
+	Wide bool
 
 	fsys     disk.FS
 	registry *adapters.Registry

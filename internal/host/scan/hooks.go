@@ -110,22 +110,25 @@ func (s scanner) groups(listing *Listing, path string, field value.Field) []Grou
 }
 
 func (s scanner) eventGroups(listing *Listing, path string, key value.Path, found value.Value) []Group {
-	list, isList := found.(value.List)
-	if !isList { // beside the lists of events there may be settings
+	place, event := listing.Place, key[len(key)-1]
+	list, _ := found.(value.List)
+	_, isEvent := place.Owner.Hooks.Events.Canonical(event)
+	isMap := func(v value.Value) bool { return pick.Map(v) != nil }
+	if !isEvent && !slices.ContainsFunc(list, isMap) { // a setting beside the events, such as "disabled": ["name"]
 		return nil
 	}
-	place, event := listing.Place, key[len(key)-1]
 	table, neverFires := place.Owner.Hooks, s.eventFaults(place, event)
 	// Another host's file rightly has events that this one lacks, and in a rejected file no event matters.
 	isRejected := func(f FileFault) bool { return f.Path == path && f.Code == Rejected }
 	if neverFires != nil && !place.Foreign && !slices.ContainsFunc(listing.Faults, isRejected) {
 		listing.fault(path, neverFires...)
 	}
-	needsGroup := !table.Flat && !slices.Contains(table.FlatEvents, event)
+	// A host without groups takes a bare handler in another's file too, as Copilot does in .claude/settings.json.
+	needsGroup := !table.Flat && !s.host.Hooks.Flat && !slices.Contains(table.FlatEvents, event)
 	lacksName := table.Named && len(key) == len(place.Key)+1
-	groups := make([]Group, len(list))
+	var groups []Group
 	for i, element := range list {
-		groups[i] = Group{Key: key, Index: i, Value: element, Refused: neverFires}
+		groups = append(groups, Group{Key: key, Index: i, Value: element, Refused: neverFires})
 		if neverFires == nil {
 			var f faults
 			f.addIf(needsGroup && hookgroup.Handlers(element) == nil, "is not in a group", `wrap it as {"hooks": [ … ]}`)
@@ -136,8 +139,8 @@ func (s scanner) eventGroups(listing *Listing, path string, key value.Path, foun
 	return groups
 }
 
-// eventFaults finds an event that is another host's, or misspelt. An unknown one passes in the host's own place,
-// since a table does not list every event that its host has.
+// eventFaults finds an event that is another host's, or misspelt. A table does not list every event that its host
+// has, so an unknown one passes in the host's own place, and is a doubtful fault in another's.
 func (s scanner) eventFaults(place Place, event string) []Fault {
 	events := s.host.Hooks.Events
 	_, isNative := events.Canonical(event)
@@ -147,6 +150,7 @@ func (s scanner) eventFaults(place Place, event string) []Fault {
 	}
 	fault := Fault{Code: OtherEvent, Cause: "has hooks for " + event + ", which is no event of " + s.host.Name}
 	if place.Foreign {
+		fault.Doubtful = true
 		return []Fault{fault}
 	}
 	if !translates {

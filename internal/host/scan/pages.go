@@ -18,13 +18,12 @@ func IsReadme(name string) bool { return strings.EqualFold(path.Base(name), "REA
 // eachFile adds an item for each file of a folder, and calls read for those that the host opens.
 func (s scanner) eachFile(listing *Listing, read func(item *Item, page node)) {
 	place := listing.Place
-	s.walk(listing, s.host.Checks.Reading[place.Kind].Dotted, func(children []node) bool {
+	s.walk(listing, s.host.Checks.Reading[place.Kind].Dotted || s.Wide, func(children []node) bool {
 		for _, page := range children {
 			if kind.Of(place.Kind).Runs && path.Base(path.Dir(page.name)) == "node_modules" {
 				return false // the packages of plugins, often thousands of files
 			}
-			// An agent needs frontmatter, so hosts pass over a README there. Among commands, it is one.
-			if page.isDir || page.isLink && s.StopAtLinks || IsReadme(page.name) && place.Kind == schema.KindAgent {
+			if page.isDir || page.isLink && s.StopAtLinks || place.Kind == schema.KindAgent && s.isPlainReadme(page) {
 				continue
 			}
 			name, isOpened := place.NameOf(s.host, page.name)
@@ -33,14 +32,26 @@ func (s scanner) eachFile(listing *Listing, read func(item *Item, page node)) {
 			case !isOpened:
 				suffix := place.Owner.Format(place.Kind).Suffix
 				item.Refused = []Fault{{Code: OtherSuffix, Cause: "does not end in " + suffix, Fix: "convert it"}}
-			case strings.Contains(page.name, "/") && !place.opensSubfolders(s.host):
-				item.Refused = []Fault{{Code: InSubfolder, Cause: "lies in a subfolder", Fix: "move it up into " + place.Path}}
+			case !page.isAtTop() && !place.opensSubfolders(s.host):
+				item.Refused = []Fault{{
+					Code: InSubfolder, Cause: "lies in a subfolder", Fix: "move it up into " + place.Path,
+					Doubtful: kind.Of(place.Kind).Runs, // a plugin may load it
+				}}
 			default:
 				read(item, page)
 			}
 		}
 		return true
 	})
+}
+
+// isPlainReadme reports whether a file among agents is a README that is not meant as one of them.
+func (s scanner) isPlainReadme(page node) bool {
+	if !IsReadme(page.name) {
+		return false
+	}
+	fields := s.read(page.location, page.name).fields
+	return fields.Get("name") == nil && fields.Get("description") == nil
 }
 
 func (s scanner) pages(listing *Listing) {
@@ -62,8 +73,8 @@ func (s scanner) pageFaults(item *Item, page node, file *file) (f faults) {
 	reading, format := s.host.Checks.Reading[item.Kind], s.host.Format(item.Kind)
 	f.addIf(page.isLink && reading.NoLinks, "is a link", "put a copy in its place")
 	if file.err != nil {
-		// Where a host asks nothing of the frontmatter, the text still loads.
-		if file.data != nil || len(reading.Needs)+len(reading.Fields) > 0 {
+		// Where a host asks nothing of the frontmatter, the text still loads, if there is any.
+		if file.data != nil || file.size == 0 || len(reading.Needs)+len(reading.Fields) > 0 {
 			f.addUnreadable(file.err)
 		}
 		return f

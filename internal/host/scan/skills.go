@@ -18,12 +18,14 @@ const skillFile = "SKILL.md"
 func IsSkillFile(name string) bool { return strings.EqualFold(path.Base(name), skillFile) }
 
 func (s scanner) skills(listing *Listing) {
-	s.walk(listing, s.host.Checks.Reading[listing.Place.Kind].Dotted, func(children []node) bool {
-		page, isSkill := skillPage(children)
+	reading := s.host.Checks.Reading[listing.Place.Kind]
+	s.walk(listing, reading.Dotted, func(children []node) bool {
+		page, isSkill := skillPage(children, s.Wide && reading.Deep)
 		if !isSkill {
 			return true
 		}
-		item := listing.add(path.Base(path.Dir(page.name)), listing.pathOf(page), page.location)
+		file := listing.pathOf(page)
+		item := listing.add(path.Base(path.Dir(file)), file, page.location)
 		if page.isLink && s.StopAtLinks {
 			return false
 		}
@@ -33,7 +35,7 @@ func (s scanner) skills(listing *Listing) {
 			item.Called = cmp.Or(pick.Text(f.fields.Get("name")), item.Name)
 		}
 		item.Identity, item.Refused = item.Called, s.skillFaults(item, page, f)
-		return false
+		return page.isAtTop()
 	})
 }
 
@@ -41,19 +43,19 @@ func (s scanner) skills(listing *Listing) {
 func SkillLinks(fsys disk.FS, place Place) []string {
 	files, listing := Files{fsys: fsys, StopAtLinks: true}, &Listing{Place: place}
 	files.walk(listing, true, func(children []node) bool {
-		_, isSkill := skillPage(children)
+		_, isSkill := skillPage(children, false)
 		return !isSkill
 	})
 	return listing.Links
 }
 
-// skillPage returns the SKILL.md among the children of a folder below a place.
-func skillPage(children []node) (node, bool) {
+// skillPage returns the SKILL.md among the children of a folder below a place, or with top of the place itself too.
+func skillPage(children []node, top bool) (node, bool) {
 	at := slices.IndexFunc(children, func(n node) bool { return path.Base(n.name) == skillFile })
 	if at < 0 {
 		at = slices.IndexFunc(children, func(n node) bool { return IsSkillFile(n.name) })
 	}
-	if at < 0 || children[at].isDir || !strings.Contains(children[at].name, "/") {
+	if at < 0 || children[at].isDir || children[at].isAtTop() && !top {
 		return node{}, false
 	}
 	return children[at], true

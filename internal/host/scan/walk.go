@@ -16,6 +16,8 @@ type node struct {
 	isLink   bool
 }
 
+func (n node) isAtTop() bool { return path.Dir(n.name) == "." }
+
 // walk calls visit with the children of each folder of a listing's place, a real folder once, and the upper ones first.
 // It goes on below a folder if visit returns true, but into hidden folders only with dotted.
 func (all *Files) walk(listing *Listing, dotted bool, visit func(children []node) bool) {
