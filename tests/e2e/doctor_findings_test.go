@@ -220,3 +220,11 @@ func TestDoctorNamesWhatItMayNotRead(t *testing.T) {
 		"error rejected .claude/commands/locked.md: command locked cannot be read (permission denied)")
 	same(t, len(report.Hosts[0].Loads), 1)
 }
+
+func TestDoctorSaysWhyADeclarationGivesNoHost(t *testing.T) {
+	t.Parallel()
+	p := withOnlyGit(t, nil)
+	contains(t, p.Must(1, "doctor").Stderr, "no host is declared here")
+	p.write(tree{"dotpack.cue": hostsField("heron")})
+	contains(t, p.Must(1, "doctor").Stderr, `unknown host "heron"`)
+}

@@ -105,6 +105,9 @@ func Examine(ctx context.Context, w *workspace.Workspace, names []string) (*Repo
 		return nil, err
 	}
 	if len(hosts) == 0 {
+		if _, err := w.Load(); err != nil && w.Declared {
+			return nil, err
+		}
 		return nil, diag.Problem{
 			Message: "no host is declared here, and none has files here",
 			Mend:    "name one, as `dotpack hosts` lists them, or run `dotpack init`",
