@@ -15,7 +15,7 @@ inputs:
     description: A CUE policy to hold the resolved state to, relative to that folder.
     default: ""
   offline:
-    description: Set to true to hold git sources to the ledger instead of fetching them.
+    description: Set to true to compare git sources with the ledger instead of fetching them.
     default: "false"
   sarif-file:
     description: Where to write a SARIF log too, relative to that folder.

@@ -88,19 +88,20 @@ func loadedTier(tiers [][]string, exists func(string) bool) []string {
 	return nil
 }
 
-// importsOf returns the files that the "@path" words of a memory file name, outside code fences.
+// importsOf returns the files that the "@path" words of a memory file name, outside code and comments.
 func importsOf(file, content string) []string {
+	if !strings.Contains(content, "@") {
+		return nil
+	}
 	var files []string
-	for _, line := range markdown.Prose(content) {
-		for word := range strings.FieldsSeq(line) {
-			target, ok := strings.CutPrefix(word, "@")
-			switch {
-			case !ok || target == "":
-			case isUserPath(target) || path.IsAbs(target):
-				files = append(files, target)
-			default:
-				files = append(files, path.Join(path.Dir(file), target))
-			}
+	for word := range strings.FieldsSeq(markdown.Prose(content)) {
+		target, ok := strings.CutPrefix(word, "@")
+		switch {
+		case !ok || target == "":
+		case isUserPath(target) || path.IsAbs(target):
+			files = append(files, target)
+		default:
+			files = append(files, path.Join(path.Dir(file), target))
 		}
 	}
 	return files

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/dedupe"
 	"github.com/dotpack/dotpack/internal/base/parallel"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/state"
@@ -26,7 +27,7 @@ func (p *planner) gather() error {
 	mentions := p.mentions()
 	byPath, err := p.findTargets(mentions)
 	if err != nil {
-		return distinct(err)
+		return dedupe.Errors(err)
 	}
 	var problems []error
 	for _, m := range mentions {
@@ -172,16 +173,4 @@ func (p *planner) checkPlace(claim *state.Claim, t *target) error {
 		Message: fmt.Sprintf("is no place for %s, so dotpack will not write there", claim.Resource),
 		Mend:    "correct the declaration or the ledger that names it",
 	}
-}
-
-// distinct drops repeated problems: one bad folder fails every path below it.
-func distinct(err error) error {
-	var kept []error
-	seen := map[diag.Problem]bool{}
-	for _, problem := range diag.All(err) {
-		if !seen[problem] {
-			seen[problem], kept = true, append(kept, problem)
-		}
-	}
-	return errors.Join(kept...)
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/dedupe"
 	"github.com/dotpack/dotpack/internal/disk"
 )
 
@@ -43,7 +44,7 @@ func (p *planner) checkNames() error {
 			p.warnOfNeighbour(t, listings)
 		}
 	}
-	return distinct(errors.Join(problems...))
+	return dedupe.Errors(errors.Join(problems...))
 }
 
 // warnOfNeighbour warns if the outermost thing that a new file creates differs only by case from what is beside it.

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/dedupe"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/state"
 )
@@ -15,12 +16,12 @@ import (
 // A source may turn a file into a folder, or a folder into a file. What we wrote earlier then stands in the way.
 
 // locate returns the real file at a path, and what of ours has to go before that can be written.
-func (p *planner) locate(name string) (place disk.Place, obstacle *disk.Place, err error) {
+func (p *planner) locate(name string) (place disk.RealFile, obstacle *disk.RealFile, err error) {
 	place, err = p.guard.Locate(name)
 	if err == nil && (place.Info == nil || !place.Info.IsDir()) || !fs.ValidPath(name) {
 		return place, nil, err
 	}
-	owned, vacated := p.ownedPaths(), disk.Place{Path: name, Location: p.Root.Abs(name)}
+	owned, vacated := p.ownedPaths(), disk.RealFile{Path: name, Location: p.Root.Abs(name)}
 	if err == nil && place.Path == name && owned.folders[name] {
 		folder := place
 		return vacated, &folder, nil
@@ -82,7 +83,7 @@ func (p *planner) checkObstacles() error {
 			})
 		}
 	}
-	return distinct(errors.Join(problems...))
+	return dedupe.Errors(errors.Join(problems...))
 }
 
 // firstRemaining returns the first thing at or below a path that is not removed, or "".

@@ -23,7 +23,7 @@ func (p *planner) findRecased() {
 			continue
 		}
 		if other, taken := p.listing(filepath.Dir(location), listings)[disk.FoldCase(path.Base(name))]; taken {
-			t.obstacle = &disk.Place{
+			t.obstacle = &disk.RealFile{
 				Path:     path.Join(path.Dir(name), other),
 				Location: filepath.Join(filepath.Dir(location), other),
 			}

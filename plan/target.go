@@ -19,7 +19,7 @@ type target struct {
 	Path, Location string
 	exists         bool
 	missingFolders int
-	obstacle       *disk.Place // a file or a folder of ours that has to go before this can be written
+	obstacle       *disk.RealFile // a file or a folder of ours that has to go before this can be written
 
 	slots     []*slot
 	byID      map[string]*slot // built once there are many slots

@@ -1,7 +1,6 @@
 package reconcile
 
 import (
-	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/dedupe"
 	"github.com/dotpack/dotpack/internal/base/parallel"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/run/history"
@@ -32,7 +32,7 @@ type transaction struct {
 // step is one file of a run.
 type step struct {
 	history.File
-	place  disk.Place
+	place  disk.RealFile
 	write  *plan.Write // nil in a rollback from a journal
 	shared bool        // others write it too, so a revert needs its new bytes to merge with
 }
@@ -65,21 +65,9 @@ func newTransaction(f files, root state.Root, p *plan.Plan) (*transaction, error
 		return err
 	})
 	if err != nil {
-		return nil, distinct(err)
+		return nil, dedupe.Errors(err)
 	}
 	return t, t.check()
-}
-
-// distinct drops repeats, since one bad folder is refused once for each file in it.
-func distinct(err error) error {
-	var errs []error
-	seen := map[diag.Problem]bool{}
-	for _, problem := range diag.All(err) {
-		if !seen[problem] {
-			seen[problem], errs = true, append(errs, problem)
-		}
-	}
-	return errors.Join(errs...)
 }
 
 // check compares what is there with what planning saw, but for the bytes, and notes the folders that come and go.

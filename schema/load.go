@@ -38,6 +38,7 @@ func hostNames(hosts []string) cueval.Names {
 		Noun:            "host",
 		Known:           hosts,
 		ValueDefinition: hostDefinition,
+		ValueHint:       "; or define it in .agents/hosts",
 		FieldDefinition: hostFieldsDefinition,
 		FieldHint:       "a field that only one host knows goes in braces under that host's name",
 	}

@@ -20,8 +20,8 @@ type Guard struct {
 	git     gitFolders
 }
 
-// Place is a real file.
-type Place struct {
+// RealFile is where a claim's path leads, once its links are followed.
+type RealFile struct {
 	Path     string      // as in a claim, such as "~/notes.md"; a link's target, if that form can name it
 	Location string      // absolute, without links
 	Info     fs.FileInfo // nil if nothing is there
@@ -29,7 +29,7 @@ type Place struct {
 }
 
 type folder struct {
-	Place
+	RealFile
 	err error
 }
 
@@ -43,23 +43,24 @@ func NewGuard(fsys FS, root state.Root) *Guard {
 // Locate returns the real file that name means. In a project it refuses a file that lies
 // outside or in a nested repository, whether by "..", an absolute path or a link.
 // In any scope it refuses one in a git folder, but for the anchors that lie there.
-func (g *Guard) Locate(name string) (Place, error) {
+func (g *Guard) Locate(name string) (RealFile, error) {
 	base, rest, ok := g.root.Split(name)
 	switch {
 	case !ok:
-		return Place{}, problem(name, "starts with a place that is not known here", "set that variable, or correct the path")
+		return RealFile{}, problem(name, "starts with a place that is not known here",
+			"set that variable, or correct the path")
 	case rest == "" && base != g.root.Dir:
 		return g.anchor(name, base)
 	case !isPlainPath(rest), strings.HasPrefix(name, state.AnchorExclude+"/"):
-		return Place{}, refusal(name, "is not a plain relative path")
+		return RealFile{}, refusal(name, "is not a plain relative path")
 	}
 	parent := g.folder(path.Dir(name))
 	if parent.err != nil {
-		return Place{}, parent.err
+		return RealFile{}, parent.err
 	}
-	place, err := g.step(parent.Place, name)
+	place, err := g.step(parent.RealFile, name)
 	if err == nil && g.root.User && g.belongsToGit(place.Location) {
-		return Place{}, refusal(name, "lies in a repository's git folder")
+		return RealFile{}, refusal(name, "lies in a repository's git folder")
 	}
 	return place, err
 }
@@ -75,7 +76,7 @@ func (g *Guard) belongsToGit(location string) bool {
 
 // LocateReal is [Guard.Locate] for a path that must name the real file: in a project it refuses any link.
 // A file may be where the path needs a folder, if isRemoved says that the plan removes it. isRemoved may be nil.
-func (g *Guard) LocateReal(name string, isRemoved func(path string) bool) (Place, error) {
+func (g *Guard) LocateReal(name string, isRemoved func(path string) bool) (RealFile, error) {
 	place, err := g.Locate(name)
 	for dir := path.Dir(name); err != nil && isRemoved != nil && dir != path.Dir(dir); dir = path.Dir(dir) {
 		if !isRemoved(dir) {
@@ -86,7 +87,7 @@ func (g *Guard) LocateReal(name string, isRemoved func(path string) bool) (Place
 		}
 	}
 	if err == nil && !g.root.User && place.Path != name {
-		return Place{}, refusal(name, "is a link or passes through one")
+		return RealFile{}, refusal(name, "is a link or passes through one")
 	}
 	return place, err
 }
@@ -110,11 +111,11 @@ func (g *Guard) folder(name string) folder {
 	}
 	var found folder
 	if base, rest, _ := g.root.Split(name); rest == "" || rest == "." {
-		found.Place, found.err = g.anchor(name, base)
+		found.RealFile, found.err = g.anchor(name, base)
 	} else if found = g.folder(path.Dir(name)); found.err == nil {
-		found.Place, found.err = g.step(found.Place, name)
+		found.RealFile, found.err = g.step(found.RealFile, name)
 		if found.err == nil && found.Info != nil {
-			found.err = g.checkFolder(found.Place)
+			found.err = g.checkFolder(found.RealFile)
 			found.Info = someFolder // there are thousands, and all that matters of one is that it exists
 		}
 	}
@@ -122,15 +123,15 @@ func (g *Guard) folder(name string) folder {
 	return found
 }
 
-func (g *Guard) anchor(name, base string) (Place, error) {
+func (g *Guard) anchor(name, base string) (RealFile, error) {
 	location, info, err := Resolve(g.fsys, base)
 	if err != nil {
-		return Place{}, err
+		return RealFile{}, err
 	}
 	if !g.root.User && location != base && g.inWorkTree(base) && !g.inWorkTree(location) {
-		return Place{}, refusal(name, "is a link that leads out of the project")
+		return RealFile{}, refusal(name, "is a link that leads out of the project")
 	}
-	place := Place{Path: name, Location: location, Info: info, Missing: g.missingAbove(location)}
+	place := RealFile{Path: name, Location: location, Info: info, Missing: g.missingAbove(location)}
 	if resolved, ok := g.root.Rel(location); ok && g.root.User {
 		place.Path = resolved
 	}
@@ -145,12 +146,12 @@ func (g *Guard) inWorkTree(location string) bool {
 }
 
 // step resolves the last segment of name, in the folder that the rest resolved to.
-func (g *Guard) step(parent Place, name string) (Place, error) {
+func (g *Guard) step(parent RealFile, name string) (RealFile, error) {
 	last := path.Base(name)
 	if !g.root.User && IsGitName(last) {
-		return Place{}, refusal(name, "lies inside .git")
+		return RealFile{}, refusal(name, "lies inside .git")
 	}
-	place := Place{Path: path.Join(parent.Path, last), Location: filepath.Join(parent.Location, last)}
+	place := RealFile{Path: path.Join(parent.Path, last), Location: filepath.Join(parent.Location, last)}
 	if parent.Info == nil {
 		place.Missing = parent.Missing + 1
 		return place, nil
@@ -160,7 +161,7 @@ func (g *Guard) step(parent Place, name string) (Place, error) {
 	case IsAbsent(err):
 		return place, nil
 	case err != nil:
-		return Place{}, Explain(place.Location, err)
+		return RealFile{}, Explain(place.Location, err)
 	case info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0: // Windows reports a junction as irregular
 		return g.follow(parent, place)
 	}
@@ -168,13 +169,13 @@ func (g *Guard) step(parent Place, name string) (Place, error) {
 	return place, nil
 }
 
-func (g *Guard) follow(parent, link Place) (Place, error) {
+func (g *Guard) follow(parent, link RealFile) (RealFile, error) {
 	location, info, err := ResolveFrom(g.fsys, parent.Location, path.Base(link.Path))
 	if err != nil {
-		return Place{}, err
+		return RealFile{}, err
 	}
 	if location == link.Location {
-		return Place{}, refusal(link.Path, "is a junction or another special file")
+		return RealFile{}, refusal(link.Path, "is a junction or another special file")
 	}
 	resolved, reached := g.root.Rel(location)
 	isHook := strings.HasPrefix(link.Path, state.AnchorHooks+"/")
@@ -182,17 +183,17 @@ func (g *Guard) follow(parent, link Place) (Place, error) {
 		if !reached || !g.root.User {
 			resolved = link.Path
 		}
-		return Place{Path: resolved, Location: location, Info: info, Missing: g.missingAbove(location)}, nil
+		return RealFile{Path: resolved, Location: location, Info: info, Missing: g.missingAbove(location)}, nil
 	}
 	if !Within(g.root.Dir, location) {
-		return Place{}, refusal(link.Path, "is a link that leads out of the project")
+		return RealFile{}, refusal(link.Path, "is a link that leads out of the project")
 	}
 	if resolved == "" {
 		return g.anchor(".", g.root.Dir)
 	}
 	place, err := g.Locate(resolved)
 	if err != nil || place.Location != location { // a target may be spelt like an anchor
-		return Place{}, refusal(link.Path, "is a link into .git or a nested repository")
+		return RealFile{}, refusal(link.Path, "is a link into .git or a nested repository")
 	}
 	if isHook {
 		place.Path = link.Path
@@ -200,7 +201,7 @@ func (g *Guard) follow(parent, link Place) (Place, error) {
 	return place, nil
 }
 
-func (g *Guard) checkFolder(place Place) error {
+func (g *Guard) checkFolder(place RealFile) error {
 	if !place.Info.IsDir() {
 		return problem(place.Path, "is a file, where a folder belongs", "move it away")
 	}

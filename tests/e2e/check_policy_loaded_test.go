@@ -206,15 +206,20 @@ func TestAlwaysOnBytesIsTheSameBeforeAndAfterAnApply(t *testing.T) {
 	same(t, fmt.Sprint(pending, size()), fmt.Sprint(want, want))
 }
 
-func TestAnImportInNestedFencesIsNoImport(t *testing.T) {
+func TestAnImportInCodeOrInACommentIsNoImport(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
 		memory    string
 		isPointed bool
 	}{
-		"inside both":     {"````md\n```\n@AGENTS.md\n```\n````\n", false},
-		"in other marks":  {"~~~md\n```\n@AGENTS.md\n```\n~~~\n", false},
-		"after the fence": {"````md\n```\n````\n@AGENTS.md\n", true},
+		"inside both":       {"````md\n```\n@AGENTS.md\n```\n````\n", false},
+		"in other marks":    {"~~~md\n```\n@AGENTS.md\n```\n~~~\n", false},
+		"after the fence":   {"````md\n```\n````\n@AGENTS.md\n", true},
+		"commented out":     {"<!-- @AGENTS.md -->\n", false},
+		"after a comment":   {"<!-- shared -->\n@AGENTS.md\n", true},
+		"in a code span":    {"Write `see @AGENTS.md here`.\n", false},
+		"indented":          {"Such as:\n\n    @AGENTS.md\n", false},
+		"in a quoted fence": {"> ```\n> @AGENTS.md\n> ```\n", false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

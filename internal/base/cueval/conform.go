@@ -26,6 +26,8 @@ type Names struct {
 	Known []string // nil allows any name
 	// ValueDefinition is the definition whose strings must be known names, such as "#Program".
 	ValueDefinition string
+	// ValueHint is added to the fix for an unknown name that is close to no known one.
+	ValueHint string
 	// FieldDefinition is the definition whose fields' labels must be known names, such as "#ProgramSettings"
 	// in {[string]: #ProgramSettings}.
 	FieldDefinition string
@@ -139,7 +141,7 @@ func (c checker) conformScalar(n *Node, s *Shape) {
 		c.ReportValue(n, fmt.Sprintf("%s must be %s, not %s", n.Path(), s.describe(), n.Scalar), s.fixFor(n))
 	case c.Names.isValue(s) && !c.Names.allows(n.Scalar):
 		c.ReportValue(n, fmt.Sprintf("unknown %s %q", c.Names.Noun, n.Scalar),
-			text.Suggest(n.Scalar, c.Names.Known, "write "+OneOf(c.Names.Known)))
+			text.Suggest(n.Scalar, c.Names.Known, "write "+OneOf(c.Names.Known)+c.Names.ValueHint))
 	case s.NonEmpty && n.Scalar == "":
 		c.ReportValue(n, n.Path()+" is empty", "give it a value, or remove it")
 	case s.Positive:

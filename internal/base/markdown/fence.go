@@ -2,7 +2,6 @@
 package markdown
 
 import (
-	"iter"
 	"strings"
 )
 
@@ -64,20 +63,6 @@ func (f *Fence) Skip(line string) { f.offset += len(line) }
 // If so, offset is that of the line which opened it. It needs CommonMark.
 func (f *Fence) Open() (offset int, isOpen bool) {
 	return f.openedAt, f.inComment || f.run != "" && f.margin == 0
-}
-
-// Prose yields the lines that a host takes to be outside code fences, with their endings and their numbers from 1.
-func Prose(text string) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		fence := Fence{CommonMark: true}
-		number := 0
-		for line := range strings.Lines(text) {
-			number++
-			if !fence.Quotes(line) && !yield(number, line) {
-				return
-			}
-		}
-	}
 }
 
 // Unclosed returns the line of a code fence that a host takes text to leave open, or 0.

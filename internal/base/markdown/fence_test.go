@@ -1,7 +1,6 @@
 package markdown_test
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -48,13 +47,24 @@ func TestOnlyCommonMarkMindsIndentsAndComments(t *testing.T) {
 	}
 }
 
-func TestAShorterFenceDoesNotCloseALongerOne(t *testing.T) {
-	var numbers []int
-	for number := range markdown.Prose("a\n````md\n```\n@AGENTS.md\n```\n````\nb\n") {
-		numbers = append(numbers, number)
-	}
-	if !slices.Equal(numbers, []int{1, 7}) {
-		t.Errorf("the prose is on lines %v", numbers)
+func TestProseHasNoCodeAndNoComments(t *testing.T) {
+	for text, want := range map[string]string{
+		"a\n````md\n```\nx\n```\n````\nb\n": "a b",
+		"a <!-- x --> b\n":                  "a b",
+		"<!--\n\n    x\n    -->\na\n":       "a",
+		"a ` x ` `` `x` `` b\n":             "a b",
+		"a `<!--` b `-->`\n":                "a b",
+		"a ` b\n":                           "a ` b",
+		"a\n\n    x\n\tx\nb\n":              "a b",
+		"# a\n    x\n":                      "# a",
+		"a\n    b\n":                        "a b",
+		"- a\n\n    b\n":                    "- a b",
+		"> ```\n> x\n> ```\n> a\n":          "> a",
+		"> ```\n> x\n\n> a\n":               "> a",
+	} {
+		if got := strings.Join(strings.Fields(markdown.Prose(text)), " "); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
 	}
 }
 

@@ -32,10 +32,10 @@ type locator struct {
 
 func newLocator(w *workspace.Workspace) locator { return locator{w, disk.NewGuard(w.FS, w.Root)} }
 
-func (p locator) of(path string) disk.Place {
+func (p locator) of(path string) disk.RealFile {
 	place, err := p.guard.Locate(path)
 	if err != nil { // the planner reports it, if it matters
-		return disk.Place{Path: path, Location: p.w.Root.Abs(path)}
+		return disk.RealFile{Path: path, Location: p.w.Root.Abs(path)}
 	}
 	return place
 }

@@ -26,7 +26,7 @@ type Explanation struct {
 	Commit      string        `json:"commit"`
 	Source      diag.Position `json:"source"`
 	Hosts       []string      `json:"hosts"`
-	Places      []Place       `json:"places"`
+	Places      []Placement   `json:"places"`
 	Shadows     []string      `json:"shadows"` // the overlays whose resource of this id it hides
 	Losses      []Loss        `json:"losses"`
 }
@@ -34,7 +34,7 @@ type Explanation struct {
 func newExplanation(id schema.ID, to State, note string) Explanation {
 	return Explanation{
 		ID: id, State: to, Note: note,
-		RequiredBy: []string{}, Hosts: []string{}, Places: []Place{}, Shadows: []string{}, Losses: []Loss{},
+		RequiredBy: []string{}, Hosts: []string{}, Places: []Placement{}, Shadows: []string{}, Losses: []Loss{},
 	}
 }
 
@@ -185,7 +185,7 @@ func explainDisabled(l *resolve.Layer, name string) Explanation {
 
 func explainUnmanaged(u Unmanaged) Explanation {
 	e := newExplanation(u.ID, NotManaged, "dotpack does not own it, and leaves it alone")
-	e.Hosts, e.Places = u.Hosts, []Place{{Path: u.Path, Key: u.Key, Hosts: u.Hosts, State: NotManaged}}
+	e.Hosts, e.Places = u.Hosts, []Placement{{Path: u.Path, Key: u.Key, Hosts: u.Hosts, State: NotManaged}}
 	return e
 }
 

@@ -61,7 +61,7 @@ type Index struct {
 
 	overlays    map[string]layered
 	resources   map[schema.ID][]declared
-	places      map[schema.ID][]Place
+	places      map[schema.ID][]Placement
 	losses      map[schema.ID][]Loss
 	shadows     map[schema.ID][]overlay.Shadow
 	unavailable map[schema.ID]bool

@@ -40,8 +40,8 @@ func worse(a, b State) State {
 	return a
 }
 
-// Place is a file, or a key in one, that a resource has or will have.
-type Place struct {
+// Placement is a file, or a key in one, that a resource has or will have.
+type Placement struct {
 	Path  string     `json:"path"`
 	Key   value.Path `json:"key"`
 	Hosts []string   `json:"hosts"`
@@ -60,13 +60,13 @@ func (s *Index) indexPlaces() {
 		path, key string
 	}
 	o := s.Outcome
-	s.places, s.unavailable = map[schema.ID][]Place{}, map[schema.ID]bool{}
+	s.places, s.unavailable = map[schema.ID][]Placement{}, map[schema.ID]bool{}
 	index := map[key]int{}
-	mark := func(subject plan.Subject, to State, cause plan.Cause, fix string) *Place {
+	mark := func(subject plan.Subject, to State, cause plan.Cause, fix string) *Placement {
 		k := key{subject.Resource, s.view.Real(subject.Path), strings.Join(subject.Key, "\x00")}
 		if _, known := index[k]; !known {
 			index[k] = len(s.places[k.id])
-			added := Place{Path: k.path, Key: orEmpty(subject.Key), State: InStep, overlay: subject.Overlay}
+			added := Placement{Path: k.path, Key: orEmpty(subject.Key), State: InStep, overlay: subject.Overlay}
 			s.places[k.id] = append(s.places[k.id], added)
 		}
 		place := &s.places[k.id][index[k]]

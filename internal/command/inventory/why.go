@@ -65,7 +65,7 @@ func (s *Index) find(query string) ([]Explanation, error) {
 	}
 	if existing != "" {
 		e := newExplanation("", NotManaged, "dotpack neither owns it nor reads it as a source")
-		e.Places = []Place{{Path: s.w.Display(existing), Key: []string{}, Hosts: []string{}, State: NotManaged}}
+		e.Places = []Placement{{Path: s.w.Display(existing), Key: []string{}, Hosts: []string{}, State: NotManaged}}
 		return []Explanation{e}, nil
 	}
 	return nil, s.unknown(query)
@@ -118,7 +118,7 @@ func (s *Index) byLocation(location string) []Explanation {
 	}
 	var found []Explanation
 	for _, id := range s.ids() {
-		isPlaced := slices.ContainsFunc(s.places[id], func(p Place) bool {
+		isPlaced := slices.ContainsFunc(s.places[id], func(p Placement) bool {
 			return disk.Within(location, s.w.Root.Abs(p.Path)) || id.Kind() == schema.KindFile && covers(id, p.source)
 		})
 		o, isOverlay := s.overlayOf(id)

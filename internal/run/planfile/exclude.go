@@ -11,7 +11,7 @@ import (
 
 // checkExclusions allows the one write under .git that a personal declaration needs:
 // a change to dotpack's own block in info/exclude, and to nothing else of that file.
-func (v *verifier) checkExclusions(place disk.Place, write writeV1) (err error) {
+func (v *verifier) checkExclusions(place disk.RealFile, write writeV1) (err error) {
 	var now []byte
 	if place.Info != nil {
 		if now, err = disk.ReadFile(v.fsys, place.Location); err != nil {

@@ -31,10 +31,10 @@ func newVerifier(fsys disk.FS, root state.Root, saved *fileV1) *verifier {
 
 // locate is stricter than the guard: what lies in git's folders runs code, and a saved plan may be a stranger's.
 // Only a path that is not written may pass through a link.
-func (v *verifier) locate(path string, written bool) (disk.Place, error) {
+func (v *verifier) locate(path string, written bool) (disk.RealFile, error) {
 	isGitAnchor := strings.HasPrefix(path, "$GIT_") && path != state.AnchorExclude
 	if isGitAnchor || slices.Contains(strings.Split(strings.ToLower(path), "/"), ".git") {
-		return disk.Place{}, insideGit(path)
+		return disk.RealFile{}, insideGit(path)
 	}
 	place, err := v.guard.LocateReal(path, func(path string) bool { return v.deleted[path] })
 	if err != nil && !written {

@@ -26,7 +26,7 @@ type tree struct {
 }
 
 type file struct {
-	place  disk.Place
+	place  disk.RealFile
 	actual string // exact hash of what is on disk; empty for nothing or a folder
 	own    bool   // it lies in dotpack's folder
 	record bool   // it is a file of the ledger

@@ -28,7 +28,7 @@ type marker struct {
 	Ran     map[string]string `json:"ran"`
 }
 
-func locateMarker(fsys disk.FS, root state.Root) (disk.Place, error) {
+func locateMarker(fsys disk.FS, root state.Root) (disk.RealFile, error) {
 	guard := disk.NewGuard(fsys, root)
 	if former, err := guard.LocateReal(root.LocalDir()+"/"+formerMarkerFile, nil); err != nil || former.Info != nil {
 		return former, err

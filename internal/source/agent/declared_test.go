@@ -107,7 +107,7 @@ func TestOutsideSpecsWarnInAProject(t *testing.T) {
 	}
 }
 
-func TestAnAbsentOutsideSpecIsHeld(t *testing.T) {
+func TestAnAbsentOutsideSpecIsUnavailable(t *testing.T) {
 	w := newWorld(t, testenv.Tree{inProject + "emptied/notes.md": "", inProject + "link@": "../../../gone"})
 	for _, test := range []struct {
 		entry          schema.Agent
