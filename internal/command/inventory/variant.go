@@ -43,7 +43,9 @@ func (s *Index) variants(id schema.ID) []Variant {
 // variantOn returns a resource with one host's block applied, and whether that changes anything that shows.
 func (s *Index) variantOn(r declared, name string) (Variant, bool) {
 	fields := r.HostFields[name]
-	isSection := func(want *state.Want) bool { return want.Form == state.FormSection && slices.Contains(want.Hosts, name) }
+	isSection := func(want *state.Want) bool {
+		return want.Form == state.FormSection && slices.Contains(want.Hosts, name)
+	}
 	if fields == nil || slices.ContainsFunc(s.wants()[r.ID()], isSection) { // a section of memory has no fields
 		return Variant{}, false
 	}
