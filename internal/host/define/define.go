@@ -34,7 +34,7 @@ const Top = "#Host"
 
 // File is one host's definition.
 type File struct {
-	Location string // such as /work/shop/.agents/hosts/heron.cue
+	Location string // such as /src/shop/.agents/hosts/heron.cue
 	Data     []byte
 	Fields   value.Map // what Data evaluates to; nil until [Evaluate] has accepted it
 }
