@@ -181,8 +181,7 @@ func stepsFor(p *plan.Plan, steps []adapters.Step) []adapters.Step {
 				changed = schema.KindMemory
 			}
 			isWritten := c.Action == plan.Create || c.Action == plan.Update
-			return isWritten && (changed == step.Kind || c.Resource.Kind() == step.Kind) &&
-				slices.Contains(c.Hosts, step.Host)
+			return isWritten && changed == step.Kind && slices.Contains(c.Hosts, step.Host)
 		}
 		if !slices.Contains(due, step) && slices.ContainsFunc(p.Changes, callsForStep) {
 			due = append(due, step)
