@@ -113,10 +113,7 @@ func (j *job) settleHosts(named bool) {
 	j.hosts = sets.Union(j.before.hosts, added)
 }
 
-func (j *job) isPresent(path string) bool {
-	_, err := j.w.FS.Lstat(j.w.Root.Abs(path))
-	return err == nil
-}
+func (j *job) isPresent(path string) bool { return j.w.Exists(j.w.Root.Abs(path)) }
 
 // leave lists something as unmanaged.
 func (j *job) leave(path, message, fix string) {

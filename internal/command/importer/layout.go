@@ -68,8 +68,7 @@ func (d *draft) overlayFor(id schema.ID, host string) (string, bool) {
 	if d.byID[id] != nil {
 		overlay += "-" + host
 	}
-	_, err := d.w.FS.Lstat(d.w.Root.Abs(d.sourceOf(overlay, id)))
-	return overlay, err != nil && (overlay == d.base || d.canFill(overlay))
+	return overlay, !d.isPresent(d.sourceOf(overlay, id)) && (overlay == d.base || d.canFill(overlay))
 }
 
 func (j *job) sourceOf(overlay string, id schema.ID) string {
