@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
@@ -171,9 +172,8 @@ func drift(ctx context.Context, w *workspace.Workspace) []Finding {
 		for _, change := range o.Changes {
 			ids = append(ids, string(change.Resource))
 		}
-		slices.Sort(ids)
 		findings = append(findings, Finding{Warning, checkDrift, "", diag.Problem{
-			Message: "changes are pending for " + text.Some(slices.Compact(ids), maxNamed),
+			Message: "changes are pending for " + text.Some(sets.Union(ids), maxNamed),
 			Mend:    fmt.Sprintf("run `dotpack plan%s` to see them, and `dotpack apply%[1]s`", scope),
 		}})
 	}

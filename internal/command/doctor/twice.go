@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/schema"
@@ -75,9 +76,7 @@ func (e *exam) distinct(k schema.Kind, found []*loaded) []*loaded {
 func (e *exam) placesOf(group []*loaded) string {
 	var places []string
 	for _, l := range group {
-		if place := e.display(l.found.Place.Root, l.found.Place.Path); !slices.Contains(places, place) {
-			places = append(places, place)
-		}
+		places = append(places, e.display(l.found.Place.Root, l.found.Place.Path))
 	}
-	return strings.Join(places, " and ")
+	return strings.Join(sets.Unique(places), " and ")
 }

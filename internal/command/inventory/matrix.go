@@ -132,7 +132,7 @@ func MatrixOf(registry *adapters.Registry, names []string) (Matrix, error) {
 
 func supportOf(host *adapters.Host, kind schema.Kind) Support {
 	location := host.Locations[kind]
-	s := Support{Kind: kind, Form: Native, Reads: []string{}}
+	s := Support{Kind: kind, Form: Native}
 	if storedAs := host.StoredAs(kind); storedAs != kind {
 		s.Form = Form(storedAs)
 		if _, hasPlace := host.Locations[kind]; !hasPlace {
@@ -150,11 +150,7 @@ func supportOf(host *adapters.Host, kind schema.Kind) Support {
 	s.Key, s.CanDisable = location.Key.String(), location.Off != nil
 	s.Step, s.UserStep = location.Step, location.UserStep
 	paths := slices.Concat(location.Project, location.Local, location.User, location.Reads, location.Borrows)
-	for _, path := range paths {
-		if path != s.Project && path != s.Local && path != s.User && !slices.Contains(s.Reads, path) {
-			s.Reads = append(s.Reads, path)
-		}
-	}
+	s.Reads = sets.Without(sets.Unique(paths), []string{s.Project, s.Local, s.User})
 	return s
 }
 

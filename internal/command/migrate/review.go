@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
@@ -53,8 +54,7 @@ func (c *conversion) places(k schema.Kind) []string {
 			}
 		}
 	}
-	slices.Sort(places)
-	return slices.Compact(places)
+	return sets.Union(places)
 }
 
 // mayBeInMemory reports whether some host has a kind's text in its memory file, as Codex has rules in AGENTS.md.
@@ -80,8 +80,7 @@ func (c *conversion) reviewMemory(view *workspace.View, resolved *resolve.Resolv
 		// A setting or an import may bring in further files.
 		places = append(places, host.AlwaysOn(scope, c.w.Root, view, view.IsPresent)...)
 	}
-	slices.Sort(places)
-	places = slices.Compact(places)
+	places = sets.Union(places)
 	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
 		for _, place := range places {
 			name := path.Join(dir, place)
@@ -152,10 +151,9 @@ func (c *conversion) reviewHooks(view *workspace.View, o *pipeline.Inspection) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(twice)) {
-		slices.Sort(twice[name])
 		c.leave(c.w.Root.Abs(name), "delete them before `dotpack apply`",
 			"holds hooks that %s generated, which would run beside dotpack's: %s", c.tool,
-			text.Some(slices.Compact(twice[name]), 4))
+			text.Some(sets.Union(twice[name]), 4))
 	}
 }
 
