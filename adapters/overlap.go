@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
@@ -86,10 +87,7 @@ func overlapWarnings(overlaps []overlap) []diag.Problem {
 	var warnings []diag.Problem
 	for _, g := range groups {
 		ids := slices.Compact(resources[g])
-		what := strings.Join(ids[:min(len(ids), named)], ", ")
-		if len(ids) > named {
-			what += fmt.Sprintf(" and %d more", len(ids)-named)
-		}
+		what := text.Some(ids, named)
 		warning := diag.Problem{
 			Message: fmt.Sprintf("%s sees what is meant for other hosts in %s: %s", g.host, g.where, what),
 			Mend:    "if that does harm, keep it from the hosts that share the place too",
