@@ -31,11 +31,6 @@ func HashComment(s string) int {
 	if !strings.HasPrefix(s, "#") {
 		return 0
 	}
-	return RestOfLine(s)
-}
-
-// RestOfLine returns the length of the first line of s, without its ending.
-func RestOfLine(s string) int {
 	line, _, _ := strings.Cut(s, "\n")
 	return len(strings.TrimSuffix(line, "\r"))
 }
