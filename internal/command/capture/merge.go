@@ -6,6 +6,7 @@ import (
 
 	"github.com/sergi/go-diff/diffmatchpatch"
 
+	"github.com/dotpack/dotpack/internal/base/markdown"
 	"github.com/dotpack/dotpack/internal/base/text"
 )
 
@@ -141,11 +142,7 @@ func carryBody(base, edited, source string) string {
 }
 
 // trimEnds returns text without the blank lines at its ends.
-func trimEnds(s string) string {
-	s = strings.TrimRight(text.LF(s), " \t\n")
-	indent := len(s) - len(strings.TrimLeft(s, " \t\n"))
-	return s[strings.LastIndexByte(s[:indent], '\n')+1:]
-}
+func trimEnds(s string) string { return markdown.TrimBlankLines(text.LF(s)) }
 
 func withEndingsOf(model, s string) string {
 	s = text.LF(s)
