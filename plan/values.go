@@ -95,10 +95,13 @@ func (t *target) editMap(old value.Map, at value.Path, slots []*slot) (value.Map
 	return slices.DeleteFunc(fields, func(f value.Field) bool { return f.Value == nil }), nil
 }
 
+// isOwnKey reports whether a key has claims at or below it, and dotpack created it as a container or as an entry.
 func (t *target) isOwnKey(key value.Path, slots []*slot) bool {
-	return slices.ContainsFunc(slots, func(s *slot) bool {
-		isEntry := s.form == state.FormEntry && len(s.key) == len(key)
-		return isEntry && s.record() != nil && s.record().Origin == state.Created || t.document.containers[keyID(key)] == made
+	if len(slots) == 0 {
+		return false
+	}
+	return t.document.containers[keyID(key)] == made || slices.ContainsFunc(slots, func(s *slot) bool {
+		return s.form == state.FormEntry && len(s.key) == len(key) && s.record() != nil && s.record().Origin == state.Created
 	})
 }
 
