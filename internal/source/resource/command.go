@@ -2,14 +2,10 @@ package resource
 
 import "github.com/dotpack/dotpack/schema"
 
-// Command reads a slash command.
-func (reader Reader) Command(file string, data []byte) (*schema.Resource, error) {
-	name, _ := NameOf(schema.KindCommand, file)
-	return reader.readPage(schema.KindCommand, name, data, func(p *page) { p.Model = p.model() })
-}
-
+// parseCommand reads a slash command.
 func parseCommand(reader Reader, file string, data []byte) (Parsed, error) {
-	return single(reader.Command(file, data))
+	name, _ := NameOf(schema.KindCommand, file)
+	return single(reader.readPage(schema.KindCommand, name, data, func(p *page) { p.Model = p.model() }))
 }
 
 func encodeCommand(r *schema.Resource) ([]byte, error) {

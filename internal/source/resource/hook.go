@@ -21,35 +21,28 @@ import (
 
 var knownEvents = sync.OnceValue(schema.Events)
 
+// parseHook reads a file of hooks as one resource, or as none if the file holds no hook.
 func parseHook(reader Reader, file string, data []byte) (Parsed, error) {
 	root, err := decode.JSONC(data)
 	if err != nil {
 		return Parsed{}, err
 	}
-	r, warnings, err := reader.Hook(file, root)
-	parsed, err := single(r, err)
-	parsed.Warnings = warnings
-	return parsed, err
-}
-
-// Hook reads a file of hooks as one resource, which is nil if the file holds none.
-func (reader Reader) Hook(file string, root decode.Node) (*schema.Resource, []diag.Problem, error) {
 	parsed, err := parseEachHook(reader, file, root)
 	each, warnings := parsed.Resources, parsed.Warnings
 	if len(each) == 0 {
-		return nil, warnings, err
+		return Parsed{Warnings: warnings}, err
 	}
 	name, _ := NameOf(schema.KindHook, file)
 	r := &schema.Resource{Kind: schema.KindHook, Name: name, HostFields: each[0].HostFields}
 	r.Description = root.Get("description").Text()
 	for _, one := range each {
 		if !reflect.DeepEqual(one.HostFields, r.HostFields) {
-			return nil, warnings, problem(one.Source.Line, "move this hook to a file of its own",
+			return Parsed{Warnings: warnings}, problem(one.Source.Line, "move this hook to a file of its own",
 				"the hooks of one file must have the same fields for hosts")
 		}
 		r.Hooks = append(r.Hooks, one.Hooks...)
 	}
-	return r, warnings, nil
+	return Parsed{Resources: []*schema.Resource{r}, Warnings: warnings}, nil
 }
 
 // parseEachHook reads hooks as one resource each, without a name. They may be listed by event, wrapped

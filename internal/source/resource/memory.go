@@ -11,14 +11,10 @@ import (
 	"github.com/dotpack/dotpack/schema"
 )
 
-// Memory reads text for a memory file.
-func (reader Reader) Memory(file string, data []byte) (*schema.Resource, error) {
-	name, _ := NameOf(schema.KindMemory, file)
-	return reader.readPage(schema.KindMemory, name, data, (*page).readDir)
-}
-
+// parseMemory reads text for a memory file.
 func parseMemory(reader Reader, file string, data []byte) (Parsed, error) {
-	r, err := reader.Memory(file, data)
+	name, _ := NameOf(schema.KindMemory, file)
+	r, err := reader.readPage(schema.KindMemory, name, data, (*page).readDir)
 	parsed, err := single(r, err)
 	if err == nil {
 		parsed.Warnings = checkFences(r.Body, data)

@@ -8,7 +8,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/base/decode"
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/schema"
@@ -18,6 +17,18 @@ import (
 var reader = Reader{HostNames: []string{"alpha", "beta"}}
 
 func withFields(fields string) []byte { return []byte("---\n" + fields + "\n---\nBody\n") }
+
+func first(parsed Parsed) *schema.Resource {
+	if len(parsed.Resources) == 0 {
+		return nil
+	}
+	return parsed.Resources[0]
+}
+
+func read(k schema.Kind, file string, data []byte) (*schema.Resource, error) {
+	parsed, err := reader.Parse(k, file, data)
+	return first(parsed), err
+}
 
 func must[T any](v T, err error) T {
 	if err != nil {
@@ -41,10 +52,11 @@ func refused(t *testing.T, err error, want string) {
 }
 
 func TestNames(t *testing.T) {
-	equal(t, "file", must(reader.Agent("g/scout.agent.md", nil)).Name, "scout")
-	equal(t, "frontmatter", must(reader.Agent("x.md", withFields("name: ../Code Reviewer (v2)"))).Name, "Code-Reviewer-v2")
-	equal(t, "command", must(reader.Command("g/c.prompt.md", nil)).Name, "g/c")
-	equal(t, "rule", must(reader.Rule("go.instructions.md", nil)).Name, "go")
+	equal(t, "file", must(read(schema.KindAgent, "g/scout.agent.md", nil)).Name, "scout")
+	equal(t, "frontmatter", must(read(schema.KindAgent, "x.md", withFields("name: ../Code Reviewer (v2)"))).Name,
+		"Code-Reviewer-v2")
+	equal(t, "command", must(read(schema.KindCommand, "g/c.prompt.md", nil)).Name, "g/c")
+	equal(t, "rule", must(read(schema.KindRule, "go.instructions.md", nil)).Name, "go")
 	equal(t, "skill", must(reader.Skill("folder", withFields("name: other"))).Name, "folder")
 	for file, want := range map[string]bool{
 		"a.mdc": true, "g/A.MD": true, "g/Readme.md": false, "._a.md": false, "a.txt": false,
@@ -69,7 +81,7 @@ func TestAgentTools(t *testing.T) {
 		`tools: {"*": false}`:                    {{}, nil},
 		"disallowedTools: Write, Edit":           {nil, {"Write", "Edit"}},
 	} {
-		r := must(reader.Agent("a.md", withFields(fields)))
+		r := must(read(schema.KindAgent, "a.md", withFields(fields)))
 		equal(t, fields, [2][]string{r.Tools, r.DisallowedTools}, want)
 	}
 }
@@ -86,13 +98,13 @@ func TestRuleGlobs(t *testing.T) {
 		"globs: *.go\nalwaysApply: true":     nil,
 		"globs:\nalwaysApply: false\nx: [1]": nil,
 	} {
-		equal(t, fields, must(reader.Rule("a.mdc", withFields(fields))).Globs, want)
+		equal(t, fields, must(read(schema.KindRule, "a.mdc", withFields(fields))).Globs, want)
 	}
 }
 
 func TestEncodingsReadAlike(t *testing.T) {
 	clean := withFields("description: a: b\nmodel: opus\nalpha:\n  x: 1\nbeta: text")
-	want := must(reader.Agent("a.md", clean))
+	want := must(read(schema.KindAgent, "a.md", clean))
 	equal(t, "host fields", want.HostFields, map[string]value.Map{"alpha": {{Key: "x", Value: value.Number("1")}}})
 	equal(t, "fields", string(value.JSON(want.Fields)), `{"description":"a: b","model":"opus","beta":"text"}`)
 	wide := []byte{0xff, 0xfe}
@@ -100,37 +112,31 @@ func TestEncodingsReadAlike(t *testing.T) {
 		wide = append(wide, b, 0)
 	}
 	for _, variant := range [][]byte{[]byte(text.BOM + strings.ReplaceAll(string(clean), "\n", "\r\n")), wide} {
-		equal(t, "variant", must(reader.Agent("a.md", variant)), want)
+		equal(t, "variant", must(read(schema.KindAgent, "a.md", variant)), want)
 	}
 }
 
 func TestBrokenMarkdown(t *testing.T) {
-	equal(t, "dir", must(reader.Memory("a.md", withFields("dir: ./services/api/"))).Dir, "services/api")
+	equal(t, "dir", must(read(schema.KindMemory, "a.md", withFields("dir: ./services/api/"))).Dir, "services/api")
 	for _, dir := range []string{"../x", "/etc", `C:\x`, "~/x"} {
-		_, err := reader.Memory("a.md", withFields("x: y\ndir: "+dir))
+		_, err := read(schema.KindMemory, "a.md", withFields("x: y\ndir: "+dir))
 		refused(t, err, "line 3: dir ")
 	}
-	_, err := reader.Agent("a.md", withFields("name: {a: b}\ntools: {read: maybe}"))
+	_, err := read(schema.KindAgent, "a.md", withFields("name: {a: b}\ntools: {read: maybe}"))
 	refused(t, err, "line 2: name holds a map")
 	refused(t, err, `line 3: the tool "read"`)
-	_, err = reader.Command("a.md", []byte("ok\n\xe9"))
+	_, err = read(schema.KindCommand, "a.md", []byte("ok\n\xe9"))
 	refused(t, err, "line 2: byte 0xe9")
 }
 
 func servers(source string) ([]*schema.Resource, error) {
-	root, err := decode.JSONC([]byte(source))
-	if err != nil {
-		return nil, err
-	}
-	return reader.Servers("wiki.mcp.json", root)
+	parsed, err := reader.Parse(schema.KindServer, "wiki.mcp.json", []byte(source))
+	return parsed.Resources, err
 }
 
 func hook(source string) (*schema.Resource, []diag.Problem, error) {
-	root, err := decode.JSONC([]byte(source))
-	if err != nil {
-		return nil, nil, err
-	}
-	return reader.Hook("guard.hook.json", root)
+	parsed, err := reader.Parse(schema.KindHook, "guard.hook.json", []byte(source))
+	return first(parsed), parsed.Warnings, err
 }
 
 const serverEntry = `{"command": "w", "args": ["-p", 80], "env": {"A": true}, "cwd": "x", "alpha": {"y": 1},}`

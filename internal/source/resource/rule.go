@@ -11,14 +11,10 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// Rule reads a rule. One that always applies has no globs.
-func (reader Reader) Rule(file string, data []byte) (*schema.Resource, error) {
-	name, _ := NameOf(schema.KindRule, file)
-	return reader.readPage(schema.KindRule, name, data, (*page).readGlobs)
-}
-
+// parseRule reads a rule. One that always applies has no globs.
 func parseRule(reader Reader, file string, data []byte) (Parsed, error) {
-	r, err := reader.Rule(file, data)
+	name, _ := NameOf(schema.KindRule, file)
+	r, err := reader.readPage(schema.KindRule, name, data, (*page).readGlobs)
 	parsed, err := single(r, err)
 	if err == nil && len(r.Globs) == 0 { // it goes into the managed block
 		parsed.Warnings = checkFences(r.Body, data)

@@ -22,22 +22,16 @@ func parseServers(reader Reader, file string, data []byte) (Parsed, error) {
 	return parseEachServer(reader, file, root)
 }
 
-func parseEachServer(reader Reader, file string, root decode.Node) (Parsed, error) {
-	servers, err := reader.Servers(file, root)
-	return Parsed{Resources: servers}, err
-}
-
-// Servers reads a map of MCP servers, wrapped or bare, or a single server that takes its file's name.
+// parseEachServer reads a map of MCP servers, wrapped or bare, or a single server that takes its file's name.
 // Beside an error it returns the servers that are sound.
-func (reader Reader) Servers(file string, root decode.Node) ([]*schema.Resource, error) {
+func parseEachServer(reader Reader, file string, root decode.Node) (Parsed, error) {
 	if !root.IsMap() {
-		return nil, problem(root.Line, `write {"mcpServers": {"NAME": {"command": "…"}}}`,
+		return Parsed{}, problem(root.Line, `write {"mcpServers": {"NAME": {"command": "…"}}}`,
 			"holds %s, where a map of servers belongs", value.Describe(root.Value))
 	}
 	if isServer(root) {
 		name, _ := NameOf(schema.KindServer, file)
-		parsed, err := single(reader.server(name, root))
-		return parsed.Resources, err
+		return single(reader.server(name, root))
 	}
 	for _, wrapper := range kind.Spellings("mcpServers") {
 		if inner := root.Get(wrapper); inner.IsMap() && !isServer(inner) {
@@ -57,7 +51,7 @@ func (reader Reader) Servers(file string, root decode.Node) ([]*schema.Resource,
 			servers = append(servers, server)
 		}
 	}
-	return servers, errors.Join(errs...)
+	return Parsed{Resources: servers}, errors.Join(errs...)
 }
 
 func isServer(n decode.Node) bool {
