@@ -58,6 +58,9 @@ func Within(dir, location string) bool {
 	return location == dir || strings.HasPrefix(location, strings.TrimSuffix(dir, separator)+separator)
 }
 
+// PathWithin is [Within] for paths as claims have them, with slashes on every system.
+func PathWithin(folder, path string) bool { return strings.HasPrefix(path+"/", folder+"/") }
+
 func segments(path string) []string {
 	return strings.FieldsFunc(path, func(r rune) bool { return r == '/' || r == filepath.Separator })
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/host/readback"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
@@ -243,7 +244,7 @@ func (d *draft) shareManaged() {
 				continue
 			}
 			for _, a := range d.areas {
-				if a.kind == v.Kind && isBelow(a.path, claim.Path) {
+				if a.kind == v.Kind && disk.PathWithin(a.path, claim.Path) {
 					d.shareClaim(v, claim, sets.Among(a.readers, added))
 				}
 			}

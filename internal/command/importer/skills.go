@@ -87,7 +87,7 @@ func (s *skillSearch) findIn(a *area) {
 	isChosen := len(sets.Among(a.readers, s.chosen)) > 0
 	var reserved []string
 	for folder, host := range s.reserved {
-		if isBelow(a.realPath, folder) {
+		if disk.PathWithin(a.realPath, folder) {
 			reserved = append(reserved, folder)
 			if isChosen {
 				s.leave(folder, "is left to "+host+", which rewrites it", "")
@@ -95,7 +95,8 @@ func (s *skillSearch) findIn(a *area) {
 		}
 	}
 	skips := func(file string) bool {
-		return a.skips(file) || slices.ContainsFunc(reserved, func(folder string) bool { return isBelow(folder, file) })
+		holdsFile := func(folder string) bool { return disk.PathWithin(folder, file) }
+		return a.skips(file) || slices.ContainsFunc(reserved, holdsFile)
 	}
 	listing := s.list(a, a.readers[0]) // hosts differ in which skills they refuse, not in which they find
 	s.leaveUnreadable(a, listing)
@@ -108,7 +109,7 @@ func (s *skillSearch) findIn(a *area) {
 		case path.Base(item.Path) == resource.SkillFile:
 			f := newFound(a, item)
 			s.skills = append(s.skills, f)
-			for dir := path.Dir(f.Path); isBelow(a.realPath, dir); dir = path.Dir(dir) {
+			for dir := path.Dir(f.Path); disk.PathWithin(a.realPath, dir); dir = path.Dir(dir) {
 				s.below[dir] = append(s.below[dir], f)
 			}
 		case isChosen:
@@ -117,9 +118,6 @@ func (s *skillSearch) findIn(a *area) {
 		}
 	}
 }
-
-// isBelow reports whether a path is a folder, or lies in it.
-func isBelow(folder, path string) bool { return strings.HasPrefix(path+"/", folder+"/") }
 
 // skillFiles returns the files of a skill's folder, SKILL.md among them.
 func skillFiles(fsys disk.FS, root, relative string) ([]schema.File, error) {

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -97,7 +97,7 @@ func (r *resolver) withExtraHosts(resource *schema.Resource, extra []string) *sc
 			host.Reads(schema.KindMemory, schema.ScopeProject, r.w.Root),
 		)
 		if slices.ContainsFunc(r.Wants, func(want state.Want) bool {
-			isAround := func(p adapters.Place) bool { return strings.HasPrefix(want.Path+"/", p.Path+"/") }
+			isAround := func(p adapters.Place) bool { return disk.PathWithin(p.Path, want.Path) }
 			return want.Resource == resource.ID() && slices.ContainsFunc(places, isAround)
 		}) {
 			widened.Hosts = append(widened.Hosts, name)

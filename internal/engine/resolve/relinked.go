@@ -2,7 +2,6 @@ package resolve
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
@@ -26,7 +25,7 @@ func releaseUnread(w *workspace.Workspace, ledger *state.Ledger) {
 			if read[host] == nil {
 				read[host] = placesRead(w, guard, host)
 			}
-			holdsIt := func(place string) bool { return strings.HasPrefix(claim.Path+"/", place+"/") }
+			holdsIt := func(place string) bool { return disk.PathWithin(place, claim.Path) }
 			return !slices.ContainsFunc(read[host], holdsIt)
 		})
 		if len(readers) == 0 {

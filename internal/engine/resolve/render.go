@@ -114,7 +114,7 @@ func (r *resolver) withoutSources(wants []state.Want, resources []*schema.Resour
 		}
 	}
 	return slices.DeleteFunc(wants, func(want state.Want) bool {
-		isInside := func(place string) bool { return strings.HasPrefix(want.Path+"/", place+"/") }
+		isInside := func(place string) bool { return disk.PathWithin(place, want.Path) }
 		return slices.ContainsFunc(inPlace[want.Resource], isInside)
 	}), err
 }
