@@ -8,6 +8,7 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/run/history"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/reconcile"
 )
@@ -46,8 +47,9 @@ func (o *Outcome) isInterrupted() bool {
 // However the files look, the next apply will change them.
 func CountInterruption(w *workspace.Workspace, o *Outcome) {
 	if o != nil && o.isInterrupted() {
+		journal := w.Root.LocalDir() + "/" + history.JournalFolder
 		o.Conflicts = append(o.Conflicts, plan.Conflict{
-			Subject: plan.Subject{Path: w.Root.LocalDir() + "/journal", Resource: "journal", Hosts: []string{}},
+			Subject: plan.Subject{Path: journal, Resource: "journal", Hosts: []string{}},
 			Cause:   causeInterrupted, Mend: "run `dotpack apply`, which rolls it back first",
 		})
 	}
