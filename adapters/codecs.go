@@ -17,6 +17,9 @@ var codecs = map[schema.Kind]*codec{
 	schema.KindServer:  &serverCodec,
 	schema.KindHook:    &hookCodec,
 
+	schema.KindPermission: &permissionCodec,
+	schema.KindSetting:    &settingCodec,
+
 	// These have no sources of their own, but put text into the managed block.
 	schema.KindBlock:   &blockCodec,
 	schema.KindOverlay: &overlayCodec,

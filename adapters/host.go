@@ -41,6 +41,9 @@ type Host struct {
 	Servers  Servers  `kind:"mcp-server"`
 	Hooks    Hooks    `kind:"hook"`
 
+	Permissions Permissions `kind:"permission"`
+	Settings    Settings    `kind:"setting"`
+
 	Checks Checks
 }
 

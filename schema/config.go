@@ -49,11 +49,12 @@ type Config struct {
 	Hosts     []string
 	Lossy     Lossy
 	Output    Output
+	Bridge    Bridge
 	Base      string
 	Unmanaged []string
 	Disable   []string // only in a personal declaration
 	Overlays  []Overlay
-	Inline    []Resource // the mcp and hooks entries; Hosts is as written, and nil for all
+	Inline    []Resource // servers, hooks, permissions and settings; Hosts is as written, and nil for all
 	Scopes    Registries
 	Agents    []Agent
 	Prompts   Prompts
@@ -76,7 +77,8 @@ type Overlay struct {
 	Except   map[string][]string // by glob over resource ids, the hosts that do not get them
 	Prefix   string
 	Paths    map[Kind][]string
-	Files    Files // empty lets the overlay's content decide
+	Files    Files  // empty lets the overlay's content decide
+	Bridge   Bridge // empty leaves it to the declaration
 	Setup    bool
 	Enabled  bool
 	// AcceptHiddenText lists globs over the resource ids or files that may hold hidden Unicode.

@@ -22,6 +22,10 @@
 	lossy?: "warn" | "allow" | "error"
 	// Whether generated files are committed or listed in .gitignore. Default: "commit".
 	output?: "commit" | "ignore"
+	// Whether hooks and denials go through `dotpack bridge`, so that they hold on every host. Without dotpack, "auto"
+	// runs a hook unbridged, and "required" refuses the tool call. Default: "auto" for denials and for a hook with if;
+	// other hooks get each host's own input.
+	bridge?: #Bridge
 	// A file with the pristine text of the managed block.
 	base?: #Text
 	// Resource ids or paths to leave alone.
@@ -32,6 +36,10 @@
 	mcp?: [string]: #Server
 	// Hooks, by name. Each beats an overlay's hook of that name.
 	hooks?: [string]: #Hook
+	// What agents may not do, must ask about, and may do without asking.
+	permissions?: #Permissions
+	// By host, fields for its main settings file, unchanged.
+	settings?: [string]: #HostFields
 	// The registries in which agents are found.
 	scopes?: #Registries
 	// Agents to install as subagents, by name.
@@ -71,6 +79,8 @@
 	}
 	// How plain files are installed. Default: "dir", or "none" if nothing needs them.
 	files?: "dir" | "flat" | "none"
+	// The bridge mode of its hooks and agents. Default: the declaration's.
+	bridge?: #Bridge
 	// Whether the overlay's setup script runs. Default: true.
 	setup?: bool
 	// Whether the overlay is installed. Default: true.
@@ -93,10 +103,23 @@
 	headers?: [string]: string
 	// Default: "stdio" with command, "http" with url.
 	transport?: "stdio" | "http" | "sse"
+	// The folder that a local server starts in, from the project's.
+	cwd?: #Text
+	// Whether the server starts. Default: true.
+	enabled?: bool
+	// Which of the server's tools agents get. Default: all.
+	tools?: #ServerTools
 	// The hosts that get this server. Default: all.
 	hosts?: #Hosts
 
-	[!~"^(command|args|env|url|headers|transport|hosts)$"]: #HostFields
+	[!~"^(command|args|env|url|headers|transport|cwd|enabled|tools|hosts)$"]: #HostFields
+}
+
+#ServerTools: {
+	// The only tools to offer, by the server's own names.
+	allow?: [...#Text]
+	// Tools to withhold.
+	deny?: [...#Text]
 }
 
 #Hook: {
@@ -104,14 +127,28 @@
 	event!: #Text
 	// The tools that the hook applies to, such as "Edit|Write". Default: all.
 	matcher?: string
+	// A permission rule that the tool call must match too, such as "Bash(git push *)".
+	if?: #Text
 	// The shell command to run.
 	command!: #Text
 	// In seconds. Default: the host's.
 	timeout?: number & >0
+	// Its bridge mode. Default: the declaration's.
+	bridge?: #Bridge
 	// The hosts that get this hook. Default: all.
 	hosts?: #Hosts
 
-	[!~"^(event|matcher|command|timeout|hosts)$"]: #HostFields
+	[!~"^(event|matcher|if|command|timeout|bridge|hosts)$"]: #HostFields
+}
+
+// Rules have Claude Code's syntax, such as "Bash(git push *)", "Read(./.env)" or "mcp__db__drop".
+#Permissions: {
+	// Calls that are refused. These beat ask and allow.
+	deny?: [...#Text]
+	// Calls that need the user's consent. These beat allow.
+	ask?: [...#Text]
+	// Calls that run without asking.
+	allow?: [...#Text]
 }
 
 #Registries: {
@@ -161,6 +198,8 @@
 
 // A host or an umbrella, as `dotpack hosts` lists them.
 #Host: string
+
+#Bridge: "auto" | "required" | "off"
 
 #Hosts: [#Host, ...#Host]
 

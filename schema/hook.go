@@ -9,7 +9,27 @@ import (
 	"github.com/dotpack/dotpack/internal/base/cueval"
 	"github.com/dotpack/dotpack/internal/base/expansion"
 	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/value"
 )
+
+// Bridge says whether a hook or a denial goes through `dotpack bridge`. Empty means that no field sets it.
+type Bridge string
+
+// The values of the bridge field.
+const (
+	BridgeAuto     Bridge = "auto"
+	BridgeRequired Bridge = "required"
+	BridgeOff      Bridge = "off"
+)
+
+// Hook is one command that a host runs on an event.
+type Hook struct {
+	Event   string
+	Matcher string // empty matches everything
+	Command string
+	Timeout float64   // seconds; zero is the host's default
+	Extra   value.Map // keys of the source that have no field here, such as a type other than "command"
+}
 
 func (c *checker) readHook(n *cueval.Node, r *Resource) {
 	hook := Hook{Event: c.event(n.Get("event")), Matcher: n.Get("matcher").Text(), Command: n.Get("command").Text()}
@@ -19,7 +39,10 @@ func (c *checker) readHook(n *cueval.Node, r *Resource) {
 	if timeout := n.Get("timeout"); timeout != nil {
 		hook.Timeout, _ = strconv.ParseFloat(timeout.Scalar, 64) // the schema reports what is no number
 	}
-	r.Hooks = []Hook{hook}
+	if condition := n.Get("if"); condition != nil {
+		hook.Extra = value.Map{{Key: "if", Value: value.String(condition.Text())}}
+	}
+	r.Hooks, r.Bridge = []Hook{hook}, Bridge(n.Get("bridge").Text())
 }
 
 // Events returns the canonical names of hook events.

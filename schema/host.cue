@@ -38,6 +38,10 @@
 	"mcp-server"?: #Server | null
 	// Its hooks, such as {project: ".qwen/settings.json", key: "hooks", events: ["PreToolUse"]}.
 	hook?: #Hook | null
+	// Its permission rules, such as {project: ".qwen/settings.json", key: "permissions"}.
+	permission?: #Permission | null
+	// Its main settings file, such as {project: ".qwen/settings.json"}.
+	setting?: #MainSettings | null
 
 	quirks?: {
 		// Its name, if that has hyphens, which its package's folder cannot have, such as "gemini-cli".
@@ -256,64 +260,6 @@
 		bearerKey?: #Text
 		// The key that maps headers to variables, such as "env_http_headers".
 		headerVarsKey?: #Text
-	}
-}
-
-// The fields under hook.
-#Hook: {
-	#Places
-
-	// The key in the file that holds a list for each event, such as "hooks". Default: the top of the file.
-	key?: #Key | null
-	// Its names for the canonical events that it has, such as {PreToolUse: "BeforeTool"}. It is needed.
-	events?: #Names
-	// Its names for the canonical tools in matchers, such as {Bash: "Shell"}. Default: the canonical names.
-	tools?: #Names
-	// Whether a word in a matcher must be a tool's "whole" name, or a "substring" of it. Default: "whole".
-	toolMatch?: "whole" | "substring"
-	// What a matcher is on an event that is about no tool, such as SessionStart: "ignored", a "pattern",
-	// or one "exact" word. Default: "ignored".
-	eventMatch?: "ignored" | "pattern" | "exact"
-	// Whether an event's list has "groups" of handlers by matcher, or is "flat". Default: "groups".
-	layout?: "groups" | "flat"
-	// If each hook has a file of its own, the end of its name, such as ".json". The places are then folders.
-	suffix?: #Suffix | null
-	// Fields that the file needs beside its hooks, such as {version: 1}.
-	fileFields?: #Values
-	// Fields of every handler, such as {type: "command"}.
-	fixed?: #Values
-	// The further keys of a handler that it accepts, such as {async: "boolean"}. Any other is reported as a loss.
-	fields?: #Fields
-	// The key of a handler's timeout, such as "timeoutSec". Default: "timeout".
-	timeoutKey?: #Text
-	// The unit of that timeout, such as "milliseconds". Default: "seconds".
-	timeoutUnit?: "seconds" | "milliseconds"
-	// The longest timeout in seconds, such as 300. 0 is no limit.
-	maxTimeout?: #Size
-	// Whether hooks find the project's folder in CLAUDE_PROJECT_DIR, as on Gemini CLI.
-	setsProjectDir?: bool
-	// Whether a UserPromptSubmit hook can add to the prompt by hookSpecificOutput.additionalContext, as on Codex.
-	addsContext?: bool
-
-	quirks?: {
-		// Its events that have a flat list, if not all do, such as ["Stop"].
-		flatEvents?: [...#Text]
-		// Each hook's events are in an entry under the hook's name, as on Antigravity CLI.
-		named?: bool
-		// Any other key at the top makes it ignore the file, such as ["hooks", "description"].
-		onlyKeys?: [...#Text]
-		// It knows a hook by its index in the list, as Codex does.
-		positional?: bool
-		// The types of handler that it knows, such as ["command", "http"]. Another makes it ignore a file that it reuses.
-		types?: [...#Text]
-		// A project's hooks start in the folder of their file, as on Antigravity CLI.
-		startsAside?: bool
-		// It splits a command into words and runs no shell, as Hermes does.
-		noShell?: bool
-		// It takes additionalContext at the top of an answer, and sets this variable in hooks, such as "COPILOT_CLI".
-		bareContext?: #Text
-		// For hooks that are code, the file beside the definition that passes events to the runner, such as "plugin.js".
-		plugin?: #Text
 	}
 }
 

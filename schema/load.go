@@ -61,6 +61,7 @@ func (c *checker) config(root *cueval.Node, scope Scope) *Config {
 		Hosts:     root.Get("hosts").Texts(),
 		Lossy:     Lossy(root.Get("lossy").Text()),
 		Output:    Output(root.Get("output").Text()),
+		Bridge:    Bridge(root.Get("bridge").Text()),
 		Base:      root.Get("base").Text(),
 		Unmanaged: c.unmanaged(root.Get("unmanaged")),
 		Disable:   c.ids(root.Get("disable")),
@@ -73,16 +74,9 @@ func (c *checker) config(root *cueval.Node, scope Scope) *Config {
 		config.Lossy, config.Output = cmp.Or(config.Lossy, LossyWarn), cmp.Or(config.Output, OutputCommit)
 	}
 	for _, inline := range inlineKinds {
-		listed := declarationSchema.Shape(declarationDefinition).Field(inline.field).Each
-		for _, entry := range c.named(root.Get(inline.field)) {
-			config.Inline = append(config.Inline, Resource{
-				Kind:       inline.kind,
-				Name:       entry.Key,
-				Hosts:      entry.Get("hosts").Texts(),
-				Source:     c.Position(entry.At),
-				HostFields: fieldsByHost(entry, listed),
-			})
-			inline.read(c, entry, &config.Inline[len(config.Inline)-1])
+		for _, r := range inline.read(c, root.Get(inline.field)) {
+			r.Kind = inline.kind
+			config.Inline = append(config.Inline, r)
 		}
 	}
 	for _, entry := range c.named(root.Get("agents")) {
@@ -96,6 +90,25 @@ func (c *checker) config(root *cueval.Node, scope Scope) *Config {
 		})
 	}
 	return config
+}
+
+// namedEntries returns the reader of a top-level field that has one resource under each name.
+func namedEntries(field string, read func(*checker, *cueval.Node, *Resource)) func(*checker, *cueval.Node) []Resource {
+	return func(c *checker, n *cueval.Node) []Resource {
+		listed := declarationSchema.Shape(declarationDefinition).Field(field).Each
+		var resources []Resource
+		for _, entry := range c.named(n) {
+			r := Resource{
+				Name:       entry.Key,
+				Hosts:      entry.Get("hosts").Texts(),
+				Source:     c.Position(entry.At),
+				HostFields: fieldsByHost(entry, listed),
+			}
+			read(c, entry, &r)
+			resources = append(resources, r)
+		}
+		return resources
+	}
 }
 
 // fieldsByHost returns the structs in an entry that the schema does not list. Each is named after a host.

@@ -38,6 +38,7 @@ func (c *checker) overlay(n *cueval.Node) Overlay {
 		Prefix:           n.Get("prefix").Text(),
 		Paths:            cueval.ByName[Kind](n.Get("paths"), c.globs),
 		Files:            Files(n.Get("files").Text()),
+		Bridge:           Bridge(n.Get("bridge").Text()),
 		Setup:            n.Get("setup").Bool(true),
 		Enabled:          n.Get("enabled").Bool(true),
 		AcceptHiddenText: c.globs(n.Get("acceptHiddenText")),

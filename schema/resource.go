@@ -21,22 +21,32 @@ const (
 	KindMemory  Kind = "memory"
 	KindServer  Kind = "mcp-server"
 	KindHook    Kind = "hook"
+
+	KindPermission Kind = "permission"
+	KindSetting    Kind = "setting"
 )
 
 // Kinds returns the kinds, in the order that tables show them.
 func Kinds() []Kind {
-	return []Kind{KindSkill, KindAgent, KindRule, KindCommand, KindMemory, KindServer, KindHook}
+	return []Kind{
+		KindSkill, KindAgent, KindRule, KindCommand, KindMemory, KindServer, KindHook, KindPermission, KindSetting,
+	}
 }
 
 // inlineKinds are those that a declaration can hold itself, each under a top-level field.
 var inlineKinds = []struct {
 	kind  Kind
 	field string
-	read  func(*checker, *cueval.Node, *Resource)
+	read  func(c *checker, field *cueval.Node) []Resource
 }{
-	{KindServer, "mcp", (*checker).readServer},
-	{KindHook, "hooks", (*checker).readHook},
+	{KindServer, "mcp", namedEntries("mcp", (*checker).readServer)},
+	{KindHook, "hooks", namedEntries("hooks", (*checker).readHook)},
+	{KindPermission, "permissions", (*checker).readPermissions},
+	{KindSetting, "settings", (*checker).readSettings},
 }
+
+// declaredName takes the place of an overlay's name in the ids of a declaration's own permissions and settings.
+const declaredName = "declared"
 
 // These own claims but are not resources. Their ids have the same form, such as "file/notes.md".
 const (
@@ -79,6 +89,8 @@ type Resource struct {
 	// PluginRoot is set on a plugin's hook or server whose files are installed: the path, in the form of
 	// a claim's, that its process expects in the environment variable CLAUDE_PLUGIN_ROOT.
 	PluginRoot string
+	// Bridge is the mode that holds for it: its own, else its overlay's, else the declaration's.
+	Bridge Bridge
 
 	Description string
 	Body        string    // the Markdown after the frontmatter, or an agent's prompt
@@ -93,6 +105,9 @@ type Resource struct {
 	Server          *Server  // mcp-server
 	Hooks           []Hook   // hook
 	Routing         []string // overlay: the manifest's routing lines, beside its always-on rules in Body
+
+	Permissions *Permissions // permission
+	Settings    value.Map    // setting: for its one host, as written
 
 	// HostFields holds, by host name, fields that reach only that host, unchanged.
 	HostFields map[string]value.Map
@@ -119,34 +134,4 @@ type File struct {
 	Data       []byte // the bytes, unless the file is streamed
 	Source     string // if Data is nil, the absolute path to stream from; with neither, the file is empty
 	Hash       string // of the content, without regard to line endings in text; computed from Data if empty
-}
-
-// Transport is how a host reaches an MCP server.
-type Transport string
-
-// The transports.
-const (
-	Stdio Transport = "stdio"
-	HTTP  Transport = "http"
-	SSE   Transport = "sse"
-)
-
-// Server is an MCP server. Its strings may hold ${VAR} and ${VAR:-default} references.
-type Server struct {
-	Transport Transport
-	Command   string
-	Args      []string
-	Env       map[string]string
-	URL       string
-	Headers   map[string]string
-	Extra     value.Map // keys of the source that have no field here, such as "cwd"
-}
-
-// Hook is one command that a host runs on an event.
-type Hook struct {
-	Event   string
-	Matcher string // empty matches everything
-	Command string
-	Timeout float64   // seconds; zero is the host's default
-	Extra   value.Map // keys of the source that have no field here, such as a type other than "command"
 }

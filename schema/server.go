@@ -7,7 +7,29 @@ import (
 
 	"github.com/dotpack/dotpack/internal/base/cueval"
 	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/value"
 )
+
+// Transport is how a host reaches an MCP server.
+type Transport string
+
+// The transports.
+const (
+	Stdio Transport = "stdio"
+	HTTP  Transport = "http"
+	SSE   Transport = "sse"
+)
+
+// Server is an MCP server. Its strings may hold ${VAR} and ${VAR:-default} references.
+type Server struct {
+	Transport Transport
+	Command   string
+	Args      []string
+	Env       map[string]string
+	URL       string
+	Headers   map[string]string
+	Extra     value.Map // keys of the source that have no field here, such as "cwd"
+}
 
 func (c *checker) readServer(n *cueval.Node, r *Resource) {
 	r.Server = &Server{

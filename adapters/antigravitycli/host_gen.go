@@ -11,10 +11,13 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0) }
 
 //go:embed host.cue
 var definition string
+
+//go:embed hook.cue
+var part0 string
 
 var host = adapters.Host{
 	Name:    "antigravity-cli",

@@ -35,28 +35,3 @@ memory: {
 	loads: [["AGENTS.md"], ["CLAUDE.md"]]
 	userLoads: [["~/.pi/agent/AGENTS.md"], ["~/.pi/agent/CLAUDE.md"]]
 }
-
-hook: {
-	project: ".pi/extensions"
-	user:    "~/.pi/agent/extensions"
-	suffix:  ".js"
-	events: [
-		"PreToolUse", "PostToolUse", "UserPromptSubmit", "SessionStart", "SessionEnd", "Stop",
-		"PreCompact", "PostCompact",
-	]
-	tools: {
-		Bash:      "bash"
-		Read:      "read"
-		Edit:      "edit"
-		Write:     "write"
-		MultiEdit: "edit"
-		Grep:      "grep"
-		Glob:      "find"
-		LS:        "ls"
-	}
-	eventMatch:     "pattern"
-	setsProjectDir: true
-	addsContext:    true
-	quirks: plugin: "plugin.js"
-	reading: alsoSuffixes: [".ts"]
-}

@@ -48,6 +48,8 @@ var table = map[schema.Kind]Info{
 		Shape: Elements, Folder: "hooks", Suffixes: []string{".hook.json"}, Field: "hooks", Runs: true,
 		PluginKey: "hooks", PluginFile: "hooks/hooks.json",
 	},
+	schema.KindPermission: {Shape: Elements, Field: "permissions"},
+	schema.KindSetting:    {Shape: Entries, Field: "settings"},
 }
 
 // Suffix returns the ending that dotpack gives a source that it writes, such as ".md"; empty for a [Tree].

@@ -30,6 +30,14 @@ var rules = map[string]rule{
 	"value":         {layer: 0, uses: []string{"diag"}},
 	"internal/base": {layer: 0, uses: []string{"diag", "value", "internal/base"}},
 
+	"internal/guard/patch":      {layer: 0, uses: []string{"internal/base"}},
+	"internal/guard/command":    {layer: 0, uses: []string{"internal/base", "internal/guard/patch"}},
+	"internal/guard/permission": {layer: 0, uses: []string{"diag", "value", "internal/base", "internal/guard"}},
+	"internal/guard/line":       {layer: 2},
+	"internal/guard/rulefile":   {layer: 2},
+	"internal/guard/bridge":     {layer: 4},
+	"internal/guard/native":     {layer: 3, uses: []string{"adapters", "internal/disk"}},
+
 	"schema":   {layer: 1},
 	"backends": {layer: 1, uses: []string{"backends"}},
 

@@ -178,7 +178,22 @@ func (r *resolver) resolveFor(l *Layer, hosts []string) (*overlay.Set, error) {
 			destination.Declared = append(destination.Declared, &narrowed)
 		}
 	}
-	return content.Place(destination)
+	set, err := content.Place(destination)
+	if err == nil {
+		inheritBridge(l.Config, set.Resources)
+	}
+	return set, err
+}
+
+// inheritBridge gives each resource without a bridge mode that of its overlay, or else the declaration's.
+func inheritBridge(config *schema.Config, resources []*schema.Resource) {
+	byOverlay := map[string]schema.Bridge{}
+	for _, o := range config.Overlays {
+		byOverlay[o.Name] = o.Bridge
+	}
+	for _, resource := range resources {
+		resource.Bridge = cmp.Or(resource.Bridge, byOverlay[resource.Overlay], config.Bridge)
+	}
 }
 
 // entries returns the resources that a declaration has itself, with their hosts as written.

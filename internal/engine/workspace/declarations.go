@@ -82,6 +82,7 @@ func (w *Workspace) loadLinked(location string, link disk.LinkError, scope schem
 func inherit(personal, project *schema.Config) {
 	personal.Hosts = slices.Concat(project.Hosts, personal.Hosts)
 	personal.Lossy = cmp.Or(personal.Lossy, project.Lossy)
+	personal.Bridge = cmp.Or(personal.Bridge, project.Bridge)
 	personal.Scopes = schema.Registries{
 		Project: cmp.Or(personal.Scopes.Project, project.Scopes.Project),
 		User:    cmp.Or(personal.Scopes.User, project.Scopes.User),

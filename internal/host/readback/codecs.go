@@ -17,6 +17,9 @@ var codecs = map[schema.Kind]*codec{
 	schema.KindMemory:  &memoryCodec,
 	schema.KindServer:  &serverCodec,
 	schema.KindHook:    &hookCodec,
+
+	schema.KindPermission: &permissionCodec,
+	schema.KindSetting:    &settingCodec,
 }
 
 // codec is how one kind is read back. The first two fields are required.

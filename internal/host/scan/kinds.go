@@ -7,4 +7,7 @@ import "github.com/dotpack/dotpack/schema"
 var sharedFileReaders = map[schema.Kind]func(scanner, *Listing){
 	schema.KindServer: scanner.servers,
 	schema.KindHook:   scanner.hooks,
+
+	schema.KindPermission: scanner.permissions,
+	schema.KindSetting:    scanner.settings,
 }

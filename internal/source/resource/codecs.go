@@ -29,7 +29,13 @@ var codecs = map[schema.Kind]codec{
 		parse: parseServers, encode: encodeServer, mapStrings: mapServerStrings, parseEach: parseEachServer,
 	},
 	schema.KindHook: {parse: parseHook, encode: encodeHook, mapStrings: mapHookStrings, parseEach: parseEachHook},
+
+	// Rules and settings reach a host as they are written.
+	schema.KindPermission: {mapStrings: keepStrings},
+	schema.KindSetting:    {mapStrings: keepStrings},
 }
+
+func keepStrings(*schema.Resource, func(string) string) {}
 
 func codecOf(k schema.Kind) (codec, error) {
 	c, found := codecs[k]

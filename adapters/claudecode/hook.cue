@@ -1,0 +1,20 @@
+
+hook: {
+	project: ".claude/settings.json"
+	local:   ".claude/settings.local.json"
+	user:    "~/.claude/settings.json"
+	key:     "hooks"
+	events: [
+		"PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SessionStart", "SessionEnd",
+		"PostToolUseFailure", "PostToolBatch", "Notification", "UserPromptExpansion", "StopFailure", "SubagentStart",
+		"SubagentStop", "PreCompact", "PostCompact", "PreModelSwitch", "PostModelSwitch", "PermissionRequest",
+		"PermissionDenied", "Setup", "TeammateIdle", "TaskCreated", "TaskCompleted", "Elicitation", "ElicitationResult",
+		"ConfigChange", "WorktreeCreate", "WorktreeRemove", "InstructionsLoaded", "CwdChanged", "FileChanged",
+		"DirectoryAdded", "MessageDisplay",
+	]
+	eventMatch: "pattern"
+	fixed: type: "command"
+	setsProjectDir: true
+	addsContext:    true
+	reading: quirks: once: true
+}

@@ -1,0 +1,53 @@
+package adapters
+
+import "github.com/dotpack/dotpack/value"
+
+// Hooks describes a host's hooks. Each event's list is at the location's key, under the event's name.
+type Hooks struct {
+	Events Names // such as {"PreToolUse", "BeforeTool"}
+	// Tools translates matchers, such as {"Bash", "Shell"}. It is nil if the host knows the canonical names.
+	Tools     Names
+	Substring bool // a plain word also matches longer names, so "replace" is written as "^(replace)$"
+	Triggers  Triggers
+
+	Flat       bool      // a list holds {"command": …, "matcher": …}, not {"matcher": …, "hooks": […]}
+	FlatEvents []string  // the host's events for which that is so, if not for all, such as "Stop"
+	Named      bool      // a resource's events are in an entry under its name, as in {"guard": {"Stop": […]}}
+	Suffix     string    // each resource has a file with this ending, as in .github/hooks/guard.json
+	Top        value.Map // fields that the file needs beside its hooks, such as "version": 1
+	OnlyKeys   []string  // if set, such as "hooks", any other key at the top makes the host ignore the file
+	Fixed      value.Map // fields of every handler, such as "type": "command"
+	Fields     []Field   // further keys of a handler, such as "statusMessage"
+	Positional bool      // the host knows an element by its index, as Codex does when it records an approval
+
+	TimeoutKey   string  // such as "timeoutSec"
+	Milliseconds bool    // 15 seconds are written as 15000
+	MaxTimeout   float64 // in seconds, such as 300; zero is no limit
+
+	// Types, if set, are the types of handler that it knows, such as "command". Any other makes it ignore the whole
+	// of a file that it reuses.
+	Types []string
+
+	SetsProjectDir bool // hooks find CLAUDE_PROJECT_DIR in their environment; elsewhere the command sets it
+	StartsAside    bool // a project's hooks start in their file's folder, so a command gets "cd ..; " first
+	NoShell        bool // the command is only split into words, so "a | b" is written as "sh -c 'a | b'"
+	// AddsContext is set if a UserPromptSubmit hook can add to the prompt by hookSpecificOutput.additionalContext.
+	AddsContext bool
+	// BareContext is for a host that takes additionalContext at the top of a hook's output instead. It names a
+	// variable by which a hook can tell that host, such as "COPILOT_CLI".
+	BareContext string
+	// Plugin, for a host whose hooks are code, is the JavaScript that passes its events to the shared runner,
+	// such as adapters/pi/plugin.js.
+	Plugin string
+	Bridge Bridge
+}
+
+// Triggers says what a matcher does on an event that is not about a tool, such as "startup" on SessionStart.
+type Triggers int
+
+// The ways.
+const (
+	TriggersIgnored Triggers = iota
+	TriggersPattern          // it is a pattern, such as "startup|clear"
+	TriggersExact            // it is one word, compared as it stands
+)

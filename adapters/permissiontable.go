@@ -1,0 +1,6 @@
+package adapters
+
+// Permissions describes a host's permission rules.
+type Permissions struct {
+	Enforcement Enforcement
+}

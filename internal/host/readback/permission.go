@@ -1,0 +1,3 @@
+package readback
+
+var permissionCodec = codec{}

@@ -1,0 +1,3 @@
+package scan
+
+func (s scanner) settings(*Listing) {}

@@ -1,0 +1,4 @@
+
+// How a host applies its permission rules.
+#Enforcement: {
+}

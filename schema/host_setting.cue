@@ -1,0 +1,5 @@
+
+// A host's main settings file.
+#MainSettings: {
+	#Places
+}
