@@ -11,13 +11,16 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1) }
 
 //go:embed host.cue
 var definition string
 
-//go:embed hook.cue
+//go:embed bridge.cue
 var part0 string
+
+//go:embed hook.cue
+var part1 string
 
 var host = adapters.Host{
 	Name:    "antigravity-cli",
@@ -144,6 +147,7 @@ var host = adapters.Host{
 		Fixed:       value.Map{{Key: "type", Value: value.String("command")}},
 		TimeoutKey:  "timeout",
 		StartsAside: true,
+		Bridge:      adapters.Bridge{Name: "antigravity-cli"},
 	},
 	Checks: adapters.Checks{
 		Reading: map[schema.Kind]adapters.Reading{

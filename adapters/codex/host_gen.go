@@ -11,13 +11,16 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1) }
 
 //go:embed host.cue
 var definition string
 
-//go:embed hook.cue
+//go:embed bridge.cue
 var part0 string
+
+//go:embed hook.cue
+var part1 string
 
 var host = adapters.Host{
 	Name:        "codex",
@@ -158,6 +161,7 @@ var host = adapters.Host{
 		Positional:  true,
 		TimeoutKey:  "timeout",
 		AddsContext: true,
+		Bridge:      adapters.Bridge{Name: "codex"},
 	},
 	Checks: adapters.Checks{
 		Reading: map[schema.Kind]adapters.Reading{

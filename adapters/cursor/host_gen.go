@@ -11,13 +11,16 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1) }
 
 //go:embed host.cue
 var definition string
 
-//go:embed hook.cue
+//go:embed bridge.cue
 var part0 string
+
+//go:embed hook.cue
+var part1 string
 
 var host = adapters.Host{
 	Name:       "cursor",
@@ -158,5 +161,6 @@ var host = adapters.Host{
 		Fields:         []adapters.Field{{Name: "failClosed", Type: 3}, {Name: "loop_limit", Type: 2}},
 		TimeoutKey:     "timeout",
 		SetsProjectDir: true,
+		Bridge:         adapters.Bridge{Name: "cursor"},
 	},
 }

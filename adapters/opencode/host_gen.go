@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1) }
 
 //go:embed host.cue
 var definition string
@@ -19,8 +19,11 @@ var definition string
 //go:embed plugin.js
 var plugin string
 
-//go:embed hook.cue
+//go:embed bridge.cue
 var part0 string
+
+//go:embed hook.cue
+var part1 string
 
 var host = adapters.Host{
 	Name:    "opencode",
@@ -274,6 +277,7 @@ var host = adapters.Host{
 		SetsProjectDir: true,
 		AddsContext:    true,
 		Plugin:         plugin,
+		Bridge:         adapters.Bridge{Name: "opencode"},
 	},
 	Checks: adapters.Checks{
 		Reading: map[schema.Kind]adapters.Reading{

@@ -10,7 +10,7 @@ import (
 	"github.com/dotpack/dotpack/schema"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1) }
 
 //go:embed host.cue
 var definition string
@@ -18,8 +18,11 @@ var definition string
 //go:embed plugin.js
 var plugin string
 
-//go:embed hook.cue
+//go:embed bridge.cue
 var part0 string
+
+//go:embed hook.cue
+var part1 string
 
 var host = adapters.Host{
 	Name:    "pi",
@@ -99,6 +102,7 @@ var host = adapters.Host{
 		SetsProjectDir: true,
 		AddsContext:    true,
 		Plugin:         plugin,
+		Bridge:         adapters.Bridge{Name: "pi"},
 	},
 	Checks: adapters.Checks{
 		Reading: map[schema.Kind]adapters.Reading{"hook": {Suffixes: []string{".ts"}}, "skill": {Deep: true}},

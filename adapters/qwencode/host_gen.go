@@ -11,13 +11,16 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1) }
 
 //go:embed host.cue
 var definition string
 
-//go:embed hook.cue
+//go:embed bridge.cue
 var part0 string
+
+//go:embed hook.cue
+var part1 string
 
 var host = adapters.Host{
 	Name:       "qwen-code",
@@ -203,6 +206,7 @@ var host = adapters.Host{
 		MaxTimeout:     999,
 		SetsProjectDir: true,
 		AddsContext:    true,
+		Bridge:         adapters.Bridge{Name: "qwen-code"},
 	},
 	Checks: adapters.Checks{
 		Reading: map[schema.Kind]adapters.Reading{

@@ -1,0 +1,2 @@
+
+hook: quirks: bridge: name: "hermes"
