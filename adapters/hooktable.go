@@ -39,6 +39,17 @@ type Hooks struct {
 	// Plugin, for a host whose hooks are code, is the JavaScript that passes its events to the shared runner,
 	// such as adapters/pi/plugin.js.
 	Plugin string
+
+	// WindowsShell is "powershell", or "cmd" if hooks may start in either on Windows. It is empty for sh.
+	WindowsShell string
+	WindowsKey   string // the key of a handler's command for Windows, such as "commandWindows"
+	InputAsText  bool   // the input is a here-document after the command, or in PowerShell a pipe before it
+	// DefaultTimeout is the seconds that a hook without a timeout may take, if that is no less than on Claude Code.
+	DefaultTimeout float64
+	// PreferredKeys are the keys of a handler that it runs in place of "command", such as "bash".
+	PreferredKeys []string
+	Variable      string // by which a hook can tell that this host runs it, such as "CURSOR_PROJECT_DIR"
+
 	Bridge Bridge
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/cueval"
 	"github.com/dotpack/dotpack/internal/base/expansion"
 	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/guard/permission"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -29,6 +30,13 @@ type Hook struct {
 	Command string
 	Timeout float64   // seconds; zero is the host's default
 	Extra   value.Map // keys of the source that have no field here, such as a type other than "command"
+	Bridge  Bridge    // the mode that a source sets beside the command, which wins over the resource's
+}
+
+// Condition returns the permission rule in the hook's if, or nothing.
+func (h Hook) Condition() string {
+	rule, _ := h.Extra.Get("if").(value.String)
+	return string(rule)
 }
 
 func (c *checker) readHook(n *cueval.Node, r *Resource) {
@@ -41,6 +49,9 @@ func (c *checker) readHook(n *cueval.Node, r *Resource) {
 	}
 	if condition := n.Get("if"); condition != nil {
 		hook.Extra = value.Map{{Key: "if", Value: value.String(condition.Text())}}
+		if _, err := permission.Parse(condition.Text()); err != nil && condition.Text() != "" {
+			c.ReportValue(condition, "if is not a permission rule: "+err.Error(), `write one rule, such as "Bash(git push *)"`)
+		}
 	}
 	r.Hooks, r.Bridge = []Hook{hook}, Bridge(n.Get("bridge").Text())
 }

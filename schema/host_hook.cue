@@ -54,6 +54,18 @@
 		bareContext?: #Text
 		// For hooks that are code, the file beside the definition that passes events to the runner, such as "plugin.js".
 		plugin?: #Text
+		// The shell of its hooks on Windows: "powershell", or "cmd" if it may be either. Default: sh.
+		windowsShell?: "powershell" | "cmd"
+		// The key of a handler that holds its command for Windows, such as "commandWindows".
+		windowsKey?: #Text
+		// It hands over the input as shell text: a here-document after the command, or in PowerShell a pipe before it.
+		inputAsText?: bool
+		// The seconds that a hook without a timeout may take, such as 600, if that is no less than on Claude Code.
+		defaultTimeout?: #Size
+		// Keys of a handler that it runs in place of command, in a file that it reuses too, such as ["bash"].
+		preferredKeys?: [...#Text]
+		// A variable by which a hook can tell that this host runs it, such as "CURSOR_PROJECT_DIR".
+		variable?: =~"^[A-Z][A-Z0-9_]*$"
 		// What it gives a hook and takes from one, for `dotpack bridge`.
 		bridge?: #Bridge
 	}

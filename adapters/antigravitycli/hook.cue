@@ -8,6 +8,7 @@ hook: {
 	quirks: {
 		named: true
 		flatEvents: ["Stop", "SessionStart", "PreInvocation", "PostInvocation"]
-		startsAside: true
+		startsAside:  true
+		windowsShell: "cmd"
 	}
 }

@@ -17,4 +17,6 @@ hook: {
 	setsProjectDir: true
 	addsContext:    true
 	reading: quirks: once: true
+	// On Windows it uses PowerShell where Git Bash is missing.
+	quirks: {windowsShell: "powershell", defaultTimeout: 600, variable: "CLAUDECODE"}
 }

@@ -15,5 +15,11 @@ hook: {
 	fixed: type:           "command"
 	fields: statusMessage: "text"
 	addsContext: true
-	quirks: {onlyKeys: ["hooks", "description"], positional: true}
+	quirks: {
+		onlyKeys: ["hooks", "description"]
+		positional:     true
+		windowsShell:   "cmd"
+		windowsKey:     "commandWindows"
+		defaultTimeout: 600
+	}
 }

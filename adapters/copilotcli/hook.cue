@@ -29,5 +29,11 @@ hook: {
 	timeoutKey:     "timeoutSec"
 	setsProjectDir: true
 	addsContext:    true
-	quirks: {types: ["command", "http"], bareContext: "COPILOT_CLI"}
+	quirks: {
+		types: ["command", "http"]
+		bareContext:  "COPILOT_CLI"
+		windowsShell: "powershell"
+		windowsKey:   "powershell"
+		preferredKeys: ["bash", "powershell"]
+	}
 }

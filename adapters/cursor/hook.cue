@@ -37,4 +37,5 @@ hook: {
 	fileFields: version: 1
 	fields: {failClosed: "boolean", loop_limit: "count"}
 	setsProjectDir: true
+	quirks: {windowsShell: "powershell", inputAsText: true, variable: "CURSOR_PROJECT_DIR"}
 }

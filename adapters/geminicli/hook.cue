@@ -19,4 +19,5 @@ hook: {
 	setsProjectDir: true
 	addsContext:    true
 	reading: quirks: once: true
+	quirks: windowsShell: "powershell"
 }

@@ -18,4 +18,5 @@ hook: {
 	maxTimeout:     999
 	setsProjectDir: true
 	addsContext:    true
+	quirks: windowsShell: "cmd"
 }

@@ -31,6 +31,11 @@ type Spec struct {
 	Required bool   // the mode is "required"
 	User     bool   // it belongs to the user scope, so the project is wherever the host started
 	Subdir   string // the project's folder, from the root of its repository
+
+	// These shape only the shell text around the call. They are words so that a line can be written again from them.
+
+	Indirect bool   // it is for shell commands that do a matched tool's work, so it has no fallback
+	Skip     string // the variables, between spaces, of other hosts that read the line and must not run it
 }
 
 type option struct {
@@ -43,6 +48,8 @@ func (s *Spec) options() []option {
 	return []option{
 		{name: "required", flag: &s.Required},
 		{name: "user", flag: &s.User},
+		{name: "indirect", flag: &s.Indirect},
+		{name: "skip", text: &s.Skip},
 		{name: "subdir", text: &s.Subdir},
 		{name: "rules", text: &s.Rules},
 		{name: "matcher", text: &s.Matcher},
