@@ -186,6 +186,9 @@ var host = adapters.Host{
 		TimeoutKey:     "timeout",
 		SetsProjectDir: true,
 		AddsContext:    true,
+		WindowsShell:   "powershell",
+		DefaultTimeout: 600,
+		Variable:       "CLAUDECODE",
 		Bridge:         adapters.Bridge{Name: "claude-code"},
 	},
 	Checks: adapters.Checks{

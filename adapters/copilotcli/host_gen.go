@@ -190,6 +190,9 @@ var host = adapters.Host{
 		SetsProjectDir: true,
 		AddsContext:    true,
 		BareContext:    "COPILOT_CLI",
+		WindowsShell:   "powershell",
+		WindowsKey:     "powershell",
+		PreferredKeys:  []string{"bash", "powershell"},
 		Bridge:         adapters.Bridge{Name: "copilot-cli"},
 	},
 	Checks: adapters.Checks{

@@ -161,6 +161,9 @@ var host = adapters.Host{
 		Fields:         []adapters.Field{{Name: "failClosed", Type: 3}, {Name: "loop_limit", Type: 2}},
 		TimeoutKey:     "timeout",
 		SetsProjectDir: true,
+		WindowsShell:   "powershell",
+		InputAsText:    true,
+		Variable:       "CURSOR_PROJECT_DIR",
 		Bridge:         adapters.Bridge{Name: "cursor"},
 	},
 }

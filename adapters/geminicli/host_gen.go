@@ -183,6 +183,7 @@ var host = adapters.Host{
 		Milliseconds:   true,
 		SetsProjectDir: true,
 		AddsContext:    true,
+		WindowsShell:   "powershell",
 		Bridge:         adapters.Bridge{Name: "gemini-cli"},
 	},
 	Checks: adapters.Checks{

@@ -206,6 +206,7 @@ var host = adapters.Host{
 		MaxTimeout:     999,
 		SetsProjectDir: true,
 		AddsContext:    true,
+		WindowsShell:   "cmd",
 		Bridge:         adapters.Bridge{Name: "qwen-code"},
 	},
 	Checks: adapters.Checks{
