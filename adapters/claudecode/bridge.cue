@@ -1,2 +1,12 @@
 
-hook: quirks: bridge: name: "claude-code"
+// Only the hook that enforces rules is bridged here.
+hook: quirks: bridge: {
+	name: "claude-code"
+	tools: [{name: "Monitor", as: "Bash", when: command: "*"}]
+	answers: [{
+		events: ["PreToolUse"]
+		block: hookSpecificOutput: {hookEventName: "{event}", permissionDecision: "deny", permissionDecisionReason: "{text}"}
+	}, {
+		notice: systemMessage: "{text}"
+	}]
+}

@@ -116,7 +116,79 @@ var host = adapters.Host{
 		TimeoutKey: "timeout",
 		MaxTimeout: 300,
 		NoShell:    true,
-		Bridge:     adapters.Bridge{Name: "hermes"},
+		Bridge: adapters.Bridge{
+			Name: "hermes",
+			Input: adapters.Names{
+				{"tool_response", "extra.result"},
+				{"tool_use_id", "extra.tool_call_id"},
+				{"prompt", "extra.user_message"},
+				{"last_assistant_message", "extra.assistant_response"},
+			},
+			Tools: []adapters.BridgeTool{
+				{
+					Name:      "terminal",
+					As:        "Bash",
+					Arguments: adapters.Names{{"cwd", "workdir"}, {"run_in_background", "background"}},
+				},
+				{
+					Name:      "read_file",
+					As:        "Read",
+					Arguments: adapters.Names{{"file_path", "path"}},
+				},
+				{
+					Name:      "write_file",
+					As:        "Write",
+					Arguments: adapters.Names{{"file_path", "path"}},
+				},
+				{
+					Name:  "patch",
+					When:  adapters.Names{{"mode", "patch"}},
+					Split: "patch",
+					From:  "patch",
+				},
+				{
+					Name:      "patch",
+					As:        "Edit",
+					Arguments: adapters.Names{{"file_path", "path"}},
+				},
+				{
+					Name: "search_files",
+					As:   "Glob",
+					When: adapters.Names{{"target", "files"}},
+				},
+				{
+					Name:      "search_files",
+					As:        "Grep",
+					Arguments: adapters.Names{{"glob", "file_glob"}},
+				},
+				{
+					Name:      "web_extract",
+					As:        "WebFetch",
+					Arguments: adapters.Names{{"url", "urls"}},
+					Split:     "list",
+					From:      "urls",
+				},
+			},
+			ServerTool:  "mcp__{server}__{tool}",
+			Underscores: true,
+			Answers: []adapters.BridgeAnswers{
+				{
+					Events: []string{"PreToolUse"},
+					Block: value.Map{
+						{Key: "action", Value: value.String("block")},
+						{Key: "message", Value: value.String("{text}")},
+					},
+					Rewrite: value.Map{
+						{Key: "action", Value: value.String("modify")},
+						{Key: "args", Value: value.String("{input}")},
+					},
+				},
+				{
+					Events:  []string{"UserPromptSubmit"},
+					Context: value.Map{{Key: "context", Value: value.String("{text}")}},
+				},
+			},
+		},
 	},
 	Checks: adapters.Checks{Reading: map[schema.Kind]adapters.Reading{"skill": {Deep: true}}},
 }

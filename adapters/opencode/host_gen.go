@@ -277,7 +277,78 @@ var host = adapters.Host{
 		SetsProjectDir: true,
 		AddsContext:    true,
 		Plugin:         plugin,
-		Bridge:         adapters.Bridge{Name: "opencode"},
+		Bridge: adapters.Bridge{
+			Name: "opencode",
+			Tools: []adapters.BridgeTool{
+				{Name: "bash", As: "Bash", Arguments: adapters.Names{{"cwd", "workdir"}}},
+				{
+					Name:      "read",
+					As:        "Read",
+					Arguments: adapters.Names{{"file_path", "filePath"}},
+				},
+				{
+					Name:      "write",
+					As:        "Write",
+					Arguments: adapters.Names{{"file_path", "filePath"}},
+				},
+				{
+					Name: "edit",
+					As:   "Edit",
+					Arguments: adapters.Names{
+						{"file_path", "filePath"},
+						{"old_string", "oldString"},
+						{"new_string", "newString"},
+						{"replace_all", "replaceAll"},
+					},
+				},
+				{
+					Name: "multiedit",
+					As:   "Edit",
+					Arguments: adapters.Names{
+						{"file_path", "filePath"},
+						{"old_string", "oldString"},
+						{"new_string", "newString"},
+						{"replace_all", "replaceAll"},
+					},
+					Split: "list",
+					From:  "edits",
+				},
+				{Name: "apply_patch", Split: "patch", From: "patchText"},
+				{Name: "grep", As: "Grep", Arguments: adapters.Names{{"glob", "include"}}},
+				{Name: "skill", As: "Skill", Arguments: adapters.Names{{"skill", "name"}}},
+			},
+			Answers: []adapters.BridgeAnswers{
+				{
+					Events: []string{"PreToolUse"},
+					Rewrite: value.Map{
+						{
+							Key:   "hookSpecificOutput",
+							Value: value.Map{{Key: "updatedInput", Value: value.String("{input}")}},
+						},
+					},
+				},
+				{
+					Events: []string{"PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop"},
+					Block: value.Map{
+						{Key: "decision", Value: value.String("block")},
+						{Key: "reason", Value: value.String("{text}")},
+					},
+					Halt: value.Map{
+						{Key: "continue", Value: value.Bool(false)},
+						{Key: "stopReason", Value: value.String("{text}")},
+					},
+				},
+				{
+					Context: value.Map{
+						{
+							Key:   "hookSpecificOutput",
+							Value: value.Map{{Key: "additionalContext", Value: value.String("{text}")}},
+						},
+					},
+					Notice: value.Map{{Key: "systemMessage", Value: value.String("{text}")}},
+				},
+			},
+		},
 	},
 	Checks: adapters.Checks{
 		Reading: map[schema.Kind]adapters.Reading{

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/value"
 )
 
 func init() { adapters.Default().RegisterDefined(host, definition+part0+part1) }
@@ -102,7 +103,64 @@ var host = adapters.Host{
 		SetsProjectDir: true,
 		AddsContext:    true,
 		Plugin:         plugin,
-		Bridge:         adapters.Bridge{Name: "pi"},
+		Bridge: adapters.Bridge{
+			Name: "pi",
+			Tools: []adapters.BridgeTool{
+				{
+					Name:      "read",
+					As:        "Read",
+					Arguments: adapters.Names{{"file_path", "path"}},
+				},
+				{
+					Name:      "write",
+					As:        "Write",
+					Arguments: adapters.Names{{"file_path", "path"}},
+				},
+				{
+					Name: "edit",
+					As:   "Edit",
+					Arguments: adapters.Names{
+						{"file_path", "path"},
+						{"old_string", "oldText"},
+						{"new_string", "newText"},
+					},
+					Split: "list",
+					From:  "edits",
+				},
+			},
+			PathPrefixes: []string{"@", "file://"},
+			Answers: []adapters.BridgeAnswers{
+				{
+					Events: []string{"PreToolUse"},
+					Rewrite: value.Map{
+						{
+							Key:   "hookSpecificOutput",
+							Value: value.Map{{Key: "updatedInput", Value: value.String("{input}")}},
+						},
+					},
+				},
+				{
+					Events: []string{"PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop"},
+					Block: value.Map{
+						{Key: "decision", Value: value.String("block")},
+						{Key: "reason", Value: value.String("{text}")},
+					},
+					Halt: value.Map{
+						{Key: "continue", Value: value.Bool(false)},
+						{Key: "stopReason", Value: value.String("{text}")},
+					},
+				},
+				{
+					Context: value.Map{
+						{
+							Key:   "hookSpecificOutput",
+							Value: value.Map{{Key: "additionalContext", Value: value.String("{text}")}},
+						},
+					},
+					Notice: value.Map{{Key: "systemMessage", Value: value.String("{text}")}},
+				},
+			},
+		},
 	},
 	Checks: adapters.Checks{
 		Reading: map[schema.Kind]adapters.Reading{"hook": {Suffixes: []string{".ts"}}, "skill": {Deep: true}},
