@@ -148,7 +148,109 @@ var host = adapters.Host{
 		TimeoutKey:   "timeout",
 		StartsAside:  true,
 		WindowsShell: "cmd",
-		Bridge:       adapters.Bridge{Name: "antigravity-cli"},
+		Bridge: adapters.Bridge{
+			Name: "antigravity-cli",
+			Input: adapters.Names{
+				{"session_id", "conversationId"},
+				{"transcript_path", "transcriptPath"},
+				{"cwd", "workspacePaths.0"},
+				{"tool_name", "toolCall.name"},
+				{"tool_input", "toolCall.args"},
+				{"mcp_server", "toolCall.args.ServerName"},
+				{"mcp_tool", "toolCall.args.ToolName"},
+				{"stop_hook_active", "executionNum"},
+			},
+			Tools: []adapters.BridgeTool{
+				{
+					Name:      "run_command",
+					As:        "Bash",
+					Arguments: adapters.Names{{"command", "CommandLine"}, {"cwd", "Cwd"}},
+				},
+				{
+					Name:      "view_file",
+					As:        "Read",
+					Arguments: adapters.Names{{"file_path", "AbsolutePath"}},
+				},
+				{
+					Name:      "write_to_file",
+					As:        "Write",
+					Arguments: adapters.Names{{"file_path", "TargetFile"}, {"content", "CodeContent"}},
+				},
+				{
+					Name: "replace_file_content",
+					As:   "Edit",
+					Arguments: adapters.Names{
+						{"file_path", "TargetFile"},
+						{"old_string", "TargetContent"},
+						{"new_string", "ReplacementContent"},
+						{"replace_all", "AllowMultiple"},
+					},
+				},
+				{
+					Name: "multi_replace_file_content",
+					As:   "Edit",
+					Arguments: adapters.Names{
+						{"file_path", "TargetFile"},
+						{"old_string", "TargetContent"},
+						{"new_string", "ReplacementContent"},
+						{"replace_all", "AllowMultiple"},
+					},
+					Split: "list",
+					From:  "ReplacementChunks",
+				},
+				{
+					Name:      "grep_search",
+					As:        "Grep",
+					Arguments: adapters.Names{{"pattern", "Query"}, {"path", "SearchPath"}},
+				},
+				{
+					Name:      "find_by_name",
+					As:        "Glob",
+					Arguments: adapters.Names{{"pattern", "Pattern"}, {"path", "SearchDirectory"}},
+				},
+				{
+					Name:      "list_dir",
+					As:        "LS",
+					Arguments: adapters.Names{{"path", "DirectoryPath"}},
+				},
+				{
+					Name:      "read_url_content",
+					As:        "WebFetch",
+					Arguments: adapters.Names{{"url", "Url"}},
+				},
+				{Name: "call_mcp_tool", Split: "server", From: "Arguments"},
+			},
+			ServerTool: "mcp_{server}_{tool}",
+			Answers: []adapters.BridgeAnswers{
+				{
+					Events: []string{"PreToolUse"},
+					Block: value.Map{
+						{Key: "decision", Value: value.String("deny")},
+						{Key: "reason", Value: value.String("{text}")},
+					},
+					Rewrite: value.Map{
+						{Key: "decision", Value: value.String("allow")},
+						{Key: "overwrite", Value: value.String("{input}")},
+					},
+				},
+				{
+					Events: []string{"Stop"},
+					Block: value.Map{
+						{Key: "decision", Value: value.String("continue")},
+						{Key: "reason", Value: value.String("{text}")},
+					},
+				},
+				{
+					Events: []string{"SessionStart"},
+					Context: value.Map{
+						{
+							Key:   "injectSteps",
+							Value: value.List{value.Map{{Key: "ephemeralMessage", Value: value.String("{text}")}}},
+						},
+					},
+				},
+			},
+		},
 	},
 	Checks: adapters.Checks{
 		Reading: map[schema.Kind]adapters.Reading{

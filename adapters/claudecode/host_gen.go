@@ -189,7 +189,26 @@ var host = adapters.Host{
 		WindowsShell:   "powershell",
 		DefaultTimeout: 600,
 		Variable:       "CLAUDECODE",
-		Bridge:         adapters.Bridge{Name: "claude-code"},
+		Bridge: adapters.Bridge{
+			Name:  "claude-code",
+			Tools: []adapters.BridgeTool{{Name: "Monitor", As: "Bash", When: adapters.Names{{"command", "*"}}}},
+			Answers: []adapters.BridgeAnswers{
+				{
+					Events: []string{"PreToolUse"},
+					Block: value.Map{
+						{
+							Key: "hookSpecificOutput",
+							Value: value.Map{
+								{Key: "hookEventName", Value: value.String("{event}")},
+								{Key: "permissionDecision", Value: value.String("deny")},
+								{Key: "permissionDecisionReason", Value: value.String("{text}")},
+							},
+						},
+					},
+				},
+				{Notice: value.Map{{Key: "systemMessage", Value: value.String("{text}")}}},
+			},
+		},
 	},
 	Checks: adapters.Checks{
 		Reading: map[schema.Kind]adapters.Reading{

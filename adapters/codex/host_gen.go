@@ -164,7 +164,124 @@ var host = adapters.Host{
 		WindowsShell:   "cmd",
 		WindowsKey:     "commandWindows",
 		DefaultTimeout: 600,
-		Bridge:         adapters.Bridge{Name: "codex"},
+		Bridge: adapters.Bridge{
+			Name: "codex",
+			Tools: []adapters.BridgeTool{
+				{Name: "Bash", As: "Bash", Split: "shell", From: "command"},
+				{Name: "apply_patch", Split: "patch", From: "command"},
+				{
+					Name:      "view_image",
+					As:        "Read",
+					Arguments: adapters.Names{{"file_path", "path"}},
+				},
+				{
+					Name:      "spawn_agent",
+					As:        "Agent",
+					Arguments: adapters.Names{{"subagent_type", "agent_type"}, {"prompt", "message"}},
+				},
+			},
+			Underscores: true,
+			Answers: []adapters.BridgeAnswers{
+				{
+					Events: []string{"PreToolUse"},
+					Block: value.Map{
+						{
+							Key: "hookSpecificOutput",
+							Value: value.Map{
+								{Key: "hookEventName", Value: value.String("{event}")},
+								{Key: "permissionDecision", Value: value.String("deny")},
+								{Key: "permissionDecisionReason", Value: value.String("{text}")},
+							},
+						},
+					},
+					Rewrite: value.Map{
+						{
+							Key: "hookSpecificOutput",
+							Value: value.Map{
+								{Key: "hookEventName", Value: value.String("{event}")},
+								{Key: "permissionDecision", Value: value.String("allow")},
+								{Key: "updatedInput", Value: value.String("{input}")},
+							},
+						},
+					},
+				},
+				{
+					Events: []string{"PermissionRequest"},
+					Block: value.Map{
+						{
+							Key: "hookSpecificOutput",
+							Value: value.Map{
+								{Key: "hookEventName", Value: value.String("{event}")},
+								{
+									Key: "decision",
+									Value: value.Map{
+										{Key: "behavior", Value: value.String("deny")},
+										{Key: "message", Value: value.String("{text}")},
+									},
+								},
+							},
+						},
+					},
+					Allow: value.Map{
+						{
+							Key: "hookSpecificOutput",
+							Value: value.Map{
+								{Key: "hookEventName", Value: value.String("{event}")},
+								{
+									Key:   "decision",
+									Value: value.Map{{Key: "behavior", Value: value.String("allow")}},
+								},
+							},
+						},
+					},
+				},
+				{
+					Events: []string{"PostToolUse"},
+					Block: value.Map{
+						{
+							Key: "hookSpecificOutput",
+							Value: value.Map{
+								{Key: "hookEventName", Value: value.String("{event}")},
+								{Key: "additionalContext", Value: value.String("{text}")},
+							},
+						},
+					},
+				},
+				{
+					Events: []string{"UserPromptSubmit", "Stop", "SubagentStop"},
+					Block: value.Map{
+						{Key: "decision", Value: value.String("block")},
+						{Key: "reason", Value: value.String("{text}")},
+					},
+				},
+				{
+					Events: []string{"UserPromptSubmit"},
+					Halt: value.Map{
+						{Key: "continue", Value: value.Bool(false)},
+						{Key: "stopReason", Value: value.String("{text}")},
+					},
+				},
+				{
+					Events: []string{
+						"PreToolUse",
+						"PostToolUse",
+						"UserPromptSubmit",
+						"SessionStart",
+						"SubagentStart",
+					},
+					Context: value.Map{
+						{
+							Key: "hookSpecificOutput",
+							Value: value.Map{
+								{Key: "hookEventName", Value: value.String("{event}")},
+								{Key: "additionalContext", Value: value.String("{text}")},
+							},
+						},
+					},
+				},
+				{Notice: value.Map{{Key: "systemMessage", Value: value.String("{text}")}}},
+			},
+		},
 	},
 	Checks: adapters.Checks{
 		Reading: map[schema.Kind]adapters.Reading{

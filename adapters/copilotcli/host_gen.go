@@ -193,7 +193,96 @@ var host = adapters.Host{
 		WindowsShell:   "powershell",
 		WindowsKey:     "powershell",
 		PreferredKeys:  []string{"bash", "powershell"},
-		Bridge:         adapters.Bridge{Name: "copilot-cli"},
+		Bridge: adapters.Bridge{
+			Name:  "copilot-cli",
+			Input: adapters.Names{{"tool_response", "tool_result.text_result_for_llm"}},
+			Words: adapters.Names{{"startup", "new"}},
+			Tools: []adapters.BridgeTool{
+				{Name: "Bash", As: "Bash"},
+				{
+					Name:      "Read",
+					As:        "Read",
+					Arguments: adapters.Names{{"file_path", "path"}},
+				},
+				{
+					Name:      "Write",
+					As:        "Write",
+					Arguments: adapters.Names{{"file_path", "path"}, {"content", "file_text"}},
+				},
+				{
+					Name:  "Edit",
+					When:  adapters.Names{{"input", "*"}},
+					Split: "patch",
+					From:  "input",
+				},
+				{
+					Name: "Edit",
+					As:   "Edit",
+					Arguments: adapters.Names{
+						{"file_path", "path"},
+						{"old_string", "old_str"},
+						{"new_string", "new_str"},
+					},
+				},
+				{
+					Name:      "Grep",
+					As:        "Grep",
+					Arguments: adapters.Names{{"path", "paths"}},
+					Split:     "list",
+					From:      "paths",
+				},
+				{
+					Name:      "Glob",
+					As:        "Glob",
+					Arguments: adapters.Names{{"path", "paths"}},
+					Split:     "list",
+					From:      "paths",
+				},
+				{
+					Name:      "Agent",
+					As:        "Agent",
+					Arguments: adapters.Names{{"subagent_type", "agent_type"}},
+				},
+				{Name: "skill", As: "Skill"},
+			},
+			Answers: []adapters.BridgeAnswers{
+				{
+					Events: []string{"PreToolUse"},
+					Block: value.Map{
+						{Key: "permissionDecision", Value: value.String("deny")},
+						{Key: "permissionDecisionReason", Value: value.String("{text}")},
+					},
+					Ask: value.Map{
+						{Key: "permissionDecision", Value: value.String("ask")},
+						{Key: "permissionDecisionReason", Value: value.String("{text}")},
+					},
+					Allow:   value.Map{{Key: "permissionDecision", Value: value.String("allow")}},
+					Rewrite: value.Map{{Key: "modifiedArgs", Value: value.String("{input}")}},
+				},
+				{
+					Events: []string{"PostToolUse", "PostToolUseFailure"},
+					Block:  value.Map{{Key: "additionalContext", Value: value.String("{text}")}},
+				},
+				{
+					Events: []string{"UserPromptSubmit", "Stop", "SubagentStop"},
+					Block: value.Map{
+						{Key: "decision", Value: value.String("block")},
+						{Key: "reason", Value: value.String("{text}")},
+					},
+				},
+				{
+					Events: []string{
+						"PreToolUse",
+						"PostToolUse",
+						"PostToolUseFailure",
+						"UserPromptSubmit",
+						"SessionStart",
+						"SubagentStart",
+					},
+					Context: value.Map{{Key: "additionalContext", Value: value.String("{text}")}},
+				},
+			},
+		},
 	},
 	Checks: adapters.Checks{
 		Reading: map[schema.Kind]adapters.Reading{

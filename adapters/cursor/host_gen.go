@@ -164,6 +164,98 @@ var host = adapters.Host{
 		WindowsShell:   "powershell",
 		InputAsText:    true,
 		Variable:       "CURSOR_PROJECT_DIR",
-		Bridge:         adapters.Bridge{Name: "cursor"},
+		Bridge: adapters.Bridge{
+			Name: "cursor",
+			Input: adapters.Names{
+				{"session_id", "session_id"},
+				{"cwd", "cwd"},
+				{"session_id", "conversation_id"},
+				{"cwd", "workspace_roots.0"},
+				{"tool_response", "tool_output"},
+				{"error", "error_message"},
+				{"stop_hook_active", "loop_count"},
+				{"agent_type", "subagent_type"},
+			},
+			Tools: []adapters.BridgeTool{
+				{
+					Name:      "Shell",
+					As:        "Bash",
+					Arguments: adapters.Names{{"cwd", "working_directory"}},
+				},
+				{
+					Name:      "Read",
+					As:        "Read",
+					Arguments: adapters.Names{{"file_path", "path"}},
+				},
+				{
+					Name:      "Write",
+					As:        "Edit",
+					When:      adapters.Names{{"new_string", "*"}},
+					Arguments: adapters.Names{{"file_path", "path"}},
+				},
+				{
+					Name:      "Write",
+					As:        "Write",
+					Arguments: adapters.Names{{"file_path", "path"}, {"content", "contents"}},
+				},
+				{
+					Name:      "Delete",
+					As:        "Write",
+					Arguments: adapters.Names{{"file_path", "path"}},
+				},
+				{
+					Name:      "Grep",
+					As:        "Grep",
+					Arguments: adapters.Names{{"path", "file_path"}},
+				},
+				{Name: "Task", As: "Agent"},
+			},
+			Answers: []adapters.BridgeAnswers{
+				{
+					Events: []string{"PreToolUse", "SubagentStart"},
+					Pass:   value.Map{{Key: "permission", Value: value.String("allow")}},
+				},
+				{
+					Events: []string{"PreToolUse"},
+					Block: value.Map{
+						{Key: "permission", Value: value.String("deny")},
+						{Key: "user_message", Value: value.String("{text}")},
+						{Key: "agent_message", Value: value.String("{text}")},
+					},
+					Rewrite: value.Map{
+						{Key: "permission", Value: value.String("allow")},
+						{Key: "updated_input", Value: value.String("{input}")},
+					},
+				},
+				{
+					Events: []string{"PostToolUse", "PostToolUseFailure"},
+					Block:  value.Map{{Key: "additional_context", Value: value.String("{text}")}},
+				},
+				{
+					Events:  []string{"PostToolUse", "PostToolUseFailure", "SessionStart"},
+					Context: value.Map{{Key: "additional_context", Value: value.String("{text}")}},
+				},
+				{
+					Events: []string{"UserPromptSubmit"},
+					Pass:   value.Map{{Key: "continue", Value: value.Bool(true)}},
+					Block: value.Map{
+						{Key: "continue", Value: value.Bool(false)},
+						{Key: "user_message", Value: value.String("{text}")},
+					},
+					Halt: value.Map{
+						{Key: "continue", Value: value.Bool(false)},
+						{Key: "user_message", Value: value.String("{text}")},
+					},
+				},
+				{
+					Events: []string{"Stop", "SubagentStop"},
+					Block:  value.Map{{Key: "followup_message", Value: value.String("{text}")}},
+				},
+				{
+					Events: []string{"PreCompact"},
+					Notice: value.Map{{Key: "user_message", Value: value.String("{text}")}},
+				},
+			},
+		},
 	},
 }

@@ -184,7 +184,108 @@ var host = adapters.Host{
 		SetsProjectDir: true,
 		AddsContext:    true,
 		WindowsShell:   "powershell",
-		Bridge:         adapters.Bridge{Name: "gemini-cli"},
+		Bridge: adapters.Bridge{
+			Name: "gemini-cli",
+			Input: adapters.Names{
+				{"tool_response", "tool_response.llmContent"},
+				{"last_assistant_message", "prompt_response"},
+				{"mcp_server", "mcp_context.server_name"},
+				{"mcp_tool", "mcp_context.tool_name"},
+			},
+			Tools: []adapters.BridgeTool{
+				{
+					Name:      "run_shell_command",
+					As:        "Bash",
+					Arguments: adapters.Names{{"cwd", "dir_path"}, {"run_in_background", "is_background"}},
+				},
+				{
+					Name:      "read_many_files",
+					As:        "Read",
+					Arguments: adapters.Names{{"file_path", "include"}},
+					Split:     "list",
+					From:      "include",
+				},
+				{
+					Name:      "replace",
+					As:        "Edit",
+					Arguments: adapters.Names{{"replace_all", "allow_multiple"}},
+				},
+				{
+					Name:      "grep_search",
+					As:        "Grep",
+					Arguments: adapters.Names{{"path", "dir_path"}, {"glob", "include_pattern"}},
+				},
+				{
+					Name:      "glob",
+					As:        "Glob",
+					Arguments: adapters.Names{{"path", "dir_path"}},
+				},
+				{
+					Name:      "list_directory",
+					As:        "LS",
+					Arguments: adapters.Names{{"path", "dir_path"}},
+				},
+				{Name: "web_fetch", As: "WebFetch", Split: "urls", From: "prompt"},
+				{
+					Name:      "activate_skill",
+					As:        "Skill",
+					Arguments: adapters.Names{{"skill", "name"}},
+				},
+				{
+					Name:      "invoke_agent",
+					As:        "Agent",
+					Arguments: adapters.Names{{"subagent_type", "agent_name"}},
+				},
+			},
+			PathPrefixes: []string{"@"},
+			Answers: []adapters.BridgeAnswers{
+				{
+					Events: []string{"PreToolUse"},
+					Rewrite: value.Map{
+						{
+							Key: "hookSpecificOutput",
+							Value: value.Map{
+								{Key: "hookEventName", Value: value.String("BeforeTool")},
+								{Key: "tool_input", Value: value.String("{input}")},
+							},
+						},
+					},
+				},
+				{
+					Events: []string{"PreToolUse", "UserPromptSubmit", "Stop"},
+					Block: value.Map{
+						{Key: "decision", Value: value.String("deny")},
+						{Key: "reason", Value: value.String("{text}")},
+					},
+				},
+				{
+					Events: []string{"PostToolUse"},
+					Block: value.Map{
+						{
+							Key:   "hookSpecificOutput",
+							Value: value.Map{{Key: "additionalContext", Value: value.String("{text}")}},
+						},
+					},
+				},
+				{
+					Events: []string{"PreToolUse", "PostToolUse", "UserPromptSubmit"},
+					Halt: value.Map{
+						{Key: "continue", Value: value.Bool(false)},
+						{Key: "stopReason", Value: value.String("{text}")},
+					},
+				},
+				{
+					Events: []string{"PostToolUse", "UserPromptSubmit", "SessionStart"},
+					Context: value.Map{
+						{
+							Key:   "hookSpecificOutput",
+							Value: value.Map{{Key: "additionalContext", Value: value.String("{text}")}},
+						},
+					},
+				},
+				{Notice: value.Map{{Key: "systemMessage", Value: value.String("{text}")}}},
+			},
+		},
 	},
 	Checks: adapters.Checks{
 		Reading: map[schema.Kind]adapters.Reading{

@@ -207,7 +207,133 @@ var host = adapters.Host{
 		SetsProjectDir: true,
 		AddsContext:    true,
 		WindowsShell:   "cmd",
-		Bridge:         adapters.Bridge{Name: "qwen-code"},
+		Bridge: adapters.Bridge{
+			Name:  "qwen-code",
+			Input: adapters.Names{{"tool_response", "tool_response.llmContent"}},
+			Words: adapters.Names{{"acceptEdits", "auto_edit"}, {"bypassPermissions", "yolo"}},
+			Tools: []adapters.BridgeTool{
+				{
+					Name:      "run_shell_command",
+					As:        "Bash",
+					Arguments: adapters.Names{{"cwd", "directory"}, {"run_in_background", "is_background"}},
+				},
+				{
+					Name:      "monitor",
+					As:        "Bash",
+					Arguments: adapters.Names{{"cwd", "directory"}},
+				},
+				{Name: "zoom_image", As: "Read"},
+				{Name: "notebook_edit", As: "NotebookEdit"},
+			},
+			Answers: []adapters.BridgeAnswers{
+				{
+					Events: []string{"PreToolUse"},
+					Block: value.Map{
+						{
+							Key: "hookSpecificOutput",
+							Value: value.Map{
+								{Key: "hookEventName", Value: value.String("{event}")},
+								{Key: "permissionDecision", Value: value.String("deny")},
+								{Key: "permissionDecisionReason", Value: value.String("{text}")},
+							},
+						},
+					},
+					Ask: value.Map{
+						{
+							Key: "hookSpecificOutput",
+							Value: value.Map{
+								{Key: "hookEventName", Value: value.String("{event}")},
+								{Key: "permissionDecision", Value: value.String("ask")},
+								{Key: "permissionDecisionReason", Value: value.String("{text}")},
+							},
+						},
+					},
+				},
+				{
+					Events: []string{"PermissionRequest"},
+					Block: value.Map{
+						{
+							Key: "hookSpecificOutput",
+							Value: value.Map{
+								{Key: "hookEventName", Value: value.String("{event}")},
+								{
+									Key: "decision",
+									Value: value.Map{
+										{Key: "behavior", Value: value.String("deny")},
+										{Key: "message", Value: value.String("{text}")},
+									},
+								},
+							},
+						},
+					},
+					Allow: value.Map{
+						{
+							Key: "hookSpecificOutput",
+							Value: value.Map{
+								{Key: "hookEventName", Value: value.String("{event}")},
+								{
+									Key:   "decision",
+									Value: value.Map{{Key: "behavior", Value: value.String("allow")}},
+								},
+							},
+						},
+					},
+				},
+				{
+					Events: []string{"PostToolUse", "PostToolUseFailure"},
+					Block: value.Map{
+						{
+							Key: "hookSpecificOutput",
+							Value: value.Map{
+								{Key: "hookEventName", Value: value.String("{event}")},
+								{Key: "additionalContext", Value: value.String("{text}")},
+							},
+						},
+					},
+				},
+				{
+					Events: []string{
+						"UserPromptSubmit",
+						"UserPromptExpansion",
+						"PostToolBatch",
+						"Stop",
+						"SubagentStop",
+					},
+					Block: value.Map{
+						{Key: "decision", Value: value.String("block")},
+						{Key: "reason", Value: value.String("{text}")},
+					},
+				},
+				{
+					Events: []string{"UserPromptSubmit", "UserPromptExpansion"},
+					Halt: value.Map{
+						{Key: "continue", Value: value.Bool(false)},
+						{Key: "stopReason", Value: value.String("{text}")},
+					},
+				},
+				{
+					Events: []string{
+						"PostToolUse",
+						"PostToolUseFailure",
+						"PostToolBatch",
+						"UserPromptSubmit",
+						"UserPromptExpansion",
+						"SessionStart",
+						"SubagentStart",
+					},
+					Context: value.Map{
+						{
+							Key: "hookSpecificOutput",
+							Value: value.Map{
+								{Key: "hookEventName", Value: value.String("{event}")},
+								{Key: "additionalContext", Value: value.String("{text}")},
+							},
+						},
+					},
+				},
+				{Notice: value.Map{{Key: "systemMessage", Value: value.String("{text}")}}},
+			},
+		},
 	},
 	Checks: adapters.Checks{
 		Reading: map[schema.Kind]adapters.Reading{
