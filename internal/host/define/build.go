@@ -162,6 +162,7 @@ func (b *builder) checkKind(k schema.Kind) {
 		b.checkBodyKey(at, format)
 	case format.Suffix == "":
 		b.needData(written...)
+	case format.Suffix == h.Permissions.Suffix: // a quirk, whose style has its own writer
 	case h.Hooks.Plugin == "":
 		b.needData(format.Suffix)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/guard/rulefile"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
@@ -63,7 +64,9 @@ func filterPaths(h adapters.Host, keep func(name string, scope schema.Scope) boo
 	memory := &h.Memory
 	filterTiers(&memory.Tiers, schema.ScopeProject)
 	filterTiers(&memory.UserTiers, schema.ScopeUser)
-	for _, name := range []*string{&memory.Pointer, &memory.Spare, &memory.FileNames.Path, &memory.LimitSetting.Path} {
+	for _, name := range []*string{
+		&memory.Pointer, &memory.Spare, &memory.FileNames.Path, &memory.LimitSetting.Path, &h.Permissions.IgnoreFile,
+	} {
 		if *name != "" && !keep(*name, schema.ScopeProject) {
 			*name = ""
 		}
@@ -173,6 +176,8 @@ func reservedFault(name string) string {
 			return "is the store, which holds the definitions of hosts"
 		case segment == usualStore && fold(segments[i+1]) == Folder:
 			return "lies among the definitions of hosts"
+		case segment == usualStore && fold(segments[i+1]) == rulefile.Folder:
+			return "lies among the bridge's rules"
 		}
 	}
 	return ""

@@ -1,0 +1,7 @@
+
+permission: {
+	project: ".qwen/settings.json"
+	user:    "~/.qwen/settings.json"
+	key:     "permissions"
+	quirks: {commands: "prefix", paths: "anchored", subdomains: true}
+}
