@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0+part1) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2) }
 
 //go:embed host.cue
 var definition string
@@ -21,6 +21,9 @@ var part0 string
 
 //go:embed hook.cue
 var part1 string
+
+//go:embed permission.cue
+var part2 string
 
 var host = adapters.Host{
 	Name:    "antigravity-cli",
@@ -55,6 +58,10 @@ var host = adapters.Host{
 			Project: []string{"AGENTS.md"},
 			User:    []string{"~/.gemini/GEMINI.md"},
 			Reads:   []string{"GEMINI.md"},
+		},
+		"permission": {
+			User: []string{"~/.gemini/antigravity-cli/settings.json"},
+			Key:  value.Path{"permissions"},
 		},
 		"rule": {
 			Project: []string{".agents/rules"},
@@ -251,6 +258,18 @@ var host = adapters.Host{
 				},
 			},
 		},
+	},
+	Permissions: adapters.Permissions{
+		Tools: adapters.Names{
+			{"Bash", "command"},
+			{"Read", "read_file"},
+			{"Edit", "write_file"},
+			{"WebFetch", "read_url"},
+		},
+		ServerRule: "mcp({server}/{tool})",
+		Commands:   "words",
+		Paths:      "literal",
+		Subdomains: true,
 	},
 	Checks: adapters.Checks{
 		Reading: map[schema.Kind]adapters.Reading{

@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0+part1) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2) }
 
 //go:embed host.cue
 var definition string
@@ -21,6 +21,9 @@ var part0 string
 
 //go:embed hook.cue
 var part1 string
+
+//go:embed permission.cue
+var part2 string
 
 var host = adapters.Host{
 	Name:    "claude-code",
@@ -75,6 +78,12 @@ var host = adapters.Host{
 			User:    []string{"~/.claude/CLAUDE.md"},
 			Local:   []string{"CLAUDE.local.md"},
 			Reads:   []string{"CLAUDE.md", ".claude/CLAUDE.md", ".claude/AGENTS.md"},
+		},
+		"permission": {
+			Project: []string{".claude/settings.json"},
+			User:    []string{"~/.claude/settings.json"},
+			Local:   []string{".claude/settings.local.json"},
+			Key:     value.Path{"permissions"},
 		},
 		"rule": {Project: []string{".claude/rules"}, User: []string{"~/.claude/rules"}},
 		"skill": {

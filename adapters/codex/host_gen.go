@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0+part1) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2) }
 
 //go:embed host.cue
 var definition string
@@ -21,6 +21,9 @@ var part0 string
 
 //go:embed hook.cue
 var part1 string
+
+//go:embed permission.cue
+var part2 string
 
 var host = adapters.Host{
 	Name:        "codex",
@@ -61,6 +64,11 @@ var host = adapters.Host{
 			Project: []string{"AGENTS.md"},
 			User:    []string{"~/.codex/AGENTS.md"},
 			Reads:   []string{"AGENTS.override.md", "~/.codex/AGENTS.override.md"},
+		},
+		"permission": {
+			Project: []string{".codex/rules"},
+			User:    []string{"~/.codex/rules"},
+			Step:    "start codex here and trust the project",
 		},
 		"skill": {
 			Project: []string{".agents/skills"},
@@ -282,6 +290,18 @@ var host = adapters.Host{
 				{Notice: value.Map{{Key: "systemMessage", Value: value.String("{text}")}}},
 			},
 		},
+	},
+	Permissions: adapters.Permissions{
+		Style:          "prefix",
+		Decisions:      adapters.Names{{"deny", "forbidden"}, {"ask", "prompt"}, {"allow", "allow"}},
+		Tools:          adapters.Names{{"Bash", "prefix_rule"}},
+		Suffix:         ".rules",
+		ServerDeny:     "disabled_tools",
+		ServerAsk:      value.Path{"tools", "{tool}", "approval_mode"},
+		ProfileKey:     value.Path{"default_permissions"},
+		ProfilePaths:   value.Path{"permissions", "{profile}", "filesystem"},
+		ProfileProject: ":workspace_roots",
+		Unhooked:       []string{"WebSearch"},
 	},
 	Checks: adapters.Checks{
 		Reading: map[schema.Kind]adapters.Reading{

@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0+part1) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2) }
 
 //go:embed host.cue
 var definition string
@@ -21,6 +21,9 @@ var part0 string
 
 //go:embed hook.cue
 var part1 string
+
+//go:embed permission.cue
+var part2 string
 
 var host = adapters.Host{
 	Name:       "cursor",
@@ -57,7 +60,12 @@ var host = adapters.Host{
 			Key:     value.Path{"mcpServers"},
 		},
 		"memory": {Project: []string{"AGENTS.md"}},
-		"rule":   {Project: []string{".cursor/rules"}},
+		"permission": {
+			Project: []string{".cursor/cli.json"},
+			User:    []string{"~/.cursor/cli-config.json"},
+			Key:     value.Path{"permissions"},
+		},
+		"rule": {Project: []string{".cursor/rules"}},
 		"skill": {
 			Project: []string{".agents/skills"},
 			User:    []string{"~/.agents/skills"},
@@ -257,5 +265,19 @@ var host = adapters.Host{
 				},
 			},
 		},
+	},
+	Permissions: adapters.Permissions{
+		Decisions: adapters.Names{{"deny", "deny"}, {"allow", "allow"}},
+		Tools: adapters.Names{
+			{"Bash", "Shell"},
+			{"Read", "Read"},
+			{"Edit", "Write"},
+			{"WebFetch", "WebFetch"},
+		},
+		ServerRule: "Mcp({server}:{tool})",
+		Commands:   "split",
+		Paths:      "glob",
+		Filler:     "Mcp(dotpack:none)",
+		IgnoreFile: ".cursorignore",
 	},
 }

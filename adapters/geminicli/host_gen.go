@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0+part1) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2) }
 
 //go:embed host.cue
 var definition string
@@ -21,6 +21,9 @@ var part0 string
 
 //go:embed hook.cue
 var part1 string
+
+//go:embed permission.cue
+var part2 string
 
 var host = adapters.Host{
 	Name:       "gemini-cli",
@@ -66,6 +69,11 @@ var host = adapters.Host{
 			Project: []string{"AGENTS.md"},
 			User:    []string{"~/.gemini/GEMINI.md"},
 			Reads:   []string{"GEMINI.md"},
+			Step:    "start gemini here and trust the folder",
+		},
+		"permission": {
+			Project: []string{".gemini/policies"},
+			User:    []string{"~/.gemini/policies"},
 			Step:    "start gemini here and trust the folder",
 		},
 		"skill": {
@@ -286,6 +294,42 @@ var host = adapters.Host{
 				{Notice: value.Map{{Key: "systemMessage", Value: value.String("{text}")}}},
 			},
 		},
+	},
+	Permissions: adapters.Permissions{
+		Style:     "policy",
+		Decisions: adapters.Names{{"deny", "deny"}, {"ask", "ask_user"}, {"allow", "allow"}},
+		Tools: adapters.Names{
+			{"Bash", "run_shell_command"},
+			{"Read", "read_file"},
+			{"Edit", "replace"},
+			{"Edit", "write_file"},
+			{"Write", "write_file"},
+			{"Grep", "grep_search"},
+			{"Glob", "glob"},
+			{"LS", "list_directory"},
+			{"WebFetch", "web_fetch"},
+			{"WebSearch", "google_web_search"},
+			{"TodoWrite", "write_todos"},
+			{"Agent", "invoke_agent"},
+			{"Skill", "activate_skill"},
+		},
+		Suffix: ".toml",
+		Arguments: adapters.Names{
+			{"Bash", "command"},
+			{"Read", "file_path"},
+			{"Edit", "file_path"},
+			{"WebFetch", "prompt"},
+			{"Agent", "agent_name"},
+			{"Skill", "name"},
+		},
+		Modes: adapters.Names{
+			{"ask", "default"},
+			{"allow", "default"},
+			{"ask", "autoEdit"},
+			{"allow", "autoEdit"},
+			{"ask", "yolo"},
+		},
+		ListKey: value.Path{"policyPaths"},
 	},
 	Checks: adapters.Checks{
 		Reading: map[schema.Kind]adapters.Reading{

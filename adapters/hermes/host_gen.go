@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0+part1) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2) }
 
 //go:embed host.cue
 var definition string
@@ -21,6 +21,9 @@ var part0 string
 
 //go:embed hook.cue
 var part1 string
+
+//go:embed permission.cue
+var part2 string
 
 var host = adapters.Host{
 	Name:        "hermes",
@@ -53,6 +56,7 @@ var host = adapters.Host{
 				".cursorrules",
 			},
 		},
+		"permission": {User: []string{"~/.hermes/config.yaml"}, Key: value.Path{"approvals"}},
 		"skill": {
 			Project: []string{".agents/skills"},
 			User:    []string{"~/.hermes/skills"},
@@ -189,6 +193,11 @@ var host = adapters.Host{
 				},
 			},
 		},
+	},
+	Permissions: adapters.Permissions{
+		Decisions: adapters.Names{{"deny", "deny"}},
+		Tools:     adapters.Names{{"Bash", "terminal"}},
+		Commands:  "glob",
 	},
 	Checks: adapters.Checks{Reading: map[schema.Kind]adapters.Reading{"skill": {Deep: true}}},
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0+part1) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2) }
 
 //go:embed host.cue
 var definition string
@@ -24,6 +24,9 @@ var part0 string
 
 //go:embed hook.cue
 var part1 string
+
+//go:embed permission.cue
+var part2 string
 
 var host = adapters.Host{
 	Name:    "opencode",
@@ -112,6 +115,22 @@ var host = adapters.Host{
 			User:    []string{"~/.config/opencode/AGENTS.md"},
 			Local:   []string{".opencode/AGENTS.local.md"},
 			Reads:   []string{"CLAUDE.md", "~/.claude/CLAUDE.md"},
+		},
+		"permission": {
+			Project: []string{
+				"opencode.json",
+				"opencode.jsonc",
+				".opencode/opencode.json",
+				".opencode/opencode.jsonc",
+			},
+			User: []string{
+				"~/.config/opencode/opencode.json",
+				"~/.config/opencode/opencode.jsonc",
+				"~/.config/opencode/config.json",
+			},
+			Local: []string{".opencode/opencode.json", ".opencode/opencode.jsonc"},
+			Key:   value.Path{"permission"},
+			Reads: []string{"~/.opencode/opencode.json"},
 		},
 		"skill": {
 			Project: []string{".agents/skills"},
@@ -349,6 +368,24 @@ var host = adapters.Host{
 				},
 			},
 		},
+	},
+	Permissions: adapters.Permissions{
+		Style: "map",
+		Tools: adapters.Names{
+			{"Bash", "bash"},
+			{"Read", "read"},
+			{"Edit", "edit"},
+			{"Grep", "grep"},
+			{"Glob", "glob"},
+			{"LS", "list"},
+			{"WebFetch", "webfetch"},
+			{"WebSearch", "websearch"},
+			{"TodoWrite", "todowrite"},
+			{"Agent", "task"},
+			{"Skill", "skill"},
+		},
+		ServerRule: "{server}_{tool}",
+		KeySuffix:  " *",
 	},
 	Checks: adapters.Checks{
 		Reading: map[schema.Kind]adapters.Reading{

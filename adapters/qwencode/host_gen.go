@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0+part1) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2) }
 
 //go:embed host.cue
 var definition string
@@ -21,6 +21,9 @@ var part0 string
 
 //go:embed hook.cue
 var part1 string
+
+//go:embed permission.cue
+var part2 string
 
 var host = adapters.Host{
 	Name:       "qwen-code",
@@ -64,6 +67,11 @@ var host = adapters.Host{
 			Project: []string{"AGENTS.md"},
 			User:    []string{"~/.qwen/QWEN.md"},
 			Reads:   []string{"QWEN.md", "~/.qwen/AGENTS.md"},
+		},
+		"permission": {
+			Project: []string{".qwen/settings.json"},
+			User:    []string{"~/.qwen/settings.json"},
+			Key:     value.Path{"permissions"},
 		},
 		"rule": {Project: []string{".qwen/rules"}, User: []string{"~/.qwen/rules"}},
 		"skill": {
@@ -335,6 +343,7 @@ var host = adapters.Host{
 			},
 		},
 	},
+	Permissions: adapters.Permissions{Commands: "prefix", Paths: "anchored", Subdomains: true},
 	Checks: adapters.Checks{
 		Reading: map[schema.Kind]adapters.Reading{
 			"agent":      {Needs: []string{"name"}},
