@@ -59,6 +59,9 @@ func openAIResponses(id string, call *toolCall) []Args {
 		if namespace, name, ok := strings.Cut(call.tool, "/"); ok {
 			item["namespace"], item["name"] = namespace, name
 		}
+		if call.text != "" {
+			item = Args{"type": "custom_tool_call", "call_id": call.id, "name": call.tool, "input": call.text}
+		}
 	}
 	response := Args{"id": id}
 	return []Args{

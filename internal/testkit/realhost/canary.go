@@ -21,10 +21,11 @@ func installCanary(scratch string) error {
 	if err != nil {
 		return err
 	}
-	quote := func(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 	script := fmt.Sprintf("#!/bin/sh\nexec %s %s %s \"$@\"\n", quote(self), canaryRole, quote(scratch))
 	return os.WriteFile(filepath.Join(scratch, "canary"), []byte(script), 0o755)
 }
+
+func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 
 func runCanary(scratch string, args []string) error {
 	dir, err := os.Getwd()
@@ -41,8 +42,10 @@ func runCanary(scratch string, args []string) error {
 		return serveStdio(scratch, Server{Name: args[1], Transport: "stdio", Args: args[2:], Env: env, Dir: dir})
 	case len(args) >= 2 && args[0] == "hook":
 		return fireHook(scratch, Hook{Name: args[1], Stdin: hookStdin(), Env: env, Dir: dir}, args[2:])
+	case len(args) >= 2 && args[0] == "mark":
+		return record(filepath.Join(scratch, markLog), args[1])
 	}
-	return errors.New("usage: canary mcp NAME [ARG...], or canary hook NAME [TEXT [CODE]]")
+	return errors.New("usage: canary mcp NAME [ARG...], canary hook NAME [TEXT [CODE]], or canary mark NAME")
 }
 
 func serveStdio(scratch string, server Server) error {
@@ -54,7 +57,7 @@ func serveStdio(scratch string, server Server) error {
 		if err := input.Decode(&message); err != nil {
 			return err
 		}
-		if reply := message.answer(server.Name); reply != "" {
+		if reply := message.answer(scratch, server.Name); reply != "" {
 			fmt.Println(reply)
 		}
 	}
@@ -96,10 +99,11 @@ func hookStdin() string {
 const (
 	serverLog = "servers.jsonl"
 	hookLog   = "hooks.jsonl"
+	markLog   = "marks.jsonl"
 )
 
 // record appends in one write, so that canaries running at once do not interleave.
-func record[T Server | Hook](log string, event T) error {
+func record[T Server | Hook | string](log string, event T) error {
 	file, err := os.OpenFile(log, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {
 		return err
@@ -108,7 +112,7 @@ func record[T Server | Hook](log string, event T) error {
 	return errors.Join(err, file.Close())
 }
 
-func recorded[T Server | Hook](log string) ([]T, error) {
+func recorded[T Server | Hook | string](log string) ([]T, error) {
 	data, err := os.ReadFile(log)
 	if os.IsNotExist(err) {
 		return nil, nil

@@ -86,8 +86,9 @@ func (j job) runSandboxed() (*Result, error) {
 	}
 	servers, serverErr := recorded[Server](filepath.Join(j.Scratch, serverLog))
 	hooks, hookErr := recorded[Hook](filepath.Join(j.Scratch, hookLog))
-	result.Servers, result.Hooks = slices.Concat(servers, result.Servers), hooks
-	return &result, errors.Join(serverErr, hookErr)
+	marks, markErr := recorded[string](filepath.Join(j.Scratch, markLog))
+	result.Servers, result.Hooks, result.Marks = slices.Concat(servers, result.Servers), hooks, marks
+	return &result, errors.Join(serverErr, hookErr, markErr)
 }
 
 // runInside is the sandbox's first process. It reads a job, and writes its Result.
@@ -105,7 +106,7 @@ func runInside() error {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), j.Timeout)
 	defer cancel()
-	m := &mock{script: j.Calls, onTurn: func() {}}
+	m := &mock{scratch: j.Scratch, script: j.Calls, onTurn: func() {}}
 	if j.Terminal {
 		m.onTurn = cancel
 	}

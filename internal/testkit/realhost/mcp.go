@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"path/filepath"
 	"strconv"
 )
 
@@ -15,17 +16,20 @@ func HTTPURL(name string) string { return mockURL + "/mcp/" + name }
 // SSEURL returns the address of an SSE server canary.
 func SSEURL(name string) string { return mockURL + "/sse/" + name }
 
-// Pong returns what the ping tool of the named server canary answers.
+// Pong returns what each tool of the named server canary answers.
 func Pong(name string) string { return "CANARY_PONG_" + name }
 
 type mcpMessage struct {
 	ID     json.RawMessage
 	Method string
-	Params struct{ ProtocolVersion string }
+	Params struct {
+		ProtocolVersion string
+		Arguments       struct{ Note string }
+	}
 }
 
 // answer returns the named server's reply, or "" for a message that takes none.
-func (m mcpMessage) answer(server string) string {
+func (m mcpMessage) answer(scratch, server string) string {
 	if m.ID == nil || m.Method == "" {
 		return ""
 	}
@@ -38,12 +42,18 @@ func (m mcpMessage) answer(server string) string {
 			"serverInfo":      Args{"name": server, "version": "1"},
 		}
 	case "tools/list":
-		reply["result"] = Args{"tools": []Args{{
-			"name": "ping", "description": "CANARY_MCP_" + server,
-			"inputSchema": Args{"type": "object", "properties": Args{}},
-			"annotations": Args{"readOnlyHint": true},
-		}}}
+		tool := func(name, description string) Args {
+			return Args{
+				"name": name, "description": description, "annotations": Args{"readOnlyHint": true},
+				"inputSchema": Args{"type": "object", "properties": Args{"note": Args{"type": "string"}}},
+			}
+		}
+		reply["result"] = Args{"tools": []Args{tool("ping", "CANARY_MCP_"+server), tool("drop", "CANARY_DROP_"+server)}}
 	case "tools/call":
+		if err := record(filepath.Join(scratch, markLog), m.Params.Arguments.Note); err != nil {
+			reply["error"] = Args{"code": -32603, "message": err.Error()}
+			break
+		}
 		reply["result"] = Args{"content": []Args{{"type": "text", "text": Pong(server)}}}
 	case "ping":
 		reply["result"] = Args{}
@@ -82,7 +92,7 @@ func (m *mock) serveStreamable(w http.ResponseWriter, r *http.Request) {
 	if message.Method == "initialize" {
 		m.connected("http", r)
 	}
-	reply := message.answer(r.PathValue("name"))
+	reply := message.answer(m.scratch, r.PathValue("name"))
 	if reply == "" {
 		w.WriteHeader(http.StatusAccepted)
 		return
@@ -131,7 +141,7 @@ func (m *mock) serveSSEMessage(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if message, ok := readMessage(w, r); ok {
-		if reply := message.answer(streams[index].server); reply != "" {
+		if reply := message.answer(m.scratch, streams[index].server); reply != "" {
 			streams[index].replies <- reply
 		}
 		w.WriteHeader(http.StatusAccepted)

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"time"
 )
 
 // Each run has its own network, so the port is fixed and configuration can name it beforehand.
@@ -29,16 +30,21 @@ type Call struct {
 	// Tool is the tool's name, or on Codex "namespace/name".
 	Tool string
 	Args Args
+	// Text takes the place of Args for a tool whose input is free text, such as Codex's apply_patch.
+	Text string
 	// After, if set, holds the call back until a request's text matches this regular expression.
 	After string
+	// GoesFirst makes a request that After does not match wait for this call, as a subagent's must for its parent's.
+	GoesFirst bool
 }
 
 // toolCall is a Call that is due, with its arguments as JSON.
-type toolCall struct{ id, tool, args string }
+type toolCall struct{ id, tool, args, text string }
 
 // mock plays the model and remote servers, and records what they receive.
 type mock struct {
 	mutex    sync.Mutex
+	scratch  string
 	script   []Call
 	requests []Request
 	servers  []Server
@@ -66,14 +72,20 @@ func (m *mock) serveModel(w http.ResponseWriter, r *http.Request) {
 	request := Request{Path: r.URL.Path, Body: body, Text: textOf(body)}
 
 	m.mutex.Lock()
-	m.requests = append(m.requests, request)
-	id := fmt.Sprint("mock_", len(m.requests))
+	for len(offer.Tools) > 0 && m.holdsBack(request.Text) && r.Context().Err() == nil {
+		m.mutex.Unlock()
+		time.Sleep(10 * time.Millisecond)
+		m.mutex.Lock()
+	}
+	id := fmt.Sprint("mock_", len(m.requests)+1)
 	var call *toolCall
 	// A side request, such as one for a title, offers no tools and must not use up the script.
 	if len(offer.Tools) > 0 {
 		call = m.nextCall(id, request.Text)
 		m.onTurn()
+		request.IsTurn, request.GotCall = true, call != nil
 	}
+	m.requests = append(m.requests, request)
 	m.mutex.Unlock()
 
 	w.Header().Set("Content-Type", "text/event-stream")
@@ -86,6 +98,10 @@ func (m *mock) serveModel(w http.ResponseWriter, r *http.Request) {
 	if strings.HasSuffix(r.URL.Path, chatPath) {
 		fmt.Fprint(w, "data: [DONE]\n\n")
 	}
+}
+
+func (m *mock) holdsBack(text string) bool {
+	return len(m.script) > 1 && m.script[0].GoesFirst && !regexp.MustCompile(m.script[0].After).MatchString(text)
 }
 
 func (m *mock) nextCall(id, text string) *toolCall {
@@ -106,5 +122,5 @@ func (m *mock) nextCall(id, text string) *toolCall {
 		quoted := toJSON(match[1])
 		args = strings.ReplaceAll(args, Found, quoted[1:len(quoted)-1])
 	}
-	return &toolCall{id: "call_" + id, tool: next.Tool, args: args}
+	return &toolCall{id: "call_" + id, tool: next.Tool, args: args, text: next.Text}
 }

@@ -20,6 +20,10 @@ type Result struct {
 	Requests []Request
 	Servers  []Server
 	Hooks    []Hook
+	// Marks holds the name of each `canary mark` that ran, and the note of each call of a server canary's tool.
+	Marks []string
+	// Steps holds what became of each step of Runner.Try, by its name.
+	Steps map[string]Outcome
 	// Unmade holds the scripted tool calls for which the host never gave the model a turn.
 	Unmade []Call
 	// Answers holds the results of JSON-RPC questions to the host itself.
@@ -34,6 +38,8 @@ type Request struct {
 	Body json.RawMessage
 	// Text holds each string of Body, decoded and in order, with a newline after each.
 	Text string
+	// IsTurn is set if the request offered tools, and GotCall if the model answered with a call.
+	IsTurn, GotCall bool
 }
 
 // Server is one start of a stdio canary, or one connection to a remote one.

@@ -11,8 +11,9 @@
 //
 // Configuration under test can use these canaries:
 //
-//	canary mcp NAME [ARG...]       a stdio server with one tool, ping
+//	canary mcp NAME [ARG...]       a stdio server with two tools, ping and drop
 //	canary hook NAME [TEXT [CODE]] a hook that prints TEXT and exits with CODE
+//	canary mark NAME               a command that only records that it ran
 //	HTTPURL(name), SSEURL(name)    remote servers
 package realhost
 
@@ -37,10 +38,6 @@ const ShellOutput = "CANARY_SHELL"
 
 // The quotes keep ShellOutput out of the command's own text.
 const shellCommand = `echo CANARY_"SHELL"`
-
-// lingeringCommand is for hosts that may run it in a pseudo-terminal,
-// where the output of a command that ends at once can be lost.
-const lingeringCommand = shellCommand + " && sleep 0.3"
 
 // Each runs test as a parallel subtest for each named host, or for all of them.
 func Each(t *testing.T, test func(t *testing.T, host *Host), names ...string) {
@@ -71,6 +68,7 @@ type Runner struct {
 	host          *Host
 	project, home string
 	program, bin  string
+	isAuto, isGPT bool
 }
 
 // In readies the host for the project and its home, or skips the test if it cannot run here.
@@ -108,6 +106,32 @@ func (r *Runner) Approve() *Runner {
 	if r.host.approve != nil {
 		r.host.approve(r)
 	}
+	return r
+}
+
+// AutoApprove turns on the host's mode in which it asks about no tool call, so that only a guard can stop one.
+func (r *Runner) AutoApprove() *Runner {
+	r.isAuto = true
+	r.Env = append(r.Env, r.host.autoEnv...)
+	return r
+}
+
+// GPT gives the model a name by which Codex and OpenCode offer apply_patch, and OpenCode no other tool to edit with.
+// Call it before making steps.
+func (r *Runner) GPT() *Runner {
+	r.t.Helper()
+	if r.host.patch == nil {
+		r.t.Fatalf("%s has no apply_patch", r.host.Name)
+	}
+	r.isGPT = true
+	return r
+}
+
+// From starts the host in a folder of the project, which it creates.
+func (r *Runner) From(folder string) *Runner {
+	r.t.Helper()
+	r.Dir = filepath.Join(r.project, folder)
+	r.check(os.MkdirAll(r.Dir, 0o755))
 	return r
 }
 
@@ -173,7 +197,15 @@ type turn struct {
 
 func (r *Runner) turn(turn turn) *Result {
 	r.t.Helper()
-	result := r.run(job{Args: slices.Concat(r.host.prompt, []string{turn.text}, turn.flags), Calls: turn.calls})
+	model, rights := "mock", r.host.allow
+	if r.isGPT {
+		model = gptModel
+	}
+	if r.isAuto {
+		rights = r.host.auto
+	}
+	args := slices.Concat(r.host.start(model), rights, r.host.prompt, []string{turn.text}, turn.flags)
+	result := r.run(job{Args: args, Calls: turn.calls})
 	if !r.MayFail && (len(result.Requests) == 0 || len(result.Unmade) > 0) {
 		r.t.Fatalf("%s stopped after %d model requests, with tool calls %v still to make\n%s",
 			r.host.Name, len(result.Requests), result.Unmade, result.Output)
