@@ -124,7 +124,7 @@ func (j *job) hookFile(d *draft, want state.Want, groups []group) (err error) {
 		want.Path += "/" + j.names[j.Resource.ID()] + table.Suffix
 	}
 	if table.Plugin != "" {
-		want.File.Data = plugin.Source(j.pluginConfig(table, want.Path, groups), table.Plugin)
+		want.File.Data = plugin.Source(j.pluginConfig(table, want.Path, groups), table.Plugin, table.BridgedPlugin)
 	} else {
 		document := table.byEvent(groups)
 		for _, key := range slices.Backward(d.Locations[schema.KindHook].Key) {

@@ -39,6 +39,8 @@ type Hooks struct {
 	// Plugin, for a host whose hooks are code, is the JavaScript that passes its events to the shared runner,
 	// such as adapters/pi/plugin.js.
 	Plugin string
+	// BridgedPlugin takes its place for a hook that is bridged, such as adapters/pi/bridged.js.
+	BridgedPlugin string
 
 	// WindowsShell is "powershell", or "cmd" if hooks may start in either on Windows. It is empty for sh.
 	WindowsShell string

@@ -54,6 +54,8 @@
 		bareContext?: #Text
 		// For hooks that are code, the file beside the definition that passes events to the runner, such as "plugin.js".
 		plugin?: #Text
+		// The file that takes its place for a hook that is bridged, such as "bridged.js".
+		bridgedPlugin?: #Text
 		// The shell of its hooks on Windows: "powershell", or "cmd" if it may be either. Default: sh.
 		windowsShell?: "powershell" | "cmd"
 		// The key of a handler that holds its command for Windows, such as "commandWindows".

@@ -19,6 +19,9 @@ var definition string
 //go:embed plugin.js
 var plugin string
 
+//go:embed bridged.js
+var bridgedPlugin string
+
 //go:embed bridge.cue
 var part0 string
 
@@ -296,6 +299,7 @@ var host = adapters.Host{
 		SetsProjectDir: true,
 		AddsContext:    true,
 		Plugin:         plugin,
+		BridgedPlugin:  bridgedPlugin,
 		Bridge: adapters.Bridge{
 			Name: "opencode",
 			Tools: []adapters.BridgeTool{

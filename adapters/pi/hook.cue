@@ -20,6 +20,6 @@ hook: {
 	eventMatch:     "pattern"
 	setsProjectDir: true
 	addsContext:    true
-	quirks: plugin: "plugin.js"
+	quirks: {plugin: "plugin.js", bridgedPlugin: "bridged.js"}
 	reading: alsoSuffixes: [".ts"]
 }

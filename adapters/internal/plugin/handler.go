@@ -25,3 +25,8 @@ func Handler(spec line.Spec, unbridged string) value.Map {
 	}
 	return handler
 }
+
+func isBridged(hook value.Value) bool {
+	fields, _ := hook.(value.Map)
+	return fields.Get(bridgeKey) != nil
+}

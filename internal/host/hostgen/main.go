@@ -118,6 +118,7 @@ func hostFile(folder string, data []byte, parts ...string) ([]byte, error) {
 	embedded := ""
 	if host.Hooks.Plugin != "" {
 		embedded = fmt.Sprintf("\n//go:embed %s\nvar %s string\n", host.Hooks.Plugin, pluginVariable)
+		embedded += fmt.Sprintf("\n//go:embed %s\nvar %s string\n", host.Hooks.BridgedPlugin, bridgedVariable)
 	}
 	literal := p.literal(reflect.ValueOf(host), true)
 	sum := ""

@@ -48,6 +48,8 @@ func TestTheCompiledTablesAreWhatTheDefinitionsSay(t *testing.T) {
 		if want.Hooks.Plugin != "" {
 			code, _ := fs.ReadFile(adaptersFolder, folder+"/"+want.Hooks.Plugin)
 			want.Hooks.Plugin = string(code)
+			code, _ = fs.ReadFile(adaptersFolder, folder+"/"+want.Hooks.BridgedPlugin)
+			want.Hooks.BridgedPlugin = string(code)
 		}
 		if diff := cmp.Diff(want, *compiled); diff != "" {
 			t.Errorf("%s (-defined +compiled):\n%s", compiled.Name, diff)

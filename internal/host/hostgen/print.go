@@ -9,8 +9,11 @@ import (
 	"strings"
 )
 
-// pluginVariable holds the embedded code of a host whose hooks are a plugin.
-const pluginVariable = "plugin"
+// These variables hold the embedded code of a host whose hooks are a plugin.
+const (
+	pluginVariable  = "plugin"
+	bridgedVariable = "bridgedPlugin"
+)
 
 // lineRoom is the length up to which the items of a literal stay on one line.
 const lineRoom = 72
@@ -57,6 +60,8 @@ func (p printer) items(v reflect.Value) []string {
 		for field, content := range v.Fields() {
 			if field.Name == "Plugin" && !content.IsZero() {
 				items = append(items, "Plugin: "+pluginVariable)
+			} else if field.Name == "BridgedPlugin" && !content.IsZero() {
+				items = append(items, "BridgedPlugin: "+bridgedVariable)
 			} else if !content.IsZero() {
 				items = append(items, field.Name+": "+p.literal(content, true))
 			}
