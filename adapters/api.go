@@ -61,6 +61,10 @@ const (
 	LossName    LossCode = "name"    // the host knows the resource by another name
 	LossField   LossCode = "field"   // a field of the source is not written, such as an agent's color
 	LossFeature LossCode = "feature" // the host lacks something that the resource uses, such as an event or a transport
+	LossGuard   LossCode = "guard"   // a guard or denial does not hold; it is named whatever lossy says
+	// LossAnswer is an answer that a bridged hook may give, and that the host does not take, such as updatedInput.
+	// The hook may never give it, so it is no error with lossy "error".
+	LossAnswer LossCode = "answer"
 )
 
 // Step is what the user must do before a host's resources of one kind are active.

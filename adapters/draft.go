@@ -24,6 +24,10 @@ type draft struct {
 	refusal loss   // why it cannot be installed at all
 	// linkRefusal, if set, is why no host gets the resource when a link gives two hosts' forms one path.
 	linkRefusal string
+
+	skip        skip // of a hook
+	callsBridge bool
+	mayFailOpen bool // it is a guard that no bridge field covers
 }
 
 // loss is a [Loss] without its resource and host.
@@ -41,6 +45,8 @@ func (d *draft) lose(code LossCode, what string) {
 }
 
 func (d *draft) loseField(key string) { d.lose(LossField, lostField(key).what) }
+
+func (d *draft) loseGuard(what string) { d.lose(LossGuard, what) }
 
 func (d *draft) loseName() { d.lose(LossName, "its name, which is taken or refused") }
 

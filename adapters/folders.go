@@ -13,6 +13,8 @@ const (
 	projectVariable = "CLAUDE_PROJECT_DIR"
 	overlayVariable = "AGENTS_OVERLAY_DIR"
 	pluginVariable  = "CLAUDE_PLUGIN_ROOT"
+
+	projectReference = "${" + projectVariable + "}"
 )
 
 const notInstalled = "a path into its overlay, whose files are not installed"
@@ -50,18 +52,32 @@ func (r *renderer) readable(path string) string {
 
 // findProject returns shell text, for the inside of double quotes, that gives the project's folder.
 func (r *renderer) findProject() string {
-	if r.Subdir == "" || r.Scope == schema.ScopeUser {
+	if r.Scope == schema.ScopeUser {
+		return projectIn("")
+	}
+	return projectIn(r.Subdir)
+}
+
+func projectIn(subdir string) string {
+	if subdir == "" {
 		return "$(git rev-parse --show-toplevel 2>/dev/null || pwd)"
 	}
-	return "$(git rev-parse --show-toplevel)/" + shell.Escape(r.Subdir)
+	return "$(git rev-parse --show-toplevel)/" + shell.Escape(subdir)
 }
 
 // expansion returns shell text, for the inside of double quotes, that gives a path in the form of a claim's.
 func (r *renderer) expansion(path, project string) string {
-	if r.Scope != schema.ScopeUser {
+	if r.Scope == schema.ScopeUser {
+		path = r.readable(path)
+	}
+	return expand(path, r.Scope == schema.ScopeUser, project)
+}
+
+func expand(path string, isUsers bool, project string) string {
+	if !isUsers {
 		return strings.TrimSuffix(project+"/"+shell.Escape(path), "/.")
 	}
-	anchor, rest, _ := strings.Cut(r.readable(path), "/")
+	anchor, rest, _ := strings.Cut(path, "/")
 	if anchor == "~" {
 		anchor = "$HOME"
 	}

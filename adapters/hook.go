@@ -12,6 +12,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/shell"
+	"github.com/dotpack/dotpack/internal/guard/line"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
@@ -33,6 +34,7 @@ type group struct {
 }
 
 func (j *job) draftHooks(d *draft) error {
+	j.skipOn(d, func(reader *target) bool { return j.mustSkip(d, reader) })
 	groups := j.hookGroups(d)
 	if len(groups) == 0 && !d.isRefused() {
 		var causes []string
@@ -44,6 +46,11 @@ func (j *job) draftHooks(d *draft) error {
 	if d.isRefused() {
 		return nil
 	}
+	return j.placeGroups(d, j.Resource.Name, j.names[j.Resource.ID()], groups)
+}
+
+// placeGroups gives the draft its wants. The names are for a host that keeps them in an entry, or in a file.
+func (j *job) placeGroups(d *draft, name, fileName string, groups []group) error {
 	table, location := d.Hooks, d.Locations[schema.KindHook]
 	want := state.Want{Claim: state.Claim{Path: d.place.Path}}
 	want.Private = j.Scope == schema.ScopeUser && table.Suffix == ""
@@ -53,9 +60,9 @@ func (j *job) draftHooks(d *draft) error {
 	want.Runs = sets.Unique(want.Runs)
 	switch ownsFile := table.Suffix != "" && len(d.place.Key) <= len(location.Key); {
 	case ownsFile:
-		return j.hookFile(d, want, groups)
+		return j.hookFile(d, want, fileName, groups)
 	case table.Named:
-		want.Form, want.Key, want.Value = state.FormEntry, under(location.Key, j.Resource.Name), table.byEvent(groups)
+		want.Form, want.Key, want.Value = state.FormEntry, under(location.Key, name), table.byEvent(groups)
 		if d.imported && len(d.place.Key) >= len(want.Key) {
 			want.Key = d.place.Key[:len(want.Key)]
 		}
@@ -82,7 +89,10 @@ func (j *job) draftHooks(d *draft) error {
 }
 
 // canShareHooks accepts any copy that fires on the draft's host at all, since with a second one it would fire twice.
-func (j *job) canShareHooks(_ *installed, d *draft) bool {
+func (j *job) canShareHooks(c *installed, d *draft) bool {
+	if slices.Contains(c.skip.hosts, d.Name) {
+		return false
+	}
 	some, all := d.missesMatchers(j.Resource)
 	if some && !all {
 		d.lose(LossFeature, "a matcher for MCP tools, in a hook that also matches other things")
@@ -117,11 +127,11 @@ func (r *renderer) ignoresReusedHooks(t *target) bool {
 }
 
 // hookFile makes the draft a file of its own: a plugin, or a document.
-func (j *job) hookFile(d *draft, want state.Want, groups []group) (err error) {
+func (j *job) hookFile(d *draft, want state.Want, name string, groups []group) (err error) {
 	table := d.Hooks
 	want.Form = state.FormFile
 	if !d.imported {
-		want.Path += "/" + j.names[j.Resource.ID()] + table.Suffix
+		want.Path += "/" + name + table.Suffix
 	}
 	if table.Plugin != "" {
 		want.File.Data = plugin.Source(j.pluginConfig(table, want.Path, groups), table.Plugin, table.BridgedPlugin)
@@ -217,58 +227,81 @@ func (j *job) hookGroups(d *draft) []group {
 			d.lose(LossFeature, "hook type "+string(form))
 			continue
 		}
+		if d.bridges(j.Resource, hook) {
+			groups = j.addBridged(d, groups, event, hook)
+			continue
+		}
 		handler, command := j.handler(d, hook)
 		for _, matcher := range d.matchers(hook) {
-			at := slices.IndexFunc(groups, func(g group) bool { return g.event == event && g.matcher == matcher })
-			if at < 0 {
-				at, groups = len(groups), append(groups, group{event: event, matcher: matcher})
-			}
-			groups[at].handlers = append(groups[at].handlers, handler)
-			if command != "" {
-				groups[at].runs = append(groups[at].runs, command)
-			}
+			groups = addHandler(groups, event, matcher, handler, command)
+			j.loseBridge(d, hook)
 		}
 	}
 	return groups
 }
 
+// addHandler adds a handler to the group of its event and matcher. The command is what a plan shows for it.
+func addHandler(groups []group, event, matcher string, handler value.Map, command string) []group {
+	at := slices.IndexFunc(groups, func(g group) bool { return g.event == event && g.matcher == matcher })
+	if at < 0 {
+		at, groups = len(groups), append(groups, group{event: event, matcher: matcher})
+	}
+	groups[at].handlers = append(groups[at].handlers, handler)
+	if command != "" {
+		groups[at].runs = append(groups[at].runs, command)
+	}
+	return groups
+}
+
+// handler returns a hook in the form that gets the host's own input.
 func (j *job) handler(d *draft, hook schema.Hook) (handler value.Map, command string) {
-	table := d.Hooks
-	handler = slices.Clone(table.Fixed)
+	handler, extra := slices.Clone(d.Hooks.Fixed), hook.Extra
 	if hook.Command != "" {
-		command = j.hookCommand(d, hook.Command)
-		handler = append(handler, pick.TextField("command", command))
+		command = d.Hooks.inShell(d.unbridged(j.hookSpec(d, hook)))
+		handler = append(handler, pick.TextField("command", line.Skipping(d.skip.variables, d.Hooks.Variable, command)))
+		extra = withAll(extra, d.skip.fields)
 	}
-	if seconds := hook.Timeout; seconds > 0 {
-		if table.MaxTimeout > 0 && seconds > table.MaxTimeout {
-			seconds = table.MaxTimeout
-			d.lose(LossFeature, "a timeout above "+strconv.Itoa(int(seconds))+" seconds")
-		}
-		if table.Milliseconds {
-			seconds = math.Round(seconds * 1000)
-		}
-		if !d.Canonical {
-			seconds = max(math.Ceil(seconds), 1)
-		}
-		timeout := value.Number(strconv.FormatFloat(seconds, 'f', -1, 64))
-		handler = append(handler, value.Field{Key: table.TimeoutKey, Value: timeout})
+	if hook.Timeout > 0 {
+		handler = append(handler, d.timeout(hook.Timeout)...)
 	}
-	extra := hook.Extra
+	if !d.Canonical && hook.Condition() != "" {
+		extra = extra.Without("if")
+	}
+	return j.withOtherFields(d, handler, extra), command
+}
+
+// timeout returns the field of a handler that may take so long.
+func (d *draft) timeout(seconds float64) value.Map {
+	table := d.Hooks
+	if table.MaxTimeout > 0 && seconds > table.MaxTimeout {
+		seconds = table.MaxTimeout
+		d.lose(LossFeature, "a timeout above "+strconv.Itoa(int(seconds))+" seconds")
+	}
+	if table.Milliseconds {
+		seconds = math.Round(seconds * 1000)
+	}
+	if !d.Canonical {
+		seconds = max(math.Ceil(seconds), 1)
+	}
+	return value.Map{{Key: table.TimeoutKey, Value: value.Number(strconv.FormatFloat(seconds, 'f', -1, 64))}}
+}
+
+// withOtherFields adds to a handler the further fields of its source that the host takes.
+func (j *job) withOtherFields(d *draft, handler, extra value.Map) value.Map {
 	if !d.Canonical { // a switch that is off says nothing
 		isOff := func(f value.Field) bool { return f.Value == value.Bool(false) }
 		extra = slices.DeleteFunc(extra.Without("type"), isOff)
 	}
-	return j.withHostFields(d, withAll(handler, d.keep(nil, extra, table.Fields))), command
+	return j.withHostFields(d, withAll(handler, d.keep(nil, extra, d.Hooks.Fields)))
 }
 
-// hookCommand makes the folders that a command names work on the host. Other commands stay as written.
-func (j *job) hookCommand(d *draft, written string) string {
-	const project = "${" + projectVariable + "}"
-	table := d.Hooks
-	variables := []shell.Variable{{Name: projectVariable, Expansion: project}}
+// hookSpec returns what a hook runs, with its overlay's folders spelled out. Other commands stay as written.
+func (j *job) hookSpec(d *draft, hook schema.Hook) line.Spec {
+	written := hook.Command
+	variables := []shell.Variable{{Name: projectVariable, Expansion: projectReference}}
 	for _, name := range []string{overlayVariable, pluginVariable} {
 		if folder := j.folderOf(name); folder != "" {
-			expansion := j.expansion(folder, project)
+			expansion := j.expansion(folder, projectReference)
 			variables = append(variables, shell.Variable{Name: name, Expansion: expansion, Textual: true})
 		} else if strings.Contains(written, "${"+name+"}") || strings.Contains(written, "$"+name) {
 			d.refuse(LossFeature, notInstalled)
@@ -276,21 +309,9 @@ func (j *job) hookCommand(d *draft, written string) string {
 	}
 	// Some hosts replace the bare spelling with a quoted path, which breaks between quotes.
 	command := shell.Replace(written, variables...)
-	unbraced := func(text string) string { return strings.ReplaceAll(text, project, "$"+projectVariable) }
+	unbraced := func(text string) string { return strings.ReplaceAll(text, projectReference, "$"+projectVariable) }
 	if d.Canonical && unbraced(command) == unbraced(written) {
 		command = written
 	}
-	if root := j.Resource.PluginRoot; root != "" {
-		command = "export " + pluginVariable + `="` + j.expansion(root, project) + `"; ` + command
-	}
-	if !table.SetsProjectDir && strings.Contains(command, projectVariable) {
-		command = "export " + projectVariable + `="` + j.findProject() + `"; ` + command
-	}
-	if table.StartsAside && j.Scope != schema.ScopeUser && strings.Contains(command, "/") {
-		command = "cd " + strings.TrimSuffix(relative(path.Dir(d.place.Path), ""), "/") + "; " + command
-	}
-	if table.NoShell && shell.Needed(command) {
-		command = shell.Join("sh", "-c", command)
-	}
-	return command
+	return j.inScope(d.target, line.Spec{Event: hook.Event, Run: command, PluginRoot: j.readable(j.Resource.PluginRoot)})
 }

@@ -25,6 +25,10 @@ type job struct {
 	wants    []state.Want
 	losses   []Loss
 	overlaps []overlap
+
+	// The hosts on which it calls the bridge, and those on which it is a guard that no bridge field covers.
+	bridgedOn, unbridgedOn []string
+	ruleHooks              []ruleHook
 }
 
 // installed is a draft that was taken, with the hosts that it serves.
@@ -120,7 +124,7 @@ func (j *job) deliver(d *draft, kind schema.Kind) {
 	case d.isRefused():
 		j.omit(d.Name, d.refusal)
 		return
-	case len(d.widens) > 0 && j.Lossy != schema.LossyAllow && !d.imported:
+	case j.widensTooMuch(d):
 		j.omit(d.Name, d.widens...)
 		return
 	case shared == nil:
@@ -133,6 +137,17 @@ func (j *job) deliver(d *draft, kind schema.Kind) {
 		d.folder = shared.folder
 	}
 	j.keepManual(d)
+	if d.callsBridge && shared == nil {
+		j.bridgedOn = append(j.bridgedOn, d.Name)
+	}
+	if d.mayFailOpen {
+		j.unbridgedOn = append(j.unbridgedOn, d.Name)
+	}
+}
+
+// widensTooMuch reports whether a draft is left out because it would let an agent do more than was meant.
+func (j *job) widensTooMuch(d *draft) bool {
+	return len(d.widens) > 0 && j.Lossy != schema.LossyAllow && !d.imported
 }
 
 // report records what a host loses of a resource that it still gets.

@@ -18,7 +18,7 @@ func (d *draft) matchers(hook schema.Hook) []string {
 	switch {
 	case d.Canonical:
 		return []string{matcher}
-	case matcher == "" || matcher == "*" || matcher == ".*":
+	case matchesAll(matcher):
 		return []string{""}
 	case slices.Contains(kind.ToolEvents, hook.Event):
 		return d.toolMatcher(matcher)
@@ -48,11 +48,85 @@ func (d *draft) toolMatcher(matcher string) []string {
 		return nil
 	case d.Hooks.Plugin != "": // the runner matches canonical names
 		return []string{matcher}
-	case d.Hooks.Substring:
-		return []string{"^(" + strings.Join(natives, "|") + ")$"}
 	}
-	return []string{strings.Join(natives, "|")}
+	return []string{d.Hooks.anyOf(natives)}
 }
+
+// anyOf returns the matcher for some of the host's tools.
+func (h Hooks) anyOf(natives []string) string {
+	if h.Substring {
+		return "^(" + strings.Join(natives, "|") + ")$"
+	}
+	return strings.Join(natives, "|")
+}
+
+// bridgedMatchers returns the host's matchers for every call that the bridge can give a hook. The indirect one is for
+// tools that only sometimes do the work of a matched one, as the shell does when it applies a patch. It is kept
+// apart because the hook must not run for those unbridged.
+func (d *draft) bridgedMatchers(hook schema.Hook) (direct []string, indirect string) {
+	if matchesAll(hook.Matcher) || !slices.Contains(kind.ToolEvents, hook.Event) {
+		return d.matchers(hook), ""
+	}
+	var natives, meant []string
+	for _, choice := range alternatives(hook.Matcher) {
+		found, tools := d.bridgedTool(choice)
+		if len(found) == 0 {
+			d.lose(LossFeature, "a matcher for tool "+choice)
+		}
+		natives, meant = append(natives, found...), append(meant, tools...)
+	}
+	if natives = sets.Unique(natives); len(natives) > 0 && d.Hooks.Plugin != "" {
+		return []string{hook.Matcher}, ""
+	}
+	var own, others []string // the usual names of the matched tools, and of the rest
+	for _, pair := range d.BridgedTools() {
+		usual, ok := d.Hooks.Tools.Native(pair[0])
+		if d.Hooks.Tools == nil {
+			usual, ok = pair[0], true
+		}
+		if ok && slices.Contains(meant, pair[0]) {
+			own = append(own, usual)
+		} else if ok {
+			others = append(others, usual)
+		}
+	}
+	near := sets.Without(natives, sets.Without(others, own))
+	if len(near) > 0 {
+		direct = []string{d.Hooks.anyOf(near)}
+	}
+	if far := sets.Without(natives, near); len(far) > 0 {
+		indirect = d.Hooks.anyOf(far)
+	}
+	return direct, indirect
+}
+
+// bridgedTool returns the host's tools whose calls may match one alternative, and the canonical tools that it names.
+func (d *draft) bridgedTool(choice string) (natives, tools []string) {
+	if native, ok := d.BridgedServerTool(strings.Trim(choice, "^$")); ok {
+		return []string{native}, nil
+	}
+	matches := func(tool string) bool { return tool == choice }
+	if expression, err := expansion.Regexp(choice); err == nil && !pattern(plainWords).MatchString(choice) {
+		matches = expression.MatchString
+	}
+	for _, pair := range d.BridgedTools() {
+		if matches(pair[0]) {
+			natives, tools = append(natives, pair[1]), append(tools, pair[0])
+		}
+	}
+	if natives == nil {
+		if tool, isNative := d.Hooks.Tools.Canonical(choice); isNative {
+			tools = []string{tool}
+		}
+		return d.matchTool(choice), tools
+	}
+	if strings.Contains(choice, "mcp") {
+		d.lose(LossFeature, "a matcher for MCP tools inside "+choice)
+	}
+	return natives, tools
+}
+
+func matchesAll(matcher string) bool { return matcher == "" || matcher == "*" || matcher == ".*" }
 
 // matchTool translates one alternative of a matcher: a name, or a regular expression over names.
 func (d *draft) matchTool(choice string) []string {

@@ -31,7 +31,8 @@ func (j *job) findOverlaps(kind schema.Kind) {
 		hasOwn, sameKind := false, true
 		for _, c := range j.copies {
 			isOwn := slices.Contains(c.hosts, t.Name)
-			if isOwn || c.hosts != nil && slices.Contains(t.resolved[c.storedAs].reads, c.realPlace) {
+			isRead := slices.Contains(t.resolved[c.storedAs].reads, c.realPlace) && !slices.Contains(c.skip.hosts, t.Name)
+			if isOwn || c.hosts != nil && isRead {
 				seen = append(seen, c.realPlace)
 				hasOwn, sameKind = hasOwn || isOwn, sameKind && c.storedAs == kind
 			}

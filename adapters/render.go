@@ -67,8 +67,11 @@ func (r *Registry) render(in Input, codecs map[schema.Kind]*codec) (Output, erro
 		return Output{}, err
 	}
 	out := run.gather(jobs)
-	if in.Lossy == schema.LossyError && len(out.Losses) > 0 {
-		return Output{}, run.lossesAsErrors(out.Losses)
+	if in.Lossy == schema.LossyError {
+		certain := slices.DeleteFunc(slices.Clone(out.Losses), func(l Loss) bool { return l.Code == LossAnswer })
+		if len(certain) > 0 {
+			return Output{}, run.lossesAsErrors(certain)
+		}
 	}
 	return out, nil
 }
@@ -90,11 +93,12 @@ func (r *renderer) gather(jobs []job) Output {
 		out.Losses = append(out.Losses, jobs[i].losses...)
 		overlaps = append(overlaps, jobs[i].overlaps...)
 	}
-	out.Steps = r.steps(out.Wants)
+	wants, callers := r.settleOwnHooks(jobs, out.Wants)
+	out.Wants, out.Steps = wants, r.steps(wants, callers)
 	overlaps = append(overlaps, r.addPointers(&out)...)
 	r.switchOff(&out)
 	out.Wants = mergeRepeats(out.Wants)
-	out.Warnings = slices.Concat(out.Warnings, r.fileWarnings(out.Wants), overlapWarnings(overlaps))
+	out.Warnings = slices.Concat(out.Warnings, r.fileWarnings(out.Wants), overlapWarnings(overlaps), unbridgedWarning(jobs))
 	return out
 }
 
@@ -117,13 +121,16 @@ func mergeRepeats(wants []state.Want) []state.Want {
 	return kept
 }
 
-// steps returns what the user must do for each kind that a host gets.
-func (r *renderer) steps(wants []state.Want) []Step {
+// steps returns what the user must do for each kind that a host gets. The callers have a hook for the bridge.
+func (r *renderer) steps(wants []state.Want, callers []string) []Step {
 	type use struct {
 		host string
 		kind schema.Kind
 	}
 	used := map[use]bool{}
+	for _, host := range callers {
+		used[use{host, schema.KindHook}] = true
+	}
 	for i := range wants {
 		kind := wants[i].Resource.Kind()
 		if wants[i].Form == state.FormSection {

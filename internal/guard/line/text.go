@@ -59,7 +59,7 @@ func (l Line) Text(shells Shells) string {
 		// The last word is a command of sh, so that a here-document which a host appends reaches the bridge.
 		text := opening + " >/dev/null; bridge() { " + l.sh(quote) + "; } #> >$null; " + l.powerShell() + "\nbridge"
 		if l.Piped {
-			return "set event; " + text // in PowerShell it keeps the input, and in sh it does no harm
+			return "set payload; " + text // in PowerShell it keeps the input, and in sh it does no harm
 		}
 		return text
 	}
@@ -99,7 +99,7 @@ func (l Line) powerShell() string {
 		text += "if ($env:" + variable + " -and !$env:" + l.Owner + ") { exit 0 }; "
 	}
 	if l.Piped {
-		pipe = "$event | "
+		pipe = "$payload | "
 	}
 	// Version 5.1 has no ||, and a program that is missing throws.
 	text += "try { " + pipe + l.call() + " 2>$null; if ($LASTEXITCODE -eq 0) { exit 0 } } catch {}; "

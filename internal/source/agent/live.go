@@ -24,7 +24,8 @@ func LiveHook(hosts []string, scope schema.Scope) *schema.Resource {
 	command += " 2>/dev/null || true"
 	return &schema.Resource{
 		Kind: schema.KindHook, Name: "dotpack-prompt", Hosts: hosts,
-		Hooks: []schema.Hook{{Event: liveEvent, Command: command, Timeout: liveTimeout}},
+		Bridge: schema.BridgeOff, // it answers each host in that host's own terms
+		Hooks:  []schema.Hook{{Event: liveEvent, Command: command, Timeout: liveTimeout}},
 	}
 }
 

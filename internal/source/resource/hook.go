@@ -15,6 +15,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/guard/permission"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -178,13 +179,19 @@ func (h *hookReader) entry(event string, group, entry decode.Node) {
 		Matcher: h.text(get("matcher"), "matcher"),
 		Command: h.command(entry),
 		Timeout: h.seconds(get("timeout")),
+		Bridge:  h.bridge(get("bridge")),
+	}
+	if condition := h.text(get("if"), "if"); condition != "" {
+		if _, err := permission.Parse(condition); err != nil {
+			h.fail(get("if").Line, `write one rule, such as "Bash(git push *)"`, "if is not a permission rule: %v", err)
+		}
 	}
 	if hook.Matcher == "*" {
 		hook.Matcher = ""
 	} else if found, ok := expansion.Matcher(hook.Matcher); !ok {
 		h.fail(get("matcher").Line, found.Mend, "%s", found.Message)
 	}
-	extra := fields.Without("event", "matcher", "command", "args", "timeout", "description")
+	extra := fields.Without("event", "matcher", "command", "args", "timeout", "description", "bridge")
 	if form := h.text(entry.Get("type"), "type"); form == "" || form == "command" {
 		extra = extra.Without("type")
 		if strings.TrimSpace(hook.Command) == "" && len(h.errs) == 0 {
@@ -216,6 +223,14 @@ func (h *hookReader) command(entry decode.Node) string {
 // shellWord quotes word so that only the references to folders expand.
 func shellWord(word string) string {
 	return shell.QuoteExpanding(word, "CLAUDE_PLUGIN_ROOT", "CLAUDE_PROJECT_DIR", "AGENTS_OVERLAY_DIR")
+}
+
+func (h *hookReader) bridge(n decode.Node) schema.Bridge {
+	mode := schema.Bridge(h.text(n, "bridge"))
+	if !slices.Contains([]schema.Bridge{"", schema.BridgeAuto, schema.BridgeRequired, schema.BridgeOff}, mode) {
+		h.fail(n.Line, `write "auto", "required" or "off"`, "%q is not a mode of the bridge", mode)
+	}
+	return mode
 }
 
 func (h *hookReader) seconds(n decode.Node) float64 {
@@ -260,6 +275,9 @@ func handlerFields(hook schema.Hook) value.Map {
 	}
 	if hook.Timeout > 0 {
 		handler = handler.With("timeout", value.Number(strconv.FormatFloat(hook.Timeout, 'f', -1, 64)))
+	}
+	if hook.Bridge != "" {
+		handler = append(handler, pick.TextField("bridge", string(hook.Bridge)))
 	}
 	for _, field := range hook.Extra {
 		handler = handler.With(field.Key, field.Value)
