@@ -93,6 +93,9 @@ func (j *job) canShareHooks(c *installed, d *draft) bool {
 	if slices.Contains(c.skip.hosts, d.Name) {
 		return false
 	}
+	if d.callsBridge {
+		d.loseGuard("the bridge, since it runs the hook from the file of " + c.Name)
+	}
 	some, all := d.missesMatchers(j.Resource)
 	if some && !all {
 		d.lose(LossFeature, "a matcher for MCP tools, in a hook that also matches other things")

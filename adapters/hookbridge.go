@@ -80,11 +80,22 @@ func (j *job) addBridged(d *draft, groups []group, event string, hook schema.Hoo
 	}
 	if direct != nil || indirect != "" {
 		d.callsBridge = true
-		for _, what := range d.Hooks.Bridge.Lacks(hook.Event) {
+		d.loseAnswers(hook.Event)
+	}
+	return groups
+}
+
+// loseAnswers reports what a bridged hook cannot say to the host on an event.
+func (d *draft) loseAnswers(event string) {
+	table := d.Hooks.Bridge
+	cannotGuard := isGuardEvent(event) && table.Say(event, AnswerBlock, "") == nil
+	for i, what := range table.Lacks(event) {
+		if i == 0 && cannotGuard { // blocking is named first
+			d.loseGuard(what)
+		} else {
 			d.lose(LossAnswer, what)
 		}
 	}
-	return groups
 }
 
 // loseBridge reports what is lost of a hook that does not go through the bridge.

@@ -67,63 +67,84 @@ func (d *draft) bridgedMatchers(hook schema.Hook) (direct []string, indirect str
 	if matchesAll(hook.Matcher) || !slices.Contains(kind.ToolEvents, hook.Event) {
 		return d.matchers(hook), ""
 	}
-	var natives, meant []string
+	var near, far []string
 	for _, choice := range alternatives(hook.Matcher) {
-		found, tools := d.bridgedTool(choice)
-		if len(found) == 0 {
+		translate := d.bridgedTools
+		if strings.HasPrefix(strings.TrimPrefix(choice, "^"), "mcp__") {
+			translate = d.bridgedServerTools
+		}
+		own, others := translate(choice)
+		if len(own)+len(others) == 0 {
 			d.lose(LossFeature, "a matcher for tool "+choice)
 		}
-		natives, meant = append(natives, found...), append(meant, tools...)
+		near, far = append(near, own...), append(far, others...)
 	}
-	if natives = sets.Unique(natives); len(natives) > 0 && d.Hooks.Plugin != "" {
+	near, far = sets.Unique(near), sets.Unique(sets.Without(far, near))
+	if len(near)+len(far) > 0 && d.Hooks.Plugin != "" { // the runner matches canonical names
 		return []string{hook.Matcher}, ""
 	}
-	var own, others []string // the usual names of the matched tools, and of the rest
-	for _, pair := range d.BridgedTools() {
-		usual, ok := d.Hooks.Tools.Native(pair[0])
-		if d.Hooks.Tools == nil {
-			usual, ok = pair[0], true
-		}
-		if ok && slices.Contains(meant, pair[0]) {
-			own = append(own, usual)
-		} else if ok {
-			others = append(others, usual)
-		}
-	}
-	near := sets.Without(natives, sets.Without(others, own))
 	if len(near) > 0 {
 		direct = []string{d.Hooks.anyOf(near)}
 	}
-	if far := sets.Without(natives, near); len(far) > 0 {
+	if len(far) > 0 {
 		indirect = d.Hooks.anyOf(far)
 	}
 	return direct, indirect
 }
 
-// bridgedTool returns the host's tools whose calls may match one alternative, and the canonical tools that it names.
-func (d *draft) bridgedTool(choice string) (natives, tools []string) {
-	if native, ok := d.BridgedServerTool(strings.Trim(choice, "^$")); ok {
-		return []string{native}, nil
-	}
+// bridgedTools returns the host's tools whose calls may match one alternative. The indirect ones are mostly
+// another tool.
+func (d *draft) bridgedTools(choice string) (direct, indirect []string) {
 	matches := func(tool string) bool { return tool == choice }
 	if expression, err := expansion.Regexp(choice); err == nil && !pattern(plainWords).MatchString(choice) {
 		matches = expression.MatchString
 	}
-	for _, pair := range d.BridgedTools() {
+	var natives, ofOthers []string
+	pairs := d.BridgedTools()
+	for _, pair := range pairs {
 		if matches(pair[0]) {
-			natives, tools = append(natives, pair[1]), append(tools, pair[0])
+			natives = append(natives, pair[1])
+		} else if usual, _ := d.Hooks.Tools.Native(pair[0]); usual == pair[1] || pair[0] == pair[1] {
+			ofOthers = append(ofOthers, pair[1])
 		}
 	}
-	if natives == nil {
-		if tool, isNative := d.Hooks.Tools.Canonical(choice); isNative {
-			tools = []string{tool}
+	var unbridged []string
+	if d.Hooks.Tools == nil || natives == nil || strings.Contains(choice, "mcp") {
+		unbridged = d.matchTool(choice)
+	}
+	for _, pair := range d.Hooks.Tools {
+		if matches(pair[0]) {
+			unbridged = append(unbridged, pair[1])
 		}
-		return d.matchTool(choice), tools
 	}
-	if strings.Contains(choice, "mcp") {
-		d.lose(LossFeature, "a matcher for MCP tools inside "+choice)
+	direct = append(unbridged, sets.Without(natives, ofOthers)...)
+	return direct, sets.Without(natives, direct)
+}
+
+// bridgedServerTools is bridgedTools for an alternative such as mcp__db__drop.
+func (d *draft) bridgedServerTools(choice string) (direct, indirect []string) {
+	const placeholder = "TOOL_"
+	server, tool, _ := strings.Cut(strings.TrimPrefix(strings.Trim(choice, "^$"), "mcp__"), "__")
+	isExact := func(part string) bool { return part == ".*" || pattern(`^[\w-]*$`).MatchString(part) }
+	// An expression for the tool stays as it is, unless the host may spell a hyphen in it otherwise.
+	named := tool
+	if !isExact(tool) && !strings.Contains(tool, "-") {
+		if named, tool = placeholder, "(?:"+tool+")"; !strings.HasSuffix(choice, "$") {
+			tool += ".*"
+		}
 	}
-	return natives, tools
+	expression, ok := d.BridgedServerTool("mcp__" + server + "__" + named)
+	if !ok {
+		return nil, nil
+	}
+	natives := strings.Split(expression, "|") // after the first come tools that call any server's
+	if named == placeholder {
+		natives[0] = strings.Replace(natives[0], placeholder, tool, 1)
+	}
+	if !isExact(server) || !isExact(named) {
+		return nil, natives
+	}
+	return natives[:1], natives[1:]
 }
 
 func matchesAll(matcher string) bool { return matcher == "" || matcher == "*" || matcher == ".*" }
