@@ -1,0 +1,140 @@
+package permission
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/guard/command"
+)
+
+// Set is three lists of rules.
+type Set struct {
+	Deny, Ask, Allow []Rule
+}
+
+// ParseSet reads three lists. The set has the rules that parse, and the error joins the problems of the others.
+func ParseSet(deny, ask, allow []string) (Set, error) {
+	var problems []error
+	parse := func(texts []string) []Rule {
+		rules := make([]Rule, 0, len(texts))
+		for _, text := range texts {
+			if r, err := Parse(text); err != nil {
+				problems = append(problems, err)
+			} else {
+				rules = append(rules, r)
+			}
+		}
+		return rules
+	}
+	set := Set{Deny: parse(deny), Ask: parse(ask), Allow: parse(allow)}
+	return set, errors.Join(problems...)
+}
+
+// Decide returns what Claude Code makes of a call, and by which rule. Deny beats ask, and ask beats allow.
+// A chain is allowed only if each of its commands is; the rule is then that of the first.
+func (s Set) Decide(call Call, folders Folders) (Decision, Rule) {
+	t := newTrial(call, folders)
+	if r, ok := t.first(s.Deny, Deny); ok {
+		return Deny, r
+	}
+	if r, ok := t.first(s.Ask, Ask); ok {
+		return Ask, r
+	}
+	if r, ok := t.allowed(s.Allow); ok {
+		return Allow, r
+	}
+	return Default, Rule{}
+}
+
+// Denies returns the denial that stops a call in any spelling that is known, such as `sh -c` or `git -C`.
+// A command too large to read whole is stopped by any denial that could concern it.
+func (s Set) Denies(call Call, folders Folders) (Rule, bool) {
+	t := newTrial(call, folders)
+	t.isWide = true
+	if r, ok := t.first(s.Deny, Deny); ok || t.parsed == nil || !t.parsed.Cut {
+		return r, ok
+	}
+	return find(s.Deny, func(r Rule) bool { return r.Concerns(call.Tool) })
+}
+
+func find(rules []Rule, matches func(Rule) bool) (Rule, bool) {
+	if i := slices.IndexFunc(rules, matches); i >= 0 {
+		return rules[i], true
+	}
+	return Rule{}, false
+}
+
+func (t *trial) allowed(rules []Rule) (Rule, bool) {
+	rules = slices.DeleteFunc(slices.Clone(rules), func(r Rule) bool { return r.checkAllow() != nil })
+	r, ok := find(rules, func(r Rule) bool {
+		if glob, ok := r.commandGlob(); ok {
+			text, _, isWild := cutStar(glob)
+			return r.Tool == t.Tool && !isWild && text == strings.TrimSpace(t.Subject)
+		}
+		if p, ok := r.Path(); ok {
+			return r.covers(t.Tool, false) && t.allowsFile(p, t.touched()[0])
+		}
+		return t.matches(r)
+	})
+	if ok || subjectOf(t.Tool) != aCommand {
+		return r, ok
+	}
+	return t.allowedParts(rules)
+}
+
+// allowsFile needs the pattern to match both the path and where it leads.
+func (t *trial) allowsFile(p PathPattern, f file) bool {
+	for _, spelling := range f.spellings {
+		if !slices.ContainsFunc(t.anchors[p.Anchor], func(folder anchorFolder) bool {
+			path, ok := within(folder.posix, spelling)
+			return ok && p.matches(path, p.AnyDepthAllowed)
+		}) {
+			return false
+		}
+	}
+	return true
+}
+
+func (t *trial) allowedParts(rules []Rule) (Rule, bool) {
+	script := t.script()
+	if script.Cut || len(script.Runs) == 0 || !t.allowsRedirects(rules) {
+		return Rule{}, false
+	}
+	by := map[int]Rule{}
+	for _, run := range script.Runs {
+		text := run.Text
+		if run.Route.Has(command.Assigned) {
+			text = run.Written
+		}
+		isAssignedAndWrapped := run.Route.Has(command.Assigned) && run.Route.Has(command.Wrapped)
+		if _, isDone := by[run.Part]; isDone || run.Route.Has(unseen|command.Unparsed) || isAssignedAndWrapped {
+			continue
+		}
+		if r, ok := find(rules, func(r Rule) bool {
+			glob, ok := r.commandGlob()
+			return ok && r.Tool == t.Tool && t.matchCommand(glob, text)
+		}); ok {
+			by[run.Part] = r
+		}
+	}
+	for _, run := range script.Runs {
+		if _, ok := by[run.Part]; !ok {
+			return Rule{}, false
+		}
+	}
+	return by[script.Runs[0].Part], true
+}
+
+// allowsRedirects is needed since a rule allows a command, and not the file that its output goes to.
+func (t *trial) allowsRedirects(rules []Rule) bool {
+	for _, f := range t.script().Files() {
+		if f.Program != "" || f.Access == command.Read {
+			continue
+		}
+		if _, ok := newTrial(Call{Tool: "Edit", Subject: f.Location}, t.folders).allowed(rules); !ok {
+			return false
+		}
+	}
+	return true
+}
