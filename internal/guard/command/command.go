@@ -65,8 +65,7 @@ const (
 
 // Parse reads a command line as bash would. It does not look at the disk.
 func Parse(text string, folders Folders) *Script {
-	w := walker{Script: &Script{}, folders: folders, variables: map[string]string{}}
-	w.dir = folders.Working
+	w := newWalker(folders)
 	w.script(text, context{})
 	return w.Script
 }

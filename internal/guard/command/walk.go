@@ -20,6 +20,10 @@ type walker struct {
 	parts         int
 }
 
+func newWalker(folders Folders) *walker {
+	return &walker{Script: &Script{}, place: place{dir: folders.Working}, folders: folders, variables: map[string]string{}}
+}
+
 // place is the working folder, which a subshell restores.
 type place struct {
 	dir, previous string
@@ -59,13 +63,17 @@ func (r shallowReader) Read(p []byte) (int, error) {
 	return r.Reader.Read(p)
 }
 
+func parse(text string) (*syntax.File, error) {
+	return syntax.NewParser().Parse(shallowReader{strings.NewReader(text)}, "")
+}
+
 func (w *walker) script(text string, c context) {
 	w.Cut = w.Cut || len(text) > mostBytes
 	if !w.spend(len(text)) {
 		return
 	}
 	c.source = text
-	file, err := syntax.NewParser().Parse(shallowReader{strings.NewReader(text)}, "")
+	file, err := parse(text)
 	switch {
 	case errors.Is(err, errTooDeep):
 		w.Cut = true
