@@ -74,7 +74,7 @@ func TestServers(t *testing.T) {
 
 func TestHooks(t *testing.T) {
 	on := func(event, matcher string) *schema.Resource {
-		return hook("h", schema.Hook{Event: event, Matcher: matcher, Command: "c"})
+		return hook("h", schema.Hook{Event: event, Matcher: matcher, Command: "c", Bridge: schema.BridgeOff})
 	}
 	const handlers = `"hooks":[{"type":"command","command":"c"}]}`
 	gemini := func(event, matcher string) string {
@@ -141,6 +141,7 @@ func TestHooks(t *testing.T) {
 		{"no shell", atHome(input("hermes", hook("h", schema.Hook{Event: "Stop", Command: "a | b", Timeout: 400}))), []string{
 			`~/.hermes/config.yaml [hermes] hooks.post_llm_call += {"command":"sh -c 'a | b'","timeout":300}`,
 			"hermes loses hook/h: a timeout above 300 seconds",
+			"warning: hook/h may fail to block on hermes, whose input and answers differ from Claude Code's",
 		}},
 	})
 	if !render(t, input("codex", on("Stop", ""))).Wants[0].Positional {

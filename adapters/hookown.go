@@ -51,7 +51,7 @@ func (r *renderer) ownHook(t *target, name, matcher string, spec line.Spec) []st
 	event, _ := t.Hooks.Events.Native(spec.Event)
 	handler := slices.Concat(t.Hooks.Fixed, t.lineFields(spec), d.skip.fields)
 	j := job{renderer: r, Resource: &schema.Resource{Kind: schema.KindHost, Name: t.Name}}
-	err := j.placeGroups(d, name, name, addHandler(nil, event, matcher, handler, "dotpack bridge"))
+	err := j.placeGroups(d, name, name, addHandler(nil, event, matcher, handler, line.Program))
 	if err != nil || r.Scope == schema.ScopeLocal && j.touchesShared(d) {
 		return nil
 	}

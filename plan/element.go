@@ -78,7 +78,7 @@ func findEdited(slots []*slot, unclaimed value.List, byText func() map[string][]
 			continue
 		}
 		at := -1
-		for _, command := range s.wants[0].Runs {
+		for _, command := range commandsOf(s.wants[0]) {
 			index := byText()
 			for len(index[command]) > 0 && unclaimed[index[command][0]] == nil {
 				index[command] = index[command][1:]
@@ -101,6 +101,11 @@ func findEdited(slots []*slot, unclaimed value.List, byText func() map[string][]
 	}
 }
 
+// commandsOf returns what an element runs, also as it is written, which for a bridged hook is another text.
+func commandsOf(want *state.Want) []string {
+	return slices.Concat(want.Runs, hookgroup.Commands(want.Value))
+}
+
 // editedHandlers returns an edited hook with only the handlers that seem to be ours. --force overwrites no others.
 func (s *slot) editedHandlers(found value.Value) value.Value {
 	want := s.wants[0]
@@ -108,7 +113,7 @@ func (s *slot) editedHandlers(found value.Value) value.Value {
 		return found
 	}
 	commands, wanted := map[string]bool{}, map[string]bool{}
-	for _, command := range want.Runs {
+	for _, command := range commandsOf(want) {
 		commands[command] = true
 	}
 	hookgroup.Filter(want.Value, func(handler value.Value) bool {

@@ -22,8 +22,9 @@ func (p *Printer) Warnings(o *pipeline.Outcome) []diag.Problem {
 // Advise prints an outcome's warnings.
 func (p *Printer) Advise(o *pipeline.Outcome) {
 	p.Warn(p.abridged(p.Warnings(o))...)
-	if o.AllowsLoss && len(o.Losses) > 0 && !p.Verbose {
-		p.Notice(fmt.Sprintf("note: losses allowed by lossy: \"allow\": %d (-v lists them)", len(o.Losses)))
+	allowed := slices.DeleteFunc(slices.Clone(o.Losses), func(l adapters.Loss) bool { return l.Code == adapters.LossGuard })
+	if o.AllowsLoss && len(allowed) > 0 && !p.Verbose {
+		p.Notice(fmt.Sprintf("note: losses allowed by lossy: \"allow\": %d (-v lists them)", len(allowed)))
 	}
 }
 
@@ -59,24 +60,30 @@ func (p *Printer) Steps(o *pipeline.Outcome) {
 	}
 }
 
-// losses warns of each resource that is left out, then of each thing that is lost. Many are summed up by kind.
+// losses warns of each resource that is left out, then of each thing that is lost. Many are summed up by kind,
+// and so are the answers that a hook may never give. A lost guard is always named.
 func (p *Printer) losses(o *pipeline.Outcome) []diag.Problem {
-	if o.AllowsLoss && !p.Verbose {
-		return nil
-	}
-	var omitted, partial []adapters.Loss
+	var omitted, guards, partial, answers []adapters.Loss
 	for _, loss := range o.Losses {
-		if loss.Omitted {
+		switch {
+		case o.AllowsLoss && !p.Verbose && loss.Code != adapters.LossGuard:
+		case loss.Omitted:
 			omitted = append(omitted, loss)
-		} else {
+		case loss.Code == adapters.LossGuard:
+			guards = append(guards, loss)
+		case loss.Code == adapters.LossAnswer && !p.Verbose:
+			answers = append(answers, loss)
+		default:
 			partial = append(partial, loss)
 		}
 	}
-	details := p.grouped(partial, "lost on %s: %s (%s)")
+	const lost = "lost on %s: %s (%s)"
+	details := p.grouped(partial, lost)
 	if len(details) > maxAlike && !p.Verbose {
 		details = byKind(partial)
 	}
-	return append(p.grouped(omitted, "left out for %[1]s: %[3]s (%[2]s)"), details...)
+	return slices.Concat(
+		p.grouped(omitted, "left out for %[1]s: %[3]s (%[2]s)"), p.grouped(guards, lost), details, byKind(answers))
 }
 
 // grouped gives one warning for each thing that is lost, naming together the hosts that lose it

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -61,6 +62,17 @@ func Filter(v value.Value, keep func(handler value.Value) bool) value.Value {
 func Count(v value.Value) (count int) {
 	Filter(v, func(value.Value) bool { count++; return true })
 	return count
+}
+
+// Commands returns the commands of a group's handlers as they are written, or that of a bare handler.
+func Commands(v value.Value) []string {
+	var commands []string
+	for _, handler := range append(value.List{v}, Handlers(v)...) {
+		if command := pick.Text(pick.Map(handler).Get("command")); command != "" {
+			commands = append(commands, command)
+		}
+	}
+	return commands
 }
 
 // Bounds that keep the search linear.

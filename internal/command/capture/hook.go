@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/guard/line"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -71,6 +72,9 @@ func (d *draft) hook(e *edit, r *schema.Resource) error {
 	if err != nil {
 		return err
 	}
+	if callsBridge(now) && !callsBridge(old) {
+		return refusal("the edit is inside the call of `dotpack bridge`", keepFix(e))
+	}
 	before, host := hookFields(old), d.hostOf(e.claim).Name
 	became := alignHooks(before, hookFields(now))
 	if r.Overlay == "" {
@@ -90,6 +94,13 @@ func (d *draft) hook(e *edit, r *schema.Resource) error {
 	d.trial.hooks.before = append(d.trial.hooks.before, before...)
 	d.trial.hooks.became = append(d.trial.hooks.became, became...)
 	return nil
+}
+
+// callsBridge reports whether a line of the bridge is left in hooks that were read back, as one that was edited is.
+func callsBridge(r *schema.Resource) bool {
+	return slices.ContainsFunc(hookFields(r), func(hook value.Map) bool {
+		return strings.Contains(string(value.JSON(hook)), line.Program+" "+line.Protocol)
+	})
 }
 
 // sameHooks reports whether a desired element means what an edited one does, in every field.

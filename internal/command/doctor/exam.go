@@ -41,6 +41,7 @@ type loaded struct {
 
 	event        string // of a handler, with its group's index in the event's list, and its own in the group
 	group, index int
+	bridge       schema.Bridge // of a handler that calls the bridge
 }
 
 func (e *exam) run() []Item {
@@ -56,6 +57,7 @@ func (e *exam) run() []Item {
 			all = append(all, e.distinct(info.Kind, switchedOn(found))...)
 		}
 	}
+	e.findBridge(all)
 	e.trust(all)
 	items := make([]Item, len(all))
 	for i, l := range all {

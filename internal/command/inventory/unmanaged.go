@@ -111,7 +111,7 @@ func (u *unclaimed) addGroup(host *adapters.Host, found Unmanaged, group scan.Gr
 	}
 	var commands []string
 	for _, handler := range group.Handlers() {
-		if command := scan.CommandOf(handler); command != "" {
+		if command := group.Command(handler); command != "" {
 			commands = append(commands, command)
 		}
 	}

@@ -23,7 +23,7 @@ func Skipped(text, owner string) (variables []string, command string) {
 	for {
 		variable, _, _ := strings.Cut(strings.TrimPrefix(text, skipOpening), `"`)
 		rest, found := strings.CutPrefix(text, Skipping([]string{variable}, owner, ""))
-		if !found || !shell.IsUpperName(variable) {
+		if !found || owner == "" || !shell.IsUpperName(variable) {
 			return variables, text
 		}
 		variables, text = append(variables, variable), rest

@@ -6,7 +6,9 @@ import (
 )
 
 const (
-	call = "dotpack bridge "
+	// Program is how a line starts the bridge.
+	Program = "dotpack bridge"
+	call    = Program + " "
 	// opening is an echo in every shell. In PowerShell it also starts a comment, and in cmd its quotes hide that.
 	opening = "echo \\`\" <# \""
 )

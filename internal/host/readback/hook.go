@@ -8,11 +8,13 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/shell"
+	"github.com/dotpack/dotpack/internal/guard/line"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -42,7 +44,8 @@ var hookCodec = codec{read: (*Translator).readHooks, equal: equalHooks}
 func equalHooks(a, b *schema.Resource) bool {
 	return slices.EqualFunc(a.Hooks, b.Hooks, func(x, y schema.Hook) bool {
 		return x.Event == y.Event && x.Matcher == y.Matcher && x.Timeout == y.Timeout &&
-			unquoted(x.Command) == unquoted(y.Command) && value.Equal(x.Extra, y.Extra)
+			unquoted(x.Command) == unquoted(y.Command) && value.Equal(x.Extra, y.Extra) &&
+			(x.Bridge == schema.BridgeRequired) == (y.Bridge == schema.BridgeRequired)
 	})
 }
 
@@ -145,13 +148,49 @@ func (h *hookList) element(native string, element value.Value, staysInList bool)
 	}
 	for _, handler := range handlers {
 		own, _ := handler.(value.Map)
-		h.handler(event, h.matcher(event, pick.Text(fields.Get("matcher"))), own)
+		matcher := pick.Text(fields.Get("matcher"))
+		switch bridged, isBridged := h.host.Bridged(own); {
+		case !isBridged || bridged.Event != event:
+			h.handler(event, h.matcher(event, matcher), h.withoutSkips(own), nil)
+		case bridged.Command != "" && !bridged.Indirect: // rendering adds the others by itself
+			h.bridged(bridged, matcher, own)
+		}
 	}
 }
 
-func (h *hookList) handler(event, matcher string, native value.Map) {
+// bridged reads a handler that calls the bridge. A matcher or timeout that was edited beside the call counts.
+func (h *hookList) bridged(hook adapters.BridgedHook, matcher string, native value.Map) {
+	if !slices.Contains(kind.ToolEvents, hook.Event) || !slices.Contains(hook.HostMatchers, matcher) {
+		hook.Matcher = h.matcher(hook.Event, matcher)
+	}
+	inCall := append(value.Map{
+		pick.TextField("command", h.command(hook.Command)), pick.TextField("bridge", string(hook.Bridge)),
+	}, hook.Extra...)
+	if hook.Timeout > 0 {
+		inCall = inCall.With("timeout", value.Number(strconv.FormatFloat(hook.Timeout, 'f', -1, 64)))
+	}
+	isWritten := func(f value.Field) bool { return value.Equal(hook.Fields.Get(f.Key), f.Value) }
+	h.handler(hook.Event, hook.Matcher, slices.DeleteFunc(slices.Clone(native), isWritten), inCall)
+}
+
+// withoutSkips takes from a handler what keeps other hosts from running it.
+func (t *Translator) withoutSkips(handler value.Map) value.Map {
+	if variables, command := line.Skipped(pick.Text(handler.Get("command")), t.host.Hooks.Variable); variables != nil {
+		handler = handler.With("command", value.String(command))
+	}
+	for _, other := range t.registry.Hosts() {
+		if other.Name != t.host.Name && other.Skips(t.host, handler) {
+			handler = handler.Without(other.Hooks.PreferredKeys...)
+		}
+	}
+	return handler
+}
+
+// handler adds the entry for a handler's native fields, and for those that are already canonical.
+func (h *hookList) handler(event, matcher string, native, known value.Map) {
 	table := h.host.Hooks
 	entry, own := value.Map{pick.TextField("event", event), pick.TextField("matcher", matcher)}, value.Map{}
+	entry = append(entry, known...)
 	for _, field := range native {
 		canonical, isListed := listed(table.Fields, field)
 		seconds, isTimeout := h.seconds(field)
@@ -159,7 +198,7 @@ func (h *hookList) handler(event, matcher string, native value.Map) {
 		case field.Key == "command":
 			entry = append(entry, pick.TextField("command", h.command(pick.Text(field.Value))))
 		case isTimeout:
-			entry = append(entry, value.Field{Key: "timeout", Value: seconds})
+			entry = entry.With("timeout", seconds)
 		case field.Key == "type", (isListed || h.host.Canonical) && field.Key != "description":
 			entry = append(entry, canonical)
 		default:

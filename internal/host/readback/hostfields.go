@@ -18,7 +18,7 @@ func (t *Translator) checkByRendering(codec *codec, reading *Reading, c Copy) er
 		return err
 	}
 	for _, loss := range out.Losses {
-		if loss.Omitted || codec.otherFields == nil {
+		if loss.Omitted || codec.otherFields == nil && loss.Code != adapters.LossAnswer {
 			reading.Left = appendNew(reading.Left, loss.What)
 		}
 	}
@@ -52,7 +52,9 @@ func (t *Translator) Join(r *schema.Resource, c Copy) (*schema.Resource, bool) {
 	}
 	if codec.otherFields == nil {
 		// A rendering that has lost more than a field, such as a handler or part of a matcher, only looks the same.
-		losesMore := slices.ContainsFunc(out.Losses, func(l adapters.Loss) bool { return l.Code != adapters.LossField })
+		losesMore := slices.ContainsFunc(out.Losses, func(l adapters.Loss) bool {
+			return l.Code != adapters.LossField && l.Code != adapters.LossAnswer
+		})
 		if losesMore || !codec.equal(found.Resource, back.Resource) {
 			return nil, false
 		}

@@ -5,9 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/claims/hookgroup"
+	"github.com/dotpack/dotpack/internal/guard/line"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
 )
@@ -18,6 +20,8 @@ type Group struct {
 	Index   int
 	Value   value.Value
 	Refused []Fault // empty if the host runs it, as long as it loads the item
+
+	owner *adapters.Host // whose file it is in
 }
 
 // Event returns the event as the file spells it.
@@ -29,6 +33,20 @@ func (g Group) Handlers() value.List {
 		return handlers
 	}
 	return value.List{g.Value}
+}
+
+// Bridged reads a handler that calls `dotpack bridge` just as dotpack writes it.
+func (g Group) Bridged(handler value.Value) (adapters.BridgedHook, bool) {
+	return g.owner.Bridged(pick.Map(handler))
+}
+
+// Command returns what a handler runs, without what dotpack writes around a hook's command.
+func (g Group) Command(handler value.Value) string {
+	if hook, isBridged := g.Bridged(handler); isBridged {
+		return cmp.Or(hook.Command, line.Program)
+	}
+	_, command := line.Skipped(CommandOf(handler), g.owner.Hooks.Variable)
+	return command
 }
 
 // CommandOf returns the command that a handler runs, which some hosts also take under the name of a shell.
@@ -128,7 +146,7 @@ func (s scanner) eventGroups(listing *Listing, path string, key value.Path, foun
 	lacksName := table.Named && len(key) == len(place.Key)+1
 	var groups []Group
 	for i, element := range list {
-		groups = append(groups, Group{Key: key, Index: i, Value: element, Refused: neverFires})
+		groups = append(groups, Group{Key: key, Index: i, Value: element, Refused: neverFires, owner: place.Owner})
 		if neverFires == nil {
 			var f faults
 			f.addIf(needsGroup && hookgroup.Handlers(element) == nil, "is not in a group", `wrap it as {"hooks": [ … ]}`)
