@@ -29,6 +29,8 @@ type options struct {
 	dotpack string
 	// baseline is an earlier binary. With one, only the cost of hosts is measured.
 	baseline string
+	// onlyBridge leaves out all but the cost of a bridged call.
+	onlyBridge bool
 }
 
 func main() {
@@ -53,6 +55,13 @@ func run() error {
 	if opts.baseline != "" {
 		return measureHosts(ctx, os.Stdout, opts, scratch)
 	}
+	if opts.onlyBridge {
+		program, err := locate(ctx, dotpack, opts.dotpack, scratch)
+		if err != nil {
+			return err
+		}
+		return measureBridge(ctx, os.Stdout, program, opts.runs, scratch)
+	}
 	for i := range opts.tools {
 		if opts.tools[i].program, err = locate(ctx, opts.tools[i].name, opts.dotpack, scratch); err != nil {
 			return err
@@ -73,6 +82,10 @@ func run() error {
 		}
 	}
 	report(os.Stdout, opts, results)
+	if i := slices.IndexFunc(opts.tools, func(t tool) bool { return t.name == dotpack }); i >= 0 {
+		fmt.Println()
+		return measureBridge(ctx, os.Stdout, opts.tools[i].program, opts.runs, scratch)
+	}
 	return nil
 }
 
@@ -85,6 +98,7 @@ func parseFlags() (options, error) {
 	flag.DurationVar(&opts.budget, "budget", 20*time.Second, "stop repeating a case after this long")
 	flag.StringVar(&opts.dotpack, "dotpack", "", "a binary to measure (default: build this checkout)")
 	flag.StringVar(&opts.baseline, "hosts", "", "measure only what more hosts cost, against this earlier binary")
+	flag.BoolVar(&opts.onlyBridge, "bridge", false, "measure only what a bridged call costs")
 	flag.Parse()
 	if flag.NArg() > 0 || opts.runs < 1 {
 		return opts, errors.New("give only flags, and at least one run; see -help")

@@ -21,8 +21,20 @@ const (
 )
 
 func main() {
+	if words, isCalled := bridgeWords(os.Args[1:]); isCalled {
+		os.Exit(runBridge(words))
+	}
 	paceCollector()
 	os.Exit(run())
+}
+
+func runBridge(words []string) int {
+	a := newApp(os.Stdin, os.Stdout, os.Stderr, os.Environ())
+	if err := a.bridge(context.Background(), words); err != nil {
+		a.print.Error(err)
+		return exitError
+	}
+	return exitDone
 }
 
 func run() (code int) {

@@ -79,7 +79,7 @@ Exit codes: 0 done or in step, 1 error, 2 not in step.`,
 			root.AddCommand(cmd)
 		}
 	}
-	root.AddCommand(newVersionCommand(a))
+	root.AddCommand(newBridgeCommand(a), newVersionCommand(a))
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {
 		completion.Example = `  source <(dotpack completion bash)

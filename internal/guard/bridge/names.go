@@ -1,0 +1,134 @@
+package bridge
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/base/expansion"
+	"github.com/dotpack/dotpack/internal/base/limit"
+	"github.com/dotpack/dotpack/internal/base/sets"
+)
+
+const serverPrefix = "mcp__"
+
+// names returns the canonical names that a call may have, the likeliest first. A host's name for a server's tool
+// can often be read in several ways, so the matchers or rules in wanted tell how servers and tools are spelled.
+func (r *request) names(c call, wanted []string) []string {
+	if server, tool := r.text("mcp_server"), r.text("mcp_tool"); server != "" && tool != "" {
+		return []string{serverName(server, tool)}
+	}
+	template := cmp.Or(r.table.ServerTool, r.host.ServerTool)
+	if _, isBuiltIn := r.host.Hooks.Tools.Canonical(r.text("tool_name")); isBuiltIn || template == "" {
+		return []string{c.tool}
+	}
+	prefix, separator, namesServer := strings.Cut(strings.TrimSuffix(template, "{tool}"), "{server}")
+	rest, isServed := strings.CutPrefix(c.tool, prefix)
+	if !isServed || len(rest) > limit.PatternBytes {
+		return []string{c.tool}
+	}
+	servers, tools := spellings(wanted)
+	var named, guessed []string
+	if !namesServer {
+		for _, server := range servers {
+			named = append(named, serverName(server, rest))
+		}
+		return append(named, serverName("unknown", rest))
+	}
+	for i := 1; i < len(rest); i++ {
+		tool, isSplit := strings.CutPrefix(rest[i:], separator)
+		if !isSplit || tool == "" {
+			continue
+		}
+		for _, server := range r.respell(rest[:i], servers) {
+			for _, tool := range r.respell(tool, tools) {
+				if name := serverName(server, tool); slices.Contains(servers, server) {
+					named = append(named, name)
+				} else {
+					guessed = append(guessed, name)
+				}
+			}
+		}
+	}
+	return sets.Unique(slices.Concat(named, guessed, []string{c.tool}))
+}
+
+// serverName spells a server's tool as Claude Code does.
+func serverName(server, tool string) string {
+	return serverPrefix + strings.Map(func(c rune) rune {
+		if isInName(c) {
+			return c
+		}
+		return '_'
+	}, server+"__"+tool)
+}
+
+func isInName(c rune) bool {
+	return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9' || c == '_' || c == '-'
+}
+
+// spellings returns the words in matchers or rules that may be a server's name, and those that may be a tool's.
+func spellings(texts []string) (servers, tools []string) {
+	for _, text := range texts {
+		if !strings.Contains(text, serverPrefix) {
+			continue
+		}
+		for _, word := range strings.FieldsFunc(text, func(c rune) bool { return !isInName(c) }) {
+			rest, isWhole := strings.CutPrefix(word, serverPrefix)
+			server, tool, _ := strings.Cut(rest, "__")
+			if !isWhole && tool == "" { // it stands alone between the brackets or bars of an expression
+				tool = server
+			}
+			servers, tools = append(servers, server), append(tools, tool)
+		}
+	}
+	return sets.Without(sets.Unique(servers), []string{""}), sets.Unique(tools)
+}
+
+// respell returns a word after its other spellings: those that start with a known word whose "-" the host changed.
+func (r *request) respell(word string, known []string) []string {
+	var words []string
+	for _, start := range known {
+		rest, fits := strings.CutPrefix(word, strings.ReplaceAll(start, "-", "_"))
+		if r.table.Underscores && fits && strings.Contains(start, "-") {
+			words = append(words, start+rest)
+		}
+	}
+	return append(words, word)
+}
+
+// isPlain reports whether a matcher is a list of names, and no regular expression.
+func isPlain(matcher string) bool {
+	return !strings.ContainsFunc(matcher, func(c rune) bool { return !isInName(c) && !isSeparator(c) })
+}
+
+func isSeparator(c rune) bool { return c == '|' || c == ',' || c == ' ' }
+
+// compile returns the test that a matcher is on Claude Code.
+func compile(matcher string) (func(string) bool, error) {
+	if matcher == "" || matcher == "*" {
+		return func(string) bool { return true }, nil
+	}
+	if isPlain(matcher) {
+		words := strings.FieldsFunc(matcher, isSeparator)
+		return func(name string) bool { return slices.Contains(words, name) }, nil
+	}
+	expression, err := expansion.Regexp(matcher)
+	if err == nil {
+		return expression.MatchString, nil
+	}
+	// Go has no lookahead. At the start, where matchers use it to leave tools out, it is a second expression.
+	if rest, looksAhead := strings.CutPrefix(matcher, "^(?!"); looksAhead {
+		for i := range rest {
+			if rest[i] != ')' {
+				continue
+			}
+			if unwanted, err := expansion.Regexp("^(?:" + rest[:i+1]); err == nil {
+				wanted, err := compile("^" + rest[i+1:])
+				return func(name string) bool { return !unwanted.MatchString(name) && wanted(name) }, err
+			}
+		}
+	}
+	return nil, fmt.Errorf("its matcher cannot be read: %w", err)
+}
