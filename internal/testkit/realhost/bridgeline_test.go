@@ -1,0 +1,65 @@
+//go:build realhosts
+
+package realhost_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/dotpack/dotpack/internal/testkit/realhost"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
+)
+
+func TestABridgedHookThatTwoHostsReadFiresOnce(t *testing.T) {
+	t.Parallel()
+	realhost.Each(t, func(t *testing.T, host *realhost.Host) {
+		project := newProject(t, testenv.Tree{"dotpack.cue": hostsField("claude-code", "copilot-cli", "cursor") + `
+			bridge: "auto"
+			hooks: write: {event: "PreToolUse", matcher: "Write", command: "canary hook write"}
+			hooks: second: {event: "PreToolUse", matcher: "Bash", if: "Bash(canary mark b)", command: "canary hook second"}`,
+		})
+		apply(t, project)
+		r := host.In(t, project).OnPath(testenv.Binary(t)).Approve().AutoApprove()
+		// As if another host had started this one.
+		r.Env = append(r.Env, "COPILOT_CLI=1", "CURSOR_PROJECT_DIR="+project.Dir)
+		result := r.Try(
+			r.Sh("a", "canary mark a", realhost.Marked("a")), r.Sh("b", "canary mark b", realhost.Marked("b")),
+			r.WriteFile("write", "new.txt", "text\n"))
+		result.WantStopped()
+		var fired []string
+		for _, hook := range result.Hooks {
+			if fired = append(fired, hook.Label); hook.Label == "write" && !strings.Contains(hook.Stdin, `"file_path"`) {
+				t.Errorf("the hook got the host's own input: %s", hook.Stdin)
+			}
+		}
+		if !slices.Equal(fired, []string{"second", "write"}) {
+			t.Errorf("fired: %q", fired)
+		}
+	}, "claude-code", "copilot-cli")
+}
+
+func TestWithoutDotpackABridgedHookFallsBack(t *testing.T) {
+	t.Parallel()
+	realhost.Each(t, func(t *testing.T, host *realhost.Host) {
+		project := newProject(t, testenv.Tree{
+			"dotpack.cue": hostsField(host.Name) + `
+			bridge: "auto"
+			hooks: [_]: event: "PreToolUse"
+			hooks: guard: {matcher: "Bash", command: #"sh "$CLAUDE_PROJECT_DIR"/guard.sh"#}
+			hooks: skipped: {matcher: "Bash", if: "Bash(git push *)", command: "echo no >&2; exit 2"}
+			hooks: strict: {matcher: "Write", command: "true", bridge: "required"}`,
+			"guard.sh": "case $(cat) in *forbidden*) echo no >&2; exit 2;; esac\necho harmless >&2; exit 3\n",
+		})
+		apply(t, project)
+		r := host.In(t, project).Approve().AutoApprove()
+		result := r.Try(
+			r.Sh("control", "canary mark control", realhost.Marked("control")),
+			r.Sh("forbidden", "canary mark forbidden", realhost.Marked("forbidden")),
+			r.WriteFile("write", "new.txt", "text\n"))
+		result.WantStopped("forbidden", "write")
+		if reply := result.Steps["write"].Reply; !strings.Contains(reply, "go install") {
+			t.Errorf("the refusal does not say how to install dotpack: %s", reply)
+		}
+	}, "codex", "gemini-cli", "qwen-code", "copilot-cli")
+}
