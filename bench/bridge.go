@@ -79,7 +79,7 @@ func prepareBridge(ctx context.Context, t *trial, program string) error {
 	for i := range bridgeRules {
 		rules = append(rules, strconv.Quote(fmt.Sprintf(forms[i%len(forms)], i)))
 	}
-	declaration := fmt.Sprintf("version: 1\nhosts: [%q]\nbridge: \"auto\"\npermissions: deny: [%s]\n",
+	declaration := fmt.Sprintf("hosts: [%q]\nbridge: \"auto\"\npermissions: deny: [%s]\n",
 		bridgeHost, strings.Join(rules, ", "))
 	err := errors.Join(os.MkdirAll(t.path("home"), 0o755), os.MkdirAll(t.path("project", "src"), 0o755),
 		os.WriteFile(t.path("project", "dotpack.cue"), []byte(declaration), 0o644))
