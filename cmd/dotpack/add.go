@@ -14,7 +14,8 @@ func newAddCommand(a *app) *cobra.Command {
 		Use:   "add SOURCE",
 		Short: "Declare an overlay, and show the plan",
 		Long: `Add an overlay to dotpack.cue, keeping its comments and layout, and show the plan. Nothing is installed
-until you apply. SOURCE is a folder, github:owner/repo or a git URL.`,
+until you apply. SOURCE is a folder, github:owner/repo or a git URL. An overlay that brings hooks gets
+bridge: "auto", unless the declaration has a mode.`,
 		Example: `  dotpack add github:obra/superpowers
   dotpack add https://git.example.test/team/agents.git --ref v2 --dir overlays/web
   dotpack add ./packs/base --name base`,
@@ -28,6 +29,9 @@ until you apply. SOURCE is a folder, github:owner/repo or a git URL.`,
 				}
 				file := w.Display(w.Declaration)
 				a.print.Notice("added overlay " + overlay.Name + " to " + file + "; `dotpack apply` installs it")
+				if overlay.Bridge != "" {
+					a.print.Notice(`it has bridge: "auto", so that its hooks work on every host as on Claude Code`)
+				}
 				return a.showPlan(w, o, false)
 			})
 		},

@@ -29,7 +29,7 @@ async function runHook(hook, input, { names, direct, tell }) {
   if (hook.bridge && !shared.told) tell((shared.told = config.notice));
   const name = names?.find((candidate) => !hook.matcher || matches(hook.matcher, candidate));
   if (names && name === undefined) return {};
-  if (hook.required) return hook.event === "PreToolUse" ? { blocked: config.refusal } : {};
+  if (hook.required && hook.event === "PreToolUse") return { blocked: config.refusal };
   if (!hook.command) return {};
   const tool = "tool_input" in input ? { tool_name: name } : {};
   const answer = verdict(await execute({ timeout: 600, ...hook }, { ...input, ...tool, ...direct }, input.cwd));

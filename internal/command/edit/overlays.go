@@ -25,6 +25,7 @@ import (
 
 // AddOverlay declares an overlay, once the result is known to plan, and returns that plan.
 // A local source is given from the working directory. An empty name is filled in from the source.
+// An overlay that brings hooks gets the bridge mode "auto", unless one holds already.
 func AddOverlay(ctx context.Context, w *workspace.Workspace, o *schema.Overlay) (*pipeline.Outcome, error) {
 	if err := checkSource(w, o); err != nil {
 		return nil, err
@@ -34,17 +35,32 @@ func AddOverlay(ctx context.Context, w *workspace.Workspace, o *schema.Overlay) 
 		folder, o.Source = w.Argument(o.Source), declaredPath(w, o.Source)
 	}
 	o.Name = cmp.Or(o.Name, fetch.DefaultName(folder+"/"+o.Dir))
-	write, err := w.Rewrite(w.Declaration, func(data []byte) ([]byte, error) {
-		return declaration.AddOverlay(data, *o)
-	})
+	write, outcome, err := planWith(ctx, w, *o)
+	if err == nil && slices.ContainsFunc(outcome.Resolved.Layers[0].Resources, func(r *schema.Resource) bool {
+		return r.Overlay == o.Name && len(r.Hooks) > 0 && r.Bridge == ""
+	}) {
+		o.Bridge = schema.BridgeAuto
+		write, outcome, err = planWith(ctx, w, *o)
+	}
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := pipeline.Plan(ctx, w.With(write), resolve.Request{})
+	return &outcome.Outcome, reconcile.Edit(w.Root, &plan.Plan{Writes: []plan.Write{write}})
+}
+
+// planWith returns the write that declares an overlay, and the plan after it.
+func planWith(
+	ctx context.Context, w *workspace.Workspace, o schema.Overlay,
+) (plan.Write, *pipeline.Inspection, error) {
+	write, err := w.Rewrite(w.Declaration, func(data []byte) ([]byte, error) { return declaration.AddOverlay(data, o) })
 	if err != nil {
-		return nil, errors.Join(err, unchanged("overlay "+o.Name+" was not added"))
+		return write, nil, err
 	}
-	return outcome, reconcile.Edit(w.Root, &plan.Plan{Writes: []plan.Write{write}})
+	outcome, err := pipeline.Inspect(ctx, w.With(write), resolve.Request{})
+	if err != nil {
+		err = errors.Join(err, unchanged("overlay "+o.Name+" was not added"))
+	}
+	return write, outcome, err
 }
 
 // checkSource explains the usual mistakes in a source from the command line.

@@ -37,6 +37,9 @@ func fromTool(ctx context.Context, w *workspace.Workspace, tool string) (*Result
 				Except: sets.Without(after.Layers[0].Hosts, r.Hosts), Paths: []string{},
 			})
 		}
+		if isConverted[r.ID()] && isUnbridged(r) && !slices.Contains(result.Unbridged, r.ID()) {
+			result.Unbridged = append(result.Unbridged, r.ID())
+		}
 	}
 	return result, nil
 }

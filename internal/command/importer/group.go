@@ -70,18 +70,15 @@ func (j *job) group() *draft {
 		}
 	}
 	d.shareManaged()
+	d.settleModes()
 	return d
 }
 
 // compareCopies puts first the copy that is the best source: the canonical host's, else one that says more.
 // Before the folder that many hosts share, it puts those that fewer read.
 func (j *job) compareCopies(a, b *found) int {
-	isCanonical := func(name string) bool {
-		host, _ := j.w.Registry.Host(name)
-		return host.Canonical
-	}
 	rank := func(f *found) int {
-		if slices.ContainsFunc(f.owners, isCanonical) {
+		if slices.ContainsFunc(f.owners, j.isCanonical) {
 			return 0
 		}
 		if f.Resource.Description != "" {
@@ -212,7 +209,10 @@ func (d *draft) join(v *version, f *found) bool {
 	if kind.Of(f.Kind).Shape == kind.Tree {
 		return sameFiles(v.Files, f.Resource.Files)
 	}
-	joined, ok := d.translators[f.owners[0]].Join(v.Resource, f.Copy)
+	joined, ok := d.inModeOf(v, f)
+	if ok {
+		joined, ok = d.translators[f.owners[0]].Join(joined, f.Copy)
+	}
 	if !ok || v.first == nil && !reflect.DeepEqual(joined.HostFields, v.HostFields) {
 		return false
 	}

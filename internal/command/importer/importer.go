@@ -30,6 +30,8 @@ type Result struct {
 	Declaration string   // as the user would name it
 	Hosts       []string // the declared ones, afterwards
 	Resources   []Resource
+	// Unbridged lists the new hooks whose sources say bridge: "off", so that hosts go on running them as before.
+	Unbridged []schema.ID
 	// Left is what stays unmanaged, with why.
 	Left []diag.Problem
 	// Memory lists the hand-written memory files, which stay the user's.

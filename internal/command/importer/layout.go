@@ -114,14 +114,21 @@ func (d *draft) declare(data []byte) (_ []byte, err error) {
 		byOverlay[v.overlay] = append(byOverlay[v.overlay], v)
 	}
 	for _, name := range slices.Sorted(maps.Keys(byOverlay)) {
+		var mode schema.Bridge
+		if d.startsBridge(name) {
+			mode = schema.BridgeAuto
+		}
 		switch o, versions := d.declared(name), byOverlay[name]; {
 		case name == "":
 			data, err = d.narrowEntries(data, versions)
 		case o != nil:
 			before, after := hostFields(*o), hostFields(d.narrowed(*o, versions))
+			if mode != "" {
+				after = after.With("bridge", value.String(mode))
+			}
 			data, err = declaration.EditEntry(file, data, value.Path{"overlays", name}, before, after)
 		case versions[0].first != nil: // any other is there because an overlay requires it
-			o := schema.Overlay{Name: name, Source: d.sourceFor(name), Setup: true, Enabled: true}
+			o := schema.Overlay{Name: name, Source: d.sourceFor(name), Bridge: mode, Setup: true, Enabled: true}
 			if name != d.base {
 				o.Hosts = []string{} // a host that is added later gets the base's version
 			}
@@ -178,7 +185,8 @@ func hostFields(o schema.Overlay) value.Map {
 func (d *draft) narrowEntries(data []byte, versions []*version) (_ []byte, err error) {
 	for _, v := range versions {
 		at := slices.IndexFunc(d.before.config.Inline, func(r schema.Resource) bool { return r.ID() == v.ID() })
-		if at < 0 || d.before.config.Inline[at].Hosts != nil || len(v.hosts()) == len(d.hosts) {
+		isForAll := v.Permissions != nil || len(v.hosts()) == len(d.hosts) // permissions have no field for hosts
+		if at < 0 || d.before.config.Inline[at].Hosts != nil || isForAll {
 			continue
 		}
 		hosts := value.Map{{Key: "hosts", Value: value.Strings(v.hosts()...)}}

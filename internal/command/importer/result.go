@@ -22,6 +22,9 @@ func (t *trial) result(after *pipeline.Inspection) *Result {
 		if len(v.copies) > 0 {
 			result.Resources = append(result.Resources, t.describe(v))
 		}
+		if v.first != nil && isUnbridged(v.Resource) {
+			result.Unbridged = append(result.Unbridged, v.ID())
+		}
 		for host, f := range v.copies {
 			if f != nil && f.isIgnored {
 				ignored = append(ignored, f.Path)
@@ -38,6 +41,7 @@ func (t *trial) result(after *pipeline.Inspection) *Result {
 		t.reject(f, why)
 	}
 	slices.SortStableFunc(result.Resources, func(a, b Resource) int { return cmp.Compare(a.ID, b.ID) })
+	result.Unbridged = slices.Compact(slices.Sorted(slices.Values(result.Unbridged)))
 	result.Left = t.sorted(t.left)
 	result.Warnings = slices.Concat(t.sorted(result.Warnings), t.sourceWarnings(after), ignoredCopies(ignored))
 	return result

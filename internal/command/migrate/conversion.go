@@ -155,6 +155,9 @@ func (c *conversion) add(s source) {
 			o.Except[declaration.Pattern(s.id)] = others
 		}
 	}
+	if s.id.Kind() == schema.KindHook && c.w.Declared && c.config.Bridge == "" {
+		o.Bridge = schema.BridgeAuto
+	}
 	if len(c.featureOff) > 0 {
 		o.Except[string(s.id.Kind())+"/**"] = c.featureOff
 	}

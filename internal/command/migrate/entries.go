@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/decode"
@@ -72,7 +73,7 @@ func (c *conversion) addHooks(s source, prefix, event string, entries []value.Ma
 		if groups[matcher] == nil {
 			matchers = append(matchers, matcher)
 		}
-		groups[matcher] = append(groups[matcher], entry)
+		groups[matcher] = append(groups[matcher], c.keptUnbridged(s, entry))
 	}
 	for _, matcher := range matchers {
 		stem := strings.ToLower(resource.SafeName(prefix + event + " " + matcher))
@@ -82,6 +83,18 @@ func (c *conversion) addHooks(s source, prefix, event string, entries []value.Ma
 		document := value.Map{{Key: "hooks", Value: value.Map{{Key: event, Value: groups[matcher]}}}}
 		c.addDocument(s, s.id.Name(), document)
 	}
+}
+
+// keptUnbridged keeps a command on each host's own input, which the tool gave it, and on which it may rely.
+func (c *conversion) keptUnbridged(s source, entry value.Map) value.Map {
+	getsOtherInput := func(name string) bool {
+		host, _ := c.w.Registry.Host(name)
+		return !host.Canonical && (s.hosts == nil || slices.Contains(s.hosts, name))
+	}
+	if entry.Get("command") == nil || !slices.ContainsFunc(sets.Without(c.allHosts(), c.featureOff), getsOtherInput) {
+		return entry
+	}
+	return entry.With("bridge", value.String(schema.BridgeOff))
 }
 
 // addDocument adds a JSON source, once it is known to read back and to hold no secret.

@@ -211,10 +211,13 @@ func (c *conversion) rulesyncEvent(s source, prefix string, event value.Field) {
 
 // rulesyncRest lists the sources and settings that have no kind in dotpack.
 func (c *conversion) rulesyncRest(root, configAt string, config value.Map) {
-	for _, name := range []string{
-		".rulesync/permissions.jsonc", ".rulesync/permissions.json",
-		".rulesync/.aiignore", ".rulesyncignore", ".rulesync/checks",
-	} {
+	for _, name := range []string{".rulesync/permissions.jsonc", ".rulesync/permissions.json"} {
+		if location := filepath.Join(root, name); c.exists(location) {
+			c.leave(location, "`dotpack import --permissions` takes the rules that rulesync generated from it",
+				"is not converted")
+		}
+	}
+	for _, name := range []string{".rulesync/.aiignore", ".rulesyncignore", ".rulesync/checks"} {
 		if location := filepath.Join(root, name); c.exists(location) {
 			c.leave(location, "what rulesync generated from it stays, and is yours to edit", "has no kind in dotpack")
 		}

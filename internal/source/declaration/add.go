@@ -123,6 +123,7 @@ func overlayFields(o schema.Overlay) []string {
 		add(true, "paths: "+name, list(o.Paths[kind]))
 	}
 	add(o.Files != "", "files", quote(string(o.Files)))
+	add(o.Bridge != "", "bridge", quote(string(o.Bridge)))
 	add(!o.Setup, "setup", "false")
 	add(!o.Enabled, "enabled", "false")
 	add(o.AcceptHiddenText != nil, "acceptHiddenText", list(o.AcceptHiddenText))

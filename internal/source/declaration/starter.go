@@ -1,6 +1,11 @@
 package declaration
 
 const starterExamples = `
+// Hooks and denials go through dotpack, so that they hold on every host. With "required", a host that lacks
+// dotpack refuses the calls that they guard.
+bridge: "auto"
+// permissions: deny: ["Read(./.env)", "Bash(git push *)"]
+
 // An overlay is a folder or a git repository of skills, agents, rules, commands and more.
 // overlays: main: source: "./.agents/overlays/main"
 // overlays: superpowers: source: "github:obra/superpowers"
