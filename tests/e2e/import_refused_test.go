@@ -24,7 +24,8 @@ func TestAnImportedHookDoesNotServeAHostThatIgnoresItsFile(t *testing.T) {
 	t.Parallel()
 	for settings, isServed := range map[string]bool{stopHook: true, hooksOfTwoTypes: false} {
 		p := withOnlyGit(t, tree{
-			"dotpack.cue": hostsField("claude-code", "copilot-cli"), ".claude/settings.json": settings,
+			"dotpack.cue":           hostsField("claude-code", "copilot-cli") + `bridge: "off"` + "\n",
+			".claude/settings.json": settings,
 		})
 		p.Must(0, "import")
 		except := `except: "hook/stop-bell": ["copilot-cli"]`

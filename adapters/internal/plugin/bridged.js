@@ -3,7 +3,7 @@
 
 // Each of dotpack's plugins is a module of its own, so what they share is global.
 const shared = (globalThis[Symbol.for("dotpack.plugins.1")] ??= {});
-const paragraphs = (...texts) => texts.filter(Boolean).join("\n\n");
+const paragraphs = (...texts) => [...new Set(texts)].filter(Boolean).join("\n\n");
 
 // Returns the bridge's answer, or nothing if dotpack is absent.
 function callBridge(words, input) {

@@ -53,7 +53,7 @@ func TestStarter(t *testing.T) {
 	}
 	uncommented := regexp.MustCompile(`(?m)^// (\w+: )`).ReplaceAll(starter, []byte("$1"))
 	config, err = schema.Load("dotpack.cue", uncommented, schema.ScopeProject, hosts)
-	if err != nil || len(config.Overlays) != 2 || len(config.Inline) != 2 {
+	if err != nil || len(config.Overlays) != 2 || len(config.Inline) != 3 || config.Bridge != schema.BridgeAuto {
 		t.Fatalf("uncommented: got %+v, %v", config, err)
 	}
 }
