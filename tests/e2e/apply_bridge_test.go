@@ -79,12 +79,12 @@ func TestListShowsWhatAnUnmanagedLineRuns(t *testing.T) {
 func TestAHooksConditionAndModeAreChecked(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, tree{
-		"dotpack.cue":    bridgedHosts + `hooks: h: {event: "PreToolUse", if: "Bash(git push", command: "c"}`,
-		"o/hooks/h.json": "{\"event\": \"PreToolUse\", \"command\": \"c\",\n\"if\": \"Bash(x\",\n\"bridge\": \"on\"}",
+		"dotpack.cue":         bridgedHosts + `hooks: h: {event: "PreToolUse", if: "Bash(git push", command: "c"}`,
+		"o/hooks/h.hook.json": "{\"event\": \"PreToolUse\", \"command\": \"c\",\n\"if\": \"Bash(x\",\n\"bridge\": \"on\"}",
 	})
 	contains(t, p.Must(1, "plan").Output(), "dotpack.cue:2", "if is not a permission rule")
 	p.write(tree{"dotpack.cue": bridgedHosts + `overlays: o: source: "./o"`})
-	contains(t, p.Must(1, "plan").Output(), "h.json:2", "if is not a permission rule", "h.json:3", `"required"`)
+	contains(t, p.Must(1, "plan").Output(), "h.hook.json:2", "if is not a permission rule", "h.hook.json:3", `"required"`)
 }
 
 func TestTheLivePromptIsNeverBridged(t *testing.T) {

@@ -29,7 +29,7 @@ func TestABridgedHookThatTwoHostsReadFiresOnce(t *testing.T) {
 		result.WantStopped()
 		var fired []string
 		for _, hook := range result.Hooks {
-			if fired = append(fired, hook.Label); hook.Label == "write" && !strings.Contains(hook.Stdin, `"file_path"`) {
+			if fired = append(fired, hook.Name); hook.Name == "write" && !strings.Contains(hook.Stdin, `"file_path"`) {
 				t.Errorf("the hook got the host's own input: %s", hook.Stdin)
 			}
 		}
