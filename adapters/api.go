@@ -42,6 +42,10 @@ type Input struct {
 	Imported map[schema.ID]map[string]Place
 	// Subdir is the project's folder relative to the git root, such as "services/api"; usually empty.
 	Subdir string
+	// Project has, in the local scope, what the project wants. Personal permissions build on it.
+	Project []state.Want
+	// Owned has the recorded claims that dotpack would remove, which tell its rules in the view from the user's.
+	Owned []*state.Claim
 }
 
 // Loss is something of a resource that a host cannot hold. Equal losses have equal What.

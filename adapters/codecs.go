@@ -37,6 +37,8 @@ type codec struct {
 
 	// location is the kind whose entry in [Host.Locations] render writes to, if that is not this kind.
 	location schema.Kind
+	// needsNoPlace is set if render also serves a host that has no place for the kind.
+	needsNoPlace bool
 	// sections returns the parts of a managed block, for the hosts that get the resource in their memory file.
 	sections func(j *job, hosts []string) []state.Want
 	// isOptional is set if a host may go without the resource, with no loss to report.

@@ -25,6 +25,7 @@ type job struct {
 	wants    []state.Want
 	losses   []Loss
 	overlaps []overlap
+	ownSteps []Step // beside those of the hosts' tables
 
 	// The hosts on which it calls the bridge, and those on which it is a guard that no bridge field covers.
 	bridgedOn, unbridgedOn []string
@@ -92,7 +93,7 @@ func internalError(r *schema.Resource, format string, args ...any) error {
 
 func (j *job) renderFor(t *target, kind schema.Kind) error {
 	d := j.newDraft(t, kind)
-	if d.place.Path == "" {
+	if d.place.Path == "" && !j.codec.needsNoPlace {
 		d.refuse(LossPlace, j.noPlace(t, kind))
 	} else if err := j.codec.render(j, d); err != nil {
 		return err

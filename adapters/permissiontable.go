@@ -32,8 +32,9 @@ type Permissions struct {
 	// Modes lists the approval modes in which a policy's ask and allow hold, as {"allow", "default"} does.
 	Modes Names
 	// ListKey, in the host's file for servers, lists the files and folders of rules to load, such as policyPaths.
-	// The user's folder loads without it, but only while that list is empty.
 	ListKey value.Path
+	// ListHome is the user's folder as that list has it. It loads unlisted only while the list is empty.
+	ListHome string
 
 	// ServerDeny is the list of withheld tools in a server's entry, such as "disabled_tools".
 	ServerDeny string
@@ -47,8 +48,6 @@ type Permissions struct {
 
 	// IgnoreFile also gets a project's read denials, as lines in git's syntax, such as ".cursorignore".
 	IgnoreFile string
-	// Unhooked lists tools that the host has but shows to no hook, such as "WebSearch".
-	Unhooked []string
 
 	Enforcement Enforcement
 }

@@ -91,10 +91,12 @@ func (r *renderer) gather(jobs []job) Output {
 	for i := range jobs {
 		out.Wants = append(out.Wants, jobs[i].wants...)
 		out.Losses = append(out.Losses, jobs[i].losses...)
+		out.Steps = append(out.Steps, jobs[i].ownSteps...)
 		overlaps = append(overlaps, jobs[i].overlaps...)
 	}
 	wants, callers := r.settleOwnHooks(jobs, out.Wants)
-	out.Wants, out.Steps = wants, r.steps(wants, callers)
+	out.Steps = append(r.steps(wants, callers), out.Steps...)
+	out.Wants = foldIntoServers(wants)
 	overlaps = append(overlaps, r.addPointers(&out)...)
 	r.switchOff(&out)
 	out.Wants = mergeRepeats(out.Wants)

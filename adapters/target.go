@@ -8,6 +8,7 @@ import (
 
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/value"
 )
 
 // target is a declared host, with its places in this scope.
@@ -40,6 +41,12 @@ func (v *lockedView) shared(path string) bool {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	return v.view.Shared(path)
+}
+
+func (v *lockedView) document(path string) value.Map {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.view.Document(path)
 }
 
 // locate settles each target's places, and the order in which targets get each kind.

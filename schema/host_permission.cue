@@ -34,6 +34,8 @@
 		modes?: #Names
 		// In its file for servers, the list of the rules' files and folders, such as "policyPaths".
 		listKey?: #Key
+		// The user's folder, which loads unlisted only while that list is empty, such as "~/.gemini/policies".
+		listHome?: #Text
 		// The list of withheld tools in a server's entry, such as "disabled_tools".
 		serverDeny?: #Text
 		// The key in a server's entry that takes the word for ask, such as ["tools", "{tool}", "approval_mode"].
@@ -46,8 +48,6 @@
 		profileProject?: #Text
 		// A file in git's syntax that also gets a project's read denials, such as ".cursorignore".
 		ignoreFile?: #Path
-		// Tools that it shows to no hook, such as ["WebSearch"].
-		unhooked?: [...#Text]
 		// How it applies its rules to a call, for `dotpack can`.
 		enforcement?: #Enforcement
 	}

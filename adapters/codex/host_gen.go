@@ -301,7 +301,6 @@ var host = adapters.Host{
 		ProfileKey:     value.Path{"default_permissions"},
 		ProfilePaths:   value.Path{"permissions", "{profile}", "filesystem"},
 		ProfileProject: ":workspace_roots",
-		Unhooked:       []string{"WebSearch"},
 	},
 	Checks: adapters.Checks{
 		Reading: map[schema.Kind]adapters.Reading{

@@ -13,6 +13,5 @@ permission: {
 		profileKey: "default_permissions"
 		profilePaths: ["permissions", "{profile}", "filesystem"]
 		profileProject: ":workspace_roots"
-		unhooked: ["WebSearch"]
 	}
 }

@@ -329,7 +329,8 @@ var host = adapters.Host{
 			{"allow", "autoEdit"},
 			{"ask", "yolo"},
 		},
-		ListKey: value.Path{"policyPaths"},
+		ListKey:  value.Path{"policyPaths"},
+		ListHome: "~/.gemini/policies",
 	},
 	Checks: adapters.Checks{
 		Reading: map[schema.Kind]adapters.Reading{

@@ -4,9 +4,10 @@ permission: {
 	user:    "~/.gemini/policies"
 	step:    _trust
 	quirks: {
-		style:   "policy"
-		suffix:  ".toml"
-		listKey: "policyPaths"
+		style:    "policy"
+		suffix:   ".toml"
+		listKey:  "policyPaths"
+		listHome: "~/.gemini/policies"
 		decisions: ["deny", {ask: "ask_user"}, "allow"]
 		tools: [
 			{Bash: "run_shell_command", Read: "read_file", Edit: "replace"},

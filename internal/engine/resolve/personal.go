@@ -12,6 +12,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/claims/block"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/guard/rulefile"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
@@ -26,6 +27,7 @@ func (r *resolver) renderPersonal(shared, personal *Layer) error {
 		r.View.Claim(want.Path)
 	}
 	in := r.renderInput(personal, &personal.Set, personal.Hosts)
+	in.Project = r.Wants
 	var err error
 	if in.Disable, err = disabled(shared, personal.Config); err != nil {
 		return err
@@ -85,15 +87,25 @@ func disabled(shared *Layer, personal *schema.Config) ([]*schema.Resource, error
 	var problems []error
 	for i, id := range personal.Disable {
 		isUnknown := !slices.Contains(ids, id) && !slices.ContainsFunc(shared.Overlays, isUnavailable)
-		if isUnknown {
-			problems = append(problems, diag.Problem{
-				Position: personal.Locate("disable", strconv.Itoa(i)),
-				Message:  fmt.Sprintf("the project has no %s to disable", id),
-				Mend:     text.Suggest(id, ids, "remove it; `dotpack list` shows the ids"),
-			})
+		problem := diag.Problem{Position: personal.Locate("disable", strconv.Itoa(i))}
+		switch {
+		case addsUp(schema.ID(id)):
+			problem.Message = id + " cannot be disabled: personal permissions and settings only add to the project's"
+			problem.Mend = "remove it, and change " + workspace.DeclarationName + " if the team agrees"
+		case isUnknown:
+			problem.Message = fmt.Sprintf("the project has no %s to disable", id)
+			problem.Mend = text.Suggest(id, ids, "remove it; `dotpack list` shows the ids")
+		default:
+			continue
 		}
+		problems = append(problems, problem)
 	}
 	return resources, errors.Join(problems...)
+}
+
+// addsUp reports whether a personal resource with the id stands beside the project's, and not in its place.
+func addsUp(id schema.ID) bool {
+	return slices.Contains([]schema.Kind{schema.KindPermission, schema.KindSetting}, id.Kind())
 }
 
 // onlyPrivate drops the wants in shared files. One that the project does not already meet is a loss.
@@ -102,6 +114,7 @@ func (r *resolver) onlyPrivate(wants []state.Want) []state.Want {
 	for _, want := range r.Wants {
 		met[want.Resource] = append(met[want.Resource], want)
 	}
+	ruled := r.ruledByBridge(wants)
 	return slices.DeleteFunc(wants, func(want state.Want) bool {
 		if !r.View.Shared(want.Path) {
 			return false
@@ -111,13 +124,46 @@ func (r *resolver) onlyPrivate(wants []state.Want) []state.Want {
 			return isSameFile && other.Text == want.Text && value.Equal(other.Value, want.Value)
 		})
 		for i := 0; !isMet && i < len(want.Hosts); i++ {
-			r.Losses = append(r.Losses, adapters.Loss{
-				Resource: want.Resource, Host: want.Hosts[i], Code: adapters.LossPlace, Omitted: true,
-				What: "no private place, since " + want.Path + " is shared",
-			})
+			r.loseShared(&want, want.Hosts[i], ruled[want.Hosts[i]])
 		}
 		return true
 	})
+}
+
+// ruledByBridge returns, by host, the resources that have something in its rule file.
+func (r *resolver) ruledByBridge(wants []state.Want) map[string][]schema.ID {
+	ruled := map[string][]schema.ID{}
+	for i := range wants {
+		want := &wants[i]
+		for _, host := range want.Hosts {
+			isRule := want.Path == r.w.Root.Store+"/"+rulefile.Name(host) && want.Resource.Kind() != schema.KindHost
+			if isRule && !slices.Contains(ruled[host], want.Resource) {
+				ruled[host] = append(ruled[host], want.Resource)
+			}
+		}
+	}
+	return ruled
+}
+
+// loseShared notes that a host goes without a want in a shared file. Without a hook of the bridge's own,
+// it is the ruled resources that are not enforced.
+func (r *resolver) loseShared(want *state.Want, host string, ruled []schema.ID) {
+	loss := adapters.Loss{
+		Resource: want.Resource, Host: host, Code: adapters.LossPlace, Omitted: true,
+		What: "no private place, since " + want.Path + " is shared",
+	}
+	ids := []schema.ID{want.Resource}
+	if want.Resource.Kind() == schema.KindHost && want.Runs != nil && ruled != nil {
+		ids, loss.Code, loss.Omitted = ruled, adapters.LossGuard, false
+		loss.What = "the bridge's hook, which has " + loss.What
+	} else if want.Resource.Kind() == schema.KindPermission {
+		loss.Code, loss.Omitted, loss.What = adapters.LossGuard, false, "rules that have "+loss.What
+	}
+	for _, loss.Resource = range ids {
+		if loss.Code != adapters.LossGuard || !slices.Contains(r.Losses, loss) {
+			r.Losses = append(r.Losses, loss)
+		}
+	}
 }
 
 // shareExclusions tells new lines what another work tree created around them, so that the last one out removes it.

@@ -10,6 +10,7 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/parallel"
 	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/claims/block"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/host/scan"
@@ -57,12 +58,27 @@ func (r *resolver) renderInput(l *Layer, set *overlay.Set, hosts []string) adapt
 	resources := slices.DeleteFunc(slices.Concat(set.Resources, set.Guidance), func(resource *schema.Resource) bool {
 		// What an unavailable overlay installed may shadow this one's, and stays.
 		isShadowed := r.unavailableIDs[resource.ID()] && resource.Overlay != ""
-		return isShadowed || r.IsUnmanaged(&state.Claim{Resource: resource.ID(), Personal: l.Personal})
+		isUnmanaged := r.IsUnmanaged(&state.Claim{Resource: resource.ID(), Personal: l.Personal})
+		return isShadowed || isUnmanaged && !r.needsHostClaims(resource)
 	})
-	return adapters.Input{
+	in := adapters.Input{
 		Scope: r.scopeOf(l), Root: r.w.Root, Hosts: hosts, Resources: resources,
 		Lossy: l.Config.Lossy, View: r.View, Subdir: r.w.Subdir(),
 	}
+	if slices.ContainsFunc(resources, func(resource *schema.Resource) bool { return resource.Permissions != nil }) {
+		in.Owned = slices.DeleteFunc(slices.Clone(claims.WithWritten(r.Ledger)), func(claim *state.Claim) bool {
+			return len(claim.Key) == 0 || claim.Origin == state.Adopted || r.IsUnmanaged(claim)
+		})
+	}
+	return in
+}
+
+// needsHostClaims reports whether an unmanaged resource is still rendered. The rules that permissions leave in place
+// hold only with the hook and the settings that are claimed for their hosts. The planner passes over the rest.
+func (r *resolver) needsHostClaims(resource *schema.Resource) bool {
+	return resource.Permissions != nil && slices.ContainsFunc(resource.Hosts, func(host string) bool {
+		return r.View.IsRecorded(schema.NewID(schema.KindHost, host))
+	})
 }
 
 // renderSet returns the claims for a set's resources and plain files.

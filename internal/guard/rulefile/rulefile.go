@@ -5,6 +5,7 @@ package rulefile
 import (
 	"encoding/json"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
@@ -14,6 +15,9 @@ import (
 
 // Version is the version of the format.
 const Version = 1
+
+// VersionValue returns the version as a file has it.
+func VersionValue() value.Value { return value.Number(strconv.Itoa(Version)) }
 
 // Folder is the folder in a store that holds the files.
 const Folder = "bridge"
