@@ -141,7 +141,7 @@ func TestHooks(t *testing.T) {
 		{"no shell", atHome(input("hermes", hook("h", schema.Hook{Event: "Stop", Command: "a | b", Timeout: 400}))), []string{
 			`~/.hermes/config.yaml [hermes] hooks.post_llm_call += {"command":"sh -c 'a | b'","timeout":300}`,
 			"hermes loses hook/h: a timeout above 300 seconds",
-			"warning: hook/h may fail to block on hermes, whose input and answers differ from Claude Code's",
+			"warning: hook/h may fail to block on hermes, since a hook there gets the host's own input",
 		}},
 	})
 	if !render(t, input("codex", on("Stop", ""))).Wants[0].Positional {

@@ -198,7 +198,7 @@ func unbridgedWarning(jobs []job) []diag.Problem {
 		return nil
 	}
 	warning := diag.Problem{
-		Message: fmt.Sprintf("%s may fail to block on %s, whose input and answers differ from Claude Code's",
+		Message: fmt.Sprintf("%s may fail to block on %s, since a hook there gets the host's own input",
 			text.Some(ids, named), text.Some(sortedSet(hosts), named)),
 		Mend: `add the line bridge: "auto" to the declaration, or bridge: "off" to keep each host's own input`,
 	}

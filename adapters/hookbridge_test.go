@@ -69,7 +69,7 @@ func TestBridgeModes(t *testing.T) {
 	for _, c := range []outlineCase{
 		{"absent", input("claude-code codex", guard("", "Bash", "")), []string{
 			claude + "Bash: ./g.sh", codex + "Bash: ./g.sh",
-			"warning: hook/h may fail to block on codex, whose input and answers differ from Claude Code's",
+			"warning: hook/h may fail to block on codex, since a hook there gets the host's own input",
 		}},
 		{"absent, on an event that stops nothing",
 			input("codex", hook("h", schema.Hook{Event: "SessionEnd", Command: "c"})), []string{codex + ": c"}},

@@ -95,3 +95,16 @@ func TestTheLivePromptIsNeverBridged(t *testing.T) {
 	p.edit("dotpack.cue", "prompts:", `bridge: "required", prompts:`)
 	p.Must(0, "check")
 }
+
+func TestAPersonalHostThatRunsABridgedHookTwiceIsNamed(t *testing.T) {
+	t.Parallel()
+	const hook = `bridge: "auto", hooks: guard: {event: "PreToolUse", command: "./g.sh"}`
+	p := newProject(t, tree{
+		"dotpack.cue": `hosts: ["claude-code"], ` + hook, "dotpack.local.cue": `hosts: ["copilot-cli", "codex"]`,
+	})
+	shown := p.Must(0, "plan").Output()
+	contains(t, shown, "copilot-cli also runs the project's copy of hook/guard")
+	lacks(t, shown, "codex also runs")
+	p.edit("dotpack.cue", `"claude-code"`, `"claude-code", "copilot-cli"`)
+	lacks(t, p.Must(0, "plan").Output(), "also runs")
+}

@@ -48,6 +48,7 @@ func (r *resolver) renderForExtraHosts(shared, personal *Layer) ([]state.Want, e
 	ownSteps := slices.DeleteFunc(r.Steps[steps:], func(s adapters.Step) bool { return isOther(s.Host) })
 	r.Losses, r.Steps = append(r.Losses[:losses], ownLosses...), append(r.Steps[:steps], ownSteps...)
 
+	r.warnOfUnskippedHooks(wants, personal, extra)
 	twice := map[string][]string{}
 	for i := range wants {
 		want := &wants[i]
