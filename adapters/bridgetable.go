@@ -27,7 +27,8 @@ type Bridge struct {
 	ServerTool  string // the name of a server's tool in a hook's input, if it is not [Host.ServerTool]
 	Underscores bool   // in that name, "-" becomes "_"
 
-	Answers []BridgeAnswers // the first that has an answer for an event counts
+	Answers     []BridgeAnswers // the first that has an answer for an event counts
+	NoticeApart bool            // a notice is a line of its own before the answer
 }
 
 // BridgeTool says how a call of a host's tool reads in canonical form.

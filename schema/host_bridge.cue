@@ -18,6 +18,8 @@
 	underscores?: bool
 	// The answers that it understands. The first entry that has an answer for an event counts.
 	answers?: [...#BridgeAnswers]
+	// A notice is a line of its own before the answer, as on Copilot CLI.
+	noticeApart?: bool
 }
 
 // How a call of a host's tool reads in canonical form.

@@ -1,4 +1,5 @@
 
+// Its decision "allow" is not used, since it would lift the user's --deny-tool.
 hook: quirks: bridge: {
 	name: "copilot-cli"
 	input: tool_response: "tool_result.text_result_for_llm"
@@ -19,8 +20,7 @@ hook: quirks: bridge: {
 		events: ["PreToolUse"]
 		block: {permissionDecision: "deny", permissionDecisionReason: "{text}"}
 		ask: {permissionDecision: "ask", permissionDecisionReason: "{text}"}
-		allow: permissionDecision: "allow"
-		rewrite: modifiedArgs:     "{input}"
+		rewrite: modifiedArgs: "{input}"
 	}, {
 		// A decision would take the place of the tool's result.
 		events: ["PostToolUse", "PostToolUseFailure"]
@@ -31,5 +31,8 @@ hook: quirks: bridge: {
 	}, {
 		events: ["PreToolUse", "PostToolUse", "PostToolUseFailure", "UserPromptSubmit", "SessionStart", "SubagentStart"]
 		context: additionalContext: "{text}"
+	}, {
+		notice: {type: "progress", message: "{text}"}
 	}]
+	noticeApart: true
 }

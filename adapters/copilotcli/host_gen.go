@@ -256,7 +256,6 @@ var host = adapters.Host{
 						{Key: "permissionDecision", Value: value.String("ask")},
 						{Key: "permissionDecisionReason", Value: value.String("{text}")},
 					},
-					Allow:   value.Map{{Key: "permissionDecision", Value: value.String("allow")}},
 					Rewrite: value.Map{{Key: "modifiedArgs", Value: value.String("{input}")}},
 				},
 				{
@@ -281,7 +280,14 @@ var host = adapters.Host{
 					},
 					Context: value.Map{{Key: "additionalContext", Value: value.String("{text}")}},
 				},
+				{
+					Notice: value.Map{
+						{Key: "type", Value: value.String("progress")},
+						{Key: "message", Value: value.String("{text}")},
+					},
+				},
 			},
+			NoticeApart: true,
 		},
 	},
 	Checks: adapters.Checks{

@@ -59,11 +59,13 @@ func Run(ctx context.Context, hosts *adapters.Registry, words []string, p Proces
 		return nil, fmt.Errorf("%w: no host is named %q", line.ErrUnknown, spec.Host)
 	}
 	r := request{Spec: spec, Process: p, hosts: hosts, host: host, table: host.Hooks.Bridge, isStrict: spec.Required}
-	answer := r.spell(r.decide(ctx))
-	if len(answer) == 0 {
-		return nil, nil
+	var output []byte
+	for _, answer := range r.spell(r.decide(ctx)) {
+		if len(answer) > 0 {
+			output = append(append(output, value.JSON(answer)...), '\n')
+		}
 	}
-	return append(value.JSON(answer), '\n'), nil
+	return output, nil
 }
 
 func (r *request) decide(ctx context.Context) (v verdict) {

@@ -88,9 +88,10 @@ func (r *request) readReply(reply value.Map, stderr string) verdict {
 	return v
 }
 
-// spell returns a verdict as the host's answer. What the host cannot do becomes the nearest thing that allows no more.
-func (r *request) spell(v verdict) value.Map {
-	var answer value.Map
+// spell returns a verdict as the lines of the host's answer.
+// What the host cannot do becomes the nearest thing that allows no more.
+func (r *request) spell(v verdict) []value.Map {
+	var answer, notice value.Map
 	say := func(what adapters.BridgeAnswer, text string) bool {
 		if text == "" || !what.CountsOn(r.Event) {
 			return false
@@ -122,9 +123,13 @@ func (r *request) spell(v verdict) value.Map {
 	}
 	say(adapters.AnswerContext, v.context)
 	if v.notice != "" {
-		answer = merge(answer, r.table.Say(r.Event, adapters.AnswerNotice, v.notice))
+		notice = r.table.Say(r.Event, adapters.AnswerNotice, v.notice)
 	}
-	return overlaid(r.table.Say(r.Event, adapters.AnswerPass, ""), answer)
+	answer = overlaid(r.table.Say(r.Event, adapters.AnswerPass, ""), answer)
+	if r.table.NoticeApart {
+		return []value.Map{notice, answer}
+	}
+	return []value.Map{merge(answer, notice)}
 }
 
 // merge joins two answers. Texts in the same place, such as feedback and context, follow one another.

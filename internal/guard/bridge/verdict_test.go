@@ -61,13 +61,13 @@ func TestAnswersAreTranslated(t *testing.T) {
 		{"gemini-cli", pre, says(`{"decision":"block","reason":"no"}`), denied},
 		{"gemini-cli", pre, "echo text", ""},
 		{"gemini-cli", pre, "exit 3", "{\"systemMessage\":\"The hook `exit 3` exited with 3\"}"},
-		{"copilot-cli", pre, decides(`"permissionDecision":"allow"`) + "; exit 1", ""},
+		{"cursor", pre, decides(rewrites) + "; exit 1", `{"permission":"allow"}`},
 
 		{"qwen-code", pre, decides(asks), `{"hookSpecificOutput":{"hookEventName":"PreToolUse",` + asks + `}}`},
 		{"gemini-cli", pre, decides(asks),
 			`{"decision":"deny","reason":"A hook wants the user to confirm this call, and this host cannot ask: sure?"}`},
-		{"copilot-cli", pre, decides(`"permissionDecision":"allow"`), `{"permissionDecision":"allow"}`},
-		{"copilot-cli", pre, says(`{"hookSpecificOutput":{"permissionDecision":"allow"}}`), ""},
+		{"copilot-cli", pre, decides(`"permissionDecision":"allow"`), ""},
+		{"codex", "PermissionRequest", says(`{"hookSpecificOutput":{"decision":{"behavior":"allow"}}}`), ""},
 		{"codex", pre, decides(`"permissionDecision":"allow"`), ""},
 		{"codex", "PermissionRequest", says(`{"hookSpecificOutput":{"decision":{"behavior":"deny","message":"no"}}}`),
 			`{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"deny","message":"no"}}}`},
@@ -125,10 +125,19 @@ func TestARewrittenInputGoesBackInTheHostsNames(t *testing.T) {
 
 func TestAnAllowForOneFileDoesNotAllowAPatch(t *testing.T) {
 	s := newSite(t, nil)
-	spec := line.Spec{Host: "copilot-cli", Event: pre, If: "Write(*.md)", Run: decides(`"permissionDecision":"allow"`)}
-	for second, want := range map[string]string{"b.md": `{"permissionDecision":"allow"}`, "b.go": ""} {
+	const allows = `{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"allow"}}}`
+	spec := line.Spec{Host: "codex", Event: "PermissionRequest", If: "Write(*.md)", Run: says(allows)}
+	for second, want := range map[string]string{"b.md": allows, "b.go": ""} {
 		text := patchOf("*** Add File: a.md", "+x", "*** Add File: "+second, "+x")
-		wantJSON(t, second, s.run(spec, toolCall("copilot-cli", "Edit", quoted(text))), want)
+		wantJSON(t, second, s.run(spec, toolCall("codex", "apply_patch", `{"command":`+quoted(text)+`}`)), want)
+	}
+}
+
+func TestANoticeCanBeALineOfItsOwn(t *testing.T) {
+	spec := line.Spec{Host: "copilot-cli", Event: pre, Run: says(`{"decision":"block","systemMessage":"no"}`)}
+	want := `{"type":"progress","message":"no"}` + "\n" + `{"permissionDecision":"deny","permissionDecisionReason":"no"}`
+	if got := newSite(t, nil).run(spec, shellCall(spec.Host, "ls")); got != want {
+		t.Errorf("got %s", got)
 	}
 }
 
