@@ -23,11 +23,13 @@ const (
 	Assigned                     // after an assignment, as in A=1 cmd
 	Redirected                   // with a redirect or a here-document
 	Expanded                     // with a variable, a substitution, braces or a glob
-	Wrapped                      // through a wrapper that Claude Code strips, such as timeout or nohup
+	Wrapped                      // through timeout, nohup or their like, which even an allow rule sees past
 	Launched                     // through another program, such as env, sudo or find -exec
 	InShell                      // in text given to a shell, as with sh -c or eval
 	Respelled                    // without the program's folder or global options, as in /usr/bin/git -C x push
 	Unparsed                     // in text that does not parse, which is read by its words
+	Indirect                     // through timeout, nohup or their like, which even an allow rule skips
+	Optioned                     // Respelled by leaving out global options
 )
 
 // Has reports whether r has any of the given ways.
@@ -47,6 +49,8 @@ type Script struct {
 	Runs []Simple
 	// Changes are what it gives to apply_patch, with each path made a location.
 	Changes []patch.Change
+	// Opaque says that it has an expansion whose value is unknown, or a here-document that the shell expands.
+	Opaque bool
 	// Cut says that the text is too long or too deep to read whole, so it may do more.
 	Cut bool
 

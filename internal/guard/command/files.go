@@ -30,10 +30,13 @@ type File struct {
 type mention struct {
 	File
 	dir, pattern string
-	child        string // the name that is written instead, if the file is a folder, as with cp name folder
+	sources      string // the pattern of what is copied into the file, if that is a folder
+	isShallow    bool   // the program passes over folders, as cat * does
 }
 
-func (w *walker) mention(access Access, program string, c context, files ...word) {
+// mention returns the mentions that it adds.
+func (w *walker) mention(access Access, program string, c context, files ...word) []mention {
+	first := len(w.mentions)
 	add := func(pattern string) {
 		if pattern != "" && pattern != "-" && pattern != "/dev/null" && w.spend(len(w.dir)+len(pattern)) {
 			file := File{Access: access, Program: program, Route: c.route}
@@ -46,6 +49,7 @@ func (w *walker) mention(access Access, program string, c context, files ...word
 			add(w.loose(file.written).pattern)
 		}
 	}
+	return w.mentions[first:]
 }
 
 // Files returns what the script reads and writes. It looks at the disk to expand globs, and to see whether the
@@ -54,18 +58,30 @@ func (s *Script) Files() []File {
 	var files []File
 	entries := mostEntries
 	for _, m := range s.mentions {
-		locations := glob(m.dir, m.pattern, &entries)
-		if len(locations) == 0 {
-			locations = []string{Locate(m.dir, unescape(m.pattern))}
-		}
-		for _, m.Location = range locations {
-			if m.child != "" && (strings.HasSuffix(m.pattern, "/") || isFolder(m.Location)) {
-				m.Location = filepath.Join(m.Location, m.child)
+		for _, location := range expand(m.dir, m.pattern, &entries) {
+			locations := []string{location}
+			switch {
+			case m.isShallow && isGlob(m.pattern) && isFolder(location):
+				continue
+			case m.sources != "" && (strings.HasSuffix(m.pattern, "/") || isFolder(location)):
+				locations = expand(m.dir, m.sources, &entries)
+				for i, source := range locations {
+					locations[i] = filepath.Join(location, filepath.Base(source))
+				}
 			}
-			files = append(files, m.File)
+			for _, m.Location = range locations {
+				files = append(files, m.File)
+			}
 		}
 	}
 	return files
+}
+
+func expand(dir, pattern string, entries *int) []string {
+	if locations := glob(dir, pattern, entries); len(locations) > 0 {
+		return locations
+	}
+	return []string{Locate(dir, unescape(pattern))}
 }
 
 func isFolder(location string) bool {

@@ -1,7 +1,6 @@
 package command
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -15,9 +14,17 @@ type use struct {
 	context context
 }
 
-func (u use) reads(files ...word)   { u.mention(Read, u.program, u.context, files...) }
-func (u use) writes(files ...word)  { u.mention(Write, u.program, u.context, files...) }
-func (u use) removes(files ...word) { u.mention(Remove, u.program, u.context, files...) }
+func (u use) readsAll(files ...word) { u.mention(Read, u.program, u.context, files...) }
+func (u use) writes(files ...word)   { u.mention(Write, u.program, u.context, files...) }
+func (u use) removes(files ...word)  { u.mention(Remove, u.program, u.context, files...) }
+
+// reads is for a program that, unlike one for readsAll, does not go into folders.
+func (u use) reads(files ...word) {
+	added := u.mention(Read, u.program, u.context, files...)
+	for i := range added {
+		added[i].isShallow = true
+	}
+}
 
 // operands records the files that a program's arguments name. A program that only lists, as ls does, names none.
 func (w *walker) operands(program string, args []word, c context) {
@@ -49,13 +56,17 @@ func (w *walker) operands(program string, args []word, c context) {
 	case "perl", "ruby":
 		u.filter(args, "-e -E", "-I -M -m -r", "-i")
 	case "jq", "yq":
-		u.filter(args, "", "--indent", "-i --inplace")
+		u.filter(withoutPairs(args, "--arg --argjson"), "", "--indent", "-i --inplace")
 	case "tee", "mkdir", "rmdir", "vi", "vim", "nvim", "nano", "ed":
 		u.writes(mixed(args, "-m -c").operands...)
 	case "touch", "truncate":
 		u.writes(mixed(args, "-d -r -s -t --date --reference --size").operands...)
 	case "chmod", "chown", "chgrp":
-		u.writes(args[min(1, len(args)):]...)
+		if a := mixed(args, ""); a.has("-r -w -x --reference") { // no operand is the mode
+			u.writes(a.operands...)
+		} else {
+			u.writes(a.from(1)...)
+		}
 	case "rm", "unlink", "shred", "trash":
 		u.removes(mixed(args, "").operands...)
 	case "cp", "mv", "ln", "install":
@@ -76,7 +87,7 @@ func (w *walker) operands(program string, args []word, c context) {
 		}
 		a := mixed(args, "")
 		u.writes(a.first()...)
-		u.reads(a.from(1)...)
+		u.readsAll(a.from(1)...)
 	case "curl":
 		const sent = "-d -F --data --data-binary --json --form"
 		a := mixed(args, sent+" -o -T -H -X -u --output --upload-file")
@@ -111,6 +122,19 @@ func withPrefix(args []word, prefix string) []word {
 	return values
 }
 
+// withoutPairs drops the options that take two values, with those.
+func withoutPairs(args []word, options string) []word {
+	var rest []word
+	for i := 0; i < len(args); i++ {
+		if among(args[i].pattern, options) {
+			i += 2
+		} else {
+			rest = append(rest, args[i])
+		}
+	}
+	return rest
+}
+
 func (u use) search(args []word) {
 	valued := "-e -f -m -A -B -C -d --regexp --file --max-count --context --include --exclude --exclude-dir"
 	isRecursive := !strings.HasSuffix(u.program, "grep")
@@ -125,10 +149,14 @@ func (u use) search(args []word) {
 	if !a.has("-e -f --regexp --file") {
 		files = a.from(1)
 	}
-	if len(files) == 0 && (isRecursive || a.has("-r -R --recursive")) {
-		files = []word{literal(".")}
+	switch {
+	case !isRecursive && !a.has("-r -R --recursive"):
+		u.reads(files...)
+	case len(files) == 0:
+		u.readsAll(literal("."))
+	default:
+		u.readsAll(files...)
 	}
-	u.reads(files...)
 	u.reads(a.values("-f --file")...)
 	for _, name := range a.values("--include -g --glob") {
 		if !strings.HasPrefix(name.pattern, "!") {
@@ -157,15 +185,17 @@ func (u use) copy(operands []word, moves bool) {
 		return
 	}
 	sources, destination := operands[:len(operands)-1], operands[len(operands)-1]
-	u.reads(sources...)
+	u.readsAll(sources...)
 	if moves {
 		u.removes(sources...)
 	}
 	for _, source := range sources {
-		at := len(u.mentions)
-		u.writes(destination)
-		for i := at; i < len(u.mentions) && u.spend(len(source.pattern)); i++ {
-			u.mentions[i].child = path.Base(source.text())
+		added := u.mention(Write, u.program, u.context, destination)
+		for i := 0; i < len(added) && u.spend(len(source.pattern)); i++ {
+			// With cp -r a/. b, or rsync a/ b, it is what a holds that goes into b.
+			if !strings.HasSuffix(source.pattern, ".") && (u.program != "rsync" || !strings.HasSuffix(source.pattern, "/")) {
+				added[i].sources = source.pattern
+			}
 		}
 	}
 }
@@ -179,7 +209,7 @@ func (u use) tar(args []word) {
 	if a.has("-c -r -u --create") {
 		u.writes(a.values("-f --file")...)
 		u.enter(a.values("-C --directory")...)
-		u.reads(a.operands...)
+		u.readsAll(a.operands...)
 		return
 	}
 	u.reads(a.values("-f --file")...)
@@ -213,9 +243,7 @@ func (u use) find(args []word) {
 			for i < len(names) && !among(names[i], "; +") {
 				i++
 			}
-			if first < i {
-				u.run(substitute(tests[first:i], "{}", found), u.context.by(Launched))
-			}
+			u.run(substitute(tests[first:i], "{}", found), u.context.by(Launched|Indirect))
 		}
 	}
 }

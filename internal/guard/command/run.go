@@ -54,7 +54,7 @@ func (w *walker) run(words []word, c context) (printed string) {
 		if len(a.operands) == 0 {
 			return ""
 		}
-		return w.run(append(words[:1:1], a.operands...), c.by(Respelled))
+		return w.run(append(words[:1:1], a.operands...), c.by(Respelled|Optioned))
 	}
 	if printed, ok := w.wrapper(name, args, c); ok {
 		return printed
@@ -123,7 +123,7 @@ func wrappingOf(program string) wrapping {
 	case "taskset", "chrt":
 		return wrapping{way: Launched, operands: 1}
 	case "npx", "bunx", "uvx":
-		return wrapping{way: Launched, valued: "-p --package --from --with", text: "-c --call"}
+		return wrapping{way: Launched | Indirect, valued: "-p --package --from --with", text: "-c --call"}
 	case "setsid", "busybox", "caffeinate", "unbuffer", "nocorrect", "call":
 		return wrapping{way: Launched}
 	}
@@ -134,7 +134,7 @@ func wrappingOf(program string) wrapping {
 func (w *walker) wrapper(program string, args []word, c context) (printed string, isWrapper bool) {
 	how := wrappingOf(program)
 	if len(args) > 0 && among(program+":"+args[0].pattern, runners) {
-		how, args = wrapping{way: Launched, valued: "--with --project --package"}, args[1:]
+		how, args = wrapping{way: Launched | Indirect, valued: "--with --project --package"}, args[1:]
 	}
 	if how.way == 0 {
 		return "", false
@@ -146,7 +146,10 @@ func (w *walker) wrapper(program string, args []word, c context) (printed string
 		return join(inner), true
 	case program == "xargs":
 		if len(a.options) > 0 {
-			how.way = Launched
+			how.way = Launched | Indirect
+		}
+		if c.input != "" {
+			how.way |= Expanded
 		}
 		w.mention(Read, program, c, a.values("-a --arg-file")...)
 		inner, c.input = withInput(inner, join(a.values("-I")), c.input), ""
@@ -154,7 +157,7 @@ func (w *walker) wrapper(program string, args []word, c context) (printed string
 		w.script(inner[1].text(), c.by(InShell))
 		return "", true
 	}
-	if how.way == Launched {
+	if how.way.Has(Launched) {
 		defer w.restore(w.place)
 	}
 	c = c.by(how.way)
@@ -180,14 +183,17 @@ func withInput(words []word, placeholder, input string) []word {
 	for item := range strings.FieldsSeq(input) {
 		items = append(items, word{pattern: escape(item)})
 	}
+	if placeholder == "" {
+		return slices.Concat(words, items)
+	}
 	return substitute(words, placeholder, items)
 }
 
-// substitute puts items in place of the first word that is the placeholder, or else at the end.
+// substitute puts items in place of the first word that is the placeholder.
 func substitute(words []word, placeholder string, items []word) []word {
 	at := slices.IndexFunc(words, func(w word) bool { return w.text() == placeholder })
 	if at < 0 {
-		return slices.Concat(words, items)
+		return words
 	}
 	return slices.Concat(words[:at], items, words[at+1:])
 }

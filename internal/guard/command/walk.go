@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io"
 	"runtime"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -202,7 +201,7 @@ func (w *walker) hereDocument(r *syntax.Redirect, c context) string {
 	}
 	body := r.Hdoc.Lit()
 	if isQuoted := strings.ContainsAny(c.text(r.Word), `'"\`); !isQuoted {
-		body = unescape(w.quoted(r.Hdoc.Parts, "$`\\", c))
+		body, w.Opaque = unescape(w.quoted(r.Hdoc.Parts, "$`\\", c)), true
 	}
 	if r.Op == syntax.Hdoc || !w.spend(len(body)) {
 		return body
@@ -256,8 +255,10 @@ func (c context) between(from, to syntax.Pos) string {
 
 // unparsed takes each run of words between operators for a command. Quotes mean nothing, as one may be unclosed.
 func (w *walker) unparsed(text string, c context) {
-	plain := strings.NewReplacer(`"`, "", `'`, "", "\\\n", "", ">>", " > ", ">", " > ", "<", " < ", "${", "$").Replace(text)
-	for piece := range strings.FieldsFuncSeq(plain, func(r rune) bool { return strings.ContainsRune(";&|(){}`\n", r) }) {
+	plain := strings.NewReplacer(`"`, "", `'`, "", "\\\n", "", "${", "$",
+		">>", " > ", ">", " > ", "<<", " ", "<", " < ")
+	isOperator := func(r rune) bool { return strings.ContainsRune(";&|(){}`\n", r) }
+	for piece := range strings.FieldsFuncSeq(plain.Replace(text), isOperator) {
 		var words []word
 		for fields := strings.Fields(piece); len(fields) > 0 && w.spend(0); fields = fields[1:] {
 			switch field := fields[0]; {
@@ -271,7 +272,10 @@ func (w *walker) unparsed(text string, c context) {
 				words = append(words, w.loose(field))
 			}
 		}
-		w.start(slices.Clip(words), strings.TrimSpace(piece), c)
+		if c.input = ""; len(words) > 0 && among(words[0].pattern, "apply_patch applypatch") {
+			c.input = text
+		}
+		w.start(words, strings.TrimSpace(piece), c)
 	}
 }
 

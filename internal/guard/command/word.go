@@ -218,7 +218,7 @@ func (w *walker) expansion(part syntax.WordPart, c context) string {
 		w.inside(part, c)
 	}
 	if !isKnown {
-		pattern = escape(c.text(part))
+		pattern, w.Opaque = escape(c.text(part)), true
 	}
 	if !w.spend(len(pattern)) {
 		return ""

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/limit"
@@ -23,6 +22,7 @@ const (
 )
 
 // PathPattern is the specifier of a rule about files. Like a line of .gitignore, it covers all below what it matches.
+// It ignores case, and braces stand for themselves.
 type PathPattern struct {
 	Anchor Anchor
 	// Glob has no anchor, no leading **/ and no trailing /**. It is ** for everything under the anchor.
@@ -72,7 +72,7 @@ func parsePath(text string) PathPattern {
 
 // matches reports whether the pattern matches a path from its anchor, or a folder on the way to it.
 func (p PathPattern) matches(path string, anyDepth bool) bool {
-	glob := foldCase(p.Glob)
+	glob := strings.ToLower(p.Glob)
 	// As with a * in text, only the latest ** ever needs to take more.
 	retryGlob, retryPath, canRetry := glob, path, anyDepth
 	for glob != "" {
@@ -96,19 +96,12 @@ func (p PathPattern) matches(path string, anyDepth bool) bool {
 	return true
 }
 
-func foldCase(text string) string {
-	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
-		return strings.ToLower(text)
-	}
-	return text
-}
-
-// posix returns a location as rules spell it, with /c/Users for C:\Users.
+// posix returns a location as rules are compared with it: /c/users for C:\Users. Case counts on no system.
 func posix(location string) string {
 	if volume := filepath.VolumeName(location); len(volume) == 2 {
 		location = "/" + volume[:1] + location[2:]
 	}
-	return foldCase(filepath.ToSlash(location))
+	return strings.ToLower(filepath.ToSlash(location))
 }
 
 // within returns the path from a folder to something in it. Both are as [posix] gives them.

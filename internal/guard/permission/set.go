@@ -85,15 +85,15 @@ func (t *trial) allowed(rules []Rule) (Rule, bool) {
 
 // allowsFile needs the pattern to match both the path and where it leads.
 func (t *trial) allowsFile(p PathPattern, f file) bool {
-	for _, spelling := range f.spellings {
-		if !slices.ContainsFunc(t.anchors[p.Anchor], func(folder anchorFolder) bool {
-			path, ok := within(folder.posix, spelling)
-			return ok && p.matches(path, p.AnyDepthAllowed)
-		}) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(f.spellings, func(spelling string) bool { return !t.isUnder(p, spelling) })
+}
+
+// isUnder matches as an allow rule or a hook's `if` does, where src/** is only the anchor's own src.
+func (t *trial) isUnder(p PathPattern, spelling string) bool {
+	return slices.ContainsFunc(t.anchors[p.Anchor], func(folder anchorFolder) bool {
+		path, ok := within(folder.posix, spelling)
+		return ok && p.matches(path, p.AnyDepthAllowed)
+	})
 }
 
 func (t *trial) allowedParts(rules []Rule) (Rule, bool) {
@@ -108,7 +108,7 @@ func (t *trial) allowedParts(rules []Rule) (Rule, bool) {
 			text = run.Written
 		}
 		isAssignedAndWrapped := run.Route.Has(command.Assigned) && run.Route.Has(command.Wrapped)
-		if _, isDone := by[run.Part]; isDone || run.Route.Has(unseen|command.Unparsed) || isAssignedAndWrapped {
+		if _, isDone := by[run.Part]; isDone || run.Route.Has(unseenByAllow) || isAssignedAndWrapped {
 			continue
 		}
 		if r, ok := find(rules, func(r Rule) bool {

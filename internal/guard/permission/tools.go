@@ -42,7 +42,7 @@ func knownTools() []string {
 		TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate CronCreate CronDelete CronList BashOutput KillShell
 		KillBash SlashCommand ToolSearch SendMessage SendFeedback TeamCreate TeamDelete ListMcpResourcesTool
 		ReadMcpResourceTool ReadMcpResourceDirTool Artifact Workflow Projects RemoteTrigger ScheduleWakeup
-		PushNotification EndConversation`)
+		PushNotification EndConversation ReportFindings ListAgents`)
 }
 
 // names reports whether the rule's tool is the given one, by name, glob or server.
@@ -86,7 +86,7 @@ func (r Rule) Concerns(tool string) bool {
 	case subject == aCommand:
 		return r.Tool == "Bash" || hasPath && r.isAboutFiles()
 	default:
-		return subject == anEditedPath && hasPath && r.Tool == "Read"
+		return subject == anEditedPath && (hasPath || r.IsWhole()) && r.Tool == "Read"
 	}
 }
 
