@@ -40,6 +40,9 @@ func (r *Registry) render(in Input, codecs map[schema.Kind]*codec) (Output, erro
 			return Output{}, internalError(resource, "kind %q cannot be rendered", resource.Kind)
 		}
 	}
+	if err := r.checkSettingHosts(in.Resources); err != nil {
+		return Output{}, err
+	}
 	run := &renderer{
 		Input:     in,
 		codecs:    codecs,
@@ -67,6 +70,9 @@ func (r *Registry) render(in Input, codecs map[schema.Kind]*codec) (Output, erro
 		return Output{}, err
 	}
 	out := run.gather(jobs)
+	if err := run.checkSettingPlaces(jobs, out.Wants); err != nil {
+		return Output{}, err
+	}
 	if in.Lossy == schema.LossyError {
 		certain := slices.DeleteFunc(slices.Clone(out.Losses), func(l Loss) bool { return l.Code == LossAnswer })
 		if len(certain) > 0 {

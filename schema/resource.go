@@ -108,6 +108,8 @@ type Resource struct {
 
 	Permissions *Permissions // permission
 	Settings    value.Map    // setting: for its one host, as written
+	// Locate returns where a key of Settings is written, or else its nearest written parent. It may be nil.
+	Locate func(key ...string) diag.Position
 
 	// HostFields holds, by host name, fields that reach only that host, unchanged.
 	HostFields map[string]value.Map

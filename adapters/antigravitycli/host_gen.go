@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2+part3) }
 
 //go:embed host.cue
 var definition string
@@ -24,6 +24,9 @@ var part1 string
 
 //go:embed permission.cue
 var part2 string
+
+//go:embed setting.cue
+var part3 string
 
 var host = adapters.Host{
 	Name:    "antigravity-cli",
@@ -67,6 +70,7 @@ var host = adapters.Host{
 			Project: []string{".agents/rules"},
 			User:    []string{"~/.gemini/config/rules"},
 		},
+		"setting": {User: []string{"~/.gemini/antigravity-cli/settings.json"}},
 		"skill": {
 			Project: []string{".agents/skills"},
 			User:    []string{"~/.gemini/config/skills"},
@@ -270,6 +274,31 @@ var host = adapters.Host{
 		Commands:   "words",
 		Paths:      "literal",
 		Subdomains: true,
+	},
+	Settings: adapters.Settings{
+		Effects: []adapters.SettingEffect{
+			{
+				Key:    value.Path{"toolPermission"},
+				Values: value.List{value.String("always-proceed")},
+				Change: "guardsOff",
+				Text:   "runs tools without asking",
+			},
+			{
+				Key:    value.Path{"allowNonWorkspaceAccess"},
+				Change: "widens",
+				Text:   "opens files outside the workspace",
+			},
+			{
+				Key:    value.Path{"enableTerminalSandbox"},
+				Change: "narrows",
+				Text:   "confines commands to a sandbox",
+			},
+			{
+				Key:    value.Path{"trustedWorkspaces"},
+				Change: "trust",
+				Text:   "trusts a folder",
+			},
+		},
 	},
 	Checks: adapters.Checks{
 		Reading: map[schema.Kind]adapters.Reading{

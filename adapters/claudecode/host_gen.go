@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2+part3) }
 
 //go:embed host.cue
 var definition string
@@ -24,6 +24,9 @@ var part1 string
 
 //go:embed permission.cue
 var part2 string
+
+//go:embed setting.cue
+var part3 string
 
 var host = adapters.Host{
 	Name:    "claude-code",
@@ -86,6 +89,11 @@ var host = adapters.Host{
 			Key:     value.Path{"permissions"},
 		},
 		"rule": {Project: []string{".claude/rules"}, User: []string{"~/.claude/rules"}},
+		"setting": {
+			Project: []string{".claude/settings.json"},
+			User:    []string{"~/.claude/settings.json"},
+			Local:   []string{".claude/settings.local.json"},
+		},
 		"skill": {
 			Project: []string{".claude/skills"},
 			User:    []string{"~/.claude/skills"},
@@ -217,6 +225,122 @@ var host = adapters.Host{
 				},
 				{Notice: value.Map{{Key: "systemMessage", Value: value.String("{text}")}}},
 			},
+		},
+	},
+	Settings: adapters.Settings{
+		Effects: []adapters.SettingEffect{
+			{
+				Key:    value.Path{"disableAllHooks"},
+				Change: "hooksOff",
+				Text:   "switches off every hook",
+			},
+			{
+				Key:    value.Path{"permissions", "defaultMode"},
+				Values: value.List{value.String("bypassPermissions")},
+				Change: "guardsOff",
+				Text:   "runs tools without asking",
+			},
+			{
+				Key:    value.Path{"permissions", "defaultMode"},
+				Values: value.List{value.String("acceptEdits"), value.String("auto")},
+				Change: "widens",
+				Text:   "edits files without asking",
+			},
+			{
+				Key:    value.Path{"permissions", "defaultMode"},
+				Values: value.List{value.String("plan"), value.String("dontAsk")},
+				Change: "narrows",
+				Text:   "refuses what is not allowed",
+			},
+			{
+				Key:    value.Path{"permissions", "additionalDirectories"},
+				Change: "widens",
+				Text:   "opens a further folder",
+			},
+			{
+				Key:    value.Path{"permissions", "disableBypassPermissionsMode"},
+				Change: "narrows",
+				Text:   "forbids bypassing permissions",
+			},
+			{
+				Key:    value.Path{"sandbox", "enabled"},
+				Values: value.List{value.Bool(true)},
+				Change: "narrows",
+				Text:   "confines commands to a sandbox",
+			},
+			{
+				Key:    value.Path{"sandbox", "enabled"},
+				Values: value.List{value.Bool(false)},
+				Change: "widens",
+				Text:   "switches off the sandbox",
+			},
+			{
+				Key:    value.Path{"sandbox", "allowUnsandboxedCommands"},
+				Values: value.List{value.Bool(false)},
+				Change: "narrows",
+				Text:   "keeps every command in the sandbox",
+			},
+			{
+				Key:    value.Path{"sandbox", "excludedCommands"},
+				Change: "widens",
+				Text:   "runs a command outside the sandbox",
+			},
+			{
+				Key:    value.Path{"sandbox", "filesystem", "allowWrite"},
+				Change: "widens",
+				Text:   "opens a further folder",
+			},
+			{
+				Key:    value.Path{"sandbox", "filesystem", "denyRead"},
+				Change: "narrows",
+				Text:   "hides a path from commands",
+			},
+			{
+				Key:    value.Path{"sandbox", "filesystem", "denyWrite"},
+				Change: "narrows",
+				Text:   "keeps commands from writing a path",
+			},
+			{
+				Key:    value.Path{"sandbox", "network", "allowedDomains"},
+				Change: "widens",
+				Text:   "opens the network",
+			},
+			{
+				Key:    value.Path{"disabledMcpjsonServers"},
+				Change: "narrows",
+				Text:   "switches off a server",
+			},
+			{
+				Key:    value.Path{"enableAllProjectMcpServers"},
+				Change: "trust",
+				Text:   "approves every server of the project",
+			},
+			{
+				Key:    value.Path{"enabledMcpjsonServers"},
+				Change: "trust",
+				Text:   "approves a server",
+			},
+			{
+				Key:    value.Path{"skipDangerousModePermissionPrompt"},
+				Change: "trust",
+				Text:   "accepts bypassing permissions",
+			},
+			{
+				Key:    value.Path{"skipAutoPermissionPrompt"},
+				Change: "trust",
+				Text:   "accepts the automatic mode",
+			},
+		},
+		Runs: []value.Path{
+			{"apiKeyHelper"},
+			{"awsAuthRefresh"},
+			{"awsCredentialExport"},
+			{"gcpAuthRefresh"},
+			{"otelHeadersHelper"},
+		},
+		RootOnly: []adapters.RootOnly{
+			{Kind: "hook", Text: "hooks"},
+			{Kind: "permission", Text: "permission rules"},
 		},
 	},
 	Checks: adapters.Checks{

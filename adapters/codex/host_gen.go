@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2+part3) }
 
 //go:embed host.cue
 var definition string
@@ -24,6 +24,9 @@ var part1 string
 
 //go:embed permission.cue
 var part2 string
+
+//go:embed setting.cue
+var part3 string
 
 var host = adapters.Host{
 	Name:        "codex",
@@ -68,6 +71,11 @@ var host = adapters.Host{
 		"permission": {
 			Project: []string{".codex/rules"},
 			User:    []string{"~/.codex/rules"},
+			Step:    "start codex here and trust the project",
+		},
+		"setting": {
+			Project: []string{".codex/config.toml"},
+			User:    []string{"~/.codex/config.toml"},
 			Step:    "start codex here and trust the project",
 		},
 		"skill": {
@@ -301,6 +309,113 @@ var host = adapters.Host{
 		ProfileKey:     value.Path{"default_permissions"},
 		ProfilePaths:   value.Path{"permissions", "{profile}", "filesystem"},
 		ProfileProject: ":workspace_roots",
+	},
+	Settings: adapters.Settings{
+		Effects: []adapters.SettingEffect{
+			{
+				Key:    value.Path{"features", "hooks"},
+				Values: value.List{value.Bool(false)},
+				Change: "hooksOff",
+				Text:   "switches off every hook",
+			},
+			{
+				Key:    value.Path{"features", "codex_hooks"},
+				Values: value.List{value.Bool(false)},
+				Change: "hooksOff",
+				Text:   "switches off every hook",
+			},
+			{
+				Key:    value.Path{"sandbox_mode"},
+				Values: value.List{value.String("danger-full-access")},
+				Change: "guardsOff",
+				Text:   "switches off the sandbox, and with it the rules for paths",
+			},
+			{
+				Key:    value.Path{"sandbox_mode"},
+				Values: value.List{value.String("workspace-write")},
+				Change: "widens",
+				Text:   "lets commands write in the project",
+			},
+			{
+				Key:    value.Path{"sandbox_mode"},
+				Values: value.List{value.String("read-only")},
+				Change: "narrows",
+				Text:   "keeps commands from writing",
+			},
+			{
+				Key:    value.Path{"default_permissions"},
+				Values: value.List{value.String(":danger-full-access")},
+				Change: "guardsOff",
+				Text:   "switches off the sandbox",
+			},
+			{
+				Key:    value.Path{"profiles", "*", "sandbox_mode"},
+				Values: value.List{value.String("danger-full-access")},
+				Change: "widens",
+				Text:   "switches off the sandbox",
+			},
+			{
+				Key:    value.Path{"approval_policy"},
+				Values: value.List{value.String("never")},
+				Change: "widens",
+				Text:   "never asks",
+			},
+			{
+				Key:    value.Path{"approval_policy"},
+				Values: value.List{value.String("untrusted")},
+				Change: "narrows",
+				Text:   "asks before most commands",
+			},
+			{
+				Key:    value.Path{"sandbox_workspace_write", "network_access"},
+				Change: "widens",
+				Text:   "opens the network",
+			},
+			{
+				Key:    value.Path{"sandbox_workspace_write", "writable_roots"},
+				Change: "widens",
+				Text:   "opens a further folder",
+			},
+			{
+				Key:    value.Path{"mcp_servers", "*", "default_tools_approval_mode"},
+				Values: value.List{value.String("approve")},
+				Change: "widens",
+				Text:   "runs tools without asking",
+			},
+			{
+				Key:    value.Path{"mcp_servers", "*", "tools", "*", "approval_mode"},
+				Values: value.List{value.String("approve")},
+				Change: "widens",
+				Text:   "runs a tool without asking",
+			},
+			{
+				Key:    value.Path{"projects"},
+				Change: "trust",
+				Text:   "records which projects are trusted",
+			},
+			{
+				Key:    value.Path{"hooks", "state"},
+				Change: "trust",
+				Text:   "records which hooks are approved",
+			},
+			{
+				Key:    value.Path{"notice", "hide_full_access_warning"},
+				Change: "trust",
+				Text:   "accepts running without a sandbox",
+			},
+		},
+		Runs: []value.Path{{"notify"}},
+		UserOnly: []value.Path{
+			{"chatgpt_base_url"},
+			{"model_provider"},
+			{"model_providers"},
+			{"notify"},
+			{"openai_base_url"},
+			{"otel"},
+			{"profile"},
+			{"profiles"},
+		},
+		RootOnly: []adapters.RootOnly{{Kind: "permission", Text: "rules for paths"}},
 	},
 	Checks: adapters.Checks{
 		Reading: map[schema.Kind]adapters.Reading{

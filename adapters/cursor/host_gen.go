@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2+part3) }
 
 //go:embed host.cue
 var definition string
@@ -24,6 +24,9 @@ var part1 string
 
 //go:embed permission.cue
 var part2 string
+
+//go:embed setting.cue
+var part3 string
 
 var host = adapters.Host{
 	Name:       "cursor",
@@ -65,7 +68,8 @@ var host = adapters.Host{
 			User:    []string{"~/.cursor/cli-config.json"},
 			Key:     value.Path{"permissions"},
 		},
-		"rule": {Project: []string{".cursor/rules"}},
+		"rule":    {Project: []string{".cursor/rules"}},
+		"setting": {User: []string{"~/.cursor/cli-config.json"}},
 		"skill": {
 			Project: []string{".agents/skills"},
 			User:    []string{"~/.agents/skills"},
@@ -279,5 +283,27 @@ var host = adapters.Host{
 		Paths:      "glob",
 		Filler:     "Mcp(dotpack:none)",
 		IgnoreFile: ".cursorignore",
+	},
+	Settings: adapters.Settings{
+		Effects: []adapters.SettingEffect{
+			{
+				Key:    value.Path{"approvalMode"},
+				Values: value.List{value.String("unrestricted")},
+				Change: "guardsOff",
+				Text:   "runs tools without asking",
+			},
+			{
+				Key:    value.Path{"sandbox", "mode"},
+				Values: value.List{value.String("disabled")},
+				Change: "widens",
+				Text:   "switches off the sandbox",
+			},
+			{
+				Key:    value.Path{"sandbox", "mode"},
+				Values: value.List{value.String("enabled")},
+				Change: "narrows",
+				Text:   "confines commands to a sandbox",
+			},
+		},
 	},
 }

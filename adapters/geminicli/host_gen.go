@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2+part3) }
 
 //go:embed host.cue
 var definition string
@@ -24,6 +24,9 @@ var part1 string
 
 //go:embed permission.cue
 var part2 string
+
+//go:embed setting.cue
+var part3 string
 
 var host = adapters.Host{
 	Name:       "gemini-cli",
@@ -74,6 +77,11 @@ var host = adapters.Host{
 		"permission": {
 			Project: []string{".gemini/policies"},
 			User:    []string{"~/.gemini/policies"},
+			Step:    "start gemini here and trust the folder",
+		},
+		"setting": {
+			Project: []string{".gemini/settings.json"},
+			User:    []string{"~/.gemini/settings.json"},
 			Step:    "start gemini here and trust the folder",
 		},
 		"skill": {
@@ -331,6 +339,109 @@ var host = adapters.Host{
 		},
 		ListKey:  value.Path{"policyPaths"},
 		ListHome: "~/.gemini/policies",
+	},
+	Settings: adapters.Settings{
+		Effects: []adapters.SettingEffect{
+			{
+				Key:    value.Path{"hooksConfig", "enabled"},
+				Values: value.List{value.Bool(false)},
+				Change: "hooksOff",
+				Text:   "switches off every hook",
+			},
+			{
+				Key:    value.Path{"hooksConfig", "disabled"},
+				Change: "guardsOff",
+				Text:   "switches off a hook",
+			},
+			{
+				Key:    value.Path{"general", "defaultApprovalMode"},
+				Values: value.List{value.String("auto_edit")},
+				Change: "widens",
+				Text:   "edits files without asking",
+			},
+			{
+				Key:    value.Path{"general", "defaultApprovalMode"},
+				Values: value.List{value.String("plan")},
+				Change: "narrows",
+				Text:   "keeps agents from writing",
+			},
+			{
+				Key:    value.Path{"security", "disableYoloMode"},
+				Change: "narrows",
+				Text:   "forbids running every tool without asking",
+			},
+			{
+				Key:    value.Path{"tools", "confirmationRequired"},
+				Change: "narrows",
+				Text:   "asks before a tool",
+			},
+			{
+				Key:    value.Path{"tools", "sandboxAllowedPaths"},
+				Change: "widens",
+				Text:   "opens a further folder",
+			},
+			{
+				Key:    value.Path{"tools", "sandboxNetworkAccess"},
+				Change: "widens",
+				Text:   "opens the network",
+			},
+			{
+				Key:    value.Path{"tools", "allowed"},
+				Change: "widens",
+				Text:   "runs a tool without asking",
+			},
+			{
+				Key:    value.Path{"tools", "exclude"},
+				Change: "narrows",
+				Text:   "withholds a tool",
+			},
+			{
+				Key:    value.Path{"tools", "sandbox"},
+				Values: value.List{value.Bool(false)},
+				Change: "widens",
+				Text:   "switches off the sandbox",
+			},
+			{
+				Key:    value.Path{"tools", "sandbox"},
+				Change: "narrows",
+				Text:   "confines commands to a sandbox",
+			},
+			{
+				Key:    value.Path{"context", "includeDirectories"},
+				Change: "widens",
+				Text:   "opens a further folder",
+			},
+			{
+				Key:    value.Path{"mcp", "excluded"},
+				Change: "narrows",
+				Text:   "switches off a server",
+			},
+			{
+				Key:    value.Path{"mcpServers", "*", "trust"},
+				Change: "trust",
+				Text:   "approves all of a server's tools",
+			},
+			{
+				Key:    value.Path{"security", "folderTrust", "enabled"},
+				Values: value.List{value.Bool(false)},
+				Change: "guardsOff",
+				Text:   "trusts every folder",
+			},
+			{
+				Key:    value.Path{"trustedFolders"},
+				Change: "trust",
+				Text:   "trusts a folder",
+			},
+		},
+		Runs: []value.Path{
+			{"tools", "discoveryCommand"},
+			{"tools", "callCommand"},
+			{"mcp", "serverCommand"},
+		},
+		RootOnly: []adapters.RootOnly{
+			{Kind: "hook", Text: "hooks"},
+			{Kind: "permission", Text: "permission rules"},
+		},
 	},
 	Checks: adapters.Checks{
 		Reading: map[schema.Kind]adapters.Reading{

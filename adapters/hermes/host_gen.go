@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2+part3) }
 
 //go:embed host.cue
 var definition string
@@ -24,6 +24,9 @@ var part1 string
 
 //go:embed permission.cue
 var part2 string
+
+//go:embed setting.cue
+var part3 string
 
 var host = adapters.Host{
 	Name:        "hermes",
@@ -57,6 +60,7 @@ var host = adapters.Host{
 			},
 		},
 		"permission": {User: []string{"~/.hermes/config.yaml"}, Key: value.Path{"approvals"}},
+		"setting":    {User: []string{"~/.hermes/config.yaml"}},
 		"skill": {
 			Project: []string{".agents/skills"},
 			User:    []string{"~/.hermes/skills"},
@@ -198,6 +202,31 @@ var host = adapters.Host{
 		Decisions: adapters.Names{{"deny", "deny"}},
 		Tools:     adapters.Names{{"Bash", "terminal"}},
 		Commands:  "glob",
+	},
+	Settings: adapters.Settings{
+		Effects: []adapters.SettingEffect{
+			{
+				Key:    value.Path{"approvals", "mode"},
+				Values: value.List{value.String("off"), value.Bool(false)},
+				Change: "guardsOff",
+				Text:   "runs tools without asking",
+			},
+			{
+				Key:    value.Path{"command_allowlist"},
+				Change: "widens",
+				Text:   "runs a command without asking",
+			},
+			{
+				Key:    value.Path{"hooks_auto_accept"},
+				Change: "trust",
+				Text:   "approves every hook",
+			},
+			{
+				Key:    value.Path{"skills", "trusted_project_dirs"},
+				Change: "trust",
+				Text:   "trusts a project's skills",
+			},
+		},
 	},
 	Checks: adapters.Checks{Reading: map[schema.Kind]adapters.Reading{"skill": {Deep: true}}},
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2+part3) }
 
 //go:embed host.cue
 var definition string
@@ -30,6 +30,9 @@ var part1 string
 
 //go:embed permission.cue
 var part2 string
+
+//go:embed setting.cue
+var part3 string
 
 var host = adapters.Host{
 	Name:    "opencode",
@@ -133,6 +136,21 @@ var host = adapters.Host{
 			},
 			Local: []string{".opencode/opencode.json", ".opencode/opencode.jsonc"},
 			Key:   value.Path{"permission"},
+			Reads: []string{"~/.opencode/opencode.json"},
+		},
+		"setting": {
+			Project: []string{
+				"opencode.json",
+				"opencode.jsonc",
+				".opencode/opencode.json",
+				".opencode/opencode.jsonc",
+			},
+			User: []string{
+				"~/.config/opencode/opencode.json",
+				"~/.config/opencode/opencode.jsonc",
+				"~/.config/opencode/config.json",
+			},
+			Local: []string{".opencode/opencode.json", ".opencode/opencode.jsonc"},
 			Reads: []string{"~/.opencode/opencode.json"},
 		},
 		"skill": {
@@ -390,6 +408,41 @@ var host = adapters.Host{
 		},
 		ServerRule: "{server}_{tool}",
 		KeySuffix:  " *",
+	},
+	Settings: adapters.Settings{
+		Effects: []adapters.SettingEffect{
+			{
+				Key:    value.Path{"permission"},
+				Values: value.List{value.String("allow")},
+				Change: "widens",
+				Text:   "runs tools without asking",
+			},
+			{
+				Key:    value.Path{"agent", "*", "permission"},
+				Values: value.List{value.String("allow")},
+				Change: "widens",
+				Text:   "lets that agent run tools without asking, whatever the other rules say",
+			},
+			{
+				Key:    value.Path{"agent", "*", "permission"},
+				Values: value.List{value.String("deny"), value.String("ask")},
+				Change: "narrows",
+				Text:   "limits that agent",
+			},
+			{
+				Key:    value.Path{"tools"},
+				Values: value.List{value.Bool(false)},
+				Change: "narrows",
+				Text:   "withholds a tool",
+			},
+		},
+		Plugins: []value.Path{{"plugin"}},
+		Ordered: []value.Path{
+			{"permission"},
+			{"tools"},
+			{"agent", "*", "permission"},
+			{"agent", "*", "tools"},
+		},
 	},
 	Checks: adapters.Checks{
 		Reading: map[schema.Kind]adapters.Reading{

@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0+part1) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2) }
 
 //go:embed host.cue
 var definition string
@@ -27,6 +27,9 @@ var part0 string
 
 //go:embed hook.cue
 var part1 string
+
+//go:embed setting.cue
+var part2 string
 
 var host = adapters.Host{
 	Name:    "pi",
@@ -59,6 +62,10 @@ var host = adapters.Host{
 				"~/.pi/agent/CLAUDE.md",
 				"~/.pi/agent/APPEND_SYSTEM.md",
 			},
+		},
+		"setting": {
+			Project: []string{".pi/settings.json"},
+			User:    []string{"~/.pi/agent/settings.json"},
 		},
 		"skill": {
 			Project: []string{".agents/skills"},
@@ -164,6 +171,14 @@ var host = adapters.Host{
 					Notice: value.Map{{Key: "systemMessage", Value: value.String("{text}")}},
 				},
 			},
+		},
+	},
+	Settings: adapters.Settings{
+		Runs:    []value.Path{{"shellPath"}, {"shellCommandPrefix"}, {"npmCommand"}},
+		Plugins: []value.Path{{"extensions"}, {"packages"}},
+		RootOnly: []adapters.RootOnly{
+			{Kind: "hook", Text: "hooks"},
+			{Kind: "permission", Text: "permission rules"},
 		},
 	},
 	Checks: adapters.Checks{

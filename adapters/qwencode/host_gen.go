@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2+part3) }
 
 //go:embed host.cue
 var definition string
@@ -24,6 +24,9 @@ var part1 string
 
 //go:embed permission.cue
 var part2 string
+
+//go:embed setting.cue
+var part3 string
 
 var host = adapters.Host{
 	Name:       "qwen-code",
@@ -74,6 +77,10 @@ var host = adapters.Host{
 			Key:     value.Path{"permissions"},
 		},
 		"rule": {Project: []string{".qwen/rules"}, User: []string{"~/.qwen/rules"}},
+		"setting": {
+			Project: []string{".qwen/settings.json"},
+			User:    []string{"~/.qwen/settings.json"},
+		},
 		"skill": {
 			Project: []string{".agents/skills"},
 			User:    []string{"~/.agents/skills"},
@@ -344,6 +351,94 @@ var host = adapters.Host{
 		},
 	},
 	Permissions: adapters.Permissions{Commands: "prefix", Paths: "anchored", Subdomains: true},
+	Settings: adapters.Settings{
+		Effects: []adapters.SettingEffect{
+			{
+				Key:    value.Path{"disableAllHooks"},
+				Change: "hooksOff",
+				Text:   "switches off every hook",
+			},
+			{
+				Key:    value.Path{"tools", "approvalMode"},
+				Values: value.List{value.String("yolo")},
+				Change: "guardsOff",
+				Text:   "runs tools without asking, even those under ask",
+			},
+			{
+				Key:    value.Path{"tools", "approvalMode"},
+				Values: value.List{value.String("auto-edit")},
+				Change: "widens",
+				Text:   "edits files without asking",
+			},
+			{
+				Key:    value.Path{"tools", "approvalMode"},
+				Values: value.List{value.String("plan"), value.String("default")},
+				Change: "narrows",
+				Text:   "runs no edit or command unasked",
+			},
+			{
+				Key:    value.Path{"tools", "disabled"},
+				Change: "narrows",
+				Text:   "withholds a tool",
+			},
+			{
+				Key:    value.Path{"tools", "allowed"},
+				Change: "widens",
+				Text:   "runs a tool without asking",
+			},
+			{
+				Key:    value.Path{"tools", "exclude"},
+				Change: "narrows",
+				Text:   "withholds a tool",
+			},
+			{
+				Key:    value.Path{"tools", "sandbox"},
+				Values: value.List{value.Bool(false)},
+				Change: "widens",
+				Text:   "switches off the sandbox",
+			},
+			{
+				Key:    value.Path{"tools", "sandbox"},
+				Change: "narrows",
+				Text:   "confines commands to a sandbox",
+			},
+			{
+				Key:    value.Path{"context", "includeDirectories"},
+				Change: "widens",
+				Text:   "opens a further folder",
+			},
+			{
+				Key:    value.Path{"mcp", "excluded"},
+				Change: "narrows",
+				Text:   "switches off a server",
+			},
+			{
+				Key:    value.Path{"mcpServers", "*", "trust"},
+				Change: "trust",
+				Text:   "approves all of a server's tools",
+			},
+			{
+				Key:    value.Path{"security", "folderTrust", "enabled"},
+				Values: value.List{value.Bool(true)},
+				Change: "narrows",
+				Text:   "makes folders need trust",
+			},
+			{
+				Key:    value.Path{"trustedFolders"},
+				Change: "trust",
+				Text:   "trusts a folder",
+			},
+		},
+		Runs: []value.Path{
+			{"tools", "discoveryCommand"},
+			{"tools", "callCommand"},
+			{"mcp", "serverCommand"},
+		},
+		RootOnly: []adapters.RootOnly{
+			{Kind: "hook", Text: "hooks"},
+			{Kind: "permission", Text: "permission rules"},
+		},
+	},
 	Checks: adapters.Checks{
 		Reading: map[schema.Kind]adapters.Reading{
 			"agent":      {Needs: []string{"name"}},

@@ -140,6 +140,8 @@ func (d *draft) move(e *edit) error {
 		return d.explainOverride(e, o)
 	case e.unclear != nil:
 		return e.unclear
+	case r != nil && r.Permissions != nil:
+		return d.refuseRule(e, r)
 	case r == nil && (e.want == nil || e.added):
 		return refusal("it has no source any more",
 			"keep it with `dotpack forget "+string(e.claim.Resource)+"`, or declare it again")
@@ -156,6 +158,8 @@ func (d *draft) move(e *edit) error {
 		return d.section(e, r)
 	case info.Shape == kind.Tree:
 		return d.skillFile(e, r)
+	case r.Settings != nil:
+		return d.setting(e, r)
 	case info.Shape == kind.Entries:
 		return d.server(e, r)
 	case info.Shape == kind.Elements:

@@ -87,7 +87,11 @@ func (f *finder) elements() {
 	}
 	for _, claim := range f.recorded {
 		list := lists[listOf(claim)]
-		if claim.Form != state.FormElement || claim.Resource.Kind() != schema.KindHook || list.present[claim.Hash] {
+		if claim.Form != state.FormElement || list.present[claim.Hash] {
+			continue
+		}
+		if claim.Resource.Kind() != schema.KindHook {
+			f.noteMissingItem(claim)
 			continue
 		}
 		if list.foreign == nil {

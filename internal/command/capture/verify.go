@@ -14,6 +14,7 @@ import (
 	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
+	"github.com/dotpack/dotpack/value"
 )
 
 var errNewRefusal = errors.New("the draft has a resource that must be left out")
@@ -60,6 +61,8 @@ func (c *captureRun) agrees(e *edit, want *state.Want) bool {
 		return slices.Equal(strings.Fields(want.Text), strings.Fields(e.text))
 	case e.file != nil && e.file.Hash == claims.Hash(want):
 		return true
+	case e.claim.Resource.Kind() == schema.KindSetting:
+		return value.Equal(want.Value, e.value)
 	case shape == kind.Entries:
 		isSame, _ := c.sameServer(e, want)
 		return isSame

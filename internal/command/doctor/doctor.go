@@ -52,6 +52,8 @@ const (
 	checkVariable  = "variable"
 	checkTrust     = "trust"
 	checkDrift     = "drift"
+	checkGuard     = "guard"
+	checkSubfolder = "subfolder"
 )
 
 // Item is one thing that a host loads.

@@ -47,6 +47,10 @@ type loaded struct {
 func (e *exam) run() []Item {
 	var all []*loaded
 	for _, info := range kind.All() {
+		if scan.IsItemized(info.Kind) {
+			all = append(all, e.itemized(info.Kind)...)
+			continue
+		}
 		var found []*loaded
 		for _, listing := range scan.Kind(e.files, e.Host, info.Kind) {
 			found = append(found, e.review(listing)...)
@@ -59,6 +63,7 @@ func (e *exam) run() []Item {
 	}
 	e.findBridge(all)
 	e.trust(all)
+	e.reportRootOnly(all)
 	items := make([]Item, len(all))
 	for i, l := range all {
 		items[i] = l.Item

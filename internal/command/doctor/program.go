@@ -16,6 +16,7 @@ import (
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/children"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/git/gitrepo"
@@ -121,7 +122,7 @@ func askVersion(ctx context.Context, location string, dirs []string, systemRoot 
 	for _, name := range []string{"HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEMP", "TMP"} {
 		cmd.Env = append(cmd.Env, name+"="+home)
 	}
-	endTogether(cmd)
+	children.EndTogether(cmd)
 	err = cmd.Run()
 	version := versionNumber().FindString(output.kept.String() + "\n" + errorOutput.kept.String())
 	switch {

@@ -90,7 +90,7 @@ func (s *Index) explainClaims(id schema.ID) Explanation {
 	e := newExplanation(id, InStep, map[schema.Kind]string{
 		schema.KindFile:  "a plain file",
 		schema.KindBlock: "a part of the managed block's base",
-		schema.KindHost:  "points a host at shared files",
+		schema.KindHost:  "points a host at shared files, or calls the bridge for it",
 	}[id.Kind()])
 	var from string
 	for _, place := range s.places[id] {

@@ -116,8 +116,8 @@ func Compare(w *workspace.Workspace, resolved *resolve.Resolved, request resolve
 		Steps: stepsFor(p, resolved.Steps), Moves: resolved.Moves, Refusals: resolved.Refusals,
 	}}
 	scripts := setupScripts(resolved, p)
-	o.Warnings = slices.Concat(w.Interruption(), w.TrackedLocalWarnings(), resolved.Warnings, p.Warnings,
-		setup.Unfinished(w.FS, w.Root, scripts), imported.Warnings())
+	o.Warnings = slices.Concat(w.Interruption(), w.TrackedLocalWarnings(), resolved.Warnings, secretSettings(resolved),
+		p.Warnings, setup.Unfinished(w.FS, w.Root, scripts), imported.Warnings())
 	for _, l := range resolved.Layers {
 		o.Shadows = append(o.Shadows, l.Shadows...)
 	}
@@ -177,8 +177,11 @@ func stepsFor(p *plan.Plan, steps []adapters.Step) []adapters.Step {
 	for _, step := range steps {
 		callsForStep := func(c plan.Change) bool {
 			changed := c.Resource.Kind()
-			if changed == schema.KindHost { // a claim of the host itself is mostly its pointer to the memory
+			if changed == schema.KindHost { // a claim of the host itself is its pointer to the memory, or calls the bridge
 				changed = schema.KindMemory
+				if len(c.Runs) > 0 {
+					changed = schema.KindHook
+				}
 			}
 			isWritten := c.Action == plan.Create || c.Action == plan.Update
 			return isWritten && changed == step.Kind && slices.Contains(c.Hosts, step.Host)

@@ -25,6 +25,8 @@ type Files struct {
 	// Wide also looks where some hosts load from and their tables do not say: in the hidden subfolders of pages and
 	// hooks, and for a SKILL.md at the top of a place that the host searches in depth.
 	Wide bool
+	// Skips, unless it is nil, picks the folders and shared files that [Kind] leaves out.
+	Skips func(Place) bool
 
 	fsys     disk.FS
 	registry *adapters.Registry

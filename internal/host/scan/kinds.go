@@ -1,6 +1,10 @@
 package scan
 
-import "github.com/dotpack/dotpack/schema"
+import (
+	"slices"
+
+	"github.com/dotpack/dotpack/schema"
+)
 
 // sharedFileReaders has a reader for each kind of the shapes Entries and Elements. Unlike pages, those have no common
 // form: an entry of servers needs a command or an address, and an element of hooks needs an event.
@@ -11,3 +15,9 @@ var sharedFileReaders = map[schema.Kind]func(scanner, *Listing){
 	schema.KindPermission: scanner.permissions,
 	schema.KindSetting:    scanner.settings,
 }
+
+// Itemized returns the kinds whose items are single rules or values, of which one resource may have hundreds.
+func Itemized() []schema.Kind { return []schema.Kind{schema.KindPermission, schema.KindSetting} }
+
+// IsItemized reports whether a kind is one of [Itemized].
+func IsItemized(k schema.Kind) bool { return slices.Contains(Itemized(), k) }

@@ -31,6 +31,8 @@ type Item struct {
 	Value    value.Value // an entry, an element, or a file's fields
 	Groups   []Group     // of hooks, unless they are code
 
+	Effect adapters.SettingEffect // of a setting
+
 	Identity string // equal for copies of one thing, such as two skills with one name
 	Content  string // equal for copies that say the same
 	SHA256   string // of a file
@@ -74,6 +76,15 @@ func Host(files *Files, host *adapters.Host) []*Item {
 	return items
 }
 
+// Loaded returns the items of a kind that the host does not refuse.
+func Loaded(files *Files, host *adapters.Host, k schema.Kind) []*Item {
+	var items []*Item
+	for _, listing := range Kind(files, host, k) {
+		items = append(items, slices.DeleteFunc(listing.Items, func(item *Item) bool { return !item.Loads() })...)
+	}
+	return items
+}
+
 // Kind lists each place of a kind that exists, a real one once. A command that is stored as a skill is listed
 // as a skill.
 func Kind(files *Files, host *adapters.Host, k schema.Kind) []*Listing {
@@ -85,6 +96,9 @@ func Kind(files *Files, host *adapters.Host, k schema.Kind) []*Listing {
 			continue
 		}
 		for _, place := range Places(files.registry, host, k, root) {
+			if files.Skips != nil && files.Skips(place) {
+				continue
+			}
 			if place.HoldsSkills {
 				if readsSkills(host, place) {
 					continue
@@ -120,6 +134,9 @@ func In(files *Files, host *adapters.Host, place Place) *Listing {
 	case kind.Entries, kind.Elements:
 		if read := sharedFileReaders[place.Kind]; read != nil {
 			read(s, listing)
+		}
+		if place.Kind == schema.KindSetting {
+			s.dropOtherKinds(listing)
 		}
 	case kind.Text: // which memory files load depends on all of them, so only Kind lists those
 	}

@@ -1,0 +1,85 @@
+package doctor
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/internal/host/scan"
+	"github.com/dotpack/dotpack/internal/source/audit"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/value"
+)
+
+// itemized examines a host's rules or settings. It returns those that come from a resource of that kind:
+// the others may be hundreds, and `dotpack list --unmanaged` has them.
+func (e *exam) itemized(k schema.Kind) []*loaded {
+	var managed []*loaded
+	for _, listing := range scan.Kind(e.files, e.Host, k) {
+		first := len(e.findings)
+		for _, item := range listing.Items {
+			l := e.describe(item)
+			l.Name, l.Resource = audit.MaskText(l.Name), ""
+			if claim := item.Owner(l.root.owners, item.Location); claim != nil {
+				l.Resource = claim.Resource
+			}
+			if !item.Loads() {
+				e.reportInvalid(l, item.Refused)
+				continue
+			}
+			e.reportSwitch(l)
+			if l.Resource.Kind() == k {
+				managed = append(managed, l)
+			}
+		}
+		e.reportFiles(listing.Place, listing.Faults...)
+		// A fault that keeps nothing of dotpack's from working does not fail the command.
+		if place := listing.Place; len(e.findings) > first && !e.stateOf(place.Root).declares(k, e.Name) {
+			for i := first; i < len(e.findings); i++ {
+				e.findings[i].Severity = Warning
+			}
+		}
+	}
+	return managed
+}
+
+// reportSwitch names a setting that switches guards off.
+func (e *exam) reportSwitch(l *loaded) {
+	effect := l.found.Effect
+	if effect.Change != adapters.HooksOff && effect.Change != adapters.GuardsOff {
+		return
+	}
+	fix := "remove it, unless that is meant"
+	if l.Resource != "" {
+		fix = "remove it from " + string(l.Resource) + ", unless that is meant"
+	}
+	if effect.Change == adapters.HooksOff {
+		effect.Text += ", and with that the denials that the bridge enforces"
+	}
+	e.report(Warning, checkGuard, l.at(), fix, "%s: %s %s", l.Name, value.JSON(audit.MaskValue("", l.found.Value)), effect.Text)
+	e.findings[len(e.findings)-1].Resource = string(l.Resource)
+}
+
+// reportRootOnly notes what of the project's the host does not load when it is started in a subfolder.
+func (e *exam) reportRootOnly(all []*loaded) {
+	var lost []string
+	for _, only := range e.Settings.RootOnly {
+		if slices.ContainsFunc(all, func(l *loaded) bool { return l.Kind == only.Kind && l.Scope != schema.ScopeUser }) {
+			lost = append(lost, only.Text)
+		}
+	}
+	if lost != nil {
+		e.report(Note, checkSubfolder, nowhere, "start it in the project's own folder, or declare them in the user scope too",
+			"started in a subfolder, %s loses this project's %s", e.Name, strings.Join(lost, " and "))
+	}
+}
+
+// declares reports whether the ledger has a resource of a kind for a host.
+func (s *rootState) declares(k schema.Kind, host string) bool {
+	for _, claim := range s.owners {
+		if claim.Resource.Kind() == k && slices.Contains(claim.Hosts, host) {
+			return true
+		}
+	}
+	return false
+}
