@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0+part1) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2) }
 
 //go:embed host.cue
 var definition string
@@ -21,6 +21,9 @@ var part0 string
 
 //go:embed hook.cue
 var part1 string
+
+//go:embed setting.cue
+var part2 string
 
 var host = adapters.Host{
 	Name:    "copilot-cli",
@@ -81,6 +84,12 @@ var host = adapters.Host{
 			Project: []string{".github/instructions"},
 			User:    []string{"~/.copilot/instructions"},
 			Borrows: []string{".claude/rules"},
+		},
+		"setting": {
+			Project: []string{".github/copilot/settings.json"},
+			User:    []string{"~/.copilot/settings.json"},
+			Local:   []string{".github/copilot/settings.local.json"},
+			Step:    "start copilot here and trust the folder",
 		},
 		"skill": {
 			Project: []string{".agents/skills"},
@@ -289,6 +298,47 @@ var host = adapters.Host{
 			},
 			NoticeApart: true,
 		},
+	},
+	Settings: adapters.Settings{
+		Effects: []adapters.SettingEffect{
+			{
+				Key:    value.Path{"disableAllHooks"},
+				Change: "hooksOff",
+				Text:   "switches off every hook",
+			},
+			{
+				Key:    value.Path{"defaultPermissionMode"},
+				Values: value.List{value.String("allow-all")},
+				Change: "guardsOff",
+				Text:   "runs tools without asking",
+			},
+			{
+				Key:    value.Path{"allowedUrls"},
+				Change: "widens",
+				Text:   "fetches an address without asking",
+			},
+			{
+				Key:    value.Path{"deniedUrls"},
+				Change: "narrows",
+				Text:   "refuses an address",
+			},
+			{
+				Key:    value.Path{"disabledMcpServers"},
+				Change: "narrows",
+				Text:   "switches off a server",
+			},
+			{
+				Key:    value.Path{"trustedFolders"},
+				Change: "trust",
+				Text:   "trusts a folder",
+			},
+			{
+				Key:    value.Path{"trusted_folders"},
+				Change: "trust",
+				Text:   "trusts a folder",
+			},
+		},
+		Runs: []value.Path{{"hooks", "*", "bash"}, {"hooks", "*", "powershell"}},
 	},
 	Checks: adapters.Checks{
 		Reading: map[schema.Kind]adapters.Reading{
