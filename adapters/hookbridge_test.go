@@ -194,3 +194,32 @@ func TestOnlyALineAsWrittenCountsAsOurs(t *testing.T) {
 		}
 	}
 }
+
+func TestTheRuleHookExistsOnce(t *testing.T) {
+	denying := func(name string, mode schema.Bridge) *schema.Resource {
+		rules := &schema.Permissions{Deny: []string{"Bash(" + name + " *)"}}
+		return &schema.Resource{Kind: schema.KindPermission, Name: name, Bridge: mode, Permissions: rules}
+	}
+	for _, host := range []string{"antigravity-cli", "claude-code", "codex", "copilot-cli", "cursor", "pi"} {
+		var hooks []string
+		for _, want := range render(t, input(host, denying("a", ""), denying("b", "required"), denying("c", "auto"))).Wants {
+			if text := heading(want) + string(want.File.Data); strings.Contains(text, "rules=") {
+				hooks = append(hooks, text)
+			}
+		}
+		if len(hooks) != 1 || !strings.Contains(hooks[0], "required") {
+			t.Errorf("%s gets %q", host, hooks)
+		}
+	}
+
+	for _, want := range render(t, input("claude-code copilot-cli cursor", denying("a", ""))).Wants {
+		for _, handler := range hookgroup.Handlers(want.Value) {
+			owner, _ := adapters.Default().Host(want.Hosts[0])
+			for _, name := range []string{"copilot-cli", "cursor"} {
+				if reader, _ := adapters.Default().Host(name); !reader.Skips(owner, pick.Map(handler)) {
+					t.Errorf("%s runs %s", name, heading(want))
+				}
+			}
+		}
+	}
+}

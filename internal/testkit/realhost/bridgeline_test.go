@@ -16,6 +16,7 @@ func TestABridgedHookThatTwoHostsReadFiresOnce(t *testing.T) {
 	realhost.Each(t, func(t *testing.T, host *realhost.Host) {
 		project := newProject(t, testenv.Tree{"dotpack.cue": hostsField("claude-code", "copilot-cli", "cursor") + `
 			bridge: "auto"
+			permissions: deny: ["Bash(canary mark denied)"]
 			hooks: write: {event: "PreToolUse", matcher: "Write", command: "canary hook write"}
 			hooks: second: {event: "PreToolUse", matcher: "Bash", if: "Bash(canary mark b)", command: "canary hook second"}`,
 		})
@@ -25,8 +26,9 @@ func TestABridgedHookThatTwoHostsReadFiresOnce(t *testing.T) {
 		r.Env = append(r.Env, "COPILOT_CLI=1", "CURSOR_PROJECT_DIR="+project.Dir)
 		result := r.Try(
 			r.Sh("a", "canary mark a", realhost.Marked("a")), r.Sh("b", "canary mark b", realhost.Marked("b")),
-			r.WriteFile("write", "new.txt", "text\n"))
-		result.WantStopped()
+			r.WriteFile("write", "new.txt", "text\n"),
+			r.Sh("denied", "sh -c 'canary mark denied'", realhost.Marked("denied")))
+		result.WantStopped("denied")
 		var fired []string
 		for _, hook := range result.Hooks {
 			if fired = append(fired, hook.Name); hook.Name == "write" && !strings.Contains(hook.Stdin, `"file_path"`) {
@@ -45,6 +47,7 @@ func TestWithoutDotpackABridgedHookFallsBack(t *testing.T) {
 		project := newProject(t, testenv.Tree{
 			"dotpack.cue": hostsField(host.Name) + `
 			bridge: "auto"
+			permissions: deny: ["Bash(git push *)"]
 			hooks: [_]: event: "PreToolUse"
 			hooks: guard: {matcher: "Bash", command: #"sh "$CLAUDE_PROJECT_DIR"/guard.sh"#}
 			hooks: skipped: {matcher: "Bash", if: "Bash(git push *)", command: "echo no >&2; exit 2"}
@@ -57,9 +60,13 @@ func TestWithoutDotpackABridgedHookFallsBack(t *testing.T) {
 			r.Sh("control", "canary mark control", realhost.Marked("control")),
 			r.Sh("forbidden", "canary mark forbidden", realhost.Marked("forbidden")),
 			r.WriteFile("write", "new.txt", "text\n"))
+		if host.Name == "claude-code" { // it needs the bridge only for the rules
+			result.WantStopped("forbidden")
+			return
+		}
 		result.WantStopped("forbidden", "write")
 		if reply := result.Steps["write"].Reply; !strings.Contains(reply, "go install") {
 			t.Errorf("the refusal does not say how to install dotpack: %s", reply)
 		}
-	}, "codex", "gemini-cli", "qwen-code", "copilot-cli")
+	}, "claude-code", "codex", "gemini-cli", "qwen-code", "copilot-cli")
 }
