@@ -117,7 +117,7 @@ func (d *draft) bridgedTools(choice string) (direct, indirect []string) {
 			unbridged = append(unbridged, pair[1])
 		}
 	}
-	direct = append(unbridged, sets.Without(natives, ofOthers)...)
+	direct = slices.Concat(unbridged, sets.Without(natives, ofOthers))
 	return direct, sets.Without(natives, direct)
 }
 

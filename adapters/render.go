@@ -106,7 +106,8 @@ func (r *renderer) gather(jobs []job) Output {
 	overlaps = append(overlaps, r.addPointers(&out)...)
 	r.switchOff(&out)
 	out.Wants = mergeRepeats(out.Wants)
-	out.Warnings = slices.Concat(out.Warnings, r.fileWarnings(out.Wants), overlapWarnings(overlaps), unbridgedWarning(jobs))
+	out.Warnings = slices.Concat(
+		out.Warnings, r.fileWarnings(out.Wants), overlapWarnings(overlaps), unbridgedWarning(jobs))
 	return out
 }
 

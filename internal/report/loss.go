@@ -22,7 +22,8 @@ func (p *Printer) Warnings(o *pipeline.Outcome) []diag.Problem {
 // Advise prints an outcome's warnings.
 func (p *Printer) Advise(o *pipeline.Outcome) {
 	p.Warn(p.abridged(p.Warnings(o))...)
-	allowed := slices.DeleteFunc(slices.Clone(o.Losses), func(l adapters.Loss) bool { return l.Code == adapters.LossGuard })
+	isGuard := func(l adapters.Loss) bool { return l.Code == adapters.LossGuard }
+	allowed := slices.DeleteFunc(slices.Clone(o.Losses), isGuard)
 	if o.AllowsLoss && len(allowed) > 0 && !p.Verbose {
 		p.Notice(fmt.Sprintf("note: losses allowed by lossy: \"allow\": %d (-v lists them)", len(allowed)))
 	}

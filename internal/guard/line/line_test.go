@@ -123,8 +123,10 @@ func start(t *testing.T, shell []string, script, dotpack string, env ...string) 
 	cmd := exec.CommandContext(t.Context(), shell[0], append(shell[1:], script)...)
 	var stdout, stderr strings.Builder
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = dir, strings.NewReader(input), &stdout, &stderr
-	cmd.Env = append(env, "PATH="+dir+":/usr/bin:/bin", "HOME="+dir, "LANG=C.UTF-8", "POWERSHELL_TELEMETRY_OPTOUT=1",
-		"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1")
+	cmd.Env = append([]string{
+		"PATH=" + dir + ":/usr/bin:/bin", "HOME=" + dir, "LANG=C.UTF-8",
+		"POWERSHELL_TELEMETRY_OPTOUT=1", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1",
+	}, env...)
 	if err := cmd.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
 		t.Fatal(err)
 	}

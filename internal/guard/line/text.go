@@ -52,12 +52,12 @@ const (
 // Text returns the line as one command for all of the shells. Each shell takes the others' parts for comments or
 // quoted text.
 func (l Line) Text(shells Shells) string {
-	switch shells {
-	case Sh:
+	switch {
+	case shells == Sh:
 		return l.sh(quote)
-	case PowerShell:
+	case shells == PowerShell:
 		return l.powerShell()
-	case Sh | PowerShell:
+	case shells&Cmd == 0:
 		// The last word is a command of sh, so that a here-document which a host appends reaches the bridge.
 		text := opening + " >/dev/null; bridge() { " + l.sh(quote) + "; } #> >$null; " + l.powerShell() + "\nbridge"
 		if l.Piped {
