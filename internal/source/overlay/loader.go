@@ -34,11 +34,14 @@ func (l *loader) read(all []*loader) {
 	l.selection = l.newSelection()
 	candidates := l.find()
 	l.parse(candidates, all)
-	l.items, l.hasResources = l.selected(l.name(candidates)), len(candidates) > 0
+	named := l.name(candidates)
+	toolNames := l.toolNames(named)
+	l.items, l.hasResources = l.selected(named), len(candidates) > 0
 	l.readSkillFiles()
 	l.confinePluginAgents()
 	l.items = slices.DeleteFunc(l.items, l.needsPluginSystem)
 	l.unifyReferences()
+	l.renameTools(toolNames)
 	l.warnOfPluginRootInSkills()
 	l.readGuidance()
 }
