@@ -109,6 +109,9 @@ func (f Field) isRestrictedBy(v value.Value) bool {
 			})
 		}
 	}
+	if isOn, ok := kind.Flag(v); ok && f.Type == Flag {
+		v = value.Bool(isOn)
+	}
 	return slices.ContainsFunc(f.Restricts, func(limit value.Value) bool { return value.Equal(limit, v) })
 }
 

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -26,6 +27,10 @@ func (f Field) hasKey(key string) bool { return f.Name == key || f.Native == key
 
 // translate returns the host's spelling of v. That is nil for the host's default.
 func (f Field) translate(v value.Value) (value.Value, bool) {
+	if f.Type == Flag {
+		isOn, ok := kind.Flag(v)
+		return value.Bool(isOn), ok
+	}
 	switch v := v.(type) {
 	case value.String:
 		switch native, isListed := f.Values.Native(string(v)); {
@@ -40,8 +45,6 @@ func (f Field) translate(v value.Value) (value.Value, bool) {
 	case value.Number:
 		count, err := strconv.Atoi(string(v))
 		return v, f.Type == Number || f.Type == Count && err == nil && count > 0
-	case value.Bool:
-		return v, f.Type == Flag
 	case value.List:
 		return v, f.Type == List
 	case value.Map:

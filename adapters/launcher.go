@@ -3,13 +3,14 @@ package adapters
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/schema"
-	"github.com/dotpack/dotpack/value"
 )
 
 // folderReferences finds the references to the variables for folders.
@@ -18,9 +19,11 @@ var folderReferences = shell.Standard(projectVariable, overlayVariable, pluginVa
 // anchorServer makes a server that names folders find them from any working directory.
 // It returns the variables that the server must inherit for that.
 func (j *job) anchorServer(d *draft, server *schema.Server) []string {
-	cwd, _ := server.Extra.Get("cwd").(value.String)
-	all := strings.Join(append(textsOf(*server), string(cwd)), "\n")
-	if !folderReferences.In(all) {
+	cwd := pick.Text(server.Extra.Get("cwd"))
+	all := strings.Join(append(textsOf(*server), cwd), "\n")
+	if folder := d.folderToEnter(cwd); folder != "" && !folderReferences.In(all) {
+		cwd = folder
+	} else if !folderReferences.In(all) {
 		return nil
 	}
 	for found := range folderReferences.All(all) {
@@ -34,11 +37,27 @@ func (j *job) anchorServer(d *draft, server *schema.Server) []string {
 		return nil
 	}
 	l := launcher{job: j}
-	l.wrap(server, string(cwd))
+	l.wrap(server, cwd)
 	if anchor, _, _ := strings.Cut(j.readable(j.Resource.Installed), "/"); strings.HasPrefix(anchor, "$") {
 		return []string{anchor[1:]}
 	}
 	return nil
+}
+
+// folderToEnter returns where a launcher must go for a host that has no field for cwd, or "" if it need not or cannot.
+func (d *draft) folderToEnter(cwd string) string {
+	// Editors name the project in this way, and no launcher would find it in its environment.
+	cwd = strings.Replace(cwd, "${workspaceFolder}", ".", 1)
+	plain := shell.Standard().Replace(cwd, func(shell.Reference) string { return "" })
+	switch {
+	case d.Servers.lists("cwd") || d.imported || path.Clean(cwd) == "." || strings.ContainsAny(plain, `$:\`):
+		return ""
+	case cwd == "~" || strings.HasPrefix(cwd, "~/"):
+		return "${HOME}" + cwd[1:]
+	case cwd[0] == '/' || cwd[0] == '$':
+		return cwd
+	}
+	return "${" + projectVariable + "}/" + path.Clean(cwd)
 }
 
 // anchorNatively uses the host's own placeholder for the project's folder, such as ${workspaceFolder}.

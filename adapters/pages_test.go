@@ -71,6 +71,7 @@ func TestAgentFields(t *testing.T) {
 }
 
 func TestALimitThatCannotHoldLeavesTheAgentOut(t *testing.T) {
+	const lost = `agent/scout: field tools, which needs bridge: "auto" in dotpack.cue`
 	agent := func(fields string) *schema.Resource {
 		return read(t, schema.KindAgent, "scout", "---\n"+fields+"\n---\nLook around.")
 	}
@@ -78,9 +79,9 @@ func TestALimitThatCannotHoldLeavesTheAgentOut(t *testing.T) {
 	allowed := input("codex", agent("tools: Read, Bash"))
 	allowed.Lossy = schema.LossyAllow
 	checkOutlines(t, []outlineCase{
-		{"tools", input("codex", agent("tools: Read, Bash")), []string{"codex omits agent/scout: field tools"}},
+		{"tools", input("codex", agent("tools: Read, Bash")), []string{"codex omits " + lost}},
 		{"a sandbox that does not hold", input("codex", agent("tools: Read")), []string{
-			"codex omits agent/scout: field tools",
+			"codex omits " + lost,
 		}},
 		{"no tool is left", input("qwen-code", agent("tools: Strange")), []string{
 			"qwen-code omits agent/scout: field tools",
@@ -102,7 +103,7 @@ func TestALimitThatCannotHoldLeavesTheAgentOut(t *testing.T) {
 			"codex loses agent/scout: field hooks",
 			"codex loses agent/scout: field readonly",
 		}},
-		{"allowed", allowed, []string{".codex/agents/scout.toml [codex]", "codex loses agent/scout: field tools"}},
+		{"allowed", allowed, []string{".codex/agents/scout.toml [codex]", "codex loses " + lost}},
 	})
 	allowed.Lossy = schema.LossyError
 	_, err := adapters.Default().Render(allowed)

@@ -97,7 +97,11 @@ func (r *renderer) gather(jobs []job) Output {
 	for i := range jobs {
 		out.Wants = append(out.Wants, jobs[i].wants...)
 		out.Losses = append(out.Losses, jobs[i].losses...)
-		out.Steps = append(out.Steps, jobs[i].ownSteps...)
+		for _, step := range jobs[i].ownSteps {
+			if !slices.Contains(out.Steps, step) {
+				out.Steps = append(out.Steps, step)
+			}
+		}
 		overlaps = append(overlaps, jobs[i].overlaps...)
 	}
 	wants, callers := r.settleOwnHooks(jobs, out.Wants)

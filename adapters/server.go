@@ -18,6 +18,8 @@ var serverCodec = codec{
 	validate:   func(h *Host) bool { return cmp.Or(h.Servers.Stdio, h.Servers.HTTP, h.Servers.SSE) != nil },
 	canShare:   (*job).canShareServer,
 	nativeName: func(h *Host, r *schema.Resource, _ string) string { return h.serverName(r.Name) },
+	isOptional: func(j *job) bool { return isOff(j.Resource) },
+	ignores:    func(_ *Host, r *schema.Resource) bool { return isOff(r) },
 }
 
 // Shape returns the shape of a transport's entries, or nil if the host lacks it.
@@ -33,6 +35,9 @@ func (s Servers) Shape(transport schema.Transport) *Shape {
 }
 
 func (j *job) draftServer(d *draft) error {
+	if j.staysUnwritten(d) {
+		return nil
+	}
 	server := *j.Resource.Server
 	shape := d.Servers.Shape(server.Transport)
 	if shape == nil {
@@ -42,6 +47,8 @@ func (j *job) draftServer(d *draft) error {
 	if d.Servers.Unbraced && slices.ContainsFunc(textsOf(server), shell.Syntax{Bare: true}.In) {
 		d.lose(LossFeature, "text such as $NAME, which the host takes for a variable")
 	}
+	rules, client := j.spellLimits(d, &server), d.takeOAuth(&server)
+	server.Extra = d.withTimeouts(server.Extra)
 	var want state.Want
 	entry := slices.Clone(shape.Fixed)
 	if server.Transport == schema.HTTP || server.Transport == schema.SSE {
@@ -63,9 +70,6 @@ func (j *job) draftServer(d *draft) error {
 		}
 		entry = entry.With(field.Key, field.Value)
 	}
-	if dropped.Get("disabled") == value.Bool(true) || dropped.Get("enabled") == value.Bool(false) {
-		d.widens = append(d.widens, loss{LossField, "the switch that turns it off"})
-	}
 	name := d.serverName(j.Resource.Name)
 	d.checkActive(name)
 	if name != j.Resource.Name {
@@ -75,14 +79,20 @@ func (j *job) draftServer(d *draft) error {
 	if d.imported && len(d.place.Key) >= len(want.Key) {
 		want.Key = d.place.Key
 	}
-	want.Value, want.Private = j.withHostFields(d, entry), j.Scope == schema.ScopeUser
-	d.wants = []state.Want{want}
+	want.Value, want.Private = j.withHostFields(d, d.withOAuth(entry, client)), j.Scope == schema.ScopeUser
+	d.wants = append([]state.Want{want}, rules...)
+	// The canonical host's entry has the further fields of each host that shares it.
+	c := j.earlierEntry(d)
+	if c != nil && c.Canonical && !d.imported && len(j.Resource.Server.Extra) > 0 && j.Resource.HostFields == nil {
+		d.wants = c.wants
+	}
 	return nil
 }
 
 // canShareServer needs equal entries without references, since a host fills those in only in its own files.
 func (j *job) canShareServer(c *installed, d *draft) bool {
-	return j.isPortable(c, d) && sameContent(c.draft, d) && !shell.Standard().In(string(value.JSON(d.wants[0].Value)))
+	return len(d.wants) > 0 && j.isPortable(c, d) && sameContent(c.draft, d) &&
+		!shell.Standard().In(string(value.JSON(d.wants[0].Value)))
 }
 
 // textsOf returns the strings of a server that may hold references.

@@ -11,6 +11,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/frontmatter"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -46,7 +47,22 @@ func (j *job) draftSkill(d *draft) error {
 	if j.hasHostFields(d) {
 		d.lose(LossField, "fields for one host, in a skill")
 	}
+	j.loseGuards(d, func(key string) bool { return key == "hooks" && d.Skills.RunsHooks })
 	return nil
+}
+
+// guardKeys are the fields by which a skill or a command restrains the agent while it is in use.
+var guardKeys = []string{"hooks", "disallowed-tools", "disallowedTools"}
+
+// loseGuards names those of the resource's guards that the host ignores.
+func (j *job) loseGuards(d *draft, obeys func(key string) bool) {
+	for _, key := range guardKeys {
+		v := j.Resource.Fields.Get(key)
+		if len(pick.Map(v))+len(pick.Texts(v)) > 0 && !d.Canonical && !obeys(key) {
+			d.losses = slices.DeleteFunc(d.losses, func(l loss) bool { return l == lostField(key) })
+			d.loseGuard(lostField(key).what)
+		}
+	}
 }
 
 func (j *job) setSkill(d *draft, files []schema.File) {
@@ -60,7 +76,7 @@ func (j *job) setSkill(d *draft, files []schema.File) {
 // one that says so, or a command that is stored as a skill.
 func (j *job) keepManual(d *draft) {
 	r := j.Resource
-	asksForIt := r.Fields.Get(manualKey) == value.Bool(true)
+	asksForIt, _ := kind.Flag(r.Fields.Get(manualKey))
 	isManual := d.storedAs == schema.KindSkill && (asksForIt || r.Kind != d.storedAs)
 	switch table := d.Skills; {
 	case !isManual || table.Manual || d.imported:
@@ -84,6 +100,7 @@ func (j *job) demands() Skills {
 			all.PlainName = all.PlainName || s.PlainName
 			all.StrictYAML = all.StrictYAML || s.StrictYAML
 			all.NoBOM = all.NoBOM || s.NoBOM
+			all.Manual = all.Manual || s.Manual && !t.Canonical // only that one takes yes for true
 			if s.MaxDescription > 0 {
 				all.MaxDescription = min(cmp.Or(all.MaxDescription, s.MaxDescription), s.MaxDescription)
 			}
@@ -132,6 +149,11 @@ func (j *job) skillChanges(demands Skills) value.Map {
 	if demands.NeedsName && name == "" || demands.NameIsFolder && string(name) != folder || !demands.takesName(r) {
 		changes = append(changes, pick.TextField("name", folder))
 	}
+	for _, key := range []string{manualKey, "user-invocable"} {
+		if isOn, ok := kind.Flag(r.Fields.Get(key)); ok && demands.Manual && r.Fields.Get(key) != value.Bool(isOn) {
+			changes = append(changes, value.Field{Key: key, Value: value.Bool(isOn)})
+		}
+	}
 	written, _ := r.Fields.Get("description").(value.String)
 	description := describe(r)
 	if limit := demands.MaxDescription; limit > 0 && cut(description, limit) != description {
@@ -147,7 +169,7 @@ func (j *job) skillChanges(demands Skills) value.Map {
 // fixFrontmatter sets the changed fields, and rewrites those that a host could not parse.
 func fixFrontmatter(content string, changes value.Map, demands Skills) (string, error) {
 	for _, change := range changes {
-		data, err := frontmatter.Set([]byte(content), change.Key, string(change.Value.(value.String)))
+		data, err := setField([]byte(content), change)
 		if err != nil {
 			return "", err
 		}
@@ -170,6 +192,13 @@ func fixFrontmatter(content string, changes value.Map, demands Skills) (string, 
 		fixed = strings.ReplaceAll(fixed, "\n", "\r\n")
 	}
 	return fixed, nil
+}
+
+func setField(data []byte, field value.Field) ([]byte, error) {
+	if isOn, isFlag := field.Value.(value.Bool); isFlag {
+		return frontmatter.SetFlag(data, field.Key, bool(isOn))
+	}
+	return frontmatter.Set(data, field.Key, pick.Text(field.Value))
 }
 
 // requote rewrites each top-level field that is not YAML by itself, and keeps the lines of the others.

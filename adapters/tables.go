@@ -83,6 +83,8 @@ type Skills struct {
 	// ManualFile and ManualText are a file in the skill's folder that has the same effect, such as Codex's
 	// agents/openai.yaml with "allow_implicit_invocation: false".
 	ManualFile, ManualText string
+	// RunsHooks is set if it runs the hooks in a skill's frontmatter. The canonical host always does.
+	RunsHooks bool
 }
 
 // Agents describes a host's subagents.
@@ -107,6 +109,9 @@ type Agents struct {
 	ReadOnly value.Map
 	// ReadOnlyHolds is set if the host enforces those fields. Codex does not: an agent runs in its parent's sandbox.
 	ReadOnlyHolds bool
+	// NamedToHooks is set if a hook's input names the subagent that calls, so that the bridge can limit its tools.
+	NamedToHooks bool
+	Unhooked     []string // the tools that it cannot limit, since no hook sees them, such as "WebSearch"
 }
 
 // ToolStyle is how an agent's file limits its tools.
@@ -152,7 +157,12 @@ type Servers struct {
 	// Stdio, HTTP and SSE are the shapes of the transports; nil for one that the host lacks, as Codex lacks SSE.
 	Stdio, HTTP, SSE *Shape
 	Fields           []Field // further keys that it accepts, such as "cwd"
-	NamePattern      string  // matches what a name may not have, such as `[^A-Za-z0-9_-]+`
+	// OAuth has the parts of an OAuth client that it takes, such as "clientId". Native is a key, or two with a dot.
+	OAuth        []Field
+	Milliseconds bool // its "timeout" is that of a call, in milliseconds
+	DeniesByRule bool // its entries have no list of denied tools, but a permission rule withholds one
+
+	NamePattern string // matches what a name may not have, such as `[^A-Za-z0-9_-]+`
 
 	// Reference stands around a variable's name, such as {"${env:", "}"}. It is empty if the host expands none.
 	Reference [2]string

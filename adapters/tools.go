@@ -7,6 +7,7 @@ import (
 
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/guard/rulefile"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -24,7 +25,7 @@ func (j *job) limitTools(d *draft) value.Map {
 	case table.ToolStyle == ToolSwitches:
 		return value.Map{{Key: "tools", Value: d.toolSwitches(r)}}
 	case table.ToolStyle == NoToolList:
-		return d.readOnly(r)
+		return j.limitWithoutList(d)
 	}
 	tools := d.allowedTools(r)
 	if len(tools) == 0 { // hosts take an empty list for no limit
@@ -50,21 +51,55 @@ func toolText(r *schema.Resource) value.Map {
 	return fields
 }
 
-// readOnly limits an agent on a host without tool lists. That keeps the meaning only if the agent just reads.
-func (d *draft) readOnly(r *schema.Resource) value.Map {
+// limitWithoutList limits an agent on a host without tool lists: as read-only if it just reads, or by the bridge.
+func (j *job) limitWithoutList(d *draft) value.Map {
+	r := j.Resource
 	reading := []string{"Read", "Grep", "Glob", "LS", "NotebookRead", "TodoRead", "TodoWrite", "WebFetch", "WebSearch"}
 	onlyReads := r.Tools != nil && len(sets.Without(r.Tools, reading)) == 0
 	if onlyReads && d.Agents.ReadOnlyHolds {
 		d.lose(LossField, "field tools, held only as read-only")
 		return d.Agents.ReadOnly
 	}
-	d.widens = append(d.widens, lostField("tools"))
+	switch lost := lostField("tools"); {
+	case !d.Agents.NamedToHooks || r.Bridge == schema.BridgeOff:
+		d.widens = append(d.widens, lost)
+	case r.Bridge == "":
+		d.widens = append(d.widens, loss{lost.code, lost.what + `, which needs bridge: "auto" in dotpack.cue`})
+	default:
+		j.limitByBridge(d)
+	}
 	writes := slices.Contains(r.Tools, "Write") || slices.Contains(r.Tools, "Edit") || slices.Contains(r.Tools, "Bash")
 	deniesWriting := slices.Contains(r.DisallowedTools, "Write") && slices.Contains(r.DisallowedTools, "Edit")
 	if r.Tools != nil && !writes || deniesWriting {
 		return d.Agents.ReadOnly
 	}
 	return nil
+}
+
+// limitByBridge has the bridge refuse an agent's calls of other tools than its own.
+func (j *job) limitByBridge(d *draft) {
+	r := j.Resource
+	limit := rulefile.Agent{Tools: r.Tools, DisallowedTools: r.DisallowedTools}
+	if !j.limitAgent(d, d.agentName(r, j.names[r.ID()]), limit) {
+		d.widens = append(d.widens, loss{LossField, "field tools, since the bridge has no private place for its hook"})
+		return
+	}
+	for _, tool := range d.Agents.Unhooked {
+		lost := "its limit on " + tool + ", which no hook sees"
+		// Few lists name such a tool, so to leave out each agent whose list lacks it would leave out nearly all.
+		if slices.Contains(r.DisallowedTools, tool) {
+			d.widens = append(d.widens, loss{LossGuard, lost})
+		} else if r.Tools != nil && !slices.Contains(r.Tools, tool) {
+			d.loseGuard(lost)
+		}
+	}
+	if len(d.widens) == 0 || j.Lossy == schema.LossyAllow {
+		text := "approve dotpack's hook; until then, subagents have every tool"
+		if r.Bridge != schema.BridgeRequired {
+			text += ", as they do where dotpack is not on PATH"
+		}
+		j.ownSteps = append(j.ownSteps, Step{d.Name, r.Kind, text})
+	}
 }
 
 // allowedTools returns the host's names for the tools that an agent may use. What has none is left out,

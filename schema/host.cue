@@ -109,6 +109,8 @@
 		manualFile?: #Text
 		// The text of that file, such as "policy:\n  allow_implicit_invocation: false\n".
 		manualText?: #Text
+		// It runs the hooks in a skill's frontmatter, as Qwen Code does.
+		runsHooks?: bool
 	}
 }
 
@@ -144,6 +146,10 @@
 		readOnly?: #Values
 		// Whether those fields can be relied on, as on Cursor.
 		readOnlyHolds?: bool
+		// A hook's input names the subagent that calls, so that the bridge can limit its tools, as on Codex.
+		namedToHooks?: bool
+		// The tools that the bridge cannot limit, since no hook sees them, such as ["WebSearch"].
+		unhooked?: [...#Text]
 	}
 }
 
@@ -236,6 +242,7 @@
 	// The keys of a server that sends events, such as {fixed: type: "sse", url: "url", headers: "headers"}.
 	sse?: #RemoteServer | null
 	// The further keys that it accepts, such as {cwd: "text"}. Any other is reported as a loss.
+	// A server's limits are written under the known ones among them, such as disabled and excludeTools.
 	fields?: #Fields
 	// How it names a server's tool, such as "mcp__{server}__{tool}".
 	toolName?: string
@@ -260,6 +267,12 @@
 		bearerKey?: #Text
 		// The key that maps headers to variables, such as "env_http_headers".
 		headerVarsKey?: #Text
+		// The parts of an OAuth client that it takes, each with its key, such as {clientId: native: "oauth.client_id"}.
+		oauth?: #Fields
+		// Its key timeout is that of a call, in milliseconds, as on Gemini CLI.
+		milliseconds?: bool
+		// Its entries have no list of denied tools, but a permission rule withholds one, as on Claude Code.
+		deniesByRule?: bool
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/cueval"
 	"github.com/dotpack/dotpack/internal/base/text"
@@ -39,7 +40,36 @@ func (c *checker) readServer(n *cueval.Node, r *Resource) {
 		Env:       cueval.ByName[string](n.Get("env"), (*cueval.Node).Text),
 		URL:       n.Get("url").Text(),
 		Headers:   cueval.ByName[string](n.Get("headers"), (*cueval.Node).Text),
+		Extra:     c.serverOptions(n),
 	}
+}
+
+// serverOptions returns a server's folder and limits, under the declaration's own keys.
+func (c *checker) serverOptions(server *cueval.Node) value.Map {
+	var options, tools value.Map
+	if cwd := server.Get("cwd").Text(); cwd != "" {
+		options = options.With("cwd", value.String(cwd))
+	}
+	if enabled := server.Get("enabled"); enabled != nil {
+		options = options.With("enabled", value.Bool(enabled.Bool(true)))
+	}
+	for _, key := range []string{"allow", "deny"} {
+		list := server.Get("tools").Get(key)
+		if list == nil {
+			continue
+		}
+		for _, tool := range list.Items() {
+			if name := tool.Text(); strings.Contains(name, "*") || strings.HasPrefix(name, "mcp__") {
+				c.ReportValue(tool, fmt.Sprintf("%q in %s is not a tool's own name", name, list.Path()),
+					`write the whole name that the server gives it, without mcp__ or *, such as "drop"`)
+			}
+		}
+		tools = tools.With(key, value.Strings(list.Texts()...))
+	}
+	if tools != nil {
+		options = options.With("tools", tools)
+	}
+	return options
 }
 
 // transport returns how the server is reached, and reports the fields that do not fit that.
@@ -58,6 +88,7 @@ func (c *checker) transport(server *cueval.Node) Transport {
 		return Stdio
 	case url != nil:
 		c.reportMisfit(server.Get("args"), "url", "remove it")
+		c.reportMisfit(server.Get("cwd"), "url", "remove it")
 		c.reportMisfit(server.Get("env"), "url", "pass values to a remote server in headers")
 		if transport == Stdio {
 			c.reportMisfit(written, "url", `write "http" or "sse"`)

@@ -85,4 +85,5 @@ memory: {
 	http: {url: "serverUrl", headers: "headers"}
 	sse: {url: "serverUrl", headers: "headers"}
 	fields: {cwd: "text", disabled: "boolean", disabledTools: "list"}
+	quirks: oauth: {clientId: native: "oauth.clientId", clientSecret: native: "oauth.clientSecret"}
 }

@@ -81,6 +81,15 @@ memory: {
 	toolName: "mcp__{server}__{tool}"
 	reference: {open: "${", close: "}"}
 	referenceAllows: ["default"]
+	quirks: {
+		milliseconds: true
+		deniesByRule: true
+		oauth: {
+			clientId: native: "oauth.clientId"
+			scopes: native:   "oauth.scopes"
+			callbackPort: {type: "count", native: "oauth.callbackPort"}
+		}
+	}
 	reading: {
 		ignoredKeys: ["disabled", "enabled"]
 		quirks: needsFixed: true

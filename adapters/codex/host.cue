@@ -8,7 +8,7 @@ homes: CODEX_HOME: "~/.codex"
 quirks: {
 	proven: "0.169.0"
 	approvals: [{
-		kinds: ["agent", "mcp-server", "hook"]
+		kinds: ["agent", "mcp-server", "hook", "permission", "setting"]
 		place: {file: "~/.codex/config.toml", key: ["projects", "{dir}", "trust_level"]}
 		values: ["trusted"]
 		step: "start codex here and trust the project"
@@ -48,6 +48,8 @@ agent: {
 		minBody: 1
 		// This does not hold: a spawned agent runs in its parent's sandbox, whatever its file says.
 		readOnly: sandbox_mode: "read-only"
+		namedToHooks: true
+		unhooked: ["WebSearch"]
 	}
 	reading: {
 		subfolders: true
@@ -114,6 +116,13 @@ memory: {
 		forwardKey:    "env_vars"
 		bearerKey:     "bearer_token_env_var"
 		headerVarsKey: "env_http_headers"
+		oauth: {
+			clientId: native:     "oauth.client_id"
+			clientSecret: native: "oauth.client_secret"
+			redirectUri: native:  "oauth.callback_url"
+			callbackPort: {type: "count", native: "oauth.callback_port"}
+			scopes: "list"
+		}
 	}
 	reading: {
 		ignoredKeys: ["headers"]

@@ -95,9 +95,17 @@ memory: {
 	stdio: {command: "command", args: "args", env: "env"}
 	http: {fixed: type: "http", url: "url", headers: "headers"}
 	sse: {fixed: type: "sse", url: "url", headers: "headers"}
-	fields: {cwd: "text", tools: "list", disabled: "boolean"}
+	fields: {cwd: "text", tools: "list", excludeTools: "list", disabled: "boolean", timeout: "count"}
 	toolName: "{server}-{tool}"
 	reference: {open: "${", close: "}"}
 	referenceAllows: ["default", "unbraced"]
-	quirks: exclusive: true
+	quirks: {
+		exclusive:    true
+		milliseconds: true
+		oauth: {
+			clientId: native: "oauthClientId"
+			scopes: {type: "list", native: "oauthScopes"}
+			callbackPort: {type: "count", native: "auth.redirectPort"}
+		}
+	}
 }

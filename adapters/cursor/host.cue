@@ -61,4 +61,9 @@ memory: project: "AGENTS.md"
 	toolName: "MCP:{tool}"
 	reference: {open: "${env:", close: "}"}
 	projectDir: "${workspaceFolder}"
+	quirks: oauth: {
+		clientId: native:     "auth.CLIENT_ID"
+		clientSecret: native: "auth.CLIENT_SECRET"
+		scopes: {type: "list", native: "auth.scopes"}
+	}
 }

@@ -10,7 +10,7 @@ quirks: {
 	name:   "gemini-cli"
 	proven: "0.61.0"
 	approvals: [{
-		kinds: ["skill", "agent", "rule", "command", "memory", "mcp-server", "hook"]
+		kinds: ["skill", "agent", "rule", "command", "memory", "mcp-server", "hook", "permission", "setting"]
 		place: {file: "~/.gemini/trustedFolders.json", key: "{dir}"}
 		values: ["TRUST_FOLDER", "TRUST_PARENT"]
 		inherited: true
@@ -120,5 +120,19 @@ memory: {
 	toolName: "mcp_{server}_{tool}"
 	reference: {open: "${", close: "}"}
 	referenceAllows: ["default", "unbraced"]
+	quirks: {
+		milliseconds: true
+		oauth: {
+			enabled: {type: "boolean", native: "oauth.enabled"}
+			clientId: native:         "oauth.clientId"
+			clientSecret: native:     "oauth.clientSecret"
+			redirectUri: native:      "oauth.redirectUri"
+			authorizationUrl: native: "oauth.authorizationUrl"
+			tokenUrl: native:         "oauth.tokenUrl"
+			tokenParamName: native:   "oauth.tokenParamName"
+			scopes: {type: "list", native: "oauth.scopes"}
+			audiences: {type: "list", native: "oauth.audiences"}
+		}
+	}
 	reading: ignoredKeys: ["disabled", "enabled"]
 }

@@ -40,6 +40,11 @@ memory: {
 	stdio: {command: "command", args: "args", env: "env"}
 	http: {url: "url", headers: "headers"}
 	sse: {fixed: transport: "sse", url: "url", headers: "headers"}
-	fields: {enabled: "boolean", connect_timeout: "number"}
+	fields: {
+		enabled:         "boolean"
+		tools:           "map"
+		connect_timeout: "number"
+		tool_timeout_sec: {type: "number", native: "timeout"}
+	}
 	reference: {open: "${", close: "}"}
 }

@@ -131,10 +131,21 @@ memory: {
 	stdio: {fixed: type: "local", command: "command", env: "environment"}
 	http: {fixed: type: "remote", url: "url", headers: "headers"}
 	sse: {fixed: type: "remote", url: "url", headers: "headers"}
-	fields: {enabled: "boolean", timeout: "count"}
+	fields: {enabled: "boolean", timeout: "count", cwd: "text"}
 	toolName: "{server}_{tool}"
 	reference: {open: "{env:", close: "}"}
-	quirks: active: ["{env:", "{file:"]
+	quirks: {
+		active: ["{env:", "{file:"]
+		milliseconds: true
+		deniesByRule: true
+		oauth: {
+			clientId: native:     "oauth.clientId"
+			clientSecret: native: "oauth.clientSecret"
+			redirectUri: native:  "oauth.redirectUri"
+			scopes: native:       "oauth.scope"
+			callbackPort: {type: "count", native: "oauth.callbackPort"}
+		}
+	}
 	reading: {
 		ignoredKeys: ["env"]
 		quirks: {

@@ -41,6 +41,7 @@ skill: {
 	sameName: "one"
 	requires: ["name", "description", "plainName"]
 	manualInvocation: true
+	quirks: runsHooks: true
 	reading: quirks: dotted: true
 }
 
@@ -105,9 +106,30 @@ memory: {
 	stdio: {command: "command", args: "args", env: "env"}
 	http: {url: "httpUrl", headers: "headers"}
 	sse: {url: "url", headers: "headers"}
-	fields: {cwd: "text", timeout: "count", description: "text"}
+	fields: {
+		cwd:                "text"
+		timeout:            "count"
+		discoveryTimeoutMs: "count"
+		description:        "text"
+		includeTools:       "list"
+		excludeTools:       "list"
+	}
 	toolName: "mcp__{server}__{tool}"
 	reference: {open: "${", close: "}"}
 	referenceAllows: ["unbraced"]
+	quirks: {
+		milliseconds: true
+		oauth: {
+			enabled: {type: "boolean", native: "oauth.enabled"}
+			clientId: native:         "oauth.clientId"
+			clientSecret: native:     "oauth.clientSecret"
+			redirectUri: native:      "oauth.redirectUri"
+			authorizationUrl: native: "oauth.authorizationUrl"
+			tokenUrl: native:         "oauth.tokenUrl"
+			tokenParamName: native:   "oauth.tokenParamName"
+			scopes: {type: "list", native: "oauth.scopes"}
+			audiences: {type: "list", native: "oauth.audiences"}
+		}
+	}
 	reading: ignoredKeys: ["disabled", "enabled"]
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/kind"
@@ -64,7 +65,12 @@ func (d *draft) server(e *edit, r *schema.Resource) error {
 	}
 	host := d.hostOf(e.claim).Name
 	carryAll := func(entry value.Map) value.Map {
-		return carryFields(resource.ServerEntry(before), resource.ServerEntry(after), entry, host, carryPlain)
+		was, now := resource.ServerEntry(before), resource.ServerEntry(after)
+		if isRespelled(was, entry, host) {
+			entry = carryLimits(kind.LimitsOf(was), kind.LimitsOf(now), entry)
+			was, now = was.Without(kind.LimitKeys...), now.Without(kind.LimitKeys...)
+		}
+		return carryFields(was, now, entry, host, carryPlain)
 	}
 	if r.Overlay == "" {
 		old := resource.ServerEntry(r)
@@ -83,6 +89,27 @@ func (d *draft) server(e *edit, r *schema.Resource) error {
 	}
 	d.editEntry(r, "", written, carryAll(entry))
 	return nil
+}
+
+// isRespelled reports whether a host's entry has a limit in another way than its source does.
+func isRespelled(rendered, source value.Map, host string) bool {
+	return slices.ContainsFunc(kind.LimitKeys, func(key string) bool {
+		v := rendered.Get(key)
+		return v != nil && !same(v, source.Get(key)) && pick.Map(source.Get(host)).Get(key) == nil
+	})
+}
+
+// carryLimits makes in source the change of a server's limits, and then spells them as a declaration does.
+func carryLimits(before, after kind.ServerLimits, source value.Map) value.Map {
+	if same(before.Fields(), after.Fields()) {
+		return source
+	}
+	l := kind.LimitsOf(source)
+	l.Off, l.Allow = after.Off, after.Allow
+	l.Deny = sets.Without(l.Deny, sets.Without(before.Deny, after.Deny))
+	l.Deny = sets.Unique(append(l.Deny, sets.Without(after.Deny, before.Deny)...))
+	source = source.Without(kind.LimitKeys...)
+	return append(source, l.Fields()...)
 }
 
 // asDeclared spells a server's transport as the declaration does, which needs it only where the rest does not tell.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/host/readback"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/testkit/testenv"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -26,12 +27,12 @@ func TestMain(m *testing.M) {
 // TestRenderingThenImportingGivesTheSameResource goes the whole way: host's form, resource, source, resource.
 func TestRenderingThenImportingGivesTheSameResource(t *testing.T) {
 	for _, host := range adapters.Default().Hosts() {
-		for kind, draw := range generators() {
-			_, hasPlace := host.Locations[kind]
-			if !hasPlace || kind == schema.KindHook && host.Hooks.Plugin != "" {
+		for k, draw := range generators() {
+			_, hasPlace := host.Locations[k]
+			if !hasPlace || k == schema.KindHook && host.Hooks.Plugin != "" {
 				continue
 			}
-			t.Run(host.Name+"/"+string(kind), func(t *testing.T) {
+			t.Run(host.Name+"/"+string(k), func(t *testing.T) {
 				t.Parallel()
 				compared := 0
 				rapid.Check(t, func(t *rapid.T) {
@@ -50,7 +51,7 @@ func TestRenderingThenImportingGivesTheSameResource(t *testing.T) {
 func roundTrip(t *rapid.T, host *adapters.Host, r *schema.Resource) bool {
 	wants, losses := render(t, host, r)
 	if len(wants) == 0 {
-		if len(losses) == 0 {
+		if isOff := r.Server != nil && kind.LimitsOf(r.Server.Extra).Off; len(losses) == 0 && !isOff {
 			t.Fatal("left out without a loss")
 		}
 		return false
@@ -65,7 +66,8 @@ func roundTrip(t *rapid.T, host *adapters.Host, r *schema.Resource) bool {
 	}
 	// An agent that lost its limit altogether is one without a limit, which a host may spell otherwise.
 	again, _ := render(t, host, back)
-	if !slices.Contains(losses, "field tools") && !slices.EqualFunc(wants, again, sameWant) {
+	lostLimit := slices.ContainsFunc(losses, func(loss string) bool { return strings.HasPrefix(loss, "field tools") })
+	if !lostLimit && !slices.EqualFunc(wants, again, sameWant) {
 		t.Fatalf("rendered as\n%s\nand after an import as\n%s", show(wants), show(again))
 	}
 	return true
@@ -107,7 +109,11 @@ func meaning(host *adapters.Host, r *schema.Resource, losses []string) effect {
 	case schema.KindAgent:
 		e.Can = abilities(host, r, lost)
 	case schema.KindServer:
-		e.Server, fields = *r.Server, r.Server.Extra
+		e.Server, fields = *r.Server, r.Server.Extra.Without(kind.LimitKeys...)
+		fields = append(fields, kind.LimitsOf(r.Server.Extra).Fields()...)
+		if seconds, ok := fields.Get("tool_timeout_sec").(value.Number); ok {
+			fields = fields.Without("tool_timeout_sec").With("timeout", seconds+"000")
+		}
 		e.Server.Extra = nil
 		if lost("the default value") {
 			e.Server.Env, e.Server.Headers, e.Server.Args = nil, nil, nil

@@ -49,10 +49,11 @@ func (p *page) readTools() {
 // unlisted ones on; one that only switches tools on, or has "*": false, allows just those.
 func (p *page) toolSwitches(tools value.Map) (allowed, denied []string, limited bool) {
 	for _, tool := range tools {
-		switch setting, _ := scalarText(tool.Value); strings.ToLower(setting) {
-		case "true", "yes", "allow":
+		isOn, isFlag := kind.Flag(tool.Value)
+		switch setting := strings.ToLower(pick.Text(tool.Value)); {
+		case isOn || setting == "allow":
 			allowed = append(allowed, tool.Key)
-		case "false", "no", "deny":
+		case isFlag || setting == "deny":
 			if tool.Key == "*" {
 				limited = true
 			} else {
