@@ -130,6 +130,10 @@ var host = adapters.Host{
 			{Name: "disabled", Type: 3},
 			{Name: "disabledTools", Type: 4},
 		},
+		OAuth: []adapters.Field{
+			{Name: "clientId", Native: "oauth.clientId"},
+			{Name: "clientSecret", Native: "oauth.clientSecret"},
+		},
 	},
 	Hooks: adapters.Hooks{
 		Events: adapters.Names{

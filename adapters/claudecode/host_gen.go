@@ -159,8 +159,15 @@ var host = adapters.Host{
 			URL:     "url",
 			Headers: "headers",
 		},
-		Reference: [2]string{"${", "}"},
-		Defaults:  true,
+		OAuth: []adapters.Field{
+			{Name: "clientId", Native: "oauth.clientId"},
+			{Name: "scopes", Native: "oauth.scopes"},
+			{Name: "callbackPort", Native: "oauth.callbackPort", Type: 2},
+		},
+		Milliseconds: true,
+		DeniesByRule: true,
+		Reference:    [2]string{"${", "}"},
+		Defaults:     true,
 	},
 	Hooks: adapters.Hooks{
 		Events: adapters.Names{

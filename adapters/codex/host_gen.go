@@ -127,9 +127,11 @@ var host = adapters.Host{
 				},
 			},
 		},
-		Named:    true,
-		MinBody:  1,
-		ReadOnly: value.Map{{Key: "sandbox_mode", Value: value.String("read-only")}},
+		Named:        true,
+		MinBody:      1,
+		ReadOnly:     value.Map{{Key: "sandbox_mode", Value: value.String("read-only")}},
+		NamedToHooks: true,
+		Unhooked:     []string{"WebSearch"},
 	},
 	Commands: adapters.Commands{AsSkill: true},
 	Servers: adapters.Servers{
@@ -142,6 +144,13 @@ var host = adapters.Host{
 			{Name: "tool_timeout_sec", Type: 1},
 			{Name: "enabled_tools", Type: 4},
 			{Name: "disabled_tools", Type: 4},
+		},
+		OAuth: []adapters.Field{
+			{Name: "clientId", Native: "oauth.client_id"},
+			{Name: "clientSecret", Native: "oauth.client_secret"},
+			{Name: "redirectUri", Native: "oauth.callback_url"},
+			{Name: "callbackPort", Native: "oauth.callback_port", Type: 2},
+			{Name: "scopes", Type: 4},
 		},
 		NamePattern:   "[^A-Za-z0-9_-]+",
 		ForwardKey:    "env_vars",
@@ -481,7 +490,7 @@ var host = adapters.Host{
 		},
 		Approvals: []adapters.Approval{
 			{
-				Kinds: []schema.Kind{"agent", "mcp-server", "hook"},
+				Kinds: []schema.Kind{"agent", "mcp-server", "hook", "permission", "setting"},
 				Place: adapters.Place{
 					Path: "~/.codex/config.toml",
 					Key:  value.Path{"projects", "{dir}", "trust_level"},

@@ -162,10 +162,22 @@ var host = adapters.Host{
 			URL:     "url",
 			Headers: "headers",
 		},
-		Fields:    []adapters.Field{{Name: "cwd"}, {Name: "tools", Type: 4}, {Name: "disabled", Type: 3}},
-		Reference: [2]string{"${", "}"},
-		Defaults:  true,
-		Unbraced:  true,
+		Fields: []adapters.Field{
+			{Name: "cwd"},
+			{Name: "tools", Type: 4},
+			{Name: "excludeTools", Type: 4},
+			{Name: "disabled", Type: 3},
+			{Name: "timeout", Type: 2},
+		},
+		OAuth: []adapters.Field{
+			{Name: "clientId", Native: "oauthClientId"},
+			{Name: "scopes", Native: "oauthScopes", Type: 4},
+			{Name: "callbackPort", Native: "auth.redirectPort", Type: 2},
+		},
+		Milliseconds: true,
+		Reference:    [2]string{"${", "}"},
+		Defaults:     true,
+		Unbraced:     true,
 	},
 	Hooks: adapters.Hooks{
 		Events: adapters.Names{

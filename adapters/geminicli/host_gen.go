@@ -156,9 +156,21 @@ var host = adapters.Host{
 			{Name: "includeTools", Type: 4},
 			{Name: "excludeTools", Type: 4},
 		},
-		Reference: [2]string{"${", "}"},
-		Defaults:  true,
-		Unbraced:  true,
+		OAuth: []adapters.Field{
+			{Name: "enabled", Native: "oauth.enabled", Type: 3},
+			{Name: "clientId", Native: "oauth.clientId"},
+			{Name: "clientSecret", Native: "oauth.clientSecret"},
+			{Name: "redirectUri", Native: "oauth.redirectUri"},
+			{Name: "authorizationUrl", Native: "oauth.authorizationUrl"},
+			{Name: "tokenUrl", Native: "oauth.tokenUrl"},
+			{Name: "tokenParamName", Native: "oauth.tokenParamName"},
+			{Name: "scopes", Native: "oauth.scopes", Type: 4},
+			{Name: "audiences", Native: "oauth.audiences", Type: 4},
+		},
+		Milliseconds: true,
+		Reference:    [2]string{"${", "}"},
+		Defaults:     true,
+		Unbraced:     true,
 	},
 	Hooks: adapters.Hooks{
 		Events: adapters.Names{
@@ -470,7 +482,17 @@ var host = adapters.Host{
 		},
 		Approvals: []adapters.Approval{
 			{
-				Kinds:     []schema.Kind{"skill", "agent", "rule", "command", "memory", "mcp-server", "hook"},
+				Kinds: []schema.Kind{
+					"skill",
+					"agent",
+					"rule",
+					"command",
+					"memory",
+					"mcp-server",
+					"hook",
+					"permission",
+					"setting",
+				},
 				Place:     adapters.Place{Path: "~/.gemini/trustedFolders.json", Key: value.Path{"{dir}"}},
 				Values:    []string{"TRUST_FOLDER", "TRUST_PARENT"},
 				Inherited: true,

@@ -91,7 +91,12 @@ var host = adapters.Host{
 			URL:     "url",
 			Headers: "headers",
 		},
-		Fields:    []adapters.Field{{Name: "enabled", Type: 3}, {Name: "connect_timeout", Type: 1}},
+		Fields: []adapters.Field{
+			{Name: "enabled", Type: 3},
+			{Name: "tools", Type: 5},
+			{Name: "connect_timeout", Type: 1},
+			{Name: "tool_timeout_sec", Native: "timeout", Type: 1},
+		},
 		Reference: [2]string{"${", "}"},
 	},
 	Hooks: adapters.Hooks{

@@ -279,9 +279,18 @@ var host = adapters.Host{
 			URL:     "url",
 			Headers: "headers",
 		},
-		Fields:    []adapters.Field{{Name: "enabled", Type: 3}, {Name: "timeout", Type: 2}},
-		Reference: [2]string{"{env:", "}"},
-		Active:    []string{"{env:", "{file:"},
+		Fields: []adapters.Field{{Name: "enabled", Type: 3}, {Name: "timeout", Type: 2}, {Name: "cwd"}},
+		OAuth: []adapters.Field{
+			{Name: "clientId", Native: "oauth.clientId"},
+			{Name: "clientSecret", Native: "oauth.clientSecret"},
+			{Name: "redirectUri", Native: "oauth.redirectUri"},
+			{Name: "scopes", Native: "oauth.scope"},
+			{Name: "callbackPort", Native: "oauth.callbackPort", Type: 2},
+		},
+		Milliseconds: true,
+		DeniesByRule: true,
+		Reference:    [2]string{"{env:", "}"},
+		Active:       []string{"{env:", "{file:"},
 	},
 	Hooks: adapters.Hooks{
 		Events: adapters.Names{

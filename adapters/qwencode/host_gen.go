@@ -93,7 +93,13 @@ var host = adapters.Host{
 		UserTiers: [][]string{{"~/.qwen/QWEN.md", "~/.qwen/AGENTS.md"}},
 		Imports:   true,
 	},
-	Skills: adapters.Skills{NeedsName: true, NeedsDescription: true, PlainName: true, Manual: true},
+	Skills: adapters.Skills{
+		NeedsName:        true,
+		NeedsDescription: true,
+		PlainName:        true,
+		Manual:           true,
+		RunsHooks:        true,
+	},
 	Agents: adapters.Agents{
 		Format: adapters.Format{
 			Suffix: ".md",
@@ -160,12 +166,31 @@ var host = adapters.Host{
 		GlobKey: "paths",
 	},
 	Servers: adapters.Servers{
-		Stdio:     &adapters.Shape{Command: "command", Args: "args", Env: "env"},
-		HTTP:      &adapters.Shape{URL: "httpUrl", Headers: "headers"},
-		SSE:       &adapters.Shape{URL: "url", Headers: "headers"},
-		Fields:    []adapters.Field{{Name: "cwd"}, {Name: "timeout", Type: 2}, {Name: "description"}},
-		Reference: [2]string{"${", "}"},
-		Unbraced:  true,
+		Stdio: &adapters.Shape{Command: "command", Args: "args", Env: "env"},
+		HTTP:  &adapters.Shape{URL: "httpUrl", Headers: "headers"},
+		SSE:   &adapters.Shape{URL: "url", Headers: "headers"},
+		Fields: []adapters.Field{
+			{Name: "cwd"},
+			{Name: "timeout", Type: 2},
+			{Name: "discoveryTimeoutMs", Type: 2},
+			{Name: "description"},
+			{Name: "includeTools", Type: 4},
+			{Name: "excludeTools", Type: 4},
+		},
+		OAuth: []adapters.Field{
+			{Name: "enabled", Native: "oauth.enabled", Type: 3},
+			{Name: "clientId", Native: "oauth.clientId"},
+			{Name: "clientSecret", Native: "oauth.clientSecret"},
+			{Name: "redirectUri", Native: "oauth.redirectUri"},
+			{Name: "authorizationUrl", Native: "oauth.authorizationUrl"},
+			{Name: "tokenUrl", Native: "oauth.tokenUrl"},
+			{Name: "tokenParamName", Native: "oauth.tokenParamName"},
+			{Name: "scopes", Native: "oauth.scopes", Type: 4},
+			{Name: "audiences", Native: "oauth.audiences", Type: 4},
+		},
+		Milliseconds: true,
+		Reference:    [2]string{"${", "}"},
+		Unbraced:     true,
 	},
 	Hooks: adapters.Hooks{
 		Events: adapters.Names{
