@@ -70,7 +70,7 @@ func (r *request) shell() (string, error) {
 		candidates = append(candidates, filepath.Join(r.getenv("ProgramFiles"), `Git\bin\bash.exe`), "sh")
 	}
 	for _, candidate := range candidates {
-		if program, err := exec.LookPath(candidate); err == nil {
+		if program, err := exec.LookPath(candidate); err == nil && filepath.IsAbs(program) {
 			return program, nil
 		}
 	}

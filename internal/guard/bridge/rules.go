@@ -12,75 +12,17 @@ import (
 	"github.com/dotpack/dotpack/internal/guard/rulefile"
 )
 
-// rules is what the rule files say about the caller.
-type rules struct {
-	deny   []string
-	limits []rulefile.Agent
-}
-
-// enforce judges a tool call by the rule files. What could be read of them holds even if it also fails.
+// enforce judges a tool call by the line's rule file, and by the personal one beside it if there is one. Each is
+// judged alone, so that an exception in one lifts nothing in the other, and one holds even if the other is broken.
 func (r *request) enforce(unreadable error) (verdict, error) {
 	if r.Event != beforeTool {
 		return verdict{}, unreadable
 	}
-	found, failure := r.readRules()
-	if len(found.deny) == 0 && found.limits == nil {
-		return verdict{}, failure
-	}
-	// Until the tool is known, any rule may be about it.
-	r.isStrict = true
-	if unreadable != nil {
-		return verdict{}, unreadable
-	}
-	wanted := found.deny
-	for _, agent := range found.limits {
-		wanted = slices.Concat(wanted, agent.Tools, agent.DisallowedTools)
-	}
-	wanted = r.namingTool(wanted)
-	var denials, broken []permission.Rule
-	for _, text := range found.deny {
-		if rule, err := permission.Parse(text); err == nil {
-			denials = append(denials, rule)
-		} else {
-			tool, _, _ := strings.Cut(text, "(")
-			broken = append(broken, permission.Rule{Text: text, Tool: tool})
-		}
-	}
-	for _, c := range r.calls() {
-		names, folders := r.names(c, wanted), r.folders(c)
-		concerns := func(rule permission.Rule) bool { return slices.ContainsFunc(names, rule.Concerns) }
-		if i := slices.IndexFunc(broken, concerns); i >= 0 {
-			r.isStrict = true
-			return verdict{}, fmt.Errorf("the rule %s in %s cannot be read; run `dotpack apply`", broken[i].Text, r.Rules)
-		}
-		isGuarded := found.limits != nil || slices.ContainsFunc(denials, concerns)
-		r.isStrict = r.Required || isGuarded
-		if !isGuarded {
-			continue
-		} else if c.lacksSubject() {
-			return verdict{}, fmt.Errorf("this %s call has no %s", c.tool, c.subjectKey())
-		}
-		for _, name := range names {
-			if rule, isDenied := (permission.Set{Deny: denials}).Denies(c.forRules(name), folders); isDenied {
-				return verdict{block: "The permission rule " + rule.Text + " denies this call."}, nil
-			}
-		}
-		for _, agent := range found.limits {
-			if reason := overLimit(r.text("agent_type"), agent, c.forRules(names[0]), folders); reason != "" {
-				return verdict{block: reason}, nil
-			}
-		}
-	}
-	r.isStrict = r.Required
-	return verdict{}, failure
-}
-
-// readRules reads the line's file, and the personal one beside it if there is one.
-func (r *request) readRules() (found rules, failure error) {
 	base := r.project
 	if r.User {
 		base = r.store()
 	}
+	var failure error
 	for _, name := range []string{r.Rules, rulefile.Personal(r.Rules)} {
 		if name == "" {
 			continue
@@ -96,12 +38,63 @@ func (r *request) readRules() (found rules, failure error) {
 		case disk.IsAbsent(err):
 			err = fmt.Errorf("%s is missing; run `dotpack apply`", location)
 		}
-		failure, found.deny = errors.Join(failure, err), append(found.deny, file.Deny...)
-		if agent, isLimited := file.Agents[r.text("agent_type")]; isLimited {
-			found.limits = append(found.limits, agent)
+		failure = errors.Join(failure, err)
+		if reason, err := r.judge(file, name, unreadable); reason != "" || err != nil {
+			return verdict{block: reason}, err
+		}
+		r.isStrict = r.Required
+	}
+	return verdict{}, failure
+}
+
+// judge returns why a file refuses the host's call, or "". It keeps r.isStrict set while a rule may be about the call.
+func (r *request) judge(file rulefile.File, name string, unreadable error) (string, error) {
+	agent, isLimited := file.Agents[r.text("agent_type")]
+	if len(file.Deny) == 0 && !isLimited {
+		return "", nil
+	}
+	r.isStrict = true
+	if unreadable != nil {
+		return "", unreadable
+	}
+	denials, broken := parseDenials(file.Deny)
+	wanted := r.namingTool(slices.Concat(file.Deny, agent.Tools, agent.DisallowedTools))
+	for _, c := range r.calls() {
+		names, folders := r.names(c, wanted), r.folders(c)
+		concerns := func(rule permission.Rule) bool { return slices.ContainsFunc(names, rule.Concerns) }
+		if i := slices.IndexFunc(broken, concerns); i >= 0 {
+			return "", fmt.Errorf("the rule %s in %s cannot be read; run `dotpack apply`", broken[i].Text, name)
+		} else if !isLimited && !slices.ContainsFunc(denials.Deny, concerns) {
+			continue
+		} else if c.lacksSubject() {
+			return "", fmt.Errorf("this %s call has no %s", c.tool, c.subjectKey())
+		}
+		for _, name := range names {
+			if rule, isDenied := denials.Denies(c.forRules(name), folders); isDenied {
+				return "The permission rule " + rule.Text + " denies this call.", nil
+			}
+		}
+		if !isLimited {
+			continue
+		} else if reason := overLimit(r.text("agent_type"), agent, c.forRules(names[0]), folders); reason != "" {
+			return reason, nil
 		}
 	}
-	return found, failure
+	return "", nil
+}
+
+// parseDenials returns the rules that parse, and the others as rules about the whole of their tool.
+func parseDenials(texts []string) (denials permission.Set, broken []permission.Rule) {
+	denials.Deny = make([]permission.Rule, 0, len(texts))
+	for _, text := range texts {
+		if rule, err := permission.Parse(text); err == nil {
+			denials.Deny = append(denials.Deny, rule)
+		} else {
+			tool, _, _ := strings.Cut(text, "(")
+			broken = append(broken, permission.Rule{Text: text, Tool: tool})
+		}
+	}
+	return denials, broken
 }
 
 // namingTool drops, for a host whose input names no server, the rules about a whole server.

@@ -74,7 +74,7 @@ func TestOnlyTheNamedSubagentIsLimited(t *testing.T) {
 func TestPersonalAndUserRules(t *testing.T) {
 	s := newSite(t, testenv.Tree{
 		ruleFile:                         denials,
-		".agents/bridge/host.local.json": `{"version":1,"deny":["Bash(rm *)"]}`,
+		".agents/bridge/host.local.json": `{"version":1,"deny":["Bash(rm *)","Read(!secrets/key)"]}`,
 	})
 	testenv.Write(t, s.home, testenv.Tree{
 		".agents/bridge/host.json": `{"version":1,"deny":["Bash(curl *)"]}`,
@@ -93,6 +93,10 @@ func TestPersonalAndUserRules(t *testing.T) {
 	project, usual := refused(line.Spec{Rules: ruleFile}), refused(user)
 	if project != "git push;rm;" || usual != "curl;" {
 		t.Errorf("the project refuses %q, and the user %q", project, usual)
+	}
+	got := s.run(line.Spec{Host: "codex", Event: pre, Rules: ruleFile}, shellCall("codex", "cat secrets/key"))
+	if !refuses(got) {
+		t.Errorf("a personal exception lifted the project's denial: %s", got)
 	}
 	s.env = append(s.env, "AGENTS_HOME="+s.home+"/store")
 	if got := refused(user); got != "wget;" {
