@@ -23,12 +23,12 @@ const (
 	Assigned                     // after an assignment, as in A=1 cmd
 	Redirected                   // with a redirect or a here-document
 	Expanded                     // with a variable, a substitution, braces or a glob
-	Wrapped                      // through timeout, nohup or their like, which even an allow rule sees past
+	Wrapped                      // through timeout, nohup or their like, which even an allow rule skips
 	Launched                     // through another program, such as env, sudo or find -exec
 	InShell                      // in text given to a shell, as with sh -c or eval
 	Respelled                    // without the program's folder or global options, as in /usr/bin/git -C x push
 	Unparsed                     // in text that does not parse, which is read by its words
-	Indirect                     // through timeout, nohup or their like, which even an allow rule skips
+	Indirect                     // Launched by a program that finds the command or its arguments, as npx does
 	Optioned                     // Respelled by leaving out global options
 )
 
@@ -62,6 +62,7 @@ const (
 	mostBytes   = 1 << 20  // of the text
 	mostSteps   = 100_000  // nodes, words and files visited, which loops multiply
 	mostOutput  = 16 << 20 // bytes of all words, which variables multiply
+	pathCost    = 16       // how many of those a byte of a path counts for, as each rule goes through it
 	mostLayers  = 32       // wrappers and shells around one command
 	mostFrames  = 4000     // of the stack while parsing
 	mostEntries = 20_000   // folder entries that globs are compared with

@@ -38,7 +38,7 @@ type mention struct {
 func (w *walker) mention(access Access, program string, c context, files ...word) []mention {
 	first := len(w.mentions)
 	add := func(pattern string) {
-		if pattern != "" && pattern != "-" && pattern != "/dev/null" && w.spend(len(w.dir)+len(pattern)) {
+		if pattern != "" && pattern != "-" && pattern != "/dev/null" && w.spend(pathCost*(len(w.dir)+len(pattern))) {
 			file := File{Access: access, Program: program, Route: c.route}
 			w.mentions = append(w.mentions, mention{File: file, dir: w.dir, pattern: pattern})
 		}

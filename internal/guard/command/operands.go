@@ -191,7 +191,7 @@ func (u use) copy(operands []word, moves bool) {
 	}
 	for _, source := range sources {
 		added := u.mention(Write, u.program, u.context, destination)
-		for i := 0; i < len(added) && u.spend(len(source.pattern)); i++ {
+		for i := 0; i < len(added) && u.spend(pathCost*len(source.pattern)); i++ {
 			// With cp -r a/. b, or rsync a/ b, it is what a holds that goes into b.
 			if !strings.HasSuffix(source.pattern, ".") && (u.program != "rsync" || !strings.HasSuffix(source.pattern, "/")) {
 				added[i].sources = source.pattern

@@ -2,6 +2,7 @@ package permission
 
 import (
 	"cmp"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -73,6 +74,9 @@ func parsePath(text string) PathPattern {
 // matches reports whether the pattern matches a path from its anchor, or a folder on the way to it.
 func (p PathPattern) matches(path string, anyDepth bool) bool {
 	glob := strings.ToLower(p.Glob)
+	if plainEnd := glob[strings.LastIndexAny(glob, `*?]\/`)+1:]; !strings.Contains(path, plainEnd) {
+		return false // most rules end here, however long the path is
+	}
 	// As with a * in text, only the latest ** ever needs to take more.
 	retryGlob, retryPath, canRetry := glob, path, anyDepth
 	for glob != "" {
@@ -146,27 +150,30 @@ func newAnchors(f Folders) *anchors {
 
 // follow returns where a location leads through symbolic links, also if nothing is there yet.
 func follow(location string) string {
-	if len(location) > limit.PatternBytes { // no system opens so long a path
-		return location
-	}
-	missing := ""
-	for links := 0; links < limit.Links; {
-		if target, err := filepath.EvalSymlinks(location); err == nil {
-			return filepath.Join(target, missing)
-		}
-		parent := filepath.Dir(location)
-		if target, err := os.Readlink(location); err == nil {
-			if realParent, err := filepath.EvalSymlinks(parent); err == nil {
-				parent = realParent
-			}
-			location = command.Locate(parent, target)
-			links++
+	const separator = string(filepath.Separator)
+	volume := filepath.VolumeName(location)
+	reached, rest := volume+separator, location[len(volume):]
+	for links := 0; rest != "" && links <= limit.Links; {
+		var name string
+		if name, rest, _ = strings.Cut(rest, separator); name == "" {
 			continue
 		}
-		if parent == location {
+		reached = filepath.Join(reached, name)
+		info, err := os.Lstat(reached)
+		if err != nil {
 			break
 		}
-		location, missing = parent, filepath.Join(filepath.Base(location), missing)
+		if info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) == 0 { // a junction on Windows is irregular
+			continue
+		}
+		if target, err := os.Readlink(reached); err == nil {
+			links++
+			volume = filepath.VolumeName(target)
+			if reached = filepath.Dir(reached); filepath.IsAbs(target) {
+				reached = volume + separator
+			}
+			rest = target[len(volume):] + separator + rest
+		}
 	}
-	return filepath.Join(location, missing)
+	return filepath.Join(reached, rest)
 }

@@ -52,10 +52,12 @@ func (s Set) Decide(call Call, folders Folders) (Decision, Rule) {
 func (s Set) Denies(call Call, folders Folders) (Rule, bool) {
 	t := newTrial(call, folders)
 	t.isWide = true
-	if r, ok := t.first(s.Deny, Deny); ok || t.parsed == nil || !t.parsed.Cut {
-		return r, ok
+	if subjectOf(call.Tool) == aCommand {
+		if r, ok := find(s.Deny, func(r Rule) bool { return r.Concerns(call.Tool) }); ok && t.script().Cut {
+			return r, true
+		}
 	}
-	return find(s.Deny, func(r Rule) bool { return r.Concerns(call.Tool) })
+	return t.first(s.Deny, Deny)
 }
 
 func find(rules []Rule, matches func(Rule) bool) (Rule, bool) {
