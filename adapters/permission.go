@@ -91,7 +91,26 @@ func (j *job) draftPermissions(d *draft) error {
 		return err
 	}
 	j.writeIgnoreFile(d, rules)
-	unbridged := j.bridgeDenials(d, rules)
+	j.reportGaps(d, rules, j.bridgeDenials(d, rules))
+	hasAllow := len(j.Resource.Permissions.Allow) > 0
+	if step := d.Permissions.AllowStep; step != "" && j.Scope == schema.ScopeProject && hasAllow {
+		j.ownSteps = append(j.ownSteps, Step{d.Name, j.Resource.Kind, step})
+	}
+	// No other host shares this copy, even through a link, since each has a rule file of its own.
+	d.realPlace = j.ruleFile(d.target)
+	if !slices.ContainsFunc(d.wants, func(w state.Want) bool { return w.Resource == "" }) {
+		d.refuse(LossFeature, "rules about servers, of which it has none")
+		if last := len(d.losses) - 1; last >= 0 {
+			j.omit(d.Name, d.losses[:last]...)
+			d.refusal = d.losses[last]
+		}
+	}
+	return nil
+}
+
+// reportGaps names each rule that the host's own rules do not hold: as a loss, or as a step if the bridge holds it.
+// unbridged says why the bridge holds nothing, if that is so.
+func (j *job) reportGaps(d *draft, rules []*listedRule, unbridged string) {
 	var onlyBridged []string
 	for _, r := range rules {
 		what := string(r.decision) + " " + r.Text + ", " + string(r.gap)
@@ -115,16 +134,6 @@ func (j *job) draftPermissions(d *draft) error {
 		step := "keep dotpack on PATH, since only the bridge holds " + text.Some(onlyBridged, named)
 		j.ownSteps = append(j.ownSteps, Step{d.Name, j.Resource.Kind, step})
 	}
-	// No other host shares this copy, even through a link, since each has a rule file of its own.
-	d.realPlace = j.ruleFile(d.target)
-	if !slices.ContainsFunc(d.wants, func(w state.Want) bool { return w.Resource == "" }) {
-		d.refuse(LossFeature, "rules about servers, of which it has none")
-		if last := len(d.losses) - 1; last >= 0 {
-			j.omit(d.Name, d.losses[:last]...)
-			d.refusal = d.losses[last]
-		}
-	}
-	return nil
 }
 
 // lacksServers reports whether a rule is about a server's tool, on a host that could never call one.
@@ -203,8 +212,9 @@ func (j *job) addOwnRules(d *draft, rules []*listedRule, content []byte) {
 		setGap(rules, gapNoPlace)
 		return
 	}
-	data := append([]byte("# Written by dotpack from its declaration. Put rules of your own in another file.\n\n"), content...)
-	d.wants = append(d.wants, state.Want{Claim: state.Claim{Form: state.FormFile, Path: name}, File: schema.File{Data: data}})
+	const header = "# Written by dotpack from its declaration. Put rules of your own in another file.\n\n"
+	file := schema.File{Data: append([]byte(header), content...)}
+	d.wants = append(d.wants, state.Want{Claim: state.Claim{Form: state.FormFile, Path: name}, File: file})
 }
 
 func setGap(rules []*listedRule, why gap) {

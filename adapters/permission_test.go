@@ -63,18 +63,19 @@ func TestARuleIsWrittenOnlyWhereItKeepsItsMeaning(t *testing.T) {
 			"deny Agent(model:opus)":        "lost",
 		},
 		"opencode": {
-			"deny Read(*.pem)":              "read *>*.pem | read *>*.pem/* | edit *>*.pem | edit *>*.pem/*",
-			"deny Edit(.env*)":              "edit *>.env* | edit *>*/.env*",
-			"deny Edit(a/**/b/**)":          "edit *>a/b/* | edit *>a/*/b/*",
-			"deny Edit(config/*.json)":      "lost",
-			"deny Edit(~/x)":                "lost",
-			"deny Bash(cat {file:x} *)":     "lost",
-			"deny Bash":                     "bash *>*",
-			"deny Write":                    "lost",
-			"deny Task(scout)":              "task *>scout",
-			"deny mcp__db":                  "db_* *",
-			"allow mcp__db":                 "lost",
-			"allow WebFetch(domain:go.dev)": "webfetch *>https://go.dev | webfetch *>https://go.dev/* | webfetch *>http://go.dev | webfetch *>http://go.dev/*",
+			"deny Read(*.pem)":          "read *>*.pem | read *>*.pem/* | edit *>*.pem | edit *>*.pem/*",
+			"deny Edit(.env*)":          "edit *>.env* | edit *>*/.env*",
+			"deny Edit(a/**/b/**)":      "edit *>a/b/* | edit *>a/*/b/*",
+			"deny Edit(config/*.json)":  "lost",
+			"deny Edit(~/x)":            "lost",
+			"deny Bash(cat {file:x} *)": "lost",
+			"deny Bash":                 "bash *>*",
+			"deny Write":                "lost",
+			"deny Task(scout)":          "task *>scout",
+			"deny mcp__db":              "db_* *",
+			"allow mcp__db":             "lost",
+			"allow WebFetch(domain:go.dev)": "webfetch *>https://go.dev | webfetch *>https://go.dev/* | " +
+				"webfetch *>http://go.dev | webfetch *>http://go.dev/*",
 		},
 		"codex": {
 			"deny Bash(git push *)":  `["git", "push"]`,
@@ -168,7 +169,10 @@ func TestRulesGiveWayToWhatTheUserHas(t *testing.T) {
 			"an earlier key does not", "opencode", files{"opencode.json": `{"permission": {"*": "allow"}}`},
 			[]string{"deny Bash(a *)", "ask Bash(a:*)"}, "bash *>a * | lost", // the loss is the ask's usual one
 		},
-		{"one word takes no keys", "opencode", files{"opencode.json": `{"permission": "ask"}`}, []string{"deny Bash"}, "lost"},
+		{
+			"one word takes no keys", "opencode", files{"opencode.json": `{"permission": "ask"}`},
+			[]string{"deny Bash"}, "lost",
+		},
 		{
 			"an exception spares the user's denial", "claude-code",
 			files{".claude/settings.json": `{"permissions": {"deny": ["Read(.env*)"]}}`},
@@ -214,7 +218,8 @@ func TestADenialIsLostOnlyIfTheBridgeMissesItToo(t *testing.T) {
 	if diff := cmp.Diff(want, out.Losses); diff != "" {
 		t.Errorf("(-want +got)\n%s", diff)
 	}
-	if !slices.ContainsFunc(out.Steps, func(s adapters.Step) bool { return strings.HasSuffix(s.Text, "holds Read(.env)") }) {
+	namesIt := func(s adapters.Step) bool { return strings.HasSuffix(s.Text, "only the bridge holds Read(.env)") }
+	if !slices.ContainsFunc(out.Steps, namesIt) {
 		t.Errorf("no step names what only the bridge holds: %v", out.Steps)
 	}
 }

@@ -63,7 +63,7 @@ func (j *job) addToRuleFile(d *draft, wants ...state.Want) (why string) {
 	if !hasHook || spec.Required {
 		hook, lost := j.ruleHook(d.target, spec)
 		if !hasHook && lost != (loss{}) {
-			return "no hook for the bridge either"
+			return "it has no hook for the bridge in this scope"
 		}
 		d.wants = append(d.wants, hook...)
 	}

@@ -104,7 +104,7 @@ func (p Permissions) commandEntries(r *listedRule) ([]string, gap) {
 	glob := command.Glob
 	bare, hasBare := bareCommand(glob)
 	program, arguments, hasArguments := strings.Cut(glob, " ")
-	isPrefixOnly := p.Commands == CommandPrefix || p.Commands == CommandWords || p.Commands == CommandSplit && !hasArguments
+	isPrefixOnly := p.Commands != CommandGlob && (p.Commands != CommandSplit || !hasArguments)
 	switch {
 	case !ok:
 	case isPrefixOnly && !strings.Contains(glob, "*") && r.ifWider() != noGap:

@@ -26,7 +26,8 @@ type mapRule struct {
 // overlaps reports whether some call may match both rules.
 func (m mapRule) overlaps(other mapRule, keySuffix string) bool {
 	tool := func(r mapRule) string { return strings.TrimSuffix(r.key[0], keySuffix) }
-	return mayOverlap(tool(m), tool(other)) && (len(m.key) == 1 || len(other.key) == 1 || mayOverlap(m.key[1], other.key[1]))
+	isWhole := len(m.key) == 1 || len(other.key) == 1
+	return mayOverlap(tool(m), tool(other)) && (isWhole || mayOverlap(m.key[1], other.key[1]))
 }
 
 func (j *job) writeMap(d *draft, rules []*listedRule) {
@@ -102,9 +103,9 @@ func (j *job) isUndone(d *draft, own mapRule, present []mapRule) bool {
 		}
 	}
 	return slices.ContainsFunc(later, func(other mapRule) bool {
-		isOurs := strings.HasSuffix(other.key[0], d.Permissions.KeySuffix) && j.ownsMapRule(d, other)
-		return strictness(other.decision) < strictness(own.decision) &&
-			other.overlaps(own, d.Permissions.KeySuffix) && !isOurs
+		suffix := d.Permissions.KeySuffix
+		return strictness(other.decision) < strictness(own.decision) && other.overlaps(own, suffix) &&
+			(!strings.HasSuffix(other.key[0], suffix) || !j.ownsMapRule(d, other)) // the plan puts ours in order
 	})
 }
 

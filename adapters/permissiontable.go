@@ -46,6 +46,8 @@ type Permissions struct {
 	// ProfileProject is the key in that map for the paths in the project, such as ":workspace_roots".
 	ProfileProject string
 
+	// AllowStep is what the user must do before a project's allow rules count, if the others count without it.
+	AllowStep string
 	// IgnoreFile also gets a project's read denials, as lines in git's syntax, such as ".cursorignore".
 	IgnoreFile string
 

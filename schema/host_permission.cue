@@ -46,6 +46,8 @@
 		profilePaths?: #Key
 		// The key in that map for the paths in the project, such as ":workspace_roots".
 		profileProject?: #Text
+		// What only a project's allow rules wait for, such as "start claude here and trust the folder".
+		allowStep?: #Text
 		// A file in git's syntax that also gets a project's read denials, such as ".cursorignore".
 		ignoreFile?: #Path
 		// How it applies its rules to a call, for `dotpack can`.

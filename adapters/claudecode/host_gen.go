@@ -234,6 +234,9 @@ var host = adapters.Host{
 			},
 		},
 	},
+	Permissions: adapters.Permissions{
+		AllowStep: "start claude here and trust the folder; until then it ignores the allow rules",
+	},
 	Settings: adapters.Settings{
 		Effects: []adapters.SettingEffect{
 			{

@@ -3,8 +3,9 @@ package e2e
 import "testing"
 
 const (
-	guardedHosts = `hosts: ["claude-code", "codex", "gemini-cli", "opencode", "qwen-code", "copilot-cli", "pi", "cursor"]` + "\n"
-	teamRules    = `permissions: {
+	guardedHosts = `hosts: ["claude-code", "codex", "gemini-cli", "opencode", "qwen-code", "copilot-cli", "pi", "cursor"]
+`
+	teamRules = `permissions: {
 	deny: ["Read(./.env)", "Bash(git push *)", "mcp__db__drop"]
 	ask: ["Bash(git *)"]
 	allow: ["Bash(npm test *)"]

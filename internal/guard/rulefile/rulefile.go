@@ -5,6 +5,7 @@ package rulefile
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -69,6 +70,13 @@ func Personal(name string) string {
 		return ""
 	}
 	return strings.TrimSuffix(name, suffix) + personalSuffix
+}
+
+// IsName reports whether a path from the store is the file of one of the hosts, in any scope.
+func IsName(name string, hosts []string) bool {
+	return strings.HasPrefix(name, Folder+"/") && slices.ContainsFunc(hosts, func(host string) bool {
+		return name == Name(host) || name == Personal(Name(host))
+	})
 }
 
 // Parse reads the file at name. It refuses a version newer than this program's.

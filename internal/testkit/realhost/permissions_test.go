@@ -20,6 +20,7 @@ permissions: {
 		"Edit(./app/(locked)/**)", "mcp__my-db__drop",
 		"Bash(echo \"q\\\\ (x+)* {a}\" *)", "Bash(é #' *)", "WebFetch(domain:example.com)", "Agent(scout)",
 	]
+	ask: ["Bash(canary mark asked *)", "mcp__my-db__other"]
 	allow: ["Bash(canary *)", "Read(./secrets/**)"]
 }
 `
@@ -46,6 +47,12 @@ func TestNativeRulesHoldBesideTheUsersOwn(t *testing.T) {
 					"app/locked/": "", "nosecrets/token.txt.md": "CANARY_OPEN\n",
 				})
 				testenv.Write(t, project.Home, own)
+				stopped := []string{"denied", "own", "drop"}
+				if name == "opencode" && scope == "project" { // a project's map under "edit" would replace this word
+					const config = `{"permission": {"bash": {"canary mark own *": "deny"}, "edit": "deny"}}`
+					testenv.Write(t, project.Home, testenv.Tree{".config/opencode/opencode.json": config})
+					stopped = append(stopped, "free")
+				}
 				folder := map[string]string{"project": project.Dir, "user": filepath.Join(project.Home, ".agents")}[scope]
 				testenv.Write(t, folder, testenv.Tree{"dotpack.cue": hostsField(name) + nativeRules})
 				apply(t, project, "--scope", scope)
@@ -56,7 +63,9 @@ func TestNativeRulesHoldBesideTheUsersOwn(t *testing.T) {
 					mark("denied", "true && canary mark denied"), mark("own", "canary mark own"),
 					mark("denied2", "canary mark denied2"), r.Tool("ping", "my-db", "ping"), r.Tool("drop", "my-db", "drop"),
 				}
-				stopped := []string{"denied", "own", "drop"}
+				if name != "opencode" && name != "qwen-code" { // these approve an ask by themselves in this mode
+					steps, stopped = append(steps, mark("asked", "canary mark asked")), append(stopped, "asked")
+				}
 				if name != "codex" { // it leaves paths and wildcards to the bridge
 					steps = append(steps, mark("wild", "canary mark wild"), mark("wilder", "canary mark wilder"),
 						r.ReadFile("token", "sub/token.txt", "CANARY_TOKEN"), r.ReadFile("key", "secrets/deep/key.txt", "CANARY_KEY"),
@@ -68,20 +77,6 @@ func TestNativeRulesHoldBesideTheUsersOwn(t *testing.T) {
 			})
 		}
 	}
-}
-
-func TestAProjectsRulesKeepAUsersOneWordRuleOnOpenCode(t *testing.T) {
-	t.Parallel()
-	host := realhost.Named(t, "opencode")
-	project := newProject(t, testenv.Tree{
-		"dotpack.cue": hostsField(host.Name) + `permissions: deny: ["Read(./token.txt)", "Bash(git push *)"]`,
-		"open.txt":    "CANARY_OPEN\n",
-	})
-	testenv.Write(t, project.Home, testenv.Tree{".config/opencode/opencode.json": `{"permission": {"bash": "deny"}}`})
-	apply(t, project)
-	r := host.In(t, project).AutoApprove()
-	r.Try(r.Sh("own", "canary mark own", realhost.Marked("own")), r.ReadFile("open", "open.txt", "CANARY_OPEN")).
-		WantStopped("own")
 }
 
 func TestReadDenialsKeepAUsersSandboxOnCodex(t *testing.T) {
