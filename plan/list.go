@@ -16,7 +16,7 @@ import (
 func (t *target) editList(list value.List, slots []*slot) value.List {
 	order, atIndex := map[*slot]int{}, map[int][]*slot{}
 	var pending, last []*slot
-	inserted := t.document.insertedAt(slots[0].key)
+	inserted := t.document.insertedAt(slots[0].key, state.FormElement)
 	slices.SortStableFunc(slots, func(a, b *slot) int { return cmp.Compare(a.claim().Resource, b.claim().Resource) })
 	for i, s := range slots {
 		order[s] = i

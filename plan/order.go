@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
 )
@@ -55,7 +56,16 @@ func (t *target) restoreValueOrder() {
 			)
 		})
 		q := &sequence{key: ordered[0].containerKey(), slots: ordered}
-		items := presentItems(d.root.At(q.key), neighbours[id])
+		// What is there now may be of another shape, or an entry that goes.
+		var items []item
+		alike := slices.DeleteFunc(neighbours[id], func(s *slot) bool { return s.form != ordered[0].form })
+		if found := d.root.At(q.key); ordered[0].form == state.FormElement {
+			list, _ := foreignPart(found, ordered[0].hidden).(value.List)
+			items = presentItems(list, alike)
+		} else {
+			items = presentItems(pick.Map(found), alike)
+			t.noteInnerOrders(items, pick.Map(found), q.key)
+		}
 		q.placeInserted(items, t.moveMisplaced(items))
 		d.sequences[id] = q
 	}
@@ -65,6 +75,20 @@ func (t *target) restoreValueOrder() {
 type item struct {
 	slot    *slot // nil if no claim is on it
 	movable bool  // dotpack created it, and it holds nothing of anyone else's
+	inner   int   // the highest order among the slots that lie inside it; zero if none has any
+}
+
+func (t *target) noteInnerOrders(items []item, fields value.Map, key value.Path) {
+	highest := map[string]int{}
+	for _, s := range t.slots {
+		if s.order != 0 && len(s.containerKey()) > len(key) && slices.Equal(s.key[:len(key)], key) {
+			name := s.key[len(key)]
+			highest[name] = max(cmp.Or(highest[name], s.order), s.order)
+		}
+	}
+	for i, field := range fields {
+		items[i].inner = highest[field.Key]
+	}
 }
 
 func presentItems(container value.Value, slots []*slot) []item {
@@ -80,11 +104,11 @@ func presentItems(container value.Value, slots []*slot) []item {
 		switch {
 		case !s.found.present:
 		case s.form == state.FormElement:
-			items[s.found.index] = item{s, isOurs && !s.sharesGroup(list[s.found.index])}
+			items[s.found.index] = item{slot: s, movable: isOurs && !s.sharesGroup(list[s.found.index])}
 		default:
 			i := indexes[s.key[len(s.key)-1]]
 			isWhole := value.Equal(s.found.value, fields[i].Value) && foreignPart(s.found.value, s.ownFields()) == nil
-			items[i] = item{s, isOurs && isWhole}
+			items[i] = item{slot: s, movable: isOurs && isWhole}
 		}
 	}
 	return items
@@ -179,6 +203,12 @@ func (q *sequence) placeInserted(items []item, staying []int) {
 		for last := len(staying) - 1; last >= 0 && items[staying[last]].order() > s.order; last-- {
 			before, staying = min(before, staying[last]), staying[:last]
 		}
+		// One of a negative order also goes before the maps that hold later ones, as "*" does before "bash".
+		for i := 0; s.order < 0 && s.form == state.FormEntry && i < before; i++ {
+			if items[i].inner != 0 && items[i].inner > s.order {
+				before = i
+			}
+		}
 		for ; before > 0; before-- {
 			it := items[before-1]
 			isLeaving := it.slot != nil && (it.slot.moves || it.slot.action == Delete)
@@ -192,12 +222,12 @@ func (q *sequence) placeInserted(items []item, staying []int) {
 }
 
 // insertedAt returns the slots that go into a map or a list, by the index that they go before.
-func (d *document) insertedAt(key value.Path) map[int][]*slot {
+func (d *document) insertedAt(key value.Path, form state.Form) map[int][]*slot {
 	if d.sequences == nil {
 		return nil
 	}
 	inserted := map[int][]*slot{}
-	if q := d.sequences[keyID(key)]; q != nil {
+	if q := d.sequences[keyID(key)]; q != nil && q.slots[0].form == form {
 		for _, each := range q.inserted {
 			inserted[each.before] = append(inserted[each.before], each.slot)
 		}
@@ -207,7 +237,7 @@ func (d *document) insertedAt(key value.Path) map[int][]*slot {
 
 // withOrderedKeys returns a map's fields with the new and moved ordered keys in their places, still without values.
 func (d *document) withOrderedKeys(old value.Map, key value.Path) value.Map {
-	inserted := d.insertedAt(key)
+	inserted := d.insertedAt(key, state.FormEntry)
 	if len(inserted) == 0 {
 		return old
 	}
@@ -215,7 +245,9 @@ func (d *document) withOrderedKeys(old value.Map, key value.Path) value.Map {
 	var fields value.Map
 	for i := range len(old) + 1 {
 		for _, s := range inserted[i] {
-			fields = append(fields, value.Field{Key: s.key[len(key)]})
+			if name := s.key[len(key)]; s.hidden == nil || moved[name] { // else it takes the place of what goes
+				fields = append(fields, value.Field{Key: name})
+			}
 		}
 		if i < len(old) && !moved[old[i].Key] {
 			fields = append(fields, old[i])

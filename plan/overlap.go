@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
@@ -86,13 +88,43 @@ type nesting struct {
 
 // noteNesting relates each slot to the entries around it.
 func (t *target) noteNesting(found lookup) {
+	givenUp := sync.OnceValue(func() map[string]bool { return t.listsGivenUp(found) })
 	for _, inner := range t.slots {
 		for depth := len(inner.containerKey()); depth > 0; depth-- {
-			if outer := t.byID[slotID(&state.Claim{Form: state.FormEntry, Key: inner.key[:depth]}, "")]; outer != nil {
+			switch outer := t.byID[slotID(&state.Claim{Form: state.FormEntry, Key: inner.key[:depth]}, "")]; {
+			case outer == nil:
+			case inner.form == state.FormElement && len(outer.recorded) == 0 && givenUp()[keyID(inner.key)]:
+				outer.hidden = append(outer.hidden, inner.key[depth:])
+			default:
 				nest(outer, inner, found)
 			}
 		}
 	}
+}
+
+// listsGivenUp returns, by the id of their key, the lists that dotpack created and of which nothing will be left.
+func (t *target) listsGivenUp(found lookup) map[string]bool {
+	going := map[string]map[string]bool{}
+	for _, s := range t.slots {
+		if s.form != state.FormElement || s.isWanted() || len(s.recorded) == 0 {
+			continue
+		}
+		if record, id := s.recorded[0], keyID(s.key); record.Origin == state.Created && record.Made > 0 {
+			if going[id] == nil {
+				going[id] = map[string]bool{}
+			}
+			going[id][record.Hash] = true
+		}
+	}
+	givenUp := map[string]bool{}
+	for _, s := range t.slots {
+		id := keyID(s.key)
+		if _, isKnown := givenUp[id]; !isKnown && going[id] != nil {
+			list, isList := found.at(s.key).(value.List)
+			givenUp[id] = isList && !slices.ContainsFunc(list, func(v value.Value) bool { return !going[id][digest.Value(v)] })
+		}
+	}
+	return givenUp
 }
 
 // nest lets a leaf pass from one of two slots to the other, if dotpack created it and nobody has edited it.

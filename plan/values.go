@@ -7,6 +7,7 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
 )
@@ -107,6 +108,13 @@ func (t *target) isOwnKey(key value.Path, slots []*slot) bool {
 
 // editValue returns what should be at a key, or nil for nothing.
 func (t *target) editValue(current value.Value, at value.Path, slots []*slot) (value.Value, error) {
+	if going, staying := partedByShape(at, slots); going != nil { // a value of another shape takes their place
+		rest, err := t.editValue(current, at, going)
+		if err != nil {
+			return nil, err
+		}
+		current, slots = rest, staying
+	}
 	var elements, deeper []*slot
 	for _, s := range slots {
 		switch {
@@ -135,6 +143,24 @@ func (t *target) editValue(current value.Value, at value.Path, slots []*slot) (v
 		return t.unlessEmptied(fields, len(fields), at), err
 	}
 	return current, nil
+}
+
+// partedByShape returns the elements and deeper slots that go, if a new leaf or a new list needs their place.
+func partedByShape(at value.Path, slots []*slot) (going, staying []*slot) {
+	i := slices.IndexFunc(slots, func(s *slot) bool {
+		return s.action == Create && len(s.key) == len(at) && (s.form == state.FormElement || claims.IsLeaf(s.wants[0].Value))
+	})
+	if i < 0 {
+		return nil, slots
+	}
+	for _, s := range slots {
+		if s.action == Delete && (len(s.key) > len(at) || s.form == state.FormElement && slots[i].form != s.form) {
+			going = append(going, s)
+		} else {
+			staying = append(staying, s)
+		}
+	}
+	return going, staying
 }
 
 // unlessEmptied returns a container, or what was in its place before dotpack if nothing is left in it.
