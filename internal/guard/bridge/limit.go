@@ -50,22 +50,28 @@ func (l toolLimit) permits(call permission.Call) bool {
 	case call.Tool == "Bash":
 		return l.runs(call)
 	case call.Tool == "Edit": // whoever may replace a file may change it
-		return !l.matches(l.denied, call) && (l.has(call) || l.has(as("Write")) || l.has(as("MultiEdit")))
+		return !l.denies(call) && (l.has(call) || l.has(as("Write")) || l.has(as("MultiEdit")))
 	case call.Tool == "Agent":
 		// The agent that it starts has none of its limits, so its own list must say that it may.
-		return !l.matches(l.denied, call) && (l.matches(l.allowed, call) || l.matches(l.allowed, as("Task")))
+		return !l.denies(call) && (l.lists(call) || l.lists(as("Task")))
 	case strings.HasSuffix(call.Tool, "_agent") && !strings.HasPrefix(call.Tool, "mcp__"): // waits for one, or ends it
 		return l.hasAll || slices.ContainsFunc(l.allowed, func(r permission.Rule) bool { return r.Concerns("Agent") })
 	}
 	return l.has(call)
 }
 
-func (l toolLimit) matches(rules []permission.Rule, call permission.Call) bool {
-	return slices.ContainsFunc(rules, func(rule permission.Rule) bool { return rule.Matches(call, l.folders) })
+func (l toolLimit) denies(call permission.Call) bool {
+	return slices.ContainsFunc(l.denied, func(rule permission.Rule) bool { return rule.Matches(call, l.folders) })
+}
+
+// lists takes the tools as allow rules. As denials they would cover more: Read would match a write.
+func (l toolLimit) lists(call permission.Call) bool {
+	decision, _ := permission.Set{Allow: l.allowed}.Decide(call, l.folders)
+	return decision == permission.Allow
 }
 
 func (l toolLimit) has(call permission.Call) bool {
-	return !l.matches(l.denied, call) && (l.hasAll || l.matches(l.allowed, call))
+	return !l.denies(call) && (l.hasAll || l.lists(call))
 }
 
 // hasWhole reports whether the agent has a tool for any argument.
@@ -81,8 +87,7 @@ func (l toolLimit) runs(call permission.Call) bool {
 	if l.hasWhole("Bash") || l.reads() && command.OnlyReads(call.Subject) {
 		return true
 	}
-	decision, _ := permission.Set{Deny: l.denied, Allow: l.allowed}.Decide(call, l.folders)
-	if decision != permission.Allow {
+	if l.denies(call) || !l.lists(call) {
 		return false
 	}
 	// A rule such as Bash(git diff *) says nothing of a redirect.

@@ -9,6 +9,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/base/parallel"
 	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/guard/rulefile"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
@@ -51,6 +52,11 @@ func (p *placer) copyFiles(under string, belongs func(*entry) bool) {
 			if !isExcluded {
 				p.warn(inFile(e.location), fmt.Sprintf("add %q to exclude", id),
 					"would be a declaration in the store, so it is left out")
+			}
+		case isRuleFile(want.Resource.Name()):
+			if !isExcluded {
+				p.warn(inFile(e.location), fmt.Sprintf("add %q to exclude", id),
+					"would be among the bridge's rules in the store, so it is left out")
 			}
 		case isExcluded:
 			p.leftOut = append(p.leftOut, leftOut{want, p.at("exclude"), "exclude leaves out", "narrow the pattern"})
@@ -97,6 +103,13 @@ func isDeclaration(name string) bool {
 		return strings.EqualFold(first, hostsFolder) // macOS takes the long s, ſ, for an s
 	}
 	return strings.HasPrefix(first, "dotpack") && strings.HasSuffix(first, ".cue")
+}
+
+// isRuleFile reports whether the bridge could take rules from a path in the store.
+func isRuleFile(name string) bool {
+	folder, file, _ := strings.Cut(name, "/")
+	return strings.EqualFold(disk.Fold(folder), rulefile.Folder) && !strings.Contains(file, "/") &&
+		strings.EqualFold(path.Ext(disk.Fold(file)), ".json")
 }
 
 // plainWant returns the desired claim for a file, without its content.
