@@ -34,6 +34,8 @@ hook: quirks: bridge: {
 		]
 		context: hookSpecificOutput: {hookEventName: "{event}", additionalContext: "{text}"}
 	}, {
+		// On other events the text reaches only its debug log.
+		events: ["Stop"]
 		notice: systemMessage: "{text}"
 	}]
 }

@@ -371,7 +371,10 @@ var host = adapters.Host{
 						},
 					},
 				},
-				{Notice: value.Map{{Key: "systemMessage", Value: value.String("{text}")}}},
+				{
+					Events: []string{"Stop"},
+					Notice: value.Map{{Key: "systemMessage", Value: value.String("{text}")}},
+				},
 			},
 		},
 	},

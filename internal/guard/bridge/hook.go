@@ -108,8 +108,9 @@ func (r *request) selected() (picked []call, total int, err error) {
 func (r *request) isTriggered(matches func(string) bool) bool {
 	var key string
 	switch r.Event {
-	case "UserPromptSubmit": // a host may also send it, with no prompt, after each tool's result
-		return r.input.Get("prompt") != value.String("")
+	case "UserPromptSubmit", "Stop":
+		// Some hosts also send these inside a subagent, or the first with no prompt after each tool's result.
+		return r.text("agent_id") == "" && (r.Event == "Stop" || r.input.Get("prompt") != value.String(""))
 	case "SessionStart", "ConfigChange":
 		key = "source"
 	case "SessionEnd":

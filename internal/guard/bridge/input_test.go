@@ -171,6 +171,8 @@ func TestTheOtherFieldsOfAnInput(t *testing.T) {
 			"tool_response", `{"type":"text","file":{"filePath":"/P/a","content":"x"}}`},
 		{line.Spec{Host: "hermes", Event: prompt}, `{"extra":{"user_message":"hi"}}`, "prompt", `"hi"`},
 		{line.Spec{Host: "qwen-code", Event: prompt}, `{"prompt":""}`, "prompt", ""},
+		{line.Spec{Host: "copilot-cli", Event: prompt}, `{"prompt":"hi","agent_id":"a"}`, "prompt", ""},
+		{line.Spec{Host: "copilot-cli", Event: "Stop"}, `{"agent_id":"a"}`, "stop_hook_active", ""},
 		{line.Spec{Host: "qwen-code", Event: prompt, If: "Bash"}, `{"prompt":"hi"}`, "prompt", ""},
 		{line.Spec{Host: "copilot-cli", Event: "SessionStart", Matcher: "startup"}, `{"source":"new"}`,
 			"source", `"startup"`},
