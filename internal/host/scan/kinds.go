@@ -21,3 +21,11 @@ func Itemized() []schema.Kind { return []schema.Kind{schema.KindPermission, sche
 
 // IsItemized reports whether a kind is one of [Itemized].
 func IsItemized(k schema.Kind) bool { return slices.Contains(Itemized(), k) }
+
+// furtherReaders returns the reader for what a kind has outside its places, or nil.
+func furtherReaders(k schema.Kind) func(scanner, []*Listing) []*Listing {
+	if k == schema.KindPermission {
+		return scanner.furtherRules
+	}
+	return nil
+}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/guard/native"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -32,6 +33,8 @@ type Item struct {
 	Groups   []Group     // of hooks, unless they are code
 
 	Effect adapters.SettingEffect // of a setting
+
+	Rule *native.Rule // of a permission
 
 	Identity string // equal for copies of one thing, such as two skills with one name
 	Content  string // equal for copies that say the same
@@ -63,6 +66,10 @@ type Listing struct {
 	Items  []*Item
 	Faults []FileFault
 	Links  []string // the paths of the links in a folder, if [Files.StopAtLinks] is set
+	// Hook is set for a rule file of the bridge, to the hook that enforces it.
+	Hook *RuleHook
+
+	grants []*native.Rule // rules that are no items, since they only take something out of a denial
 }
 
 // Host returns everything in a host's places, whether it loads it or not.
@@ -110,6 +117,9 @@ func Kind(files *Files, host *adapters.Host, k schema.Kind) []*Listing {
 				listings = append(listings, In(files, host, place))
 			}
 		}
+	}
+	if further := furtherReaders(k); further != nil {
+		listings = append(listings, further(scanner{files, host}, listings)...)
 	}
 	if faults := (scanner{files, host}).switchOff(k, listings); faults != nil {
 		listings = append(listings, &Listing{Faults: faults})

@@ -1,0 +1,6 @@
+
+permission: quirks: enforcement: {
+	spellings: ["chained", "quoted"]
+	plainOnly: true
+	lacks: ["Read", "Grep", "Glob", "LS"]
+}

@@ -1,0 +1,4 @@
+
+permission: quirks: enforcement: {
+	spellings: ["chained"]
+}
