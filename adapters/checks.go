@@ -42,6 +42,8 @@ type Reading struct {
 type Approval struct {
 	Kinds []schema.Kind // those that need it, such as hooks
 	User  bool          // the user's own resources need it too, as hooks do on Codex
+	// Allowing is set if, of permissions, only the shared allow rules need it, as on Claude Code.
+	Allowing bool
 	// Place is the record, such as projects.{dir}.trust_level in ~/.codex/config.toml. It may name {dir}, the
 	// project's folder; the {name} and {file} of a resource; and a hook's {event} in snake case, {group} and {index}.
 	Place Place

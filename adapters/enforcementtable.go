@@ -33,8 +33,7 @@ type Enforcement struct {
 	BuiltIn value.Map // rules that precede those of a map, such as asking before it reads .env
 	Refuses []string  // canonical denials that no rule can lift, such as "Read(.env)"
 
-	Lacks    []string   // canonical tools that it does not have, such as "Read"
-	Allowing []Approval // what a project's allow rules wait for, though its others do not
+	Lacks []string // canonical tools that it does not have, such as "Read"
 }
 
 // Sees reports whether the host's rules see through a spelling.

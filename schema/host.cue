@@ -380,6 +380,8 @@
 	kinds!: [...#Text]
 	// The user's own resources need it too, as Codex's hooks do.
 	user?: bool
+	// Of permissions, only the shared allow rules need it, as on Claude Code.
+	allowing?: bool
 	// Where it is, such as the key ["projects", "{dir}", "trust_level"]. {dir} is the project's folder. A key may
 	// also name a resource's {name} and {file}, and a hook's {event} in snake case, {group} and {index}.
 	place!: #Setting

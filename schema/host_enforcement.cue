@@ -31,8 +31,6 @@
 	refuses?: [...#Text]
 	// The canonical tools that it does not have, such as ["Read"].
 	lacks?: [...#Text]
-	// What a project's allow rules wait for, though its others do not, such as trust in the folder.
-	allowing?: [...#Approval]
 }
 
 // A setting that lists tools with one decision.

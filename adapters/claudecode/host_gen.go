@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2+part3) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2+part3+part4) }
 
 //go:embed host.cue
 var definition string
@@ -19,14 +19,17 @@ var definition string
 //go:embed bridge.cue
 var part0 string
 
-//go:embed hook.cue
+//go:embed enforcement.cue
 var part1 string
 
-//go:embed permission.cue
+//go:embed hook.cue
 var part2 string
 
-//go:embed setting.cue
+//go:embed permission.cue
 var part3 string
+
+//go:embed setting.cue
+var part4 string
 
 var host = adapters.Host{
 	Name:    "claude-code",
@@ -236,6 +239,22 @@ var host = adapters.Host{
 	},
 	Permissions: adapters.Permissions{
 		AllowStep: "start claude here and trust the folder; until then it ignores the allow rules",
+		Enforcement: adapters.Enforcement{
+			Checked: []adapters.Field{
+				{
+					Name: "defaultMode",
+					Values: adapters.Names{
+						{"default", "default"},
+						{"manual", "manual"},
+						{"acceptEdits", "acceptEdits"},
+						{"plan", "plan"},
+						{"auto", "auto"},
+						{"dontAsk", "dontAsk"},
+						{"bypassPermissions", "bypassPermissions"},
+					},
+				},
+			},
+		},
 	},
 	Settings: adapters.Settings{
 		Effects: []adapters.SettingEffect{
@@ -361,6 +380,18 @@ var host = adapters.Host{
 			"mcp-server": {NeedsFixed: true, Ignores: []string{"disabled", "enabled"}},
 			"rule":       {Dotted: true, Ignores: []string{"globs"}},
 			"skill":      {Dotted: true, Reserved: []string{"synced"}},
+		},
+		Approvals: []adapters.Approval{
+			{
+				Kinds:    []schema.Kind{"permission"},
+				Allowing: true,
+				Place: adapters.Place{
+					Path: "~/.claude.json",
+					Key:  value.Path{"projects", "{dir}", "hasTrustDialogAccepted"},
+				},
+				Values: []string{"true"},
+				Step:   "start claude here and trust the folder",
+			},
 		},
 	},
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2+part3) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2+part3+part4) }
 
 //go:embed host.cue
 var definition string
@@ -19,14 +19,17 @@ var definition string
 //go:embed bridge.cue
 var part0 string
 
-//go:embed hook.cue
+//go:embed enforcement.cue
 var part1 string
 
-//go:embed permission.cue
+//go:embed hook.cue
 var part2 string
 
-//go:embed setting.cue
+//go:embed permission.cue
 var part3 string
+
+//go:embed setting.cue
+var part4 string
 
 var host = adapters.Host{
 	Name:        "codex",
@@ -318,6 +321,11 @@ var host = adapters.Host{
 		ProfileKey:     value.Path{"default_permissions"},
 		ProfilePaths:   value.Path{"permissions", "{profile}", "filesystem"},
 		ProfileProject: ":workspace_roots",
+		Enforcement: adapters.Enforcement{
+			Spellings: []adapters.Spelling{"chained", "quoted"},
+			PlainOnly: true,
+			Lacks:     []string{"Read", "Grep", "Glob", "LS"},
+		},
 	},
 	Settings: adapters.Settings{
 		Effects: []adapters.SettingEffect{

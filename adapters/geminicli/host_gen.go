@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2+part3) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2+part3+part4) }
 
 //go:embed host.cue
 var definition string
@@ -19,14 +19,17 @@ var definition string
 //go:embed bridge.cue
 var part0 string
 
-//go:embed hook.cue
+//go:embed enforcement.cue
 var part1 string
 
-//go:embed permission.cue
+//go:embed hook.cue
 var part2 string
 
-//go:embed setting.cue
+//go:embed permission.cue
 var part3 string
+
+//go:embed setting.cue
+var part4 string
 
 var host = adapters.Host{
 	Name:       "gemini-cli",
@@ -351,6 +354,30 @@ var host = adapters.Host{
 		},
 		ListKey:  value.Path{"policyPaths"},
 		ListHome: "~/.gemini/policies",
+		Enforcement: adapters.Enforcement{
+			Spellings:        []adapters.Spelling{"line", "chained", "nested", "redirected", "shell"},
+			AsksForRedirects: true,
+			Lists: []adapters.RuleSetting{
+				{Key: value.Path{"tools", "exclude"}, Decision: "deny", Priority: 400},
+				{
+					Key:      value.Path{"tools", "confirmationRequired"},
+					Decision: "ask",
+					Priority: 350,
+				},
+				{Key: value.Path{"tools", "allowed"}, Decision: "allow", Priority: 300},
+			},
+			Ignores: []adapters.Place{
+				{
+					Path: ".gitignore",
+					Key:  value.Path{"context", "fileFiltering", "respectGitIgnore"},
+				},
+				{
+					Path: ".geminiignore",
+					Key:  value.Path{"context", "fileFiltering", "respectGeminiIgnore"},
+				},
+			},
+			Refuses: []string{"Read(.env)", "Read(.git)", "Read(node_modules)"},
+		},
 	},
 	Settings: adapters.Settings{
 		Effects: []adapters.SettingEffect{

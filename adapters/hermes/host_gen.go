@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2+part3) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2+part3+part4) }
 
 //go:embed host.cue
 var definition string
@@ -19,14 +19,17 @@ var definition string
 //go:embed bridge.cue
 var part0 string
 
-//go:embed hook.cue
+//go:embed enforcement.cue
 var part1 string
 
-//go:embed permission.cue
+//go:embed hook.cue
 var part2 string
 
-//go:embed setting.cue
+//go:embed permission.cue
 var part3 string
+
+//go:embed setting.cue
+var part4 string
 
 var host = adapters.Host{
 	Name:        "hermes",
@@ -204,9 +207,10 @@ var host = adapters.Host{
 		},
 	},
 	Permissions: adapters.Permissions{
-		Decisions: adapters.Names{{"deny", "deny"}},
-		Tools:     adapters.Names{{"Bash", "terminal"}},
-		Commands:  "glob",
+		Decisions:   adapters.Names{{"deny", "deny"}},
+		Tools:       adapters.Names{{"Bash", "terminal"}},
+		Commands:    "glob",
+		Enforcement: adapters.Enforcement{Spellings: []adapters.Spelling{"line"}},
 	},
 	Settings: adapters.Settings{
 		Effects: []adapters.SettingEffect{

@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2+part3) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2+part3+part4) }
 
 //go:embed host.cue
 var definition string
@@ -25,14 +25,17 @@ var bridgedPlugin string
 //go:embed bridge.cue
 var part0 string
 
-//go:embed hook.cue
+//go:embed enforcement.cue
 var part1 string
 
-//go:embed permission.cue
+//go:embed hook.cue
 var part2 string
 
-//go:embed setting.cue
+//go:embed permission.cue
 var part3 string
+
+//go:embed setting.cue
+var part4 string
 
 var host = adapters.Host{
 	Name:    "opencode",
@@ -417,6 +420,33 @@ var host = adapters.Host{
 		},
 		ServerRule: "{server}_{tool}",
 		KeySuffix:  " *",
+		Enforcement: adapters.Enforcement{
+			Spellings: []adapters.Spelling{"chained", "nested"},
+			Aliases:   adapters.Names{{"Edit", "write"}, {"Edit", "patch"}},
+			OwnKeys:   []string{"external_directory", "doom_loop", "plan_enter", "plan_exit"},
+			LoadOrder: []string{
+				"~/.config/opencode/config.json",
+				"~/.config/opencode/opencode.json",
+				"~/.config/opencode/opencode.jsonc",
+				"opencode.json",
+				"opencode.jsonc",
+				".opencode/opencode.json",
+				".opencode/opencode.jsonc",
+				"~/.opencode/opencode.json",
+			},
+			Switches: value.Path{"tools"},
+			AgentKey: value.Path{"agent", "build", "permission"},
+			BuiltIn: value.Map{
+				{
+					Key: "read",
+					Value: value.Map{
+						{Key: "*.env", Value: value.String("ask")},
+						{Key: "*.env.*", Value: value.String("ask")},
+						{Key: "*.env.example", Value: value.String("allow")},
+					},
+				},
+			},
+		},
 	},
 	Settings: adapters.Settings{
 		Effects: []adapters.SettingEffect{

@@ -15,7 +15,7 @@ func (e *exam) trust(found []*loaded) {
 	if e.w.Repo != nil {
 		top = e.w.Repo.Root()
 	}
-	consents, faults, hasHome := scan.Consents(e.files, e.Host, e.Checks.Approvals, top, e.w.Getenv)
+	consents, faults, hasHome := scan.Consents(e.files, e.Host, top, e.w.Getenv)
 	e.reportFiles(scan.Place{}, faults...)
 	for _, consent := range consents {
 		e.approve(consent, found)

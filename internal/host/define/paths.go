@@ -48,6 +48,7 @@ func filterPaths(h adapters.Host, keep func(name string, scope schema.Scope) boo
 		*tiers = kept
 	}
 	filter(&h.Markers, either)
+	filter(&h.Permissions.Enforcement.LoadOrder, either)
 	h.Locations = maps.Clone(h.Locations)
 	for k, location := range h.Locations {
 		filter(&location.Project, schema.ScopeProject)

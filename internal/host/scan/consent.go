@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/internal/guard/permission"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -30,7 +31,7 @@ type Consent struct {
 // Consents reads a host's records, less those that a variable stands in for. top is the root of the project's
 // repository, or empty. It reports false if the files do not include the home.
 func Consents(
-	files *Files, host *adapters.Host, approvals []adapters.Approval, top string, getenv func(string) string,
+	files *Files, host *adapters.Host, top string, getenv func(string) string,
 ) ([]Consent, []FileFault, bool) {
 	home := files.roots[len(files.roots)-1]
 	if !home.User {
@@ -38,7 +39,7 @@ func Consents(
 	}
 	var consents []Consent
 	var all []FileFault
-	for _, approval := range approvals {
+	for _, approval := range host.Checks.Approvals {
 		if approval.Variable == "" || getenv(approval.Variable) != "true" {
 			record, faults := Document(files, host, home, host.Path(approval.Place.Path, home))
 			consents, all = append(consents, Consent{approval, record, files.roots[0].Dir, top}), append(all, faults...)
@@ -65,7 +66,8 @@ func StepFor(host *adapters.Host, item *Item) string {
 func (c Consent) IsDue(s Subject) bool {
 	item := s.Item
 	isPlugin := item.Kind == schema.KindHook && s.Event == ""
-	if !slices.Contains(c.Kinds, item.Kind) || item.Place.Root.User && !c.User || isPlugin {
+	if !slices.Contains(c.Kinds, item.Kind) || item.Place.Root.User && !c.User || isPlugin ||
+		c.Allowing && (item.Rule == nil || item.Rule.Decision != permission.Allow || item.Place.Personal) {
 		return false
 	}
 	// A record of a whole folder also counts for the projects below it in one repository.

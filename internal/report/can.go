@@ -1,0 +1,77 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/command/can"
+	"github.com/dotpack/dotpack/internal/guard/permission"
+)
+
+// Can prints each host's answer, and how they compare with the expected one, if there is one.
+// Quiet keeps only the hosts that differ from that.
+func (p *Printer) Can(r *can.Report, expected permission.Decision) {
+	names, differing := slices.Sorted(maps.Keys(r.Hosts)), r.Differing(expected)
+	if p.Quiet && expected != "" {
+		names = differing
+	}
+	column := 0
+	for _, name := range names {
+		column = max(column, width(name)+2)
+	}
+	for _, name := range names {
+		p.answer(pad(name, column), r.Hosts[name])
+	}
+	switch {
+	case expected != "" && differing != nil:
+		p.Line("\nExpected %s: %d of %s differ%s.", expected, len(differing), text.Count(len(r.Hosts), "host"),
+			map[bool]string{true: "s"}[len(differing) == 1])
+		p.Notice("This goes by the hosts' files. `dotpack plan` shows what is not applied, or is lost.")
+	case expected != "" && !p.Quiet:
+		p.Line("\nExpected %s: every host agrees.", expected)
+	}
+}
+
+func (p *Printer) answer(heading string, a can.Answer) {
+	colors := map[permission.Decision]color{permission.Deny: red, permission.Ask: yellow, permission.Allow: green}
+	rule := cmp.Or(a.Rule, "no rule")
+	if a.EnforcedBy != "" {
+		rule = strings.TrimPrefix(fmt.Sprintf("%s, by the %s", a.Rule, a.EnforcedBy), ", ")
+	}
+	p.write(p.paint(bold, heading) + p.paint(colors[a.Decision], pad(string(a.Decision), 9)) + oneLine(rule) + "\n")
+	if a.File != "" {
+		p.wrapped(faint, "in ", strings.TrimSuffix(fmt.Sprintf("%s:%d", a.File, a.Line), ":0"))
+	}
+	for _, note := range a.Notes {
+		p.wrapped(faint, "note: ", note)
+	}
+	for _, step := range a.Steps {
+		p.wrapped(yellow, "first: ", step)
+	}
+}
+
+// wrapped prints an indented remark within 80 columns.
+func (p *Printer) wrapped(c color, label, remark string) {
+	const columns = 80
+	line := "  " + label
+	for i, word := range strings.Fields(oneLine(remark)) {
+		if i > 0 && width(line+word) > columns {
+			p.write(p.paint(c, strings.TrimRight(line, " ")) + "\n")
+			line = pad("", len(label)+2)
+		}
+		line += word + " "
+	}
+	p.write(p.paint(c, strings.TrimRight(line, " ")) + "\n")
+}
+
+// CanJSON prints the answers as one object.
+func (p *Printer) CanJSON(r *can.Report) error {
+	return p.JSON(struct {
+		Version int                   `json:"version"`
+		Hosts   map[string]can.Answer `json:"hosts"`
+	}{Version, r.Hosts})
+}
