@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2+part3) }
+func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2+part3+part4) }
 
 //go:embed host.cue
 var definition string
@@ -19,14 +19,17 @@ var definition string
 //go:embed bridge.cue
 var part0 string
 
-//go:embed hook.cue
+//go:embed enforcement.cue
 var part1 string
 
-//go:embed permission.cue
+//go:embed hook.cue
 var part2 string
 
-//go:embed setting.cue
+//go:embed permission.cue
 var part3 string
+
+//go:embed setting.cue
+var part4 string
 
 var host = adapters.Host{
 	Name:       "qwen-code",
@@ -378,7 +381,104 @@ var host = adapters.Host{
 			},
 		},
 	},
-	Permissions: adapters.Permissions{Commands: "prefix", Paths: "anchored", Subdomains: true},
+	Permissions: adapters.Permissions{
+		Commands:   "prefix",
+		Paths:      "anchored",
+		Subdomains: true,
+		Enforcement: adapters.Enforcement{
+			Spellings: []adapters.Spelling{"chained", "assigned", "quoted"},
+			FilePrograms: []string{
+				"cat",
+				"tac",
+				"nl",
+				"zcat",
+				"head",
+				"tail",
+				"less",
+				"more",
+				"wc",
+				"diff",
+				"cmp",
+				"md5sum",
+				"sha1sum",
+				"sha256sum",
+				"sha512sum",
+				"cksum",
+				"strings",
+				"hexdump",
+				"xxd",
+				"od",
+				"sort",
+				"uniq",
+				"cut",
+				"paste",
+				"join",
+				"column",
+				"fold",
+				"expand",
+				"base64",
+				"base32",
+				"grep",
+				"egrep",
+				"fgrep",
+				"zgrep",
+				"rg",
+				"ag",
+				"ack",
+				"touch",
+				"mkdir",
+				"tee",
+				"cp",
+				"mv",
+				"install",
+				"dd",
+				"rsync",
+				"ln",
+				"rm",
+				"rmdir",
+				"unlink",
+				"shred",
+				"truncate",
+				"chmod",
+				"chown",
+				"chgrp",
+				"sed",
+				"awk",
+				"gawk",
+			},
+			Aliases: adapters.Names{
+				{"Bash", "run_shell_command"},
+				{"Read", "read_file"},
+				{"Write", "write_file"},
+				{"Edit", "edit"},
+				{"Grep", "grep_search"},
+				{"Glob", "glob"},
+				{"LS", "list_directory"},
+				{"WebFetch", "web_fetch"},
+				{"WebSearch", "web_search"},
+				{"TodoWrite", "todo_write"},
+				{"Skill", "skill"},
+				{"Agent", "agent"},
+				{"Task", "agent"},
+				{"MultiEdit", "edit"},
+				{"Bash", "Shell"},
+				{"Read", "ReadFile"},
+				{"Write", "WriteFile"},
+				{"LS", "ListFiles"},
+				{"Bash", "ShellTool"},
+			},
+			Lists: []adapters.RuleSetting{
+				{Key: value.Path{"tools", "exclude"}, Decision: "deny"},
+				{Key: value.Path{"tools", "allowed"}, Decision: "allow"},
+			},
+			Ignores: []adapters.Place{
+				{
+					Path: ".qwenignore",
+					Key:  value.Path{"context", "fileFiltering", "respectQwenIgnore"},
+				},
+			},
+		},
+	},
 	Settings: adapters.Settings{
 		Effects: []adapters.SettingEffect{
 			{
