@@ -23,6 +23,8 @@ type Bridge struct {
 	Tools []BridgeTool
 	// PathPrefixes are what its tools drop from the start of a path, such as "@".
 	PathPrefixes []string
+	// BashVariable, in the canonical host's table, is the variable that names the shell for hooks on Windows.
+	BashVariable string
 
 	ServerTool  string // the name of a server's tool in a hook's input, if it is not [Host.ServerTool]
 	Underscores bool   // in that name, "-" becomes "_"

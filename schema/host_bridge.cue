@@ -12,6 +12,8 @@
 	tools?: [...#BridgeTool]
 	// What its tools drop from the start of a path, such as ["@"].
 	pathPrefixes?: [...#Text]
+	// For the canonical host, the variable that names the shell for hooks on Windows, such as "GIT_BASH".
+	bashVariable?: #Text
 	// The name of a server's tool in a hook's input, such as "mcp_{server}_{tool}". Default: the servers' toolName.
 	serverTool?: #Text
 	// In that name, "-" becomes "_", as on Codex.

@@ -1,7 +1,8 @@
 
 // Only the hook that enforces rules is bridged here.
 hook: quirks: bridge: {
-	name: "claude-code"
+	name:         "claude-code"
+	bashVariable: "CLAUDE_CODE_GIT_BASH_PATH"
 	tools: [{name: "Monitor", as: "Bash", when: command: "*"}]
 	answers: [{
 		events: ["PreToolUse"]

@@ -19,7 +19,7 @@ func newBridgeCommand(a *app) *cobra.Command {
 		Use:   "bridge [WORD...]",
 		Short: "Run a hook, or enforce denials, for a host that calls it",
 		Long: `Hosts call this from the hook lines that apply writes; you need not. It reads the host's
-hook input on stdin, gives a hook that input as Claude Code would, and prints the hook's
+hook input on stdin, gives a hook that input in the canonical form, and prints the hook's
 answer as the host needs it. With a rule file, it refuses the calls that the file denies.
 
 It exits 0 whatever the answer. It exits 1 only for words that it does not know, and

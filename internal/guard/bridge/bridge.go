@@ -68,6 +68,12 @@ func Run(ctx context.Context, hosts *adapters.Registry, words []string, p Proces
 	return output, nil
 }
 
+// canonical returns the host that hooks and rules are written for.
+func (r *request) canonical() *adapters.Host {
+	hosts := r.hosts.Hosts()
+	return hosts[slices.IndexFunc(hosts, func(host *adapters.Host) bool { return host.Canonical })]
+}
+
 func (r *request) decide(ctx context.Context) (v verdict) {
 	defer func() {
 		if fault := recover(); fault != nil {

@@ -3,6 +3,7 @@ package bridge_test
 import (
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -113,7 +114,7 @@ func TestAHookRunsInTheProject(t *testing.T) {
 	} {
 		spec := c.spec
 		spec.Event, spec.Run = pre, `test "$CLAUDE_PROJECT_DIR" = "$(pwd -P)" && echo "<"$PWD $CLAUDE_PLUGIN_ROOT">"; exit 2`
-		s.dir, s.env = filepath.Join(s.project, c.dir), append(usual, "CLAUDE_PROJECT_DIR="+c.variable)
+		s.dir, s.env = filepath.Join(s.project, c.dir), slices.Concat(usual, []string{"CLAUDE_PROJECT_DIR=" + c.variable})
 		got := s.run(spec, shellCall(spec.Host, "ls"))
 		if !strings.Contains(strings.Replace(got, " >", ">", 1), "<"+c.want+">") {
 			t.Errorf("%+v in %s: got %s, want %s", c.spec, c.dir, got, c.want)

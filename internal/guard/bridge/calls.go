@@ -62,7 +62,7 @@ func (r *request) arguments() value.Map {
 	case value.Map:
 		return sent
 	case value.String:
-		if parsed := object([]byte(sent)); parsed != nil {
+		if parsed := object(string(sent)); parsed != nil {
 			return parsed
 		}
 		return value.Map{{Key: "input", Value: sent}}

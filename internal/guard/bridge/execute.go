@@ -62,7 +62,7 @@ func (r *request) execute(ctx context.Context, input []byte) (result, error) {
 func (r *request) shell() (string, error) {
 	candidates := []string{"bash", "sh", "/bin/sh"}
 	if runtime.GOOS == "windows" { // the bash on PATH is usually WSL's
-		candidates = []string{r.getenv("CLAUDE_CODE_GIT_BASH_PATH")}
+		candidates = []string{r.getenv(r.canonical().Hooks.Bridge.BashVariable)}
 		if git, err := exec.LookPath("git"); err == nil {
 			top := filepath.Dir(filepath.Dir(git)) // Git's folder, or mingw64 in it
 			candidates = append(candidates, filepath.Join(top, `bin\bash.exe`), filepath.Join(top, `..\bin\bash.exe`))

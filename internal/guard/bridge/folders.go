@@ -91,13 +91,8 @@ func (r *request) pluginRoot() string {
 
 func (r *request) folders(c call) permission.Folders {
 	folders := permission.Folders{Project: r.project, Working: c.dir, Home: r.home()}
-	if !r.User {
-		return folders
-	}
-	for _, host := range r.hosts.Hosts() {
-		if host.Canonical { // a user's /path starts beside that host's settings
-			folders.Source = filepath.Dir(r.locate("", host.Locations[schema.KindHook].User[0]))
-		}
+	if r.User { // a user's /path starts beside the canonical host's settings
+		folders.Source = filepath.Dir(r.locate("", r.canonical().Locations[schema.KindHook].User[0]))
 	}
 	return folders
 }

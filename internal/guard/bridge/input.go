@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -25,7 +24,7 @@ func (r *request) readInput() error {
 	} else if len(data) > limit.ParsedBytes {
 		return fmt.Errorf("the host's input is past the limit of %d MiB", limit.ParsedBytes>>20)
 	}
-	sent := object(data)
+	sent := object(string(data))
 	if sent == nil {
 		return errors.New("the host's input is not a JSON object")
 	}
@@ -60,13 +59,10 @@ func (r *request) text(key string) string { return pick.Text(r.input.Get(key)) }
 
 func (r *request) isAboutTool() bool { return slices.Contains(kind.ToolEvents, r.Event) }
 
-// object returns the JSON object in data, or nil. PowerShell may put a byte order mark before it.
-func object(data []byte) value.Map {
-	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte(text.BOM)))
-	if !bytes.HasPrefix(data, []byte("{")) {
-		return nil
-	}
-	parsed, _ := value.FromJSON(data)
+// object returns the JSON object in a text, or nil. PowerShell may put a byte order mark before it.
+func object(content string) value.Map {
+	_, content = text.CutBOM(content)
+	parsed, _ := value.FromJSON([]byte(content))
 	return pick.Map(parsed)
 }
 

@@ -37,7 +37,7 @@ func join(first, second string) string {
 
 // interpret reads a hook's exit code and output as Claude Code does. After a failure, only a refusal counts.
 func (r *request) interpret(done result) verdict {
-	reply := object([]byte(done.stdout))
+	reply := object(done.stdout)
 	v, plain := r.readReply(reply, done.stderr), done.stdout
 	if reply != nil {
 		plain = ""
