@@ -217,8 +217,9 @@ var host = adapters.Host{
 		DefaultTimeout: 600,
 		Variable:       "CLAUDECODE",
 		Bridge: adapters.Bridge{
-			Name:  "claude-code",
-			Tools: []adapters.BridgeTool{{Name: "Monitor", As: "Bash", When: adapters.Names{{"command", "*"}}}},
+			Name:         "claude-code",
+			Tools:        []adapters.BridgeTool{{Name: "Monitor", As: "Bash", When: adapters.Names{{"command", "*"}}}},
+			BashVariable: "CLAUDE_CODE_GIT_BASH_PATH",
 			Answers: []adapters.BridgeAnswers{
 				{
 					Events: []string{"PreToolUse"},
