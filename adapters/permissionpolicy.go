@@ -63,17 +63,16 @@ func (p Permissions) PolicyTable(decision, rule string) value.Map {
 
 // policyListing returns what makes the host load the resource's file, and whether it then will.
 func (j *job) policyListing(d *draft) ([]state.Want, bool) {
-	table := d.Permissions
-	list := Place{d.resolved[schema.KindServer].Path, table.ListKey}
+	list, home := Place{d.resolved[schema.KindServer].Path, d.Permissions.ListKey}, "~/"+d.Permissions.ListHome
 	name, personal := j.ownRulesName(d, false), d.place.Path+"/"+j.ownRulesName(d, true)
 	// The project lists the personal file too, since the list itself is rarely in a private place.
-	items := []string{table.ListHome, d.place.Path + "/" + name, personal}
+	items := []string{home, d.place.Path + "/" + name, personal}
 	switch j.Scope {
 	case schema.ScopeUser:
-		items = []string{table.ListHome + "/" + name}
+		items = []string{home + "/" + name}
 		listed := pick.Texts(j.view.document(list.Path).At(list.Key))
 		hasOther := slices.ContainsFunc(listed, func(item string) bool { return item != items[0] })
-		if !hasOther || slices.Contains(listed, table.ListHome) {
+		if !hasOther || slices.Contains(listed, home) {
 			return nil, true
 		}
 	case schema.ScopeLocal:
@@ -81,7 +80,7 @@ func (j *job) policyListing(d *draft) ([]state.Want, bool) {
 		if slices.ContainsFunc(j.Project, isListed) {
 			return nil, true
 		}
-		items = []string{table.ListHome, personal}
+		items = []string{home, personal}
 	case schema.ScopeProject:
 	}
 	var wants []state.Want

@@ -33,7 +33,7 @@ type Permissions struct {
 	Modes Names
 	// ListKey, in the host's file for servers, lists the files and folders of rules to load, such as policyPaths.
 	ListKey value.Path
-	// ListHome is the user's folder as that list has it. It loads unlisted only while the list is empty.
+	// ListHome is the user's folder, from the home. It loads unlisted only while that list is empty.
 	ListHome string
 
 	// ServerDeny is the list of withheld tools in a server's entry, such as "disabled_tools".

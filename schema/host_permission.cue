@@ -34,7 +34,7 @@
 		modes?: #Names
 		// In its file for servers, the list of the rules' files and folders, such as "policyPaths".
 		listKey?: #Key
-		// The user's folder, which loads unlisted only while that list is empty, such as "~/.gemini/policies".
+		// The folder in the home that loads unlisted only while that list is empty, such as ".gemini/policies".
 		listHome?: #Text
 		// The list of withheld tools in a server's entry, such as "disabled_tools".
 		serverDeny?: #Text

@@ -7,7 +7,7 @@ permission: {
 		style:    "policy"
 		suffix:   ".toml"
 		listKey:  "policyPaths"
-		listHome: "~/.gemini/policies"
+		listHome: ".gemini/policies"
 		decisions: ["deny", {ask: "ask_user"}, "allow"]
 		tools: [
 			{Bash: "run_shell_command", Read: "read_file", Edit: "replace"},

@@ -79,7 +79,7 @@ func withoutOverridden(resources []*schema.Resource, personal *Layer, extra []st
 		overridden[own.ID()] = append(overridden[own.ID()], sets.Among(own.Hosts, extra)...)
 	}
 	for i, resource := range resources {
-		if hosts := overridden[resource.ID()]; len(hosts) > 0 && !addsUp(resource.ID()) {
+		if hosts := overridden[resource.ID()]; len(hosts) > 0 && !addsUp(resource) {
 			narrowed := *resource
 			narrowed.Hosts, resources[i] = sets.Without(resource.Hosts, hosts), &narrowed
 		}

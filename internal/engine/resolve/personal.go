@@ -89,7 +89,7 @@ func disabled(shared *Layer, personal *schema.Config) ([]*schema.Resource, error
 		isUnknown := !slices.Contains(ids, id) && !slices.ContainsFunc(shared.Overlays, isUnavailable)
 		problem := diag.Problem{Position: personal.Locate("disable", strconv.Itoa(i))}
 		switch {
-		case addsUp(schema.ID(id)):
+		case slices.ContainsFunc(resources, func(r *schema.Resource) bool { return string(r.ID()) == id && addsUp(r) }):
 			problem.Message = id + " cannot be disabled: personal permissions and settings only add to the project's"
 			problem.Mend = "remove it, and change " + workspace.DeclarationName + " if the team agrees"
 		case isUnknown:
@@ -103,10 +103,8 @@ func disabled(shared *Layer, personal *schema.Config) ([]*schema.Resource, error
 	return resources, errors.Join(problems...)
 }
 
-// addsUp reports whether a personal resource with the id stands beside the project's, and not in its place.
-func addsUp(id schema.ID) bool {
-	return slices.Contains([]schema.Kind{schema.KindPermission, schema.KindSetting}, id.Kind())
-}
+// addsUp reports whether a personal resource with the same id stands beside this one, and not in its place.
+func addsUp(r *schema.Resource) bool { return r.Permissions != nil || r.Settings != nil }
 
 // onlyPrivate drops the wants in shared files. One that the project does not already meet is a loss.
 func (r *resolver) onlyPrivate(wants []state.Want) []state.Want {
