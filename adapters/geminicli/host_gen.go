@@ -353,7 +353,7 @@ var host = adapters.Host{
 			{"ask", "yolo"},
 		},
 		ListKey:  value.Path{"policyPaths"},
-		ListHome: "~/.gemini/policies",
+		ListHome: ".gemini/policies",
 		Enforcement: adapters.Enforcement{
 			Spellings:        []adapters.Spelling{"line", "chained", "nested", "redirected", "shell"},
 			AsksForRedirects: true,
