@@ -92,6 +92,8 @@ func (j *job) spellLimits(d *draft, server *schema.Server) []state.Want {
 		if refusesNames && kind.IsToolFilter(server.Extra.Get("tools")) {
 			server.Extra = server.Extra.Without("tools")
 		}
+	} else if pick.Map(server.Extra.Get("tools")) != nil { // it was added later, and would void a remote entry
+		server.Extra = server.Extra.Without("tools")
 	}
 	held := kind.LimitsOf(slices.DeleteFunc(slices.Clone(server.Extra), func(f value.Field) bool {
 		return !d.Servers.accepts(f)
@@ -119,7 +121,7 @@ func (j *job) spellLimits(d *draft, server *schema.Server) []state.Want {
 // widenServer records a limit that does not hold. An imported entry stays all the same, so its loss says what to do.
 func (d *draft) widenServer(what string) {
 	if d.imported {
-		d.loseGuard(what + ", in an imported entry (delete that, and `dotpack apply` writes the host's form)")
+		d.loseGuard(what + ", in an imported entry (to have it written anew, exclude the server for one apply)")
 		return
 	}
 	d.widens = append(d.widens, loss{LossField, what})

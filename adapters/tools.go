@@ -61,7 +61,7 @@ func (j *job) limitWithoutList(d *draft) value.Map {
 		return d.Agents.ReadOnly
 	}
 	switch lost := lostField("tools"); {
-	case !d.Agents.NamedToHooks || r.Bridge == schema.BridgeOff:
+	case !d.Agents.NamedToHooks || r.Bridge == schema.BridgeOff || d.imported: // an import adds no hook
 		d.widens = append(d.widens, lost)
 	case r.Bridge == "":
 		d.widens = append(d.widens, loss{lost.code, lost.what + `, which needs bridge: "auto" in dotpack.cue`})

@@ -45,6 +45,11 @@ func (t *Translator) Join(r *schema.Resource, c Copy) (*schema.Resource, bool) {
 	if err != nil || len(out.Wants) != 1 || !slices.Equal(out.Wants[0].Key, c.Key) {
 		return nil, false
 	}
+	// A server without r's limits renders the same only because an imported entry cannot take them.
+	isGuard := func(l adapters.Loss) bool { return l.Code == adapters.LossGuard }
+	if r.Server != nil && slices.ContainsFunc(out.Losses, isGuard) && !sameLimits(r.Server, found.Resource.Server) {
+		return nil, false
+	}
 	codec, rendered := codecs[c.Kind], CopyOf(out.Wants[0])
 	back, err := codec.read(t, rendered)
 	if err != nil {

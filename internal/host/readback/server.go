@@ -10,6 +10,7 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/shell"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -26,6 +27,10 @@ func equalServers(a, b *schema.Resource) bool {
 	x, y := *a.Server, *b.Server
 	x.Extra, y.Extra = nil, nil
 	return reflect.DeepEqual(x, y)
+}
+
+func sameLimits(a, b *schema.Server) bool {
+	return value.Equal(kind.LimitsOf(a.Extra).Fields(), kind.LimitsOf(b.Extra).Fields())
 }
 
 func (t *Translator) shapes() []*adapters.Shape {
