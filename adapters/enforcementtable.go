@@ -27,6 +27,8 @@ type Enforcement struct {
 	Lists    []RuleSetting
 	Switches value.Path // a map of tools to booleans, such as tools
 	AgentKey value.Path // the usual agent's rules, which follow the others, such as agent.build.permission
+	// ServerAllow is the word that allows a tool at [Permissions.ServerAsk], such as "approve".
+	ServerAllow string
 	// Ignores are files whose lines deny reading, such as .geminiignore, each with the key that can switch it off.
 	Ignores []Place
 

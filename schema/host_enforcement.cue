@@ -23,6 +23,8 @@
 	switches?: #Key
 	// The usual agent's rules, which follow the others, such as ["agent", "build", "permission"].
 	agentKey?: #Key
+	// The word that allows a tool at serverAsk, such as "approve".
+	serverAllow?: #Text
 	// Files whose lines deny reading, such as ".geminiignore", each with the key that can switch it off.
 	ignores?: [...#Setting]
 	// Rules that precede those of a map, such as {read: "*.env": "ask"}.

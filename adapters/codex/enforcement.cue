@@ -1,6 +1,7 @@
 
 permission: quirks: enforcement: {
 	spellings: ["chained", "quoted"]
-	plainOnly: true
+	plainOnly:   true
+	serverAllow: "approve"
 	lacks: ["Read", "Grep", "Glob", "LS"]
 }

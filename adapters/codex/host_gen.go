@@ -322,9 +322,10 @@ var host = adapters.Host{
 		ProfilePaths:   value.Path{"permissions", "{profile}", "filesystem"},
 		ProfileProject: ":workspace_roots",
 		Enforcement: adapters.Enforcement{
-			Spellings: []adapters.Spelling{"chained", "quoted"},
-			PlainOnly: true,
-			Lacks:     []string{"Read", "Grep", "Glob", "LS"},
+			Spellings:   []adapters.Spelling{"chained", "quoted"},
+			PlainOnly:   true,
+			ServerAllow: "approve",
+			Lacks:       []string{"Read", "Grep", "Glob", "LS"},
 		},
 	},
 	Settings: adapters.Settings{

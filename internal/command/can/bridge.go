@@ -80,10 +80,7 @@ func (h *hearing) hindrance(hook *scan.RuleHook) string {
 
 // hooksOff returns the setting that switches off the host's hooks, unless a nearer file sets that key otherwise.
 func (h *hearing) hooksOff() *scan.Item {
-	var settings []*scan.Item
-	for _, listing := range scan.Kind(h.files, h.host, schema.KindSetting) {
-		settings = append(settings, slices.DeleteFunc(listing.Items, func(i *scan.Item) bool { return !i.Loads() })...)
-	}
+	settings := scan.Loaded(h.files, h.host, schema.KindSetting)
 	for _, off := range settings {
 		overrides := func(other *scan.Item) bool {
 			isNearer := off.Place.Root.User && !other.Place.Root.User || other.Place.Personal && !off.Place.Personal

@@ -71,6 +71,12 @@ func (h *hearing) noteFaults(listing *scan.Listing) {
 
 func (h *hearing) decide(rule *native.Rule, by Enforcer) {
 	h.Decision, h.Rule, h.EnforcedBy = rule.Decision, rule.Spelling(), by
+	for _, text := range rule.Canonical {
+		if parsed, err := permission.Parse(text); err == nil && parsed.Matches(h.call, h.folders) {
+			h.Rule = text
+			break
+		}
+	}
 	if rule.File == "" {
 		h.note("the rule is built into %s", h.host.Title)
 		return
@@ -85,11 +91,9 @@ func (h *hearing) place(rule *native.Rule) string {
 // itemOf returns the item of a rule. One that follows from another setting counts as the first of its file.
 func (h *hearing) itemOf(rule *native.Rule) *scan.Item {
 	for _, k := range []schema.Kind{schema.KindPermission, schema.KindSetting} {
-		for _, listing := range scan.Kind(h.files, h.host, k) {
-			for _, item := range listing.Items {
-				if item.Location == rule.File && (item.Rule == nil || item.Rule.Decision == rule.Decision) {
-					return item
-				}
+		for _, item := range scan.Loaded(h.files, h.host, k) {
+			if item.Location == rule.File && (item.Rule == nil || item.Rule.Decision == rule.Decision) {
+				return item
 			}
 		}
 	}

@@ -16,15 +16,10 @@ func (h *hearing) isWithheld() bool {
 	if !isServed {
 		return false
 	}
-	var entries []*scan.Item
-	for _, listing := range scan.Kind(h.files, h.host, schema.KindServer) {
-		for _, item := range listing.Items {
-			if item.Loads() && kind.InToolName(item.Name) == server {
-				entries = append(entries, item)
-			}
-		}
-	}
-	if entries == nil {
+	entries := slices.DeleteFunc(scan.Loaded(h.files, h.host, schema.KindServer), func(item *scan.Item) bool {
+		return kind.InToolName(item.Name) != server
+	})
+	if len(entries) == 0 {
 		h.note("%s has no server called %s here", h.host.Title, server)
 		return false
 	}

@@ -40,6 +40,9 @@ func NewJudge(host *adapters.Host, rules []*Rule, settings Documents, folders pe
 	if host.Permissions.Style == adapters.RuleMap {
 		j.grouping[mainLayer] = j.ordered(j.grouping[mainLayer], settings)
 	}
+	for _, d := range settings {
+		j.grouping[mainLayer] = append(j.grouping[mainLayer], inFile(d, serverApprovals(host, d))...)
+	}
 	for _, list := range host.Permissions.Enforcement.Lists {
 		for _, d := range settings {
 			var more []*Rule
@@ -52,6 +55,30 @@ func NewJudge(host *adapters.Host, rules []*Rule, settings Documents, folders pe
 		}
 	}
 	return j
+}
+
+// serverApprovals reads the decisions about single tools that lie in the servers' entries.
+func serverApprovals(host *adapters.Host, d Document) []*Rule {
+	table := &host.Permissions
+	at := slices.Index(table.ServerAsk, "{tool}")
+	if at < 0 {
+		return nil
+	}
+	var rules []*Rule
+	for _, server := range pick.Map(d.Fields.At(serverKey(host))) {
+		for _, tool := range pick.Map(pick.Map(server.Value).At(table.ServerAsk[:at])) {
+			word := pick.Text(pick.Map(tool.Value).At(table.ServerAsk[at+1:]))
+			decision, _ := decisionOf(table, word)
+			if word != "" && word == table.Enforcement.ServerAllow {
+				decision = permission.Allow
+			} else if decision != permission.Ask {
+				continue
+			}
+			name := spellServer(server.Key, tool.Key)
+			rules = append(rules, &Rule{Decision: decision, Text: name, covers: func(r request) bool { return r.tool == name }})
+		}
+	}
+	return rules
 }
 
 func inFile(d Document, rules []*Rule) []*Rule {
@@ -121,7 +148,7 @@ func byStrictness(a, b Verdict) int { return strictness(a.Decision) - strictness
 // restrict returns the strictest of a verdict and those others that deny or ask.
 func restrict(verdict Verdict, others ...Verdict) Verdict {
 	for _, other := range others {
-		if (other.Rule != nil || other.Doubt != nil) && byStrictness(other, verdict) > 0 {
+		if order := byStrictness(other, verdict); other.Rule != nil && order > 0 || other.Doubt != nil && order >= 0 {
 			verdict = other
 		}
 	}

@@ -3,8 +3,10 @@ package native
 import (
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/guard/command"
@@ -16,31 +18,30 @@ import (
 func (j *Judge) shell(whole request) Verdict {
 	table, f := &j.host.Permissions.Enforcement, j.folders
 	script := command.Parse(whole.subject, command.Folders{Project: f.Project, Working: f.Working, Home: f.Home})
-	var outer, others []Verdict
+	var parts, others []Verdict
 	hidden := Verdict{Decision: permission.Default}
 	if table.Sees(adapters.SeesLine) {
 		hidden = j.inLayer(mainLayer, whole)
 		others = append(others, hidden)
 	}
-	unseen := unseenRoutes(table)
-	const notPlain = command.Nested | command.Assigned | command.Redirected | command.Expanded | command.Unparsed
-	isOpaque := table.PlainOnly && slices.ContainsFunc(script.Runs, func(run command.Simple) bool {
-		return run.Route.Has(notPlain) && !run.Route.Has(command.InShell)
+	// The later runs of a part are those that a wrapper or a shell starts.
+	seen := map[int]bool{}
+	runs := slices.DeleteFunc(slices.Clone(script.Runs), func(run command.Simple) bool {
+		isLater := seen[run.Part]
+		seen[run.Part] = true
+		return isLater
 	})
-	first := map[int]command.Simple{}
-	for _, run := range script.Runs {
-		parent, isInner := first[run.Part]
-		isSeen := !isOpaque && !run.Route.Has(unseen) && (!run.Route.Has(command.InShell) || isPlainShell(parent))
-		switch {
-		case !isInner && isSeen:
-			outer = append(outer, j.inLayer(mainLayer, partOf(whole, run, table)))
-		case !isInner:
-			outer = append(outer, hidden)
-		case isSeen:
-			others = append(others, j.inLayer(mainLayer, partOf(whole, run, table)))
+	isRouted := func(run command.Simple) bool { return run.Route&^command.Chained != 0 }
+	isOpaque := table.PlainOnly && (hasSpecialCharacter(whole.subject) || slices.ContainsFunc(runs, isRouted))
+	for _, run := range runs {
+		if isOpaque || run.Route.Has(unseenRoutes(table)) {
+			parts = append(parts, hidden)
+			continue
 		}
-		if !isInner {
-			first[run.Part] = run
+		parts = append(parts, j.inLayer(mainLayer, partOf(whole, run, table)))
+		if inner := whole; table.Sees(adapters.SeesShell) && isPlainShell(run) && !script.Cut {
+			inner.subject = run.Words[2]
+			parts = append(parts, j.shell(inner))
 		}
 	}
 	for _, file := range script.Files() {
@@ -48,7 +49,7 @@ func (j *Judge) shell(whole request) Verdict {
 		if file.Access == command.Read {
 			r.tool = "Read"
 		} else if file.Program == "" && table.AsksForRedirects {
-			outer = append(outer, Verdict{Decision: permission.Default})
+			parts = append(parts, Verdict{Decision: permission.Default})
 		}
 		others = append(others, j.inLayer(sandboxLayer, r))
 		isChecked := table.FilePrograms != nil && (file.Program == "" || slices.Contains(table.FilePrograms, file.Program))
@@ -56,23 +57,29 @@ func (j *Judge) shell(whole request) Verdict {
 			others = append(others, j.inLayer(mainLayer, r))
 		}
 	}
-	if len(outer) == 0 {
-		outer = append(outer, hidden)
+	if len(parts) == 0 {
+		parts = append(parts, hidden)
 	}
-	return restrict(slices.MaxFunc(outer, byStrictness), others...)
+	return restrict(slices.MaxFunc(parts, byStrictness), others...)
 }
 
 // unseenRoutes returns the ways to a command by which the host's rules do not see it at all.
 func unseenRoutes(table *adapters.Enforcement) command.Route {
-	unseen := command.Wrapped | command.Launched | command.Respelled | command.Unparsed
-	for spelling, route := range map[adapters.Spelling]command.Route{
-		adapters.SeesChained: command.Chained, adapters.SeesNested: command.Nested, adapters.SeesShell: command.InShell,
-	} {
-		if !table.Sees(spelling) {
-			unseen |= route
-		}
+	unseen := command.Wrapped | command.Unparsed
+	if !table.Sees(adapters.SeesChained) {
+		unseen |= command.Chained
+	}
+	if !table.Sees(adapters.SeesNested) {
+		unseen |= command.Nested
 	}
 	return unseen
+}
+
+var quotedOrAnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`'[^']*'|"[^"\\]*"|&&`) })
+
+// hasSpecialCharacter reports whether a line has, outside quotes, more than words and the operators that chain them.
+func hasSpecialCharacter(line string) bool {
+	return strings.ContainsAny(quotedOrAnd().ReplaceAllString(line, ""), `&~^#!\{}[]`)
 }
 
 // isPlainShell reports whether a command is `sh -c TEXT`, with no other option.
