@@ -14,7 +14,7 @@ func CheckPolicy(file string, policy, stateJSON []byte) (breaches []diag.Problem
 		JSON:       string(stateJSON),
 		Records:    "resources",
 		IDPrefixes: map[string]string{"overlays": string(NewID(KindOverlay, ""))},
-		ItemNames:  map[string]string{"unmanaged": "path"},
+		ItemNames:  map[string]string{"unmanaged": "path", "hostSettings": "path", "otherHosts": "path"},
 		Origin:     "the declaration",
 		Example:    `resources: "rule/security"!: _`,
 	})

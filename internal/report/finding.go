@@ -190,11 +190,14 @@ func (p *Printer) driftOf(project *projects.Project) []finding {
 		add(drift{c.Subject, c.Text, lines}, c.Cause, message, c.Mend)
 	}
 	for _, g := range groupChanges(o.Changes) {
-		for _, part := range g.byCause() {
+		for i, part := range g.byCause() {
 			first := part.changes[0]
 			cause := cmp.Or(first.Cause, plan.DeclarationChanged)
 			places := text.Some(part.places(false), 4)
 			message := fmt.Sprintf("%s: %s; %s: %s", g.title, cause, pending[part.action()], places)
+			if i == 0 {
+				message += g.detailsInBrief(o.Details)
+			}
 			add(drift{first.Subject, "", lines}, cause, message, inventory.FixFor(first))
 		}
 	}

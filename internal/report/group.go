@@ -83,6 +83,10 @@ func (g group) places(each bool) []string {
 	files, seen := map[string][]string{}, map[string]bool{}
 	for _, change := range g.changes {
 		switch {
+		case g.isItemized():
+			if !seen[change.Path] {
+				seen[change.Path], places = true, append(places, change.Path)
+			}
 		case each:
 			places = append(places, symbols[change.Action]+" "+placeOf(change.Subject))
 		case g.isBundle() && len(change.Key) == 0:
@@ -94,6 +98,9 @@ func (g group) places(each bool) []string {
 		case !seen[placeOf(change.Subject)]:
 			seen[placeOf(change.Subject)], places = true, append(places, placeOf(change.Subject))
 		}
+	}
+	if g.isItemized() && !each {
+		return byFolder(places)
 	}
 	for i, dir := range dirs {
 		if len(files[dir]) == 1 {

@@ -9,13 +9,17 @@ import (
 
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/command/inventory"
+	"github.com/dotpack/dotpack/value"
 )
 
 var stateColors = map[inventory.State]color{
 	inventory.InStep: green, inventory.Pending: yellow, inventory.Held: yellow, inventory.Conflict: red,
 }
 
-const longestID = 52
+const (
+	longestID   = 52
+	longestItem = 64 // of a rule or a setting
+)
 
 // Inventory prints the resources by overlay, each with its state on each host.
 func (p *Printer) Inventory(all *inventory.Inventory) {
@@ -117,15 +121,56 @@ func (p *Printer) hostWords(hosts, declared []string) string {
 func (p *Printer) unmanaged(all *inventory.Inventory) {
 	if all.Unmanaged == nil {
 		return
-	} else if len(all.Unmanaged) == 0 {
+	}
+	foreign := foreignRows(all)
+	if len(all.Unmanaged)+len(foreign) == 0 {
 		p.Line("The hosts load nothing here that dotpack does not own.\n")
-		return
 	}
-	rows := [][]string{{"UNMANAGED", "PLACE", "HOSTS"}}
-	for _, u := range all.Unmanaged {
+	p.section([]string{"UNMANAGED", "PLACE", "HOSTS"}, p.unmanagedRows(all.Unmanaged, all.Hosts))
+	p.section([]string{"YOUR RULES AND SETTINGS", "PLACE", "HOST", "EFFECT"}, foreign)
+	p.section([]string{"FOR UNDECLARED HOSTS", "PLACE", "HOSTS"}, p.unmanagedRows(all.OtherHosts, nil))
+}
+
+// section prints a table, unless it has no rows.
+func (p *Printer) section(heading []string, rows [][]string) {
+	if len(rows) > 0 {
+		p.Table(append([][]string{heading}, rows...))
+		p.write("\n")
+	}
+}
+
+func (p *Printer) unmanagedRows(all []inventory.Unmanaged, declared []string) [][]string {
+	var rows [][]string
+	for _, u := range all {
 		place := strings.TrimSpace(u.Path + " " + u.Key.String())
-		rows = append(rows, []string{string(u.ID), place, p.hostWords(u.Hosts, all.Hosts)})
+		rows = append(rows, []string{string(u.ID), place, p.hostWords(u.Hosts, declared)})
 	}
-	p.Table(rows)
-	p.write("\n")
+	return rows
+}
+
+// foreignRows has the rules and settings that dotpack does not own.
+func foreignRows(all *inventory.Inventory) [][]string {
+	var rows [][]string
+	add := func(what string, where inventory.Where, host, effect string) {
+		if runes := []rune(what); len(runes) > longestItem {
+			what = string(runes[:longestItem-3]) + "..."
+		}
+		if where.Resource == "" {
+			rows = append(rows, []string{what, where.Path, host, cmp.Or(effect, EmptyCell)})
+		}
+	}
+	for _, host := range all.Hosts {
+		for _, decision := range slices.Sorted(maps.Keys(all.HostPermissions[host])) {
+			byText := all.HostPermissions[host][decision]
+			for _, rule := range slices.Sorted(maps.Keys(byText)) {
+				for _, where := range byText[rule] {
+					add(string(decision)+" "+rule, where, host, "")
+				}
+			}
+		}
+	}
+	for _, setting := range all.HostSettings {
+		add(setting.Name+": "+string(value.JSON(setting.Value.Value)), setting.Where, setting.Host, setting.Effect)
+	}
+	return rows
 }

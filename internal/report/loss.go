@@ -65,7 +65,7 @@ func (p *Printer) Steps(o *pipeline.Outcome) {
 // and so are the answers that a hook may never give. A lost guard is always named.
 func (p *Printer) losses(o *pipeline.Outcome) []diag.Problem {
 	var omitted, guards, partial, answers []adapters.Loss
-	for _, loss := range o.Losses {
+	for _, loss := range foldedRules(o.Losses) {
 		switch {
 		case o.AllowsLoss && !p.Verbose && loss.Code != adapters.LossGuard:
 		case loss.Omitted:

@@ -41,6 +41,7 @@ func (p *Printer) Changes(o *pipeline.Outcome, causes bool) {
 	}
 	for _, g := range groups {
 		list.group(g, causes)
+		list.details(g, o.Details)
 	}
 	for i := 0; i < len(o.Conflicts); {
 		i += list.conflicts(o.Conflicts[i:])
@@ -72,8 +73,10 @@ type listing struct {
 
 func (l *listing) fit(title string) { l.column = max(l.column, min(width(title), longestTitle)) }
 
+func (l *listing) indent() string { return strings.Repeat(" ", l.column+4) }
+
 func (l *listing) entry(c color, symbol, title string, places []string, details ...string) {
-	indent := strings.Repeat(" ", l.column+4)
+	indent := l.indent()
 	l.out.WriteString(l.paint(c, symbol+" "+pad(oneLine(title), l.column)))
 	if width(title) > l.column {
 		l.out.WriteString("\n" + indent)

@@ -27,6 +27,7 @@ type Result struct {
 	Steps     []stepItem     `json:"steps"`
 	AlwaysOn  []sizeItem     `json:"alwaysOn"`
 	Sources   []sourceItem   `json:"sources,omitzero"`
+	Details   []detailItem   `json:"details,omitzero"`
 
 	// Only a recursive command has these.
 	Projects []projectItem `json:"projects,omitzero"`
@@ -43,6 +44,10 @@ type (
 		projectRef
 		plan.Change
 		Mend string `json:"mend"`
+	}
+	detailItem struct {
+		projectRef
+		pipeline.Detail
 	}
 	conflictItem struct {
 		projectRef
@@ -132,7 +137,10 @@ func (p *Printer) Results(all projects.Projects) Result {
 func (r *Result) add(p *Printer, dir string, o *pipeline.Outcome) {
 	from := projectRef{dir}
 	r.InStep, r.Warnings = r.InStep && o.InStep(), appendProblems(r.Warnings, from, p.Warnings(o))
-	for _, change := range o.Changes {
+	for _, detail := range o.Details {
+		r.Details = append(r.Details, detailItem{from, detail})
+	}
+	for _, change := range withoutRepeats(o.Changes) {
 		change.Path, change.Runs = projects.Under(dir, change.Path), masked(change.Runs)
 		r.Changes = append(r.Changes, changeItem{from, change, p.hintIn(dir, inventory.FixFor(change))})
 	}

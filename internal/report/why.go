@@ -97,7 +97,12 @@ func (p *Printer) placeLines(e inventory.Explanation) (lines, fixes []string) {
 		}
 	}
 	for _, remark := range remarks.keys {
-		for _, place := range (group{changes: changes[remark]}).places(p.Verbose) {
+		g := group{changes: changes[remark]}
+		places := g.places(p.Verbose)
+		if g.isItemized() && (p.Verbose || len(g.changes) <= maxAlike) {
+			places = g.distinct(func(c plan.Change) []string { return []string{placeOf(c.Subject)} })
+		}
+		for _, place := range places {
 			lines = append(lines, strings.TrimSpace(place)+remark)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	_ "github.com/dotpack/dotpack/adapters/all"
 	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/host/readback"
 	"github.com/dotpack/dotpack/internal/host/scan"
@@ -47,8 +48,11 @@ var samples = map[schema.Kind]map[string]string{
 
 // declaredSamples has an entry of dotpack.cue for each kind that it can hold, under the same condition.
 var declaredSamples = map[schema.Kind]string{
-	schema.KindServer: `{command: "db-mcp", args: ["--stdio"]}`,
-	schema.KindHook:   `{event: "PreToolUse", matcher: "Bash", command: "./guard"}`,
+	schema.KindServer: `declared: {command: "db-mcp", args: ["--stdio"]}`,
+	schema.KindHook:   `declared: {event: "PreToolUse", matcher: "Bash", command: "./guard"}`,
+
+	schema.KindPermission: `deny: ["Bash(git push *)"]`,
+	schema.KindSetting:    `any: {model: "m", list: ["b", "a"], none: [], ui: {"a.b": 1, empty: {}}}`,
 }
 
 // sampleResources reads a kind's samples.
@@ -61,7 +65,7 @@ func sampleResources(t *testing.T, info kind.Info) []*schema.Resource {
 		all = append(all, parseSource(t, schema.NewID(info.Kind, name), []byte(source)))
 	}
 	if info.Field != "" {
-		declaration := info.Field + ": declared: " + declaredSamples[info.Kind]
+		declaration := info.Field + ": " + declaredSamples[info.Kind]
 		config, err := schema.Load("dotpack.local.cue", []byte(declaration), schema.ScopeLocal, nil)
 		if err != nil || len(config.Inline) != 1 || config.Inline[0].Kind != info.Kind {
 			t.Fatalf("%s gives no %s, so inlineKinds may lack its row: %v", declaration, info.Kind, err)
@@ -100,6 +104,10 @@ type roundTrip struct {
 }
 
 func (t roundTrip) run(r *schema.Resource) {
+	if scan.IsItemized(r.Kind) {
+		t.runItemized(r)
+		return
+	}
 	out := t.render(r)
 	if !t.hasPlace(r) {
 		isOmitted := func(l adapters.Loss) bool { return l.Omitted && l.Code == adapters.LossPlace }
@@ -181,7 +189,7 @@ func (t roundTrip) write(wants []state.Want) map[string]string {
 		}
 	}
 	for name, document := range documents {
-		format, known := backends.For(name)
+		format, known := claims.Format(name, value.Path{document[0].Key})
 		if !known {
 			t.Fatalf("no format edits %s", name)
 		}
@@ -211,17 +219,25 @@ func (t roundTrip) mainWant(id schema.ID, out adapters.Output) state.Want {
 	return own[max(slices.IndexFunc(own, func(w state.Want) bool { return w.Form == state.FormSection }), 0)]
 }
 
-// scan returns the item that the host loads for a want. The host must refuse nothing that was written for it.
-func (t roundTrip) scan(files map[string]string, want state.Want) *scan.Item {
+// scanAll returns the host's items. It must refuse nothing that was written for it.
+func (t roundTrip) scanAll(files map[string]string) []*scan.Item {
 	byLocation := map[string]*schema.File{}
 	for name, content := range files {
 		byLocation[t.root.Abs(name)] = &schema.File{Data: []byte(content)}
 	}
-	var found *scan.Item
-	for _, item := range scan.Host(scan.Open(disk.Preview(disk.OS{}, byLocation), adapters.Default(), t.root), t.host) {
+	items := scan.Host(scan.Open(disk.Preview(disk.OS{}, byLocation), adapters.Default(), t.root), t.host)
+	for _, item := range items {
 		if !item.Loads() {
 			t.Errorf("the host refuses %s: %+v", item.Path, item.Refused)
 		}
+	}
+	return items
+}
+
+// scan returns the item that the host loads for a want.
+func (t roundTrip) scan(files map[string]string, want state.Want) *scan.Item {
+	var found *scan.Item
+	for _, item := range t.scanAll(files) {
 		if item.Path == want.Path && slices.Equal(item.Key, want.Key) {
 			found = item
 		}

@@ -177,7 +177,8 @@ func TestDoctorFindings(t *testing.T) {
 	for _, c := range findingCases {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			wantLines(t, findingLines(examine(t, withOnlyGit(t, c.files), strings.Fields(c.hosts)...), "installed", "trust"),
+			report := examine(t, withOnlyGit(t, c.files), strings.Fields(c.hosts)...)
+			wantLines(t, findingLines(report, "installed", "subfolder", "trust"),
 				c.want...)
 		})
 	}

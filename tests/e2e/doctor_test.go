@@ -88,7 +88,8 @@ func TestWhatDotpackWritesIsSound(t *testing.T) {
 			}
 			before := state()
 			report := examine(t, p, "--scope", scope)
-			wantLines(t, findingLines(report, "installed", "trust"), "warning twice…cursor sees skill lint twice")
+			wantLines(t, findingLines(report, "installed", "subfolder", "trust"),
+				"warning twice…cursor sees skill lint twice")
 			for _, host := range report.Hosts {
 				if len(host.Loads) < 3 ||
 					slices.ContainsFunc(host.Loads, func(item doctor.Item) bool { return item.Resource == "" }) {

@@ -63,6 +63,7 @@ func (e *exam) run() []Item {
 	}
 	e.findBridge(all)
 	e.trust(all)
+	e.reportUndone()
 	e.reportRootOnly(all)
 	items := make([]Item, len(all))
 	for i, l := range all {

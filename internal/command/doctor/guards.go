@@ -15,6 +15,8 @@ import (
 // the others may be hundreds, and `dotpack list --unmanaged` has them.
 func (e *exam) itemized(k schema.Kind) []*loaded {
 	var managed []*loaded
+	listed := map[string]bool{}
+	isDeclared := slices.ContainsFunc(e.roots, func(s *rootState) bool { return s.declares(k, e.Name) })
 	for _, listing := range scan.Kind(e.files, e.Host, k) {
 		first := len(e.findings)
 		for _, item := range listing.Items {
@@ -28,19 +30,30 @@ func (e *exam) itemized(k schema.Kind) []*loaded {
 				continue
 			}
 			e.reportSwitch(l)
-			if l.Resource.Kind() == k {
-				managed = append(managed, l)
+			// A denial is in the bridge's file too, and a list has one name for all of its items.
+			if name := string(l.Scope) + " " + l.Name; l.Resource.Kind() == k && !listed[name] {
+				listed[name], managed = true, append(managed, l)
 			}
 		}
 		e.reportFiles(listing.Place, listing.Faults...)
-		// A fault that keeps nothing of dotpack's from working does not fail the command.
-		if place := listing.Place; len(e.findings) > first && !e.stateOf(place.Root).declares(k, e.Name) {
-			for i := first; i < len(e.findings); i++ {
-				e.findings[i].Severity = Warning
-			}
+		if !isDeclared {
+			e.soften(first)
 		}
 	}
 	return managed
+}
+
+// soften makes warnings of the findings from an index on, since they keep nothing of dotpack's from working.
+// It drops those that another kind in the same file has given.
+func (e *exam) soften(first int) {
+	later := slices.Clone(e.findings[first:])
+	e.findings = e.findings[:first]
+	for _, finding := range later {
+		if !slices.Contains(e.findings[:first], finding) {
+			finding.Severity = Warning
+			e.findings = append(e.findings, finding)
+		}
+	}
 }
 
 // reportSwitch names a setting that switches guards off.

@@ -32,7 +32,12 @@ type Inventory struct {
 	Overlays      map[string]Overlay     `json:"overlays"`
 	Resources     map[schema.ID]Resource `json:"resources"`
 	AlwaysOnBytes map[string]int         `json:"alwaysOnBytes"`
-	Unmanaged     []Unmanaged            `json:"unmanaged,omitzero"` // nil unless it was asked for
+
+	// These are nil unless they were asked for.
+	Unmanaged       []Unmanaged      `json:"unmanaged,omitzero"`
+	HostSettings    []Setting        `json:"hostSettings,omitzero"`
+	HostPermissions map[string]Rules `json:"hostPermissions,omitzero"` // by declared host
+	OtherHosts      []Unmanaged      `json:"otherHosts,omitzero"`      // what only undeclared hosts load
 }
 
 // Overlay is an overlay that is enabled, or pulled in by one. The latter has the source of that one.
@@ -70,7 +75,7 @@ type Index struct {
 	scripts     map[schema.ID]State    // of the files that a hook or server may run
 
 	// Few questions need these, so they are worked out on first use.
-	unmanaged func() []Unmanaged
+	hostItems func() hostItems
 	wants     func() map[schema.ID][]*state.Want
 }
 
@@ -116,7 +121,7 @@ func IndexOf(w *workspace.Workspace, o *pipeline.Inspection) *Index {
 	s.indexPlaces()
 	s.indexAbsences()
 	s.indexScripts()
-	s.unmanaged, s.wants = sync.OnceValue(s.findUnmanaged), sync.OnceValue(s.indexWants)
+	s.hostItems, s.wants = sync.OnceValue(s.findHostItems), sync.OnceValue(s.indexWants)
 	return s
 }
 
@@ -186,7 +191,9 @@ func (s *Index) Inventory(with Extras) *Inventory {
 		}
 	}
 	if with.Unmanaged {
-		all.Unmanaged = s.unmanaged()
+		items := s.hostItems()
+		all.Unmanaged, all.HostSettings, all.HostPermissions = items.unmanaged, items.settings, items.permissions
+		all.OtherHosts = s.findOnOtherHosts()
 	}
 	return all
 }

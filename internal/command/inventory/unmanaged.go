@@ -11,6 +11,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/claims/hookgroup"
+	"github.com/dotpack/dotpack/internal/guard/permission"
 	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/audit"
@@ -38,9 +39,9 @@ type unclaimed struct {
 	all     []Unmanaged
 }
 
-func (s *Index) findUnmanaged() []Unmanaged {
+func (s *Index) newUnclaimed() (*unclaimed, *scan.Files) {
 	resolved := s.Outcome.Resolved
-	u := unclaimed{
+	u := &unclaimed{
 		Index:   s,
 		owners:  claims.IndexOwners(slices.DeleteFunc(resolved.Ledger.Claims(), resolved.IsUnmanaged), s.view.Real),
 		sources: map[string]bool{},
@@ -55,14 +56,32 @@ func (s *Index) findUnmanaged() []Unmanaged {
 	}
 	files := scan.Open(s.w.FS, s.w.Registry, s.w.Root)
 	files.Wide = true
+	return u, files
+}
+
+func (s *Index) findHostItems() hostItems {
+	u, files := s.newUnclaimed()
+	found := hostItems{settings: []Setting{}, permissions: map[string]Rules{}}
 	for _, name := range s.hosts() {
 		host, _ := s.w.Registry.Host(name)
+		found.permissions[name] = Rules{permission.Deny: {}, permission.Ask: {}, permission.Allow: {}}
 		for _, item := range scan.Host(files, host) {
-			if mayLoad(host, item.Kind, item.Refused) {
+			switch {
+			case !mayLoad(host, item.Kind, item.Refused):
+			case item.Rule != nil:
+				u.addRule(found.permissions[name], item)
+			case item.Kind == schema.KindSetting:
+				found.settings = u.appendSetting(found.settings, host, item)
+			default:
 				u.addItem(host, item)
 			}
 		}
 	}
+	found.unmanaged = u.sorted()
+	return found
+}
+
+func (u *unclaimed) sorted() []Unmanaged {
 	slices.SortStableFunc(u.all, func(a, b Unmanaged) int {
 		return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Path, b.Path))
 	})

@@ -102,7 +102,7 @@ func (s *Index) byID(matches func(schema.ID) bool) []Explanation {
 			}
 		}
 	}
-	for _, u := range s.unmanaged() {
+	for _, u := range s.hostItems().unmanaged {
 		if matches(u.ID) {
 			found = append(found, explainUnmanaged(u))
 		}
@@ -133,12 +133,12 @@ func (s *Index) byLocation(location string) []Explanation {
 			found = append(found, s.explainUnused(r))
 		}
 	}
-	for _, u := range s.unmanaged() {
+	for _, u := range s.hostItems().unmanaged {
 		if covers(u.ID, s.w.Root.Abs(u.Path)) {
 			found = append(found, explainUnmanaged(u))
 		}
 	}
-	return found
+	return append(found, s.foreignIn(func(path string) bool { return disk.Within(location, s.w.Root.Abs(path)) })...)
 }
 
 // unused reads the chosen overlays again without their filters and the other overlays,

@@ -21,7 +21,8 @@ import (
 // Outcome is a plan with all that a user is told about it.
 type Outcome struct {
 	plan.Plan
-	Losses []adapters.Loss
+	Details []Detail // of the changes to rules and settings
+	Losses  []adapters.Loss
 	// AllowsLoss says that losses are counted, not listed.
 	AllowsLoss bool
 	Steps      []adapters.Step // for the hosts and kinds that the plan touches
@@ -118,9 +119,11 @@ func Compare(w *workspace.Workspace, resolved *resolve.Resolved, request resolve
 	scripts := setupScripts(resolved, p)
 	o.Warnings = slices.Concat(w.Interruption(), w.TrackedLocalWarnings(), resolved.Warnings, secretSettings(resolved),
 		p.Warnings, setup.Unfinished(w.FS, w.Root, scripts), imported.Warnings())
+	var declared []*schema.Resource
 	for _, l := range resolved.Layers {
-		o.Shadows = append(o.Shadows, l.Shadows...)
+		o.Shadows, declared = append(o.Shadows, l.Shadows...), append(declared, l.Resources...)
 	}
+	o.Details = findDetails(w, p, declared)
 	if !request.NoSetup && !isCheck {
 		o.Setup = setup.Pending(w.FS, w.Root, scripts, request.RerunSetup)
 	}
@@ -148,7 +151,7 @@ func PlanDestroy(w *workspace.Workspace, force bool) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Outcome{Plan: *p}, nil
+	return outcomeOf(w, p), nil
 }
 
 // setupScripts returns the setup scripts. One whose installed copy has a conflict is not what the plan shows,

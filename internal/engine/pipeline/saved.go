@@ -86,7 +86,9 @@ func LoadPlan(w *workspace.Workspace, name string, noSetup bool) (*Outcome, erro
 	if noSetup {
 		extra.Setup = nil
 	}
-	return &Outcome{Plan: *p, Setup: extra.Setup}, nil
+	o := outcomeOf(w, p)
+	o.Setup = extra.Setup
+	return o, nil
 }
 
 // PlanRevert plans the undoing of the last run, or of every run back through id.
@@ -101,5 +103,5 @@ func PlanRevert(w *workspace.Workspace, id string) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Outcome{Plan: *p}, nil
+	return outcomeOf(w, p), nil
 }

@@ -67,3 +67,11 @@ func (i *Item) Owner(owners claims.Owners, file string) *state.Claim {
 	}
 	return nil
 }
+
+// RuleTexts returns a permission rule in Claude Code's syntax, or as the host spells it if it has no such form.
+func (i *Item) RuleTexts() []string {
+	if len(i.Rule.Canonical) == 0 {
+		return []string{i.Rule.Text}
+	}
+	return i.Rule.Canonical
+}
