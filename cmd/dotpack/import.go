@@ -18,10 +18,13 @@ func newImportCommand(a *app) *cobra.Command {
 		Long: "Copy the skills, agents, rules, commands, MCP servers and hooks that hosts already have into an overlay,\n" +
 			"declare it, and record where each one lives. No host's file changes, and `dotpack check` passes afterwards.\n" +
 			"Memory files, links and entries with a literal secret stay yours. Import again at any time to add more.\n\n" +
+			"--permissions also takes the hosts' permission rules into dotpack.cue. A declared rule is for every host, so\n" +
+			"the next apply gives it to those that lack it.\n\n" +
 			"--from reads one host, or converts the sources of " + strings.Join(migrate.Tools(), ", ") + ".",
 		Example: `  dotpack import --dry-run
   dotpack import
   dotpack import --from ` + migrate.Tools()[0] + `
+  dotpack import --permissions
   dotpack import --scope user`,
 		Args: takes(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -40,6 +43,7 @@ func newImportCommand(a *app) *cobra.Command {
 	}
 	cmd.Flags().StringVar(&options.From, "from", "", "the one host or tool to import from, by `name`")
 	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "show what would be imported, and change nothing")
+	cmd.Flags().BoolVar(&options.Permissions, "permissions", false, "also take the hosts' permission rules")
 	_ = cmd.RegisterFlagCompletionFunc("from", a.complete(func(w *workspace.Workspace) ([]string, error) {
 		return importer.Names(w.Registry), nil
 	}))

@@ -190,6 +190,7 @@ func (j *job) findIn(a *area) {
 	for _, item := range listing.Items {
 		switch f := newFound(a, item); {
 		case a.skips(item.Path) || seen[f.address()]:
+		case isPlumbing(item):
 		case isCode:
 			j.leave(item.Path, "is code, which cannot be read as a hook", "keep it by hand")
 		case scan.IsReadme(item.Path), item.Form == state.FormElement && item.Fields() == nil:
@@ -200,6 +201,18 @@ func (j *job) findIn(a *area) {
 			j.leave(item.Path, "has no name or place under which "+host.Name+" loads a "+string(a.kind), "")
 		}
 	}
+}
+
+// isPlumbing reports whether an item holds only hooks that dotpack adds by itself for the bridge.
+func isPlumbing(item *scan.Item) bool {
+	for _, group := range item.Groups {
+		for _, handler := range group.Handlers() {
+			if hook, isBridged := group.Bridged(handler); !isBridged || hook.Command != "" && !hook.Indirect {
+				return false
+			}
+		}
+	}
+	return slices.ContainsFunc(item.Groups, func(group scan.Group) bool { return len(group.Handlers()) > 0 })
 }
 
 // leaveUnreadable lists the folders and shared files in which nothing could be found.

@@ -23,6 +23,8 @@ import (
 type Options struct {
 	From   string // a host, an umbrella or another tool; empty for every host
 	DryRun bool
+	// Permissions also takes the hosts' permission rules.
+	Permissions bool
 }
 
 // Result is what an import does.
@@ -30,6 +32,8 @@ type Result struct {
 	Declaration string   // as the user would name it
 	Hosts       []string // the declared ones, afterwards
 	Resources   []Resource
+	// Permissions are the rules that the declaration gains.
+	Permissions schema.Permissions
 	// Unbridged lists the new hooks whose sources say bridge: "off", so that hosts go on running them as before.
 	Unbridged []schema.ID
 	// Left is what stays unmanaged, with why.
@@ -76,12 +80,18 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options) (result *
 			Mend:    text.Suggest(options.From, known, "choose from "+strings.Join(known, ", ")),
 		}
 	}
+	if options.Permissions && slices.Contains(migrate.Tools(), options.From) {
+		return nil, diag.Problem{
+			Message: "--permissions reads the hosts' own files, and " + options.From + " is not a host",
+			Mend:    "run `dotpack import --from " + options.From + "`, and later `dotpack import --permissions`",
+		}
+	}
 	prepare := func() (*pipeline.Outcome, error) {
 		now := w.With() // another run may have written the declaration while this one waited
 		if slices.Contains(migrate.Tools(), options.From) {
 			result, err = fromTool(ctx, now, options.From)
 		} else {
-			result, err = fromHosts(ctx, now, options.From)
+			result, err = fromHosts(ctx, now, options)
 		}
 		if err != nil {
 			return nil, err

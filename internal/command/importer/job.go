@@ -27,6 +27,9 @@ type job struct {
 	chosen []string // the hosts whose files are imported
 	hosts  []string // the declared ones, afterwards
 	copies []*found
+	// rules are found only if takesRules is set.
+	rules      []foundRule
+	takesRules bool
 	// unrecorded holds the resources of our own overlays that the ledger does not have, as after a destroy.
 	unrecorded map[schema.ID]bool
 	// withheld holds the new hosts for which a resource that was there before would need a write.
@@ -42,12 +45,14 @@ type hostPart struct {
 }
 
 // fromHosts plans an import of what hosts have.
-func fromHosts(ctx context.Context, w *workspace.Workspace, from string) (*Result, error) {
+func fromHosts(ctx context.Context, w *workspace.Workspace, options Options) (*Result, error) {
+	from := options.From
 	j := &job{
 		w:           w,
 		guard:       disk.NewGuard(w.FS, w.Root),
 		files:       scan.Open(w.FS, w.Registry, w.Root),
 		translators: map[string]*readback.Translator{},
+		takesRules:  options.Permissions,
 		withheld:    map[hostPart]bool{},
 	}
 	j.files.StopAtLinks = true // what a link leads to is not the project's to take over
@@ -65,6 +70,9 @@ func fromHosts(ctx context.Context, w *workspace.Workspace, from string) (*Resul
 		return nil, err
 	}
 	j.find(from == "")
+	if j.takesRules {
+		j.findRules()
+	}
 	j.settleHosts(from != "")
 	// Each round that fails drops a copy or a host's part in one, so the loop ends.
 	for {
@@ -107,7 +115,8 @@ func (j *job) settleHosts(named bool) {
 	added := j.chosen
 	if j.w.Declared && !named {
 		added = slices.DeleteFunc(slices.Clone(added), func(host string) bool {
-			return !slices.ContainsFunc(j.copies, func(f *found) bool { return slices.Contains(f.owners, host) })
+			return !slices.ContainsFunc(j.copies, func(f *found) bool { return slices.Contains(f.owners, host) }) &&
+				!slices.ContainsFunc(j.rules, func(r foundRule) bool { return r.host == host })
 		})
 	}
 	j.hosts = sets.Union(j.before.hosts, added)

@@ -138,7 +138,7 @@ func (d *draft) declare(data []byte) (_ []byte, err error) {
 			return nil, err
 		}
 	}
-	return data, nil
+	return d.declareRules(data)
 }
 
 // narrowed returns an overlay whose hosts and exceptions give each version just its hosts.

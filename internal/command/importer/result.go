@@ -40,6 +40,8 @@ func (t *trial) result(after *pipeline.Inspection) *Result {
 	for f, why := range t.unused {
 		t.reject(f, why)
 	}
+	t.describeRules(result)
+	result.Warnings = append(result.Warnings, t.spreadWarnings()...)
 	slices.SortStableFunc(result.Resources, func(a, b Resource) int { return cmp.Compare(a.ID, b.ID) })
 	result.Unbridged = slices.Compact(slices.Sorted(slices.Values(result.Unbridged)))
 	result.Left = t.sorted(t.left)

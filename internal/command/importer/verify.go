@@ -2,6 +2,7 @@ package importer
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -24,12 +25,15 @@ type trial struct {
 	writers map[string]*version // by the location of each new source
 	failed  bool
 	dropped map[*found]bool
+	adopted map[claims.Address]bool // the found rules that are taken over where they are
 }
 
 // try returns the result of a draft that leaves nothing to apply. Otherwise it drops
 // the copies and hosts that are to blame, and returns nil.
 func (j *job) try(ctx context.Context, d *draft) (*Result, error) {
-	t := &trial{draft: d, writers: map[string]*version{}, dropped: map[*found]bool{}}
+	t := &trial{
+		draft: d, writers: map[string]*version{}, dropped: map[*found]bool{}, adopted: map[claims.Address]bool{},
+	}
 	defer func() { j.copies = slices.DeleteFunc(j.copies, func(f *found) bool { return t.dropped[f] }) }()
 	if err := t.write(); err != nil || t.failed {
 		return nil, err
@@ -42,7 +46,7 @@ func (j *job) try(ctx context.Context, d *draft) (*Result, error) {
 	if t.failed {
 		return nil, nil
 	}
-	if err := t.record(taken); err != nil {
+	if err := errors.Join(t.record(taken), t.recordAdopted(taken)); err != nil {
 		return nil, err
 	}
 	after, err := pipeline.Inspect(ctx, j.w.With(t.Writes...), resolve.Request{NoSetup: true})

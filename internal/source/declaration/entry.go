@@ -35,7 +35,7 @@ func (s *source) editStruct(path value.Path, before, after value.Map) (_ *source
 		old, wasMap := before.Get(field.Key).(value.Map)
 		switch now, isMap := field.Value.(value.Map); {
 		case before.Get(field.Key) == nil && len(s.occurrences(at)) == 0:
-			s, err = s.addField(at, field.Value)
+			s, err = s.addField(at, s.format(field.Value), s.format(field.Value))
 		case isMap && (wasMap || before.Get(field.Key) == nil):
 			s, err = s.editStruct(at, old, now)
 		case !value.Equal(before.Get(field.Key), field.Value):
@@ -93,20 +93,21 @@ func (s *source) replace(old ast.Expr, v value.Value) (_ *source, err error) {
 	return s, err
 }
 
-// addField writes a new field in the nearest braces around its path, else at the end.
-func (s *source) addField(path value.Path, v value.Value) (*source, error) {
-	line := s.format(v)
+// addField writes a new field in the nearest braces around its path, else at the end. Its value is
+// oneLine between braces that share a line, and otherwise lines.
+func (s *source) addField(path value.Path, oneLine, lines string) (*source, error) {
 	for depth := len(path) - 1; depth > 0; depth-- {
-		line = s.label(path[depth]) + ": " + line
+		label := s.label(path[depth]) + ": "
+		oneLine, lines = label+oneLine, label+lines
 		for _, parent := range slices.Backward(s.occurrences(path[:depth])) {
 			for _, block := range slices.Backward(structsIn(parent.entry.Value)) {
 				if block.Lbrace.IsValid() {
-					return s.insertInto(block, line, line)
+					return s.insertInto(block, oneLine, lines)
 				}
 			}
 		}
 	}
-	return s.appendLines(path[0] + ": " + line)
+	return s.appendLines(path[0] + ": " + lines)
 }
 
 func (s *source) computedError(path value.Path) error {

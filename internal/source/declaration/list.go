@@ -9,11 +9,13 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/value"
 )
 
 // AddUnmanaged adds the entries that the unmanaged list lacks, and the list itself if there is none.
 func AddUnmanaged(file string, data []byte, entries []string) ([]byte, error) {
-	return addToList(file, data, "unmanaged", entries, func(config *schema.Config) []string { return config.Unmanaged })
+	listOf := func(config *schema.Config) []string { return config.Unmanaged }
+	return addToList(file, data, value.Path{"unmanaged"}, entries, listOf)
 }
 
 // Pattern returns the glob that matches just one id.
@@ -24,17 +26,29 @@ func Pattern(id schema.ID) string {
 
 // AddHosts adds the names that the list of hosts lacks.
 func AddHosts(file string, data []byte, hosts []string) ([]byte, error) {
-	return addToList(file, data, "hosts", hosts, func(config *schema.Config) []string { return config.Hosts })
+	return addToList(file, data, value.Path{"hosts"}, hosts, func(config *schema.Config) []string { return config.Hosts })
+}
+
+// AddRules adds the rules that a list of permissions, such as "deny", lacks. A new list has a line for each.
+func AddRules(file string, data []byte, decision string, rules []string) ([]byte, error) {
+	return addToList(file, data, value.Path{"permissions", decision}, rules, func(config *schema.Config) []string {
+		for _, r := range config.Inline {
+			if p := r.Permissions; p != nil {
+				return map[string][]string{"deny": p.Deny, "ask": p.Ask, "allow": p.Allow}[decision]
+			}
+		}
+		return nil
+	})
 }
 
 func addToList(
-	file string, data []byte, name string, entries []string, listOf func(*schema.Config) []string,
+	file string, data []byte, path value.Path, entries []string, listOf func(*schema.Config) []string,
 ) ([]byte, error) {
 	s, err := parse(file, data)
 	if err != nil {
 		return nil, err
 	}
-	lists := s.listsNamed(name)
+	lists := s.listsAt(path)
 	present := map[string]bool{}
 	if config, err := s.load(); err == nil && listOf(config) != nil {
 		for _, entry := range listOf(config) {
@@ -42,8 +56,8 @@ func addToList(
 		}
 		if len(lists) == 0 && slices.ContainsFunc(entries, func(entry string) bool { return !present[entry] }) {
 			return nil, diag.Problem{
-				Position: config.Locate(name),
-				Message:  "CUE computes the " + name + " list",
+				Position: config.Locate(path...),
+				Message:  "CUE computes the " + path.String() + " list",
 				Mend:     "add " + list(entries) + " to it by hand",
 			}
 		}
@@ -54,7 +68,11 @@ func addToList(
 	}
 	edited := s
 	if len(lists) == 0 {
-		edited, err = s.appendLines(name + ": " + list(missing))
+		oneLine, lines := list(missing), list(missing)
+		if indent := "\n" + s.indentUnit(); len(path) > 1 {
+			lines = "[" + indent + strings.Join(quoteAll(missing), ","+indent) + ",\n]"
+		}
+		edited, err = s.addField(path, oneLine, lines)
 	}
 	// Repeated lists must stay equal. Going backwards keeps the offsets of those still to do.
 	for i := len(lists) - 1; i >= 0 && err == nil; i-- {
@@ -66,11 +84,11 @@ func addToList(
 	return edited.validatedBytes(s)
 }
 
-// listsNamed leaves out the open lists, such as [...string], which are only constraints.
-func (s *source) listsNamed(name string) []*ast.ListLit {
+// listsAt leaves out the open lists, such as [...string], which are only constraints.
+func (s *source) listsAt(path value.Path) []*ast.ListLit {
 	var lists []*ast.ListLit
-	for _, field := range fieldsNamed(s.tree.Decls, name) {
-		if lit, ok := field.Value.(*ast.ListLit); ok && !slices.ContainsFunc(lit.Elts, isEllipsis) {
+	for _, field := range s.occurrences(path) {
+		if lit, ok := field.entry.Value.(*ast.ListLit); ok && !slices.ContainsFunc(lit.Elts, isEllipsis) {
 			lists = append(lists, lit)
 		}
 	}

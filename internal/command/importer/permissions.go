@@ -1,0 +1,253 @@
+package importer
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/claims"
+	"github.com/dotpack/dotpack/internal/guard/permission"
+	"github.com/dotpack/dotpack/internal/host/scan"
+	"github.com/dotpack/dotpack/internal/kind"
+	"github.com/dotpack/dotpack/internal/source/audit"
+	"github.com/dotpack/dotpack/internal/source/declaration"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+	"github.com/dotpack/dotpack/value"
+)
+
+// decisions are the lists of rules, strictest first.
+var decisions = []permission.Decision{permission.Deny, permission.Ask, permission.Allow}
+
+func isStricter(a, b permission.Decision) bool {
+	return slices.Index(decisions, a) < slices.Index(decisions, b)
+}
+
+// rule is a permission rule in canonical form.
+type rule struct {
+	decision permission.Decision
+	text     string
+}
+
+// foundRule is a rule that a host has, and that the declaration gains.
+type foundRule struct {
+	rule
+	host string
+	item *scan.Item
+}
+
+// declaredRules returns the declaration's own permissions, which may be empty.
+func (b *baseline) declaredRules() schema.Permissions {
+	for _, r := range b.config.Inline {
+		if r.Permissions != nil {
+			return *r.Permissions
+		}
+	}
+	return schema.Permissions{}
+}
+
+func listOf(p *schema.Permissions, decision permission.Decision) *[]string {
+	return []*[]string{&p.Deny, &p.Ask, &p.Allow}[slices.Index(decisions, decision)]
+}
+
+// findRules collects the chosen hosts' rules that are not declared yet, and lists those that cannot be.
+func (j *job) findRules() {
+	for _, name := range j.chosen {
+		host, _ := j.w.Registry.Host(name)
+		for _, listing := range scan.Kind(j.files, host, schema.KindPermission) {
+			a := &area{path: listing.Place.Path, kind: schema.KindPermission}
+			switch {
+			case listing.Place.Personal || len(listing.Items)+len(listing.Faults)+len(listing.Links) == 0:
+			case !j.open(a):
+				j.leave(a.path, isLink, isLinkFix)
+			default:
+				j.leaveUnreadable(a, listing)
+				for _, link := range listing.Links {
+					j.leave(link, isLink, isLinkFix)
+				}
+				j.takeRules(host, listing.Items)
+			}
+		}
+	}
+}
+
+func (j *job) takeRules(host *adapters.Host, items []*scan.Item) {
+	declared := j.before.declaredRules()
+	var taken []foundRule
+	var later []*scan.Item // the rules that are left, from further on in the file
+	for _, item := range slices.Backward(items) {
+		if item.Rule == nil || item.Rule.Bridged || item.Rule.Text == host.Permissions.Filler || j.ownsRule(item) {
+			continue
+		}
+		if why, fix := whyLeft(host, item, later); why != "" {
+			at := diag.Position{File: item.Path, Line: item.Rule.Line}
+			j.left, later = append(j.left, diag.Problem{Position: at, Message: why, Mend: fix}), append(later, item)
+			continue
+		}
+		for _, canonical := range slices.Backward(item.Rule.Canonical) {
+			if !slices.Contains(*listOf(&declared, item.Rule.Decision), canonical) {
+				taken = append(taken, foundRule{rule{item.Rule.Decision, canonical}, host.Name, item})
+			}
+		}
+	}
+	slices.Reverse(taken)
+	j.rules = append(j.rules, taken...)
+}
+
+// ownsRule reports whether dotpack manages a rule already, or is told to leave it alone.
+func (j *job) ownsRule(item *scan.Item) bool {
+	claim := state.Claim{Resource: rulesID(), Path: item.Path, Form: item.Form, Key: item.Key, Hash: hashOf(item)}
+	for depth := len(item.Key); depth >= 0; depth-- {
+		if j.before.recorded[claims.At(item.Path, item.Key[:depth], claim.Hash)] != nil {
+			return true
+		}
+	}
+	return j.before.isUnmanaged(&claim)
+}
+
+// whyLeft returns why a host's rule cannot be declared, or nothing if it can.
+func whyLeft(host *adapters.Host, item *scan.Item, later []*scan.Item) (why, fix string) {
+	const byHand = "keep it by hand"
+	native := item.Rule
+	if audit.SecretField(value.Map{{Key: "rule", Value: value.Strings(native.Text)}}) != "" {
+		return "a rule under " + string(native.Decision) + " holds a literal secret",
+			"put a * in the secret's place, then import again"
+	}
+	named := strings.TrimSpace(string(native.Decision) + " " + native.Text)
+	if !item.Loads() {
+		return named + " has no effect, since " + host.Name + " does not load it: " + item.Refused[0].Cause,
+			item.Refused[0].Fix
+	}
+	if len(native.Canonical) == 0 || !slices.Contains(decisions, native.Decision) {
+		return named + " cannot be declared, since " + native.Why, byHand
+	}
+	for _, canonical := range native.Canonical {
+		parsed, err := permission.Parse(canonical)
+		if err == nil {
+			err = parsed.Check(native.Decision)
+		}
+		for _, problem := range diag.All(err) {
+			return string(native.Decision) + " " + problem.Message, problem.Mend
+		}
+	}
+	// Where the last match wins, dotpack's copy would come after a rule that now beats it.
+	tool := len(item.Place.Key)
+	beats := func(other *scan.Item) bool {
+		isSameTool := len(other.Key) <= tool || len(item.Key) <= tool ||
+			other.Key[tool] == item.Key[tool] || strings.Contains(other.Key[tool], "*")
+		return isSameTool && isStricter(other.Rule.Decision, native.Decision)
+	}
+	if at := slices.IndexFunc(later, beats); at >= 0 && host.Permissions.Style == adapters.RuleMap {
+		return named + " would undo " + later[at].Rule.Text + ", which comes after it and is left", byHand
+	}
+	return "", ""
+}
+
+func rulesID() schema.ID { return schema.NewID(schema.KindPermission, "declared") }
+
+// newRules returns the found rules, once each and in the order of their files.
+func (j *job) newRules() schema.Permissions {
+	var all schema.Permissions
+	seen := map[rule]bool{}
+	for _, found := range j.rules {
+		if list := listOf(&all, found.decision); !seen[found.rule] {
+			seen[found.rule], *list = true, append(*list, found.text)
+		}
+	}
+	return all
+}
+
+// declareRules adds the found rules to the declaration's lists, after those that are there.
+func (j *job) declareRules(data []byte) (_ []byte, err error) {
+	added := j.newRules()
+	for _, decision := range decisions {
+		if rules := *listOf(&added, decision); rules != nil && err == nil {
+			data, err = declaration.AddRules(j.w.Declaration, data, string(decision), rules)
+		}
+	}
+	return data, err
+}
+
+// describeRules adds to a result what the user is told of the found rules.
+func (t *trial) describeRules(result *Result) {
+	if result.Permissions = t.newRules(); len(t.rules) == 0 {
+		return
+	}
+	described := Resource{
+		ID: rulesID(), Source: t.w.Display(t.w.Declaration), Hosts: t.hosts, Except: []string{}, Paths: []string{},
+		New: !slices.ContainsFunc(t.before.config.Inline, func(r schema.Resource) bool { return r.Permissions != nil }),
+	}
+	kept := map[string]int{}
+	for _, found := range t.rules {
+		if t.adopted[claims.At(found.item.Path, found.item.Key, hashOf(found.item))] {
+			described.Paths = sets.Union(described.Paths, []string{found.item.Path})
+		} else {
+			kept[found.item.Path]++
+		}
+	}
+	for file, count := range kept {
+		t.leave(file, "keeps its own spelling of "+text.Count(count, "rule")+" that the declaration now has too",
+			"after `dotpack apply`, delete those there; until then, a change to the declaration leaves them in force")
+	}
+	result.Resources = append(result.Resources, described)
+}
+
+// spreadWarnings says where a host's rules will change what another host permits, since a rule is for every host.
+func (j *job) spreadWarnings() []diag.Problem {
+	const named = 4
+	hostsOf := map[rule][]string{}
+	for _, found := range j.rules {
+		hostsOf[found.rule] = sets.Union(hostsOf[found.rule], []string{found.host})
+	}
+	at := diag.Position{File: j.w.Declaration}
+	field := kind.Of(schema.KindPermission).Field
+	var warnings []diag.Problem
+	for _, name := range j.hosts {
+		var gained, beaten []string
+		for _, allowed := range j.newRules().Allow {
+			if !slices.Contains(hostsOf[rule{permission.Allow, allowed}], name) {
+				gained = append(gained, allowed)
+			}
+		}
+		for _, own := range j.rules {
+			isOthers := func(other foundRule) bool { return !slices.Contains(hostsOf[other.rule], name) }
+			if own.host == name && slices.ContainsFunc(j.rules, func(other foundRule) bool {
+				return isStricter(other.decision, own.decision) && isOthers(other) && covers(other.text, own.text)
+			}) {
+				beaten = append(beaten, string(own.decision)+" "+own.text)
+			}
+		}
+		if host, _ := j.w.Registry.Host(name); gained != nil && len(host.Writes(schema.KindPermission, j.w.Scope, j.w.Root)) > 0 {
+			warnings = append(warnings, diag.Problem{
+				Position: at,
+				Message: fmt.Sprintf("an apply would let %s do without asking what only other hosts allow: %s",
+					name, text.Some(gained, named)),
+				Mend: "before you apply, delete from " + field + ".allow what is not for every host",
+			})
+		}
+		if beaten != nil {
+			warnings = append(warnings, diag.Problem{
+				Position: at,
+				Message: fmt.Sprintf("after an apply, another host's stricter rule would beat these of %s: %s",
+					name, text.Some(sets.Unique(beaten), named)),
+				Mend: "before you apply, delete from " + field + " what is not for every host",
+			})
+		}
+	}
+	return warnings
+}
+
+// covers reports whether a rule matches what another is about, with the other's wildcards taken as text.
+func covers(wide, narrow string) bool {
+	outer, _ := permission.Parse(wide) // both were parsed when they were found
+	inner, _ := permission.Parse(narrow)
+	call := permission.Call{Tool: inner.Tool, Subject: inner.Specifier}
+	if pattern, ok := inner.Command(); ok {
+		call.Subject = pattern.Glob
+	}
+	return wide == narrow || outer.Matches(call, permission.Folders{Project: "/p", Working: "/p", Home: "/h"})
+}
