@@ -221,10 +221,11 @@ func (j *job) spreadWarnings() []diag.Problem {
 				beaten = append(beaten, string(own.decision)+" "+own.text)
 			}
 		}
-		if host, _ := j.w.Registry.Host(name); gained != nil && len(host.Writes(schema.KindPermission, j.w.Scope, j.w.Root)) > 0 {
+		host, _ := j.w.Registry.Host(name)
+		if gained != nil && len(host.Writes(schema.KindPermission, j.w.Scope, j.w.Root)) > 0 {
 			warnings = append(warnings, diag.Problem{
 				Position: at,
-				Message: fmt.Sprintf("an apply would let %s do without asking what only other hosts allow: %s",
+				Message: fmt.Sprintf("after an apply, %s may do without asking what only other hosts allow: %s",
 					name, text.Some(gained, named)),
 				Mend: "before you apply, delete from " + field + ".allow what is not for every host",
 			})
