@@ -14,7 +14,8 @@ const (
 )
 
 func shellGuard(more string) string {
-	return `{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "guard"` + more + `}]}]}}`
+	handler := `{"type": "command", "command": "guard"` + more + `}`
+	return `{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [` + handler + `]}]}}`
 }
 
 // importsUnchanged imports, and wants the files that were there to stay, but for the declaration.
@@ -31,7 +32,7 @@ func (p project) importsUnchanged(files tree, args ...string) report.ImportResul
 
 func TestAddBridgesAnOverlayWithHooksUnlessAModeHolds(t *testing.T) {
 	t.Parallel()
-	sources := tree{"guards/hooks/guard.json": shellGuard(""), "notes/memory/a.md": "Text.\n"}
+	sources := tree{"guards/hooks/guard.hook.json": shellGuard(""), "notes/memory/a.md": "Text.\n"}
 	for declared, want := range map[string]int{"": 1, `bridge: "off"`: 0} {
 		p := newProject(t, merged(sources, tree{"dotpack.cue": hostsField("codex") + declared + "\n"}))
 		p.Must(0, "add", "./notes")
@@ -78,7 +79,7 @@ func TestImportTakesTheHookInsideABridgedLineAndNoPlumbing(t *testing.T) {
 hooks: guard: {event: "PreToolUse", matcher: "Write", command: "guard"}
 permissions: deny: ["Bash(git push *)"]`})
 	files := snapshot(t, first.Dir)
-	maps.DeleteFunc(files, func(name, _ string) bool { return strings.HasPrefix(strings.TrimPrefix(name, "."), "dotpack") })
+	maps.DeleteFunc(files, func(name, _ string) bool { return strings.HasPrefix(strings.Trim(name, "."), "dotpack") })
 	p := newProject(t, files)
 	result := p.importsUnchanged(files)
 	same(t, len(result.Resources), 1)

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 
 	"github.com/dotpack/dotpack/schema"
@@ -93,6 +94,15 @@ func (d *draft) inModeOf(v *version, f *found) (*schema.Resource, bool) {
 		bridged.Hooks[i].Bridge = wants
 	}
 	return &bridged, true
+}
+
+// callsBridgeFor reports whether a copy calls the bridge for just the hooks of r. A call holds them as a source does.
+func callsBridgeFor(f *found, r *schema.Resource) bool {
+	isSame := func(called, hook schema.Hook) bool {
+		hook.Bridge = called.Bridge
+		return called.Bridge != "" && reflect.DeepEqual(called, hook)
+	}
+	return len(r.Hooks) > 0 && f.Resource.HostFields == nil && slices.EqualFunc(f.Resource.Hooks, r.Hooks, isSame)
 }
 
 // isUnbridged reports whether a source says that one of its hooks is not bridged.

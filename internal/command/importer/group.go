@@ -210,7 +210,7 @@ func (d *draft) join(v *version, f *found) bool {
 		return sameFiles(v.Files, f.Resource.Files)
 	}
 	joined, ok := d.inModeOf(v, f)
-	if ok {
+	if ok && !callsBridgeFor(f, joined) {
 		joined, ok = d.translators[f.owners[0]].Join(joined, f.Copy)
 	}
 	if !ok || v.first == nil && !reflect.DeepEqual(joined.HostFields, v.HostFields) {

@@ -69,6 +69,12 @@ func (j *job) findRules() {
 				for _, link := range listing.Links {
 					j.leave(link, isLink, isLinkFix)
 				}
+				for _, fault := range listing.Faults {
+					isInFile := func(item *scan.Item) bool { return item.Path == fault.Path }
+					if fault.Code == scan.Rejected && !slices.ContainsFunc(listing.Items, isInFile) {
+						j.leave(fault.Path, name+" loads no rule from it: "+fault.Cause, fault.Fix)
+					}
+				}
 				j.takeRules(host, listing.Items)
 			}
 		}
@@ -101,12 +107,7 @@ func (j *job) takeRules(host *adapters.Host, items []*scan.Item) {
 // ownsRule reports whether dotpack manages a rule already, or is told to leave it alone.
 func (j *job) ownsRule(item *scan.Item) bool {
 	claim := state.Claim{Resource: rulesID(), Path: item.Path, Form: item.Form, Key: item.Key, Hash: hashOf(item)}
-	for depth := len(item.Key); depth >= 0; depth-- {
-		if j.before.recorded[claims.At(item.Path, item.Key[:depth], claim.Hash)] != nil {
-			return true
-		}
-	}
-	return j.before.isUnmanaged(&claim)
+	return item.Owner(j.before.recorded, item.Path) != nil || j.before.isUnmanaged(&claim)
 }
 
 // whyLeft returns why a host's rule cannot be declared, or nothing if it can.
