@@ -124,6 +124,13 @@ func TestImportTakesPermissionsOnlyWhenAsked(t *testing.T) {
 	contains(t, p.read(settings), "Read(./.env)", "Write(./out/**)")
 }
 
+func TestImportLeavesARuleThatCouldUndoOneThatIsLeft(t *testing.T) {
+	t.Parallel()
+	files := tree{"opencode.json": `{"permission": {"bash": {"git *": "ask", "npm *": "ask", "git pu?h *": "deny"}}}`}
+	p := newProject(t, files)
+	same(t, p.importsUnchanged(files, "--permissions").Permissions.Ask, []string{"Bash(npm *)"})
+}
+
 func TestImportAddsAHostToADeclarationWithPermissions(t *testing.T) {
 	t.Parallel()
 	p := applied(t, tree{"dotpack.cue": hostsField("claude-code") + `permissions: {deny: ["Read(./.env)"]}`})

@@ -12,7 +12,6 @@ import (
 	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/guard/permission"
 	"github.com/dotpack/dotpack/internal/host/scan"
-	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/internal/source/declaration"
 	"github.com/dotpack/dotpack/schema"
@@ -59,26 +58,27 @@ func (j *job) findRules() {
 	for _, name := range j.chosen {
 		host, _ := j.w.Registry.Host(name)
 		for _, listing := range scan.Kind(j.files, host, schema.KindPermission) {
-			a := &area{path: listing.Place.Path, kind: schema.KindPermission}
-			switch {
-			case listing.Place.Personal || len(listing.Items)+len(listing.Faults)+len(listing.Links) == 0:
-			case !j.open(a):
-				j.leave(a.path, isLink, isLinkFix)
-			default:
-				j.leaveUnreadable(a, listing)
-				for _, link := range listing.Links {
-					j.leave(link, isLink, isLinkFix)
-				}
-				for _, fault := range listing.Faults {
-					isInFile := func(item *scan.Item) bool { return item.Path == fault.Path }
-					if fault.Code == scan.Rejected && !slices.ContainsFunc(listing.Items, isInFile) {
-						j.leave(fault.Path, name+" loads no rule from it: "+fault.Cause, fault.Fix)
-					}
-				}
-				j.takeRules(host, listing.Items)
+			if !listing.Place.Personal && len(listing.Items)+len(listing.Faults)+len(listing.Links) > 0 {
+				j.findRulesIn(host, listing)
 			}
 		}
 	}
+}
+
+func (j *job) findRulesIn(host *adapters.Host, listing *scan.Listing) {
+	if !j.open(&area{path: listing.Place.Path}) {
+		j.leave(listing.Place.Path, isLink, isLinkFix)
+		return
+	}
+	for _, link := range listing.Links {
+		j.leave(link, isLink, isLinkFix)
+	}
+	items := slices.Clone(listing.Items)
+	for _, fault := range listing.Faults {
+		j.leave(fault.Path, host.Name+" loads no rule from it, so none is declared: "+fault.Cause, fault.Fix)
+		items = slices.DeleteFunc(items, func(item *scan.Item) bool { return item.Path == fault.Path && !item.Loads() })
+	}
+	j.takeRules(host, items)
 }
 
 func (j *job) takeRules(host *adapters.Host, items []*scan.Item) {
@@ -120,8 +120,7 @@ func whyLeft(host *adapters.Host, item *scan.Item, later []*scan.Item) (why, fix
 	}
 	named := strings.TrimSpace(string(native.Decision) + " " + native.Text)
 	if !item.Loads() {
-		return named + " has no effect, since " + host.Name + " does not load it: " + item.Refused[0].Cause,
-			item.Refused[0].Fix
+		return host.Name + " skips " + named + ", which " + item.Refused[0].Cause, item.Refused[0].Fix
 	}
 	if len(native.Canonical) == 0 || !slices.Contains(decisions, native.Decision) {
 		return named + " cannot be declared, since " + native.Why, byHand
@@ -136,16 +135,26 @@ func whyLeft(host *adapters.Host, item *scan.Item, later []*scan.Item) (why, fix
 		}
 	}
 	// Where the last match wins, dotpack's copy would come after a rule that now beats it.
-	tool := len(item.Place.Key)
 	beats := func(other *scan.Item) bool {
-		isSameTool := len(other.Key) <= tool || len(item.Key) <= tool ||
-			other.Key[tool] == item.Key[tool] || strings.Contains(other.Key[tool], "*")
-		return isSameTool && isStricter(other.Rule.Decision, native.Decision)
+		return isStricter(other.Rule.Decision, native.Decision) && mayOverlap(other.Key, item.Key)
 	}
 	if at := slices.IndexFunc(later, beats); at >= 0 && host.Permissions.Style == adapters.RuleMap {
-		return named + " would undo " + later[at].Rule.Text + ", which comes after it and is left", byHand
+		return named + " could undo " + later[at].Rule.Text + ", which comes after it and is left", byHand
 	}
 	return "", ""
+}
+
+// mayOverlap reports whether two keys of patterns could match one call, judging by the text before their wildcards.
+func mayOverlap(a, b value.Path) bool {
+	start := func(pattern string) string {
+		return strings.TrimSpace(pattern[:strings.IndexAny(pattern+"*", "*?")])
+	}
+	for i := range min(len(a), len(b)) {
+		if x, y := start(a[i]), start(b[i]); !strings.HasPrefix(x, y) && !strings.HasPrefix(y, x) {
+			return false
+		}
+	}
+	return true
 }
 
 func rulesID() schema.ID { return schema.NewID(schema.KindPermission, "declared") }
@@ -192,7 +201,7 @@ func (t *trial) describeRules(result *Result) {
 	}
 	for file, count := range kept {
 		t.leave(file, "keeps its own spelling of "+text.Count(count, "rule")+" that the declaration now has too",
-			"after `dotpack apply`, delete those there; until then, a change to the declaration leaves them in force")
+			"a change to the declaration leaves those in force; after `dotpack apply`, delete each that it did not call lost")
 	}
 	result.Resources = append(result.Resources, described)
 }
@@ -204,12 +213,11 @@ func (j *job) spreadWarnings() []diag.Problem {
 	for _, found := range j.rules {
 		hostsOf[found.rule] = sets.Union(hostsOf[found.rule], []string{found.host})
 	}
-	at := diag.Position{File: j.w.Declaration}
-	field := kind.Of(schema.KindPermission).Field
+	at, allows := diag.Position{File: j.w.Declaration}, j.newRules().Allow
 	var warnings []diag.Problem
 	for _, name := range j.hosts {
 		var gained, beaten []string
-		for _, allowed := range j.newRules().Allow {
+		for _, allowed := range allows {
 			if !slices.Contains(hostsOf[rule{permission.Allow, allowed}], name) {
 				gained = append(gained, allowed)
 			}
@@ -228,7 +236,7 @@ func (j *job) spreadWarnings() []diag.Problem {
 				Position: at,
 				Message: fmt.Sprintf("after an apply, %s may do without asking what only other hosts allow: %s",
 					name, text.Some(gained, named)),
-				Mend: "before you apply, delete from " + field + ".allow what is not for every host",
+				Mend: "before you apply, delete from permissions.allow what is not for every host",
 			})
 		}
 		if beaten != nil {
@@ -236,7 +244,7 @@ func (j *job) spreadWarnings() []diag.Problem {
 				Position: at,
 				Message: fmt.Sprintf("after an apply, another host's stricter rule would beat these of %s: %s",
 					name, text.Some(sets.Unique(beaten), named)),
-				Mend: "before you apply, delete from " + field + " what is not for every host",
+				Mend: "before you apply, delete from permissions what is not for every host",
 			})
 		}
 	}
