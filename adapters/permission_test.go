@@ -56,6 +56,7 @@ func TestARuleIsWrittenOnlyWhereItKeepsItsMeaning(t *testing.T) {
 			"allow Edit(src/**)":            "Edit(./src/**)",
 			"deny Edit(/a/**)":              "lost",
 			"deny Bash(git push:*)":         "Bash(git push *)",
+			"deny Read":                     "Read | Edit",
 			"deny Bash(git stash)":          "lost",
 			"ask Bash(git stash)":           "Bash(git stash)",
 			"allow Bash(git stash)":         "lost",

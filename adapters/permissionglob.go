@@ -66,7 +66,7 @@ func (r *listedRule) fileTools() []string {
 func (r *listedRule) wholeTools() []string {
 	switch r.Tool {
 	case "Read":
-		return []string{"Read", "Grep", "Glob", "LS"}
+		return append(r.fileTools(), "Grep", "Glob", "LS")
 	case "Task":
 		return []string{"Agent"}
 	}

@@ -68,6 +68,8 @@ func (j *job) listEntries(table Permissions, r *listedRule) ([]string, gap) {
 	switch {
 	case table.Tools == nil && strings.Contains(r.Tool, "*") && !pattern(`^mcp__[^*]+\*$`).MatchString(r.Tool):
 		return nil, gapNoForm
+	case table.Tools == nil && r.IsWhole():
+		return r.fileTools(), noGap
 	case table.Tools == nil:
 		return []string{r.Text}, noGap
 	case isServer && table.ServerRule != "":
@@ -75,9 +77,22 @@ func (j *job) listEntries(table Permissions, r *listedRule) ([]string, gap) {
 	case !r.IsWhole():
 		return nil, gapNoForm
 	case table.Paths == PathGlob && (r.Tool == "Read" || r.Tool == "Edit"):
-		return table.entries(r.Tool, "**")
+		return table.fileEntries(r, "**")
 	}
-	return table.entries(r.Tool, "*")
+	return table.fileEntries(r, "*")
+}
+
+// fileEntries is entries for each tool that the rule needs one for.
+func (p Permissions) fileEntries(r *listedRule, specifiers ...string) ([]string, gap) {
+	var texts []string
+	for _, tool := range r.fileTools() {
+		more, why := p.entries(tool, specifiers...)
+		if why != noGap {
+			return nil, why
+		}
+		texts = append(texts, more...)
+	}
+	return texts, noGap
 }
 
 func (p Permissions) serverRule(server, tool string) string {
@@ -136,29 +151,24 @@ func (j *job) pathEntries(table Permissions, r *listedRule) ([]string, gap) {
 	if !ok || !hasStart {
 		return nil, gapNoForm
 	}
-	var specifiers []string
-	if literal, isLiteral := p.literal(); table.Paths == PathLiteral {
-		specifiers, ok = []string{start + literal}, isLiteral
-	}
-	for i, globs := 0, p.globs(); table.Paths != PathLiteral && ok && i < len(globs); i++ {
-		var glob string
-		if glob, ok = plainGlob().respell(globs[i]); start != "./" || !p.anyDepth {
-			glob = start + glob
+	if table.Paths == PathLiteral {
+		literal, isLiteral := p.literal()
+		if !isLiteral {
+			return nil, gapNoForm
 		}
-		specifiers = append(specifiers, glob)
+		return table.fileEntries(r, start+literal)
 	}
-	if !ok {
-		return nil, gapNoForm
+	if start == "./" && p.anyDepth {
+		start = ""
 	}
-	var texts []string
-	for _, tool := range r.fileTools() {
-		more, why := table.entries(tool, specifiers...)
-		if why != noGap {
-			return nil, why
+	specifiers := p.globs()
+	for i, glob := range specifiers {
+		if glob, ok = plainGlob().respell(glob); !ok {
+			return nil, gapNoForm
 		}
-		texts = append(texts, more...)
+		specifiers[i] = start + glob
 	}
-	return texts, noGap
+	return table.fileEntries(r, specifiers...)
 }
 
 // start returns what a path from an anchor starts with, if the style has that anchor.
