@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
-	"github.com/dotpack/dotpack/internal/guard/line"
 	"github.com/dotpack/dotpack/internal/guard/permission"
 	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/schema"
@@ -67,6 +66,13 @@ func (h *hearing) hindrance(hook *scan.RuleHook) string {
 	if off := h.hooksOff(); off != nil {
 		return off.Name + " in " + h.w.Display(off.Location) + " " + off.Effect.Text
 	}
+	for _, listing := range h.listings {
+		for _, fault := range listing.Faults {
+			if fault.Code == scan.Rejected && fault.Path == hook.Item.Path {
+				return "its hook is in that file"
+			}
+		}
+	}
 	_, isNamed := h.host.BridgedTools().Native(h.call.Tool)
 	_, isServed := h.host.BridgedServerTool(h.call.Tool)
 	switch isAll := slices.Contains([]string{"", "*", ".*"}, hook.Matcher); {
@@ -95,7 +101,7 @@ func (h *hearing) hooksOff() *scan.Item {
 
 func (h *hearing) isOnPath() bool {
 	return slices.ContainsFunc(filepath.SplitList(h.w.Getenv("PATH")), func(dir string) bool {
-		_, err := exec.LookPath(filepath.Join(dir, line.Program))
+		_, err := exec.LookPath(filepath.Join(dir, "dotpack"))
 		return filepath.IsAbs(dir) && err == nil
 	})
 }
