@@ -44,7 +44,8 @@ const (
 // RootOnly is something that holds only if the host starts in the project's own folder.
 type RootOnly struct {
 	Kind schema.Kind
-	Text string // such as "rules for paths"
+	Key  value.Path // if set, only what lies below it in the host's files, such as permissions
+	Text string     // such as "rules for paths"
 }
 
 // Effect returns what the value at a key does to an agent's rights. It is zero for most settings.

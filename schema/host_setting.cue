@@ -37,6 +37,8 @@
 #RootOnly: {
 	// Its kind, such as "permission".
 	kind!: #Text
+	// If only a part of the kind is lost, the key that holds it, such as "permissions".
+	key?: #Key
 	// What is lost, such as "rules for paths".
 	text!: #Text
 }

@@ -433,7 +433,13 @@ var host = adapters.Host{
 			{"profile"},
 			{"profiles"},
 		},
-		RootOnly: []adapters.RootOnly{{Kind: "permission", Text: "rules for paths"}},
+		RootOnly: []adapters.RootOnly{
+			{
+				Kind: "permission",
+				Key:  value.Path{"permissions"},
+				Text: "rules for paths",
+			},
+		},
 	},
 	Checks: adapters.Checks{
 		Reading: map[schema.Kind]adapters.Reading{

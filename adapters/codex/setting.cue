@@ -46,6 +46,6 @@ setting: {
 			"chatgpt_base_url", "model_provider", "model_providers", "notify",
 			"openai_base_url", "otel", "profile", "profiles",
 		]
-		rootOnly: [{kind: "permission", text: "rules for paths"}]
+		rootOnly: [{kind: "permission", key: "permissions", text: "rules for paths"}]
 	}
 }

@@ -71,7 +71,7 @@ func TestSettingsThatAreRefused(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
 	for declared, want := range map[string]string{
-		"codex: {model: \"a\"\nprojects: \"/x\": trust_level: \"trusted\"}": `3: projects./x.trust_level records a user's trust`,
+		"codex: {model: \"a\"\nprojects: \"/x\": trust_level: \"trusted\"}": `3: projects./x.trust_level records`,
 		`codex: hooks: state: k: trusted_hash: "a"`:                         "2: hooks.state.k.trusted_hash records",
 		"\"claude-code\": {\nenabledMcpjsonServers: [\"a\", \"b\"]}":        "3: enabledMcpjsonServers records",
 		`"claude-code": enableAllProjectMcpServers: true`:                   "2: enableAllProjectMcpServers records",
@@ -79,7 +79,7 @@ func TestSettingsThatAreRefused(t *testing.T) {
 		"codex: {\n\ntui: a: [{b: null}]}":                                  "4: tui.a holds null",
 		`"agents-cli": model: "a"`:                                          "2: agents-cli is an umbrella",
 		`codx: model: "a"`:                                                  `2: …"codx"…did you mean "codex"?`,
-		`opencode: permission: {bash: ls: "allow", "*": "deny"}`:            "2: permission.* is a pattern that follows a map",
+		`opencode: permission: {bash: ls: "allow", "*": "deny"}`:            "2: permission.* is a pattern that follows",
 
 		"codex: mcp_servers: db: command: \"db\"\nmcp: db: command: \"db\"": "2: setting/declared/codex and mcp-server/db " +
 			"both set mcp_servers.db.command in .codex/config.toml",

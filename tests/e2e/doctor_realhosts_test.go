@@ -15,11 +15,11 @@ func TestDoctorReadsTheRecordsThatRealHostsWrite(t *testing.T) {
 			t.Parallel()
 			p := newProject(t, doctorSources(name))
 			p.Must(0, "apply")
-			if len(findingLines(examine(t, p), "installed")) == 0 {
+			if len(findingLines(examine(t, p), "installed", "subfolder")) == 0 {
 				t.Error("nothing waits for consent")
 			}
 			realhost.Named(t, name).In(t, p.Project).Approve()
-			wantLines(t, findingLines(examine(t, p), "installed"))
+			wantLines(t, findingLines(examine(t, p), "installed", "subfolder"))
 		})
 	}
 }

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -59,6 +60,25 @@ settings: "claude-code": {model: "opus", disableAllHooks: true, statusLine: comm
 	p.says(0, "widens: - deny Bash(curl *)", "destroy")
 }
 
+func TestThePlanSaysWhoseRuleItIs(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	const denial = "permissions: deny: [\"Bash(rm *)\"]\n"
+	p.declareAndSettle(hostsField("claude-code", "pi") + denial)
+	p.write(tree{"dotpack.cue": hostsField("claude-code", "pi") + denial + `bridge: "off"
+permissions: allow: ["Bash(make *)"]
+settings: "claude-code": permissions: allow: ["Bash(ls)"]`})
+	var got []string
+	for _, d := range decode[struct{ Details []pipeline.Detail }](t, p.Must(0, "plan", "--format=json").Stdout).Details {
+		got = append(got, fmt.Sprint(d))
+	}
+	wantLines(t, sets.Union(got),
+		"create permission/declared allow Bash(make *)", "create setting/declared/claude-code allow Bash(ls)",
+		"delete permission/declared deny Bash(rm *) [claude-code] its other spellings",
+		"delete permission/declared deny Bash(rm *) [pi] no longer refused")
+	containsWords(t, p.Must(0, "hosts", "pi").Stdout, "permission (bridge) .agents/bridge/pi.json")
+}
+
 func TestALostDenialIsNamedWhateverLossySays(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, tree{"dotpack.cue": hostsField("pi") + `lossy: "allow", bridge: "off"
@@ -91,7 +111,8 @@ hostPermissions: [_]: deny: "Bash(git push *)"!: _`,
 	same(t, all.HostSettings, []struct{ Name, Value, Resource string }{
 		{"env.API_KEY", "********", ""}, {"model", "m", "setting/declared/claude-code"},
 	})
-	same(t, all.HostPermissions["claude-code"]["allow"], map[string][]inventory.Where{"Bash(ls *)": {{Path: claudeSettings}}})
+	same(t, all.HostPermissions["claude-code"]["allow"],
+		map[string][]inventory.Where{"Bash(ls *)": {{Path: claudeSettings}}})
 	same(t, len(all.OtherHosts), 2)
 	out := p.says(0, "allow Bash(ls *)", "list", "--unmanaged")
 	contains(t, out, "env.API_KEY", "mcp-server/db", "setting/gemini-cli")

@@ -57,6 +57,6 @@ func (f *finder) noteMissingItem(claim *state.Claim) {
 		return
 	}
 	shown := value.JSON(audit.MaskValue(claim.Key[len(claim.Key)-1], want.Value))
-	f.warn(claim.Path, "if you edited or removed it, do that in "+f.w.Display(r.Source.File)+"; `dotpack apply` adds it again",
-		"%s of %s is missing from %s", shown, claim.Resource, claim.Key)
+	fix := "if you edited or removed it, do that in " + f.w.Display(r.Source.File) + "; `dotpack apply` adds it again"
+	f.warn(claim.Path, fix, "%s of %s is missing from %s", shown, claim.Resource, claim.Key)
 }

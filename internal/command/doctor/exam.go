@@ -64,7 +64,7 @@ func (e *exam) run() []Item {
 	e.findBridge(all)
 	e.trust(all)
 	e.reportUndone()
-	e.reportRootOnly(all)
+	e.reportRootOnly()
 	items := make([]Item, len(all))
 	for i, l := range all {
 		items[i] = l.Item

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/schema"
@@ -69,15 +70,19 @@ func (e *exam) reportSwitch(l *loaded) {
 	if effect.Change == adapters.HooksOff {
 		effect.Text += ", and with that the denials that the bridge enforces"
 	}
-	e.report(Warning, checkGuard, l.at(), fix, "%s: %s %s", l.Name, value.JSON(audit.MaskValue("", l.found.Value)), effect.Text)
+	shown := value.JSON(audit.MaskValue("", l.found.Value))
+	e.report(Warning, checkGuard, l.at(), fix, "%s: %s %s", l.Name, shown, effect.Text)
 	e.findings[len(e.findings)-1].Resource = string(l.Resource)
 }
 
 // reportRootOnly notes what of the project's the host does not load when it is started in a subfolder.
-func (e *exam) reportRootOnly(all []*loaded) {
+func (e *exam) reportRootOnly() {
 	var lost []string
 	for _, only := range e.Settings.RootOnly {
-		if slices.ContainsFunc(all, func(l *loaded) bool { return l.Kind == only.Kind && l.Scope != schema.ScopeUser }) {
+		isLost := func(item *scan.Item) bool {
+			return !item.Place.Root.User && len(item.Key) >= len(only.Key) && claims.Overlap(item.Key, only.Key)
+		}
+		if slices.ContainsFunc(scan.Loaded(e.files, e.Host, only.Kind), isLost) {
 			lost = append(lost, only.Text)
 		}
 	}

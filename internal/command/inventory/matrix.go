@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/guard/rulefile"
 	"github.com/dotpack/dotpack/internal/host/define"
 	"github.com/dotpack/dotpack/schema"
 )
@@ -21,6 +23,7 @@ type Form string
 const (
 	Native   Form = "native"
 	AsPlugin Form = "plugin" // a hook in generated code
+	ByBridge Form = "bridge" // denials, on a host without rules of its own
 )
 
 // Support is one kind on one host. A scope without a path has no place for it.
@@ -143,6 +146,9 @@ func supportOf(host *adapters.Host, kind schema.Kind) Support {
 	if kind == schema.KindHook && host.Hooks.Plugin != "" {
 		s.Form = AsPlugin
 	}
+	if _, isNative := host.Locations[kind]; kind == schema.KindPermission && !isNative && host.Hooks.Bridge.Name != "" {
+		s.Form, location = ByBridge, ruleFiles(host)
+	}
 	s.Project, s.Local, s.User = first(location.Project), first(location.Local), first(location.User)
 	if s.Project == "" && s.User == "" {
 		s.Form = ""
@@ -152,6 +158,18 @@ func supportOf(host *adapters.Host, kind schema.Kind) Support {
 	paths := slices.Concat(location.Project, location.Local, location.User, location.Reads, location.Borrows)
 	s.Reads = sets.Without(sets.Unique(paths), []string{s.Project, s.Local, s.User})
 	return s
+}
+
+// ruleFiles returns where the bridge's denials are in the usual stores, for the scopes in which a host has hooks.
+func ruleFiles(host *adapters.Host) (files adapters.Location) {
+	hooks, name := host.Locations[schema.KindHook], path.Join(".agents", rulefile.Name(host.Name))
+	if len(hooks.Project) > 0 {
+		files.Project = []string{name}
+	}
+	if len(hooks.User) > 0 {
+		files.User = []string{"~/" + name}
+	}
+	return files
 }
 
 func first(paths []string) string {

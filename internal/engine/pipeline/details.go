@@ -41,9 +41,10 @@ func outcomeOf(w *workspace.Workspace, p *plan.Plan) *Outcome {
 
 // detailFinder compares what the hosts load before and after a plan.
 type detailFinder struct {
-	changed map[claims.Address]schema.ID // by location and key
-	rules   []changedRule
-	details []Detail
+	declared []*schema.Resource
+	changed  map[claims.Address][]schema.ID // by location and key
+	rules    []changedRule
+	details  []Detail
 }
 
 // changedRule is a rule that one host gains or loses.
@@ -56,7 +57,7 @@ type changedRule struct {
 
 // findDetails returns the details of a plan. Rules are spelt as in the declared resources, where there are any.
 func findDetails(w *workspace.Workspace, p *plan.Plan, declared []*schema.Resource) []Detail {
-	f := detailFinder{changed: map[claims.Address]schema.ID{}}
+	f := detailFinder{declared: declared, changed: map[claims.Address][]schema.ID{}}
 	hosts, locations := map[string]bool{}, map[string]string{}
 	for _, change := range p.Changes {
 		if change.Action == plan.Record || change.Action == plan.Adopt || !scan.IsItemized(change.Resource.Kind()) {
@@ -65,7 +66,9 @@ func findDetails(w *workspace.Workspace, p *plan.Plan, declared []*schema.Resour
 		if locations[change.Path] == "" {
 			locations[change.Path], _, _ = disk.Resolve(w.FS, w.Root.Abs(change.Path))
 		}
-		f.changed[claims.At(locations[change.Path], change.Key, "")] = change.Resource
+		if at := claims.At(locations[change.Path], change.Key, ""); !slices.Contains(f.changed[at], change.Resource) {
+			f.changed[at] = append(f.changed[at], change.Resource)
+		}
 		for _, name := range change.Hosts {
 			hosts[name] = true
 		}
@@ -81,15 +84,25 @@ func findDetails(w *workspace.Workspace, p *plan.Plan, declared []*schema.Resour
 			f.compareSettings(host, scan.Loaded(before, host, schema.KindSetting), scan.Loaded(after, host, schema.KindSetting))
 		}
 	}
-	return append(f.joinedRules(declared), f.details...)
+	return append(f.joinedRules(), f.details...)
 }
 
 // resourceOf returns the resource whose change is at or around an item, or "".
 func (f *detailFinder) resourceOf(item *scan.Item) schema.ID {
 	for depth := len(item.Key); depth >= 0; depth-- {
-		if id := f.changed[claims.At(item.Location, item.Key[:depth], "")]; id != "" {
-			return id
+		ids := f.changed[claims.At(item.Location, item.Key[:depth], "")]
+		if len(ids) == 0 {
+			continue
 		}
+		// Settings may add to a list of rules too.
+		for _, r := range f.declared {
+			list, _ := r.Settings.At(item.Key).(value.List)
+			isItem := func(v value.Value) bool { return value.Equal(v, item.Value) }
+			if slices.Contains(ids, r.ID()) && slices.ContainsFunc(list, isItem) {
+				return r.ID()
+			}
+		}
+		return ids[max(0, slices.IndexFunc(ids, func(id schema.ID) bool { return id.Kind() == item.Kind }))]
 	}
 	return ""
 }
@@ -98,7 +111,8 @@ func (f *detailFinder) compareSettings(host *adapters.Host, before, after []*sca
 	old, now := byAddress(before), byAddress(after)
 	add := func(action plan.Action, item *scan.Item, what, widens string) {
 		if id := f.resourceOf(item); id.Kind() == item.Kind {
-			f.details = append(f.details, Detail{action, id, audit.MaskText(item.Name) + ": " + what, []string{host.Name}, widens})
+			what = audit.MaskText(item.Name) + ": " + what
+			f.details = append(f.details, Detail{action, id, what, []string{host.Name}, widens})
 		}
 	}
 	for _, item := range after {
@@ -170,10 +184,13 @@ func (f *detailFinder) addRules(action plan.Action, host *adapters.Host, items, 
 		text      string
 		isBridged bool
 	}
-	has := map[rule]bool{}
+	has, isNative := map[rule]bool{}, map[string]bool{}
 	for _, item := range others {
 		for _, text := range item.RuleTexts() {
 			has[rule{item.Rule.Decision, text, item.Rule.Bridged}] = true
+			if !item.Rule.Bridged {
+				isNative[wordsOfRule(item.Rule.Decision, text)] = true
+			}
 		}
 	}
 	for _, item := range items {
@@ -183,12 +200,16 @@ func (f *detailFinder) addRules(action plan.Action, host *adapters.Host, items, 
 				continue
 			}
 			detail := Detail{Action: action, Resource: id, Hosts: []string{host.Name}}
-			if action == plan.Create && decision == permission.Allow {
+			switch {
+			case action == plan.Create && decision == permission.Allow:
 				detail.Widens = "runs without asking"
-			} else if action == plan.Delete && decision == permission.Ask {
-				detail.Widens = "no longer asks"
-			} else if action == plan.Delete && decision == permission.Deny {
+			case action == plan.Create:
+			case item.Rule.Bridged && isNative[wordsOfRule(decision, text)]:
+				detail.Widens = "its other spellings are no longer refused"
+			case decision == permission.Deny:
 				detail.Widens = "no longer refused"
+			case decision == permission.Ask:
+				detail.Widens = "no longer asks"
 			}
 			f.rules = append(f.rules, changedRule{detail, decision, text, host.Canonical || item.Rule.Bridged})
 		}
@@ -197,7 +218,7 @@ func (f *detailFinder) addRules(action plan.Action, host *adapters.Host, items, 
 
 // joinedRules gives one detail for a rule on all of its hosts. A host's own spelling counts as the declared rule that
 // has the same words, unless two have.
-func (f *detailFinder) joinedRules(declared []*schema.Resource) []Detail {
+func (f *detailFinder) joinedRules() []Detail {
 	spellings := map[string][]string{}
 	note := func(decision permission.Decision, texts ...string) {
 		for _, text := range texts {
@@ -205,7 +226,7 @@ func (f *detailFinder) joinedRules(declared []*schema.Resource) []Detail {
 			spellings[key] = sets.Union(spellings[key], []string{text})
 		}
 	}
-	for _, r := range declared {
+	for _, r := range f.declared {
 		if rules := r.Permissions; rules != nil {
 			note(permission.Deny, rules.Deny...)
 			note(permission.Ask, rules.Ask...)
@@ -218,13 +239,13 @@ func (f *detailFinder) joinedRules(declared []*schema.Resource) []Detail {
 		}
 	}
 	var details []Detail
-	index := map[[3]string]int{}
+	index := map[[4]string]int{}
 	for _, rule := range f.rules {
 		if alike := spellings[wordsOfRule(rule.decision, rule.text)]; len(alike) == 1 {
 			rule.text = alike[0]
 		}
 		rule.What = string(rule.decision) + " " + audit.MaskText(rule.text)
-		key := [3]string{string(rule.Action), string(rule.Resource), rule.What}
+		key := [4]string{string(rule.Action), string(rule.Resource), rule.What, rule.Widens}
 		if at, known := index[key]; known {
 			details[at].Hosts = sets.Union(details[at].Hosts, rule.Hosts)
 		} else {
