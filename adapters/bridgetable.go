@@ -31,6 +31,7 @@ type Bridge struct {
 
 	Answers     []BridgeAnswers // the first that has an answer for an event counts
 	NoticeApart bool            // a notice is a line of its own before the answer
+	OneContext  []string        // the events on which only one hook's added context reaches the model
 }
 
 // BridgeTool says how a call of a host's tool reads in canonical form.
@@ -163,6 +164,9 @@ func (b Bridge) Lacks(event string) []string {
 		if known.answer.CountsOn(event) && b.form(event, known.answer) == nil {
 			lacks = append(lacks, known.name+" on "+event)
 		}
+	}
+	if slices.Contains(b.OneContext, event) {
+		lacks = append(lacks, "additionalContext on "+event+" (if another hook gave some)")
 	}
 	return lacks
 }

@@ -80,14 +80,14 @@ func (j *job) addBridged(d *draft, groups []group, event string, hook schema.Hoo
 	}
 	if direct != nil || indirect != "" {
 		d.callsBridge = true
-		d.loseAnswers(hook.Event)
+		d.loseAnswers(hook)
 	}
 	return groups
 }
 
-// loseAnswers reports what a bridged hook cannot say to the host on an event.
-func (d *draft) loseAnswers(event string) {
-	table := d.Hooks.Bridge
+// loseAnswers reports what a bridged hook cannot say to the host.
+func (d *draft) loseAnswers(hook schema.Hook) {
+	table, event := d.Hooks.Bridge, hook.Event
 	cannotGuard := isGuardEvent(event) && table.Say(event, AnswerBlock, "") == nil
 	for i, what := range table.Lacks(event) {
 		if i == 0 && cannotGuard { // blocking is named first
@@ -96,6 +96,20 @@ func (d *draft) loseAnswers(event string) {
 			d.lose(LossAnswer, what)
 		}
 	}
+	if event == beforeTool && table.form(event, AnswerRewrite) != nil && d.matchesPatches(hook.Matcher) {
+		d.lose(LossAnswer, "updatedInput for a patch (the call is refused)")
+	}
+}
+
+// matchesPatches reports whether a matcher picks a tool with which the host applies patches.
+func (d *draft) matchesPatches(matcher string) bool {
+	return slices.ContainsFunc(d.Hooks.Bridge.Tools, func(tool BridgeTool) bool {
+		picks := func(choice string) bool {
+			direct, indirect := d.bridgedTools(choice)
+			return slices.Contains(direct, tool.Name) || slices.Contains(indirect, tool.Name)
+		}
+		return tool.Split == SplitPatch && (matchesAll(matcher) || slices.ContainsFunc(alternatives(matcher), picks))
+	})
 }
 
 // loseBridge reports what is lost of a hook that does not go through the bridge.

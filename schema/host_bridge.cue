@@ -22,6 +22,8 @@
 	answers?: [...#BridgeAnswers]
 	// A notice is a line of its own before the answer, as on Copilot CLI.
 	noticeApart?: bool
+	// The events on which only one hook's added context reaches the model, such as ["UserPromptSubmit"].
+	oneContext?: [...#Text]
 }
 
 // How a call of a host's tool reads in canonical form.

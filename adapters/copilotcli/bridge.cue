@@ -35,4 +35,5 @@ hook: quirks: bridge: {
 		notice: {type: "progress", message: "{text}"}
 	}]
 	noticeApart: true
+	oneContext: ["UserPromptSubmit"]
 }

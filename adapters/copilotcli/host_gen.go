@@ -309,6 +309,7 @@ var host = adapters.Host{
 				},
 			},
 			NoticeApart: true,
+			OneContext:  []string{"UserPromptSubmit"},
 		},
 	},
 	Settings: adapters.Settings{
