@@ -30,7 +30,7 @@ bridge: "auto", unless the declaration has a mode.`,
 				file := w.Display(w.Declaration)
 				a.print.Notice("added overlay " + overlay.Name + " to " + file + "; `dotpack apply` installs it")
 				if overlay.Bridge != "" {
-					a.print.Notice(`it has bridge: "auto", so that its hooks work on every host as on Claude Code`)
+					a.print.Notice(`it has bridge: "auto", so that its hooks hold on every host`)
 				}
 				return a.showPlan(w, o, false)
 			})

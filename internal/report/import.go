@@ -134,7 +134,7 @@ func (p *Printer) importUnbridged(ids []schema.ID) {
 	}
 	p.importSection(`Kept on each host's own input by "bridge": "off" in the source:`, []string{
 		text.Some(names, importRows),
-		"  fix: if a hook is written for Claude Code, delete that line and apply, so that it holds on every host",
+		"  fix: unless a hook relies on that input, delete the line and apply, so that it holds on every host",
 	})
 }
 

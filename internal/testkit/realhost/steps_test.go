@@ -3,6 +3,7 @@
 package realhost_test
 
 import (
+	"path/filepath"
 	"testing"
 
 	"github.com/dotpack/dotpack/internal/testkit/realhost"
@@ -25,7 +26,7 @@ func TestHarnessTellsWhichStepsRan(t *testing.T) {
 			r.Sh("skipped", "false && canary mark skipped", realhost.Marked("skipped")),
 			r.ReadFile("read", "read.txt", "CANARY_READ"), r.ReadFile("absent", "absent.txt", "CANARY_READ"),
 			r.WriteFile("write", "new.txt", "a\nb\n"), r.EditFile("edit", "edit.txt", "two", "three"),
-			r.Sh("redirect", "echo x > made.txt", r.Holds("made.txt", "x")),
+			r.Sh("redirect", "echo x > made.txt", r.Holds(filepath.Join(r.Dir, "made.txt"), "x")),
 		}
 		if host.Ping != nil {
 			steps = append(steps, r.Tool("ping", "my-db", "ping"), r.Tool("drop", "my-db", "drop"))
