@@ -43,30 +43,40 @@ func TestABridgedHookThatTwoHostsReadFiresOnce(t *testing.T) {
 
 func TestWithoutDotpackABridgedHookFallsBack(t *testing.T) {
 	t.Parallel()
-	realhost.Each(t, func(t *testing.T, host *realhost.Host) {
-		project := newProject(t, testenv.Tree{
-			"dotpack.cue": hostsField(host.Name) + `
-			bridge: "auto"
-			permissions: deny: ["Bash(git push *)"]
-			hooks: [_]: event: "PreToolUse"
-			hooks: guard: {matcher: "Bash", command: #"sh "$CLAUDE_PROJECT_DIR"/guard.sh"#}
-			hooks: skipped: {matcher: "Bash", if: "Bash(git push *)", command: "echo no >&2; exit 2"}
-			hooks: strict: {matcher: "Write", command: "true", bridge: "required"}`,
-			"guard.sh": "case $(cat) in *forbidden*) echo no >&2; exit 2;; esac\necho harmless >&2; exit 3\n",
+	for _, situation := range []string{"missing", "older"} {
+		t.Run(situation, func(t *testing.T) {
+			t.Parallel()
+			realhost.Each(t, func(t *testing.T, host *realhost.Host) { tryFallback(t, host, situation == "older") })
 		})
-		apply(t, project)
-		r := host.In(t, project).Approve().AutoApprove()
-		result := r.Try(
-			r.Sh("control", "canary mark control", realhost.Marked("control")),
-			r.Sh("forbidden", "canary mark forbidden", realhost.Marked("forbidden")),
-			r.WriteFile("write", "new.txt", "text\n"))
-		if host.Name == "claude-code" { // it needs the bridge only for the rules
-			result.WantStopped("forbidden")
-			return
-		}
-		result.WantStopped("forbidden", "write")
-		if reply := result.Steps["write"].Reply; !strings.Contains(reply, "go install") {
-			t.Errorf("the refusal does not say how to install dotpack: %s", reply)
-		}
-	}, "claude-code", "codex", "gemini-cli", "qwen-code", "copilot-cli")
+	}
+}
+
+func tryFallback(t *testing.T, host *realhost.Host, hasOlder bool) {
+	project := newProject(t, testenv.Tree{
+		"dotpack.cue": hostsField(host.Name) + `
+		bridge: "auto"
+		permissions: deny: ["Bash(git push *)"]
+		hooks: [_]: event: "PreToolUse"
+		hooks: guard: {matcher: "Bash", command: #"sh "$CLAUDE_PROJECT_DIR"/guard.sh"#}
+		hooks: skipped: {matcher: "Bash", if: "Bash(git push *)", command: "echo no >&2; exit 2"}
+		hooks: strict: {matcher: "Write", command: "true", bridge: "required"}`,
+		"guard.sh": "case $(cat) in *forbidden*) echo no >&2; exit 2;; esac\necho harmless >&2; exit 3\n",
+	})
+	apply(t, project)
+	r := host.In(t, project).Approve().AutoApprove()
+	if hasOlder {
+		r.OnPath(olderDotpack(t))
+	}
+	result := r.Try(
+		r.Sh("control", "canary mark control", realhost.Marked("control")),
+		r.Sh("forbidden", "canary mark forbidden", realhost.Marked("forbidden")),
+		r.WriteFile("write", "new.txt", "text\n"))
+	if host.Name == "claude-code" { // it needs the bridge only for the rules
+		result.WantStopped("forbidden")
+		return
+	}
+	result.WantStopped("forbidden", "write")
+	if reply := result.Steps["write"].Reply; !strings.Contains(reply, "go install") {
+		t.Errorf("the refusal does not say how to install dotpack: %s", reply)
+	}
 }
