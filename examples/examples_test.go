@@ -19,6 +19,7 @@ var shown = map[string]map[string]string{
 			"- Before you change Python code, read .agents/overlays/python/kb/python.md\n",
 		".claude/commands/test.md": "pytest",
 	},
+	"guards": {".codex/rules/dotpack.rules": `["git", "push"]`, ".agents/bridge/pi.json": "Bash(git push *)"},
 	"agents": {
 		".claude/agents/reviewer.md": "its file and line.\n\nChange no file.",
 		".claude/agents/fixer.md":    "what was wrong.\n\nEdit only the files that the task names.",
