@@ -37,7 +37,9 @@ var commandCodec = codec{
 
 func (j *job) draftCommand(d *draft) error {
 	r, table := j.Resource, d.Commands
-	obeys := func(key string) bool { return slices.ContainsFunc(table.Fields, func(f Field) bool { return f.hasKey(key) }) }
+	obeys := func(key string) bool {
+		return slices.ContainsFunc(table.Fields, func(f Field) bool { return f.hasKey(key) })
+	}
 	defer j.loseGuards(d, obeys) // after the other losses, which have these fields too
 	if table.AsSkill {
 		j.commandAsSkill(d)

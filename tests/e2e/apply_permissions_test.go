@@ -153,3 +153,19 @@ func TestPermissionsAtHomeAndOnAnOwnHost(t *testing.T) {
 	p.Must(0, "destroy", "--scope", "user")
 	same(t, home.tree(".cache", ".agents/.dotpack"), before)
 }
+
+func TestTheBridgesRulesAreNoOverlaysFiles(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, tree{
+		"dotpack.cue": `hosts: ["pi"]
+overlays: own: {source: "./.agents", files: "dir"}
+overlays: kit: {source: "./kit", files: "flat"}
+` + teamRules,
+		".agents/notes.md": "Notes.", "kit/bridge/pi.local.json": `{"deny": ["Bash"]}`, "kit/bridge/other.json": "{}",
+	})
+	contains(t, p.Must(0, "apply").Stderr, "pi.local.json: would be a declaration")
+	p.Must(0, "check")
+	same(t, p.has(".agents/bridge/pi.local.json"), false)
+	same(t, p.has(".agents/bridge/other.json"), true)
+	same(t, p.has(".agents/overlays/own/bridge/pi.json"), false)
+}

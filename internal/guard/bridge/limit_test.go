@@ -21,10 +21,12 @@ func TestSubagentKeepsToItsTools(t *testing.T) {
 			"Bash(make), Bash(cat a > b), Bash(cat a; rm a), Bash(find . -delete), Write(a), Edit(a), Agent(x), " +
 				"mcp__db__ping, create_goal, v1wait_agent",
 		},
-		"has nothing":    {rulefile.Agent{Tools: []string{}}, "", "Read(a), Bash(ls)"},
-		"reads a folder": {rulefile.Agent{Tools: list("Read(./docs/**)")}, "Read(docs/a)", "Read(a), Write(docs/a), Bash(cat a)"},
-		"writes":         {rulefile.Agent{Tools: list("Write")}, "Write(a), Edit(a)", "Bash(cat a)"},
-		"edits":          {rulefile.Agent{Tools: list("Edit, Bash")}, "Edit(a), Bash(make > log)", "Write(a)"},
+		"has nothing": {rulefile.Agent{Tools: []string{}}, "", "Read(a), Bash(ls)"},
+		"reads a folder": {
+			rulefile.Agent{Tools: list("Read(./docs/**)")}, "Read(docs/a)", "Read(a), Write(docs/a), Bash(cat a)",
+		},
+		"writes": {rulefile.Agent{Tools: list("Write")}, "Write(a), Edit(a)", "Bash(cat a)"},
+		"edits":  {rulefile.Agent{Tools: list("Edit, Bash")}, "Edit(a), Bash(make > log)", "Write(a)"},
 		"has some commands": {
 			rulefile.Agent{Tools: list("Read, Bash(git diff:*)")},
 			"Bash(git diff main), Bash(git diff 2>/dev/null), Bash(ls)",

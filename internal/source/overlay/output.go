@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/guard/rulefile"
 	"github.com/dotpack/dotpack/internal/source/plugin"
 	"github.com/dotpack/dotpack/state"
 )
@@ -81,6 +82,9 @@ func (o ownOutput) isEdited(e *entry) bool {
 	inCapitals := strings.HasSuffix(name, ".md") && stem == strings.ToUpper(stem)
 	if inCapitals && (stem == "AGENTS" || namesHost(strings.ToLower(stem))) {
 		return true
+	}
+	if e.parent.name() == rulefile.Folder && filepath.Dir(e.parent.location) == o.store {
+		return rulefile.IsName(rulefile.Folder+"/"+name, o.in.HostNames)
 	}
 	if e.parent.location != o.in.Output.Dir && e.parent.location != o.store {
 		return false

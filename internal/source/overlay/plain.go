@@ -53,11 +53,6 @@ func (p *placer) copyFiles(under string, belongs func(*entry) bool) {
 				p.warn(inFile(e.location), fmt.Sprintf("add %q to exclude", id),
 					"would be a declaration in the store, so it is left out")
 			}
-		case isRuleFile(want.Resource.Name()):
-			if !isExcluded {
-				p.warn(inFile(e.location), fmt.Sprintf("add %q to exclude", id),
-					"would be among the bridge's rules in the store, so it is left out")
-			}
 		case isExcluded:
 			p.leftOut = append(p.leftOut, leftOut{want, p.at("exclude"), "exclude leaves out", "narrow the pattern"})
 		default:
@@ -77,10 +72,10 @@ func (p *placer) copyFiles(under string, belongs func(*entry) bool) {
 	}
 }
 
-// wouldDeclare reports whether dotpack would read a file installed at a path in the store as a declaration or as a
-// host's definition. Writes follow links, so a CUE file is also judged by where it would really land.
+// wouldDeclare reports whether dotpack would read a file installed at a path in the store as a declaration, a host's
+// definition or the bridge's rules. Writes follow links, so a CUE file is also judged by where it would really land.
 func (p *placer) wouldDeclare(name string) bool {
-	if isDeclaration(name) {
+	if isDeclaration(name) || isRuleFile(name, p.in.HostNames) {
 		return true
 	}
 	if !strings.EqualFold(path.Ext(disk.Fold(path.Base(name))), ".cue") {
@@ -95,6 +90,11 @@ func (p *placer) wouldDeclare(name string) bool {
 	return isInStore && isDeclaration(inStore) || strings.EqualFold(path.Dir(location), resolve(hostsFolder))
 }
 
+func isRuleFile(name string, hosts []string) bool {
+	first, _, _ := strings.Cut(name, "/")
+	return strings.EqualFold(first, rulefile.Folder) && rulefile.IsName(strings.ToLower(name), hosts)
+}
+
 // isDeclaration reports whether a path in the store is dotpack*.cue or lies in hosts/, as any file system reads it.
 func isDeclaration(name string) bool {
 	first, _, isBelow := strings.Cut(name, "/")
@@ -103,13 +103,6 @@ func isDeclaration(name string) bool {
 		return strings.EqualFold(first, hostsFolder) // macOS takes the long s, ſ, for an s
 	}
 	return strings.HasPrefix(first, "dotpack") && strings.HasSuffix(first, ".cue")
-}
-
-// isRuleFile reports whether the bridge could take rules from a path in the store.
-func isRuleFile(name string) bool {
-	folder, file, _ := strings.Cut(name, "/")
-	return strings.EqualFold(disk.Fold(folder), rulefile.Folder) && !strings.Contains(file, "/") &&
-		strings.EqualFold(path.Ext(disk.Fold(file)), ".json")
 }
 
 // plainWant returns the desired claim for a file, without its content.

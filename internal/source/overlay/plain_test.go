@@ -175,9 +175,3 @@ func TestLinksThatMultiplyFilesMeetTheLimit(t *testing.T) {
 	_, err = (&Content{loaders}).Place(in.Destination)
 	expectProblems(t, diag.All(err), []string{"more than the limit of 500 files"})
 }
-
-func TestAFlatOverlayBringsNoRulesForTheBridge(t *testing.T) {
-	tree := testenv.Tree{"bridge/codex.local.json": "{}", "bridge/notes.md": ""}
-	in := single(t, tree, schema.Overlay{Files: schema.FilesFlat})
-	equal(t, plain(resolve(t, in, "would be among the bridge's rules")), ".agents/bridge/notes.md")
-}
