@@ -156,7 +156,7 @@ func TestTrustIsReadFromTheHostsRecords(t *testing.T) {
 	t.Parallel()
 	p := withOnlyGit(t, doctorSources("codex", "gemini-cli", "qwen-code"))
 	p.Must(0, "apply")
-	findings := func() []string { return findingLines(examine(t, p), "installed") }
+	findings := func() []string { return findingLines(examine(t, p), "installed", "subfolder") }
 	wantLines(t, findings(), "warning trust…codex…agent scout", "warning trust…codex…hook", "gemini-cli…skill lint",
 		"gemini-cli…uses agent scout", "qwen-code…mcp-server db, mcp-server docs")
 

@@ -66,7 +66,8 @@ func TestATableMayHaveOnlyPlaces(t *testing.T) {
 			loaded = append(loaded, item)
 		}
 	}
-	expect(t, loaded, "skill x skills/x/SKILL.md")
+	expect(t, loaded, "skill x skills/x/SKILL.md",
+		"setting x setting.json", "setting x setting.json", "setting y setting.json")
 	empty := adapters.Host{Name: "empty"}
 	expect(t, scan.Host(open(t, files, empty), &empty))
 }
