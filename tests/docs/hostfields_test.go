@@ -17,6 +17,7 @@ var fieldSections = [][2]string{
 	{"#Host", "The host"}, {"#Places", "Every kind"}, {"#Format", "Kinds with a file for each resource"},
 	{"#Skill", "skill"}, {"#Agent", "agent"}, {"#Rule", "rule"}, {"#Command", "command"}, {"#Memory", "memory"},
 	{"#Server", "mcp-server"}, {"#LocalServer", "stdio"}, {"#RemoteServer", "http and sse"}, {"#Hook", "hook"},
+	{"#Permission", "permission"}, {"#MainSettings", "setting"},
 	{"#Field", "An entry of fields"}, {"#Disable", "disable"}, {"#Reading", "reading"},
 	{"#Setting", "A setting"}, {"#Delimiters", "Delimiters"},
 }
