@@ -150,7 +150,8 @@ func titles(attempts []attempt) (titles []string) {
 // What is still stopped with a dotpack that has no bridge is the host's doing, and the rest is the bridge's.
 func TestOneDenyListHoldsAsCanPredicts(t *testing.T) {
 	t.Parallel()
-	table{head: "The call", rows: titles(attempts)}.keep(t, func(t *testing.T, s setup) (cells []string) {
+	denials := table{head: "The call", rows: titles(attempts), without: []string{besideClaude}}
+	denials.keep(t, func(t *testing.T, s setup) (cells []string) {
 		project, attempts := guardedProject(t, s), attempts
 		if realhost.Named(t, s.host).Ping == nil {
 			attempts = attempts[:len(attempts)-1]
@@ -182,7 +183,8 @@ func TestGuardsHoldInASubfolderUnlessDoctorWarns(t *testing.T) {
 	t.Parallel()
 	attempts := []attempt{plainCommand, shellCommand, reading, writing}
 	rows := append(titles(attempts), "A hook's exit code 2")
-	table{head: "Started in a subfolder", rows: rows}.keep(t, func(t *testing.T, s setup) (cells []string) {
+	below := table{head: "Started in a subfolder", rows: rows, without: []string{besideClaude, withGPT}}
+	below.keep(t, func(t *testing.T, s setup) (cells []string) {
 		project := guardedProject(t, s)
 		all, isGuarded := tryAll(t, s.start(t, project).OnPath(testenv.Binary(t)).From("app"), "below", attempts)
 		findings := project.Run("doctor", "--format", "json").Stdout

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -24,6 +25,9 @@ const (
 	tablesPage = "docs/reference/guards-by-host.md"
 	// noSuchCall is the cell of a host that lacks the tool.
 	noSuchCall = "–"
+
+	besideClaude = "Copilot beside Claude"
+	withGPT      = "OpenCode with GPT"
 )
 
 // setup is one way to use a host, and a column of the tables.
@@ -39,9 +43,9 @@ var setups = []setup{
 	{title: "Gemini CLI", host: "gemini-cli"},
 	{title: "Qwen Code", host: "qwen-code"},
 	{title: "Copilot CLI", host: "copilot-cli"},
-	{title: "Copilot beside Claude", host: "copilot-cli", beside: "claude-code"},
+	{title: besideClaude, host: "copilot-cli", beside: "claude-code"},
 	{title: "OpenCode", host: "opencode"},
-	{title: "OpenCode with GPT", host: "opencode", isGPT: true},
+	{title: withGPT, host: "opencode", isGPT: true},
 	{title: "Pi", host: "pi"},
 }
 
@@ -64,6 +68,12 @@ type table struct {
 	// head and each of rows hold the cells on the left, joined with " | ".
 	head string
 	rows []string
+	// without has the titles of setups that would only repeat another's column.
+	without []string
+}
+
+func (b table) setups() []setup {
+	return slices.DeleteFunc(slices.Clone(setups), func(s setup) bool { return slices.Contains(b.without, s.title) })
 }
 
 // pageLock is held by the test that reads and writes tablesPage.
@@ -72,8 +82,8 @@ var pageLock sync.Mutex
 // keep has observe find each setup's cells, in parallel, and compares them with the page. A setup that does not run,
 // or fails, keeps its column.
 func (b table) keep(t *testing.T, observe func(t *testing.T, s setup) []string) {
-	columns := make([][]string, len(setups))
-	for i, s := range setups {
+	columns := make([][]string, len(b.setups()))
+	for i, s := range b.setups() {
 		t.Run(s.title, func(t *testing.T) {
 			t.Parallel()
 			if cells := observe(t, s); !t.Failed() {
@@ -103,7 +113,7 @@ func (b table) keep(t *testing.T, observe func(t *testing.T, s setup) []string) 
 // text takes the cells of a nil column from the table that is shown.
 func (b table) text(columns [][]string, shown string) string {
 	head := "| " + b.head + " |"
-	for _, s := range setups {
+	for _, s := range b.setups() {
 		head += " " + s.title + " |"
 	}
 	text := head + "\n|" + strings.Repeat("---|", strings.Count(head, " |")) + "\n"
