@@ -33,6 +33,7 @@ type Judge struct {
 // NewJudge returns the judge for the rules that a host loads, which are in the order that it loads them.
 // It adds those that follow from the host's other settings. top is the root of the project's repository, or empty.
 func NewJudge(host *adapters.Host, rules []*Rule, settings Documents, folders permission.Folders, top string) *Judge {
+	folders.Working = cmp.Or(folders.Working, folders.Project)
 	j := &Judge{host: host, folders: folders, rules: rules, top: cmp.Or(top, string(filepath.Separator))}
 	for _, r := range rules {
 		j.grouping[r.layer] = append(j.grouping[r.layer], r)
@@ -88,7 +89,7 @@ func inFile(d Document, rules []*Rule) []*Rule {
 	return rules
 }
 
-// ordered returns the rules of maps with the last to count first: the host's own, its switches for tools merged
+// ordered returns the rules of maps in their order: the host's own, its switches for tools merged
 // with the rules, and then those of the usual agent.
 func (j *Judge) ordered(rules []*Rule, settings Documents) []*Rule {
 	table, key := &j.host.Permissions.Enforcement, j.host.Locations[schema.KindPermission].Key
@@ -109,13 +110,13 @@ func (j *Judge) ordered(rules []*Rule, settings Documents) []*Rule {
 		agents = append(agents, inFile(d, read)...)
 	}
 	builtIn, _ := readMap(j.host, nil, nil, table.BuiltIn)
-	var all []*Rule
-	for i, r := range slices.Concat(builtIn, merge(append(switches, rules...), len(key)), merge(agents, len(table.AgentKey))) {
+	all := slices.Concat(builtIn, merge(append(switches, rules...), len(key)), merge(agents, len(table.AgentKey)))
+	for i, r := range all {
 		placed := *r
 		if placed.priority = i; r.File == "" && r.Decision == permission.Allow {
 			placed.Decision = permission.Default
 		}
-		all = append(all, &placed)
+		all[i] = &placed
 	}
 	return all
 }

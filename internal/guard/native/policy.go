@@ -126,8 +126,8 @@ func (p policy) read() (cause, fix string) {
 func namesTool(host *adapters.Host, name string, r request) bool {
 	server, _, isServed := r.server()
 	start, _, _ := strings.Cut(host.ServerTool, "{server}")
-	return name == "*" || name != "" && name == r.nativeTool(host) ||
-		isServed && slices.Contains([]string{start + "*", fill(host.ServerTool, server, "*"), fill(host.ServerTool, "*", "*")}, name)
+	wild := []string{start + "*", fill(host.ServerTool, server, "*"), fill(host.ServerTool, "*", "*")}
+	return name == "*" || name != "" && name == r.nativeTool(host) || isServed && slices.Contains(wild, name)
 }
 
 // argumentsOf spells a request as the host does for a pattern: JSON with a zero byte on both sides of each field.

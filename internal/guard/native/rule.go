@@ -11,6 +11,7 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/decode"
 	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/guard/permission"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
@@ -131,6 +132,9 @@ func ReadDocument(host *adapters.Host, document value.Map, key value.Path) ([]*R
 
 // ReadFile returns the rules of a file that holds nothing else. Its error says why the host refuses it.
 func ReadFile(host *adapters.Host, data []byte) ([]*Rule, error) {
+	if text.HasBOM(data) {
+		return nil, diag.Problem{Message: "it starts with a byte order mark", Mend: "save it as UTF-8 without one"}
+	}
 	if host.Permissions.Style == adapters.RulePrefix {
 		return readPrefixes(host, data)
 	}

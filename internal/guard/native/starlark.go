@@ -27,7 +27,8 @@ func (s statement) argument(position int, name string) value.Value {
 }
 
 var starlarkToken = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)#[^\n]*|\\\n|r?(?:""".*?"""|'''.*?'''|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')|\w+|\n|\S`)
+	const quoted = `r?(?:""".*?"""|'''.*?'''|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')`
+	return regexp.MustCompile(`(?s)#[^\n]*|\\\n|` + quoted + `|\w+|\n|\S`)
 })
 
 // parseStarlark splits a source into statements, at the ends of lines that are in no bracket.
@@ -72,7 +73,8 @@ func parseStarlark(source string) ([]statement, error) {
 }
 
 func unbalanced(line int) error {
-	return diag.Problem{Position: diag.Position{Line: line}, Message: "a bracket or a quote has no match", Mend: "close it"}
+	at := diag.Position{Line: line}
+	return diag.Problem{Position: at, Message: "a bracket or a quote has no match", Mend: "close it"}
 }
 
 // starlark reads the tokens of one statement.

@@ -50,7 +50,8 @@ func Consents(
 
 // Records reports whether a host has a record of the approvals that a kind needs.
 func Records(host *adapters.Host, k schema.Kind) bool {
-	return slices.ContainsFunc(host.Checks.Approvals, func(a adapters.Approval) bool { return slices.Contains(a.Kinds, k) })
+	isFor := func(a adapters.Approval) bool { return slices.Contains(a.Kinds, k) }
+	return slices.ContainsFunc(host.Checks.Approvals, isFor)
 }
 
 // StepFor returns what the host's table says that the user must do before an item is active.

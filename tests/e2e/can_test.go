@@ -1,0 +1,114 @@
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
+)
+
+// canAnswers returns a line for each host: the decision, the enforcer, the rule and then the steps.
+func canAnswers(t *testing.T, p *testenv.Project, args ...string) map[string]string {
+	t.Helper()
+	var report struct {
+		Hosts map[string]struct {
+			Decision, Rule, EnforcedBy string
+			Steps                      []string
+		}
+	}
+	out := p.Must(0, append([]string{"can", "--format", "json"}, args...)...).Stdout
+	if err := json.Unmarshal([]byte(out), &report); err != nil || strings.Contains(out, "null") {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	lines := map[string]string{}
+	for name, a := range report.Hosts {
+		head := strings.TrimSpace(a.Decision + " " + a.EnforcedBy + " " + a.Rule)
+		lines[name] = strings.Join(append([]string{head}, a.Steps...), "; ")
+	}
+	return lines
+}
+
+func TestCanGoesByTheFilesAsTheyStand(t *testing.T) {
+	t.Parallel()
+	p := testenv.NewProject(t, testenv.Tree{"dotpack.cue": `hosts: ["claude-code", "codex", "pi"]
+		permissions: deny: ["Bash(git push *)", "Read(./secrets/**)", "mcp__db__drop"]
+		mcp: db: command: "db-mcp"`})
+	path := "PATH=" + filepath.Dir(testenv.Program(t, "git"))
+	p.Env = append(p.Env, path+string(os.PathListSeparator)+filepath.Dir(testenv.Binary(t)))
+	want := func(call, claude, codex, pi string) {
+		t.Helper()
+		wanted := map[string]string{"claude-code": claude, "codex": codex, "pi": pi}
+		if diff := cmp.Diff(wanted, canAnswers(t, p, call)); diff != "" {
+			t.Errorf("%s:\n%s", call, diff)
+		}
+	}
+	const push, aside = "Bash(git push origin main)", "Bash(git -C . push)"
+	const byHost, byBridge = "deny host Bash(git push *)", "deny bridge Bash(git push *)"
+	const trust, approve = "; start codex here and trust the project", "; start codex and approve each hook"
+
+	want(push, "default", "default", "default")
+	p.Must(2, "can", push, "--expect", "deny")
+	p.Must(0, "apply", "--yes")
+	p.Must(0, "can", push, "--expect", "deny")
+	p.Must(2, "can", push, "--expect", "allow")
+	want(push, byHost, byHost+trust, byBridge)
+	want("Bash(git status)", "default", "default", "default")
+	want("mcp__db__drop", "deny host mcp__db__drop", "deny host mcp__db__drop"+trust, "deny host")
+	want("mcp__db__ping", "default", "default", "deny host")
+
+	testenv.Write(t, p.Home, testenv.Tree{
+		".codex/config.toml": fmt.Sprintf("[projects.%q]\ntrust_level = \"trusted\"\n", p.Dir),
+	})
+	want(aside, byBridge, byBridge+approve, byBridge)
+	const secrets = " Read(./secrets/**)"
+	want("Read(secrets/a)", "deny host"+secrets, "deny bridge"+secrets+approve, "deny bridge"+secrets)
+
+	testenv.Write(t, p.Dir, testenv.Tree{
+		".claude/settings.local.json": `{"disableAllHooks": true}`, ".codex/hooks.json": "{}",
+		".codex/rules/dotpack.rules": "",
+	})
+	p.Env = append(p.Env, path)
+	want(push, byHost, "default", byBridge+"; put dotpack on the PATH that the host starts with")
+	text := p.Must(2, "can", aside, "--expect", "deny").Stdout
+	if !strings.Contains(text, "disableAllHooks") || !strings.Contains(text, "2 of 3 hosts differ") {
+		t.Errorf("the text does not say why:\n%s", text)
+	}
+	for line := range strings.SplitSeq(text, "\n") {
+		if len(line) > 80 {
+			t.Errorf("too long: %s", line)
+		}
+	}
+}
+
+func TestCanSeesTheUsersOwnRulesInEitherScope(t *testing.T) {
+	t.Parallel()
+	p := testenv.NewProject(t, testenv.Tree{"dotpack.cue": `hosts: ["claude-code"]`})
+	testenv.Write(t, p.Home, testenv.Tree{".agents/dotpack.cue": `hosts: ["claude-code"]
+		permissions: deny: ["Read(~/.ssh/**)"]`})
+	p.Must(0, "apply", "--yes", "--scope", "user")
+	for _, scope := range []string{"project", "user"} {
+		got := canAnswers(t, p, "Bash(sh -c 'cat ~/.ssh/id')", "--scope", scope)["claude-code"]
+		if !strings.HasPrefix(got, "deny bridge Read(~/.ssh/**)") {
+			t.Errorf("in the %s scope: %s", scope, got)
+		}
+	}
+}
+
+func TestCanRefusesWhatIsNotOneCall(t *testing.T) {
+	t.Parallel()
+	p := testenv.NewProject(t, testenv.Tree{"dotpack.cue": `hosts: ["claude-code"]`})
+	for call, fix := range map[string]string{
+		"Bash(git push *)": "write the call in full", "Bash(ls": "close the bracket", "Read": "'Read(.env)'",
+	} {
+		if stderr := p.Must(1, "can", call).Stderr; !strings.Contains(stderr, fix) {
+			t.Errorf("%s: %s", call, stderr)
+		}
+	}
+	p.Must(1, "can", "Bash(ls)", "--expect", "denied")
+}
