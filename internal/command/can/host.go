@@ -143,7 +143,8 @@ func (h *hearing) addSteps(subject scan.Subject) {
 			h.Steps = append(h.Steps, consent.Step)
 		}
 	}
-	if step := scan.StepFor(h.host, subject.Item); step != "" && !(hasHome && scan.Records(h.host, subject.Item.Kind)) {
+	isRecorded := hasHome && scan.Records(h.host, subject.Item.Kind)
+	if step := scan.StepFor(h.host, subject.Item); step != "" && !isRecorded {
 		h.Steps = append(h.Steps, "if you have not yet, "+step)
 	}
 }

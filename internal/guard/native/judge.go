@@ -201,8 +201,8 @@ func (j *Judge) canonical(call permission.Call) Verdict {
 			texts[r.Decision] = append(texts[r.Decision], r.Canonical...)
 		}
 		set, _ := permission.ParseSet(texts[permission.Deny], texts[permission.Ask], texts[permission.Allow])
-		verdict, rule := Verdict{}, permission.Rule{}
-		verdict.Decision, rule = set.Decide(call, folders)
+		decision, rule := set.Decide(call, folders)
+		verdict := Verdict{Decision: decision}
 		if at := slices.IndexFunc(rules, func(r *Rule) bool {
 			return r.Decision == verdict.Decision && r.Text == rule.Text
 		}); at >= 0 {
@@ -225,7 +225,7 @@ func (j *Judge) canonical(call permission.Call) Verdict {
 			verdicts = append(verdicts, verdict)
 		}
 		for _, r := range rest[:end] {
-			if r.Decision == permission.Allow && !(r.User && strings.Contains(r.Text, "(/")) {
+			if r.Decision == permission.Allow && (!r.User || !strings.Contains(r.Text, "(/")) {
 				allowing = append(allowing, r)
 			}
 		}

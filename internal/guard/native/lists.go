@@ -143,9 +143,7 @@ func (l listed) path(tool, specifier string) {
 	glob := specifier
 	switch l.host.Permissions.Paths {
 	case adapters.PathAnchored:
-		if strings.HasPrefix(glob, "/") { // one slash is the project, and two the root
-			glob = glob[1:]
-		}
+		glob = strings.TrimPrefix(glob, "/") // one slash is the project, and two the root
 	case adapters.PathLiteral:
 		glob = strings.TrimSuffix(escapeGlob(glob), "/") + "/**"
 	case adapters.PathGlob:

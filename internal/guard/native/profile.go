@@ -106,10 +106,10 @@ func pathRules(table *adapters.Permissions, base, below, access string) []*Rule 
 		return doublestar.ValidatePattern(glob) && matchGlob(glob, q) && (q.isReading() || err == nil)
 	}
 	r.covers = func(q request) bool { return (q.isReading() || q.isEditing()) && holds(q) }
-	switch canonical := canonicalPath(glob); {
-	case access == "deny" || access == "none":
+	switch canonical := canonicalPath(glob); access {
+	case "deny", "none":
 		r.means(spell("Read", canonical))
-	case access == "read":
+	case "read":
 		reading := *r
 		reading.Decision, reading.isGrant = permission.Default, true
 		r.covers = func(q request) bool { return q.isEditing() && holds(q) }

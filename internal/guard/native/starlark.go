@@ -56,9 +56,10 @@ func parseStarlark(source string) ([]statement, error) {
 				}
 			}
 			p.tokens = append(p.tokens, token)
-			if strings.Contains("([{", token) {
+			switch token {
+			case "(", "[", "{":
 				depth++
-			} else if strings.Contains(")]}", token) {
+			case ")", "]", "}":
 				depth--
 			}
 			if token == `"` || token == "'" || depth < 0 || depth > limit.Depth {

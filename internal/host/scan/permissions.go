@@ -140,7 +140,7 @@ func (s scanner) listedPlaces() (places []Place, isSet bool) {
 					inRoot, ok = root.Rel(filepath.Clean(name))
 				}
 				if ok && !slices.Contains(strings.Split(inRoot, "/"), "..") {
-					places = append(places, s.placeAt(root, s.host.Path(inRoot, root), nil))
+					places = append(places, s.placeAt(root, s.host.Path(inRoot, root)))
 					break
 				}
 			}
@@ -157,8 +157,8 @@ func (s scanner) isListed(root state.Root, name string) bool {
 	})
 }
 
-func (s scanner) placeAt(root state.Root, name string, key value.Path) Place {
-	return Place{Place: adapters.Place{Path: name, Key: key}, Kind: schema.KindPermission, Root: root, Owner: s.host}
+func (s scanner) placeAt(root state.Root, name string) Place {
+	return Place{Place: adapters.Place{Path: name}, Kind: schema.KindPermission, Root: root, Owner: s.host}
 }
 
 // furtherRules lists the rules that lie outside the host's places for them, given the listings of those.
@@ -186,7 +186,7 @@ func (s scanner) ignored(name string) []*Listing {
 	if info == nil || s.roots[0].User {
 		return nil
 	}
-	listing := &Listing{Place: s.placeAt(s.roots[0], name, nil)}
+	listing := &Listing{Place: s.placeAt(s.roots[0], name)}
 	s.rulesOf(listing, name, location, nil, native.ReadIgnored)
 	return []*Listing{listing}
 }
@@ -201,7 +201,7 @@ func (s scanner) profile() []*Listing {
 	for i, d := range documents {
 		own := slices.DeleteFunc(slices.Clone(rules), func(r *native.Rule) bool { return r.File != d.File })
 		if len(own) > 0 {
-			listing := &Listing{Place: s.placeAt(places[i].Root, places[i].Path, nil)}
+			listing := &Listing{Place: s.placeAt(places[i].Root, places[i].Path)}
 			native.FindLines(own, s.read(d.File, places[i].Path).data)
 			listing.addRules(places[i].Path, d.File, own, nil)
 			listings = append(listings, listing)

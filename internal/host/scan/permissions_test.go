@@ -96,7 +96,8 @@ func TestCallsAreJudgedAsEachHostDoes(t *testing.T) {
 		}},
 		{"opencode", tree{"opencode.json": `{"permission": {"bash": "deny", "*": "allow"}}`}, calls{allow: {"Bash(ls)"}}},
 		{"gemini-cli", tree{
-			".gemini/settings.json":   `{"policyPaths": ["own/a.toml", "own/bad.toml"], "tools": {"exclude": ["mcp_wiki_ping"]}}`,
+			".gemini/settings.json": `{"policyPaths": ["own/a.toml", "own/bad.toml"],
+				"tools": {"exclude": ["mcp_wiki_ping"]}}`,
 			"~/.gemini/settings.json": `{"policyPaths": ["~/.gemini/policies"]}`,
 			"own/a.toml": policy("deny", 500, `commandPrefix = ["git tag", "git push"]`) +
 				policy("ask_user", 1, `commandRegex = 'git stash"'`) +

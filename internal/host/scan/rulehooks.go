@@ -39,7 +39,7 @@ func (s scanner) bridgedRules() []*Listing {
 			if isSeen || info == nil && i > 0 {
 				continue
 			}
-			listing := &Listing{Place: s.placeAt(root, name, nil), Hook: &hook}
+			listing := &Listing{Place: s.placeAt(root, name), Hook: &hook}
 			s.rulesOf(listing, name, location, nil, func(data []byte) ([]*native.Rule, error) {
 				file, err := rulefile.Parse(location, data)
 				rules := native.ReadDenials(value.Path{rulefile.DenyKey}, file.Deny)
