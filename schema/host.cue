@@ -276,6 +276,295 @@
 	}
 }
 
+// The fields under hook.
+#Hook: {
+	#Places
+
+	// The key in the file that holds a list for each event, such as "hooks". Default: the top of the file.
+	key?: #Key | null
+	// Its names for the canonical events that it has, such as {PreToolUse: "BeforeTool"}. It is needed.
+	events?: #Names
+	// Its names for the canonical tools in matchers, such as {Bash: "Shell"}. Default: the canonical names.
+	tools?: #Names
+	// Whether a word in a matcher must be a tool's "whole" name, or a "substring" of it. Default: "whole".
+	toolMatch?: "whole" | "substring"
+	// What a matcher is on an event that is about no tool, such as SessionStart: "ignored", a "pattern",
+	// or one "exact" word. Default: "ignored".
+	eventMatch?: "ignored" | "pattern" | "exact"
+	// Whether an event's list has "groups" of handlers by matcher, or is "flat". Default: "groups".
+	layout?: "groups" | "flat"
+	// If each hook has a file of its own, the end of its name, such as ".json". The places are then folders.
+	suffix?: #Suffix | null
+	// Fields that the file needs beside its hooks, such as {version: 1}.
+	fileFields?: #Values
+	// Fields of every handler, such as {type: "command"}.
+	fixed?: #Values
+	// The further keys of a handler that it accepts, such as {async: "boolean"}. Any other is reported as a loss.
+	fields?: #Fields
+	// The key of a handler's timeout, such as "timeoutSec". Default: "timeout".
+	timeoutKey?: #Text
+	// The unit of that timeout, such as "milliseconds". Default: "seconds".
+	timeoutUnit?: "seconds" | "milliseconds"
+	// The longest timeout in seconds, such as 300. 0 is no limit.
+	maxTimeout?: #Size
+	// Whether hooks find the project's folder in CLAUDE_PROJECT_DIR, as on Gemini CLI.
+	setsProjectDir?: bool
+	// Whether a UserPromptSubmit hook can add to the prompt by hookSpecificOutput.additionalContext, as on Codex.
+	addsContext?: bool
+
+	quirks?: {
+		// Its events that have a flat list, if not all do, such as ["Stop"].
+		flatEvents?: [...#Text]
+		// Each hook's events are in an entry under the hook's name, as on Antigravity CLI.
+		named?: bool
+		// Any other key at the top makes it ignore the file, such as ["hooks", "description"].
+		onlyKeys?: [...#Text]
+		// It knows a hook by its index in the list, as Codex does.
+		positional?: bool
+		// The types of handler that it knows, such as ["command", "http"]. Another makes it ignore a file that it reuses.
+		types?: [...#Text]
+		// A project's hooks start in the folder of their file, as on Antigravity CLI.
+		startsAside?: bool
+		// It splits a command into words and runs no shell, as Hermes does.
+		noShell?: bool
+		// It takes additionalContext at the top of an answer, and sets this variable in hooks, such as "COPILOT_CLI".
+		bareContext?: #Text
+		// For hooks that are code, the file beside the definition that passes events to the runner, such as "plugin.js".
+		plugin?: #Text
+		// The file that takes its place for a hook that is bridged, such as "bridged.js".
+		bridgedPlugin?: #Text
+		// The shell of its hooks on Windows: "powershell", or "cmd" if it may be either. Default: sh.
+		windowsShell?: "powershell" | "cmd"
+		// The key of a handler that holds its command for Windows, such as "commandWindows".
+		windowsKey?: #Text
+		// It hands over the input as shell text: a here-document after the command, or in PowerShell a pipe before it.
+		inputAsText?: bool
+		// The seconds that a hook without a timeout may take, such as 600, if that is no less than on Claude Code.
+		defaultTimeout?: #Size
+		// Keys of a handler that it runs in place of command, in a file that it reuses too, such as ["bash"].
+		preferredKeys?: [...#Text]
+		// A variable by which a hook can tell that this host runs it, such as "CURSOR_PROJECT_DIR".
+		variable?: =~"^[A-Z][A-Z0-9_]*$"
+		// What it gives a hook and takes from one, for `dotpack bridge`.
+		bridge?: #Bridge
+	}
+}
+
+// A host's input to a hook, and the answers that it understands.
+#Bridge: {
+	// The built-in host whose table this is, such as "gemini-cli". A bridged command line carries it.
+	name?: #Text
+	// Where it has the canonical fields of a hook's input, such as {tool_name: "toolCall.name"}. "mcp_server" and
+	// "mcp_tool" are the parts of a server tool's name. Default: under the same name.
+	input?: #Names
+	// Its words for what a matcher is compared with on an event about no tool, such as {startup: "new"}.
+	words?: #Names
+	// The tools that need more than hook.tools says. The first that fits a call counts.
+	tools?: [...#BridgeTool]
+	// What its tools drop from the start of a path, such as ["@"].
+	pathPrefixes?: [...#Text]
+	// For the canonical host, the variable that names the shell for hooks on Windows, such as "GIT_BASH".
+	bashVariable?: #Text
+	// The name of a server's tool in a hook's input, such as "mcp_{server}_{tool}". Default: the servers' toolName.
+	serverTool?: #Text
+	// In that name, "-" becomes "_", as on Codex.
+	underscores?: bool
+	// The answers that it understands. The first entry that has an answer for an event counts.
+	answers?: [...#BridgeAnswers]
+	// A notice is a line of its own before the answer, as on Copilot CLI.
+	noticeApart?: bool
+	// The events on which only one hook's added context reaches the model, such as ["UserPromptSubmit"].
+	oneContext?: [...#Text]
+}
+
+// How a call of a host's tool reads in canonical form.
+#BridgeTool: {
+	// The host's name for it, such as "replace".
+	name!: #Text
+	// The canonical name, such as "Edit".
+	as?: #Text
+	// The arguments that a call must have, each with its text or "*", such as {mode: "patch"}.
+	when?: #Names
+	// Its names for the canonical arguments, such as {file_path: "path"}. "cwd" is the folder that the call runs in.
+	arguments?: #Names
+	// How one call becomes several: by the items of a "list", the "urls" in a text, the files of a "patch", or the
+	// patches in a "shell" command. With "server", it is the call of a server's tool.
+	split?: "list" | "urls" | "patch" | "shell" | "server"
+	// The argument that split reads, such as "edits". "input" also stands for arguments that are one text.
+	from?: #Text
+}
+
+// A host's answers on some events. "{text}", "{event}" and "{input}" stand for the message, the canonical event and
+// the rewritten arguments.
+#BridgeAnswers: {
+	// The canonical events, such as ["PreToolUse"]. Default: all.
+	events?: [...#Text]
+	// What it must hear from a hook that has nothing to say, such as {permission: "allow"}.
+	pass?: #Values
+	// Refuses a call or a prompt, gives feedback after a tool, or goes on after Stop, such as {decision: "deny"}.
+	block?: #Values
+	// Asks the user, such as {permissionDecision: "ask"}. Leave it out if an auto-approve mode would skip the question.
+	ask?: #Values
+	// Spares the user a question, such as {permissionDecision: "allow"}. Leave it out if it would lift a denial.
+	allow?: #Values
+	// Ends the turn, such as {continue: false}.
+	halt?: #Values
+	// Gives the tool other arguments, such as {modifiedArgs: "{input}"}.
+	rewrite?: #Values
+	// Adds text for the model, such as {additionalContext: "{text}"}.
+	context?: #Values
+	// Shows text to the user, such as {systemMessage: "{text}"}.
+	notice?: #Values
+}
+
+// The fields under permission. The rules have Claude Code's form: the lists deny, ask and allow.
+#Permission: {
+	#Places
+
+	// The key in the file that holds the lists, such as "permissions". Default: the top of the file.
+	key?: #Key | null
+
+	quirks?: {
+		// Another form than lists: a "map" by tool and pattern, a "policy" file, or a file of "prefix" rules.
+		style?: "map" | "policy" | "prefix"
+		// The decisions that it has, in its words, such as {deny: "forbidden", ask: "prompt"}. Default: all three.
+		decisions?: #Names
+		// Its names in a rule, such as {Bash: "Shell"}. Default: the canonical ones.
+		tools?: #Names
+		// With tools, a rule for an MCP server's tool, such as "Mcp({server}:{tool})".
+		serverRule?: #Text
+		// How a list has a command: as a "prefix" even without a wildcard, "split" as in git:push *,
+		// as "words" that are regular expressions, or as a bare "glob".
+		commands?: "prefix" | "split" | "words" | "glob"
+		// How a list has a path: as a glob that is "anchored" by ./ and the like, a plain "glob", or a "literal".
+		paths?: "anchored" | "glob" | "literal"
+		// A rule for a domain also covers those below it, as on Qwen Code.
+		subdomains?: bool
+		// A rule that matches nothing, for a list that may not be missing, such as "Mcp(dotpack:none)".
+		filler?: #Text
+		// The end of dotpack's keys in a map, which keeps them apart from the user's, such as " *".
+		keySuffix?: #Text
+		// The ending of dotpack's own file, if the place is a folder, such as ".rules".
+		suffix?: #Suffix
+		// The argument that a policy looks at, such as {Read: "file_path"}.
+		arguments?: #Names
+		// The approval modes in which a policy's ask and allow hold, such as [{allow: "default"}].
+		modes?: #Names
+		// In its file for servers, the list of the rules' files and folders, such as "policyPaths".
+		listKey?: #Key
+		// The folder in the home that loads unlisted only while that list is empty, such as ".gemini/policies".
+		listHome?: #Text
+		// The list of withheld tools in a server's entry, such as "disabled_tools".
+		serverDeny?: #Text
+		// The key in a server's entry that takes the word for ask, such as ["tools", "{tool}", "approval_mode"].
+		serverAsk?: #Key
+		// In its file for servers, the key that names the sandbox's profile, such as "default_permissions".
+		profileKey?: #Key
+		// That profile's map of paths, such as ["permissions", "{profile}", "filesystem"].
+		profilePaths?: #Key
+		// The key in that map for the paths in the project, such as ":workspace_roots".
+		profileProject?: #Text
+		// What only a project's allow rules wait for, such as "start claude here and trust the folder".
+		allowStep?: #Text
+		// A file in git's syntax that also gets a project's read denials, such as ".cursorignore".
+		ignoreFile?: #Path
+		// How it applies its rules to a call, for `dotpack can`.
+		enforcement?: #Enforcement
+	}
+}
+
+// How a host applies its permission rules. One whose rules are Claude Code's applies them as Claude Code does.
+#Enforcement: {
+	// The ways to write a command that its rules see through, such as ["chained", "assigned"].
+	spellings?: [...#Spelling]
+	// It sees no command of a line that has a redirect, an assignment, an expansion or nesting, as on Codex.
+	plainOnly?: bool
+	// A rule that allows a command does not allow sending its output to a file, as on Gemini CLI.
+	asksForRedirects?: bool
+	// The programs to whose arguments it applies rules about paths, such as ["cat"]. Redirects then count too.
+	filePrograms?: [...#Text]
+	// Further names of tools, such as {Bash: "Shell"}.
+	aliases?: #Names
+	// Keys of a map that look like a server's tool and are none, such as ["doom_loop"].
+	ownKeys?: [...#Text]
+	// Keys beside the rules for whose wrong value it refuses the file, such as {defaultMode: values: ["plan"]}.
+	checked?: #Fields
+	// Its files, with the one that wins last, such as ["~/.config/opencode/opencode.json", "opencode.json"].
+	loadOrder?: [...#Text]
+	// Settings that list tools, such as [{key: ["tools", "exclude"], decision: "deny"}].
+	lists?: [...#RuleSetting]
+	// A setting that maps tools to booleans, such as "tools".
+	switches?: #Key
+	// The usual agent's rules, which follow the others, such as ["agent", "build", "permission"].
+	agentKey?: #Key
+	// The word that allows a tool at serverAsk, such as "approve".
+	serverAllow?: #Text
+	// Files whose lines deny reading, such as ".geminiignore", each with the key that can switch it off.
+	ignores?: [...#Setting]
+	// Rules that precede those of a map, such as {read: "*.env": "ask"}.
+	builtIn?: #Values
+	// Canonical denials that no rule can lift, such as ["Read(.env)"].
+	refuses?: [...#Text]
+	// The canonical tools that it does not have, such as ["Read"].
+	lacks?: [...#Text]
+}
+
+// A setting that lists tools with one decision.
+#RuleSetting: {
+	// Its key, such as ["tools", "exclude"].
+	key!: #Key
+	// What it means for them, such as "deny".
+	decision!: "deny" | "ask" | "allow"
+	// Its place among policies, such as 400.
+	priority?: #Size
+}
+
+#Spelling: "line" | "chained" | "nested" | "assigned" | "redirected" | "quoted" | "shell"
+
+// A host's main settings file.
+#MainSettings: {
+	#Places
+
+	// In these keys, "*" stands for any one key, and each covers all that lies below it.
+	quirks?: {
+		// The settings that bear on an agent's rights, such as disableAllHooks. The first that fits counts.
+		effects?: [...#SettingEffect]
+		// Keys whose value is a command, such as "apiKeyHelper". One that is called command needs no entry.
+		runs?: [...#Key]
+		// Lists of code that it loads, such as "plugin".
+		plugins?: [...#Key]
+		// Keys that it ignores in a project, such as "notify".
+		userOnly?: [...#Key]
+		// Maps in which the last key that matches wins, such as "permission".
+		ordered?: [...#Key]
+		// What a project loses if it is started in a subfolder, such as {kind: "hook", text: "hooks"}.
+		rootOnly?: [...#RootOnly]
+	}
+}
+
+// What a setting does to an agent's rights.
+#SettingEffect: {
+	// The setting's key, such as ["permissions", "defaultMode"].
+	key!: #Key
+	// The values that have the effect, such as ["bypassPermissions"]. Default: any but false.
+	values?: [...#Scalar]
+	// Its sort, such as "trust" for a record of the user's consent, which a declaration may not hold.
+	// doctor names "hooksOff" and "guardsOff". The plan also marks "widens", and the removal of "narrows".
+	change!: "hooksOff" | "guardsOff" | "widens" | "narrows" | "trust"
+	// What it does, such as "switches off every hook".
+	text!: #Text
+}
+
+// Something that holds only if the host starts in the project's own folder.
+#RootOnly: {
+	// Its kind, such as "permission".
+	kind!: #Text
+	// If only a part of the kind is lost, the key that holds it, such as "permissions".
+	key?: #Key
+	// What is lost, such as "rules for paths".
+	text!: #Text
+}
+
 // The fields under reading. They serve doctor, list and import, and change nothing that is written.
 #Reading: {
 	// Whether it also looks in subfolders, as Codex does for skills.

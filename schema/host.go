@@ -1,16 +1,9 @@
 package schema
 
-import "embed"
+import _ "embed" // the schema's text
 
-//go:embed host*.cue
-var hostSchema embed.FS
+//go:embed host.cue
+var hostSchema string
 
 // HostSource returns the CUE schema of a host's definition, #Host.
-func HostSource() (source string) {
-	parts, _ := hostSchema.ReadDir(".")
-	for _, part := range parts {
-		data, _ := hostSchema.ReadFile(part.Name())
-		source += string(data)
-	}
-	return source
-}
+func HostSource() string { return hostSchema }

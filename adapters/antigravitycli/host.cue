@@ -87,3 +87,93 @@ memory: {
 	fields: {cwd: "text", disabled: "boolean", disabledTools: "list"}
 	quirks: oauth: {clientId: native: "oauth.clientId", clientSecret: native: "oauth.clientSecret"}
 }
+
+hook: {
+	project: ".agents/hooks.json"
+	user:    "~/.gemini/config/hooks.json"
+	events: ["PreToolUse", "PostToolUse", "Stop", "SessionStart", "PreInvocation", "PostInvocation"]
+	tools: _tools
+	fixed: type: "command"
+	quirks: {
+		named: true
+		flatEvents: ["Stop", "SessionStart", "PreInvocation", "PostInvocation"]
+		startsAside:  true
+		windowsShell: "cmd"
+	}
+}
+
+// A hook with nothing to say prints nothing, since {} denies a call.
+hook: quirks: bridge: {
+	name:       "antigravity-cli"
+	serverTool: "mcp_{server}_{tool}"
+	input: {
+		session_id:       "conversationId"
+		transcript_path:  "transcriptPath"
+		cwd:              "workspacePaths.0"
+		tool_name:        "toolCall.name"
+		tool_input:       "toolCall.args"
+		mcp_server:       "toolCall.args.ServerName"
+		mcp_tool:         "toolCall.args.ToolName"
+		stop_hook_active: "executionNum"
+	}
+	tools: [
+		{name: "run_command", as: "Bash", arguments: {command: "CommandLine", cwd: "Cwd"}},
+		{name: "view_file", as: "Read", arguments: file_path: "AbsolutePath"},
+		{name: "write_to_file", as: "Write", arguments: {file_path: "TargetFile", content: "CodeContent"}},
+		{name: "replace_file_content", as: "Edit", arguments: _edit},
+		{name: "multi_replace_file_content", as: "Edit", split: "list", from: "ReplacementChunks", arguments: _edit},
+		{name: "grep_search", as: "Grep", arguments: {pattern: "Query", path: "SearchPath"}},
+		{name: "find_by_name", as: "Glob", arguments: {pattern: "Pattern", path: "SearchDirectory"}},
+		{name: "list_dir", as: "LS", arguments: path: "DirectoryPath"},
+		{name: "read_url_content", as: "WebFetch", arguments: url: "Url"},
+		{name: "call_mcp_tool", split: "server", from: "Arguments"},
+	]
+	answers: [{
+		events: ["PreToolUse"]
+		block: {decision: "deny", reason: "{text}"}
+		// After "allow" it still asks as it would without the hook.
+		rewrite: {decision: "allow", overwrite: "{input}"}
+	}, {
+		events: ["Stop"]
+		block: {decision: "continue", reason: "{text}"}
+	}, {
+		events: ["SessionStart"]
+		context: injectSteps: [{ephemeralMessage: "{text}"}]
+	}]
+}
+
+_edit: {
+	file_path:   "TargetFile"
+	old_string:  "TargetContent"
+	new_string:  "ReplacementContent"
+	replace_all: "AllowMultiple"
+}
+
+permission: {
+	user: "~/.gemini/antigravity-cli/settings.json"
+	key:  "permissions"
+	quirks: {
+		tools: {Bash: "command", Read: "read_file", Edit: "write_file", WebFetch: "read_url"}
+		serverRule: "mcp({server}/{tool})"
+		commands:   "words"
+		paths:      "literal"
+		subdomains: true
+	}
+}
+
+permission: quirks: enforcement: {
+	spellings: ["chained"]
+}
+
+setting: {
+	user: "~/.gemini/antigravity-cli/settings.json"
+
+	quirks: {
+		effects: [
+			{key: "toolPermission", values: ["always-proceed"], change: "guardsOff", text: "runs tools without asking"},
+			{key: "allowNonWorkspaceAccess", change: "widens", text: "opens files outside the workspace"},
+			{key: "enableTerminalSandbox", change: "narrows", text: "confines commands to a sandbox"},
+			{key: "trustedWorkspaces", change: "trust", text: "trusts a folder"},
+		]
+	}
+}

@@ -95,3 +95,107 @@ memory: {
 		quirks: needsFixed: true
 	}
 }
+
+hook: {
+	project: ".claude/settings.json"
+	local:   ".claude/settings.local.json"
+	user:    "~/.claude/settings.json"
+	key:     "hooks"
+	events: [
+		"PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SessionStart", "SessionEnd",
+		"PostToolUseFailure", "PostToolBatch", "Notification", "UserPromptExpansion", "StopFailure", "SubagentStart",
+		"SubagentStop", "PreCompact", "PostCompact", "PreModelSwitch", "PostModelSwitch", "PermissionRequest",
+		"PermissionDenied", "Setup", "TeammateIdle", "TaskCreated", "TaskCompleted", "Elicitation", "ElicitationResult",
+		"ConfigChange", "WorktreeCreate", "WorktreeRemove", "InstructionsLoaded", "CwdChanged", "FileChanged",
+		"DirectoryAdded", "MessageDisplay",
+	]
+	eventMatch: "pattern"
+	fixed: type: "command"
+	setsProjectDir: true
+	addsContext:    true
+	reading: quirks: once: true
+	// On Windows it uses PowerShell where Git Bash is missing.
+	quirks: {windowsShell: "powershell", defaultTimeout: 600, variable: "CLAUDECODE"}
+}
+
+// Only the hook that enforces rules is bridged here.
+hook: quirks: bridge: {
+	name:         "claude-code"
+	bashVariable: "CLAUDE_CODE_GIT_BASH_PATH"
+	tools: [{name: "Monitor", as: "Bash", when: command: "*"}]
+	answers: [{
+		events: ["PreToolUse"]
+		block: hookSpecificOutput: {hookEventName: "{event}", permissionDecision: "deny", permissionDecisionReason: "{text}"}
+	}, {
+		notice: systemMessage: "{text}"
+	}]
+}
+
+permission: {
+	project: ".claude/settings.json"
+	local:   ".claude/settings.local.json"
+	user:    "~/.claude/settings.json"
+	key:     "permissions"
+	quirks: allowStep: "start claude here and trust the folder; until then it ignores the allow rules"
+}
+
+permission: quirks: enforcement: checked: defaultMode: values: [
+	"default", "manual", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions",
+]
+quirks: approvals: [{
+	kinds: ["permission"]
+	allowing: true
+	place: {file: "~/.claude.json", key: ["projects", "{dir}", "hasTrustDialogAccepted"]}
+	values: ["true"]
+	step: "start claude here and trust the folder"
+}]
+
+setting: {
+	project: ".claude/settings.json"
+	local:   ".claude/settings.local.json"
+	user:    "~/.claude/settings.json"
+
+	quirks: {
+		effects: [
+			{key: "disableAllHooks", change: "hooksOff", text: "switches off every hook"},
+			{
+				key: ["permissions", "defaultMode"], values: ["bypassPermissions"]
+				change: "guardsOff", text: "runs tools without asking"
+			},
+			{
+				key: ["permissions", "defaultMode"], values: ["acceptEdits", "auto"]
+				change: "widens", text: "edits files without asking"
+			},
+			{
+				key: ["permissions", "defaultMode"], values: ["plan", "dontAsk"]
+				change: "narrows", text: "refuses what is not allowed"
+			},
+			{key: ["permissions", "additionalDirectories"], change: "widens", text: "opens a further folder"},
+			{
+				key: ["permissions", "disableBypassPermissionsMode"]
+				change: "narrows", text: "forbids bypassing permissions"
+			},
+			{key: ["sandbox", "enabled"], values: [true], change: "narrows", text: "confines commands to a sandbox"},
+			{key: ["sandbox", "enabled"], values: [false], change: "widens", text: "switches off the sandbox"},
+			{
+				key: ["sandbox", "allowUnsandboxedCommands"], values: [false]
+				change: "narrows", text: "keeps every command in the sandbox"
+			},
+			{key: ["sandbox", "excludedCommands"], change: "widens", text: "runs a command outside the sandbox"},
+			{key: ["sandbox", "filesystem", "allowWrite"], change: "widens", text: "opens a further folder"},
+			{key: ["sandbox", "filesystem", "denyRead"], change: "narrows", text: "hides a path from commands"},
+			{
+				key: ["sandbox", "filesystem", "denyWrite"]
+				change: "narrows", text: "keeps commands from writing a path"
+			},
+			{key: ["sandbox", "network", "allowedDomains"], change: "widens", text: "opens the network"},
+			{key: "disabledMcpjsonServers", change: "narrows", text: "switches off a server"},
+			{key: "enableAllProjectMcpServers", change: "trust", text: "approves every server of the project"},
+			{key: "enabledMcpjsonServers", change: "trust", text: "approves a server"},
+			{key: "skipDangerousModePermissionPrompt", change: "trust", text: "accepts bypassing permissions"},
+			{key: "skipAutoPermissionPrompt", change: "trust", text: "accepts the automatic mode"},
+		]
+		runs: ["apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "otelHeadersHelper"]
+		rootOnly: [{kind: "hook", text: "hooks"}, {kind: "permission", text: "permission rules"}]
+	}
+}

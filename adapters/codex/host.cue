@@ -129,3 +129,140 @@ memory: {
 		quirks: merges: true
 	}
 }
+
+hook: {
+	project: ".codex/hooks.json"
+	user:    "~/.codex/hooks.json"
+	key:     "hooks"
+	alsoReads: [".codex/config.toml", "~/.codex/config.toml"]
+	step:     "start codex and approve each new or changed hook; until then it is skipped silently"
+	userStep: "start codex and approve each new or changed hook; until then it is skipped silently"
+	events: [
+		"PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SessionStart", "SessionEnd",
+		"PermissionRequest", "PreCompact", "PostCompact", "SubagentStart", "SubagentStop", "Interrupt",
+	]
+	tools: ["Bash", "Edit", "Write", {MultiEdit: "Edit", Edit: "apply_patch"}]
+	eventMatch: "pattern"
+	fixed: type:           "command"
+	fields: statusMessage: "text"
+	addsContext: true
+	quirks: {
+		onlyKeys: ["hooks", "description"]
+		positional:     true
+		windowsShell:   "cmd"
+		windowsKey:     "commandWindows"
+		defaultTimeout: 600
+	}
+}
+
+// An answer with a key that the event does not support is dropped whole, and the call runs.
+hook: quirks: bridge: {
+	name:        "codex"
+	underscores: true
+	tools: [
+		{name: "Bash", as: "Bash", split: "shell", from: "command"},
+		{name: "apply_patch", split: "patch", from: "command"},
+		{name: "view_image", as: "Read", arguments: file_path: "path"},
+		{name: "spawn_agent", as: "Agent", arguments: {subagent_type: "agent_type", prompt: "message"}},
+	]
+	answers: [{
+		events: ["PreToolUse"]
+		block: hookSpecificOutput: {hookEventName: "{event}", permissionDecision: "deny", permissionDecisionReason: "{text}"}
+		// It takes updatedInput only beside "allow", which lifts neither its rules nor its sandbox.
+		rewrite: hookSpecificOutput: {hookEventName: "{event}", permissionDecision: "allow", updatedInput: "{input}"}
+	}, {
+		events: ["PermissionRequest"]
+		block: hookSpecificOutput: {hookEventName: "{event}", decision: {behavior: "deny", message: "{text}"}}
+		allow: hookSpecificOutput: {hookEventName: "{event}", decision: behavior: "allow"}
+	}, {
+		// A decision would take the place of the tool's result.
+		events: ["PostToolUse"]
+		block: hookSpecificOutput: {hookEventName: "{event}", additionalContext: "{text}"}
+	}, {
+		events: ["UserPromptSubmit", "Stop", "SubagentStop"]
+		block: {decision: "block", reason: "{text}"}
+	}, {
+		events: ["UserPromptSubmit"]
+		halt: {continue: false, stopReason: "{text}"}
+	}, {
+		events: ["PreToolUse", "PostToolUse", "UserPromptSubmit", "SessionStart", "SubagentStart"]
+		context: hookSpecificOutput: {hookEventName: "{event}", additionalContext: "{text}"}
+	}, {
+		notice: systemMessage: "{text}"
+	}]
+}
+
+permission: {
+	project: ".codex/rules"
+	user:    "~/.codex/rules"
+	step:    "start codex here and trust the project"
+	quirks: {
+		style:  "prefix"
+		suffix: ".rules"
+		decisions: {deny: "forbidden", ask: "prompt", allow: "allow"}
+		tools: Bash: "prefix_rule"
+		serverDeny: "disabled_tools"
+		serverAsk: ["tools", "{tool}", "approval_mode"]
+		profileKey: "default_permissions"
+		profilePaths: ["permissions", "{profile}", "filesystem"]
+		profileProject: ":workspace_roots"
+	}
+}
+
+permission: quirks: enforcement: {
+	spellings: ["chained", "quoted"]
+	plainOnly:   true
+	serverAllow: "approve"
+	lacks: ["Read", "Grep", "Glob", "LS"]
+}
+
+setting: {
+	project: ".codex/config.toml"
+	user:    "~/.codex/config.toml"
+	step:    "start codex here and trust the project"
+
+	quirks: {
+		effects: [
+			{key: ["features", "hooks"], values: [false], change: "hooksOff", text: "switches off every hook"},
+			{key: ["features", "codex_hooks"], values: [false], change: "hooksOff", text: "switches off every hook"},
+			{
+				key: "sandbox_mode", values: ["danger-full-access"]
+				change: "guardsOff", text: "switches off the sandbox, and with it the rules for paths"
+			},
+			{
+				key: "sandbox_mode", values: ["workspace-write"]
+				change: "widens", text: "lets commands write in the project"
+			},
+			{key: "sandbox_mode", values: ["read-only"], change: "narrows", text: "keeps commands from writing"},
+			{
+				key: "default_permissions", values: [":danger-full-access"]
+				change: "guardsOff", text: "switches off the sandbox"
+			},
+			{
+				key: ["profiles", "*", "sandbox_mode"], values: ["danger-full-access"]
+				change: "widens", text: "switches off the sandbox"
+			},
+			{key: "approval_policy", values: ["never"], change: "widens", text: "never asks"},
+			{key: "approval_policy", values: ["untrusted"], change: "narrows", text: "asks before most commands"},
+			{key: ["sandbox_workspace_write", "network_access"], change: "widens", text: "opens the network"},
+			{key: ["sandbox_workspace_write", "writable_roots"], change: "widens", text: "opens a further folder"},
+			{
+				key: ["mcp_servers", "*", "default_tools_approval_mode"], values: ["approve"]
+				change: "widens", text: "runs tools without asking"
+			},
+			{
+				key: ["mcp_servers", "*", "tools", "*", "approval_mode"], values: ["approve"]
+				change: "widens", text: "runs a tool without asking"
+			},
+			{key: "projects", change: "trust", text: "records which projects are trusted"},
+			{key: ["hooks", "state"], change: "trust", text: "records which hooks are approved"},
+			{key: ["notice", "hide_full_access_warning"], change: "trust", text: "accepts running without a sandbox"},
+		]
+		runs: ["notify"]
+		userOnly: [
+			"chatgpt_base_url", "model_provider", "model_providers", "notify",
+			"openai_base_url", "otel", "profile", "profiles",
+		]
+		rootOnly: [{kind: "permission", key: "permissions", text: "rules for paths"}]
+	}
+}

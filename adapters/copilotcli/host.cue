@@ -109,3 +109,104 @@ memory: {
 		}
 	}
 }
+
+hook: {
+	project: ".github/hooks"
+	user:    "~/.copilot/hooks"
+	key:     "hooks"
+	reuses: [".claude/settings.json", ".claude/settings.local.json"]
+	step:   "start copilot here and trust the folder"
+	suffix: ".json"
+	// The capitalised spellings come first: they get the canonical shape on stdin, and canonical tool names.
+	events: [
+		"PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SessionStart", "SessionEnd",
+		"PostToolUseFailure", "PreCompact", "SubagentStart", "SubagentStop",
+		{
+			PreToolUse:         "preToolUse"
+			PostToolUse:        "postToolUse"
+			UserPromptSubmit:   "userPromptSubmitted"
+			Stop:               "agentStop"
+			SessionStart:       "sessionStart"
+			SessionEnd:         "sessionEnd"
+			PostToolUseFailure: "postToolUseFailure"
+			PreCompact:         "preCompact"
+			SubagentStart:      "subagentStart"
+			SubagentStop:       "subagentStop"
+		},
+	]
+	layout: "flat"
+	fileFields: version: 1
+	fixed: type:         "command"
+	timeoutKey:     "timeoutSec"
+	setsProjectDir: true
+	addsContext:    true
+	quirks: {
+		types: ["command", "http"]
+		bareContext:  "COPILOT_CLI"
+		windowsShell: "powershell"
+		windowsKey:   "powershell"
+		preferredKeys: ["bash", "powershell"]
+	}
+}
+
+// Its decision "allow" is not used, since it would lift the user's --deny-tool.
+hook: quirks: bridge: {
+	name: "copilot-cli"
+	input: tool_response: "tool_result.text_result_for_llm"
+	words: startup:       "new"
+	tools: [
+		{name: "Bash", as: "Bash"},
+		{name: "Read", as: "Read", arguments: file_path: "path"},
+		{name: "Write", as: "Write", arguments: {file_path: "path", content: "file_text"}},
+		// With a GPT model it edits by patches, which hooks see under this name.
+		{name: "Edit", when: input: "*", split: "patch", from: "input"},
+		{name: "Edit", as: "Edit", arguments: {file_path: "path", old_string: "old_str", new_string: "new_str"}},
+		{name: "Grep", as: "Grep", split: "list", from: "paths", arguments: path: "paths"},
+		{name: "Glob", as: "Glob", split: "list", from: "paths", arguments: path: "paths"},
+		{name: "Agent", as: "Agent", arguments: subagent_type: "agent_type"},
+		{name: "skill", as: "Skill"},
+	]
+	answers: [{
+		events: ["PreToolUse"]
+		block: {permissionDecision: "deny", permissionDecisionReason: "{text}"}
+		ask: {permissionDecision: "ask", permissionDecisionReason: "{text}"}
+		rewrite: modifiedArgs: "{input}"
+	}, {
+		// A decision would take the place of the tool's result.
+		events: ["PostToolUse", "PostToolUseFailure"]
+		block: additionalContext: "{text}"
+	}, {
+		events: ["UserPromptSubmit", "Stop", "SubagentStop"]
+		block: {decision: "block", reason: "{text}"}
+	}, {
+		events: ["PreToolUse", "PostToolUse", "PostToolUseFailure", "UserPromptSubmit", "SessionStart", "SubagentStart"]
+		context: additionalContext: "{text}"
+	}, {
+		notice: {type: "progress", message: "{text}"}
+	}]
+	noticeApart: true
+	oneContext: ["UserPromptSubmit"]
+}
+
+setting: {
+	project: ".github/copilot/settings.json"
+	local:   ".github/copilot/settings.local.json"
+	user:    "~/.copilot/settings.json"
+	step:    "start copilot here and trust the folder"
+
+	quirks: {
+		effects: [
+			{key: "disableAllHooks", change: "hooksOff", text: "switches off every hook"},
+			{
+				key: "defaultPermissionMode", values: ["allow-all"]
+				change: "guardsOff", text: "runs tools without asking"
+			},
+			{key: "allowedUrls", change: "widens", text: "fetches an address without asking"},
+			{key: "deniedUrls", change: "narrows", text: "refuses an address"},
+			{key: "disabledMcpServers", change: "narrows", text: "switches off a server"},
+			{key: "trustedFolders", change: "trust", text: "trusts a folder"},
+			{key: "trusted_folders", change: "trust", text: "trusts a folder"},
+		]
+		runs: [["hooks", "*", "bash"], ["hooks", "*", "powershell"]]
+	}
+}

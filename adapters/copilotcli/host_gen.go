@@ -11,19 +11,10 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2) }
+func init() { adapters.Default().RegisterDefined(host, definition) }
 
 //go:embed host.cue
 var definition string
-
-//go:embed bridge.cue
-var part0 string
-
-//go:embed hook.cue
-var part1 string
-
-//go:embed setting.cue
-var part2 string
 
 var host = adapters.Host{
 	Name:    "copilot-cli",

@@ -156,3 +156,114 @@ memory: {
 		}
 	}
 }
+
+hook: {
+	project: ".opencode/plugins"
+	user:    "~/.config/opencode/plugins"
+	alsoReads: [
+		".opencode/plugins", ".opencode/plugin",
+		"~/.config/opencode/plugins", "~/.config/opencode/plugin", "~/.opencode/plugins", "~/.opencode/plugin",
+	]
+	suffix: ".js"
+	events: ["PreToolUse", "PostToolUse", "UserPromptSubmit", "SessionStart", "Stop", "PreCompact", "PostCompact"]
+	tools: [
+		{Bash: "bash", Read: "read", Edit: "edit", Write: "write", MultiEdit: "multiedit"},
+		{Edit: "apply_patch", Write: "apply_patch"},
+		{Grep: "grep", Glob: "glob", LS: "list", WebFetch: "webfetch", WebSearch: "websearch"},
+		{TodoWrite: "todowrite", Agent: "task", Task: "task", Skill: "skill"},
+	]
+	eventMatch:     "pattern"
+	setsProjectDir: true
+	addsContext:    true
+	quirks: {plugin: "plugin.js", bridgedPlugin: "bridged.js"}
+	reading: alsoSuffixes: [".ts"]
+}
+
+// The input comes from the generated plugin, which also reads the answers.
+hook: quirks: bridge: {
+	name: "opencode"
+	tools: [
+		{name: "bash", as: "Bash", arguments: cwd: "workdir"},
+		{name: "read", as: "Read", arguments: file_path: "filePath"},
+		{name: "write", as: "Write", arguments: file_path: "filePath"},
+		{name: "edit", as: "Edit", arguments: _edit},
+		{name: "multiedit", as: "Edit", split: "list", from: "edits", arguments: _edit},
+		{name: "apply_patch", split: "patch", from: "patchText"},
+		{name: "grep", as: "Grep", arguments: glob: "include"},
+		{name: "skill", as: "Skill", arguments: skill: "name"},
+	]
+	answers: [{
+		events: ["PreToolUse"]
+		rewrite: hookSpecificOutput: updatedInput: "{input}"
+	}, {
+		events: ["PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop"]
+		block: {decision: "block", reason: "{text}"}
+		halt: {continue: false, stopReason: "{text}"}
+	}, {
+		context: hookSpecificOutput: additionalContext: "{text}"
+		notice: systemMessage:                          "{text}"
+	}]
+}
+
+_edit: {file_path: "filePath", old_string: "oldString", new_string: "newString", replace_all: "replaceAll"}
+
+permission: {
+	project: ["opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"]
+	local: _private
+	user: ["~/.config/opencode/opencode.json", "~/.config/opencode/opencode.jsonc", "~/.config/opencode/config.json"]
+	key: "permission"
+	alsoReads: ["~/.opencode/opencode.json"]
+	quirks: {
+		style:     "map"
+		keySuffix: " *"
+		tools: {
+			Bash:      "bash"
+			Read:      "read"
+			Edit:      "edit"
+			Grep:      "grep"
+			Glob:      "glob"
+			LS:        "list"
+			WebFetch:  "webfetch"
+			WebSearch: "websearch"
+			TodoWrite: "todowrite"
+			Agent:     "task"
+			Skill:     "skill"
+		}
+		serverRule: "{server}_{tool}"
+	}
+}
+
+permission: quirks: enforcement: {
+	spellings: ["chained", "nested"]
+	aliases: [{Edit: "write"}, {Edit: "patch"}]
+	ownKeys: ["external_directory", "doom_loop", "plan_enter", "plan_exit"]
+	loadOrder: [
+		"~/.config/opencode/config.json", "~/.config/opencode/opencode.json", "~/.config/opencode/opencode.jsonc",
+		"opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc",
+		"~/.opencode/opencode.json",
+	]
+	switches: "tools"
+	agentKey: ["agent", "build", "permission"]
+	builtIn: read: {"*.env": "ask", "*.env.*": "ask", "*.env.example": "allow"}
+}
+
+setting: {
+	project: ["opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"]
+	local: _private
+	user: ["~/.config/opencode/opencode.json", "~/.config/opencode/opencode.jsonc", "~/.config/opencode/config.json"]
+	alsoReads: ["~/.opencode/opencode.json"]
+
+	quirks: {
+		effects: [
+			{key: "permission", values: ["allow"], change: "widens", text: "runs tools without asking"},
+			{
+				key: ["agent", "*", "permission"], values: ["allow"]
+				change: "widens", text: "lets that agent run tools without asking, whatever the other rules say"
+			},
+			{key: ["agent", "*", "permission"], values: ["deny", "ask"], change: "narrows", text: "limits that agent"},
+			{key: "tools", values: [false], change: "narrows", text: "withholds a tool"},
+		]
+		plugins: ["plugin"]
+		ordered: ["permission", "tools", ["agent", "*", "permission"], ["agent", "*", "tools"]]
+	}
+}

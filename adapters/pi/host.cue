@@ -35,3 +35,67 @@ memory: {
 	loads: [["AGENTS.md"], ["CLAUDE.md"]]
 	userLoads: [["~/.pi/agent/AGENTS.md"], ["~/.pi/agent/CLAUDE.md"]]
 }
+
+hook: {
+	project: ".pi/extensions"
+	user:    "~/.pi/agent/extensions"
+	suffix:  ".js"
+	events: [
+		"PreToolUse", "PostToolUse", "UserPromptSubmit", "SessionStart", "SessionEnd", "Stop",
+		"PreCompact", "PostCompact",
+	]
+	tools: {
+		Bash:      "bash"
+		Read:      "read"
+		Edit:      "edit"
+		Write:     "write"
+		MultiEdit: "edit"
+		Grep:      "grep"
+		Glob:      "find"
+		LS:        "ls"
+	}
+	eventMatch:     "pattern"
+	setsProjectDir: true
+	addsContext:    true
+	quirks: {plugin: "plugin.js", bridgedPlugin: "bridged.js"}
+	reading: alsoSuffixes: [".ts"]
+}
+
+// The input comes from the generated extension, which also reads the answers.
+hook: quirks: bridge: {
+	name: "pi"
+	pathPrefixes: ["@", "file://"]
+	tools: [
+		{name: "read", as: "Read", arguments: file_path: "path"},
+		{name: "write", as: "Write", arguments: file_path: "path"},
+		{
+			name:  "edit"
+			as:    "Edit"
+			split: "list"
+			from:  "edits"
+			arguments: {file_path: "path", old_string: "oldText", new_string: "newText"}
+		},
+	]
+	answers: [{
+		events: ["PreToolUse"]
+		rewrite: hookSpecificOutput: updatedInput: "{input}"
+	}, {
+		events: ["PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop"]
+		block: {decision: "block", reason: "{text}"}
+		halt: {continue: false, stopReason: "{text}"}
+	}, {
+		context: hookSpecificOutput: additionalContext: "{text}"
+		notice: systemMessage:                          "{text}"
+	}]
+}
+
+setting: {
+	project: ".pi/settings.json"
+	user:    "~/.pi/agent/settings.json"
+
+	quirks: {
+		runs: ["shellPath", "shellCommandPrefix", "npmCommand"]
+		plugins: ["extensions", "packages"]
+		rootOnly: [{kind: "hook", text: "hooks"}, {kind: "permission", text: "permission rules"}]
+	}
+}

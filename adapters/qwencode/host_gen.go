@@ -11,25 +11,10 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func init() { adapters.Default().RegisterDefined(host, definition+part0+part1+part2+part3+part4) }
+func init() { adapters.Default().RegisterDefined(host, definition) }
 
 //go:embed host.cue
 var definition string
-
-//go:embed bridge.cue
-var part0 string
-
-//go:embed enforcement.cue
-var part1 string
-
-//go:embed hook.cue
-var part2 string
-
-//go:embed permission.cue
-var part3 string
-
-//go:embed setting.cue
-var part4 string
 
 var host = adapters.Host{
 	Name:       "qwen-code",

@@ -1,4 +1,0 @@
-
-permission: quirks: enforcement: {
-	spellings: ["chained"]
-}

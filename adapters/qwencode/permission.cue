@@ -1,7 +1,0 @@
-
-permission: {
-	project: ".qwen/settings.json"
-	user:    "~/.qwen/settings.json"
-	key:     "permissions"
-	quirks: {commands: "prefix", paths: "anchored", subdomains: true}
-}
