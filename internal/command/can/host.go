@@ -90,7 +90,7 @@ func (h *hearing) place(rule *native.Rule) string {
 
 // itemOf returns the item of a rule. One that follows from another setting counts as the first of its file.
 func (h *hearing) itemOf(rule *native.Rule) *scan.Item {
-	for _, k := range []schema.Kind{schema.KindPermission, schema.KindSetting} {
+	for _, k := range scan.Itemized() {
 		for _, item := range scan.Loaded(h.files, h.host, k) {
 			if item.Location == rule.File && (item.Rule == nil || item.Rule.Decision == rule.Decision) {
 				return item

@@ -155,7 +155,7 @@ func (l listed) path(tool, specifier string) {
 	}
 	if tool == "Write" { // a rule for Write would do nothing there, and one for Edit covers both
 		if l.Decision == permission.Allow {
-			l.lacksForm("on Claude Code it would allow edits too")
+			l.lacksForm("a declared rule would allow edits too")
 		} else {
 			l.means(spell("Edit", canonicalPath(glob)))
 		}

@@ -124,7 +124,7 @@ func markExceptions(rules []*Rule) {
 		for _, r := range rules {
 			isOutranked := r.priority < weaker.priority && strictness(r.Decision) > strictness(weaker.Decision)
 			if isOutranked && r.Canonical != nil && r.covers != nil && r.covers(sample) {
-				r.lacksForm("it gives way to " + weaker.Text + ", and on Claude Code it would not")
+				r.lacksForm("it gives way to " + weaker.Text + ", which a declared rule would not")
 			}
 		}
 	}

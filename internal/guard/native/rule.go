@@ -68,7 +68,7 @@ func (r *Rule) means(texts ...string) {
 	for _, text := range texts {
 		parsed, err := permission.Parse(text)
 		if err != nil || parsed.Check(r.Decision) != nil {
-			r.lacksForm(text + " would do nothing on Claude Code")
+			r.lacksForm(text + " would do nothing as a declared rule")
 			return
 		}
 		if !slices.Contains(r.Canonical, text) {
@@ -80,8 +80,8 @@ func (r *Rule) means(texts ...string) {
 func (r *Rule) lacksForm(why string) { r.Canonical, r.Why = nil, why }
 
 const (
-	unknownTool = "Claude Code has no such tool"
-	wildPattern = "Claude Code's wildcards cannot say the same"
+	unknownTool = "a declared rule has no such tool"
+	wildPattern = "the wildcards of a declared rule cannot say the same"
 )
 
 func spell(tool, specifier string) string {

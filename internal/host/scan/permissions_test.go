@@ -187,7 +187,7 @@ func TestEachRuleIsListedWithItsLineAndMeaning(t *testing.T) {
 			"\n\"Read(.env)\",\n\"Bash(\",\n\"Write(a)\"]}}", []string{
 			"2 deny Read(.env)",
 			"3 deny Bash(: it is not of the form Tool or Tool(specifier) (refused)",
-			"4 deny Write(a): Write(a) would do nothing on Claude Code",
+			"4 deny Write(a): Write(a) would do nothing as a declared rule",
 		}},
 		{"qwen-code", ".qwen/settings.json", `{"permissions": {"deny": ["Shell(rm)", "Read(./.env)", "Write(**/a/**)"]}}`,
 			[]string{"1 deny Bash(rm *)", "1 deny Read(/.env)", "1 deny Edit(./a/**)"}},
@@ -195,10 +195,10 @@ func TestEachRuleIsListedWithItsLineAndMeaning(t *testing.T) {
 			"bash": {"*": "ask", "ls *": "allow"},
 			"read": {".env": "deny", "*/.env": "deny", "a/*.key": "deny", "./b": "deny"},
 			"my_db_drop": "deny", "doom_loop": "ask"}}`, []string{
-			"2 ask bash: it gives way to bash: ls *, and on Claude Code it would not", "2 allow Bash(ls *)",
+			"2 ask bash: it gives way to bash: ls *, which a declared rule would not", "2 allow Bash(ls *)",
 			"3 deny Read(./.env)", "3 deny Read(./.env)", "3 deny Read(./a/**/*.key)",
 			"3 deny read: ./b: it matches nothing, since the host compares it with a path from the project",
-			"4 deny mcp__my_db__drop", "4 ask doom_loop: Claude Code has no such tool",
+			"4 deny mcp__my_db__drop", "4 ask doom_loop: a declared rule has no such tool",
 		}},
 		{"opencode", "opencode.json", `{"permission": {"bash": "never"}}`,
 			[]string{"has no valid decision at permission.bash"}},
@@ -221,7 +221,7 @@ func TestEachRuleIsListedWithItsLineAndMeaning(t *testing.T) {
 		{"gemini-cli", "~/.gemini/policies/a.toml", "\ufeff" + policy("deny", 1, ""),
 			[]string{"cannot be read (it starts with a byte order mark)"}},
 		{"cursor", ".cursorignore", "/a\n*.env\n!my.env\nb/\n", []string{
-			"1 deny Read(/a)", "2 deny *.env: it gives way to !my.env, and on Claude Code it would not", "4 deny Read(./b/**)",
+			"1 deny Read(/a)", "2 deny *.env: it gives way to !my.env, which a declared rule would not", "4 deny Read(./b/**)",
 		}},
 	} {
 		files, host, _ := openRules(t, c.host, tree{c.path: c.content})
