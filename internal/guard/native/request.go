@@ -124,7 +124,8 @@ func markExceptions(rules []*Rule) {
 		for _, r := range rules {
 			isOutranked := r.priority < weaker.priority && strictness(r.Decision) > strictness(weaker.Decision)
 			if isOutranked && r.Canonical != nil && r.covers != nil && r.covers(sample) {
-				r.lacksForm("it gives way to " + weaker.Text + ", which a declared rule would not")
+				name := strings.TrimPrefix(string(weaker.Decision)+" "+weaker.Text, string(permission.Default)+" ")
+				r.lacksForm("it gives way to " + name + ", which a declared rule would not")
 			}
 		}
 	}

@@ -195,7 +195,7 @@ func TestEachRuleIsListedWithItsLineAndMeaning(t *testing.T) {
 			"bash": {"*": "ask", "ls *": "allow"},
 			"read": {".env": "deny", "*/.env": "deny", "a/*.key": "deny", "./b": "deny"},
 			"my_db_drop": "deny", "doom_loop": "ask"}}`, []string{
-			"2 ask bash: it gives way to bash: ls *, which a declared rule would not", "2 allow Bash(ls *)",
+			"2 ask bash: it gives way to allow bash: ls *, which a declared rule would not", "2 allow Bash(ls *)",
 			"3 deny Read(./.env)", "3 deny Read(./.env)", "3 deny Read(./a/**/*.key)",
 			"3 deny read: ./b: it matches nothing, since the host compares it with a path from the project",
 			"4 deny mcp__my_db__drop", "4 ask doom_loop: a declared rule has no such tool",
