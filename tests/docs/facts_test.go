@@ -48,6 +48,14 @@ func TestLimitsAreThoseOfTheCode(t *testing.T) {
 		"What links repeat": count(limit.RepeatedFiles) + " files and " + mib(limit.RepeatedBytes),
 		"Files that `import --from` reaches below one folder": count(limit.Files),
 
+		"A host's input": mib(limit.ParsedBytes),
+		"A shell command that is matched against denials": fmt.Sprintf("%s, and %s words and nodes",
+			mib(limit.CommandBytes), count(limit.CommandSteps)),
+		"Its words":                             mib(limit.CommandWordBytes),
+		"Wrappers or shells around one program": count(limit.CommandLayers),
+		"The parser's stack":                    count(limit.CommandFrames) + " frames",
+		"Folder entries that a command's globs are compared with": count(limit.GlobEntries),
+
 		"A shared file":                   mib(limit.ParsedBytes),
 		"The history's record of one run": gib(limit.CopiedBytes),
 	}

@@ -36,6 +36,18 @@ const (
 	RepeatedBytes = 256 << 20
 	// Links bounds the links followed to reach one file.
 	Links = 40
+	// CommandBytes bounds a shell command that is matched against rules.
+	CommandBytes = 1 << 20
+	// CommandSteps bounds the nodes, words and files visited in it, which loops multiply.
+	CommandSteps = 100_000
+	// CommandWordBytes bounds the text of all its words, which variables multiply.
+	CommandWordBytes = 16 << 20
+	// CommandLayers bounds the wrappers and shells around one program.
+	CommandLayers = 32
+	// CommandFrames bounds the stack while a command is parsed.
+	CommandFrames = 4000
+	// GlobEntries bounds the folder entries that the globs of one command are compared with.
+	GlobEntries = 20_000
 	// EvaluationTime bounds one CUE evaluation.
 	EvaluationTime = 10 * time.Second
 	// ComputedBytes bounds what the text of a declaration's values may add to the size of its file.

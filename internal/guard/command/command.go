@@ -42,6 +42,8 @@ type Simple struct {
 	Written string   // Text, with the assignments and redirects that it was written with
 	Route   Route
 	Part    int // the same for all that come from one command of the text
+	// Upstream is how many of the runs just before it are in its pipeline, if it stands after a "|".
+	Upstream int
 }
 
 // Script is what a command line does.
@@ -57,16 +59,8 @@ type Script struct {
 	mentions []mention
 }
 
-// These bounds lie far above what a model writes in one call.
-const (
-	mostBytes   = 1 << 20  // of the text
-	mostSteps   = 100_000  // nodes, words and files visited, which loops multiply
-	mostOutput  = 16 << 20 // bytes of all words, which variables multiply
-	pathCost    = 16       // how many of those a byte of a path counts for, as each rule goes through it
-	mostLayers  = 32       // wrappers and shells around one command
-	mostFrames  = 4000     // of the stack while parsing
-	mostEntries = 20_000   // folder entries that globs are compared with
-)
+// pathCost is how many bytes of words one byte of a path counts for, as each rule goes through it.
+const pathCost = 16
 
 // Parse reads a command line as bash would. It does not look at the disk.
 func Parse(text string, folders Folders) *Script {

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"github.com/dotpack/dotpack/internal/base/limit"
 )
 
 // Access is what a command does to a file.
@@ -32,6 +34,7 @@ type mention struct {
 	dir, pattern string
 	sources      string // the pattern of what is copied into the file, if that is a folder
 	isShallow    bool   // the program passes over folders, as cat * does
+	mayBeOther   bool   // it is a file only if there is one, as an operand of git diff may be a branch
 }
 
 // mention returns the mentions that it adds.
@@ -44,7 +47,7 @@ func (w *walker) mention(access Access, program string, c context, files ...word
 		}
 	}
 	for _, file := range files {
-		add(file.pattern)
+		add(withoutUnknown(file.pattern))
 		if isWindowsPath(file) {
 			add(w.loose(file.written).pattern)
 		}
@@ -56,12 +59,12 @@ func (w *walker) mention(access Access, program string, c context, files ...word
 // destination of a copy is a folder. A glob that matches nothing stands for itself, as in the shell.
 func (s *Script) Files() []File {
 	var files []File
-	entries := mostEntries
+	entries := limit.GlobEntries
 	for _, m := range s.mentions {
 		for _, location := range expand(m.dir, m.pattern, &entries) {
 			locations := []string{location}
 			switch {
-			case m.isShallow && isGlob(m.pattern) && isFolder(location):
+			case m.isShallow && isGlob(m.pattern) && isFolder(location), m.mayBeOther && existing(locations) == nil:
 				continue
 			case m.sources != "" && (strings.HasSuffix(m.pattern, "/") || isFolder(location)):
 				locations = expand(m.dir, m.sources, &entries)

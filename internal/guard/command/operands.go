@@ -54,9 +54,14 @@ func (w *walker) operands(program string, args []word, c context) {
 	case "awk", "gawk", "mawk":
 		u.filter(args, "-e", "-F -v -i", "-i")
 	case "perl", "ruby":
-		u.filter(args, "-e -E", "-I -M -m -r", "-i")
+		if leading(args, "-e -E -I -M -m -r").has("-n -p -i") { // else the operands are the script's own
+			u.filter(args, "-e -E", "-I -M -m -r", "-i")
+		}
 	case "jq", "yq":
-		u.filter(withoutPairs(args, "--arg --argjson"), "", "--indent", "-i --inplace")
+		if len(args) > 0 && among(args[0].pattern, "e eval ea eval-all") {
+			args = args[1:]
+		}
+		u.filter(withoutPairs(args, "--arg --argjson"), "", "-o --indent", "-i --inplace")
 	case "tee", "mkdir", "rmdir", "vi", "vim", "nvim", "nano", "ed":
 		u.writes(mixed(args, "-m -c").operands...)
 	case "touch", "truncate":
@@ -99,6 +104,12 @@ func (w *walker) operands(program string, args []word, c context) {
 				u.reads(withPrefix([]word{value}, name+"@")...)
 			}
 		}
+	case "patch":
+		u.writes(mixed(args, "-p -i -d -o -r -F --input").first()...)
+	case "unzip":
+		a := mixed(args, "-d -x -P")
+		u.reads(a.first()...)
+		u.writes(a.values("-d")...)
 	case "wget":
 		u.writes(mixed(args, "-O --output-document").values("-O --output-document")...)
 	case "find":
@@ -136,10 +147,12 @@ func withoutPairs(args []word, options string) []word {
 }
 
 func (u use) search(args []word) {
-	valued := "-e -f -m -A -B -C -d --regexp --file --max-count --context --include --exclude --exclude-dir"
+	valued := "-e -f -m -A -B -C -d --regexp --file --max-count --context --include --exclude --exclude-dir" +
+		" --after-context --before-context"
 	isRecursive := !strings.HasSuffix(u.program, "grep")
 	if isRecursive {
-		valued += " -g -t -T -r -j -M --glob --iglob --type --type-not --replace --max-depth --ignore --ignore-dir"
+		valued += " -g -t -T -r -j -M --glob --iglob --type --type-not --replace --max-depth --ignore --ignore-dir" +
+			" -E -G --encoding --color --colors --sort --sortr --max-columns --max-filesize --threads --ignore-file"
 	}
 	a := mixed(args, valued)
 	if a.has("--files") {
@@ -253,17 +266,20 @@ func (u use) git(args []word) {
 		return
 	}
 	a := mixed(args[1:], "-s -S -G -L --source")
+	var paths []word // what follows --, where no revision can stand
+	if at := slices.Index(texts(args), "--"); at >= 0 {
+		paths = args[at+1:]
+	}
 	switch args[0].pattern {
+	case "log":
+		if a.has("-p --patch") {
+			u.gitShows(a, paths)
+		}
+	case "grep":
+		u.gitShows(arguments{operands: paths}, paths)
 	case "show", "diff", "blame", "cat-file":
-		for _, operand := range a.operands {
-			revision, _, _ := strings.Cut(operand.pattern, ":")
-			if file, ok := operand.after(revision + ":"); ok {
-				operand = file
-			}
-			// :!path and :(exclude)path leave a path out.
-			if strings.IndexAny(operand.pattern, "!^(") != 0 && !a.has("--stat --name-only --name-status") {
-				u.reads(operand)
-			}
+		if !a.has("--stat --numstat --name-only --name-status --quiet") {
+			u.gitShows(a, paths)
 		}
 	case "rm":
 		if !a.has("--cached") {
@@ -276,8 +292,24 @@ func (u use) git(args []word) {
 			u.writes(a.operands...)
 		}
 	case "checkout":
-		if at := slices.Index(texts(args), "--"); at >= 0 {
-			u.writes(args[at+1:]...)
+		u.writes(paths...)
+	}
+}
+
+// gitShows records the operands that are files. The last of them are the paths.
+func (u use) gitShows(a arguments, paths []word) {
+	for i, operand := range a.operands {
+		revision, _, _ := strings.Cut(operand.pattern, ":")
+		file, hasRevision := operand.after(revision + ":")
+		if hasRevision {
+			operand = file
+		}
+		if strings.IndexAny(operand.pattern, "!^(") == 0 { // :!path and :(exclude)path leave a path out
+			continue
+		}
+		added := u.mention(Read, u.program, u.context, operand)
+		for j := range added {
+			added[j].isShallow, added[j].mayBeOther = true, !hasRevision && i < len(a.operands)-len(paths)
 		}
 	}
 }

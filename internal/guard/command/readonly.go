@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/dotpack/dotpack/internal/base/limit"
 )
 
 // Readers are the programs that [OnlyReads] accepts.
@@ -17,7 +19,7 @@ const Readers = "cat head tail nl wc ls pwd cd echo printf true test grep egrep 
 func OnlyReads(text string) bool { return onlyReads(text, 0) }
 
 func onlyReads(text string, layers int) bool {
-	if len(text) > mostBytes || layers > mostLayers {
+	if len(text) > limit.CommandBytes || layers > limit.CommandLayers {
 		return false
 	}
 	file, err := parse(text)

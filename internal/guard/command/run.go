@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/dotpack/dotpack/internal/base/limit"
 )
 
 // start follows a command as it stands in a text.
@@ -26,7 +28,7 @@ func (w *walker) run(words []word, c context) (printed string) {
 		return ""
 	}
 	c.layers++
-	w.Cut = w.Cut || c.layers > mostLayers
+	w.Cut = w.Cut || c.layers > limit.CommandLayers
 	var written []string
 	for _, word := range words {
 		if !w.spend(len(word.pattern) + len(word.written)) {
@@ -37,7 +39,11 @@ func (w *walker) run(words []word, c context) (printed string) {
 		}
 	}
 	text := strings.Join(written, " ")
-	w.Runs = append(w.Runs, Simple{Words: texts(words), Text: text, Written: text, Route: c.route, Part: c.part})
+	run := Simple{Words: texts(words), Text: text, Written: text, Route: c.route, Part: c.part}
+	if c.piped > 0 {
+		run.Upstream = len(w.Runs) + 1 - c.piped
+	}
+	w.Runs = append(w.Runs, run)
 
 	program, args := words[0].text(), words[1:]
 	name := programName(program)
@@ -47,6 +53,10 @@ func (w *walker) run(words []word, c context) (printed string) {
 	if name != program && name != "" {
 		return w.run(append([]word{literal(name)}, args...), c.by(Respelled))
 	}
+	head := words[:1:1]
+	if len(args) > 0 && among(name+":"+args[0].pattern, "docker:compose podman:compose") {
+		name, head, args = "docker-compose", words[:2:2], args[1:]
+	}
 	if valued, ok := globalOptions(name); ok && len(args) > 0 && strings.HasPrefix(args[0].pattern, "-") {
 		defer w.restore(w.place)
 		a := leading(args, valued)
@@ -54,7 +64,7 @@ func (w *walker) run(words []word, c context) (printed string) {
 		if len(a.operands) == 0 {
 			return ""
 		}
-		return w.run(append(words[:1:1], a.operands...), c.by(Respelled|Optioned))
+		return w.run(append(head, a.operands...), c.by(Respelled|Optioned))
 	}
 	if printed, ok := w.wrapper(name, args, c); ok {
 		return printed
@@ -75,6 +85,10 @@ func globalOptions(program string) (valued string, ok bool) {
 		return "-C -F -w --prefix --dir --cwd --filter --workspace --registry --loglevel --userconfig", true
 	case "docker", "podman":
 		return "-H -c -l --host --context --config --log-level", true
+	case "docker-compose":
+		return "-f -p --file --project-name --project-directory --profile --env-file", true
+	case "uv", "poetry":
+		return "-C --directory --project", true
 	case "kubectl", "helm", "oc":
 		return "-n -s --namespace --context --kube-context --kubeconfig --cluster --user --server --as", true
 	case "aws", "gcloud":
@@ -134,7 +148,8 @@ func wrappingOf(program string) wrapping {
 func (w *walker) wrapper(program string, args []word, c context) (printed string, isWrapper bool) {
 	how := wrappingOf(program)
 	if len(args) > 0 && among(program+":"+args[0].pattern, runners) {
-		how, args = wrapping{way: Launched | Indirect, valued: "--with --project --package"}, args[1:]
+		const valued = "-p --with --project --package --python --extra --group --env-file"
+		how, args = wrapping{way: Launched | Indirect, valued: valued, folder: "--directory"}, args[1:]
 	}
 	if how.way == 0 {
 		return "", false
@@ -168,11 +183,17 @@ func (w *walker) wrapper(program string, args []word, c context) (printed string
 	for len(inner) > 0 && isAssignment(inner[0].pattern) {
 		inner, c = inner[1:], c.by(Assigned)
 	}
+	if how.way.Has(Indirect) && len(inner) > 0 {
+		if name, _, hasVersion := strings.Cut(inner[0].pattern, "@"); hasVersion && name != "" { // as in wrangler@latest
+			w.run(append([]word{literal(unescape(name))}, inner[1:]...), c)
+		}
+	}
 	return w.run(inner, c), true
 }
 
-// runners are the subcommands that run a command in a project's environment.
-const runners = "uv:run poetry:run pipenv:run pdm:run bundle:exec npm:exec pnpm:exec pnpm:dlx yarn:exec yarn:dlx"
+// runners are the programs, each with its first argument, that run a command in a project's environment.
+const runners = "uv:run poetry:run pipenv:run pdm:run pipx:run python:-m python3:-m py:-m bundle:exec " +
+	"npm:exec npm:x pnpm:exec pnpm:dlx yarn:exec yarn:dlx bun:x"
 
 // withInput returns the command that xargs makes of its input.
 func withInput(words []word, placeholder, input string) []word {
@@ -287,7 +308,7 @@ func (w *walker) enter(folders ...word) {
 			folder = w.loose(folder.written)
 		}
 		if w.spend(len(w.dir)) {
-			w.dir, w.previous = Locate(w.dir, folder.text()), w.dir
+			w.dir, w.previous = Locate(w.dir, unescape(withoutUnknown(folder.pattern))), w.dir
 		}
 	}
 }

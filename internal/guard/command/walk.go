@@ -1,12 +1,15 @@
 package command
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"runtime"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/dotpack/dotpack/internal/base/limit"
 )
 
 // walker follows a script in the order that a shell would run it, taking every branch.
@@ -35,6 +38,7 @@ type context struct {
 	route  Route
 	layers int
 	part   int
+	piped  int // after a "|", one more than the index of the pipeline's first run
 }
 
 func (c context) by(way Route) context {
@@ -46,7 +50,7 @@ func (c context) by(way Route) context {
 func (w *walker) spend(bytes int) bool {
 	w.steps++
 	w.output += bytes
-	w.Cut = w.Cut || w.steps > mostSteps || w.output > mostOutput
+	w.Cut = w.Cut || w.steps > limit.CommandSteps || w.output > limit.CommandWordBytes
 	return !w.Cut
 }
 
@@ -56,7 +60,7 @@ var errTooDeep = errors.New("too deep")
 type shallowReader struct{ io.Reader }
 
 func (r shallowReader) Read(p []byte) (int, error) {
-	if runtime.Callers(mostFrames, make([]uintptr, 1)) > 0 {
+	if runtime.Callers(limit.CommandFrames, make([]uintptr, 1)) > 0 {
 		return 0, errTooDeep
 	}
 	return r.Reader.Read(p)
@@ -67,7 +71,7 @@ func parse(text string) (*syntax.File, error) {
 }
 
 func (w *walker) script(text string, c context) {
-	w.Cut = w.Cut || len(text) > mostBytes
+	w.Cut = w.Cut || len(text) > limit.CommandBytes
 	if !w.spend(len(text)) {
 		return
 	}
@@ -156,7 +160,9 @@ func (w *walker) binary(n *syntax.BinaryCmd, c context) (printed string) {
 		w.statement(n.X, c)
 		return w.statement(n.Y, c)
 	}
+	first := len(w.Runs)
 	c.input = w.subshell([]*syntax.Stmt{n.X}, c)
+	c.piped = cmp.Or(c.piped, first+1)
 	return w.subshell([]*syntax.Stmt{n.Y}, c)
 }
 
@@ -237,7 +243,10 @@ func (w *walker) assign(a *syntax.Assign, c context) {
 		w.inside(a, c)
 		return
 	}
-	value := escape(unescape(w.pattern(a.Value, c)))
+	value := w.pattern(a.Value, c)
+	if !hasUnknown(value) {
+		value = escape(unescape(value))
+	}
 	if a.Append {
 		value = w.variables[a.Name.Value] + value
 	}

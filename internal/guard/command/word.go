@@ -12,6 +12,7 @@ import (
 // word is one argument of a command.
 type word struct {
 	// pattern is its value as a glob: a special character that was quoted has a backslash before it.
+	// So has each byte of an expansion whose value is unknown.
 	pattern string
 	written string
 }
@@ -50,6 +51,41 @@ func escape(text string) string {
 		out.WriteByte(text[i])
 	}
 	return out.String()
+}
+
+// unknown returns the pattern of an expansion whose value is unknown.
+func unknown(written string) string {
+	pattern := make([]byte, 0, 2*len(written))
+	for i := range len(written) {
+		pattern = append(pattern, '\\', written[i])
+	}
+	return string(pattern)
+}
+
+// withoutUnknown puts a $ for each unknown expansion, since the text of $KEY_FILE is no part of a file's name.
+func withoutUnknown(pattern string) string {
+	var out strings.Builder
+	isInside := false
+	for i := 0; i < len(pattern); i++ {
+		if pattern[i] != '\\' || i+1 == len(pattern) {
+			isInside = false
+			out.WriteByte(pattern[i])
+			continue
+		}
+		switch i++; {
+		case isInside:
+		case strings.IndexByte(specials, pattern[i]) >= 0:
+			out.WriteString(pattern[i-1 : i+1])
+		default:
+			isInside = true
+			out.WriteByte('$')
+		}
+	}
+	return out.String()
+}
+
+func hasUnknown(pattern string) bool {
+	return strings.Contains(pattern, `\`) && withoutUnknown(pattern) != pattern
 }
 
 func unescape(pattern string) string { return unescapeOnly(pattern, "") }
@@ -91,7 +127,7 @@ func (w *walker) words(list []*syntax.Word, c context) (words []word, way Route)
 		if len(values) > 1 || isGlob(pattern) || hasExpansion(n.Parts) {
 			way = Expanded
 		}
-		if len(n.Parts) == 1 && isExpansion(n.Parts[0]) && unescape(pattern) != written {
+		if len(n.Parts) == 1 && isExpansion(n.Parts[0]) && !hasUnknown(pattern) {
 			values = strings.Fields(pattern)
 		}
 		for _, value := range values {
@@ -218,7 +254,7 @@ func (w *walker) expansion(part syntax.WordPart, c context) string {
 		w.inside(part, c)
 	}
 	if !isKnown {
-		pattern, w.Opaque = escape(c.text(part)), true
+		pattern, w.Opaque = unknown(c.text(part)), true
 	}
 	if !w.spend(len(pattern)) {
 		return ""

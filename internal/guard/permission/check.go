@@ -44,13 +44,13 @@ func (r Rule) checkName() error {
 	case strings.Contains(r.Tool, "*"):
 		return nil
 	case slices.Contains([]string{"shell", "sh", "run_shell_command", "exec_command"}, lower):
-		return problem(r.Text, "names no tool of Claude Code", writeRule("Bash", r.Specifier))
+		return problem(r.Text, "names no known tool", writeRule("Bash", r.Specifier))
 	}
 	if closest := text.Closest(r.Tool, known); closest != "" {
-		return problem(r.Text, "names no tool of Claude Code", writeRule(closest, r.Specifier))
+		return problem(r.Text, "names no known tool", writeRule(closest, r.Specifier))
 	}
 	if first := r.Tool[0]; first < 'A' || first > 'Z' {
-		return problem(r.Text, "names no tool of Claude Code",
+		return problem(r.Text, "names no known tool",
 			`write Bash(COMMAND *) for a command, and mcp__SERVER__TOOL for a server's tool`)
 	}
 	return nil

@@ -68,7 +68,7 @@ func (t *trial) matches(r Rule) bool {
 		return isSet && matchText(pattern, text)
 	}
 	if glob, ok := r.commandGlob(); ok {
-		return t.runs(glob)
+		return t.runs(glob) || t.isWide && (t.pipes(glob) || t.hasOptions(glob))
 	}
 	if domain, ok := r.Domain(); ok {
 		return matchDomain(domain, hostOf(t.Subject))

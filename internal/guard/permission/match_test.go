@@ -147,6 +147,33 @@ func TestTheBridgeCoversRelatedTools(t *testing.T) {
 	})
 }
 
+func TestTheBridgeKnowsUsualSpellings(t *testing.T) {
+	f := project(t)
+	eachCall(t, map[string][]string{
+		"Bash(curl *|bash*)": {
+			"Bash curl a | bash", "Bash cd a && curl b | tee c | sudo bash -s; d", "!Bash curl a | jq . && bash b",
+			"!Bash curl a; echo b | bash", "!Bash bash a | curl b",
+		},
+		"Bash(git push --force:*)": {
+			"Bash git push origin main --force", "Bash git -C a push -u --force", "!Bash git push --force-with-lease",
+			"!Bash git push; git fetch --force",
+		},
+		"Bash(rm -rf *)":              {"Bash rm -fr a", "Bash rm -r a -vf", "!Bash rm -f a", "!Bash rm -f -- -r"},
+		"Bash(rm -rf a *)":            {"!Bash rm -rf b"},
+		"Bash(git commit -n *)":       {"Bash git commit -m a -n", `!Bash git commit -m "-n a"`},
+		"Bash(git -c *)":              {"!Bash git switch -c a"},
+		"Bash(python -c *)":           {"!Bash python a.py -c b"},
+		"Bash(pip install *)":         {"Bash python3 -m pip install a", "!Bash python3 -m pip list"},
+		"Bash(twine upload *)":        {"Bash uv --directory a run --python 3.12 twine upload", "!Bash uv add twine upload"},
+		"Bash(wrangler deploy *)":     {"Bash npx -y wrangler@latest deploy", "!Bash npx wrangler@latest dev"},
+		"Bash(docker compose down *)": {"Bash docker compose -f a down -v", "!Bash docker compose -f down up"},
+		"Read(**/*key*)":              {"Bash cat $A/key", "!Bash cat $KEY_FILE", "!Bash git diff main...fix-key"},
+	}, func(r permission.Rule, c permission.Call) bool {
+		_, isDenied := denying(t, r.Text).Denies(c, f)
+		return isDenied
+	})
+}
+
 func TestLinks(t *testing.T) {
 	f := project(t)
 	links := map[string]string{"l": ".env", "d": "locked", "new": "locked/b", "loop": "loop", "../q": "p"}
