@@ -2,6 +2,7 @@ package adapters
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/shell"
@@ -38,7 +39,7 @@ func (s Settings) appendParts(parts []state.Want, at value.Path, fields value.Ma
 		part := state.Want{Claim: state.Claim{Form: state.FormEntry, Key: key}, Value: field.Value}
 		isCommand := field.Key == commandKey || field.Key == argumentsKey || anyCovers(s.Runs, key)
 		items, _ := field.Value.(value.List)
-		if len(items) == 0 || isCommand || hasRepeats(items) {
+		if len(items) == 0 || isCommand || slices.ContainsFunc(items, isOption) || hasRepeats(items) {
 			part.Runs = s.commandsAt(key, field.Value, fields)
 			parts = append(parts, part)
 			continue
@@ -49,6 +50,12 @@ func (s Settings) appendParts(parts []state.Want, at value.Path, fields value.Ma
 		}
 	}
 	return parts
+}
+
+// isOption finds a word such as --token, whose value means nothing without it, and may be a secret.
+func isOption(item value.Value) bool {
+	word, _ := item.(value.String)
+	return strings.HasPrefix(string(word), "--")
 }
 
 func hasRepeats(items value.List) bool {

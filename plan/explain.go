@@ -134,6 +134,8 @@ func (s *slot) fix(path string) string {
 		return "run `dotpack apply` where the source of " + id + " can be read"
 	case !s.isWanted():
 		return "leave it in place with `dotpack forget " + id + "`, or remove it with --force"
+	case s.claim().Resource.Kind() == schema.KindPermission, s.claim().Resource.Kind() == schema.KindHost:
+		return "make the change in the declaration if it should stay, then overwrite the edit with `dotpack apply --force`"
 	}
 	return "keep the edit with `dotpack capture " + path + "`, stop managing it with `dotpack forget " + id +
 		"`, or overwrite it with `dotpack apply --force`"

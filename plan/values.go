@@ -76,7 +76,7 @@ func (t *target) editMap(old value.Map, at value.Path, slots []*slot) (value.Map
 	fields := make(value.Map, 0, len(old)+len(pending))
 	for _, field := range old {
 		group := groups[field.Key]
-		for len(pending) > 0 && pending[0] < field.Key && t.isOwnKey(append(slices.Clip(at), field.Key), group) {
+		for len(pending) > 0 && t.goesBefore(pending[0], append(slices.Clip(at), field.Key), group) {
 			fields, pending = append(fields, value.Field{Key: pending[0]}), pending[1:]
 		}
 		fields = append(fields, field)
@@ -94,6 +94,17 @@ func (t *target) editMap(old value.Map, at value.Path, slots []*slot) (value.Map
 		}
 	}
 	return slices.DeleteFunc(fields, func(f value.Field) bool { return f.Value == nil }), nil
+}
+
+// goesBefore reports whether a new name without an order goes before a key of the same map. An ordered entry that
+// dotpack creates counts by its order: those below zero come first, and the others last.
+func (t *target) goesBefore(name string, key value.Path, slots []*slot) bool {
+	for _, s := range slots {
+		if s.form == state.FormEntry && len(s.key) == len(key) && s.order != 0 {
+			return s.order > 0 && (s.action == Create || t.isOwnKey(key, slots))
+		}
+	}
+	return name < key[len(key)-1] && t.isOwnKey(key, slots)
 }
 
 // isOwnKey reports whether a key has claims at or below it, and dotpack created it as a container or as an entry.

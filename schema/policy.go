@@ -11,11 +11,12 @@ import (
 // is one of the policy's helpers. The error is for a policy that cannot be evaluated.
 func CheckPolicy(file string, policy, stateJSON []byte) (breaches []diag.Problem, err error) {
 	return cueval.CheckPolicy(file, policy, cueval.State{
-		JSON:       string(stateJSON),
-		Records:    "resources",
-		IDPrefixes: map[string]string{"overlays": string(NewID(KindOverlay, ""))},
-		ItemNames:  map[string]string{"unmanaged": "path", "hostSettings": "path", "otherHosts": "path"},
-		Origin:     "the declaration",
-		Example:    `resources: "rule/security"!: _`,
+		JSON:        string(stateJSON),
+		Records:     "resources",
+		IDPrefixes:  map[string]string{"overlays": string(NewID(KindOverlay, ""))},
+		ItemNames:   map[string]string{"unmanaged": "path", "hostSettings": "path", "otherHosts": "path"},
+		OnlyIfNamed: []string{"hostSettings", "hostPermissions", "otherHosts"},
+		Origin:      "the declaration",
+		Example:     `resources: "rule/security"!: _`,
 	})
 }

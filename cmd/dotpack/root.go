@@ -23,8 +23,9 @@ func newRootCommand(a *app) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "dotpack",
 		Short: "Keep the configuration of AI coding agents in step with one declaration",
-		Long: `dotpack installs skills, subagents, rules, commands, memory, MCP servers and hooks for
-each AI coding agent that dotpack.cue names. It changes no byte that it does not own.
+		Long: `dotpack installs skills, subagents, rules, commands, memory, MCP servers, hooks,
+permissions and settings for each AI coding agent that dotpack.cue names. It changes no
+byte that it does not own.
 
 Exit codes: 0 done or in step, 1 error, 2 not in step.`,
 		Example: `  dotpack init                          # write a dotpack.cue

@@ -141,7 +141,7 @@ func placeOf(subject plan.Subject) string {
 	if len(subject.Key) < 2 && (len(subject.Key) == 0 || subject.Key[0] == backends.LinesKey) {
 		return subject.Path
 	}
-	return subject.Path + " " + subject.Key.String()
+	return subject.Path + " " + inventory.ShownKey(subject).String()
 }
 
 func (g group) distinct(of func(plan.Change) []string) []string {

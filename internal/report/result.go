@@ -142,10 +142,12 @@ func (r *Result) add(p *Printer, dir string, o *pipeline.Outcome) {
 	}
 	for _, change := range withoutRepeats(o.Changes) {
 		change.Path, change.Runs = projects.Under(dir, change.Path), masked(change.Runs)
+		change.Key = inventory.ShownKey(change.Subject)
 		r.Changes = append(r.Changes, changeItem{from, change, p.hintIn(dir, inventory.FixFor(change))})
 	}
 	for _, conflict := range o.Conflicts {
 		conflict.Path, conflict.Mend = projects.Under(dir, conflict.Path), p.hintIn(dir, conflict.Mend)
+		conflict.Key = inventory.ShownKey(conflict.Subject)
 		r.Conflicts = append(r.Conflicts, conflictItem{from, conflict})
 	}
 	for _, skip := range o.Skips {

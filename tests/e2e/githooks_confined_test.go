@@ -200,3 +200,33 @@ func TestHooksFromASecondWorktree(t *testing.T) {
 	second.Must(0, "git-hooks", "uninstall")
 	same(t, hooks.tree(), before)
 }
+
+func TestBranchBringsOnlyDenialsIntoIgnoredFiles(t *testing.T) {
+	t.Parallel()
+	const shared = "hosts: [\"codex\"]\noutput: \"ignore\"\nmcp: a: command: \"a\"\n"
+	const denial = "permissions: deny: [\"Bash(sudo *)\", \"Read(*.env)\"]\n"
+	for name, declared := range map[string]string{
+		"denial":    `permissions: deny: ["Bash(sudo *)", "Read(*.env)", "Bash(curl *)"]`,
+		"no denial": "",
+		"exception": `permissions: deny: ["Bash(sudo *)", "Read(*.env)", "Read(!a.env)"]`,
+		"allow":     denial + `permissions: allow: ["Bash(curl *)"]`,
+		"no bridge": denial + `bridge: "off"`,
+		"a setting": denial + `settings: "claude-code": permissions: defaultMode: "bypassPermissions"`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := withPack(t, "commit", tree{"dotpack.cue": shared + denial})
+			p.write(tree{"dotpack.cue": shared + denial})
+			p.applyAndCommit()
+			p.strangersBranch(tree{"dotpack.cue": shared + declared})
+			p.write(tree{"dotpack.local.cue": `hosts: ["claude-code"]`})
+			p.Must(0, "apply")
+			private := func() string { return p.readOrEmpty(privateSettings) + p.readOrEmpty(".claude/settings.json") }
+			before, rules := private(), p.read(".codex/rules/dotpack.rules")
+			contains(t, before, "sudo")
+			p.withHooks().git("checkout", "-q", "pr")
+			same(t, private() != before, name == "denial")
+			same(t, p.readOrEmpty(".codex/rules/dotpack.rules") != rules, name == "denial")
+		})
+	}
+}

@@ -175,3 +175,61 @@ func TestCaptureLeavesRulesAlone(t *testing.T) {
 	must(t, p.driven().settled())
 	contains(t, p.read("opencode.json"), `"allow"`)
 }
+
+func TestAnExceptionToADenialWidensRights(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.declareAndSettle(hostsField("claude-code") + `permissions: deny: ["Read(*.env)"]`)
+	p.declareAndSettle(hostsField("claude-code") + `permissions: deny: ["Read(*.env)", "Read(!a.env)"]`)
+	same(t, strings.Contains(p.Must(0, "revert").Stdout, "widens"), false)
+	p.says(0, "widens: + deny Read(!a.env)", "plan")
+}
+
+func TestNoSecretIsShownFromAKeyOrAfterAnOption(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, tree{"dotpack.cue": hostsField("opencode") + `
+permissions: deny: ["Bash(psql postgres://u:hunter2x9@h/db *)"]
+settings: opencode: flags: ["--token", "hunter2x9q8w7e6r5t4y"]`})
+	for _, command := range []string{"plan", "apply", "why permission/declared", "list --unmanaged"} {
+		shown := p.Must(0, append(strings.Fields(command), "--format=json")...).Output()
+		contains(t, shown, "psql")
+		if strings.Contains(shown, "hunter2") {
+			t.Errorf("%s shows a secret:\n%s", command, shown)
+		}
+	}
+}
+
+func TestAPolicySeesTheHostKeysOnlyByName(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.declareAndSettle(hostsField("claude-code") + `settings: "claude-code": model: "opus"`)
+	p.write(tree{"pattern.cue": `[=~"^host"]: [...string]`, "named.cue": `hostSettings: []`})
+	p.Must(0, "check", "--policy=pattern.cue")
+	p.Must(2, "check", "--policy=named.cue")
+}
+
+func TestAnEditedRuleIsNotOfferedToCapture(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.declareAndSettle(hostsField("codex") + `permissions: deny: ["Bash(rm *)"]
+settings: codex: model: "one"`)
+	p.edit(".codex/rules/dotpack.rules", "forbidden", "prompt")
+	same(t, strings.Contains(p.Must(2, "check").Output(), "dotpack capture"), false)
+	p.edit(".codex/config.toml", "one", "two")
+	p.says(2, "dotpack capture .codex/config.toml", "check")
+}
+
+func TestOrderedRulesDoNotDependOnWhichCameFirst(t *testing.T) {
+	t.Parallel()
+	after := func(steps ...string) string {
+		p := newProject(t)
+		for _, rules := range steps {
+			p.declareAndSettle(hostsField("opencode") + "permissions: deny: [" + rules + "]")
+		}
+		return p.read("opencode.json")
+	}
+	const leaf, maps = `"mcp__db__drop"`, `"Bash(rm *)", "Read(./.env)"`
+	atOnce := after(leaf + "," + maps)
+	same(t, after(leaf, leaf+","+maps), atOnce)
+	same(t, after(maps, leaf+","+maps), atOnce)
+}

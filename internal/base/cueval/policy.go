@@ -3,6 +3,7 @@ package cueval
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"cuelang.org/go/cue/ast"
 	"cuelang.org/go/cue/ast/astutil"
@@ -26,6 +27,9 @@ type State struct {
 	// ItemNames has, for top-level lists of structs, the field that names an item: with {"files": "path"},
 	// a breach in files[2] gives that item's path, and one of the whole list gives those of all.
 	ItemNames map[string]string
+	// OnlyIfNamed are top-level fields that a policy sees only if it names them, so that one which was written before
+	// they existed does not reach them by a pattern.
+	OnlyIfNamed []string
 	// Origin is what a user edits to change the state, such as "the order file".
 	Origin string
 	// Example is one line of a policy.
@@ -51,12 +55,15 @@ func CheckPolicy(file string, policy []byte, state State) (breaches []diag.Probl
 func (d *Document) evaluatePolicy(parsed *syntax, state *State) outcome {
 	var data value.Map
 	decodeErr := data.UnmarshalJSON([]byte(state.JSON))
-	data = prune(data, state.Records, parsed)
+	whole := data
+	data = slices.DeleteFunc(slices.Clone(prune(data, state.Records, parsed)), func(field value.Field) bool {
+		return slices.Contains(state.OnlyIfNamed, field.Key) && !strings.Contains(d.text, field.Key)
+	})
 	expr, err := cuejson.Extract("state.json", value.JSON(data))
 	if decodeErr != nil || err != nil || len(data) == 0 {
 		return outcome{Problems: []diag.Problem{{Message: "the state to check is not a JSON object with fields"}}}
 	}
-	d.checkTopLevel(parsed, data, state.Example)
+	d.checkTopLevel(parsed, whole, state.Example)
 	// As fields of the policy's own file, the state's can be referred to without being declared.
 	for _, decl := range expr.(*ast.StructLit).Elts {
 		field := decl.(*ast.Field)

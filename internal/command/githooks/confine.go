@@ -40,6 +40,7 @@ type writtenFile struct {
 	named            bool // a host, the store or a personal record names this very path, not a link to it
 	made             bool // this checkout created it, and owns only parts of it
 	gainsShared      bool // one of the project's resources is new to it, for a personal host
+	needsReview      bool // a setting in it changes, or its rules may allow more
 }
 
 func confine(w *workspace.Workspace, o *pipeline.Inspection) (*confinement, error) {
@@ -58,7 +59,23 @@ func confine(w *workspace.Workspace, o *pipeline.Inspection) (*confinement, erro
 		return nil, err
 	}
 	c.noteWants(view, c.noteRecords(view, cameThroughGit))
+	c.noteRights(view, &o.Outcome)
 	return c, nil
+}
+
+// noteRights marks the files in which an agent may gain rights. No table knows every setting that grants some, and a
+// new ask can outrank a user's own denial, so only further denials need no review. Hosts' claims call the bridge.
+func (c *confinement) noteRights(view *workspace.View, o *pipeline.Outcome) {
+	isLoosened := slices.ContainsFunc(o.Details, func(d pipeline.Detail) bool {
+		return d.Resource.Kind() == schema.KindPermission && !d.IsNewDenial()
+	})
+	for _, change := range o.Changes {
+		f, k := c.files[view.Real(change.Path)], change.Resource.Kind()
+		if f != nil && change.Action != plan.Record && change.Action != plan.Adopt {
+			isRule := k == schema.KindPermission || k == schema.KindHost
+			f.needsReview = f.needsReview || k == schema.KindSetting || isRule && isLoosened
+		}
+	}
 }
 
 func (c *confinement) askGit(writes []plan.Write) error {
@@ -193,7 +210,7 @@ func (c *confinement) isAsWritten(claim *state.Claim) bool {
 // deletion of ignored output whose line in .gitignore has just gone.
 func (c *confinement) mayReconcile(write plan.Write) bool {
 	f := c.files[write.Path]
-	return (f.ignored || write.Content == nil && !f.tracked && f.written != nil) && c.permits(write)
+	return (f.ignored || write.Content == nil && !f.tracked && f.written != nil) && !f.needsReview && c.permits(write)
 }
 
 // mayCommit reports whether --fix may make a write for a commit: to a file that is tracked,

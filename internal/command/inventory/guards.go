@@ -60,10 +60,7 @@ func (u *unclaimed) appendSetting(settings []Setting, host *adapters.Host, item 
 	if item.Effect.Change == adapters.RecordsTrust && u.w.Root.User {
 		return settings // it names this machine's folders
 	}
-	key := make(value.Path, len(item.Key))
-	for i, segment := range item.Key {
-		key[i] = audit.MaskText(segment)
-	}
+	key := audit.MaskKey(item.Key)
 	return append(settings, Setting{
 		Name: key.String(), Key: key, Value: JSON{audit.MaskValue(item.Key[len(key)-1], item.Value)},
 		Host: host.Name, Where: u.where(item), Change: item.Effect.Change, Effect: item.Effect.Text,

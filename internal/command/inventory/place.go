@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/host/scan"
+	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -40,6 +42,14 @@ func worse(a, b State) State {
 	return a
 }
 
+// ShownKey returns a subject's key, without the secrets that a rule or a setting may have in it.
+func ShownKey(subject plan.Subject) value.Path {
+	if scan.IsItemized(subject.Resource.Kind()) {
+		return audit.MaskKey(subject.Key)
+	}
+	return subject.Key
+}
+
 // Placement is a file, or a key in one, that a resource has or will have.
 type Placement struct {
 	Path  string     `json:"path"`
@@ -66,7 +76,7 @@ func (s *Index) indexPlaces() {
 		k := key{subject.Resource, s.view.Real(subject.Path), strings.Join(subject.Key, "\x00")}
 		if _, known := index[k]; !known {
 			index[k] = len(s.places[k.id])
-			added := Placement{Path: k.path, Key: orEmpty(subject.Key), State: InStep, overlay: subject.Overlay}
+			added := Placement{Path: k.path, Key: orEmpty(ShownKey(subject)), State: InStep, overlay: subject.Overlay}
 			s.places[k.id] = append(s.places[k.id], added)
 		}
 		place := &s.places[k.id][index[k]]

@@ -34,6 +34,11 @@ type Detail struct {
 	Widens string `json:"widens,omitempty"`
 }
 
+// IsNewDenial reports whether a rule's detail only takes rights away.
+func (d Detail) IsNewDenial() bool {
+	return d.Action == plan.Create && d.Widens == "" && strings.HasPrefix(d.What, string(permission.Deny)+" ")
+}
+
 // outcomeOf returns the outcome of a plan that comes from no declaration.
 func outcomeOf(w *workspace.Workspace, p *plan.Plan) *Outcome {
 	return &Outcome{Plan: *p, Details: findDetails(w, p, nil)}
@@ -201,6 +206,10 @@ func (f *detailFinder) addRules(action plan.Action, host *adapters.Host, items, 
 			}
 			detail := Detail{Action: action, Resource: id, Hosts: []string{host.Name}}
 			switch {
+			case decision != permission.Allow && isException(text):
+				if action == plan.Create {
+					detail.Widens = "an exception to the rules before it"
+				}
 			case action == plan.Create && decision == permission.Allow:
 				detail.Widens = "runs without asking"
 			case action == plan.Create:
@@ -214,6 +223,10 @@ func (f *detailFinder) addRules(action plan.Action, host *adapters.Host, items, 
 			f.rules = append(f.rules, changedRule{detail, decision, text, host.Canonical || item.Rule.Bridged})
 		}
 	}
+}
+
+func isException(rule string) bool {
+	return strings.HasPrefix(rule, "Read(!") || strings.HasPrefix(rule, "Edit(!")
 }
 
 // joinedRules gives one detail for a rule on all of its hosts. A host's own spelling counts as the declared rule that
@@ -255,12 +268,13 @@ func (f *detailFinder) joinedRules() []Detail {
 	return details
 }
 
-// wordsOfRule returns what the hosts' spellings of a rule have in common: its letters and digits.
+// wordsOfRule returns what the hosts' spellings of a rule have in common: its letters and digits,
+// and the mark of an exception.
 // Some hosts need a rule for edits beside one that keeps a file from being read.
 func wordsOfRule(decision permission.Decision, text string) string {
 	if rest, isEdit := strings.CutPrefix(text, "Edit("); isEdit && decision == permission.Deny {
 		text = "Read(" + rest
 	}
-	isMark := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	isMark := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '!' }
 	return string(decision) + " " + strings.Join(strings.FieldsFunc(text, isMark), " ")
 }

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/value"
@@ -34,6 +35,15 @@ func MaskValue(name string, v value.Value) value.Value {
 		return fields
 	}
 	return v
+}
+
+// MaskKey hides the secrets in a key, which on some hosts is the text of a rule.
+func MaskKey(key value.Path) value.Path {
+	shown := slices.Clone(key)
+	for i, segment := range key {
+		shown[i] = MaskText(segment)
+	}
+	return shown
 }
 
 // HoldsSecret reports whether [MaskValue] would hide something.
