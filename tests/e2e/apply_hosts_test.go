@@ -11,12 +11,12 @@ import (
 func TestAnUmbrellaIsItsMembers(t *testing.T) {
 	t.Parallel()
 	members := []string{"antigravity-cli", "codex", "gemini-cli"}
-	p := newProject(t, declaring("", "agents-cli"))
+	p := newProject(t, withRulesAndSettings(declaring("", "agents-cli"), "", members...))
 	changes := decode[planResult](t, p.Must(0, "apply", "--format=json").Stdout).Changes
 	for _, host := range members {
 		table, _ := adapters.Default().Host(host)
 		for _, kind := range schema.Kinds() {
-			_, hasKind := table.Locations[table.StoredAs(kind)]
+			hasKind := len(table.Locations[table.StoredAs(kind)].Project) > 0
 			if hasKind && !slices.ContainsFunc(changes, func(c planChange) bool {
 				return schema.ID(c.Resource).Kind() == kind && slices.Contains(c.Hosts, host)
 			}) {
@@ -29,7 +29,7 @@ func TestAnUmbrellaIsItsMembers(t *testing.T) {
 		t.Errorf("the skill is in %q", got)
 	}
 	for _, hosts := range [][]string{members, {"codex", "agents-cli"}, {"agents-cli", "gemini-cli"}} {
-		p.write(declaring("", hosts...))
+		p.write(withRulesAndSettings(declaring("", hosts...), "", members...))
 		p.Must(0, "check")
 	}
 

@@ -26,6 +26,15 @@ type planResult struct {
 	Losses  []struct{ Resource, Host, What string }
 }
 
+// withRulesAndSettings adds the kinds that the first release lacks to the declaration in dir.
+func withRulesAndSettings(files tree, dir string, hosts ...string) tree {
+	files[dir+"dotpack.cue"] += `permissions: deny: ["Bash(git push *)"]` + "\n"
+	for _, host := range hosts {
+		files[dir+"dotpack.cue"] += `settings: "` + host + `": model: "small"` + "\n"
+	}
+	return files
+}
+
 func TestEachHostGetsEachOfItsKindsAtHome(t *testing.T) {
 	t.Parallel()
 	for _, host := range adapters.Default().Hosts() {
@@ -35,7 +44,7 @@ func TestEachHostGetsEachOfItsKindsAtHome(t *testing.T) {
 			for _, file := range host.Locations[schema.KindMemory].User {
 				own[file[len("~/"):]] = "My own notes.\n"
 			}
-			p := atHome(t, declaring(".agents/", host.Name), own)
+			p := atHome(t, withRulesAndSettings(declaring(".agents/", host.Name), ".agents/", host.Name), own)
 			before := snapshot(t, p.Home)
 			changes := decode[planResult](t, p.Must(0, "apply", userScope, "--format=json").Stdout).Changes
 			for kind, location := range host.Locations {
