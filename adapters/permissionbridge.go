@@ -68,7 +68,7 @@ func (j *job) addToRuleFile(d *draft, wants ...state.Want) (why string) {
 		d.wants = append(d.wants, hook...)
 	}
 	version := j.wantAt(state.FormEntry, Place{file, value.Path{rulefile.VersionKey}}, rulefile.VersionValue())
-	version.Resource, version.Hosts, version.Order = schema.NewID(schema.KindHost, d.Name), []string{d.Name}, 1
+	version.Resource, version.Hosts, version.Order = schema.NewID(schema.KindHost, d.Name), []string{d.Name}, -1
 	d.wants = slices.Concat(d.wants, []state.Want{version}, wants)
 	return ""
 }
