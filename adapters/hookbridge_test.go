@@ -95,6 +95,19 @@ func TestBridgeModes(t *testing.T) {
 		{"servers by an expression", input("codex", guard("auto", "mcp__.*drop", "")), []string{
 			codex + "mcp__.*__.*: bridge indirect",
 		}},
+		{"an expression that any tool may match", input("codex", guard("auto", "Bash|.*delete.*", "")), []string{
+			codex + "Bash: bridge", codex + "mcp__.*__.*: bridge indirect",
+		}},
+		{"and a server, once", input("codex", guard("auto", "mcp__db__drop|.*delete.*", "")), []string{
+			codex + "mcp__.*__.*: bridge indirect",
+		}},
+		{"an expression for built-in tools", input("codex", guard("auto", "^Ba.*", "")), []string{codex + "Bash: bridge"}},
+		{"all but some tools", input("codex", guard("auto", "^(?!Read|Edit|Write|MultiEdit)", "")), []string{
+			codex + "Bash|spawn_agent: bridge", codex + "mcp__.*__.*: bridge indirect",
+		}},
+		{"a server's spelling in an expression", input("copilot-cli", guard("auto", ".*__drop", "")), []string{
+			copilot + ".*__drop: bridge", copilot + ".*-.*: bridge indirect",
+		}},
 		{"several files", input("gemini-cli", guard("auto", "Read", "")), []string{
 			".gemini/settings.json ^(read_file|read_many_files)$: bridge",
 		}},

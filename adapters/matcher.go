@@ -6,6 +6,7 @@ import (
 
 	"github.com/dotpack/dotpack/internal/base/expansion"
 	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/guard/line"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 )
@@ -67,8 +68,12 @@ func (d *draft) bridgedMatchers(hook schema.Hook) (direct []string, indirect str
 	if matchesAll(hook.Matcher) || !slices.Contains(kind.ToolEvents, hook.Event) {
 		return d.matchers(hook), ""
 	}
+	choices := alternatives(hook.Matcher)
+	if strings.HasPrefix(hook.Matcher, line.Lookahead) {
+		choices = []string{hook.Matcher}
+	}
 	var near, far []string
-	for _, choice := range alternatives(hook.Matcher) {
+	for _, choice := range choices {
 		translate := d.bridgedTools
 		if strings.HasPrefix(strings.TrimPrefix(choice, "^"), "mcp__") {
 			translate = d.bridgedServerTools
@@ -78,6 +83,10 @@ func (d *draft) bridgedMatchers(hook schema.Hook) (direct []string, indirect str
 			d.lose(LossFeature, "a matcher for tool "+choice)
 		}
 		near, far = append(near, own...), append(far, others...)
+	}
+	if anyServer, _ := d.bridgedServerTools(anyServerTool); anyServer != nil && slices.Contains(far, anyServer[0]) {
+		// A call that both matchers picked would run the hook twice.
+		near = slices.DeleteFunc(near, pattern("^(?:"+anyServer[0]+")$").MatchString)
 	}
 	near, far = sets.Unique(near), sets.Unique(sets.Without(far, near))
 	if len(near)+len(far) > 0 && d.Hooks.Plugin != "" { // the runner matches canonical names
@@ -95,9 +104,9 @@ func (d *draft) bridgedMatchers(hook schema.Hook) (direct []string, indirect str
 // bridgedTools returns the host's tools whose calls may match one alternative. The indirect ones are mostly
 // another tool.
 func (d *draft) bridgedTools(choice string) (direct, indirect []string) {
-	matches := func(tool string) bool { return tool == choice }
-	if expression, err := expansion.Regexp(choice); err == nil && !pattern(plainWords).MatchString(choice) {
-		matches = expression.MatchString
+	matches, err := line.Compile(choice)
+	if err != nil {
+		return d.matchTool(choice), nil
 	}
 	var natives, ofOthers []string
 	pairs := d.BridgedTools()
@@ -109,7 +118,7 @@ func (d *draft) bridgedTools(choice string) (direct, indirect []string) {
 		}
 	}
 	var unbridged []string
-	if d.Hooks.Tools == nil || natives == nil || strings.Contains(choice, "mcp") {
+	if d.Hooks.Tools == nil || natives == nil {
 		unbridged = d.matchTool(choice)
 	}
 	for _, pair := range d.Hooks.Tools {
@@ -118,7 +127,23 @@ func (d *draft) bridgedTools(choice string) (direct, indirect []string) {
 		}
 	}
 	direct = slices.Concat(unbridged, sets.Without(natives, ofOthers))
-	return direct, sets.Without(natives, direct)
+	indirect = sets.Without(natives, direct)
+	if d.mayMatchServers(choice) {
+		own, others := d.bridgedServerTools(anyServerTool)
+		indirect = slices.Concat(indirect, own, others)
+	}
+	return direct, indirect
+}
+
+const anyServerTool = "mcp__.*"
+
+// mayMatchServers reports whether an expression such as .*delete.* needs the host to pass on every server's tools.
+func (d *draft) mayMatchServers(choice string) bool {
+	if line.IsList(choice) || pattern(`^[\^(?:]*[A-Z]`).MatchString(choice) { // as in Notebook.*
+		return false
+	}
+	// A host with canonical names gets the expression itself, but its servers' tools have no mcp and no __.
+	return d.Hooks.Tools != nil || !strings.HasPrefix(choice, line.Lookahead) && pattern("mcp|__").MatchString(choice)
 }
 
 // bridgedServerTools is bridgedTools for an alternative such as mcp__db__drop.

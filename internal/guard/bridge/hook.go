@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/dotpack/dotpack/internal/guard/line"
 	"github.com/dotpack/dotpack/internal/guard/permission"
 	"github.com/dotpack/dotpack/value"
 )
@@ -30,11 +31,12 @@ func (r *request) runHook(ctx context.Context) (verdict, error) {
 	var all verdict
 	allowed := 0
 	for _, c := range calls {
-		result, err := r.execute(ctx, value.JSON(r.inputFor(c)))
-		if err != nil {
-			return all, fmt.Errorf("`%s`: %w", r.Run, err)
+		done, err := r.execute(ctx, value.JSON(r.inputFor(c)))
+		v := r.interpret(done)
+		if err != nil { // a refusal still counts, and the next file of a patch is still checked
+			v = verdict{block: v.block, halt: v.halt}
+			v.add(r.failed(fmt.Errorf("`%s`: %w", r.Run, err)))
 		}
-		v := r.interpret(result)
 		if v.updated != nil && !value.Equal(v.updated, c.arguments) {
 			r.rewrite(&all, c, v.updated)
 		}
@@ -67,7 +69,7 @@ func (r *request) rewrite(v *verdict, c call, updated value.Map) {
 // selected returns the calls that the matcher and the condition pick, each under the name that they know it by,
 // and the number of calls that there are.
 func (r *request) selected() (picked []call, total int, err error) {
-	matches, err := compile(r.Matcher)
+	matches, err := line.Compile(r.Matcher)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -98,7 +100,7 @@ func (r *request) selected() (picked []call, total int, err error) {
 	// A matcher may also name a tool as the host does. Its hook then gets the call as the host sent it.
 	native := r.text("tool_name")
 	_, isCanonical := r.host.BridgedTools().Native(native)
-	if picked == nil && r.Matcher != "" && r.If == "" && !isCanonical && isPlain(r.Matcher) && matches(native) {
+	if picked == nil && r.Matcher != "" && r.If == "" && !isCanonical && line.IsList(r.Matcher) && matches(native) {
 		return []call{{tool: native, arguments: r.arguments(), dir: r.text("cwd")}}, 1, nil
 	}
 	return picked, len(calls), nil

@@ -2,11 +2,9 @@ package bridge
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/dotpack/dotpack/internal/base/expansion"
 	"github.com/dotpack/dotpack/internal/base/limit"
 	"github.com/dotpack/dotpack/internal/base/sets"
 )
@@ -96,39 +94,4 @@ func (r *request) respell(word string, known []string) []string {
 		}
 	}
 	return append(words, word)
-}
-
-// isPlain reports whether a matcher is a list of names, and no regular expression.
-func isPlain(matcher string) bool {
-	return !strings.ContainsFunc(matcher, func(c rune) bool { return !isInName(c) && !isSeparator(c) })
-}
-
-func isSeparator(c rune) bool { return c == '|' || c == ',' || c == ' ' }
-
-// compile returns the test that a matcher is on Claude Code.
-func compile(matcher string) (func(string) bool, error) {
-	if matcher == "" || matcher == "*" {
-		return func(string) bool { return true }, nil
-	}
-	if isPlain(matcher) {
-		words := strings.FieldsFunc(matcher, isSeparator)
-		return func(name string) bool { return slices.Contains(words, name) }, nil
-	}
-	expression, err := expansion.Regexp(matcher)
-	if err == nil {
-		return expression.MatchString, nil
-	}
-	// Go has no lookahead. At the start, where matchers use it to leave tools out, it is a second expression.
-	if rest, looksAhead := strings.CutPrefix(matcher, "^(?!"); looksAhead {
-		for i := range rest {
-			if rest[i] != ')' {
-				continue
-			}
-			if unwanted, err := expansion.Regexp("^(?:" + rest[:i+1]); err == nil {
-				wanted, err := compile("^" + rest[i+1:])
-				return func(name string) bool { return !unwanted.MatchString(name) && wanted(name) }, err
-			}
-		}
-	}
-	return nil, fmt.Errorf("its matcher cannot be read: %w", err)
 }

@@ -152,3 +152,20 @@ func TestWhatAHostLacksIsNamed(t *testing.T) {
 		t.Errorf("Codex lacks %q", got)
 	}
 }
+
+func TestAMissingProgramHidesNoRefusal(t *testing.T) {
+	s := newSite(t, nil)
+	spec := line.Spec{Host: "codex", Event: pre}
+	spec.Run = `read -r input; case $input in *a.py*) no-such-linter;; *locked*) exit 2; esac`
+	for second, isRefused := range map[string]bool{"locked": true, "free": false} {
+		patch := quoted(patchOf("*** Add File: a.py", "+x", "*** Add File: "+second, "+y"))
+		got := s.run(spec, toolCall("codex", "apply_patch", `{"command":`+patch+`}`))
+		if refuses(got) != isRefused || !strings.Contains(got, "no-such-linter") {
+			t.Errorf("%s: got %s", second, got)
+		}
+	}
+	spec.Run = says(deniesAsClaude) + "; no-such-notifier"
+	if got := s.run(spec, shellCall("codex", "ls")); !refuses(got) {
+		t.Errorf("got %s", got)
+	}
+}

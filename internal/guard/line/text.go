@@ -104,7 +104,11 @@ func (l Line) powerShell() string {
 		pipe = "$payload | "
 	}
 	// Version 5.1 has no ||, and a program that is missing throws.
-	text += "try { " + pipe + l.call() + " 2>$null; if ($LASTEXITCODE -eq 0) { exit 0 } } catch {}; "
+	text += "try { " + pipe + l.call() + " 2>$null"
+	if f := l.Fallback; isPlain(f.Command) || f.Answer != "" || f.Message != "" {
+		text += "; if ($LASTEXITCODE -eq 0) { exit 0 }"
+	}
+	text += " } catch {}; "
 	switch f := l.Fallback; {
 	case isPlain(f.Command):
 		text += "try { " + pipe + "& " + f.Command + "; if ($LASTEXITCODE -eq 2) { exit 2 } } catch {}; "
@@ -117,17 +121,17 @@ func (l Line) powerShell() string {
 }
 
 func (l Line) cmd() string {
-	text := l.call() + " 2>nul && exit 0 & "
+	text := l.call() + " 2>nul "
 	if l.User { // cmd would else prefer a dotpack.bat in whichever project the host is in
 		text = "set NoDefaultCurrentDirectoryInExePath=1& " + text
 	}
 	switch f := l.Fallback; {
 	case isPlain(f.Command):
-		text += f.Command + " & (if errorlevel 3 exit 0) & (if errorlevel 2 exit 2) & "
+		text += "&& exit 0 & " + f.Command + " & (if errorlevel 3 exit 0) & (if errorlevel 2 exit 2) "
 	case f.Message != "":
-		return fmt.Sprintf("%secho %s 1>&2 & exit %d", text, f.Message, f.exitCode())
+		return fmt.Sprintf("%s&& exit 0 & echo %s 1>&2 & exit %d", text, f.Message, f.exitCode())
 	}
-	return text + "exit 0"
+	return text + "& exit 0"
 }
 
 func (f Fallback) exitCode() int {
