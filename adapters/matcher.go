@@ -72,21 +72,22 @@ func (d *draft) bridgedMatchers(hook schema.Hook) (direct []string, indirect str
 	if strings.HasPrefix(hook.Matcher, line.Lookahead) {
 		choices = []string{hook.Matcher}
 	}
-	var near, far []string
+	var near, far, served []string
 	for _, choice := range choices {
-		translate := d.bridgedTools
+		var own, others []string
 		if strings.HasPrefix(strings.TrimPrefix(choice, "^"), "mcp__") {
-			translate = d.bridgedServerTools
+			own, others = d.bridgedServerTools(choice)
+			served = append(served, own...)
+		} else {
+			own, others = d.bridgedTools(choice)
 		}
-		own, others := translate(choice)
 		if len(own)+len(others) == 0 {
 			d.lose(LossFeature, "a matcher for tool "+choice)
 		}
 		near, far = append(near, own...), append(far, others...)
 	}
 	if anyServer, _ := d.bridgedServerTools(anyServerTool); anyServer != nil && slices.Contains(far, anyServer[0]) {
-		// A call that both matchers picked would run the hook twice.
-		near = slices.DeleteFunc(near, pattern("^(?:"+anyServer[0]+")$").MatchString)
+		near = sets.Without(near, served) // a call that both matchers picked would run the hook twice
 	}
 	near, far = sets.Unique(near), sets.Unique(sets.Without(far, near))
 	if len(near)+len(far) > 0 && d.Hooks.Plugin != "" { // the runner matches canonical names

@@ -54,9 +54,6 @@ func (j *job) addToRuleFile(d *draft, wants ...state.Want) (why string) {
 		return "git tracks " + file
 	}
 	spec := line.Spec{Rules: file, Required: mode == schema.BridgeRequired}
-	if j.Scope == schema.ScopeUser {
-		spec.Rules = rulefile.Name(d.Name)
-	}
 	// The project's hook reads the personal file too.
 	projectFile := j.Root.Store + "/" + rulefile.Name(d.Name)
 	hasHook := slices.ContainsFunc(j.Project, func(w state.Want) bool { return w.Path == projectFile })

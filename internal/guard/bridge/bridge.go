@@ -80,18 +80,14 @@ func (r *request) decide(ctx context.Context) (v verdict) {
 			v = r.failed(fmt.Errorf("internal fault: %v", fault))
 		}
 	}()
-	unreadable := r.readInput()
+	err := r.readInput()
 	if r.Rules == "" && r.Run == "" {
 		return verdict{}
 	}
 	r.project = r.findProject()
-	var err error
 	if r.Rules != "" {
-		v, err = r.enforce(unreadable)
-	} else {
-		err = unreadable
-	}
-	if err == nil && v.block == "" && r.Run != "" {
+		v, err = r.enforce(err)
+	} else if err == nil {
 		v, err = r.runHook(ctx)
 	}
 	if err != nil {

@@ -39,7 +39,7 @@ func (r *request) execute(ctx context.Context, input []byte) (result, error) {
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = r.project, bytes.NewReader(append(input, '\n')), &stdout, &stderr
 	cmd.Env = append(slices.Clip(r.Env), "PWD="+r.project, projectVariable+"="+filepath.ToSlash(r.project))
 	if r.PluginRoot != "" {
-		cmd.Env = append(cmd.Env, "CLAUDE_PLUGIN_ROOT="+filepath.ToSlash(r.pluginRoot()))
+		cmd.Env = append(cmd.Env, "CLAUDE_PLUGIN_ROOT="+filepath.ToSlash(r.locateClaimed(r.PluginRoot)))
 	}
 	cmd.WaitDelay = time.Second // what a hook leaves in the background may keep its output open
 	children.EndTogether(cmd)

@@ -61,11 +61,6 @@ func (r *request) home() string {
 	return r.getenv("HOME")
 }
 
-// store returns the user's store.
-func (r *request) store() string {
-	return r.locate(r.home(), cmp.Or(r.getenv("AGENTS_HOME"), ".agents"))
-}
-
 // locate returns the location of a path that a tool in dir was given.
 func (r *request) locate(dir, path string) string {
 	if path == "~" || strings.HasPrefix(path, "~/") {
@@ -76,14 +71,14 @@ func (r *request) locate(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-// pluginRoot returns the location of Spec.PluginRoot.
-func (r *request) pluginRoot() string {
-	anchor, rest, _ := strings.Cut(r.PluginRoot, "/")
+// locateClaimed returns the location of a path in the line, which is written as in a claim.
+func (r *request) locateClaimed(path string) string {
+	anchor, rest, _ := strings.Cut(path, "/")
 	switch variable, isVariable := strings.CutPrefix(anchor, "$"); {
 	case !r.User || !isVariable:
-		return r.locate(r.project, r.PluginRoot)
+		return r.locate(r.project, path)
 	case variable == "AGENTS_HOME":
-		return filepath.Join(r.store(), rest)
+		return filepath.Join(r.locate(r.home(), cmp.Or(r.getenv(variable), ".agents")), rest)
 	default:
 		return filepath.Join(r.getenv(variable), rest)
 	}

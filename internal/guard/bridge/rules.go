@@ -3,7 +3,6 @@ package bridge
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,16 +17,12 @@ func (r *request) enforce(unreadable error) (verdict, error) {
 	if r.Event != beforeTool {
 		return verdict{}, unreadable
 	}
-	base := r.project
-	if r.User {
-		base = r.store()
-	}
 	var failure error
 	for _, name := range []string{r.Rules, rulefile.Personal(r.Rules)} {
 		if name == "" {
 			continue
 		}
-		location := filepath.Join(base, filepath.FromSlash(name))
+		location := r.locateClaimed(name)
 		var file rulefile.File
 		data, err := disk.ReadFile(disk.OS{}, location)
 		switch {

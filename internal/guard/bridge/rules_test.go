@@ -89,7 +89,7 @@ func TestPersonalAndUserRules(t *testing.T) {
 		}
 		return programs
 	}
-	user := line.Spec{Rules: "bridge/host.json", User: true}
+	user := line.Spec{Rules: "~/.agents/bridge/host.json", User: true}
 	project, usual := refused(line.Spec{Rules: ruleFile}), refused(user)
 	if project != "git push;rm;" || usual != "curl;" {
 		t.Errorf("the project refuses %q, and the user %q", project, usual)
@@ -99,8 +99,10 @@ func TestPersonalAndUserRules(t *testing.T) {
 		t.Errorf("a personal exception lifted the project's denial: %s", got)
 	}
 	s.env = append(s.env, "AGENTS_HOME="+s.home+"/store")
-	if got := refused(user); got != "wget;" {
-		t.Errorf("another store refuses %q", got)
+	for rules, want := range map[string]string{user.Rules: "curl;", "$AGENTS_HOME/bridge/host.json": "wget;"} {
+		if got := refused(line.Spec{Rules: rules, User: true}); got != want {
+			t.Errorf("with AGENTS_HOME set, %s refuses %q", rules, got)
+		}
 	}
 }
 

@@ -24,9 +24,9 @@ type Spec struct {
 	Matcher    string // canonical; the host's own may be wider
 	If         string // a permission rule
 	Timeout    string // in seconds; empty for Claude Code's default
-	PluginRoot string // the value of CLAUDE_PLUGIN_ROOT, from the project or, in the user scope, as in a claim
+	PluginRoot string // the value of CLAUDE_PLUGIN_ROOT, as in a claim
 
-	Rules string // the rule file to enforce, from the project or, in the user scope, from the store
+	Rules string // the rule file to enforce in place of a hook, as in a claim
 
 	Required bool   // the mode is "required"
 	User     bool   // it belongs to the user scope, so the project is wherever the host started

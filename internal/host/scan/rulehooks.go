@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -31,8 +30,8 @@ func (s scanner) bridgedRules() []*Listing {
 		for i, name := range names {
 			if name == "" || slices.Contains(strings.Split(name, "/"), "..") || root.User != hook.Spec.User {
 				continue
-			} else if root.User {
-				name = path.Join(root.Store, name)
+			} else if root.User && !strings.HasPrefix(name, "~/") && !strings.HasPrefix(name, root.Store+"/") {
+				continue
 			}
 			location, info := s.resolve(root, name)
 			isSeen := slices.ContainsFunc(listings, func(l *Listing) bool { return l.Place.Path == name })
