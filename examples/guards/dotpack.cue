@@ -7,5 +7,5 @@ bridge: "auto"
 // Each host gets these as rules of its own where it has any. The bridge stops what those miss.
 permissions: deny: ["Bash(git push *)", "Read(./.env)", "Edit(./migrations/**)"]
 
-// A script decides what a rule cannot: this one looks inside the file.
+// A script decides what a rule cannot: this one looks inside the file. It needs jq.
 hooks: generated: {event: "PreToolUse", matcher: "Edit|Write", command: #"sh "$CLAUDE_PROJECT_DIR"/no-generated.sh"#}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -111,4 +112,106 @@ func TestCanRefusesWhatIsNotOneCall(t *testing.T) {
 		}
 	}
 	p.Must(1, "can", "Bash(ls)", "--expect", "denied")
+}
+
+// Each edit keeps a host from running the rule hook, which alone stops the call.
+func TestCanSeesARuleHookThatIsEditedOrOff(t *testing.T) {
+	t.Parallel()
+	p := testenv.NewProject(t, testenv.Tree{"dotpack.cue": `permissions: deny: ["Bash(git push *)"]
+		hosts: ["claude-code", "codex", "copilot-cli", "gemini-cli", "opencode", "pi", "qwen-code"]`})
+	p.Must(0, "apply", "--yes")
+	const call = "Bash(git -C . push)"
+	p.Must(0, "can", call, "--expect", "deny")
+	read := func(name string) string {
+		data, err := os.ReadFile(filepath.Join(p.Dir, name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(data)
+	}
+	const claude, codex, gemini = ".claude/settings.json", ".codex/hooks.json", ".gemini/settings.json"
+	const copilot, qwen = ".github/hooks/dotpack-rules.json", ".qwen/settings.json"
+	const opencode, pi = ".opencode/plugins/dotpack-rules.js", ".pi/extensions/dotpack-rules.js"
+	applied := testenv.Tree{}
+	for _, name := range []string{claude, codex, gemini, copilot, qwen, opencode, pi} {
+		applied[name] = read(name)
+	}
+	with := func(name, fields string) string {
+		return strings.ReplaceAll(applied[name], `"type": "command"`, fields)
+	}
+	atTop := func(name, field string) string { return "{" + field + "," + applied[name][1:] }
+	wantNone := func(files testenv.Tree) {
+		t.Helper()
+		testenv.Write(t, p.Dir, applied)
+		testenv.Write(t, p.Dir, files)
+		for host, answer := range canAnswers(t, p, call) {
+			if answer != "default" {
+				t.Errorf("%s: %s", host, answer)
+			}
+		}
+	}
+	wantNone(testenv.Tree{
+		claude:   with(claude, `"type": "command", "if": "Bash(ls)"`),
+		codex:    with(codex, `"type": "command", "async": true`),
+		gemini:   with(gemini, `"type": "command", "timeout": 1`),
+		copilot:  with(copilot, `"type": "command", "cwd": "/"`),
+		qwen:     with(qwen, `"type": "prompt"`),
+		opencode: applied[opencode] + "{",
+		pi:       strings.Replace(applied[pi], `"event":"PreToolUse"`, `"event":"Stop"`, 1),
+	})
+
+	_, command, _ := strings.Cut(applied[gemini], `"command": `)
+	command, _, _ = strings.Cut(command, "\n")
+	testenv.Write(t, p.Home, testenv.Tree{".codex/config.toml": fmt.Sprintf("[hooks.state.%q]\nenabled = false\n",
+		filepath.Join(p.Dir, codex)+":pre_tool_use:0:0")})
+	wantNone(testenv.Tree{
+		claude:                        atTop(claude, `"disableAllHooks": true`),
+		".claude/settings.local.json": `{"disableAllHooks": false, "permissions": {"defaultMode": "no"}}`,
+		gemini:                        atTop(gemini, `"hooksConfig": {"disabled": [`+command+`]}`),
+		copilot:                       atTop(copilot, `"disableAllHooks": true`),
+		qwen:                          atTop(qwen, `"disableAllHooks": true`),
+		opencode:                      strings.Replace(applied[opencode], `"../../"`, `"../"`, 1),
+		".pi/settings.json":           `{"extensions": ["-extensions/dotpack-rules.js"]}`,
+	})
+}
+
+func TestCanDeniesNothingForAGapInAHostsDefinition(t *testing.T) {
+	t.Parallel()
+	p := testenv.NewProject(t, testenv.Tree{
+		"dotpack.cue":             `hosts: ["heron", "pi"]`,
+		".agents/hosts/heron.cue": "version: 1\nmemory: project: \"AGENTS.md\"\n",
+	})
+	want := map[string]string{"heron": "default", "pi": "deny host"}
+	if diff := cmp.Diff(want, canAnswers(t, p, "mcp__db__drop")); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestNoSecretOrFileOutsideTheProjectIsQuoted(t *testing.T) {
+	t.Parallel()
+	p := testenv.NewProject(t, testenv.Tree{
+		"dotpack.cue":            `hosts: ["claude-code", "codex"]`,
+		".codex/rules/own.rules": `prefix_rule(["psql", "postgres://u:private1@h/db"], "forbidden")`,
+		".claude/keep":           "",
+	})
+	testenv.Write(t, p.Home, testenv.Tree{
+		"notes":      "private2 words\nprefix_rule([\"rm\", [\"x\", \"private3\"]], \"forbidden\")\n",
+		"notes.json": `{"note": "private4", "permissions": {"deny": ["Bash(rm *)", "private5("]}}`,
+	})
+	for link, target := range map[string]string{".codex/rules/a.rules": "notes", ".claude/settings.json": "notes.json"} {
+		if err := os.Symlink(filepath.Join(p.Home, target), filepath.Join(p.Dir, link)); err != nil {
+			t.Skip(err)
+		}
+	}
+	var out string
+	for _, args := range [][]string{
+		{"can", "Bash(psql postgres://u:private1@h/db)"}, {"can", "Bash(rm x)"}, {"list", "--unmanaged"}, {"doctor"},
+	} {
+		result := p.Run(args...)
+		out += result.Stdout + result.Stderr
+	}
+	if regexp.MustCompile(`private\d`).MatchString(out) || !strings.Contains(out, "Bash(psql") {
+		t.Error(out)
+	}
+	p.Must(0, "can", "Bash(rm x)", "--expect", "deny") // the hosts do follow the links
 }

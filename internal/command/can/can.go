@@ -19,7 +19,7 @@ import (
 // Enforcer is what makes a decision hold.
 type Enforcer string
 
-// The enforcers. No rule has none.
+// The enforcers. An answer that nothing decides has none.
 const (
 	ByHost   Enforcer = "host"
 	ByBridge Enforcer = "bridge"

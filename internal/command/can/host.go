@@ -12,6 +12,7 @@ import (
 	"github.com/dotpack/dotpack/internal/guard/native"
 	"github.com/dotpack/dotpack/internal/guard/permission"
 	"github.com/dotpack/dotpack/internal/host/scan"
+	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/schema"
 )
 
@@ -24,8 +25,8 @@ type question struct {
 	top     string // the root of the repository, if there is one
 }
 
-// hearing is the question for one host.
-type hearing struct {
+// hostQuestion is the question for one host, with the answer so far.
+type hostQuestion struct {
 	question
 	Answer
 	host     *adapters.Host
@@ -33,14 +34,15 @@ type hearing struct {
 }
 
 func (q question) answer(host *adapters.Host) Answer {
-	h := hearing{question: q, host: host}
+	h := hostQuestion{question: q, host: host}
 	h.Answer = Answer{Decision: permission.Default, Steps: []string{}, Notes: []string{}}
 	if !h.findTool() || h.isWithheld() {
 		h.Decision, h.EnforcedBy = permission.Deny, ByHost
 		return h.Answer
 	}
 	h.listings = scan.Kind(q.files, host, schema.KindPermission)
-	for _, listing := range h.listings {
+	others := slices.Concat(scan.Kind(q.files, host, schema.KindSetting), scan.Kind(q.files, host, schema.KindHook))
+	for _, listing := range slices.Concat(h.listings, others) {
 		h.noteFaults(listing)
 	}
 	verdict := scan.Judge(q.files, host, h.listings, q.folders, q.top).Decide(h.call)
@@ -55,13 +57,13 @@ func (q question) answer(host *adapters.Host) Answer {
 	return h.Answer
 }
 
-func (h *hearing) note(format string, args ...any) {
-	if note := fmt.Sprintf(format, args...); !slices.Contains(h.Notes, note) {
+func (h *hostQuestion) note(format string, args ...any) {
+	if note := audit.MaskText(fmt.Sprintf(format, args...)); !slices.Contains(h.Notes, note) {
 		h.Notes = append(h.Notes, note)
 	}
 }
 
-func (h *hearing) noteFaults(listing *scan.Listing) {
+func (h *hostQuestion) noteFaults(listing *scan.Listing) {
 	for _, fault := range listing.Faults {
 		if slices.Contains([]scan.Code{scan.Unreadable, scan.Rejected}, fault.Code) {
 			h.note("%s %s, so nothing in it holds", h.w.Display(fault.Root.Abs(fault.Path)), fault.Cause)
@@ -69,14 +71,20 @@ func (h *hearing) noteFaults(listing *scan.Listing) {
 	}
 }
 
-func (h *hearing) decide(rule *native.Rule, by Enforcer) {
-	h.Decision, h.Rule, h.EnforcedBy = rule.Decision, rule.Spelling(), by
+func (h *hostQuestion) decide(rule *native.Rule, by Enforcer) {
+	h.Decision, h.EnforcedBy = rule.Decision, by
+	if rule.IsLinked {
+		h.note("the rule is in %s, outside the project, so it is not shown", h.w.Display(rule.File))
+		return
+	}
+	spelling := rule.Spelling()
 	for _, text := range rule.Canonical {
 		if parsed, err := permission.Parse(text); err == nil && parsed.Matches(h.call, h.folders) {
-			h.Rule = text
+			spelling = text
 			break
 		}
 	}
+	h.Rule = audit.MaskText(spelling)
 	if rule.File == "" {
 		h.note("the rule is built into %s", h.host.Title)
 		return
@@ -84,12 +92,12 @@ func (h *hearing) decide(rule *native.Rule, by Enforcer) {
 	h.File, h.Line = h.w.Display(rule.File), rule.Line
 }
 
-func (h *hearing) place(rule *native.Rule) string {
+func (h *hostQuestion) place(rule *native.Rule) string {
 	return strings.TrimSuffix(fmt.Sprintf("%s:%d", h.w.Display(rule.File), rule.Line), ":0")
 }
 
 // itemOf returns the item of a rule. One that follows from another setting counts as the first of its file.
-func (h *hearing) itemOf(rule *native.Rule) *scan.Item {
+func (h *hostQuestion) itemOf(rule *native.Rule) *scan.Item {
 	for _, k := range scan.Itemized() {
 		for _, item := range scan.Loaded(h.files, h.host, k) {
 			if item.Location == rule.File && (item.Rule == nil || item.Rule.Decision == rule.Decision) {
@@ -101,19 +109,20 @@ func (h *hearing) itemOf(rule *native.Rule) *scan.Item {
 }
 
 // findTool reports whether the host can make the call. One that it leaves to the shell becomes that command.
-func (h *hearing) findTool() bool {
+func (h *hostQuestion) findTool() bool {
 	tool, host := h.call.Tool, h.host
+	// The table of a host with a plugin and no rules names every tool that it has. Another may leave some out.
+	_, hasRules := host.Locations[schema.KindPermission]
+	isComplete := host.Hooks.Plugin != "" && !hasRules
 	if _, _, isServed := (permission.Rule{Tool: tool}).Server(); isServed {
 		_, hasServers := host.Locations[schema.KindServer]
-		if !hasServers {
+		if isComplete && !hasServers {
 			h.note("%s has no MCP servers", host.Title)
 		}
-		return hasServers
+		return hasServers || !isComplete
 	}
-	// The table of a host with a plugin and no rules names every tool that it has.
-	_, hasRules := host.Locations[schema.KindPermission]
 	_, isNamed := host.BridgedTools().Native(tool)
-	if !slices.Contains(host.Permissions.Enforcement.Lacks, tool) && (isNamed || hasRules || host.Hooks.Plugin == "") {
+	if !slices.Contains(host.Permissions.Enforcement.Lacks, tool) && (isNamed || !isComplete) {
 		return true
 	}
 	program, hasProgram := map[string]string{"Read": "cat", "Grep": "grep -r x", "Glob": "ls", "LS": "ls"}[tool]
@@ -133,7 +142,7 @@ func (h *hearing) findTool() bool {
 }
 
 // addSteps adds the approvals that something still waits for.
-func (h *hearing) addSteps(subject scan.Subject) {
+func (h *hostQuestion) addSteps(subject scan.Subject) {
 	if subject.Item == nil {
 		return
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 // isWithheld reports whether the call is of a server that is off, or of a tool that the server's entry leaves out.
-func (h *hearing) isWithheld() bool {
+func (h *hostQuestion) isWithheld() bool {
 	server, tool, isServed := permission.Rule{Tool: h.call.Tool}.Server()
 	if !isServed {
 		return false
@@ -20,7 +20,7 @@ func (h *hearing) isWithheld() bool {
 		return kind.InToolName(item.Name) != server
 	})
 	if len(entries) == 0 {
-		h.note("%s has no server called %s here", h.host.Title, server)
+		h.note("dotpack finds no server called %s for %s", server, h.host.Title)
 		return false
 	}
 	entry := entries[0].Fields()
@@ -43,7 +43,7 @@ func (h *hearing) isWithheld() bool {
 }
 
 // obeys reports whether the host takes a field of a server's entry.
-func (h *hearing) obeys(field value.Field) bool {
+func (h *hostQuestion) obeys(field value.Field) bool {
 	for _, known := range h.host.Servers.Fields {
 		if known.Name == field.Key && known.Fits(field.Value) {
 			return true

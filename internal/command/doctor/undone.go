@@ -1,9 +1,6 @@
 package doctor
 
 import (
-	"slices"
-
-	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/guard/native"
 	"github.com/dotpack/dotpack/internal/guard/permission"
@@ -23,7 +20,7 @@ func (e *exam) reportUndone() {
 		top = e.w.Repo.Root()
 	}
 	judge := scan.Judge(e.files, e.Host, listings, permission.Folders{Project: e.w.Root.Dir, Home: e.w.Home}, top)
-	bridged := e.bridgedDenials()
+	bridged := e.bridgedDenials(listings)
 	// A rule that is narrower than a denial undoes a part of it, so what it covers is tried too.
 	var samples []permission.Call
 	for _, item := range scan.Loaded(e.files, e.Host, schema.KindPermission) {
@@ -42,7 +39,7 @@ func (e *exam) reportUndone() {
 			continue
 		}
 		verdict := judge.Decide(call)
-		if verdict.Decision == permission.Deny || verdict.Rule == nil || verdict.Rule.File == "" {
+		if verdict.Decision == permission.Deny || verdict.Rule == nil || verdict.Rule.File == "" || verdict.Rule.IsLinked {
 			continue
 		}
 		at := diag.Position{File: verdict.Rule.File, Line: verdict.Rule.Line}
@@ -78,16 +75,16 @@ func (e *exam) declaredDenials() []string {
 	return denials
 }
 
-// bridgedDenials returns those that the bridge enforces, which it cannot while hooks are off.
-func (e *exam) bridgedDenials() map[string]bool {
-	switchesOff := func(item *scan.Item) bool { return item.Effect.Change == adapters.HooksOff }
-	if slices.ContainsFunc(scan.Loaded(e.files, e.Host, schema.KindSetting), switchesOff) {
-		return nil
-	}
+// bridgedDenials returns those that the bridge enforces, by a hook that the host runs.
+func (e *exam) bridgedDenials(listings []*scan.Listing) map[string]bool {
 	bridged := map[string]bool{}
-	for _, item := range scan.Loaded(e.files, e.Host, schema.KindPermission) {
-		if item.Rule.Bridged {
-			bridged[item.Rule.Text] = true
+	for _, listing := range listings {
+		if listing.Hook == nil {
+			continue
+		}
+		obstacle, _ := listing.Hook.Obstacle(e.files, e.Host, listings)
+		for _, rule := range listing.Rules() {
+			bridged[rule.Text] = bridged[rule.Text] || obstacle == ""
 		}
 	}
 	return bridged

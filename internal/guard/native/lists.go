@@ -87,12 +87,12 @@ func (l listed) read() {
 		l.lacksForm(unknownTool)
 		return
 	}
-	switch sort := (request{tool: parsed.Tool}); {
+	switch about := (request{tool: parsed.Tool}); {
 	case parsed.IsWhole():
 	case parsed.Tool == "Bash":
 		l.command(parsed.Specifier)
 		return
-	case sort.isReading() || sort.isEditing():
+	case about.isReading() || about.isEditing():
 		l.path(parsed.Tool, parsed.Specifier)
 		return
 	case parsed.Tool == "WebFetch":

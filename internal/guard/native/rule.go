@@ -31,9 +31,11 @@ type Rule struct {
 	Key   value.Path
 	Value value.Value
 	Line  int
-	// File and User are for the caller to fill in: the file's location, and whether that is in the user scope.
-	File string
-	User bool
+
+	// These are for the caller to fill in.
+	File     string // its location
+	User     bool   // the file is in the user scope
+	IsLinked bool   // the file lies behind a link that leads out of the project
 
 	layer      layer
 	priority   int               // of a layer's rules that cover a request, the first with the highest decides
@@ -62,6 +64,9 @@ func (r *Rule) Spelling() string {
 
 // IsGrant reports whether the rule only takes something out of a denial, as !x does in an ignore file.
 func (r *Rule) IsGrant() bool { return r.isGrant }
+
+// NeedsSandbox reports whether the rule holds only while the host's sandbox is on.
+func (r *Rule) NeedsSandbox() bool { return r.layer == sandboxLayer }
 
 // means sets the canonical form, or the reason why the rules are none.
 func (r *Rule) means(texts ...string) {

@@ -25,6 +25,7 @@ type Subject struct {
 type Consent struct {
 	adapters.Approval
 	record   value.Map
+	location string // of the record
 	dir, top string
 }
 
@@ -41,8 +42,10 @@ func Consents(
 	var all []FileFault
 	for _, approval := range host.Checks.Approvals {
 		if approval.Variable == "" || getenv(approval.Variable) != "true" {
-			record, faults := Document(files, host, home, host.Path(approval.Place.Path, home))
-			consents, all = append(consents, Consent{approval, record, files.roots[0].Dir, top}), append(all, faults...)
+			name := host.Path(approval.Place.Path, home)
+			record, faults := Document(files, host, home, name)
+			consents = append(consents, Consent{approval, record, home.Abs(name), files.roots[0].Dir, top})
+			all = append(all, faults...)
 		}
 	}
 	return consents, all, true
@@ -74,9 +77,7 @@ func (c Consent) IsDue(s Subject) bool {
 	// A record of a whole folder also counts for the projects below it in one repository.
 	isOfFolder := !strings.Contains(c.Place.Key.String(), "{name}")
 	for dir := c.dir; ; dir = filepath.Dir(dir) {
-		fill := strings.NewReplacer("{dir}", dir, "{name}", item.Called, "{file}", item.Place.Root.Abs(item.Path),
-			"{sha256}", item.SHA256, "{event}", snakeCase(s.Event),
-			"{group}", strconv.Itoa(s.Group), "{index}", strconv.Itoa(s.Index))
+		fill := s.filler(dir)
 		found := c.record.At(filled(c.Place.Key, fill))
 		if found == value.Bool(true) {
 			found = value.String("true")
@@ -89,6 +90,21 @@ func (c Consent) IsDue(s Subject) bool {
 			return true
 		}
 	}
+}
+
+// isWithdrawn reports whether the user has switched a hook off in the record of its approval, as Codex allows.
+func (c Consent) isWithdrawn(s Subject) bool {
+	key := filled(c.Place.Key, s.filler(c.dir))
+	return len(key) > 0 && slices.Contains(c.Kinds, s.Item.Kind) &&
+		c.record.At(append(key[:len(key)-1], "enabled")) == value.Bool(false)
+}
+
+// filler replaces the placeholders of [adapters.Approval].
+func (s Subject) filler(dir string) *strings.Replacer {
+	item := s.Item
+	return strings.NewReplacer("{dir}", dir, "{name}", item.Called, "{file}", item.Place.Root.Abs(item.Path),
+		"{sha256}", item.SHA256, "{event}", snakeCase(s.Event),
+		"{group}", strconv.Itoa(s.Group), "{index}", strconv.Itoa(s.Index))
 }
 
 func filled(templates []string, fill *strings.Replacer) []string {

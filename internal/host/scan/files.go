@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
@@ -76,6 +77,13 @@ func (all *Files) resolve(root state.Root, name string) (string, fs.FileInfo) {
 	}
 	location, info, _ := disk.Resolve(all.fsys, location)
 	return location, info
+}
+
+// LeadsOut reports whether a link has led from a project's place out of the project, or into a git folder.
+// A stranger's branch can bring such a link, so nothing that is found there may be quoted.
+func (p Place) LeadsOut(location string) bool {
+	name, isInside := p.Root.Rel(location)
+	return !p.Root.User && (!isInside || slices.ContainsFunc(strings.Split(name, "/"), disk.IsGitName))
 }
 
 // file is what is known of one real file.

@@ -79,8 +79,10 @@ func (s scanner) rulesOf(
 func (l *Listing) addRules(path, location string, rules []*native.Rule, refused []Fault) {
 	for _, rule := range rules {
 		rule.File, rule.User = location, l.Place.Root.User
-		if rule.IsGrant() {
-			l.grants = append(l.grants, rule)
+		if rule.IsLinked = l.Place.LeadsOut(location); rule.IsGrant() || rule.IsLinked {
+			if refused == nil && rule.Flaw == "" {
+				l.unlisted = append(l.unlisted, rule)
+			}
 			continue
 		}
 		name := rule.Spelling()
@@ -226,12 +228,26 @@ func Judge(
 	}
 	var rules []*native.Rule
 	for _, listing := range listings {
-		for _, item := range listing.Items {
-			if item.Loads() && !item.Rule.Bridged {
-				rules = append(rules, item.Rule)
-			}
-		}
-		rules = append(rules, listing.grants...)
+		rules = append(rules, listing.Rules()...)
 	}
+	for _, setting := range Loaded(files, host, schema.KindSetting) {
+		if setting.Effect.Change == adapters.GuardsOff { // but a project's profile outranks the user's setting
+			rules = slices.DeleteFunc(rules, func(r *native.Rule) bool {
+				return r.NeedsSandbox() && (r.User || !setting.Place.Root.User)
+			})
+		}
+	}
+	rules = slices.DeleteFunc(rules, func(r *native.Rule) bool { return r.Bridged })
 	return native.NewJudge(host, rules, settings, folders, top)
+}
+
+// Rules returns the rules of a listing that the host loads, with those that are no items.
+func (l *Listing) Rules() []*native.Rule {
+	var rules []*native.Rule
+	for _, item := range l.Items {
+		if item.Loads() {
+			rules = append(rules, item.Rule)
+		}
+	}
+	return append(rules, l.unlisted...)
 }

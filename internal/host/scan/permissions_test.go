@@ -45,6 +45,8 @@ type calls = map[permission.Decision][]string
 // Except for Cursor and Hermes, these follow what the real hosts were seen to do.
 func TestCallsAreJudgedAsEachHostDoes(t *testing.T) {
 	const deny, ask, allow, none = permission.Deny, permission.Ask, permission.Allow, permission.Default
+	const profile = "default_permissions = 'p'\n[permissions.p.filesystem.':workspace_roots']\nkey = 'deny'\n"
+	const noSandbox = "sandbox_mode = 'danger-full-access'\n"
 	for _, c := range []struct {
 		host  string
 		files tree
@@ -63,6 +65,8 @@ func TestCallsAreJudgedAsEachHostDoes(t *testing.T) {
 		}},
 		{"claude-code", tree{".claude/settings.json": `{"permissions": {"deny": ["Bash"], "defaultMode": "off"}}`},
 			calls{none: {"Bash(ls)"}}},
+		{"codex", tree{".codex/config.toml": profile, "~/.codex/config.toml": noSandbox}, calls{deny: {"Bash(cat key)"}}},
+		{"codex", tree{".codex/config.toml": noSandbox, "~/.codex/config.toml": profile}, calls{none: {"Bash(cat key)"}}},
 		{"qwen-code", tree{
 			".qwen/settings.json": `{"tools": {"exclude": ["run_shell_command(git gc)"]}, "permissions": {
 				"deny": ["Shell(git stash)", "Read(./.env)", "Read(~/.ssh/**)", "Edit(**/*.lock)"],

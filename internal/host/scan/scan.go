@@ -69,7 +69,9 @@ type Listing struct {
 	// Hook is set for a rule file of the bridge, to the hook that enforces it.
 	Hook *RuleHook
 
-	grants []*native.Rule // rules that are no items, since they only take something out of a denial
+	// unlisted are the rules that count but are no items: those that only take something out of a denial,
+	// and those that must not be quoted; see [Place.LeadsOut].
+	unlisted []*native.Rule
 }
 
 // Host returns everything in a host's places, whether it loads it or not.

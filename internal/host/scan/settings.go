@@ -3,6 +3,7 @@ package scan
 import (
 	"slices"
 
+	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/schema"
@@ -16,9 +17,13 @@ func (s scanner) settings(listing *Listing) {
 	document, location, refused := s.document(place.Root, place.Path)
 	listing.fault(place.Path, refused...)
 	for _, part := range s.host.Settings.Split(document) {
+		effect := s.host.Settings.Effect(part.Key, part.Value)
+		if effect.Change != adapters.HooksOff && effect.Change != adapters.GuardsOff && place.LeadsOut(location) {
+			continue
+		}
 		item := listing.add(part.Key.String(), place.Path, location)
 		item.Form, item.Key, item.Value, item.Refused = part.Form, part.Key, part.Value, refused
-		item.Content, item.Effect = digest.Value(part.Value), s.host.Settings.Effect(part.Key, part.Value)
+		item.Content, item.Effect = digest.Value(part.Value), effect
 	}
 }
 
