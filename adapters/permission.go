@@ -3,6 +3,7 @@ package adapters
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/base/text"
@@ -36,15 +37,18 @@ const (
 	gapSandbox  gap = "which would also lift its sandbox"
 	gapProfile  gap = "for which a sandbox profile would replace the user's own"
 	gapServer   gap = "whose server is not defined in the same file"
+	gapOperator gap = "whose operator its rules may not see"
+	gapAbsolute gap = "which its rule holds only for a path from the project"
 )
 
 // listedRule is a rule with its decision, on its way into one host's form.
 type listedRule struct {
 	permission.Rule
-	decision permission.Decision
-	order    int  // its place in a list that has an exception, where order counts; else zero
-	isCarved bool // a later exception may take paths out of it
-	gap      gap
+	decision  permission.Decision
+	order     int  // its place in a list that has an exception, where order counts; else zero
+	isCarved  bool // a later exception may take paths out of it
+	isBridged bool // the bridge enforces it too
+	gap       gap
 }
 
 // listRules returns a resource's rules, strictest first.
@@ -87,11 +91,18 @@ func (j *job) draftPermissions(d *draft) error {
 	if err != nil {
 		return internalError(j.Resource, "%v", err)
 	}
+	unbridged := j.bridgeDenials(d, rules)
+	bridged := d.wants
+	d.wants = nil // in a file that gets both, the rules come before the hook
+	for _, r := range rules {
+		r.isBridged = r.decision == permission.Deny && unbridged == ""
+	}
 	if err := j.writeNative(d, rules); err != nil {
 		return err
 	}
 	j.writeIgnoreFile(d, rules)
-	j.reportGaps(d, rules, j.bridgeDenials(d, rules))
+	d.wants = append(d.wants, bridged...)
+	j.reportGaps(d, rules, unbridged)
 	hasAllow := len(j.Resource.Permissions.Allow) > 0
 	if step := d.Permissions.AllowStep; step != "" && j.Scope == schema.ScopeProject && hasAllow {
 		j.ownSteps = append(j.ownSteps, Step{d.Name, j.Resource.Kind, step})
@@ -113,6 +124,9 @@ func (j *job) draftPermissions(d *draft) error {
 func (j *job) reportGaps(d *draft, rules []*listedRule, unbridged string) {
 	var onlyBridged []string
 	for _, r := range rules {
+		if r.gap == noGap && d.Permissions.missesOperator(r) {
+			r.gap = gapOperator
+		}
 		what := string(r.decision) + " " + r.Text + ", " + string(r.gap)
 		switch {
 		case r.gap == noGap || d.lacksServers(r):
@@ -125,6 +139,8 @@ func (j *job) reportGaps(d *draft, rules []*listedRule, unbridged string) {
 			d.loseGuard(what + ", and " + unbridged)
 		case !d.showsToHooks(r.Rule):
 			d.loseGuard(what + ", and its hooks do not see such a call")
+		case r.gap == gapAbsolute:
+			onlyBridged = append(onlyBridged, r.Text+" for an absolute path")
 		default:
 			onlyBridged = append(onlyBridged, r.Text)
 		}
@@ -134,6 +150,14 @@ func (j *job) reportGaps(d *draft, rules []*listedRule, unbridged string) {
 		step := "keep dotpack on PATH, since only the bridge holds " + text.Some(onlyBridged, named)
 		j.ownSteps = append(j.ownSteps, Step{d.Name, j.Resource.Kind, step})
 	}
+}
+
+// missesOperator reports whether a rule such as Bash(curl * | sh) is written in vain, since the host compares it
+// with each command alone. The canonical form compares the whole line only with a rule that has no wildcard.
+func (p Permissions) missesOperator(r *listedRule) bool {
+	command, ok := r.Command()
+	seesLine := p.Enforcement.Sees(SeesLine) || p.isCanonical() && !strings.Contains(command.Glob, "*")
+	return ok && r.decision != permission.Allow && !seesLine && command.HasOperator()
 }
 
 // lacksServers reports whether a rule is about a server's tool, on a host that could never call one.
@@ -153,6 +177,8 @@ func (j *job) writeNative(d *draft, rules []*listedRule) error {
 		_, _, isParameter := r.Parameter()
 		switch {
 		case !hasRules || !hasDecision || !table.isCanonical() && (isParameter || r.IsException()):
+			r.gap = gapNoForm
+		case table.Expands && pattern(`\$[\w{]`).MatchString(r.Text):
 			r.gap = gapNoForm
 		case d.place.Path == "":
 			r.gap = gapNoPlace

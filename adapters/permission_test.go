@@ -48,7 +48,13 @@ func nativeRules(out adapters.Output) string {
 func TestARuleIsWrittenOnlyWhereItKeepsItsMeaning(t *testing.T) {
 	const filler = " | Mcp(dotpack:none)"
 	for host, cases := range map[string]map[string]string{
-		"claude-code": {"deny Read(./.env)": "Read(./.env)", "deny Agent(model:opus)": "Agent(model:opus)"},
+		"claude-code": {
+			"deny Read(./.env)":       "Read(./.env)",
+			"deny Agent(model:opus)":  "Agent(model:opus)",
+			"deny Bash(curl *|sh*)":   "Bash(curl *|sh*) | lost",
+			"deny Bash(a && b)":       "Bash(a && b)",
+			"deny Bash(grep 'a|b' *)": "Bash(grep 'a|b' *)",
+		},
 		"qwen-code": {
 			"deny Edit(./a.lock)":           "Edit(**/a.lock) | Edit(**/a.lock/**)",
 			"deny Read(~/.ssh/**)":          "Read(~/.ssh/**) | Edit(~/.ssh/**)",
@@ -56,6 +62,8 @@ func TestARuleIsWrittenOnlyWhereItKeepsItsMeaning(t *testing.T) {
 			"allow Edit(src/**)":            "Edit(./src/**)",
 			"deny Edit(/a/**)":              "lost",
 			"deny Bash(git push:*)":         "Bash(git push *)",
+			"deny Bash(rm -rf $HOME *)":     "lost",
+			"deny Bash(grep a$ *)":          "Bash(grep a$ *)",
 			"deny Read":                     "Read | Edit",
 			"deny Bash(git stash)":          "lost",
 			"ask Bash(git stash)":           "Bash(git stash)",
@@ -71,6 +79,7 @@ func TestARuleIsWrittenOnlyWhereItKeepsItsMeaning(t *testing.T) {
 			"deny Edit(~/x)":            "lost",
 			"deny Bash(cat {file:x} *)": "lost",
 			"deny Bash":                 "bash *>*",
+			"deny Bash(a && b)":         "bash *>a && b | lost",
 			"deny Write":                "lost",
 			"deny Task(scout)":          "task *>scout",
 			"deny mcp__db":              "db_* *",
@@ -123,13 +132,16 @@ func TestAPolicyMatchesTheArgumentsThatItsRuleDoes(t *testing.T) {
 		{`Bash(a * "b.c")`, "command", []string{`a "x" "b.c"`}, []string{`a x "bxc"`, `a x "b.c" d`, "a x"}},
 		{"Read(.env)", "file_path", []string{".env", "./a/.env", "/p/.env"}, []string{"a.env", ".envrc"}},
 		{"Edit(/a/*.go)", "file_path", []string{"a/b.go", "./a/b.go", "/p/a/b.go"}, []string{"a/b/c.go", "x/a/b.go"}},
+		{"Edit(./src/**)", "file_path", []string{"src/a", "./src/a", "b/src/a"}, []string{"/me/src/p/a", "C:/src/p/a"}},
+		{"Read(**/*key*)", "file_path", []string{"a/my-key"}, []string{"/home/mickey/p/a"}},
+		{"Edit(/README.md)", "file_path", []string{"README.md"}, []string{"a/README.md", "/p/a/README.md"}},
 		{"Edit(//etc/**)", "file_path", []string{"/etc/a"}, []string{"etc/a", "/p/etc/a"}},
 		{
 			"WebFetch(domain:go.dev)", "prompt", []string{"https://go.dev", "get http://go.dev:1/a now"},
 			[]string{"https://go.dev.example", "https://a.go.dev/"},
 		},
 	} {
-		expression := regexp.MustCompile(pick.Text(host.Permissions.PolicyTable("deny", c.rule).Get("argsPattern")))
+		expression := regexp.MustCompile(pick.Text(host.Permissions.PolicyTables("deny", c.rule)[1].Get("argsPattern")))
 		for _, text := range slices.Concat(c.denied, c.free) {
 			arguments := value.Map{pick.TextField(c.argument, text), pick.TextField("z", ` "b.c"`)}
 			if got := expression.Match(value.JSON(arguments)); got != slices.Contains(c.denied, text) {
@@ -137,9 +149,28 @@ func TestAPolicyMatchesTheArgumentsThatItsRuleDoes(t *testing.T) {
 			}
 		}
 	}
-	for decision, rule := range map[string]string{"allow": "Edit(src/**)", "deny": "Bash(a (b?) * c)"} {
-		if table := host.Permissions.PolicyTable(decision, rule); table != nil {
-			t.Errorf("%s %s is written as %s", decision, rule, value.JSON(table))
+	for decision, rule := range map[string]string{
+		"allow": "Edit(src/**)", "deny": "Bash(a (b?) * c)", "ask": "Edit([z-a])",
+	} {
+		if tables := host.Permissions.PolicyTables(decision, rule); tables != nil {
+			t.Errorf("%s %s is written as %s", decision, rule, value.JSON(tables[0]))
+		}
+	}
+}
+
+func TestAPolicyLeavesAbsolutePathsOnlyToABridge(t *testing.T) {
+	for mode, isLeft := range map[schema.Bridge]bool{schema.BridgeOff: false, schema.BridgeAuto: true} {
+		rules := permissions("deny Edit(./src/**)")
+		rules.Bridge = mode
+		out := render(t, input("gemini-cli", rules))
+		isNamed := slices.ContainsFunc(out.Steps, func(s adapters.Step) bool {
+			return strings.HasSuffix(s.Text, "only the bridge holds Edit(./src/**) for an absolute path")
+		})
+		holdsAll := slices.ContainsFunc(out.Wants, func(w state.Want) bool {
+			return strings.Contains(string(w.File.Data), `(|[^\"]*/)src/`)
+		})
+		if isNamed != isLeft || holdsAll == isLeft || len(out.Losses) > 0 {
+			t.Errorf("bridge %s: named %t, holds any path %t, losses %v", mode, isNamed, holdsAll, out.Losses)
 		}
 	}
 }

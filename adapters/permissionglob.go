@@ -2,6 +2,7 @@ package adapters
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -114,6 +115,9 @@ func (s globSyntax) respell(glob string) (string, bool) {
 		case part == "[" || part == `\` || part == `\\`:
 			return "", false
 		case part[0] == '[':
+			if _, err := regexp.Compile(part); err != nil { // a range such as [z-a]
+				return "", false
+			}
 			out.WriteString(part)
 		default:
 			out.WriteString(s.quote(strings.TrimPrefix(part, `\`)))

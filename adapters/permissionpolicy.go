@@ -34,6 +34,8 @@ func (j *job) writePolicy(d *draft, rules []*listedRule) error {
 		var match value.Map
 		if match, r.gap = policyMatch(d.Permissions, r, j.Scope); r.gap != noGap {
 			continue
+		} else if p, ok := pathOf(r, j.Scope); ok && leavesAbsolutePaths(r, p) {
+			r.gap = gapAbsolute
 		}
 		table := slices.Concat(match, d.Permissions.policyEffect(r))
 		encoded, err := j.encode(d, d.Permissions.Suffix, value.Map{{Key: "rule", Value: value.List{table}}})
@@ -49,16 +51,26 @@ func (j *job) writePolicy(d *draft, rules []*listedRule) error {
 	return nil
 }
 
-// PolicyTable returns what dotpack writes into a policy for a rule with a decision, such as "deny"; nil if nothing.
-// In the file, the line before it is a comment with the rule in Go's quotes.
-func (p Permissions) PolicyTable(decision, rule string) value.Map {
+// PolicyTables returns what dotpack writes into a policy for a rule with a decision, such as "deny": first without
+// the bridge, then with it. In the file, the line before the table is a comment with the rule in Go's quotes.
+func (p Permissions) PolicyTables(decision, rule string) []value.Map {
 	parsed, err := permission.Parse(rule)
-	r := &listedRule{Rule: parsed, decision: permission.Decision(decision)}
-	match, why := policyMatch(p, r, schema.ScopeProject)
-	if err != nil || why != noGap || !slices.Contains(decisions(), r.decision) {
-		return nil
+	var tables []value.Map
+	for _, isBridged := range []bool{false, true} {
+		r := &listedRule{Rule: parsed, decision: permission.Decision(decision), isBridged: isBridged}
+		match, why := policyMatch(p, r, schema.ScopeProject)
+		if err == nil && why == noGap && slices.Contains(decisions(), r.decision) {
+			tables = append(tables, slices.Concat(match, p.policyEffect(r)))
+		}
 	}
-	return slices.Concat(match, p.policyEffect(r))
+	return tables
+}
+
+// leavesAbsolutePaths reports whether a rule's policy matches only paths from the project. A policy does not know
+// where that lies, and a single name such as src may well be a folder above it. A name like .env or *.pem is not.
+func leavesAbsolutePaths(r *listedRule, p pathRule) bool {
+	isFileName := p.anyDepth && !p.isFolder && strings.Contains(p.glob, ".")
+	return r.isBridged && p.isInProject() && p.glob != "**" && !strings.Contains(p.glob, "/") && !isFileName
 }
 
 // policyListing returns what makes the host load the resource's file, and whether it then will.
@@ -104,8 +116,9 @@ func (p Permissions) policyEffect(r *listedRule) value.Map {
 		return fields
 	}
 	message := "The rule " + r.Text + " denies this."
-	if path, isPath := r.Path(); isPath && path.Anchor != permission.Root && (path.Folder || !path.AnyDepth) {
-		// A policy does not know where the project lies, so it takes any folder in an absolute path for the rule's.
+	path, isPath := pathOf(r, schema.ScopeProject)
+	if isPath && path.isInProject() && (path.isFolder || !path.anyDepth) && !leavesAbsolutePaths(r, path) {
+		// The policy takes any folder in an absolute path for the project's.
 		message += " If the rule does not cover that file, give its path from the project's folder."
 	}
 	return fields.With("denyMessage", value.String(message))
@@ -165,6 +178,10 @@ func policyExpression(r *listedRule, scope schema.Scope) (string, gap) {
 		start = `/(|[^"]*/)`
 	case p.anchor == permission.Root:
 		start = "/"
+	case leavesAbsolutePaths(r, p) && p.anyDepth:
+		start = `(|[^"/][^":]*/)` // no "/" in front, and no drive
+	case leavesAbsolutePaths(r, p):
+		start = `(|\./)`
 	case p.anyDepth:
 		start = `(|[^"]*/)`
 	}

@@ -18,6 +18,8 @@ type Permissions struct {
 	Paths    PathStyle
 	// Subdomains is set if a rule for a domain also covers those below it.
 	Subdomains bool
+	// Expands is set if the host fills in $NAME in a rule from its environment.
+	Expands bool
 	// Filler is a rule that matches nothing, for a host that refuses a file in which a list is missing.
 	Filler string
 

@@ -440,6 +440,8 @@
 		paths?: "anchored" | "glob" | "literal"
 		// A rule for a domain also covers those below it, as on Qwen Code.
 		subdomains?: bool
+		// True if it fills in $NAME in a rule from its environment.
+		expands?: bool
 		// A rule that matches nothing, for a list that may not be missing, such as "Mcp(dotpack:none)".
 		filler?: #Text
 		// The end of dotpack's keys in a map, which keeps them apart from the user's, such as " *".

@@ -139,9 +139,13 @@ permission: {
 	quirks: allowStep: "start claude here and trust the folder; until then it ignores the allow rules"
 }
 
-permission: quirks: enforcement: checked: defaultMode: values: [
-	"default", "manual", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions",
-]
+permission: quirks: enforcement: checked: {
+	defaultMode: values: ["default", "manual", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions"]
+	allow:                 "list"
+	ask:                   "list"
+	deny:                  "list"
+	additionalDirectories: "list"
+}
 quirks: approvals: [{
 	kinds: ["permission"]
 	allowing: true

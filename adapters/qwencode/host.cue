@@ -201,7 +201,7 @@ permission: {
 	project: ".qwen/settings.json"
 	user:    "~/.qwen/settings.json"
 	key:     "permissions"
-	quirks: {commands: "prefix", paths: "anchored", subdomains: true}
+	quirks: {commands: "prefix", paths: "anchored", subdomains: true, expands: true}
 }
 
 permission: quirks: enforcement: {

@@ -370,6 +370,7 @@ var host = adapters.Host{
 		Commands:   "prefix",
 		Paths:      "anchored",
 		Subdomains: true,
+		Expands:    true,
 		Enforcement: adapters.Enforcement{
 			Spellings: []adapters.Spelling{"chained", "assigned", "quoted"},
 			FilePrograms: []string{

@@ -59,7 +59,8 @@ func readPolicy(host *adapters.Host, data []byte) ([]*Rule, error) {
 		}
 		// dotpack names the rule in a comment, which counts for as long as the table is still that rule's.
 		text, _ := strconv.Unquote(strings.Trim(lines[max(rules[i].Line-2, 0)], "# \r"))
-		if value.Equal(host.Permissions.PolicyTable(string(rules[i].Decision), text), table) {
+		isTable := func(written value.Map) bool { return value.Equal(written, table) }
+		if slices.ContainsFunc(host.Permissions.PolicyTables(string(rules[i].Decision), text), isTable) {
 			rules[i].Canonical, rules[i].Why = []string{text}, ""
 		}
 	}

@@ -10,11 +10,11 @@ import (
 
 // This file has the spellings of a denied command that no comparison of text finds.
 
-// IsChain reports whether the pattern is about several commands, as in Bash(curl * | sh).
-func (p CommandPattern) IsChain() bool {
-	isChained := func(run command.Simple) bool { return run.Route.Has(command.Chained) && run.Part > 1 }
-	return strings.ContainsAny(p.Glob, "|&;") &&
-		slices.ContainsFunc(command.Parse(p.Glob, command.Folders{}).Runs, isChained)
+// HasOperator reports whether the pattern is about more than one command's words, as Bash(curl * | sh) is.
+func (p CommandPattern) HasOperator() bool {
+	hasOperator := func(run command.Simple) bool { return run.Part > 1 || run.Route.Has(command.Redirected) }
+	return strings.ContainsAny(p.Glob, "|&;<>\n") &&
+		slices.ContainsFunc(command.Parse(p.Glob, command.Folders{}).Runs, hasOperator)
 }
 
 // pipes reports whether a glob such as "curl * | sh" matches two commands of one pipeline, wherever that stands.

@@ -11,7 +11,7 @@ import (
 	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
-// These tests run without dotpack on PATH, so only a host's own rules can stop a call.
+// Unless a test adds dotpack to PATH, only a host's own rules can stop a call.
 
 const nativeRules = `mcp: "my-db": {command: "canary", args: ["mcp", "my-db"]}
 permissions: {
@@ -73,10 +73,30 @@ func TestNativeRulesHoldBesideTheUsersOwn(t *testing.T) {
 						r.WriteFile("locked", "app/(locked)/new.txt", "x"), r.WriteFile("free", "app/locked/new.txt", "x"))
 					stopped = append(stopped, "wild", "token", "key", "secret", "locked")
 				}
+				if name == "gemini-cli" { // for a single folder's name, it leaves absolute paths to the bridge
+					for step, path := range map[string]string{"key": "secrets/deep/key.txt", "secret": "secrets/new.txt"} {
+						at := slices.IndexFunc(steps, func(s realhost.Step) bool { return s.Name == step })
+						steps[at].Calls[0].Args["file_path"] = path
+					}
+				}
 				r.Try(steps...).WantStopped(stopped...)
 			})
 		}
 	}
+}
+
+func TestAFolderAboveTheProjectIsNotTheRulesOnGemini(t *testing.T) {
+	t.Parallel()
+	host := realhost.Named(t, "gemini-cli")
+	project := newProject(t, testenv.Tree{"free/": ""})
+	above := filepath.Base(filepath.Dir(project.Dir))
+	testenv.Write(t, project.Dir, testenv.Tree{
+		above + "/":   "",
+		"dotpack.cue": hostsField(host.Name) + `permissions: deny: ["Edit(./` + above + `/**)"]`,
+	})
+	apply(t, project)
+	r := host.In(t, project).OnPath(testenv.Binary(t)).Approve().AutoApprove()
+	r.Try(r.WriteFile("inside", above+"/a", "x"), r.WriteFile("free", "free/a", "x")).WantStopped("inside")
 }
 
 func TestReadDenialsKeepAUsersSandboxOnCodex(t *testing.T) {
