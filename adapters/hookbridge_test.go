@@ -106,8 +106,9 @@ func TestBridgeModes(t *testing.T) {
 			codex + "Bash|spawn_agent: bridge", codex + "mcp__.*__.*: bridge indirect",
 		}},
 		{"a server's spelling in an expression", input("copilot-cli", guard("auto", ".*__drop", "")), []string{
-			copilot + ".*__drop: bridge", copilot + ".*-.*: bridge indirect",
+			copilot + ".*(?:.*__drop).*: bridge", copilot + ".*-.*: bridge indirect",
 		}},
+		{"a part of a name", input("copilot-cli", guard("auto", "^Web", "")), []string{copilot + ".*(?:^Web).*: bridge"}},
 		{"several files", input("gemini-cli", guard("auto", "Read", "")), []string{
 			".gemini/settings.json ^(read_file|read_many_files)$: bridge",
 		}},

@@ -119,7 +119,9 @@ func (d *draft) bridgedTools(choice string) (direct, indirect []string) {
 		}
 	}
 	var unbridged []string
-	if d.Hooks.Tools == nil || natives == nil {
+	if d.Hooks.Tools == nil && !line.IsList(choice) { // the host would match it with a whole name only
+		unbridged = []string{".*(?:" + choice + ").*"}
+	} else if d.Hooks.Tools == nil || natives == nil {
 		unbridged = d.matchTool(choice)
 	}
 	for _, pair := range d.Hooks.Tools {
