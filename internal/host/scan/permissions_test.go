@@ -65,6 +65,8 @@ func TestCallsAreJudgedAsEachHostDoes(t *testing.T) {
 		}},
 		{"claude-code", tree{".claude/settings.json": `{"permissions": {"deny": ["Bash"], "defaultMode": "off"}}`},
 			calls{none: {"Bash(ls)"}}},
+		{"claude-code", tree{".claude/settings.json": `{"permissions": {"deny": ["Bash"], "allow": "Read"}}`},
+			calls{none: {"Bash(ls)"}}},
 		{"codex", tree{".codex/config.toml": profile, "~/.codex/config.toml": noSandbox}, calls{deny: {"Bash(cat key)"}}},
 		{"codex", tree{".codex/config.toml": noSandbox, "~/.codex/config.toml": profile}, calls{none: {"Bash(cat key)"}}},
 		{"qwen-code", tree{
