@@ -21,10 +21,10 @@ var folderReferences = shell.Standard(projectVariable, overlayVariable, pluginVa
 func (j *job) anchorServer(d *draft, server *schema.Server) []string {
 	cwd := pick.Text(server.Extra.Get("cwd"))
 	all := strings.Join(append(textsOf(*server), cwd), "\n")
-	if folder := d.folderToEnter(cwd); folder != "" && !folderReferences.In(all) {
-		cwd = folder
-	} else if !folderReferences.In(all) {
-		return nil
+	if !folderReferences.In(all) {
+		if cwd = d.folderToEnter(cwd); cwd == "" {
+			return nil
+		}
 	}
 	for found := range folderReferences.All(all) {
 		if found.Name != projectVariable && j.folderOf(found.Name) == "" {
@@ -50,7 +50,10 @@ func (d *draft) folderToEnter(cwd string) string {
 	cwd = strings.Replace(cwd, "${workspaceFolder}", ".", 1)
 	plain := shell.Standard().Replace(cwd, func(shell.Reference) string { return "" })
 	switch {
-	case d.Servers.lists("cwd") || d.imported || path.Clean(cwd) == "." || strings.ContainsAny(plain, `$:\`):
+	case d.Servers.lists("cwd") || d.imported || path.Clean(cwd) == ".":
+		return ""
+	case strings.ContainsAny(plain, `$:\`):
+		d.loseField("cwd")
 		return ""
 	case cwd == "~" || strings.HasPrefix(cwd, "~/"):
 		return "${HOME}" + cwd[1:]

@@ -48,7 +48,7 @@ func (j *job) draftServer(d *draft) error {
 		d.lose(LossFeature, "text such as $NAME, which the host takes for a variable")
 	}
 	rules, client := j.spellLimits(d, &server), d.takeOAuth(&server)
-	server.Extra = d.withTimeouts(server.Extra)
+	server.Extra = d.withTimeouts(server.Extra, j.Resource.Server.Extra)
 	var want state.Want
 	entry := slices.Clone(shape.Fixed)
 	if server.Transport == schema.HTTP || server.Transport == schema.SSE {

@@ -80,6 +80,10 @@ func TestServerKeepsItsToolFilter(t *testing.T) {
 			`.mcp.json [claude-code] mcpServers.db = {"type":"http","url":"u"}`,
 			`.codex/config.toml [codex] mcp_servers.db = {"url":"u"}`,
 		}},
+		{"with an option for one tool", serving(t, "gemini-cli", `"tools": {"drop": {"approval_mode": "prompt"}}`), []string{
+			`.gemini/settings.json [gemini-cli] mcpServers.db = {"command":"db"}`,
+			`gemini-cli loses mcp-server/db: field tools.drop`,
+		}},
 		{"by a pattern", serving(t, "codex", `"excludeTools": ["drop_*"]`), []string{
 			`codex omits mcp-server/db: its list of denied tools`,
 		}},
@@ -104,6 +108,16 @@ func TestServerOptionsAreInEachHostsSpelling(t *testing.T) {
 		{"too few to be milliseconds", serving(t, "gemini-cli", `"timeout": 60`), []string{
 			`.gemini/settings.json [gemini-cli] mcpServers.db = {"command":"db","timeout":60000}`,
 		}},
+		{"seconds, as for Cline", serving(t, "codex", `"timeout": 1800, "autoApprove": []`), []string{
+			`.codex/config.toml [codex] mcp_servers.db = {"command":"db","tool_timeout_sec":1800}`,
+			`codex loses mcp-server/db: field autoApprove`,
+		}},
+		{"seconds, as for Hermes", serving(t, "codex", `"timeout": 7200, "connect_timeout": 9`), []string{
+			`.codex/config.toml [codex] mcp_servers.db = {"command":"db","tool_timeout_sec":7200,"startup_timeout_sec":9}`,
+		}},
+		{"milliseconds, as for Gemini CLI", serving(t, "gemini-cli", `"timeout": 800, "excludeTools": ["a"]`), []string{
+			`.gemini/settings.json [gemini-cli] mcpServers.db = {"command":"db","timeout":800,"excludeTools":["a"]}`,
+		}},
 		{"a client", serving(t, "codex gemini-cli opencode", client), []string{
 			`.codex/config.toml [codex] mcp_servers.db = {"url":"u","oauth":{"client_id":"id"},"scopes":["a","b"]}`,
 			`.gemini/settings.json [gemini-cli] mcpServers.db = {"httpUrl":"u",` +
@@ -115,6 +129,10 @@ func TestServerOptionsAreInEachHostsSpelling(t *testing.T) {
 		{"a folder", serving(t, "claude-code codex", `"cwd": "/srv/my db"`), []string{
 			`.mcp.json [claude-code] mcpServers.db = {"command":"sh","args":["-c","cd '/srv/my db' && exec db"]}`,
 			`.codex/config.toml [codex] mcp_servers.db = {"command":"db","cwd":"/srv/my db"}`,
+		}},
+		{"a folder that no launcher finds", serving(t, "claude-code", `"cwd": "C:/db"`), []string{
+			`.mcp.json [claude-code] mcpServers.db = {"command":"db","cwd":"C:/db"}`,
+			`claude-code loses mcp-server/db: field cwd`,
 		}},
 		{"the project's folder", serving(t, "claude-code", `"cwd": "${workspaceFolder}"`), []string{
 			`.mcp.json [claude-code] mcpServers.db = {"command":"db","cwd":"${workspaceFolder}"}`,

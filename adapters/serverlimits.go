@@ -83,6 +83,7 @@ func (j *job) spellLimits(d *draft, server *schema.Server) []state.Want {
 	// Claude Code skips a remote server whose tools are names.
 	refusesNames := server.URL != "" && slices.ContainsFunc(hosts, func(t *target) bool { return t.Canonical })
 	if !j.keepsSpelling(d) {
+		d.loseToolOptions(server.Extra)
 		server.Extra = slices.DeleteFunc(slices.Clone(server.Extra), d.isForeignLimit)
 		for _, t := range hosts {
 			if t == d.target || d.Canonical {
@@ -116,6 +117,16 @@ func (j *job) spellLimits(d *draft, server *schema.Server) []state.Want {
 		open = sets.Among(open, held.Allow)
 	}
 	return j.denyByRule(d, open)
+}
+
+// loseToolOptions names what a map of tools has beside the two lists, such as a tool's approval_mode for Codex.
+func (d *draft) loseToolOptions(fields value.Map) {
+	if d.Servers.keyAmong(Table, "tools") != "" {
+		return
+	}
+	for _, option := range pick.Map(fields.Get("tools")).Without("allow", "deny", "include", "exclude") {
+		d.loseGuard(lostField("tools." + option.Key).what)
+	}
 }
 
 // widenServer records a limit that does not hold. An imported entry stays all the same, so its loss says what to do.

@@ -19,8 +19,25 @@ type timeoutKey struct {
 	unit float64 // in milliseconds
 }
 
-// plainTimeout is in milliseconds on most hosts and in seconds on some. A source's is in seconds below 1000.
+// plainTimeout is in milliseconds on most hosts and in seconds on some.
 const plainTimeout = "timeout"
+
+// secondsBelow returns the number below which a source's plain timeout is in seconds. Its other keys may tell which
+// program it was written for.
+func secondsBelow(source value.Map) float64 {
+	has := func(keys ...string) bool {
+		return slices.ContainsFunc(keys, func(key string) bool { return source.Get(key) != nil })
+	}
+	switch tools := pick.Map(source.Get("tools")); {
+	case has("connect_timeout") || tools.Get("include") != nil || tools.Get("exclude") != nil: // Hermes
+		return math.Inf(1)
+	case has("autoApprove", "alwaysAllow"): // Cline and Roo Code, where an hour is the most
+		return 3601
+	case has("includeTools", "excludeTools", "trust", "discoveryTimeoutMs"): // Gemini CLI and Qwen Code
+		return 0
+	}
+	return 1000
+}
 
 // timeoutKeys has the spellings of the timeout of a call, and of that of the start.
 var timeoutKeys = [][]timeoutKey{
@@ -28,11 +45,11 @@ var timeoutKeys = [][]timeoutKey{
 	{{"startup_timeout_sec", 1000}, {"startup_timeout_ms", 1}, {"connect_timeout", 1000}, {"discoveryTimeoutMs", 1}},
 }
 
-// milliseconds returns the timeout that fields have under the key, or zero.
-func (k timeoutKey) milliseconds(fields value.Map) float64 {
-	written, _ := fields.Get(k.name).(value.Number)
+// milliseconds returns the timeout that a source has under the key, or zero.
+func (k timeoutKey) milliseconds(source value.Map) float64 {
+	written, _ := source.Get(k.name).(value.Number)
 	n, err := strconv.ParseFloat(string(written), 64)
-	if k.name == plainTimeout && n < 1000 {
+	if k.name == plainTimeout && n < secondsBelow(source) {
 		n *= 1000
 	}
 	if n *= k.unit; err != nil || n < 1 || n > math.MaxInt32 {
@@ -41,20 +58,20 @@ func (k timeoutKey) milliseconds(fields value.Map) float64 {
 	return math.Round(n)
 }
 
-// withTimeouts spells a server's timeouts in the host's keys and units. An imported entry gains none.
-func (d *draft) withTimeouts(fields value.Map) value.Map {
+// withTimeouts gives fields the source's timeouts, in the host's keys and units. An imported entry gains none.
+func (d *draft) withTimeouts(fields, source value.Map) value.Map {
 	for _, keys := range timeoutKeys {
 		var own timeoutKey
 		var length float64
 		for _, key := range keys {
-			length = cmp.Or(length, key.milliseconds(fields))
+			length = cmp.Or(length, key.milliseconds(source))
 			if key.name == plainTimeout && d.Servers.Milliseconds || key.name != plainTimeout && d.Servers.lists(key.name) {
 				own = key
 			}
 		}
 		isHeld := own.name != "" && length > 0 && !d.imported
 		if isHeld && (fields.Get(own.name) == nil || own.name == plainTimeout) {
-			n := cmp.Or(own.milliseconds(fields), length) / own.unit
+			n := cmp.Or(own.milliseconds(source), length) / own.unit
 			fields = fields.With(own.name, value.Number(strconv.FormatFloat(n, 'f', -1, 64)))
 		}
 		for _, key := range keys {
