@@ -33,13 +33,16 @@ func overLimit(name string, agent rulefile.Agent, call permission.Call, folders 
 	}
 	refusal := "The subagent " + name + " may not make this " + call.Tool + " call."
 	inPart := permission.Set{Deny: slices.DeleteFunc(slices.Clone(l.denied), permission.Rule.IsWhole)}
-	switch _, isDenied := inPart.Denies(call, folders); {
-	case isDenied:
+	if _, isDenied := inPart.Denies(call, folders); isDenied {
 		return refusal
-	case l.permits(call):
+	} else if l.permits(call) {
 		return ""
-	case call.Tool == "Bash" && l.reads():
-		return refusal + " It may read and search, with: " + command.Readers + "."
+	}
+	if call.Tool == "Bash" && l.reads() {
+		refusal += " It may read and search, with: " + command.Readers + "."
+	}
+	if own := l.commands(); call.Tool == "Bash" && own != nil {
+		refusal += " Its own commands are: " + strings.Join(own, ", ") + "."
 	}
 	return refusal
 }
@@ -84,16 +87,17 @@ func (l toolLimit) reads() bool { return l.hasWhole("Read") || l.hasWhole("Grep"
 
 // runs decides on a shell command. The hosts that need this have no other tool for reading or searching.
 func (l toolLimit) runs(call permission.Call) bool {
-	if l.hasWhole("Bash") || l.reads() && command.OnlyReads(call.Subject) {
-		return true
-	}
-	if l.denies(call) || !l.lists(call) {
-		return false
-	}
-	// A rule such as Bash(git diff *) says nothing of a redirect.
-	from := command.Folders{Project: l.folders.Project, Working: l.folders.Working, Home: l.folders.Home}
-	return !slices.ContainsFunc(command.Parse(call.Subject, from).Files(), func(file command.File) bool {
-		isOutput := file.Program == "" && file.Access != command.Read && file.Location != "/dev/null"
-		return isOutput && !l.has(permission.Call{Tool: "Write", Subject: file.Location})
+	return l.hasWhole("Bash") || command.OnlyRuns(call.Subject, func(one string) bool {
+		return l.reads() && command.OnlyReads(one) || l.has(permission.Call{Tool: call.Tool, Subject: one})
 	})
+}
+
+// commands returns the agent's rules for the shell, such as Bash(git diff *).
+func (l toolLimit) commands() (texts []string) {
+	for _, rule := range l.allowed {
+		if rule.Tool == "Bash" && !rule.IsWhole() {
+			texts = append(texts, rule.Text)
+		}
+	}
+	return texts
 }

@@ -17,9 +17,9 @@ func TestSubagentKeepsToItsTools(t *testing.T) {
 	}{
 		"reads": {
 			rulefile.Agent{Tools: list("Read, Grep, Glob")},
-			"Read(a.png), Bash(cat a), Bash(rg -n x . | head), Bash(sed -n 1,9p a)",
+			"Read(a.png), Bash(cat a), Bash(rg -n x . | head), Bash(sed -n 1,9p a), Bash(cat <<E\na\nE)",
 			"Bash(make), Bash(cat a > b), Bash(cat a; rm a), Bash(find . -delete), Write(a), Edit(a), Agent(x), " +
-				"mcp__db__ping, create_goal, v1wait_agent",
+				"Bash(cat < `sort \\\\-o b a`), mcp__db__ping, create_goal, v1wait_agent",
 		},
 		"has nothing": {rulefile.Agent{Tools: []string{}}, "", "Read(a), Bash(ls)"},
 		"reads a folder": {
@@ -29,8 +29,9 @@ func TestSubagentKeepsToItsTools(t *testing.T) {
 		"edits":  {rulefile.Agent{Tools: list("Edit, Bash")}, "Edit(a), Bash(make > log)", "Write(a)"},
 		"has some commands": {
 			rulefile.Agent{Tools: list("Read, Bash(git diff:*)")},
-			"Bash(git diff main), Bash(git diff 2>/dev/null), Bash(ls)",
-			"Bash(git push), Bash(git diff && git push), Bash(git diff > a)",
+			"Bash(git diff main), Bash(git diff 2>/dev/null), Bash(ls), Bash(cd a && git diff | head -5)",
+			"Bash(git push), Bash(git diff && git push), Bash(git diff > a), Bash(git diff | cat > a), " +
+				"Bash(git diff | sh), Bash(PATH=. cat a), Bash(PATH=.; git diff), Bash(cat <(rm a))",
 		},
 		"has a server":  {rulefile.Agent{Tools: list("mcp__db")}, "mcp__db__ping", "mcp__wiki__ping"},
 		"starts others": {rulefile.Agent{Tools: list("Task")}, "Agent(x), v1wait_agent", "Bash(ls)"},

@@ -206,13 +206,14 @@ func TestOnlyReads(t *testing.T) {
 	for want, texts := range map[bool][]string{
 		true: {
 			`cat a | head -5 && ls $HOME 2>/dev/null`, `rg -n 'a|b' src/*.go 2>&1`, `sed -n '1,20p' a`, `git ls-files`,
-			`find . -name '*.go' | sort -r | uniq -c`, `bash -lc "cd a; wc b"`, `echo "$(pwd)"`,
+			`find . -name '*.go' | sort -r | uniq -c`, `bash -lc "cd a; wc b"`, `echo "$(pwd)"`, `printf '%s\n' a`,
 		},
 		false: {
 			`cat a > b`, `cat a >&b`, `rm a`, `./cat a`, `A=1 cat a`, `cat $(rm a)`, `cat <(rm a)`, `f() { ls; }`, `cat "`,
 			`sed -i s/a/b/ a`, `sed -n 1wb a`, `sed -n 1p -i a`, `sort -ro b a`, `sort --out=b a`, `uniq a b`, `uniq a*`,
 			`find . -delete`, `find . -dele"te"`, `find . {-delete,}`, `find *`, `find $X`, `rg --pre x a`, `rg -nz a`,
 			`git push`, `sh`, `sh -c 'rm a'`, `less a`, `echo ${a:=b}`, `printf -v a b`, "cat <<E\n$(rm a)\nE",
+			`printf %n PATH; cat a`, `printf -- %n PATH`, `printf %d 'path[$(rm a)]'`,
 		},
 	} {
 		for _, text := range texts {

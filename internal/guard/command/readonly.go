@@ -19,6 +19,18 @@ const Readers = "cat head tail nl wc ls pwd cd echo printf true test grep egrep 
 func OnlyReads(text string) bool { return onlyReads(text, 0) }
 
 func onlyReads(text string, layers int) bool {
+	return eachCall(text, layers, func(w *walker, call *syntax.CallExpr, c context) bool {
+		return len(call.Assigns) == 0 && w.callOnlyReads(call.Args, layers, c)
+	})
+}
+
+// OnlyRuns is [OnlyReads] for other programs: accepts is asked about each simple command, as it is written.
+func OnlyRuns(text string, accepts func(command string) bool) bool {
+	return eachCall(text, 0, func(_ *walker, call *syntax.CallExpr, c context) bool { return accepts(c.text(call)) })
+}
+
+// eachCall reports whether text is only lists and pipes of calls that pass, with no output to a file.
+func eachCall(text string, layers int, passes func(*walker, *syntax.CallExpr, context) bool) bool {
 	if len(text) > limit.CommandBytes || layers > limit.CommandLayers {
 		return false
 	}
@@ -30,8 +42,10 @@ func onlyReads(text string, layers int) bool {
 	ok := true
 	syntax.Walk(file, func(node syntax.Node) bool {
 		switch n := node.(type) {
-		case nil, *syntax.File, *syntax.Stmt, *syntax.BinaryCmd, *syntax.Subshell, *syntax.Block, *syntax.CmdSubst,
-			*syntax.Word, *syntax.Lit, *syntax.DblQuoted:
+		case nil, *syntax.File, *syntax.Stmt, *syntax.BinaryCmd, *syntax.Subshell, *syntax.Block,
+			*syntax.Assign, *syntax.Word, *syntax.Lit, *syntax.DblQuoted:
+		case *syntax.CmdSubst: // between backquotes, a command is not as it is written
+			ok = ok && !n.Backquotes
 		case *syntax.SglQuoted:
 			ok = ok && !n.Dollar
 		case *syntax.ParamExp: // other forms can assign, or run the text of a variable
@@ -39,7 +53,7 @@ func onlyReads(text string, layers int) bool {
 		case *syntax.Redirect:
 			ok = ok && writesNoFile(n)
 		case *syntax.CallExpr:
-			ok = ok && len(n.Args) > 0 && w.callOnlyReads(n.Args, layers, c)
+			ok = ok && len(n.Args) > 0 && passes(w, n, c)
 		default:
 			ok = false
 		}
@@ -85,7 +99,10 @@ func (w *walker) callOnlyReads(list []*syntax.Word, layers int, c context) bool 
 		})
 	}
 	switch program {
-	case "printf", "test": // -v assigns, or evaluates an index
+	case "printf": // -v and %n assign, and zsh evaluates the argument of %d
+		return len(args) > 0 && !hasOption("-v") && args[0].pattern != "--" && !isGlob(args[0].pattern) &&
+			strings.Count(args[0].pattern, "%") == strings.Count(args[0].pattern, "%s")
+	case "test": // -v evaluates an index
 		return !hasOption("-v")
 	case "rg":
 		return !mixed(args, "-e -g -t -T").has("-z") && !hasOption("--pre=", "--hostname-bin", "--search-zip") &&
