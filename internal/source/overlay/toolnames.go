@@ -31,7 +31,7 @@ func (l *loader) renameTools(names *plugin.ToolNames) {
 		l.fail(resource.RenameTools(it.Resource, names.Rewrite))
 		for i := range it.Hooks {
 			it.Hooks[i].Matcher = names.RewriteMatcher(it.Hooks[i].Matcher)
-			if names.Mentions(it.Hooks[i].Matcher) {
+			if names.IsLeftIn(it.Hooks[i].Matcher) {
 				l.warnings = append(l.warnings, problemWith(it.Resource, "declare a hook whose matcher is mcp__SERVER__TOOL",
 					"the matcher of %s has a plugin's name for a tool, which no installed server's tool has", it.ID()))
 			}

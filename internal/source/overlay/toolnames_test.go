@@ -18,13 +18,16 @@ func TestPluginsToolsAreNamedAsInstalled(t *testing.T) {
 		".claude-plugin/plugin.json": `{"name": "kit"}`,
 		".mcp.json":                  `{"db": {"command": "db"}, "db.old": {"command": "old"}}`,
 		"hooks/hooks.json": `{"hooks": {"PreToolUse": [` + hook("mcp__plugin_kit_db__drop|mcp__plugin_kit_db_old__.*") +
-			"," + hook("mcp__plugin_kit_.*__drop") + "," + hook("mcp__plugin_kit_d[b]__drop") + `]}}`,
+			"," + hook("mcp__plugin_kit_.*__drop") + "," + hook("mcp__plugin_kit_d[b]__drop") +
+			"," + hook("mcp__plugin_.*__drop") + "," + hook("mcp__(plugin_kit_db|a)__drop") +
+			"," + hook("mcp__plugin_other_db__drop") + `]}}`,
 		"hooks/guard.sh": "grep -q mcp__plugin_kit_db__drop && exit 2\n",
 		"agents/scout.md": "---\ntools: mcp__plugin_kit_db, mcp__plugin_kit_dbx__a, mcp__plugin_other_db__a\n" +
 			"disallowedTools: mcp__plugin_kit_db__a__b\n---\nCall mcp__plugin_kit_db__ping.\n",
 		"commands/ask.md":     "---\nallowed-tools: [mcp__plugin_kit_db__*]\n---\nAsk.\n",
 		"skills/use/SKILL.md": "---\nallowed-tools: mcp__plugin_kit_db_old__ping\n---\nUse.\n",
-	}, schema.Overlay{Prefix: "k-"}), "this script names a tool as", "the matcher of hook/k-main-PreToolUse-3")
+	}, schema.Overlay{Prefix: "k-"}), "this script names a tool as", "the matcher of hook/k-main-PreToolUse-3",
+		"the matcher of hook/k-main-PreToolUse-4", "the matcher of hook/k-main-PreToolUse-5")
 
 	first, agent := get(t, set, "hook/k-main-PreToolUse-1").Hooks[0], get(t, set, "agent/k-scout")
 	equal(t, first.Matcher, "mcp__k-db__drop|mcp__k-db_old__.*")

@@ -82,3 +82,15 @@ func (n *ToolNames) Mentions(text string) bool {
 	}
 	return false
 }
+
+// IsLeftIn reports whether a matcher that was rewritten may still mean one of the plugins' tools by its scoped name,
+// as mcp__plugin_.*__drop and mcp__(plugin_kit_db|db)__drop do.
+func (n *ToolNames) IsLeftIn(matcher string) bool {
+	for _, rest := range strings.Split(matcher, "plugin_")[1:] {
+		isPattern := strings.IndexFunc(rest, isInName) != 0
+		if isPattern || n.Mentions(ScopedTool+rest) {
+			return true
+		}
+	}
+	return false
+}
