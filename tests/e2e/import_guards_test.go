@@ -42,6 +42,21 @@ func TestAddBridgesAnOverlayWithHooksUnlessAModeHolds(t *testing.T) {
 	}
 }
 
+func TestRequiredOverlayHasTheStrictestModeOfThoseThatPullItIn(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, tree{
+		"dotpack.cue":                      hostsField("codex") + `overlays: a: {source: "./kit/a", bridge: "off"}` + "\n",
+		"kit/a/overlay.toml":               `requires = ["guards"]`,
+		"kit/b/overlay.toml":               `requires = ["guards"]`,
+		"kit/guards/hooks/guard.hook.json": shellGuard(""),
+	})
+	lacks(t, p.Must(0, "apply").Output(), "may fail to block")
+	lacks(t, p.read(".codex/hooks.json"), "dotpack bridge")
+	p.Must(0, "add", "./kit/b")
+	p.Must(0, "apply")
+	contains(t, p.read(".codex/hooks.json"), "dotpack bridge")
+}
+
 func TestImportTurnsTheBridgeOffWhereAFileWouldChange(t *testing.T) {
 	t.Parallel()
 	const claude, codex = ".claude/settings.json", ".codex/hooks.json"

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
@@ -36,9 +37,7 @@ func AddOverlay(ctx context.Context, w *workspace.Workspace, o *schema.Overlay) 
 	}
 	o.Name = cmp.Or(o.Name, fetch.DefaultName(folder+"/"+o.Dir))
 	write, outcome, err := planWith(ctx, w, *o)
-	if err == nil && slices.ContainsFunc(outcome.Resolved.Layers[0].Resources, func(r *schema.Resource) bool {
-		return r.Overlay == o.Name && len(r.Hooks) > 0 && r.Bridge == ""
-	}) {
+	if err == nil && bringsHooksWithoutMode(outcome.Resolved.Layers[0], o.Name) {
 		o.Bridge = schema.BridgeAuto
 		write, outcome, err = planWith(ctx, w, *o)
 	}
@@ -46,6 +45,21 @@ func AddOverlay(ctx context.Context, w *workspace.Workspace, o *schema.Overlay) 
 		return nil, err
 	}
 	return &outcome.Outcome, reconcile.Edit(w.Root, &plan.Plan{Writes: []plan.Write{write}})
+}
+
+// bringsHooksWithoutMode reports whether an overlay, or one that it requires, has a hook for which no mode holds.
+func bringsHooksWithoutMode(layer *resolve.Layer, name string) bool {
+	names := []string{name}
+	for i := 0; i < len(names); i++ {
+		for _, o := range layer.Overlays {
+			if o.Name == names[i] {
+				names = append(names, sets.Without(o.Requires, names)...)
+			}
+		}
+	}
+	return slices.ContainsFunc(layer.Resources, func(r *schema.Resource) bool {
+		return len(r.Hooks) > 0 && r.Bridge == "" && slices.Contains(names, r.Overlay)
+	})
 }
 
 // planWith returns the write that declares an overlay, and the plan after it.

@@ -180,19 +180,36 @@ func (r *resolver) resolveFor(l *Layer, hosts []string) (*overlay.Set, error) {
 	}
 	set, err := content.Place(destination)
 	if err == nil {
-		inheritBridge(l.Config, set.Resources)
+		inheritBridge(l.Config, set)
 	}
 	return set, err
 }
 
 // inheritBridge gives each resource without a bridge mode that of its overlay, or else the declaration's.
-func inheritBridge(config *schema.Config, resources []*schema.Resource) {
-	byOverlay := map[string]schema.Bridge{}
-	for _, o := range config.Overlays {
-		byOverlay[o.Name] = o.Bridge
+// An overlay that is only pulled in has the strictest mode of those that require it.
+func inheritBridge(config *schema.Config, set *overlay.Set) {
+	strictness := []schema.Bridge{schema.BridgeOff, "", schema.BridgeAuto, schema.BridgeRequired}
+	modes, byName := map[string]schema.Bridge{}, map[string]overlay.Overlay{}
+	for _, o := range set.Overlays {
+		byName[o.Name] = o
 	}
-	for _, resource := range resources {
-		resource.Bridge = cmp.Or(resource.Bridge, byOverlay[resource.Overlay], config.Bridge)
+	var give func(name string, mode schema.Bridge)
+	give = func(name string, mode schema.Bridge) {
+		if has, isSet := modes[name]; isSet && slices.Index(strictness, has) >= slices.Index(strictness, mode) {
+			return
+		}
+		modes[name] = mode
+		for _, required := range byName[name].Requires {
+			if byName[required].Via != "" {
+				give(required, mode)
+			}
+		}
+	}
+	for _, o := range config.Overlays {
+		give(o.Name, cmp.Or(o.Bridge, config.Bridge))
+	}
+	for _, resource := range set.Resources {
+		resource.Bridge = cmp.Or(resource.Bridge, modes[resource.Overlay], config.Bridge)
 	}
 }
 
