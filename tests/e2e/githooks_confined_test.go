@@ -224,7 +224,8 @@ func TestBranchBringsOnlyDenialsIntoIgnoredFiles(t *testing.T) {
 			private := func() string { return p.readOrEmpty(privateSettings) + p.readOrEmpty(".claude/settings.json") }
 			before, rules := private(), p.read(".codex/rules/dotpack.rules")
 			contains(t, before, "sudo")
-			p.withHooks().git("checkout", "-q", "pr")
+			p.withHooks("--fix").git("checkout", "-q", "pr")
+			p.git("commit", "-q", "--allow-empty", "-m", "mine")
 			same(t, private() != before, name == "denial")
 			same(t, p.readOrEmpty(".codex/rules/dotpack.rules") != rules, name == "denial")
 		})

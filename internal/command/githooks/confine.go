@@ -187,7 +187,7 @@ func (c *confinement) permits(write plan.Write) bool {
 	f := c.files[write.Path]
 	isPersonal := f.personal && !f.shared
 	switch {
-	case f.personal && !c.ownsPersonal:
+	case f.needsReview, f.personal && !c.ownsPersonal:
 		return false
 	case write.Before == "":
 		return f.named && (isPersonal || f.whole)
@@ -210,7 +210,7 @@ func (c *confinement) isAsWritten(claim *state.Claim) bool {
 // deletion of ignored output whose line in .gitignore has just gone.
 func (c *confinement) mayReconcile(write plan.Write) bool {
 	f := c.files[write.Path]
-	return (f.ignored || write.Content == nil && !f.tracked && f.written != nil) && !f.needsReview && c.permits(write)
+	return (f.ignored || write.Content == nil && !f.tracked && f.written != nil) && c.permits(write)
 }
 
 // mayCommit reports whether --fix may make a write for a commit: to a file that is tracked,
