@@ -116,14 +116,6 @@ func (r Rule) Server() (server, tool string, ok bool) {
 	return server, tool, true
 }
 
-// Agent returns the subagent of a rule such as Agent(Explore). It may have wildcards.
-func (r Rule) Agent() (string, bool) {
-	if r.Tool == "Skill" || !r.hasOwnSpecifier(aName) {
-		return "", false
-	}
-	return r.Specifier, true
-}
-
 // Parameter returns the parts of a rule about one argument of a call, such as Agent(model:opus).
 func (r Rule) Parameter() (name, pattern string, ok bool) {
 	name, pattern, ok = strings.Cut(r.Specifier, ":")
