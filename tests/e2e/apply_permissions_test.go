@@ -148,7 +148,8 @@ func TestPermissionsAtHomeAndOnAnOwnHost(t *testing.T) {
 	p.Must(0, "apply", "--scope", "user")
 	p.Must(0, "check", "--scope", "user")
 	containsWords(t, home.read(".heron/rules.json"), `"Read(./.env)"`, `"Bash(npm test *)"`)
-	contains(t, home.read(".gemini/settings.json"), "~/.gemini/policies/dotpack.toml", "rules=@7E/.agents/bridge/gemini-cli.json")
+	contains(t, home.read(".gemini/settings.json"),
+		"~/.gemini/policies/dotpack.toml", "rules=@7E/.agents/bridge/gemini-cli.json")
 	contains(t, home.read(".agents/bridge/hermes.json"), "Read(./.env)")
 	p.Must(0, "destroy", "--scope", "user")
 	same(t, home.tree(".cache", ".agents/.dotpack"), before)

@@ -24,7 +24,9 @@ func TestWhy(t *testing.T) {
 		"skill/far": {
 			"at " + commit[:12], "source far:skills/far/SKILL.md", "[conflict: edited by hand] for codex", "dotpack capture",
 		},
-		"agent/scout":                     {`lost all of it (field tools, which needs bridge: "auto" in dotpack.cue), on codex`},
+		"agent/scout": {
+			`lost all of it (field tools, which needs bridge: "auto" in dotpack.cue), on codex`,
+		},
 		".mcp.json":                       {"mcp-server/wiki in step declared dotpack.cue:6", "mcp-server/db unmanaged"},
 		"AGENTS.md":                       {"rule/style", "memory/AGENTS.md unmanaged"},
 		"packs/base/skills/lint/SKILL.md": {"skill/lint shadowed", "the one from web"},

@@ -58,11 +58,13 @@ func (p printer) items(v reflect.Value) []string {
 	var items []string
 	if v.Kind() == reflect.Struct {
 		for field, content := range v.Fields() {
-			if field.Name == "Plugin" && !content.IsZero() {
+			switch {
+			case content.IsZero():
+			case field.Name == "Plugin":
 				items = append(items, "Plugin: "+pluginVariable)
-			} else if field.Name == "BridgedPlugin" && !content.IsZero() {
+			case field.Name == "BridgedPlugin":
 				items = append(items, "BridgedPlugin: "+bridgedVariable)
-			} else if !content.IsZero() {
+			default:
 				items = append(items, field.Name+": "+p.literal(content, true))
 			}
 		}
