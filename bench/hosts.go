@@ -86,7 +86,7 @@ func measureHosts(ctx context.Context, out io.Writer, opts options, scratch stri
 }
 
 var (
-	topLevelName = regexp.MustCompile(`(?m)(^var |RegisterDefined\(|Plugin: +)(host|definition|plugin)\b`)
+	topLevelName = regexp.MustCompile(`(?m)(^var |RegisterDefined\(|Plugin: +)(host|definition|plugin|bridgedPlugin)\b`)
 	hostName     = regexp.MustCompile(`(?m)^\tName: +"([^"]+)"`)
 )
 
