@@ -37,6 +37,7 @@ var handWritten = map[string][]string{
 
 // TestOrderHasNoEffect reaches one set of overlays at once, and by random steps of adding and removing.
 func TestOrderHasNoEffect(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	home := testenv.Dir(t)
 	rapid.Check(t, func(rt *rapid.T) {

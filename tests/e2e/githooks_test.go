@@ -237,6 +237,7 @@ func TestInstallKeepsHooksAndUninstallRestoresThem(t *testing.T) {
 }
 
 func TestHookGivesUpOnALockAndRollsNothingBack(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := withPack(t, "ignore", oneResource("skill", "a", "v1"))
 	p.applyAndCommit()

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 var seeds = flag.Int("seeds", 2, "how many random histories to play")
@@ -43,6 +45,7 @@ var scripted = tree{
 
 // TestNoHistoryLosesAForeignByte plays in two work trees of one repository, with git hooks, teammates and strangers.
 func TestNoHistoryLosesAForeignByte(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	for seed := range *seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
