@@ -52,9 +52,6 @@ func (h *Host) AlwaysOn(scope schema.Scope, root state.Root, view View, exists f
 
 // RefusedLine returns the first line of a file for which the host drops it, or zero.
 func (m *Memory) RefusedLine(data []byte) int {
-	if len(m.Refuses) == 0 {
-		return 0
-	}
 	content, _ := text.Decode(data) // what is not text matches nothing
 	content = strings.ToLower(content)
 	first := len(content)

@@ -140,9 +140,9 @@ func (d *draft) loseReach(hook schema.Hook) {
 	if d.Hooks.SkipsSubagents && hook.Event == beforeTool && !d.imported {
 		d.loseGuard(unseenSubagents)
 	}
-	namesServer := pattern(`^\^?mcp__[a-zA-Z0-9-]+(_[a-zA-Z0-9-]+)*(__\.\*)?\$?$`).MatchString
+	const oneServer = `^\^?mcp__[a-zA-Z0-9-]+(_[a-zA-Z0-9-]+)*(__\.\*)?\$?$`
 	if d.ServerTool != "" && !strings.Contains(d.ServerTool, "{server}") && !d.imported &&
-		slices.ContainsFunc(alternatives(hook.Matcher), namesServer) {
+		slices.ContainsFunc(alternatives(hook.Matcher), pattern(oneServer).MatchString) {
 		d.widen(loss{LossFeature, "a matcher for one server, since it would fire for every server's tools"})
 	}
 }

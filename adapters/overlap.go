@@ -113,13 +113,14 @@ func overlapWarnings(overlaps []overlap) []diag.Problem {
 		}
 		resources[o.overlapGroup] = append(resources[o.overlapGroup], string(o.resource))
 	}
+	for g, ids := range resources {
+		resources[g] = slices.Compact(ids)
+	}
 	var warnings []diag.Problem
 	for len(groups) > 0 {
-		first, ids := groups[0], slices.Compact(resources[groups[0]])
-		resources[first] = ids
+		first, ids := groups[0], resources[groups[0]]
 		var hosts []string
 		groups = slices.DeleteFunc(groups, func(g overlapGroup) bool {
-			resources[g] = slices.Compact(resources[g])
 			isAlike := g.foreign == first.foreign && (g.own == "") == (first.own == "") && slices.Equal(resources[g], ids)
 			if isAlike {
 				hosts = append(hosts, g.host)

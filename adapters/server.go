@@ -109,7 +109,7 @@ func (j *job) checkVoiding(d *draft, entry value.Map) {
 			d.refuse(LossFeature, "an entry with "+fault+", for which it would drop the whole file")
 		case slices.Contains(t.resolved[schema.KindServer].reads, d.realPlace):
 			what := "an entry with " + fault + ", for which " + t.Name + " would drop all of " + d.place.Path
-			d.widens = append(d.widens, loss{LossFeature, what})
+			d.widen(loss{LossFeature, what})
 		}
 	}
 }

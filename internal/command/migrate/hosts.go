@@ -16,9 +16,8 @@ const everyHost = "*"
 // hostsCalled returns the hosts that another tool's name means. Tools spell a host's name, title or program,
 // with or without punctuation.
 func (c *conversion) hostsCalled(theirs string) []string {
-	squash := func(name string) string {
-		return strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(name))
-	}
+	punctuation := strings.NewReplacer("-", "", "_", "", " ", "")
+	squash := func(name string) string { return punctuation.Replace(strings.ToLower(name)) }
 	theirs = squash(strings.TrimSuffix(strings.ToLower(theirs), "-legacy"))
 	isTheirs := func(spelling string) bool { return spelling != "" && squash(spelling) == theirs }
 	var hosts []string

@@ -90,6 +90,9 @@ func Cuts(host *adapters.Host, limit int, paths []string, read func(path string)
 
 // Drops returns the memory files that a host drops whole, for words that it takes for an attack on the model.
 func Drops(host *adapters.Host, paths []string, read func(path string) []byte) []Cut {
+	if len(host.Memory.Refuses) == 0 {
+		return nil
+	}
 	var drops []Cut
 	for _, path := range paths {
 		if line := host.Memory.RefusedLine(read(path)); line > 0 {
