@@ -38,7 +38,7 @@ func (a *app) completeAgents(_ *cobra.Command, args []string, prefix string) ([]
 	if len(args) == 0 {
 		// A shell has no way to show an error.
 		_ = a.withAgents(func(w *workspace.Workspace, config *schema.Config) error {
-			names = resolve.AgentResolver(w, config).Names(prefix, schema.Scope(a.scope))
+			names = resolve.AgentResolver(w, config).Names(prefix, a.options().Scope)
 			return nil
 		})
 	}
@@ -53,7 +53,7 @@ func newAgentListCommand(a *app) *cobra.Command {
 		Args:    takes(cobra.NoArgs),
 		RunE: func(*cobra.Command, []string) error {
 			return a.withAgents(func(w *workspace.Workspace, config *schema.Config) error {
-				agents, err := resolve.AgentResolver(w, config).List(schema.Scope(a.scope))
+				agents, err := resolve.AgentResolver(w, config).List(a.options().Scope)
 				if err != nil {
 					return err
 				}
@@ -79,7 +79,7 @@ func newAgentResolveCommand(a *app) *cobra.Command {
 		ValidArgsFunction: a.completeAgents,
 		RunE: func(_ *cobra.Command, args []string) error {
 			return a.withAgents(func(w *workspace.Workspace, config *schema.Config) error {
-				found, err := resolve.AgentResolver(w, config).Resolve(args[0], schema.Scope(a.scope))
+				found, err := resolve.AgentResolver(w, config).Resolve(args[0], a.options().Scope)
 				if err != nil {
 					return err
 				}
@@ -106,7 +106,7 @@ func newAgentShowCommand(a *app) *cobra.Command {
 		ValidArgsFunction: a.completeAgents,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withAgents(func(w *workspace.Workspace, config *schema.Config) error {
-				shown, err := resolve.ShowAgent(cmd.Context(), w, config, args[0], schema.Scope(a.scope))
+				shown, err := resolve.ShowAgent(cmd.Context(), w, config, args[0], a.options().Scope)
 				if err != nil {
 					return err
 				}

@@ -31,11 +31,12 @@ type app struct {
 	env                   []string
 	print                 *report.Printer
 
-	dir     string
-	scope   string
-	format  string
-	offline bool
-	noColor bool
+	dir      string
+	scope    string
+	format   string
+	offline  bool
+	noColor  bool
+	isGlobal bool
 }
 
 func newApp(stdin, stdout, stderr *os.File, env []string) *app {
@@ -43,8 +44,12 @@ func newApp(stdin, stdout, stderr *os.File, env []string) *app {
 }
 
 func (a *app) options() workspace.Options {
+	scope := schema.Scope(a.scope)
+	if a.isGlobal {
+		scope = schema.ScopeUser
+	}
 	return workspace.Options{
-		Dir: a.dir, Scope: schema.Scope(a.scope), Env: a.env, Offline: a.offline,
+		Dir: a.dir, Scope: scope, Env: a.env, Offline: a.offline,
 		Notice: a.print.Notice, Progress: a.print.Meter.Set,
 	}
 }

@@ -46,6 +46,7 @@ Exit codes: 0 done or in step, 1 error, 2 not in step.`,
 	flags := root.PersistentFlags()
 	flags.StringVarP(&a.dir, "directory", "C", "", "run as if started in `DIR`")
 	flags.StringVar(&a.scope, "scope", "", "the `SCOPE`: project (the default) or user")
+	flags.BoolVarP(&a.isGlobal, "global", "g", false, "the same as --scope user")
 	flags.StringVar(&a.format, "format", formatText, "the `FORMAT` of results: text or json")
 	flags.BoolVar(&a.offline, "offline", false, "never use the network")
 	flags.BoolVar(&a.noColor, "no-color", false, "print without colour, as NO_COLOR does")
@@ -66,8 +67,9 @@ Exit codes: 0 done or in step, 1 error, 2 not in step.`,
 		{"Start", []*cobra.Command{newInitCommand(a), newImportCommand(a)}},
 		{"Reconcile", []*cobra.Command{newPlanCommand(a), newApplyCommand(a), newCheckCommand(a), newDestroyCommand(a)}},
 		{"Change the declaration", []*cobra.Command{
-			newAddCommand(a), newRemoveCommand(a), newUpdateCommand(a), newCaptureCommand(a), newForgetCommand(a),
+			newAddCommand(a), newRemoveCommand(a), newCaptureCommand(a), newForgetCommand(a),
 		}},
+		{"Take updates", newUpdateCommands(a)},
 		{"Look", []*cobra.Command{
 			newListCommand(a), newWhyCommand(a), newHostsCommand(a), newDoctorCommand(a), newCanCommand(a),
 			newSchemaCommand(a),
@@ -98,6 +100,9 @@ func (a *app) start(cmd *cobra.Command) error {
 	}
 	if err := oneOf("--scope", a.scope, scopes); err != nil && a.scope != "" {
 		return err
+	}
+	if a.isGlobal && a.scope == string(schema.ScopeProject) {
+		return diag.Problem{Message: "-g means --scope user, so it cannot go with --scope project", Mend: "drop one of them"}
 	}
 	environment := a.options()
 	isDumb := environment.Getenv("TERM") == "dumb"

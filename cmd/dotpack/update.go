@@ -11,6 +11,10 @@ import (
 	"github.com/dotpack/dotpack/internal/report"
 )
 
+func newUpdateCommands(a *app) []*cobra.Command {
+	return []*cobra.Command{newUpdateCommand(a)}
+}
+
 func newUpdateCommand(a *app) *cobra.Command {
 	var request resolve.Request
 	e := execution{verb: "Updated", lead: (*report.Printer).Moves}
