@@ -13,7 +13,6 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/shell"
-	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
@@ -127,82 +126,4 @@ func declaredPath(w *workspace.Workspace, argument string) string {
 // unchanged follows problems whose positions are in a declaration that was never written.
 func unchanged(what string) error {
 	return diag.Problem{Message: what + ", and the declaration is as it was"}
-}
-
-// RemoveOverlay takes an overlay out of the declaration that has it, and returns that file and the plan.
-// Its files stay until the next apply. It refuses to break a project that plans, but lets one that
-// is broken be fixed an overlay at a time: then the file comes with the error that is left.
-func RemoveOverlay(ctx context.Context, w *workspace.Workspace, name string) (string, *pipeline.Outcome, error) {
-	file := declarationOf(w, name)
-	write, err := w.Rewrite(file, func(data []byte) ([]byte, error) {
-		return declaration.RemoveOverlay(file, data, name)
-	})
-	if err != nil {
-		return "", nil, err
-	}
-	outcome, planErr := pipeline.Plan(ctx, w.With(write), resolve.Request{})
-	if planErr != nil {
-		if _, err := pipeline.Plan(ctx, w, resolve.Request{}); err == nil || ctx.Err() != nil {
-			return "", nil, errors.Join(planErr, unchanged("overlay "+name+" was not removed"))
-		}
-	}
-	if err := reconcile.Edit(w.Root, &plan.Plan{Writes: []plan.Write{write}}); err != nil {
-		return "", nil, err
-	}
-	return file, outcome, planErr
-}
-
-// declarationOf returns the personal declaration if it has the overlay, and else the shared one.
-func declarationOf(w *workspace.Workspace, overlay string) string {
-	declarations, _ := w.Load() // one that does not load can still be edited
-	isNamed := func(o schema.Overlay) bool { return o.Name == overlay }
-	if declarations.Personal != nil && slices.ContainsFunc(declarations.Personal.Overlays, isNamed) {
-		return filepath.Join(w.Root.Dir, workspace.PersonalName)
-	}
-	return w.Declaration
-}
-
-// GitOverlays returns the names of the declared overlays that have a pin to move.
-func GitOverlays(w *workspace.Workspace) ([]string, error) {
-	return overlayNames(w, func(o schema.Overlay) bool { return fetch.IsGit(o.Source) })
-}
-
-// OverlayNames returns the names of the declared overlays.
-func OverlayNames(w *workspace.Workspace) ([]string, error) {
-	return overlayNames(w, func(schema.Overlay) bool { return true })
-}
-
-func overlayNames(w *workspace.Workspace, wanted func(schema.Overlay) bool) ([]string, error) {
-	declarations, err := w.Load()
-	if err != nil {
-		return nil, err
-	}
-	overlays := declarations.Config.Overlays
-	if declarations.Personal != nil {
-		overlays = slices.Concat(overlays, declarations.Personal.Overlays)
-	}
-	var names []string
-	for _, o := range overlays {
-		if wanted(o) {
-			names = append(names, o.Name)
-		}
-	}
-	return names, nil
-}
-
-// Updating returns the test for [resolve.Request.Update] that picks the named overlays, or with no names all.
-func Updating(w *workspace.Workspace, names []string) (func(string) bool, error) {
-	known, err := GitOverlays(w)
-	if err != nil {
-		return nil, err
-	}
-	for _, name := range names {
-		if !slices.Contains(known, name) {
-			return nil, diag.Problem{
-				Message: fmt.Sprintf("no overlay named %q has a git source", name),
-				Mend:    text.Suggest(name, known, "a local overlay has no pin, and `dotpack apply` installs its changes"),
-			}
-		}
-	}
-	return func(name string) bool { return len(names) == 0 || slices.Contains(names, name) }, nil
 }
