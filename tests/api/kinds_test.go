@@ -15,6 +15,7 @@ var kindTables = []string{
 	"adapters/codecs.go",
 	"internal/host/readback/codecs.go",
 	"internal/host/scan/kinds.go",
+	"internal/host/cost/kinds.go",
 }
 
 // kindConstants returns the names of the constants that schema.Kinds lists.
