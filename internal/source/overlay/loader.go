@@ -20,6 +20,7 @@ type loader struct {
 	source   string         // the root of its source, without links
 	tree     *tree
 	manifest manifest
+	layout   layout
 
 	selection    *selection
 	items        []*item // the selected resources

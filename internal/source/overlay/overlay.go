@@ -32,8 +32,9 @@ type Input struct {
 	Ignores     Ignores
 	KeepIgnored bool
 
-	repeats *repeats
-	listed  map[string][]string // the folders in a folder, sorted
+	isSurvey bool // everything is selected, and what is broken is only listed
+	repeats  *repeats
+	listed   map[string][]string // the folders in a folder, sorted
 }
 
 // Ignored is a file or folder of an overlay that git ignores.

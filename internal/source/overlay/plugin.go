@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/plugin"
 	"github.com/dotpack/dotpack/schema"
@@ -25,7 +26,8 @@ func (p pluginFiles) Read(name string) ([]byte, error) { return p.bytes(p.find(n
 
 // findPlugins returns the overlay's plugins. An overlay that is one plugin takes its description.
 func (l *loader) findPlugins() []*plugin.Plugin {
-	plugins, warnings, err := plugin.Discover(pluginFiles{l.tree})
+	plugins, remote, warnings, err := plugin.Discover(pluginFiles{l.tree})
+	l.layout.plugins, l.layout.remote, l.layout.unread = plugins, remote, diag.All(err)
 	l.warnings = append(l.warnings, warnings...)
 	l.reject("", err)
 	if len(plugins) == 1 && plugins[0].Dir == "." {

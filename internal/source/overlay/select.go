@@ -113,7 +113,7 @@ func (l *loader) selected(items []*item) []*item {
 		ids := slices.Compact([]schema.ID{id, schema.NewID(it.Kind, it.given), it.ID()})
 		s.offered = append(s.offered, string(id))
 		included := matching(s.include, ids...) != nil || l.declared.Include == nil
-		if it.Hosts = s.hostsFor(ids...); !included || len(it.Hosts) == 0 {
+		if it.Hosts = s.hostsFor(ids...); !included || len(it.Hosts) == 0 && !l.in.isSurvey {
 			continue
 		}
 		l.warnings = append(l.warnings, it.warnings...)
@@ -121,6 +121,7 @@ func (l *loader) selected(items []*item) []*item {
 			it.broken = diag.InFile(it.Source.File, resource.Rename(it.Resource, name))
 		}
 		l.reject(id, it.broken)
+		l.layout.unread = append(l.layout.unread, diag.All(it.broken)...)
 		if it.broken == nil && !it.onlyProblems {
 			kept = append(kept, it)
 		}

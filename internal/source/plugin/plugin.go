@@ -43,6 +43,7 @@ type Plugin struct {
 	Name        string // may be empty for the plugin at the root
 	Description string
 	Dir         string
+	IsListed    bool // by a marketplace
 	// Paths are the files and folders that hold a kind. For hooks and servers they include the usual file.
 	Paths map[schema.Kind][]string
 	// Replaced marks the kinds whose usual folder is not read.
@@ -59,7 +60,7 @@ type Inline struct {
 
 // Discover returns the plugin at the root, if there is one, and a marketplace's local plugins.
 // Beside an error it returns all that is sound.
-func Discover(files Files) ([]*Plugin, []diag.Problem, error) {
+func Discover(files Files) ([]*Plugin, []Entry, []diag.Problem, error) {
 	d := discovery{files: files}
 	if marketplace := d.read(marketplaceFile); marketplace.IsMap() {
 		d.marketplace(marketplace)
@@ -70,12 +71,13 @@ func Discover(files Files) ([]*Plugin, []diag.Problem, error) {
 	if !listed && (bare || d.has(manifestFile)) {
 		d.add(".", decode.Node{})
 	}
-	return d.plugins, d.summary(), errors.Join(d.errs...)
+	return d.plugins, d.entries, d.summary(), errors.Join(d.errs...)
 }
 
 type discovery struct {
 	files       Files
 	plugins     []*Plugin
+	entries     []Entry
 	remote      []string // the names of entries that live elsewhere
 	unsupported []string // keys, files and folders with no kind
 	errs        []error
@@ -105,7 +107,7 @@ func (d *discovery) marketplace(root decode.Node) {
 	for _, entry := range root.Get("plugins").Items() {
 		name, source := entry.Get("name").Text(), entry.Get("source")
 		if source.IsMap() {
-			d.remote = append(d.remote, name)
+			d.remote, d.entries = append(d.remote, name), append(d.entries, remoteEntry(entry))
 			continue
 		}
 		if source.Text() == "" {
@@ -132,6 +134,7 @@ func (d *discovery) add(dir string, entry decode.Node) {
 		Name:        cmp.Or(entry.Get("name").Text(), manifest.Get("name").Text(), strings.Trim(path.Base(dir), ".")),
 		Description: cmp.Or(manifest.Get("description").Text(), entry.Get("description").Text()),
 		Dir:         dir,
+		IsListed:    entry.IsMap(),
 		Paths:       d.usualFiles(dir),
 		Replaced:    map[schema.Kind]bool{},
 	}
