@@ -125,8 +125,15 @@ func (v *verification) run(objectsFile, commit string) (map[string]fs.FileMode, 
 
 // list returns the tree's top folder, and all that extracting it writes.
 func (v *verification) list(objectsFile, commit string) ([]treeEntry, error) {
+	entries, err := listCached(v.fsys, objectsFile, commit)
+	entries = slices.DeleteFunc(entries, func(e treeEntry) bool { return e.mode&kindMask == kindSubmodule })
+	return append(entries, treeEntry{path: ".", mode: kindFolder}), err
+}
+
+// listCached returns the entries of a commit, from the objects that the cache keeps beside its files.
+func listCached(fsys disk.FS, objectsFile, commit string) ([]treeEntry, error) {
 	var store treeObjects
-	if err := readJSON(v.fsys, objectsFile, &store); err != nil {
+	if err := readJSON(fsys, objectsFile, &store); err != nil {
 		return nil, err
 	}
 	_, tree, err := peel(store, commit)
@@ -135,8 +142,7 @@ func (v *verification) list(objectsFile, commit string) ([]treeEntry, error) {
 	}
 	all := listing{store: store}
 	err = all.add("", tree, 0)
-	all.entries = slices.DeleteFunc(all.entries, func(e treeEntry) bool { return e.mode&kindMask == kindSubmodule })
-	return append(all.entries, treeEntry{path: ".", mode: kindFolder}), err
+	return all.entries, err
 }
 
 func (v *verification) location(name string) string {
