@@ -32,6 +32,13 @@ func Glob(glob string) (diag.Problem, bool) {
 	return diag.Problem{}, true
 }
 
+// Literal returns the glob that matches just this text, also as a choice in braces.
+func Literal(text string) string {
+	return strings.NewReplacer(
+		`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`, ",", `\,`,
+	).Replace(text)
+}
+
 // Globs is [Glob] for a list that is written out with its braces expanded, and came from size bytes.
 func Globs(globs []string, size int) (diag.Problem, bool) {
 	total := 0

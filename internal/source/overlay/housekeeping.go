@@ -1,0 +1,169 @@
+package overlay
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/base/expansion"
+	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/claims/script"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/source/resource"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// What a repository keeps for its contributors at its top, or at a plugin's, beside its dot files. In lower case.
+var (
+	housekeepingFolders = []string{
+		"test", "tests", "__tests__", "e2e", "evals", "benchmarks", "doc", "docs", "website",
+	}
+	housekeepingDocuments = []string{
+		"readme", "changelog", "changes", "release-notes", "contributing", "code_of_conduct", "security", "roadmap",
+		"agents", "claude", "gemini",
+	}
+)
+
+// longestGlob is where a list of names in braces is split, so that a declaration's lines stay readable.
+const longestGlob = 100
+
+// Housekeeping returns globs for exclude that keep an overlay's whole copy to what its resources may need. They
+// cover its repository's tests, documents and dot files, the sources of resources, and the plugins that need no
+// file, but nothing that is referred to. set has the overlay as it would be installed, and catalog is its survey.
+//
+// The globs name the installed copy, so that they never reach into a skill.
+func Housekeeping(fsys disk.FS, set *Set, name string, catalog *Catalog) []string {
+	i := slices.IndexFunc(set.Overlays, func(o Overlay) bool { return o.Name == name })
+	// A setup script may use any file, and an overlay without resources is there for its files.
+	if i < 0 || set.Overlays[i].Files != schema.FilesDir || set.Overlays[i].HasSetup || len(catalog.Offers) == 0 {
+		return nil
+	}
+	c := wholeCopy{fsys: fsys, name: name, files: map[string]schema.File{}}
+	for _, want := range set.Files {
+		if want.Overlay == name {
+			c.files[want.File.Path] = want.File
+		}
+	}
+	for _, entry := range catalog.Plugins {
+		if entry.Source == "" && entry.Dir != "" {
+			c.roots = append(c.roots, entry.Dir)
+		}
+	}
+	for _, r := range slices.Concat(set.Resources, set.Guidance) {
+		if r.Overlay == name {
+			c.resources = append(c.resources, r)
+		}
+	}
+	front := expansion.Literal(string(schema.NewID(schema.KindFile, path.Join(copiesFolder, name)))) + "/"
+	return covering(front, "", slices.Sorted(maps.Keys(c.files)), c.spareFiles(catalog))
+}
+
+// spareFiles returns the files that need not be installed.
+func (c wholeCopy) spareFiles(catalog *Catalog) map[string]bool {
+	sources := map[string]bool{}
+	for _, offer := range catalog.Offers {
+		sources[offer.Path] = !runs(offer.Resource) // a manifest may be the source of those
+	}
+	for name := range c.files {
+		if slices.Contains(resource.SkillFiles, path.Base(name)) && !c.isRoot(path.Dir(name)) {
+			sources[path.Dir(name)] = true
+		}
+	}
+	spare := map[string]bool{}
+	for name := range c.files {
+		spare[name] = isHousekeeping(strings.TrimPrefix(name, c.rootOf(name)+"/"))
+		for above := name; !c.isRoot(above); above = path.Dir(above) {
+			spare[name] = spare[name] || sources[above]
+		}
+	}
+
+	found, wholeRoots := c.referrals()
+	// A script can load its neighbours in ways that no word shows, and a program that is given a root all in it.
+	scriptFolders := map[string]bool{}
+	for name := range found.Files {
+		scriptFolders[path.Dir(name)] = scriptFolders[path.Dir(name)] || !script.IsDocument(name)
+	}
+	for name := range c.files {
+		isNear := scriptFolders[path.Dir(name)] || slices.Contains(wholeRoots, c.rootOf(name))
+		if isNear && !spare[name] && !script.IsDocument(name) {
+			found.Script(name)
+		}
+	}
+	usedRoots := wholeRoots
+	for name := range found.Files {
+		usedRoots = append(usedRoots, c.rootOf(name))
+	}
+	usedRoots = sets.Unique(usedRoots)
+	_, hasManifest := c.files[manifestFile]
+	for name := range c.files {
+		_, isReferred := found.Files[name]
+		root := c.rootOf(name)
+		isUnused := !hasManifest && !slices.Contains(usedRoots, root) && (root != "." || !isLicence(name))
+		spare[name] = (spare[name] || isUnused) && !isReferred
+	}
+	return spare
+}
+
+// isHousekeeping takes a path from the root of an overlay or a plugin.
+func isHousekeeping(name string) bool {
+	first, _, isBelow := strings.Cut(strings.ToLower(name), "/")
+	if isBelow {
+		return first[0] == '.' || slices.Contains(housekeepingFolders, first)
+	}
+	stem, _, _ := strings.Cut(first, ".")
+	return stem == "" || script.IsDocument(first) && slices.Contains(housekeepingDocuments, stem)
+}
+
+func isLicence(name string) bool {
+	stem, _, _ := strings.Cut(strings.ToLower(name), ".")
+	return slices.Contains([]string{"license", "licence", "copying", "notice"}, stem)
+}
+
+// covering returns few globs that match the spare files of a folder, and no others. front is the folder as a glob,
+// and dir as the start of each of paths, which are sorted.
+func covering(front, dir string, paths []string, spare map[string]bool) []string {
+	var files, folders, deeper []string
+	isNeeded := func(name string) bool { return !spare[name] }
+	isDotted := func(name string) bool { return name[len(dir)] == '.' }
+	hasNeededDots := slices.ContainsFunc(paths, func(name string) bool { return isDotted(name) && isNeeded(name) })
+	var globs []string
+	if !hasNeededDots && slices.ContainsFunc(paths, isDotted) {
+		globs, paths = []string{front + ".*"}, slices.DeleteFunc(slices.Clone(paths), isDotted)
+	}
+	for len(paths) > 0 {
+		first, _, isFolder := strings.Cut(paths[0][len(dir):], "/")
+		count := 1
+		for isFolder && count < len(paths) && strings.HasPrefix(paths[count], dir+first+"/") {
+			count++
+		}
+		inside, literal := paths[:count], expansion.Literal(first)
+		switch isWhole := !slices.ContainsFunc(inside, isNeeded); {
+		case isWhole && isFolder:
+			folders = append(folders, literal)
+		case isWhole:
+			files = append(files, literal)
+		case isFolder:
+			deeper = append(deeper, covering(front+literal+"/", dir+first+"/", inside, spare)...)
+		}
+		paths = paths[count:]
+	}
+	return slices.Concat(globs, inBraces(front, files, ""), inBraces(front, folders, "/**"), deeper)
+}
+
+// inBraces returns globs such as front{a,b}back, which together have every name.
+func inBraces(front string, names []string, back string) []string {
+	var globs []string
+	for len(names) > 0 {
+		count := 1
+		for count < len(names) && len(front+strings.Join(names[:count+1], ",")+back) < longestGlob {
+			count++
+		}
+		choices := strings.Join(names[:count], ",")
+		if count > 1 {
+			choices = "{" + choices + "}"
+		}
+		globs, names = append(globs, front+choices+back), names[count:]
+	}
+	return globs
+}
