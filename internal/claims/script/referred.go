@@ -36,6 +36,9 @@ func (r *Referrals) Installed(text, dir string) (roots []string) {
 	for _, word := range pathWords(text) {
 		if _, rest, ok := strings.Cut(word, dir); ok && (rest == "" || rest[0] == '/') {
 			name := r.descend(".", strings.TrimRight(rest, ".*_"))
+			if strings.Contains(rest, " ") && !r.isFile(name) { // a whole line, whose words come by themselves
+				continue
+			}
 			r.follow(name, true)
 			if r.isRoot(name) {
 				roots = append(roots, name)
@@ -111,7 +114,7 @@ func (r *Referrals) add(name string, isNamed bool) {
 func (r *Referrals) followWords(words []string, text, dir string) {
 	slices.Sort(words)
 	for _, word := range slices.Compact(words) {
-		if len(word) > longestPath || strings.HasPrefix(word, "//") { // the rest of a URL
+		if len(word) > longestPath || strings.HasPrefix(word, "//") || strings.Contains(word, "://") { // a URL
 			continue
 		}
 		for base := dir; ; base = path.Dir(base) {
@@ -138,6 +141,6 @@ func (r *Referrals) lookUp(base, word string) string {
 // mayBeFolder tells a folder's name from the same word in a sentence.
 func mayBeFolder(word, text string) bool {
 	spellings := []string{`"` + word + `"`, "'" + word + "'", "cd " + word}
-	return strings.Contains(word, "/") ||
+	return strings.Contains(word, "/") && !strings.Contains(word, " ") ||
 		slices.ContainsFunc(spellings, func(spelling string) bool { return strings.Contains(text, spelling) })
 }

@@ -49,9 +49,11 @@ func (c *Content) Place(to Destination) (*Set, error) {
 		p.placeResources()
 		p.placePlainFiles()
 		p.requireScripts()
-		if guidance := p.placeGuidance(); guidance != nil {
+		guidance := p.placeGuidance()
+		if guidance != nil {
 			set.Guidance = append(set.Guidance, guidance)
 		}
+		p.warnOfExcludedFiles(guidance)
 		p.warnOfUnusedPatterns()
 		p.noteIgnored()
 		p.addTreeProblems()
