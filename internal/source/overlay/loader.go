@@ -26,13 +26,14 @@ type loader struct {
 	items        []*item // the selected resources
 	hasResources bool    // selected or not
 	guidance     guidance
+	thinned      map[*item]bool // the skills of which exclude leaves out a file
 
 	warnings []diag.Problem
 	errs     []error
 }
 
 func (l *loader) read(all []*loader) {
-	l.selection = l.newSelection()
+	l.selection, l.thinned = l.newSelection(), map[*item]bool{}
 	candidates := l.find()
 	l.parse(candidates, all)
 	named := l.name(candidates)

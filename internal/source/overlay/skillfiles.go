@@ -1,6 +1,8 @@
 package overlay
 
 import (
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/parallel"
@@ -9,28 +11,58 @@ import (
 	"github.com/dotpack/dotpack/schema"
 )
 
-// readSkillFiles adds to each selected skill the files beside its SKILL.md.
+// readSkillFiles adds to each selected skill the files beside its SKILL.md, but for those that exclude leaves out.
 func (l *loader) readSkillFiles() {
-	l.fail(parallel.Each(len(l.items), func(i int) error {
-		it := l.items[i]
-		if it.Kind != schema.KindSkill {
-			return nil
+	patterns := slices.DeleteFunc(slices.Clone(l.selection.exclude), func(p *pattern) bool {
+		return schema.ID(p.glob).Kind() != schema.KindFile
+	})
+	used := make([][]pattern, len(l.items))
+	l.fail(parallel.Each(len(l.items), func(i int) (err error) {
+		if it := l.items[i]; it.Kind == schema.KindSkill {
+			used[i], err = l.readFilesOf(it, patterns)
 		}
-		dir := it.from.file.parent
-		for _, e := range l.tree.filesToCopy(dir) {
-			name := e.below(dir)
-			if strings.EqualFold(name, resource.SkillFile) || e.path == manifestFile {
-				continue
-			}
-			file, err := l.tree.content(e)
-			if err != nil {
-				return err
-			}
-			file.Path = name
-			it.Files = append(it.Files, file)
-		}
-		return nil
+		return err
 	}))
+	for i, copies := range used {
+		for n, p := range copies {
+			patterns[n].used = patterns[n].used || p.used
+			if p.used {
+				l.thinned[l.items[i]] = true
+			}
+		}
+	}
+}
+
+// readFilesOf runs concurrently, so it marks as used only copies of the patterns, which it returns.
+func (l *loader) readFilesOf(skill *item, patterns []*pattern) ([]pattern, error) {
+	copies := make([]pattern, len(patterns))
+	var inside []*pattern
+	for i, p := range patterns {
+		// A pattern that covers SKILL.md too, as file/skills/** does, is meant for the overlay's plain copy.
+		probe := pattern{glob: p.glob}
+		if copies[i] = probe; !probe.matches(fileID(skill.from.file.path)) {
+			inside = append(inside, &copies[i])
+		}
+	}
+	dir := skill.from.file.parent
+	for _, e := range l.tree.filesToCopy(dir) {
+		name := e.below(dir)
+		if strings.EqualFold(name, resource.SkillFile) || e.path == manifestFile ||
+			inside != nil && matching(inside, fileID(e.path)) != nil {
+			continue
+		}
+		file, err := l.tree.content(e)
+		if err != nil {
+			return copies, err
+		}
+		file.Path = name
+		skill.Files = append(skill.Files, file)
+	}
+	return copies, nil
+}
+
+func fileID(segments ...string) schema.ID {
+	return schema.NewID(schema.KindFile, path.Join(segments...))
 }
 
 func (l *loader) warnOfPluginRootInSkills() {
