@@ -11,7 +11,10 @@ import (
 	"cuelang.org/go/cue/token"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/shell"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/value"
 )
 
 // AddOverlay declares o, in the last overlays block if there is one, else at the end.
@@ -22,18 +25,18 @@ func AddOverlay(data []byte, o schema.Overlay) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if at, declared := s.locateOverlay(o.Name); declared {
+	if at, declared := s.locate(overlayPath(o.Name)); declared {
 		return nil, diag.Problem{
 			Position: at,
 			Message:  fmt.Sprintf("overlay %q is already declared", o.Name),
 			Mend:     "choose another name with --name",
 		}
 	}
-	edited, err := s.addEntry(s.label(o.Name), overlayFields(o))
+	edited, err := s.addEntry("overlays", s.label(o.Name), overlayFields(o))
 	if err != nil {
 		return nil, err
 	}
-	if len(edited.entries(o.Name)) != 1 {
+	if len(edited.occurrences(overlayPath(o.Name))) != 1 {
 		return nil, diag.Problem{
 			Message: fmt.Sprintf("%q cannot be the name of an overlay", o.Name),
 			Mend:    "choose another name with --name",
@@ -42,17 +45,57 @@ func AddOverlay(data []byte, o schema.Overlay) ([]byte, error) {
 	return edited.validatedBytes(s)
 }
 
-// locateOverlay finds an overlay that is written out or computed.
-func (s *source) locateOverlay(name string) (at diag.Position, declared bool) {
-	if entries := s.entries(name); len(entries) > 0 {
-		pos := entries[0].entry.Pos()
+// AddEntry declares a named entry of a section, such as a server of mcp. The id is for messages.
+func AddEntry(file string, data []byte, section string, id schema.ID, fields value.Map) ([]byte, error) {
+	s, err := parse(file, data)
+	if err != nil {
+		return nil, err
+	}
+	path := value.Path{section, id.Name()}
+	if at, isDeclared := s.locate(path); isDeclared {
+		return nil, diag.Problem{
+			Position: at,
+			Message:  string(id) + " is already declared",
+			Mend:     "choose another name, or first run `dotpack remove " + shell.Word(string(id)) + "`",
+		}
+	}
+	written := make([]string, len(fields))
+	for i, field := range fields {
+		written[i] = s.formatField(field.Key, field.Value)
+	}
+	edited, err := s.addEntry(section, s.label(id.Name()), written)
+	if err != nil {
+		return nil, err
+	}
+	return edited.validatedBytes(s)
+}
+
+// Declares reports whether a declaration has a field, written out or computed. It need not be valid.
+func Declares(data []byte, path value.Path) bool {
+	s, err := parse("", data)
+	if err != nil {
+		return false
+	}
+	_, isDeclared := s.locate(path)
+	return isDeclared
+}
+
+// locate finds a field that is written out or computed.
+func (s *source) locate(path value.Path) (at diag.Position, isDeclared bool) {
+	if written := s.occurrences(path); len(written) > 0 {
+		pos := written[0].entry.Pos()
 		return diag.Position{File: s.file, Line: pos.Line(), Column: pos.Column()}, true
 	}
 	config, err := s.load()
-	if err != nil || !slices.Contains(overlayNames(config), name) {
+	if err != nil {
 		return diag.Position{}, false
 	}
-	return config.Locate("overlays", name), true
+	at = config.Locate(path...) // that of the nearest parent, if there is no such field
+	// What a function such as json.Unmarshal gives has no place of its own.
+	isListed := func(r schema.Resource) bool { return slices.Equal(path, value.Path{kind.Of(r.Kind).Field, r.Name}) }
+	isOverlay := func(o schema.Overlay) bool { return slices.Equal(path, overlayPath(o.Name)) }
+	return at, at != config.Locate(path[:len(path)-1]...) ||
+		slices.ContainsFunc(config.Inline, isListed) || slices.ContainsFunc(config.Overlays, isOverlay)
 }
 
 func overlayNames(config *schema.Config) []string {
@@ -63,20 +106,23 @@ func overlayNames(config *schema.Config) []string {
 	return names
 }
 
-func (s *source) addEntry(label string, fields []string) (*source, error) {
+// addEntry writes a named entry in the last block of its section if there is one, else at the end.
+func (s *source) addEntry(section, label string, fields []string) (*source, error) {
 	oneLine, lines := label+": {"+strings.Join(fields, ", ")+"}", label+": "+fields[0]
 	if len(fields) > 1 {
-		indent := "\n" + s.indentUnit()
-		lines = label + ": {" + indent + strings.Join(fields, indent) + "\n}"
+		lines = label + ": " + s.structLines(fields)
+	}
+	if strings.Contains(oneLine, "\n") {
+		oneLine = lines
 	}
 	var block *ast.StructLit
-	for _, field := range fieldsNamed(s.tree.Decls, "overlays") {
+	for _, field := range fieldsNamed(s.tree.Decls, section) {
 		if lit, ok := field.Value.(*ast.StructLit); ok && lit.Lbrace.IsValid() && field.Constraint == token.ILLEGAL {
 			block = lit
 		}
 	}
 	if block == nil {
-		return s.appendLines("overlays: " + lines)
+		return s.appendLines(section + ": " + lines)
 	}
 	return s.insertInto(block, oneLine, lines)
 }
@@ -91,9 +137,9 @@ func (s *source) insertInto(block *ast.StructLit, oneLine, lines string) (*sourc
 		return s.insertLines(block.Rbrace, last, lines)
 	}
 	if last == nil {
-		return s.splice(block.Lbrace.Offset()+1, block.Lbrace.Offset()+1, oneLine)
+		return s.spliceLines(block.Lbrace.Offset()+1, block.Lbrace.Offset()+1, oneLine)
 	}
-	return s.splice(last.End().Offset(), last.End().Offset(), ", "+oneLine)
+	return s.spliceLines(last.End().Offset(), last.End().Offset(), ", "+oneLine)
 }
 
 func overlayFields(o schema.Overlay) []string {

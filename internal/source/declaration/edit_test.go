@@ -51,6 +51,9 @@ func TestStarter(t *testing.T) {
 	if err != nil || !cmp.Equal(config.Hosts, hosts) || config.Overlays != nil || config.Inline != nil {
 		t.Fatalf("got %+v, %v", config, err)
 	}
+	if !isClean(starter) {
+		t.Errorf("cue fmt would change:\n%s", starter)
+	}
 	uncommented := regexp.MustCompile(`(?m)^// (\w+: )`).ReplaceAll(starter, []byte("$1"))
 	config, err = schema.Load("dotpack.cue", uncommented, schema.ScopeProject, hosts)
 	if err != nil || len(config.Overlays) != 2 || len(config.Inline) != 3 || config.Bridge != schema.BridgeAuto {
@@ -61,12 +64,12 @@ func TestStarter(t *testing.T) {
 func TestAddOverlayThenRemoveIt(t *testing.T) {
 	for _, c := range [][2]string{
 		{"", "overlays: x: source: \"s\"\n"},
-		{"// note\n", "// note\noverlays: x: source: \"s\"\n"},
+		{"// note\n", "// note\n\noverlays: x: source: \"s\"\n"},
 		{"base: \"b\"\n// end", "base: \"b\"\n// end\noverlays: x: source: \"s\""},
 		{"overlays: a: source: \"a\"\n", "overlays: a: source: \"a\"\noverlays: x: source: \"s\"\n"},
 		{"overlays: {}\n", "overlays: {x: {source: \"s\"}}\n"},
 		{"overlays: {a: source: \"a\",} // c\n", "overlays: {a: source: \"a\", x: {source: \"s\"},} // c\n"},
-		{"overlays: {\n}\n", "overlays: {\n\tx: source: \"s\"\n}\n"},
+		{"overlays:  {\n}\n", "overlays:  {\n\tx: source: \"s\"\n}\n"},
 		{
 			"overlays: {\n  a: source: \"a\" // c\n  // d\n}\n",
 			"overlays: {\n  a: source: \"a\" // c\n  // d\n  x: source: \"s\"\n}\n",
@@ -77,7 +80,7 @@ func TestAddOverlayThenRemoveIt(t *testing.T) {
 		},
 		{
 			"let x = \"a\"\noverlays: {\n\ta: source: x\n}\n",
-			"let x = \"a\"\noverlays: {\n\ta: source: x\n\t\"x\": source: \"s\"\n}\n",
+			"let x = \"a\"\noverlays: {\n\ta: source:   x\n\t\"x\": source: \"s\"\n}\n",
 		},
 	} {
 		eachEncoding(t, c[0], c[1], addX)
@@ -114,6 +117,7 @@ func TestAddOverlayRefuses(t *testing.T) {
 	for _, c := range []struct{ data, name, want string }{
 		{"\noverlays: x: source: \"a\"", "x", "line 2: overlay \"x\" is already declared"},
 		{`overlays: {for n in ["x"] {(n): source: n}}`, "x", "already declared"},
+		{"import \"encoding/json\"\n" + `overlays: json.Unmarshal(#"{"x": {"source": "s"}}"#)`, "x", "already declared"},
 		{"", "a/b", `holds "/"`},
 		{"hosts: [", "x", "ends too early"},
 		{"\xff\xfea\x00", "x", "UTF-16"},
@@ -133,7 +137,7 @@ func TestRemoveOverlay(t *testing.T) {
 		},
 		{`overlays: {x: source: "s", ` + a + `, x: ref: "r", ` + b + `}`, `overlays: {` + a + `, ` + b + `}`},
 		{`base: "b", overlays: x: source: "s" // about both`, `base: "b" // about both`},
-		{"{\n\toverlays: x: source: \"s\"\n}\n", "{\n}\n"},
+		{"{\n\toverlays: x: source: \"s\"\n}\n", "{}\n"},
 		{"_p: {source: \"s\"}\noverlays: x: _p & {ref: \"r\"}\n", "_p: {source: \"s\"}\n"},
 		{
 			`overlays: {x: source: "s"} & {for n in ["a"] {(n): source: n}}`,
@@ -165,7 +169,7 @@ func TestRemoveOverlayRefuses(t *testing.T) {
 
 func TestAddUnmanaged(t *testing.T) {
 	for _, c := range [][2]string{
-		{"// c\n", "// c\nunmanaged: [\"a\", \"b\\\"\"]\n"},
+		{"// c\n", "// c\n\nunmanaged: [\"a\", \"b\\\"\"]\n"},
 		{"unmanaged: [] // c\n", "unmanaged: [\"a\", \"b\\\"\"] // c\n"},
 		{"unmanaged: [\"a\"]\nunmanaged: [\"a\"]\n", "unmanaged: [\"a\", \"b\\\"\"]\nunmanaged: [\"a\", \"b\\\"\"]\n"},
 		{"unmanaged: [\n  \"a\", // c\n]\n", "unmanaged: [\n  \"a\", // c\n  \"b\\\"\",\n]\n"},

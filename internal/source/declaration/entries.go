@@ -109,14 +109,14 @@ func (s *source) structReplacements(parts []ast.Expr, before, after value.Map) (
 	return all, true
 }
 
-// valueReplacements fails for a list that grows.
+// valueReplacements fails for a list that grows or shrinks.
 func (s *source) valueReplacements(old ast.Expr, v value.Value) (all []replacement, ok bool) {
 	lit, wasList := old.(*ast.ListLit)
 	items, isList := v.(value.List)
-	if !wasList || !isList || len(items) < len(lit.Elts) {
+	if !wasList || !isList {
 		return []replacement{{old, s.format(v)}}, true
 	}
-	if len(items) > len(lit.Elts) {
+	if len(items) != len(lit.Elts) {
 		return nil, false
 	}
 	for i, item := range items {

@@ -2,6 +2,7 @@ package declaration
 
 import (
 	"slices"
+	"strings"
 
 	"cuelang.org/go/cue/ast"
 
@@ -64,7 +65,7 @@ func (s *source) setField(path value.Path, v value.Value) (_ *source, err error)
 	for i := len(all) - 1; i >= 0 && err == nil; i-- {
 		field := s.occurrences(path)[i] // each splice parses the file again
 		if v == nil {
-			start, end := s.span(field.whole)
+			start, end := s.span(field.whole, field.whole.previous)
 			s, err = s.splice(start, end, "")
 		} else {
 			s, err = s.replace(field.entry.Value, v)
@@ -73,22 +74,27 @@ func (s *source) setField(path value.Path, v value.Value) (_ *source, err error)
 	return s, err
 }
 
-// replace keeps the layout and comments of a list whose items stay in place.
+// replace keeps the layout and comments of a list.
 func (s *source) replace(old ast.Expr, v value.Value) (_ *source, err error) {
 	lit, wasList := old.(*ast.ListLit)
 	items, isList := v.(value.List)
-	if !wasList || !isList || len(items) < len(lit.Elts) {
+	if !wasList || !isList {
 		return s.splice(old.Pos().Offset(), old.End().Offset(), s.format(v))
 	}
+	start := lit.Lbrack.Offset()
+	if s, err = s.shorten(lit, items); err != nil {
+		return nil, err
+	}
+	lit = s.listAt(start)
 	var added []string
 	for _, item := range items[len(lit.Elts):] {
 		added = append(added, s.format(item))
 	}
-	if added != nil {
-		s, err = s.extend(lit, added)
-	}
 	for i := len(lit.Elts) - 1; i >= 0 && err == nil; i-- {
 		s, err = s.replace(lit.Elts[i], items[i])
+	}
+	if added != nil && err == nil {
+		return s.extend(s.listAt(start), added)
 	}
 	return s, err
 }
@@ -108,6 +114,32 @@ func (s *source) addField(path value.Path, oneLine, lines string) (*source, erro
 		}
 	}
 	return s.appendLines(path[0] + ": " + lines)
+}
+
+// addToEntry is addField for a field of a named entry. An entry that is written without braces gains them,
+// so that its fields stay together.
+func (s *source) addToEntry(path value.Path, written string) (*source, error) {
+	parts := s.occurrences(path[:len(path)-1])
+	if len(parts) != 1 {
+		return s.addField(path, written, written)
+	}
+	only, isStruct := parts[0].entry.Value.(*ast.StructLit)
+	if !isStruct || only.Lbrace.IsValid() {
+		return s.addField(path, written, written)
+	}
+	start, end := only.Pos().Offset(), only.End().Offset()
+	tail, _, _ := strings.Cut(s.text[end:], "\n")
+	braced := "{" + s.text[start:end] + "}"
+	if rest := strings.TrimSpace(tail); !strings.Contains(braced, "\n") && (rest == "" || strings.HasPrefix(rest, "//")) {
+		end += len(tail)
+		indent, _ := s.indentAt(start)
+		braced = "{\n" + indent + s.indentUnit() + s.text[start:end] + "\n" + indent + "}"
+	}
+	edited, err := s.splice(start, end, braced)
+	if err != nil {
+		return nil, err
+	}
+	return edited.addField(path, written, written)
 }
 
 func (s *source) computedError(path value.Path) error {

@@ -30,6 +30,28 @@ func (s *source) format(v value.Value) string {
 	return string(value.JSON(v))
 }
 
+// formatField returns a field for [source.structLines]. A struct with one field needs no braces.
+func (s *source) formatField(name string, v value.Value) string {
+	var parts []string
+	switch v := v.(type) {
+	case value.List:
+		for _, item := range v {
+			parts = append(parts, s.format(item))
+		}
+		return s.label(name) + ": " + listOf(parts, "\t")
+	case value.Map:
+		for _, field := range v {
+			parts = append(parts, s.formatField(field.Key, field.Value))
+		}
+		if len(parts) == 1 {
+			return s.label(name) + ": " + parts[0]
+		} else if len(parts) > 1 {
+			return s.label(name) + ": {\n" + strings.Join(parts, "\n") + "\n}"
+		}
+	}
+	return s.label(name) + ": " + s.format(v)
+}
+
 // label quotes a name that is no identifier, or that the file refers to, such as an imported "list".
 // Unquoted, the new field would take over that reference.
 func (s *source) label(name string) string {
@@ -55,4 +77,4 @@ func quoteAll(texts []string) []string {
 	return quoted
 }
 
-func list(texts []string) string { return "[" + strings.Join(quoteAll(texts), ", ") + "]" }
+func list(texts []string) string { return listOf(quoteAll(texts), "\t") }

@@ -14,8 +14,9 @@ import (
 
 // AddUnmanaged adds the entries that the unmanaged list lacks, and the list itself if there is none.
 func AddUnmanaged(file string, data []byte, entries []string) ([]byte, error) {
-	listOf := func(config *schema.Config) []string { return config.Unmanaged }
-	return addToList(file, data, value.Path{"unmanaged"}, entries, listOf)
+	return addToList(file, data, value.Path{"unmanaged"}, entries, func(config *schema.Config) []string {
+		return config.Unmanaged
+	})
 }
 
 // Pattern returns the glob that matches just one id.
@@ -42,7 +43,7 @@ func AddRules(file string, data []byte, decision string, rules []string) ([]byte
 }
 
 func addToList(
-	file string, data []byte, path value.Path, entries []string, listOf func(*schema.Config) []string,
+	file string, data []byte, path value.Path, entries []string, itemsIn func(*schema.Config) []string,
 ) ([]byte, error) {
 	s, err := parse(file, data)
 	if err != nil {
@@ -50,15 +51,15 @@ func addToList(
 	}
 	lists := s.listsAt(path)
 	present := map[string]bool{}
-	if config, err := s.load(); err == nil && listOf(config) != nil {
-		for _, entry := range listOf(config) {
+	if config, err := s.load(); err == nil && itemsIn(config) != nil {
+		for _, entry := range itemsIn(config) {
 			present[entry] = true
 		}
 		if len(lists) == 0 && slices.ContainsFunc(entries, func(entry string) bool { return !present[entry] }) {
 			return nil, diag.Problem{
 				Position: config.Locate(path...),
 				Message:  "CUE computes the " + path.String() + " list",
-				Mend:     "add " + list(entries) + " to it by hand",
+				Mend:     "add " + s.format(value.Strings(entries...)) + " to it by hand",
 			}
 		}
 	}
@@ -68,11 +69,7 @@ func addToList(
 	}
 	edited := s
 	if len(lists) == 0 {
-		oneLine, lines := list(missing), list(missing)
-		if indent := "\n" + s.indentUnit(); len(path) > 1 {
-			lines = "[" + indent + strings.Join(quoteAll(missing), ","+indent) + ",\n]"
-		}
-		edited, err = s.addField(path, oneLine, lines)
+		edited, err = s.addList(path, quoteAll(missing))
 	}
 	// Repeated lists must stay equal. Going backwards keeps the offsets of those still to do.
 	for i := len(lists) - 1; i >= 0 && err == nil; i-- {
@@ -82,6 +79,17 @@ func addToList(
 		return nil, err
 	}
 	return edited.validatedBytes(s)
+}
+
+func (s *source) addList(path value.Path, items []string) (*source, error) {
+	written := listOf(items, s.indentUnit())
+	switch path[0] {
+	case "permissions":
+		return s.addField(path, written, listLines(items, s.indentUnit()))
+	case "overlays":
+		return s.addToEntry(path, written)
+	}
+	return s.addField(path, written, written)
 }
 
 // listsAt leaves out the open lists, such as [...string], which are only constraints.
@@ -104,8 +112,7 @@ func isEllipsis(item ast.Expr) bool {
 func missingFrom(lists []*ast.ListLit, present map[string]bool, entries []string) []string {
 	for _, lit := range lists {
 		for _, item := range lit.Elts {
-			if quoted, ok := item.(*ast.BasicLit); ok {
-				entry, _ := literal.Unquote(quoted.Value)
+			if entry, isText := textOf(item); isText {
 				present[entry] = true
 			}
 		}
@@ -119,13 +126,22 @@ func missingFrom(lists []*ast.ListLit, present map[string]bool, entries []string
 	return missing
 }
 
-// extend adds items in the list's own layout: on one line, or a line each.
+// extend adds items in the list's own layout: on one line until that is long, or a line each.
 func (s *source) extend(lit *ast.ListLit, items []string) (*source, error) {
 	var last ast.Node
 	end, separator := lit.Lbrack.Offset()+1, ""
 	if len(lit.Elts) > 0 {
 		last = lit.Elts[len(lit.Elts)-1]
 		end, separator = last.End().Offset(), ", "
+	}
+	if start := lit.Lbrack.Offset(); !strings.Contains(s.text[start:lit.Rbrack.Offset()], "\n") {
+		var all []string
+		for _, item := range lit.Elts {
+			all = append(all, s.text[item.Pos().Offset():item.End().Offset()])
+		}
+		if all = append(all, items...); isLong(all) {
+			return s.spliceLines(start, lit.Rbrack.Offset()+1, listLines(all, s.indentUnit()))
+		}
 	}
 	if _, isFirst := s.indentAt(lit.Rbrack.Offset()); !isFirst {
 		return s.splice(end, end, separator+strings.Join(items, ", "))
@@ -138,4 +154,52 @@ func (s *source) extend(lit *ast.ListLit, items []string) (*source, error) {
 		return nil, err
 	}
 	return edited.splice(end, end, ",")
+}
+
+// withoutItem removes the item of a list at an index, with the comment at the end of a line that it has to itself.
+func (s *source) withoutItem(lit *ast.ListLit, index int) (*source, error) {
+	var previous ast.Node
+	if index > 0 {
+		previous = lit.Elts[index-1]
+	}
+	start, end := s.span(lit.Elts[index], previous)
+	return s.splice(start, end, "")
+}
+
+// listAt returns the list that opens at an offset. Each splice parses the file again.
+func (s *source) listAt(offset int) (found *ast.ListLit) {
+	ast.Walk(s.tree, func(n ast.Node) bool {
+		if lit, ok := n.(*ast.ListLit); ok && lit.Lbrack.Offset() == offset {
+			found = lit
+		}
+		return found == nil
+	}, nil)
+	return found
+}
+
+// shorten takes items out of a list until it is as long as the wanted one, first those that this lacks.
+func (s *source) shorten(lit *ast.ListLit, wanted value.List) (_ *source, err error) {
+	isUnwanted := func(item ast.Expr) bool {
+		text, isText := textOf(item)
+		return isText && !slices.ContainsFunc(wanted, func(v value.Value) bool { return value.Equal(v, value.String(text)) })
+	}
+	for start := lit.Lbrack.Offset(); len(lit.Elts) > len(wanted); lit = s.listAt(start) {
+		index := slices.IndexFunc(lit.Elts, isUnwanted)
+		if index < 0 {
+			index = len(lit.Elts) - 1
+		}
+		if s, err = s.withoutItem(lit, index); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+func textOf(item ast.Expr) (text string, isText bool) {
+	quoted, ok := item.(*ast.BasicLit)
+	if !ok {
+		return "", false
+	}
+	text, err := literal.Unquote(quoted.Value)
+	return text, err == nil
 }

@@ -3,6 +3,8 @@ package declaration
 import (
 	"slices"
 
+	"cuelang.org/go/cue/ast"
+
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -15,15 +17,14 @@ func SetOverlayField(file string, data []byte, overlay, field, text string) ([]b
 		return nil, err
 	}
 	path, edited := value.Path{"overlays", overlay, field}, s
-	switch isWritten := len(s.occurrences(path)) > 0; {
-	case isWritten && text == "":
+	_, isSet := s.locate(path)
+	switch {
+	case isSet && text == "":
 		edited, err = s.setField(path, nil)
-	case isWritten:
+	case isSet:
 		edited, err = s.setField(path, value.String(text))
-	case s.computes(path):
-		err = s.computedError(path)
 	case text != "":
-		edited, err = s.addField(path, quote(text), quote(text))
+		edited, err = s.addToEntry(path, quote(text))
 	}
 	if err != nil {
 		return nil, err
@@ -39,6 +40,32 @@ func AddToOverlayList(file string, data []byte, overlay, field string, items []s
 	}
 	return addToList(file, data, value.Path{"overlays", overlay, field}, items, overlayList(overlay, field))
 }
+
+// RemoveFromOverlayList takes an item out of a declared overlay's list. The list stays, even if it is empty.
+func RemoveFromOverlayList(file string, data []byte, overlay, field, item string) ([]byte, error) {
+	s, err := parseWithOverlay(file, data, overlay)
+	if err != nil {
+		return nil, err
+	}
+	path, edited := value.Path{"overlays", overlay, field}, s
+	isItem := func(expr ast.Expr) bool {
+		text, isText := textOf(expr)
+		return isText && text == item
+	}
+	for i := range s.listsAt(path) {
+		for lit := edited.listsAt(path)[i]; slices.ContainsFunc(lit.Elts, isItem); lit = edited.listsAt(path)[i] {
+			if edited, err = edited.withoutItem(lit, slices.IndexFunc(lit.Elts, isItem)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if config, err := edited.load(); err == nil && slices.Contains(overlayList(overlay, field)(config), item) {
+		return nil, s.computedError(path)
+	}
+	return edited.validatedBytes(s)
+}
+
+func overlayPath(name string) value.Path { return value.Path{"overlays", name} }
 
 func overlayList(overlay, field string) func(*schema.Config) []string {
 	return func(config *schema.Config) []string {
@@ -56,14 +83,8 @@ func parseWithOverlay(file string, data []byte, overlay string) (*source, error)
 	if err != nil {
 		return nil, err
 	}
-	if _, isDeclared := s.locateOverlay(overlay); !isDeclared {
-		return nil, s.explainAbsence(overlay)
+	if _, isDeclared := s.locate(overlayPath(overlay)); !isDeclared {
+		return nil, s.noSuchOverlay(overlay)
 	}
 	return s, nil
-}
-
-// computes reports whether a field that is not written out has a value all the same.
-func (s *source) computes(path value.Path) bool {
-	config, err := s.load()
-	return err == nil && config.Locate(path...) != config.Locate(path[:len(path)-1]...)
 }

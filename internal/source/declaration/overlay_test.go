@@ -38,3 +38,27 @@ func TestAddToOverlayList(t *testing.T) {
 	_, err := exclude([]byte(`_l: ["rule/b"], overlays: x: {source: "s", exclude: _l}`))
 	wantError(t, err, "CUE computes the overlays.x.exclude list")
 }
+
+func TestAnOverlayWithoutBracesGainsThem(t *testing.T) {
+	eachEncoding(t, "overlays: x: source: \"github:o/r\" // c\nbase: \"b\"\n",
+		"overlays: x: {\n\tsource: \"github:o/r\" // c\n\tref:    \"v1\"\n}\nbase: \"b\"\n", setRef("v1"))
+	eachEncoding(t, `overlays: {x: source: "github:o/r"}`, `overlays: {x: {source: "github:o/r", ref: "v1"}}`,
+		setRef("v1"))
+}
+
+func TestRemoveFromOverlayList(t *testing.T) {
+	remove := func(data []byte) ([]byte, error) {
+		return declaration.RemoveFromOverlayList("d.cue", data, "x", "include", "a")
+	}
+	for before, after := range map[string]string{
+		`["a"]`:           `[]`,
+		`["a", "b", "a"]`: `["b"]`,
+		`["b"]`:           `["b"]`,
+		"[\n  // kept\n  \"a\", // gone\n  \"b\", // kept\n]": "[\n  // kept\n  \"b\", // kept\n]",
+	} {
+		const start = `overlays: x: {source: "s", include: `
+		eachEncoding(t, start+before+"}", start+after+"}", remove)
+	}
+	_, err := remove([]byte(`_a: "a", overlays: x: {source: "s", include: [_a]}`))
+	wantError(t, err, "CUE computes overlays.x.include")
+}

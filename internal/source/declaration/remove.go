@@ -9,68 +9,70 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
 
-// RemoveOverlay removes each field that declares the overlay, with the comments inside it and at
-// the end of its line. It refuses an overlay that CUE computes, or that something else refers to.
+// RemoveOverlay is [RemoveEntry] for an overlay.
 func RemoveOverlay(file string, data []byte, name string) ([]byte, error) {
+	s, err := parseWithOverlay(file, data, name)
+	if err != nil {
+		return nil, err
+	}
+	return s.removeEntry(overlayPath(name), fmt.Sprintf("overlay %q", name))
+}
+
+// RemoveEntry removes each field that declares the entry at path, with the comments inside it and at the end of
+// its line. It refuses an entry that CUE computes, or that something else refers to. The id is for messages.
+func RemoveEntry(file string, data []byte, path value.Path, id schema.ID) ([]byte, error) {
 	s, err := parse(file, data)
 	if err != nil {
 		return nil, err
 	}
-	entries := s.entries(name)
+	return s.removeEntry(path, string(id))
+}
+
+func (s *source) removeEntry(path value.Path, what string) (_ []byte, err error) {
+	entries := s.occurrences(path)
 	if len(entries) == 0 {
-		return nil, s.explainAbsence(name)
+		at, _ := s.locate(path)
+		return nil, diag.Problem{Position: at, Message: "CUE computes " + what, Mend: computedFix}
 	}
-	if reference := s.referenceTo(name, entries); reference != nil {
-		return nil, s.problem(reference.Pos(), fmt.Sprintf("this refers to overlay %q", name), "remove the reference first")
+	if reference := s.referenceTo(path, entries); reference != nil {
+		return nil, s.problem(reference.Pos(), "this refers to "+what, "remove the reference first")
 	}
 	edited := s
-	for rest := entries; len(rest) > 0; rest = edited.entries(name) {
-		start, end := edited.span(rest[0].whole)
+	for rest := entries; len(rest) > 0; rest = edited.occurrences(path) {
+		start, end := edited.span(rest[0].whole, rest[0].whole.previous)
 		if edited, err = edited.splice(start, end, ""); err != nil {
 			return nil, err
 		}
 	}
-	_, isStillDeclared := edited.locateOverlay(name)
+	_, isStillDeclared := edited.locate(path)
 	if result, err := edited.validatedBytes(s); err == nil && !isStillDeclared {
 		return result, nil
 	}
-	message := fmt.Sprintf("CUE computes a part of overlay %q, or something from it", name)
-	return nil, s.problem(entries[0].entry.Pos(), message, computedFix)
+	return nil, s.problem(entries[0].entry.Pos(), "CUE computes a part of "+what+", or something from it", computedFix)
 }
 
 const computedFix = "remove it by hand, with the expressions that involve it"
 
-func (s *source) explainAbsence(name string) error {
+func (s *source) noSuchOverlay(name string) error {
 	config, err := s.load()
 	if err != nil {
 		return err
 	}
-	names := overlayNames(config)
-	if slices.Contains(names, name) {
-		return diag.Problem{
-			Position: config.Locate("overlays", name),
-			Message:  fmt.Sprintf("CUE computes overlay %q", name),
-			Mend:     computedFix,
-		}
-	}
 	return diag.Problem{
 		Position: diag.Position{File: s.file},
 		Message:  fmt.Sprintf("no overlay is named %q", name),
-		Mend:     text.Suggest(name, names, "`dotpack list` shows the overlays"),
+		Mend:     text.Suggest(name, overlayNames(config), "`dotpack list` shows the overlays"),
 	}
 }
 
-func (s *source) entries(name string) []occurrence {
-	return s.occurrences(value.Path{"overlays", name})
-}
-
-// referenceTo returns the first expression outside the entries that names the overlay, or nil.
-func (s *source) referenceTo(name string, entries []occurrence) (found ast.Node) {
+// referenceTo returns the first expression outside the entries that names the entry, or nil.
+func (s *source) referenceTo(path value.Path, entries []occurrence) (found ast.Node) {
 	walkReferences(s.tree, func(n ast.Node) {
-		if found == nil && refersTo(n, name, entries) && !slices.ContainsFunc(entries, func(e occurrence) bool {
+		if found == nil && refersTo(n, path, entries) && !slices.ContainsFunc(entries, func(e occurrence) bool {
 			return e.whole.Pos().Offset() <= n.Pos().Offset() && n.Pos().Offset() < e.whole.End().Offset()
 		}) {
 			found = n
@@ -79,11 +81,11 @@ func (s *source) referenceTo(name string, entries []occurrence) (found ast.Node)
 	return found
 }
 
-func refersTo(n ast.Node, name string, entries []occurrence) bool {
+func refersTo(n ast.Node, path value.Path, entries []occurrence) bool {
 	selects := func(from ast.Expr, key ast.Label) bool {
 		word, ok := from.(*ast.Ident)
 		label, _, _ := ast.LabelName(key)
-		return ok && word.Name == "overlays" && label == name
+		return ok && slices.Equal(value.Path{word.Name, label}, path)
 	}
 	switch n := n.(type) {
 	case *ast.Ident:
@@ -99,9 +101,9 @@ func refersTo(n ast.Node, name string, entries []occurrence) bool {
 	return false
 }
 
-// span returns the text to remove with a field: its lines if it has them to itself, else it and one comma.
-func (s *source) span(field fieldDecl) (start, end int) {
-	start, end = field.Pos().Offset(), field.End().Offset()
+// span returns the text to remove with a field or an item: its lines if it has them to itself, else it and one comma.
+func (s *source) span(n, previous ast.Node) (start, end int) {
+	start, end = n.Pos().Offset(), n.End().Offset()
 	rest, hasComma := strings.CutPrefix(strings.TrimLeft(s.text[end:], " \t"), ",")
 	rest = strings.TrimLeft(rest, " \t")
 	tail, following, hasNewline := strings.Cut(rest, "\n")
@@ -111,8 +113,8 @@ func (s *source) span(field fieldDecl) (start, end int) {
 		return start - len(indent), len(s.text) - len(following)
 	case isAlone:
 		return max(0, start-len(indent)-1), len(s.text)
-	case field.previous != nil && !strings.Contains(s.text[field.previous.End().Offset():start], "\n"):
-		return field.previous.End().Offset(), end
+	case previous != nil && !strings.Contains(s.text[previous.End().Offset():start], "\n"):
+		return previous.End().Offset(), end
 	case hasComma:
 		return start, len(s.text) - len(rest)
 	}

@@ -1,5 +1,6 @@
 // Package declaration writes a new dotpack.cue and edits one that exists. An edit is a splice,
-// so comments, layout, line endings and a byte order mark stay. The package does no I/O of its own.
+// so comments, layout, line endings and a byte order mark stay. A file that was as `cue fmt` writes it
+// is so afterwards too. The package does no I/O of its own.
 package declaration
 
 import (
@@ -48,11 +49,7 @@ func (s *source) load() (*schema.Config, error) {
 
 // splice returns the source with the text between two offsets replaced.
 func (s *source) splice(start, end int, replacement string) (*source, error) {
-	first := bytes.IndexByte(s.data, '\n')
-	if first > 0 && s.data[first-1] == '\r' || bytes.HasSuffix(s.data, []byte("\r")) {
-		replacement = strings.ReplaceAll(replacement, "\n", "\r\n")
-	}
-	data := slices.Concat(s.data[:s.dataOffset(start)], []byte(replacement), s.data[s.dataOffset(end):])
+	data := slices.Concat(s.data[:s.dataOffset(start)], []byte(s.withEndings(replacement)), s.data[s.dataOffset(end):])
 	edited, err := parse(s.file, data)
 	if err != nil {
 		at := text.PositionAt([]byte(s.text), start)
@@ -64,6 +61,21 @@ func (s *source) splice(start, end int, replacement string) (*source, error) {
 		}
 	}
 	return edited, nil
+}
+
+// withEndings gives lines the ending of the file's first.
+func (s *source) withEndings(lines string) string {
+	first := bytes.IndexByte(s.data, '\n')
+	if first > 0 && s.data[first-1] == '\r' || bytes.HasSuffix(s.data, []byte("\r")) {
+		return strings.ReplaceAll(lines, "\n", "\r\n")
+	}
+	return lines
+}
+
+// spliceLines is splice for text whose later lines take the indentation of the line where it starts.
+func (s *source) spliceLines(start, end int, lines string) (*source, error) {
+	indent, _ := s.indentAt(start)
+	return s.splice(start, end, strings.ReplaceAll(lines, "\n", "\n"+indent))
 }
 
 // dataOffset converts an offset in s.text to one in s.data.
@@ -81,6 +93,9 @@ func (s *source) dataOffset(offset int) int {
 
 // appendLines adds lines at the end, which keeps its final newline or its lack of one.
 func (s *source) appendLines(lines string) (*source, error) {
+	if s.endsInComment() && s.isFormatted() { // or the comment would seem to be about the new lines
+		lines = "\n" + lines
+	}
 	if s.text == "" || strings.HasSuffix(s.text, "\n") {
 		return s.splice(len(s.text), len(s.text), lines+"\n")
 	}
@@ -125,9 +140,15 @@ func (s *source) problem(at token.Pos, message, fix string) error {
 	}
 }
 
-// validatedBytes returns the edited bytes, unless the edit made a valid declaration invalid.
-func (s *source) validatedBytes(original *source) ([]byte, error) {
-	_, err := s.load()
+// validatedBytes returns the edited bytes, formatted if the original was, unless the edit made a valid
+// declaration invalid.
+func (s *source) validatedBytes(original *source) (_ []byte, err error) {
+	if original.isFormatted() {
+		if s, err = s.reformatted(); err != nil {
+			return nil, err
+		}
+	}
+	_, err = s.load()
 	if err != nil && original.isValid() { // an invalid declaration may be edited on the way to fixing it
 		return nil, s.withoutLines(err)
 	}

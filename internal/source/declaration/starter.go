@@ -15,7 +15,6 @@ bridge: "auto"
 
 // A hook.
 // hooks: guard: {event: "PreToolUse", matcher: "Bash", command: "./guard.sh"}
-
 `
 
 // Starter returns a new declaration for the hosts, with examples in comments.
