@@ -62,7 +62,7 @@ func TestPinThatDiffersFromItsTagIsNamed(t *testing.T) {
 	p.commit()
 	p.says(0, "tag v2 was last seen at", "check", "--offline")
 	p.freshClone("-c", "core.bare=false").says(0, "tag v2 was last seen at", "check")
-	p.says(0, "tag v2 was last seen at", "update")
+	p.says(0, "tag v2 has moved to", "update")
 	p.Must(0, "apply")
 	same(t, p.read(".agents/skills/a/more.md"), "More\n")
 	p.says(0, "", "check")

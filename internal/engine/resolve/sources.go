@@ -31,7 +31,7 @@ func (r *resolver) findSources(ctx context.Context, l *Layer) (map[string]overla
 	var requests []fetch.Request
 	var problems []error
 	for _, declared := range l.Config.Overlays {
-		pin, isPinned := r.recordedPin(declared, l.Personal)
+		pin, isPinned := pinOf(r.recordedPins, declared, l.Personal)
 		switch {
 		case !declared.Enabled:
 			// Switching an overlay off and on again does not move it.
@@ -84,9 +84,9 @@ func (r *resolver) mayRead(location string) bool {
 	return r.request.Sources != Confined || r.w.Repo != nil && disk.Within(r.w.Repo.Root(), location)
 }
 
-// recordedPin returns the overlay's pin, unless its source or ref has changed since.
-func (r *resolver) recordedPin(declared schema.Overlay, personal bool) (state.Pin, bool) {
-	for _, pin := range r.recordedPins {
+// pinOf returns the overlay's pin, unless its source or ref has changed since.
+func pinOf(recorded []state.Pin, declared schema.Overlay, personal bool) (state.Pin, bool) {
+	for _, pin := range recorded {
 		isIts := pin.Overlay == declared.Name && pin.Personal == personal
 		if isIts && pin.Source == fetch.Redact(declared.Source) && pin.Ref == declared.Ref {
 			return pin, true
@@ -98,16 +98,13 @@ func (r *resolver) recordedPin(declared schema.Overlay, personal bool) (state.Pi
 func (r *resolver) fetch(
 	ctx context.Context, l *Layer, requests []fetch.Request, sources map[string]overlay.Source,
 ) error {
-	dir, err := fetch.CacheDir(r.w.Getenv)
+	cache, err := Downloads(r.w)
 	if err != nil {
 		return err
 	}
-	cache := fetch.Cache{
-		Dir: dir, Offline: r.w.Offline || r.request.Sources != Fetch, Env: r.w.Env, FS: r.w.FS,
-		// A check or a git hook can compare the overlay's files with the ledger instead.
-		AllowUnverified: r.request.Sources != Confined && r.request.Purpose != ForCheck,
-		Progress:        func(name, what string) { r.w.Progress(name + ": " + what) },
-	}
+	cache.Offline = cache.Offline || r.request.Sources != Fetch
+	// A check or a git hook can compare the overlay's files with the ledger instead.
+	cache.AllowUnverified = r.request.Sources != Confined && r.request.Purpose != ForCheck
 	var problems []error
 	for i, result := range cache.Fetch(ctx, requests) {
 		request, position := requests[i], l.Config.Locate("overlays", requests[i].Name, "source")
@@ -135,9 +132,7 @@ func (r *resolver) fetch(
 				r.pin(pin)
 			}
 		default:
-			for _, problem := range withPosition(position, diag.All(result.Err)) {
-				problems = append(problems, problem)
-			}
+			problems = append(problems, locateFailure(l.Config, request.Name, result.Err))
 		}
 	}
 	return errors.Join(problems...)

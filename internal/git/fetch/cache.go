@@ -130,51 +130,63 @@ func (c Cache) get(ctx context.Context, t target, progress func(what string)) Re
 		}
 	}
 	if result.Err == nil {
-		fsys := cmp.Or[disk.FS](c.FS, disk.OS{})
-		result.Warnings = append(result.Warnings, t.pinWarnings(fsys, folder, origin.listed)...)
+		result.Warnings = append(result.Warnings, t.pinWarnings(c.files(), folder, origin.listed)...)
 	}
 	return result
 }
 
-// fetchMissing downloads a commit that the cache lacks, or holds damaged.
-func (c Cache) fetchMissing(ctx context.Context, t target, origin *cachingRemote, progress func(what string)) Result {
+func (c Cache) files() disk.FS { return cmp.Or[disk.FS](c.FS, disk.OS{}) }
+
+// consult calls work while it holds the source's lock, and origin leads to the source.
+func (c Cache) consult(
+	ctx context.Context, t target, origin *cachingRemote, progress func(what string), work func() error,
+) error {
 	if c.Offline {
-		return Result{Err: ErrNotCached}
+		return ErrNotCached
 	}
-	folder := origin.folder
-	unlock, err := lock(ctx, folder, progress)
+	unlock, err := lock(ctx, origin.folder, progress)
 	if err != nil {
-		return Result{Err: err}
+		return err
 	}
 	defer unlock()
-	if result, ok := cachedEntry(folder, t.commit); ok {
-		return result
-	}
-	scratch, err := newScratch(folder)
+	scratch, err := newScratch(origin.folder)
 	if err != nil {
-		return Result{Err: err}
+		return err
 	}
 	defer os.RemoveAll(scratch)
-	progress("fetching " + Redact(t.url))
 	origin.remote, origin.scratch = newRemote(t.url, gitprog.Inherit(c.Env), scratch), scratch
-	commit, err := download{target: t, remote: origin, folder: folder, scratch: scratch}.run(ctx)
-	if result, ok := cachedEntry(folder, commit); ok {
-		if !origin.listed && t.declared != "" && !isCommit(t.declared) {
-			_, _ = origin.list(ctx, t.declared) // only a warning depends on it
+	if err = work(); err != nil && ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return err
+}
+
+// fetchMissing downloads a commit that the cache lacks, or holds damaged.
+func (c Cache) fetchMissing(ctx context.Context, t target, origin *cachingRemote, progress func(what string)) Result {
+	var result Result
+	err := c.consult(ctx, t, origin, progress, func() error {
+		var ok bool
+		if result, ok = cachedEntry(origin.folder, t.commit); ok {
+			return nil
 		}
-		return result
-	}
-	if ctx.Err() != nil {
-		return Result{Err: ctx.Err()}
-	}
-	if err == nil {
-		err = diag.Problem{
+		progress("fetching " + Redact(t.url))
+		commit, err := download{target: t, remote: origin, folder: origin.folder, scratch: origin.scratch}.run(ctx)
+		if result, ok = cachedEntry(origin.folder, commit); ok {
+			if !origin.listed && t.declared != "" && !isCommit(t.declared) {
+				_, _ = origin.list(ctx, t.declared) // only a warning depends on it
+			}
+			return nil
+		}
+		return cmp.Or[error](err, diag.Problem{
 			Position: diag.Position{File: c.Dir},
 			Message:  "the cache does not keep it as it was downloaded",
 			Mend:     "stop what changes that folder, or set DOTPACK_CACHE_DIR to another",
-		}
+		})
+	})
+	if err != nil {
+		return Result{Err: err}
 	}
-	return Result{Err: err}
+	return result
 }
 
 // lock takes a lock of the operating system, which is released even if the run is killed.

@@ -18,12 +18,17 @@ import (
 	"github.com/dotpack/dotpack/internal/git/gitprog"
 )
 
+// branchesAndTags is a ref for [remote.list] that spares it the other refs, such as those of pull requests.
+const branchesAndTags = "any"
+
 // remote is a way to reach a repository: the git program, or go-git.
 type remote interface {
 	// list returns the ids of the refs that ref could mean, and perhaps more. A tag has its commit's.
 	list(ctx context.Context, ref string) (map[string]string, error)
 	// fetch downloads into a new repository, whose hash function is that of sampleID.
 	fetch(ctx context.Context, specs []string, shallow bool, sampleID string) (objects, error)
+	// fetchHistory is fetch for the last historyDepth generations of commits. It may leave out their trees.
+	fetchHistory(ctx context.Context, specs []string, sampleID string) (objects, error)
 }
 
 // objects is a downloaded repository. Read takes an id, a unique start of one, or a full ref name.
@@ -82,17 +87,23 @@ func (d download) run(ctx context.Context) (string, error) {
 	return d.install(ctx, store, cmp.Or(d.commit, fetchedRef))
 }
 
-// refToFetch returns the full name of the wanted ref, or of any that points at the pin.
-// A tag beats a branch, as in git.
-func (d download) refToFetch(refs map[string]string) string {
-	names := []string{d.ref, tagPrefix + d.ref, branchPrefix + d.ref}
-	if d.commit != "" {
+// refToFetch returns the full name of the wanted ref, of the newest tag in the range, or of any ref that points at
+// the pin. A tag beats a branch, as in git.
+func (t target) refToFetch(refs map[string]string) string {
+	names := []string{t.ref, tagPrefix + t.ref, branchPrefix + t.ref}
+	switch {
+	case t.commit != "":
 		names = slices.Sorted(maps.Keys(refs))
-	} else if d.ref == "" {
+	case t.ref == "":
 		names = []string{"HEAD"}
+	case IsRange(t.ref):
+		names = nil
+		for _, tag := range versionsOf(refs, "").within(t.ref) {
+			names = append(names, tagPrefix+tag.name)
+		}
 	}
 	for _, name := range names {
-		if id := refs[name]; isCommit(id) && isRefName(name) && (d.commit == "" || id == d.commit) {
+		if id := refs[name]; isCommit(id) && isRefName(name) && (t.commit == "" || id == t.commit) {
 			return name
 		}
 	}
@@ -108,7 +119,7 @@ func (d download) search(ctx context.Context, refs map[string]string) (string, e
 	for _, id := range refs {
 		sampleID = id
 	}
-	if len(refs) == 0 || len(wanted) < 4 || !isHex(wanted) {
+	if len(refs) == 0 || !isAbbreviation(wanted) {
 		return "", d.notFound(refs)
 	}
 	specs := []string{"+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"}
@@ -126,23 +137,26 @@ func (d download) search(ctx context.Context, refs map[string]string) (string, e
 	return commit, err
 }
 
-func (d download) notFound(refs map[string]string) error {
-	if d.commit != "" {
+func (t target) notFound(refs map[string]string) error {
+	if t.commit != "" {
 		return diag.Problem{
-			Message: "it has no commit " + d.commit + "; its history may have been rewritten",
+			Message: "it has no commit " + t.commit + "; its history may have been rewritten",
 			Mend:    updateFix,
 		}
 	}
-	if d.ref == "" {
+	if t.ref == "" {
 		return diag.Problem{Message: "it is empty, or has no default branch", Mend: "push a commit to it, or set `ref`"}
+	}
+	if IsRange(t.ref) {
+		return noneInRange(refs, t.ref)
 	}
 	var names []string
 	for _, name := range slices.Sorted(maps.Keys(refs)) {
 		names = append(names, strings.TrimPrefix(strings.TrimPrefix(name, branchPrefix), tagPrefix))
 	}
 	return diag.Problem{
-		Message: fmt.Sprintf("it has no branch, tag or single commit called %q", d.ref),
-		Mend:    text.Suggest(d.ref, names, "correct `ref`, or leave it out for the default branch"),
+		Message: fmt.Sprintf("it has no branch, tag or single commit called %q", t.ref),
+		Mend:    text.Suggest(t.ref, names, "correct `ref`, or leave it out for the default branch"),
 	}
 }
 

@@ -28,6 +28,7 @@ const (
 	unreachable
 	absent
 	noShallowFetch // as from a server of static files
+	refusedFilter
 )
 
 // classify is the one place that branches on the text of an error: git exits with 128 for all of these.
@@ -49,6 +50,8 @@ func classify(err error) cause {
 		return absent
 	case says("shallow"):
 		return noShallowFetch
+	case says("filter '", "tree filter"):
+		return refusedFilter
 	}
 	return unknownCause
 }

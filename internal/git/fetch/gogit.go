@@ -80,6 +80,21 @@ func (g goGitRemote) fetch(ctx context.Context, specs []string, shallow bool, _ 
 		}
 		return store, err
 	}
+	if shallow {
+		return g.download(ctx, specs, 1)
+	}
+	return g.download(ctx, specs, 0)
+}
+
+func (g goGitRemote) fetchHistory(ctx context.Context, specs []string, sampleID string) (objects, error) {
+	if g.isLocal() {
+		return g.fetch(ctx, specs, false, sampleID)
+	}
+	return g.download(ctx, specs, historyDepth)
+}
+
+// download takes all history if depth is 0.
+func (g goGitRemote) download(ctx context.Context, specs []string, depth int) (objects, error) {
 	dir, err := os.MkdirTemp(g.scratch, "git")
 	if err != nil {
 		return nil, err
@@ -88,10 +103,7 @@ func (g goGitRemote) fetch(ctx context.Context, specs []string, shallow bool, _ 
 	if err != nil {
 		return nil, err
 	}
-	options := &git.FetchOptions{Tags: git.NoTags}
-	if shallow {
-		options.Depth = 1
-	}
+	options := &git.FetchOptions{Tags: git.NoTags, Depth: depth}
 	for _, spec := range specs {
 		options.RefSpecs = append(options.RefSpecs, config.RefSpec(spec))
 	}

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -20,6 +21,10 @@ type programRemote struct {
 	url     string
 	env     gitprog.Env
 	scratch string
+}
+
+var fetchCommand = []string{
+	"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--update-shallow", "--update-head-ok",
 }
 
 // terminal lets one git at a time ask for a password.
@@ -42,6 +47,29 @@ func (p programRemote) list(ctx context.Context, ref string) (map[string]string,
 }
 
 func (p programRemote) fetch(ctx context.Context, specs []string, shallow bool, sampleID string) (objects, error) {
+	var flags []string
+	if shallow {
+		flags = []string{"--depth=1"}
+	}
+	return p.fetchWith(ctx, sampleID, slices.Concat(fetchCommand, flags, []string{"--", p.url}, specs))
+}
+
+// fetchHistory asks for commits alone. Git takes a filter only for a named remote, which is given on the command
+// line so that no file holds its URL. A server without filters sends the trees too, and one may refuse this filter.
+func (p programRemote) fetchHistory(ctx context.Context, specs []string, sampleID string) (objects, error) {
+	command := append(slices.Clone(fetchCommand), "--depth="+strconv.Itoa(historyDepth), "--")
+	named := []string{
+		"-c", "remote.dotpack.url=" + p.url, "-c", "remote.dotpack.promisor=true",
+		"-c", "remote.dotpack.partialCloneFilter=tree:0",
+	}
+	store, err := p.fetchWith(ctx, sampleID, slices.Concat(named, command, []string{"dotpack"}, specs))
+	if err != nil && classify(err) == refusedFilter {
+		return p.fetchWith(ctx, sampleID, slices.Concat(command, []string{p.url}, specs))
+	}
+	return store, err
+}
+
+func (p programRemote) fetchWith(ctx context.Context, sampleID string, args []string) (objects, error) {
 	dir, err := os.MkdirTemp(p.scratch, "git")
 	if err != nil {
 		return nil, err
@@ -55,11 +83,7 @@ func (p programRemote) fetch(ctx context.Context, specs []string, shallow bool, 
 	if _, err := gitprog.Output(create); err != nil {
 		return nil, err
 	}
-	args := []string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--update-shallow", "--update-head-ok"}
-	if shallow {
-		args = append(args, "--depth=1")
-	}
-	if _, err := p.runRemote(ctx, dir, slices.Concat(args, []string{"--", p.url}, specs)); err != nil {
+	if _, err := p.runRemote(ctx, dir, args); err != nil {
 		return nil, err
 	}
 	return &gitprog.Objects{Command: func(args ...string) *exec.Cmd { return p.command(ctx, dir, args...) }}, nil

@@ -61,15 +61,25 @@ func knownRefs(fsys disk.FS, folder string) map[string]string {
 
 // pinWarnings returns the warning for a pin that is not what the declared ref names, as far as the cache knows.
 // The ledger may come from a stranger, and nothing in it proves that they agree.
-// Only a listing from this run can show that a ref does not exist.
 func (t target) pinWarnings(fsys disk.FS, folder string, isListed bool) []diag.Problem {
 	if t.pin == "" || t.declared == "" {
 		return nil
 	}
+	return t.comparePin(knownRefs(fsys, folder), isListed)
+}
+
+// comparePin is pinWarnings for a listing. Only one from this run can show that a ref does not exist.
+func (t target) comparePin(refs map[string]string, isListed bool) []diag.Problem {
+	if t.pin == "" || t.declared == "" {
+		return nil
+	}
 	warn := func(format string, args ...any) []diag.Problem {
+		fix := "review the difference; `dotpack update` pins what the ref names"
+		if t.commit == "" { // the pin is about to move
+			fix = "review the difference before you keep it; `dotpack update --dry-run --diff` shows it"
+		}
 		return []diag.Problem{{
-			Message: fmt.Sprintf("it was pinned at %.12s, but ", t.pin) + fmt.Sprintf(format, args...),
-			Mend:    "review the difference; `dotpack update` pins what the ref names",
+			Message: fmt.Sprintf("it was pinned at %.12s, but ", t.pin) + fmt.Sprintf(format, args...), Mend: fix,
 		}}
 	}
 	id := strings.ToLower(t.declared)
@@ -78,11 +88,19 @@ func (t target) pinWarnings(fsys disk.FS, folder string, isListed bool) []diag.P
 		return nil
 	case isCommit(id):
 		return warn("its ref is commit %.12s", id)
+	case IsRange(t.declared):
+		// A tag such as v1 is no version, so it does not vouch for a pin.
+		if _, isTagged := versionsOf(refs, "").within(t.declared).at(t.pin); isTagged || !isListed {
+			return nil
+		}
+		return warn("no tag in the range %q is at that commit, so its tag may have moved", t.declared)
 	}
-	refs := knownRefs(fsys, folder)
 	for _, name := range []string{t.declared, tagPrefix + t.declared, branchPrefix + t.declared} {
 		tagged, exists := refs[name]
-		if tagged != "" && tagged != t.pin {
+		if strings.HasPrefix(name, tagPrefix) && tagged != "" && tagged != t.pin {
+			if t.commit == "" {
+				return warn("tag %s has moved to %.12s", strings.TrimPrefix(name, tagPrefix), tagged)
+			}
 			return warn("tag %s was last seen at %.12s", strings.TrimPrefix(name, tagPrefix), tagged)
 		}
 		if exists {

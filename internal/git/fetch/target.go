@@ -13,7 +13,7 @@ import (
 // target is a request that passed every check: no part of it can be an option, a command or a path.
 type target struct {
 	url    string // may hold credentials
-	ref    string // empty for HEAD
+	ref    string // a name or a version range; empty for HEAD
 	commit string // in full; empty until the remote is asked
 
 	declared, pin string // the ref and the commit as requested; pinWarnings compares them
@@ -28,8 +28,13 @@ func newTarget(request Request) (target, error) {
 	if !request.Update {
 		t.commit = t.pin
 	}
+	if IsRange(t.ref) {
+		if err := checkRange(t.ref); err != nil {
+			return target{}, err
+		}
+	}
 	switch {
-	case t.ref != "" && !isRefName(t.ref):
+	case t.ref != "" && !IsRange(t.ref) && !isRefName(t.ref):
 		return target{}, diag.Problem{
 			Message: fmt.Sprintf("%q is not a branch, tag or commit name", t.ref),
 			Mend:    "correct `ref`",
@@ -113,5 +118,8 @@ func isRefName(ref string) bool {
 }
 
 func isCommit(id string) bool { return (len(id) == 40 || len(id) == 64) && isHex(id) }
+
+// isAbbreviation reports whether git would take id for the start of a commit's.
+func isAbbreviation(id string) bool { return len(id) >= 4 && isHex(id) }
 
 func isHex(id string) bool { return strings.Trim(id, "0123456789abcdef") == "" }
