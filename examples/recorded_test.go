@@ -26,7 +26,7 @@ func TestOutputAndLedgersAreAsRecorded(t *testing.T) {
 		p := committedCopy(t, name)
 		before := testenv.Read(t, p.Dir)
 		p.Must(0, "apply")
-		after := testenv.Read(t, p.Dir)
+		after := testenv.SplitFilesRecords(t, testenv.Read(t, p.Dir)) // as the release recorded the same claims
 		for _, path := range slices.Sorted(maps.Keys(after)) {
 			if after[path] != before[path] {
 				lines = append(lines, fmt.Sprintf("%s/%s %x", name, path, sha256.Sum256([]byte(after[path]))))

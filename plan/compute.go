@@ -99,6 +99,8 @@ type planner struct {
 	dropped []*state.Claim  // recorded claims that have no slot, since they are unmanaged
 	plan    Plan
 
+	apart map[schema.ID]bool // the plain files that keep a record of their own
+
 	untracked
 	committed []placedClaim // the shared claims on files that are judged locally
 	installed installed     // in the user scope

@@ -65,13 +65,14 @@ func (p *planner) explainRevision(r *revision, after state.Record) {
 		change := Change{Action: Record, Subject: subjectOf(claim, path), Cause: cause, Note: note}
 		p.plan.Changes = append(p.plan.Changes, change)
 	}
-	switch whole := ownerOf(after, r.before); {
-	case r.before.Conflicted:
+	before := state.Record{Claims: r.before.claims(), Pins: r.before.own.Pins}
+	switch whole := ownerOf(after, before); {
+	case r.before.isConflicted():
 		add(whole, after.Path, MergeConflict, "repairs the ledger")
 		return
 	case len(after.Pins) > 0:
 		add(whole, after.Path, DeclarationChanged, "pins commit "+after.Pins[0].Commit[:min(12, len(after.Pins[0].Commit))])
-	case len(r.before.Claims)+len(after.Claims) == 0:
+	case len(before.Claims)+len(after.Claims) == 0:
 		add(whole, after.Path, NoLongerDeclared, "")
 	}
 	shown, notes := map[string]bool{}, map[string]string{}
@@ -85,17 +86,18 @@ func (p *planner) explainRevision(r *revision, after state.Record) {
 		}
 		shown[s.target.Path+keyID(s.key)] = shown[s.target.Path+keyID(s.key)] || s.action != "" || s.repaired
 	}
-	for _, claim := range difference(r.before.Claims, after.Claims) {
+	was, will := sync.OnceValue(func() byPlace { return indexByPlace(before) }),
+		sync.OnceValue(func() byPlace { return indexByPlace(after) })
+	for _, claim := range difference(before.Claims, after.Claims) {
 		place := placeID(claim)
 		if shown[place] {
 			continue
 		}
 		shown[place] = true
-		isThere := func(c state.Claim) bool { return placeID(&c) == place }
 		cause := DeclarationChanged
-		if i := slices.IndexFunc(r.before.Claims, isThere); !slices.ContainsFunc(after.Claims, isThere) {
+		if will()[place] == nil {
 			cause = NoLongerDeclared
-		} else if i >= 0 && r.before.Claims[i].Hash != claim.Hash && claim.Overlay != "" {
+		} else if old := was()[place]; old != nil && old.Hash != claim.Hash && claim.Overlay != "" {
 			cause = SourceChanged
 		}
 		add(claim, claim.Path, cause, notes[place])
@@ -103,6 +105,17 @@ func (p *planner) explainRevision(r *revision, after state.Record) {
 }
 
 func placeID(claim *state.Claim) string { return claim.Path + keyID(claim.Key) }
+
+// byPlace has the first claim of a record at each [placeID].
+type byPlace map[string]*state.Claim
+
+func indexByPlace(record state.Record) byPlace {
+	index := make(byPlace, len(record.Claims))
+	for i := range slices.Backward(record.Claims) {
+		index[placeID(&record.Claims[i])] = &record.Claims[i]
+	}
+	return index
+}
 
 // ownerOf returns a claim that names whose record it is, going by the first version that is not empty.
 func ownerOf(versions ...state.Record) *state.Claim {

@@ -66,8 +66,8 @@ func (p *planner) updateInstalled() {
 		return
 	}
 	name := func(c *state.Claim) string { return p.installedDir() + "/" + path.Base(p.recordPath(c)) }
-	before, after := map[string]state.Record{}, map[string][]state.Claim{}
-	planned, unsettled := map[string]bool{}, map[string]bool{}
+	before, after := map[string]recorded{}, map[string][]state.Claim{}
+	planned, unsettled := map[string]bool{}, map[schema.ID]bool{}
 	for _, t := range p.targets {
 		if !strings.HasPrefix(t.Path, p.installed.store) {
 			continue
@@ -78,26 +78,33 @@ func (p *planner) updateInstalled() {
 				after[name(&claim)] = append(after[name(&claim)], claim)
 			}
 			for _, claim := range s.claims() {
-				unsettled[name(claim)] = unsettled[name(claim)] || s.stays
+				unsettled[claim.Resource] = unsettled[claim.Resource] || s.stays
 			}
 		}
 	}
+	for name, claims := range after {
+		after[name] = slices.DeleteFunc(claims, func(c state.Claim) bool { return unsettled[c.Resource] })
+	}
 	for _, record := range p.installed.records {
-		before[record.Path] = record
+		home := p.homeOf(record)
+		was := before[home]
+		was.add(home, record)
+		before[home] = was
 		kept := slices.DeleteFunc(slices.Clone(record.Claims), func(c state.Claim) bool {
-			return planned[c.Path] || !p.installed.wanted[c.Resource] && !p.Held(&c) // the rest are other machines' to remove
+			// What is wanted in a place that this machine lacks is another machine's to remove.
+			return !unsettled[c.Resource] && (planned[c.Path] || !p.installed.wanted[c.Resource] && !p.Held(&c))
 		})
-		after[record.Path] = append(after[record.Path], kept...)
+		after[home] = append(after[home], kept...)
 	}
 	for _, name := range slices.Sorted(maps.Keys(after)) {
-		isInStep := !before[name].Conflicted && slices.Equal(contentIDs(before[name].Claims), contentIDs(after[name]))
-		if unsettled[name] || isInStep {
+		was := before[name]
+		if !was.isConflicted() && slices.Equal(contentIDs(was.claims()), contentIDs(after[name])) {
 			continue
 		}
 		for i := range after[name] {
 			after[name][i].Path = strings.TrimPrefix(after[name][i].Path, p.installed.store)
 		}
-		p.writeRecord(name, before[name], state.Record{Claims: after[name]})
+		p.writeRecord(name, was, state.Record{Claims: after[name]})
 	}
 }
 

@@ -67,6 +67,9 @@ func inherit(fsys Disk, root state.Root, shared, own []state.Record) []state.Rec
 	recorded := map[string]bool{}
 	for _, record := range own {
 		recorded[record.Path] = true
+		for _, claim := range record.Claims {
+			recorded[root.ClaimsPath(claim.Resource, false)] = true
+		}
 	}
 	claims := slices.DeleteFunc((&state.Ledger{Records: shared}).Claims(), func(c *state.Claim) bool {
 		return recorded[root.ClaimsPath(c.Resource, false)]

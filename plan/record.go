@@ -11,7 +11,7 @@ import (
 
 // revision is a record of the ledger that may have to change.
 type revision struct {
-	before state.Record
+	before recorded
 	slots  []placedSlot  // those with a claim that belongs in it
 	kept   []state.Claim // on files that are judged locally
 	pins   []state.Pin
@@ -26,6 +26,7 @@ type placedSlot struct {
 
 // updateLedger writes the records that differ from what the verdicts call for.
 func (p *planner) updateLedger() {
+	p.apart = p.filesKeptApart()
 	revisions, written := p.findRevisions(), state.Record{}
 	for _, t := range p.targets {
 		for _, s := range t.slots {
@@ -54,7 +55,7 @@ func (p *planner) updateLedger() {
 			p.explainRevision(r, after)
 		}
 	}
-	p.writeRecord(p.Root.WrittenPath(), p.Ledger.Written, written)
+	p.writeRecord(p.Root.WrittenPath(), recorded{own: p.Ledger.Written}, written)
 	if p.Root.User {
 		p.markMachine()
 		p.updateInstalled()
@@ -62,7 +63,10 @@ func (p *planner) updateLedger() {
 }
 
 func (p *planner) recordPath(claim *state.Claim) string {
-	return p.Root.ClaimsPath(claim.Resource, claim.Personal)
+	if p.apart[claim.Resource] {
+		return p.Root.ClaimsPath(claim.Resource, claim.Personal)
+	}
+	return claims.RecordPath(p.Root, claim)
 }
 
 // findRevisions returns, by path, the records that may have to change. In most runs that is only
@@ -90,8 +94,8 @@ func (p *planner) findRevisions() map[string]*revision {
 		}
 	}
 	for _, record := range p.Ledger.Records {
-		if record.Conflicted || record.Hash == "" || !p.isInRightFile(record) {
-			revise(record.Path)
+		if home := p.homeOf(record); record.Conflicted || record.Hash == "" || !p.belongsIn(home, record) {
+			revise(home)
 			for i := range record.Claims {
 				affected = append(affected, &record.Claims[i])
 			}
@@ -104,17 +108,25 @@ func (p *planner) findRevisions() map[string]*revision {
 		revise(p.Root.PinPath(pin.Overlay, pin.Personal)).pins = []state.Pin{pin}
 	}
 	for _, record := range p.Ledger.Records {
-		if r := revisions[record.Path]; r != nil {
-			r.before = record
+		if home := p.homeOf(record); revisions[home] != nil {
+			revisions[home].before.add(home, record)
 		}
 	}
 	return revisions
 }
 
-// isInRightFile reports whether a record holds claims, and only those that its name says.
-func (p *planner) isInRightFile(record state.Record) bool {
-	return len(record.Claims) > 0 && record.Path == p.recordPath(&record.Claims[0]) &&
-		!slices.ContainsFunc(record.Claims, func(c state.Claim) bool { return c.Resource != record.Claims[0].Resource })
+// belongsIn reports whether a record holds claims, and only those that go to the record with that name.
+func (p *planner) belongsIn(name string, record state.Record) bool {
+	var last *state.Claim
+	for i := range record.Claims {
+		claim := &record.Claims[i]
+		isLikeLast := last != nil && claim.Resource == last.Resource && claim.Overlay == last.Overlay
+		if !isLikeLast && p.recordPath(claim) != name {
+			return false
+		}
+		last = claim
+	}
+	return last != nil
 }
 
 // addToRevisions adds a slot to the revision of each resource that has a claim in it.
@@ -129,25 +141,35 @@ func (p *planner) addToRevisions(revisions map[string]*revision, s placedSlot) {
 	}
 }
 
-// writeRecord adds the write that turns one record into another, and reports whether they differ.
-func (p *planner) writeRecord(name string, before, after state.Record) bool {
+// writeRecord adds the writes that turn what is recorded into a record, and reports whether they differ.
+func (p *planner) writeRecord(name string, before recorded, after state.Record) bool {
 	isEmpty := len(after.Claims)+len(after.Pins) == 0
-	if isEmpty && before.Hash == "" {
+	if !isEmpty && before.isSound() &&
+		slices.Equal(before.own.Pins, after.Pins) && len(difference(before.claims(), after.Claims)) == 0 {
 		return false
 	}
-	if !isEmpty && before.Hash != "" && !before.Conflicted &&
-		slices.Equal(before.Pins, after.Pins) && len(difference(before.Claims, after.Claims)) == 0 {
-		return false
+	count := len(p.plan.Writes)
+	after.Path = name
+	p.replaceRecord(before.own.Hash, after)
+	for _, part := range before.parts {
+		p.replaceRecord(part.Hash, state.Record{Path: part.Path})
 	}
-	write := Write{Path: name, Before: before.Hash, Content: claims.RecordFile(after)}
-	if place, err := p.guard.Locate(name); err == nil {
+	return len(p.plan.Writes) > count
+}
+
+// replaceRecord adds the write of a record whose file has the given hash. An empty record has no file.
+func (p *planner) replaceRecord(hash string, record state.Record) {
+	write := Write{Path: record.Path, Before: hash, Content: claims.RecordFile(record)}
+	if write.Content == nil && hash == "" {
+		return
+	}
+	if place, err := p.guard.Locate(record.Path); err == nil {
 		write.Path = place.Path
 	}
-	if isEmpty {
+	if write.Content == nil {
 		write.Prune = claims.RecordFolders
 	}
 	p.plan.Writes = append(p.plan.Writes, write)
-	return true
 }
 
 // difference returns the claims that only one of the lists has, those of after first.

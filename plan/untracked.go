@@ -129,6 +129,10 @@ func (p *planner) writtenByPath() map[string]map[schema.ID]bool {
 func (p *planner) isOwn(claim *state.Claim, record string, isIgnored, isRemembered bool) bool {
 	place, err := p.guard.Locate(record)
 	isLocal := err == nil && !p.Checkout.Tracks(place.Path) && (!isIgnored || p.Checkout.Ignores(place.Path))
+	if isLocal && state.IsFilesRecord(record) { // a run may have moved the claim there from a record that git brought
+		part, err := p.guard.Locate(p.Root.ClaimsPath(claim.Resource, false))
+		isLocal = err == nil && !p.Checkout.Tracks(part.Path)
+	}
 	if isRemembered && !isLocal {
 		return false
 	}

@@ -16,8 +16,13 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// formatVersion is the version of the records that this program writes.
-const formatVersion = 1
+// A record has the lowest version that reads it rightly, so that a team need not upgrade for the others.
+const (
+	firstVersion = 1
+	// filesVersion has the same lines, for all the plain files of an overlay. A reader of version 1 would split it up.
+	filesVersion  = 2
+	newestVersion = filesVersion
+)
 
 // A record is JSON, one object a line: a header, then the claims or the pin.
 type (
@@ -54,19 +59,26 @@ type (
 	}
 )
 
-// Encode returns the record's file, with its claims sorted.
+// Encode returns the record's file, with its claims sorted. Its path decides the version.
 func (r Record) Encode() []byte {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
+	version := firstVersion
+	if IsFilesRecord(r.Path) {
+		version = filesVersion
+	}
 	// Strings, numbers and booleans always encode.
-	_ = encoder.Encode(headerV1{formatVersion})
+	_ = encoder.Encode(headerV1{version})
 	sorted := make([]*Claim, len(r.Claims))
 	for i := range r.Claims {
 		sorted[i] = &r.Claims[i]
 	}
 	slices.SortFunc(sorted, compareClaims)
 	for _, c := range sorted {
+		if version == filesVersion {
+			out.WriteByte('\n') // git merges two branches' changes only if a line lies between them
+		}
 		_ = encoder.Encode(claimV1{
 			Resource: c.Resource, Path: c.Path, Form: c.Form, Key: c.Key, Part: c.Part, Hosts: c.Hosts,
 			Overlay: c.Overlay, Via: c.Via, Priority: c.Rank.Priority, RankName: c.Rank.Name,
@@ -96,7 +108,23 @@ func DecodeRecord(path string, data []byte, personal bool) (Record, error) {
 			return Record{}, diag.InFile(path, err)
 		}
 	}
+	if record.Conflicted {
+		record.Claims = distinct(record.Claims)
+	}
 	return record, nil
+}
+
+// distinct keeps one of the claims that both sides of a merge have.
+func distinct(claims []Claim) []Claim {
+	type identity struct{ path, hash string }
+	var kept []Claim
+	alike := map[identity][]Claim{}
+	for _, claim := range claims {
+		if id := (identity{claim.Path, claim.Hash}); !slices.ContainsFunc(alike[id], claim.Equal) {
+			alike[id], kept = append(alike[id], claim), append(kept, claim)
+		}
+	}
+	return kept
 }
 
 func (r *Record) decode(data []byte, personal bool) error {
@@ -133,11 +161,11 @@ func checkHeader(line string) error {
 	if err := json.Unmarshal([]byte(line), &header); err != nil || header.Version < 1 {
 		return damaged(1, errors.New("it does not start with its version"))
 	}
-	if header.Version > formatVersion {
+	if header.Version > newestVersion {
 		return diag.Problem{
 			Position: diag.Position{Line: 1},
 			Message: fmt.Sprintf("the ledger has format version %d, and this dotpack reads up to %d",
-				header.Version, formatVersion),
+				header.Version, newestVersion),
 			Mend: "upgrade dotpack",
 		}
 	}
@@ -173,17 +201,17 @@ func (r *Record) decodeClaim(line string, personal bool) error {
 	if last := len(r.Claims) - 1; last >= 0 {
 		claim.share(&r.Claims[last])
 	}
-	if !r.Conflicted || !slices.ContainsFunc(r.Claims, claim.Equal) {
-		r.Claims = append(r.Claims, claim)
-	}
+	r.Claims = append(r.Claims, claim)
 	return nil
 }
 
 // share saves memory by reusing the previous claim's strings, which the claims of a record mostly have in common.
 func (c *Claim) share(previous *Claim) {
-	if c.Resource == previous.Resource && c.Overlay == previous.Overlay &&
-		c.Form == previous.Form && c.Origin == previous.Origin {
-		c.Resource, c.Overlay, c.Form, c.Origin = previous.Resource, previous.Overlay, previous.Form, previous.Origin
+	if c.Resource == previous.Resource {
+		c.Resource = previous.Resource
+	}
+	if c.Overlay == previous.Overlay && c.Form == previous.Form && c.Origin == previous.Origin {
+		c.Overlay, c.Form, c.Origin = previous.Overlay, previous.Form, previous.Origin
 	}
 	if slices.Equal(c.Hosts, previous.Hosts) {
 		c.Hosts = previous.Hosts

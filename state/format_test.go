@@ -62,9 +62,39 @@ func TestVersion1OpensWhole(t *testing.T) {
 	}
 }
 
+func TestVersion2OpensWhole(t *testing.T) {
+	data, err := os.ReadFile("testdata/v2/files.base.claims")
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := state.Record{Path: state.Root{}.FilesPath("base", false), Claims: []state.Claim{
+		{
+			Resource: "file/overlays/base/notes.md", Path: ".agents/overlays/base/notes.md", Form: state.FormFile,
+			Overlay: "base", Plain: true, Origin: state.Created, Made: 3, Hash: "11",
+		},
+		{
+			Resource: "file/overlays/base/run.sh", Path: ".agents/overlays/base/run.sh", Form: state.FormFile,
+			Overlay: "base", Plain: true, Executable: true, Origin: state.Adopted, Hash: "22",
+		},
+		{
+			Resource: "file/overlays/base/notes.md", Path: ".gitignore", Form: state.FormElement, Key: value.Path{"lines"},
+			Overlay: "base", Origin: state.Created, Hash: "33",
+		},
+	}}
+	for _, variant := range []string{string(data), "\xef\xbb\xbf" + strings.ReplaceAll(string(data), "\n", "\r\n")} {
+		got, err := state.DecodeRecord(".dotpack/ledger/files.base.claims", []byte(variant), false)
+		if diff := cmp.Diff(want, got); err != nil || diff != "" {
+			t.Errorf("%v\n%s", err, diff)
+		}
+	}
+	if got := string(want.Encode()); got != string(data) {
+		t.Errorf("it is written as\n%s", got)
+	}
+}
+
 func TestBadRecordsAreRefusedByLine(t *testing.T) {
 	for content, want := range map[string]string{
-		`{"version":2}`:      "x.claims:1: the ledger has format version 2",
+		`{"version":3}`:      "x.claims:1: the ledger has format version 3",
 		``:                   "x.claims:1: this record of the ledger is damaged",
 		"{\"version\":1}\n{": "x.claims:2: this record of the ledger is damaged",
 		strings.Replace(fixture(t, "sample.claims"), "rule/tabs", "../tabs", 1): `x.claims:4: ` +

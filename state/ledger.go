@@ -1,6 +1,7 @@
 package state
 
 import (
+	"path"
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/digest"
@@ -15,7 +16,7 @@ type Ledger struct {
 	Written Record
 }
 
-// Record is one file of the ledger: the claims of one resource, or one pin.
+// Record is one file of the ledger: the claims of one resource, those on one overlay's plain files, or one pin.
 // Branches that change different resources thus never change the same file.
 type Record struct {
 	Path   string // of the file
@@ -31,6 +32,9 @@ const (
 	claimsExtension = ".claims"
 	pinExtension    = ".pin"
 )
+
+// filesKind stands for a kind in the name of an overlay's record of plain files. No resource has it.
+const filesKind = "files"
 
 // Claims returns every recorded claim.
 func (l *Ledger) Claims() []*Claim {
@@ -70,6 +74,15 @@ func (r Root) RecordsDir(personal bool) string {
 func (r Root) ClaimsPath(id schema.ID, personal bool) string {
 	return r.RecordsDir(personal || r.User) + "/" + string(id.Kind()) + "." + fileName(id.Name()) + claimsExtension
 }
+
+// FilesPath returns the path of the record of an overlay's plain files. Version 1 has a record
+// for each of them instead, at its [Root.ClaimsPath].
+func (r Root) FilesPath(overlay string, personal bool) string {
+	return r.ClaimsPath(schema.NewID(filesKind, overlay), personal)
+}
+
+// IsFilesRecord reports whether a record has the name of a [Root.FilesPath].
+func IsFilesRecord(name string) bool { return strings.HasPrefix(path.Base(name), filesKind+".") }
 
 // PinPath returns the path of the record of an overlay's pin.
 func (r Root) PinPath(overlay string, personal bool) string {

@@ -11,6 +11,19 @@ import (
 // The local folder is never empty.
 const RecordFolders = 2
 
+// IsOverlayFile reports whether a claim with this id and overlay is on a plain file, or on the line that ignores one.
+func IsOverlayFile(id schema.ID, overlay string) bool {
+	return overlay != "" && id.Kind() == schema.KindFile
+}
+
+// RecordPath returns the path of the record that a claim is written to.
+func RecordPath(root state.Root, claim *state.Claim) string {
+	if IsOverlayFile(claim.Resource, claim.Overlay) {
+		return root.FilesPath(claim.Overlay, claim.Personal)
+	}
+	return root.ClaimsPath(claim.Resource, claim.Personal)
+}
+
 // WithWritten returns the recorded claims, and those on the ignored files that this checkout wrote.
 func WithWritten(ledger *state.Ledger) []*state.Claim {
 	claims := ledger.Claims()
@@ -25,7 +38,7 @@ func WithWritten(ledger *state.Ledger) []*state.Claim {
 func EditRecord(
 	record state.Record, added []state.Claim, change func(*state.Claim) (state.Claim, bool),
 ) (content *schema.File, changed bool) {
-	after := state.Record{Pins: record.Pins}
+	after := state.Record{Path: record.Path, Pins: record.Pins}
 	for i := range record.Claims {
 		if claim, stays := change(&record.Claims[i]); stays {
 			after.Claims = append(after.Claims, claim)

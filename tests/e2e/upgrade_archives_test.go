@@ -98,7 +98,7 @@ func TestRemakeTheReleasedProjects(t *testing.T) {
 		}
 		archived := readArchive(t, output)
 		for _, part := range []string{partBefore, partApplied, partEdited} { // a killed run leaves random names
-			same(t, comparablePart(parts[part]), comparablePart(archived[part]))
+			same(t, comparablePart(testenv.SplitFilesRecords(t, parts[part])), comparablePart(archived[part]))
 		}
 	})
 }

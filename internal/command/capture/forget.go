@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
@@ -46,8 +47,8 @@ func Forget(ctx context.Context, w *workspace.Workspace, arguments []string) (*p
 		isListed: map[listed]bool{},
 		dropped:  map[*state.Claim]bool{},
 	}
-	claims := f.coverage(allClaims(resolved))
-	targets, err := f.targets(arguments, claims)
+	covered := f.coverage(allClaims(resolved))
+	targets, err := f.targets(arguments, covered)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +57,7 @@ func Forget(ctx context.Context, w *workspace.Workspace, arguments []string) (*p
 			return nil, refusal("that folder holds all that dotpack manages",
 				"name what to forget; to stop altogether and keep the files, delete the declaration and the ledger")
 		}
-		f.take(t, claims.byTarget()[t])
+		f.take(t, covered.byTarget()[t])
 	}
 	personalFile := filepath.Join(filepath.Dir(w.Declaration), workspace.PersonalName)
 	for personal, name := range []string{w.Declaration, personalFile} {
@@ -73,15 +74,18 @@ func Forget(ctx context.Context, w *workspace.Workspace, arguments []string) (*p
 	// Planning may fail, even over the very file to forget. Then only the claims are dropped.
 	before, _ := pipeline.Compare(w, resolved, request)
 	after, _ := pipeline.Plan(ctx, w.With(f.Writes...), request)
+	var files revisedFiles
 	if before != nil && after != nil {
-		f.addSideEffects(&before.Outcome, after)
+		if files, err = reviseFiles(w, after, f.addSideEffects(&before.Outcome, after)); err != nil {
+			return nil, err
+		}
 	}
 	planned := map[string]bool{}
 	for _, write := range f.Writes {
 		planned[write.Path] = true
 	}
-	drop := func(c *state.Claim) (state.Claim, bool) { return *c, !f.dropped[c] }
-	for _, write := range f.rewriteLedger(resolved.Ledger, nil, drop) {
+	drop := func(c *state.Claim) (state.Claim, bool) { return *c, !f.dropped[c] && !files.ids[c.Resource] }
+	for _, write := range f.rewriteLedger(resolved.Ledger, files.claims, drop) {
 		if !planned[write.Path] {
 			f.Writes = append(f.Writes, write)
 		}
@@ -109,9 +113,9 @@ type listed struct {
 	personal bool
 }
 
-func (f *forgetRun) take(t target, claims []*state.Claim) {
+func (f *forgetRun) take(t target, covered []*state.Claim) {
 	shown := map[string]bool{}
-	for _, claim := range claims {
+	for _, claim := range covered {
 		if entry := (listed{f.entryFor(t, claim), claim.Personal}); !f.isListed[entry] {
 			f.isListed[entry], f.entries[claim.Personal] = true, append(f.entries[claim.Personal], entry.name)
 		}
@@ -144,8 +148,8 @@ func (f *forgetRun) entryFor(t target, claim *state.Claim) string {
 }
 
 // addSideEffects adds what forgetting itself does to the ledger and to git's lists of ignored files. It leaves out
-// the changes that were pending before.
-func (f *forgetRun) addSideEffects(before, after *pipeline.Outcome) {
+// the changes that were pending before, and the records of plain files, whose ids it returns.
+func (f *forgetRun) addSideEffects(before, after *pipeline.Outcome) (files map[schema.ID]bool) {
 	isList := func(path string) bool { return path == ".gitignore" || path == state.AnchorExclude }
 	pending, pendingLists := map[schema.ID]bool{}, map[string]bool{}
 	for _, change := range before.Changes {
@@ -156,13 +160,17 @@ func (f *forgetRun) addSideEffects(before, after *pipeline.Outcome) {
 			pending[change.Resource] = true
 		}
 	}
-	affected := map[string]bool{}
+	affected, files := map[string]bool{}, map[schema.ID]bool{}
 	for _, change := range after.Changes {
 		if pending[change.Resource] {
 			continue
 		}
-		for _, personal := range []bool{false, true} {
-			affected[f.of(f.w.Root.ClaimsPath(change.Resource, personal)).Path] = true
+		if claims.IsOverlayFile(change.Resource, change.Overlay) {
+			files[change.Resource] = true
+		} else {
+			for _, personal := range []bool{false, true} {
+				affected[f.of(f.w.Root.ClaimsPath(change.Resource, personal)).Path] = true
+			}
 		}
 		if change.Action != plan.Record {
 			affected[change.Path], f.Changes = true, append(f.Changes, change)
@@ -173,4 +181,29 @@ func (f *forgetRun) addSideEffects(before, after *pipeline.Outcome) {
 			f.Writes = append(f.Writes, write)
 		}
 	}
+	return files
+}
+
+// revisedFiles is what a plan would record of some plain files. Its write of their record cannot be taken whole,
+// since that also records the pending changes of the overlay's other files.
+type revisedFiles struct {
+	ids    map[schema.ID]bool
+	claims []state.Claim
+}
+
+func reviseFiles(w *workspace.Workspace, after *pipeline.Outcome, ids map[schema.ID]bool) (revisedFiles, error) {
+	revised := revisedFiles{ids: ids}
+	if len(ids) == 0 {
+		return revised, nil
+	}
+	ledger, err := plan.ReadLedger(w.Preview(after.Writes), w.Root)
+	if err != nil {
+		return revised, err
+	}
+	for _, claim := range ledger.Claims() {
+		if ids[claim.Resource] {
+			revised.claims = append(revised.claims, *claim)
+		}
+	}
+	return revised, nil
 }

@@ -43,9 +43,16 @@ func IDs(w *workspace.Workspace) ([]string, error) {
 func (p locator) rewriteLedger(
 	ledger *state.Ledger, added []state.Claim, change func(*state.Claim) (state.Claim, bool),
 ) []plan.Write {
+	exists := map[string]bool{}
+	for _, record := range ledger.Records {
+		exists[record.Path] = true
+	}
 	addedTo := map[string][]state.Claim{}
 	for _, claim := range added {
 		path := p.w.Root.ClaimsPath(claim.Resource, claim.Personal)
+		if !exists[path] { // a plain file may still have a record of its own
+			path = claims.RecordPath(p.w.Root, &claim)
+		}
 		addedTo[path] = append(addedTo[path], claim)
 	}
 	var writes []plan.Write

@@ -127,7 +127,8 @@ func (c *confinement) noteRecords(view *workspace.View, cameThroughGit func(name
 			switch f := c.files[view.Real(claim.Path)]; {
 			case f == nil:
 			case !claim.Personal:
-				pulled := cameThroughGit(record.Path)
+				// A run may have moved the claim on a plain file out of a record that git brought.
+				pulled := cameThroughGit(record.Path) || cameThroughGit(c.w.Root.ClaimsPath(claim.Resource, false))
 				f.shared, f.pulled, f.applied = true, f.pulled || pulled, f.applied || !pulled
 			case f == c.files[claim.Path]:
 				made, _ := claim.MadeOnDisk()

@@ -55,10 +55,12 @@ func (u *run) keep(it *item, key value.Path) {
 func (u *run) holdBack(id schema.ID) {
 	changes := u.byResource[id]
 	u.heldBack[id] = true
-	if changes == nil {
-		return
-	}
 	delete(u.byResource, id)
+	if id.Kind() == schema.KindFile {
+		for _, it := range u.filesRecords {
+			it.outdated = true
+		}
+	}
 	for _, path := range recordPaths(u.root, id) {
 		u.keep(u.items[u.tree.files[path]], nil)
 	}

@@ -130,7 +130,8 @@ func (r *reverter) inverse(change history.Change) (plan.Action, bool) {
 	switch {
 	case !file.changed() || change.Action == plan.Adopt || change.Action == plan.Record:
 		isChanged := func(name string) bool { return r.tree.files[name].changed() }
-		return plan.Record, slices.ContainsFunc(recordPaths(r.root, change.Resource), isChanged)
+		records := append(recordPaths(r.root, change.Resource), filesRecordPaths(r.root, change)...)
+		return plan.Record, slices.ContainsFunc(records, isChanged)
 	case file.action() != plan.Update:
 		return file.action(), true
 	case change.Action == plan.Create:

@@ -1,12 +1,14 @@
 package revert
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/run/history"
 	"github.com/dotpack/dotpack/internal/run/merge"
 	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
 )
 
 // run is the undoing of one run.
@@ -15,6 +17,8 @@ type run struct {
 	content    *history.Content
 	items      map[*file]*item
 	byResource map[schema.ID][]history.Change
+	// filesRecords are the items that record an overlay's plain files.
+	filesRecords []*item
 }
 
 // item is one file of a run.
@@ -33,12 +37,10 @@ func (r *reverter) undo(log *history.Log, record *history.Record) error {
 		return err
 	}
 	defer content.Close()
-	u := &run{r, content, map[*file]*item{}, map[schema.ID][]history.Change{}}
+	u := &run{reverter: r, content: content, items: map[*file]*item{}, byResource: map[schema.ID][]history.Change{}}
 	items := u.index(record)
-	for _, change := range record.Changes {
-		if r.heldBack[change.Resource] { // by a later run
-			u.holdBack(change.Resource)
-		}
+	for _, id := range slices.Sorted(maps.Keys(r.heldBack)) { // by a later run
+		u.holdBack(id)
 	}
 	// A conflict in one file holds back parts of others, so go round until nothing more is held back.
 	for slices.ContainsFunc(items, func(it *item) bool { return it.outdated }) {
@@ -74,6 +76,9 @@ func (u *run) index(record *history.Record) []*item {
 			changes: map[string][]history.Change{}, kept: map[string]bool{}, outdated: true,
 		}
 		u.items[it.file], items = it, append(items, it)
+		if it.file.record && state.IsFilesRecord(it.Path) {
+			u.filesRecords = append(u.filesRecords, it)
+		}
 	}
 	for _, change := range record.Changes {
 		u.byResource[change.Resource] = append(u.byResource[change.Resource], change)
@@ -84,6 +89,11 @@ func (u *run) index(record *history.Record) []*item {
 				it.changes[change.Key.String()] = append(it.changes[change.Key.String()], change)
 			}
 		}
+		for _, path := range filesRecordPaths(u.root, change) {
+			if it := u.items[u.tree.files[path]]; it != nil {
+				it.changes[""] = append(it.changes[""], change)
+			}
+		}
 	}
 	return items
 }
@@ -91,6 +101,11 @@ func (u *run) index(record *history.Record) []*item {
 // earlier returns the version of a file from before the run, as far as it can be had.
 func (u *run) earlier(it *item) (*version, error) {
 	f := it.file
+	if slices.Contains(u.filesRecords, it) && !it.kept[""] {
+		if next, ok, err := u.withoutUndoneFiles(it); ok || err != nil {
+			return next, err
+		}
+	}
 	isFolder := f.place.Info != nil && f.place.Info.IsDir()
 	switch {
 	case it.kept[""]:
