@@ -17,6 +17,8 @@ type execution struct {
 	yes  bool
 	// lead, if set, prints what comes before the changes.
 	lead func(*report.Printer, *pipeline.Outcome)
+	// result, if set, gives the JSON of a command that has more to say than its plan.
+	result func(*report.Printer) (any, error)
 
 	shown map[*pipeline.Outcome]bool // the plans that the question has put on stdout
 }
@@ -80,6 +82,9 @@ func (a *app) propose(e execution, all projects.Projects) error {
 
 // showDone prints what a command that is not recursive did.
 func (a *app) showDone(e execution, o *pipeline.Outcome, runsSetup bool) error {
+	if a.isJSON() && e.result != nil {
+		return a.showResult(e.result)
+	}
 	if a.isJSON() {
 		return a.print.JSON(a.print.Result(o))
 	}
@@ -95,6 +100,14 @@ func (a *app) showDone(e execution, o *pipeline.Outcome, runsSetup bool) error {
 	}
 	a.print.Steps(o)
 	return nil
+}
+
+func (a *app) showResult(result func(*report.Printer) (any, error)) error {
+	v, err := result(a.print)
+	if err != nil {
+		return err
+	}
+	return a.print.JSON(v)
 }
 
 func (e execution) showChanges(printer *report.Printer, o *pipeline.Outcome) {

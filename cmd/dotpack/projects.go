@@ -10,7 +10,17 @@ import (
 )
 
 // coverage says which projects a command covers.
-type coverage struct{ recursive, staged bool }
+type coverage struct {
+	recursive, staged  bool
+	entersRepositories bool // those below a folder that is in none
+}
+
+func (c coverage) find(options workspace.Options) (projects.Projects, error) {
+	if c.entersRepositories {
+		return projects.FindAcross(options)
+	}
+	return projects.Find(options, c.staged)
+}
 
 func (c *coverage) addFlag(cmd *cobra.Command) {
 	cmd.Flags().BoolVarP(&c.recursive, "recursive", "r", false, "cover every dotpack.cue at or below this folder")
@@ -31,7 +41,7 @@ func (a *app) projects(cover coverage, work func(projects.Projects) error) error
 		return a.declared(func(w *workspace.Workspace) error { return finish(projects.One(w)) })
 	}
 	a.print.Meter.Set("reading")
-	all, err := projects.Find(a.options(), cover.staged)
+	all, err := cover.find(a.options())
 	if err != nil {
 		return err
 	}

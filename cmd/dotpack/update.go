@@ -1,41 +1,102 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"github.com/dotpack/dotpack/internal/command/edit"
 	"github.com/dotpack/dotpack/internal/command/projects"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
-	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/report"
 )
 
 func newUpdateCommands(a *app) []*cobra.Command {
-	return []*cobra.Command{newUpdateCommand(a)}
+	return []*cobra.Command{newOutdatedCommand(a), newUpdateCommand(a)}
 }
 
 func newUpdateCommand(a *app) *cobra.Command {
-	var request resolve.Request
-	e := execution{verb: "Updated", lead: (*report.Printer).Moves}
+	var u updateRun
+	var ref string
+	var dryRun bool
+	e := execution{verb: "Updated", lead: u.showReview, result: u.result}
 	cmd := &cobra.Command{
 		Use:   "update [NAME...]",
-		Short: "Move git overlays to the tip of their ref, and apply",
-		Long: `Move the pins of the named git overlays, or of all, to the tip of their ref, and apply. It shows the old
-and new commits, then the commands that hosts will newly run, then the other changes.`,
-		Example:           "  dotpack update\n  dotpack update superpowers",
+		Short: "Move git overlays to the newest commit that their ref allows, and apply",
+		Long: `Move the pins of the named git overlays, or of all, to the newest commit that their ref allows, and apply.
+It shows the commits between, the scripts that change and the commands that hosts will newly run, then the
+other changes. dotpack revert undoes it, with the edit that --ref makes.`,
+		Example: `  dotpack update
+  dotpack update superpowers --dry-run --diff    # read it first
+  dotpack update superpowers --ref v5.0.0
+  dotpack update superpowers --ref '^5'          # a version range`,
 		ValidArgsFunction: a.complete(edit.GitOverlays),
 		RunE: func(cmd *cobra.Command, names []string) error {
-			return a.declared(func(w *workspace.Workspace) (err error) {
-				if request.Update, err = edit.Updating(w, names); err != nil {
-					return err
+			if u.Names = names; cmd.Flags().Changed("ref") {
+				u.Ref = &ref
+			}
+			return a.declared(func(w *workspace.Workspace) error {
+				if u.subdir = w.Subdir(); dryRun {
+					return a.previewUpdate(cmd.Context(), w, e, &u)
 				}
 				return a.execute(cmd, e, projects.One(w), func(w *workspace.Workspace) (*pipeline.Outcome, error) {
-					return pipeline.Plan(cmd.Context(), w, request)
+					return u.plan(cmd.Context(), w)
 				})
 			})
 		},
 	}
-	addApplyFlags(cmd, &e, &request)
+	addApplyFlags(cmd, &e, &u.Request)
+	cmd.Flags().StringVar(&ref, "ref", "", "first set the overlay's ref to `REF`: a branch, tag, commit or version range")
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "show the update, and change nothing")
+	cmd.Flags().BoolVar(&u.diff, "diff", false, "also show a unified diff of each file, the scripts first")
 	return cmd
+}
+
+// updateRun keeps the review of the last plan, which is the one that is shown.
+type updateRun struct {
+	edit.Update
+	diff   bool
+	subdir string
+	review *edit.Review
+}
+
+func (u *updateRun) plan(ctx context.Context, w *workspace.Workspace) (_ *pipeline.Outcome, err error) {
+	if u.review, err = u.Plan(ctx, w); err != nil {
+		return nil, err
+	}
+	return u.review.Outcome, nil
+}
+
+func (u *updateRun) showReview(printer *report.Printer, _ *pipeline.Outcome) {
+	printer.Review(u.review)
+	if u.diff {
+		if err := printer.ReviewDiff(u.review, u.subdir); err != nil {
+			printer.Error(err)
+		}
+	}
+}
+
+func (u *updateRun) result(printer *report.Printer) (any, error) {
+	return printer.UpdateResult(u.review, u.diff, u.subdir)
+}
+
+func (a *app) previewUpdate(ctx context.Context, w *workspace.Workspace, e execution, u *updateRun) error {
+	var o *pipeline.Outcome
+	err := w.Look(ctx, func() (err error) { // the review reads the files once more
+		o, err = u.plan(ctx, w)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	pipeline.CountInterruption(w, o)
+	if a.isJSON() {
+		return a.showResult(u.result)
+	}
+	if !a.print.Quiet || !o.InStep() || o.HasWork() {
+		e.showChanges(a.print, o)
+		a.print.PlanTotal(o)
+	}
+	return nil
 }

@@ -180,29 +180,3 @@ func (l *listing) sizes(sizes []pipeline.Size) {
 	}
 	l.out.WriteString("\nAlways-on text: " + strings.Join(parts, "; ") + "\n")
 }
-
-// Moves prints the pins that a plan moves, and the commands that hosts would newly run because of that.
-func (p *Printer) Moves(o *pipeline.Outcome) {
-	short := func(commit string) string { return commit[:min(len(commit), 12)] }
-	for _, move := range o.Moves {
-		p.Line("%s (%s): %s -> %s", move.Overlay, move.Source, cmp.Or(short(move.From), "unpinned"), short(move.To))
-	}
-	var commands []string
-	for _, g := range groupChanges(o.Changes) {
-		for _, command := range g.commands() {
-			commands = append(commands, g.title+": "+command)
-		}
-	}
-	for _, script := range o.Setup {
-		commands = append(commands, "setup of "+script.Overlay+": "+script.Installed+"/"+script.File)
-	}
-	if len(commands) > 0 {
-		p.write("\n" + p.paint(bold, "New commands that will run:") + "\n")
-		for _, command := range commands {
-			p.Line("  %s", oneLine(command))
-		}
-	}
-	if len(o.Moves)+len(commands) > 0 {
-		p.write("\n")
-	}
-}

@@ -1,27 +1,122 @@
 package edit
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/engine/pipeline"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/git/fetch"
+	"github.com/dotpack/dotpack/state"
 )
 
-// Updating returns the test for [resolve.Request.Update] that picks the named overlays, or with no names all.
-func Updating(w *workspace.Workspace, names []string) (func(string) bool, error) {
-	known, err := GitOverlays(w)
+// Update moves the pins of git overlays.
+type Update struct {
+	Names   []string // with none, every pin moves
+	Request resolve.Request
+	// Ref, if set, is the new ref of the one overlay that is named. An empty one means the default branch.
+	Ref *string
+
+	histories map[resolve.Move]PinHistory // a run may plan several times
+}
+
+// Plan returns what the update would do. A new ref is written by the same plan, so that a revert undoes both.
+func (u *Update) Plan(ctx context.Context, w *workspace.Workspace) (*Review, error) {
+	sources, err := resolve.GitSources(w)
+	if err == nil {
+		err = u.checkNames(sources)
+	}
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range names {
+	request := u.Request
+	request.Update = func(name string) bool { return len(u.Names) == 0 || slices.Contains(u.Names, name) }
+	var outcome *pipeline.Outcome
+	if u.Ref == nil {
+		outcome, err = pipeline.Plan(ctx, w, request)
+	} else {
+		named := &sources[lastNamed(sources, u.Names[0])]
+		outcome, err = planWithRef(ctx, w, *named, *u.Ref, request)
+		named.Ref = *u.Ref
+	}
+	if err != nil {
+		return nil, err
+	}
+	return u.review(ctx, w, outcome, sources)
+}
+
+func (u *Update) checkNames(sources []resolve.GitSource) error {
+	var known []string
+	for _, source := range sources {
+		known = append(known, source.Name)
+	}
+	if u.Ref != nil && len(u.Names) != 1 {
+		example := "NAME"
+		if len(known) == 1 {
+			example = known[0]
+		}
+		return diag.Problem{
+			Message: "--ref is for one overlay",
+			Mend:    "name it, as in `dotpack update " + example + " --ref REF`",
+		}
+	}
+	for _, name := range u.Names {
 		if !slices.Contains(known, name) {
-			return nil, diag.Problem{
+			return diag.Problem{
 				Message: fmt.Sprintf("no overlay named %q has a git source", name),
 				Mend:    text.Suggest(name, known, "a local overlay has no pin, and `dotpack apply` installs its changes"),
 			}
 		}
 	}
-	return func(name string) bool { return len(names) == 0 || slices.Contains(names, name) }, nil
+	return nil
+}
+
+// lastNamed picks a personal overlay over a shared one of the same name, as remove does.
+func lastNamed(sources []resolve.GitSource, name string) int {
+	for i, source := range slices.Backward(sources) {
+		if source.Name == name {
+			return i
+		}
+	}
+	return -1
+}
+
+func planWithRef(
+	ctx context.Context, w *workspace.Workspace, source resolve.GitSource, ref string, request resolve.Request,
+) (*pipeline.Outcome, error) {
+	if !source.Enabled {
+		return nil, diag.Problem{
+			Position: source.Position("enabled"),
+			Message:  "overlay " + source.Name + " is switched off, so its pin does not move",
+			Mend:     "switch it on first",
+		}
+	}
+	if ref == source.Ref {
+		return pipeline.Plan(ctx, w, request)
+	}
+	write, change, err := setRef(w, source, ref)
+	if err != nil {
+		return nil, err
+	}
+	found, err := pipeline.Inspect(ctx, w.With(write), request)
+	if err == nil && !slices.ContainsFunc(found.Resolved.Pins, func(pin state.Pin) bool {
+		return pin.Overlay == source.Name && pin.Ref == ref && pin.Source == fetch.Redact(source.Source)
+	}) {
+		err = diag.Problem{
+			Position: source.Position("source"),
+			Message:  fmt.Sprintf("overlay %s: its overlay.toml cannot be read at %s", source.Name, cmp.Or(ref, "HEAD")),
+			Mend:     "choose another ref, or have its authors correct that file",
+		}
+	}
+	if err != nil {
+		return nil, errors.Join(err, unchanged("overlay "+source.Name+" was not updated"))
+	}
+	found.Writes, found.Changes = append(found.Writes, write), append(found.Changes, change)
+	return &found.Outcome, nil
 }

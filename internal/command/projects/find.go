@@ -3,11 +3,13 @@ package projects
 import (
 	"errors"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/parallel"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/git/gitrepo"
@@ -18,13 +20,22 @@ import (
 
 // Find opens every project at or below the working directory; with staged, those that git's index has.
 func Find(options workspace.Options, staged bool) (Projects, error) {
+	return open(options, func() ([]Folder, error) { return Folders(options, staged) })
+}
+
+// FindAcross is [Find], but where the working directory is in no repository, it enters those below.
+func FindAcross(options workspace.Options) (Projects, error) {
+	return open(options, func() ([]Folder, error) { return foldersAcross(options) })
+}
+
+func open(options workspace.Options, find func() ([]Folder, error)) (Projects, error) {
 	if options.Scope == schema.ScopeUser {
 		return nil, diag.Problem{
 			Message: "--recursive covers projects, and the user scope is none",
 			Mend:    "drop one of the two flags",
 		}
 	}
-	folders, err := Folders(options, staged)
+	folders, err := find()
 	if err != nil {
 		return nil, err
 	}
@@ -36,8 +47,10 @@ func Find(options workspace.Options, staged bool) (Projects, error) {
 	}
 	all := make(Projects, len(folders))
 	for i, folder := range folders {
-		options.Dir, all[i] = folder.Location, &Project{Dir: folder.Name}
-		all[i].Workspace, all[i].Err = workspace.Here(options)
+		options.Dir, all[i] = folder.Location, &Project{Dir: folder.Name, Err: folder.err}
+		if folder.err == nil {
+			all[i].Workspace, all[i].Err = workspace.Here(options)
+		}
 	}
 	return all, nil
 }
@@ -46,6 +59,8 @@ func Find(options workspace.Options, staged bool) (Projects, error) {
 type Folder struct {
 	Name     string // from the working directory, with slashes
 	Location string
+
+	err error // why a repository there could not be searched
 }
 
 // Folders is the one rule for what counts as a project at or below the working directory. It opens none of them.
@@ -68,9 +83,40 @@ func Folders(options workspace.Options, staged bool) (folders []Folder, err erro
 			folders = append(folders, folder)
 		}
 	}
-	slices.SortFunc(folders, func(a, b Folder) int {
-		return strings.Compare(strings.TrimSuffix(a.Name, "."), strings.TrimSuffix(b.Name, "."))
+	slices.SortFunc(folders, byName)
+	return folders, nil
+}
+
+func byName(a, b Folder) int {
+	return strings.Compare(strings.TrimSuffix(a.Name, "."), strings.TrimSuffix(b.Name, "."))
+}
+
+func foldersAcross(options workspace.Options) ([]Folder, error) {
+	top, err := workspace.Here(options)
+	if err != nil {
+		return nil, err
+	}
+	folders, err := Folders(options, false)
+	if err := errors.Join(err, top.Close()); err != nil || top.Repo != nil {
+		return folders, err
+	}
+	roots := slices.DeleteFunc(gitrepo.Roots(top.Dir), func(root string) bool { return disk.Within(top.AgentsHome, root) })
+	found := parallel.Map(roots, func(root string) []Folder {
+		inner := options
+		inner.Dir = root
+		name, _ := filepath.Rel(top.Dir, root) // it lies below
+		name = filepath.ToSlash(name)
+		folders, err := Folders(inner, false)
+		if err != nil {
+			return []Folder{{Name: name, Location: root, err: err}}
+		}
+		for i := range folders {
+			folders[i].Name = path.Join(name, folders[i].Name)
+		}
+		return folders
 	})
+	folders = append(folders, slices.Concat(found...)...)
+	slices.SortFunc(folders, byName)
 	return folders, nil
 }
 

@@ -2,11 +2,14 @@ package resolve
 
 import (
 	"errors"
+	"path/filepath"
+	"slices"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/git/fetch"
 	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
 )
 
 // Downloads returns the cache of git sources, as a workspace may use it.
@@ -22,6 +25,10 @@ func Downloads(w *workspace.Workspace) (fetch.Cache, error) {
 type GitSource struct {
 	fetch.Request
 	Enabled bool
+	// Declaration is the location of the file that declares it.
+	Declaration string
+	// Recorded is its pin in the ledger, even one for another source or ref. It is zero if there is none.
+	Recorded state.Pin
 
 	config *schema.Config
 }
@@ -41,19 +48,36 @@ func GitSources(w *workspace.Workspace) ([]GitSource, error) {
 		if config == nil {
 			continue
 		}
+		file, isPersonal := w.Declaration, config == declarations.Personal
+		if isPersonal {
+			file = filepath.Join(w.Root.Dir, workspace.PersonalName)
+		}
 		for _, o := range config.Overlays {
-			if pin, _ := pinOf(pins, o, config == declarations.Personal); fetch.IsGit(o.Source) {
-				request := fetch.Request{Name: o.Name, Source: o.Source, Ref: o.Ref, Commit: pin.Commit}
-				sources = append(sources, GitSource{Request: request, Enabled: o.Enabled, config: config})
+			if !fetch.IsGit(o.Source) {
+				continue
 			}
+			pin, _ := pinOf(pins, o, isPersonal)
+			source := GitSource{
+				Request: fetch.Request{Name: o.Name, Source: o.Source, Ref: o.Ref, Commit: pin.Commit},
+				Enabled: o.Enabled, Declaration: file, config: config,
+			}
+			if i := slices.IndexFunc(pins, isPinOf(o.Name, isPersonal)); i >= 0 {
+				source.Recorded = pins[i]
+			}
+			sources = append(sources, source)
 		}
 	}
 	return sources, nil
 }
 
+// Position returns where a field of the overlay is declared.
+func (s GitSource) Position(field string) diag.Position {
+	return s.config.Locate("overlays", s.Name, field)
+}
+
 // Locate gives the cache's warnings and error about the source their place in the declaration.
 func (s GitSource) Locate(warnings []diag.Problem, err error) ([]diag.Problem, error) {
-	return withPosition(s.config.Locate("overlays", s.Name, "source"), warnings), locateFailure(s.config, s.Name, err)
+	return withPosition(s.Position("source"), warnings), locateFailure(s.config, s.Name, err)
 }
 
 func locateFailure(config *schema.Config, overlay string, err error) error {

@@ -44,7 +44,8 @@ type History struct {
 	IsUnrelated bool `json:"unrelated"`
 }
 
-// History returns what lies between a request's pin and another commit. Beside an error, it still has From and To.
+// History returns what lies between a request's pin and another commit. With no pin, or beside an error,
+// it has only From and To.
 func (c Cache) History(ctx context.Context, request Request, to string) (History, error) {
 	h := History{From: Revision{Commit: request.Commit}, To: Revision{Commit: to}, Added: []Commit{}, Dropped: []Commit{}}
 	t, err := newTarget(Request{Source: request.Source, Ref: request.Ref, Commit: to})
@@ -53,15 +54,17 @@ func (c Cache) History(ctx context.Context, request Request, to string) (History
 	}
 	origin := &cachingRemote{folder: c.folder(t)}
 	progress := func(what string) { synchronized(c.Progress)(request.Name, what) }
-	err = c.consult(ctx, t, origin, progress, func() error {
-		progress("listing the commits of " + Redact(t.url))
-		store, err := fetchBoth(ctx, t, origin, request.Commit)
-		if err != nil {
-			return err
-		}
-		defer store.Close()
-		return h.read(store)
-	})
+	if request.Commit != "" {
+		err = c.consult(ctx, t, origin, progress, func() error {
+			progress("listing the commits of " + Redact(t.url))
+			store, err := fetchBoth(ctx, t, origin, request.Commit)
+			if err != nil {
+				return err
+			}
+			defer store.Close()
+			return h.read(store)
+		})
+	}
 	refs := knownRefs(c.files(), origin.folder)
 	h.From.Tag, h.To.Tag = tagAt(refs, request.Ref, request.Commit), tagAt(refs, request.Ref, to)
 	return h, c.explain(request, Result{Err: err}).Err
@@ -81,7 +84,7 @@ func fetchBoth(ctx context.Context, t target, origin remote, from string) (objec
 		return nil, err
 	}
 	specs := []string{"+" + cmp.Or(t.refToFetch(refs), t.commit) + ":" + fetchedRef}
-	if name := (target{commit: from}).refToFetch(refs); name != "" && from != "" {
+	if name := (target{commit: from}).refToFetch(refs); name != "" {
 		specs = append(specs, "+"+name+":"+oldRef)
 	}
 	return origin.fetchHistory(ctx, specs, t.commit)

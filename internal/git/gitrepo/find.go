@@ -63,3 +63,22 @@ func Walk(dir, name string) ([]string, error) {
 	slices.Sort(found)
 	return found, err
 }
+
+// Roots returns the repositories below dir, sorted, leaving out those inside another and folders that it may not read.
+func Roots(dir string) []string {
+	var found []string
+	_ = filepath.WalkDir(dir, func(location string, entry fs.DirEntry, err error) error { // it returns no error
+		if err != nil || !entry.IsDir() || location == dir {
+			return nil
+		}
+		isRoot := IsRoot(disk.OS{}, location)
+		if isRoot {
+			found = append(found, location)
+		}
+		if isRoot || entry.Name() == ".git" {
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return found
+}
