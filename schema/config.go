@@ -59,6 +59,9 @@ type Config struct {
 	Agents    []Agent
 	Prompts   Prompts
 
+	// GitAttributes says whether .gitattributes marks generated files and the ledger as linguist-generated.
+	GitAttributes bool
+
 	// Locate returns where the field at path is written, or else its nearest written parent.
 	// A list index is its decimal string.
 	Locate func(path ...string) diag.Position

@@ -22,6 +22,8 @@
 	lossy?: "warn" | "allow" | "error"
 	// Whether generated files are committed or listed in .gitignore. Default: "commit".
 	output?: "commit" | "ignore"
+	// Whether .gitattributes marks generated files and the ledger, so that a review folds them. Default: false.
+	gitattributes?: bool
 	// Whether hooks and denials go through `dotpack bridge`, so that they hold on every host. Without dotpack, "auto"
 	// runs a hook unbridged, and "required" refuses the tool call. Default: "auto" for denials and for a hook with if;
 	// other hooks get each host's own input.
@@ -51,7 +53,7 @@
 #Overlay: {
 	// A folder, "github:owner/repo" or a git URL.
 	source!: #Text
-	// The branch, tag or commit of a git source. The ledger pins it.
+	// The branch, tag, commit or version range, such as "^2.1", of a git source. The ledger pins it.
 	ref?: string
 	// The overlay's folder inside the source. Default: ".".
 	dir?: string

@@ -69,6 +69,8 @@ func (c *checker) config(root *cueval.Node, scope Scope) *Config {
 		Overlays:  c.overlays(root.Get("overlays")),
 		Prompts:   c.prompts(root.Get("prompts")),
 		Locate:    c.Locate,
+
+		GitAttributes: root.Get("gitattributes").Bool(false),
 	}
 	if scope != ScopeLocal {
 		config.Lossy, config.Output = cmp.Or(config.Lossy, LossyWarn), cmp.Or(config.Output, OutputCommit)

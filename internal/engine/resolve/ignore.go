@@ -74,34 +74,55 @@ func (r *resolver) ignoreWholeFiles() {
 // ignoreLines returns, for each file that the wants write, a line in an ignore file that belongs to the same resource.
 // A skill is one line, since git tries every line on every file.
 func (r *resolver) ignoreLines(ignoreFile, subdir string, wants []state.Want) []state.Want {
-	skillDirs := map[string]bool{}
-	for _, want := range wants {
-		if want.Resource.Kind() == schema.KindSkill && scan.IsSkillFile(want.Path) {
-			skillDirs[path.Dir(want.Path)] = true
-		}
-	}
+	skills := findSkillFolders(wants)
 	var lines []state.Want
 	seen := map[string]bool{}
 	for _, want := range wants {
 		name, ending := want.Path, ""
-		for dir := path.Dir(name); want.Resource.Kind() == schema.KindSkill && dir != "."; dir = path.Dir(dir) {
-			if skillDirs[dir] {
-				name, ending = dir, "/"
-			}
+		if dir := skills.around(&want.Claim); dir != "" {
+			name, ending = dir, "/"
 		}
 		if id := string(want.Resource) + "\x00" + name; !seen[id] {
 			seen[id] = true
-			lines = append(lines, state.Want{
-				Claim: state.Claim{
-					Resource: want.Resource, Overlay: want.Overlay, Via: want.Via,
-					Hosts: want.Hosts, Personal: want.Personal,
-					Path: ignoreFile, Form: state.FormElement, Key: value.Path{backends.LinesKey},
-				},
-				Value: value.String("/" + ignoreEscaper.Replace(path.Join(subdir, r.View.Real(name))) + ending),
-			})
+			line := "/" + ignoreEscaper.Replace(path.Join(subdir, r.View.Real(name))) + ending
+			lines = append(lines, lineOf(&want.Claim, ignoreFile, line))
 		}
 	}
 	return lines
+}
+
+// lineOf returns a line in the managed block of one of git's files, with the same owner as a claim.
+func lineOf(owner *state.Claim, file, line string) state.Want {
+	return state.Want{
+		Claim: state.Claim{
+			Resource: owner.Resource, Overlay: owner.Overlay, Via: owner.Via, Hosts: owner.Hosts, Personal: owner.Personal,
+			Path: file, Form: state.FormElement, Key: value.Path{backends.LinesKey},
+		},
+		Value: value.String(line),
+	}
+}
+
+// skillFolders are the paths of installed skills.
+type skillFolders map[string]bool
+
+func findSkillFolders(wants []state.Want) skillFolders {
+	folders := skillFolders{}
+	for i := range wants {
+		if want := &wants[i]; want.Resource.Kind() == schema.KindSkill && scan.IsSkillFile(want.Path) {
+			folders[path.Dir(want.Path)] = true
+		}
+	}
+	return folders
+}
+
+// around returns the outermost folder that holds a skill's file, or "" for any other claim.
+func (folders skillFolders) around(claim *state.Claim) (outermost string) {
+	for dir := path.Dir(claim.Path); claim.Resource.Kind() == schema.KindSkill && dir != "."; dir = path.Dir(dir) {
+		if folders[dir] {
+			outermost = dir
+		}
+	}
+	return outermost
 }
 
 var ignoreEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, ` `, `\ `, "\n", "?", "\r", "?")

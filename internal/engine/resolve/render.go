@@ -48,6 +48,7 @@ func (r *resolver) render() error {
 	if shared.Config.Output == schema.OutputIgnore && !r.w.Root.User {
 		r.ignoreWholeFiles()
 	}
+	r.markGenerated()
 	if len(r.Layers) > 1 {
 		return r.renderPersonal(shared, r.Layers[1])
 	}
