@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -30,7 +31,7 @@ func (e *execution) addYesFlag(cmd *cobra.Command, usage string) {
 // execute asks first on a terminal. Without one it goes ahead, but runs setup scripts only with --yes.
 func (a *app) execute(cmd *cobra.Command, e execution, all projects.Projects, plan projects.Planner) error {
 	e.shown = map[*pipeline.Outcome]bool{}
-	run := projects.Run{Command: cmd.Name(), Plan: plan}
+	run := projects.Run{Command: strings.TrimPrefix(cmd.CommandPath(), "dotpack "), Plan: plan}
 	if e.yes || a.canAsk() {
 		run.Setup = a.stdout
 		if a.isJSON() {

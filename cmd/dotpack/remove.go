@@ -4,29 +4,34 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dotpack/dotpack/internal/command/edit"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 )
 
 func newRemoveCommand(a *app) *cobra.Command {
-	return &cobra.Command{
-		Use:   "remove NAME",
-		Short: "Take an overlay out of the declaration, and show the plan",
-		Long: `Take an overlay out of dotpack.cue, keeping its comments and layout, and show the plan.
-Its files stay until you apply.`,
-		Example:           "  dotpack remove superpowers && dotpack apply",
-		Args:              takes(cobra.ExactArgs(1)),
-		ValidArgsFunction: a.complete(edit.OverlayNames),
-		RunE: func(cmd *cobra.Command, args []string) error {
+	m := amending{next: "removes its files"}
+	cmd := &cobra.Command{
+		Use:   "remove NAME|ID...",
+		Short: "Take an overlay or a resource out of the declaration, and show the plan",
+		Long: `Take an overlay, by its name, or a resource, by its id, out of dotpack.cue, keeping the file's comments
+and layout, and show the plan. An overlay's resource leaves that overlay's include, or joins its exclude.
+Files stay until you apply.`,
+		Example: `  dotpack remove superpowers && dotpack apply
+  dotpack remove mcp-server/wiki hook/guard --apply
+  dotpack remove skill/brainstorming --dry-run`,
+		Args:              takes(cobra.MinimumNArgs(1)),
+		ValidArgsFunction: a.complete(edit.Removable),
+		RunE: func(cmd *cobra.Command, names []string) error {
 			return a.declared(func(w *workspace.Workspace) error {
-				file, o, err := edit.RemoveOverlay(cmd.Context(), w, args[0])
-				if file != "" {
-					a.print.Notice("removed overlay " + args[0] + " from " + w.Display(file) + "; `dotpack apply` removes its files")
+				if len(names) > 1 {
+					m.next = "removes their files"
 				}
-				if err != nil {
-					return err
-				}
-				return a.showPlan(w, o, false)
+				return a.amend(cmd, m, w, func(w *workspace.Workspace, request resolve.Request) (*edit.Amendment, error) {
+					return edit.Remove(cmd.Context(), w, request, names)
+				})
 			})
 		},
 	}
+	m.addFlags(cmd)
+	return cmd
 }

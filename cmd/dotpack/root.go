@@ -67,7 +67,8 @@ Exit codes: 0 done or in step, 1 error, 2 not in step.`,
 		{"Start", []*cobra.Command{newInitCommand(a), newImportCommand(a)}},
 		{"Reconcile", []*cobra.Command{newPlanCommand(a), newApplyCommand(a), newCheckCommand(a), newDestroyCommand(a)}},
 		{"Change the declaration", []*cobra.Command{
-			newAddCommand(a), newRemoveCommand(a), newCaptureCommand(a), newForgetCommand(a),
+			newAddCommand(a), newMCPCommand(a), newHookCommand(a), newRemoveCommand(a),
+			newCaptureCommand(a), newForgetCommand(a),
 		}},
 		{"Take updates", newUpdateCommands(a)},
 		{"Look", []*cobra.Command{

@@ -3,47 +3,185 @@ package edit
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/base/shell"
+	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/declaration"
-	"github.com/dotpack/dotpack/plan"
-	"github.com/dotpack/dotpack/reconcile"
 	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/value"
 )
 
-// RemoveOverlay takes an overlay out of the declaration that has it, and returns that file and the plan.
-// Its files stay until the next apply. It refuses to break a project that plans, but lets one that
-// is broken be fixed an overlay at a time: then the file comes with the error that is left.
-func RemoveOverlay(ctx context.Context, w *workspace.Workspace, name string) (string, *pipeline.Outcome, error) {
-	file := declarationOf(w, name)
-	write, err := w.Rewrite(file, func(data []byte) ([]byte, error) {
-		return declaration.RemoveOverlay(file, data, name)
-	})
-	if err != nil {
-		return "", nil, err
-	}
-	outcome, planErr := pipeline.Plan(ctx, w.With(write), resolve.Request{})
-	if planErr != nil {
-		if _, err := pipeline.Plan(ctx, w, resolve.Request{}); err == nil || ctx.Err() != nil {
-			return "", nil, errors.Join(planErr, unchanged("overlay "+name+" was not removed"))
+// Remove takes overlays, by name, and resources, by id, out of the declarations that have them. It refuses to
+// break a project that plans, but lets one that is broken be fixed an overlay or an entry at a time.
+func Remove(ctx context.Context, w *workspace.Workspace, request resolve.Request, names []string) (*Amendment, error) {
+	r := removal{Amendment: &Amendment{w: w}, request: request}
+	var gone []string
+	for i, name := range names {
+		var err error
+		switch {
+		case slices.Contains(names[:i], name):
+			continue
+		case strings.Contains(name, "/"): // which no overlay's name has
+			err, gone = r.removeResource(ctx, schema.ID(name)), append(gone, name)
+		default:
+			err, gone = r.removeOverlay(ctx, name), append(gone, "overlay "+name)
+		}
+		if err != nil {
+			return nil, err
 		}
 	}
-	if err := reconcile.Edit(w.Root, &plan.Plan{Writes: []plan.Write{write}}); err != nil {
-		return "", nil, err
+	after, planErr := r.plan(ctx, request)
+	if r.PlanErr = planErr; planErr == nil {
+		return r.Amendment, r.review(after, names)
 	}
-	return file, outcome, planErr
+	if _, err := pipeline.Plan(ctx, w, request); err == nil || ctx.Err() != nil {
+		verb := " was"
+		if len(gone) > 1 {
+			verb = " were"
+		}
+		return nil, errors.Join(planErr, unchanged(strings.Join(gone, ", ")+verb+" not removed"))
+	}
+	return r.Amendment, nil
 }
 
-// declarationOf returns the personal declaration if it has the overlay, and else the shared one.
-func declarationOf(w *workspace.Workspace, overlay string) string {
-	declarations, _ := w.Load() // one that does not load can still be edited
-	isNamed := func(o schema.Overlay) bool { return o.Name == overlay }
-	if declarations.Personal != nil && slices.ContainsFunc(declarations.Personal.Overlays, isNamed) {
-		return filepath.Join(w.Root.Dir, workspace.PersonalName)
+// Removable returns the names and ids that a shell may offer. It reads no source.
+func Removable(w *workspace.Workspace) ([]string, error) {
+	names, err := OverlayNames(w)
+	if err != nil {
+		return nil, err
 	}
-	return w.Declaration
+	declarations, _ := w.Load() // it has just loaded
+	var ids []string
+	for _, config := range []*schema.Config{declarations.Config, declarations.Personal} {
+		for i := 0; config != nil && i < len(config.Inline); i++ {
+			ids = append(ids, string(config.Inline[i].ID()))
+		}
+	}
+	ledger, err := w.ReadLedger()
+	if err != nil {
+		return nil, err
+	}
+	for _, claim := range ledger.Claims() {
+		if kind.Of(claim.Resource.Kind()).Shape != 0 {
+			ids = append(ids, string(claim.Resource))
+		}
+	}
+	return append(names, sets.Union(ids)...), nil
+}
+
+type removal struct {
+	*Amendment
+	request resolve.Request
+	before  *resolve.Resolved // once it is needed
+	leftOut []provided
+}
+
+// resolved returns what the declarations called for before any removal.
+func (r *removal) resolved(ctx context.Context) (_ *resolve.Resolved, err error) {
+	if r.before == nil {
+		r.before, err = resolve.Resolve(ctx, r.w, r.request)
+	}
+	return r.before, err
+}
+
+func (r *removal) removeOverlay(ctx context.Context, name string) error {
+	file, isDeclared := r.declarationOf(value.Path{"overlays", name})
+	if !isDeclared {
+		if ids := r.idsNamed(ctx, name); len(ids) > 0 {
+			return diag.Problem{
+				Position: diag.Position{File: file},
+				Message:  fmt.Sprintf("no overlay is named %q", name),
+				Mend:     "a resource goes by its id: run `dotpack remove " + strings.Join(ids, "` or `dotpack remove ") + "`",
+			}
+		}
+	}
+	r.Done = append(r.Done, "removed overlay "+name+" from "+r.w.Display(file))
+	return r.rewrite(file, func(data []byte) ([]byte, error) { return declaration.RemoveOverlay(file, data, name) })
+}
+
+func (r *removal) idsNamed(ctx context.Context, name string) (ids []string) {
+	before, err := r.resolved(ctx)
+	if err != nil {
+		return nil
+	}
+	for _, p := range providedBy(before) {
+		if p.id.Name() == name {
+			ids = append(ids, shell.Word(string(p.id)))
+		}
+	}
+	return sets.Union(ids)
+}
+
+func (r *removal) removeResource(ctx context.Context, id schema.ID) error {
+	if path := entryPath(id); path != nil {
+		if file, isDeclared := r.declarationOf(path); isDeclared {
+			r.Done = append(r.Done, "removed "+string(id)+" from "+r.w.Display(file))
+			return r.rewrite(file, func(data []byte) ([]byte, error) { return declaration.RemoveEntry(file, data, path, id) })
+		}
+	}
+	before, err := r.resolved(ctx)
+	if err != nil {
+		return errors.Join(err, unchanged(string(id)+" was not removed"))
+	}
+	all := providedBy(before)
+	var ids []string
+	for _, p := range slices.Backward(all) { // the personal one wins
+		if p.id == id {
+			return r.leaveOut(ctx, p)
+		}
+		ids = append(ids, string(p.id))
+	}
+	return diag.Problem{
+		Position: diag.Position{File: r.w.Declaration},
+		Message:  fmt.Sprintf("nothing that is declared has the id %q", id),
+		Mend:     text.Suggest(string(id), ids, "`dotpack list` shows the ids, and the names of the overlays"),
+	}
+}
+
+// entryPath returns where a declaration would have a resource itself, or nil.
+func entryPath(id schema.ID) value.Path {
+	switch info := kind.Of(id.Kind()); {
+	case id.Kind() == schema.KindAgent:
+		return value.Path{"agents", id.Name()}
+	case info.Field == "":
+		return nil
+	case info.Folder != "":
+		return value.Path{info.Field, id.Name()}
+	default: // such as permission/declared and setting/declared/HOST
+		if parts := strings.Split(id.Name(), "/"); parts[0] == "declared" && len(parts) <= 2 {
+			return append(value.Path{info.Field}, parts[1:]...)
+		}
+		return nil
+	}
+}
+
+// declarationOf returns the personal declaration if it has the field, and else the shared one.
+func (r *removal) declarationOf(path value.Path) (file string, isDeclared bool) {
+	files := []string{r.w.Declaration}
+	if !r.w.Root.User {
+		files = slices.Insert(files, 0, r.fileOf(true))
+	}
+	for _, file := range files {
+		if data, err := r.w.ReadFile(file); err == nil && declaration.Declares(data, path) {
+			return file, true
+		}
+	}
+	return r.w.Declaration, false
+}
+
+func (r *removal) fileOf(isPersonal bool) string {
+	if isPersonal {
+		return filepath.Join(r.w.Root.Dir, workspace.PersonalName)
+	}
+	return r.w.Declaration
 }

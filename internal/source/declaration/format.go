@@ -55,7 +55,7 @@ func (s *source) formatField(name string, v value.Value) string {
 // label quotes a name that is no identifier, or that the file refers to, such as an imported "list".
 // Unquoted, the new field would take over that reference.
 func (s *source) label(name string) string {
-	plain := !ast.StringLabelNeedsQuoting(name) && token.Lookup(name) == token.IDENT
+	plain := !ast.StringLabelNeedsQuoting(name) && (token.Lookup(name) == token.IDENT || name == "if")
 	walkReferences(s.tree, func(n ast.Node) {
 		if word, ok := n.(*ast.Ident); ok && word.Name == name {
 			plain = false
