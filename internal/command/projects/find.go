@@ -100,7 +100,11 @@ func foldersAcross(options workspace.Options) ([]Folder, error) {
 	if err := errors.Join(err, top.Close()); err != nil || top.Repo != nil {
 		return folders, err
 	}
-	roots := slices.DeleteFunc(gitrepo.Roots(top.Dir), func(root string) bool { return disk.Within(top.AgentsHome, root) })
+	roots, err := gitrepo.Roots(top.Dir)
+	if err != nil {
+		return nil, err
+	}
+	roots = slices.DeleteFunc(roots, func(root string) bool { return disk.Within(top.AgentsHome, root) })
 	found := parallel.Map(roots, func(root string) []Folder {
 		inner := options
 		inner.Dir = root

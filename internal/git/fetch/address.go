@@ -119,7 +119,7 @@ func (c Cache) refsOf(ctx context.Context, source string) map[string]string {
 		return nil
 	}
 	defer os.RemoveAll(scratch)
-	refs, err := newRemote(address, gitprog.Inherit(c.Env), scratch).list(ctx, "any")
+	refs, err := newRemote(address, gitprog.Inherit(c.Env), scratch).list(ctx, branchesAndTags)
 	if err != nil {
 		return nil
 	}

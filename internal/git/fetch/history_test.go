@@ -130,7 +130,8 @@ func TestHistoryTakesNoTreesWhereAServerAllows(t *testing.T) {
 }
 
 func TestAnOddCommitStaysPrintable(t *testing.T) {
-	commit := parseCommit("tree 1\ncommitter A <a> 99999999999999 +0000\ngpgsig x\n parent y\n\n" + strings.Repeat("é", 500))
+	const headers = "tree 1\ncommitter A <a> 99999999999999 +0000\ngpgsig x\n parent y\n\n"
+	commit := parseCommit(headers + strings.Repeat("é", 500))
 	same(t, commit.Time.Equal(time.Unix(0, 0)), true)
 	same(t, commit.Subject, strings.Repeat("é", subjectRunes)+"...")
 	same(t, len(commit.parents), 0)

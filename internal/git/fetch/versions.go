@@ -132,7 +132,8 @@ func tagAt(refs map[string]string, ref, commit string) string {
 		tags = append(tags.within(ref), tags...)
 	}
 	tag, isTagged := tags.at(commit)
-	if commit != "" && refs[tagPrefix+name] == commit && !(isVersion && isTagged && named.covers(tag)) {
+	hasLongerName := isVersion && isTagged && named.covers(tag)
+	if commit != "" && refs[tagPrefix+name] == commit && !hasLongerName {
 		return name
 	}
 	return tag.name

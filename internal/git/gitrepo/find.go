@@ -64,21 +64,21 @@ func Walk(dir, name string) ([]string, error) {
 	return found, err
 }
 
-// Roots returns the repositories below dir, sorted, leaving out those inside another and folders that it may not read.
-func Roots(dir string) []string {
+// Roots returns the repositories below dir, leaving out those inside another.
+func Roots(dir string) ([]string, error) {
 	var found []string
-	_ = filepath.WalkDir(dir, func(location string, entry fs.DirEntry, err error) error { // it returns no error
-		if err != nil || !entry.IsDir() || location == dir {
-			return nil
-		}
-		isRoot := IsRoot(disk.OS{}, location)
-		if isRoot {
+	err := filepath.WalkDir(dir, func(location string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return disk.Explain(location, err)
+		case !entry.IsDir() || location == dir:
+		case entry.Name() == ".git":
+			return fs.SkipDir
+		case IsRoot(disk.OS{}, location):
 			found = append(found, location)
-		}
-		if isRoot || entry.Name() == ".git" {
 			return fs.SkipDir
 		}
 		return nil
 	})
-	return found
+	return found, err
 }
