@@ -14,16 +14,8 @@ import (
 	"github.com/dotpack/dotpack/schema"
 )
 
-// What a repository keeps for its contributors at its top, or at a plugin's, beside its dot files. In lower case.
-var (
-	housekeepingFolders = []string{
-		"test", "tests", "__tests__", "e2e", "evals", "benchmarks", "doc", "docs", "website",
-	}
-	housekeepingDocuments = []string{
-		"readme", "changelog", "changes", "release-notes", "contributing", "code_of_conduct", "security", "roadmap",
-		"agents", "claude", "gemini",
-	}
-)
+// housekeepingFolders are what a repository keeps for its contributors, at its top or at a plugin's.
+var housekeepingFolders = []string{"test", "tests", "__tests__", "e2e", "evals", "benchmarks", "doc", "docs", "website"}
 
 // longestGlob is where a list of names in braces is split, so that a declaration's lines stay readable.
 const longestGlob = 100
@@ -105,19 +97,20 @@ func (c wholeCopy) spareFiles(catalog *Catalog) map[string]bool {
 	return spare
 }
 
-// isHousekeeping takes a path from the root of an overlay or a plugin.
+// isHousekeeping takes a path from the root of an overlay or a plugin. A document there with its name in capitals,
+// such as CONTRIBUTING.md or AGENTS.md, is by custom about the repository.
 func isHousekeeping(name string) bool {
-	first, _, isBelow := strings.Cut(strings.ToLower(name), "/")
-	if isBelow {
-		return first[0] == '.' || slices.Contains(housekeepingFolders, first)
-	}
+	first, _, isBelow := strings.Cut(name, "/")
 	stem, _, _ := strings.Cut(first, ".")
-	return stem == "" || script.IsDocument(first) && slices.Contains(housekeepingDocuments, stem)
+	if isBelow {
+		return stem == "" || slices.Contains(housekeepingFolders, strings.ToLower(first))
+	}
+	return stem == "" || script.IsDocument(name) && stem == strings.ToUpper(stem) && !isLicence(name)
 }
 
 func isLicence(name string) bool {
-	stem, _, _ := strings.Cut(strings.ToLower(name), ".")
-	return slices.Contains([]string{"license", "licence", "copying", "notice"}, stem)
+	isStart := func(start string) bool { return strings.HasPrefix(strings.ToLower(name), start) }
+	return slices.ContainsFunc([]string{"license", "licence", "copying", "notice", "third_party"}, isStart)
 }
 
 // covering returns few globs that match the spare files of a folder, and no others. front is the folder as a glob,
