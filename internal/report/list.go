@@ -45,14 +45,25 @@ func (p *Printer) Inventory(all *inventory.Inventory) {
 		out.WriteString(title + p.paint(faint, oneLine(aboutOverlay(all.Overlays[name]))) + "\n")
 		for _, v := range byOverlay[name] {
 			id := oneLine(string(v.Kind) + "/" + v.Name)
-			out.WriteString("  " + pad(id, column) + "  " + p.states(v, all.Hosts) + "\n")
+			out.WriteString("  " + pad(id, column) + "  " + p.states(v, all.Hosts) + p.resourceTokens(v) + "\n")
 		}
 		out.WriteString("\n")
 	}
 	p.write(out.String())
 	p.unmanaged(all)
+	p.write(p.tokensByHost(standingCost, all.Hosts, all.StandingTokens))
+	p.write(p.tokensByHost("Further, for what is unmanaged: ", all.Hosts, all.UnmanagedTokens))
 	resources, overlays := text.Count(len(all.Resources), "resource"), text.Count(len(all.Overlays), "overlay")
 	p.Line("%s from %s, for %s.", resources, overlays, strings.Join(all.Hosts, ", "))
+}
+
+// resourceTokens says, with -v, what a resource costs on its hosts.
+func (p *Printer) resourceTokens(v inventory.Variant) string {
+	figures := slices.Collect(maps.Values(v.Tokens))
+	if !p.Verbose || len(figures) == 0 || slices.Max(figures) == 0 {
+		return ""
+	}
+	return p.paint(faint, "  ["+span(figures)+" tokens]")
 }
 
 func aboutOverlay(o inventory.Overlay) string {

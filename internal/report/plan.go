@@ -165,10 +165,17 @@ func (l *listing) shadows(o *pipeline.Outcome) {
 	})
 }
 
-// sizes names together the hosts that load the same amount.
+// sizes prints how the plan changes what the hosts load on every start.
 func (l *listing) sizes(sizes []pipeline.Size) {
+	if lines := byteChanges(sizes) + l.tokenChanges(sizes); lines != "" {
+		l.out.WriteString("\n" + lines)
+	}
+}
+
+// byteChanges names together the hosts that load the same amount of memory.
+func byteChanges(sizes []pipeline.Size) string {
 	if !slices.ContainsFunc(sizes, func(s pipeline.Size) bool { return s.Before != s.After }) {
-		return
+		return ""
 	}
 	var hosts multimap
 	for _, size := range sizes {
@@ -178,5 +185,5 @@ func (l *listing) sizes(sizes []pipeline.Size) {
 	for _, growth := range hosts.keys {
 		parts = append(parts, strings.Join(hosts.values[growth], ", ")+" "+growth)
 	}
-	l.out.WriteString("\nAlways-on text: " + strings.Join(parts, "; ") + "\n")
+	return "Always-on text: " + strings.Join(parts, "; ") + "\n"
 }

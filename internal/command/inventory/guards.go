@@ -46,6 +46,7 @@ type hostItems struct {
 	unmanaged   []Unmanaged
 	settings    []Setting
 	permissions map[string]Rules
+	tokens      map[string]int
 }
 
 func (u *unclaimed) where(item *scan.Item) Where {

@@ -32,12 +32,15 @@ type Inventory struct {
 	Overlays      map[string]Overlay     `json:"overlays"`
 	Resources     map[schema.ID]Resource `json:"resources"`
 	AlwaysOnBytes map[string]int         `json:"alwaysOnBytes"`
+	// StandingTokens is each host's standing cost once all is applied, as in a plan.
+	StandingTokens map[string]int `json:"standingTokens"`
 
 	// These are nil unless they were asked for.
 	Unmanaged       []Unmanaged      `json:"unmanaged,omitzero"`
 	HostSettings    []Setting        `json:"hostSettings,omitzero"`
 	HostPermissions map[string]Rules `json:"hostPermissions,omitzero"` // by declared host
 	OtherHosts      []Unmanaged      `json:"otherHosts,omitzero"`      // what only undeclared hosts load
+	UnmanagedTokens map[string]int   `json:"unmanagedTokens,omitzero"` // what Unmanaged adds to StandingTokens
 }
 
 // Overlay is an overlay that is enabled, or pulled in by one. The latter has the source of that one.
@@ -169,6 +172,10 @@ func (s *Index) Inventory(with Extras) *Inventory {
 	all := &Inventory{
 		Version: Version, Hosts: s.hosts(),
 		Overlays: map[string]Overlay{}, Resources: map[schema.ID]Resource{}, AlwaysOnBytes: map[string]int{},
+		StandingTokens: map[string]int{},
+	}
+	for _, size := range s.Outcome.Sizes {
+		all.StandingTokens[size.Host] = size.TokensAfter
 	}
 	for name, o := range s.overlays {
 		all.Overlays[name] = s.describeOverlay(o)
@@ -193,7 +200,7 @@ func (s *Index) Inventory(with Extras) *Inventory {
 	if with.Unmanaged {
 		items := s.hostItems()
 		all.Unmanaged, all.HostSettings, all.HostPermissions = items.unmanaged, items.settings, items.permissions
-		all.OtherHosts = s.findOnOtherHosts()
+		all.OtherHosts, all.UnmanagedTokens = s.findOnOtherHosts(), items.tokens
 	}
 	return all
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/host/cost"
 	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
@@ -41,6 +42,7 @@ type Variant struct {
 	States      map[string]State `json:"states"` // by host, those that cannot hold it too
 	Paths       []string         `json:"paths"`
 	Losses      []Loss           `json:"losses"`
+	Tokens      map[string]int   `json:"tokens"` // its standing cost, by host that gets it
 
 	Globs      []string          `json:"globs"`
 	Activation schema.Activation `json:"activation"` // of a rule without globs; empty if it always applies
@@ -79,7 +81,8 @@ func (s *Index) newVariant(id schema.ID, hosts []string) Variant {
 	v := Variant{
 		Kind: id.Kind(), Name: id.Name(),
 		Hosts: []string{}, States: map[string]State{}, Paths: []string{}, Losses: []Loss{},
-		Globs: []string{}, Tools: []string{}, Launch: Launch{Args: []string{}},
+		Tokens: map[string]int{},
+		Globs:  []string{}, Tools: []string{}, Launch: Launch{Args: []string{}},
 		Env: []string{}, Headers: []string{}, Hooks: []Hook{},
 	}
 	for _, host := range hosts {
@@ -124,6 +127,9 @@ func (s *Index) describe(r declared, hosts []string) Variant {
 	if r.Kind == schema.KindAgent && r.Tools == nil {
 		v.Tools = []string{allTools}
 	}
+	for _, name := range v.Hosts {
+		v.Tokens[name] = s.tokensOn(r, name)
+	}
 	if server := r.Server; server != nil {
 		v.Launch, v.Transport = maskedLaunch(server.Command, server.Args, server.URL), server.Transport
 		v.Env = orEmpty(slices.Sorted(maps.Keys(server.Env)))
@@ -133,6 +139,17 @@ func (s *Index) describe(r declared, hosts []string) Variant {
 		v.Hooks = append(v.Hooks, Hook{hook.Event, hook.Matcher, audit.MaskText(hook.Command)})
 	}
 	return v
+}
+
+// tokensOn returns a resource's part of a host's standing cost. What lies in a memory file is not in the tally.
+func (s *Index) tokensOn(r declared, name string) int {
+	if tokens, isCounted := s.Outcome.Resolved.Tokens[r.ID()][name]; isCounted {
+		return tokens
+	}
+	if host, known := s.w.Registry.Host(name); known {
+		return cost.Of(host, s.w.Scope, r.Resource)
+	}
+	return 0
 }
 
 func (s *Index) sourceOf(r declared) string {

@@ -12,6 +12,7 @@ import (
 	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/claims/hookgroup"
 	"github.com/dotpack/dotpack/internal/guard/permission"
+	"github.com/dotpack/dotpack/internal/host/cost"
 	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/audit"
@@ -37,6 +38,7 @@ type unclaimed struct {
 	sources map[string]bool // the paths of managed sources, which a host may read where they lie
 	found   map[claims.Address]int
 	all     []Unmanaged
+	tokens  map[string]int // their standing cost, by host
 }
 
 func (s *Index) newUnclaimed() (*unclaimed, *scan.Files) {
@@ -46,6 +48,7 @@ func (s *Index) newUnclaimed() (*unclaimed, *scan.Files) {
 		owners:  claims.IndexOwners(slices.DeleteFunc(resolved.Ledger.Claims(), resolved.IsUnmanaged), s.view.Real),
 		sources: map[string]bool{},
 		found:   map[claims.Address]int{},
+		tokens:  map[string]int{},
 	}
 	for id, forms := range s.resources {
 		for _, r := range forms {
@@ -64,6 +67,7 @@ func (s *Index) findHostItems() hostItems {
 	found := hostItems{settings: []Setting{}, permissions: map[string]Rules{}}
 	for _, name := range s.hosts() {
 		host, _ := s.w.Registry.Host(name)
+		u.tokens[name] = 0
 		found.permissions[name] = Rules{permission.Deny: {}, permission.Ask: {}, permission.Allow: {}}
 		for _, item := range scan.Host(files, host) {
 			switch {
@@ -77,7 +81,7 @@ func (s *Index) findHostItems() hostItems {
 			}
 		}
 	}
-	found.unmanaged = u.sorted()
+	found.unmanaged, found.tokens = u.sorted(), u.tokens
 	return found
 }
 
@@ -106,6 +110,7 @@ func (u *unclaimed) addItem(host *adapters.Host, item *scan.Item) {
 	case (claim != nil || shape == kind.Text) && !u.view.Exists(file): // it has no text beside the managed block
 	case item.Form == state.FormFile && !u.sources[file]:
 		u.add(host, found, "")
+		u.tokens[host.Name] += u.tokensOf(host, item)
 	case item.Kind == schema.KindServer && item.Fields() != nil:
 		hash := ""
 		if item.Form == state.FormElement {
@@ -121,6 +126,19 @@ func (u *unclaimed) addItem(host *adapters.Host, item *scan.Item) {
 			}
 		}
 	}
+}
+
+// tokensOf returns the standing cost of a file. A memory file has been counted with the managed text in it.
+func (u *unclaimed) tokensOf(host *adapters.Host, item *scan.Item) int {
+	shape := kind.Of(item.Kind).Shape
+	if shape == kind.Text || !cost.IsKnown(item.Kind) || item.Off || !item.Loads() {
+		return 0
+	}
+	page := cost.Page{Fields: item.Fields()}
+	if item.Kind == schema.KindRule || page.Fields.Get("description") == nil { // only then does the body count
+		page, _ = cost.ParsePage(item.Path, u.view.Bytes(item.Path))
+	}
+	return page.On(host, schema.NewID(item.Kind, item.Called))
 }
 
 // addGroup adds the handlers of a group that are not dotpack's.

@@ -22,6 +22,10 @@ type Size struct {
 	Before int    `json:"before"`
 	After  int    `json:"after"`
 	Limit  int    `json:"limit,omitempty"` // where the host cuts it
+
+	// The standing cost, in estimated tokens: that memory, and what the host lists or loads of the managed resources.
+	TokensBefore int `json:"tokensBefore"`
+	TokensAfter  int `json:"tokensAfter"`
 }
 
 // measure adds each host's always-on size to the outcome, and warns where a host will cut or drop its memory.
@@ -45,12 +49,20 @@ func measure(w *workspace.Workspace, o *Inspection) {
 	if len(writes) > 0 {
 		after = before.Over(w.Preview(writes))
 	}
+	listedBefore, listedAfter := listedTokens(w, o)
+	memoryBefore := memoryTokens{before, map[string]int{}}
+	memoryAfter := memoryBefore
+	if after != before {
+		memoryAfter = memoryTokens{after, map[string]int{}}
+	}
 	for _, name := range o.Resolved.Layers[len(o.Resolved.Layers)-1].Hosts {
 		host, _ := w.Registry.Host(name)
 		files := host.AlwaysOn(w.Scope, w.Root, after, after.IsPresent)
+		filesBefore := host.AlwaysOn(w.Scope, w.Root, before, before.IsPresent)
 		size := Size{
-			Host: name, Before: sizeOf(before, host.AlwaysOn(w.Scope, w.Root, before, before.IsPresent)),
-			After: sizeOf(after, files), Limit: host.Limit(w.Scope, after),
+			Host: name, Before: sizeOf(before, filesBefore), After: sizeOf(after, files), Limit: host.Limit(w.Scope, after),
+			TokensBefore: memoryBefore.of(filesBefore) + listedBefore[name],
+			TokensAfter:  memoryAfter.of(files) + listedAfter[name],
 		}
 		o.Sizes = append(o.Sizes, size)
 		for _, drop := range scan.Drops(host, files, after.Bytes) {

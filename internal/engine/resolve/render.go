@@ -92,6 +92,7 @@ func (r *resolver) renderSet(in adapters.Input, set *overlay.Set) ([]state.Want,
 	r.Losses = append(r.Losses, out.Losses...)
 	r.Steps = append(r.Steps, out.Steps...)
 	r.Warnings = append(r.Warnings, out.Warnings...)
+	r.Tokens.Add(r.w.Registry, in, out.Wants)
 	r.keepUnmarkedPlugins(out.Wants)
 	wants, err := r.withoutSources(out.Wants, in.Resources)
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/git/gitrepo"
+	"github.com/dotpack/dotpack/internal/host/cost"
 	"github.com/dotpack/dotpack/internal/source/agent"
 	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/schema"
@@ -49,6 +50,8 @@ type Resolved struct {
 	Unverified []schema.ID
 	// Origins are the overlays, the base and the specs that were read.
 	Origins []Origin
+	// Tokens is the standing cost of the resources that were rendered.
+	Tokens cost.Tally
 	// View shows the files as they were when the hosts' places were chosen.
 	View *workspace.View
 
@@ -118,7 +121,7 @@ func startResolving(w *workspace.Workspace, request Request) (*resolver, workspa
 	}
 	releaseUnread(w, ledger)
 	r := &resolver{
-		Resolved:     &Resolved{Ledger: ledger, View: w.View(w.FS, ledger)},
+		Resolved:     &Resolved{Ledger: ledger, View: w.View(w.FS, ledger), Tokens: cost.Tally{}},
 		w:            w,
 		request:      request,
 		recordedPins: ledger.Pins(),
