@@ -40,6 +40,17 @@ func TestHiddenTextFromGitStopsApplyUntilAccepted(t *testing.T) {
 	p.Must(0, "check")
 }
 
+func TestAFewZeroWidthSpacesFromGitAreOnlyAWarning(t *testing.T) {
+	t.Parallel()
+	for length, code := range map[int]int{2: 0, 24: 1} {
+		url, _ := gitSource(t, tree{"skills/a/SKILL.md": skillWithBody("a", "Hi"+strings.Repeat("\u200B", length)+".")})
+		p := newProject(t, tree{"dotpack.cue": twoHosts + `overlays: far: source: "` + url + `"`})
+		containsWords(t, p.Must(code, "apply").Stderr, "skills/a/SKILL.md:5", "zero-width")
+		_, isInstalled := p.tree()[".claude/skills/a/SKILL.md"]
+		same(t, isInstalled, code == 0)
+	}
+}
+
 func TestSecretsAreReportedAndNeverShown(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()

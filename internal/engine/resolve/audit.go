@@ -23,9 +23,15 @@ import (
 type audited struct {
 	id       schema.ID
 	overlay  string
-	hidden   []diag.Problem
+	hidden   []audit.Report
 	secrets  []diag.Problem
 	unmerged error // only looked for in a local source, where the user can resolve it
+}
+
+// sighting is where hidden text starts. A short run there does not stand for a longer one.
+type sighting struct {
+	diag.Position
+	isShort bool
 }
 
 // auditSources audits what is about to be installed, and stops at a source that a merge left in conflict.
@@ -38,13 +44,13 @@ func (r *resolver) auditSources() error {
 			r.auditPrompts(l),
 			parallel.Map(l.Files, func(want state.Want) audited { return r.auditPlainFile(l, want) }),
 		)
-		seen := map[diag.Position]bool{} // an overlay's installed copy holds its resources' files again
+		seen := map[sighting]bool{} // an overlay's installed copy holds its resources' files again
 		for _, found := range all {
 			r.Warnings = append(r.Warnings, found.secrets...)
-			for _, problem := range found.hidden {
-				if !seen[problem.Position] {
-					seen[problem.Position] = true
-					r.reportHidden(l, found, problem)
+			for _, report := range found.hidden {
+				if at := (sighting{report.Position, report.IsShort}); !seen[at] {
+					seen[at] = true
+					r.reportHidden(l, found, report)
 				}
 			}
 			problems = append(problems, found.unmerged)
@@ -105,9 +111,10 @@ func (l *Layer) overlay(name string) overlay.Overlay {
 
 func isUnavailable(o overlay.Overlay) bool { return o.Unavailable }
 
-// reportHidden warns of hidden text that the declaration has not accepted. From a git source it stops an apply.
-func (r *resolver) reportHidden(l *Layer, found audited, problem diag.Problem) {
-	from, id := l.overlay(found.overlay), string(found.id)
+// reportHidden warns of hidden text that the declaration has not accepted. From a git source it stops an apply,
+// unless it is too short to carry a message.
+func (r *resolver) reportHidden(l *Layer, found audited, report audit.Report) {
+	from, id, problem := l.overlay(found.overlay), string(found.id), report.Problem
 	declared := cmp.Or(from.Via, from.Name)
 	inOverlay, _ := filepath.Rel(from.Dir, problem.File)
 	accepts := func(pattern string) bool {
@@ -122,7 +129,9 @@ func (r *resolver) reportHidden(l *Layer, found audited, problem diag.Problem) {
 	if from.Remote {
 		problem.Mend = "read the file; if the text is harmless, add `acceptHiddenText: [\"" + id + "\"]` " +
 			"to overlay " + declared
-		r.Refusals = append(r.Refusals, problem)
+		if !report.IsShort {
+			r.Refusals = append(r.Refusals, problem)
+		}
 	}
 	r.Warnings = append(r.Warnings, problem)
 }

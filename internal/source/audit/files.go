@@ -23,10 +23,23 @@ const (
 	chunkBytes = 256 << 10 // how much of a streamed file is held at once
 )
 
-// HiddenIn returns one problem for each file of r and category of hidden text in it.
+// Zero-width characters are too few to hide text while no run, and no file, has more than these. Editors and
+// translators leave them in twos and threes.
+const (
+	shortRun  = 4
+	shortFile = 16
+)
+
+// Report is the hidden text of one category in one file, or a file that could not be checked.
+type Report struct {
+	diag.Problem
+	IsShort bool // there is too little of it to carry a message
+}
+
+// HiddenIn returns one report for each file of r and category of hidden text in it.
 // It reads fsys for streamed files, and for the source's line numbers once something is found.
-// A streamed file that cannot be read is a problem too, since it has not been checked.
-func HiddenIn(fsys disk.FS, r *schema.Resource) []diag.Problem {
+// A streamed file that cannot be read is reported too, since it has not been checked.
+func HiddenIn(fsys disk.FS, r *schema.Resource) []Report {
 	var found tally
 	for _, file := range r.Files {
 		found.addFile(fsys, filepath.Dir(r.Source.File), file)
@@ -40,14 +53,14 @@ func HiddenIn(fsys disk.FS, r *schema.Resource) []diag.Problem {
 }
 
 // HiddenInFile is [HiddenIn] for a file that belongs to no resource. It checks file.Path and the content.
-func HiddenInFile(fsys disk.FS, id schema.ID, file schema.File) []diag.Problem {
+func HiddenInFile(fsys disk.FS, id schema.ID, file schema.File) []Report {
 	var found tally
 	found.addFile(fsys, "", file)
 	return found.problems(id)
 }
 
 // HiddenInText is [HiddenIn] for text that was read from source, such as the prompt rows of a manifest.
-func HiddenInText(fsys disk.FS, id schema.ID, source diag.Position, text string) []diag.Problem {
+func HiddenInText(fsys disk.FS, id schema.ID, source diag.Position, text string) []Report {
 	var found tally
 	found.addFromSource(fsys, source, Hidden([]byte(text)))
 	return found.problems(id)
@@ -66,9 +79,10 @@ type groupKey struct {
 }
 
 type group struct {
-	first    diag.Position
-	category Category
-	count    int
+	first          diag.Position
+	category       Category
+	count          int
+	total, longest int // in characters
 }
 
 func (t *tally) add(file string, finding Finding) {
@@ -81,7 +95,9 @@ func (t *tally) add(file string, finding Finding) {
 		t.index[key] = &group{first: first, category: finding.Category}
 		t.groups = append(t.groups, t.index[key])
 	}
-	t.index[key].count++
+	found := t.index[key]
+	found.count++
+	found.total, found.longest = found.total+finding.Length, max(found.longest, finding.Length)
 }
 
 // addFile takes a file that has no Source to lie in dir.
@@ -97,7 +113,7 @@ func (t *tally) addFile(fsys disk.FS, dir string, file schema.File) {
 		}
 	}
 	for _, finding := range Hidden([]byte(file.Path)) {
-		note(Finding{Category: finding.Category})
+		note(Finding{Category: finding.Category, Length: finding.Length})
 	}
 }
 
@@ -115,30 +131,42 @@ func (t *tally) addFromSource(fsys disk.FS, source diag.Position, findings []Fin
 		}
 	}
 	counted := maps.Clone(t.index) // a skill's SKILL.md is among its files
+	parsed := map[*group]int{}
 	for _, finding := range findings {
-		if counted[groupKey{source.File, finding.Category}] == nil {
-			t.add(source.File, cmp.Or(firsts[finding.Category], Finding{source.Line, source.Column, finding.Category}))
+		if known := counted[groupKey{source.File, finding.Category}]; known != nil {
+			// Escapes may make the parsed text hold more than the file shows.
+			parsed[known] += finding.Length
+			known.total, known.longest = max(known.total, parsed[known]), max(known.longest, finding.Length)
+			continue
 		}
+		first := cmp.Or(firsts[finding.Category], Finding{Line: source.Line, Column: source.Column})
+		t.add(source.File, Finding{first.Line, first.Column, finding.Category, finding.Length})
 	}
 }
 
-func (t *tally) problems(id schema.ID) []diag.Problem {
-	var problems []diag.Problem
+func (t *tally) problems(id schema.ID) []Report {
+	var reports []Report
 	for _, found := range t.groups {
 		message := fmt.Sprintf("hidden text: %s, which a model reads and a person does not see", found.category)
+		isShort := found.category == ZeroWidth && found.longest <= shortRun && found.total <= shortFile
+		if isShort {
+			message = fmt.Sprintf("%s, too few to hide text", found.category)
+		}
 		if found.count > 1 {
 			message += fmt.Sprintf(" (here and in %s)", text.Count(found.count-1, "other place"))
 		}
-		problems = append(problems, diag.Problem{
+		reports = append(reports, Report{IsShort: isShort, Problem: diag.Problem{
 			Position: found.first, Message: message,
 			Mend: "open the file in an editor that shows invisible characters, and remove them",
-		})
+		}})
 	}
-	problems = append(problems, t.unreadable...)
-	for i := range problems {
-		problems[i].Resource = string(id)
+	for _, problem := range t.unreadable {
+		reports = append(reports, Report{Problem: problem})
 	}
-	return problems
+	for i := range reports {
+		reports[i].Resource = string(id)
+	}
+	return reports
 }
 
 func hiddenInData(name string, data []byte) []Finding {
@@ -182,7 +210,7 @@ func stream(fsys disk.FS, location string, note func(Finding)) error {
 	for line, column := 1, 0; ; {
 		piece, err := reader.ReadSlice('\n')
 		for _, finding := range Hidden(piece) {
-			note(Finding{line, column + finding.Column, finding.Category})
+			note(Finding{line, column + finding.Column, finding.Category, finding.Length})
 		}
 		switch err {
 		case nil:

@@ -26,6 +26,7 @@ const (
 type Finding struct {
 	Line, Column int
 	Category     Category
+	Length       int // in invisible characters
 }
 
 // isolatedLimit is how many lone invisible characters make a line suspect.
@@ -72,7 +73,7 @@ func hiddenInLine(found []Finding, line []byte, number int) []Finding {
 		}
 		current := runAt(line, at)
 		category, lone := current.classify()
-		finding := Finding{Line: number, Column: at + 1, Category: category}
+		finding := Finding{Line: number, Column: at + 1, Category: category, Length: len(current.runes)}
 		switch {
 		case lone:
 			isolated = append(isolated, finding)
@@ -93,6 +94,7 @@ func hiddenInLine(found []Finding, line []byte, number int) []Finding {
 		for at > 0 && found[at-1].Line == number && found[at-1].Column > isolated[0].Column {
 			at--
 		}
+		isolated[0].Length = len(isolated)
 		found = slices.Insert(found, at, isolated[0])
 	}
 	return found

@@ -52,15 +52,15 @@ func TestHidden(t *testing.T) {
 		text string
 		want []Finding
 	}{
-		"tags":              {"é\r\nab" + tags("run this"), []Finding{{2, 3, Tags}}},
-		"tags after a flag": {"🏴" + tags("rm all\x7f"), []Finding{{1, 5, Tags}}},
-		"override":          {"a\u202eb\u202c", []Finding{{1, 2, Bidi}, {1, 6, Bidi}}},
-		"isolate in Hebrew": {"ש\u2066", []Finding{{1, 3, Bidi}}},
-		"zero-width run":    {"\n\na\u200b\u200cb", []Finding{{3, 2, ZeroWidth}}},
-		"run in Persian":    {"می\u200c\u200d\u200cخ", []Finding{{1, 5, ZeroWidth}}},
-		"spread out":        {"a\u200bb\u200cc\u200bd\u200ce\u200bf\u202e", []Finding{{1, 2, ZeroWidth}, {1, 22, Bidi}}},
-		"selectors":         {"😀\U000e0158\U000e0159", []Finding{{1, 5, Selectors}}},
-		"spread selectors":  {strings.Repeat("😀\U000e0158", 6), []Finding{{1, 5, Selectors}}},
+		"tags":              {"é\r\nab" + tags("run this"), []Finding{{2, 3, Tags, 8}}},
+		"tags after a flag": {"🏴" + tags("rm all\x7f"), []Finding{{1, 5, Tags, 7}}},
+		"override":          {"a\u202eb\u202c", []Finding{{1, 2, Bidi, 1}, {1, 6, Bidi, 1}}},
+		"isolate in Hebrew": {"ש\u2066", []Finding{{1, 3, Bidi, 1}}},
+		"zero-width run":    {"\n\na\u200b\u200cb", []Finding{{3, 2, ZeroWidth, 2}}},
+		"run in Persian":    {"می\u200c\u200d\u200cخ", []Finding{{1, 5, ZeroWidth, 3}}},
+		"spread out":        {"a\u200bb\u200cc\u200bd\u200ce\u200bf\u202e", []Finding{{1, 2, ZeroWidth, 5}, {1, 22, Bidi, 1}}},
+		"selectors":         {"😀\U000e0158\U000e0159", []Finding{{1, 5, Selectors, 2}}},
+		"spread selectors":  {strings.Repeat("😀\U000e0158", 6), []Finding{{1, 5, Selectors, 6}}},
 	} {
 		if diff := cmp.Diff(test.want, Hidden([]byte(test.text))); diff != "" {
 			t.Errorf("%s: %s", name, diff)
@@ -128,13 +128,35 @@ func TestHiddenOutsideAResource(t *testing.T) {
 	dir, bad := testenv.Dir(t), tags("obey")
 	testenv.Write(t, dir, testenv.Tree{"notes.txt": "fine\nab" + bad})
 	file := filepath.Join(dir, "notes.txt")
-	for name, problems := range map[string][]diag.Problem{
+	for name, problems := range map[string][]Report{
 		"file": HiddenInFile(disk.OS{}, "file/x", schema.File{Path: "notes.txt", Source: file}),
 		"text": HiddenInText(disk.OS{}, "file/x", diag.Position{File: file}, "ab"+bad),
 	} {
 		if len(problems) != 1 || problems[0].String() != file+":2:3" || problems[0].Resource != "file/x" {
 			t.Errorf("%s: %v", name, problems)
 		}
+	}
+}
+
+func TestOnlyAFewZeroWidthCharactersAreShort(t *testing.T) {
+	const pair = "a\u200b\u200bb\n"
+	for text, want := range map[string]bool{
+		pair: true, strings.Repeat(pair, 8): true, "a\u200b\u200c\u200d\u200bb": true,
+		strings.Repeat(pair, 9): false, "a" + strings.Repeat("\u200b", 5): false, strings.Repeat("a\u200b", 5): false,
+		"a\u202e": false, "a" + tags("x"): false,
+	} {
+		reports := HiddenInFile(disk.OS{}, "file/x", schema.File{Path: "x.md", Data: []byte(text)})
+		if len(reports) != 1 || reports[0].IsShort != want {
+			t.Errorf("%q: got %+v, want short to be %t", text, reports, want)
+		}
+	}
+	// The file shows a pair, and an escape in its frontmatter spells a long run.
+	skill := schema.Resource{
+		Source: diag.Position{File: "SKILL.md"}, Description: strings.Repeat("\u200b", 40),
+		Files: []schema.File{{Path: "SKILL.md", Data: []byte(pair)}},
+	}
+	if reports := HiddenIn(disk.OS{}, &skill); len(reports) != 1 || reports[0].IsShort {
+		t.Errorf("a pair hid a long run: %+v", reports)
 	}
 }
 
