@@ -29,24 +29,31 @@ type Info struct {
 
 	PluginKey  string // its key in a plugin's manifest, such as "mcpServers"; empty if there is none
 	PluginFile string // the file that a plugin has for it without listing it, such as "hooks/hooks.json"
+	// PortableFile is that file in the plugins of other makers, such as "mcp.json".
+	PortableFile string
+	OtherFolder  string // what other tools call Folder, such as "prompts"
 }
 
 //exhaustive:enforce
 var table = map[schema.Kind]Info{
 	schema.KindSkill: {Shape: Tree, Folder: "skills", PluginKey: "skills"},
 	schema.KindAgent: {Shape: Page, Folder: "agents", Suffixes: []string{".agent.md", ".md"}, PluginKey: "agents"},
-	schema.KindRule:  {Shape: Page, Folder: "rules", Suffixes: []string{".instructions.md", ".mdc", ".md"}, Nested: true},
+	schema.KindRule: {
+		Shape: Page, Folder: "rules", Suffixes: []string{".instructions.md", ".mdc", ".md"}, Nested: true,
+		OtherFolder: "instructions",
+	},
 	schema.KindCommand: {
 		Shape: Page, Folder: "commands", Suffixes: []string{".prompt.md", ".md"}, Nested: true, PluginKey: "commands",
+		OtherFolder: "prompts",
 	},
 	schema.KindMemory: {Shape: Text, Folder: "memory", Suffixes: []string{".md"}},
 	schema.KindServer: {
 		Shape: Entries, Folder: "mcp-servers", Suffixes: []string{".mcp.json"}, Field: "mcp", Runs: true,
-		PluginKey: "mcpServers", PluginFile: ".mcp.json",
+		PluginKey: "mcpServers", PluginFile: ".mcp.json", PortableFile: "mcp.json",
 	},
 	schema.KindHook: {
 		Shape: Elements, Folder: "hooks", Suffixes: []string{".hook.json"}, Field: "hooks", Runs: true,
-		PluginKey: "hooks", PluginFile: "hooks/hooks.json",
+		PluginKey: "hooks", PluginFile: "hooks/hooks.json", PortableFile: "hooks.json",
 	},
 	schema.KindPermission: {Shape: Elements, Field: "permissions"},
 	schema.KindSetting:    {Shape: Entries, Field: "settings"},

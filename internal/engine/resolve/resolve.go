@@ -137,7 +137,7 @@ func (r *resolver) openLayer(ctx context.Context, config *schema.Config, persona
 	sources, err := r.findSources(ctx, l)
 	l.input = overlay.Input{
 		FS: r.w.FS, Config: config, Sources: sources, Hosts: l.Hosts, Expand: registry.Expand,
-		Output: overlay.OutputOf(r.w.Root, r.View.IsGenerated),
+		Output: overlay.OutputOf(r.w.Root, r.View.IsGenerated), Translator: translator{registry},
 	}
 	r.useIgnores(l)
 	for _, host := range registry.Hosts() {

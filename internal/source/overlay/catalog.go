@@ -48,39 +48,38 @@ func Survey(in Input) (*Catalog, error) {
 	}
 	catalog := &Catalog{Plugins: l.entries(), Unread: l.layout.unread}
 	for _, it := range l.items {
-		offer := Offer{Resource: it.Resource, Path: it.from.path()}
-		offer.Internal, _ = kind.Flag(pick.Map(it.Fields.Get("metadata")).Get("internal"))
-		if it.from.plugin != nil {
-			offer.Plugin = it.from.plugin.Name
+		offer := Offer{
+			Resource: it.Resource, Plugin: it.from.pluginName(), Path: it.from.path(), Optional: it.from.isOptional,
 		}
+		offer.Internal, _ = kind.Flag(pick.Map(it.Fields.Get("metadata")).Get("internal"))
 		catalog.Offers = append(catalog.Offers, offer)
 	}
 	return catalog, nil
 }
 
-// layout is what the search of an overlay learned besides its candidates.
-type layout struct {
-	plugins []*plugin.Plugin
-	remote  []plugin.Entry
-	unread  []diag.Problem
-}
-
+// entries returns the plugins that can be chosen: those of the marketplaces, and those in folders that none lists.
 func (l *loader) entries() []plugin.Entry {
+	ids := map[*plugin.Plugin][]string{}
+	for _, it := range l.items {
+		for _, p := range it.from.plugins() {
+			ids[p] = append(ids[p], string(it.ID()))
+		}
+	}
 	var entries []plugin.Entry
-	for _, p := range l.layout.plugins {
-		if !p.IsListed {
+	names := map[string]bool{}
+	for _, p := range l.layout.Plugins {
+		if !p.IsListed && (p.Dir == "." || names[p.Name] || ids[p] == nil) {
+			names[p.Name] = true
 			continue
 		}
-		e := plugin.Entry{Name: p.Name, Description: p.Description, Dir: p.Dir}
-		if p.Dir == "." {
-			e.Dir = ""
-			for _, it := range l.items {
-				if it.from.plugin == p && len(l.layout.plugins) > 1 {
-					e.Include = append(e.Include, string(it.ID()))
-				}
-			}
+		e, isEnough := l.layout.EntryOf(p)
+		if !isEnough {
+			e.Include = ids[p]
 		}
-		entries = append(entries, e)
+		if ids[p] == nil && (!isEnough || !p.IsFurther) { // a further one may have only copies
+			e.Unsupported = "it has nothing of a kind that dotpack installs"
+		}
+		entries, names[p.Name] = append(entries, e), true
 	}
-	return append(entries, l.layout.remote...)
+	return append(entries, l.layout.Elsewhere...)
 }

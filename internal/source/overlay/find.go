@@ -13,24 +13,32 @@ import (
 
 // candidate is a file, or a part of a plugin's manifest, that should define resources of one kind.
 type candidate struct {
-	kind   schema.Kind
-	file   *entry         // nil for what is inline in a plugin's manifest
-	inline *plugin.Inline // nil otherwise
-	name   string         // its path below its kind's folder; for a skill or a spec, its folder's name
-	plugin *plugin.Plugin // nil outside a plugin
+	kind     schema.Kind
+	file     *entry // nil for what is inline in a plugin's manifest
+	manifest *entry // nil otherwise
+	name     string // its path below its kind's folder; for a skill or a spec, its folder's name
+
+	plugin  *plugin.Plugin   // nil outside a plugin
+	sharers []*plugin.Plugin // the others that have it too
+	part    *plugin.Part     // nil in a plugin's usual folder
 	// numbered marks a plugin's hooks, each of which is a resource with a name such as kit-Stop-1.
 	numbered bool
 
+	isStray    bool // it lies outside the usual places, and no manifest leads to it
+	isOptional bool // it is installed only if include names it
+
 	// What parsing gave. The problems wait until it is known whether the declaration selects it.
 	resource.Parsed
-	broken error
+	broken       error
+	isInHostForm bool
 }
 
 // finder collects the candidates of one overlay.
 type finder struct {
 	*loader
 	candidates  []*candidate
-	seen        map[candidateKey]bool
+	seen        map[candidateKey]*candidate
+	searched    map[string]bool // the folders of a kind, and those of skills
 	listedRules map[string]bool // the paths in the manifest's rules
 }
 
@@ -40,30 +48,52 @@ type candidateKey struct {
 }
 
 func (l *loader) find() []*candidate {
-	f := finder{loader: l, seen: map[candidateKey]bool{}, listedRules: map[string]bool{}}
+	f := finder{
+		loader: l, seen: map[candidateKey]*candidate{}, searched: map[string]bool{}, listedRules: map[string]bool{},
+	}
 	for _, listed := range l.manifest.rules {
 		f.listedRules[path.Clean(listed)] = true
 	}
-	plugins := l.findPlugins()
+	own, further := l.findPlugins()
+	f.inUsualPlaces(own)
+	isDefault := f.takesOtherLayouts()
+	for _, p := range further {
+		f.addFurther(p, isDefault && p.IsListed)
+	}
+	f.searchElsewhere()
+	return f.candidates
+}
+
+// inUsualPlaces searches the declared paths, the kinds' folders, and what the plugins' manifests name.
+func (f *finder) inUsualPlaces(plugins []*plugin.Plugin) {
 	isPlugin := slices.ContainsFunc(plugins, func(p *plugin.Plugin) bool { return p.Dir == "." })
 	isOneSkill := f.isOneSkill()
 	for _, info := range kind.All() {
-		patterns, isDeclared := l.declared.Paths[info.Kind]
+		patterns, isDeclared := f.declared.Paths[info.Kind]
 		switch {
 		case info.Folder == "":
 		case isDeclared:
 			f.declaredPaths(info, patterns)
 		case isOneSkill && info.Shape != kind.Tree: // the folders inside a skill are its own, whatever their names
+			for _, p := range plugins {
+				f.inParts(info, p, func(part *plugin.Part) bool { return part.Format.Style != plugin.Canonical })
+			}
 		default:
 			for _, p := range plugins {
 				f.inPlugin(info, p)
 			}
 			if !isPlugin {
-				f.usualPlace(info, l.tree.root, nil)
+				f.usualPlace(info, f.tree.root, nil)
 			}
 		}
 	}
-	return f.candidates
+}
+
+// added returns the candidates that a search adds.
+func (f *finder) added(search func()) []*candidate {
+	before := len(f.candidates)
+	search()
+	return f.candidates[before:]
 }
 
 // usualPlace searches the kind's folder in root, else under the overlay's .agents.
@@ -101,6 +131,7 @@ func (f *finder) inFolder(info kind.Info, dir *entry, p *plugin.Plugin) {
 		f.addSkillsBelow(dir, p)
 		return
 	}
+	f.searched[dir.path] = f.searched[dir.path] || dir != f.tree.root
 	enters := func(e *entry) bool { return info.Shape == kind.Page && f.tree.spec(info.Kind, e) == nil }
 	var unread []string
 	for _, e := range f.tree.walk(dir, enters) {
@@ -112,14 +143,15 @@ func (f *finder) inFolder(info kind.Info, dir *entry, p *plugin.Plugin) {
 			}
 		case isSource || e == f.tree.spec(info.Kind, dir):
 			f.take(info, e, e.below(dir), p)
+		case info.Kind == schema.KindCommand && extension == hostCommandSuffix && f.readsHostCommands(p):
 		case info.Shape == kind.Page && extension == ".toml", info.Shape == kind.Entries && extension == ".json":
 			unread = append(unread, e.below(dir))
 		}
 	}
 	if unread != nil {
-		f.warn(inFile(dir.location),
+		f.note(info.Kind, p, problem(inFile(dir.location),
 			"write agents, rules and commands as Markdown, and name a file of servers NAME.mcp.json",
-			"these files have no form that dotpack reads: %s", some(unread))
+			"these files have no form that dotpack reads: %s", some(unread)))
 	}
 }
 
@@ -137,8 +169,13 @@ func (f *finder) folderName(dir *entry) string {
 func (f *finder) add(c candidate) {
 	key := candidateKey{c.kind, c.file.location, path.Base(c.name)}
 	isListedRule := c.kind == schema.KindRule && f.listedRules[c.file.path] // it is guidance instead
-	if !f.seen[key] && !isListedRule && !f.isManaged(c) {
-		f.seen[key], f.candidates = true, append(f.candidates, &c)
+	switch known := f.seen[key]; {
+	case known != nil:
+		if c.plugin != nil && c.plugin != known.plugin {
+			known.sharers = append(known.sharers, c.plugin)
+		}
+	case !isListedRule && !f.isManaged(c):
+		f.seen[key], f.candidates = &c, append(f.candidates, &c)
 	}
 }
 

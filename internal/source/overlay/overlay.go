@@ -28,6 +28,8 @@ type Input struct {
 	Expand    func([]string) []string // expands umbrella names into hosts
 	HostNames []string                // every registered host
 	Output    Output
+	// Translator, if set, reads the hooks and commands that a plugin has in one host's own form.
+	Translator Translator
 	// Ignores, if set, keeps out what a local source's git ignores. With KeepIgnored, that is only listed.
 	Ignores     Ignores
 	KeepIgnored bool

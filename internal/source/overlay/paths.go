@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/dotpack/dotpack/internal/kind"
+	"github.com/dotpack/dotpack/internal/source/plugin"
 	"github.com/dotpack/dotpack/internal/source/resource"
 )
 
@@ -27,7 +28,7 @@ func (f *finder) declaredPaths(info kind.Info, patterns []string) {
 				f.take(info, e, e.name(), nil)
 			}
 		} else {
-			f.glob(info, pattern)
+			f.glob(info, pattern, nil)
 		}
 		if len(f.candidates) == before {
 			f.warn(at, "correct the pattern, which starts at the overlay's root, or remove it",
@@ -36,7 +37,7 @@ func (f *finder) declaredPaths(info kind.Info, patterns []string) {
 	}
 }
 
-func (f *finder) glob(info kind.Info, pattern string) {
+func (f *finder) glob(info kind.Info, pattern string, p *plugin.Plugin) {
 	prefix, _ := doublestar.SplitPattern(pattern)
 	base := f.tree.find(prefix)
 	if base == nil || !base.dir {
@@ -48,7 +49,7 @@ func (f *finder) glob(info kind.Info, pattern string) {
 	}
 	for _, e := range f.tree.walk(base, enters) {
 		if matches(e) && mayHold(info, e) {
-			f.take(info, e, e.below(base), nil)
+			f.take(info, e, e.below(base), p)
 		}
 	}
 }

@@ -3,9 +3,9 @@ package overlay
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
-	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/plugin"
 	"github.com/dotpack/dotpack/schema"
@@ -24,37 +24,92 @@ func (p pluginFiles) Locate(name string) string {
 
 func (p pluginFiles) Read(name string) ([]byte, error) { return p.bytes(p.find(name)) }
 
-// findPlugins returns the overlay's plugins. An overlay that is one plugin takes its description.
-func (l *loader) findPlugins() []*plugin.Plugin {
-	plugins, remote, warnings, err := plugin.Discover(pluginFiles{l.tree})
-	l.layout.plugins, l.layout.remote, l.layout.unread = plugins, remote, diag.All(err)
-	l.warnings = append(l.warnings, warnings...)
-	l.reject("", err)
-	if len(plugins) == 1 && plugins[0].Dir == "." {
-		l.Description = cmp.Or(l.Description, plugins[0].Description)
+func (p pluginFiles) List(dir string) []string {
+	var names []string
+	if e := p.find(dir); e != nil && e.dir {
+		children, _ := p.list(e) // failures keeps the error
+		for _, child := range children {
+			names = append(names, child.name())
+		}
 	}
-	return plugins
+	return names
+}
+
+// findPlugins returns the overlay's own plugins, and those that only another marketplace lists.
+// An overlay that is one plugin takes its description.
+func (l *loader) findPlugins() (own, further []*plugin.Plugin) {
+	l.layout.Discovery = plugin.Discover(pluginFiles{l.tree}, l.in.HostNames)
+	for _, p := range l.layout.Plugins {
+		if p.IsFurther {
+			further = append(further, p)
+		} else {
+			own = append(own, p)
+		}
+	}
+	if len(own) == 1 && own[0].Dir == "." {
+		l.Description = cmp.Or(l.Description, own[0].Description)
+	}
+	return own, further
 }
 
 func (f *finder) inPlugin(info kind.Info, p *plugin.Plugin) {
 	if !p.Replaced[info.Kind] {
 		f.usualPlace(info, f.tree.find(p.Dir), p)
 	}
-	isUnnamed := info.Shape == kind.Elements
-	for _, name := range p.Paths[info.Kind] {
-		if e := f.tree.find(name); isUnnamed && !e.dir {
-			numbered := !strings.HasSuffix(name, info.Suffix())
-			f.add(candidate{kind: info.Kind, file: e, name: e.name(), plugin: p, numbered: numbered})
-		} else {
-			f.take(info, e, e.name(), p)
+	f.inParts(info, p, func(*plugin.Part) bool { return true })
+}
+
+// inParts adds what the parts of a plugin hold of a kind.
+func (f *finder) inParts(info kind.Info, p *plugin.Plugin, counts func(*plugin.Part) bool) {
+	for _, part := range p.Parts {
+		if part.Kind != info.Kind || !counts(part) {
+			continue
+		}
+		for _, c := range f.added(func() { f.inPart(info, p, part) }) {
+			c.part = part
+			c.isOptional = part.IsFurther && (p.IsCanonical || f.manifest.location != "" || f.tree.own.holdsRoot)
 		}
 	}
-	for _, inline := range p.Inline {
-		if inline.Kind == info.Kind {
-			c := &candidate{kind: info.Kind, inline: &inline, name: p.Name, plugin: p, numbered: isUnnamed}
-			f.candidates = append(f.candidates, c)
-		}
+}
+
+func (f *finder) inPart(info kind.Info, p *plugin.Plugin, part *plugin.Part) {
+	c := candidate{kind: info.Kind, name: p.Name, plugin: p, numbered: info.Shape == kind.Elements}
+	if part.Name != "" {
+		c.name = part.Name + info.Suffix()
 	}
+	if part.IsGlob {
+		f.glob(info, part.Path, p)
+		return
+	}
+	switch e := f.tree.find(part.Path); {
+	case part.IsInline():
+		c.manifest = e
+		f.candidates = append(f.candidates, &c)
+	case isInHostForm(part) && e.dir:
+		f.addHostCommands(e, p)
+	case part.Name != "" && !e.dir:
+		c.file = e
+		f.add(c)
+	case c.numbered && !e.dir:
+		c.file, c.name, c.numbered = e, e.name(), !strings.HasSuffix(part.Path, info.Suffix())
+		f.add(c)
+	default:
+		f.take(info, e, e.name(), p)
+	}
+}
+
+// plugins returns those that the candidate belongs to. Entries of a marketplace may share a file.
+func (c *candidate) plugins() []*plugin.Plugin {
+	if c.plugin == nil {
+		return c.sharers
+	}
+	return slices.Concat([]*plugin.Plugin{c.plugin}, c.sharers)
+}
+
+// isOffByDefault reports whether the candidate belongs only to plugins that stay off until they are chosen.
+func (c *candidate) isOffByDefault() bool {
+	isOn := func(p *plugin.Plugin) bool { return !p.IsOffByDefault && !p.IsFurther }
+	return c.plugin != nil && c.plugin.IsOffByDefault && !slices.ContainsFunc(c.sharers, isOn)
 }
 
 // pluginDir returns the folder that a candidate's references mean: its plugin's, else the overlay's root.

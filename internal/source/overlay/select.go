@@ -102,19 +102,84 @@ func (s *selection) hostsFor(ids ...schema.ID) []string {
 	return hosts
 }
 
-// selected returns the items to install, under their final names, and reports the problems of just those.
+// isExact reports whether the pattern has no wildcard.
+func (p *pattern) isExact() bool {
+	for i := 0; i < len(p.glob); i++ {
+		if p.glob[i] == '\\' {
+			i++
+		} else if strings.IndexByte("*?[{", p.glob[i]) >= 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// namesOthersThan reports whether a pattern spells out an id that may be of none of the candidates.
+func (s *selection) namesOthersThan(candidates []*candidate, prefix string) bool {
+	named := map[schema.ID]bool{}
+	for _, p := range slices.Concat(s.include, s.exclude) {
+		if id := schema.ID(p.glob); p.isExact() && kind.Of(id.Kind()).Shape != 0 {
+			named[id] = true
+		}
+	}
+	for i := 0; i < len(candidates) && len(named) > 0; i++ {
+		c, name := candidates[i], candidates[i].name
+		if !c.isFolder() {
+			name, _ = resource.NameOf(c.kind, name)
+		}
+		delete(named, schema.NewID(c.kind, name))
+		delete(named, schema.NewID(c.kind, prefix+name))
+	}
+	return len(named) > 0
+}
+
+// mayWantMore reports whether include could match a resource of a kind that was not found. An empty kind is any.
+func (s *selection) mayWantMore(k schema.Kind) bool {
+	return slices.ContainsFunc(s.include, func(p *pattern) bool {
+		own := schema.ID(p.glob).Kind()
+		return (!p.used || !p.isExact()) && (k == "" || own == k || kind.Of(own).Shape == 0)
+	})
+}
+
+func (l *loader) idOf(it *item) schema.ID { return schema.NewID(it.Kind, l.declared.Prefix+it.given) }
+
+// chooses reports whether the declaration selects an item, and gives it its hosts.
 // A pattern may spell a name with or without what was put in front of it.
+func (l *loader) chooses(it *item) bool {
+	s, include := l.selection, l.selection.include
+	ids := []schema.ID{l.idOf(it), schema.NewID(it.Kind, it.given)}
+	if !it.from.isOptional { // its first name may be that of another, which alone is meant
+		ids = append(ids, it.ID())
+	}
+	ids = slices.Compact(ids)
+	s.offered = append(s.offered, string(ids[0]))
+	if it.from.isOptional {
+		include = slices.DeleteFunc(slices.Clone(include), func(p *pattern) bool { return !p.isExact() })
+	}
+	isDefault := l.declared.Include == nil && !it.from.isOptional && !it.from.isOffByDefault()
+	isIncluded := matching(include, ids...) != nil || isDefault
+	it.Hosts = s.hostsFor(ids...)
+	it.isExcluded = len(it.Hosts) == 0
+	return isIncluded && !it.isExcluded || l.in.isSurvey
+}
+
+// selected returns the items to install, under their final names, and reports the problems of just those.
 func (l *loader) selected(items []*item) []*item {
-	s := l.selection
-	var kept []*item
+	var chosen, passedOver, kept []*item
 	for _, it := range items {
-		name := l.declared.Prefix + it.given
-		id := schema.NewID(it.Kind, name)
-		ids := slices.Compact([]schema.ID{id, schema.NewID(it.Kind, it.given), it.ID()})
-		s.offered = append(s.offered, string(id))
-		included := matching(s.include, ids...) != nil || l.declared.Include == nil
-		if it.Hosts = s.hostsFor(ids...); !included || len(it.Hosts) == 0 && !l.in.isSurvey {
-			continue
+		if l.chooses(it) {
+			chosen = append(chosen, it)
+		} else {
+			passedOver = append(passedOver, it)
+		}
+	}
+	l.reportLayout(chosen, passedOver)
+	l.warnOfHostHooks(chosen)
+	for _, it := range chosen {
+		id := l.idOf(it)
+		name := id.Name()
+		if it.onlyProblems {
+			l.layout.unread = append(l.layout.unread, it.warnings...)
 		}
 		l.warnings = append(l.warnings, it.warnings...)
 		if it.broken == nil && !it.onlyProblems && name != it.Name {

@@ -46,12 +46,13 @@ func (f *finder) takeSkills(e *entry, p *plugin.Plugin) {
 }
 
 func (f *finder) addSkillsBelow(dir *entry, p *plugin.Plugin) {
+	f.searched[dir.path] = true
 	for _, skill := range f.skillsBelow(dir) {
 		f.addSkill(skill, p)
 	}
 	if stray := f.tree.skillFile(dir); stray != nil {
-		f.warn(inFile(stray.location), "move it into a folder that has the skill's name",
-			"lies directly in the folder of skills, so it is left out")
+		f.note(schema.KindSkill, p, problem(inFile(stray.location), "move it into a folder that has the skill's name",
+			"lies directly in the folder of skills, so it is left out"))
 	}
 }
 
@@ -62,6 +63,7 @@ func (f *finder) skillsBelow(dir *entry) []*entry {
 }
 
 func (f *finder) addSkill(dir *entry, p *plugin.Plugin) {
+	f.searched[dir.path] = true
 	f.add(candidate{kind: schema.KindSkill, file: f.tree.skillFile(dir), name: f.folderName(dir), plugin: p})
 }
 

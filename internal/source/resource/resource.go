@@ -20,6 +20,8 @@ import (
 type Reader struct {
 	// HostNames are the registered hosts. A map under such a key moves to the resource's HostFields.
 	HostNames []string
+	// SkipsSockets makes a server that is reached by WebSocket a warning with its id, where it would be an error.
+	SkipsSockets bool
 }
 
 // single wraps the result of a reader whose file is one resource.

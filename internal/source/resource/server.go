@@ -2,10 +2,12 @@ package resource
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/decode"
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/text"
@@ -31,6 +33,9 @@ func parseEachServer(reader Reader, file string, root decode.Node) (Parsed, erro
 	}
 	if isServer(root) {
 		name, _ := NameOf(schema.KindServer, file)
+		if warnings := reader.skipped(name, root); warnings != nil {
+			return Parsed{Warnings: warnings}, nil
+		}
 		return single(reader.server(name, root))
 	}
 	for _, wrapper := range kind.Spellings("mcpServers") {
@@ -39,19 +44,36 @@ func parseEachServer(reader Reader, file string, root decode.Node) (Parsed, erro
 			break
 		}
 	}
-	var servers []*schema.Resource
+	var parsed Parsed
 	var errs []error
 	for name, entry := range root.Fields() {
 		if strings.HasPrefix(name, "$") && !entry.IsMap() { // $schema, $comment
 			continue
 		}
-		if server, err := reader.server(name, entry); err != nil {
+		if warnings := reader.skipped(name, entry); warnings != nil {
+			parsed.Warnings = append(parsed.Warnings, warnings...)
+		} else if server, err := reader.server(name, entry); err != nil {
 			errs = append(errs, err)
 		} else {
-			servers = append(servers, server)
+			parsed.Resources = append(parsed.Resources, server)
 		}
 	}
-	return Parsed{Resources: servers}, errors.Join(errs...)
+	return parsed, errors.Join(errs...)
+}
+
+// skipped returns the warning for a server that is reached by WebSocket, for which dotpack has no transport.
+func (reader Reader) skipped(name string, entry decode.Node) []diag.Problem {
+	isSocket := func(key string) bool {
+		return slices.Contains([]string{"ws", "websocket"}, strings.ToLower(entry.Get(key).Text()))
+	}
+	if !reader.SkipsSockets || !slices.ContainsFunc(kind.Spellings("type"), isSocket) {
+		return nil
+	}
+	id := schema.NewID(schema.KindServer, name)
+	warning := problem(entry.Line, fmt.Sprintf("add it with its host's own command, and add %q to exclude", id),
+		"the server %q is left out, since dotpack installs none that is reached by WebSocket", name)
+	warning.Resource = string(id)
+	return []diag.Problem{warning}
 }
 
 func isServer(n decode.Node) bool {
