@@ -54,8 +54,9 @@ has a mode. A literal secret is refused: write a reference such as '${TOKEN}', i
 	flags.StringVar(&hook.Bridge, "bridge", "", "its bridge `MODE`: auto, required or off")
 	flags.StringSliceVar(&hook.Hosts, "hosts", nil, "the only hosts that get it")
 	m.addFlags(cmd)
-	_ = cmd.RegisterFlagCompletionFunc("event", cobra.FixedCompletions(schema.Events(), cobra.ShellCompDirectiveNoFileComp))
-	_ = cmd.RegisterFlagCompletionFunc("bridge", cobra.FixedCompletions(modes, cobra.ShellCompDirectiveNoFileComp))
+	for flag, words := range map[string][]string{"event": schema.Events(), "bridge": modes} {
+		_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
+	}
 	_ = cmd.RegisterFlagCompletionFunc("hosts", a.complete(hostNames))
 	return cmd
 }

@@ -25,7 +25,7 @@ func TestCaptureOfADeclaredServer(t *testing.T) {
 
 	p.edit("opencode.json", `"LEVEL": "1"`, `"LEVEL": "1", "KEY": "{env:KEY}"`)
 	p.captureAndApply()
-	same(t, p.read("dotpack.cue"), strings.Replace(want, "\"1\"\n", "\"1\"\n\tenv: KEY: \"${KEY}\"\n", 1))
+	same(t, p.read("dotpack.cue"), strings.Replace(want, "\"1\"\n", "\"1\"\n\tenv: KEY:   \"${KEY}\"\n", 1))
 	contains(t, p.read(".codex/config.toml"), "env_vars")
 }
 
