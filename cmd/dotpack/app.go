@@ -88,20 +88,27 @@ func (a *app) canAsk() bool { return isTerminal(a.stdin) && isTerminal(a.stderr)
 
 // ask puts a question that only "y" or "yes" answers with yes.
 func (a *app) ask(ctx context.Context, question string) bool {
+	answer, _ := a.answer(ctx, question+" [y/N] ")
+	return strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes")
+}
+
+// answer returns the line that is typed after a prompt. There is none at the end of input, or after an interrupt.
+func (a *app) answer(ctx context.Context, prompt string) (line string, ok bool) {
 	a.print.Meter.Clear()
-	fmt.Fprint(a.print.Err, question+" [y/N] ")
-	answers := make(chan string, 1)
+	fmt.Fprint(a.print.Err, prompt)
+	lines := make(chan string, 1)
 	go func() {
 		line, _ := bufio.NewReader(a.stdin).ReadString('\n')
-		answers <- strings.ToLower(strings.TrimSpace(line))
+		lines <- line
 	}()
 	select {
-	case answer := <-answers:
-		return answer == "y" || answer == "yes"
+	case line = <-lines:
 	case <-ctx.Done():
-		fmt.Fprintln(a.print.Err)
-		return false
 	}
+	if line == "" {
+		fmt.Fprintln(a.print.Err)
+	}
+	return strings.TrimSpace(line), line != ""
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

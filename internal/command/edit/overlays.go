@@ -2,48 +2,173 @@
 package edit
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
-	"github.com/dotpack/dotpack/internal/base/shell"
-	"github.com/dotpack/dotpack/internal/engine/pipeline"
+	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
-	"github.com/dotpack/dotpack/internal/git/fetch"
 	"github.com/dotpack/dotpack/internal/source/declaration"
-	"github.com/dotpack/dotpack/plan"
-	"github.com/dotpack/dotpack/reconcile"
+	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/schema"
 )
 
-// AddOverlay declares an overlay, once the result is known to plan, and returns that plan.
-// A local source is given from the working directory. An empty name is filled in from the source.
-// An overlay that brings hooks gets the bridge mode "auto", unless one holds already.
-func AddOverlay(ctx context.Context, w *workspace.Workspace, o *schema.Overlay) (*pipeline.Outcome, error) {
-	if err := checkSource(w, o); err != nil {
+// AddRequest is what the command line of add says.
+type AddRequest struct {
+	Address        string // a local folder is given from the working directory
+	Name, Ref, Dir string
+	Hosts          []string
+	Only           []string // names, ids and globs
+	Plugins        []string
+	// Pick, if set, is asked when a source holds many things, and Only and Plugins are empty.
+	Pick Picker
+}
+
+// Addition is what add has chosen to declare.
+type Addition struct {
+	hosts    []string
+	overlays []added
+}
+
+// added is what an addition does about one overlay.
+type added struct {
+	schema.Overlay // if it is declared, Include and Exclude are only the new items
+	isDeclared     bool
+	restored       []string        // the items that leave its exclude
+	gained         []overlay.Offer // what it newly installs
+	leftOut        []overlay.Offer // what gets an item in exclude, since it must be named
+}
+
+// adder holds what the steps of choosing share.
+type adder struct {
+	AddRequest
+	w        *workspace.Workspace
+	surveyor *resolve.Surveyor
+	config   *schema.Config   // the shared declaration, or else the one that would be written
+	named    []schema.Overlay // the declared overlays, and the plugins that this run has opened
+}
+
+func newAdder(w *workspace.Workspace, request AddRequest) (a *adder, err error) {
+	a = &adder{AddRequest: request, w: w}
+	draft := &Amendment{w: w}
+	if a.Hosts, err = draft.declareHosts(request.Hosts); err != nil {
 		return nil, err
 	}
-	folder := o.Source
-	if !fetch.IsGit(o.Source) {
-		folder, o.Source = w.Argument(o.Source), declaredPath(w, o.Source)
+	if !w.Declared {
+		w = w.With(draft.writes...)
 	}
-	o.Name = cmp.Or(o.Name, fetch.DefaultName(folder+"/"+o.Dir))
-	write, outcome, err := planWith(ctx, w, *o)
-	if err == nil && bringsHooksWithoutMode(outcome.Resolved.Layers[0], o.Name) {
-		o.Bridge = schema.BridgeAuto
-		write, outcome, err = planWith(ctx, w, *o)
+	if a.surveyor, err = resolve.NewSurveyor(w); err != nil {
+		return nil, err
 	}
+	a.config = a.surveyor.Config()
+	a.named = slices.Clone(a.config.Overlays)
+	return a, nil
+}
+
+// Amend returns the edit that declares an addition, once the result is known to plan.
+// An overlay that gains hooks gets the bridge mode "auto", unless one holds already.
+func (addition *Addition) Amend(
+	ctx context.Context, w *workspace.Workspace, request resolve.Request,
+) (*Amendment, error) {
+	a, layer, err := addition.amend(ctx, w, request, nil)
 	if err != nil {
 		return nil, err
 	}
-	return &outcome.Outcome, reconcile.Edit(w.Root, &plan.Plan{Writes: []plan.Write{write}})
+	var bridged []string
+	for _, o := range addition.overlays {
+		if (!o.isDeclared || slices.ContainsFunc(o.gained, isHook)) && bringsHooksWithoutMode(layer, o.Name) {
+			bridged = append(bridged, o.Name)
+		}
+	}
+	if bridged != nil {
+		a, _, err = addition.amend(ctx, w, request, bridged)
+	}
+	return a, err
+}
+
+func isHook(offer overlay.Offer) bool { return len(offer.Hooks) > 0 }
+
+func (addition *Addition) amend(
+	ctx context.Context, w *workspace.Workspace, request resolve.Request, bridged []string,
+) (*Amendment, *resolve.Layer, error) {
+	a := &Amendment{w: w}
+	if _, err := a.declareHosts(addition.hosts); err != nil {
+		return nil, nil, err
+	}
+	var names []string
+	for _, o := range addition.overlays {
+		if o.Bridge = ""; slices.Contains(bridged, o.Name) {
+			o.Bridge = schema.BridgeAuto
+		}
+		if err := a.addOverlay(o, len(addition.overlays) == 1); err != nil {
+			return nil, nil, err
+		}
+		names = append(names, o.Name)
+	}
+	resolved, err := a.plan(ctx, request)
+	if err != nil {
+		outcome := "overlay " + strings.Join(names, ", ") + " was not added"
+		if len(names) > 1 || addition.overlays[0].isDeclared {
+			outcome = "nothing was added"
+		}
+		return nil, nil, errors.Join(err, unchanged(outcome))
+	}
+	return a, resolved.Layers[0], nil
+}
+
+func (a *Amendment) addOverlay(o added, isOnly bool) error {
+	file, subject := a.w.Display(a.w.Declaration), "overlay "+o.Name
+	edit := func(data []byte) ([]byte, error) { return declaration.AddOverlay(data, o.Overlay) }
+	switch {
+	case !o.isDeclared:
+		a.Done = append(a.Done, "added "+subject+" to "+file)
+	case len(o.gained) == 0:
+		a.Notes = append(a.Notes, subject+" in "+file+" has that already")
+		return nil
+	default:
+		a.Done = append(a.Done, "added "+someIDs(o.gained)+" to "+subject+" in "+file)
+		edit = func(data []byte) ([]byte, error) { return o.extend(a.w.Declaration, data) }
+	}
+	if isOnly {
+		subject = "it"
+	}
+	if o.Bridge != "" {
+		a.Notes = append(a.Notes, subject+` has bridge: "auto", so that its hooks hold on every host`)
+	}
+	if len(o.leftOut) > 0 {
+		a.Notes = append(a.Notes,
+			subject+" leaves out what is internal or off by default, unless --only names it: "+someIDs(o.leftOut))
+	}
+	return a.rewrite(a.w.Declaration, edit)
+}
+
+func someIDs(offers []overlay.Offer) string {
+	ids := make([]string, len(offers))
+	for i, offer := range offers {
+		ids[i] = string(offer.ID())
+	}
+	return text.Some(ids, 3)
+}
+
+// extend edits an overlay that is declared.
+func (o added) extend(file string, data []byte) (_ []byte, err error) {
+	for i := 0; i < len(o.restored) && err == nil; i++ {
+		data, err = declaration.RemoveFromOverlayList(file, data, o.Name, "exclude", o.restored[i])
+	}
+	if len(o.Include) > 0 && err == nil {
+		data, err = declaration.AddToOverlayList(file, data, o.Name, "include", o.Include)
+	}
+	if len(o.Exclude) > 0 && err == nil {
+		data, err = declaration.AddToOverlayList(file, data, o.Name, "exclude", o.Exclude)
+	}
+	if o.Bridge != "" && err == nil {
+		data, err = declaration.SetOverlayField(file, data, o.Name, "bridge", string(o.Bridge))
+	}
+	return data, err
 }
 
 // bringsHooksWithoutMode reports whether an overlay, or one that it requires, has a hook for which no mode holds.
@@ -59,68 +184,6 @@ func bringsHooksWithoutMode(layer *resolve.Layer, name string) bool {
 	return slices.ContainsFunc(layer.Resources, func(r *schema.Resource) bool {
 		return len(r.Hooks) > 0 && r.Bridge == "" && slices.Contains(names, r.Overlay)
 	})
-}
-
-// planWith returns the write that declares an overlay, and the plan after it.
-func planWith(
-	ctx context.Context, w *workspace.Workspace, o schema.Overlay,
-) (plan.Write, *pipeline.Inspection, error) {
-	write, err := w.Rewrite(w.Declaration, func(data []byte) ([]byte, error) { return declaration.AddOverlay(data, o) })
-	if err != nil {
-		return write, nil, err
-	}
-	outcome, err := pipeline.Inspect(ctx, w.With(write), resolve.Request{})
-	if err != nil {
-		err = errors.Join(err, unchanged("overlay "+o.Name+" was not added"))
-	}
-	return write, outcome, err
-}
-
-// checkSource explains the usual mistakes in a source from the command line.
-func checkSource(w *workspace.Workspace, o *schema.Overlay) error {
-	isGit := fetch.IsGit(o.Source)
-	repository, page, isPage := strings.Cut(o.Source, "/tree/")
-	switch {
-	case fetch.Redact(o.Source) != o.Source:
-		return diag.Problem{
-			Message: "that URL holds credentials, which would be committed with " + workspace.DeclarationName,
-			Mend:    "add " + fetch.Redact(o.Source) + ", and give them to git through a credential helper",
-		}
-	case isPage && strings.HasPrefix(repository, "https://github.com/") && strings.Count(repository, "/") == 4:
-		ref, dir, _ := strings.Cut(strings.TrimSuffix(page, "/"), "/")
-		words := []string{"dotpack add", shell.Word(repository), "--ref", shell.Word(ref)}
-		if dir != "" {
-			words = append(words, "--dir", shell.Word(dir))
-		}
-		return diag.Problem{
-			Message: "that is the address of a web page, not of a repository",
-			Mend:    "try `" + strings.Join(words, " ") + "`",
-		}
-	case isGit:
-		return nil
-	case o.Source == "" || !w.Exists(w.Argument(o.Source)):
-		fix := "give a folder, github:owner/repo or a git URL"
-		owner, name, _ := strings.Cut(o.Source, "/")
-		if owner != "" && name != "" && !strings.ContainsAny(owner, ".~") && !strings.Contains(name, "/") {
-			fix = "check the path; for a repository on GitHub, write github:" + o.Source
-		}
-		return diag.Problem{Message: fmt.Sprintf("there is no folder %q", o.Source), Mend: fix}
-	case o.Ref != "":
-		return diag.Problem{Message: "a local folder has no ref", Mend: "drop --ref, or give the source as a file:// URL"}
-	}
-	return nil
-}
-
-// declaredPath returns a path from the command line as the declaration spells it.
-func declaredPath(w *workspace.Workspace, argument string) string {
-	relative, err := filepath.Rel(filepath.Dir(w.Declaration), w.Argument(argument))
-	if err != nil || strings.HasPrefix(argument, "~") {
-		return argument
-	}
-	if relative = filepath.ToSlash(relative); relative == "." || strings.HasPrefix(relative+"/", "../") {
-		return relative
-	}
-	return "./" + relative
 }
 
 // unchanged follows problems whose positions are in a declaration that was never written.
