@@ -209,7 +209,7 @@ func (j *job) withOtherFields(d *draft, handler, extra value.Map) value.Map {
 		isOff := func(f value.Field) bool { return f.Value == value.Bool(false) }
 		extra = slices.DeleteFunc(extra.Without("type"), isOff)
 	}
-	return j.withHostFields(d, withAll(handler, d.keep(nil, extra, d.Hooks.Fields)))
+	return j.anchorHookFields(d, j.withHostFields(d, withAll(handler, d.keep(nil, extra, d.Hooks.Fields))))
 }
 
 // hookSpec returns what a hook runs, with its overlay's folders spelled out. Other commands stay as written.

@@ -50,7 +50,7 @@ func (j *job) draftServer(d *draft) error {
 	for _, field := range dropped {
 		d.loseField(field.Key)
 	}
-	for _, field := range extra {
+	for _, field := range j.anchorServerFields(d, extra) {
 		if text, isText := field.Value.(value.String); isText {
 			field.Value = value.String(d.withReferences(string(text), field.Key))
 		} else {
@@ -63,7 +63,7 @@ func (j *job) draftServer(d *draft) error {
 	if name != j.Resource.Name {
 		d.loseName()
 	}
-	entry = j.withHostFields(d, d.withOAuth(d.withReferenceList(entry), client))
+	entry = j.anchorServerFields(d, j.withHostFields(d, d.withOAuth(d.withReferenceList(entry), client)))
 	j.checkVoiding(d, entry)
 	want.Private = j.Scope == schema.ScopeUser
 	d.wants = append([]state.Want{j.placeServer(d, want, name, entry)}, rules...)
