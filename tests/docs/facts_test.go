@@ -45,6 +45,9 @@ func TestLimitsAreThoseOfTheCode(t *testing.T) {
 		"The text of a declaration's values":                         mib(limit.ComputedBytes) + " more than its file",
 		"The specs and prompts of a declaration's agents together":   mib(limit.PromptBytes),
 
+		"The [shared files](references.md#shared-files) of one skill": count(limit.SharedFiles) + " files and " +
+			mib(limit.SharedBytes),
+
 		"What links repeat": count(limit.RepeatedFiles) + " files and " + mib(limit.RepeatedBytes),
 		"Files that `import --from` reaches below one folder": count(limit.Files),
 

@@ -34,6 +34,10 @@ const (
 	RepeatedFiles = 50_000
 	// RepeatedBytes bounds the size of those, with their paths.
 	RepeatedBytes = 256 << 20
+	// SharedFiles bounds the files from outside a skill that are installed in it because it links to them.
+	SharedFiles = 64
+	// SharedBytes bounds the size of those.
+	SharedBytes = 8 << 20
 	// Links bounds the links followed to reach one file.
 	Links = 40
 	// CommandBytes bounds a shell command that is matched against rules.

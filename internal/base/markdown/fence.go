@@ -1,4 +1,4 @@
-// Package markdown knows the little of Markdown that dotpack needs: code fences, code spans and blank lines.
+// Package markdown knows the little of Markdown that dotpack needs: code fences, code spans, links and blank lines.
 package markdown
 
 import (

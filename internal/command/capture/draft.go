@@ -149,7 +149,7 @@ func (d *draft) move(e *edit) error {
 		return refusal("its source has changed too",
 			"make the edit in "+d.sourceName(e, r)+" yourself, then run `dotpack apply --force`")
 	case e.claim.Plain && o != nil:
-		return d.replace(filepath.Join(o.Dir, e.want.File.Path), e)
+		return d.copied(filepath.Join(o.Dir, e.want.File.Path), e)
 	case info.Kind == schema.KindBlock:
 		return d.base(e)
 	case r == nil:

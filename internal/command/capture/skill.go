@@ -12,6 +12,7 @@ import (
 	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/frontmatter"
+	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -128,10 +129,7 @@ func (f *finder) readAdded(added []*edit) []*edit {
 func (d *draft) skillFile(e *edit, r *schema.Resource) error {
 	name := strings.TrimPrefix(e.claim.Path, e.copy+"/")
 	if !strings.EqualFold(name, resource.SkillFile) {
-		if !e.added && !d.hasFile(r, name) {
-			return errGenerated
-		}
-		return d.replace(filepath.Join(filepath.Dir(r.Source.File), name), e)
+		return d.otherSkillFile(e, r, name)
 	}
 	before, after, err := d.readPages(e, e.want)
 	if err != nil {
@@ -153,6 +151,23 @@ func (d *draft) skillFile(e *edit, r *schema.Resource) error {
 			return carryMap(before.Fields, after.Fields, fields)
 		})
 	})
+}
+
+func (d *draft) otherSkillFile(e *edit, r *schema.Resource, name string) error {
+	dir := filepath.Dir(r.Source.File)
+	isShared := func(file schema.File) bool {
+		return disk.PathWithin(overlay.SharedFolder, file.Path) && !disk.Within(dir, file.Source)
+	}
+	switch {
+	case !e.added && !d.hasFile(r, name):
+		return errGenerated
+	case !disk.PathWithin(overlay.SharedFolder, name) || !slices.ContainsFunc(r.Files, isShared):
+		return d.copied(filepath.Join(dir, name), e)
+	case e.added || e.isDeletion():
+		return refusal("its links decide what "+overlay.SharedFolder+" holds, and other skills may need those files",
+			"add or remove the file and its links in the source, then run `dotpack apply --force`")
+	}
+	return d.copied(e.want.File.Source, e)
 }
 
 func parsePage(data []byte) (frontmatter.Document, error) {

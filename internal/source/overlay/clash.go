@@ -10,6 +10,7 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
@@ -87,7 +88,7 @@ func installedPart(r *schema.Resource) schema.Resource {
 		e.Installed, e.PluginRoot = "", ""
 	}
 	for _, file := range r.Files {
-		e.Files = append(e.Files, schema.File{Path: file.Path, Executable: file.Executable, Hash: file.Hash})
+		e.Files = append(e.Files, schema.File{Path: file.Path, Executable: file.Executable, Hash: disk.ContentHash(&file)})
 	}
 	return e
 }
@@ -106,7 +107,7 @@ func (s *Set) addFiles(placers []*placer) error {
 			switch other, taken := kept[want.Path]; {
 			case !taken:
 				kept[want.Path], s.Files = owned{p, &want.File}, append(s.Files, *want)
-			case other.file.Hash == want.File.Hash && other.file.Executable == want.File.Executable:
+			case disk.ContentHash(other.file) == disk.ContentHash(&want.File) && other.file.Executable == want.File.Executable:
 			case other.by.Rank.Priority > p.Rank.Priority:
 				s.Shadows = append(s.Shadows, Shadow{Resource: want.Resource, Winner: other.by.Name, Loser: p.Name})
 			default:

@@ -26,6 +26,7 @@ type loader struct {
 	items        []*item // the selected resources
 	hasResources bool    // selected or not
 	guidance     guidance
+	callables    []callable     // selected or not
 	thinned      map[*item]bool // the skills of which exclude leaves out a file
 
 	warnings []diag.Problem
@@ -38,13 +39,13 @@ func (l *loader) read(all []*loader) {
 	l.parse(candidates, all)
 	named := l.name(candidates)
 	toolNames := l.toolNames(named)
+	l.callables = callables(named)
 	l.items, l.hasResources = l.selected(named), len(candidates) > 0
 	l.readSkillFiles()
 	l.confinePluginAgents()
-	l.items = slices.DeleteFunc(l.items, l.needsPluginSystem)
+	l.items = slices.DeleteFunc(l.items, l.needsPluginData)
 	l.unifyReferences()
 	l.renameTools(toolNames)
-	l.warnOfPluginRootInSkills()
 	l.readGuidance()
 }
 

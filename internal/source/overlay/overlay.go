@@ -71,6 +71,8 @@ type Overlay struct {
 	Installed string
 	Hash      string    // of its content, if SetupScript is set
 	Ignored   []Ignored // what would have been read, had git not ignored it
+	// Rewrites are the references that are installed in another spelling, by the location of their source.
+	Rewrites map[string][]Rewrite
 }
 
 // IsBroken reports whether the overlay's folder is there, but its manifest cannot be read.

@@ -40,14 +40,16 @@ type Set struct {
 func (c *Content) Place(to Destination) (*Set, error) {
 	set := &Set{}
 	var placers []*placer
+	known := newDirectory(c.loaders)
 	for _, l := range c.loaders {
-		p := &placer{loader: l, root: to.Root}
+		p := &placer{loader: l, root: to.Root, known: known}
 		placers = append(placers, p)
 		if p.Unavailable {
 			continue
 		}
 		p.placeResources()
 		p.placePlainFiles()
+		p.renameInPlainFiles()
 		p.requireScripts()
 		guidance := p.placeGuidance()
 		if guidance != nil {
@@ -72,11 +74,14 @@ func (c *Content) Place(to Destination) (*Set, error) {
 // placer places one overlay that has been read.
 type placer struct {
 	*loader
-	root state.Root
+	root  state.Root
+	known *directory
+	names *scopedNames
 
 	resources []*schema.Resource
 	plain     []state.Want
 	leftOut   []leftOut
+	namesCopy map[*item]bool // its text now has the path of the overlay's installed files
 }
 
 // copyPath returns the path of the overlay's whole copy, such as .agents/overlays/kit.
@@ -96,9 +101,10 @@ func (p *placer) isSource(installed string) bool { return p.isAt(p.root.Abs(inst
 // placeResources decides how the plain files are installed, and points the resources at them.
 func (p *placer) placeResources() {
 	var needFiles []*schema.Resource
+	p.keepReferences()
 	for _, it := range p.items {
 		p.resources = append(p.resources, it.Resource)
-		if p.substitutePaths(it) || it.runsOwnFiles {
+		if p.namesCopy[it] || it.runsOwnFiles {
 			needFiles = append(needFiles, it.Resource)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/parallel"
-	"github.com/dotpack/dotpack/internal/source/plugin"
 	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 )
@@ -38,9 +37,7 @@ func (l *loader) readFilesOf(skill *item, patterns []*pattern) ([]pattern, error
 	copies := make([]pattern, len(patterns))
 	var inside []*pattern
 	for i, p := range patterns {
-		// A pattern that covers SKILL.md too, as file/skills/** does, is meant for the overlay's plain copy.
-		probe := pattern{glob: p.glob}
-		if copies[i] = probe; !probe.matches(fileID(skill.from.file.path)) {
+		if copies[i].glob = p.glob; !p.coversSkill(skill) {
 			inside = append(inside, &copies[i])
 		}
 	}
@@ -61,21 +58,13 @@ func (l *loader) readFilesOf(skill *item, patterns []*pattern) ([]pattern, error
 	return copies, nil
 }
 
-func fileID(segments ...string) schema.ID {
-	return schema.NewID(schema.KindFile, path.Join(segments...))
+// coversSkill reports whether a pattern matches a skill's SKILL.md too, as file/skills/** does.
+// It is then meant for the overlay's plain copy, and leaves the skill whole.
+func (p *pattern) coversSkill(skill *item) bool {
+	probe := pattern{glob: p.glob} // so that p does not count as used
+	return probe.matches(fileID(skill.from.file.path))
 }
 
-func (l *loader) warnOfPluginRootInSkills() {
-	const reference = "${" + plugin.RootVariable + "}"
-	var names []string
-	for _, it := range l.items {
-		if it.Kind == schema.KindSkill && strings.Contains(it.Body, reference) {
-			names = append(names, it.Name)
-		}
-	}
-	if names != nil {
-		l.warn(l.at(), "exclude a skill that depends on it",
-			"skills are copied as they are, and these of the overlay %q mention %s, which is not set for them: %s",
-			l.Name, reference, some(names))
-	}
+func fileID(segments ...string) schema.ID {
+	return schema.NewID(schema.KindFile, path.Join(segments...))
 }

@@ -1,6 +1,7 @@
 package overlay
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -45,19 +46,30 @@ func (l *loader) renameTools(names *plugin.ToolNames) {
 
 // warnOfScopedNames names the hooks' scripts that may test for a tool by its name in the plugin.
 func (l *loader) warnOfScopedNames(dir string, names *plugin.ToolNames) {
-	for _, folder := range []string{"hooks", "scripts"} {
-		found := l.tree.find(path.Join(dir, folder))
-		if found == nil || !found.dir {
-			continue
+	for e, data := range l.hookScripts(dir) {
+		if names.Mentions(string(data)) {
+			l.warn(inFile(e.location), "use a copy that tests for mcp__SERVER__TOOL",
+				"this script names a tool as %s…, which no hook is given outside a plugin", plugin.ScopedTool)
 		}
-		for _, e := range l.tree.filesToCopy(found) {
-			if strings.HasSuffix(e.path, ".json") || strings.HasSuffix(e.path, ".md") {
+	}
+}
+
+// hookScripts yields the files in the usual folders for the scripts of a plugin's hooks.
+func (l *loader) hookScripts(dir string) iter.Seq2[*entry, []byte] {
+	return func(yield func(*entry, []byte) bool) {
+		for _, folder := range []string{"hooks", "scripts"} {
+			found := l.tree.find(path.Join(dir, folder))
+			if found == nil || !found.dir {
 				continue
 			}
-			// Copying reports a file that cannot be read.
-			if file, err := l.tree.content(e); err == nil && names.Mentions(string(file.Data)) {
-				l.warn(inFile(e.location), "use a copy that tests for mcp__SERVER__TOOL",
-					"this script names a tool as %s…, which no hook is given outside a plugin", plugin.ScopedTool)
+			for _, e := range l.tree.filesToCopy(found) {
+				if strings.HasSuffix(e.path, ".json") || isMarkdown(e.path) {
+					continue
+				}
+				// Copying reports a file that cannot be read.
+				if file, err := l.tree.content(e); err == nil && !yield(e, file.Data) {
+					return
+				}
 			}
 		}
 	}

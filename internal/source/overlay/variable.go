@@ -22,12 +22,38 @@ func mentions(text string, names []string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(text, name) })
 }
 
-// replaceReferences replaces $NAME, ${NAME} and ${NAME:-default} for each of names.
+// replaceReferences replaces each reference to one of names, in any of its [spellings].
 func replaceReferences(text string, names []string, replacement string) string {
 	if !mentions(text, names) {
 		return text
 	}
-	return shell.Script(names...).Replace(text, func(shell.Reference) string { return replacement })
+	for _, syntax := range spellings(names...) {
+		text = syntax.Replace(text, func(shell.Reference) string { return replacement })
+	}
+	return text
+}
+
+// spellings returns the ways to refer to variables: a shell's, an editor's, PowerShell's and cmd's.
+func spellings(names ...string) []shell.Syntax {
+	script := shell.Script(names...)
+	return []shell.Syntax{
+		script,
+		{Open: "${env:", Close: "}", Defaults: shell.PlainDefaults, Names: script.Names},
+		{Open: "$env:", Names: script.Names},
+		{Open: "%", Close: "%", Names: script.Names},
+	}
+}
+
+// usesOf returns the references in text to any of names.
+func usesOf(text string, names ...string) []shell.Reference {
+	if !mentions(text, names) {
+		return nil
+	}
+	var all []shell.Reference
+	for _, syntax := range spellings(names...) {
+		all = slices.AppendSeq(all, syntax.All(text))
+	}
+	return all
 }
 
 // substitute puts a path in place of each reference in text that a model reads.
@@ -58,31 +84,12 @@ func (l *loader) unifyReferences() {
 		}
 		dir := path.Join(Variable, it.from.pluginDir())
 		l.fail(resource.MapStrings(it.Resource, func(text string) string {
-			it.runsOwnFiles = it.runsOwnFiles || mentions(text, allVariables)
-			return replaceReferences(text, allVariables, dir)
+			names := l.rootsIn(text, it.from, inCommand)
+			// A program may also read the variable from its environment.
+			it.runsOwnFiles = it.runsOwnFiles || names != nil || mentions(text, allVariables)
+			return replaceReferences(text, names, dir)
 		}))
 	}
-}
-
-// substitutePaths puts the installed path into the text that a model reads.
-// It reports whether that had a reference.
-func (p *placer) substitutePaths(it *item) (changed bool) {
-	if runs(it.Resource) {
-		return false
-	}
-	names := overlayVariables
-	if it.from.plugin != nil {
-		names = allVariables
-	}
-	p.fail(resource.MapStrings(it.Resource, func(text string) string {
-		if !mentions(text, names) {
-			return text
-		}
-		replaced := substitute(text, names, readable(p.root, path.Join(p.installDir(), it.from.pluginDir())))
-		changed = changed || replaced != text
-		return replaced
-	}))
-	return changed
 }
 
 // Relocate makes a resource that was read from elsewhere refer to an overlay's files,

@@ -20,7 +20,16 @@ func parseSkill(reader Reader, name string, data []byte) (Parsed, error) {
 
 func encodeSkill(r *schema.Resource) ([]byte, error) { return r.Files[0].Data, nil }
 
-// mapSkillStrings visits nothing, since a skill's files are installed byte for byte.
+// Reread gives a skill the text that its SKILL.md now has.
+func (reader Reader) Reread(skill *schema.Resource) error {
+	r, err := reader.Skill(skill.Name, skill.Files[0].Data)
+	if err == nil {
+		skill.Description, skill.Body, skill.Fields, skill.HostFields = r.Description, r.Body, r.Fields, r.HostFields
+	}
+	return err
+}
+
+// mapSkillStrings visits nothing, since a skill's text is in its files, which keep their own bytes.
 func mapSkillStrings(*schema.Resource, func(string) string) {}
 
 // renameSkill sets the name in SKILL.md, and keeps its other bytes.

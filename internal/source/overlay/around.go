@@ -1,0 +1,101 @@
+package overlay
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/base/decode"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/source/plugin"
+)
+
+// surroundings is an overlay's whole source, which its references may reach although its dir is only a part of it.
+// Paths start at the source's root.
+type surroundings struct {
+	dir   string // the overlay's
+	inner *tree
+	outer *tree // nil if the overlay is all of its source, or if that cannot be read
+}
+
+func (l *loader) surroundings() surroundings {
+	s := surroundings{dir: l.inSource(l.Dir), inner: l.tree}
+	if s.dir != "." {
+		whole := &loader{Overlay: Overlay{Name: l.Name, Dir: l.source, Remote: l.Remote}, in: l.in, source: l.source}
+		if outer, err := newTree(whole); err == nil { // the overlay itself does not need it
+			s.outer = outer
+		}
+	}
+	return s
+}
+
+// inSource returns the path from the source's root of a location in it.
+func (l *loader) inSource(location string) string {
+	name, _ := filepath.Rel(l.source, location) // both are absolute
+	return filepath.ToSlash(name)
+}
+
+// treeOf returns the tree that has a path, if any, and the path in that tree.
+func (s surroundings) treeOf(name string) (*tree, string) {
+	switch {
+	case name == ".." || strings.HasPrefix(name, "../"):
+		return nil, ""
+	case s.dir == "." || name == s.dir || strings.HasPrefix(name, s.dir+"/"):
+		return s.inner, relative(s.dir, name)
+	}
+	return s.outer, name
+}
+
+func (s surroundings) look(name string) (e *entry, isBarred bool) {
+	t, name := s.treeOf(name)
+	if t == nil {
+		return nil, false
+	}
+	return t.look(name)
+}
+
+// look is [tree.find] for a path that some text only mentions, so it notes nothing as skipped or ignored.
+// isBarred tells what may be there but is never copied, such as an ignored file, from what is not there.
+func (t *tree) look(name string) (e *entry, isBarred bool) {
+	if e = t.root; name == "." {
+		return e, false
+	}
+	byName := func(e *entry, name string) int { return strings.Compare(e.name(), name) }
+	for segment := range strings.SplitSeq(name, "/") {
+		if !e.dir {
+			return nil, false
+		}
+		children, _ := t.list(e) // failures keeps the error
+		i, found := slices.BinarySearchFunc(children, segment, byName)
+		if !found {
+			return nil, false
+		}
+		if e = children[i]; t.bars(e) {
+			return nil, true
+		}
+	}
+	return e, false
+}
+
+func (t *tree) bars(e *entry) bool { return e.unusable != nil || t.rule(e) != nil || t.own.isEdited(e) }
+
+// enclosingPlugin returns the name and folder of the nearest plugin that is the overlay or holds it, if there is one.
+func (s surroundings) enclosingPlugin() (name, dir string) {
+	for dir = s.dir; ; dir = path.Dir(dir) {
+		if e, _ := s.look(path.Join(dir, plugin.Folder, "plugin.json")); e != nil && !e.dir {
+			data, _ := disk.ReadFile(s.inner.fsys, e.location) // a manifest that is in use reports its own faults
+			manifest, _ := decode.JSONC(data)
+			return manifest.Get("name").Text(), dir
+		}
+		if dir == "." {
+			return "", ""
+		}
+	}
+}
+
+// relative returns the path that leads from a folder to a file. Both start at the same root, and are clean.
+func relative(dir, name string) string {
+	steps, _ := filepath.Rel(filepath.FromSlash("/"+dir), filepath.FromSlash("/"+name))
+	return filepath.ToSlash(steps)
+}

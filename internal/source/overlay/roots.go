@@ -1,0 +1,150 @@
+package overlay
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/base/shell"
+	"github.com/dotpack/dotpack/internal/source/plugin"
+)
+
+// This file decides which variables in a text mean the folder of its plugin, and finds those that nothing can supply.
+
+var (
+	// laterVariables also name a plugin's folder, but a text may test for them, or use them for something else.
+	laterVariables = []string{"PLUGIN_ROOT", "CODEX_PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT", "DROID_PLUGIN_ROOT"}
+	rootVariables  = slices.Concat(allVariables, laterVariables)
+	// commonNames are those that an example of code may well have.
+	commonNames   = []string{"PLUGIN_ROOT", "extensionPath"}
+	dataVariables = []string{"CLAUDE_PLUGIN_DATA", "PLUGIN_DATA", "CODEX_PLUGIN_DATA", "COPILOT_PLUGIN_DATA"}
+	// variableParts has a part of each variable's name, to pass quickly over a text that has none.
+	variableParts = []string{"PLUGIN_", "AGENTS_OVERLAY_DIR", "extensionPath", userConfig}
+)
+
+const userConfig = "${user_config."
+
+// usage is the sort of text in which a variable stands.
+type usage int
+
+const (
+	inCommand   usage = iota // of a hook or a server
+	inPage                   // an agent, a command, a rule or memory
+	inSkillFile              // a SKILL.md
+	inDocument               // a skill's other Markdown
+)
+
+// rootsIn returns the variables by which a text means the folder of its plugin, or else of its overlay.
+func (l *loader) rootsIn(text string, from *candidate, where usage) []string {
+	if !mentions(text, variableParts) {
+		return nil
+	}
+	var names []string
+	for _, name := range rootVariables {
+		if uses := usesOf(text, name); uses != nil && l.meansRoot(text, uses, from, where) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// meansRoot judges the uses of one variable. Where its name leaves a doubt, the path that follows it decides.
+func (l *loader) meansRoot(text string, uses []shell.Reference, from *candidate, where usage) bool {
+	name, isInPlugin := uses[0].Name, from.plugin != nil
+	isLater, isCommon := slices.Contains(laterVariables, name), slices.Contains(commonNames, name)
+	fallsBack := func(use shell.Reference) bool { return mentions(use.Default, allVariables) }
+	switch {
+	case isLater && (assigns(text, name) || slices.ContainsFunc(uses, fallsBack)):
+		return false
+	case where == inCommand && (!isLater || isInPlugin),
+		where == inPage && (slices.Contains(overlayVariables, name) || isInPlugin && !isLater),
+		where <= inSkillFile && isInPlugin && !isCommon:
+		return true
+	}
+	hasPath := false
+	for _, use := range uses {
+		if name := pathAfter(text[use.End:]); name != "" {
+			if e, _ := l.tree.look(path.Join(from.pluginDir(), name)); e != nil {
+				return true
+			}
+			hasPath = true
+		}
+	}
+	// A document whose paths all lead nowhere teaches how to write a plugin.
+	return isInPlugin && !isCommon && !hasPath
+}
+
+// assigns reports whether text sets the variable itself.
+func assigns(text, name string) bool {
+	parts := strings.Split(text, name+"=")
+	return slices.ContainsFunc(parts[:len(parts)-1], func(before string) bool {
+		return before == "" || !isWordByte(before[len(before)-1])
+	})
+}
+
+// pathAfter returns the path that continues a variable, up to any wildcard or placeholder.
+func pathAfter(rest string) string {
+	rest, isPath := strings.CutPrefix(strings.TrimPrefix(rest, `"`), "/")
+	if !isPath {
+		return ""
+	}
+	end := 0
+	for end < len(rest) && (isWordByte(rest[end]) || strings.IndexByte("./@+", rest[end]) >= 0) {
+		end++
+	}
+	return strings.TrimRight(rest[:end], "./")
+}
+
+// unsupplied returns the first reference in text to something that only a host's own plugin system has, or "".
+func unsupplied(text string, from *candidate) string {
+	if _, key, found := strings.Cut(text, userConfig); found {
+		return userConfig + key[:len(key)-len(strings.TrimLeftFunc(key, isWordRune))] + "}"
+	}
+	for _, use := range usesOf(text, dataVariables...) {
+		isPlugins := from.plugin != nil || use.Name == dataVariables[0]
+		if isPlugins && use.Default == "" && !assigns(text, use.Name) {
+			return use.Text
+		}
+	}
+	return ""
+}
+
+// needsPluginData warns of a hook or server that cannot run outside a host's own plugin system.
+func (l *loader) needsPluginData(it *item) bool {
+	for _, text := range commandStrings(it.Resource) {
+		if reference := unsupplied(text, it.from); reference != "" {
+			const fix = "declare it yourself with an environment variable in that place, and exclude this one"
+			l.warnings = append(l.warnings, problemWith(it.Resource, fix,
+				"%s is left out, since only a plugin system supplies %s", it.ID(), reference))
+			return true
+		}
+	}
+	return false
+}
+
+// withRoots puts the installed folder in place of the variables for it, and notes those that stay unset.
+func (k *keeper) withRoots(d *document, text string) string {
+	if !mentions(text, variableParts) {
+		return text
+	}
+	from := d.owner.from
+	names := k.rootsIn(text, from, d.usage)
+	installed := readable(k.root, path.Join(k.installDir(), from.pluginDir()))
+	for _, use := range usesOf(text, names...) {
+		k.namesCopy[d.owner] = true
+		k.record(d.location, Rewrite{Source: use.Text, Installed: installed})
+		if rest, isInHome := strings.CutPrefix(installed, "~/"); isInHome {
+			k.record(d.location, Rewrite{Source: use.Text, Installed: "$HOME/" + rest})
+		}
+	}
+	text = substitute(text, names, installed)
+	if d.usage == inDocument {
+		return text
+	}
+	if reference := unsupplied(text, from); reference != "" && from.plugin != nil {
+		k.unset.add(d, reference)
+	} else if uses := usesOf(text, plugin.RootVariable); uses != nil {
+		k.unset.add(d, uses[0].Text)
+	}
+	return text
+}

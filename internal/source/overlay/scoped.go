@@ -1,0 +1,281 @@
+package overlay
+
+import (
+	"bytes"
+	"cmp"
+	"iter"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/kind"
+	"github.com/dotpack/dotpack/internal/source/resource"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// This file finds scoped names, such as kit:build, by which a plugin system calls what a plugin holds.
+
+// callable is a skill, a command or an agent, with the names that it has in its plugin.
+type callable struct {
+	*item
+	names [3]string // with colons between folders; some may be empty or the same
+}
+
+// isCallable reports whether a plugin may hold a kind, and a model or a user calls that by name.
+func isCallable(info kind.Info) bool { return info.PluginKey != "" && !info.Runs }
+
+// callables must precede selection, which renames.
+func callables(items []*item) []callable {
+	var all []callable
+	for _, it := range items {
+		if !isCallable(kind.Of(it.Kind)) {
+			continue
+		}
+		file := it.from.name
+		if !it.from.isFolder() {
+			file = strings.TrimSuffix(file, path.Ext(file))
+		}
+		all = append(all, callable{it, [...]string{scoped(it.Name), scoped(file), pick.Text(it.Fields.Get("name"))}})
+	}
+	return all
+}
+
+// scoped spells a nested name as the canonical host calls it.
+func scoped(name string) string { return strings.ReplaceAll(name, "/", ":") }
+
+// idOf returns the id under which a resource of the overlay is installed, or would be.
+func (l *loader) idOf(it *item) schema.ID { return schema.NewID(it.Kind, l.declared.Prefix+it.given) }
+
+// directory is what all the overlays hold, since one may refer to another.
+type directory struct {
+	plugins   map[string][]member // by the plugin's name, the strongest overlay's last
+	installed map[schema.ID][]*item
+
+	// What their skills have taken in so far.
+	sharedFiles int
+	sharedBytes int64
+}
+
+// member is a callable of some overlay.
+type member struct {
+	*callable
+	overlay *loader
+}
+
+func newDirectory(loaders []*loader) *directory {
+	d := &directory{plugins: map[string][]member{}, installed: map[schema.ID][]*item{}}
+	for _, l := range loaders {
+		for i, c := range l.callables {
+			if from := c.from.plugin; from != nil && from.Name != "" {
+				d.plugins[from.Name] = append(d.plugins[from.Name], member{&l.callables[i], l})
+			}
+		}
+		for _, it := range l.items {
+			d.installed[it.ID()] = append(d.installed[it.ID()], it)
+		}
+	}
+	return d
+}
+
+// scopedNames knows the scoped names that one overlay may use.
+type scopedNames struct {
+	source  surroundings
+	plugins map[string]*scope
+}
+
+// scope is what the name of a plugin stands for.
+type scope struct {
+	members []member // those of the overlay itself come first
+	dir     string   // in the source, if the plugin has more than the overlay holds
+	// isGuess is set if only an overlay or a folder has that name, and no plugin.
+	isGuess bool
+	byName  map[string][]member // made when it is first needed
+}
+
+func (p *placer) newScopedNames(source surroundings) *scopedNames {
+	n := &scopedNames{source: source, plugins: map[string]*scope{}}
+	of := func(plugin string) *scope {
+		if n.plugins[plugin] == nil {
+			n.plugins[plugin] = &scope{isGuess: true}
+		}
+		return n.plugins[plugin]
+	}
+	enclosing, enclosingDir := source.enclosingPlugin()
+	for i, c := range p.callables {
+		for _, plugin := range p.pluginNames(c.from, enclosing, source.dir) {
+			of(plugin).members = append(of(plugin).members, member{&p.callables[i], p.loader})
+		}
+	}
+	for plugin, members := range p.known.plugins {
+		s := of(plugin)
+		s.isGuess = false
+		for _, m := range slices.Backward(members) {
+			if m.overlay != p.loader {
+				s.members = append(s.members, m)
+			}
+		}
+	}
+	if source.outer != nil {
+		beside, _ := source.look(path.Dir(source.dir))
+		for i := 0; beside != nil && i < len(beside.children); i++ {
+			if e := beside.children[i]; e.dir && e.path != source.dir {
+				of(e.name()).dir = e.path
+			}
+		}
+	}
+	if of(enclosing).isGuess = false; enclosingDir != source.dir {
+		of(enclosing).dir = enclosingDir
+	}
+	delete(n.plugins, "")
+	return n
+}
+
+// pluginNames returns the names that may stand before a candidate's own. dir is the overlay's, in its source.
+func (l *loader) pluginNames(c *candidate, enclosing, dir string) []string {
+	var names []string
+	switch {
+	case c.plugin != nil && c.plugin.Dir != ".":
+		return []string{c.plugin.Name}
+	case c.plugin != nil && c.plugin.Name != "":
+		names = []string{c.plugin.Name, enclosing, l.Name}
+	default:
+		names = []string{enclosing, l.Name, l.Rank.Name}
+		if above, _, found := strings.Cut(path.Join(dir, c.path()), "/"+kind.Of(c.kind).Folder+"/"); found {
+			names = append(names, path.Base(above))
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// mention is text of the form plugin:name, where plugin is known.
+type mention struct {
+	start, end   int
+	plugin, name string
+}
+
+// mentions is safe for concurrent use, and allocates nothing for a text that has none.
+func (n *scopedNames) mentions(text []byte) iter.Seq[mention] {
+	return func(yield func(mention) bool) {
+		for at := 0; at < len(text); at++ {
+			next := bytes.IndexByte(text[at:], ':')
+			if at += next; next < 0 || at+1 == len(text) {
+				return
+			}
+			if !isWordByte(text[at+1]) {
+				continue
+			}
+			start, found := n.pluginBefore(text[:at])
+			if !found {
+				continue
+			}
+			end := at + 1
+			for end < len(text) && (isWordByte(text[end]) || text[end] == ':' || text[end] == '.') {
+				end++
+			}
+			name := bytes.TrimRight(text[at+1:end], ":._")
+			if !yield(mention{start, at + 1 + len(name), string(text[start:at]), string(name)}) {
+				return
+			}
+			at = end - 1
+		}
+	}
+}
+
+// runners start a package's script, whose name often has a colon.
+var runners = []string{"npm run ", "yarn ", "yarn run ", "pnpm ", "bun run ", "rake "}
+
+// pluginBefore returns where the name of a known plugin starts, if text ends in one that is a word of its own.
+func (n *scopedNames) pluginBefore(text []byte) (start int, found bool) {
+	start = len(text)
+	for start > 0 && (isWordByte(text[start-1]) || text[start-1] == '.') {
+		start--
+	}
+	if start > 0 && text[start-1] == '@' && bytes.HasPrefix(text[start:], []byte("agent-")) {
+		start += len("agent-") // as a user names an agent
+	}
+	for start < len(text) && (text[start] == '_' || text[start] == '.') { // emphasis, or an ellipsis
+		start++
+	}
+	if n.plugins[string(text[start:])] == nil {
+		return 0, false
+	}
+	before := text[:start]
+	ends := func(suffix string) bool { return bytes.HasSuffix(before, []byte(suffix)) }
+	// Such as the image acme/kit:build, but not the command /kit:build.
+	isInPath := start > 1 && ends("/") && (isWordByte(text[start-2]) || text[start-2] == '/')
+	isInName := start > 1 && ends(":") && isWordByte(text[start-2])
+	return start, !isInPath && !isInName && !slices.ContainsFunc(runners, ends)
+}
+
+func isWordByte(c byte) bool {
+	return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '-' || c == '_'
+}
+
+func isWordRune(r rune) bool { return r < 0x80 && isWordByte(byte(r)) }
+
+// referent is the resource that a reference means.
+type referent struct {
+	id      schema.ID // as it is installed, or would be
+	item    *item     // nil if no overlay has it
+	overlay *loader
+	dir     string // if no overlay has it, the folder of the source that does
+}
+
+// resolve returns what a mention means. Of namesakes, a skill comes first, unless the words before ask for an agent.
+func (n *scopedNames) resolve(text []byte, m mention) (referent, bool) {
+	s := n.plugins[m.plugin]
+	if s.byName == nil {
+		s.byName = map[string][]member{}
+		for _, member := range s.members {
+			for _, name := range member.names {
+				s.byName[name] = append(s.byName[name], member)
+			}
+		}
+	}
+	if namesakes := s.byName[m.name]; namesakes != nil {
+		const near = 20
+		before := bytes.ToLower(text[max(m.start-near, 0):m.start])
+		asksForAgent := bytes.Contains(before, []byte("agent")) && !bytes.HasSuffix(before, []byte("/"))
+		rank := func(m member) int {
+			switch {
+			case m.Kind != schema.KindAgent:
+				return slices.Index(schema.Kinds(), m.Kind)
+			case asksForAgent:
+				return -1
+			}
+			return len(schema.Kinds())
+		}
+		best := slices.MinFunc(namesakes, func(a, b member) int { return cmp.Compare(rank(a), rank(b)) })
+		return referent{id: best.overlay.idOf(best.item), item: best.item, overlay: best.overlay}, true
+	}
+	if s.dir != "" && m.name != "" {
+		for _, info := range slices.DeleteFunc(kind.All(), func(info kind.Info) bool { return !isCallable(info) }) {
+			id := schema.NewID(info.Kind, strings.ReplaceAll(m.name, ":", "/"))
+			if e, _ := n.source.look(path.Join(s.dir, resource.SourcePath(id))); e != nil {
+				return referent{id: id, dir: s.dir}, true
+			}
+		}
+	}
+	return referent{}, false
+}
+
+// rename puts the installed name in place of each scoped name, and passes each that it finds to note.
+func (n *scopedNames) rename(text string, note func(at int, written string, to referent)) string {
+	var out strings.Builder
+	data, done := []byte(text), 0
+	for m := range n.mentions(data) {
+		to, found := n.resolve(data, m)
+		if !found {
+			continue
+		}
+		note(m.start, text[m.start:m.end], to)
+		out.WriteString(text[done:m.start] + scoped(to.id.Name()))
+		done = m.end
+	}
+	if done == 0 {
+		return text
+	}
+	return out.String() + text[done:]
+}
