@@ -56,6 +56,9 @@ func Links(text string) iter.Seq[Link] {
 			number++
 			inFence := fence.Quotes(line)
 			for at := 0; at < len(line); at++ {
+				if c := line[at]; c != '.' && c != ']' && c != '=' {
+					continue
+				}
 				link, found := linkAt(line, at)
 				if !found {
 					continue

@@ -11,10 +11,10 @@ import (
 	"github.com/dotpack/dotpack/internal/base/parallel"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/disk"
-	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
+	"github.com/dotpack/dotpack/value"
 )
 
 // Rewrite is one reference, in its two spellings.
@@ -70,8 +70,11 @@ func (p *placer) keepReferences() {
 }
 
 func (k *keeper) mayRefer(it *item) bool {
-	if it.Kind != schema.KindSkill {
-		return it.Server == nil
+	if runs(it.Resource) {
+		return it.Hooks != nil
+	} else if it.Kind != schema.KindSkill {
+		data := slices.Concat([]byte(it.Description+"\n"+it.Body+"\n"), value.JSON(it.Fields))
+		return k.hasMention(data) || hasVariable(data) || len(k.pageLinksOf(it)) > 0
 	}
 	dir := it.from.file.parent
 	return k.thinned[it] || slices.ContainsFunc(it.Files, func(file schema.File) bool {
@@ -80,9 +83,12 @@ func (k *keeper) mayRefer(it *item) bool {
 		}
 		isLinked := file.Source != "" && !disk.Within(dir.location, file.Source)
 		return file.Data == nil || isLinked || text.IsUTF16(file.Data) || k.hasMention(file.Data) ||
-			bytes.Contains(file.Data, []byte("../")) ||
-			slices.ContainsFunc(variableParts, func(part string) bool { return bytes.Contains(file.Data, []byte(part)) })
+			bytes.Contains(file.Data, []byte("../")) || hasVariable(file.Data)
 	})
+}
+
+func hasVariable(data []byte) bool {
+	return slices.ContainsFunc(variableParts, func(part string) bool { return bytes.Contains(data, []byte(part)) })
 }
 
 func (p *placer) hasMention(data []byte) bool {
@@ -139,9 +145,9 @@ func (p *placer) rewritten(file schema.File, rewrite func(string) string) []byte
 func setData(file *schema.File, data []byte) { file.Data, file.Hash = data, "" }
 
 func (k *keeper) keepInPage(it *item) {
-	d := &document{owner: it, usage: inPage, location: it.Source.File, path: k.pathOf(it.from.file)}
-	if kind.Of(it.Kind).Shape == kind.Page {
-		k.notePageLinks(d)
+	d := &document{owner: it, usage: inPage, location: it.Source.File}
+	for _, link := range k.pageLinksOf(it) {
+		k.pageLinks.add(d, link)
 	}
 	k.fail(resource.RenameTools(it.Resource, func(text string) string { return k.withRoots(d, k.withNames(d, text)) }))
 	it.Description = k.withNames(d, it.Description)
@@ -162,13 +168,8 @@ func (k *keeper) keepInHooks(it *item) {
 	}
 }
 
-// pathOf returns the path from the source's root of one of the overlay's files, or "" for none.
-func (k *keeper) pathOf(e *entry) string {
-	if e == nil {
-		return ""
-	}
-	return path.Join(k.around.dir, e.path)
-}
+// pathOf returns the path from the source's root of one of the overlay's files.
+func (k *keeper) pathOf(e *entry) string { return path.Join(k.around.dir, e.path) }
 
 func (k *keeper) withNames(d *document, text string) string {
 	if !strings.Contains(text, ":") {

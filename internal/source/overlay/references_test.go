@@ -3,6 +3,7 @@ package overlay
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -99,8 +100,16 @@ func TestScopedNamesAcrossPlugins(t *testing.T) {
 	equal(t, get(t, set, "skill/plan").Body, "build x-build, subagent x-build")
 
 	a.Dir += "/skills/plan"
-	set = resolve(t, project(t, twoPlugins, a), "SKILL.md:4: skill/build is needed by skill/plan, but is not installed")
+	const missing = "build is needed by skill/plan, but is not installed"
+	set = resolve(t, project(t, twoPlugins, a), "SKILL.md:4: skill/"+missing, missing)
 	equal(t, set.Warnings[0].Mend, `declare another overlay with this source and dir: "plugins/a"`)
+	equal(t, set.Warnings[1].Mend, `declare another overlay with this source and dir: "plugins/b"`)
+
+	// What another source installs may be unknown offline, so the output cannot depend on it.
+	tree := maps.Clone(twoPlugins)
+	tree["own/skills/mine/SKILL.md"] = saying("a:plan")
+	set = resolve(t, project(t, tree, schema.Overlay{Name: "market"}, schema.Overlay{Name: "own"}))
+	equal(t, get(t, set, "skill/mine").Body, "a:plan")
 }
 
 func TestANameOfAPluginThatIsNotDeclaredIsReported(t *testing.T) {

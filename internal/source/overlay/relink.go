@@ -24,7 +24,7 @@ type skillLinks struct {
 	*keeper
 	skill *item
 	dir   *entry
-	has   map[string]bool // the paths of its files and folders
+	has   pathSet
 	sharing
 }
 
@@ -35,22 +35,31 @@ func (k *keeper) newSkillLinks(skill *item) *skillLinks {
 			if c.Kind != schema.KindSkill {
 				continue
 			}
-			if location := c.from.file.parent.location; k.skillsAt[location] == nil || len(c.Hosts) > 0 {
+			if location := c.from.file.parent.location; k.skillsAt[location] == nil || k.known.has(c.item) {
 				k.skillsAt[location] = c.item
 			}
 		}
 	}
-	s := &skillLinks{keeper: k, skill: skill, dir: skill.from.file.parent, has: map[string]bool{".": true}}
-	for _, file := range skill.Files {
-		s.noteFile(file.Path)
-	}
-	return s
+	return &skillLinks{keeper: k, skill: skill, dir: skill.from.file.parent, has: k.known.pathsOf(skill)}
 }
 
-func (s *skillLinks) noteFile(name string) {
-	for ; !s.has[name]; name = path.Dir(name) {
-		s.has[name] = true
+// pathSet holds files, and the folders above them.
+type pathSet map[string]bool
+
+func (s pathSet) add(name string) {
+	for ; !s[name]; name = path.Dir(name) {
+		s[name] = true
 	}
+}
+
+func (d *directory) pathsOf(skill *item) pathSet {
+	if d.paths[skill] == nil {
+		d.paths[skill] = pathSet{}
+		for _, file := range skill.Files {
+			d.paths[skill].add(file.Path)
+		}
+	}
+	return d.paths[skill]
 }
 
 func (s *skillLinks) document(file schema.File) *document {
@@ -97,7 +106,7 @@ func (s *skillLinks) locate(d *document, link markdown.Link) (target, bool) {
 		var isBarred bool
 		if t.entry, isBarred = s.around.look(t.path); t.entry != nil || isBarred {
 			t.skill, t.inside = s.holderOf(t)
-			return t, t.skill != nil || !s.isExample(t)
+			return t, t.skill != nil || !t.isExample()
 		}
 	}
 	return target{}, false
@@ -108,8 +117,15 @@ func (s *skillLinks) holderOf(t target) (skill *item, inside string) {
 	if own := s.pathOf(s.dir); disk.PathWithin(own, t.path) || own == "." {
 		return s.skill, relative(own, t.path)
 	}
+	// A skill around this one, as at the root of a repository, has no claim to all that lies there.
+	skillAt := func(location string) *item {
+		if location != s.dir.location && disk.Within(location, s.dir.location) {
+			return nil
+		}
+		return s.skillsAt[location]
+	}
 	for dir := t.entry; dir != nil; dir = dir.parent {
-		if skill := s.skillsAt[dir.location]; skill != nil {
+		if skill := skillAt(dir.location); skill != nil {
 			return skill, relative(dir.path, t.entry.path)
 		}
 	}
@@ -117,7 +133,7 @@ func (s *skillLinks) holderOf(t target) (skill *item, inside string) {
 		return nil, ""
 	}
 	for dir := t.entry.location; len(dir) > len(s.source); dir = filepath.Dir(dir) {
-		if skill := s.skillsAt[dir]; skill != nil {
+		if skill := skillAt(dir); skill != nil {
 			return skill, relative(s.inSource(dir), s.inSource(t.entry.location))
 		}
 	}
@@ -125,7 +141,7 @@ func (s *skillLinks) holderOf(t target) (skill *item, inside string) {
 }
 
 // isExample reports whether a path outside the skills more likely exists by chance, and means the user's project.
-func (k *keeper) isExample(t target) bool {
+func (t target) isExample() bool {
 	if t.Form != markdown.Bare {
 		return t.InFence
 	}
@@ -142,9 +158,14 @@ func (s *skillLinks) relink(d *document, text string) string {
 	}
 	s.makeRoom(d, targets)
 	var out strings.Builder
-	done := 0
+	done, respelled := 0, map[[3]string]string{}
 	for _, t := range targets {
-		now := s.respell(d, t)
+		key := [...]string{t.base, t.After, t.Path}
+		now, isKnown := respelled[key]
+		if !isKnown {
+			now = s.respell(d, t)
+			respelled[key] = now
+		}
 		if now == "" {
 			continue
 		}
@@ -228,8 +249,7 @@ func (s *skillLinks) foreignSkill(t target) string {
 
 func (s *skillLinks) inSibling(d *document, t target, sibling referent) (string, obstacle) {
 	s.need(d, t.Line, sibling)
-	isTarget := func(file schema.File) bool { return t.inside == "." || disk.PathWithin(t.inSkill(), file.Path) }
-	hasTarget := func(skill *item) bool { return slices.ContainsFunc(skill.Files, isTarget) }
+	hasTarget := func(skill *item) bool { return s.known.pathsOf(skill)[t.inSkill()] }
 	if installed := s.known.installed[sibling.id]; installed != nil && !slices.ContainsFunc(installed, hasTarget) {
 		return "", excluded
 	}

@@ -44,13 +44,13 @@ func callables(items []*item) []callable {
 // scoped spells a nested name as the canonical host calls it.
 func scoped(name string) string { return strings.ReplaceAll(name, "/", ":") }
 
-// idOf returns the id under which a resource of the overlay is installed, or would be.
-func (l *loader) idOf(it *item) schema.ID { return schema.NewID(it.Kind, l.declared.Prefix+it.given) }
-
 // directory is what all the overlays hold, since one may refer to another.
 type directory struct {
-	plugins   map[string][]member // by the plugin's name, the strongest overlay's last
+	// plugins are by source, then by name, with the strongest overlay's members last. A name reaches no other source,
+	// which may be unavailable in one checkout and not in the next.
+	plugins   map[string]map[string][]member
 	installed map[schema.ID][]*item
+	paths     map[*item]pathSet // of the skills that were asked about
 
 	// What their skills have taken in so far.
 	sharedFiles int
@@ -64,11 +64,17 @@ type member struct {
 }
 
 func newDirectory(loaders []*loader) *directory {
-	d := &directory{plugins: map[string][]member{}, installed: map[schema.ID][]*item{}}
+	d := &directory{
+		plugins: map[string]map[string][]member{}, installed: map[schema.ID][]*item{}, paths: map[*item]pathSet{},
+	}
 	for _, l := range loaders {
+		if d.plugins[l.source] == nil {
+			d.plugins[l.source] = map[string][]member{}
+		}
+		plugins := d.plugins[l.source]
 		for i, c := range l.callables {
-			if from := c.from.plugin; from != nil && from.Name != "" {
-				d.plugins[from.Name] = append(d.plugins[from.Name], member{&l.callables[i], l})
+			for _, from := range c.from.plugins() {
+				plugins[from.Name] = append(plugins[from.Name], member{&l.callables[i], l})
 			}
 		}
 		for _, it := range l.items {
@@ -78,9 +84,13 @@ func newDirectory(loaders []*loader) *directory {
 	return d
 }
 
+// has reports whether an item is selected.
+func (d *directory) has(it *item) bool { return slices.Contains(d.installed[it.ID()], it) }
+
 // scopedNames knows the scoped names that one overlay may use.
 type scopedNames struct {
 	source  surroundings
+	known   *directory
 	plugins map[string]*scope
 }
 
@@ -94,7 +104,7 @@ type scope struct {
 }
 
 func (p *placer) newScopedNames(source surroundings) *scopedNames {
-	n := &scopedNames{source: source, plugins: map[string]*scope{}}
+	n := &scopedNames{source: source, known: p.known, plugins: map[string]*scope{}}
 	of := func(plugin string) *scope {
 		if n.plugins[plugin] == nil {
 			n.plugins[plugin] = &scope{isGuess: true}
@@ -107,7 +117,7 @@ func (p *placer) newScopedNames(source surroundings) *scopedNames {
 			of(plugin).members = append(of(plugin).members, member{&p.callables[i], p.loader})
 		}
 	}
-	for plugin, members := range p.known.plugins {
+	for plugin, members := range p.known.plugins[p.source] {
 		s := of(plugin)
 		s.isGuess = false
 		for _, m := range slices.Backward(members) {
@@ -117,8 +127,9 @@ func (p *placer) newScopedNames(source surroundings) *scopedNames {
 		}
 	}
 	if source.outer != nil {
-		beside, _ := source.look(path.Dir(source.dir))
-		for i := 0; beside != nil && i < len(beside.children); i++ {
+		own := cmp.Or(enclosingDir, source.dir)
+		beside, _ := source.outer.look(path.Dir(own))
+		for i := 0; beside != nil && own != "." && i < len(beside.children); i++ {
 			if e := beside.children[i]; e.dir && e.path != source.dir {
 				of(e.name()).dir = e.path
 			}
@@ -134,11 +145,13 @@ func (p *placer) newScopedNames(source surroundings) *scopedNames {
 // pluginNames returns the names that may stand before a candidate's own. dir is the overlay's, in its source.
 func (l *loader) pluginNames(c *candidate, enclosing, dir string) []string {
 	var names []string
+	for _, from := range c.plugins() {
+		names = append(names, from.Name)
+	}
 	switch {
 	case c.plugin != nil && c.plugin.Dir != ".":
-		return []string{c.plugin.Name}
 	case c.plugin != nil && c.plugin.Name != "":
-		names = []string{c.plugin.Name, enclosing, l.Name}
+		names = append(names, enclosing, l.Name)
 	default:
 		names = []string{enclosing, l.Name, l.Rank.Name}
 		if above, _, found := strings.Cut(path.Join(dir, c.path()), "/"+kind.Of(c.kind).Folder+"/"); found {
@@ -223,7 +236,7 @@ type referent struct {
 	dir     string // if no overlay has it, the folder of the source that does
 }
 
-// resolve returns what a mention means. Of namesakes, a skill comes first, unless the words before ask for an agent.
+// resolve returns what a mention means.
 func (n *scopedNames) resolve(text []byte, m mention) (referent, bool) {
 	s := n.plugins[m.plugin]
 	if s.byName == nil {
@@ -235,19 +248,7 @@ func (n *scopedNames) resolve(text []byte, m mention) (referent, bool) {
 		}
 	}
 	if namesakes := s.byName[m.name]; namesakes != nil {
-		const near = 20
-		before := bytes.ToLower(text[max(m.start-near, 0):m.start])
-		asksForAgent := bytes.Contains(before, []byte("agent")) && !bytes.HasSuffix(before, []byte("/"))
-		rank := func(m member) int {
-			switch {
-			case m.Kind != schema.KindAgent:
-				return slices.Index(schema.Kinds(), m.Kind)
-			case asksForAgent:
-				return -1
-			}
-			return len(schema.Kinds())
-		}
-		best := slices.MinFunc(namesakes, func(a, b member) int { return cmp.Compare(rank(a), rank(b)) })
+		best := n.choose(namesakes, text[:m.start])
 		return referent{id: best.overlay.idOf(best.item), item: best.item, overlay: best.overlay}, true
 	}
 	if s.dir != "" && m.name != "" {
@@ -259,6 +260,33 @@ func (n *scopedNames) resolve(text []byte, m mention) (referent, bool) {
 		}
 	}
 	return referent{}, false
+}
+
+// choose takes a skill, else a command, unless the words before ask for an agent. Among equals it takes one that is
+// installed, else one that would be by default.
+func (n *scopedNames) choose(namesakes []member, before []byte) member {
+	const near = 20
+	before = bytes.ToLower(before[max(len(before)-near, 0):])
+	asksForAgent := bytes.Contains(before, []byte("agent")) && !bytes.HasSuffix(before, []byte("/"))
+	byKind := func(m member) int {
+		switch {
+		case m.Kind != schema.KindAgent:
+			return slices.Index(schema.Kinds(), m.Kind)
+		case asksForAgent:
+			return -1
+		}
+		return len(schema.Kinds())
+	}
+	byUse := func(m member) int {
+		switch {
+		case n.known.has(m.item):
+			return 0
+		case !m.from.isOptional:
+			return 1
+		}
+		return 2
+	}
+	return slices.MinFunc(namesakes, func(a, b member) int { return cmp.Or(byKind(a)-byKind(b), byUse(a)-byUse(b)) })
 }
 
 // rename puts the installed name in place of each scoped name, and passes each that it finds to note.

@@ -87,7 +87,7 @@ func (s *skillLinks) share(d *document, t target) (string, obstacle) {
 		s.fail(err)
 		content.Path = file.installed()
 		s.skill.Files, s.shared[content.Path], s.bytes = append(s.skill.Files, content), true, s.bytes+file.size
-		s.noteFile(content.Path)
+		s.has.add(content.Path)
 		s.known.sharedFiles, s.known.sharedBytes = s.known.sharedFiles+1, s.known.sharedBytes+file.size
 	}
 	if !d.isShared { // for a link that the user adds to the installed file

@@ -11,6 +11,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/markdown"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 )
 
@@ -100,14 +101,21 @@ func (k *keeper) noteDead(d *document, t target, why obstacle) {
 	k.dead.of(deadKey{d.location, why}).addAt(d, t.Line, t.Path)
 }
 
-// notePageLinks finds the links of an agent, a command or a rule. A host gives those no folder to start from.
-func (k *keeper) notePageLinks(d *document) {
-	for link := range markdown.Links(d.owner.Body) {
-		t := target{Link: link, path: path.Join(path.Dir(d.path), link.Path)}
-		if t.entry, _ = k.around.look(t.path); t.entry != nil && link.After == "" && !k.isExample(t) && t.path != d.path {
-			k.pageLinks.add(d, link.Path)
+// pageLinksOf returns the links of an agent, a command or a rule that resolve in its source. A host gives those no
+// folder to start from. It is safe for concurrent use.
+func (k *keeper) pageLinksOf(it *item) []string {
+	if it.from.file == nil || kind.Of(it.Kind).Shape != kind.Page {
+		return nil
+	}
+	var links []string
+	own := k.pathOf(it.from.file)
+	for link := range markdown.Links(it.Body) {
+		t := target{Link: link, path: path.Join(path.Dir(own), link.Path)}
+		if t.entry, _ = k.around.look(t.path); t.entry != nil && link.After == "" && !t.isExample() && t.path != own {
+			links = append(links, link.Path)
 		}
 	}
+	return links
 }
 
 // noteScript finds the scoped names in what is no Markdown, which is never changed.
@@ -190,10 +198,12 @@ func (k *keeper) fixForMissing(key missingKey) string {
 		return fmt.Sprintf("declare another overlay with this source and dir: %q", key.dir)
 	case key.hosts != "":
 		return fmt.Sprintf("give both the same hosts, with the except and hosts of the overlay %q", l.Name)
-	case len(key.item.Hosts) == 0 && l.declared.Exclude != nil:
-		return fmt.Sprintf("take it out of the exclude of the overlay %q", l.Name)
+	case key.item.isExcluded:
+		return fmt.Sprintf("take it out of the exclude or except of the overlay %q", l.Name)
 	case key.item.broken != nil:
 		return "its source has a fault, which has to be mended first"
+	case l.declared.Include == nil:
+		return l.fixBySetting(fmt.Sprintf(`include: ["*", %q]`, key.id))
 	}
 	return fmt.Sprintf("add %q to the include of the overlay %q", key.id, l.Name)
 }
