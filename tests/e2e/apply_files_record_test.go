@@ -249,7 +249,8 @@ func TestAReleasedRecordThatNamesTwoOverlaysStays(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
 	flat := func(name string) string {
-		return hostsField("claude-code") + "output: \"ignore\"\noverlays: " + name + ": {source: \"./kit\", files: \"flat\"}\n"
+		return hostsField("claude-code") + "output: \"ignore\"\n" +
+			"overlays: " + name + ": {source: \"./kit\", files: \"flat\"}\n"
 	}
 	p := newProject(t, tree{"dotpack.cue": flat("kit"), "kit/a.txt": "a\n", "kit/b.txt": "b\n"})
 	p.Must(0, "apply")

@@ -56,7 +56,9 @@ func TestEachPlanStartsAtTheCostWhereTheLastEnded(t *testing.T) {
 			t.Fatalf("%v changes the cost by %d", step.files, difference)
 		}
 		checkedBefore, checkedAfter := p.plannedTokens("check")
-		same(t, []map[string]int{checkedBefore, checkedAfter, p.listed().StandingTokens}, []map[string]int{after, after, after})
+		for _, settled := range []map[string]int{checkedBefore, checkedAfter, p.listed().StandingTokens} {
+			same(t, settled, after)
+		}
 		last = after
 	}
 	same(t, last["claude-code"]+last["codex"]+last["cursor"], 0)
