@@ -58,9 +58,11 @@ func TestHidden(t *testing.T) {
 		"isolate in Hebrew": {"ש\u2066", []Finding{{1, 3, Bidi, 1}}},
 		"zero-width run":    {"\n\na\u200b\u200cb", []Finding{{3, 2, ZeroWidth, 2}}},
 		"run in Persian":    {"می\u200c\u200d\u200cخ", []Finding{{1, 5, ZeroWidth, 3}}},
-		"spread out":        {"a\u200bb\u200cc\u200bd\u200ce\u200bf\u202e", []Finding{{1, 2, ZeroWidth, 5}, {1, 22, Bidi, 1}}},
-		"selectors":         {"😀\U000e0158\U000e0159", []Finding{{1, 5, Selectors, 2}}},
-		"spread selectors":  {strings.Repeat("😀\U000e0158", 6), []Finding{{1, 5, Selectors, 6}}},
+		"spread out": {
+			"a\u200bb\u200cc\u200bd\u200ce\u200bf\u202e", []Finding{{1, 2, ZeroWidth, 5}, {1, 22, Bidi, 1}},
+		},
+		"selectors":        {"😀\U000e0158\U000e0159", []Finding{{1, 5, Selectors, 2}}},
+		"spread selectors": {strings.Repeat("😀\U000e0158", 6), []Finding{{1, 5, Selectors, 6}}},
 	} {
 		if diff := cmp.Diff(test.want, Hidden([]byte(test.text))); diff != "" {
 			t.Errorf("%s: %s", name, diff)

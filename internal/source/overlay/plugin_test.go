@@ -41,7 +41,7 @@ func TestAPortablePluginsCommandsStartInItsFolder(t *testing.T) {
 			"script": {"command": "node", "args": ["s.js"]}, "package": {"command": "npx", "args": ["-y", "wiki"]},
 			"far": {"type": "streamable-http", "url": "https://example.com/mcp"}}}`,
 		"hooks.json": `{"Stop": [{"command": "sh ./run ./data"}, {"command": "./gradlew check"}]}`,
-		"run*":       "", "s.js": "", "data/x": "",
+		"run*":       "", "s.js": "", "data/x": "", "bin/tool": "",
 	}, schema.Overlay{}))
 	const env = `"env":{"PLUGIN_ROOT":"${AGENTS_OVERLAY_DIR}"}`
 	equal(t, serverOf(t, set, "own"), `{"command":"${AGENTS_OVERLAY_DIR}/run",`+env+`,"cwd":"${AGENTS_OVERLAY_DIR}/data"}`)
@@ -85,7 +85,7 @@ func TestTheCanonicalManifestSaysWhatIsInstalled(t *testing.T) {
 		".claude-plugin/plugin.json": `{"name": "kit"}`, ".mcp.json": `{"both": ` + aServer + `}`,
 		"hooks/hooks.json":           `{"Stop": [{"command": "one"}]}`,
 		".cursor-plugin/plugin.json": `{"hooks": {"stop": [{"command": "two"}]}, "agents": "./gone"}`,
-		"gamma-extension.json":       `{"name": "kit", "mcpServers": {"both": {"command": "other"}, "more": ` + aServer + `}}`,
+		"gamma-extension.json":       `{"name": "kit", "mcpServers": {"both": {"command": "b"}, "more": {"command": "m"}}}`,
 		"GAMMA.md":                   "Be brief.",
 	}, "skills/a")
 	set := resolve(t, single(t, tree, schema.Overlay{}), "left out: memory/kit, mcp-server/more")
@@ -146,7 +146,8 @@ func TestAMarketplaceIsReadInEveryPlace(t *testing.T) {
 		"marketplace.json":                 `{"source": "url", "url": "./", "path": "plugins/a"}`,
 	} {
 		tree := skillsAt(testenv.Tree{
-			file:                  `{"metadata": {"pluginRoot": "plugins"}, "plugins": [{"name": "one", "source": ` + source + `}]}`,
+			file: `{"metadata": {"pluginRoot": "plugins"},
+				"plugins": [{"name": "one", "source": ` + source + `}]}`,
 			"plugins/a/.mcp.json": `{"s": ` + aServer + `}`,
 		}, "plugins/a/skills/a")
 		equal(t, file+": "+ids(resolve(t, single(t, tree, schema.Overlay{}))), file+": mcp-server/s skill/a")
@@ -165,7 +166,8 @@ func TestOfSeveralMarketplacesTheFirstCounts(t *testing.T) {
 		"c/.claude-plugin/plugin.json": `{"name": "unlisted"}`, "c/commands/c.md": "",
 	}, "a/skills/a", "copy/skills/a", "b/skills/b"))
 	equal(t, offers(catalog), "skill/a hook/main-Stop-1 skill/b? hook/two-main-Stop-1? command/c?")
-	equal(t, catalog.Plugins, []plugin.Entry{{Name: "one", Dir: "a"}, {Name: "two", Dir: "b"}, {Name: "unlisted", Dir: "c"}})
+	equal(t, catalog.Plugins,
+		[]plugin.Entry{{Name: "one", Dir: "a"}, {Name: "two", Dir: "b"}, {Name: "unlisted", Dir: "c"}})
 }
 
 func TestAnEntryInstallsJustItsPlugin(t *testing.T) {

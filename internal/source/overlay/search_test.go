@@ -81,7 +81,8 @@ func TestOtherLayoutsAreOptionalWhereTheSourceSaysWhatItHolds(t *testing.T) {
 	}
 	equal(t, offers(surveyOf(t, skillsAt(nil, "examples/x", "b", "tests/fixtures/y"))), "skill/b skill/x?")
 	equal(t, offers(surveyOf(t, skillsAt(nil, "tests/fixtures/y"))), "skill/y?")
-	equal(t, offers(surveyOf(t, skillsAt(testenv.Tree{"SKILL.md": skillCalled("all")}, "skills/a"))), "skill/a skill/main?")
+	atRoot := testenv.Tree{"SKILL.md": skillCalled("all")}
+	equal(t, offers(surveyOf(t, skillsAt(atRoot, "skills/a"))), "skill/a skill/main?")
 }
 
 func TestACopyIsNotOfferedAgain(t *testing.T) {

@@ -164,7 +164,9 @@ func (d *Discovery) add(dir string, by listing) *Plugin {
 		manifest.plugin = p
 		manifest.furtherComponents()
 	}
-	d.noteUnsupportedFiles(p)
+	if first.format.Style == Canonical {
+		d.noteUnsupportedFiles(p)
+	}
 	return p
 }
 
