@@ -161,6 +161,9 @@ func (s *search) enters(e *entry) bool {
 			top[0] == '.' && plugin.HostCalled(top[1:], slices.Concat(s.in.HostNames, []string{"agents"})) != ""
 		return isKnown && (rest == "" || strings.HasPrefix(rest+"/", skillsFolder+"/")) && e.depth <= searchDepth
 	}
+	if plugin.MayMark(e.name()) && e.name()[0] == '.' && !s.in.isSurvey { // it holds only manifests
+		return false
+	}
 	isInSkills := strings.Contains("/"+e.path, "/"+skillsFolder+"/")
 	return e.depth <= s.depth || isInSkills && e.depth <= searchDepth
 }
