@@ -85,6 +85,14 @@ func TestOtherLayoutsAreOptionalWhereTheSourceSaysWhatItHolds(t *testing.T) {
 	equal(t, offers(surveyOf(t, skillsAt(atRoot, "skills/a"))), "skill/a skill/main?")
 }
 
+func TestPlainFilesAreCopiedBesideASampleSkill(t *testing.T) {
+	tree := skillsAt(nil, "examples/x")
+	set := resolve(t, single(t, tree, schema.Overlay{}), "left out: skill/x")
+	equal(t, ids(set)+plain(set), ".agents/overlays/main/README.md .agents/overlays/main/examples/x/SKILL.md")
+	set = resolve(t, single(t, tree, schema.Overlay{Include: []string{"skill/x"}}))
+	equal(t, ids(set)+plain(set), "skill/x")
+}
+
 func TestACopyIsNotOfferedAgain(t *testing.T) {
 	catalog := surveyOf(t, skillsAt(testenv.Tree{
 		"docs/de/a/SKILL.md": "---\nname: a\ndescription: anders\n---\n", "old/a/SKILL.md": skillCalled("another"),

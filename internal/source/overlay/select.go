@@ -173,6 +173,10 @@ func (l *loader) selected(items []*item) []*item {
 			passedOver = append(passedOver, it)
 		}
 	}
+	isUsual := func(it *item) bool { return !it.from.isOptional }
+	if l.Files == "" && chosen == nil && passedOver != nil && !slices.ContainsFunc(passedOver, isUsual) {
+		l.Files = schema.FilesDir // what nobody asked for must not keep a folder of plain files from being copied
+	}
 	l.reportLayout(chosen, passedOver)
 	l.warnOfHostHooks(chosen)
 	for _, it := range chosen {
