@@ -149,16 +149,3 @@ func (l *loader) confinePluginAgents() {
 		}
 	}
 }
-
-// needsPluginSystem warns of a hook or server that cannot run outside a host's own plugin system.
-func (l *loader) needsPluginSystem(it *item) bool {
-	for _, text := range commandStrings(it.Resource) {
-		if reference := plugin.Unavailable(text); reference != "" {
-			const fix = "declare it yourself with an environment variable in that place, and exclude this one"
-			l.warnings = append(l.warnings, problemWith(it.Resource, fix,
-				"%s is left out, since only a plugin system supplies %s", it.ID(), reference))
-			return true
-		}
-	}
-	return false
-}

@@ -1,10 +1,6 @@
 package plugin
 
-import (
-	"strings"
-
-	"github.com/dotpack/dotpack/schema"
-)
+import "github.com/dotpack/dotpack/schema"
 
 // RootVariable is how a plugin refers to its own folder.
 const RootVariable = "CLAUDE_PLUGIN_ROOT"
@@ -25,15 +21,4 @@ func Confine(agent *schema.Resource) []string {
 		}
 	}
 	return removed
-}
-
-// Unavailable returns the first reference in text to something that only a host's own plugin system supplies, or "".
-func Unavailable(text string) string {
-	for _, start := range []string{"${user_config.", "${CLAUDE_PLUGIN_DATA}"} {
-		if at := strings.Index(text, start); at >= 0 {
-			reference, _, _ := strings.Cut(text[at:], "}")
-			return reference + "}"
-		}
-	}
-	return ""
 }
