@@ -193,4 +193,3 @@ func unknownPlugin(in *source, name string) error {
 	}
 	return diag.Problem{Message: fmt.Sprintf("%s has no plugin %q", in.Source, name), Mend: fix}
 }
-

@@ -133,4 +133,3 @@ func (a *adder) checkIsNew(s *source) error {
 	}
 	return nil
 }
-

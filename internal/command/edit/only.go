@@ -81,7 +81,9 @@ func (s *source) sharesFolder() bool { return s.entry != nil && s.entry.Include 
 
 // called returns the resources with an id or a name. Failing that, it goes by what their authors call them.
 func (s *source) called(word string) []overlay.Offer {
-	withKind := func(offer overlay.Offer, name string) []string { return []string{name, string(offer.Kind) + "/" + name} }
+	withKind := func(offer overlay.Offer, name string) []string {
+		return []string{name, string(offer.Kind) + "/" + name}
+	}
 	var exact, loose []overlay.Offer
 	for _, offer := range s.Offers {
 		title, _ := offer.Fields.Get("name").(value.String)
