@@ -51,7 +51,7 @@ An overlay that brings hooks gets bridge: "auto", unless the declaration has a m
 	flags := cmd.Flags()
 	flags.BoolVar(&list, "list", false, "show what the source holds and what it costs, and change nothing")
 	flags.StringArrayVar(&only, "only", nil, "take just these `NAMES`, ids or globs, with commas between them")
-	flags.StringSliceVar(&request.Plugins, "plugin", nil, "take a marketplace's plugin, by `NAME`, as an overlay of its own")
+	flags.StringSliceVar(&request.Plugins, "plugin", nil, "take a marketplace's plugin (`NAME`) as its own overlay")
 	flags.StringSliceVar(&request.Hosts, "hosts", nil, "the `HOSTS` that get it; by default all that are declared")
 	flags.StringVar(&request.Name, "name", "", "the overlay's `NAME`; by default the last part of its source")
 	flags.StringVar(&request.Ref, "ref", "", "the branch, tag, commit or version range (`REF`) of a git source")

@@ -206,6 +206,9 @@ func (page offerPage) description(indent, description string) {
 }
 
 func (page offerPage) footer() {
+	if len(page.Resources)+len(page.Plugins) == 0 {
+		page.paragraph(faint, "", "Adding it installs its files as they are. For a folder inside it, give --dir.")
+	}
 	if len(page.Resources) == 0 {
 		return
 	}
@@ -222,6 +225,6 @@ func (page offerPage) footer() {
 		}
 	}
 	if slices.ContainsFunc(page.Resources, func(r edit.Listed) bool { return r.Reserve != "" }) {
-		page.paragraph(faint, "", "What is internal, optional or off by default counts, and is added, only if it is named.")
+		page.paragraph(faint, "", "Only by name: what is marked internal, optional or off by default.")
 	}
 }

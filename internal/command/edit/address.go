@@ -43,9 +43,17 @@ func (a *adder) isFolder() bool {
 	return a.Address != "" && !fetch.IsGit(a.Address) && a.w.Exists(a.w.Argument(a.Address))
 }
 
+// splitName reads owner/repo@name, as directories of skills print it, as owner/repo with --only name.
+func (a *adder) splitName() {
+	repository, name, _ := strings.Cut(a.Address, "@")
+	if name != "" && strings.Count(repository, "/") == 1 && !fetch.IsGit(a.Address) && !a.isFolder() {
+		a.Address, a.Only = repository, slices.Concat([]string{name}, a.Only)
+	}
+}
+
 // explainUnreachable adds to a failed fetch that owner/repo may have been meant as a folder.
 func (a *adder) explainUnreachable(o schema.Overlay) error {
-	if fetch.IsGit(a.Address) || a.isFolder() {
+	if fetch.IsGit(a.Address) || a.isFolder() || o.Ref != "" {
 		return nil
 	}
 	return diag.Problem{Message: fmt.Sprintf("there is no folder %q, so that was taken for %s", a.Address, o.Source)}

@@ -50,10 +50,13 @@ type adder struct {
 	surveyor *resolve.Surveyor
 	config   *schema.Config   // the shared declaration, or else the one that would be written
 	named    []schema.Overlay // the declared overlays, and the plugins that this run has opened
+	// plugins are the declared overlays that turned out to stand for one plugin of the address.
+	plugins []string
 }
 
 func newAdder(w *workspace.Workspace, request AddRequest) (a *adder, err error) {
 	a = &adder{AddRequest: request, w: w}
+	a.splitName()
 	draft := &Amendment{w: w}
 	if a.Hosts, err = draft.declareHosts(request.Hosts); err != nil {
 		return nil, err

@@ -21,6 +21,8 @@ import (
 // maxNesting bounds the submodules that are followed, one inside the other.
 const maxNesting = 4
 
+const trustFix = "if you trust it, give its address to `dotpack add`"
+
 // source is an overlay that add may declare or extend, with what it holds.
 type source struct {
 	schema.Overlay // as it is declared, or as it would be before anything is chosen
@@ -47,6 +49,10 @@ func (a *adder) openAddress(ctx context.Context) (*source, error) {
 	if err != nil {
 		return nil, errors.Join(err, a.explainUnreachable(o))
 	}
+	if _, isPlugin := s.plugin(s.Name); isPlugin && s.Name != o.Name {
+		a.plugins = append(a.plugins, s.Name)
+		return a.openAddress(ctx)
+	}
 	s.usualName = a.defaultName(o)
 	return s, nil
 }
@@ -54,10 +60,11 @@ func (a *adder) openAddress(ctx context.Context) (*source, error) {
 // openPlugin opens a plugin or a submodule that a source lists.
 func (a *adder) openPlugin(ctx context.Context, in *source, entry plugin.Entry) (*source, error) {
 	if reason := in.obstacle(entry); reason != "" {
-		return nil, diag.Problem{
-			Message: fmt.Sprintf("the plugin %q cannot be added: %s", entry.Name, reason),
-			Mend:    "if you trust it, install it with its host's own command, or give its address to `dotpack add`",
+		fix := "install it with its host's own command"
+		if entry.Unsupported == "" {
+			fix = trustFix
 		}
+		return nil, diag.Problem{Message: fmt.Sprintf("the plugin %q cannot be added: %s", entry.Name, reason), Mend: fix}
 	}
 	o := schema.Overlay{Source: entry.Source, Ref: entry.Ref, Dir: entry.Dir, Paths: entry.Paths}
 	if entry.Source == "" {
@@ -100,7 +107,7 @@ func (a *adder) open(ctx context.Context, o schema.Overlay, entry *plugin.Entry)
 		if !fetch.MayFollow(o.Source, module.Source) {
 			return nil, diag.Problem{
 				Message: fmt.Sprintf("%s is a submodule of %s, and %s", module.Path, o.Source, refusedSource(module.Source)),
-				Mend:    "if you trust it, give its address to `dotpack add`",
+				Mend:    trustFix,
 			}
 		}
 		o.Source, o.Ref, o.Dir = module.Source, module.Commit, dir
@@ -122,9 +129,11 @@ func (a *adder) declaredAs(o schema.Overlay, isPlugin bool) (_ schema.Overlay, i
 			return d, true
 		}
 	}
-	isChoosing := len(a.Only) > 0 || a.Pick != nil
+	if isPlugin || a.Name != "" || len(a.Only) == 0 && a.Pick == nil {
+		return o, false
+	}
 	for _, d := range a.config.Overlays {
-		if isChoosing && !isPlugin && a.Name == "" && d.Include != nil && len(d.Paths) == 0 && isAtPlace(d) {
+		if d.Include != nil && len(d.Paths) == 0 && isAtPlace(d) && !slices.Contains(a.plugins, d.Name) {
 			return d, true
 		}
 	}
