@@ -11,9 +11,7 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/shell"
-	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
-	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/internal/source/declaration"
@@ -48,29 +46,13 @@ func (a *Amendment) addEntry(
 // declareHosts makes sure that there is a declaration, and that it has the given hosts. It returns those, each once.
 func (a *Amendment) declareHosts(given []string) (hosts []string, err error) {
 	w := a.w
-	if err := w.HostsErr(); err != nil {
+	if hosts, err = checkHosts(w, given); err != nil {
 		return nil, err
 	}
-	known := workspace.HostNames(w.Registry)
-	for _, host := range given {
-		switch host = strings.TrimSpace(host); {
-		case host == "" || slices.Contains(hosts, host):
-		case !slices.Contains(known, host):
-			return nil, diag.Problem{
-				Message: fmt.Sprintf("there is no host %q", host),
-				Mend:    text.Suggest(host, known, "choose from "+strings.Join(known, ", ")),
-			}
-		default:
-			hosts = append(hosts, host)
-		}
-	}
 	if !w.Declared {
-		first := hosts
-		if first == nil {
-			first = w.DetectHosts()
-		}
-		if len(first) == 0 {
-			first = known[:1]
+		first, isGuess := firstHosts(w, hosts)
+		if isGuess {
+			a.Notes = append(a.Notes, noHostFound)
 		}
 		a.Done = append(a.Done, "wrote "+w.Display(w.Declaration)+" for "+strings.Join(first, ", "))
 		return hosts, a.rewrite(w.Declaration, func([]byte) ([]byte, error) { return declaration.Starter(first), nil })

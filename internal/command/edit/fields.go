@@ -15,7 +15,7 @@ import (
 
 // fieldsOf turns a selection into the fields of its overlay.
 func (a *adder) fieldsOf(s *selection) (o added, err error) {
-	o = added{Overlay: s.Overlay, isDeclared: s.isDeclared}
+	o = added{Overlay: s.Overlay, isDeclared: s.isDeclared, commit: s.opened.Commit}
 	include := s.include()
 	o.Include, o.Exclude, o.Hosts = include, nil, a.Hosts
 	if s.isDeclared {

@@ -38,6 +38,7 @@ type Addition struct {
 type added struct {
 	schema.Overlay // if it is declared, Include and Exclude are only the new items
 	isDeclared     bool
+	commit         string          // the one that was chosen from
 	restored       []string        // the items that leave its exclude
 	gained         []overlay.Offer // what it newly installs
 	leftOut        []overlay.Offer // what gets an item in exclude, since it must be named
@@ -103,7 +104,9 @@ func (addition *Addition) amend(
 		return nil, nil, err
 	}
 	var names []string
+	request.Commits = map[string]string{}
 	for _, o := range addition.overlays {
+		request.Commits[o.Name] = o.commit
 		if o.Bridge = ""; slices.Contains(bridged, o.Name) {
 			o.Bridge = schema.BridgeAuto
 		}

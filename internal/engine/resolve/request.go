@@ -12,6 +12,8 @@ type Request struct {
 
 	// Update picks the overlays whose pins move to the tip of their ref.
 	Update func(overlay string) bool
+	// Commits has, by shared overlay, the commit for a first pin, where its ref has just been resolved.
+	Commits map[string]string
 	// Only, if set, picks the files that may change.
 	Only func(path string) bool
 	// Importing lists where resources already live, as a claim would: a file (for a skill, its SKILL.md),

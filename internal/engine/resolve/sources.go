@@ -39,6 +39,9 @@ func (r *resolver) findSources(ctx context.Context, l *Layer) (map[string]overla
 				r.Pins = append(r.Pins, pin)
 			}
 		case fetch.IsGit(declared.Source):
+			if !isPinned && !l.Personal {
+				pin.Commit = r.request.Commits[declared.Name]
+			}
 			requests = append(requests, fetch.Request{
 				Name: declared.Name, Source: declared.Source, Ref: declared.Ref, Commit: pin.Commit,
 				Update: r.request.Update != nil && r.request.Update(declared.Name),

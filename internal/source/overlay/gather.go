@@ -37,7 +37,9 @@ func gather(in Input) ([]*loader, error) {
 	}
 	done := map[*loader]bool{}
 	for _, l := range g.declared {
-		g.require([]*loader{l}, done)
+		if !in.isSurvey { // it sees one overlay, which may require a declared one
+			g.require([]*loader{l}, done)
+		}
 	}
 	if err := errors.Join(g.errs...); err != nil {
 		return nil, err
