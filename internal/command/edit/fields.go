@@ -11,6 +11,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/source/overlay"
+	"github.com/dotpack/dotpack/schema"
 )
 
 // fieldsOf turns a selection into the fields of its overlay.
@@ -38,7 +39,30 @@ func (a *adder) fieldsOf(s *selection) (o added, err error) {
 			o.gained = append(o.gained, offer)
 		}
 	}
+	chosen := o.Overlay
+	chosen.Include, chosen.Exclude = include, slices.Concat(exclude, o.Exclude)
+	if s.isDeclared {
+		chosen.Hosts = s.Hosts
+	}
+	s.addHousekeeping(&o, chosen)
 	return o, err
+}
+
+// addHousekeeping excludes the plain files that a choice does not need. In a declared overlay it replaces the globs
+// that an earlier add wrote, unless the user has taken those out.
+func (s *selection) addHousekeeping(o *added, chosen schema.Overlay) {
+	var before []string
+	if s.isDeclared {
+		before = s.opened.Housekeeping(s.Overlay, &s.Catalog)
+	}
+	written := sets.Among(before, s.Exclude)
+	if len(before) > 0 && len(written) == 0 {
+		return
+	}
+	now := s.opened.Housekeeping(chosen, &s.Catalog)
+	fresh := sets.Without(now, s.Exclude)
+	o.restored = append(o.restored, sets.Without(written, now)...)
+	o.Exclude, o.leavesOutFiles = append(o.Exclude, fresh...), len(fresh) > 0
 }
 
 // missingPatterns returns what a declared overlay's include lacks of the chosen patterns.

@@ -1,4 +1,4 @@
-// Package edit changes a declaration for init, add and remove, and picks the overlays for update.
+// Package edit changes a declaration for init, add, mcp add, hook add and remove, and plans and reviews an update.
 package edit
 
 import (
@@ -42,6 +42,7 @@ type added struct {
 	restored       []string        // the items that leave its exclude
 	gained         []overlay.Offer // what it newly installs
 	leftOut        []overlay.Offer // what gets an item in exclude, since it must be named
+	leavesOutFiles bool            // it gets items in exclude for plain files
 }
 
 // adder holds what the steps of choosing share.
@@ -148,6 +149,9 @@ func (a *Amendment) addOverlay(o added, isOnly bool) error {
 	if len(o.leftOut) > 0 {
 		a.Notes = append(a.Notes,
 			subject+" leaves out what is internal or off by default, unless --only names it: "+someIDs(o.leftOut))
+	}
+	if o.leavesOutFiles {
+		a.Notes = append(a.Notes, subject+" needs some of its source's files, and excludes those that nothing refers to")
 	}
 	return a.rewrite(a.w.Declaration, edit)
 }

@@ -64,6 +64,7 @@ type resolver struct {
 	request      Request
 	recordedPins []state.Pin
 	ignores      *gitrepo.Ignores
+	isSurvey     bool // its caller follows submodules
 }
 
 // Resolve works out what the declarations call for.

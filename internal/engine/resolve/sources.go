@@ -122,6 +122,7 @@ func (r *resolver) fetch(
 			r.useModes(result.Modes)
 			r.Warnings = append(r.Warnings, withPosition(position, result.Warnings)...)
 			r.pin(pin)
+			problems = append(problems, r.checkSubmodules(l, request.Name, result))
 		case errors.Is(result.Err, fetch.ErrNotCached) && mayBeAbsent:
 			sources[request.Name] = overlay.Source{Remote: true, Unavailable: true}
 			r.Warnings = append(r.Warnings, diag.Problem{

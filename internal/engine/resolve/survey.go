@@ -35,6 +35,7 @@ func NewSurveyor(w *workspace.Workspace) (*Surveyor, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.isSurvey = true
 	return &Surveyor{r: r, config: declarations.Config, commits: map[[2]string]string{}}, nil
 }
 
@@ -80,4 +81,9 @@ func (o *Opened) Survey() (*overlay.Catalog, error) {
 	named := resolver{Resolved: &Resolved{Layers: []*Layer{layer}, Warnings: catalog.Unread}}
 	named.nameRemoteFiles()
 	return catalog, nil
+}
+
+// Housekeeping returns the globs for exclude that keep the overlay's plain files to what a choice of it needs.
+func (o *Opened) Housekeeping(chosen schema.Overlay, catalog *overlay.Catalog) []string {
+	return overlay.Housekeeping(o.Input, o.r.w.Root, chosen, catalog)
 }

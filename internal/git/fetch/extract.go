@@ -12,6 +12,7 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/limit"
 	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/git/gitprog"
 )
 
@@ -57,7 +58,9 @@ func extract(ctx context.Context, store objects, tree, dir string) ([]diag.Probl
 			warnings = append(warnings, diag.Problem{Message: what + ": " + text.Printable(text.Some(paths, 3)), Mend: fix})
 		}
 	}
-	warn(x.submodules, "submodules are not fetched", "if you need one, declare it as an overlay of its own")
+	if !disk.Holds(dir)(modulesFile) { // with it, [Result.Submodules] says more
+		warn(x.submodules, "submodules are not fetched", "if you need one, declare it as an overlay of its own")
+	}
 	warn(x.pointers, "files kept in Git LFS arrive as pointers",
 		"if you need them, clone the repository and use its folder as the source")
 	warn(all.unsafe, "entries with unsafe names are left out", "ask the source's authors to remove them")

@@ -8,6 +8,7 @@ import (
 	"cuelang.org/go/cue/literal"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/expansion"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -20,10 +21,7 @@ func AddUnmanaged(file string, data []byte, entries []string) ([]byte, error) {
 }
 
 // Pattern returns the glob that matches just one id.
-func Pattern(id schema.ID) string {
-	escape := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
-	return escape.Replace(string(id))
-}
+func Pattern(id schema.ID) string { return expansion.Literal(string(id)) }
 
 // AddHosts adds the names that the list of hosts lacks.
 func AddHosts(file string, data []byte, hosts []string) ([]byte, error) {

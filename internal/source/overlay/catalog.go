@@ -33,7 +33,7 @@ func Survey(in Input) (*Catalog, error) {
 	declared := config.Overlays[0]
 	declared.Include, declared.Exclude, declared.Except, declared.Enabled = nil, nil, nil, true
 	config.Overlays = []schema.Overlay{declared}
-	in.Config, in.isSurvey = &config, true
+	in.Config, in.isSurvey, in.isAlone = &config, true, true
 	loaders, err := gather(in)
 	if err != nil {
 		return nil, err

@@ -37,7 +37,7 @@ func gather(in Input) ([]*loader, error) {
 	}
 	done := map[*loader]bool{}
 	for _, l := range g.declared {
-		if !in.isSurvey { // it sees one overlay, which may require a declared one
+		if !in.isAlone {
 			g.require([]*loader{l}, done)
 		}
 	}

@@ -9,9 +9,9 @@ import (
 	"github.com/dotpack/dotpack/internal/base/expansion"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/claims/script"
-	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
 )
 
 // housekeepingFolders are what a repository keeps for its contributors, at its top or at a plugin's.
@@ -22,16 +22,32 @@ const longestGlob = 100
 
 // Housekeeping returns globs for exclude that keep an overlay's whole copy to what its resources may need. They
 // cover its repository's tests, documents and dot files, the sources of resources, and the plugins that need no
-// file, but nothing that is referred to. set has the overlay as it would be installed, and catalog is its survey.
+// file, but nothing that is referred to. They name the installed copy, so that they never reach into a skill.
 //
-// The globs name the installed copy, so that they never reach into a skill.
-func Housekeeping(fsys disk.FS, set *Set, name string, catalog *Catalog) []string {
+// in is that of the catalog's [Survey], and declared says what is chosen. Such globs in its exclude are disregarded.
+// An overlay that cannot be installed gets none.
+func Housekeeping(in Input, root state.Root, declared schema.Overlay, catalog *Catalog) []string {
+	config, name := *in.Config, declared.Name
+	declared.Exclude = slices.DeleteFunc(slices.Clone(declared.Exclude), func(glob string) bool {
+		return strings.HasPrefix(glob, copyGlob(name))
+	})
+	declared.Enabled = true
+	config.Overlays = []schema.Overlay{declared}
+	in.Config, in.isAlone = &config, true
+	content, err := Read(in)
+	if err != nil {
+		return nil
+	}
+	set, err := content.Place(Destination{Root: root})
+	if err != nil {
+		return nil
+	}
 	i := slices.IndexFunc(set.Overlays, func(o Overlay) bool { return o.Name == name })
 	// A setup script may use any file, and an overlay without resources is there for its files.
 	if i < 0 || set.Overlays[i].Files != schema.FilesDir || set.Overlays[i].HasSetup || len(catalog.Offers) == 0 {
 		return nil
 	}
-	c := wholeCopy{fsys: fsys, name: name, files: map[string]schema.File{}}
+	c := wholeCopy{fsys: in.FS, name: name, files: map[string]schema.File{}}
 	for _, want := range set.Files {
 		if want.Overlay == name {
 			c.files[want.File.Path] = want.File
@@ -47,8 +63,12 @@ func Housekeeping(fsys disk.FS, set *Set, name string, catalog *Catalog) []strin
 			c.resources = append(c.resources, r)
 		}
 	}
-	front := expansion.Literal(string(schema.NewID(schema.KindFile, path.Join(copiesFolder, name)))) + "/"
-	return covering(front, "", slices.Sorted(maps.Keys(c.files)), c.spareFiles(catalog))
+	return covering(copyGlob(name), "", slices.Sorted(maps.Keys(c.files)), c.spareFiles(catalog))
+}
+
+// copyGlob returns the start of a glob over the files of an overlay's whole copy.
+func copyGlob(overlay string) string {
+	return expansion.Literal(string(schema.NewID(schema.KindFile, path.Join(copiesFolder, overlay)))) + "/"
 }
 
 // spareFiles returns the files that need not be installed.

@@ -35,7 +35,7 @@ func afterHousekeeping(t *testing.T, tree testenv.Tree) (files string, globs []s
 	if err != nil {
 		t.Fatal(err)
 	}
-	globs = Housekeeping(in.FS, whole, "main", catalog)
+	globs = Housekeeping(in.Input, in.Root, in.Config.Overlays[0], catalog)
 	in.Config.Overlays[0].Exclude = globs
 	set := resolve(t, in)
 	withFiles := func(r *schema.Resource) any { return string(r.ID()) + ":" + filesOf(r) }

@@ -35,6 +35,7 @@ type Input struct {
 	KeepIgnored bool
 
 	isSurvey bool // everything is selected, and what is broken is only listed
+	isAlone  bool // what an overlay requires is not read, since that may be a declared one which Config lacks
 	repeats  *repeats
 	listed   map[string][]string // the folders in a folder, sorted
 }

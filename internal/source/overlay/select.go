@@ -202,7 +202,9 @@ func (l *loader) selected(items []*item) []*item {
 func (l *loader) warnOfUnusedPatterns() {
 	s := l.selection
 	for _, p := range slices.Concat(s.include, s.exclude, s.except) {
-		if !p.used {
+		// What add wrote for the whole copy stays, for when a resource needs that again.
+		isForAbsentCopy := l.Files == schema.FilesNone && strings.HasPrefix(p.glob, copyGlob(l.Name))
+		if !p.used && !isForAbsentCopy {
 			fix := text.Suggest(p.glob, s.offered,
 				`match an id of the form kind/name, as in "skill/*", or remove the pattern`)
 			l.warn(l.at(p.field...), fix,
