@@ -50,6 +50,9 @@ const longestLink = 1024
 // Links yields the relative paths in text from first to last. None overlaps another.
 func Links(text string) iter.Seq[Link] {
 	return func(yield func(Link) bool) {
+		if !strings.Contains(text, "/") && !strings.Contains(text, "]") && !strings.Contains(text, "=") {
+			return
+		}
 		var fence Fence
 		offset, number := 0, 0
 		for line := range strings.Lines(text) {

@@ -53,7 +53,8 @@ func (d *draft) copied(location string, e *edit) error {
 	before = text.LF(mark + before)
 	after := carryText(text.LF(string(installed)), text.LF(string(edited)), before)
 	carried, file := *e, *e.file
-	file.Data = []byte(withSourceReferences(before, after, d.rewritesOf(e.want.File.Source)))
+	after = withSourceReferences(before, after, d.rewritesOf(e.want.File.Source))
+	file.Data = []byte(withEndingsOf(string(source), after))
 	file.Source, file.Hash, carried.file = "", "", &file
 	return d.replace(location, &carried)
 }

@@ -8,7 +8,8 @@ import (
 
 func TestAnEditKeepsTheSourcesReferences(t *testing.T) {
 	rewrites := []overlay.Rewrite{{Source: "kit:build", Installed: "build", IsWord: true}}
-	const source, installed = "Use kit:build, then rest.\nWe build it.\nEnd.\n", "Use build, then rest.\nWe build it.\nEnd.\n"
+	const source = "Use kit:build, then rest.\nWe build it.\nEnd.\n"
+	const installed = "Use build, then rest.\nWe build it.\nEnd.\n"
 	for edited, want := range map[string]string{
 		"Use build.\nWe build it.\nEnd.\n":                      "Use kit:build.\nWe build it.\nEnd.\n",
 		"We build it.\nEnd.\nUse build, then rest.\n":           "We build it.\nEnd.\nUse kit:build, then rest.\n",

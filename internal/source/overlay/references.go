@@ -73,8 +73,7 @@ func (k *keeper) mayRefer(it *item) bool {
 	if runs(it.Resource) {
 		return it.Hooks != nil
 	} else if it.Kind != schema.KindSkill {
-		data := slices.Concat([]byte(it.Description+"\n"+it.Body+"\n"), value.JSON(it.Fields))
-		return k.hasMention(data) || hasVariable(data) || len(k.pageLinksOf(it)) > 0
+		return k.pageMayRefer(it)
 	}
 	dir := it.from.file.parent
 	return k.thinned[it] || slices.ContainsFunc(it.Files, func(file schema.File) bool {
@@ -83,20 +82,51 @@ func (k *keeper) mayRefer(it *item) bool {
 		}
 		isLinked := file.Source != "" && !disk.Within(dir.location, file.Source)
 		return file.Data == nil || isLinked || text.IsUTF16(file.Data) || k.hasMention(file.Data) ||
-			bytes.Contains(file.Data, []byte("../")) || hasVariable(file.Data)
+			climbs(file.Data) || hasVariable(file.Data)
 	})
 }
 
+func (k *keeper) pageMayRefer(it *item) bool {
+	mayRefer := func(text string) bool {
+		return (strings.Contains(text, ":") || strings.Contains(text, "$") || strings.Contains(text, "%")) &&
+			(mentions(text, variableParts) || k.hasMention([]byte(text)))
+	}
+	return mayRefer(it.Body) || mayRefer(it.Description) || anyString(it.Fields, mayRefer) || k.pageLinksOf(it) != nil
+}
+
+func anyString(v value.Value, holds func(string) bool) bool {
+	switch v := v.(type) {
+	case value.String:
+		return holds(string(v))
+	case value.List:
+		return slices.ContainsFunc(v, func(item value.Value) bool { return anyString(item, holds) })
+	case value.Map:
+		return slices.ContainsFunc(v, func(field value.Field) bool { return anyString(field.Value, holds) })
+	}
+	return false
+}
+
+// climbs looks for ../ by its slash, which prose has fewer of than dots.
+func climbs(data []byte) bool {
+	for {
+		before, after, found := bytes.Cut(data, []byte("/"))
+		if !found || bytes.HasSuffix(before, []byte("..")) {
+			return found
+		}
+		data = after
+	}
+}
+
 func hasVariable(data []byte) bool {
+	if bytes.IndexByte(data, '$') < 0 && bytes.IndexByte(data, '%') < 0 {
+		return false
+	}
 	return slices.ContainsFunc(variableParts, func(part string) bool { return bytes.Contains(data, []byte(part)) })
 }
 
 func (p *placer) hasMention(data []byte) bool {
-	if digest.IsBinary(data) {
-		return false
-	}
 	for range p.names.mentions(data) {
-		return true
+		return !digest.IsBinary(data)
 	}
 	return false
 }

@@ -96,7 +96,8 @@ func TestScopedNamesAcrossPlugins(t *testing.T) {
 	equal(t, get(t, set, "skill/plan").Body, "a-build b-build, subagent build")
 
 	a := schema.Overlay{Name: "one", Source: "market", Dir: "plugins/a"}
-	set = resolve(t, project(t, twoPlugins, a, schema.Overlay{Name: "two", Source: "market", Dir: "plugins/b", Prefix: "x-"}))
+	b := schema.Overlay{Name: "two", Source: "market", Dir: "plugins/b", Prefix: "x-"}
+	set = resolve(t, project(t, twoPlugins, a, b))
 	equal(t, get(t, set, "skill/plan").Body, "build x-build, subagent x-build")
 
 	a.Dir += "/skills/plan"
@@ -177,7 +178,8 @@ func TestASkillWhoseLinksHoldStaysAsItIs(t *testing.T) {
 
 func TestLinksMayLeaveTheOverlaysDirButNotItsSource(t *testing.T) {
 	in := remote(single(t, testenv.Tree{
-		"skills/lint/SKILL.md":  saying("[l](../../tools/LIST.md) [n](../build/notes.md) [b](../build/SKILL.md)\n[s](../../out)"),
+		"skills/lint/SKILL.md": saying("[l](../../tools/LIST.md) [n](../build/notes.md) [b](../build/SKILL.md)\n" +
+			"[s](../../out)"),
 		"skills/build/SKILL.md": skill, "skills/build/notes.md": "", "tools/LIST.md": "", "../secret": "",
 	}, schema.Overlay{Dir: "skills/lint"}))
 	symlink(t, in, "../secret", "out")

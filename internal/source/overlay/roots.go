@@ -15,6 +15,10 @@ var (
 	// laterVariables also name a plugin's folder, but a text may test for them, or use them for something else.
 	laterVariables = []string{"PLUGIN_ROOT", "CODEX_PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT", "DROID_PLUGIN_ROOT"}
 	rootVariables  = slices.Concat(allVariables, laterVariables)
+	// unexportedVariables are those that a hook does not get in its environment.
+	unexportedVariables = slices.DeleteFunc(slices.Clone(rootVariables), func(name string) bool {
+		return name == plugin.RootVariable
+	})
 	// commonNames are those that an example of code may well have.
 	commonNames   = []string{"PLUGIN_ROOT", "extensionPath"}
 	dataVariables = []string{"CLAUDE_PLUGIN_DATA", "PLUGIN_DATA", "CODEX_PLUGIN_DATA", "COPILOT_PLUGIN_DATA"}
@@ -82,6 +86,17 @@ func assigns(text, name string) bool {
 	})
 }
 
+// unescaped takes the backslash from before each of the variables. A hook's separate args get one when they are joined
+// into a command, and no inner shell would know these variables either.
+func unescaped(command string, names []string) string {
+	for _, name := range names {
+		if strings.Contains(command, name) && !assigns(command, name) {
+			command = strings.NewReplacer(`\${`+name+"}", "${"+name+"}", `\$`+name+"/", "$"+name+"/").Replace(command)
+		}
+	}
+	return command
+}
+
 // pathAfter returns the path that continues a variable, up to any wildcard or placeholder.
 func pathAfter(rest string) string {
 	rest, isPath := strings.CutPrefix(strings.TrimPrefix(rest, `"`), "/")
@@ -100,7 +115,7 @@ func unsupplied(text string, from *candidate) string {
 	if _, key, found := strings.Cut(text, userConfig); found {
 		return userConfig + key[:len(key)-len(strings.TrimLeftFunc(key, isWordRune))] + "}"
 	}
-	for _, use := range usesOf(text, dataVariables...) {
+	for _, use := range usesOf(unescaped(text, dataVariables), dataVariables...) {
 		isPlugins := from.plugin != nil || use.Name == dataVariables[0]
 		if isPlugins && use.Default == "" && !assigns(text, use.Name) {
 			return use.Text

@@ -29,6 +29,13 @@ func TestEverySpellingOfThePluginsRootIsResolved(t *testing.T) {
 	}
 }
 
+func TestVariablesInAHooksSeparateArguments(t *testing.T) {
+	set := resolve(t, single(t, testenv.Tree{kitManifest: namedKit, "hooks/hooks.json": `{"Stop": [
+		{"command": "python", "args": ["${PLUGIN_ROOT}/note.py"]}, {"command": "ls", "args": ["${CLAUDE_PLUGIN_DATA}"]}]}`,
+	}, schema.Overlay{}), "hook/main-Stop-2 is left out")
+	equal(t, get(t, set, "hook/main-Stop-1").Hooks[0].Command, `python "`+Variable+`/note.py"`)
+}
+
 func TestASkillThatNamesThePluginsRootGetsItsFiles(t *testing.T) {
 	tree := testenv.Tree{kitManifest: namedKit, "run.sh": "", "skills/s/SKILL.md": saying("${CLAUDE_PLUGIN_ROOT}/run.sh")}
 	equal(t, resolve(t, single(t, tree, schema.Overlay{})).Overlays[0].Installed, ".agents/overlays/main")
@@ -47,7 +54,8 @@ func TestAVariableThatMeansSomethingElseStays(t *testing.T) {
 
 	// Outside a plugin it may be the user's own variable.
 	set = resolve(t, single(t, testenv.Tree{
-		"hooks/h.hook.json": `{"event": "Stop", "command": "$PLUGIN_ROOT/x $PLUGIN_DATA"}`, "skills/s/SKILL.md": saying(lesson),
+		"hooks/h.hook.json": `{"event": "Stop", "command": "$PLUGIN_ROOT/x $PLUGIN_DATA"}`,
+		"skills/s/SKILL.md": saying(lesson),
 	}, schema.Overlay{}), "only a plugin system supplies ${CLAUDE_PLUGIN_ROOT}, so it is not filled in for skill/s")
 	equal(t, get(t, set, "hook/h").Hooks[0].Command, "$PLUGIN_ROOT/x $PLUGIN_DATA")
 }
@@ -60,7 +68,8 @@ func TestWhatOnlyAPluginSystemSuppliesIsReported(t *testing.T) {
 		}, schema.Overlay{})
 	}
 	for _, text := range []string{"$CLAUDE_PLUGIN_DATA", "${CLAUDE_PLUGIN_DATA}", "${PLUGIN_DATA}", "${user_config.key}"} {
-		set := resolve(t, using(text), "is left out, since only a plugin system supplies "+text, "not filled in for command/c")
+		set := resolve(t, using(text),
+			"is left out, since only a plugin system supplies "+text, "not filled in for command/c")
 		equal(t, ids(set), "command/c")
 	}
 	equal(t, ids(resolve(t, using("${CLAUDE_PLUGIN_DATA:-/tmp}"))), "command/c hook/main-Stop-1")

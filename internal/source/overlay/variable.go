@@ -84,6 +84,9 @@ func (l *loader) unifyReferences() {
 		}
 		dir := path.Join(Variable, it.from.pluginDir())
 		l.fail(resource.MapStrings(it.Resource, func(text string) string {
+			if it.Hooks != nil && it.from.plugin != nil {
+				text = unescaped(text, unexportedVariables)
+			}
 			names := l.rootsIn(text, it.from, inCommand)
 			// A program may also read the variable from its environment.
 			it.runsOwnFiles = it.runsOwnFiles || names != nil || mentions(text, allVariables)
