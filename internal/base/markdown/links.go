@@ -102,7 +102,7 @@ func isLabel(start string) bool {
 	if len(start) > longestLink {
 		return false
 	}
-	label, isOpened := strings.CutPrefix(strings.TrimLeft(start, " \t\ufeff"), "[")
+	label, isOpened := strings.CutPrefix(strings.TrimLeft(start, " \t"), "[")
 	return isOpened && !strings.HasPrefix(label, "^") && !strings.Contains(label, "]")
 }
 

@@ -16,8 +16,10 @@ import (
 // Hosts keep skills at different depths, so an installed link may only stay in its skill or reach one beside it.
 // Installed paths in this file start at the folder of skills, as in lint/references/rules.md.
 
-// skillFolderNames are what authors write for the folder of the running skill.
-var skillFolderNames = []string{"${CLAUDE_SKILL_DIR}", "$CLAUDE_SKILL_DIR", "${SKILL_DIR}", "$SKILL_DIR", "{baseDir}"}
+// isSkillFolder reports whether a word stands for the folder of the running skill, as ${CLAUDE_SKILL_DIR} does.
+func isSkillFolder(word string) bool {
+	return word == "{baseDir}" || strings.HasSuffix(strings.TrimSuffix(word, "}"), "SKILL_DIR")
+}
 
 // skillLinks relinks the files of one skill.
 type skillLinks struct {
@@ -94,7 +96,7 @@ func (s *skillLinks) locate(d *document, link markdown.Link) (target, bool) {
 	installed := path.Join(s.skill.Name, path.Dir(d.installed))
 	starts := []start{{path.Dir(d.path), installed}, {path.Dir(s.inSource(d.location)), installed}}
 	switch atSkill := (start{s.pathOf(s.dir), s.skill.Name}); {
-	case slices.Contains(skillFolderNames, link.After):
+	case isSkillFolder(link.After):
 		starts = []start{atSkill}
 	case link.After != "":
 		return target{}, false
