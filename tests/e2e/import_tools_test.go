@@ -184,7 +184,7 @@ func TestDotagents(t *testing.T) {
 	t.Parallel()
 	p, output, after := converted(t, "dotagents", dotagentsStore())
 	hasFiles(t, after, tree{".agents/base.md": dotagentsBase})
-	contains(t, after["dotpack.cue"], `source: "./.agents/overlays/go"`, "setup: false", `base: "./.agents/base.md"`)
+	contains(t, after["dotpack.cue"], `source: "./.agents/overlays/go"`, "setup:  false", `base: "./.agents/base.md"`)
 	contains(t, output, "still has the block of dotagents", "dotagents context", "overlay/go ", "Imported 2 resources")
 	p.Must(0, "apply", "--yes")
 	contains(t, p.tree()["AGENTS.md"], "**Own**", "**Tests**", "Go → kb/go.md")

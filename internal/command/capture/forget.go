@@ -113,6 +113,12 @@ type listed struct {
 	personal bool
 }
 
+// gitLists are the committed files in which dotpack lists its output.
+var gitLists = map[string]struct{ hidesFrom, fix string }{
+	".gitignore":     {"git", "delete their lines, and commit the files"},
+	".gitattributes": {"reviews", "delete their lines"},
+}
+
 func (f *forgetRun) take(t target, covered []*state.Claim) {
 	shown := map[string]bool{}
 	for _, claim := range covered {
@@ -121,12 +127,13 @@ func (f *forgetRun) take(t target, covered []*state.Claim) {
 		}
 		// A section stays on record, or its lines would pass for an edit of its neighbour.
 		f.dropped[claim] = claim.Form != state.FormSection
-		if claim.Path == ".gitignore" && t.id != "" && !shown[claim.Path] {
+		if list, isList := gitLists[claim.Path]; isList && t.id != "" && !shown[claim.Path] {
 			shown[claim.Path] = true
 			f.Warnings = append(f.Warnings, diag.Problem{
 				Position: diag.Position{File: claim.Path}, Resource: string(t.id),
-				Message: "still hides the files of " + string(t.id) + " from git, and nothing generates them any more",
-				Mend:    "delete their lines, and commit the files",
+				Message: "still hides the files of " + string(t.id) + " from " + list.hidesFrom +
+					", and nothing generates them any more",
+				Mend: list.fix,
 			})
 		}
 		if place := string(claim.Resource) + "\x00" + f.of(claim.Path).Path; !shown[place] {
@@ -150,7 +157,7 @@ func (f *forgetRun) entryFor(t target, claim *state.Claim) string {
 // addSideEffects adds what forgetting itself does to the ledger and to git's lists of ignored files. It leaves out
 // the changes that were pending before, and the records of plain files, whose ids it returns.
 func (f *forgetRun) addSideEffects(before, after *pipeline.Outcome) (files map[schema.ID]bool) {
-	isList := func(path string) bool { return path == ".gitignore" || path == state.AnchorExclude }
+	isList := func(path string) bool { return gitLists[path].fix != "" || path == state.AnchorExclude }
 	pending, pendingLists := map[schema.ID]bool{}, map[string]bool{}
 	for _, change := range before.Changes {
 		pending[change.Resource], pendingLists[change.Path] = true, true

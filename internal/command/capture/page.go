@@ -90,6 +90,9 @@ func (d *draft) page(e *edit, r *schema.Resource) error {
 	if slices.Contains(resource.SpecFiles, filepath.Base(r.Source.File)) {
 		return d.spec(r, before.Body, after.Body, carryAll)
 	}
+	if slices.Contains([]string{".toml", ".json"}, filepath.Ext(r.Source.File)) {
+		return refusal("its source is not Markdown", "make the edit in its source, then run `dotpack apply --force`")
+	}
 	return d.rewrite(r.Source.File, func(source []byte) ([]byte, error) {
 		return editPage(source, before.Body, after.Body, carryAll)
 	})

@@ -119,6 +119,11 @@ func Compare(w *workspace.Workspace, resolved *resolve.Resolved, request resolve
 	scripts := setupScripts(resolved, p)
 	o.Warnings = slices.Concat(w.Interruption(), w.TrackedLocalWarnings(), resolved.Warnings, secretSettings(resolved),
 		p.Warnings, setup.Unfinished(w.FS, w.Root, scripts), imported.Warnings())
+	o.Warnings = append(o.Warnings, resolved.ForAuthors(func(overlay string) bool {
+		return slices.ContainsFunc(p.Changes, func(c plan.Change) bool {
+			return c.Overlay == overlay && c.Action != plan.Delete
+		})
+	})...)
 	var declared []*schema.Resource
 	for _, l := range resolved.Layers {
 		o.Shadows, declared = append(o.Shadows, l.Shadows...), append(declared, l.Resources...)

@@ -245,13 +245,31 @@ func (r *resolver) entries(l *Layer) ([]*schema.Resource, error) {
 // nameRemoteFiles names a file of a git source in a warning as overlay:path, not by its place in the cache.
 func (r *resolver) nameRemoteFiles() {
 	for _, l := range r.Layers {
-		for _, declared := range l.Config.Overlays {
-			source := l.input.Sources[declared.Name]
-			for i := 0; source.Remote && source.Dir != "" && i < len(r.Warnings); i++ {
-				if name, ok := (state.Root{Dir: source.Dir}).Rel(r.Warnings[i].File); ok {
-					r.Warnings[i].File = strings.TrimSuffix(declared.Name+":"+name, ":")
-				}
+		l.nameRemoteFiles(r.Warnings)
+	}
+}
+
+func (l *Layer) nameRemoteFiles(warnings []diag.Problem) {
+	for _, declared := range l.Config.Overlays {
+		source := l.input.Sources[declared.Name]
+		for i := 0; source.Remote && source.Dir != "" && i < len(warnings); i++ {
+			if name, ok := (state.Root{Dir: source.Dir}).Rel(warnings[i].File); ok {
+				warnings[i].File = strings.TrimSuffix(declared.Name+":"+name, ":")
 			}
 		}
 	}
+}
+
+// ForAuthors returns the warnings that only a git source's authors can end, for the overlays that isChanging picks.
+func (r *Resolved) ForAuthors(isChanging func(overlay string) bool) []diag.Problem {
+	var warnings []diag.Problem
+	for _, l := range r.Layers {
+		for _, o := range l.Overlays {
+			if o.ForAuthors != nil && isChanging(o.Name) {
+				warnings = append(warnings, o.ForAuthors...)
+			}
+		}
+		l.nameRemoteFiles(warnings)
+	}
+	return warnings
 }

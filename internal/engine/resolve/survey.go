@@ -78,8 +78,7 @@ func (o *Opened) Survey() (*overlay.Catalog, error) {
 		return nil, err
 	}
 	layer := &Layer{Config: o.Input.Config, input: o.Input}
-	named := resolver{Resolved: &Resolved{Layers: []*Layer{layer}, Warnings: catalog.Unread}}
-	named.nameRemoteFiles()
+	layer.nameRemoteFiles(catalog.Unread)
 	return catalog, nil
 }
 

@@ -94,8 +94,9 @@ func TestHousekeepingFollowsTheTextOfResources(t *testing.T) {
 func TestHousekeepingLeavesOutThePluginsThatNeedNoFile(t *testing.T) {
 	t.Parallel()
 	got, _ := afterHousekeeping(t, joined(pluginWithHook("p/a/", "npm --prefix ${CLAUDE_PLUGIN_ROOT} start"), testenv.Tree{
-		".claude-plugin/marketplace.json": `{"plugins": [{"name": "a", "source": "./p/a"}, {"name": "b", "source": "./p/b"}]}`,
-		"LICENSE":                         "", "tools/release.sh": "", "p/b/commands/go.md": "Go.", "p/b/logo.txt": "",
+		".claude-plugin/marketplace.json": `{"plugins": [{"name": "a", "source": "./p/a"},
+			{"name": "b", "source": "./p/b"}]}`,
+		"LICENSE": "", "tools/release.sh": "", "p/b/commands/go.md": "Go.", "p/b/logo.txt": "",
 		"p/a/package.json": `{"main": "docs/main.js"}`, "p/a/docs/main.js": "", "p/a/docs/guide.md": "", "p/a/tests/t": "",
 	}))
 	if want := "LICENSE p/a/docs/main.js p/a/hooks/hooks.json p/a/package.json"; got != want {

@@ -64,8 +64,8 @@ func TestScopedNamesInFieldsHooksAndPlainFiles(t *testing.T) {
 		"hooks/hooks.json":      `{"SubagentStop": [{"matcher": "^kit:scout$", "command": "$CLAUDE_PLUGIN_ROOT/hooks/go"}]}`,
 		"hooks/go":              "cat notes.md # kit:scout",
 		"notes.md":              "Start with kit:build.\r\n",
-	}, schema.Overlay{}), "run.sh:2: only Markdown gets the installed names, "+
-		"so kit:build, kit:scout stays as it is in skills/build/run.sh, hooks/go")
+	}, schema.Overlay{}), "run.sh:2: scripts are not rewritten, "+
+		"so a model cannot call kit:build, kit:scout by the name given in skills/build/run.sh, hooks/go")
 	equal(t, textOf(t, set, "skill/build", "SKILL.md"), "\ufeff---\r\ndescription: After scout\r\n---\r\nAsk scout.\r\n")
 	equal(t, textOf(t, set, "skill/build", "run.sh"), "\necho kit:build")
 	equal(t, get(t, set, "skill/build").Description, "After scout")
