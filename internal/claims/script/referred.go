@@ -12,19 +12,38 @@ type Referrals struct {
 	// Files has, by path from the overlay's root, whether a path names the file itself, which leaves little doubt.
 	Files map[string]bool
 
-	paths   []string // sorted
-	read    func(name string) []byte
-	isRoot  func(dir string) bool
-	folders map[string]bool // those that were followed
+	layout  Layout
+	paths   []string        // sorted
+	scanned map[string]bool // the files whose words were followed
+	folders map[string]bool // the folders that were followed
 }
 
-// NewReferrals starts a search among the files at paths. A reference to a folder is one to all that it holds,
-// unless that is the root of the overlay or of a plugin.
-func NewReferrals(paths []string, read func(name string) []byte, isRoot func(dir string) bool) *Referrals {
+// Layout describes an overlay's files.
+type Layout struct {
+	Paths []string
+	Read  func(name string) []byte
+	// Roots are the folders of its plugins. A reference to a folder is one to all that it holds, unless that is a
+	// root, holds one, or is the overlay's own.
+	Roots []string
+	// IsData picks the files, such as tests, that count as not run where a script names only their folder.
+	IsData func(name string) bool
+}
+
+// NewReferrals starts a search.
+func NewReferrals(layout Layout) *Referrals {
 	return &Referrals{
-		Files: map[string]bool{}, folders: map[string]bool{},
-		paths: slices.Sorted(slices.Values(paths)), read: read, isRoot: isRoot,
+		Files: map[string]bool{}, scanned: map[string]bool{}, folders: map[string]bool{},
+		layout: layout, paths: slices.Sorted(slices.Values(layout.Paths)),
 	}
+}
+
+func (r *Referrals) isRoot(dir string) bool {
+	return dir == "." || slices.Contains(r.layout.Roots, dir)
+}
+
+func (r *Referrals) holdsRoot(dir string) bool {
+	isInside := func(root string) bool { return strings.HasPrefix(root+"/", dir+"/") }
+	return dir == "." || slices.ContainsFunc(r.layout.Roots, isInside)
 }
 
 // Installed follows the paths in a text that start with dir, the place where the overlay is installed.
@@ -39,7 +58,7 @@ func (r *Referrals) Installed(text, dir string) (roots []string) {
 			if strings.Contains(rest, " ") && !r.isFile(name) { // a whole line, whose words come by themselves
 				continue
 			}
-			r.follow(name, true)
+			r.follow(name, true, nil)
 			if r.isRoot(name) {
 				roots = append(roots, name)
 			}
@@ -78,25 +97,30 @@ func (r *Referrals) descend(dir, word string) string {
 	return dir
 }
 
-func (r *Referrals) follow(name string, isPath bool) {
+// follow takes a file, or all in a folder. isData may be nil.
+func (r *Referrals) follow(name string, isPath bool, isData func(name string) bool) {
 	switch {
 	case r.isFile(name):
 		r.add(name, isPath)
-	case !r.isRoot(name) && !r.folders[name]:
+	case !r.holdsRoot(name) && (!r.folders[name] || isData == nil):
 		r.folders[name] = true
 		for _, inside := range r.below(name) {
-			r.add(inside, false)
+			if isData == nil || !isData(inside) {
+				r.add(inside, false)
+			} else if !r.Files[inside] {
+				r.Files[inside] = false
+			}
 		}
 	}
 }
 
 func (r *Referrals) add(name string, isNamed bool) {
-	wasNamed, isKnown := r.Files[name]
-	r.Files[name] = wasNamed || isNamed
-	if isKnown {
+	r.Files[name] = r.Files[name] || isNamed
+	if r.scanned[name] {
 		return
 	}
-	data, dir := r.read(name), path.Dir(name)
+	r.scanned[name] = true
+	data, dir := r.layout.Read(name), path.Dir(name)
 	if !IsDocument(name) {
 		r.followWords(scriptWords(name, data), string(data), dir)
 		return
@@ -119,7 +143,7 @@ func (r *Referrals) followWords(words []string, text, dir string) {
 		}
 		for base := dir; ; base = path.Dir(base) {
 			if name := r.lookUp(base, word); name != "" && (r.isFile(name) || mayBeFolder(word, text)) {
-				r.follow(name, strings.HasSuffix(word, "/"+strings.TrimPrefix(name, base+"/")))
+				r.follow(name, strings.HasSuffix(word, "/"+strings.TrimPrefix(name, base+"/")), r.layout.IsData)
 			}
 			if base == "." || r.isRoot(base) {
 				break

@@ -119,7 +119,7 @@ func Compare(w *workspace.Workspace, resolved *resolve.Resolved, request resolve
 	scripts := setupScripts(resolved, p)
 	o.Warnings = slices.Concat(w.Interruption(), w.TrackedLocalWarnings(), resolved.Warnings, secretSettings(resolved),
 		p.Warnings, setup.Unfinished(w.FS, w.Root, scripts), imported.Warnings())
-	o.Warnings = append(o.Warnings, resolved.ForAuthors(func(overlay string) bool {
+	o.Warnings = append(o.Warnings, resolved.WarningsOnChange(func(overlay string) bool {
 		return slices.ContainsFunc(p.Changes, func(c plan.Change) bool {
 			return c.Overlay == overlay && c.Action != plan.Delete
 		})

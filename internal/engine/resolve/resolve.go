@@ -260,13 +260,13 @@ func (l *Layer) nameRemoteFiles(warnings []diag.Problem) {
 	}
 }
 
-// ForAuthors returns the warnings that only a git source's authors can end, for the overlays that isChanging picks.
-func (r *Resolved) ForAuthors(isChanging func(overlay string) bool) []diag.Problem {
+// WarningsOnChange returns the warnings about how a git source is made, for the overlays that isChanging picks.
+func (r *Resolved) WarningsOnChange(isChanging func(overlay string) bool) []diag.Problem {
 	var warnings []diag.Problem
 	for _, l := range r.Layers {
 		for _, o := range l.Overlays {
-			if o.ForAuthors != nil && isChanging(o.Name) {
-				warnings = append(warnings, o.ForAuthors...)
+			if o.WarningsOnChange != nil && isChanging(o.Name) {
+				warnings = append(warnings, o.WarningsOnChange...)
 			}
 		}
 		l.nameRemoteFiles(warnings)

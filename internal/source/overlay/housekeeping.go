@@ -90,7 +90,7 @@ func (c wholeCopy) spareFiles(catalog *Catalog) map[string]bool {
 		}
 	}
 
-	found, wholeRoots := c.referrals()
+	found, wholeRoots := c.referrals(func(name string) bool { return spare[name] })
 	// A script can load its neighbours in ways that no word shows, and a program that is given a root all in it.
 	scriptFolders := map[string]bool{}
 	for name := range found.Files {

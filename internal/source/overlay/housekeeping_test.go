@@ -49,7 +49,7 @@ func TestHousekeepingLeavesOutWhatNothingRefersTo(t *testing.T) {
 	t.Parallel()
 	repository := testenv.Tree{
 		".github/ci.yml": "", ".gitignore": "", "README.md": "docs/a.md", "CLAUDE.md": "", "LICENSE": "",
-		"docs/a.md": "", "docs/b.md": "", "tests/t.sh": "", "lib/x.js": "", "agents/review.md": "Review.",
+		"docs/a.md": "", "docs/b.md": "", "tests/t.sh": "cat docs/b.md", "lib/x.js": "", "agents/review.md": "Review.",
 		"skills/one/SKILL.md": skill + "See [more](more.md), and your docs/a.md.", "skills/one/more.md": "",
 		"skills/one/tests/t.sh": "", "skills/a,{b}/SKILL.md": skill,
 	}
@@ -63,7 +63,9 @@ func TestHousekeepingLeavesOutWhatNothingRefersTo(t *testing.T) {
 		`cat "$(dirname "$0")/../docs/b.md"`:       "LICENSE docs/b.md " + always,
 		`cat "$ROOT/docs/$name.md"`:                "LICENSE docs/a.md docs/b.md " + always,
 		`read(join(root, 'docs', name))`:           "LICENSE docs/a.md docs/b.md " + always,
-		"cd tests && sh ./*.sh":                    "LICENSE " + always + " tests/t.sh",
+		"ls tests/":                                "LICENSE " + always + " tests/t.sh",
+		"sh tests/t.sh":                            "LICENSE docs/b.md " + always + " tests/t.sh",
+		"cd tests && ls":                           "LICENSE " + always + " tests/t.sh",
 		"jq .version $ROOT/.claude-plugin/$f.json": ".claude-plugin/plugin.json LICENSE " + always,
 	} {
 		// No word names hooks/start: it is found as a neighbour of hooks/run.

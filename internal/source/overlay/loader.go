@@ -124,6 +124,15 @@ func (l *loader) warn(at diag.Position, fix, format string, args ...any) {
 	l.warnings = append(l.warnings, problem(at, fix, format, args...))
 }
 
+// warnOnChange is warn, but for a git source it adds to [Overlay.WarningsOnChange].
+func (l *loader) warnOnChange(at diag.Position, fix, format string, args ...any) {
+	if l.Remote {
+		l.WarningsOnChange = append(l.WarningsOnChange, problem(at, fix, format, args...))
+	} else {
+		l.warn(at, fix, format, args...)
+	}
+}
+
 func problem(at diag.Position, fix, format string, args ...any) diag.Problem {
 	return diag.Problem{Position: at, Message: fmt.Sprintf(format, args...), Mend: fix}
 }

@@ -74,9 +74,9 @@ type Overlay struct {
 	Ignored   []Ignored // what would have been read, had git not ignored it
 	// Rewrites are the references that are installed in another spelling, by the location of their source.
 	Rewrites map[string][]Rewrite
-	// ForAuthors are the warnings about a git source that only its authors can end. They are worth showing while the
-	// overlay's files are added or changed, and not on every run.
-	ForAuthors []diag.Problem
+	// WarningsOnChange are about how a git source is made. They are given while the overlay's files are added or
+	// changed, and not on every run, since the user cannot fix the source.
+	WarningsOnChange []diag.Problem
 }
 
 // IsBroken reports whether the overlay's folder is there, but its manifest cannot be read.

@@ -225,7 +225,8 @@ func TestWarningsConcernOnlyWhatWasChosen(t *testing.T) {
 		"b/commands/c.toml": "", "b/skills/broken/SKILL.md": "---\nname: a",
 	}, "a/skills/a", "b/skills/b", "stray")
 	with := func(include ...string) fixture { return remote(single(t, tree, schema.Overlay{Include: include})) }
-	resolve(t, with(), "left out: far", "lspServers", "skill/stray", `"./gone"`, "c.toml", "broken/SKILL.md")
+	whole := resolve(t, with(), "left out: far", "lspServers", `"./gone"`, "c.toml", "broken/SKILL.md")
+	expectProblems(t, whole.Overlays[0].WarningsOnChange, []string{"skill/stray"})
 	resolve(t, with("skill/a", "skill/b"))
 	resolve(t, with("skill/b*"), "broken/SKILL.md")
 	resolve(t, with("skill/a", "agent/x"), `"./gone"`, `"agent/x" matches nothing`)

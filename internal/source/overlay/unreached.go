@@ -166,7 +166,7 @@ func (k *keeper) warnOfUnreached() {
 		k.warn(g.first, fix, "these links lead nowhere once installed, since %s: %s", cause, listed(g.texts))
 	}
 	if g := k.pageLinks; g.holders != nil {
-		k.warnAuthors(g.first, "write "+Variable+"/ before a path from the overlay's root",
+		k.warnOnChange(g.first, k.fixInSource("write "+Variable+"/ before a path from the overlay's root"),
 			"only a skill's relative links are kept, so those of %s may lead nowhere once installed: %s",
 			listed(g.holders), listed(g.texts))
 	}
@@ -176,18 +176,8 @@ func (k *keeper) warnOfUnreached() {
 	}
 	if k.noteScriptsOfHooks(); k.scripts.holders != nil {
 		g := k.scripts
-		k.warnAuthors(g.first, `write "name" in place of "plugin:name"`,
+		k.warnOnChange(g.first, k.fixInSource(`write "name" in place of "plugin:name"`),
 			"scripts are not rewritten, so a model cannot call %s by the name given in %s", listed(g.texts), listed(g.holders))
-	}
-}
-
-// warnAuthors reports what only an edit of the source can fix.
-func (k *keeper) warnAuthors(at diag.Position, fix, format string, args ...any) {
-	found := problem(at, k.fixInSource(fix), format, args...)
-	if k.Remote {
-		k.ForAuthors = append(k.ForAuthors, found)
-	} else {
-		k.warnings = append(k.warnings, found)
 	}
 }
 

@@ -186,7 +186,7 @@ func (l *loader) warnOfOptional(passedOver []*item) {
 	}
 	if ids != nil {
 		include := l.fixBySetting(fmt.Sprintf(`include: ["*", %q]`, ids[0]))
-		l.warn(l.at(), "to install one, "+include+"; else add them to exclude",
+		l.warnOnChange(l.at(), "to install one, "+include+"; else add them to exclude",
 			"the overlay %q has more outside its usual places, which is left out: %s",
 			l.Name, some(ids))
 	}

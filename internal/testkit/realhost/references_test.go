@@ -38,3 +38,21 @@ func TestWhatASkillRefersToCanBeCalledAndRead(t *testing.T) {
 		).WantStopped("as the source names it")
 	}, "claude-code")
 }
+
+func TestAStartUpHookRunsWithTheFilesThatAddKeeps(t *testing.T) {
+	t.Parallel()
+	realhost.Each(t, func(t *testing.T, host *realhost.Host) {
+		project := newProject(t, testenv.Tree{
+			"kit/.claude-plugin/plugin.json": `{"name": "kit"}`,
+			"kit/hooks/hooks.json": `{"hooks": {"SessionStart": [{"hooks": [
+				{"type": "command", "command": "sh \"${CLAUDE_PLUGIN_ROOT}/hooks/start\""}]}]}}`,
+			"kit/hooks/start":           `cd "$(dirname "$0")/.." && cat skills/intro/SKILL.md; find . -type f`,
+			"kit/skills/intro/SKILL.md": "---\ndescription: Introduces\n---\nCANARY: begin with kit:build.\n",
+			"kit/skills/build/SKILL.md": "---\ndescription: Builds\n---\nBuild.\n",
+			"kit/tests/CANARY_TEST":     "",
+		})
+		project.Must(0, "add", "./kit", "--hosts", host.Name, "--apply")
+		host.In(t, project).Approve().Prompt("Hello").
+			Want("CANARY: begin with build.", 1).Want("./hooks/start", 1).Want("CANARY_TEST", 0)
+	}, "claude-code")
+}
