@@ -37,8 +37,8 @@ An overlay that brings hooks gets bridge: "auto", unless the declaration has a m
 		Args: takes(cobra.ExactArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request.Address, request.Only = args[0], edit.SplitWords(only)
-			if err := checkAddFlags(cmd, request, list && m.apply); err != nil {
-				return err
+			if list && m.apply {
+				return diag.Problem{Message: "--list changes nothing, so it cannot go with --apply", Mend: "drop one of them"}
 			}
 			return a.located(func(w *workspace.Workspace) error {
 				if list {
@@ -59,22 +59,6 @@ An overlay that brings hooks gets bridge: "auto", unless the declaration has a m
 	m.addFlags(cmd)
 	_ = cmd.RegisterFlagCompletionFunc("hosts", a.complete(hostNames))
 	return cmd
-}
-
-func checkAddFlags(cmd *cobra.Command, request edit.AddRequest, listsAndApplies bool) error {
-	// An empty value, as from a script's unset variable, must not mean everything.
-	for _, flag := range []struct {
-		name  string
-		words []string
-	}{{"only", request.Only}, {"plugin", request.Plugins}} {
-		if cmd.Flags().Changed(flag.name) && len(flag.words) == 0 {
-			return diag.Problem{Message: "--" + flag.name + " names nothing", Mend: "give it a name that --list shows"}
-		}
-	}
-	if listsAndApplies {
-		return diag.Problem{Message: "--list changes nothing, so it cannot go with --apply", Mend: "drop one of them"}
-	}
-	return nil
 }
 
 func (a *app) add(cmd *cobra.Command, m amending, w *workspace.Workspace, request edit.AddRequest) error {

@@ -29,6 +29,21 @@ func (m *amending) addFlags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&m.dryRun, "dry-run", false, "show the edit and the plan, and change nothing")
 	cmd.Flags().BoolVar(&m.apply, "apply", false, "also apply; one revert then undoes both")
 	addApplyFlags(cmd, &m.execution, &m.request)
+	cmd.PreRunE = checkNamesSomething
+}
+
+// checkNamesSomething refuses an empty value, as from a script's unset variable, which must not mean everything.
+func checkNamesSomething(cmd *cobra.Command, _ []string) error {
+	for _, name := range []string{"only", "plugin", "hosts"} {
+		flag := cmd.Flags().Lookup(name)
+		if flag == nil || !flag.Changed {
+			continue
+		}
+		if list, ok := flag.Value.(interface{ GetSlice() []string }); ok && len(edit.SplitWords(list.GetSlice())) == 0 {
+			return diag.Problem{Message: "--" + name + " names nothing", Mend: "give it a name, or drop it"}
+		}
+	}
+	return nil
 }
 
 func (a *app) amend(cmd *cobra.Command, m amending, w *workspace.Workspace, amend amender) error {

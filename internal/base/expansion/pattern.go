@@ -32,6 +32,9 @@ func Glob(glob string) (diag.Problem, bool) {
 	return diag.Problem{}, true
 }
 
+// IsGlob reports whether a text has a character that makes it more than a name.
+func IsGlob(text string) bool { return strings.ContainsAny(text, "*?[{") }
+
 // Literal returns the glob that matches just this text, also as a choice in braces.
 func Literal(text string) string {
 	return strings.NewReplacer(

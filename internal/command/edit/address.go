@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -44,9 +45,14 @@ func (a *adder) isFolder() bool {
 }
 
 // splitName reads owner/repo@name, as directories of skills print it, as owner/repo with --only name.
+// A version in that place is a ref.
 func (a *adder) splitName() {
 	repository, name, _ := strings.Cut(a.Address, "@")
-	if name != "" && strings.Count(repository, "/") == 1 && !fetch.IsGit(a.Address) && !a.isFolder() {
+	switch {
+	case name == "" || strings.Count(repository, "/") != 1 || fetch.IsGit(a.Address) || a.isFolder():
+	case fetch.IsRange(name) || regexp.MustCompile(`^v?\d+(\.\d+.*)?$`).MatchString(name):
+		a.Address = repository + "#" + name
+	default:
 		a.Address, a.Only = repository, slices.Concat([]string{name}, a.Only)
 	}
 }

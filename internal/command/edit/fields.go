@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/expansion"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/source/overlay"
@@ -49,19 +50,19 @@ func (a *adder) fieldsOf(s *selection) (o added, err error) {
 }
 
 // addHousekeeping excludes the plain files that a choice does not need. In a declared overlay it replaces the globs
-// that an earlier add wrote, unless the user has taken those out.
+// that an earlier add wrote. Once the user has changed those, it only drops the ones that no longer hold.
 func (s *selection) addHousekeeping(o *added, chosen schema.Overlay) {
 	var before []string
 	if s.isDeclared {
 		before = s.opened.Housekeeping(s.Overlay, &s.Catalog)
 	}
 	written := sets.Among(before, s.Exclude)
-	if len(before) > 0 && len(written) == 0 {
+	now := s.opened.Housekeeping(chosen, &s.Catalog)
+	o.restored = append(o.restored, sets.Without(written, now)...)
+	if len(written) < len(before) { // a new glob might cover what they brought back
 		return
 	}
-	now := s.opened.Housekeeping(chosen, &s.Catalog)
 	fresh := sets.Without(now, s.Exclude)
-	o.restored = append(o.restored, sets.Without(written, now)...)
 	o.Exclude, o.leavesOutFiles = append(o.Exclude, fresh...), len(fresh) > 0
 }
 
@@ -90,7 +91,7 @@ func (a *adder) excludesOfNamed(s *selection) (items []string, _ error) {
 		for _, offer := range s.named {
 			switch {
 			case !s.matches(pattern, offer):
-			case pattern == patternOf(offer) || !isGlob(pattern):
+			case pattern == patternOf(offer) || !expansion.IsGlob(pattern):
 				items = sets.Union(items, []string{pattern})
 			default:
 				return nil, diag.Problem{

@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/expansion"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/source/declaration"
@@ -33,8 +34,6 @@ func SplitWords(values []string) []string {
 	return sets.Unique(words)
 }
 
-func isGlob(word string) bool { return strings.ContainsAny(word, "*?[{") }
-
 // selection is what is chosen of one source.
 type selection struct {
 	*source
@@ -47,7 +46,7 @@ func (s *selection) isEmpty() bool { return !s.isWhole && len(s.globs)+len(s.nam
 
 // take chooses what a word of --only stands for, and reports whether that is anything.
 func (s *selection) take(word string) bool {
-	if found := s.called(word); len(found) > 0 || !isGlob(word) {
+	if found := s.called(word); len(found) > 0 || !expansion.IsGlob(word) {
 		s.named = append(s.named, found...)
 		return len(found) > 0
 	}

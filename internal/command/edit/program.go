@@ -9,6 +9,7 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/shell"
+	"github.com/dotpack/dotpack/internal/claims/script"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/schema"
 )
@@ -23,10 +24,12 @@ const (
 type anchored struct{ variable, path string }
 
 // anchor returns the file that a word of a command names, in a form that holds from any folder and on any machine.
-// A path has a slash, or is the script in "node guard.js". An argument is one only if a file is there.
+// A path has a slash, or is the script in "node guard.js" or "uv run guard.py". An argument is one only if a file is
+// there.
 func (a *Amendment) anchor(words []string, index int) (_ anchored, isPath bool) {
 	w, word := a.w, filepath.ToSlash(words[index])
-	if strings.Contains(word, "$") || !strings.Contains(word, "/") && (index != 1 || filepath.Ext(word) == "") {
+	isScript := filepath.Ext(word) != "" && (index == 1 || index > 1 && script.HasCodeName(word))
+	if strings.Contains(word, "$") || !strings.Contains(word, "/") && !isScript {
 		return anchored{}, false
 	}
 	location := w.Argument(word)

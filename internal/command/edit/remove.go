@@ -141,6 +141,14 @@ func (r *removal) removeResource(ctx context.Context, id schema.ID) error {
 		}
 		ids = append(ids, string(p.id))
 	}
+	// A source may have dropped what include still names.
+	for _, l := range slices.Backward(before.Layers) {
+		for _, o := range l.Config.Overlays {
+			if slices.Contains(o.Include, declaration.Pattern(id)) {
+				return r.leaveOut(ctx, provided{id: id, overlay: o.Name, layer: l})
+			}
+		}
+	}
 	return diag.Problem{
 		Position: diag.Position{File: r.w.Declaration},
 		Message:  fmt.Sprintf("nothing that is declared has the id %q", id),

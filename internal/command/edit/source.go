@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/expansion"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/git/fetch"
@@ -133,7 +134,8 @@ func (a *adder) declaredAs(o schema.Overlay, isPlugin bool) (_ schema.Overlay, i
 		return o, false
 	}
 	for _, d := range a.config.Overlays {
-		if d.Include != nil && len(d.Paths) == 0 && isAtPlace(d) && !slices.Contains(a.plugins, d.Name) {
+		isChoosing := d.Include != nil || len(a.Only) > 0
+		if isChoosing && len(d.Paths) == 0 && isAtPlace(d) && !slices.Contains(a.plugins, d.Name) {
 			return d, true
 		}
 	}
@@ -244,7 +246,7 @@ func (s *source) matchesAny(globs []string, offer overlay.Offer) bool {
 // includes reports whether a list for include, which may be nil, takes a resource.
 func (s *source) includes(include []string, offer overlay.Offer) bool {
 	if offer.Optional {
-		return s.matchesAny(slices.DeleteFunc(slices.Clone(include), isGlob), offer)
+		return s.matchesAny(slices.DeleteFunc(slices.Clone(include), expansion.IsGlob), offer)
 	}
 	return include == nil || s.matchesAny(include, offer)
 }

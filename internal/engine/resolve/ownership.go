@@ -9,6 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/dotpack/dotpack/internal/base/expansion"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/git/fetch"
@@ -152,7 +153,7 @@ func newUnmanagedList(entries []string, guard *disk.Guard) unmanagedList {
 		list.exact[entry] = true
 		// The ledger names real files, so the links before any wildcard are resolved.
 		base, pattern := entry, ""
-		if strings.ContainsAny(entry, "*?[{") {
+		if expansion.IsGlob(entry) {
 			base, pattern = doublestar.SplitPattern(entry)
 			list.globs = append(list.globs, entry)
 		}

@@ -78,6 +78,11 @@ func (c Cache) locateOnGitHub(ctx context.Context, address, rest string) (Addres
 	if view, inView, _ := strings.Cut(below, "/"); (view == "tree" || view == "blob") && inView != "" {
 		return c.locateInPage(ctx, found.Source, inView, view == "blob")
 	}
+	for _, page := range []string{"releases/tag/", "commit/"} {
+		if ref, ok := strings.CutPrefix(below, page); ok && strings.Contains(address, "github.com/") {
+			return c.locateInPage(ctx, found.Source, ref, false)
+		}
+	}
 	if _, anchor, _ := strings.Cut(rest, "#"); anchor != "readme" && !strings.Contains(rest, "?") {
 		found.Ref = anchor
 	}

@@ -23,6 +23,7 @@ func TestAddressesThatNeedNoRemote(t *testing.T) {
 		"github.com/acme/kit":             {Source: kit},
 		"https://github.com/acme/kit.git": {Source: "https://github.com/acme/kit.git"},
 
+		"https://github.com/acme/kit/releases/tag/v1.0.0":      {Source: kit, Ref: "v1.0.0"},
 		"https://github.com/acme/kit#readme":                   {Source: kit},
 		"https://github.com/acme/kit?tab=readme-ov-file#usage": {Source: kit},
 		"https://github.com/acme/kit/tree/main":                {Source: kit, Ref: "main"},

@@ -1,6 +1,7 @@
 package overlay
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -42,28 +43,28 @@ func Housekeeping(in Input, root state.Root, declared schema.Overlay, catalog *C
 	if err != nil {
 		return nil
 	}
-	i := slices.IndexFunc(set.Overlays, func(o Overlay) bool { return o.Name == name })
 	// A setup script may use any file, and an overlay without resources is there for its files.
-	if i < 0 || set.Overlays[i].Files != schema.FilesDir || set.Overlays[i].HasSetup || len(catalog.Offers) == 0 {
+	if o := set.Overlays[0]; o.Files != schema.FilesDir || o.HasSetup || len(catalog.Offers) == 0 {
 		return nil
 	}
 	c := wholeCopy{fsys: in.FS, name: name, files: map[string]schema.File{}}
+	c.resources = slices.Concat(set.Resources, set.Guidance)
 	for _, want := range set.Files {
-		if want.Overlay == name {
-			c.files[want.File.Path] = want.File
-		}
+		c.files[want.File.Path] = want.File
 	}
 	for _, entry := range catalog.Plugins {
 		if entry.Source == "" && entry.Dir != "" {
 			c.roots = append(c.roots, entry.Dir)
 		}
 	}
-	for _, r := range slices.Concat(set.Resources, set.Guidance) {
-		if r.Overlay == name {
-			c.resources = append(c.resources, r)
+	// What a plan demands of exclude must hold, even where the wider search finds nothing.
+	var demanded []string
+	for _, group := range script.Find(in.FS, Runners(c.resources), set.Files) {
+		for i := 0; group.Named && i < len(group.Paths); i++ {
+			demanded = append(demanded, strings.TrimPrefix(group.Paths[i], set.Overlays[0].Installed+"/"))
 		}
 	}
-	return covering(copyGlob(name), "", slices.Sorted(maps.Keys(c.files)), c.spareFiles(catalog))
+	return covering(copyGlob(name), "", slices.Sorted(maps.Keys(c.files)), c.spareFiles(catalog, demanded))
 }
 
 // copyGlob returns the start of a glob over the files of an overlay's whole copy.
@@ -72,7 +73,7 @@ func copyGlob(overlay string) string {
 }
 
 // spareFiles returns the files that need not be installed.
-func (c wholeCopy) spareFiles(catalog *Catalog) map[string]bool {
+func (c wholeCopy) spareFiles(catalog *Catalog, demanded []string) map[string]bool {
 	sources := map[string]bool{}
 	for _, offer := range catalog.Offers {
 		sources[offer.Path] = !runs(offer.Resource) // a manifest may be the source of those
@@ -82,27 +83,39 @@ func (c wholeCopy) spareFiles(catalog *Catalog) map[string]bool {
 			sources[path.Dir(name)] = true
 		}
 	}
+	// sourceOf returns the outermost skill or page that a file is, or lies in.
+	sourceOf := func(name string) (source string) {
+		for ; !c.isRoot(name); name = path.Dir(name) {
+			if sources[name] {
+				source = name
+			}
+		}
+		return source
+	}
 	spare := map[string]bool{}
 	for name := range c.files {
-		spare[name] = isHousekeeping(strings.TrimPrefix(name, c.rootOf(name)+"/"))
-		for above := name; !c.isRoot(above); above = path.Dir(above) {
-			spare[name] = spare[name] || sources[above]
-		}
+		spare[name] = isHousekeeping(strings.TrimPrefix(name, c.rootOf(name)+"/")) || sourceOf(name) != ""
 	}
 
-	found, wholeRoots := c.referrals(func(name string) bool { return spare[name] })
-	// A script can load its neighbours in ways that no word shows, and a program that is given a root all in it.
-	scriptFolders := map[string]bool{}
-	for name := range found.Files {
-		scriptFolders[path.Dir(name)] = scriptFolders[path.Dir(name)] || !script.IsDocument(name)
+	found, usedRoots := c.referrals()
+	for _, name := range demanded {
+		found.Script(name)
+	}
+	// A script loads files in ways that no word shows: those of its skill, or else of its folder. So does a program
+	// that is given a root.
+	homes := map[string]bool{}
+	for _, root := range usedRoots {
+		homes[root] = true
+	}
+	for _, name := range found.Scripts() {
+		homes[cmp.Or(sourceOf(name), path.Dir(name))] = true
 	}
 	for name := range c.files {
-		isNear := scriptFolders[path.Dir(name)] || slices.Contains(wholeRoots, c.rootOf(name))
-		if isNear && !spare[name] && !script.IsDocument(name) {
+		if !script.IsDocument(name) && c.liesIn(homes, name, spare[name]) {
 			found.Script(name)
 		}
 	}
-	usedRoots := wholeRoots
+
 	for name := range found.Files {
 		usedRoots = append(usedRoots, c.rootOf(name))
 	}
@@ -115,6 +128,18 @@ func (c wholeCopy) spareFiles(catalog *Catalog) map[string]bool {
 		spare[name] = (spare[name] || isUnused) && !isReferred
 	}
 	return spare
+}
+
+// liesIn reports whether one of the folders holds a file. Of a root's spare files, only settings such as .npmrc count.
+func (c wholeCopy) liesIn(folders map[string]bool, name string, isSpare bool) bool {
+	dir := path.Dir(name)
+	isSetting := c.isRoot(dir) && !strings.HasPrefix(path.Base(name), ".git")
+	for ; !c.isRoot(dir); dir = path.Dir(dir) {
+		if folders[dir] {
+			return true
+		}
+	}
+	return folders[dir] && (!isSpare || isSetting)
 }
 
 // isHousekeeping takes a path from the root of an overlay or a plugin. A document there with its name in capitals,

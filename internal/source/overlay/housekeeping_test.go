@@ -49,7 +49,7 @@ func TestHousekeepingLeavesOutWhatNothingRefersTo(t *testing.T) {
 	t.Parallel()
 	repository := testenv.Tree{
 		".github/ci.yml": "", ".gitignore": "", "README.md": "docs/a.md", "CLAUDE.md": "", "LICENSE": "",
-		"docs/a.md": "", "docs/b.md": "", "tests/t.sh": "cat docs/b.md", "lib/x.js": "", "agents/review.md": "Review.",
+		"docs/a.md": "", "docs/b.md": "", "tests/t.sh": "cat docs/b.md; ls skills/", "lib/x.js": "", "agents/review.md": "Review.",
 		"skills/one/SKILL.md": skill + "See [more](more.md), and your docs/a.md.", "skills/one/more.md": "",
 		"skills/one/tests/t.sh": "", "skills/a,{b}/SKILL.md": skill,
 	}
@@ -63,9 +63,8 @@ func TestHousekeepingLeavesOutWhatNothingRefersTo(t *testing.T) {
 		`cat "$(dirname "$0")/../docs/b.md"`:       "LICENSE docs/b.md " + always,
 		`cat "$ROOT/docs/$name.md"`:                "LICENSE docs/a.md docs/b.md " + always,
 		`read(join(root, 'docs', name))`:           "LICENSE docs/a.md docs/b.md " + always,
-		"ls tests/":                                "LICENSE " + always + " tests/t.sh",
-		"sh tests/t.sh":                            "LICENSE docs/b.md " + always + " tests/t.sh",
-		"cd tests && ls":                           "LICENSE " + always + " tests/t.sh",
+		"ls tests/":                                "LICENSE docs/b.md " + always + " tests/t.sh",
+		"cd tests && ls":                           "LICENSE docs/b.md " + always + " tests/t.sh",
 		"jq .version $ROOT/.claude-plugin/$f.json": ".claude-plugin/plugin.json LICENSE " + always,
 	} {
 		// No word names hooks/start: it is found as a neighbour of hooks/run.
@@ -73,6 +72,24 @@ func TestHousekeepingLeavesOutWhatNothingRefersTo(t *testing.T) {
 		got, _ := afterHousekeeping(t, joined(repository, scripts, pluginWithHook("", "${CLAUDE_PLUGIN_ROOT}/hooks/run")))
 		if got != want {
 			t.Errorf("for a script with %s:\n got %s\nwant %s", script, got, want)
+		}
+	}
+}
+
+func TestHousekeepingKeepsWhatASkillsScriptMayLoad(t *testing.T) {
+	t.Parallel()
+	const run = "node ${CLAUDE_PLUGIN_ROOT}/skills/g/scripts/g.js"
+	files := testenv.Tree{
+		".claude-plugin/plugin.json": "{}", "skills/g/SKILL.md": skill, "skills/g/package.json": "{}",
+		"skills/g/scripts/g.js": `const h = require("./helper")`, "skills/g/scripts/helper.js": "",
+		"skills/g/lib/rules.py": "", "skills/h/SKILL.md": skill, "skills/h/other.js": "",
+	}
+	const want = "skills/g/lib/rules.py skills/g/package.json skills/g/scripts/g.js skills/g/scripts/helper.js"
+	for by, tree := range map[string]testenv.Tree{
+		"a skill": {"skills/g/SKILL.md": skill + run}, "a hook": pluginWithHook("", run),
+	} {
+		if got, _ := afterHousekeeping(t, joined(files, tree)); strings.TrimPrefix(got, "hooks/hooks.json ") != want {
+			t.Errorf("for a script that %s runs, got %s", by, got)
 		}
 	}
 }
@@ -100,8 +117,9 @@ func TestHousekeepingLeavesOutThePluginsThatNeedNoFile(t *testing.T) {
 			{"name": "b", "source": "./p/b"}]}`,
 		"LICENSE": "", "tools/release.sh": "", "p/b/commands/go.md": "Go.", "p/b/logo.txt": "",
 		"p/a/package.json": `{"main": "docs/main.js"}`, "p/a/docs/main.js": "", "p/a/docs/guide.md": "", "p/a/tests/t": "",
+		"p/a/.npmrc": "", "p/a/.gitignore": "",
 	}))
-	if want := "LICENSE p/a/docs/main.js p/a/hooks/hooks.json p/a/package.json"; got != want {
+	if want := "LICENSE p/a/.npmrc p/a/docs/main.js p/a/hooks/hooks.json p/a/package.json"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

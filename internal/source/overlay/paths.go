@@ -8,6 +8,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/dotpack/dotpack/internal/base/expansion"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/plugin"
 	"github.com/dotpack/dotpack/internal/source/resource"
@@ -23,7 +24,7 @@ func (f *finder) declaredPaths(info kind.Info, patterns []string) {
 			continue
 		}
 		before := len(f.candidates)
-		if !strings.ContainsAny(pattern, "*?[{") {
+		if !expansion.IsGlob(pattern) {
 			if e := f.tree.find(pattern); e != nil {
 				f.take(info, e, e.name(), nil)
 			}

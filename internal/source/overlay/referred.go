@@ -43,10 +43,8 @@ func (c wholeCopy) read(name string) []byte {
 }
 
 // referrals follows the resources' references to the files. It also returns the roots that are named as a whole.
-func (c wholeCopy) referrals(isData func(name string) bool) (found *script.Referrals, roots []string) {
-	found = script.NewReferrals(script.Layout{
-		Paths: slices.Collect(maps.Keys(c.files)), Read: c.read, Roots: c.roots, IsData: isData,
-	})
+func (c wholeCopy) referrals() (found *script.Referrals, roots []string) {
+	found = script.NewReferrals(script.Layout{Paths: slices.Collect(maps.Keys(c.files)), Read: c.read, Roots: c.roots})
 	installed := path.Join(copiesFolder, c.name)
 	for _, r := range c.resources {
 		if !runs(r) {
@@ -99,7 +97,7 @@ func (p *placer) warnOfExcludedFiles(guidance *schema.Resource) {
 		c.roots = append(c.roots, it.from.pluginDir())
 	}
 	c.roots = sets.Unique(c.roots)
-	found, _ := c.referrals(func(string) bool { return true }) // only paths count here
+	found, _ := c.referrals()
 	for _, file := range p.leftOut {
 		if found.Files[file.File.Path] {
 			p.warn(file.at, file.fix, "the overlay %q refers to its file %s, which %s", p.Name, file.File.Path, file.why)

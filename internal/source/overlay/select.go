@@ -10,6 +10,7 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/resource"
@@ -207,6 +208,9 @@ func (l *loader) warnOfUnusedPatterns() {
 		if !p.used && !isForAbsentCopy {
 			fix := text.Suggest(p.glob, s.offered,
 				`match an id of the form kind/name, as in "skill/*", or remove the pattern`)
+			if p.field[0] == "include" && l.Remote && p.isExact() && kind.Of(schema.ID(p.glob).Kind()).Shape != 0 {
+				fix = "if the source has dropped it, run `dotpack remove " + shell.Word(p.glob) + "`; otherwise, " + fix
+			}
 			l.warn(l.at(p.field...), fix,
 				"the %s pattern %q matches nothing in the overlay %q", p.field[0], p.glob, l.Name)
 		}
