@@ -104,14 +104,11 @@ func (c wholeCopy) spareFiles(catalog *Catalog, demanded []string) map[string]bo
 	// A script loads files in ways that no word shows: those of its skill, or else of its folder. So does a program
 	// that is given a root.
 	homes := map[string]bool{}
-	for _, root := range usedRoots {
-		homes[root] = true
-	}
 	for _, name := range found.Scripts() {
 		homes[cmp.Or(sourceOf(name), path.Dir(name))] = true
 	}
 	for name := range c.files {
-		if !script.IsDocument(name) && c.liesIn(homes, name, spare[name]) {
+		if !script.IsDocument(name) && c.mayBeLoaded(name, spare[name], homes, usedRoots) {
 			found.Script(name)
 		}
 	}
@@ -130,16 +127,19 @@ func (c wholeCopy) spareFiles(catalog *Catalog, demanded []string) map[string]bo
 	return spare
 }
 
-// liesIn reports whether one of the folders holds a file. Of a root's spare files, only settings such as .npmrc count.
-func (c wholeCopy) liesIn(folders map[string]bool, name string, isSpare bool) bool {
+// mayBeLoaded reports whether a file lies in the home of a script, or in a root that a program is given.
+// A script at the top of a root has only that level for its home.
+func (c wholeCopy) mayBeLoaded(name string, isSpare bool, homes map[string]bool, givenRoots []string) bool {
 	dir := path.Dir(name)
-	isSetting := c.isRoot(dir) && !strings.HasPrefix(path.Base(name), ".git")
+	if c.isRoot(dir) { // dot files such as .npmrc count, but git's would hide or change the copy
+		return (homes[dir] || slices.Contains(givenRoots, dir)) && !strings.HasPrefix(path.Base(name), ".git")
+	}
 	for ; !c.isRoot(dir); dir = path.Dir(dir) {
-		if folders[dir] {
+		if homes[dir] {
 			return true
 		}
 	}
-	return folders[dir] && (!isSpare || isSetting)
+	return !isSpare && slices.Contains(givenRoots, dir)
 }
 
 // isHousekeeping takes a path from the root of an overlay or a plugin. A document there with its name in capitals,
