@@ -53,7 +53,9 @@ func (j *job) draftAgent(d *draft) error {
 	if len(strings.TrimSpace(body)) < table.MinBody {
 		body = strings.TrimSpace("You are the agent " + name + ".\n\n" + strings.TrimLeft(body, "\n"))
 	}
-	return j.writePage(d, table.Format, name, fields, body)
+	err := j.writePage(d, table.Format, name, fields, body)
+	d.noteRuns()
+	return err
 }
 
 // canShareAgent reports whether the draft's host would load another's file, and keep to its limits.

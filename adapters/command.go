@@ -61,7 +61,12 @@ func (j *job) draftCommand(d *draft) error {
 	if table.BodyOnly && !table.KeepsEmptyLines { // a formatter would remove them
 		body = strings.TrimLeft(body, "\n")
 	}
-	return j.writePage(d, table.Format, j.commandName(d), d.keep(fields, source, table.Fields), body)
+	err := j.writePage(d, table.Format, j.commandName(d), d.keep(fields, source, table.Fields), body)
+	d.noteRuns()
+	if table.Shell[0] != "" {
+		d.notePromptRuns(j.body())
+	}
+	return err
 }
 
 // canShareCommand reports whether the draft's host can use another's copy: a skill, or a command that it reads as one.

@@ -21,6 +21,10 @@ type draft struct {
 	wants    []state.Want  // all that is not among files
 	// skillFields is the frontmatter of a draft that is stored as a skill.
 	skillFields value.Map
+	// page is the one of files that has pageFields, and runs are the commands that it makes a host run.
+	page       string
+	pageFields value.Map
+	runs       []string
 	// pointsAtStore is set on a rule file that only sends the model to the rule's copy in the store.
 	pointsAtStore bool
 

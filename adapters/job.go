@@ -241,6 +241,9 @@ func (j *job) share(c *installed, d *draft, kind schema.Kind) bool {
 		j.omit(d.Name, loss{LossPlace, d.linkRefusal})
 		return false
 	}
+	if len(d.runs) > len(c.runs) && sameContent(c.draft, d) { // it runs more of the same file
+		c.runs = d.runs
+	}
 	c.hosts = append(c.hosts, d.Name)
 	return true
 }
@@ -256,6 +259,9 @@ func (j *job) emit(c *installed) {
 	j.wants = slices.Grow(j.wants, len(c.files)+len(c.wants))
 	for _, file := range c.files {
 		j.addFile(path.Join(c.folder, file.Path), file, c.hosts)
+		if file.Path == c.page {
+			j.wants[len(j.wants)-1].Runs = c.runs
+		}
 	}
 	for _, want := range c.wants {
 		if want.Resource == "" {

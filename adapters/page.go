@@ -34,6 +34,7 @@ func (j *job) writePage(d *draft, format Format, name string, fields value.Map, 
 	d.setFile(name+format.Suffix, nil)
 	fields = j.withHostFields(d, fields)
 	file := &d.files[0]
+	d.page, d.pageFields = file.Path, fields
 	if format.BodyKey == "" || strings.HasSuffix(file.Path, ".md") {
 		file.Data = yamltext.Markdown(fields, body)
 		if format.MaxLength > 0 && utf8.RuneCount(file.Data) > format.MaxLength {

@@ -36,6 +36,9 @@ func (j *job) draftSkill(d *draft) error {
 		return diag.InFile(j.Resource.Source.File, err)
 	}
 	j.setSkill(d, files, fields)
+	if d.Canonical {
+		d.notePromptRuns(j.Resource.Body)
+	}
 	if j.skill.shortened {
 		d.lose(LossFeature, "the end of a long description")
 	}
@@ -61,6 +64,8 @@ func (j *job) loseGuards(d *draft, obeys func(key string) bool) {
 func (j *job) setSkill(d *draft, files []schema.File, fields value.Map) {
 	name := j.names[j.Resource.ID()]
 	d.storedAs, d.files, d.folder, d.skillFields = schema.KindSkill, files, d.place.Path+"/"+name, fields
+	d.page, d.pageFields = skillFile, fields
+	d.noteRuns()
 	if d.imported {
 		d.folder = path.Dir(d.place.Path)
 	} else if fault := d.skillFault(name, fields); fault != "" {

@@ -125,7 +125,8 @@ func isScript(edit pipeline.Edit, change plan.Change) bool {
 		return file != nil && (bytes.HasPrefix(file.Data, []byte("#!")) || file.Executable && !script.IsDocument(edit.Path))
 	}
 	owner := change.Resource.Kind()
-	isLoaded := len(change.Runs) > 0 && (owner == schema.KindFile || owner == schema.KindSkill)
+	isSkillFile := owner == schema.KindSkill && path.Base(edit.Path) != "SKILL.md" // which has commands of its own
+	isLoaded := len(change.Runs) > 0 && (owner == schema.KindFile || isSkillFile)
 	return isLoaded || script.HasCodeName(edit.Path) || runsByItself(edit.Before) || runsByItself(edit.After)
 }
 

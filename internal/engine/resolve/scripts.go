@@ -41,7 +41,7 @@ func (r *resolver) linkScripts(wants []state.Want, l *Layer) {
 		first := slices.IndexFunc(runBy, func(id schema.ID) bool { return managed[id] })
 		for _, name := range group.Paths {
 			for _, want := range files[name] {
-				want.RunBy, want.Runs = runBy, commands
+				want.RunBy, want.Runs = runBy, slices.Concat(want.Runs, commands)
 			}
 			// A file becomes unmanaged along with the last hook or server that runs it.
 			switch file := files[name][0].Claim; {
