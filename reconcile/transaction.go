@@ -60,7 +60,8 @@ func newTransaction(f files, root state.Root, p *plan.Plan) (*transaction, error
 	}
 	err := parallel.Each(len(t.steps), func(i int) (err error) {
 		write, s := &p.Writes[i], &t.steps[i]
-		*s = step{File: history.File{Path: write.Path, Before: write.Before}, write: write, shared: keyed[write.Path]}
+		*s = step{File: history.File{Path: write.Path, Before: write.Before}, write: write}
+		s.shared = keyed[write.Path] || filepath.Ext(write.Path) == ".cue" // people edit a declaration too
 		s.place, err = guard.LocateReal(write.Path, func(path string) bool { return deleted[path] })
 		return err
 	})

@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dotpack/dotpack/internal/command/edit"
 	"github.com/dotpack/dotpack/internal/command/projects"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
@@ -23,7 +22,7 @@ itself, so it can be reverted. What a setup script did is not undone.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.located(func(w *workspace.Workspace) error {
 				return a.execute(cmd, e, projects.One(w), func(w *workspace.Workspace) (*pipeline.Outcome, error) {
-					return edit.PlanRevert(w, strings.Join(args, ""))
+					return pipeline.PlanRevert(w, strings.Join(args, ""))
 				})
 			})
 		},

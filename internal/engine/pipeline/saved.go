@@ -10,7 +10,6 @@ import (
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/git/gitrepo"
 	"github.com/dotpack/dotpack/internal/run/planfile"
-	"github.com/dotpack/dotpack/internal/run/revert"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/reconcile"
 	"github.com/dotpack/dotpack/state"
@@ -89,19 +88,4 @@ func LoadPlan(w *workspace.Workspace, name string, noSetup bool) (*Outcome, erro
 	o := outcomeOf(w, p)
 	o.Setup = extra.Setup
 	return o, nil
-}
-
-// PlanRevert plans the undoing of the last run, or of every run back through id.
-func PlanRevert(w *workspace.Workspace, id string) (*Outcome, error) {
-	if err := w.CheckHistory(); err != nil {
-		return nil, err
-	}
-	p, err := revert.Plan(w.FS, w.Root, id)
-	if err == nil {
-		err = keepOthersExclusions(w, p)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return outcomeOf(w, p), nil
 }

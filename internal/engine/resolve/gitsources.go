@@ -3,13 +3,11 @@ package resolve
 import (
 	"errors"
 	"path/filepath"
-	"slices"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/git/fetch"
 	"github.com/dotpack/dotpack/schema"
-	"github.com/dotpack/dotpack/state"
 )
 
 // Downloads returns the cache of git sources, as a workspace may use it.
@@ -27,8 +25,6 @@ type GitSource struct {
 	Enabled bool
 	// Declaration is the location of the file that declares it.
 	Declaration string
-	// Recorded is its pin in the ledger, even one for another source or ref. It is zero if there is none.
-	Recorded state.Pin
 
 	config *schema.Config
 }
@@ -57,14 +53,10 @@ func GitSources(w *workspace.Workspace) ([]GitSource, error) {
 				continue
 			}
 			pin, _ := pinOf(pins, o, isPersonal)
-			source := GitSource{
+			sources = append(sources, GitSource{
 				Request: fetch.Request{Name: o.Name, Source: o.Source, Ref: o.Ref, Commit: pin.Commit},
 				Enabled: o.Enabled, Declaration: file, config: config,
-			}
-			if i := slices.IndexFunc(pins, isPinOf(o.Name, isPersonal)); i >= 0 {
-				source.Recorded = pins[i]
-			}
-			sources = append(sources, source)
+			})
 		}
 	}
 	return sources, nil

@@ -207,6 +207,17 @@ func (c *Content) Read(span *Span, hash string) ([]byte, error) {
 	return data, nil
 }
 
+// Versions returns the bytes of a shared file before and after the run. They are nil where there was no file.
+func (c *Content) Versions(file File) (before, after []byte, err error) {
+	if file.Before != "" {
+		before, err = c.Read(file.Old, file.Before)
+	}
+	if file.After != "" && err == nil {
+		after, err = c.Read(file.New, file.After)
+	}
+	return before, after, err
+}
+
 // openOwn refuses a link, which could carry a file from outside into the project.
 func openOwn(fsys disk.FS, location string) (fs.File, fs.FileInfo, error) {
 	info, err := fsys.Lstat(location)

@@ -47,13 +47,8 @@ func Undo(file history.File, saved *history.Content, keys Keys, read func() ([]b
 	if !ok || file.After != "" && file.New == nil {
 		return Result{}, nil
 	}
-	var before, after, now []byte
-	if file.Before != "" {
-		before, err = saved.Read(file.Old, file.Before)
-	}
-	if file.After != "" && err == nil {
-		after, err = saved.Read(file.New, file.After)
-	}
+	var now []byte
+	before, after, err := saved.Versions(file)
 	if err == nil {
 		now, err = read()
 	}
@@ -112,10 +107,10 @@ func (m *merger) merge(path value.Path, before, after, now value.Value, inEntry 
 	isClaim := m.Claimed[path.String()] != nil
 	// Half of an entry would be a broken one, so an entry comes and goes only whole.
 	mayMerge := !isClaim || before != nil && after != nil && now != nil
-	if b, a, n, ok := allOf[value.Map](before, after, now); ok && mayMerge {
+	if b, a, n, ok := pick.AllOf[value.Map](before, after, now); ok && mayMerge {
 		return unlessEmptied(m.maps(path, b, a, n, inEntry || isClaim), before, now)
 	}
-	if b, a, n, ok := allOf[value.List](before, after, now); ok && !inEntry {
+	if b, a, n, ok := pick.AllOf[value.List](before, after, now); ok && !inEntry {
 		return unlessEmptied(mergeLists(b, a, n), before, now)
 	}
 	if value.Equal(after, now) {
@@ -125,21 +120,8 @@ func (m *merger) merge(path value.Path, before, after, now value.Value, inEntry 
 	return now
 }
 
-type container interface {
-	value.Map | value.List
-	value.Value
-}
-
-// allOf reports whether each of the values is a T or absent.
-func allOf[T container](before, after, now value.Value) (b, a, n T, ok bool) {
-	b, okBefore := before.(T)
-	a, okAfter := after.(T)
-	n, okNow := now.(T)
-	return b, a, n, (okBefore || before == nil) && (okAfter || after == nil) && (okNow || now == nil)
-}
-
 // unlessEmptied drops an empty container that the run made, or that someone has removed since.
-func unlessEmptied[T container](merged T, before, now value.Value) value.Value {
+func unlessEmptied[T pick.Container](merged T, before, now value.Value) value.Value {
 	if len(merged) == 0 && (before == nil || now == nil) {
 		return nil
 	}

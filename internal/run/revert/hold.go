@@ -12,19 +12,21 @@ import (
 
 // conflict reports that the value at key, or the whole file, has been edited, and holds back what depends on it.
 func (u *run) conflict(it *item, key value.Path) {
+	cause := plan.EditedByHand
+	if it.file.hash == "" && it.file.place.Info == nil {
+		cause = plan.Missing
+	}
+	u.conflictOf(it, key, cause, "undo the later change, or make this one by hand")
+}
+
+func (u *run) conflictOf(it *item, key value.Path, cause plan.Cause, mend string) {
 	subject := plan.Subject{Path: it.Path, Key: key, Hosts: []string{}}
 	affected := it.changesAround(key)
 	if len(affected) > 0 {
 		subject.Resource, subject.Overlay, subject.Hosts = affected[0].Resource, affected[0].Overlay, affected[0].Hosts
 	}
-	cause := plan.EditedByHand
-	if it.file.hash == "" && it.file.place.Info == nil {
-		cause = plan.Missing
-	}
 	if !u.heldBack[subject.Resource] {
-		u.result.Conflicts = append(u.result.Conflicts, plan.Conflict{
-			Subject: subject, Cause: cause, Mend: "undo the later change, or make this one by hand",
-		})
+		u.result.Conflicts = append(u.result.Conflicts, plan.Conflict{Subject: subject, Cause: cause, Mend: mend})
 	}
 	if subject.Resource != "" {
 		u.heldBack[subject.Resource] = true

@@ -18,7 +18,7 @@ import (
 
 // Plan undoes the last run if id is empty, and otherwise every run from the last back through id.
 // A resource with a conflict stays whole, its files and its record, so that ledger and disk agree.
-func Plan(fsys disk.FS, root state.Root, id string) (*plan.Plan, error) {
+func Plan(fsys disk.FS, root state.Root, id string, declarations ...Declaration) (*plan.Plan, error) {
 	log, err := history.Open(fsys, root)
 	if err != nil {
 		return nil, err
@@ -31,7 +31,7 @@ func Plan(fsys disk.FS, root state.Root, id string) (*plan.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &reverter{root: root, tree: tree, heldBack: map[schema.ID]bool{}}
+	r := &reverter{root: root, tree: tree, declarations: declarations, heldBack: map[schema.ID]bool{}}
 	for _, record := range records {
 		if err := r.undo(log, record); err != nil {
 			return nil, err
@@ -51,11 +51,12 @@ func Plan(fsys disk.FS, root state.Root, id string) (*plan.Plan, error) {
 
 // reverter takes a tree back one run at a time.
 type reverter struct {
-	root     state.Root
-	tree     *tree
-	heldBack map[schema.ID]bool // the resources that stay as they are
-	undone   []history.Change
-	result   plan.Plan
+	root         state.Root
+	tree         *tree
+	declarations []Declaration
+	heldBack     map[schema.ID]bool // the resources that stay as they are
+	undone       []history.Change
+	result       plan.Plan
 }
 
 func recordsThrough(log *history.Log, id string) ([]*history.Record, error) {

@@ -116,6 +116,9 @@ func (u *run) earlier(it *item) (*version, error) {
 	case u.tree.hasHash(f, it.Before), f.own && !f.record:
 		return nil, nil
 	case f.hash != notAFile && !f.own:
+		if next, ok, err := u.withoutEdit(it); ok || err != nil {
+			return next, err
+		}
 		if next, ok, err := u.merged(it); ok || err != nil {
 			return next, err
 		}

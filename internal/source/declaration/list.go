@@ -94,7 +94,7 @@ func (s *source) addList(path value.Path, items []string) (*source, error) {
 func (s *source) listsAt(path value.Path) []*ast.ListLit {
 	var lists []*ast.ListLit
 	for _, field := range s.occurrences(path) {
-		if lit, ok := field.entry.Value.(*ast.ListLit); ok && !slices.ContainsFunc(lit.Elts, isEllipsis) {
+		if lit, ok := field.entry.Value.(*ast.ListLit); ok && isClosed(lit) {
 			lists = append(lists, lit)
 		}
 	}
