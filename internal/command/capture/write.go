@@ -32,7 +32,7 @@ func (d *draft) rewrite(location string, change func([]byte) ([]byte, error)) er
 	if err != nil || bytes.Equal(old, data) {
 		return diag.InFile(location, err)
 	}
-	data = []byte(withSourceReferences(string(old), string(data), d.rewritesOf(location)))
+	data = []byte(withSourceReferences(string(old), string(data), d.rewritesOf(location, string(data))))
 	write.Content = &schema.File{Data: data}
 	d.trial.files[location] = write
 	return refuseSecret(old, data)

@@ -42,7 +42,7 @@ func (s surroundings) treeOf(name string) (*tree, string) {
 	case name == ".." || strings.HasPrefix(name, "../"):
 		return nil, ""
 	case s.dir == "." || name == s.dir || strings.HasPrefix(name, s.dir+"/"):
-		return s.inner, relative(s.dir, name)
+		return s.inner, pathFrom(s.dir, name)
 	}
 	return s.outer, name
 }
@@ -80,22 +80,54 @@ func (t *tree) look(name string) (e *entry, isBarred bool) {
 
 func (t *tree) bars(e *entry) bool { return e.unusable != nil || t.rule(e) != nil || t.own.isEdited(e) }
 
-// enclosingPlugin returns the name and folder of the nearest plugin that is the overlay or holds it, if there is one.
-func (s surroundings) enclosingPlugin() (name, dir string) {
-	for dir = s.dir; ; dir = path.Dir(dir) {
-		if e, _ := s.look(path.Join(dir, plugin.Folder, "plugin.json")); e != nil && !e.dir {
-			data, _ := disk.ReadFile(s.inner.fsys, e.location) // a manifest that is in use reports its own faults
-			manifest, _ := decode.JSONC(data)
-			return manifest.Get("name").Text(), dir
+const pluginFile, marketplaceFile = "plugin.json", "marketplace.json"
+
+// manifestIn returns the content of one of a folder's manifests.
+func (s surroundings) manifestIn(dir, name string) (manifest decode.Node, found bool) {
+	e, _ := s.look(path.Join(dir, plugin.Folder, name))
+	if e == nil || e.dir {
+		return manifest, false
+	}
+	data, _ := disk.ReadFile(s.inner.fsys, e.location) // a manifest that is in use reports its own faults
+	manifest, _ = decode.JSONC(data)
+	return manifest, true
+}
+
+func (s surroundings) hasPluginManifest(dir string) bool {
+	_, found := s.manifestIn(dir, pluginFile)
+	return found
+}
+
+// nearest returns the first manifest of that name in the overlay's folder or above it, and its folder, if there is one.
+func (s surroundings) nearest(name string) (decode.Node, string) {
+	for dir := s.dir; ; dir = path.Dir(dir) {
+		if manifest, found := s.manifestIn(dir, name); found {
+			return manifest, dir
 		}
 		if dir == "." {
-			return "", ""
+			return decode.Node{}, ""
 		}
 	}
 }
 
-// relative returns the path that leads from a folder to a file. Both start at the same root, and are clean.
-func relative(dir, name string) string {
+// enclosingPlugin returns the name and folder of the nearest plugin that is the overlay or holds it, if there is one.
+func (s surroundings) enclosingPlugin() (name, dir string) {
+	manifest, dir := s.nearest(pluginFile)
+	return manifest.Get("name").Text(), dir
+}
+
+// listedPlugins returns the names of the plugins in the nearest marketplace, which need no manifest of their own.
+func (s surroundings) listedPlugins() map[string]bool {
+	marketplace, _ := s.nearest(marketplaceFile)
+	names := map[string]bool{}
+	for _, entry := range marketplace.Get("plugins").Items() {
+		names[entry.Get("name").Text()] = true
+	}
+	return names
+}
+
+// pathFrom returns the path that leads from a folder to a file. Both start at the same root, and are clean.
+func pathFrom(dir, name string) string {
 	steps, _ := filepath.Rel(filepath.FromSlash("/"+dir), filepath.FromSlash("/"+name))
 	return filepath.ToSlash(steps)
 }

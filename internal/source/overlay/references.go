@@ -8,6 +8,7 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/base/markdown"
 	"github.com/dotpack/dotpack/internal/base/parallel"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/disk"
@@ -20,7 +21,10 @@ import (
 // Rewrite is one reference, in its two spellings.
 type Rewrite struct {
 	Source, Installed string
-	// IsWord is set if the installed spelling may also be an ordinary word, as build is for kit:build.
+	// IsName is set for the name of a resource, as against a path.
+	IsName bool
+	// IsWord is set if the installed spelling does not stand for the source's everywhere: build may be an ordinary word,
+	// and a plugin's name that is a guess counts only in some places.
 	IsWord bool
 }
 
@@ -48,6 +52,7 @@ type document struct {
 	// installed is its path in its skill, if it has one.
 	installed string
 	isShared  bool
+	inSkill   pathCount // over all the Markdown of its skill
 }
 
 // keepReferences looks for references in parallel, and then works in order on the few resources that may have some.
@@ -77,7 +82,7 @@ func (k *keeper) mayRefer(it *item) bool {
 	}
 	dir := it.from.file.parent
 	return k.thinned[it] || slices.ContainsFunc(it.Files, func(file schema.File) bool {
-		if !isMarkdown(file.Path) {
+		if !markdown.IsFile(file.Path) {
 			return k.hasMention(file.Data)
 		}
 		isLinked := file.Source != "" && !disk.Within(dir.location, file.Source)
@@ -131,16 +136,14 @@ func (p *placer) hasMention(data []byte) bool {
 	return false
 }
 
-func isMarkdown(name string) bool {
-	return slices.Contains([]string{".md", ".mdc", ".mdx", ".markdown"}, strings.ToLower(path.Ext(name)))
-}
-
 // keepInSkill goes through a skill's files, which grow by the shared files that it finds on the way.
 func (k *keeper) keepInSkill(it *item) {
 	s := k.newSkillLinks(it)
+	inSkill := k.pathsInSkill(it)
 	for i := 0; i < len(it.Files); i++ {
 		file, d := it.Files[i], s.document(it.Files[i])
-		if !isMarkdown(file.Path) {
+		d.inSkill = inSkill
+		if !markdown.IsFile(file.Path) {
 			k.noteScript(d.location, file.Data)
 			continue
 		}
@@ -206,16 +209,11 @@ func (k *keeper) withNames(d *document, text string) string {
 		return text
 	}
 	line, counted := 1, 0
-	return k.names.rename(text, func(at int, written string, to referent) {
+	return k.names.rename(text, func(at int, rewrite Rewrite, to referent) {
 		line, counted = line+strings.Count(text[counted:at], "\n"), at
-		k.record(d.location, nameRewrite(written, to))
+		k.record(d.location, rewrite)
 		k.need(d, line, to)
 	})
-}
-
-func nameRewrite(written string, to referent) Rewrite {
-	name := scoped(to.id.Name())
-	return Rewrite{Source: written, Installed: name, IsWord: strings.HasSuffix(written, ":"+name)}
 }
 
 func (k *keeper) record(location string, rewrite Rewrite) {
@@ -237,17 +235,17 @@ func (o *Overlay) addRewrite(location string, rewrite Rewrite) {
 func (p *placer) renameInPlainFiles() {
 	mayRefer := func(want state.Want) bool {
 		file := want.File
-		return isMarkdown(file.Path) && !file.Executable && (file.Data == nil || p.hasMention(file.Data))
+		return markdown.IsFile(file.Path) && !file.Executable && (file.Data == nil || p.hasMention(file.Data))
 	}
 	for i, found := range parallel.Map(p.plain, mayRefer) {
 		if !found {
 			continue
 		}
-		file, seen := &p.plain[i].File, map[string]bool{}
-		note := func(_ int, written string, to referent) {
-			if !seen[written] {
-				seen[written] = true
-				p.addRewrite(file.Source, nameRewrite(written, to))
+		file, seen := &p.plain[i].File, map[Rewrite]bool{}
+		note := func(_ int, rewrite Rewrite, _ referent) {
+			if !seen[rewrite] {
+				seen[rewrite] = true
+				p.addRewrite(file.Source, rewrite)
 			}
 		}
 		if data := p.rewritten(*file, func(text string) string { return p.names.rename(text, note) }); data != nil {

@@ -36,12 +36,16 @@ func textOf(t *testing.T, set *Set, id schema.ID, name string) string {
 
 func TestScopedNamesBecomeTheInstalledOnes(t *testing.T) {
 	const others = "kit:gone, other:build, my-kit:build, acme/kit:build, npm run kit:build, kit:builder, kit: build"
+	const tasks = "bin/rails kit:build, `rake -t kit:ship kit:build`, Bash(php artisan kit:build:*), /main:build\n" +
+		`import b from "kit:build"; require('kit:build')`
 	for text, want := range map[string]string{
-		"Use kit:build.":                    "Use k-build.",
-		"`/kit:ship`, _kit:git:commit_":     "`/k-ship`, _k-git:commit_",
-		"Skill(kit:build:*) kit:stated":     "Skill(k-build:*) k-build",
-		"@agent-kit:scout and main:build's": "@agent-k-scout and k-build's",
-		others:                              others,
+		"Use kit:build.":                       "Use k-build.",
+		"`/kit:ship`, _kit:git:commit_":        "`/k-ship`, _k-git:commit_",
+		"Skill(kit:build:*) kit:stated":        "Skill(k-build:*) k-build",
+		"@agent-kit:scout and kit:build's":     "@agent-k-scout and k-build's",
+		"`rake` or yarn, guardrails kit:build": "`rake` or yarn, guardrails k-build",
+		tasks:                                  tasks,
+		others:                                 others,
 	} {
 		set := resolve(t, single(t, testenv.Tree{
 			kitManifest: namedKit, "skills/build/SKILL.md": "---\nname: stated\n---\n", "commands/git/commit.md": "c",
@@ -114,15 +118,57 @@ func TestScopedNamesAcrossPlugins(t *testing.T) {
 }
 
 func TestANameOfAPluginThatIsNotDeclaredIsReported(t *testing.T) {
+	const text = "a:plan, b:build, b:gone, /b:build"
+	declared := schema.Overlay{Name: "one", Source: "market", Dir: "plugins/a"}
+	tree := testenv.Tree{"market/plugins/a/skills/plan/SKILL.md": saying(text), "market/plugins/b/agents/build.md": "B"}
+	equal(t, get(t, resolve(t, project(t, tree, declared)), "skill/plan").Body, text) // mere folders are no plugins
+
+	const listed = `{"plugins": [{"name": "a"}, {"name": "b"}]}`
+	for manifest, want := range map[string][2]string{
+		"market/plugins/b/" + kitManifest:        {`{"name": "b"}`, "a:plan, build, b:gone, /build"},
+		"market/.claude-plugin/marketplace.json": {listed, "plan, build, b:gone, /build"},
+	} {
+		named := maps.Clone(tree)
+		named[manifest] = want[0]
+		set := resolve(t, project(t, named, declared), "agent/build is needed by skill/plan")
+		equal(t, get(t, set, "skill/plan").Body, want[1])
+	}
+}
+
+func TestAnOverlayNamedAfterAMarketplacesEntryIsThatPlugin(t *testing.T) {
 	set := resolve(t, project(t, testenv.Tree{
-		"market/plugins/a/skills/plan/SKILL.md": saying("a:plan, b:build, b:gone"), "market/plugins/b/agents/build.md": "B",
-	}, schema.Overlay{Name: "one", Source: "market", Dir: "plugins/a"}), "agent/build is needed by skill/plan")
-	equal(t, get(t, set, "skill/plan").Body, "plan, build, b:gone")
+		"market/.claude-plugin/marketplace.json": `{"plugins": [{"name": "db", "source": "./tools"}]}`,
+		"market/tools/skills/migrate/SKILL.md":   saying("First db:migrate, then rails db:migrate."),
+	}, schema.Overlay{Name: "db", Source: "market", Dir: "tools"}))
+	equal(t, get(t, set, "skill/migrate").Body, "First migrate, then rails db:migrate.")
+}
+
+func TestAGuessedNameCountsOnlyWhereItClearlyMeansTheResource(t *testing.T) {
+	installed := func(text string) string {
+		return get(t, resolve(t, project(t, testenv.Tree{
+			"db/skills/migrate/SKILL.md": skill, "db/agents/a.md": text,
+		}, schema.Overlay{Name: "db"})), "agent/a").Body
+	}
+	for _, text := range []string{
+		"Run /db:migrate now", "Run `/db:migrate up`", "Ask @agent-db:migrate now", "the `db:migrate` skill",
+		"**REQUIRED SUB-SKILL:** Use db:migrate", "the agent **db:migrate**", "Call `Skill(db:migrate)`",
+		"```\n/db:migrate\nsubagent_type: \"db:migrate\"\n```", "^db:migrate$",
+	} {
+		equal(t, installed(text), strings.ReplaceAll(text, "db:", ""))
+	}
+	for _, text := range []string{
+		"Run bin/rails db:migrate", "Run `db:migrate` first", "the `mix db:migrate` command", "This skill runs db:migrate",
+		"Read the skill. db:migrate is next", "the command `db:migrate --all`", "`docker run -v /db:migrate`",
+		"```js\nimport test from \"db:migrate\"\n```", "```\ncommand db:migrate\n```", "~~~\ndb:migrate\n~~~",
+		"`db:migrate`",
+	} {
+		equal(t, installed(text), text)
+	}
 }
 
 func TestASkillThatIsLeftOutIsNamedWithItsFix(t *testing.T) {
 	tree := testenv.Tree{
-		"kit/skills/plan/SKILL.md": saying("Then kit:build."), "kit/skills/ship/SKILL.md": saying("[b](../build/SKILL.md)"),
+		"kit/skills/plan/SKILL.md": saying("Then /kit:build"), "kit/skills/ship/SKILL.md": saying("[b](../build/SKILL.md)"),
 		"kit/skills/build/SKILL.md": skill, "own/skills/build/SKILL.md": skill,
 	}
 	for fix, declared := range map[string]schema.Overlay{
@@ -144,7 +190,7 @@ func TestLinksReachSiblingsAndSharedFiles(t *testing.T) {
 			"```\n[e](../../../README.md)\ncd ../../../tools\n```\n"),
 		"skills/web/lint/refs/own.md": "[s](../SKILL.md) [s](../../lint/SKILL.md) [p](<../../../../my pics/>)\r\n",
 		"skills/ops/build/SKILL.md":   skill, "skills/ops/build/a.md": "",
-		"tools/LIST.md":   "[m](more/M.md) [b](../skills/ops/build/a.md) [l](../skills/web/lint/SKILL.md) main:build",
+		"tools/LIST.md":   "[m](more/M.md) [b](../skills/ops/build/a.md) [l](../skills/web/lint/SKILL.md) /main:build",
 		"tools/more/M.md": "[back](../LIST.md)", "tools/run.sh": "cat ../README.md", "tools/unused.md": "",
 		"my pics/a.png": "", "README.md": "", "../outside.md": "",
 	}, schema.Overlay{Prefix: "k-"}))
@@ -156,7 +202,7 @@ func TestLinksReachSiblingsAndSharedFiles(t *testing.T) {
 		"```\n[e](../../../README.md)\ncd ../../../tools\n```\n")
 	equal(t, textOf(t, set, id, "refs/own.md"), "[s](../SKILL.md) [s](../SKILL.md) [p](<../_shared/my pics/>)\r\n")
 	equal(t, textOf(t, set, id, "_shared/tools/LIST.md"),
-		"[m](more/M.md) [b](../../../k-build/a.md) [l](../../SKILL.md) k-build")
+		"[m](more/M.md) [b](../../../k-build/a.md) [l](../../SKILL.md) /k-build")
 	equal(t, textOf(t, set, id, "_shared/tools/run.sh"), "cat ../README.md")
 	equal(t, plain(set), "")
 }
@@ -267,6 +313,6 @@ func TestTheLinksOfPagesAreReportedTogether(t *testing.T) {
 
 func TestSkillsThatDifferOnlyInASharedReferenceClash(t *testing.T) {
 	refuse(t, project(t, testenv.Tree{
-		"a/skills/lint/SKILL.md": saying("a:lint one"), "b/skills/lint/SKILL.md": saying("b:lint two"),
+		"a/skills/lint/SKILL.md": saying("/a:lint one"), "b/skills/lint/SKILL.md": saying("/b:lint two"),
 	}, schema.Overlay{Name: "a"}, schema.Overlay{Name: "b"}), "each have a different skill/lint")
 }

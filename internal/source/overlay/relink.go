@@ -117,7 +117,7 @@ func (s *skillLinks) locate(d *document, link markdown.Link) (target, bool) {
 // holderOf returns the skill that a target lies in, by its path or else through a link.
 func (s *skillLinks) holderOf(t target) (skill *item, inside string) {
 	if own := s.pathOf(s.dir); disk.PathWithin(own, t.path) || own == "." {
-		return s.skill, relative(own, t.path)
+		return s.skill, pathFrom(own, t.path)
 	}
 	// A skill around this one, as at the root of a repository, has no claim to all that lies there.
 	skillAt := func(location string) *item {
@@ -128,7 +128,7 @@ func (s *skillLinks) holderOf(t target) (skill *item, inside string) {
 	}
 	for dir := t.entry; dir != nil; dir = dir.parent {
 		if skill := skillAt(dir.location); skill != nil {
-			return skill, relative(dir.path, t.entry.path)
+			return skill, pathFrom(dir.path, t.entry.path)
 		}
 	}
 	if t.entry == nil {
@@ -136,7 +136,7 @@ func (s *skillLinks) holderOf(t target) (skill *item, inside string) {
 	}
 	for dir := t.entry.location; len(dir) > len(s.source); dir = filepath.Dir(dir) {
 		if skill := skillAt(dir); skill != nil {
-			return skill, relative(s.inSource(dir), s.inSource(t.entry.location))
+			return skill, pathFrom(s.inSource(dir), s.inSource(t.entry.location))
 		}
 	}
 	return nil, ""
@@ -203,7 +203,7 @@ func (s *skillLinks) respell(d *document, t target) string {
 	case path.Join(t.base, t.Path) == installed:
 		return ""
 	}
-	return relative(t.base, installed)
+	return pathFrom(t.base, installed)
 }
 
 // installedPath returns where a target is installed, and shares it if it lies in no skill.
@@ -220,7 +220,7 @@ func (s *skillLinks) installedPath(d *document, t target) (string, obstacle) {
 	}
 	// A skill that this overlay does not offer, as one outside its dir, cannot go inside another.
 	if dir := s.foreignSkill(t); dir != "" {
-		t.inside = relative(dir, t.path)
+		t.inside = pathFrom(dir, t.path)
 		id := schema.NewID(schema.KindSkill, s.declared.Prefix+path.Base(dir))
 		return s.inSibling(d, t, referent{id: id, dir: dir})
 	}

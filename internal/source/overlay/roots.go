@@ -1,10 +1,12 @@
 package overlay
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/internal/base/markdown"
 	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/source/plugin"
 )
@@ -62,27 +64,80 @@ func (l *loader) meansRoot(text string, uses []shell.Reference, from *candidate,
 		return false
 	case where == inCommand && (!isLater || isInPlugin),
 		where == inPage && (slices.Contains(overlayVariables, name) || isInPlugin && !isLater),
-		where <= inSkillFile && isInPlugin && !isCommon:
+		isInPlugin && !isCommon:
 		return true
 	}
-	hasPath := false
+	return l.countPaths(text, uses, from).found > 0
+}
+
+// pathCount tells how many of the paths that follow some variables are in the plugin.
+type pathCount struct{ found, missing int }
+
+// teaches reports whether the paths mostly lead nowhere, as those of a text on how to write a plugin do.
+func (c pathCount) teaches() bool { return c.missing > c.found }
+
+func (l *loader) countPaths(text string, uses []shell.Reference, from *candidate) (count pathCount) {
 	for _, use := range uses {
-		if name := pathAfter(text[use.End:]); name != "" {
-			if e, _ := l.tree.look(path.Join(from.pluginDir(), name)); e != nil {
-				return true
-			}
-			hasPath = true
+		name := pathAfter(text[use.End:])
+		if name == "" {
+			continue
+		}
+		switch e, isBarred := l.tree.look(path.Join(from.pluginDir(), name)); {
+		case e != nil:
+			count.found++
+		case !isBarred:
+			count.missing++
 		}
 	}
-	// A document whose paths all lead nowhere teaches how to write a plugin.
-	return isInPlugin && !isCommon && !hasPath
+	return count
+}
+
+func (k *keeper) pathsInSkill(skill *item) (sum pathCount) {
+	for _, file := range skill.Files {
+		if markdown.IsFile(file.Path) && hasVariable(file.Data) {
+			text := string(file.Data)
+			count := k.countPaths(text, usesOf(text, k.rootsIn(text, skill.from, inDocument)...), skill.from)
+			sum.found, sum.missing = sum.found+count.found, sum.missing+count.missing
+		}
+	}
+	return sum
+}
+
+// splitUses tells the uses that mean the plugin's folder from those that a text only teaches, both in their order.
+// A text with no path of its own, such as a README, teaches if its skill does.
+func (k *keeper) splitUses(d *document, text string, names []string) (meant, taught []shell.Reference) {
+	from, uses := d.owner.from, usesOf(text, names...)
+	if !cmp.Or(k.countPaths(text, uses, from), d.inSkill).teaches() {
+		return uses, nil
+	}
+	slices.SortFunc(uses, func(a, b shell.Reference) int { return a.Start - b.Start })
+	end := 0
+	for i, use := range uses {
+		switch {
+		case use.Start < end: // in the default of another
+			continue
+		case d.usage == inPage && isAlwaysMeant(use, from), k.countPaths(text, uses[i:i+1], from).found > 0:
+			meant = append(meant, use)
+		default:
+			taught = append(taught, use)
+		}
+		end = use.End
+	}
+	return meant, taught
+}
+
+// isAlwaysMeant reports whether a page's variable is replaced whatever follows it, which its output must keep to.
+func isAlwaysMeant(use shell.Reference, from *candidate) bool {
+	isShells := use.Text[0] == '$' && !strings.HasPrefix(strings.TrimLeft(use.Text, "${"), "env:")
+	return isShells &&
+		(slices.Contains(overlayVariables, use.Name) || from.plugin != nil && slices.Contains(allVariables, use.Name))
 }
 
 // assigns reports whether text sets the variable itself.
 func assigns(text, name string) bool {
 	parts := strings.Split(text, name+"=")
 	return slices.ContainsFunc(parts[:len(parts)-1], func(before string) bool {
-		return before == "" || !isWordByte(before[len(before)-1])
+		return before == "" || !isNameByte(before[len(before)-1])
 	})
 }
 
@@ -104,7 +159,7 @@ func pathAfter(rest string) string {
 		return ""
 	}
 	end := 0
-	for end < len(rest) && (isWordByte(rest[end]) || strings.IndexByte("./@+", rest[end]) >= 0) {
+	for end < len(rest) && (isNameByte(rest[end]) || strings.IndexByte("./@+", rest[end]) >= 0) {
 		end++
 	}
 	return strings.TrimRight(rest[:end], "./")
@@ -113,7 +168,7 @@ func pathAfter(rest string) string {
 // unsupplied returns the first reference in text to something that only a host's own plugin system has, or "".
 func unsupplied(text string, from *candidate) string {
 	if _, key, found := strings.Cut(text, userConfig); found {
-		return userConfig + key[:len(key)-len(strings.TrimLeftFunc(key, isWordRune))] + "}"
+		return userConfig + key[:len(key)-len(strings.TrimLeftFunc(key, isNameRune))] + "}"
 	}
 	for _, use := range usesOf(unescaped(text, dataVariables), dataVariables...) {
 		isPlugins := from.plugin != nil || use.Name == dataVariables[0]
@@ -145,20 +200,27 @@ func (k *keeper) withRoots(d *document, text string) string {
 	from := d.owner.from
 	names := k.rootsIn(text, from, d.usage)
 	installed := readable(k.root, path.Join(k.installDir(), from.pluginDir()))
-	for _, use := range usesOf(text, names...) {
+	meant, taught := k.splitUses(d, text, names)
+	for _, use := range meant {
 		k.namesCopy[d.owner] = true
 		k.record(d.location, Rewrite{Source: use.Text, Installed: installed})
 		if rest, isInHome := strings.CutPrefix(installed, "~/"); isInHome {
 			k.record(d.location, Rewrite{Source: use.Text, Installed: "$HOME/" + rest})
 		}
 	}
-	text = substitute(text, names, installed)
+	var out strings.Builder
+	done := 0
+	for _, use := range taught {
+		out.WriteString(substitute(text[done:use.Start], names, installed) + use.Text)
+		done = use.End
+	}
+	text = out.String() + substitute(text[done:], names, installed)
 	if d.usage == inDocument {
 		return text
 	}
 	if reference := unsupplied(text, from); reference != "" && from.plugin != nil {
 		k.unset.add(d, reference)
-	} else if uses := usesOf(text, plugin.RootVariable); uses != nil {
+	} else if uses := usesOf(text, plugin.RootVariable); uses != nil && (taught == nil || from.plugin == nil) {
 		k.unset.add(d, uses[0].Text)
 	}
 	return text

@@ -2,6 +2,7 @@ package overlay
 
 import (
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/dotpack/dotpack/internal/testkit/testenv"
@@ -58,6 +59,24 @@ func TestAVariableThatMeansSomethingElseStays(t *testing.T) {
 		"skills/s/SKILL.md": saying(lesson),
 	}, schema.Overlay{}), "only a plugin system supplies ${CLAUDE_PLUGIN_ROOT}, so it is not filled in for skill/s")
 	equal(t, get(t, set, "hook/h").Hooks[0].Command, "$PLUGIN_ROOT/x $PLUGIN_DATA")
+}
+
+func TestATextThatTeachesKeepsAllButItsRealUses(t *testing.T) {
+	const root, dir = "${CLAUDE_PLUGIN_ROOT}", ".agents/overlays/main"
+	const lesson = "Always use " + root + ", as in " + root + "/your.sh and " + root + "/my/a.js. "
+	const bare, later = "cd " + root, "%CLAUDE_PLUGIN_ROOT%/a ${CODEX_PLUGIN_ROOT}/b "
+	set := resolve(t, single(t, testenv.Tree{
+		kitManifest: namedKit, "run.sh": "",
+		"skills/teach/SKILL.md": saying(lesson + root + "/run.sh"), "skills/teach/README.md": bare,
+		"skills/work/SKILL.md": saying(bare + "; " + root + "/run.sh >" + root + "/out"), "skills/work/README.md": bare,
+		"skills/bare/SKILL.md": saying(bare), "agents/a.md": lesson + later + "%CLAUDE_PLUGIN_ROOT%/run.sh",
+	}, schema.Overlay{}))
+	equal(t, get(t, set, "skill/teach").Body, lesson+dir+"/run.sh")
+	equal(t, textOf(t, set, "skill/teach", "README.md"), bare)
+	equal(t, get(t, set, "skill/work").Body, "cd "+dir+"; "+dir+"/run.sh >"+dir+"/out")
+	equal(t, textOf(t, set, "skill/work", "README.md"), "cd "+dir)
+	equal(t, get(t, set, "skill/bare").Body, "cd "+dir)
+	equal(t, get(t, set, "agent/a").Body, strings.ReplaceAll(lesson, root, dir)+later+dir+"/run.sh")
 }
 
 func TestWhatOnlyAPluginSystemSuppliesIsReported(t *testing.T) {

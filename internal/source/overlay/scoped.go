@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/kind"
@@ -92,22 +93,32 @@ type scopedNames struct {
 	source  surroundings
 	known   *directory
 	plugins map[string]*scope
+	listed  func() map[string]bool // the plugins of the marketplace that holds the overlay
 }
 
 // scope is what the name of a plugin stands for.
 type scope struct {
 	members []member // those of the overlay itself come first
 	dir     string   // in the source, if the plugin has more than the overlay holds
-	// isGuess is set if only an overlay or a folder has that name, and no plugin.
-	isGuess bool
+	basis   basis
 	byName  map[string][]member // made when it is first needed
 }
 
+// basis is why a word is taken for the name of a plugin.
+type basis int
+
+const (
+	byFolder   basis = iota // counts only if the source confirms it
+	byOverlay               // a guess, for resources that no manifest names
+	byManifest              // of a plugin or a marketplace
+)
+
 func (p *placer) newScopedNames(source surroundings) *scopedNames {
 	n := &scopedNames{source: source, known: p.known, plugins: map[string]*scope{}}
+	n.listed = sync.OnceValue(source.listedPlugins)
 	of := func(plugin string) *scope {
 		if n.plugins[plugin] == nil {
-			n.plugins[plugin] = &scope{isGuess: true}
+			n.plugins[plugin] = &scope{}
 		}
 		return n.plugins[plugin]
 	}
@@ -116,10 +127,13 @@ func (p *placer) newScopedNames(source surroundings) *scopedNames {
 		for _, plugin := range p.pluginNames(c.from, enclosing, source.dir) {
 			of(plugin).members = append(of(plugin).members, member{&p.callables[i], p.loader})
 		}
+		if enclosing == "" && (c.from.plugin == nil || c.from.plugin.Name == "") {
+			of(p.Name).basis = byOverlay
+		}
 	}
 	for plugin, members := range p.known.plugins[p.source] {
 		s := of(plugin)
-		s.isGuess = false
+		s.basis = byManifest
 		for _, m := range slices.Backward(members) {
 			if m.overlay != p.loader {
 				s.members = append(s.members, m)
@@ -135,7 +149,7 @@ func (p *placer) newScopedNames(source surroundings) *scopedNames {
 			}
 		}
 	}
-	if of(enclosing).isGuess = false; enclosingDir != source.dir {
+	if of(enclosing).basis = byManifest; enclosingDir != source.dir {
 		of(enclosing).dir = enclosingDir
 	}
 	delete(n.plugins, "")
@@ -153,13 +167,31 @@ func (l *loader) pluginNames(c *candidate, enclosing, dir string) []string {
 	case c.plugin != nil && c.plugin.Name != "":
 		names = append(names, enclosing, l.Name)
 	default:
-		names = []string{enclosing, l.Name, l.Rank.Name}
+		names = []string{enclosing, l.Name}
 		if above, _, found := strings.Cut(path.Join(dir, c.path()), "/"+kind.Of(c.kind).Folder+"/"); found {
 			names = append(names, path.Base(above))
 		}
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// scopeOf returns what a name stands for. Only a name that some text uses is looked up in the source's manifests.
+func (n *scopedNames) scopeOf(plugin string) *scope {
+	s := n.plugins[plugin]
+	if s.byName != nil {
+		return s
+	}
+	s.byName = map[string][]member{}
+	for _, member := range s.members {
+		for _, name := range member.names {
+			s.byName[name] = append(s.byName[name], member)
+		}
+	}
+	if s.basis != byManifest && (n.listed()[plugin] || s.dir != "" && n.source.hasPluginManifest(s.dir)) {
+		s.basis = byManifest
+	}
+	return s
 }
 
 // mention is text of the form plugin:name, where plugin is known.
@@ -176,7 +208,7 @@ func (n *scopedNames) mentions(text []byte) iter.Seq[mention] {
 			if at += next; next < 0 || at+1 == len(text) {
 				return
 			}
-			if !isWordByte(text[at+1]) {
+			if !isNameByte(text[at+1]) {
 				continue
 			}
 			start, found := n.pluginBefore(text[:at])
@@ -184,7 +216,7 @@ func (n *scopedNames) mentions(text []byte) iter.Seq[mention] {
 				continue
 			}
 			end := at + 1
-			for end < len(text) && (isWordByte(text[end]) || text[end] == ':' || text[end] == '.') {
+			for end < len(text) && (isNameByte(text[end]) || text[end] == ':' || text[end] == '.') {
 				end++
 			}
 			name := bytes.TrimRight(text[at+1:end], ":._")
@@ -196,13 +228,10 @@ func (n *scopedNames) mentions(text []byte) iter.Seq[mention] {
 	}
 }
 
-// runners start a package's script, whose name often has a colon.
-var runners = []string{"npm run ", "yarn ", "yarn run ", "pnpm ", "bun run ", "rake "}
-
 // pluginBefore returns where the name of a known plugin starts, if text ends in one that is a word of its own.
 func (n *scopedNames) pluginBefore(text []byte) (start int, found bool) {
 	start = len(text)
-	for start > 0 && (isWordByte(text[start-1]) || text[start-1] == '.') {
+	for start > 0 && (isNameByte(text[start-1]) || text[start-1] == '.') {
 		start--
 	}
 	if start > 0 && text[start-1] == '@' && bytes.HasPrefix(text[start:], []byte("agent-")) {
@@ -217,16 +246,16 @@ func (n *scopedNames) pluginBefore(text []byte) (start int, found bool) {
 	before := text[:start]
 	ends := func(suffix string) bool { return bytes.HasSuffix(before, []byte(suffix)) }
 	// Such as the image acme/kit:build, but not the command /kit:build.
-	isInPath := start > 1 && ends("/") && (isWordByte(text[start-2]) || text[start-2] == '/')
-	isInName := start > 1 && ends(":") && isWordByte(text[start-2])
-	return start, !isInPath && !isInName && !slices.ContainsFunc(runners, ends)
+	isInPath := start > 1 && ends("/") && (isNameByte(text[start-2]) || text[start-2] == '/')
+	isInName := start > 1 && ends(":") && isNameByte(text[start-2])
+	return start, !isInPath && !isInName && !isProgramsName(lineBefore(text, start))
 }
 
-func isWordByte(c byte) bool {
+func isNameByte(c byte) bool {
 	return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '-' || c == '_'
 }
 
-func isWordRune(r rune) bool { return r < 0x80 && isWordByte(byte(r)) }
+func isNameRune(r rune) bool { return r < 0x80 && isNameByte(byte(r)) }
 
 // referent is the resource that a reference means.
 type referent struct {
@@ -238,20 +267,15 @@ type referent struct {
 
 // resolve returns what a mention means.
 func (n *scopedNames) resolve(text []byte, m mention) (referent, bool) {
-	s := n.plugins[m.plugin]
-	if s.byName == nil {
-		s.byName = map[string][]member{}
-		for _, member := range s.members {
-			for _, name := range member.names {
-				s.byName[name] = append(s.byName[name], member)
-			}
-		}
+	s := n.scopeOf(m.plugin)
+	if s.basis == byFolder {
+		return referent{}, false
 	}
 	if namesakes := s.byName[m.name]; namesakes != nil {
 		best := n.choose(namesakes, text[:m.start])
 		return referent{id: best.overlay.idOf(best.item), item: best.item, overlay: best.overlay}, true
 	}
-	if s.dir != "" && m.name != "" {
+	if s.dir != "" && m.name != "" && s.basis == byManifest {
 		for _, info := range slices.DeleteFunc(kind.All(), func(info kind.Info) bool { return !isCallable(info) }) {
 			id := schema.NewID(info.Kind, strings.ReplaceAll(m.name, ":", "/"))
 			if e, _ := n.source.look(path.Join(s.dir, resource.SourcePath(id))); e != nil {
@@ -261,6 +285,8 @@ func (n *scopedNames) resolve(text []byte, m mention) (referent, bool) {
 	}
 	return referent{}, false
 }
+
+func (n *scopedNames) isGuess(m mention) bool { return n.scopeOf(m.plugin).basis != byManifest }
 
 // choose takes a skill, else a command, unless the words before ask for an agent. Among equals it takes one that is
 // installed, else one that would be by default.
@@ -290,16 +316,20 @@ func (n *scopedNames) choose(namesakes []member, before []byte) member {
 }
 
 // rename puts the installed name in place of each scoped name, and passes each that it finds to note.
-func (n *scopedNames) rename(text string, note func(at int, written string, to referent)) string {
+func (n *scopedNames) rename(text string, note func(at int, rewrite Rewrite, to referent)) string {
 	var out strings.Builder
 	data, done := []byte(text), 0
+	code := sync.OnceValue(func() []codeRange { return codeIn(text) })
 	for m := range n.mentions(data) {
 		to, found := n.resolve(data, m)
-		if !found {
+		isGuess := n.isGuess(m)
+		if !found || isGuess && !meansResource(data, m, code()) {
 			continue
 		}
-		note(m.start, text[m.start:m.end], to)
-		out.WriteString(text[done:m.start] + scoped(to.id.Name()))
+		written, name := text[m.start:m.end], scoped(to.id.Name())
+		isWord := isGuess || strings.HasSuffix(written, ":"+name)
+		note(m.start, Rewrite{Source: written, Installed: name, IsName: true, IsWord: isWord}, to)
+		out.WriteString(text[done:m.start] + name)
 		done = m.end
 	}
 	if done == 0 {

@@ -91,8 +91,8 @@ func (s *skillLinks) share(d *document, t target) (string, obstacle) {
 		s.known.sharedFiles, s.known.sharedBytes = s.known.sharedFiles+1, s.known.sharedBytes+file.size
 	}
 	if !d.isShared { // for a link that the user adds to the installed file
-		folder := relative(path.Dir(d.installed), SharedFolder)
-		s.record(d.location, Rewrite{Source: relative(path.Dir(d.path), ".") + "/", Installed: folder + "/"})
+		folder := pathFrom(path.Dir(d.installed), SharedFolder)
+		s.record(d.location, Rewrite{Source: pathFrom(path.Dir(d.path), ".") + "/", Installed: folder + "/"})
 	}
 	return path.Join(SharedFolder, t.path), reachable
 }
@@ -143,7 +143,7 @@ func (s *skillLinks) clashes(name string) bool {
 
 // excludes takes a pattern for the file's path in the overlay, or for its place in this skill.
 func (s *skillLinks) excludes(file sharedFile) bool {
-	inOverlay, inSkill := fileID(relative(s.around.dir, file.source)), fileID(s.dir.path, file.installed())
+	inOverlay, inSkill := fileID(pathFrom(s.around.dir, file.source)), fileID(s.dir.path, file.installed())
 	return slices.ContainsFunc(s.selection.exclude, func(p *pattern) bool {
 		return !p.coversSkill(s.skill) && (p.matches(inOverlay) || p.matches(inSkill))
 	})

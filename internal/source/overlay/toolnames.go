@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/internal/base/markdown"
 	"github.com/dotpack/dotpack/internal/source/plugin"
 	"github.com/dotpack/dotpack/internal/source/resource"
 )
@@ -63,7 +64,7 @@ func (l *loader) hookScripts(dir string) iter.Seq2[*entry, []byte] {
 				continue
 			}
 			for _, e := range l.tree.filesToCopy(found) {
-				if strings.HasSuffix(e.path, ".json") || isMarkdown(e.path) {
+				if strings.HasSuffix(e.path, ".json") || markdown.IsFile(e.path) {
 					continue
 				}
 				// Copying reports a file that cannot be read.

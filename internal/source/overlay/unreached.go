@@ -124,14 +124,14 @@ func (k *keeper) noteScript(location string, data []byte) {
 		return
 	}
 	for m := range k.names.mentions(data) {
-		if _, found := k.names.resolve(data, m); !found || k.names.plugins[m.plugin].isGuess {
+		if _, found := k.names.resolve(data, m); !found || k.names.isGuess(m) {
 			continue
 		}
 		g := &k.scripts
 		if g.holders == nil {
 			g.first = diag.Position{File: location, Line: text.PositionAt(data, m.start).Line}
 		}
-		if name := relative(k.around.dir, k.inSource(location)); len(g.holders) == 0 || g.holders[len(g.holders)-1] != name {
+		if name := pathFrom(k.around.dir, k.inSource(location)); len(g.holders) == 0 || g.holders[len(g.holders)-1] != name {
 			g.holders = append(g.holders, name)
 		}
 		g.texts = append(g.texts, m.plugin+":"+m.name)
