@@ -5,12 +5,13 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/shell"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 )
 
 // The variables by which a resource names folders.
 const (
-	projectVariable = "CLAUDE_PROJECT_DIR"
+	projectVariable = kind.ProjectVariable
 	overlayVariable = "AGENTS_OVERLAY_DIR"
 	pluginVariable  = "CLAUDE_PLUGIN_ROOT"
 

@@ -24,7 +24,8 @@ until you apply. Without a dotpack.cue, it writes one.
 
 SOURCE is a folder, owner/repo on GitHub, a git URL, or the address of a folder's web page. --list shows what
 it holds, and --only and --plugin choose from that. On a terminal it asks what to take of a source that holds
-many things, unless you give --yes. Adding more from a declared source extends its overlay.
+many things, unless you give --yes. Adding more from a declared source extends its overlay, whose name will
+do as SOURCE.
 
 An overlay that brings hooks gets bridge: "auto", unless the declaration has a mode.`,
 		Example: `  dotpack add obra/superpowers

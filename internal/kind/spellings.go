@@ -15,6 +15,9 @@ var aliases = map[string][]string{
 // for "url", also "httpUrl" and "serverUrl".
 func Spellings(key string) []string { return slices.Concat([]string{key}, aliases[key]) }
 
+// ProjectVariable is the environment variable by which a hook or a server names the project's folder.
+const ProjectVariable = "CLAUDE_PROJECT_DIR"
+
 // ScopeKeys are the fields by which a rule's source may say when it applies. dotpack writes the first.
 var ScopeKeys = append(Spellings("paths"), "alwaysApply", "trigger", "inclusion")
 

@@ -26,6 +26,10 @@ func (a *adder) locate(ctx context.Context) (schema.Overlay, error) {
 		}
 		return o, nil
 	}
+	if declared, ok := a.overlayCalled(); ok {
+		o.Source, o.Ref, o.Dir = declared.Source, cmp.Or(a.Ref, declared.Ref), joinDir(declared.Dir, a.Dir)
+		return o, nil
+	}
 	address, err := fetch.Cache{Offline: a.w.Offline, Env: a.w.Env}.Locate(ctx, a.Address)
 	if err != nil {
 		return o, err
@@ -38,6 +42,16 @@ func (a *adder) locate(ctx context.Context) (schema.Overlay, error) {
 	}
 	o.Source, o.Ref, o.Dir = address.Source, cmp.Or(a.Ref, address.Ref), joinDir(address.Dir, a.Dir)
 	return o, nil
+}
+
+// overlayCalled returns the declared overlay whose name is given in place of an address.
+func (a *adder) overlayCalled() (_ schema.Overlay, ok bool) {
+	for _, declared := range a.config.Overlays {
+		if declared.Name == a.Address && !a.isFolder() {
+			return declared, true
+		}
+	}
+	return schema.Overlay{}, false
 }
 
 func (a *adder) isFolder() bool {
@@ -59,7 +73,7 @@ func (a *adder) splitName() {
 
 // explainUnreachable adds to a failed fetch that owner/repo may have been meant as a folder.
 func (a *adder) explainUnreachable(o schema.Overlay) error {
-	if fetch.IsGit(a.Address) || a.isFolder() || o.Ref != "" {
+	if fetch.IsGit(a.Address) || a.isFolder() || o.Ref != "" || !strings.Contains(a.Address, "/") {
 		return nil
 	}
 	return diag.Problem{Message: fmt.Sprintf("there is no folder %q, so that was taken for %s", a.Address, o.Source)}

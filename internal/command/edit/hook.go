@@ -10,6 +10,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -96,7 +97,7 @@ func (a *Amendment) commandLine(id schema.ID, words []string) string {
 		case isShellScript(words, i):
 			quoted[i] = shell.Word(word)
 		default:
-			word = shell.Syntax{Bare: true, Names: func(name string) bool { return name == projectVariable }}.
+			word = shell.Syntax{Bare: true, Names: func(name string) bool { return name == kind.ProjectVariable }}.
 				Replace(word, shell.Reference.Standard)
 			quoted[i] = quoteAroundReferences(word)
 			a.warnOfBareVariables(id, word)

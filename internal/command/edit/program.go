@@ -11,14 +11,11 @@ import (
 	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/claims/script"
 	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 )
 
-// The variables that name a folder wherever a host was started.
-const (
-	projectVariable = "CLAUDE_PROJECT_DIR"
-	homeVariable    = "HOME"
-)
+const homeVariable = "HOME"
 
 // anchored is a path from the folder that a variable names. Without a variable it is absolute.
 type anchored struct{ variable, path string }
@@ -49,7 +46,7 @@ func (a *Amendment) anchor(words []string, index int) (_ anchored, isPath bool) 
 	isRelative := !filepath.IsAbs(words[index]) && !strings.HasPrefix(word, "~")
 	switch {
 	case !w.Root.User && (isRelative || disk.Within(w.Root.Dir, location)):
-		return from(projectVariable, w.Root.Dir)
+		return from(kind.ProjectVariable, w.Root.Dir)
 	case w.Home != "" && disk.Within(w.Home, location):
 		return from(homeVariable, w.Home)
 	}

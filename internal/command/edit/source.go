@@ -45,6 +45,8 @@ func (a *adder) openAddress(ctx context.Context) (*source, error) {
 	}
 	if o.Name = a.defaultName(o); a.Name != "" && len(a.Plugins) == 0 {
 		o.Name = a.Name
+	} else if declared, ok := a.overlayCalled(); ok && a.Dir == "" {
+		o.Name = declared.Name
 	}
 	s, err := a.open(ctx, o, nil)
 	if err != nil {

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
@@ -68,10 +67,7 @@ func (u *Update) checkNames(sources []resolve.GitSource) error {
 	}
 	for _, name := range u.Names {
 		if !slices.Contains(known, name) {
-			return diag.Problem{
-				Message: fmt.Sprintf("no overlay named %q has a git source", name),
-				Mend:    text.Suggest(name, known, "a local overlay has no pin, and `dotpack apply` installs its changes"),
-			}
+			return resolve.NoGitSource(name, known)
 		}
 	}
 	return nil

@@ -3,12 +3,10 @@ package projects
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/parallel"
-	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/git/fetch"
 )
@@ -101,10 +99,7 @@ func (all Projects) gitOverlays(names []string) (pins []Pin, sources []resolve.G
 	for _, name := range names {
 		// A project that does not load may be the one that has it.
 		if !slices.Contains(known, name) && all.Err() == nil {
-			return nil, nil, diag.Problem{
-				Message: fmt.Sprintf("no overlay named %q has a git source", name),
-				Mend:    text.Suggest(name, known, "leave the name out to see those that have one"),
-			}
+			return nil, nil, resolve.NoGitSource(name, known)
 		}
 	}
 	return pins, sources, nil

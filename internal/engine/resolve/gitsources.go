@@ -2,9 +2,11 @@ package resolve
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/git/fetch"
 	"github.com/dotpack/dotpack/schema"
@@ -82,4 +84,12 @@ func locateFailure(config *schema.Config, overlay string, err error) error {
 		problems = append(problems, problem)
 	}
 	return errors.Join(problems...)
+}
+
+// NoGitSource is the error for a name that is none of those of the known git overlays.
+func NoGitSource(name string, known []string) error {
+	return diag.Problem{
+		Message: fmt.Sprintf("no overlay named %q has a git source", name),
+		Mend:    text.Suggest(name, known, "a local overlay has no pin, and `dotpack apply` installs its changes"),
+	}
 }

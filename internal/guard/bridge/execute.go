@@ -17,6 +17,7 @@ import (
 
 	"github.com/dotpack/dotpack/internal/base/children"
 	"github.com/dotpack/dotpack/internal/base/limit"
+	"github.com/dotpack/dotpack/internal/kind"
 )
 
 // result is how a hook's command ended.
@@ -37,7 +38,7 @@ func (r *request) execute(ctx context.Context, input []byte) (result, error) {
 	var stdout, stderr bounded
 	cmd := exec.CommandContext(ctx, shell, "-c", r.Run)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = r.project, bytes.NewReader(append(input, '\n')), &stdout, &stderr
-	cmd.Env = append(slices.Clip(r.Env), "PWD="+r.project, projectVariable+"="+filepath.ToSlash(r.project))
+	cmd.Env = append(slices.Clip(r.Env), "PWD="+r.project, kind.ProjectVariable+"="+filepath.ToSlash(r.project))
 	if r.PluginRoot != "" {
 		cmd.Env = append(cmd.Env, "CLAUDE_PLUGIN_ROOT="+filepath.ToSlash(r.locateClaimed(r.PluginRoot)))
 	}

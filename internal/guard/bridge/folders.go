@@ -9,15 +9,14 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/guard/permission"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 )
-
-const projectVariable = "CLAUDE_PROJECT_DIR"
 
 // findProject returns the project's folder. A host that does not set the variable may have inherited another's.
 func (r *request) findProject() string {
 	start := r.Dir
-	if named := r.getenv(projectVariable); r.host.Hooks.SetsProjectDir && filepath.IsAbs(named) {
+	if named := r.getenv(kind.ProjectVariable); r.host.Hooks.SetsProjectDir && filepath.IsAbs(named) {
 		if r.User || r.hasHooks(named) {
 			return named
 		}

@@ -26,7 +26,7 @@ var (
 	// projectAlias finds a host's own variable for the project, such as $GEMINI_PROJECT_DIR.
 	projectAlias = lazyRegexp(`\$\{?[A-Z]+_PROJECT_DIR\b`)
 	// exportProject and cdProject find what rendering puts before a command, so that it finds the project.
-	exportProject = lazyRegexp(`^export ` + projectVariable +
+	exportProject = lazyRegexp(`^export ` + kind.ProjectVariable +
 		`="\$\(git rev-parse --show-toplevel( 2>/dev/null \|\| pwd)?\)(/([^"$\x60\\]|\\.)*)?"; `)
 	cdProject = lazyRegexp(`^cd \.\.(/\.\.)*; `)
 	// quoting finds an escaped character, or text in quotes of either sort.
@@ -256,7 +256,7 @@ func (h *hookList) command(command string) string {
 		return projectAlias().ReplaceAllStringFunc(command, func(variable string) string {
 			opening, isOwn := strings.CutSuffix(variable, word+"_PROJECT_DIR")
 			if isOwn && strings.Trim(opening, "${") == "" {
-				return opening + projectVariable
+				return opening + kind.ProjectVariable
 			}
 			return variable
 		})
@@ -264,14 +264,14 @@ func (h *hookList) command(command string) string {
 	if found := exportProject().FindStringSubmatch(command); found != nil {
 		command, h.projectPaths = command[len(found[0]):], appendNew(h.projectPaths, "."+found[2])
 	} else if usesWithoutSetting(command) {
-		h.Notes = appendNew(h.Notes, "a hook uses "+projectVariable+", which "+h.host.Name+" does not set")
+		h.Notes = appendNew(h.Notes, "a hook uses "+kind.ProjectVariable+", which "+h.host.Name+" does not set")
 	}
 	return command
 }
 
 // usesWithoutSetting reports whether a command expects the host to set the variable for the project's folder.
 func usesWithoutSetting(command string) bool {
-	return strings.Contains(unquoted(command), "$"+projectVariable) && !strings.Contains(command, projectVariable+"=")
+	return strings.Contains(unquoted(command), "$"+kind.ProjectVariable) && !strings.Contains(command, kind.ProjectVariable+"=")
 }
 
 // HookKey is equal for hooks of different hosts that may be copies of one.
@@ -279,7 +279,7 @@ func HookKey(hook schema.Hook) string { return hook.Event + " " + unquoted(hook.
 
 // unquoted hides how a command spells the project's folder, and the double quotes that change nothing else.
 func unquoted(command string) string {
-	command = strings.ReplaceAll(command, "${"+projectVariable+"}", "$"+projectVariable)
+	command = strings.ReplaceAll(command, "${"+kind.ProjectVariable+"}", "$"+kind.ProjectVariable)
 	return quoting().ReplaceAllStringFunc(command, func(quoted string) string {
 		if plainQuoted().MatchString(quoted) {
 			return strings.Trim(quoted, `"`)

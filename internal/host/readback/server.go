@@ -14,8 +14,6 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-const projectVariable = "CLAUDE_PROJECT_DIR"
-
 var serverCodec = codec{
 	read:        (*Translator).readServer,
 	equal:       equalServers,
@@ -185,7 +183,7 @@ func (t *Translator) referencesIn(reading *Reading, text string) string {
 		}
 	}
 	if table.ProjectDir != "" {
-		text = strings.ReplaceAll(text, table.ProjectDir, "${"+projectVariable+"}")
+		text = strings.ReplaceAll(text, table.ProjectDir, "${"+kind.ProjectVariable+"}")
 	}
 	native := shell.Syntax{Open: opening, Close: closing, Defaults: shell.PlainDefaults}
 	return native.Replace(text, shell.Reference.Standard)
