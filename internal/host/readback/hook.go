@@ -271,7 +271,8 @@ func (h *hookList) command(command string) string {
 
 // usesWithoutSetting reports whether a command expects the host to set the variable for the project's folder.
 func usesWithoutSetting(command string) bool {
-	return strings.Contains(unquoted(command), "$"+kind.ProjectVariable) && !strings.Contains(command, kind.ProjectVariable+"=")
+	return strings.Contains(unquoted(command), "$"+kind.ProjectVariable) &&
+		!strings.Contains(command, kind.ProjectVariable+"=")
 }
 
 // HookKey is equal for hooks of different hosts that may be copies of one.

@@ -49,7 +49,8 @@ func TestHousekeepingLeavesOutWhatNothingRefersTo(t *testing.T) {
 	t.Parallel()
 	repository := testenv.Tree{
 		".github/ci.yml": "", ".gitignore": "", "README.md": "docs/a.md", "CLAUDE.md": "", "LICENSE": "",
-		"docs/a.md": "", "docs/b.md": "", "tests/t.sh": "cat docs/b.md; ls skills/", "lib/x.js": "", "agents/review.md": "Review.",
+		"docs/a.md": "", "docs/b.md": "", "tests/t.sh": "cat docs/b.md; ls skills/",
+		"lib/x.js": "", "agents/review.md": "Review.",
 		"skills/one/SKILL.md": skill + "See [more](more.md), and your docs/a.md.", "skills/one/more.md": "",
 		"skills/one/tests/t.sh": "", "skills/a,{b}/SKILL.md": skill,
 	}

@@ -172,7 +172,7 @@ func TestASkillThatIsLeftOutIsNamedWithItsFix(t *testing.T) {
 		"kit/skills/build/SKILL.md": skill, "own/skills/build/SKILL.md": skill,
 	}
 	for fix, declared := range map[string]schema.Overlay{
-		`add "skill/build" to the include`: {Include: []string{"skill/plan", "skill/ship"}},
+		`dotpack add kit --only skill/build`: {Include: []string{"skill/plan", "skill/ship"}},
 		"take it out of the exclude":       {Exclude: []string{"skill/build"}},
 		"is not installed for beta":        {Except: map[string][]string{"skill/build": {"beta"}}},
 	} {

@@ -10,6 +10,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/limit"
 	"github.com/dotpack/dotpack/internal/base/markdown"
 	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
@@ -205,7 +206,7 @@ func (k *keeper) fixForMissing(key missingKey) string {
 	case l.declared.Include == nil:
 		return l.fixBySetting(fmt.Sprintf(`include: ["*", %q]`, key.id))
 	}
-	return fmt.Sprintf("add %q to the include of the overlay %q", key.id, l.Name)
+	return "put it in include, as `dotpack add " + shell.Join(l.Name, "--only", string(key.id)) + "` does"
 }
 
 func (k *keeper) explain(why obstacle) (cause, fix string) {
