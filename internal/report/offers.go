@@ -116,6 +116,9 @@ func contents(l *edit.Listing) string {
 			parts = append(parts, strings.Replace(text.Count(counts[kind], string(kind)), "ys", "ies", 1))
 		}
 	}
+	if counts[schema.KindOverlay] > 0 {
+		parts = append(parts, "always-on text in its manifest")
+	}
 	if local, remote := splitPlugins(l); len(local)+len(remote) > 0 {
 		parts = append(parts, text.Count(len(local)+len(remote), "plugin"))
 	}

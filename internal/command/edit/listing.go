@@ -71,7 +71,7 @@ func List(ctx context.Context, w *workspace.Workspace, request AddRequest) ([]*L
 		return nil, err
 	}
 	if len(a.Only)+len(a.Plugins) == 0 {
-		return []*Listing{a.listing(s)}, nil
+		return []*Listing{a.withGuidance(a.listing(s), s)}, nil
 	}
 	selections, err := a.selections(ctx, s)
 	if err != nil {
@@ -86,7 +86,7 @@ func List(ctx context.Context, w *workspace.Workspace, request AddRequest) ([]*L
 				return !chosen.includes(include, r.Offer)
 			})
 		}
-		all = append(all, listing)
+		all = append(all, a.withGuidance(listing, chosen.source))
 	}
 	return all, nil
 }
@@ -100,13 +100,9 @@ func (a *adder) listing(s *source) *Listing {
 		listing.Hosts = a.w.Registry.Expand(a.Hosts)
 	}
 	for _, offer := range s.Offers {
-		listed := Listed{Offer: offer, Reserve: s.mustBeNamed(offer), IsDeclared: s.installs(offer), Tokens: Tokens{}}
-		for _, name := range listing.Hosts {
-			if host, ok := a.w.Registry.Host(name); ok && cost.IsKnown(offer.Kind) {
-				listed.Tokens[name] = cost.Of(host, a.w.Scope, offer.Resource)
-			}
-		}
-		listing.Resources = append(listing.Resources, listed)
+		listing.Resources = append(listing.Resources, Listed{
+			Offer: offer, Reserve: s.mustBeNamed(offer), IsDeclared: s.installs(offer), Tokens: a.tokens(listing, offer),
+		})
 	}
 	for _, entry := range s.Plugins {
 		listing.Plugins = append(listing.Plugins, ListedPlugin{
@@ -115,6 +111,25 @@ func (a *adder) listing(s *source) *Listing {
 		})
 	}
 	return listing
+}
+
+// withGuidance adds what a manifest puts into memory. It cannot be chosen, but it has a cost.
+func (a *adder) withGuidance(listing *Listing, s *source) *Listing {
+	if g := s.Guidance; g != nil {
+		listed := Listed{Offer: *g, IsDeclared: s.isDeclared, Tokens: a.tokens(listing, *g)}
+		listing.Resources = append(listing.Resources, listed)
+	}
+	return listing
+}
+
+func (a *adder) tokens(listing *Listing, offer overlay.Offer) Tokens {
+	tokens := Tokens{}
+	for _, name := range listing.Hosts {
+		if host, ok := a.w.Registry.Host(name); ok && cost.IsKnown(offer.Kind) {
+			tokens[name] = cost.Of(host, a.w.Scope, offer.Resource)
+		}
+	}
+	return tokens
 }
 
 // Total returns the cost of what add would take of the listing.

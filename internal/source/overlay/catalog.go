@@ -3,6 +3,7 @@ package overlay
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/pick"
@@ -16,6 +17,8 @@ type Catalog struct {
 	Offers  []Offer
 	Plugins []plugin.Entry // of its marketplaces
 	Unread  []diag.Problem // what looks like a resource, and was not read
+	// Guidance is its manifest's rules and routing lines, which come with any choice. It may be nil.
+	Guidance *Offer
 }
 
 // Offer is a resource that an overlay can install.
@@ -53,6 +56,12 @@ func Survey(in Input) (*Catalog, error) {
 		}
 		offer.Internal, _ = kind.Flag(pick.Map(it.Fields.Get("metadata")).Get("internal"))
 		catalog.Offers = append(catalog.Offers, offer)
+	}
+	if g := l.guidance; g.rules != nil || g.routing != nil {
+		catalog.Guidance = &Offer{Path: manifestFile, Resource: &schema.Resource{
+			Kind: schema.KindOverlay, Name: l.Name, Description: l.Description, Hosts: g.hosts,
+			Body: strings.Join(g.rules, "\n"), Routing: g.routing,
+		}}
 	}
 	return catalog, nil
 }

@@ -173,8 +173,8 @@ func TestASkillThatIsLeftOutIsNamedWithItsFix(t *testing.T) {
 	}
 	for fix, declared := range map[string]schema.Overlay{
 		`dotpack add kit --only skill/build`: {Include: []string{"skill/plan", "skill/ship"}},
-		"take it out of the exclude":       {Exclude: []string{"skill/build"}},
-		"is not installed for beta":        {Except: map[string][]string{"skill/build": {"beta"}}},
+		"take it out of the exclude":         {Exclude: []string{"skill/build"}},
+		"is not installed for beta":          {Except: map[string][]string{"skill/build": {"beta"}}},
 	} {
 		declared.Name = "kit"
 		set := resolve(t, project(t, tree, declared), "skill/build is needed by skill/plan, skill/ship")

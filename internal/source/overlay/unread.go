@@ -8,6 +8,7 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/plugin"
 	"github.com/dotpack/dotpack/internal/source/resource"
@@ -33,6 +34,7 @@ func (s *search) noteUnread(isDefault bool) {
 	for _, c := range s.candidates {
 		read[c.path()] = true
 	}
+	s.noteInnerOverlays()
 	for _, dir := range s.visited {
 		if dir.depth == 2 && dir.name() == plugin.Folder && s.apart.child(dir, "marketplace.json") != nil {
 			fix := s.fixBySetting(fmt.Sprintf("dir: %q", dir.parent.path))
@@ -53,6 +55,21 @@ func (s *search) noteUnread(isDefault bool) {
 				s.noteFiles(info, dir, names, isDefault)
 			}
 		}
+	}
+}
+
+// noteInnerOverlays names the folders that have a manifest, as in a repository of overlays.
+func (s *search) noteInnerOverlays() {
+	var dirs []string
+	for _, dir := range s.visited {
+		if dir.depth > 0 && s.apart.child(dir, manifestFile) != nil && !isSample(dir.path) {
+			dirs = append(dirs, dir.path)
+		}
+	}
+	if dirs != nil {
+		fix := "add one with --dir " + shell.Word(path.Join(s.declared.Dir, dirs[0]))
+		s.layout.unread = append(s.layout.unread, problem(inFile(s.Dir), fix,
+			"these folders are overlays of their own: %s", strings.Join(dirs, ", ")))
 	}
 }
 
