@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/testkit/testenv"
 	"github.com/dotpack/dotpack/schema"
 )
@@ -150,7 +151,11 @@ func checkCorpus(t *testing.T, dir string) {
 	in := project(t, nil, schema.Overlay{Name: "main"})
 	in.Sources["main"] = Source{Dir: dir}
 	counts := map[schema.Kind]int{}
-	for _, r := range resolve(t, in).Resources {
+	var warnings []string
+	if disk.Holds(dir)("commands/anthropics__ralph-loop.md") { // it runs a script of the plugin that it was taken from
+		warnings = []string{"is not filled in for command/anthropics__ralph-loop"}
+	}
+	for _, r := range resolve(t, in, warnings...).Resources {
 		counts[r.Kind]++
 		if r.Kind != schema.KindRule && r.Kind != schema.KindCommand && r.Fields != nil && r.Description == "" {
 			t.Errorf("%s lost its description", r.ID())
