@@ -22,7 +22,7 @@ func (o *origin) importHistory(steps ...string) map[string]string {
 	for i, step := range steps {
 		words := strings.Fields(step)
 		marks[words[1]] = i + 1
-		fmt.Fprintf(&stream, "commit refs/heads/%s\nmark :%d\ncommitter Ann Lee <a@example.test> %d +0000\n",
+		fmt.Fprintf(&stream, "commit refs/heads/%s\nmark :%d\ncommitter Acme Docs <a@example.test> %d +0000\n",
 			words[0], i+1, 1_700_000_000+60*i)
 		fmt.Fprintf(&stream, "data <<END\n%s\n\nbody\nEND\n", words[1])
 		for j, parent := range words[2:] {
@@ -80,7 +80,7 @@ func TestHistoryHasWhatOnlyOneSideHas(t *testing.T) {
 			same(t, outline(between(t, c, url, strings.Repeat("a", 40), id["merge"])), "unrelated")
 		}
 		got := between(t, c, o.url, id["b"], id["x"]).Added[0]
-		same(t, fmt.Sprintln(got.ID, got.Author, got.Time.Unix()), fmt.Sprintln(id["x"], "Ann Lee", 1_700_000_300))
+		same(t, fmt.Sprintln(got.ID, got.Author, got.Time.Unix()), fmt.Sprintln(id["x"], "Acme Docs", 1_700_000_300))
 
 		o.server.Close()
 		h, err := c.History(t.Context(), Request{Source: o.url, Commit: id["b"]}, id["x"])
