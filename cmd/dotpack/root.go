@@ -70,7 +70,7 @@ Exit codes: 0 done or in step, 1 error, 2 not in step.`,
 			newAddCommand(a), newMCPCommand(a), newHookCommand(a), newRemoveCommand(a),
 			newCaptureCommand(a), newForgetCommand(a),
 		}},
-		{"Take updates", newUpdateCommands(a)},
+		{"Take updates", []*cobra.Command{newOutdatedCommand(a), newUpdateCommand(a)}},
 		{"Look", []*cobra.Command{
 			newListCommand(a), newWhyCommand(a), newHostsCommand(a), newDoctorCommand(a), newCanCommand(a),
 			newSchemaCommand(a),

@@ -12,10 +12,6 @@ import (
 	"github.com/dotpack/dotpack/internal/report"
 )
 
-func newUpdateCommands(a *app) []*cobra.Command {
-	return []*cobra.Command{newOutdatedCommand(a), newUpdateCommand(a)}
-}
-
 func newUpdateCommand(a *app) *cobra.Command {
 	var u updateRun
 	var ref string

@@ -1,8 +1,6 @@
 package report
 
 import (
-	"strings"
-
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 )
 
@@ -25,11 +23,11 @@ func (p *Printer) Amendment(edits []pipeline.Edit) error { return p.diff(edits, 
 func (p *Printer) AmendmentResult(edits []pipeline.Edit, o *pipeline.Outcome, isDryRun bool) (AmendmentResult, error) {
 	result := AmendmentResult{Result: p.Result(o), DryRun: isDryRun, Edits: []editItem{}}
 	for _, edit := range edits {
-		var patch strings.Builder
-		if err := (&Printer{Out: &patch}).Amendment([]pipeline.Edit{edit}); err != nil {
+		patch, err := diffText([]pipeline.Edit{edit}, "")
+		if err != nil {
 			return result, err
 		}
-		result.Edits = append(result.Edits, editItem{edit.Path, strings.TrimSuffix(patch.String(), "\n")})
+		result.Edits = append(result.Edits, editItem{edit.Path, patch})
 	}
 	return result, nil
 }

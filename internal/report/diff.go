@@ -134,3 +134,10 @@ type chunk struct {
 
 func (c chunk) Content() string         { return strings.Join(c.lines, "") }
 func (c chunk) Type() unified.Operation { return c.operation }
+
+// diffText returns a diff for JSON output, without colour or a last line end.
+func diffText(edits []pipeline.Edit, subdir string) (string, error) {
+	var patch strings.Builder
+	err := (&Printer{Out: &patch}).diff(edits, subdir)
+	return strings.TrimSuffix(patch.String(), "\n"), err
+}

@@ -99,7 +99,7 @@ func sourceOf(l *edit.Listing) string {
 		place = l.Dir + " in " + place
 	}
 	if l.Commit != "" {
-		place += " at " + l.Commit[:min(len(l.Commit), 12)]
+		place += " at " + shortCommit(l.Commit)
 	}
 	return place
 }

@@ -82,10 +82,9 @@ func (p *Printer) Table(rows [][]string) {
 
 // wrapped prints an indented remark within 80 columns.
 func (p *Printer) wrapped(c color, label, remark string) {
-	const columns = 80
 	line := "  " + label
 	for i, word := range strings.Fields(oneLine(remark)) {
-		if i > 0 && width(line+word) > columns {
+		if i > 0 && width(line+word) > screenWidth {
 			p.write(p.paint(c, strings.TrimRight(line, " ")) + "\n")
 			line = pad("", len(label)+2)
 		}

@@ -138,8 +138,7 @@ func (p *Printer) UpdateResult(r *edit.Review, diff bool, subdir string) (Update
 	if !diff {
 		return result, nil
 	}
-	var patch strings.Builder
-	err := (&Printer{Out: &patch}).ReviewDiff(r, subdir)
-	result.Diff = strings.TrimSuffix(patch.String(), "\n")
+	var err error
+	result.Diff, err = diffText(r.Edits, subdir)
 	return result, err
 }

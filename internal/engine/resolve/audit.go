@@ -28,8 +28,8 @@ type audited struct {
 	unmerged error // only looked for in a local source, where the user can resolve it
 }
 
-// sighting is where hidden text starts. A short run there does not stand for a longer one.
-type sighting struct {
+// hiddenPlace is where hidden text starts. A short run there does not stand for a longer one.
+type hiddenPlace struct {
 	diag.Position
 	isShort bool
 }
@@ -44,11 +44,11 @@ func (r *resolver) auditSources() error {
 			r.auditPrompts(l),
 			parallel.Map(l.Files, func(want state.Want) audited { return r.auditPlainFile(l, want) }),
 		)
-		seen := map[sighting]bool{} // an overlay's installed copy holds its resources' files again
+		seen := map[hiddenPlace]bool{} // an overlay's installed copy holds its resources' files again
 		for _, found := range all {
 			r.Warnings = append(r.Warnings, found.secrets...)
 			for _, report := range found.hidden {
-				if at := (sighting{report.Position, report.IsShort}); !seen[at] {
+				if at := (hiddenPlace{report.Position, report.IsShort}); !seen[at] {
 					seen[at] = true
 					r.reportHidden(l, found, report)
 				}

@@ -9,7 +9,6 @@ import (
 	"github.com/dotpack/dotpack/internal/git/fetch"
 	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/schema"
-	"github.com/dotpack/dotpack/state"
 )
 
 // Surveyor opens sources as a resolution would, whether they are declared or not.
@@ -49,10 +48,7 @@ func (s *Surveyor) Open(ctx context.Context, o schema.Overlay) (*Opened, error) 
 	config.Overlays = []schema.Overlay{o}
 	config.Locate = func(...string) diag.Position { return diag.Position{} }
 	_, isPinned := pinOf(s.r.recordedPins, o, false)
-	if !isPinned && s.commits[ref] != "" {
-		pin := state.Pin{Overlay: o.Name, Source: fetch.Redact(o.Source), Ref: o.Ref, Commit: s.commits[ref]}
-		s.r.recordedPins = append(s.r.recordedPins, pin)
-	}
+	s.r.request.Commits = map[string]string{o.Name: s.commits[ref]}
 	s.r.Pins = nil
 	layer, err := s.r.openLayer(ctx, &config, false)
 	if err != nil {

@@ -32,27 +32,35 @@ func RemoveEntry(file string, data []byte, path value.Path, id schema.ID) ([]byt
 	return s.removeEntry(path, string(id))
 }
 
-func (s *source) removeEntry(path value.Path, what string) (_ []byte, err error) {
+func (s *source) removeEntry(path value.Path, what string) ([]byte, error) {
 	entries := s.occurrences(path)
 	if len(entries) == 0 {
 		at, _ := s.locate(path)
 		return nil, diag.Problem{Position: at, Message: "CUE computes " + what, Mend: computedFix}
 	}
-	if reference := s.referenceTo(path, entries); reference != nil {
-		return nil, s.problem(reference.Pos(), "this refers to "+what, "remove the reference first")
-	}
-	edited := s
-	for rest := entries; len(rest) > 0; rest = edited.occurrences(path) {
-		start, end := edited.span(rest[0].whole, rest[0].whole.previous)
-		if edited, err = edited.splice(start, end, ""); err != nil {
-			return nil, err
-		}
+	edited, err := s.withoutField(path, what)
+	if err != nil {
+		return nil, err
 	}
 	_, isStillDeclared := edited.locate(path)
 	if result, err := edited.validatedBytes(s); err == nil && !isStillDeclared {
 		return result, nil
 	}
 	return nil, s.problem(entries[0].entry.Pos(), "CUE computes a part of "+what+", or something from it", computedFix)
+}
+
+// withoutField removes each part of a field, unless something else refers to it. what is its name in messages.
+func (s *source) withoutField(path value.Path, what string) (_ *source, err error) {
+	if reference := s.referenceTo(path, s.occurrences(path)); reference != nil {
+		return nil, s.problem(reference.Pos(), "this refers to "+what, "remove the reference first")
+	}
+	for rest := s.occurrences(path); len(rest) > 0; rest = s.occurrences(path) {
+		start, end := s.span(rest[0].whole, rest[0].whole.previous)
+		if s, err = s.splice(start, end, ""); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
 }
 
 const computedFix = "remove it by hand, with the expressions that involve it"

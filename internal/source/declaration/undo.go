@@ -120,17 +120,9 @@ func (u *undoer) edit(start, end int, replacement string) (err error) {
 	return err
 }
 
-func (u *undoer) remove(path value.Path) error {
-	if reference := u.referenceTo(path, u.occurrences(path)); reference != nil {
-		return u.problem(reference.Pos(), "this refers to "+path.String(), "remove the reference first")
-	}
-	for rest := u.occurrences(path); len(rest) > 0; rest = u.occurrences(path) {
-		start, end := u.span(rest[0].whole, rest[0].whole.previous)
-		if err := u.edit(start, end, ""); err != nil {
-			return err
-		}
-	}
-	return nil
+func (u *undoer) remove(path value.Path) (err error) {
+	u.source, err = u.withoutField(path, path.String())
+	return err
 }
 
 func (u *undoer) setBack(path value.Path) error {

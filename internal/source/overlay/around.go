@@ -3,7 +3,6 @@ package overlay
 import (
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/decode"
@@ -61,17 +60,11 @@ func (t *tree) look(name string) (e *entry, isBarred bool) {
 	if e = t.root; name == "." {
 		return e, false
 	}
-	byName := func(e *entry, name string) int { return strings.Compare(e.name(), name) }
 	for segment := range strings.SplitSeq(name, "/") {
-		if !e.dir {
+		if e = t.listed(e, segment); e == nil {
 			return nil, false
 		}
-		children, _ := t.list(e) // failures keeps the error
-		i, found := slices.BinarySearchFunc(children, segment, byName)
-		if !found {
-			return nil, false
-		}
-		if e = children[i]; t.bars(e) {
+		if t.bars(e) {
 			return nil, true
 		}
 	}

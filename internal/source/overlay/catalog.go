@@ -2,7 +2,6 @@ package overlay
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
@@ -32,16 +31,15 @@ type Offer struct {
 
 // Survey lists what the one overlay of in.Config holds, whatever its include and exclude say.
 func Survey(in Input) (*Catalog, error) {
-	config := *in.Config
-	declared := config.Overlays[0]
-	declared.Include, declared.Exclude, declared.Except, declared.Enabled = nil, nil, nil, true
-	config.Overlays = []schema.Overlay{declared}
-	in.Config, in.isSurvey, in.isAlone = &config, true, true
+	declared := in.Config.Overlays[0]
+	declared.Include, declared.Exclude, declared.Except = nil, nil, nil
+	in = in.withOnly(declared)
+	in.isSurvey = true
 	loaders, err := gather(in)
 	if err != nil {
 		return nil, err
 	}
-	l := loaders[slices.IndexFunc(loaders, func(l *loader) bool { return l.Via == "" })]
+	l := loaders[0]
 	if l.Unavailable {
 		return &Catalog{Unread: l.warnings}, nil
 	}

@@ -156,7 +156,7 @@ func (l *loader) respell(c *candidate) {
 }
 
 var extensionVariables = sync.OnceValue(func() *strings.Replacer {
-	return strings.NewReplacer("${/}", "/", "${pathSeparator}", "/", "${workspacePath}", "${CLAUDE_PROJECT_DIR}")
+	return strings.NewReplacer("${/}", "/", "${pathSeparator}", "/", "${workspacePath}", "${"+kind.ProjectVariable+"}")
 })
 
 func respellExtensionServer(s *schema.Server) {

@@ -28,14 +28,11 @@ const longestGlob = 100
 // in is that of the catalog's [Survey], and declared says what is chosen. Such globs in its exclude are disregarded.
 // An overlay that cannot be installed gets none.
 func Housekeeping(in Input, root state.Root, declared schema.Overlay, catalog *Catalog) []string {
-	config, name := *in.Config, declared.Name
+	name := declared.Name
 	declared.Exclude = slices.DeleteFunc(slices.Clone(declared.Exclude), func(glob string) bool {
 		return strings.HasPrefix(glob, copyGlob(name))
 	})
-	declared.Enabled = true
-	config.Overlays = []schema.Overlay{declared}
-	in.Config, in.isAlone = &config, true
-	content, err := Read(in)
+	content, err := Read(in.withOnly(declared))
 	if err != nil {
 		return nil
 	}

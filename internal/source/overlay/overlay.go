@@ -40,6 +40,15 @@ type Input struct {
 	listed   map[string][]string // the folders in a folder, sorted
 }
 
+// withOnly returns the input for reading one overlay by itself, whether it is enabled or not.
+func (in Input) withOnly(declared schema.Overlay) Input {
+	config := *in.Config
+	declared.Enabled = true
+	config.Overlays = []schema.Overlay{declared}
+	in.Config, in.isAlone = &config, true
+	return in
+}
+
 // Ignored is a file or folder of an overlay that git ignores.
 type Ignored struct {
 	Path     string // from the overlay's root

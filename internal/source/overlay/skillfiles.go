@@ -61,8 +61,7 @@ func (l *loader) readFilesOf(skill *item, patterns []*pattern) ([]pattern, error
 // coversSkill reports whether a pattern matches a skill's SKILL.md too, as file/skills/** does.
 // It is then meant for the overlay's plain copy, and leaves the skill whole.
 func (p *pattern) coversSkill(skill *item) bool {
-	probe := pattern{glob: p.glob} // so that p does not count as used
-	return probe.matches(fileID(skill.from.file.path))
+	return Matches(p.glob, fileID(skill.from.file.path)) // so that p does not count as used
 }
 
 func fileID(segments ...string) schema.ID {

@@ -177,12 +177,20 @@ func byPath(a, b *entry) int { return strings.Compare(a.path, b.path) }
 
 // child returns what dir has under a name, usable or not, unless git ignores it.
 func (t *tree) child(dir *entry, name string) *entry {
+	if e := t.listed(dir, name); e != nil && t.admits(e) {
+		return e
+	}
+	return nil
+}
+
+// listed is [tree.child] whatever git ignores.
+func (t *tree) listed(dir *entry, name string) *entry {
 	if !dir.dir {
 		return nil
 	}
 	children, _ := t.list(dir) // failures keeps the error
 	byName := func(e *entry, name string) int { return strings.Compare(e.name(), name) }
-	if i, ok := slices.BinarySearchFunc(children, name, byName); ok && t.admits(children[i]) {
+	if i, ok := slices.BinarySearchFunc(children, name, byName); ok {
 		return children[i]
 	}
 	return nil

@@ -34,7 +34,9 @@ func (s *search) noteUnread(isDefault bool) {
 	for _, c := range s.candidates {
 		read[c.path()] = true
 	}
-	s.noteInnerOverlays()
+	if s.in.isSurvey { // no plan shows them
+		s.noteInnerOverlays()
+	}
 	for _, dir := range s.visited {
 		if dir.depth == 2 && dir.name() == plugin.Folder && s.apart.child(dir, "marketplace.json") != nil {
 			fix := s.fixBySetting(fmt.Sprintf("dir: %q", dir.parent.path))
