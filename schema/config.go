@@ -2,7 +2,10 @@
 // [Config] for what is declared and [Resource] for what is installed. It exports no CUE type.
 package schema
 
-import "github.com/dotpack/dotpack/diag"
+import (
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/value"
+)
 
 // Scope is whose configuration a declaration describes.
 type Scope string
@@ -61,6 +64,8 @@ type Config struct {
 
 	// GitAttributes says whether .gitattributes marks generated files and the ledger as linguist-generated.
 	GitAttributes bool
+	// Accept has, by glob over resource ids, the hosts whose losses are known.
+	Accept map[string][]string
 
 	// Locate returns where the field at path is written, or else its nearest written parent.
 	// A list index is its decimal string.
@@ -86,6 +91,17 @@ type Overlay struct {
 	Enabled  bool
 	// AcceptHiddenText lists globs over the resource ids or files that may hold hidden Unicode.
 	AcceptHiddenText []string
+
+	With    value.Map // values for its inputs
+	Trust   []string  // globs over the ids of the settings and allow rules to let in
+	Patches []Patch   // sorted by id
+}
+
+// Patch changes one resource of an overlay.
+type Patch struct {
+	ID     ID
+	Fields value.Map // merged into the resource's
+	Append string    // added to its text
 }
 
 // Registries are the folders in which agents are found. An empty one means its default.

@@ -17,7 +17,35 @@
 	#Settings
 }
 
+// overlay.cue, at the top of an overlay.
+#OverlayFile: {
+	// The versions of dotpack that can read this overlay, such as ">=0.2".
+	dotpack?: #Text
+	// The values that a declaration gives in with, as CUE constraints and defaults.
+	inputs?: {...}
+	// The overlays that this one depends on, by name.
+	overlays?: [string]: #Overlay
+	// MCP servers, by name.
+	mcp?: [string]: #Server
+	// Hooks, by name.
+	hooks?: [string]: #Hook
+	// What agents may not do, must ask about, and may do without asking.
+	permissions?: #Permissions
+	// By host, fields for its main settings file, unchanged.
+	settings?: [string]: #HostFields
+	// Guidance by mode and lane.
+	prompts?: #Prompts
+	// Globs over the ids of the resources that a declaration may not weaken.
+	locked?: [...#Text]
+	// A file of the overlay with a policy that check enforces.
+	policy?: #Text
+}
+
 #Settings: {
+	// The versions of dotpack that can read this declaration, such as ">=0.2".
+	dotpack?: #Text
+	// By glob over resource ids, the hosts whose losses are known. They are counted, not listed, and are no error.
+	accept?: [string]: [...#Host]
 	// What to do when a host cannot hold all of a resource. Default: "warn".
 	lossy?: "warn" | "allow" | "error"
 	// Whether generated files are committed or listed in .gitignore. Default: "commit".
@@ -89,6 +117,18 @@
 	enabled?: bool
 	// Globs over the resource ids or files that may hold hidden Unicode.
 	acceptHiddenText?: [...#Text]
+	// Values for the overlay's inputs.
+	with?: {...}
+	// Globs over the ids of a git overlay's settings and allow rules to let in, such as "setting/*".
+	trust?: [...#Text]
+	// By resource id, fields to merge into that resource. The field append adds to its text.
+	patch?: [string]: #Patch
+}
+
+#Patch: {
+	// Text to add at the end of the resource's own.
+	append?: string
+	...
 }
 
 // A server has either command or url. Its strings may hold ${VAR} and ${VAR:-default}.

@@ -71,6 +71,7 @@ func (c *checker) config(root *cueval.Node, scope Scope) *Config {
 		Locate:    c.Locate,
 
 		GitAttributes: root.Get("gitattributes").Bool(false),
+		Accept:        c.hostsByGlob(root.Get("accept")),
 	}
 	if scope != ScopeLocal {
 		config.Lossy, config.Output = cmp.Or(config.Lossy, LossyWarn), cmp.Or(config.Output, OutputCommit)

@@ -34,7 +34,7 @@ func (c *checker) overlay(n *cueval.Node) Overlay {
 		Include:          c.globs(n.Get("include")),
 		Exclude:          c.globs(n.Get("exclude")),
 		Hosts:            n.Get("hosts").Texts(),
-		Except:           cueval.ByName[string](n.Get("except"), (*cueval.Node).Texts),
+		Except:           c.hostsByGlob(n.Get("except")),
 		Prefix:           n.Get("prefix").Text(),
 		Paths:            cueval.ByName[Kind](n.Get("paths"), c.globs),
 		Files:            Files(n.Get("files").Text()),
@@ -42,9 +42,11 @@ func (c *checker) overlay(n *cueval.Node) Overlay {
 		Setup:            n.Get("setup").Bool(true),
 		Enabled:          n.Get("enabled").Bool(true),
 		AcceptHiddenText: c.globs(n.Get("acceptHiddenText")),
+		Trust:            c.globs(n.Get("trust")),
+		Patches:          c.patches(n.Get("patch")),
 	}
-	for _, pattern := range n.Get("except").SortedFields() {
-		c.checkGlob(pattern.Key, pattern.At)
+	if with := n.Get("with"); with.Is(cueval.Struct) {
+		overlay.With = with.Map()
 	}
 	if fault := nameFault(overlay.Prefix + "x"); fault != "" {
 		c.ReportValue(n.Get("prefix"), n.Get("prefix").Path()+" cannot start a file name: it "+fault, nameFix)

@@ -50,6 +50,13 @@ func (c *checker) globs(n *cueval.Node) []string {
 	return n.Texts()
 }
 
+func (c *checker) hostsByGlob(n *cueval.Node) map[string][]string {
+	for _, pattern := range n.SortedFields() {
+		c.checkGlob(pattern.Key, pattern.At)
+	}
+	return cueval.ByName[string](n, (*cueval.Node).Texts)
+}
+
 func (c *checker) checkGlob(pattern string, at cueval.Pos) {
 	if c.checkGlobSize(pattern, at) && !doublestar.ValidatePattern(pattern) {
 		c.Report(at, fmt.Sprintf("%q is not a valid glob", pattern), "close each [ and {, or put a backslash before it")

@@ -32,6 +32,7 @@ type Outcome struct {
 	Sizes      []Size
 	Setup      []setup.Script // those that an apply would run
 	Refusals   []diag.Problem // the warnings that stop an apply
+	Breaches   []diag.Problem // of locks and policies
 }
 
 // Inspection is an outcome with the resolution that it came from.
@@ -133,6 +134,7 @@ func Compare(w *workspace.Workspace, resolved *resolve.Resolved, request resolve
 		o.Setup = setup.Pending(w.FS, w.Root, scripts, request.RerunSetup)
 	}
 	checkout.report(&o.Outcome)
+	enforceLocks(w, o, request)
 	measure(w, o)
 	if err := reviewSources(w, o, request, ignores); err != nil {
 		return nil, err

@@ -44,6 +44,8 @@ type Resolved struct {
 	Warnings []diag.Problem
 	// Refusals are the warnings that stop an apply.
 	Refusals []diag.Problem
+	// Breaches are the attempts to weaken what an overlay locks.
+	Breaches []diag.Problem
 	// OnExtraHosts are the project's resources as they are resolved with the hosts that only this person uses.
 	OnExtraHosts []*schema.Resource
 	// Unverified are the hooks and servers that run an unmanaged script.

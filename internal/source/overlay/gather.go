@@ -35,6 +35,9 @@ func gather(in Input) ([]*loader, error) {
 	if err := errors.Join(g.errs...); err != nil {
 		return nil, err
 	}
+	if err := readCUEFiles(g.declared); err != nil {
+		return nil, err
+	}
 	done := map[*loader]bool{}
 	for _, l := range g.declared {
 		if !in.isAlone {

@@ -37,11 +37,15 @@ func (l *loader) read(all []*loader) {
 	l.selection, l.thinned = l.newSelection(), map[*item]bool{}
 	candidates := l.find()
 	l.parse(candidates, all)
+	candidates = append(candidates, l.declaredEntries()...)
 	named := l.name(candidates)
 	toolNames := l.toolNames(named)
 	l.callables = callables(named)
 	l.items, l.hasResources = l.selected(named), len(candidates) > 0
 	l.readSkillFiles()
+	l.bindInputs()
+	l.applyPatches()
+	l.withholdUntrusted()
 	l.confinePluginAgents()
 	l.items = slices.DeleteFunc(l.items, l.needsPluginData)
 	l.unifyReferences()

@@ -70,6 +70,7 @@ type Overlay struct {
 	Prompts     []schema.PromptRow
 	SetupScript string // "setup.py", "setup", or "" if none will run
 	HasSetup    bool
+	CUE         *schema.OverlayFile // nil without an overlay.cue
 	// IgnoredBy is the rule by which git ignores all of the overlay, which is then read whole.
 	IgnoredBy *diag.Position
 

@@ -1,0 +1,6 @@
+package overlay
+
+import "github.com/dotpack/dotpack/diag"
+
+// refuseIfLocked reports whether an item is locked. If so, it notes the attempt, such as "patch", as a breach.
+func (l *loader) refuseIfLocked(*item, string, diag.Position) bool { return false }

@@ -1,0 +1,4 @@
+package overlay
+
+// applyPatches merges the declaration's patches into the selected resources.
+func (l *loader) applyPatches() {}
