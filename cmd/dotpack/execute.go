@@ -89,7 +89,7 @@ func (a *app) showDone(e execution, o *pipeline.Outcome, runsSetup bool) error {
 	if a.isJSON() {
 		return a.print.JSON(a.print.Result(o))
 	}
-	if a.print.Quiet && len(o.Conflicts) == 0 {
+	if a.print.Quiet && o.IsSettled() {
 		return nil
 	}
 	if !e.shown[o] {
@@ -98,6 +98,8 @@ func (a *app) showDone(e execution, o *pipeline.Outcome, runsSetup bool) error {
 	// "No changes." would be untrue of a script that is about to run.
 	if !o.InStep() || len(o.Setup) == 0 || !runsSetup {
 		a.print.DoneTotal(e.verb, o)
+	} else {
+		a.print.BreachTotal(o)
 	}
 	a.print.Steps(o)
 	return nil

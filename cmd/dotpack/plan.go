@@ -57,7 +57,7 @@ Nothing in the project changes.
 	}
 	cmd.Flags().BoolVar(&diff, "diff", false, "show a unified diff of each file")
 	cmd.Flags().StringVar(&out, "out", "", "save the plan to `FILE`, for apply to carry out exactly")
-	cmd.Flags().BoolVar(&detailed, "detailed-exitcode", false, "exit with 2 if anything is pending or in conflict")
+	cmd.Flags().BoolVar(&detailed, "detailed-exitcode", false, "exit with 2 on a change, a conflict or a breach")
 	cmd.Flags().BoolVar(&request.Force, "force", false, "show what apply --force would do")
 	cover.addFlag(cmd)
 	cmd.MarkFlagsMutuallyExclusive("recursive", "out")

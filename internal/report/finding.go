@@ -20,6 +20,7 @@ import (
 // The rules of the findings that are no drift. A drift's rule is its cause.
 const (
 	ruleError   = "error"
+	ruleLock    = "lock breach"
 	rulePolicy  = "policy breach"
 	ruleWarning = "warning"
 )
@@ -96,8 +97,9 @@ func (p *Printer) findings(projects projects.Projects, failure error) []finding 
 	}
 	for _, project := range projects {
 		all = append(all, problemsOf(project, ruleError, diag.All(project.Err))...)
-		all = append(all, problemsOf(project, rulePolicy, project.Breaches)...)
 		if o := project.Outcome; o != nil {
+			all = append(all, problemsOf(project, ruleLock, o.Breaches)...)
+			all = append(all, problemsOf(project, rulePolicy, o.PolicyBreaches)...)
 			all = append(all, p.driftOf(project)...)
 			if !p.Quiet {
 				all = append(all, problemsOf(project, ruleWarning, slices.Concat(o.Warnings, p.losses(o)))...)
@@ -107,7 +109,7 @@ func (p *Printer) findings(projects projects.Projects, failure error) []finding 
 	for i := range all {
 		all[i].Problem = p.worded(all[i].Problem)
 	}
-	rank := map[string]int{ruleError: -2, rulePolicy: -1, ruleWarning: 1}
+	rank := map[string]int{ruleError: -3, ruleLock: -2, rulePolicy: -1, ruleWarning: 1}
 	slices.SortStableFunc(all, func(a, b finding) int { return cmp.Compare(rank[a.rule], rank[b.rule]) })
 	return all
 }
@@ -218,13 +220,15 @@ func (g group) byCause() []group {
 
 // verdict sums up the findings in a sentence.
 func verdict(findings []finding) string {
-	var errors, breaches, drifts int
+	var errors, ofLocks, ofPolicies, drifts int
 	for _, f := range findings {
 		switch {
 		case f.rule == ruleError:
 			errors++
+		case f.rule == ruleLock:
+			ofLocks++
 		case f.rule == rulePolicy:
-			breaches++
+			ofPolicies++
 		case f.drift != nil:
 			drifts++
 		}
@@ -236,9 +240,7 @@ func verdict(findings []finding) string {
 	if drifts > 0 {
 		parts = append(parts, "Not in step: "+text.Count(drifts, "drift")+".")
 	}
-	if breaches > 0 {
-		parts = append(parts, "The policy is not met: "+countBreaches(breaches)+".")
-	}
+	parts = append(parts, countedBreaches(ofLocks, ofPolicies)...)
 	return cmp.Or(strings.Join(parts, " "), "Everything is in step.")
 }
 

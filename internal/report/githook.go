@@ -71,11 +71,19 @@ func (p *Printer) GitHook(r githooks.Result, beforeCommit bool) {
 	case len(r.Unstaged) > 0:
 		here.total(red, name+": the commit is not in step, and fixing it would stage unstaged work in "+
 			someOf(r.Unstaged)+". Stage or stash that work, in those files or their sources.")
+	case r.Left != nil && r.Left.InStep() && r.Left.IsBreached():
 	case r.Left != nil && beforeCommit:
 		here.total(red, name+": the commit is not in step: "+leftOver(r.Left)+
 			". Run "+apply+", and stage what it changes.")
 	case r.Left != nil:
 		here.total(yellow, name+": left to do: "+leftOver(r.Left)+". Run "+apply+".")
+	}
+	if r.Left != nil && r.Left.IsBreached() {
+		style, total := yellow, strings.Join(here.breachTotals(r.Left), " ")
+		if beforeCommit {
+			style, total = red, "the commit was stopped. "+total
+		}
+		here.total(style, name+": "+total)
 	}
 	if len(r.Unread) > 0 {
 		here.total(yellow, name+": overlays that are not fetched, or cannot be read, stay as they are: "+

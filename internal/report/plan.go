@@ -26,7 +26,8 @@ const (
 	maxAlike     = 10 // the lines of one sort that are listed without -v
 )
 
-// Changes prints what a plan does, a resource at a time, then what it leaves alone. causes adds why each is pending.
+// Changes prints what a plan does, a resource at a time, then what it leaves alone, then the breaches.
+// causes adds why each is pending.
 func (p *Printer) Changes(o *pipeline.Outcome, causes bool) {
 	groups := groupChanges(o.Changes)
 	list := listing{Printer: p, isLong: len(groups) > longPlan && !p.Verbose}
@@ -61,6 +62,7 @@ func (p *Printer) Changes(o *pipeline.Outcome, causes bool) {
 	if list.out.Len() > 0 {
 		p.write(list.out.String() + "\n")
 	}
+	p.breaches(o)
 }
 
 // listing lays out entries in two columns.

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"path"
+	"slices"
 
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/command/projects"
@@ -28,7 +29,7 @@ func (p *Printer) heading(project *projects.Project) {
 func (p *Printer) Plans(all projects.Projects, diff bool) error {
 	for _, project := range all {
 		o, w := project.Outcome, project.Workspace
-		if project.Err != nil || p.Quiet && o.InStep() && !o.HasWork() {
+		if project.Err != nil || p.Quiet && o.Passes() && !o.HasWork() {
 			continue
 		}
 		printer := p.forProject(project)
@@ -54,7 +55,7 @@ func (p *Printer) Plans(all projects.Projects, diff bool) error {
 // Applied prints what a recursive apply did in one project, or only the total if its plan is already in sight.
 func (p *Printer) Applied(project *projects.Project, isShown bool) {
 	o, printer := project.Outcome, p.forProject(project)
-	if p.Quiet && len(o.Conflicts) == 0 {
+	if p.Quiet && o.IsSettled() {
 		return
 	}
 	printer.heading(project)
@@ -68,10 +69,14 @@ func (p *Printer) Applied(project *projects.Project, isShown bool) {
 
 // AppliedTotal prints the last line of a recursive apply.
 func (p *Printer) AppliedTotal(all projects.Projects) {
-	p.projectsTotal(all, "in step", "with conflicts", (*projects.Project).IsSettled)
+	unsettled := "with conflicts"
+	if slices.ContainsFunc(all, func(p *projects.Project) bool { return p.Outcome != nil && p.Outcome.IsBreached() }) {
+		unsettled += " or breaches"
+	}
+	p.projectsTotal(all, "in step", unsettled, (*projects.Project).IsSettled)
 }
 
-// Check prints each drift with its cause and its fix, and each breach of the policy.
+// Check prints each drift with its cause and its fix, and each breach.
 func (p *Printer) Check(all projects.Projects) {
 	for _, project := range all {
 		o := project.Outcome
@@ -82,24 +87,12 @@ func (p *Printer) Check(all projects.Projects) {
 		printer.heading(project)
 		printer.Advise(o)
 		printer.Changes(o, true)
-		for _, breach := range printer.displayed(project.Breaches) {
-			p.write(p.paint(red, "breach:") + " " + indented(breach) + "\n")
-		}
-		if !o.InStep() || len(project.Breaches) == 0 && project.Err == nil {
+		if !o.InStep() || !o.IsBreached() && project.Err == nil {
 			printer.CheckTotal(o)
 		}
-		if len(project.Breaches) > 0 {
-			p.total(red, "The policy is not met: "+countBreaches(len(project.Breaches))+".")
-		}
+		printer.BreachTotal(o)
 	}
 	p.projectsTotal(all, "in step", "not in step", (*projects.Project).Passes)
-}
-
-func countBreaches(n int) string {
-	if n == 1 {
-		return "1 breach"
-	}
-	return fmt.Sprintf("%d breaches", n)
 }
 
 // projectsTotal prints the last line of a recursive command: how many projects pass, how many do not,

@@ -18,7 +18,7 @@ type Result struct {
 	Changes   []changeItem   `json:"changes"`
 	Conflicts []conflictItem `json:"conflicts"`
 	Warnings  []problemItem  `json:"warnings"`
-	Breaches  []problemItem  `json:"breaches"`
+	Breaches  []breachItem   `json:"breaches"`
 	Skips     []skipItem     `json:"skips"`
 	Losses    []lossItem     `json:"losses"`
 	Shadows   []shadowItem   `json:"shadows"`
@@ -56,6 +56,10 @@ type (
 	problemItem struct {
 		projectRef
 		diag.Problem
+	}
+	breachItem struct {
+		problemItem
+		Rule string `json:"rule"` // "lock" or "policy"
 	}
 	skipItem struct {
 		projectRef
@@ -101,7 +105,7 @@ type (
 func newResult() Result {
 	return Result{
 		Version: Version, InStep: true,
-		Changes: []changeItem{}, Conflicts: []conflictItem{}, Warnings: []problemItem{}, Breaches: []problemItem{},
+		Changes: []changeItem{}, Conflicts: []conflictItem{}, Warnings: []problemItem{}, Breaches: []breachItem{},
 		Skips: []skipItem{}, Losses: []lossItem{}, Shadows: []shadowItem{}, Pins: []pinItem{},
 		Setup: []scriptItem{}, Steps: []stepItem{}, AlwaysOn: []sizeItem{},
 	}
@@ -122,7 +126,6 @@ func (p *Printer) Results(all projects.Projects) Result {
 		if project.Outcome != nil {
 			result.add(printer, project.Dir, project.Outcome)
 		}
-		result.Breaches = appendProblems(result.Breaches, from, printer.displayed(project.Breaches))
 		if project.Dir != "" {
 			inStep := project.Outcome != nil && project.Outcome.InStep()
 			result.InStep = result.InStep && inStep
@@ -137,6 +140,12 @@ func (p *Printer) Results(all projects.Projects) Result {
 func (r *Result) add(p *Printer, dir string, o *pipeline.Outcome) {
 	from := projectRef{dir}
 	r.InStep, r.Warnings = r.InStep && o.InStep(), appendProblems(r.Warnings, from, p.Warnings(o))
+	for _, breach := range p.displayed(o.Breaches) {
+		r.Breaches = append(r.Breaches, breachItem{problemItem{from, breach}, "lock"})
+	}
+	for _, breach := range p.displayed(o.PolicyBreaches) {
+		r.Breaches = append(r.Breaches, breachItem{problemItem{from, breach}, "policy"})
+	}
 	for _, detail := range o.Details {
 		r.Details = append(r.Details, detailItem{from, detail})
 	}

@@ -49,11 +49,14 @@ func (p *Printer) PlanTotal(o *pipeline.Outcome) {
 		p.total(bold, "Plan: "+pending.tally(o)+", "+text.Count(len(o.Setup), "setup script")+" to run.")
 	case o.InStep() && slices.ContainsFunc(o.Sources, func(s pipeline.Source) bool { return s.Broken }):
 		p.total(yellow, "No changes, but an overlay cannot be read.")
-	case o.InStep():
+	case o.Passes():
 		p.total(green, "No changes. Everything is in step.")
+	case o.InStep():
+		p.total(bold, "No changes.")
 	default:
 		p.total(bold, "Plan: "+pending.tally(o)+".")
 	}
+	p.BreachTotal(o)
 }
 
 // DoneTotal prints the last line of a run, which the verb names.
@@ -66,6 +69,7 @@ func (p *Printer) DoneTotal(verb string, o *pipeline.Outcome) {
 	default:
 		p.total(green, verb+": "+done.tally(o)+".")
 	}
+	p.BreachTotal(o)
 }
 
 // CheckTotal prints the last line of a check, with the fix for what is pending.

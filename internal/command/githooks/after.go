@@ -27,7 +27,7 @@ func (c Call) afterCommand(ctx context.Context, w *workspace.Workspace, r *Resul
 		if r.Done, err = pipeline.Execute(ctx, w, run); err != nil {
 			return err
 		}
-		if len(r.Done.Changes) == 0 {
+		if r.Done = withoutBreaches(r.Done); len(r.Done.Changes) == 0 {
 			r.Done = nil
 		}
 		whole, err = pipeline.InspectPending(ctx, w, unattended(w))
@@ -35,9 +35,9 @@ func (c Call) afterCommand(ctx context.Context, w *workspace.Workspace, r *Resul
 	if err != nil {
 		return err
 	}
-	// A pending setup script is no drift. It is mentioned when a pull may have brought it, not after each commit.
+	// A pending setup script or a breach is no drift. It is mentioned when a pull may have brought it.
 	mayBeNew := r.Done != nil || c.Hook == "post-merge" || c.Hook == "post-rewrite"
-	if !whole.InStep() || len(whole.Setup) > 0 && mayBeNew {
+	if !whole.InStep() || (len(whole.Setup) > 0 || whole.IsBreached()) && mayBeNew {
 		r.Left = &whole.Outcome
 	}
 	if w.Root.User && mayBeNew {

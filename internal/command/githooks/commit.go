@@ -28,11 +28,11 @@ func (c Call) beforeCommit(ctx context.Context, w *workspace.Workspace, r *Resul
 		return err
 	}
 	drift, err := pipeline.Plan(ctx, &index, checkRequest)
-	if err != nil || drift.InStep() {
+	if err != nil || drift.Passes() {
 		return err
 	}
 	r.Left = drift
-	if !c.Fix || len(drift.Conflicts) > 0 {
+	if !c.Fix || drift.InStep() || len(drift.Conflicts) > 0 {
 		return nil
 	}
 	// lefthook puts unstaged work back by line number, so any write could displace it.
@@ -56,21 +56,32 @@ func (c Call) beforeCommit(ctx context.Context, w *workspace.Workspace, r *Resul
 		err = w.Repo.Stage(f.locations(), f.executables()...)
 	}
 	if err == nil {
-		r.Done, r.Left, r.NotStaged = drift, nil, isUnderFramework(w.Options)
+		r.Done, r.Left, r.NotStaged = withoutBreaches(drift), nil, isUnderFramework(w.Options)
+		if f.after.IsBreached() {
+			r.Left = f.after
+		}
 	}
 	return err
+}
+
+// withoutBreaches returns what a hook did. The breaches that remain are among what it left.
+func withoutBreaches(o *pipeline.Outcome) *pipeline.Outcome {
+	done := *o
+	done.Breaches, done.PolicyBreaches = nil, nil
+	return &done
 }
 
 // fix applies in the work tree, and stages just the files that the index has wrong.
 type fix struct {
 	tree, index *workspace.Workspace
 	drift       *pipeline.Outcome // of the index
+	after       *pipeline.Outcome // of the index, once it is fixed
 	left        map[string]bool   // the paths that the latest plan leaves as they are
 }
 
 // plan plans an apply. It leaves out every write that is not for the commit, with this checkout's records of those
 // files, if one of them is not permitted or if unstaged work is stashed.
-func (f fix) plan(ctx context.Context) (*pipeline.Outcome, error) {
+func (f *fix) plan(ctx context.Context) (*pipeline.Outcome, error) {
 	clear(f.left)
 	request := resolve.Request{Purpose: resolve.ForHook, Sources: resolve.Confined, NoSetup: true}
 	o, err := pipeline.InspectPending(ctx, f.tree, request)
@@ -98,13 +109,13 @@ func (f fix) plan(ctx context.Context) (*pipeline.Outcome, error) {
 }
 
 // writes returns those that the index calls for, and that may be staged.
-func (f fix) writes() []plan.Write {
+func (f *fix) writes() []plan.Write {
 	return slices.DeleteFunc(slices.Clone(f.drift.Writes), func(write plan.Write) bool {
 		return isLocal(f.tree, write.Path) || f.left[write.Path]
 	})
 }
 
-func (f fix) executables() []string {
+func (f *fix) executables() []string {
 	var locations []string
 	for _, write := range f.writes() {
 		if write.Content != nil && write.Content.Executable {
@@ -114,7 +125,7 @@ func (f fix) executables() []string {
 	return locations
 }
 
-func (f fix) locations() []string {
+func (f *fix) locations() []string {
 	var locations []string
 	for _, write := range f.writes() {
 		locations = append(locations, f.tree.Root.Abs(write.Path))
@@ -124,7 +135,7 @@ func (f fix) locations() []string {
 
 // obstacles fails with errUnstaged unless the apply leaves in those files what the index alone calls for.
 // Anything else in one comes from an unstaged edit, of the file itself or of its source.
-func (f fix) obstacles(ctx context.Context, apply *pipeline.Outcome) ([]string, error) {
+func (f *fix) obstacles(ctx context.Context, apply *pipeline.Outcome) ([]string, error) {
 	applied := f.tree.Preview(apply.Writes)
 	var differing []string
 	var staged []plan.Write
@@ -142,11 +153,11 @@ func (f fix) obstacles(ctx context.Context, apply *pipeline.Outcome) ([]string, 
 	if len(differing) > 0 {
 		return differing, errUnstaged
 	}
-	after, err := pipeline.Plan(ctx, f.index.With(staged...), checkRequest)
-	if err != nil || after.InStep() {
+	var err error
+	if f.after, err = pipeline.Plan(ctx, f.index.With(staged...), checkRequest); err != nil || f.after.InStep() {
 		return nil, err
 	}
-	return pathsOf(after), errUnstaged
+	return pathsOf(f.after), errUnstaged
 }
 
 func pathsOf(o *pipeline.Outcome) []string {

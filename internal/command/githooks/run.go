@@ -36,7 +36,7 @@ type Result struct {
 	Display func(location string) string
 
 	Done *pipeline.Outcome // what it changed, or nil
-	Left *pipeline.Outcome // what is still not in step, or nil
+	Left *pipeline.Outcome // what is still not in step, or is breached; or nil
 	// Unstaged names the files that kept --fix from staging.
 	Unstaged []string
 	// NotStaged says that --fix left the staging to the user.

@@ -109,8 +109,8 @@ func (p *Project) execute(ctx context.Context, run Run, confirm func(*pipeline.O
 	return err
 }
 
-// IsSettled reports whether a run left the project without an error or a conflict.
-func (p *Project) IsSettled() bool { return p.Err == nil && len(p.Outcome.Conflicts) == 0 }
+// IsSettled reports whether a run left the project without an error, a conflict or a breach.
+func (p *Project) IsSettled() bool { return p.Err == nil && p.Outcome.IsSettled() }
 
 // AreSettled reports whether a run left every project so.
 func (all Projects) AreSettled() bool {

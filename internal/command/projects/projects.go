@@ -27,7 +27,6 @@ type Project struct {
 	Workspace *workspace.Workspace // nil if it could not be opened
 	Outcome   *pipeline.Outcome    // nil if it could not be planned
 	Wants     []state.Want         // the desired claims, if [Check.Lines] asked for them
-	Breaches  []diag.Problem
 	Err       error
 }
 
@@ -107,7 +106,7 @@ func (p *Project) inspect(ctx context.Context, policy *inventory.Policy) error {
 	}
 	p.Outcome, p.Wants = &found.Outcome, found.Resolved.Wants
 	if policy != nil {
-		p.Breaches, err = inventory.IndexOf(p.Workspace, found).Judge(*policy)
+		p.Outcome.PolicyBreaches, err = inventory.IndexOf(p.Workspace, found).Judge(*policy)
 	}
 	pipeline.CountInterruption(p.Workspace, p.Outcome)
 	return err
@@ -116,9 +115,9 @@ func (p *Project) inspect(ctx context.Context, policy *inventory.Policy) error {
 // HasFailed reports whether the project met an error.
 func (p *Project) HasFailed() bool { return p.Err != nil }
 
-// Passes reports whether the project is in step, and keeps to the policy.
+// Passes reports whether the project is in step, and keeps to the locks and policies.
 func (p *Project) Passes() bool {
-	return p.Err == nil && p.Outcome != nil && p.Outcome.InStep() && len(p.Breaches) == 0
+	return p.Err == nil && p.Outcome != nil && p.Outcome.Passes()
 }
 
 // Pass reports whether every project passes.

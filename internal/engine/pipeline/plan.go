@@ -32,7 +32,9 @@ type Outcome struct {
 	Sizes      []Size
 	Setup      []setup.Script // those that an apply would run
 	Refusals   []diag.Problem // the warnings that stop an apply
-	Breaches   []diag.Problem // of locks and policies
+	Breaches   []diag.Problem // of locks
+	// PolicyBreaches are those of the overlays' policies, and of one that the command line names.
+	PolicyBreaches []diag.Problem
 }
 
 // Inspection is an outcome with the resolution that it came from.
@@ -45,6 +47,15 @@ type Inspection struct {
 
 // HasWork reports whether carrying out the plan would do anything.
 func (o *Outcome) HasWork() bool { return len(o.Writes)+len(o.Setup) > 0 }
+
+// IsBreached reports whether a lock or a policy is breached.
+func (o *Outcome) IsBreached() bool { return len(o.Breaches)+len(o.PolicyBreaches) > 0 }
+
+// Passes reports whether everything is in step, and nothing is breached.
+func (o *Outcome) Passes() bool { return o.InStep() && !o.IsBreached() }
+
+// IsSettled reports whether carrying out the plan leaves no conflict and no breach.
+func (o *Outcome) IsSettled() bool { return len(o.Conflicts) == 0 && !o.IsBreached() }
 
 // Plan compares the declarations with the disk. It may answer from the stat cache.
 func Plan(ctx context.Context, w *workspace.Workspace, request resolve.Request) (*Outcome, error) {
