@@ -111,6 +111,7 @@ func (m definition) components() {
 			m.component(info, item)
 		}
 	}
+	m.options()
 	for _, key := range unsupportedKeys[m.format.Style] {
 		if len(m.Get(key).Items()) > 0 && (m.format.Style == Canonical || !m.plugin.IsCanonical) {
 			m.plugin.Unsupported = append(m.plugin.Unsupported, key)

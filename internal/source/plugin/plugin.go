@@ -30,6 +30,7 @@ type Plugin struct {
 	Description string
 	Dir         string
 	Parts       []*Part
+	Options     []Option
 	// Replaced marks the kinds whose usual folder is not read.
 	Replaced map[schema.Kind]bool
 	// Unsupported are its keys, files and folders for which dotpack has no kind.
