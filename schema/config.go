@@ -66,6 +66,10 @@ type Config struct {
 	GitAttributes bool
 	// Accept has, by glob over resource ids, the hosts whose losses are known.
 	Accept map[string][]string
+	// Warnings are about what the files say and has no effect.
+	Warnings []diag.Problem
+	// Tags are the names that the files' @tag and @if declare, short ones too, in order.
+	Tags []string
 
 	// Locate returns where the field at path is written, or else its nearest written parent.
 	// A list index is its decimal string.

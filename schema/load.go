@@ -2,6 +2,9 @@ package schema
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/cueval"
@@ -14,23 +17,83 @@ import (
 // Load reads no other file and uses no network. To evaluate a file that is large or computes values
 // within limits, it starts this program again, and an init function does the work.
 func Load(file string, data []byte, scope Scope, hosts []string) (*Config, error) {
-	d, err := cueval.NewDocument(file, data)
+	return LoadFiles(Declaration{Files: []Text{{File: file, Data: data}}, Scope: scope, Hosts: hosts})
+}
+
+// Text is a file's name and its bytes.
+type Text struct {
+	File string
+	Data []byte
+}
+
+// Declaration is what [LoadFiles] evaluates.
+type Declaration struct {
+	Files []Text // the main one first
+	Scope Scope
+	Hosts []string // as for [Load]
+	// Tags are the values for @tag and @if, with "" for a name that is given alone. A name that the files do not
+	// declare is passed over. If Tags is nil, tags keep their defaults, with a warning.
+	Tags map[string]string
+	// Variables are the values of os, arch and hostname. They count only if Tags is not nil.
+	Variables map[string]string
+}
+
+// LoadFiles is [Load] for files that unify as those of one CUE package do.
+func LoadFiles(from Declaration) (*Config, error) {
+	d, err := newDocument(from.Files)
 	if err != nil {
 		return nil, err
 	}
 	definition := declarationDefinition
-	if scope == ScopeLocal {
+	if from.Scope == ScopeLocal {
 		definition = personalDefinition
 	}
-	declarationSchema.Evaluate(d, definition, cueval.Options{Names: hostNames(hosts), Misplaced: personalOnly})
+	declarationSchema.Evaluate(d, definition, cueval.Options{
+		Names: hostNames(from.Hosts),
+		Tags: cueval.TagValues{
+			Values:    from.Tags,
+			Variables: from.Variables,
+			Why:       "a project's shared files must give everyone the same",
+			Instead:   "move what differs between people or machines to dotpack.local.cue",
+		},
+		Misplaced: func(key string) (message, fix string) { return misplaced(d.Tags, key) },
+	})
+	if err := checkVersion(d); err != nil {
+		return nil, err
+	}
 	if d.Root == nil {
 		return nil, d.Err()
 	}
-	config := (&checker{d}).config(d.Root, scope)
+	config := (&checker{d}).config(d.Root, from.Scope)
 	if err := d.Err(); err != nil {
 		return nil, err
 	}
+	config.Warnings, config.Tags = d.Warnings(), tagNames(d.Tags)
 	return config, nil
+}
+
+func newDocument(files []Text) (*cueval.Document, error) {
+	if len(files) == 0 {
+		return nil, errors.New("a declaration needs a file")
+	}
+	d, err := cueval.NewDocument(files[0].File, files[0].Data)
+	if err != nil {
+		return nil, err
+	}
+	var errs []error
+	for _, other := range files[1:] {
+		errs = append(errs, d.Add(other.File, other.Data))
+	}
+	return d, errors.Join(errs...)
+}
+
+func tagNames(tags []cueval.Tag) []string {
+	var names []string
+	for _, tag := range tags {
+		names = append(append(names, tag.Name), tag.Short...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func hostNames(hosts []string) cueval.Names {
@@ -44,8 +107,11 @@ func hostNames(hosts []string) cueval.Names {
 	}
 }
 
-// personalOnly words the problem of a field, such as disable, that only dotpack.local.cue may have.
-func personalOnly(key string) (message, fix string) {
+// misplaced words the problem of a field that only holds a tag, or that only dotpack.local.cue may have.
+func misplaced(tags []cueval.Tag, key string) (message, fix string) {
+	if slices.ContainsFunc(tags, func(tag cueval.Tag) bool { return tag.Field == key }) {
+		return fmt.Sprintf("unknown field %q", key), fmt.Sprintf("name it _%s, which makes it a helper", key)
+	}
 	if declarationSchema.Shape(personalDefinition).Field(key) == nil {
 		return "", ""
 	}

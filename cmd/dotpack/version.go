@@ -1,23 +1,18 @@
 package main
 
 import (
-	"runtime/debug"
-
 	"github.com/spf13/cobra"
 
+	versions "github.com/dotpack/dotpack/internal/base/version"
 	"github.com/dotpack/dotpack/internal/report"
 )
 
 // release is set by the linker in a release build.
 var release string
 
-// version is the release, else what the go command stamped: the module's version, or one made from the commit.
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && release == "" {
-		return info.Main.Version
-	}
-	return release
-}
+func init() { versions.Stamp(release) }
+
+func version() string { return versions.Current() }
 
 func newVersionCommand(a *app) *cobra.Command {
 	return &cobra.Command{

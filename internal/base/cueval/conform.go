@@ -12,6 +12,7 @@ import (
 // Options add what a schema's text cannot say. The zero value adds nothing.
 type Options struct {
 	Names Names
+	Tags  TagValues
 	// Unlisted is called for each field that only a "..." allows, with the names that its struct lists.
 	// The field is then removed from the tree. If Unlisted is nil, such fields stay.
 	Unlisted func(field *Node, listed []string)

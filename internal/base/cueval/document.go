@@ -12,12 +12,15 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// Document is a file's text, its values, and the problems found in it.
+// Document is a file's text, its values, and the problems found in it. Further files may unify with it.
 type Document struct {
 	Root *Node // nil until the text has been evaluated
+	Tags []Tag // that the files declare, once they have been evaluated
 
 	file     string
 	text     string
+	others   []file
+	given    TagValues
 	problems []diag.Problem
 	warnings []diag.Problem
 	// rejected is CUE's own objection. It is shown only if no other problem is, since those are better worded.
@@ -35,7 +38,30 @@ func NewDocument(file string, data []byte) (*Document, error) {
 	return &Document{file: file, text: decoded, sensitive: mayBeSecret}, nil
 }
 
-// Text returns the file as UTF-8 with LF line endings.
+// file is a name and a decoded text.
+type file struct{ Name, Text string }
+
+// Add adds a file that unifies with the others, as those of one CUE package do.
+func (d *Document) Add(name string, data []byte) error {
+	decoded, err := text.Decode(data)
+	if err != nil {
+		return diag.InFile(name, err)
+	}
+	d.others = append(d.others, file{name, decoded})
+	return nil
+}
+
+// files returns the main file, then the others. [Pos.File] is an index in it.
+func (d *Document) files() []file { return append([]file{{d.file, d.text}}, d.others...) }
+
+func (d *Document) size() (bytes int) {
+	for _, f := range d.files() {
+		bytes += len(f.Text)
+	}
+	return bytes
+}
+
+// Text returns the main file as UTF-8 with LF line endings.
 func (d *Document) Text() string { return d.text }
 
 // Value returns the file's fields, in the order that they are written.
@@ -49,7 +75,11 @@ func (d *Document) Locate(path ...string) diag.Position {
 
 // Position returns at with the file's name.
 func (d *Document) Position(at Pos) diag.Position {
-	return diag.Position{File: d.file, Line: at.Line, Column: at.Column}
+	name := d.file
+	if at.File > 0 {
+		name = d.others[at.File-1].Name
+	}
+	return diag.Position{File: name, Line: at.Line, Column: at.Column}
 }
 
 // Report adds a problem.
@@ -64,13 +94,24 @@ func (d *Document) ReportField(n *Node, message, fix string) { d.Report(n.At, me
 func (d *Document) ReportValue(n *Node, message, fix string) { d.Report(n.ValueAt, message, fix) }
 
 // Warn adds a warning at a field's label.
-func (d *Document) Warn(n *Node, message, fix string) {
-	d.warnings = append(d.warnings, d.problem(n.At, message, fix))
+func (d *Document) Warn(n *Node, message, fix string) { d.warn(n.At, message, fix) }
+
+func (d *Document) warn(at Pos, message, fix string) {
+	d.warnings = append(d.warnings, d.problem(at, message, fix))
 }
 
+// problem names the file as CUE knows it, until present gives it its own name.
 func (d *Document) problem(at Pos, message, fix string) diag.Problem {
-	return diag.Problem{Position: d.Position(at), Message: message, Mend: fix}
+	position := diag.Position{File: cueName(at.File), Line: at.Line, Column: at.Column}
+	return diag.Problem{Position: position, Message: message, Mend: fix}
 }
+
+func posOfProblem(p diag.Problem) Pos {
+	index, _ := fileIndex(p.File)
+	return Pos{Line: p.Line, Column: p.Column, File: index}
+}
+
+func comparePos(a, b Pos) int { return cmp.Or(a.File-b.File, a.Line-b.Line, a.Column-b.Column) }
 
 // Warnings returns the warnings in order of position.
 func (d *Document) Warnings() []diag.Problem { return d.present(d.warnings) }
@@ -94,15 +135,45 @@ func (d *Document) present(problems []diag.Problem) []diag.Problem {
 		return nil
 	}
 	problems = slices.Compact(slices.SortedFunc(slices.Values(problems), func(a, b diag.Problem) int {
-		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column), strings.Compare(a.Message, b.Message))
+		return cmp.Or(comparePos(posOfProblem(a), posOfProblem(b)), strings.Compare(a.Message, b.Message))
 	}))
-	lines := strings.Split(d.text, "\n")
-	sensitive := sensitiveLines(lines, d.sensitive())
+	var lines []string
+	var sensitive []bool
+	files, current := d.files(), -1
 	for i, problem := range problems {
-		problems[i].File = d.file
+		if index := posOfProblem(problem).File; index != current {
+			current, lines = index, strings.Split(files[index].Text, "\n")
+			sensitive = sensitiveLines(lines, d.sensitive())
+		}
+		problems[i].File = files[current].Name
 		if problem.Line >= 1 && problem.Line <= len(lines) {
 			problems[i].Excerpt = excerpt(lines[problem.Line-1], sensitive[problem.Line-1])
 		}
 	}
 	return problems
+}
+
+// Problem returns one problem as [Document.Err] would show it, and does not add it.
+func (d *Document) Problem(at Pos, message, fix string) diag.Problem {
+	return d.present([]diag.Problem{d.problem(at, message, fix)})[0]
+}
+
+// TopLevelText returns the string in a top-level field, or "". If evaluation did not give one, it looks for a line
+// that sets the field to a plain string, so that it also answers for a file that does not parse.
+func (d *Document) TopLevelText(key string) (string, Pos) {
+	if field := d.Root.Get(key); field.Is(String) {
+		return field.Scalar, field.ValueAt
+	}
+	if d.Root != nil && len(d.problems) == 0 {
+		return "", Pos{}
+	}
+	setsField := regexp.MustCompile(`^"?` + regexp.QuoteMeta(key) + `"?:\s*"([^"\\]*)"`)
+	for index, f := range d.files() {
+		for i, line := range strings.Split(f.Text, "\n") {
+			if found := setsField.FindStringSubmatchIndex(line); found != nil {
+				return line[found[2]:found[3]], Pos{Line: i + 1, Column: found[2], File: index}
+			}
+		}
+	}
+	return "", Pos{}
 }

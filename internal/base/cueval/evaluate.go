@@ -21,22 +21,30 @@ func newContext() *cue.Context { return cuecontext.New(cuecontext.CUE_DEBUG(""))
 // evaluateData evaluates the file alone, so that every position is the user's, and only then unifies it with
 // the definition.
 func (d *Document) evaluateData(parsed *syntax, schema, definition string) outcome {
-	v := d.build(parsed.file)
+	files, tags := d.applyTags(parsed)
+	if len(d.problems) > 0 {
+		return outcome{Problems: d.problems}
+	}
+	v := d.build(files, schema)
 	reader := nodeReader{d, parsed.used, map[Pos]bool{}}
 	for _, problem := range d.problems {
-		reader.reported[Pos{problem.Line, problem.Column}] = true
+		reader.reported[posOfProblem(problem)] = true
 	}
 	root := reader.read(v, NewRoot(), 0)
-	if last := root.firstOverBudget(new(len(d.text) + limit.ComputedBytes)); last != nil {
+	if last := root.firstOverBudget(new(d.size() + limit.ComputedBytes)); last != nil {
 		d.ReportValue(last,
 			fmt.Sprintf("the values that are computed up to here pass the limit of %d MiB", limit.ComputedBytes>>20),
 			"look for a comprehension or a reference that repeats a long text")
 		return outcome{Problems: d.problems}
 	}
-	for _, e := range cueerrors.Errors(v.Validate()) {
+	errs := cueerrors.Errors(v.Validate())
+	if causes := d.tagProblems(tags, v, errs); causes != nil {
+		return outcome{Problems: causes}
+	}
+	for _, e := range errs {
 		d.reportEvaluation(e, root)
 	}
-	result := outcome{Root: root, Problems: d.problems}
+	result := outcome{Root: root, Tags: d.Tags, Problems: d.problems, Warnings: d.warnings}
 	if len(d.problems) == 0 {
 		result.Rejection = unify(v, schema, definition)
 	}
@@ -55,27 +63,6 @@ func (n *Node) firstOverBudget(budget *int) *Node {
 		}
 	}
 	return nil
-}
-
-// build reports each word that names no field, and goes on without it, to find the other errors too.
-func (d *Document) build(file *ast.File) cue.Value {
-	v := newContext().BuildFile(file)
-	unknown := map[Pos]bool{}
-	for _, e := range cueerrors.Errors(v.Err()) {
-		if isUnknownName(e) {
-			unknown[posOf(e.Position())] = true
-		}
-	}
-	if len(unknown) == 0 {
-		return v
-	}
-	ast.Walk(file, nil, func(n ast.Node) {
-		if word, ok := n.(*ast.Ident); ok && unknown[posOf(word.Pos())] {
-			d.Report(posOf(word.Pos()), unknownName, unknownNameFix)
-			word.Name = "_"
-		}
-	})
-	return newContext().BuildFile(file)
 }
 
 type nodeReader struct {
@@ -118,6 +105,11 @@ func (r nodeReader) read(v cue.Value, n *Node, depth int) *Node {
 	return n
 }
 
+const (
+	noSingleValue = "this has no single value"
+	notWorkedOut  = "this cannot be worked out: "
+)
+
 // readBroken reads what it can of a value that is unfinished, wrong, or has something wrong inside.
 func (r nodeReader) readBroken(v cue.Value, n *Node, depth int) {
 	n.Type = Broken
@@ -127,9 +119,9 @@ func (r nodeReader) readBroken(v cue.Value, n *Node, depth int) {
 		}
 		return
 	}
-	message, fix := "this has no single value", `write a value such as "text", not a type or a choice`
+	message, fix := noSingleValue, `write a value such as "text", not a type or a choice`
 	if errs := cueerrors.Errors(v.Err()); len(errs) > 0 {
-		message = "this cannot be worked out: " + withoutValues(messageOf(errs[0]))
+		message = notWorkedOut + withoutValues(messageOf(errs[0]))
 		fix = "give a value to all that it refers to"
 	}
 	if !r.reported[n.ValueAt] {
@@ -141,7 +133,7 @@ func (r nodeReader) readChildren(v cue.Value, n *Node, depth int) {
 	fields, err := v.Fields(cue.All())
 	for err == nil && fields.Next() {
 		selector, field := fields.Selector(), fields.Value()
-		child := &Node{At: cmp.Or(posOf(field.Pos()), n.At)}
+		child := &Node{At: cmp.Or(userPos(field), n.At)}
 		child.ValueAt = child.At
 		if source, ok := field.Source().(*ast.Field); ok {
 			child.ValueAt = cmp.Or(posOf(source.Value.Pos()), child.At)
@@ -161,6 +153,20 @@ func (r nodeReader) readChildren(v cue.Value, n *Node, depth int) {
 			n.Children = append(n.Children, r.read(field, child, depth+1))
 		}
 	}
+}
+
+// userPos returns where the user wrote v, also if a definition of the schema has a part in it.
+func userPos(v cue.Value) Pos {
+	at := posOf(v.Pos())
+	if at.Line > 0 {
+		return at
+	}
+	if op, parts := v.Expr(); op == cue.AndOp {
+		for _, part := range parts {
+			at = cmp.Or(at, posOf(part.Pos()))
+		}
+	}
+	return at
 }
 
 // spelling returns a number as it is written, if JSON can spell it so.

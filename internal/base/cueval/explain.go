@@ -3,6 +3,7 @@ package cueval
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,8 +54,8 @@ func (d *Document) reportEvaluation(e cueerrors.Error, root *Node) {
 	case isEmptyChoice(e): // each choice has its own error
 	case strings.Contains(message, "conflicting values"), strings.Contains(message, "incompatible list lengths"):
 		message = name + " is given values that disagree"
-		if len(positions) > 1 && positions[0].Line != at.Line {
-			message += fmt.Sprintf(", here and on line %d", positions[0].Line)
+		if len(positions) > 1 {
+			message += d.otherPlace(positions[0], at)
 		}
 		d.Report(at, message, "keep one of them: a repeated field must agree with itself, and lists are not joined")
 	case strings.HasPrefix(message, "unreferenced alias or let clause"):
@@ -64,6 +65,17 @@ func (d *Document) reportEvaluation(e cueerrors.Error, root *Node) {
 	default:
 		d.Report(at, name+": "+withoutValues(message), "correct the expression, or write the value out")
 	}
+}
+
+// otherPlace words the place that disagrees with the one at which a problem is reported.
+func (d *Document) otherPlace(other, at Pos) string {
+	switch {
+	case other.File != at.File:
+		return fmt.Sprintf(", here and on line %d of %s", other.Line, filepath.Base(d.Position(other).File))
+	case other.Line != at.Line:
+		return fmt.Sprintf(", here and on line %d", other.Line)
+	}
+	return ""
 }
 
 func messageOf(e cueerrors.Error) string {
@@ -81,7 +93,7 @@ func positionsOf(e cueerrors.Error) []Pos {
 			positions = append(positions, at)
 		}
 	}
-	slices.SortFunc(positions, func(a, b Pos) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
+	slices.SortFunc(positions, comparePos)
 	return positions
 }
 

@@ -93,7 +93,7 @@ func serveEvaluation() error {
 	debug.SetMaxStack(int(min(j.Bytes, limit.EvaluationBytes) / 4))
 	time.AfterFunc(j.Time, func() { os.Exit(exitTooSlow) })
 	go exitAbove(j.Bytes)
-	d := &Document{text: j.Text}
+	d := j.document()
 	parsed := d.parse()
 	result := outcome{Problems: d.problems}
 	if parsed != nil {

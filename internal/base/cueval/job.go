@@ -17,6 +17,9 @@ const (
 // job is one evaluation: of data against a definition, or of a policy against a state.
 type job struct {
 	Text       string
+	Name       string // of the file with Text, for a problem in one of the others
+	Others     []file
+	Given      TagValues
 	Schema     string
 	Definition string
 	State      *State // nil unless Text is a policy
@@ -24,11 +27,13 @@ type job struct {
 	Bytes      uint64
 }
 
-// outcome is the result of a job. Its problems name no file.
+// outcome is the result of a job. Its problems name files as CUE knows them.
 type outcome struct {
 	Root      *Node
 	Rejection *rejection
 	Problems  []diag.Problem
+	Warnings  []diag.Problem
+	Tags      []Tag
 	Breaches  []diag.Problem
 }
 
@@ -53,15 +58,21 @@ func (j job) stateSize() int {
 // evaluate runs j within its limits, and adds the problems to d.
 func (d *Document) evaluate(j job) outcome {
 	var result outcome
-	if len(j.Text)+j.stateSize() > plainBytes {
+	if d.size()+j.stateSize() > plainBytes {
 		result = j.runInChild()
 	} else if parsed := d.parse(); parsed != nil && parsed.computes {
 		result = j.runInChild()
 	} else if parsed != nil {
-		result = j.run(&Document{text: j.Text}, parsed)
+		result = j.run(j.document(), parsed)
 	}
 	d.problems = append(d.problems, result.Problems...)
+	d.warnings, d.Tags = append(d.warnings, result.Warnings...), result.Tags
 	return result
+}
+
+// document returns the job's files, with no problems yet.
+func (j job) document() *Document {
+	return &Document{file: j.Name, text: j.Text, others: j.Others, given: j.Given}
 }
 
 func (j job) run(d *Document, parsed *syntax) outcome {

@@ -36,7 +36,10 @@ func (t Type) String() string {
 }
 
 // Pos is a line and a column, counted from 1; zero is unknown.
-type Pos struct{ Line, Column int }
+type Pos struct {
+	Line, Column int
+	File         int // which of the document's files, with 0 for the main one
+}
 
 // Node is an evaluated value and where it is written. Its getters treat nil, or a value of another type,
 // as absent, so that a file with errors can still be read for its other errors.
@@ -56,7 +59,7 @@ type Node struct {
 // NewRoot returns an empty struct at the start of a file.
 func NewRoot() *Node { return &Node{Type: Struct, At: fileStart, ValueAt: fileStart} }
 
-var fileStart = Pos{1, 1}
+var fileStart = Pos{Line: 1, Column: 1}
 
 // link sets the parents and the indexes of a finished tree.
 func (n *Node) link() *Node {

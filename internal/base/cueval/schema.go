@@ -54,6 +54,7 @@ func (s *Schema) Check(file string, data []byte, definition string) (*Document, 
 func (s *Schema) Evaluate(d *Document, definition string, options Options) {
 	j := newJob(d.text)
 	j.Schema, j.Definition = s.source, definition
+	j.Name, j.Others, j.Given = d.file, d.others, options.Tags
 	if result := d.evaluate(j); result.Root != nil {
 		s.conform(d, result.Root, definition, options)
 		s.noteRejection(d, result.Rejection)

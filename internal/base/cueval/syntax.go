@@ -3,6 +3,8 @@ package cueval
 import (
 	"fmt"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -17,25 +19,58 @@ import (
 // userFile is the name under which CUE knows the user's file, so that no message holds its path.
 const userFile = "input.cue"
 
-// syntax is a parsed file.
+// cueName is the name under which CUE knows one of a document's files.
+func cueName(index int) string {
+	if index == 0 {
+		return userFile
+	}
+	return userFile + strconv.Itoa(index)
+}
+
+// fileIndex reverses cueName. It reports false for a file that is not the user's.
+func fileIndex(name string) (int, bool) {
+	suffix, isUsers := strings.CutPrefix(name, userFile)
+	if !isUsers || suffix == "" {
+		return 0, isUsers
+	}
+	index, err := strconv.Atoi(suffix)
+	return index, err == nil
+}
+
+// syntax is a parsed document.
 type syntax struct {
 	file     *ast.File
+	others   []*ast.File
 	computes bool // it has more than literals: a reference, an operator or a comprehension
 	hasAlias bool
 	used     map[string]bool // the names that it refers to
 }
 
+func (s *syntax) files() []*ast.File { return append([]*ast.File{s.file}, s.others...) }
+
 // parse returns nil after reporting why d is not CUE.
 func (d *Document) parse() *syntax {
-	file, err := parser.ParseFile(userFile, d.text)
+	s := &syntax{used: map[string]bool{}}
+	s.file = d.parseFile(s, 0, d.text)
+	for i, other := range d.others {
+		s.others = append(s.others, d.parseFile(s, i+1, other.Text))
+	}
+	if slices.Contains(s.files(), nil) {
+		return nil
+	}
+	return s
+}
+
+// parseFile notes in s what one file uses. It returns nil after reporting why that is not CUE.
+func (d *Document) parseFile(s *syntax, index int, source string) *ast.File {
+	file, err := parser.ParseFile(cueName(index), source)
 	if err != nil {
-		lines := strings.Split(d.text, "\n")
+		lines := strings.Split(source, "\n")
 		for _, e := range cueerrors.Errors(err) {
 			d.reportSyntax(e, lines)
 		}
 		return nil
 	}
-	s := &syntax{file: file, used: map[string]bool{}}
 	depth, labels, tooDeep := 0, map[ast.Node]bool{}, token.NoPos
 	ast.Walk(file, func(n ast.Node) bool {
 		switch n := n.(type) {
@@ -46,6 +81,8 @@ func (d *Document) parse() *syntax {
 		case *ast.Field:
 			labels[n.Label] = true
 			s.hasAlias = s.hasAlias || n.Alias != nil
+		case *ast.Package:
+			return false
 		case *ast.Alias:
 			s.computes, s.hasAlias = true, true
 		case *ast.Ident:
@@ -67,7 +104,7 @@ func (d *Document) parse() *syntax {
 		d.reportDepth(posOf(tooDeep))
 		return nil
 	}
-	return s
+	return file
 }
 
 func (d *Document) reportDepth(at Pos) {
@@ -99,12 +136,12 @@ func (d *Document) reportSyntax(e cueerrors.Error, lines []string) {
 		d.reportDepth(at)
 	case label != nil:
 		name := line[label[2]:label[3]]
-		d.Report(Pos{at.Line, label[2] + 1},
+		d.Report(Pos{at.Line, label[2] + 1, at.File},
 			fmt.Sprintf("the name %s needs quotes", name), fmt.Sprintf("write %q", name))
 	case strings.Contains(bare, "# ") || strings.Contains(bare, "/*"):
 		d.Report(at, "this is not a CUE comment", "start a comment with //")
 	case strings.Contains(bare, " = "):
-		d.Report(Pos{at.Line, strings.Index(bare, " = ") + 2}, "a field is not set with =", "write name: value")
+		d.Report(Pos{at.Line, strings.Index(bare, " = ") + 2, at.File}, "a field is not set with =", "write name: value")
 	case strings.Contains(message, "'EOF'"):
 		d.Report(at, "the file ends too early", "close each { and [, and give each field a value")
 	default:
@@ -115,9 +152,10 @@ func (d *Document) reportSyntax(e cueerrors.Error, lines []string) {
 }
 
 func posOf(pos token.Pos) Pos {
-	if !pos.IsValid() || pos.Filename() != userFile {
+	index, isUsers := fileIndex(pos.Filename())
+	if !pos.IsValid() || !isUsers {
 		return Pos{}
 	}
 	position := pos.Position()
-	return Pos{position.Line, position.Column}
+	return Pos{position.Line, position.Column, index}
 }
