@@ -4,6 +4,7 @@ package state
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
@@ -51,7 +52,7 @@ const (
 type Claim struct {
 	Resource schema.ID
 	Overlay  string
-	Via      string   // the declared overlay whose requires pulled Overlay in, if one did
+	Via      string   // the declared overlay that pulled Overlay in, by requires or as a dependency
 	Hosts    []string // sorted; empty for what serves no host in particular
 	Personal bool     // it belongs to dotpack.local.cue, and is recorded in this checkout only
 
@@ -66,6 +67,8 @@ type Claim struct {
 	Plain bool
 	// Positional marks an element that its host knows by index, as Codex does a hook. It only ever goes last.
 	Positional bool
+	// Computed marks what an overlay.cue decides, which a dotpack that does not read that file would undo.
+	Computed bool
 
 	// The rest is filled in by planning.
 
@@ -106,7 +109,7 @@ func (c Claim) Equal(other Claim) bool {
 		c.Part == other.Part && c.Rank == other.Rank && c.Plain == other.Plain && c.Positional == other.Positional &&
 		c.Hash == other.Hash && c.Executable == other.Executable && c.Lines == other.Lines &&
 		slices.EqualFunc(c.Fields, other.Fields, slices.Equal) && c.Rendered == other.Rendered &&
-		c.Origin == other.Origin && c.Made == other.Made && c.WasNull == other.WasNull
+		c.Computed == other.Computed && c.Origin == other.Origin && c.Made == other.Made && c.WasNull == other.WasNull
 }
 
 // Want is a desired claim: one that should exist, with its content.
@@ -136,4 +139,26 @@ type Pin struct {
 	Source   string // as declared, without credentials
 	Ref      string
 	Commit   string
+
+	// These are set for a dependency, which no declaration names.
+
+	Via      string // a declared overlay that leads to it
+	NeededBy string // the overlays whose overlay.cue names it, sorted; see [Pin.Dependents]
+}
+
+// dependentSeparator is in no overlay's name. The names are one string so that pins stay comparable.
+const dependentSeparator = "/"
+
+// Dependents returns the names in NeededBy.
+func (p Pin) Dependents() []string {
+	if p.NeededBy == "" {
+		return nil
+	}
+	return strings.Split(p.NeededBy, dependentSeparator)
+}
+
+// WithDependents returns the pin with those names in NeededBy.
+func (p Pin) WithDependents(names []string) Pin {
+	p.NeededBy = strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), dependentSeparator)
+	return p
 }

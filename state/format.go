@@ -19,9 +19,10 @@ import (
 // A record has the lowest version that reads it rightly, so that a team need not upgrade for the others.
 const (
 	firstVersion = 1
-	// filesVersion has the same lines, for all the plain files of an overlay. A reader of version 1 would split it up.
-	filesVersion  = 2
-	newestVersion = filesVersion
+	// secondVersion has the same lines, and what a reader of the first would undo: one record for all the plain files
+	// of an overlay, claims and pins that follow from an overlay.cue, and several pins in one record.
+	secondVersion = 2
+	newestVersion = secondVersion
 )
 
 // A record is JSON, one object a line: a header, then the claims or the pin.
@@ -42,6 +43,7 @@ type (
 		RankName   string       `json:"rankName,omitempty"`
 		Plain      bool         `json:"plain,omitempty"`
 		Positional bool         `json:"positional,omitempty"`
+		Computed   bool         `json:"computed,omitempty"`
 		Executable bool         `json:"executable,omitempty"`
 		Lines      int          `json:"lines,omitempty"`
 		Fields     []value.Path `json:"fields,omitempty"`
@@ -52,42 +54,50 @@ type (
 		Rendered   string       `json:"rendered,omitempty"`
 	}
 	pinV1 struct {
-		Overlay string `json:"overlay"`
-		Source  string `json:"source"`
-		Ref     string `json:"ref,omitempty"`
-		Commit  string `json:"commit"`
+		Overlay  string   `json:"overlay"`
+		Source   string   `json:"source"`
+		Ref      string   `json:"ref,omitempty"`
+		Commit   string   `json:"commit"`
+		Via      string   `json:"via,omitempty"`
+		NeededBy []string `json:"neededBy,omitempty"`
 	}
 )
 
-// Encode returns the record's file, with its claims sorted. Its path decides the version.
+func (r Record) version() int {
+	if IsFilesRecord(r.Path) || len(r.Pins) > 1 ||
+		slices.ContainsFunc(r.Pins, func(pin Pin) bool { return pin.Via != "" }) ||
+		slices.ContainsFunc(r.Claims, func(c Claim) bool { return c.Computed }) {
+		return secondVersion
+	}
+	return firstVersion
+}
+
+// Encode returns the record's file, with its claims sorted. Its path and content decide the version.
 func (r Record) Encode() []byte {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
-	version := firstVersion
-	if IsFilesRecord(r.Path) {
-		version = filesVersion
-	}
+	isSpaced := IsFilesRecord(r.Path)
 	// Strings, numbers and booleans always encode.
-	_ = encoder.Encode(headerV1{version})
+	_ = encoder.Encode(headerV1{r.version()})
 	sorted := make([]*Claim, len(r.Claims))
 	for i := range r.Claims {
 		sorted[i] = &r.Claims[i]
 	}
 	slices.SortFunc(sorted, compareClaims)
 	for _, c := range sorted {
-		if version == filesVersion {
+		if isSpaced {
 			out.WriteByte('\n') // git merges two branches' changes only if a line lies between them
 		}
 		_ = encoder.Encode(claimV1{
 			Resource: c.Resource, Path: c.Path, Form: c.Form, Key: c.Key, Part: c.Part, Hosts: c.Hosts,
 			Overlay: c.Overlay, Via: c.Via, Priority: c.Rank.Priority, RankName: c.Rank.Name,
 			Plain: c.Plain, Positional: c.Positional, Executable: c.Executable, Lines: c.Lines, Fields: c.Fields,
-			Origin: c.Origin, Made: c.Made, WasNull: c.WasNull, Hash: c.Hash, Rendered: c.Rendered,
+			Origin: c.Origin, Made: c.Made, WasNull: c.WasNull, Hash: c.Hash, Rendered: c.Rendered, Computed: c.Computed,
 		})
 	}
 	for _, pin := range r.Pins {
-		_ = encoder.Encode(pinV1{pin.Overlay, pin.Source, pin.Ref, pin.Commit})
+		_ = encoder.Encode(pinV1{pin.Overlay, pin.Source, pin.Ref, pin.Commit, pin.Via, pin.Dependents()})
 	}
 	return bytes.Clone(out.Bytes()) // without the buffer's spare room, since a plan holds thousands
 }
@@ -180,7 +190,8 @@ func (r *Record) decodePin(line string, personal bool) error {
 	if p.Overlay == "" || p.Commit == "" {
 		return errors.New("a pin lacks its overlay or its commit")
 	}
-	r.Pins = append(r.Pins, Pin{Overlay: p.Overlay, Personal: personal, Source: p.Source, Ref: p.Ref, Commit: p.Commit})
+	pin := Pin{Overlay: p.Overlay, Personal: personal, Source: p.Source, Ref: p.Ref, Commit: p.Commit, Via: p.Via}
+	r.Pins = append(r.Pins, pin.WithDependents(p.NeededBy))
 	return nil
 }
 
@@ -196,7 +207,7 @@ func (r *Record) decodeClaim(line string, personal bool) error {
 		Resource: c.Resource, Path: c.Path, Form: c.Form, Key: c.Key, Part: c.Part, Hosts: c.Hosts, Personal: personal,
 		Overlay: c.Overlay, Via: c.Via, Rank: schema.Rank{Priority: c.Priority, Name: c.RankName},
 		Plain: c.Plain, Positional: c.Positional, Executable: c.Executable, Lines: c.Lines, Fields: c.Fields,
-		Origin: c.Origin, Made: c.Made, WasNull: c.WasNull, Hash: c.Hash, Rendered: c.Rendered,
+		Origin: c.Origin, Made: c.Made, WasNull: c.WasNull, Hash: c.Hash, Rendered: c.Rendered, Computed: c.Computed,
 	}
 	if last := len(r.Claims) - 1; last >= 0 {
 		claim.share(&r.Claims[last])

@@ -12,6 +12,10 @@ const (
 	Files = 200_000
 	// Hosts bounds the definitions of hosts in one store, each of which may take as long to evaluate as a declaration.
 	Hosts = 64
+	// Dependencies bounds the overlays that those of one declaration depend on, each of which is a download.
+	Dependencies = 100
+	// DependencyDepth bounds a chain of overlays that depend on one another.
+	DependencyDepth = 8
 	// Depth bounds the nesting of folders, and of values in a document.
 	Depth = 200
 	// Values bounds the values that a document expands to through aliases.

@@ -65,6 +65,11 @@ func (r *resolver) findSources(ctx context.Context, l *Layer) (map[string]overla
 		problems = append(problems, r.fetch(ctx, l, requests, sources))
 		r.keepPinsOfBroken(l, sources, slices.Clone(r.Moves[moved:]))
 	}
+	services := &layerServices{r: r}
+	for name, source := range sources {
+		source.Services = services
+		sources[name] = source
+	}
 	return sources, errors.Join(problems...)
 }
 
@@ -118,7 +123,7 @@ func (r *resolver) fetch(
 		mayBeAbsent := r.request.Sources != Fetch || r.request.Purpose == ForCheck && request.Commit != ""
 		switch {
 		case result.Err == nil:
-			sources[request.Name] = overlay.Source{Dir: result.Dir, Remote: true}
+			sources[request.Name] = sourceOf(result, position)
 			r.useModes(result.Modes)
 			r.Warnings = append(r.Warnings, withPosition(position, result.Warnings)...)
 			r.pin(pin)
@@ -140,6 +145,15 @@ func (r *resolver) fetch(
 		}
 	}
 	return errors.Join(problems...)
+}
+
+// sourceOf returns a fetched source, which is declared at a position.
+func sourceOf(result fetch.Result, at diag.Position) overlay.Source {
+	source := overlay.Source{Dir: result.Dir, Remote: true}
+	if fault := result.PinFault; fault != nil {
+		source.PinFault, source.RefCommit = &withPosition(at, []diag.Problem{fault.Problem})[0], fault.Named
+	}
+	return source
 }
 
 func (r *resolver) pin(pin state.Pin) {

@@ -37,6 +37,8 @@ type Result struct {
 	// Modes has, by location, the links and executable bits that the cache's disk does not hold. See [disk.WithModes].
 	Modes    map[string]fs.FileMode
 	Warnings []diag.Problem // what the tree lacks, such as submodules, and a pin that differs from its tag
+	// PinFault is set if the pin is not what its ref names, as far as the source's last list of tags shows.
+	PinFault *PinFault
 	Err      error
 }
 
@@ -130,7 +132,7 @@ func (c Cache) get(ctx context.Context, t target, progress func(what string)) Re
 		}
 	}
 	if result.Err == nil {
-		result.Warnings = append(result.Warnings, t.pinWarnings(c.files(), folder, origin.listed)...)
+		c.judgePin(ctx, t, origin, progress, &result)
 	}
 	return result
 }

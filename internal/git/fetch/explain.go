@@ -91,6 +91,10 @@ func (c Cache) explain(request Request, result Result) Result {
 	for i := range result.Warnings {
 		result.Warnings[i].Message = subject + result.Warnings[i].Message
 	}
+	if fault := result.PinFault; fault != nil {
+		explained := *fault
+		explained.Message, result.PinFault = subject+fault.Message, &explained
+	}
 	if result.Err == nil {
 		return result
 	}

@@ -59,16 +59,43 @@ func knownRefs(fsys disk.FS, folder string) map[string]string {
 	return refs
 }
 
-// pinWarnings returns the warning for a pin that is not what the declared ref names, as far as the cache knows.
-// The ledger may come from a stranger, and nothing in it proves that they agree.
-func (t target) pinWarnings(fsys disk.FS, folder string, isListed bool) []diag.Problem {
-	if t.pin == "" || t.declared == "" {
-		return nil
-	}
-	return t.comparePin(knownRefs(fsys, folder), isListed)
+// PinFault says that a pin is not what its ref names.
+type PinFault struct {
+	diag.Problem
+	Named string // the commit that the ref names; it may be empty
 }
 
-// comparePin is pinWarnings for a listing. Only one from this run can show that a ref does not exist.
+// judgePin adds to a result what the cache knows against its pin.
+// The ledger may come from a stranger, and nothing in it proves that the pin and the declared ref agree.
+func (c Cache) judgePin(ctx context.Context, t target, origin *cachingRemote, progress func(string), result *Result) {
+	if t.pin == "" || t.declared == "" {
+		return
+	}
+	refs := knownRefs(c.files(), origin.folder)
+	if IsRange(t.declared) && !origin.listed && t.comparePin(refs, refs != nil) != nil {
+		// The commit may have been cached before it was tagged. If the source is out of reach, the last list counts.
+		_ = c.consult(ctx, t, origin, progress, func() error {
+			_, err := origin.list(ctx, t.declared)
+			return err
+		})
+		refs = knownRefs(c.files(), origin.folder)
+	}
+	result.Warnings = append(result.Warnings, t.comparePin(refs, origin.listed)...)
+	if faults := t.comparePin(refs, refs != nil); faults != nil && result.Commit == t.pin {
+		result.PinFault = &PinFault{Problem: faults[0], Named: t.named(refs)}
+	}
+}
+
+// named returns the commit of the declared ref in a list. A cached list has none for a branch.
+func (t target) named(refs map[string]string) string {
+	if id := strings.ToLower(t.declared); isCommit(id) {
+		return id
+	}
+	return refs[target{ref: t.declared}.refToFetch(refs)]
+}
+
+// comparePin returns the warning for a pin that is not what the declared ref names in a listing.
+// Only one from this run can show that a ref does not exist.
 func (t target) comparePin(refs map[string]string, isListed bool) []diag.Problem {
 	if t.pin == "" || t.declared == "" {
 		return nil

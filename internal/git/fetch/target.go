@@ -16,7 +16,7 @@ type target struct {
 	ref    string // a name or a version range; empty for HEAD
 	commit string // in full; empty until the remote is asked
 
-	declared, pin string // the ref and the commit as requested; pinWarnings compares them
+	declared, pin string // the ref and the commit as requested; comparePin compares them
 }
 
 func newTarget(request Request) (target, error) {

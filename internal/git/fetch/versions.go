@@ -23,7 +23,7 @@ const tagsNamed = 8
 func IsRange(ref string) bool { return ref != "" && strings.ContainsAny(ref[:1], "^~<>=") }
 
 func checkRange(ref string) error {
-	if _, err := semver.NewConstraint(ref); err == nil {
+	if _, err := parseRange(ref); err == nil {
 		return nil
 	}
 	return failure{wrapped: ErrRange, Problem: diag.Problem{
@@ -94,9 +94,9 @@ func versionsOf(refs map[string]string, series string) versionTags {
 
 // within returns the tags that a range allows. It allows a pre-release only if it names one.
 func (tags versionTags) within(ref string) versionTags {
-	allowed, err := semver.NewConstraint(ref)
+	allowed, err := parseRange(ref)
 	return slices.DeleteFunc(slices.Clone(tags), func(tag versionTag) bool {
-		return err != nil || !allowed.Check(tag.number)
+		return err != nil || !allowed.meets(tag.number)
 	})
 }
 

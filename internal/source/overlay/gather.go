@@ -1,6 +1,7 @@
 package overlay
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"path/filepath"
@@ -52,6 +53,7 @@ func gather(in Input) ([]*loader, error) {
 		loaders = append(loaders, l)
 	}
 	for _, l := range g.declared {
+		l.bridge = cmp.Or(l.declared.Bridge, in.Config.Bridge)
 		g.inherit(l, l, map[*loader]bool{})
 	}
 	for _, l := range loaders {

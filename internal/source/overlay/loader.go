@@ -21,6 +21,7 @@ type loader struct {
 	tree     *tree
 	manifest manifest
 	layout   layout
+	bridge   schema.Bridge // the mode that it is given, or inherits
 
 	selection    *selection
 	items        []*item // the selected resources

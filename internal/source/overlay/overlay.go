@@ -17,6 +17,7 @@ type Source struct {
 	Dir         string // the absolute root of the source, before the overlay's dir
 	Remote      bool   // it comes from git, so the user cannot fix it
 	Unavailable bool   // it cannot be had now, as when offline; that is no cause for a warning here
+	Fetched
 }
 
 // Input is all that reading depends on.
