@@ -45,7 +45,7 @@ func (d *Document) evaluateData(parsed *syntax, schema, definition string) outco
 		d.reportEvaluation(e, root)
 	}
 	result := outcome{Root: root, Tags: d.Tags, Problems: d.problems, Warnings: d.warnings}
-	if len(d.problems) == 0 {
+	if len(d.problems) == 0 && definition != "" {
 		result.Rejection = unify(v, schema, definition)
 	}
 	return result

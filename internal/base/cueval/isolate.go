@@ -20,24 +20,31 @@ import (
 // that could take too much time or memory is evaluated in a child process, which exits at the limit.
 const (
 	evaluatorArgument = "--dotpack-evaluate-cue"
+	batchArgument     = "--dotpack-evaluate-cue-forms"
 	exitTooSlow       = 3
 	exitTooLarge      = 4
+	exitTooMuchText   = 5
 )
 
 // init runs the child process. It is here, not in main, so that tests and programs that import this package work too.
 func init() {
-	if len(os.Args) == 2 && os.Args[1] == evaluatorArgument {
-		if err := serveEvaluation(); err != nil {
-			fmt.Fprintln(os.Stderr, err)
-			os.Exit(1)
-		}
-		os.Exit(0)
+	if len(os.Args) != 2 || os.Args[1] != evaluatorArgument && os.Args[1] != batchArgument {
+		return
 	}
+	serve := serveEvaluation
+	if os.Args[1] == batchArgument {
+		serve = serveBatch
+	}
+	if err := serve(); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	os.Exit(0)
 }
 
 func (j job) runInChild() outcome {
 	var result outcome
-	out, err := j.spawn()
+	out, err := spawn(evaluatorArgument, j)
 	if err == nil {
 		err = json.Unmarshal(out, &result)
 	}
@@ -47,16 +54,17 @@ func (j job) runInChild() outcome {
 	return result
 }
 
-func (j job) spawn() ([]byte, error) {
+// spawn returns what the child process wrote, even if it failed.
+func spawn(argument string, work any) ([]byte, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	input, err := json.Marshal(j)
+	input, err := json.Marshal(work)
 	if err != nil {
 		return nil, err
 	}
-	cmd := exec.Command(self, evaluatorArgument)
+	cmd := exec.Command(self, argument)
 	cmd.Stdin, cmd.Env = bytes.NewReader(input), []string{"GOTRACEBACK=none", "GORACE=atexit_sleep_ms=0"}
 	return cmd.Output()
 }
@@ -73,6 +81,8 @@ func (j job) explainFailure(err error) diag.Problem {
 		switch {
 		case exit.ExitCode() == exitTooSlow:
 			return diag.Problem{Message: fmt.Sprintf("takes more than %v to evaluate", j.Time), Mend: fix}
+		case exit.ExitCode() == exitTooMuchText:
+			return diag.Problem{Message: fmt.Sprintf("computes more than %d MiB", limit.ParsedBytes>>20), Mend: fix}
 		case exit.ExitCode() == exitTooLarge, strings.Contains(crash, "memory"), strings.Contains(crash, "stack overflow"):
 			message := fmt.Sprintf("needs too much memory to evaluate (the limit is %d MiB)", j.Bytes>>20)
 			return diag.Problem{Message: message, Mend: fix}
@@ -90,9 +100,7 @@ func serveEvaluation() error {
 	if err := json.NewDecoder(os.Stdin).Decode(&j); err != nil {
 		return err
 	}
-	debug.SetMaxStack(int(min(j.Bytes, limit.EvaluationBytes) / 4))
-	time.AfterFunc(j.Time, func() { os.Exit(exitTooSlow) })
-	go exitAbove(j.Bytes)
+	exitAtLimits(j.Time, j.Bytes)
 	d := j.document()
 	parsed := d.parse()
 	result := outcome{Problems: d.problems}
@@ -100,6 +108,12 @@ func serveEvaluation() error {
 		result = j.run(d, parsed)
 	}
 	return json.NewEncoder(os.Stdout).Encode(result)
+}
+
+func exitAtLimits(duration time.Duration, size uint64) {
+	debug.SetMaxStack(int(min(size, limit.EvaluationBytes) / 4))
+	time.AfterFunc(duration, func() { os.Exit(exitTooSlow) })
+	go exitAbove(size)
 }
 
 func exitAbove(size uint64) {

@@ -2,46 +2,73 @@ package overlay
 
 import (
 	"errors"
-	"strings"
+	"slices"
 
-	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/base/cueval"
 	"github.com/dotpack/dotpack/schema"
 )
 
 const cueFile = "overlay.cue"
 
-// readCUEFiles sets CUE on each of the opened overlays that has an overlay.cue.
+// readCUEFiles sets CUE on each of the opened overlays that has an overlay.cue. One that is broken makes its overlay
+// unavailable. The error is about the values in with.
 func readCUEFiles(loaders []*loader) error {
+	var forms []*cueval.Form
+	var owners []*loader
+	for _, l := range loaders {
+		if l.form = l.openCUEFile(); l.form != nil {
+			forms, owners = append(forms, l.form), append(owners, l)
+		}
+	}
+	files, failures := schema.LoadOverlays(forms)
+	for i, l := range owners {
+		l.acceptCUEFile(files[i], failures[i])
+	}
 	var errs []error
 	for _, l := range loaders {
 		if l.Unavailable {
 			continue
 		}
-		if e := l.tree.child(l.tree.root, cueFile); e != nil {
-			data, err := disk.ReadFile(l.in.FS, e.location)
-			if err == nil {
-				l.CUE, err = schema.LoadOverlay(e.location, data, nil)
-			}
-			errs = append(errs, err)
+		l.bindPrompts()
+		if !l.in.isAlone {
+			errs = append(errs, l.checkWith()...)
 		}
 	}
 	return errors.Join(errs...)
 }
 
-// declaredEntries returns what overlay.cue declares, as candidates that need no parsing.
-func (l *loader) declaredEntries() []*candidate {
-	if l.CUE == nil {
+// openCUEFile returns nil if the overlay has no overlay.cue that can be read.
+func (l *loader) openCUEFile() *cueval.Form {
+	if l.Unavailable {
 		return nil
 	}
-	var candidates []*candidate
-	for _, r := range l.CUE.Inline {
-		r.Overlay, r.Rank = l.Name, l.Rank
-		if r.Permissions != nil || r.Settings != nil {
-			r.Name = l.Name + strings.TrimPrefix(r.Name, "declared")
-		}
-		c := &candidate{kind: r.Kind, file: l.tree.child(l.tree.root, cueFile), name: r.Name}
-		c.Resources = []*schema.Resource{&r}
-		candidates = append(candidates, c)
+	e := l.tree.child(l.tree.root, cueFile)
+	if e == nil {
+		return nil
 	}
-	return candidates
+	data, err := l.readManifestFile(e)
+	var d *cueval.Document
+	if err == nil {
+		d, err = cueval.NewDocument(e.location, data)
+	}
+	if err != nil {
+		l.markBroken(e.location, err)
+		return nil
+	}
+	return &cueval.Form{Document: d, With: l.declared.With, IsDraft: l.in.isAlone}
+}
+
+func (l *loader) acceptCUEFile(file *schema.OverlayFile, err error) {
+	l.markBroken(l.Dir, err)
+	if l.CUE = file; file == nil {
+		return
+	}
+	l.Prompts = slices.Concat(l.Prompts, file.Prompts.Rows)
+	for _, warning := range l.form.Warnings() {
+		if l.Remote {
+			l.WarningsOnChange = append(l.WarningsOnChange, warning)
+		} else {
+			l.warnings = append(l.warnings, warning)
+		}
+	}
 }

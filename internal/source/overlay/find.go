@@ -27,6 +27,9 @@ type candidate struct {
 	isStray    bool // it lies outside the usual places, and no manifest leads to it
 	isOptional bool // it is installed only if include names it
 
+	isEntry bool     // overlay.cue declares it
+	hosts   []string // those that an entry names, expanded; nil for all
+
 	// What parsing gave. The problems wait until it is known whether the declaration selects it.
 	resource.Parsed
 	broken       error

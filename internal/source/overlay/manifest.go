@@ -3,6 +3,7 @@ package overlay
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"strconv"
@@ -46,10 +47,7 @@ func (l *loader) readManifest() {
 	if e == nil {
 		return
 	}
-	data, err := []byte(nil), e.unusable
-	if err == nil {
-		data, err = disk.ReadFile(l.in.FS, e.location)
-	}
+	data, err := l.readManifestFile(e)
 	var m manifest
 	if err == nil {
 		m, err = parseManifest(e.location, data)
@@ -57,13 +55,31 @@ func (l *loader) readManifest() {
 	if err == nil && l.Remote {
 		err = errors.Join(m.badRows...)
 	}
-	for _, found := range diag.All(diag.InFile(e.location, err)) {
-		l.Unavailable = true
-		l.warn(found.Position, found.Mend, "%s; the overlay %q stays as it was last applied", found.Message, l.Name)
-	}
+	l.markBroken(e.location, err)
 	if !l.Unavailable {
 		l.manifest, l.Description, l.Prompts = m, m.description, m.prompts
 		l.warnings, l.errs = append(l.warnings, m.warnings...), append(l.errs, m.badRows...)
+	}
+}
+
+// readManifestFile returns the bytes of overlay.toml or overlay.cue.
+func (l *loader) readManifestFile(e *entry) ([]byte, error) {
+	if e.unusable != nil {
+		return nil, e.unusable
+	}
+	data, err := disk.ReadFile(l.in.FS, e.location)
+	if len(data) > limit.ManifestBytes {
+		return nil, problem(inFile(e.location), "move long text to files that it lists",
+			"has %d bytes, past the limit of %d MiB for a manifest", len(data), limit.ManifestBytes>>20)
+	}
+	return data, err
+}
+
+// markBroken makes the overlay unavailable if err, which is about one of its manifests, is not nil.
+func (l *loader) markBroken(location string, err error) {
+	for _, found := range diag.All(diag.InFile(location, err)) {
+		found.Message += fmt.Sprintf("; the overlay %q stays as it was last applied", l.Name)
+		l.Unavailable, l.warnings = true, append(l.warnings, found)
 	}
 }
 
@@ -75,10 +91,6 @@ func (l *loader) rank() {
 }
 
 func parseManifest(location string, data []byte) (manifest, error) {
-	if len(data) > limit.ManifestBytes {
-		return manifest{}, problem(inFile(location), "move long text to files that it lists",
-			"has %d bytes, past the limit of %d MiB for a manifest", len(data), limit.ManifestBytes>>20)
-	}
 	source, err := text.Decode(data)
 	if err != nil {
 		return manifest{}, err

@@ -38,6 +38,7 @@ func (l *loader) name(candidates []*candidate) []*item {
 			usual = append(usual, c.items()...)
 		}
 	}
+	refuseCopiesOfEntries(usual)
 	taken := map[schema.ID][]*item{}
 	further = l.withoutCopies(usual, further)
 	nameApart(usual, taken)

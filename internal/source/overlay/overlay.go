@@ -5,6 +5,7 @@ package overlay
 
 import (
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/cueval"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/schema"
 )
@@ -64,6 +65,7 @@ type Overlay struct {
 	Rank        schema.Rank
 	Description string
 	Dir         string // absolute, without links
+	Root        string // the top of its source, above its dir
 	Hosts       []string
 	Requires    []string // the names of other overlays of the set
 	Remote      bool
@@ -72,8 +74,11 @@ type Overlay struct {
 	SetupScript string // "setup.py", "setup", or "" if none will run
 	HasSetup    bool
 	CUE         *schema.OverlayFile // nil without an overlay.cue
+	// Dependency is its entry in the overlay.cue that asks for it; nil unless it is a dependency.
+	Dependency *schema.Overlay
 	// IgnoredBy is the rule by which git ignores all of the overlay, which is then read whole.
 	IgnoredBy *diag.Position
+	Tailoring
 
 	// Place sets the rest. Until then, Files is as declared.
 
@@ -88,6 +93,8 @@ type Overlay struct {
 	// WarningsOnChange are about how a git source is made. They are given while the overlay's files are added or
 	// changed, and not on every run, since the user cannot fix the source.
 	WarningsOnChange []diag.Problem
+
+	form *cueval.Form // its overlay.cue, with what that says of the inputs
 }
 
 // IsBroken reports whether the overlay's folder is there, but its manifest cannot be read.

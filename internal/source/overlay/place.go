@@ -123,7 +123,7 @@ func (p *placer) placeResources() {
 	if p.SetupScript != "" {
 		p.Installed = p.copyPath()
 	}
-	isBare := !p.hasResources && p.manifest.location == "" && !p.HasSetup
+	isBare := !p.hasResources && p.manifest.location == "" && p.CUE == nil && !p.HasSetup
 	if isBare && p.Remote && p.declared.Files == "" && p.Via == "" {
 		p.warn(p.at("source"), "point dir or paths at its resources",
 			"the overlay %q has no resources and no %s, so it is only copied", p.Name, manifestFile)

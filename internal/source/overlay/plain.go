@@ -34,7 +34,7 @@ func (p *placer) placePlainFiles() {
 // resources, and the user's store holds the memory file.
 func (p *placer) goesFlat(e *entry) bool {
 	isMemory := p.root.User && e.path == "AGENTS.md"
-	return e.path != manifestFile && !isMemory && !p.tree.isInSkill(e)
+	return e.path != manifestFile && e.path != cueFile && !isMemory && !p.tree.isInSkill(e)
 }
 
 // copyFiles installs the files that belongs accepts, in the folder of the store that under names.

@@ -142,7 +142,9 @@ func (s *selection) mayWantMore(k schema.Kind) bool {
 	})
 }
 
-func (l *loader) idOf(it *item) schema.ID { return schema.NewID(it.Kind, l.declared.Prefix+it.given) }
+func (l *loader) idOf(it *item) schema.ID {
+	return schema.NewID(it.Kind, it.prefixed(l.declared.Prefix))
+}
 
 // chooses reports whether the declaration selects an item, and gives it its hosts.
 // A pattern may spell a name with or without what was put in front of it.
@@ -159,7 +161,7 @@ func (l *loader) chooses(it *item) bool {
 	}
 	isDefault := l.declared.Include == nil && !it.from.isOptional && !it.from.isOffByDefault()
 	isIncluded := matching(include, ids...) != nil || isDefault
-	it.Hosts = s.hostsFor(ids...)
+	it.Hosts = it.limit(s.hostsFor(ids...))
 	it.isExcluded = len(it.Hosts) == 0
 	return isIncluded && !it.isExcluded || l.in.isSurvey
 }

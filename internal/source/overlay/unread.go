@@ -64,7 +64,7 @@ func (s *search) noteUnread(isDefault bool) {
 func (s *search) noteInnerOverlays() {
 	var dirs []string
 	for _, dir := range s.visited {
-		if dir.depth > 0 && s.apart.child(dir, manifestFile) != nil && !isSample(dir.path) {
+		if dir.depth > 0 && s.apart.firstFile(dir, []string{manifestFile, cueFile}) != nil && !isSample(dir.path) {
 			dirs = append(dirs, dir.path)
 		}
 	}
