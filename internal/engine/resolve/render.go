@@ -110,6 +110,7 @@ func (r *resolver) renderSet(in adapters.Input, set *overlay.Set) ([]state.Want,
 	for i := range wants {
 		wants[i].Via = cmp.Or(via[wants[i].Overlay], wants[i].Via)
 	}
+	markComputed(wants, set)
 	return wants, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -252,11 +253,15 @@ func (r *resolver) nameRemoteFiles() {
 }
 
 func (l *Layer) nameRemoteFiles(warnings []diag.Problem) {
+	var names []string // the declared ones first, since a dependency may have the same source
 	for _, declared := range l.Config.Overlays {
-		source := l.input.Sources[declared.Name]
+		names = append(names, declared.Name)
+	}
+	for _, owner := range append(names, slices.Sorted(maps.Keys(l.input.Sources))...) {
+		source := l.input.Sources[owner]
 		for i := 0; source.Remote && source.Dir != "" && i < len(warnings); i++ {
 			if name, ok := (state.Root{Dir: source.Dir}).Rel(warnings[i].File); ok {
-				warnings[i].File = strings.TrimSuffix(declared.Name+":"+name, ":")
+				warnings[i].File = strings.TrimSuffix(owner+":"+name, ":")
 			}
 		}
 	}

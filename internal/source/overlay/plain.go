@@ -20,7 +20,7 @@ const hostsFolder = "hosts"
 // placePlainFiles installs the overlay's whole copy, its flat one, or both where a flat overlay has a setup script.
 func (p *placer) placePlainFiles() {
 	if p.SetupScript != "" {
-		p.Hash = p.contentHash()
+		p.Hash = p.setupHash()
 	}
 	if (p.Files == schema.FilesDir || p.SetupScript != "") && !p.isSource(p.copyPath()) {
 		p.copyFiles(path.Join(copiesFolder, p.Name), func(*entry) bool { return true })

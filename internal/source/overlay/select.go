@@ -33,6 +33,8 @@ type pattern struct {
 	field []string // where it is declared
 	hosts []string // of an except
 	used  bool
+	// spares are the locked skills, from which it takes no file.
+	spares []*item
 }
 
 func (l *loader) newSelection() *selection {
