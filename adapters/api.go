@@ -34,7 +34,9 @@ type Input struct {
 	// and a [schema.KindBlock] for the base of the managed block. Any other kind is an error.
 	Resources []*schema.Resource
 	Lossy     schema.Lossy
-	View      View
+	// Accepts, if set, picks the losses that are known. They are no error, and nothing more is rendered for them.
+	Accepts func(Loss) bool
+	View    View
 	// Disable lists, in the local scope, the project's resources to switch off.
 	Disable []*schema.Resource
 	// Imported says, by host, where a resource already lives: its file (a skill's SKILL.md), a server's
@@ -54,6 +56,8 @@ type Loss struct {
 	Host, What string
 	Omitted    bool // the resource is left out for that host
 	Code       LossCode
+	// Accepted says that it need only be counted. The loss of a guard or a denial never is.
+	Accepted bool
 }
 
 // LossCode classifies a loss, for code to branch on. Loss.What is for people, and may be reworded.

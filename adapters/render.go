@@ -32,7 +32,7 @@ type renderer struct {
 }
 
 // Render returns what the declared hosts need in order to load the resources.
-// Each host of a resource gets a want or a loss. With lossy "error", each loss is an error.
+// Each host of a resource gets a want or a loss. With lossy "error", each loss that is not accepted is an error.
 func (r *Registry) Render(in Input) (Output, error) { return r.render(in, codecs) }
 
 func (r *Registry) render(in Input, codecs map[schema.Kind]*codec) (Output, error) {
@@ -75,13 +75,30 @@ func (r *Registry) render(in Input, codecs map[schema.Kind]*codec) (Output, erro
 	if err := run.checkSettingPlaces(jobs, out.Wants); err != nil {
 		return Output{}, err
 	}
-	if in.Lossy == schema.LossyError {
-		certain := slices.DeleteFunc(slices.Clone(out.Losses), func(l Loss) bool { return l.Code == LossAnswer })
-		if len(certain) > 0 {
-			return Output{}, run.lossesAsErrors(certain)
+	var unexpected []Loss
+	for i, loss := range out.Losses {
+		if in.Accepts != nil && in.Accepts(loss) {
+			out.Losses[i].Accepted = !run.losesGuard(loss)
+		} else if in.Lossy == schema.LossyError && loss.Code != LossAnswer {
+			unexpected = append(unexpected, loss)
 		}
 	}
+	if len(unexpected) > 0 {
+		return Output{}, run.lossesAsErrors(unexpected)
+	}
 	return out, nil
+}
+
+// losesGuard reports whether a loss takes a guard or a denial away, by itself or with all of its resource.
+func (r *renderer) losesGuard(l Loss) bool {
+	if l.Code == LossGuard || !l.Omitted {
+		return l.Code == LossGuard
+	}
+	return slices.ContainsFunc(r.Resources, func(resource *schema.Resource) bool {
+		isGuard := resource.Permissions != nil && len(resource.Permissions.Deny)+len(resource.Permissions.Ask) > 0 ||
+			slices.ContainsFunc(resource.Hooks, func(hook schema.Hook) bool { return isGuardEvent(hook.Event) })
+		return isGuard && resource.ID() == l.Resource
+	})
 }
 
 func compareResources(a, b *schema.Resource) int {

@@ -37,6 +37,8 @@ type app struct {
 	offline  bool
 	noColor  bool
 	isGlobal bool
+	tagFlags []string
+	tags     map[string]string
 }
 
 func newApp(stdin, stdout, stderr *os.File, env []string) *app {
@@ -49,7 +51,7 @@ func (a *app) options() workspace.Options {
 		scope = schema.ScopeUser
 	}
 	return workspace.Options{
-		Dir: a.dir, Scope: scope, Env: a.env, Offline: a.offline,
+		Dir: a.dir, Scope: scope, Env: a.env, Offline: a.offline, Tags: a.tags,
 		Notice: a.print.Notice, Progress: a.print.Meter.Set,
 	}
 }

@@ -25,11 +25,17 @@ A conflict holds back that resource for that host, the rest is applied, and the 
   dotpack apply --yes --no-setup
   dotpack apply --force    # overwrite conflicts; dotpack revert brings them back
   dotpack apply --recursive
+  dotpack apply --scope user -t profile=work    # later commands use that value too
   dotpack apply next.plan`,
 		Args: takes(cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := checkApplyFlags(request, cover, len(args) > 0); err != nil {
 				return err
+			}
+			if len(args) > 0 && len(a.tags) > 0 {
+				return diag.Problem{
+					Message: "a saved plan is carried out as it was shown", Mend: "give -t to `dotpack plan --out` instead",
+				}
 			}
 			plan := func(w *workspace.Workspace) (*pipeline.Outcome, error) {
 				if len(args) > 0 {

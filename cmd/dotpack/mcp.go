@@ -52,7 +52,7 @@ and a remote one a URL. A literal secret is refused: write a reference such as '
 		"a variable for the command, as `NAME=VALUE`; NAME alone passes that variable on")
 	flags.StringVar(&server.URL, "url", "", "the `URL` of a remote server")
 	flags.StringArrayVarP(&server.Headers, "header", "H", nil, "a `HEADER` to send to the URL, as 'Name: value'")
-	flags.StringVarP(&server.Transport, "transport", "t", "",
+	flags.StringVar(&server.Transport, "transport", "",
 		"the `TRANSPORT`: stdio for a command; http (the default) or sse for a URL")
 	flags.StringSliceVar(&server.Hosts, "hosts", nil, "the only hosts that get it")
 	m.addFlags(cmd)

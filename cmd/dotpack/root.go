@@ -47,6 +47,7 @@ Exit codes: 0 done or in step, 1 error, 2 not in step.`,
 	flags.StringVarP(&a.dir, "directory", "C", "", "run as if started in `DIR`")
 	flags.StringVar(&a.scope, "scope", "", "the `SCOPE`: project (the default) or user")
 	flags.BoolVarP(&a.isGlobal, "global", "g", false, "the same as --scope user")
+	flags.StringArrayVarP(&a.tagFlags, "tag", "t", nil, "set a @tag of your own declarations, as `KEY=VALUE`")
 	flags.StringVar(&a.format, "format", formatText, "the `FORMAT` of results: text or json")
 	flags.BoolVar(&a.offline, "offline", false, "never use the network")
 	flags.BoolVar(&a.noColor, "no-color", false, "print without colour, as NO_COLOR does")
@@ -55,6 +56,7 @@ Exit codes: 0 done or in step, 1 error, 2 not in step.`,
 	// These fail only for a flag that does not exist.
 	_ = root.MarkPersistentFlagDirname("directory")
 	_ = root.RegisterFlagCompletionFunc("scope", cobra.FixedCompletions(scopes, cobra.ShellCompDirectiveNoFileComp))
+	_ = root.RegisterFlagCompletionFunc("tag", a.completeTag)
 	completeFormat := func(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
 		return formatsOf(cmd), cobra.ShellCompDirectiveNoFileComp
 	}
@@ -68,7 +70,7 @@ Exit codes: 0 done or in step, 1 error, 2 not in step.`,
 		{"Reconcile", []*cobra.Command{newPlanCommand(a), newApplyCommand(a), newCheckCommand(a), newDestroyCommand(a)}},
 		{"Change the declaration", []*cobra.Command{
 			newAddCommand(a), newMCPCommand(a), newHookCommand(a), newRemoveCommand(a),
-			newCaptureCommand(a), newForgetCommand(a),
+			newCaptureCommand(a), newForgetCommand(a), newProfileCommand(a),
 		}},
 		{"Take updates", []*cobra.Command{newOutdatedCommand(a), newUpdateCommand(a)}},
 		{"Look", []*cobra.Command{
@@ -104,6 +106,10 @@ func (a *app) start(cmd *cobra.Command) error {
 	}
 	if a.isGlobal && a.scope == string(schema.ScopeProject) {
 		return diag.Problem{Message: "-g means --scope user, so it cannot go with --scope project", Mend: "drop one of them"}
+	}
+	var err error
+	if a.tags, err = parseTags(a.tagFlags); err != nil {
+		return err
 	}
 	environment := a.options()
 	isDumb := environment.Getenv("TERM") == "dumb"

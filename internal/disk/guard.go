@@ -135,7 +135,7 @@ func (g *Guard) anchor(name, base string) (RealFile, error) {
 		return RealFile{}, refusal(name, "is a link that leads out of the project")
 	}
 	place := RealFile{Path: name, Location: location, Info: info, Missing: g.missingAbove(location)}
-	if resolved, ok := g.root.Rel(location); ok && g.root.User {
+	if resolved, ok := g.root.Rel(location); ok && g.root.User && name != state.AnchorExclude {
 		place.Path = resolved
 	}
 	return place, nil

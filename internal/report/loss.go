@@ -22,10 +22,19 @@ func (p *Printer) Warnings(o *pipeline.Outcome) []diag.Problem {
 // Advise prints an outcome's warnings.
 func (p *Printer) Advise(o *pipeline.Outcome) {
 	p.Warn(p.abridged(p.Warnings(o))...)
-	isGuard := func(l adapters.Loss) bool { return l.Code == adapters.LossGuard }
-	allowed := slices.DeleteFunc(slices.Clone(o.Losses), isGuard)
-	if o.AllowsLoss && len(allowed) > 0 && !p.Verbose {
-		p.Notice(fmt.Sprintf("note: losses allowed by lossy: \"allow\": %d (-v lists them)", len(allowed)))
+	allowed, accepted := 0, 0
+	for _, loss := range o.Losses {
+		if loss.Accepted {
+			accepted++
+		} else if o.AllowsLoss && loss.Code != adapters.LossGuard {
+			allowed++
+		}
+	}
+	if allowed > 0 && !p.Verbose {
+		p.Notice(fmt.Sprintf("note: losses allowed by lossy: \"allow\": %d (-v lists them)", allowed))
+	}
+	if accepted > 0 && !p.Verbose {
+		p.Notice(fmt.Sprintf("note: accepted losses: %d (-v lists them)", accepted))
 	}
 }
 
@@ -67,7 +76,7 @@ func (p *Printer) losses(o *pipeline.Outcome) []diag.Problem {
 	var omitted, guards, partial, answers []adapters.Loss
 	for _, loss := range foldedRules(o.Losses) {
 		switch {
-		case o.AllowsLoss && !p.Verbose && loss.Code != adapters.LossGuard:
+		case (o.AllowsLoss || loss.Accepted) && !p.Verbose && loss.Code != adapters.LossGuard:
 		case loss.Omitted:
 			omitted = append(omitted, loss)
 		case loss.Code == adapters.LossGuard:

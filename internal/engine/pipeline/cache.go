@@ -30,7 +30,8 @@ type cachedOutcome struct {
 func cached(
 	w *workspace.Workspace, request resolve.Request, compute func(*workspace.Workspace) (*Inspection, error),
 ) (*Inspection, error) {
-	location, key, ok := cacheFor(w, request)
+	w, declarations := w.Listed()
+	location, key, ok := cacheFor(w, request, declarations)
 	if !ok {
 		return compute(w)
 	}
@@ -73,7 +74,7 @@ func cached(
 // cacheFor returns the cache file for a request, and a key for all that the answer depends on besides the files
 // that computing it reads. The definitions of hosts are read before that, so they count by their digest.
 // The fingerprints in the key also keep a cache that a stranger's branch brings along from being believed.
-func cacheFor(w *workspace.Workspace, request resolve.Request) (location, key string, ok bool) {
+func cacheFor(w *workspace.Workspace, request resolve.Request, declarations []string) (location, key string, ok bool) {
 	if !isRoutine(request) || w.HostsErr() != nil || len(w.Interruption()) > 0 {
 		return "", "", false
 	}
@@ -91,8 +92,8 @@ func cacheFor(w *workspace.Workspace, request resolve.Request) (location, key st
 	}
 	fingerprints := []uint64{statcache.Fingerprint(program), statcache.Fingerprint(w.Declaration)}
 	places := []string{w.Home, w.AgentsHome, downloads, w.Subdir(), w.Getenv("GIT_INDEX_FILE")}
-	key = digest.Exact(fmt.Appendf(nil, "%d %t %#v %q %q %s",
-		fingerprints, w.Offline, w.Root, places, variables, w.HostsDigest()))
+	key = digest.Exact(fmt.Appendf(nil, "%d %t %#v %q %q %s %q %q %q",
+		fingerprints, w.Offline, w.Root, places, variables, w.HostsDigest(), declarations, w.Tags, workspace.Variables()))
 	// Each kind of request has a file of its own, so that a check and a hook do not evict each other.
 	name := digest.Exact(fmt.Append(nil, request.Purpose, request.Sources, request.NoSetup))[:4]
 	return filepath.Join(folder, "stat-"+name), key, true

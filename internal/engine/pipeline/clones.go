@@ -45,7 +45,11 @@ func missingInClones(w *workspace.Workspace, o *Inspection, ignores *gitrepo.Ign
 	}
 	warnings := c.missingOrigins([]resolve.Origin{{What: "the declaration", Given: w.Declaration}})
 	if warnings == nil { // without it, a clone misses nothing else
-		warnings = append(c.missingOrigins(o.Resolved.Origins), c.missingOutput(o)...)
+		var parts []resolve.Origin
+		for _, file := range w.DeclarationFiles()[1:] {
+			parts = append(parts, resolve.Origin{What: "this part of the declaration", Given: file})
+		}
+		warnings = append(c.missingOrigins(append(parts, o.Resolved.Origins...)), c.missingOutput(o)...)
 	}
 	return warnings, c.ignores.Err()
 }

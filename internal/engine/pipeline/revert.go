@@ -3,7 +3,6 @@ package pipeline
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/pick"
@@ -33,7 +32,7 @@ func PlanRevert(w *workspace.Workspace, id string) (*Outcome, error) {
 // editableDeclarations leaves out a declaration that no run can have written, such as one outside the project.
 func editableDeclarations(w *workspace.Workspace) []revert.Declaration {
 	var all []revert.Declaration
-	for _, file := range []string{w.Declaration, filepath.Join(filepath.Dir(w.Declaration), workspace.PersonalName)} {
+	for _, file := range append(w.DeclarationFiles(), w.PersonalFile()) {
 		path, isInside := w.Root.Rel(file)
 		place, err := disk.NewGuard(w.FS, w.Root).Locate(path)
 		if !isInside || err != nil {

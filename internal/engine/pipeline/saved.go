@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io/fs"
 	"path/filepath"
+	"slices"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/disk"
@@ -24,10 +25,7 @@ func SavePlan(w *workspace.Workspace, o *Outcome, name string) error {
 	if err := cmp.Or(preflight(w, o), checkReadable(&o.Plan), refuseLinks(w, location)); err != nil {
 		return err
 	}
-	reliesOn := append([]string{w.Declaration}, w.HostFiles()...)
-	if !w.Root.User {
-		reliesOn = append(reliesOn, filepath.Join(w.Root.Dir, workspace.PersonalName))
-	}
+	reliesOn := slices.Concat(w.DeclarationFiles(), w.HostFiles(), []string{w.PersonalFile(), w.TagsPath()})
 	data, err := planfile.Encode(w.FS, w.Root, &o.Plan, planfile.Extra{Setup: o.Setup, ReliesOn: reliesOn})
 	if err != nil {
 		return err
@@ -75,7 +73,7 @@ func LoadPlan(w *workspace.Workspace, name string, noSetup bool) (*Outcome, erro
 	if err != nil {
 		return nil, err
 	}
-	p, extra, err := planfile.Decode(w.FS, w.Root, data)
+	p, extra, err := planfile.Decode(w.FS, w.Root, data, w.DeclarationFiles()[1:]...)
 	if err == nil {
 		err = keepOthersExclusions(w, p)
 	}

@@ -32,7 +32,7 @@ func (r *resolver) renderForExtraHosts(shared, personal *Layer) ([]state.Want, e
 		return nil, err
 	}
 	in := r.renderInput(shared, set, personal.Hosts)
-	in.Imported, in.Lossy = r.importedPlaces(), personal.Config.Lossy
+	in.Imported, in.Lossy, in.Accepts = r.importedPlaces(), personal.Config.Lossy, r.accepts(personal)
 	in.Resources = slices.DeleteFunc(in.Resources, func(resource *schema.Resource) bool {
 		return slices.Contains(personal.Config.Disable, string(resource.ID()))
 	})

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -40,7 +41,7 @@ func (r *resolver) ignoreWholeFiles() {
 	whole := slices.DeleteFunc(slices.Clone(r.Wants), func(want state.Want) bool {
 		return !isIgnored(&want) || r.IsUnmanaged(&want.Claim)
 	})
-	r.Wants = append(r.Wants, r.ignoreLines(".gitignore", "", whole)...)
+	r.Wants = append(r.Wants, r.ignoreLines(".gitignore", r.View.Real, whole)...)
 	if r.w.Repo == nil || len(whole) == 0 {
 		return
 	}
@@ -72,8 +73,8 @@ func (r *resolver) ignoreWholeFiles() {
 }
 
 // ignoreLines returns, for each file that the wants write, a line in an ignore file that belongs to the same resource.
-// A skill is one line, since git tries every line on every file.
-func (r *resolver) ignoreLines(ignoreFile, subdir string, wants []state.Want) []state.Want {
+// A skill is one line, since git tries every line on every file. fromTop spells a path as that file needs it.
+func (r *resolver) ignoreLines(ignoreFile string, fromTop func(string) string, wants []state.Want) []state.Want {
 	skills := findSkillFolders(wants)
 	var lines []state.Want
 	seen := map[string]bool{}
@@ -84,11 +85,16 @@ func (r *resolver) ignoreLines(ignoreFile, subdir string, wants []state.Want) []
 		}
 		if id := string(want.Resource) + "\x00" + name; !seen[id] {
 			seen[id] = true
-			line := "/" + ignoreEscaper.Replace(path.Join(subdir, r.View.Real(name))) + ending
+			line := "/" + ignoreEscaper.Replace(fromTop(name)) + ending
 			lines = append(lines, lineOf(&want.Claim, ignoreFile, line))
 		}
 	}
 	return lines
+}
+
+// sortLines orders lines as the ledger has them, since one that several resources share is placed by the first.
+func sortLines(lines []state.Want) {
+	slices.SortStableFunc(lines, func(a, b state.Want) int { return cmp.Compare(a.Resource, b.Resource) })
 }
 
 // lineOf returns a line in the managed block of one of git's files, with the same owner as a claim.

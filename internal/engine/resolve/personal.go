@@ -1,9 +1,9 @@
 package resolve
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 
@@ -29,7 +29,7 @@ func (r *resolver) renderPersonal(shared, personal *Layer) error {
 	in := r.renderInput(personal, &personal.Set, personal.Hosts)
 	in.Project = r.Wants
 	var err error
-	if in.Disable, err = disabled(shared, personal.Config); err != nil {
+	if in.Disable, err = r.disabled(shared, personal.Config); err != nil {
 		return err
 	}
 	for i, resource := range in.Disable {
@@ -52,12 +52,17 @@ func (r *resolver) renderPersonal(shared, personal *Layer) error {
 	r.Wants = append(r.Wants, wants...)
 	if _, inRepository := r.w.Root.Anchors[state.AnchorExclude]; inRepository {
 		own := state.Want{Claim: state.Claim{Resource: personalFileID, Path: workspace.PersonalName, Personal: true}}
-		lines := r.ignoreLines(state.AnchorExclude, r.w.Subdir(), append(wants, own))
-		// A line that several resources share is placed by the first, which must be the ledger's first too.
-		slices.SortStableFunc(lines, func(a, b state.Want) int { return cmp.Compare(a.Resource, b.Resource) })
+		fromTop := func(name string) string { return path.Join(r.w.Subdir(), r.View.Real(name)) }
+		lines := r.ignoreLines(state.AnchorExclude, fromTop, append(wants, own))
+		sortLines(lines)
 		shareExclusions(r.w, lines)
 		r.Wants = append(r.Wants, lines...)
 	}
+	return nil
+}
+
+// warnOfSharedFields names the fields of a personal declaration that only a shared one can use.
+func (r *resolver) warnOfSharedFields(personal *Layer) {
 	sharedOnly := []struct{ name, set string }{
 		{"base", personal.Config.Base},
 		{"output", string(personal.Config.Output)},
@@ -71,11 +76,14 @@ func (r *resolver) renderPersonal(shared, personal *Layer) error {
 			})
 		}
 	}
-	return nil
 }
 
 // disabled returns the shared resources that the personal declaration switches off.
-func disabled(shared *Layer, personal *schema.Config) ([]*schema.Resource, error) {
+func (r *resolver) disabled(shared *Layer, personal *schema.Config) ([]*schema.Resource, error) {
+	owner := "the project"
+	if r.w.Root.User {
+		owner = "the store"
+	}
 	var ids []string
 	var resources []*schema.Resource
 	for _, resource := range shared.Resources {
@@ -90,10 +98,10 @@ func disabled(shared *Layer, personal *schema.Config) ([]*schema.Resource, error
 		problem := diag.Problem{Position: personal.Locate("disable", strconv.Itoa(i))}
 		switch {
 		case slices.ContainsFunc(resources, func(r *schema.Resource) bool { return string(r.ID()) == id && addsUp(r) }):
-			problem.Message = id + " cannot be disabled: personal permissions and settings only add to the project's"
+			problem.Message = id + " cannot be disabled: personal permissions and settings only add to " + owner + "'s"
 			problem.Mend = "remove it, and change " + workspace.DeclarationName + " if the team agrees"
 		case isUnknown:
-			problem.Message = fmt.Sprintf("the project has no %s to disable", id)
+			problem.Message = fmt.Sprintf("%s has no %s to disable", owner, id)
 			problem.Mend = text.Suggest(id, ids, "remove it; `dotpack list` shows the ids")
 		default:
 			continue
@@ -157,7 +165,9 @@ func (r *resolver) loseShared(want *state.Want, host string, ruled []schema.ID) 
 	} else if want.Resource.Kind() == schema.KindPermission {
 		loss.Code, loss.Omitted, loss.What = adapters.LossGuard, false, "rules that have "+loss.What
 	}
+	isGuard := loss.Code == adapters.LossGuard || want.Resource.Kind() == schema.KindHook
 	for _, loss.Resource = range ids {
+		loss.Accepted = !isGuard && r.accepts(r.Layers[1])(loss)
 		if loss.Code != adapters.LossGuard || !slices.Contains(r.Losses, loss) {
 			r.Losses = append(r.Losses, loss)
 		}

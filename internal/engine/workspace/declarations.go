@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"maps"
-	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/git/gitrepo"
 	"github.com/dotpack/dotpack/schema"
@@ -18,25 +19,44 @@ type Declarations struct {
 	Personal *schema.Config // with what it leaves unset filled in from Config
 }
 
-// Load reads the declarations, and reports the errors of both at once.
+// Load reads the declarations, and reports the errors of both at once. Their warnings are in each Config.
 func (w *Workspace) Load() (Declarations, error) {
 	if !w.Exists(w.Declaration) {
 		return Declarations{}, w.Undeclared()
 	}
-	if err := w.HostsErr(); err != nil { // the declarations would only seem to name an unknown host
+	found := w.list()
+	// Without its hosts, a declaration would only seem to name an unknown one.
+	if err := cmp.Or(w.HostsErr(), found.err); err != nil {
 		return Declarations{}, err
 	}
-	config, err := w.loadFile(w.Declaration, w.Scope)
-	personalFile := filepath.Join(w.Root.Dir, PersonalName)
-	if w.Root.User || w.Staged || !w.Exists(personalFile) {
-		return Declarations{Config: config}, err
+	hasPersonal := !w.Staged && w.Exists(w.PersonalFile())
+	var d Declarations
+	var tags map[string]string
+	var err, personalErr error
+	if w.Root.User || hasPersonal {
+		if tags, err = w.TagsInForce(); err != nil {
+			return Declarations{}, err
+		}
 	}
-	personal, personalErr := w.loadFile(personalFile, schema.ScopeLocal)
+	d.Config, err = w.loadFiles(append([]string{w.Declaration}, found.parts...), w.Scope, tags)
+	if hasPersonal {
+		d.Personal, personalErr = w.loadFiles([]string{w.PersonalFile()}, schema.ScopeLocal, tags)
+	}
 	if err := errors.Join(err, personalErr); err != nil {
 		return Declarations{}, err
 	}
-	inherit(personal, config)
-	return Declarations{config, personal}, nil
+	warnings, err := w.checkTags(d, tags)
+	if err != nil {
+		return Declarations{}, err
+	}
+	d.Config.Warnings = slices.Concat(d.Config.Warnings, warnings, w.warnOfUnread(found))
+	if hasPersonal {
+		inherit(d.Personal, d.Config)
+		if w.Root.User {
+			nameApart(d.Personal)
+		}
+	}
+	return d, nil
 }
 
 // ReadFile returns the bytes of a file that may be a link, though not one out of the project or into a git folder.
@@ -48,34 +68,92 @@ func (w *Workspace) ReadFile(location string) ([]byte, error) {
 	return disk.ReadFile(w.FS, resolved)
 }
 
-func (w *Workspace) loadFile(location string, scope schema.Scope) (*schema.Config, error) {
-	data, err := w.ReadFile(location)
-	if link, leaves := errors.AsType[disk.LinkError](err); leaves {
-		return w.loadLinked(location, link, scope)
-	} else if err != nil {
-		return nil, err
+// Texts returns the shared or the personal declaration as [Workspace.Load] evaluates it.
+func (w *Workspace) Texts(personal bool) (schema.Declaration, error) {
+	locations, scope := w.DeclarationFiles(), w.Scope
+	if personal {
+		locations, scope = []string{w.PersonalFile()}, schema.ScopeLocal
 	}
-	return schema.Load(location, data, scope, HostNames(w.Registry))
+	var tags map[string]string
+	if scope != schema.ScopeProject {
+		var err error
+		if tags, err = w.TagsInForce(); err != nil {
+			return schema.Declaration{}, err
+		}
+	}
+	declaration, _, err := w.readFiles(locations, scope, tags)
+	return declaration, err
 }
 
-// loadLinked loads a declaration that is a link out of the project, if no branch can have aimed it at a private file:
-// it leads to a file that the repository tracks, or it is a personal one that the user made.
-func (w *Workspace) loadLinked(location string, link disk.LinkError, scope schema.Scope) (*schema.Config, error) {
+// readFiles reads files as one declaration. A project's shared ones get no tags and no variables.
+func (w *Workspace) readFiles(
+	locations []string, scope schema.Scope, tags map[string]string,
+) (declaration schema.Declaration, isOutside bool, err error) {
+	declaration = schema.Declaration{Scope: scope, Hosts: HostNames(w.Registry)}
+	if scope != schema.ScopeProject {
+		declaration.Tags, declaration.Variables = tags, Variables()
+	}
+	for _, location := range locations {
+		data, err := w.ReadFile(location)
+		if link, leaves := errors.AsType[disk.LinkError](err); leaves {
+			data, isOutside, err = w.readLinked(location, link, scope)
+		}
+		if err != nil {
+			return schema.Declaration{}, false, err
+		}
+		declaration.Files = append(declaration.Files, schema.Text{File: location, Data: data})
+	}
+	return declaration, isOutside, nil
+}
+
+func (w *Workspace) loadFiles(locations []string, scope schema.Scope, tags map[string]string) (*schema.Config, error) {
+	declaration, isOutside, err := w.readFiles(locations, scope, tags)
+	if err != nil {
+		return nil, err
+	}
+	config, err := schema.LoadFiles(declaration)
+	if !isOutside {
+		return config, err
+	}
+	const fix = "put a copy in place of the link to see why"
+	if err != nil {
+		return nil, unquoted(err, "declaration", fix)
+	}
+	for i, warning := range config.Warnings {
+		config.Warnings[i] = diag.Problem{
+			Position: warning.Position, Mend: fix,
+			Message: "this has no effect, and is not quoted since it lies outside the project",
+		}
+	}
+	return config, nil
+}
+
+// readLinked reads a declaration that is a link out of the project, if no branch can have aimed it at a private file:
+// it leads to a file that the repository tracks, or it is a personal one that the user made, which may lie outside.
+func (w *Workspace) readLinked(
+	location string, link disk.LinkError, scope schema.Scope,
+) (data []byte, isOutside bool, err error) {
 	target, index := link.Target, gitrepo.NewIgnores(w.FS, w.Env)
 	isShared := w.Repo != nil && disk.Within(w.Repo.Root(), target) && index.Tracks(target)
 	isOwn := w.Repo != nil && scope == schema.ScopeLocal && !index.Tracks(location)
 	if !isShared && !isOwn || index.Err() != nil {
-		return nil, link.Problem("replace the link with a copy")
+		return nil, false, link.Problem("replace the link with a copy")
 	}
-	data, err := disk.ReadFile(disk.NewReadGuard(w.FS), target)
-	if err != nil {
-		return nil, err
+	data, err = disk.ReadFile(disk.NewReadGuard(w.FS), target)
+	return data, !isShared, err
+}
+
+// nameApart gives a personal declaration's permissions and settings ids of their own, such as
+// permission/dotpack.local. In the user scope they go to the same files and records as the shared ones.
+func nameApart(personal *schema.Config) {
+	for i := range personal.Inline {
+		if r := &personal.Inline[i]; r.Permissions != nil || r.Settings != nil {
+			_, host, hasHost := strings.Cut(r.Name, "/")
+			if r.Name = strings.TrimSuffix(PersonalName, partSuffix); hasHost {
+				r.Name += "/" + host
+			}
+		}
 	}
-	config, err := schema.Load(location, data, scope, HostNames(w.Registry))
-	if err != nil && !isShared {
-		return nil, unquoted(err, "declaration", "put a copy in place of the link to see why")
-	}
-	return config, err
 }
 
 // inherit layers a personal declaration over the project's. CUE's unification would make the two conflict instead.

@@ -39,7 +39,7 @@ func (w *Workspace) Rewrite(location string, edit func(data []byte) ([]byte, err
 // With returns the workspace as it would be after the writes.
 func (w *Workspace) With(writes ...plan.Write) *Workspace {
 	after := *w
-	after.FS = w.Preview(writes)
+	after.FS, after.listing = w.Preview(writes), nil
 	after.loadHosts()
 	after.Declared = after.Exists(after.Declaration)
 	return &after

@@ -220,19 +220,20 @@ func (w *Workspace) isConfiguration(path string) bool {
 		return false
 	}
 	location := w.withoutLinks(w.Root.Abs(path))
+	isThere := func(file string) bool { return isSameName(location, w.withoutLinks(file)) }
 	return isSameName(filepath.Dir(location), w.withoutLinks(w.hostsFolder())) ||
-		isSameName(location, w.withoutLinks(w.Declaration)) ||
-		!w.Root.User && isSameName(location, w.withoutLinks(filepath.Join(w.Root.Dir, PersonalName))) ||
+		slices.ContainsFunc(append(w.DeclarationFiles(), w.PersonalFile()), isThere) ||
+		isPartName(disk.Fold(filepath.Base(location))) && isSameName(filepath.Dir(location), filepath.Dir(w.Declaration)) ||
 		w.configuresOtherProject(location)
 }
 
-// configuresOtherProject reports whether a location is a host's definition or the personal declaration of another
+// configuresOtherProject reports whether a location is a host's definition or a dotpack.*.cue of another
 // project, as when a skill's folder is that of a nested one. A skill that brings its own dotpack.cue is no project.
 func (w *Workspace) configuresOtherProject(location string) bool {
 	dir := filepath.Dir(location)
 	if above := filepath.Dir(filepath.Dir(dir)); isSameName(dir, filepath.Join(above, projectStore, define.Folder)) {
 		dir = above
-	} else if !isSameName(filepath.Base(location), PersonalName) {
+	} else if !isPartName(disk.Fold(filepath.Base(location))) {
 		return false
 	}
 	declaration := filepath.Join(dir, DeclarationName)

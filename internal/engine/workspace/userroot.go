@@ -3,9 +3,11 @@ package workspace
 import (
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/git/gitrepo"
 	"github.com/dotpack/dotpack/internal/host/define"
 	"github.com/dotpack/dotpack/internal/run/history"
 	"github.com/dotpack/dotpack/plan"
@@ -23,6 +25,12 @@ func (w *Workspace) locateUser() error {
 		w.Root.Store, _ = w.Root.Rel(w.AgentsHome)
 	}
 	w.Declaration = filepath.Join(w.AgentsHome, DeclarationName)
+	// A store that is in no repository, or in a broken one, has no exclude file.
+	if repo, err := gitrepo.Open(w.AgentsHome, w.Env); err == nil {
+		if exclude, err := repo.ExcludeFile(); err == nil {
+			w.StoreTop, w.Root.Anchors[state.AnchorExclude] = repo.Root(), exclude
+		}
+	}
 	return nil
 }
 
@@ -58,6 +66,10 @@ func (w *Workspace) ReadLedger() (*state.Ledger, error) {
 	ledger, err := plan.ReadLedger(w.FS, w.Root)
 	if err != nil || !w.Root.User {
 		return ledger, err
+	}
+	for i := 0; w.StoreTop == "" && i < len(ledger.Records); i++ { // the exclude file went with its repository
+		record := &ledger.Records[i]
+		record.Claims = slices.DeleteFunc(record.Claims, func(c state.Claim) bool { return c.Path == state.AnchorExclude })
 	}
 	for _, claim := range ledger.Claims() {
 		if err := w.anchorRecorded(claim.Path); err != nil {

@@ -31,6 +31,8 @@ type Options struct {
 	Env      []string
 	Registry *adapters.Registry // the built-in hosts; nil means the default registry
 	Offline  bool
+	// Tags are the values that the command line gives. They beat the remembered ones.
+	Tags map[string]string
 	// Notice, if set, gets a line for the user, such as whom a run is waiting for.
 	Notice func(line string)
 	// Progress, if set, is told what long work is under way. It may be called often.
@@ -61,6 +63,8 @@ type Workspace struct {
 	Home        string
 	AgentsHome  string
 	Repo        *gitrepo.Repo // nil outside a repository, and in the user scope
+	// StoreTop is, in the user scope, the top of the repository that holds the store, if there is one.
+	StoreTop string
 	// Staged says that FS is git's index, after [Workspace.UseIndex].
 	Staged bool
 	// Checkout is nil unless the disk lacks executable bits or links.
@@ -69,6 +73,7 @@ type Workspace struct {
 	IsLeftOut func(location string) bool
 
 	own          ownHosts
+	listing      *listing      // nil unless it comes from [Workspace.Listed]
 	trackedLocal *trackedLocal // nil unless git tracks a file of the local folder
 }
 
@@ -166,7 +171,7 @@ func (w *Workspace) UseIndex() error {
 	if err != nil {
 		return err
 	}
-	w.FS, w.Staged = index, true
+	w.FS, w.Staged, w.listing = index, true, nil
 	w.loadHosts()
 	w.Declared = w.Exists(w.Declaration)
 	return w.checkLocal()

@@ -104,8 +104,8 @@ func Encode(fsys disk.FS, root state.Root, p *plan.Plan, extra Extra) ([]byte, e
 }
 
 // Decode returns the plan in data, if it keeps within root and every file is as it was when the plan was made.
-// A problem with the saved plan itself names no file.
-func Decode(fsys disk.FS, root state.Root, data []byte) (*plan.Plan, Extra, error) {
+// A problem with the saved plan itself names no file. The plan must know each of the files at the given locations.
+func Decode(fsys disk.FS, root state.Root, data []byte, known ...string) (*plan.Plan, Extra, error) {
 	saved, err := parse(data)
 	if err != nil {
 		return nil, Extra{}, err
@@ -120,7 +120,7 @@ func Decode(fsys disk.FS, root state.Root, data []byte) (*plan.Plan, Extra, erro
 	if err := v.checkPaths(saved); err != nil {
 		return nil, Extra{}, err
 	}
-	if err := v.checkUnchanged(saved); err != nil {
+	if err := v.checkUnchanged(saved, known); err != nil {
 		return nil, Extra{}, err
 	}
 	p := &plan.Plan{Changes: saved.Changes, Conflicts: saved.Conflicts, Skips: saved.Skips, Warnings: saved.Warnings}

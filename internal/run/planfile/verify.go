@@ -112,7 +112,7 @@ func (v *verifier) recordHashes(saved *fileV1, further []string) (err error) {
 	return err
 }
 
-func (v *verifier) checkUnchanged(saved *fileV1) error {
+func (v *verifier) checkUnchanged(saved *fileV1, known []string) error {
 	records, err := v.records()
 	if err != nil {
 		return err
@@ -120,6 +120,9 @@ func (v *verifier) checkUnchanged(saved *fileV1) error {
 	want := map[string]string{}
 	for _, path := range records {
 		want[path] = "" // unless the plan knows it
+	}
+	for _, location := range known {
+		want[portable(v.root, location)] = ""
 	}
 	maps.Copy(want, saved.Ledger)
 	maps.Copy(want, saved.ReliesOn)
