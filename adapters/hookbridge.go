@@ -11,6 +11,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/guard/line"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -44,9 +45,7 @@ func (h *Host) bridgesAny(r *schema.Resource) bool {
 }
 
 // isGuardEvent reports whether a hook on the event is commonly there to stop something.
-func isGuardEvent(event string) bool {
-	return slices.Contains([]string{beforeTool, "PermissionRequest", "UserPromptSubmit", "Stop"}, event)
-}
+func isGuardEvent(event string) bool { return slices.Contains(kind.GuardEvents, event) }
 
 // inScope completes a call of the bridge with its host and scope.
 func (r *renderer) inScope(t *target, spec line.Spec) line.Spec {

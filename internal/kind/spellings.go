@@ -26,3 +26,6 @@ var ToolKeys = append(Spellings("tools"), Spellings("disallowedTools")...)
 
 // ToolEvents are the events of a hook whose matcher names tools.
 var ToolEvents = []string{"PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied"}
+
+// GuardEvents are those on which a hook is commonly there to stop something.
+var GuardEvents = []string{"PreToolUse", "PermissionRequest", "UserPromptSubmit", "Stop"}

@@ -77,6 +77,7 @@ var rules = map[string]rule{
 	"internal/command":          {layer: 7},
 	"internal/command/importer": {layer: 7, uses: []string{"internal/command/migrate"}},
 	"internal/command/projects": {layer: 7, uses: []string{"internal/command/inventory"}},
+	"internal/command/diff":     {layer: 7, uses: []string{"internal/command/projects"}},
 	"internal/command/githooks": {layer: 7, uses: []string{"internal/command/projects"}},
 
 	"internal/report": {layer: 8},

@@ -47,10 +47,14 @@ func outcomeOf(w *workspace.Workspace, p *plan.Plan) *Outcome {
 // detailFinder compares what the hosts load before and after a plan.
 type detailFinder struct {
 	declared []*schema.Resource
-	changed  map[claims.Address][]schema.ID // by location and key
-	rules    []changedRule
-	details  []Detail
+	// resourceOf returns the resource that an item's change belongs to, and whether that change counts.
+	resourceOf func(*scan.Item) (schema.ID, bool)
+	rules      []changedRule
+	details    []Detail
 }
+
+// plannedChanges has the resources that a plan changes, by location and key.
+type plannedChanges map[claims.Address][]schema.ID
 
 // changedRule is a rule that one host gains or loses.
 type changedRule struct {
@@ -62,7 +66,11 @@ type changedRule struct {
 
 // findDetails returns the details of a plan. Rules are spelt as in the declared resources, where there are any.
 func findDetails(w *workspace.Workspace, p *plan.Plan, declared []*schema.Resource) []Detail {
-	f := detailFinder{declared: declared, changed: map[claims.Address][]schema.ID{}}
+	changed := plannedChanges{}
+	f := detailFinder{declared: declared, resourceOf: func(item *scan.Item) (schema.ID, bool) {
+		id := changed.resourceOf(item, declared)
+		return id, id != "" && (item.Rule != nil || id.Kind() == item.Kind)
+	}}
 	hosts, locations := map[string]bool{}, map[string]string{}
 	for _, change := range p.Changes {
 		if change.Action == plan.Record || change.Action == plan.Adopt || !scan.IsItemized(change.Resource.Kind()) {
@@ -71,8 +79,8 @@ func findDetails(w *workspace.Workspace, p *plan.Plan, declared []*schema.Resour
 		if locations[change.Path] == "" {
 			locations[change.Path], _, _ = disk.Resolve(w.FS, w.Root.Abs(change.Path))
 		}
-		if at := claims.At(locations[change.Path], change.Key, ""); !slices.Contains(f.changed[at], change.Resource) {
-			f.changed[at] = append(f.changed[at], change.Resource)
+		if at := claims.At(locations[change.Path], change.Key, ""); !slices.Contains(changed[at], change.Resource) {
+			changed[at] = append(changed[at], change.Resource)
 		}
 		for _, name := range change.Hosts {
 			hosts[name] = true
@@ -93,14 +101,14 @@ func findDetails(w *workspace.Workspace, p *plan.Plan, declared []*schema.Resour
 }
 
 // resourceOf returns the resource whose change is at or around an item, or "".
-func (f *detailFinder) resourceOf(item *scan.Item) schema.ID {
+func (changed plannedChanges) resourceOf(item *scan.Item, declared []*schema.Resource) schema.ID {
 	for depth := len(item.Key); depth >= 0; depth-- {
-		ids := f.changed[claims.At(item.Location, item.Key[:depth], "")]
+		ids := changed[claims.At(item.Location, item.Key[:depth], "")]
 		if len(ids) == 0 {
 			continue
 		}
 		// Settings may add to a list of rules too.
-		for _, r := range f.declared {
+		for _, r := range declared {
 			list, _ := r.Settings.At(item.Key).(value.List)
 			isItem := func(v value.Value) bool { return value.Equal(v, item.Value) }
 			if slices.Contains(ids, r.ID()) && slices.ContainsFunc(list, isItem) {
@@ -115,7 +123,7 @@ func (f *detailFinder) resourceOf(item *scan.Item) schema.ID {
 func (f *detailFinder) compareSettings(host *adapters.Host, before, after []*scan.Item) {
 	old, now := byAddress(before), byAddress(after)
 	add := func(action plan.Action, item *scan.Item, what, widens string) {
-		if id := f.resourceOf(item); id.Kind() == item.Kind {
+		if id, counts := f.resourceOf(item); counts {
 			what = audit.MaskText(item.Name) + ": " + what
 			f.details = append(f.details, Detail{action, id, what, []string{host.Name}, widens})
 		}
@@ -199,9 +207,10 @@ func (f *detailFinder) addRules(action plan.Action, host *adapters.Host, items, 
 		}
 	}
 	for _, item := range items {
-		id, decision := f.resourceOf(item), item.Rule.Decision
+		id, counts := f.resourceOf(item)
+		decision := item.Rule.Decision
 		for _, text := range item.RuleTexts() {
-			if id == "" || has[rule{decision, text, item.Rule.Bridged}] {
+			if !counts || has[rule{decision, text, item.Rule.Bridged}] {
 				continue
 			}
 			detail := Detail{Action: action, Resource: id, Hosts: []string{host.Name}}

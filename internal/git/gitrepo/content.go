@@ -83,14 +83,18 @@ func (n *node) blob() ([]byte, error) {
 		_, err := io.ReadFull(object.Body, data)
 		return err
 	})
-	if err != nil {
-		return nil, diag.Problem{
-			Position: diag.Position{File: n.location},
-			Message:  "cannot be read from git's index: " + text.Printable(err.Error()),
-			Mend:     "stage the file again; in a partial clone, check it out while the remote is in reach",
-		}
+	if err == nil {
+		return data, nil
 	}
-	return data, nil
+	from, fix := "git's index", "stage the file again; in a partial clone, check it out while the remote is in reach"
+	if n.tree.commit != "" {
+		from, fix = "commit "+n.tree.commit, "in a partial clone, run this again while the remote is in reach"
+	}
+	return nil, diag.Problem{
+		Position: diag.Position{File: n.location},
+		Message:  "cannot be read from " + from + ": " + text.Printable(err.Error()),
+		Mend:     fix,
+	}
 }
 
 // filteredAndUnchanged returns the files whose blob is the output of a filter, such as an LFS pointer,

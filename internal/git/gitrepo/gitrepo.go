@@ -35,6 +35,8 @@ type Repo struct {
 	env       gitprog.Env
 	objects   gitprog.Objects
 	merged    sync.Map // by folder, a func() [][]byte that calls readMerged once
+	// submodules has as its keys the repositories that [Repo.Commit] has opened.
+	submodules sync.Map
 }
 
 // Open finds the repository around dir, without starting git. A nil env is this process's.
@@ -58,9 +60,14 @@ func Open(dir string, env []string) (*Repo, error) {
 	return r, nil
 }
 
-// Close ends the process that reading from [Repo.Index] or [Repo.Sparse] may have started.
+// Close ends the processes that reading from [Repo.Index], [Repo.Commit] or [Repo.Sparse] may have started.
 func (r *Repo) Close() error {
 	r.objects.Close()
+	for inner := range r.submodules.Range {
+		if err := inner.(*Repo).Close(); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 

@@ -14,9 +14,10 @@ import (
 
 const folderMode = fs.ModeDir | 0o755
 
-// tree is a disk.FS over entries of the index. It does not change once it is read from.
+// tree is a disk.FS over entries of the index or of a commit. It does not change once it is read from.
 type tree struct {
 	repo     *Repo
+	commit   string                          // empty for the index
 	nodes    map[string]*node                // by location
 	filtered func() (map[string]bool, error) // see filteredAndUnchanged
 }

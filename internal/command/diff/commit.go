@@ -1,0 +1,127 @@
+package diff
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/command/projects"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/git/fetch"
+	"github.com/dotpack/dotpack/internal/git/gitrepo"
+	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// commit is the old side in one repository.
+type commit struct {
+	id    string
+	repo  *gitrepo.Repo
+	files *gitrepo.CommitFS
+}
+
+// commits finds a ref once in each repository, however many projects that has.
+type commits struct {
+	ref   string
+	byTop map[string]*commit
+}
+
+func topOf(w *workspace.Workspace) string {
+	if w.Repo != nil {
+		return w.Repo.Root()
+	}
+	return filepath.Dir(w.Declaration)
+}
+
+func (c commits) of(w *workspace.Workspace) *commit { return c.byTop[topOf(w)] }
+
+func (c commits) open(w *workspace.Workspace) error {
+	if c.of(w) != nil {
+		return nil
+	}
+	env := w.Env
+	if w.Offline { // a partial clone would ask its remote for the old files
+		env = append(slices.Clip(env), "GIT_NO_LAZY_FETCH=1")
+	}
+	repo, err := gitrepo.Open(topOf(w), env)
+	if errors.Is(err, gitrepo.ErrNoRepository) && w.Root.User {
+		return diag.Problem{
+			Message: w.Display(w.AgentsHome) + " is in no git repository, so there is no commit to compare with",
+			Mend:    "run `git init` there, and commit",
+		}
+	} else if err != nil {
+		return err
+	}
+	past := &commit{repo: repo}
+	c.byTop[topOf(w)] = past
+	if past.id, err = repo.Revision(c.ref); err != nil {
+		return err
+	}
+	top, passThrough := repo.Root(), []string(nil)
+	if w.Root.User { // claims are this machine's own, and so are the hosts' files
+		passThrough = append(passThrough, w.Root.Abs(w.Root.LocalDir()))
+		if disk.Within(top, w.Home) {
+			top = w.AgentsHome
+		}
+	}
+	if cache, err := fetch.CacheDir(w.Getenv); err == nil { // a CI job may keep it in the checkout
+		cache, _, _ = disk.Resolve(disk.OS{}, cache) // fetching reports a failure
+		passThrough = append(passThrough, cache)
+	}
+	past.files, err = repo.Commit(past.id, top, slices.DeleteFunc(passThrough, func(location string) bool {
+		return location == "" || disk.Within(location, top)
+	})...)
+	return err
+}
+
+func (c commits) close() error {
+	var errs []error
+	for _, past := range c.byTop {
+		errs = append(errs, past.repo.Close())
+	}
+	return errors.Join(errs...)
+}
+
+// removed returns the projects at or below the working directory that only the commit has.
+// What an overlay installs lies in hidden folders, and is no project.
+func (c commits) removed(all projects.Projects) (gone projects.Projects) {
+	at := slices.IndexFunc(all, func(p *projects.Project) bool { return !p.HasFailed() })
+	if at < 0 {
+		return nil
+	}
+	sibling := all[at].Workspace
+	dir := filepath.Clean(strings.TrimSuffix(sibling.Root.Dir, string(filepath.Separator)+filepath.FromSlash(all[at].Dir)))
+	for _, file := range c.of(sibling).files.Find(dir, workspace.DeclarationName) {
+		name, _ := filepath.Rel(dir, filepath.Dir(file)) // it lies below
+		name = filepath.ToSlash(name)
+		if sibling.Exists(file) || name != "." && strings.Contains("/"+name, "/.") {
+			continue
+		}
+		w := *sibling
+		w.Dir, w.Root.Dir, w.Declaration = filepath.Dir(file), filepath.Dir(file), file
+		gone = append(gone, &projects.Project{Dir: name, Workspace: w.With()})
+	}
+	return gone
+}
+
+// workspace returns w as the commit has it.
+func (c *commit) workspace(w *workspace.Workspace) *workspace.Workspace {
+	old := *w
+	old.FS, old.Checkout, old.IsLeftOut = c.files, nil, nil
+	if w.Root.User {
+		return withoutPersonal(&old)
+	}
+	old.Staged = true // as with the index, nothing is ignored or personal, and the ledger is the only record
+	return withoutPersonal(old.With(plan.Write{Path: w.Root.LocalDir()}))
+}
+
+// withoutPersonal returns w without its personal declaration, so that a plan removes what that installed.
+func withoutPersonal(w *workspace.Workspace) *workspace.Workspace {
+	shared := *w
+	location := filepath.Join(filepath.Dir(w.Declaration), workspace.PersonalName)
+	shared.FS = disk.Preview(w.FS, map[string]*schema.File{location: nil})
+	return shared.With()
+}
