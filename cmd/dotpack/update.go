@@ -21,6 +21,7 @@ func newUpdateCommand(a *app) *cobra.Command {
 		Use:   "update [NAME...]",
 		Short: "Move git overlays to the newest commit that their ref allows, and apply",
 		Long: `Move the pins of the named git overlays, or of all, to the newest commit that their ref allows, and apply.
+An overlay's dependencies move with it.
 It shows the commits between, the scripts that change and the commands that hosts will newly run, then the
 other changes. dotpack revert undoes it, with the edit that --ref makes.`,
 		Example: `  dotpack update

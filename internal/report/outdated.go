@@ -15,16 +15,20 @@ import (
 
 // Outdated prints a row for each git overlay, and how to take what is newer.
 func (p *Printer) Outdated(all projects.Projects, pins []projects.Pin) {
-	rows := [][]string{{"PROJECT", "OVERLAY", "REF", "PINNED", "NEWEST", "BEYOND REF", "STATE"}}
+	rows := [][]string{{"PROJECT", "OVERLAY", "REF", "PINNED", "NEWEST", "BEYOND REF", "STATE", "NEEDED BY"}}
 	for _, pin := range pins {
 		p.forProject(pin.Project).Warn(pin.Warnings...)
 		if !p.Quiet || pin.State() != projects.PinCurrent {
 			rows = append(rows, []string{
 				pin.Project.Dir, pin.Overlay, cmp.Or(pin.Ref[:refLength(pin.Ref)], "-"),
 				revisionCell(pin.Pinned, pin.Newest), revisionCell(pin.Newest, pin.Pinned), cmp.Or(pin.Beyond.Tag, "-"),
-				string(pin.State()),
+				string(pin.State()), cmp.Or(strings.Join(pin.NeededBy, ", "), "-"),
 			})
 		}
+	}
+	hasDependency := slices.ContainsFunc(pins, func(pin projects.Pin) bool { return pin.NeededBy != nil })
+	for i := 0; i < len(rows) && !hasDependency; i++ {
+		rows[i] = rows[i][:len(rows[i])-1]
 	}
 	for i := 0; i < len(rows) && !all.IsRecursive(); i++ {
 		rows[i] = rows[i][1:]
@@ -85,7 +89,8 @@ func (p *Printer) outdatedTotal(pins []projects.Pin) {
 	if at := slices.IndexFunc(pins, func(pin projects.Pin) bool { return pin.State() == projects.PinBehind }); at >= 0 {
 		p.Line("To review what a ref allows: %s", p.reviewCommand(pins[at], ""))
 	}
-	if at := slices.IndexFunc(pins, func(pin projects.Pin) bool { return pin.Beyond.Tag != "" }); at >= 0 {
+	canGoBeyond := func(pin projects.Pin) bool { return pin.Beyond.Tag != "" && pin.NeededBy == nil }
+	if at := slices.IndexFunc(pins, canGoBeyond); at >= 0 {
 		p.Line("To review a version beyond it: %s", p.reviewCommand(pins[at], " --ref "+shell.Word(refBeyond(pins[at]))))
 	}
 }
@@ -113,13 +118,14 @@ type OutdatedResult struct {
 
 type outdatedItem struct {
 	projectRef
-	Overlay string            `json:"overlay"`
-	Source  string            `json:"source"`
-	Ref     string            `json:"ref"`
-	State   projects.PinState `json:"state"`
-	Pinned  fetch.Revision    `json:"pinned,omitzero"`
-	Newest  fetch.Revision    `json:"newest,omitzero"`
-	Beyond  fetch.Revision    `json:"beyond,omitzero"`
+	Overlay  string            `json:"overlay"`
+	Source   string            `json:"source"`
+	Ref      string            `json:"ref"`
+	State    projects.PinState `json:"state"`
+	Pinned   fetch.Revision    `json:"pinned,omitzero"`
+	Newest   fetch.Revision    `json:"newest,omitzero"`
+	Beyond   fetch.Revision    `json:"beyond,omitzero"`
+	NeededBy []string          `json:"neededBy,omitempty"`
 }
 
 // OutdatedResult returns the comparison in its JSON form.
@@ -131,7 +137,7 @@ func (p *Printer) OutdatedResult(all projects.Projects, pins []projects.Pin) Out
 	for _, pin := range pins {
 		from := projectRef{pin.Project.Dir}
 		result.Overlays = append(result.Overlays, outdatedItem{
-			from, pin.Overlay, pin.Source, pin.Ref, pin.State(), pin.Pinned, pin.Newest, pin.Beyond,
+			from, pin.Overlay, pin.Source, pin.Ref, pin.State(), pin.Pinned, pin.Newest, pin.Beyond, pin.NeededBy,
 		})
 		result.Warnings = appendProblems(result.Warnings, from, p.forProject(pin.Project).displayed(pin.Warnings))
 	}

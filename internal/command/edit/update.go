@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
@@ -17,7 +18,7 @@ import (
 
 // Update moves the pins of git overlays.
 type Update struct {
-	Names   []string // with none, every pin moves
+	Names   []string // with none, every pin moves; an overlay's dependencies move with it
 	Request resolve.Request
 	// Ref, if set, is the new ref of the one overlay that is named. An empty one means the default branch.
 	Ref *string
@@ -36,18 +37,22 @@ func (u *Update) Plan(ctx context.Context, w *workspace.Workspace) (*Review, err
 	}
 	request := u.Request
 	request.Update = func(name string) bool { return len(u.Names) == 0 || slices.Contains(u.Names, name) }
-	var outcome *pipeline.Outcome
+	var found *pipeline.Inspection
 	if u.Ref == nil {
-		outcome, err = pipeline.Plan(ctx, w, request)
+		found, err = pipeline.InspectPending(ctx, w, request)
 	} else {
 		named := &sources[lastNamed(sources, u.Names[0])]
-		outcome, err = planWithRef(ctx, w, *named, *u.Ref, request)
+		found, err = planWithRef(ctx, w, *named, *u.Ref, request)
 		named.Ref = *u.Ref
 	}
 	if err != nil {
 		return nil, err
 	}
-	return u.review(ctx, w, outcome, sources)
+	outcome := found.Outcome // a copy, so that the resolution can be freed
+	if found.Resolved != nil {
+		outcome.Warnings = slices.Concat(outcome.Warnings, found.Resolved.HiddenChanges(ctx, w))
+	}
+	return u.review(ctx, w, &outcome, sources)
 }
 
 func (u *Update) checkNames(sources []resolve.GitSource) error {
@@ -66,7 +71,8 @@ func (u *Update) checkNames(sources []resolve.GitSource) error {
 		}
 	}
 	for _, name := range u.Names {
-		if !slices.Contains(known, name) {
+		isParent := slices.ContainsFunc(sources, func(s resolve.GitSource) bool { return slices.Contains(s.NeededBy, name) })
+		if !slices.Contains(known, name) && (!isParent || u.Ref != nil) { // a local overlay may have dependencies
 			return resolve.NoGitSource(name, known)
 		}
 	}
@@ -85,7 +91,14 @@ func lastNamed(sources []resolve.GitSource, name string) int {
 
 func planWithRef(
 	ctx context.Context, w *workspace.Workspace, source resolve.GitSource, ref string, request resolve.Request,
-) (*pipeline.Outcome, error) {
+) (*pipeline.Inspection, error) {
+	if source.Via != "" {
+		return nil, diag.Problem{
+			Position: source.Position("ref"),
+			Message:  "overlay " + source.Name + " is a dependency, whose ref is set by " + strings.Join(source.NeededBy, " and "),
+			Mend:     "to choose its ref, declare an overlay of that name yourself",
+		}
+	}
 	if !source.Enabled {
 		return nil, diag.Problem{
 			Position: source.Position("enabled"),
@@ -94,7 +107,7 @@ func planWithRef(
 		}
 	}
 	if ref == source.Ref {
-		return pipeline.Plan(ctx, w, request)
+		return pipeline.InspectPending(ctx, w, request)
 	}
 	write, change, err := setRef(w, source, ref)
 	if err != nil {
@@ -106,7 +119,7 @@ func planWithRef(
 	}) {
 		err = diag.Problem{
 			Position: source.Position("source"),
-			Message:  fmt.Sprintf("overlay %s: its overlay.toml cannot be read at %s", source.Name, cmp.Or(ref, "HEAD")),
+			Message:  fmt.Sprintf("overlay %s: its overlay.toml or overlay.cue cannot be read at %s", source.Name, cmp.Or(ref, "HEAD")),
 			Mend:     "choose another ref, or have its authors correct that file",
 		}
 	}
@@ -114,5 +127,5 @@ func planWithRef(
 		return nil, errors.Join(err, unchanged("overlay "+source.Name+" was not updated"))
 	}
 	found.Writes, found.Changes = append(found.Writes, write), append(found.Changes, change)
-	return &found.Outcome, nil
+	return found, nil
 }

@@ -29,6 +29,8 @@ type Pin struct {
 	Overlay string
 	Source  string // without credentials
 	Ref     string
+	// NeededBy names the overlays that depend on it, unless it is declared.
+	NeededBy []string
 	fetch.Standing
 }
 
@@ -47,8 +49,11 @@ func (p Pin) State() PinState {
 	return PinCurrent
 }
 
-// IsOutdated reports whether there is anything newer than the pin, within its ref or beyond.
-func (p Pin) IsOutdated() bool { return p.State() == PinBehind || p.State() == PinHeld }
+// IsOutdated reports whether there is anything newer than the pin, within its ref or beyond. What lies beyond a
+// dependency's ref does not count, since that is for the authors of its dependents to take.
+func (p Pin) IsOutdated() bool {
+	return p.State() == PinBehind || p.State() == PinHeld && p.NeededBy == nil
+}
 
 // Outdated compares the named git overlays, or all that are enabled, with their sources. A source that several
 // projects share is asked once. An overlay's error is also its project's, and hides no other overlay.
@@ -91,7 +96,9 @@ func (all Projects) gitOverlays(names []string) (pins []Pin, sources []resolve.G
 		for _, source := range declared[i] {
 			known = append(known, source.Name)
 			if len(names) == 0 && source.Enabled || slices.Contains(names, source.Name) {
-				pins = append(pins, Pin{Project: p, Overlay: source.Name, Source: fetch.Redact(source.Source), Ref: source.Ref})
+				pins = append(pins, Pin{
+					Project: p, Overlay: source.Name, Source: fetch.Redact(source.Source), Ref: source.Ref, NeededBy: source.NeededBy,
+				})
 				sources = append(sources, source)
 			}
 		}

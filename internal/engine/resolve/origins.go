@@ -12,6 +12,7 @@ type Origin struct {
 }
 
 func (r *resolver) noteOverlays(l *Layer) {
+	r.keepUnseenDependencies(l)
 	given := map[string]string{}
 	for _, declared := range l.Config.Overlays {
 		given[declared.Name] = r.w.Expand(declared.Source)

@@ -1,7 +1,9 @@
 package resolve
 
 import (
+	"context"
 	"slices"
+	"sync"
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/source/overlay"
@@ -13,7 +15,21 @@ import (
 // layerServices is the [overlay.Services] of one layer.
 type layerServices struct {
 	r *resolver
+	// findDependencies does its work once, though the overlays are read several times.
+	findDependencies func(overlay.Input) error
 }
+
+func (r *resolver) newServices(ctx context.Context, l *Layer) *layerServices {
+	var once sync.Once
+	var err error
+	return &layerServices{r: r, findDependencies: func(in overlay.Input) error {
+		once.Do(func() { err = r.findDependencies(ctx, l, in) })
+		return err
+	}}
+}
+
+// FindDependencies fetches and pins them.
+func (s *layerServices) FindDependencies(in overlay.Input) error { return s.findDependencies(in) }
 
 // Grants asks each host what the field would do in a server's entry.
 func (s *layerServices) Grants(key value.Path, v value.Value) bool {

@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/disk"
-	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/git/fetch"
 	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/schema"
@@ -65,7 +63,7 @@ func (r *resolver) findSources(ctx context.Context, l *Layer) (map[string]overla
 		problems = append(problems, r.fetch(ctx, l, requests, sources))
 		r.keepPinsOfBroken(l, sources, slices.Clone(r.Moves[moved:]))
 	}
-	services := &layerServices{r: r}
+	services := r.newServices(ctx, l)
 	for name, source := range sources {
 		source.Services = services
 		sources[name] = source
@@ -103,53 +101,80 @@ func pinOf(recorded []state.Pin, declared schema.Overlay, personal bool) (state.
 	return state.Pin{}, false
 }
 
+// site is the entry that names a git source, in a declaration or in an overlay.cue.
+type site struct {
+	schema.Overlay
+	locate func(field ...string) diag.Position
+}
+
+func siteOf(config *schema.Config, name string) site {
+	i := slices.IndexFunc(config.Overlays, func(o schema.Overlay) bool { return o.Name == name })
+	return site{config.Overlays[i], func(field ...string) diag.Position {
+		return config.Locate(slices.Concat([]string{"overlays", name}, field)...)
+	}}
+}
+
 func (r *resolver) fetch(
 	ctx context.Context, l *Layer, requests []fetch.Request, sources map[string]overlay.Source,
 ) error {
-	cache, err := Downloads(r.w)
-	if err != nil {
-		return err
-	}
-	cache.Offline = cache.Offline || r.request.Sources != Fetch
-	// A check or a git hook can compare the overlay's files with the ledger instead.
-	cache.AllowUnverified = r.request.Sources != Confined && r.request.Purpose != ForCheck
-	var problems []error
-	for i, result := range cache.Fetch(ctx, requests) {
-		request, position := requests[i], l.Config.Locate("overlays", requests[i].Name, "source")
-		pin := state.Pin{
-			Overlay: request.Name, Personal: l.Personal,
-			Source: fetch.Redact(request.Source), Ref: request.Ref, Commit: result.Commit,
+	results, err := r.download(ctx, requests)
+	problems := []error{err}
+	for i, result := range results {
+		request, at := requests[i], siteOf(l.Config, requests[i].Name)
+		problems = append(problems, r.review(at, request, result))
+		commit := result.Commit
+		if sources[request.Name] = sourceOf(result, at.locate("source")); result.Err != nil {
+			commit = request.Commit
 		}
-		mayBeAbsent := r.request.Sources != Fetch || r.request.Purpose == ForCheck && request.Commit != ""
-		switch {
-		case result.Err == nil:
-			sources[request.Name] = sourceOf(result, position)
-			r.useModes(result.Modes)
-			r.Warnings = append(r.Warnings, withPosition(position, result.Warnings)...)
-			r.pin(pin)
-			problems = append(problems, r.checkSubmodules(l, request.Name, result))
-		case errors.Is(result.Err, fetch.ErrNotCached) && mayBeAbsent:
-			sources[request.Name] = overlay.Source{Remote: true, Unavailable: true}
-			r.Warnings = append(r.Warnings, diag.Problem{
-				Position: position, Resource: string(schema.NewID(schema.KindOverlay, request.Name)),
-				Message: "the source of overlay " + request.Name +
-					" is not in the cache, so its files are compared with the ledger",
-				Mend: "run without --offline to compare them with the source too",
-			})
-			if request.Commit != "" {
-				pin.Commit = request.Commit
-				r.pin(pin)
-			}
-		default:
-			problems = append(problems, locateFailure(l.Config, request.Name, result.Err))
+		if commit != "" {
+			r.pin(newPin(l, request, commit))
 		}
 	}
 	return errors.Join(problems...)
 }
 
+// download answers the requests as far as this run may go.
+func (r *resolver) download(ctx context.Context, requests []fetch.Request) ([]fetch.Result, error) {
+	cache, err := Downloads(r.w)
+	if err != nil {
+		return nil, err
+	}
+	cache.Offline = cache.Offline || r.request.Sources != Fetch
+	// A check or a git hook can compare the overlay's files with the ledger instead.
+	cache.AllowUnverified = r.request.Sources != Confined && r.request.Purpose != ForCheck
+	return cache.Fetch(ctx, requests), nil
+}
+
+// review reports what a fetch has found. A source that this run may go without gives only a warning.
+func (r *resolver) review(at site, request fetch.Request, result fetch.Result) error {
+	mayBeAbsent := r.request.Sources != Fetch || r.request.Purpose == ForCheck && request.Commit != ""
+	switch {
+	case result.Err == nil:
+		r.useModes(result.Modes)
+		r.Warnings = append(r.Warnings, withPosition(at.locate("source"), result.Warnings)...)
+		return r.checkSubmodules(at, result)
+	case errors.Is(result.Err, fetch.ErrNotCached) && mayBeAbsent:
+		r.Warnings = append(r.Warnings, diag.Problem{
+			Position: at.locate("source"), Resource: string(schema.NewID(schema.KindOverlay, request.Name)),
+			Message: "the source of overlay " + request.Name +
+				" is not in the cache, so its files are compared with the ledger",
+			Mend: "run without --offline to compare them with the source too",
+		})
+		return nil
+	}
+	return at.locateFailure(result.Err)
+}
+
+func newPin(l *Layer, request fetch.Request, commit string) state.Pin {
+	return state.Pin{
+		Overlay: request.Name, Personal: l.Personal, Source: fetch.Redact(request.Source), Ref: request.Ref, Commit: commit,
+	}
+}
+
 // sourceOf returns a fetched source, which is declared at a position.
 func sourceOf(result fetch.Result, at diag.Position) overlay.Source {
-	source := overlay.Source{Dir: result.Dir, Remote: true}
+	source := overlay.Source{Dir: result.Dir, Remote: true, Unavailable: result.Err != nil}
+	source.Modes = result.Modes
 	if fault := result.PinFault; fault != nil {
 		source.PinFault, source.RefCommit = &withPosition(at, []diag.Problem{fault.Problem})[0], fault.Named
 	}
@@ -158,13 +183,20 @@ func sourceOf(result fetch.Result, at diag.Position) overlay.Source {
 
 func (r *resolver) pin(pin state.Pin) {
 	r.Pins = append(r.Pins, pin)
-	move := Move{Overlay: pin.Overlay, Source: pin.Source, To: pin.Commit}
-	if i := slices.IndexFunc(r.recordedPins, isPinOf(pin.Overlay, pin.Personal)); i >= 0 {
-		move.From = r.recordedPins[i].Commit
-	}
+	last, _ := r.lastPin(pin)
+	move := Move{Overlay: pin.Overlay, Source: pin.Source, From: last.Commit, To: pin.Commit}
 	if move.From != move.To {
 		r.Moves = append(r.Moves, move)
 	}
+}
+
+// lastPin returns the recorded pin that a pin replaces. Of several profiles' pins, it prefers that for the same ref.
+func (r *resolver) lastPin(pin state.Pin) (state.Pin, bool) {
+	same, ok := pinOf(r.recordedPins, schema.Overlay{Name: pin.Overlay, Source: pin.Source, Ref: pin.Ref}, pin.Personal)
+	if i := slices.IndexFunc(r.recordedPins, isPinOf(pin.Overlay, pin.Personal)); !ok && i >= 0 {
+		return r.recordedPins[i], true
+	}
+	return same, ok
 }
 
 func isPinOf(overlay string, personal bool) func(state.Pin) bool {
@@ -184,8 +216,8 @@ func (r *resolver) keepPinsOfBroken(l *Layer, sources map[string]overlay.Source,
 	for _, move := range moves {
 		isBroken := func(o overlay.Overlay) bool { return o.Name == move.Overlay && o.Unavailable }
 		if slices.ContainsFunc(overlays, isBroken) {
-			isIts := isPinOf(move.Overlay, l.Personal)
-			r.Pins[slices.IndexFunc(r.Pins, isIts)] = r.recordedPins[slices.IndexFunc(r.recordedPins, isIts)]
+			i := slices.IndexFunc(r.Pins, isPinOf(move.Overlay, l.Personal))
+			r.Pins[i], _ = r.lastPin(r.Pins[i])
 			r.Moves = slices.DeleteFunc(r.Moves, func(other Move) bool { return other == move })
 		}
 	}
@@ -200,29 +232,6 @@ func withPosition(position diag.Position, problems []diag.Problem) []diag.Proble
 		}
 	}
 	return problems
-}
-
-// readPins reads just the pins of the declared git sources, however large the rest of the ledger is.
-func readPins(w *workspace.Workspace, declarations workspace.Declarations) ([]state.Pin, error) {
-	var pins []state.Pin
-	for i, config := range []*schema.Config{declarations.Config, declarations.Personal} {
-		if config == nil {
-			continue
-		}
-		for _, declared := range config.Overlays {
-			path := w.Root.PinPath(declared.Name, i > 0)
-			data, err := w.ReadFile(w.Root.Abs(path))
-			if disk.IsAbsent(err) {
-				continue
-			}
-			record, decodeErr := state.DecodeRecord(path, data, i > 0)
-			if err := cmp.Or(err, decodeErr); err != nil {
-				return nil, err
-			}
-			pins = append(pins, record.Pins...)
-		}
-	}
-	return pins, nil
 }
 
 // useModes makes the rest of this resolution see a git source's file modes, where the cache's disk cannot hold them.

@@ -3,26 +3,21 @@ package resolve
 import (
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/git/fetch"
-	"github.com/dotpack/dotpack/schema"
 )
 
 // checkSubmodules refuses an overlay whose dir lies in a submodule, and names those that lie in one taken whole.
 // A submodule is fetched only as an overlay of its own, which has its own pin.
-func (r *resolver) checkSubmodules(l *Layer, name string, fetched fetch.Result) error {
+func (r *resolver) checkSubmodules(declared site, fetched fetch.Result) error {
 	if r.isSurvey {
 		return nil
 	}
-	declared := l.Config.Overlays[slices.IndexFunc(l.Config.Overlays, func(o schema.Overlay) bool {
-		return o.Name == name
-	})]
-	at, source := l.Config.Locate("overlays", name, "source"), fetch.Redact(declared.Source)
+	name, at, source := declared.Name, declared.locate("source"), fetch.Redact(declared.Source)
 	modules, err := fetched.Submodules(declared.Source)
 	if err != nil && declared.Include == nil {
 		r.Warnings = append(r.Warnings, withPosition(at, diag.All(err))...)
@@ -34,7 +29,7 @@ func (r *resolver) checkSubmodules(l *Layer, name string, fetched fetch.Result) 
 		switch folder := "/" + module.Path + "/"; {
 		case strings.HasPrefix(dir, folder):
 			return diag.Problem{
-				Position: l.Config.Locate("overlays", name, "dir"),
+				Position: declared.locate("dir"),
 				Message:  fmt.Sprintf("the dir of the overlay %q lies in the submodule %s", name, module.Path),
 				Mend:     "remove the overlay, and run " + add + shell.Word(declared.Dir) + "`, which declares that repository",
 			}

@@ -3,6 +3,7 @@ package overlay
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -14,62 +15,124 @@ import (
 	"github.com/dotpack/dotpack/schema"
 )
 
-// gatherer finds the declared overlays, and those that they require.
+// gatherer finds the declared overlays, and those that they require or depend on.
 type gatherer struct {
 	in       *Input
-	declared []*loader          // by name
-	pulled   map[string]*loader // by name
+	declared []*loader           // by name
+	pulled   map[string]*loader  // by name, the dependencies too
+	demands  map[string][]Demand // by the name that they ask for
+	count    int                 // of the dependencies
 	errs     []error
+	// findSources returns the sources of a level of dependencies. It is nil until some overlay has one.
+	findSources func(level []Dependency) []Source
+}
+
+func newGatherer(in Input) *gatherer {
+	in.repeats, in.listed = &repeats{}, map[string][]string{}
+	return &gatherer{in: &in, pulled: map[string]*loader{}, demands: map[string][]Demand{}}
 }
 
 // gather returns every overlay with its manifest read, in rank order.
 func gather(in Input) ([]*loader, error) {
-	in.repeats, in.listed = &repeats{}, map[string][]string{}
-	g := gatherer{in: &in, pulled: map[string]*loader{}}
-	byName := func(a, b schema.Overlay) int { return strings.Compare(a.Name, b.Name) }
-	for _, declared := range slices.SortedFunc(slices.Values(in.Config.Overlays), byName) {
-		if declared.Enabled {
-			l := &loader{in: &in, declared: declared}
-			g.errs, g.declared = append(g.errs, l.openDeclared()), append(g.declared, l)
-		}
-	}
-	if err := errors.Join(g.errs...); err != nil {
+	g := newGatherer(in)
+	if err := g.walk(); err != nil {
 		return nil, err
 	}
-	if err := readCUEFiles(g.declared); err != nil {
-		return nil, err
-	}
-	done := map[*loader]bool{}
+	seen := map[*loader]bool{}
 	for _, l := range g.declared {
-		if !in.isAlone {
-			g.require([]*loader{l}, done)
-		}
+		g.inherit(l, seen)
 	}
-	if err := errors.Join(g.errs...); err != nil {
-		return nil, err
-	}
-	loaders := slices.Clone(g.declared)
-	for _, l := range g.pulled {
-		loaders = append(loaders, l)
-	}
-	for _, l := range g.declared {
-		l.bridge = cmp.Or(l.declared.Bridge, in.Config.Bridge)
-		g.inherit(l, l, map[*loader]bool{})
-	}
+	loaders := g.all()
 	for _, l := range loaders {
+		if l.Via != "" {
+			g.warnOfLooserBridges(l)
+		}
 		l.findSetup()
 	}
 	slices.SortFunc(loaders, byRank)
 	return loaders, nil
 }
 
-func (l *loader) openDeclared() error {
-	declared := l.declared
-	source, known := l.in.Sources[declared.Name]
-	l.Name, l.Remote, l.Files, l.Hosts = declared.Name, source.Remote, declared.Files, l.in.Hosts
-	if declared.Hosts != nil {
-		l.Hosts = sets.Among(l.Hosts, l.in.expand(declared.Hosts))
+// all returns the declared overlays and then the others, each by name.
+func (g *gatherer) all() []*loader {
+	return slices.Concat(g.declared, slices.SortedFunc(maps.Values(g.pulled), byName))
+}
+
+func byName(a, b *loader) int { return strings.Compare(a.Name, b.Name) }
+
+// walk opens the declared overlays, and then level by level what they lead to.
+func (g *gatherer) walk() error {
+	for _, declared := range g.in.Config.Overlays {
+		if declared.Enabled {
+			g.declared = append(g.declared, g.newDeclared(declared))
+		}
 	}
+	slices.SortFunc(g.declared, byName)
+	for _, l := range g.declared {
+		source, isKnown := g.in.Sources[l.Name]
+		g.errs = append(g.errs, l.openSource(source, isKnown))
+	}
+	if err := errors.Join(g.errs...); err != nil {
+		return err
+	}
+	if g.in.isAlone {
+		return readCUEFiles(g.declared)
+	}
+	for level, done := g.declared, map[*loader]bool{}; len(level) > 0; {
+		names := g.noteDemands(g.withRequired(level, done))
+		if len(g.demands) > 0 && g.findSources == nil {
+			if err := g.fetchDependencies(); err != nil {
+				return err
+			}
+		}
+		if level = nil; names != nil {
+			level = g.openDependencies(names)
+		}
+	}
+	for _, l := range g.pulled {
+		g.limitUndeclared(l)
+	}
+	if err := errors.Join(g.errs...); err != nil || len(g.demands) == 0 {
+		return err
+	}
+	return g.checkCycles()
+}
+
+// withRequired reads the overlay.cue of a level, and of the overlays that it requires. It returns both.
+func (g *gatherer) withRequired(level []*loader, done map[*loader]bool) []*loader {
+	g.errs = append(g.errs, readCUEFiles(level))
+	before := maps.Clone(g.pulled)
+	for _, l := range level {
+		g.require([]*loader{l}, done)
+	}
+	required := slices.DeleteFunc(g.all()[len(g.declared):], func(l *loader) bool { return before[l.Name] != nil })
+	g.errs = append(g.errs, readCUEFiles(required))
+	return slices.Concat(level, required)
+}
+
+// fetchDependencies has the sources of all dependencies added to the input.
+func (g *gatherer) fetchDependencies() error {
+	g.findSources = g.knownSources
+	if err := errors.Join(g.errs...); err != nil || g.in.services() == nil {
+		return err
+	}
+	return g.in.services().FindDependencies(*g.in)
+}
+
+func (g *gatherer) newDeclared(declared schema.Overlay) *loader {
+	l := &loader{in: g.in, declared: declared, chain: []string{declared.Name}}
+	l.Name, l.Files, l.Hosts, l.owner = declared.Name, declared.Files, g.in.Hosts, l
+	l.bridge = cmp.Or(declared.Bridge, g.in.Config.Bridge)
+	if declared.Hosts != nil {
+		l.Hosts = sets.Among(l.Hosts, g.in.expand(declared.Hosts))
+	}
+	return l
+}
+
+// openSource opens an overlay that has a source of its own.
+func (l *loader) openSource(source Source, known bool) error {
+	declared := l.declared
+	l.Remote = source.Remote
 	if source.Unavailable {
 		l.Unavailable = true
 		l.rank()
@@ -98,7 +161,7 @@ func (l *loader) openDeclared() error {
 }
 
 func (l *loader) open(source, dir string) (err error) {
-	l.source, l.Dir = source, dir
+	l.source, l.Root, l.Dir = source, source, dir
 	if l.tree, err = newTree(l); err == nil {
 		l.readManifest()
 	}

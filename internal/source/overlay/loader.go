@@ -21,7 +21,12 @@ type loader struct {
 	tree     *tree
 	manifest manifest
 	layout   layout
-	bridge   schema.Bridge // the mode that it is given, or inherits
+
+	chain       []string                            // the names that lead to it, from a declared overlay's to its own
+	owner       *loader                             // itself if it has a source of its own, else the nearest in its chain that has
+	locate      func(field ...string) diag.Position // a dependency's entry
+	bridge      schema.Bridge                       // the mode that it is given, or inherits
+	askedBridge schema.Bridge                       // the strictest that an entry in overlay.cue gives it, or one above it
 
 	selection    *selection
 	items        []*item // the selected resources
@@ -44,9 +49,9 @@ func (l *loader) read(all []*loader) {
 	l.callables = callables(named)
 	l.items, l.hasResources = l.selected(named), len(candidates) > 0
 	l.readSkillFiles()
-	l.bindInputs()
-	l.applyPatches()
+	l.tailor(named)
 	l.withholdUntrusted()
+	l.useAskedBridge()
 	l.confinePluginAgents()
 	l.items = slices.DeleteFunc(l.items, l.needsPluginData)
 	l.unifyReferences()
@@ -85,6 +90,9 @@ func byRank(a, b *loader) int { return cmp.Or(a.Rank.Compare(b.Rank), strings.Co
 
 // at returns where a field of the overlay is declared, or else where the overlay that pulled it in is.
 func (l *loader) at(field ...string) diag.Position {
+	if l.locate != nil {
+		return l.locate(field...)
+	}
 	if l.in.Config.Locate == nil {
 		return diag.Position{}
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/schema"
@@ -19,13 +18,16 @@ func (g *gatherer) require(chain []*loader, done map[*loader]bool) {
 		return
 	}
 	for _, name := range l.manifest.requires {
+		if slices.ContainsFunc(l.dependencies(), func(entry schema.Overlay) bool { return entry.Name == name }) {
+			continue // overlay.cue says where it is
+		}
 		required, err := g.lookup(chain, name)
 		switch {
 		case err != nil:
 			g.errs = append(g.errs, err)
 		case slices.Contains(chain, required):
 			g.errs = append(g.errs, problem(l.manifest.at("requires"), "remove one of these requirements",
-				"overlays require one another in a cycle: %s", describeChain(chain, required.Name)))
+				"overlays require one another in a cycle: %s", describeChain(namesOf(chain), required.Name)))
 		case !slices.Contains(l.Requires, required.Name):
 			l.Requires = append(l.Requires, required.Name)
 			g.require(append(chain, required), done)
@@ -34,12 +36,27 @@ func (g *gatherer) require(chain []*loader, done map[*loader]bool) {
 	done[l] = true
 }
 
-func describeChain(chain []*loader, last string) string {
-	var out strings.Builder
-	for _, l := range chain {
-		out.WriteString(l.Name + " -> ")
+func namesOf(chain []*loader) []string {
+	names := make([]string, len(chain))
+	for i, l := range chain {
+		names[i] = l.Name
 	}
-	return out.String() + last
+	return names
+}
+
+func describeChain(chain []string, last string) string {
+	return strings.Join(chain, " -> ") + " -> " + last
+}
+
+func (g *gatherer) declaredAs(name string) *loader {
+	return g.find(func(l *loader) bool { return l.Name == name })
+}
+
+// named returns the overlay that has a name so far, or nil.
+func (g *gatherer) named(name string) *loader { return cmp.Or(g.pulled[name], g.declaredAs(name)) }
+
+func (g *gatherer) isDisabled(name string) bool {
+	return slices.ContainsFunc(g.in.Config.Overlays, func(d schema.Overlay) bool { return d.Name == name && !d.Enabled })
 }
 
 func (g *gatherer) find(matches func(*loader) bool) *loader {
@@ -53,12 +70,12 @@ func (g *gatherer) find(matches func(*loader) bool) *loader {
 func (g *gatherer) lookup(chain []*loader, name string) (*loader, error) {
 	l := chain[len(chain)-1]
 	at := l.manifest.at("requires")
-	if declared := g.find(func(d *loader) bool { return d.Name == name }); declared != nil {
+	if declared := g.declaredAs(name); declared != nil {
 		return declared, nil
 	}
-	if slices.ContainsFunc(g.in.Config.Overlays, func(d schema.Overlay) bool { return d.Name == name }) {
-		return nil, problem(at, "enable it, or disable "+chain[0].Name+" too",
-			"the required overlay %q is disabled: %s", name, describeChain(chain, name))
+	if g.isDisabled(name) {
+		return nil, problem(at, "enable it, or disable "+chain[0].chain[0]+" too",
+			"the required overlay %q is disabled: %s", name, describeChain(namesOf(chain), name))
 	}
 	dir, siblings := l.sibling(name)
 	if declared := cmp.Or(
@@ -67,13 +84,17 @@ func (g *gatherer) lookup(chain []*loader, name string) (*loader, error) {
 	); declared != nil {
 		return declared, nil
 	}
+	if known := g.pulled[name]; known != nil && known.Dependency != nil && (dir == "" || known.Unavailable) {
+		return known, nil
+	}
 	if dir == "" {
 		siblings = slices.Clone(siblings)
 		for _, declared := range g.declared {
 			siblings = append(siblings, declared.Name)
 		}
 		return nil, problem(at, text.Suggest(name, siblings, "declare an overlay of that name, or remove it from requires"),
-			"the required overlay %q is neither declared nor a folder beside %q: %s", name, l.Name, describeChain(chain, name))
+			"the required overlay %q is neither declared nor a folder beside %q: %s", name, l.Name,
+			describeChain(namesOf(chain), name))
 	}
 	return g.pull(chain, name, dir)
 }
@@ -112,6 +133,7 @@ func (g *gatherer) pull(chain []*loader, name, dir string) (*loader, error) {
 	}
 	l := &loader{in: g.in, declared: schema.Overlay{Name: name, Setup: true}}
 	l.Name, l.Via, l.Remote = name, cmp.Or(requirer.Via, requirer.Name), requirer.Remote
+	l.chain, l.owner, l.bridge = append(slices.Clone(requirer.chain), name), requirer.owner, schema.BridgeOff
 	source := requirer.source
 	if !disk.Within(source, dir) {
 		source = dir
@@ -129,18 +151,4 @@ func (g *gatherer) pull(chain []*loader, name, dir string) (*loader, error) {
 			"%q and %q pull in different overlays called %q", known.Via, l.Via, name)
 	}
 	return known, nil
-}
-
-// inherit gives the overlays that l pulls in the hosts and settings of the declared one.
-// A setup script runs only if no overlay that pulls it in has setup off.
-func (g *gatherer) inherit(declared, l *loader, seen map[*loader]bool) {
-	for _, name := range l.Requires {
-		if required := g.pulled[name]; required != nil && !seen[required] {
-			seen[required] = true
-			required.Hosts = sets.Union(required.Hosts, declared.Hosts)
-			required.Files = cmp.Or(required.Files, declared.Files)
-			required.declared.Setup = required.declared.Setup && declared.declared.Setup
-			g.inherit(declared, required, seen)
-		}
-	}
 }

@@ -1,6 +1,8 @@
 package overlay
 
 import (
+	"io/fs"
+
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/value"
 )
@@ -10,11 +12,15 @@ type Fetched struct {
 	// PinFault says that the pin is not what the ref names, which is then RefCommit, if that is known.
 	PinFault  *diag.Problem
 	RefCommit string
-	Services  Services // optional
+	// Modes are a dependency's file modes that the cache's disk cannot hold. Input.FS has those of the other sources.
+	Modes    map[string]fs.FileMode
+	Services Services // optional
 }
 
 // Services answer what this package cannot, since it neither fetches nor knows a host.
 type Services interface {
+	// FindDependencies adds the source of each dependency to in.Sources. It is called only if there is one.
+	FindDependencies(in Input) error
 	// Grants reports whether the value at a key of a server's entry lets an agent do more on some host.
 	Grants(key value.Path, v value.Value) bool
 }

@@ -52,7 +52,7 @@ func (l *loader) trustPatterns() []*pattern {
 // withhold takes out of r what widens rights, and says what that was and whether nothing is left.
 // It changes no list or map in place, since an evaluation of overlay.cue may be used again.
 func (l *loader) withhold(r *schema.Resource) (what string, isEmpty bool) {
-	isReleasedForm := l.CUE == nil
+	isPlain := l.CUE == nil && !l.isOfDependency()
 	switch {
 	case r.Settings != nil:
 		var keys []string
@@ -62,7 +62,7 @@ func (l *loader) withhold(r *schema.Resource) (what string, isEmpty bool) {
 		return "its settings (" + some(keys) + ")", true
 	case r.Permissions != nil:
 		return withholdRules(r)
-	case isReleasedForm:
+	case isPlain: // its servers and hooks install as they are written
 		return "", false
 	case r.Server != nil:
 		return withholdApprovals(r, l.in.services()), false
@@ -140,10 +140,6 @@ func (l *loader) withholdBridge(r *schema.Resource) (what string) {
 		withhold(&r.Hooks[i].Bridge)
 	}
 	return what
-}
-
-func strictness(mode schema.Bridge) int {
-	return slices.Index([]schema.Bridge{schema.BridgeOff, "", schema.BridgeAuto, schema.BridgeRequired}, mode)
 }
 
 // isLooser reports whether both modes are set, and the first lets more through.
