@@ -33,7 +33,9 @@ type Problem struct {
 	Message  string `json:"message"`        // the cause
 	Mend     string `json:"mend,omitempty"` // the next step
 	Resource string `json:"resource,omitempty"`
-	Excerpt  string `json:"-"` // the source line, where showing it cannot leak a secret
+	// Excerpt is the source line, where showing it cannot leak a secret. A part from within a long line
+	// brings its own second line, with the caret.
+	Excerpt string `json:"-"`
 }
 
 // Error returns the place and the cause, then the source line and the fix on lines of their own.
@@ -47,7 +49,7 @@ func (p Problem) Error() string {
 	out.WriteString(p.Message)
 	if p.Excerpt != "" {
 		out.WriteString("\n    " + p.Excerpt)
-		if p.Column > 0 && p.Column <= len(p.Excerpt)+1 {
+		if p.Column > 0 && p.Column <= len(p.Excerpt)+1 && !strings.Contains(p.Excerpt, "\n") {
 			out.WriteString("\n    " + strings.Map(blank, p.Excerpt[:p.Column-1]) + "^")
 		}
 	}

@@ -46,19 +46,39 @@ func buildPackage(files []*ast.File, schema string) cue.Value {
 	instance := build.NewContext().NewInstance("", nil)
 	for _, file := range files {
 		if file.PackageName() == "" { // only the fields of a package's files can be referred to from another
-			file.Decls = slices.DeleteFunc(file.Decls, is[*ast.Package])
-			file.Decls = slices.Insert(file.Decls, 0, ast.Decl(&ast.Package{Name: ast.NewIdent("files")}))
+			file.Decls = slices.DeleteFunc(file.Decls, isPackage)
+			file.Decls = slices.Insert(file.Decls, len(headAttributes(file)), ast.Decl(&ast.Package{Name: ast.NewIdent("files")}))
 		}
 		instance.Files = append(instance.Files, file)
 	}
 	return ctx.BuildInstance(instance, options...)
 }
 
+// misusesSchema returns CUE's objection to v, if the files use definitions of the schema.
+func misusesSchema(files []*ast.File, v cue.Value) *rejection {
+	if !slices.ContainsFunc(files, lacksDefinition) {
+		return nil
+	}
+	if r := firstRejection(v.Validate(), ""); r != nil {
+		return r
+	}
+	return firstRejection(v.Validate(cue.Concrete(true)), "")
+}
+
+// lenient returns a schema with the same definitions, each of which allows anything.
+func lenient(schema string) string {
+	var out strings.Builder
+	for name := range readShapes(schema) {
+		out.WriteString(name + ": _\n")
+	}
+	return out.String()
+}
+
 func lacksDefinition(file *ast.File) bool {
 	return slices.ContainsFunc(file.Unresolved, func(word *ast.Ident) bool { return strings.HasPrefix(word.Name, "#") })
 }
 
-func is[T ast.Decl](decl ast.Decl) bool {
-	_, ok := decl.(T)
+func isPackage(decl ast.Decl) bool {
+	_, ok := decl.(*ast.Package)
 	return ok
 }

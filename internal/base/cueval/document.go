@@ -137,17 +137,15 @@ func (d *Document) present(problems []diag.Problem) []diag.Problem {
 	problems = slices.Compact(slices.SortedFunc(slices.Values(problems), func(a, b diag.Problem) int {
 		return cmp.Or(comparePos(posOfProblem(a), posOfProblem(b)), strings.Compare(a.Message, b.Message))
 	}))
-	var lines []string
-	var sensitive []bool
+	var lines []line
 	files, current := d.files(), -1
 	for i, problem := range problems {
 		if index := posOfProblem(problem).File; index != current {
-			current, lines = index, strings.Split(files[index].Text, "\n")
-			sensitive = sensitiveLines(lines, d.sensitive())
+			current, lines = index, readLines(files[index].Text, d.sensitive())
 		}
 		problems[i].File = files[current].Name
 		if problem.Line >= 1 && problem.Line <= len(lines) {
-			problems[i].Excerpt = excerpt(lines[problem.Line-1], sensitive[problem.Line-1])
+			problems[i].Excerpt = lines[problem.Line-1].excerpt(problem.Column, problem.Message)
 		}
 	}
 	return problems

@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"cuelang.org/go/cue"
 	"cuelang.org/go/cue/ast"
 	"cuelang.org/go/cue/cuecontext"
 	cueerrors "cuelang.org/go/cue/errors"
 
+	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/limit"
 )
 
@@ -26,6 +28,13 @@ func (d *Document) evaluateData(parsed *syntax, schema, definition string) outco
 		return outcome{Problems: d.problems}
 	}
 	v := d.build(files, schema)
+	var misuse *rejection
+	if definition != "" {
+		misuse = misusesSchema(files, v)
+	}
+	if misuse != nil { // without the definitions the values can be read, and their shapes explain them better
+		v = d.build(files, lenient(schema))
+	}
 	reader := nodeReader{d, parsed.used, map[Pos]bool{}}
 	for _, problem := range d.problems {
 		reader.reported[posOfProblem(problem)] = true
@@ -41,11 +50,15 @@ func (d *Document) evaluateData(parsed *syntax, schema, definition string) outco
 	if causes := d.tagProblems(tags, v, errs); causes != nil {
 		return outcome{Problems: causes}
 	}
+	if causes := d.embedProblems(files); causes != nil {
+		return outcome{Problems: causes}
+	}
 	for _, e := range errs {
 		d.reportEvaluation(e, root)
 	}
-	result := outcome{Root: root, Tags: d.Tags, Problems: d.problems, Warnings: d.warnings}
-	if len(d.problems) == 0 && definition != "" {
+	d.warnOfIgnored(parsed, files, root)
+	result := outcome{Root: root, Rejection: misuse, Tags: d.Tags, Problems: d.problems, Warnings: d.warnings}
+	if len(d.problems) == 0 && misuse == nil && definition != "" {
 		result.Rejection = unify(v, schema, definition)
 	}
 	return result
@@ -110,6 +123,13 @@ const (
 	notWorkedOut  = "this cannot be worked out: "
 )
 
+// isUnfinished reports whether reading has found a field without a value.
+func (d *Document) isUnfinished() bool {
+	return slices.ContainsFunc(d.problems, func(p diag.Problem) bool {
+		return p.Message == noSingleValue || strings.HasPrefix(p.Message, notWorkedOut)
+	})
+}
+
 // readBroken reads what it can of a value that is unfinished, wrong, or has something wrong inside.
 func (r nodeReader) readBroken(v cue.Value, n *Node, depth int) {
 	n.Type = Broken
@@ -121,6 +141,9 @@ func (r nodeReader) readBroken(v cue.Value, n *Node, depth int) {
 	}
 	message, fix := noSingleValue, `write a value such as "text", not a type or a choice`
 	if errs := cueerrors.Errors(v.Err()); len(errs) > 0 {
+		if len(r.reported) > 0 && strings.Contains(messageOf(errs[0]), "(type _)") { // follows from an unknown name
+			return
+		}
 		message = notWorkedOut + withoutValues(messageOf(errs[0]))
 		fix = "give a value to all that it refers to"
 	}

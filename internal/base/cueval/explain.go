@@ -51,6 +51,8 @@ func (d *Document) reportEvaluation(e cueerrors.Error, root *Node) {
 			`import only CUE's standard packages, such as "strings" and "list"`)
 	case strings.HasPrefix(message, "import ") && strings.HasSuffix(message, "not found"):
 		// The import has its own error.
+	case strings.Contains(message, "cannot embed files"):
+		d.Report(at, "files cannot be embedded: "+readsNoFile, "remove @extern and each @embed, and write the values out")
 	case isEmptyChoice(e): // each choice has its own error
 	case strings.Contains(message, "conflicting values"), strings.Contains(message, "incompatible list lengths"):
 		message = name + " is given values that disagree"

@@ -7,6 +7,7 @@
 package cueval
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -80,13 +81,19 @@ func (s *Schema) conform(d *Document, root *Node, definition string, options Opt
 type rejection struct {
 	Keys   []string
 	Reason string
+	At     Pos    // where the user wrote the value, if CUE says so
 	Bound  string // in words, such as "at least 1", if the value is out of bounds
 }
 
 // unify returns nil if the definition in source accepts v.
 func unify(v cue.Value, source, definition string) *rejection {
 	schema := newContext().CompileString(source).LookupPath(cue.ParsePath(definition))
-	errs := cueerrors.Errors(schema.Unify(v).Validate(cue.Concrete(true)))
+	return firstRejection(schema.Unify(v).Validate(cue.Concrete(true)), definition)
+}
+
+// firstRejection returns nil if err is. It leaves definition out of the path.
+func firstRejection(err error, definition string) *rejection {
+	errs := cueerrors.Errors(err)
 	if len(errs) == 0 {
 		return nil
 	}
@@ -97,6 +104,9 @@ func unify(v cue.Value, source, definition string) *rejection {
 		keys = keys[1:]
 	}
 	r := &rejection{Keys: keys, Reason: withoutValues(message)}
+	if positions := positionsOf(first); len(positions) > 0 && definition == "" {
+		r.At = positions[len(positions)-1]
+	}
 	if _, bound, ok := strings.Cut(message, outOfBound); ok {
 		r.Bound = plainBound(strings.TrimSuffix(bound, ")"))
 	}
@@ -111,5 +121,5 @@ func (s *Schema) noteRejection(d *Document, r *rejection) {
 	if r.Bound != "" {
 		message = pathOf(r.Keys) + " must be " + r.Bound
 	}
-	d.rejected = new(d.problem(d.Root.Nearest(r.Keys...).ValueAt, message, s.fix))
+	d.rejected = new(d.problem(cmp.Or(r.At, d.Root.Nearest(r.Keys...).ValueAt), message, s.fix))
 }

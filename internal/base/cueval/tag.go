@@ -200,13 +200,10 @@ func (t *tagUse) fix(what string) string {
 // tagProblems returns the problems with tags from which those of the evaluation follow, and warns of the tags that
 // cannot be set.
 func (d *Document) tagProblems(uses []*tagUse, v cue.Value, errs []cueerrors.Error) (causes []diag.Problem) {
-	isUnfinished := slices.ContainsFunc(d.problems, func(p diag.Problem) bool {
-		return p.Message == noSingleValue || strings.HasPrefix(p.Message, notWorkedOut)
-	})
 	why := cmp.Or(d.given.Why, "this file takes no tags")
 	instead := cmp.Or(d.given.Instead, "write the value itself, without @tag")
 	for _, t := range uses {
-		lacksValue := !t.isSet && isUnfinished && !t.hasDefault(v)
+		lacksValue := !t.isSet && d.isUnfinished() && !t.hasDefault(v)
 		switch {
 		case t.isSet && slices.ContainsFunc(errs, t.isRefusedBy):
 			causes = append(causes, d.problem(t.at(),
