@@ -49,7 +49,7 @@ func (c *checker) readHook(n *cueval.Node, r *Resource) {
 	}
 	if condition := n.Get("if"); condition != nil {
 		hook.Extra = value.Map{{Key: "if", Value: value.String(condition.Text())}}
-		if _, err := permission.Parse(condition.Text()); err != nil && condition.Text() != "" {
+		if _, err := permission.Parse(c.withSampleInputs(condition.Text())); err != nil && condition.Text() != "" {
 			c.ReportValue(condition, "if is not a permission rule: "+err.Error(), `write one rule, such as "Bash(git push *)"`)
 		}
 	}

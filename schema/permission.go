@@ -2,7 +2,9 @@ package schema
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/cueval"
@@ -36,7 +38,7 @@ func (c *checker) permissionRules(n *cueval.Node, list permission.Decision) []st
 			continue
 		}
 		seen[item.Text()] = true
-		rule, err := permission.Parse(item.Text())
+		rule, err := permission.Parse(c.withSampleInputs(item.Text()))
 		if err == nil {
 			err = rule.Check(list)
 		}
@@ -52,4 +54,13 @@ func (c *checker) permissionRules(n *cueval.Node, list permission.Decision) []st
 		texts, earlier = append(texts, item.Text()), append(earlier, rule)
 	}
 	return texts
+}
+
+// withSampleInputs puts a word in place of each ${inputs.NAME} in a rule of an overlay.cue. The rule is checked again
+// once it has the values.
+func (c *checker) withSampleInputs(rule string) string {
+	if !strings.Contains(rule, "${inputs.") || c.Root.Get("inputs") == nil {
+		return rule
+	}
+	return regexp.MustCompile(`\$\{inputs\.[^{}]*\}`).ReplaceAllString(rule, "input")
 }

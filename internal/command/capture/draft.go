@@ -29,6 +29,8 @@ type trial struct {
 	files map[string]plan.Write
 	entry *entryEdit
 	hooks *hookEdits // they are not in files yet
+	// bound are the values of inputs that the edited resource has, and its sources must not get.
+	bound []string
 }
 
 func newTrial() *trial { return &trial{files: map[string]plan.Write{}} }
@@ -134,10 +136,16 @@ var errUnsupportedKind = refusal("capture cannot write this kind back to its sou
 
 // move applies one edit to its source, in the trial.
 func (d *draft) move(e *edit) error {
+	if err := d.refuseLocked(e.claim); err != nil {
+		return err
+	}
 	r, o, info := d.source(e.claim), d.overlay(e.claim), kind.Of(e.claim.Resource.Kind())
+	tailored := d.refuseTailored(e, r, o)
 	switch {
 	case o != nil && o.Remote:
 		return d.explainOverride(e, o)
+	case tailored != nil:
+		return tailored
 	case e.unclear != nil:
 		return e.unclear
 	case r != nil && r.Permissions != nil:

@@ -96,7 +96,7 @@ func (d *draft) copied(location string, e *edit) error {
 		return d.replace(location, e) // which streams a file that is too large to hold
 	}
 	rewrites := d.rewritesOf(origin, string(edited))
-	if rewrites == nil || digest.IsBinary(edited) {
+	if rewrites == nil && d.trial.bound == nil || digest.IsBinary(edited) {
 		return d.replace(location, e)
 	}
 	carried, file := *e, *e.file

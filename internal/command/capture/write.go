@@ -2,10 +2,12 @@ package capture
 
 import (
 	"bytes"
+	"cmp"
 
 	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/base/markdown"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
@@ -35,7 +37,7 @@ func (d *draft) rewrite(location string, change func([]byte) ([]byte, error)) er
 	data = []byte(withSourceReferences(string(old), string(data), d.rewritesOf(location, string(data))))
 	write.Content = &schema.File{Data: data}
 	d.trial.files[location] = write
-	return refuseSecret(old, data)
+	return cmp.Or(d.trial.refuseValues(old, data), refuseSecret(old, data))
 }
 
 // replace overwrites, or deletes, a source that is installed byte for byte.
@@ -69,7 +71,10 @@ func (d *draft) replace(location string, e *edit) error {
 	// A file too large to hold is an asset, and is streamed unread.
 	if data, err := d.bytesOf(&content); err == nil && !digest.IsBinary(data) {
 		before, _ := d.bytesOf(&old)
-		return refuseSecret(before, data)
+		if !markdown.IsFile(location) { // no value is put into any other file
+			return refuseSecret(before, data)
+		}
+		return cmp.Or(d.trial.refuseValues(before, data), refuseSecret(before, data))
 	}
 	return nil
 }

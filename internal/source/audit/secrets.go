@@ -25,6 +25,7 @@ func Secrets(r *schema.Resource) []diag.Problem {
 		case name == "Extra", name == "HostFields": // their keys stand beside the other fields in a source
 			found.inValue(nil, v)
 		case isText:
+			found.key = value.Path{strings.ToLower(name)}
 			found.inText("the "+strings.ToLower(name), string(text))
 		default:
 			found.inValue(value.Path{strings.ToLower(name)}, v)
@@ -60,6 +61,7 @@ func SecretField(fields value.Map) string {
 
 type secretFinder struct {
 	resource *schema.Resource
+	key      value.Path // of the field in hand
 	problems []diag.Problem
 }
 
@@ -100,6 +102,7 @@ func (f *secretFinder) inArguments(field string, args []string) {
 func (f *secretFinder) inValue(path value.Path, v value.Value) {
 	switch v := v.(type) {
 	case value.String:
+		f.key = path
 		f.inField(path, string(v))
 	case value.Map:
 		for _, field := range v {
@@ -114,6 +117,7 @@ func (f *secretFinder) inValue(path value.Path, v value.Value) {
 				f.inValue(path, item)
 			}
 		}
+		f.key = path
 		f.inArguments(path.String(), args)
 	}
 }
@@ -140,6 +144,9 @@ func (f *secretFinder) report(field, variable string) {
 		Resource: string(f.resource.ID()),
 		Message:  MaskText(field) + " holds a literal secret",
 		Mend:     "write ${" + variable + "} in its place and set that variable; if the secret was committed, replace it",
+	}
+	if f.resource.Locate != nil { // a patch may have set the field
+		problem.Position = f.resource.Locate(f.key...)
 	}
 	if len(f.problems) == 0 || f.problems[len(f.problems)-1] != problem {
 		f.problems = append(f.problems, problem)

@@ -27,7 +27,7 @@ func (l *loader) readGuidance() {
 		}
 	}
 	for _, line := range l.manifest.routing {
-		if line = strings.TrimSpace(text.LF(line)); line != "" {
+		if line = strings.TrimSpace(l.bindGuidance(text.LF(line), l.manifest.location)); line != "" {
 			g.routing = append(g.routing, line)
 		}
 	}
@@ -81,7 +81,7 @@ func (l *loader) alwaysOn(name string) string {
 		l.warn(inFile(e.location), "start each rule with a bullet such as `- **Tests**: …`",
 			"is listed in rules, but has no line that starts with `- **`")
 	}
-	return bullets
+	return l.bindGuidance(bullets, e.location)
 }
 
 // Bullets returns the always-on rules in a file's text: from the first bold bullet up to the next heading.

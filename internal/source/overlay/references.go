@@ -139,8 +139,11 @@ func (p *placer) hasMention(data []byte) bool {
 // keepInSkill goes through a skill's files, which grow by the shared files that it finds on the way.
 func (k *keeper) keepInSkill(it *item) {
 	s := k.newSkillLinks(it)
-	inSkill := k.pathsInSkill(it)
+	inSkill, own := k.pathsInSkill(it), len(it.Files)
 	for i := 0; i < len(it.Files); i++ {
+		if i >= own {
+			k.bindSkillFile(it, &it.Files[i])
+		}
 		file, d := it.Files[i], s.document(it.Files[i])
 		d.inSkill = inSkill
 		if !markdown.IsFile(file.Path) {
@@ -159,10 +162,10 @@ func (k *keeper) keepInSkill(it *item) {
 }
 
 // rewritten returns a file's bytes as rewrite changes them, or nil if it does not.
-func (p *placer) rewritten(file schema.File, rewrite func(string) string) []byte {
+func (l *loader) rewritten(file schema.File, rewrite func(string) string) []byte {
 	data := file.Data
 	if data == nil && file.Source != "" {
-		data, _ = disk.ReadFile(p.in.FS, file.Source) // one that is too large to parse is only copied
+		data, _ = disk.ReadFile(l.in.FS, file.Source) // one that is too large to parse is only copied
 	}
 	mark, before, err := text.Editable(data)
 	if err != nil {

@@ -183,9 +183,12 @@ func unsupplied(text string, from *candidate) string {
 func (l *loader) needsPluginData(it *item) bool {
 	for _, text := range commandStrings(it.Resource) {
 		if reference := unsupplied(text, it.from); reference != "" {
-			const fix = "declare it yourself with an environment variable in that place, and exclude this one"
-			l.warnings = append(l.warnings, problemWith(it.Resource, fix,
-				"%s is left out, since only a plugin system supplies %s", it.ID(), reference))
+			fix := "declare it yourself with an environment variable in that place, and exclude this one"
+			cause := "only a plugin system supplies " + reference
+			if with := l.fixForOption(it.from, reference); with != "" {
+				fix, cause = with, reference+" has no value that can stand there"
+			}
+			l.warnings = append(l.warnings, problemWith(it.Resource, fix, "%s is left out, since %s", it.ID(), cause))
 			return true
 		}
 	}
@@ -218,7 +221,10 @@ func (k *keeper) withRoots(d *document, text string) string {
 	if d.usage == inDocument {
 		return text
 	}
-	if reference := unsupplied(text, from); reference != "" && from.plugin != nil {
+	if reference := unsupplied(text, from); k.fixForOption(from, reference) != "" {
+		k.warn(inFile(d.location), k.fixForOption(from, reference),
+			"%s has no value that can stand there, so it is not filled in for %s", reference, d.owner.ID())
+	} else if reference != "" && from.plugin != nil {
 		k.unset.add(d, reference)
 	} else if uses := usesOf(text, plugin.RootVariable); uses != nil && (taught == nil || from.plugin == nil) {
 		k.unset.add(d, uses[0].Text)

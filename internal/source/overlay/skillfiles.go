@@ -44,7 +44,7 @@ func (l *loader) readFilesOf(skill *item, patterns []*pattern) ([]pattern, error
 	dir := skill.from.file.parent
 	for _, e := range l.tree.filesToCopy(dir) {
 		name := e.below(dir)
-		if strings.EqualFold(name, resource.SkillFile) || e.path == manifestFile ||
+		if strings.EqualFold(name, resource.SkillFile) || e.path == manifestFile || e.path == cueFile ||
 			inside != nil && matching(inside, fileID(e.path)) != nil {
 			continue
 		}
@@ -61,7 +61,8 @@ func (l *loader) readFilesOf(skill *item, patterns []*pattern) ([]pattern, error
 // coversSkill reports whether a pattern matches a skill's SKILL.md too, as file/skills/** does.
 // It is then meant for the overlay's plain copy, and leaves the skill whole.
 func (p *pattern) coversSkill(skill *item) bool {
-	return Matches(p.glob, fileID(skill.from.file.path)) // so that p does not count as used
+	// Matches does not count p as used. A locked skill loses no file.
+	return slices.Contains(p.spares, skill) || Matches(p.glob, fileID(skill.from.file.path))
 }
 
 func fileID(segments ...string) schema.ID {

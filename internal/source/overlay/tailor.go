@@ -2,6 +2,7 @@ package overlay
 
 import (
 	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -9,19 +10,26 @@ import (
 // Tailoring is what the declaration's patches and inputs have changed in an overlay.
 type Tailoring struct {
 	Patched []schema.ID // sorted
-	// Bound has the resources, and the overlay's guidance, into which the value of an input was put.
-	Bound map[schema.ID]bool
+	// Bound has the values of inputs that were put into each resource, and into the overlay's guidance.
+	Bound map[schema.ID][]string
+	// BoundBytes is the size of the values and references that were met, which is limited.
+	BoundBytes int
 }
 
 // tailor applies the patches, and then the inputs, to which a patch may refer too. named are all the items, selected
 // or not.
-func (l *loader) tailor(_ []*item) {
-	l.applyPatches()
+func (l *loader) tailor(named []*item) {
+	l.applyPatches(named...)
+	l.checkPluginInputs()
 	l.bindInputs()
 }
 
-// bindPrompts replaces the references to inputs in the overlay's prompt rows.
-func (l *loader) bindPrompts() {}
+// isBrowsing reports whether the overlay is read to list what it has, when inputs and patches need not fit yet.
+func (l *loader) isBrowsing() bool { return l.in.isSurvey || l.in.isAlone }
+
+func (l *loader) rebuild(it *item, parts resource.Parts) error {
+	return resource.Reader{HostNames: l.in.HostNames}.Rebuild(it.Resource, it.from.name, parts)
+}
 
 // inputs returns the values of the inputs that overlay.cue declares, or nil if it declares none.
 func (l *loader) inputs() value.Map {

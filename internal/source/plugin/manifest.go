@@ -19,7 +19,7 @@ import (
 
 // unsupportedKeys are the keys of a manifest for which dotpack has no kind.
 var unsupportedKeys = map[Style][]string{
-	Canonical: {"lspServers", "outputStyles", "userConfig", "channels", "dependencies", "themes", "monitors"},
+	Canonical: {"lspServers", "outputStyles", "channels", "dependencies", "themes", "monitors"},
 	Portable:  {"lspServers", "apps", "variables", "extensions"},
 	Extension: {"excludeTools", "settings", "themes"},
 }

@@ -8,31 +8,49 @@ import (
 	"github.com/dotpack/dotpack/schema"
 )
 
-// codec reads and writes the sources of one kind. Its functions are in the file named after that kind.
-// A kind that only dotpack.cue can declare has no sources, and needs only mapStrings.
+// codec reads and writes the sources of one kind. Its functions are in the file named after that kind,
+// and in parts.go.
+// A kind that only dotpack.cue can declare has no sources, and needs only mapStrings, parts and rebuild.
 type codec struct {
-	parse      func(reader Reader, file string, data []byte) (Parsed, error)
+	parse      parser
+	parts      func(r *schema.Resource) Parts
+	rebuild    rebuilder
 	encode     func(r *schema.Resource) ([]byte, error)
 	mapStrings func(r *schema.Resource, rewrite func(string) string)
 	// parseEach is only for a kind whose sources are JSON.
 	parseEach func(reader Reader, file string, root decode.Node) (Parsed, error)
 }
 
+type (
+	parser    func(reader Reader, file string, data []byte) (Parsed, error)
+	rebuilder func(reader Reader, r *schema.Resource, file string, parts Parts) error
+)
+
 //exhaustive:enforce
 var codecs = map[schema.Kind]codec{
-	schema.KindSkill:   {parse: parseSkill, encode: encodeSkill, mapStrings: mapSkillStrings},
-	schema.KindAgent:   {parse: parseAgent, encode: encodeAgent, mapStrings: mapPageStrings},
-	schema.KindRule:    {parse: parseRule, encode: encodeRule, mapStrings: mapPageStrings},
-	schema.KindCommand: {parse: parseCommand, encode: encodeCommand, mapStrings: mapPageStrings},
-	schema.KindMemory:  {parse: parseMemory, encode: encodeMemory, mapStrings: mapPageStrings},
+	schema.KindSkill: {
+		parse: parseSkill, encode: encodeSkill, mapStrings: mapSkillStrings, parts: pageParts, rebuild: rebuildSkill,
+	},
+	schema.KindAgent:   pageCodec(parseAgent, encodeAgent),
+	schema.KindRule:    pageCodec(parseRule, encodeRule),
+	schema.KindCommand: pageCodec(parseCommand, encodeCommand),
+	schema.KindMemory:  pageCodec(parseMemory, encodeMemory),
 	schema.KindServer: {
 		parse: parseServers, encode: encodeServer, mapStrings: mapServerStrings, parseEach: parseEachServer,
+		parts: serverParts, rebuild: rebuildServer,
 	},
-	schema.KindHook: {parse: parseHook, encode: encodeHook, mapStrings: mapHookStrings, parseEach: parseEachHook},
+	schema.KindHook: {
+		parse: parseHook, encode: encodeHook, mapStrings: mapHookStrings, parseEach: parseEachHook,
+		parts: hookParts, rebuild: rebuildHooks,
+	},
 
 	// Rules and settings reach a host as they are written.
-	schema.KindPermission: {mapStrings: keepStrings},
-	schema.KindSetting:    {mapStrings: keepStrings},
+	schema.KindPermission: {mapStrings: keepStrings, parts: permissionParts, rebuild: rebuildPermissions},
+	schema.KindSetting:    {mapStrings: keepStrings, parts: settingParts, rebuild: rebuildSettings},
+}
+
+func pageCodec(parse parser, encode func(*schema.Resource) ([]byte, error)) codec {
+	return codec{parse: parse, encode: encode, mapStrings: mapPageStrings, parts: pageParts, rebuild: pageRebuilder(parse)}
 }
 
 func keepStrings(*schema.Resource, func(string) string) {}
