@@ -71,7 +71,9 @@ func (p *planner) explainRevision(r *revision, after state.Record) {
 		add(whole, after.Path, MergeConflict, "repairs the ledger")
 		return
 	case len(after.Pins) > 0:
-		add(whole, after.Path, DeclarationChanged, "pins commit "+after.Pins[0].Commit[:min(12, len(after.Pins[0].Commit))])
+		isNew := func(pin state.Pin) bool { return !slices.Contains(before.Pins, pin) }
+		commit := after.Pins[max(0, slices.IndexFunc(after.Pins, isNew))].Commit
+		add(whole, after.Path, DeclarationChanged, "pins commit "+commit[:min(12, len(commit))])
 	case len(before.Claims)+len(after.Claims) == 0:
 		add(whole, after.Path, NoLongerDeclared, "")
 	}

@@ -105,7 +105,8 @@ func (p *planner) findRevisions() map[string]*revision {
 		revise(p.recordPath(claim))
 	}
 	for _, pin := range p.Pins {
-		revise(p.Root.PinPath(pin.Overlay, pin.Personal)).pins = []state.Pin{pin}
+		r := revise(p.Root.PinPath(pin.Overlay, pin.Personal))
+		r.pins = append(r.pins, pin) // an overlay has one for each source and ref that profiles give it
 	}
 	for _, record := range p.Ledger.Records {
 		if home := p.homeOf(record); revisions[home] != nil {

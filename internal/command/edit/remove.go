@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -189,7 +188,7 @@ func (r *removal) declarationOf(path value.Path) (file string, isDeclared bool) 
 
 func (r *removal) fileOf(isPersonal bool) string {
 	if isPersonal {
-		return filepath.Join(r.w.Root.Dir, workspace.PersonalName)
+		return r.w.PersonalFile()
 	}
 	return r.w.Declaration
 }

@@ -21,7 +21,10 @@ import (
 
 // render turns the layers' resources into the claims that they call for.
 func (r *resolver) render() error {
-	shared := r.Layers[0]
+	shared, err := r.baseLayer()
+	if err != nil {
+		return err
+	}
 	baseText, err := r.readBase(shared.Config)
 	if err != nil {
 		return err
@@ -43,16 +46,13 @@ func (r *resolver) render() error {
 		return err
 	}
 	r.linkScripts(wants, shared)
-	r.Wants = r.frame(wants, base, false)
+	r.Wants = r.frame(r.keepTextPrivate(wants), base, false)
 	r.markImporting()
 	if shared.Config.Output == schema.OutputIgnore && !r.w.Root.User {
 		r.ignoreWholeFiles()
 	}
 	r.markGenerated()
-	if len(r.Layers) > 1 {
-		return r.renderPersonal(shared, r.Layers[1])
-	}
-	return nil
+	return r.renderPrivate()
 }
 
 func (r *resolver) renderInput(l *Layer, set *overlay.Set, hosts []string) adapters.Input {
@@ -64,7 +64,7 @@ func (r *resolver) renderInput(l *Layer, set *overlay.Set, hosts []string) adapt
 	})
 	in := adapters.Input{
 		Scope: r.scopeOf(l), Root: r.w.Root, Hosts: hosts, Resources: resources,
-		Lossy: l.Config.Lossy, View: r.View, Subdir: r.w.Subdir(),
+		Lossy: l.Config.Lossy, Accepts: r.accepts(l), View: r.View, Subdir: r.w.Subdir(),
 	}
 	sharesFile := func(resource *schema.Resource) bool { return resource.Permissions != nil || resource.Server != nil }
 	if slices.ContainsFunc(resources, sharesFile) {
