@@ -18,7 +18,7 @@ const (
 )
 
 func newCheckCommand(a *app) *cobra.Command {
-	var cover coverage
+	cover := coverage{entersRepositories: true}
 	var policyFile string
 	cmd := &cobra.Command{
 		Use:   "check",
@@ -26,7 +26,8 @@ func newCheckCommand(a *app) *cobra.Command {
 		Long: `Exit with 0 if apply would change nothing, and with 2 otherwise, giving each drift its cause and its fix.
 A breach of the policy exits with 2 as well.
 
-For CI, --format also takes github (annotations), markdown (a pull request comment) and sarif.`,
+For CI, --format also takes github (annotations), markdown (a pull request comment) and sarif.
+Outside a repository, --recursive also covers the repositories below this folder.`,
 		Example: `  dotpack check
   dotpack check --staged     # judge the next commit
   dotpack check --offline    # compare git sources that are not cached with the ledger

@@ -16,7 +16,7 @@ type coverage struct {
 }
 
 func (c coverage) find(options workspace.Options) (projects.Projects, error) {
-	if c.entersRepositories {
+	if c.entersRepositories && !c.staged {
 		return projects.FindAcross(options)
 	}
 	return projects.Find(options, c.staged)

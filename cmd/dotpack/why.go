@@ -11,8 +11,9 @@ func newWhyCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "why PATH|ID",
 		Short: "Explain why a file or a resource is there, or is not",
-		Long: `Show the line that declares a thing, its overlay, pin and source, where it is installed, what it
-shadows and what was lost in translation. A path may be a folder, a shared file or a source.`,
+		Long: `Show the line that declares a thing, its overlay, pin, source and licence, the commit that brought it,
+where it is installed, what it shadows and what was lost in translation.
+A path may be a folder, a shared file or a source.`,
 		Example: `  dotpack why skill/brainstorming
   dotpack why AGENTS.md
   dotpack why overlay/main`,

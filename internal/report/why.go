@@ -1,12 +1,14 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/command/inventory"
+	"github.com/dotpack/dotpack/internal/git/gitrepo"
 	"github.com/dotpack/dotpack/plan"
 )
 
@@ -66,6 +68,9 @@ func (p *Printer) explanation(e inventory.Explanation) {
 	field("overlay", e.Overlay)
 	field("required by", strings.Join(e.RequiredBy, ", "))
 	field("source", e.Source.String())
+	field("licence", licenseLine(e.License))
+	field("added", commitLine(e.Added))
+	field("last changed", commitLine(e.Changed))
 	field("hosts", strings.Join(e.Hosts, ", "))
 	places, fixes := p.placeLines(e)
 	field("places", places...)
@@ -74,6 +79,26 @@ func (p *Printer) explanation(e inventory.Explanation) {
 		field("shadows", "the one from "+loser)
 	}
 	field("lost", lossLines(e.Losses)...)
+}
+
+func licenseLine(license *inventory.License) string {
+	switch {
+	case license == nil:
+		return ""
+	case license.File == "":
+		return cmp.Or(license.Name, "none is stated")
+	case license.Name == "":
+		return "see " + license.File
+	}
+	return license.Name + " (" + license.File + ")"
+}
+
+func commitLine(c gitrepo.Commit) string {
+	if c.ID == "" {
+		return ""
+	}
+	day, _, _ := strings.Cut(c.Date, "T")
+	return fmt.Sprintf("%s by %s in %s: %s", day, c.Author, shortCommit(c.ID), c.Subject)
 }
 
 // placeLines sums up by folder the files of a skill that are in one state.

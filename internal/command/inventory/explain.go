@@ -10,6 +10,7 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
+	"github.com/dotpack/dotpack/internal/git/gitrepo"
 	"github.com/dotpack/dotpack/schema"
 )
 
@@ -29,6 +30,11 @@ type Explanation struct {
 	Places      []Placement   `json:"places"`
 	Shadows     []string      `json:"shadows"` // the overlays whose resource of this id it hides
 	Losses      []Loss        `json:"losses"`
+
+	// Added and Changed are the commits of the user's own repository that brought it, and that last changed it.
+	Added   gitrepo.Commit `json:"added,omitzero"`
+	Changed gitrepo.Commit `json:"changed,omitzero"`
+	License *License       `json:"license,omitzero"` // of its overlay's source
 }
 
 func newExplanation(id schema.ID, to State, note string) Explanation {

@@ -21,26 +21,30 @@ import (
 // Why explains an id, a path or a bare name. A path counts from the working directory, else from the project.
 func (s *Index) Why(query string) ([]Explanation, error) {
 	found, err := s.find(query)
+	s.addCommits(found)
 	for i, e := range found {
-		found[i].Declaration.File, found[i].Source.File = s.portable(e.Declaration.File), s.sourceName(e)
+		found[i].License = s.licenseOf(e)
+		found[i].Declaration.File = s.portable(e.Declaration.File)
+		found[i].Source.File = s.nameInSource(s.overlays[e.Overlay], e.Source.File)
 	}
 	return found, err
 }
 
-// sourceName names a file of a git source as overlay:path, since its place in the cache tells nobody anything.
-func (s *Index) sourceName(e Explanation) string {
-	o := s.overlays[e.Overlay]
-	if o.Remote && e.Source.File != "" {
-		top := s.overlays[s.overlayKey(o.entry.Name, o.layer.Personal)].Dir
-		if inside, err := filepath.Rel(top, e.Source.File); err == nil {
-			return o.entry.Name + ":" + path.Join(o.entry.Dir, filepath.ToSlash(inside))
+// nameInSource names a file of a git source as overlay:path, since its place in the cache tells nobody anything.
+func (s *Index) nameInSource(o layered, location string) string {
+	if o.Remote && location != "" {
+		if inside, err := filepath.Rel(s.sourceRoot(o), location); err == nil {
+			return o.entry.Name + ":" + filepath.ToSlash(inside)
 		}
 	}
-	if e.Source.File == s.w.Root.Dir {
-		return s.portable(e.Source.File)
+	if location == s.w.Root.Dir {
+		return s.portable(location)
 	}
-	return s.w.Display(e.Source.File)
+	return s.w.Display(location)
 }
+
+// sourceRoot returns the top of an overlay's source, above its dir.
+func (s *Index) sourceRoot(o layered) string { return o.Root }
 
 func (s *Index) find(query string) ([]Explanation, error) {
 	if found := s.byID(func(id schema.ID) bool { return string(id) == query }); len(found) > 0 {
