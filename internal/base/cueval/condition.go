@@ -23,19 +23,19 @@ func headAttributes(file *ast.File) (head []*ast.Attribute) {
 	return head
 }
 
-func isIgnored(file *ast.File) bool {
-	return slices.ContainsFunc(headAttributes(file), func(a *ast.Attribute) bool { return a.Name() == "ignore" })
+// StartsWith reports whether a file starts with an attribute of that name, such as "if".
+func StartsWith(file *ast.File, name string) bool {
+	return slices.ContainsFunc(headAttributes(file), func(a *ast.Attribute) bool { return a.Name() == name })
 }
 
 // Counts reports whether a file that unifies with a main one has a part in the result, given the values of tags.
-func Counts(source string, values map[string]string) bool {
-	file, err := parser.ParseFile(userFile, source)
-	return err != nil || (&Document{given: TagValues{Values: values}}).includes(file)
+func Counts(file *ast.File, values map[string]string) bool {
+	return (&Document{given: TagValues{Values: values}}).includes(file)
 }
 
 // includes reports whether each @if of a file holds. It adds the names in them to d.Tags.
 func (d *Document) includes(file *ast.File) bool {
-	if isIgnored(file) {
+	if StartsWith(file, "ignore") {
 		return false
 	}
 	counts := true

@@ -1,6 +1,6 @@
 // Package cueval evaluates a user's CUE file within limits of time and memory, checks it against a closed
 // definition or against JSON data, and explains what is wrong in plain words. It knows nothing of what the
-// files mean, and lets no CUE type out.
+// files mean, and lets no CUE value out.
 //
 // It reads no file and uses no network. To evaluate a file that is large or computes values, it starts this
 // program again, and this package's init function does the work.

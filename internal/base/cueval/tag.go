@@ -58,7 +58,7 @@ func (t *tagUse) at() Pos { return posOf(t.attribute.Pos()) }
 func (d *Document) applyTags(parsed *syntax) (files []*ast.File, uses []*tagUse) {
 	for i, file := range parsed.files() {
 		counts := i == 0 || d.includes(file)
-		if isIgnored(file) && i > 0 {
+		if StartsWith(file, "ignore") && i > 0 {
 			continue
 		}
 		found := d.findTags(file)

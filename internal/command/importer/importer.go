@@ -4,6 +4,7 @@
 package importer
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -29,7 +30,7 @@ type Options struct {
 
 // Result is what an import does.
 type Result struct {
-	Declaration string   // as the user would name it
+	Declaration string   // its edited files, as the user would name them
 	Hosts       []string // the declared ones, afterwards
 	Resources   []Resource
 	// Permissions are the rules that the declaration gains.
@@ -96,7 +97,7 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options) (result *
 		if err != nil {
 			return nil, err
 		}
-		result.Declaration = w.Display(w.Declaration)
+		result.Declaration = editedDeclarations(w, result.Writes)
 		result.Warnings = append(result.Warnings, ignoredWrites(w, result.Writes)...)
 		return &pipeline.Outcome{Plan: result.Plan}, nil
 	}
@@ -106,4 +107,15 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options) (result *
 		_, err = pipeline.Execute(ctx, w, pipeline.Run{Command: "import", Plan: prepare})
 	}
 	return result, err
+}
+
+// editedDeclarations names the files of the declaration that the writes change, or else the main one.
+func editedDeclarations(w *workspace.Workspace, writes []plan.Write) string {
+	var shown []string
+	for _, file := range w.DeclarationFiles() {
+		if slices.ContainsFunc(writes, func(write plan.Write) bool { return w.Root.Abs(write.Path) == file }) {
+			shown = append(shown, w.Display(file))
+		}
+	}
+	return cmp.Or(strings.Join(shown, " and "), w.Display(w.Declaration))
 }

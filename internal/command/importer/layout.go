@@ -101,13 +101,12 @@ func (d *draft) sources(v *version) ([]plan.Write, error) {
 	return writes, nil
 }
 
-// declare returns the declaration with the hosts, and with each resource kept to the hosts that have it.
-func (d *draft) declare(data []byte) (_ []byte, err error) {
-	file := d.w.Declaration
-	if data == nil {
-		data = declaration.Starter(d.hosts)
-	} else if data, err = declaration.AddHosts(file, data, sets.Without(d.hosts, d.before.hosts)); err != nil {
-		return nil, err
+// declare adds the hosts to the declaration, and keeps each resource to the hosts that have it.
+func (d *draft) declare(e *declaration.Editor) (err error) {
+	if e.IsNew() {
+		e.Start(d.hosts)
+	} else if err = e.AddHosts(sets.Without(d.hosts, d.before.hosts)); err != nil {
+		return err
 	}
 	byOverlay := map[string][]*version{}
 	for _, v := range d.versions {
@@ -120,25 +119,25 @@ func (d *draft) declare(data []byte) (_ []byte, err error) {
 		}
 		switch o, versions := d.declared(name), byOverlay[name]; {
 		case name == "":
-			data, err = d.narrowEntries(data, versions)
+			err = d.narrowEntries(e, versions)
 		case o != nil:
 			before, after := hostFields(*o), hostFields(d.narrowed(*o, versions))
 			if mode != "" {
 				after = after.With("bridge", value.String(mode))
 			}
-			data, err = declaration.EditEntry(file, data, value.Path{"overlays", name}, before, after)
+			err = e.EditEntry(value.Path{"overlays", name}, before, after)
 		case versions[0].first != nil: // any other is there because an overlay requires it
 			o := schema.Overlay{Name: name, Source: d.sourceFor(name), Bridge: mode, Setup: true, Enabled: true}
 			if name != d.base {
 				o.Hosts = []string{} // a host that is added later gets the base's version
 			}
-			data, err = declaration.AddOverlay(data, d.narrowed(o, versions))
+			err = e.AddOverlay(d.narrowed(o, versions))
 		}
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return d.declareRules(data)
+	return d.declareRules(e)
 }
 
 // narrowed returns an overlay whose hosts and exceptions give each version just its hosts.
@@ -182,7 +181,7 @@ func hostFields(o schema.Overlay) value.Map {
 }
 
 // narrowEntries keeps the declaration's own servers and hooks from the new hosts that lack them.
-func (d *draft) narrowEntries(data []byte, versions []*version) (_ []byte, err error) {
+func (d *draft) narrowEntries(e *declaration.Editor, versions []*version) error {
 	for _, v := range versions {
 		at := slices.IndexFunc(d.before.config.Inline, func(r schema.Resource) bool { return r.ID() == v.ID() })
 		isForAll := v.Permissions != nil || len(v.hosts()) == len(d.hosts) // permissions have no field for hosts
@@ -191,9 +190,9 @@ func (d *draft) narrowEntries(data []byte, versions []*version) (_ []byte, err e
 		}
 		hosts := value.Map{{Key: "hosts", Value: value.Strings(v.hosts()...)}}
 		entry := value.Path{kind.Of(v.Kind).Field, v.Name}
-		if data, err = declaration.EditEntry(d.w.Declaration, data, entry, nil, hosts); err != nil {
-			return nil, err
+		if err := e.EditEntry(entry, nil, hosts); err != nil {
+			return err
 		}
 	}
-	return data, nil
+	return nil
 }

@@ -172,14 +172,14 @@ func (j *job) newRules() schema.Permissions {
 }
 
 // declareRules adds the found rules to the declaration's lists, after those that are there.
-func (j *job) declareRules(data []byte) (_ []byte, err error) {
+func (j *job) declareRules(e *declaration.Editor) (err error) {
 	added := j.newRules()
 	for _, decision := range decisions {
 		if rules := *listOf(&added, decision); rules != nil && err == nil {
-			data, err = declaration.AddRules(j.w.Declaration, data, string(decision), rules)
+			err = e.AddRules(string(decision), rules)
 		}
 	}
-	return data, err
+	return err
 }
 
 // describeRules adds to a result what the user is told of the found rules.

@@ -84,9 +84,9 @@ func (t *trial) write() error {
 		}
 		t.Writes = append(t.Writes, writes...)
 	}
-	write, err := t.w.Rewrite(t.w.Declaration, t.declare)
-	if err == nil && digest.Exact(write.Content.Data) != write.Before {
-		t.Writes = append(t.Writes, write)
+	writes, _, err := t.w.EditDeclaration(false, t.declare)
+	if err == nil && digest.Exact(writes[0].Content.Data) != writes[0].Before {
+		t.Writes = append(t.Writes, writes...)
 	}
 	return err
 }

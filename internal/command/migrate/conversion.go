@@ -180,22 +180,22 @@ func (c *conversion) declare() error {
 	if err := errors.Join(c.errs...); err != nil || len(c.overlays) == 0 && c.base == "" {
 		return err
 	}
-	write, err := c.w.Rewrite(c.w.Declaration, func(data []byte) (_ []byte, err error) {
-		if data == nil {
-			data = declaration.Starter(c.Hosts)
-		} else if data, err = declaration.AddHosts(c.w.Declaration, data, c.undeclaredHosts()); err != nil {
-			return nil, err
+	writes, _, err := c.w.EditDeclaration(false, func(e *declaration.Editor) error {
+		if e.IsNew() {
+			e.Start(c.Hosts)
+		} else if err := e.AddHosts(c.undeclaredHosts()); err != nil {
+			return err
 		}
 		for _, o := range c.overlays {
-			if data, err = declaration.AddOverlay(data, o); err != nil {
-				return nil, err
+			if err := e.AddOverlay(o); err != nil {
+				return err
 			}
 		}
 		if c.base != "" {
-			return declaration.AddBase(c.w.Declaration, data, c.base)
+			return e.AddBase(c.base)
 		}
-		return data, nil
+		return nil
 	})
-	c.Writes = append(c.Writes, write)
+	c.Writes = append(c.Writes, writes...)
 	return err
 }

@@ -19,12 +19,11 @@ import (
 
 // AddOverlay declares o, in the last overlays block if there is one, else at the end.
 // It writes each field that is not at its default, so a false Setup or Enabled is written.
-// The problems name no file.
-func AddOverlay(data []byte, o schema.Overlay) ([]byte, error) {
-	s, err := parse("", data)
-	if err != nil {
-		return nil, err
-	}
+func (e *Editor) AddOverlay(o schema.Overlay) error {
+	return e.edit(func(s *source) ([]byte, error) { return s.addOverlay(o) })
+}
+
+func (s *source) addOverlay(o schema.Overlay) ([]byte, error) {
 	if at, declared := s.locate(overlayPath(o.Name)); declared {
 		return nil, diag.Problem{
 			Position: at,
@@ -32,7 +31,7 @@ func AddOverlay(data []byte, o schema.Overlay) ([]byte, error) {
 			Mend:     "choose another name with --name",
 		}
 	}
-	edited, err := s.addEntry("overlays", s.label(o.Name), overlayFields(o))
+	edited, err := s.addEntry("overlays", s.label(o.Name), s.overlayFields(o))
 	if err != nil {
 		return nil, err
 	}
@@ -46,11 +45,11 @@ func AddOverlay(data []byte, o schema.Overlay) ([]byte, error) {
 }
 
 // AddEntry declares a named entry of a section, such as a server of mcp. The id is for messages.
-func AddEntry(file string, data []byte, section string, id schema.ID, fields value.Map) ([]byte, error) {
-	s, err := parse(file, data)
-	if err != nil {
-		return nil, err
-	}
+func (e *Editor) AddEntry(section string, id schema.ID, fields value.Map) error {
+	return e.edit(func(s *source) ([]byte, error) { return s.addNamed(section, id, fields) })
+}
+
+func (s *source) addNamed(section string, id schema.ID, fields value.Map) ([]byte, error) {
 	path := value.Path{section, id.Name()}
 	if at, isDeclared := s.locate(path); isDeclared {
 		return nil, diag.Problem{
@@ -71,8 +70,8 @@ func AddEntry(file string, data []byte, section string, id schema.ID, fields val
 }
 
 // Declares reports whether a declaration has a field, written out or computed. It need not be valid.
-func Declares(data []byte, path value.Path) bool {
-	s, err := parse("", data)
+func (e *Editor) Declares(path value.Path) bool {
+	s, err := e.sourceFor(path)
 	if err != nil {
 		return false
 	}
@@ -83,8 +82,10 @@ func Declares(data []byte, path value.Path) bool {
 // locate finds a field that is written out or computed.
 func (s *source) locate(path value.Path) (at diag.Position, isDeclared bool) {
 	if written := s.occurrences(path); len(written) > 0 {
-		pos := written[0].entry.Pos()
-		return diag.Position{File: s.file, Line: pos.Line(), Column: pos.Column()}, true
+		return s.position(written[0].entry.Pos()), true
+	}
+	if other, pos := s.writtenElsewhere(path); other != nil {
+		return other.position(pos), true
 	}
 	config, err := s.load()
 	if err != nil {
@@ -142,7 +143,7 @@ func (s *source) insertInto(block *ast.StructLit, oneLine, lines string) (*sourc
 	return s.spliceLines(last.End().Offset(), last.End().Offset(), ", "+oneLine)
 }
 
-func overlayFields(o schema.Overlay) []string {
+func (s *source) overlayFields(o schema.Overlay) []string {
 	fields := []string{"source: " + quote(o.Source)}
 	add := func(isSet bool, name, value string) {
 		if isSet {
@@ -173,5 +174,9 @@ func overlayFields(o schema.Overlay) []string {
 	add(!o.Setup, "setup", "false")
 	add(!o.Enabled, "enabled", "false")
 	add(o.AcceptHiddenText != nil, "acceptHiddenText", list(o.AcceptHiddenText))
+	if len(o.With) > 0 {
+		fields = append(fields, s.formatField("with", o.With))
+	}
+	add(o.Trust != nil, "trust", list(o.Trust))
 	return fields
 }

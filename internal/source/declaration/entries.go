@@ -15,27 +15,28 @@ type Edit struct {
 	Before, After value.Map
 }
 
-// EditEntries is [EditEntry] for many entries. The result is evaluated once, and the edits that
+// EditEntries is [Editor.EditEntry] for many entries in one file, whose bytes it takes and returns.
+// The result is evaluated once, and the edits that
 // only replace values are made in one pass.
-func EditEntries(file string, data []byte, edits []Edit) ([]byte, error) {
-	original, err := parse(file, data)
+func (e *Editor) EditEntries(file string, data []byte, edits []Edit) ([]byte, error) {
+	original, err := parse(e.whole, file, data)
 	if err != nil {
 		return nil, err
 	}
 	var replacements []replacement
 	var others []Edit
 	sections := map[string]map[string][]ast.Expr{}
-	for _, e := range edits {
-		if sections[e.Section] == nil {
-			sections[e.Section] = valuesByName(valuesIn(original.tree.Decls, nil)[e.Section])
+	for _, edit := range edits {
+		if sections[edit.Section] == nil {
+			sections[edit.Section] = valuesByName(valuesIn(original.tree.Decls, nil)[edit.Section])
 		}
-		if own, ok := original.structReplacements(sections[e.Section][e.Name], e.Before, e.After); ok {
+		if own, ok := original.structReplacements(sections[edit.Section][edit.Name], edit.Before, edit.After); ok {
 			replacements = append(replacements, own...)
 		} else {
-			others = append(others, e)
+			others = append(others, edit)
 		}
 	}
-	s, err := parse(file, original.withReplacements(replacements))
+	s, err := original.with(original.withReplacements(replacements))
 	for i := 0; i < len(others) && err == nil; i++ {
 		s, err = s.editStruct(value.Path{others[i].Section, others[i].Name}, others[i].Before, others[i].After)
 	}

@@ -11,22 +11,29 @@ import (
 )
 
 // AddBase names the file that holds the pristine text of the managed block.
-func AddBase(file string, data []byte, base string) ([]byte, error) {
-	return EditEntry(file, data, nil, nil, value.Map{{Key: "base", Value: value.String(base)}})
+func (e *Editor) AddBase(base string) error {
+	return e.EditEntry(nil, nil, value.Map{{Key: "base", Value: value.String(base)}})
 }
 
 // EditEntry splices the differences between before and after into the struct at path, such as a server.
 // It refuses to change a value that CUE computes.
-func EditEntry(file string, data []byte, path value.Path, before, after value.Map) ([]byte, error) {
-	s, err := parse(file, data)
-	if err != nil {
-		return nil, err
+func (e *Editor) EditEntry(path value.Path, before, after value.Map) error {
+	var places []value.Path
+	for _, field := range slices.Concat(after, before) {
+		if !value.Equal(before.Get(field.Key), after.Get(field.Key)) {
+			places = append(places, append(slices.Clip(path), field.Key))
+		}
 	}
-	edited, err := s.editStruct(path, before, after)
-	if err != nil {
-		return nil, err
+	if len(path) > 0 {
+		places = append(places, path)
 	}
-	return edited.validatedBytes(s)
+	return e.edit(func(s *source) ([]byte, error) {
+		edited, err := s.editStruct(path, before, after)
+		if err != nil {
+			return nil, err
+		}
+		return edited.validatedBytes(s)
+	}, places...)
 }
 
 func (s *source) editStruct(path value.Path, before, after value.Map) (_ *source, err error) {
@@ -143,6 +150,10 @@ func (s *source) addToEntry(path value.Path, written string) (*source, error) {
 }
 
 func (s *source) computedError(path value.Path) error {
+	if other, at := s.writtenElsewhere(path); other != nil {
+		return other.problem(at, path.String()+" is written here, apart from the rest of its entry",
+			"make the change by hand, or keep the entry in one file")
+	}
 	problem := diag.Problem{
 		Position: diag.Position{File: s.file},
 		Message:  "CUE computes " + path.String(),

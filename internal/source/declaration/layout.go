@@ -20,7 +20,7 @@ func (s *source) isFormatted() bool {
 }
 
 // reformatted returns the source as `cue fmt` writes it, with its byte order mark and line endings.
-func (s *source) reformatted() (*source, error) { return parse(s.file, s.encoded(formatted(s.text))) }
+func (s *source) reformatted() (*source, error) { return s.with(s.encoded(formatted(s.text))) }
 
 func (s *source) encoded(content string) []byte {
 	mark, _ := text.CutBOM(string(s.data))

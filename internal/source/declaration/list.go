@@ -14,8 +14,8 @@ import (
 )
 
 // AddUnmanaged adds the entries that the unmanaged list lacks, and the list itself if there is none.
-func AddUnmanaged(file string, data []byte, entries []string) ([]byte, error) {
-	return addToList(file, data, value.Path{"unmanaged"}, entries, func(config *schema.Config) []string {
+func (e *Editor) AddUnmanaged(entries []string) error {
+	return e.addToList(value.Path{"unmanaged"}, entries, func(config *schema.Config) []string {
 		return config.Unmanaged
 	})
 }
@@ -24,13 +24,13 @@ func AddUnmanaged(file string, data []byte, entries []string) ([]byte, error) {
 func Pattern(id schema.ID) string { return expansion.Literal(string(id)) }
 
 // AddHosts adds the names that the list of hosts lacks.
-func AddHosts(file string, data []byte, hosts []string) ([]byte, error) {
-	return addToList(file, data, value.Path{"hosts"}, hosts, func(config *schema.Config) []string { return config.Hosts })
+func (e *Editor) AddHosts(hosts []string) error {
+	return e.addToList(value.Path{"hosts"}, hosts, func(config *schema.Config) []string { return config.Hosts })
 }
 
 // AddRules adds the rules that a list of permissions, such as "deny", lacks. A new list has a line for each.
-func AddRules(file string, data []byte, decision string, rules []string) ([]byte, error) {
-	return addToList(file, data, value.Path{"permissions", decision}, rules, func(config *schema.Config) []string {
+func (e *Editor) AddRules(decision string, rules []string) error {
+	return e.addToList(value.Path{"permissions", decision}, rules, func(config *schema.Config) []string {
 		for _, r := range config.Inline {
 			if p := r.Permissions; p != nil {
 				return map[string][]string{"deny": p.Deny, "ask": p.Ask, "allow": p.Allow}[decision]
@@ -40,13 +40,13 @@ func AddRules(file string, data []byte, decision string, rules []string) ([]byte
 	})
 }
 
-func addToList(
-	file string, data []byte, path value.Path, entries []string, itemsIn func(*schema.Config) []string,
-) ([]byte, error) {
-	s, err := parse(file, data)
-	if err != nil {
-		return nil, err
-	}
+func (e *Editor) addToList(path value.Path, entries []string, itemsIn func(*schema.Config) []string) error {
+	return e.edit(func(s *source) ([]byte, error) { return s.addToList(path, entries, itemsIn) }, path)
+}
+
+func (s *source) addToList(
+	path value.Path, entries []string, itemsIn func(*schema.Config) []string,
+) (_ []byte, err error) {
 	lists := s.listsAt(path)
 	present := map[string]bool{}
 	if config, err := s.load(); err == nil && itemsIn(config) != nil {
@@ -63,7 +63,7 @@ func addToList(
 	}
 	missing := missingFrom(lists, present, entries)
 	if len(missing) == 0 {
-		return data, nil
+		return s.data, nil
 	}
 	edited := s
 	if len(lists) == 0 {

@@ -11,12 +11,12 @@ import (
 
 // SetOverlayField gives a declared overlay a text field, such as ref. An empty text removes the field.
 // It refuses to change a value that CUE computes.
-func SetOverlayField(file string, data []byte, overlay, field, text string) ([]byte, error) {
-	s, err := parseWithOverlay(file, data, overlay)
-	if err != nil {
-		return nil, err
-	}
-	path, edited := value.Path{"overlays", overlay, field}, s
+func (e *Editor) SetOverlayField(overlay, field, text string) error {
+	return e.editOverlay(overlay, field, func(s *source, path value.Path) ([]byte, error) { return s.setText(path, text) })
+}
+
+func (s *source) setText(path value.Path, text string) (_ []byte, err error) {
+	edited := s
 	_, isSet := s.locate(path)
 	switch {
 	case isSet && text == "":
@@ -32,22 +32,25 @@ func SetOverlayField(file string, data []byte, overlay, field, text string) ([]b
 	return edited.validatedBytes(s)
 }
 
-// AddToOverlayList adds the items that a declared overlay's include, exclude or hosts lacks, and the list itself
-// if there is none.
-func AddToOverlayList(file string, data []byte, overlay, field string, items []string) ([]byte, error) {
-	if _, err := parseWithOverlay(file, data, overlay); err != nil {
-		return nil, err
-	}
-	return addToList(file, data, value.Path{"overlays", overlay, field}, items, overlayList(overlay, field))
+// AddToOverlayList adds the items that a declared overlay's include, exclude, hosts or trust lacks, and the list
+// itself if there is none.
+func (e *Editor) AddToOverlayList(overlay, field string, items []string) error {
+	return e.editOverlay(overlay, field, func(s *source, path value.Path) ([]byte, error) {
+		return s.addToList(path, items, overlayList(overlay, field))
+	})
 }
 
 // RemoveFromOverlayList takes an item out of a declared overlay's list. The list stays, even if it is empty.
-func RemoveFromOverlayList(file string, data []byte, overlay, field, item string) ([]byte, error) {
-	s, err := parseWithOverlay(file, data, overlay)
-	if err != nil {
-		return nil, err
-	}
-	path, edited := value.Path{"overlays", overlay, field}, s
+func (e *Editor) RemoveFromOverlayList(overlay, field, item string) error {
+	return e.editOverlay(overlay, field, func(s *source, path value.Path) ([]byte, error) {
+		return s.removeFromList(path, item, overlayList(overlay, field))
+	})
+}
+
+func (s *source) removeFromList(
+	path value.Path, item string, itemsIn func(*schema.Config) []string,
+) (_ []byte, err error) {
+	edited := s
 	isItem := func(expr ast.Expr) bool {
 		text, isText := textOf(expr)
 		return isText && text == item
@@ -59,7 +62,7 @@ func RemoveFromOverlayList(file string, data []byte, overlay, field, item string
 			}
 		}
 	}
-	if config, err := edited.load(); err == nil && slices.Contains(overlayList(overlay, field)(config), item) {
+	if config, err := edited.load(); err == nil && slices.Contains(itemsIn(config), item) {
 		return nil, s.computedError(path)
 	}
 	return edited.validatedBytes(s)
@@ -74,17 +77,17 @@ func overlayList(overlay, field string) func(*schema.Config) []string {
 			return nil
 		}
 		o := config.Overlays[at]
-		return map[string][]string{"include": o.Include, "exclude": o.Exclude, "hosts": o.Hosts}[field]
+		return map[string][]string{"include": o.Include, "exclude": o.Exclude, "hosts": o.Hosts, "trust": o.Trust}[field]
 	}
 }
 
-func parseWithOverlay(file string, data []byte, overlay string) (*source, error) {
-	s, err := parse(file, data)
-	if err != nil {
-		return nil, err
-	}
-	if _, isDeclared := s.locate(overlayPath(overlay)); !isDeclared {
-		return nil, s.noSuchOverlay(overlay)
-	}
-	return s, nil
+// editOverlay edits the file that has a field of an overlay, or else the one that has the overlay.
+func (e *Editor) editOverlay(overlay, field string, change func(*source, value.Path) ([]byte, error)) error {
+	path := append(overlayPath(overlay), field)
+	return e.edit(func(s *source) ([]byte, error) {
+		if _, isDeclared := s.locate(overlayPath(overlay)); !isDeclared {
+			return nil, s.noSuchOverlay(overlay)
+		}
+		return change(s, path)
+	}, path, append(overlayPath(overlay), "source"), overlayPath(overlay))
 }

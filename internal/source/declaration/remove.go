@@ -13,23 +13,17 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// RemoveOverlay is [RemoveEntry] for an overlay.
-func RemoveOverlay(file string, data []byte, name string) ([]byte, error) {
-	s, err := parseWithOverlay(file, data, name)
-	if err != nil {
-		return nil, err
-	}
-	return s.removeEntry(overlayPath(name), fmt.Sprintf("overlay %q", name))
+// RemoveOverlay is [Editor.RemoveEntry] for an overlay.
+func (e *Editor) RemoveOverlay(name string) error {
+	return e.editOverlay(name, "source", func(s *source, _ value.Path) ([]byte, error) {
+		return s.removeEntry(overlayPath(name), fmt.Sprintf("overlay %q", name))
+	})
 }
 
 // RemoveEntry removes each field that declares the entry at path, with the comments inside it and at the end of
 // its line. It refuses an entry that CUE computes, or that something else refers to. The id is for messages.
-func RemoveEntry(file string, data []byte, path value.Path, id schema.ID) ([]byte, error) {
-	s, err := parse(file, data)
-	if err != nil {
-		return nil, err
-	}
-	return s.removeEntry(path, string(id))
+func (e *Editor) RemoveEntry(path value.Path, id schema.ID) error {
+	return e.edit(func(s *source) ([]byte, error) { return s.removeEntry(path, string(id)) }, path)
 }
 
 func (s *source) removeEntry(path value.Path, what string) ([]byte, error) {
@@ -42,6 +36,9 @@ func (s *source) removeEntry(path value.Path, what string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := edited.checkElsewhere(s); err != nil {
+		return nil, err
+	}
 	_, isStillDeclared := edited.locate(path)
 	if result, err := edited.validatedBytes(s); err == nil && !isStillDeclared {
 		return result, nil
@@ -51,8 +48,10 @@ func (s *source) removeEntry(path value.Path, what string) ([]byte, error) {
 
 // withoutField removes each part of a field, unless something else refers to it. what is its name in messages.
 func (s *source) withoutField(path value.Path, what string) (_ *source, err error) {
-	if reference := s.referenceTo(path, s.occurrences(path)); reference != nil {
-		return nil, s.problem(reference.Pos(), "this refers to "+what, "remove the reference first")
+	for _, file := range append([]*source{s}, s.others()...) {
+		if reference := file.referenceTo(path, file.occurrences(path)); reference != nil {
+			return nil, file.problem(reference.Pos(), "this refers to "+what, "remove the reference first")
+		}
 	}
 	for rest := s.occurrences(path); len(rest) > 0; rest = s.occurrences(path) {
 		start, end := s.span(rest[0].whole, rest[0].whole.previous)
@@ -69,6 +68,10 @@ func (s *source) noSuchOverlay(name string) error {
 	config, err := s.load()
 	if err != nil {
 		return err
+	}
+	if file, at := s.writtenForOtherTags(overlayPath(name)); file != nil && len(config.Tags) > 0 {
+		return file.problem(at, fmt.Sprintf("overlay %q is declared only for other tags than those in use", name),
+			"make the change by hand")
 	}
 	return diag.Problem{
 		Position: diag.Position{File: s.file},

@@ -6,6 +6,7 @@ package declaration
 import (
 	"bytes"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -24,33 +25,45 @@ type source struct {
 	data []byte
 	text string // data with LF line endings and no byte order mark
 	tree *ast.File
+	// whole is the declaration that the file is one of. The file's own bytes in it may be older than data.
+	whole schema.Declaration
 }
 
-func parse(file string, data []byte) (*source, error) {
+// parse explains a syntax error as loading does.
+func parse(whole schema.Declaration, file string, data []byte) (*source, error) {
 	if err := text.CheckUTF8(data); err != nil {
 		return nil, diag.InFile(file, err)
 	}
-	s := &source{file: file, data: data}
-	var err error
-	if s.text, err = text.Decode(data); err != nil {
-		return nil, diag.InFile(file, err)
-	}
-	if s.tree, err = parser.ParseFile(file, s.text); err != nil {
-		_, explained := s.load()
+	s, err := parseOnly(whole, file, data)
+	if err != nil {
+		_, explained := schema.Load(file, data, schema.ScopeLocal, nil)
 		return nil, explained
 	}
 	return s, nil
 }
 
-// load takes the file as a personal declaration, whose schema allows all that the others do.
+func parseOnly(whole schema.Declaration, file string, data []byte) (_ *source, err error) {
+	s := &source{file: file, data: data, whole: whole}
+	if s.text, err = text.Decode(data); err == nil {
+		s.tree, err = parser.ParseFile(file, s.text)
+	}
+	return s, err
+}
+
+// with returns the same file of the same declaration, with other bytes.
+func (s *source) with(data []byte) (*source, error) { return parse(s.whole, s.file, data) }
+
+// load takes the declaration as a personal one, whose schema allows all that the others do.
 func (s *source) load() (*schema.Config, error) {
-	return schema.Load(s.file, s.data, schema.ScopeLocal, nil)
+	whole := s.whole
+	whole.Files, whole.Scope, whole.Hosts = withText(whole.Files, schema.Text{File: s.file, Data: s.data}), schema.ScopeLocal, nil
+	return schema.LoadFiles(whole)
 }
 
 // splice returns the source with the text between two offsets replaced.
 func (s *source) splice(start, end int, replacement string) (*source, error) {
 	data := slices.Concat(s.data[:s.dataOffset(start)], []byte(s.withEndings(replacement)), s.data[s.dataOffset(end):])
-	edited, err := parse(s.file, data)
+	edited, err := s.with(data)
 	if err != nil {
 		at := text.PositionAt([]byte(s.text), start)
 		at.File = s.file
@@ -133,20 +146,23 @@ func (s *source) insertLines(closing token.Pos, last ast.Node, lines string) (*s
 }
 
 func (s *source) problem(at token.Pos, message, fix string) error {
-	return diag.Problem{
-		Position: diag.Position{File: s.file, Line: at.Line(), Column: at.Column()},
-		Message:  message,
-		Mend:     fix,
-	}
+	return diag.Problem{Position: s.position(at), Message: message, Mend: fix}
+}
+
+func (s *source) position(at token.Pos) diag.Position {
+	return diag.Position{File: s.file, Line: at.Line(), Column: at.Column()}
 }
 
 // validatedBytes returns the edited bytes, formatted if the original was, unless the edit made a valid
-// declaration invalid.
+// declaration invalid, or is at odds with another place in it.
 func (s *source) validatedBytes(original *source) (_ []byte, err error) {
 	if original.isFormatted() {
 		if s, err = s.reformatted(); err != nil {
 			return nil, err
 		}
+	}
+	if err := s.checkElsewhere(original); err != nil {
+		return nil, err
 	}
 	_, err = s.load()
 	if err != nil && original.isValid() { // an invalid declaration may be edited on the way to fixing it
@@ -164,11 +180,12 @@ func (s *source) isValid() bool {
 func (s *source) withoutLines(err error) error {
 	var problems []error
 	for _, problem := range diag.All(err) {
-		problems = append(problems, diag.Problem{
-			Position: diag.Position{File: s.file},
-			Message:  problem.Message,
-			Mend:     problem.Mend,
-		})
+		if problem.File == s.file {
+			problem = diag.Problem{Position: diag.Position{File: s.file}, Message: problem.Message, Mend: problem.Mend}
+		} else {
+			problem.Message = "after an edit of " + filepath.Base(s.file) + ", " + problem.Message
+		}
+		problems = append(problems, problem)
 	}
 	return errors.Join(problems...)
 }

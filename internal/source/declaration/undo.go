@@ -9,6 +9,7 @@ import (
 
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -26,17 +27,18 @@ func (c *Clash) Error() string { return c.Path.String() + " has been edited sinc
 
 // Undo takes the edit that turned before into after out of now, field by field, and keeps all later edits.
 // It undoes the whole edit or fails, with a [Clash] if a later edit overlaps. A before of nil means that the edit
-// created the file, which then keeps the fields of a [Starter].
-func Undo(file string, before, after, now []byte) ([]byte, error) {
-	old, errOld := parse(file, before)
-	made, errMade := parse(file, after)
-	current, errCurrent := parse(file, now)
+// created the file, which then keeps the fields of a [Starter]. It returns the bytes, and changes nothing in e.
+func (e *Editor) Undo(file string, before, after, now []byte) ([]byte, error) {
+	old, errOld := parse(e.whole, file, before)
+	made, errMade := parse(e.whole, file, after)
+	current, errCurrent := parse(e.whole, file, now)
 	if err := cmp.Or(errCurrent, errOld, errMade); err != nil {
 		return nil, err
 	}
 	b, a, n := old.written(), made.written(), current.written()
 	if before == nil {
-		isOwn := func(field value.Field) bool { return !Declares(Starter(nil), value.Path{field.Key}) }
+		starter := NewEditor(schema.Declaration{Files: []schema.Text{{Data: Starter(nil)}}})
+		isOwn := func(field value.Field) bool { return !starter.Declares(value.Path{field.Key}) }
 		b = slices.DeleteFunc(slices.Clone(a), isOwn)
 	}
 	u := &undoer{source: current, old: old, neededHosts: hostsNamedSince(a, n)}
