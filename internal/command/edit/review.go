@@ -1,7 +1,6 @@
 package edit
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"path"
@@ -121,13 +120,10 @@ func scriptsFirst(edits []pipeline.Edit, o *pipeline.Outcome) ([]pipeline.Edit, 
 
 // isScript also counts a file that a hook or server may load, whatever its name. An entry's command is no file.
 func isScript(edit pipeline.Edit, change plan.Change) bool {
-	runsByItself := func(file *schema.File) bool {
-		return file != nil && (bytes.HasPrefix(file.Data, []byte("#!")) || file.Executable && !script.IsDocument(edit.Path))
-	}
 	owner := change.Resource.Kind()
 	isSkillFile := owner == schema.KindSkill && path.Base(edit.Path) != "SKILL.md" // which has commands of its own
 	isLoaded := len(change.Runs) > 0 && (owner == schema.KindFile || isSkillFile)
-	return isLoaded || script.HasCodeName(edit.Path) || runsByItself(edit.Before) || runsByItself(edit.After)
+	return isLoaded || script.IsProgram(edit.Path, edit.Before) || script.IsProgram(edit.Path, edit.After)
 }
 
 func actionOf(edit pipeline.Edit) plan.Action {

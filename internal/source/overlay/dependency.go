@@ -188,7 +188,7 @@ func (g *gatherer) knownSources(level []Dependency) []Source {
 	return sources
 }
 
-// checkCycles finds those that close between two branches, which no chain of a single demand shows.
+// checkCycles finds those that no single chain shows, since they close between two branches.
 func (g *gatherer) checkCycles() error {
 	done := map[string]bool{}
 	var visit func(chain []string) error

@@ -50,6 +50,7 @@ func gather(in Input) ([]*loader, error) {
 		l.findSetup()
 	}
 	slices.SortFunc(loaders, byRank)
+	shareLocks(loaders)
 	return loaders, nil
 }
 
@@ -92,7 +93,7 @@ func (g *gatherer) walk() error {
 	for _, l := range g.pulled {
 		g.limitUndeclared(l)
 	}
-	if err := errors.Join(g.errs...); err != nil || len(g.demands) == 0 {
+	if err := errors.Join(g.errs...); err != nil || len(g.demands)+len(g.pulled) == 0 {
 		return err
 	}
 	return g.checkCycles()
@@ -100,14 +101,19 @@ func (g *gatherer) walk() error {
 
 // withRequired reads the overlay.cue of a level, and of the overlays that it requires. It returns both.
 func (g *gatherer) withRequired(level []*loader, done map[*loader]bool) []*loader {
-	g.errs = append(g.errs, readCUEFiles(level))
-	before := maps.Clone(g.pulled)
-	for _, l := range level {
-		g.require([]*loader{l}, done)
+	var all []*loader
+	for len(level) > 0 {
+		g.errs, all = append(g.errs, readCUEFiles(level)), append(all, level...)
+		before := maps.Clone(g.pulled)
+		for _, l := range level {
+			l.awaitsCUE = false
+		}
+		for _, l := range level {
+			g.require([]*loader{l}, done)
+		}
+		level = slices.DeleteFunc(g.all()[len(g.declared):], func(l *loader) bool { return before[l.Name] != nil })
 	}
-	required := slices.DeleteFunc(g.all()[len(g.declared):], func(l *loader) bool { return before[l.Name] != nil })
-	g.errs = append(g.errs, readCUEFiles(required))
-	return slices.Concat(level, required)
+	return all
 }
 
 // fetchDependencies has the sources of all dependencies added to the input.

@@ -27,7 +27,9 @@ type loader struct {
 	locate      func(field ...string) diag.Position // a dependency's entry
 	bridge      schema.Bridge                       // the mode that it is given, or inherits
 	askedBridge schema.Bridge                       // the strictest that an entry in overlay.cue gives it, or one above it
+	awaitsCUE   bool                                // its overlay.cue is yet to be read, and may say where a required overlay is
 
+	locks        locking
 	selection    *selection
 	items        []*item // the selected resources
 	hasResources bool    // selected or not

@@ -14,7 +14,7 @@ import (
 // require resolves the requires of the last overlay of chain, depth first.
 func (g *gatherer) require(chain []*loader, done map[*loader]bool) {
 	l := chain[len(chain)-1]
-	if done[l] {
+	if done[l] || l.awaitsCUE {
 		return
 	}
 	for _, name := range l.manifest.requires {
@@ -142,7 +142,7 @@ func (g *gatherer) pull(chain []*loader, name, dir string) (*loader, error) {
 		return nil, err
 	}
 	if known == nil {
-		g.pulled[name] = l
+		g.pulled[name], l.awaitsCUE = l, l.tree.child(l.tree.root, cueFile) != nil
 		return l, nil
 	}
 	// Two overlays of one repository may be pinned at commits that agree on what they both require.
