@@ -162,6 +162,11 @@ func (c *hostCase) prepare(ctx context.Context) error {
 			return err
 		}
 	}
+	return c.applyAndClone(ctx)
+}
+
+func (c *hostCase) applyAndClone(ctx context.Context) error {
+	t := &c.trial
 	return runAll(ctx,
 		t.command("project", "git", "init", "--quiet"),
 		t.command("project", c.program, "apply"),

@@ -31,6 +31,8 @@ type options struct {
 	baseline string
 	// onlyBridge leaves out all but the cost of a bridged call.
 	onlyBridge bool
+	// onlyInputs leaves out all but the cost of overlay.cue.
+	onlyInputs bool
 }
 
 func main() {
@@ -55,10 +57,13 @@ func run() error {
 	if opts.baseline != "" {
 		return measureHosts(ctx, os.Stdout, opts, scratch)
 	}
-	if opts.onlyBridge {
+	if opts.onlyBridge || opts.onlyInputs {
 		program, err := locate(ctx, dotpack, opts.dotpack, scratch)
 		if err != nil {
 			return err
+		}
+		if opts.onlyInputs {
+			return measureInputs(ctx, os.Stdout, program, opts.runs, scratch)
 		}
 		return measureBridge(ctx, os.Stdout, program, opts.runs, scratch)
 	}
@@ -84,6 +89,10 @@ func run() error {
 	report(os.Stdout, opts, results)
 	if i := slices.IndexFunc(opts.tools, func(t tool) bool { return t.name == dotpack }); i >= 0 {
 		fmt.Println()
+		if err := measureInputs(ctx, os.Stdout, opts.tools[i].program, opts.runs, scratch); err != nil {
+			return err
+		}
+		fmt.Println()
 		return measureBridge(ctx, os.Stdout, opts.tools[i].program, opts.runs, scratch)
 	}
 	return nil
@@ -99,6 +108,7 @@ func parseFlags() (options, error) {
 	flag.StringVar(&opts.dotpack, "dotpack", "", "a binary to measure (default: build this checkout)")
 	flag.StringVar(&opts.baseline, "hosts", "", "measure only what more hosts cost, against this earlier binary")
 	flag.BoolVar(&opts.onlyBridge, "bridge", false, "measure only what a bridged call costs")
+	flag.BoolVar(&opts.onlyInputs, "inputs", false, "measure only what overlays with inputs cost")
 	flag.Parse()
 	if flag.NArg() > 0 || opts.runs < 1 {
 		return opts, errors.New("give only flags, and at least one run; see -help")

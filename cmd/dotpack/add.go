@@ -27,10 +27,15 @@ it holds, and --only and --plugin choose from that. On a terminal it asks what t
 many things, unless you give --yes. Adding more from a declared source extends its overlay, whose name will
 do as SOURCE.
 
+--with gives a value to one of the overlay's inputs. A list has commas between its items, and anything may be
+JSON. On a terminal it asks for the required ones that are left. --with and --trust also change an overlay that
+is declared.
+
 An overlay that brings hooks gets bridge: "auto", unless the declaration has a mode.`,
 		Example: `  dotpack add obra/superpowers
   dotpack add acme/skills --list
   dotpack add acme/skills --only lint,agent/review --apply
+  dotpack add acme/baseline --ref ^2 --with team=payments --trust 'setting/*'
   dotpack add acme/market --plugin commit-tools
   dotpack add https://github.com/acme/kit/tree/main/web
   dotpack add https://git.example.test/team/agents.git --ref v2 --dir overlays/web
@@ -40,6 +45,9 @@ An overlay that brings hooks gets bridge: "auto", unless the declaration has a m
 			request.Address, request.Only = args[0], edit.SplitWords(only)
 			if list && m.apply {
 				return diag.Problem{Message: "--list changes nothing, so it cannot go with --apply", Mend: "drop one of them"}
+			}
+			if list && len(request.Trust) > 0 {
+				return diag.Problem{Message: "--list changes nothing, so it cannot go with --trust", Mend: "drop one of them"}
 			}
 			return a.located(func(w *workspace.Workspace) error {
 				if list {
@@ -57,6 +65,8 @@ An overlay that brings hooks gets bridge: "auto", unless the declaration has a m
 	flags.StringVar(&request.Name, "name", "", "the overlay's `NAME`; by default the last part of its source")
 	flags.StringVar(&request.Ref, "ref", "", "the branch, tag, commit or version range (`REF`) of a git source")
 	flags.StringVar(&request.Dir, "dir", "", "the overlay's folder (`DIR`) inside the source")
+	flags.StringArrayVar(&request.With, "with", nil, "give one of the overlay's inputs a value (`KEY=VALUE`)")
+	flags.StringArrayVar(&request.Trust, "trust", nil, "let in the settings and allow rules whose ids match `GLOB`")
 	m.addFlags(cmd)
 	_ = cmd.RegisterFlagCompletionFunc("hosts", a.complete(hostNames))
 	return cmd
@@ -64,7 +74,8 @@ An overlay that brings hooks gets bridge: "auto", unless the declaration has a m
 
 func (a *app) add(cmd *cobra.Command, m amending, w *workspace.Workspace, request edit.AddRequest) error {
 	if a.canAsk() && !m.execution.yes && !a.isJSON() {
-		request.Pick = a.print.Picker(func(prompt string) (string, bool) { return a.answer(cmd.Context(), prompt) })
+		ask := func(prompt string) (string, bool) { return a.answer(cmd.Context(), prompt) }
+		request.Pick, request.Ask = a.print.Picker(ask), a.print.Asker(ask)
 	}
 	addition, err := edit.Choose(cmd.Context(), w, request)
 	if err != nil {

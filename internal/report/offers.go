@@ -11,6 +11,7 @@ import (
 	"github.com/dotpack/dotpack/internal/command/edit"
 	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/value"
 )
 
 // leastForIDs is the columns that the hosts' figures must leave.
@@ -91,6 +92,7 @@ func (page offerPage) print() {
 		page.description("    ", cmp.Or(plugin.Obstacle, plugin.Description, plugin.Source))
 	}
 	page.footer()
+	page.terms()
 }
 
 func sourceOf(l *edit.Listing) string {
@@ -154,7 +156,8 @@ func (page offerPage) resources(indent string, isShown func(edit.Listed) bool) {
 }
 
 func markedID(r edit.Listed) string {
-	return string(r.ID()) + cmp.Or(mark(r.IsDeclared, "declared"), mark(r.Reserve != "", r.Reserve))
+	return string(r.ID()) + mark(r.IsLocked, "locked") +
+		cmp.Or(mark(r.IsDeclared, "declared"), mark(r.Reserve != "", r.Reserve))
 }
 
 func markedPlugin(plugin edit.ListedPlugin) string {
@@ -177,6 +180,16 @@ func whatItDoes(r *schema.Resource) string {
 	}
 	if server := r.Server; server != nil {
 		parts = append(parts, strings.Join(append([]string{server.URL + server.Command}, server.Args...), " "))
+	}
+	if rules := r.Permissions; rules != nil { // what widens rights goes first, since a long text is cut
+		for i, list := range [][]string{rules.Allow, rules.Ask, rules.Deny} {
+			if len(list) > 0 {
+				parts = append(parts, []string{"allow", "ask", "deny"}[i]+" "+strings.Join(list, ", "))
+			}
+		}
+	}
+	for _, field := range r.Settings {
+		parts = append(parts, field.Key+" = "+string(value.JSON(audit.MaskValue(field.Key, field.Value))))
 	}
 	return audit.MaskText(cmp.Or(r.Description, strings.Join(parts, "; ")))
 }
@@ -209,7 +222,7 @@ func (page offerPage) description(indent, description string) {
 }
 
 func (page offerPage) footer() {
-	if len(page.Resources)+len(page.Plugins) == 0 {
+	if len(page.Resources)+len(page.Plugins)+len(page.Dependencies) == 0 && page.Policy == "" {
 		page.paragraph(faint, "", "Adding it installs its files as they are. For a folder inside it, give --dir.")
 	}
 	if len(page.Resources) == 0 {

@@ -23,6 +23,7 @@ type (
 		Tokens    edit.Tokens       `json:"tokens"`
 		Resources []offeredResource `json:"resources"`
 		Plugins   []offeredPlugin   `json:"plugins"`
+		offeredTerms
 	}
 	offeredResource struct {
 		ID          schema.ID    `json:"id"`
@@ -31,6 +32,7 @@ type (
 		Plugin      string       `json:"plugin,omitempty"`
 		OnlyIfNamed edit.Reserve `json:"onlyIfNamed,omitempty"`
 		Declared    bool         `json:"declared"`
+		Locked      bool         `json:"locked,omitempty"`
 		Tokens      edit.Tokens  `json:"tokens"`
 	}
 	offeredPlugin struct {
@@ -51,12 +53,12 @@ func (p *Printer) OffersResult(listings []*edit.Listing) OffersResult {
 	for _, l := range listings {
 		item := offeredItem{
 			Name: l.Overlay, Source: l.Source, Ref: l.Ref, Dir: l.Dir, Commit: l.Commit, Tokens: l.Total(),
-			Resources: []offeredResource{}, Plugins: []offeredPlugin{},
+			Resources: []offeredResource{}, Plugins: []offeredPlugin{}, offeredTerms: termsResult(l.Terms),
 		}
 		for _, r := range l.Resources {
 			item.Resources = append(item.Resources, offeredResource{
 				ID: r.ID(), Description: whatItDoes(r.Resource), Path: r.Path, Plugin: r.Plugin,
-				OnlyIfNamed: r.Reserve, Declared: r.IsDeclared, Tokens: r.Tokens,
+				OnlyIfNamed: r.Reserve, Declared: r.IsDeclared, Locked: r.IsLocked, Tokens: r.Tokens,
 			})
 		}
 		for _, plugin := range l.Plugins {

@@ -161,7 +161,7 @@ func literalOf(v value.Value) ast.Expr {
 		if positive, isNegative := strings.CutPrefix(string(v), "-"); isNegative {
 			return &ast.UnaryExpr{Op: token.SUB, X: literalOf(value.Number(positive))}
 		}
-		if strings.ContainsAny(string(v), ".eE") {
+		if TypeOf(v) == Number {
 			return ast.NewLit(token.FLOAT, string(v))
 		}
 		return ast.NewLit(token.INT, string(v))

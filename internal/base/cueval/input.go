@@ -29,7 +29,7 @@ type Input struct {
 	Default    string // in JSON, or empty
 	IsRequired bool
 	Types      []Type // those that it allows
-	ItemTypes  []Type // those that the items of a list allow
+	ItemTypes  []Type // those of a list's items, or of the fields that a pattern allows; nil if unknown
 
 	mayBeComputed bool // it has a default, or a value, that other inputs may yet complete
 }
@@ -92,8 +92,9 @@ func isGroup(v cue.Value) bool {
 }
 
 func (r *inputReader) describe(v cue.Value, path []string, constraint cue.SelectorType) (Input, value.Value) {
-	in := Input{
-		Path: path, At: posOf(v.Pos()), Types: typesOf(v), ItemTypes: typesOf(v.LookupPath(cue.MakePath(cue.AnyIndex))),
+	in := Input{Path: path, At: posOf(v.Pos()), Types: typesOf(v)}
+	for _, each := range []cue.Selector{cue.AnyIndex, cue.AnyString} {
+		in.ItemTypes = append(in.ItemTypes, typesOf(v.LookupPath(cue.MakePath(each)))...)
 	}
 	in.mayBeComputed = in.Types == nil
 	written := ""
@@ -159,6 +160,26 @@ func typesOf(v cue.Value) []Type {
 		}
 	}
 	return types
+}
+
+// TypeOf returns the type that CUE gives to a piece of data.
+func TypeOf(v value.Value) Type {
+	switch v := v.(type) {
+	case value.Bool:
+		return Bool
+	case value.String:
+		return String
+	case value.List:
+		return List
+	case value.Map:
+		return Struct
+	case value.Number:
+		if strings.ContainsAny(string(v), ".eE") {
+			return Number
+		}
+		return Integer
+	}
+	return Null
 }
 
 func marksDefault(expr ast.Expr) bool {

@@ -13,6 +13,7 @@ import (
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/internal/source/plugin"
+	"github.com/dotpack/dotpack/value"
 )
 
 // fewThings is the most that a source may hold and still be added without the picker.
@@ -38,15 +39,20 @@ func Choose(ctx context.Context, w *workspace.Workspace, request AddRequest) (*A
 	if err != nil {
 		return nil, err
 	}
+	if s.DeclaresInputs && len(a.Plugins) == 0 { // what there is to choose from may depend on them
+		if err := a.settleInputs([]*selection{{source: s}}); err != nil {
+			return nil, err
+		}
+	}
 	selections, err := a.selections(ctx, s)
+	if err == nil {
+		err = a.checkFlagsOfOne(len(selections))
+	}
+	if err == nil {
+		err = a.settleInputs(selections)
+	}
 	if err != nil {
 		return nil, err
-	}
-	if a.Name != "" && len(selections) > 1 {
-		return nil, diag.Problem{
-			Message: fmt.Sprintf("--name is for one overlay, and this would add %d", len(selections)),
-			Mend:    "drop --name, or add them one at a time",
-		}
 	}
 	all := make([]added, len(selections))
 	for i, chosen := range selections {
@@ -57,9 +63,26 @@ func Choose(ctx context.Context, w *workspace.Workspace, request AddRequest) (*A
 	return &Addition{hosts: a.Hosts, overlays: all}, nil
 }
 
+// checkFlagsOfOne refuses the flags that are about one overlay, if there are several.
+func (a *adder) checkFlagsOfOne(count int) error {
+	flag := "--name"
+	if a.Name == "" {
+		flag = "--trust"
+	}
+	if count <= 1 || a.Name == "" && len(a.Trust) == 0 {
+		return nil
+	}
+	return diag.Problem{
+		Message: fmt.Sprintf("%s is for one overlay, and this would add %d", flag, count),
+		Mend:    "drop " + flag + ", or add them one at a time",
+	}
+}
+
 func (a *adder) selections(ctx context.Context, s *source) ([]*selection, error) {
 	choice := Choice{Only: a.Only}
 	switch isPlain := len(a.Plugins)+len(a.Only) == 0; {
+	case isPlain && s.isDeclared && (len(a.With)+len(a.Trust) > 0 || !value.Equal(s.With, s.declaredWith)):
+		return []*selection{{source: s}}, nil
 	case isPlain && a.Pick != nil && s.hasMany():
 		var err error
 		if choice, err = a.Pick(a.listing(s), func(choice Choice) error {

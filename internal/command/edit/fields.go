@@ -20,9 +20,12 @@ func (a *adder) fieldsOf(s *selection) (o added, err error) {
 	o = added{Overlay: s.Overlay, isDeclared: s.isDeclared, commit: s.opened.Commit}
 	include := s.include()
 	o.Include, o.Exclude, o.Hosts = include, nil, a.Hosts
+	o.declaredWith, o.Trust = s.declaredWith, sets.Without(sets.Unique(a.Trust), s.Trust)
 	if s.isDeclared {
-		o.Include, include = s.missingPatterns(include), s.Include
-		if o.Include != nil {
+		if !s.isEmpty() { // else only its inputs or its trust change
+			o.Include = s.missingPatterns(include)
+		}
+		if include = s.Include; o.Include != nil {
 			include = slices.Concat(s.Include, o.Include)
 		}
 		o.restored, err = a.excludesOfNamed(s)
@@ -38,6 +41,9 @@ func (a *adder) fieldsOf(s *selection) (o added, err error) {
 			o.leftOut, o.Exclude = append(o.leftOut, offer), append(o.Exclude, patternOf(offer))
 		default:
 			o.gained = append(o.gained, offer)
+			if offer.IsLocked && !s.isWhole && !s.isNamed(offer) && !s.matchesAny(s.globs, offer) {
+				o.locked = append(o.locked, offer)
+			}
 		}
 	}
 	chosen := o.Overlay

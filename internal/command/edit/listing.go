@@ -20,6 +20,7 @@ type Listing struct {
 	Resources        []Listed
 	Plugins          []ListedPlugin
 	Warnings         []diag.Problem
+	overlay.Terms
 
 	isChosen func(overlay.Offer) bool // by name; nil without --only
 }
@@ -71,9 +72,12 @@ func List(ctx context.Context, w *workspace.Workspace, request AddRequest) ([]*L
 		return nil, err
 	}
 	if len(a.Only)+len(a.Plugins) == 0 {
-		return []*Listing{a.withGuidance(a.listing(s), s)}, nil
+		return []*Listing{a.withGuidance(a.listing(s), s)}, a.checkListed([]*source{s})
 	}
 	selections, err := a.selections(ctx, s)
+	if err == nil {
+		err = a.checkListed(sourcesOf(selections))
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -91,10 +95,18 @@ func List(ctx context.Context, w *workspace.Workspace, request AddRequest) ([]*L
 	return all, nil
 }
 
+// checkListed lets a declared overlay be listed even if its with is wrong, since the list shows what belongs there.
+func (a *adder) checkListed(sources []*source) error {
+	if len(a.With) == 0 {
+		return nil
+	}
+	return a.checkAssignments(sources)
+}
+
 func (a *adder) listing(s *source) *Listing {
 	listing := &Listing{
 		Overlay: s.Name, Source: s.Source, Ref: s.Ref, Dir: s.Dir, Commit: s.opened.Commit,
-		Hosts: a.w.Registry.Expand(a.config.Hosts), Warnings: s.Unread,
+		Hosts: a.w.Registry.Expand(a.config.Hosts), Warnings: s.Unread, Terms: s.Terms,
 	}
 	if len(a.Hosts) > 0 {
 		listing.Hosts = a.w.Registry.Expand(a.Hosts)

@@ -161,7 +161,20 @@ func (s *selection) include() []string {
 			include = append(include, patternOf(offer))
 		}
 	}
-	return include
+	return append(include, s.lockedBeyond(include)...)
+}
+
+// lockedBeyond returns the patterns for what is locked, and so comes with any choice, and that include lacks.
+func (s *selection) lockedBeyond(include []string) []string {
+	var patterns []string
+	for _, glob := range s.Locked {
+		if include != nil && slices.ContainsFunc(s.Offers, func(offer overlay.Offer) bool {
+			return s.includes([]string{glob}, offer) && !s.includes(slices.Concat(include, patterns), offer)
+		}) {
+			patterns = append(patterns, glob)
+		}
+	}
+	return patterns
 }
 
 // everything is the glob for all that an overlay without include installs.
@@ -170,5 +183,5 @@ const everything = "*"
 func patternOf(offer overlay.Offer) string { return declaration.Pattern(offer.ID()) }
 
 func (s *selection) isNamed(offer overlay.Offer) bool {
-	return slices.ContainsFunc(s.named, func(named overlay.Offer) bool { return named.Resource == offer.Resource })
+	return slices.ContainsFunc(s.named, func(named overlay.Offer) bool { return named.ID() == offer.ID() })
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/dotpack/dotpack/internal/source/declaration"
 	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/value"
 )
 
 // AddRequest is what the command line of add says.
@@ -25,7 +26,11 @@ type AddRequest struct {
 	Only           []string // names, ids and globs
 	Plugins        []string
 	// Pick, if set, is asked when a source holds many things, and Only and Plugins are empty.
-	Pick Picker
+	Pick  Picker
+	With  []string // each KEY=VALUE
+	Trust []string // globs over ids
+	// Ask, if set, is asked for each required input that With lacks.
+	Ask Asker
 }
 
 // Addition is what add has chosen to declare.
@@ -36,12 +41,14 @@ type Addition struct {
 
 // added is what an addition does about one overlay.
 type added struct {
-	schema.Overlay // if it is declared, Include and Exclude are only the new items
+	schema.Overlay // if it is declared, Include, Exclude and Trust are only the new items
 	isDeclared     bool
 	commit         string          // the one that was chosen from
 	restored       []string        // the items that leave its exclude
 	gained         []overlay.Offer // what it newly installs
 	leftOut        []overlay.Offer // what gets an item in exclude, since it must be named
+	locked         []overlay.Offer // what it gains only because that is locked
+	declaredWith   value.Map       // its with so far
 	leavesOutFiles bool            // it gets items in exclude for plain files
 }
 
@@ -53,12 +60,16 @@ type adder struct {
 	config   *schema.Config   // the shared declaration, or else the one that would be written
 	named    []schema.Overlay // the declared overlays, and the plugins that this run has opened
 	// plugins are the declared overlays that turned out to stand for one plugin of the address.
-	plugins []string
+	plugins     []string
+	assignments []assignment
 }
 
 func newAdder(w *workspace.Workspace, request AddRequest) (a *adder, err error) {
 	a = &adder{AddRequest: request, w: w}
 	a.splitName()
+	if a.assignments, err = parseAssignments(request.With); err != nil {
+		return nil, err
+	}
 	draft := &Amendment{w: w}
 	if a.Hosts, err = draft.declareHosts(request.Hosts); err != nil {
 		return nil, err
@@ -130,9 +141,17 @@ func (addition *Addition) amend(
 func (a *Amendment) addOverlay(o added, isOnly bool) error {
 	file, subject := a.w.Display(a.w.Declaration), "overlay "+o.Name
 	edit := func(data []byte) ([]byte, error) { return declaration.AddOverlay(data, o.Overlay) }
+	if o.isDeclared && !value.Equal(o.With, o.declaredWith) {
+		a.Done = append(a.Done, "set the inputs of "+subject+" in "+file)
+	}
+	if o.isDeclared && len(o.Trust) > 0 {
+		a.Done = append(a.Done, "added "+text.Some(o.Trust, 3)+" to the trust of "+subject+" in "+file)
+	}
 	switch {
 	case !o.isDeclared:
 		a.Done = append(a.Done, "added "+subject+" to "+file)
+	case len(o.gained) == 0 && (len(o.Trust) > 0 || !value.Equal(o.With, o.declaredWith)):
+		edit = func(data []byte) ([]byte, error) { return o.extend(a.w.Declaration, data) }
 	case len(o.gained) == 0:
 		a.Notes = append(a.Notes, subject+" in "+file+" has that already")
 		return nil
@@ -150,10 +169,30 @@ func (a *Amendment) addOverlay(o added, isOnly bool) error {
 		a.Notes = append(a.Notes,
 			subject+" leaves out what is internal or off by default, unless --only names it: "+someIDs(o.leftOut))
 	}
+	if len(o.locked) > 0 {
+		a.Notes = append(a.Notes, subject+" also includes what its source locks: "+someIDs(o.locked))
+	}
 	if o.leavesOutFiles {
 		a.Notes = append(a.Notes, subject+" needs some of its source's files, and excludes those that nothing refers to")
 	}
-	return a.rewrite(a.w.Declaration, edit)
+	return a.rewrite(a.w.Declaration, func(data []byte) ([]byte, error) {
+		data, err := edit(data)
+		if err != nil {
+			return nil, err
+		}
+		return o.setTerms(a.w.Declaration, data)
+	})
+}
+
+// setTerms writes with and trust.
+func (o added) setTerms(file string, data []byte) (_ []byte, err error) {
+	if !value.Equal(o.With, o.declaredWith) {
+		data, err = declaration.SetOverlayInputs(file, data, o.Name, o.declaredWith, o.With)
+	}
+	if len(o.Trust) > 0 && err == nil {
+		data, err = declaration.AddOverlayTrust(file, data, o.Name, o.Trust)
+	}
+	return data, err
 }
 
 func someIDs(offers []overlay.Offer) string {

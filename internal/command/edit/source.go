@@ -17,6 +17,7 @@ import (
 	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/internal/source/plugin"
 	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/value"
 )
 
 // maxNesting bounds the submodules that are followed, one inside the other.
@@ -35,6 +36,10 @@ type source struct {
 	entry *plugin.Entry
 	// unreadable is why there is no catalog.
 	unreadable error
+
+	declaredWith value.Map // With, before the command line and the answers
+	assigned     []string  // the keys of --with that are for it, and the inputs that were asked for
+	refused      error     // why some of those are not in With
 }
 
 // openAddress opens what the command line points at.
@@ -84,12 +89,7 @@ func (a *adder) openPlugin(ctx context.Context, in *source, entry plugin.Entry) 
 	if s.unreadable != nil {
 		return nil, s.unreadable
 	}
-	if entry.Include != nil {
-		s.Offers = slices.DeleteFunc(s.Offers, func(offer overlay.Offer) bool {
-			return offer.Plugin != entry.Name && !s.matchesAny(entry.Include, offer)
-		})
-	}
-	s.Plugins, s.usualName = nil, name
+	s.usualName = name
 	return s, nil
 }
 
@@ -104,7 +104,9 @@ func (a *adder) open(ctx context.Context, o schema.Overlay, entry *plugin.Entry)
 		}
 		module, dir, isInside := s.submoduleAt(s.Dir)
 		if !isInside {
+			s.declaredWith = s.With
 			s.survey()
+			s.assign(a.assignments)
 			return s, nil
 		}
 		if !fetch.MayFollow(o.Source, module.Source) {
@@ -155,11 +157,16 @@ func (s *source) submoduleAt(dir string) (module fetch.Submodule, below string, 
 
 // survey reads the catalog. A submodule that no marketplace's entry lies in counts as a plugin.
 func (s *source) survey() {
+	s.opened.Input.Config.Overlays[0].With = s.With
 	catalog, err := s.opened.Survey()
 	if s.unreadable = err; err != nil {
 		return
 	}
 	s.Catalog = *catalog
+	if s.entry != nil {
+		s.keepToPlugin()
+		return
+	}
 	isListed := map[string]bool{}
 	for i, entry := range s.Plugins {
 		if module, dir, ok := s.submoduleAt(path.Join(s.Dir, entry.Dir)); ok && entry.Source == "" {
@@ -177,6 +184,19 @@ func (s *source) survey() {
 		}
 		s.Plugins = append(s.Plugins, inSubmodule(entry, module, ""))
 	}
+}
+
+// keepToPlugin drops what belongs to the other plugins of its folder.
+func (s *source) keepToPlugin() {
+	if s.Plugins = nil; !s.sharesFolder() {
+		return
+	}
+	s.Offers = slices.DeleteFunc(s.Offers, func(offer overlay.Offer) bool {
+		return offer.Plugin != s.entry.Name && !s.matchesAny(s.entry.Include, offer)
+	})
+	s.Parameters = slices.DeleteFunc(s.Parameters, func(p overlay.Parameter) bool {
+		return p.Plugin != "" && p.Plugin != s.entry.Name
+	})
 }
 
 func inSubmodule(entry plugin.Entry, module fetch.Submodule, dir string) plugin.Entry {
@@ -225,6 +245,8 @@ func (s *source) pluginNames() []string {
 func (s *source) mustBeNamed(offer overlay.Offer) Reserve {
 	isOff := func(entry plugin.Entry) bool { return entry.IsOffByDefault && entry.Name == offer.Plugin }
 	switch {
+	case offer.IsLocked && !offer.Optional:
+		return ""
 	case offer.Internal:
 		return Internal
 	case offer.Optional:

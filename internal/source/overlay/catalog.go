@@ -18,6 +18,7 @@ type Catalog struct {
 	Unread  []diag.Problem // what looks like a resource, and was not read
 	// Guidance is its manifest's rules and routing lines, which come with any choice. It may be nil.
 	Guidance *Offer
+	Terms
 }
 
 // Offer is a resource that an overlay can install.
@@ -27,6 +28,7 @@ type Offer struct {
 	Path             string // in the overlay
 	Internal         bool   // its metadata says that it is for the source's own developers
 	Optional         bool   // it is installed only if include names its id exactly
+	IsLocked         bool
 }
 
 // Survey lists what the one overlay of in.Config holds, whatever its include and exclude say.
@@ -47,11 +49,12 @@ func Survey(in Input) (*Catalog, error) {
 	if err := errors.Join(l.checkRepeats(), l.tree.failures(l.tree.root)); err != nil {
 		return nil, err
 	}
-	catalog := &Catalog{Plugins: l.entries(), Unread: l.layout.unread}
+	catalog := &Catalog{Plugins: l.entries(), Unread: l.layout.unread, Terms: l.terms()}
 	for _, it := range l.items {
 		offer := Offer{
 			Resource: it.Resource, Plugin: it.from.pluginName(), Path: it.from.path(), Optional: it.from.isOptional,
 		}
+		offer.IsLocked = catalog.Locks(it.ID()) || catalog.Locks(schema.NewID(it.Kind, it.given))
 		offer.Internal, _ = kind.Flag(pick.Map(it.Fields.Get("metadata")).Get("internal"))
 		catalog.Offers = append(catalog.Offers, offer)
 	}

@@ -115,13 +115,22 @@ func (c wholeCopy) spareFiles(catalog *Catalog, demanded []string) map[string]bo
 	}
 	usedRoots = sets.Unique(usedRoots)
 	_, hasManifest := c.files[manifestFile]
+	if _, hasCUE := c.files[cueFile]; hasCUE {
+		hasManifest = true
+	}
 	for name := range c.files {
 		_, isReferred := found.Files[name]
 		root := c.rootOf(name)
 		isUnused := !hasManifest && !slices.Contains(usedRoots, root) && (root != "." || !isLicence(name))
-		spare[name] = (spare[name] || isUnused) && !isReferred
+		spare[name] = (spare[name] || isUnused) && !isReferred && !c.isBinding(name, catalog.Terms)
 	}
 	return spare
+}
+
+// isBinding reports whether a file states the overlay's terms, or is locked by them.
+func (c wholeCopy) isBinding(name string, terms Terms) bool {
+	return name == cueFile || name == path.Clean(terms.Policy) || terms.Locks(schema.NewID(schema.KindFile, name)) ||
+		terms.Locks(schema.NewID(schema.KindFile, path.Join(copiesFolder, c.name, name)))
 }
 
 // mayBeLoaded reports whether a file lies in the home of a script, or in a root that a program is given.

@@ -18,11 +18,12 @@ var (
 	Chezmoi = Layout{Skills: "dot_claude/skills", write: writeChezmoi}
 )
 
-func writeDotpack(p *project) {
-	p.file("dotpack.cue", `hosts: ["claude-code", "codex", "gemini-cli", "opencode"]
+const dotpackHosts = `hosts: ["claude-code", "codex", "gemini-cli", "opencode"]
 lossy: "allow"
-overlays: bench: source: "./overlays/bench"
-`)
+`
+
+func writeDotpack(p *project) {
+	p.file("dotpack.cue", dotpackHosts+`overlays: bench: source: "./overlays/bench"`+"\n")
 	p.each("rule", "overlays/bench/rules/*.md", named())
 	p.each("agent", "overlays/bench/agents/*.md", named())
 	p.each("command", "overlays/bench/commands/*.md", described())
