@@ -16,8 +16,8 @@ func readCUEFiles(loaders []*loader) error {
 	var forms []*cueval.Form
 	var owners []*loader
 	for _, l := range loaders {
-		if l.form = l.openCUEFile(); l.form != nil {
-			forms, owners = append(forms, l.form), append(owners, l)
+		if l.manifest.form = l.openCUEFile(); l.manifest.form != nil {
+			forms, owners = append(forms, l.manifest.form), append(owners, l)
 		}
 	}
 	files, failures := schema.LoadOverlays(forms)
@@ -64,7 +64,7 @@ func (l *loader) acceptCUEFile(file *schema.OverlayFile, err error) {
 		return
 	}
 	l.Prompts = slices.Concat(l.Prompts, file.Prompts.Rows)
-	for _, warning := range l.form.Warnings() {
+	for _, warning := range l.manifest.form.Warnings() {
 		if l.Remote {
 			l.WarningsOnChange = append(l.WarningsOnChange, warning)
 		} else {

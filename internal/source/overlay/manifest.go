@@ -11,6 +11,7 @@ import (
 
 	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/cueval"
 	"github.com/dotpack/dotpack/internal/base/limit"
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/text"
@@ -38,6 +39,8 @@ type manifest struct {
 
 	warnings []diag.Problem
 	badRows  []error
+
+	form *cueval.Form // the overlay.cue beside it, with what that says of the inputs
 }
 
 // readManifest marks the overlay as unavailable if its manifest cannot be read.

@@ -5,7 +5,6 @@ package overlay
 
 import (
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/base/cueval"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/schema"
 )
@@ -93,8 +92,6 @@ type Overlay struct {
 	// WarningsOnChange are about how a git source is made. They are given while the overlay's files are added or
 	// changed, and not on every run, since the user cannot fix the source.
 	WarningsOnChange []diag.Problem
-
-	form *cueval.Form // its overlay.cue, with what that says of the inputs
 }
 
 // IsBroken reports whether the overlay's folder is there, but its manifest cannot be read.

@@ -40,12 +40,12 @@ func (l *loader) terms() Terms {
 			Locked: l.CUE.Locked, Policy: l.CUE.Policy, Dependencies: l.CUE.Overlays, DeclaresInputs: l.CUE.Inputs != nil,
 		}
 		missing := map[string]bool{}
-		for _, fault := range l.form.Faults {
+		for _, fault := range l.manifest.form.Faults {
 			if missing[fault.Input.Name()] = fault.Cause == cueval.Missing; fault.Cause != cueval.Missing {
 				wrong = append(wrong, l.explainFault(fault))
 			}
 		}
-		for _, in := range l.form.Inputs {
+		for _, in := range l.manifest.form.Inputs {
 			terms.Parameters = append(terms.Parameters, Parameter{Input: in, IsMissing: missing[in.Name()]})
 		}
 	}

@@ -14,8 +14,8 @@ import (
 // checkWith returns all that is wrong with the values for the overlay's inputs.
 func (l *loader) checkWith() []error {
 	var errs []error
-	if l.form != nil {
-		for _, fault := range l.form.Faults {
+	if l.manifest.form != nil {
+		for _, fault := range l.manifest.form.Faults {
 			errs = append(errs, l.explainFault(fault))
 		}
 	}
