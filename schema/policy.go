@@ -11,12 +11,19 @@ import (
 // is one of the policy's helpers. The error is for a policy that cannot be evaluated.
 func CheckPolicy(file string, policy, stateJSON []byte) (breaches []diag.Problem, err error) {
 	return cueval.CheckPolicy(file, policy, cueval.State{
-		JSON:        string(stateJSON),
-		Records:     "resources",
-		IDPrefixes:  map[string]string{"overlays": string(NewID(KindOverlay, ""))},
-		ItemNames:   map[string]string{"unmanaged": "path", "hostSettings": "path", "otherHosts": "path"},
-		OnlyIfNamed: []string{"hostSettings", "hostPermissions", "otherHosts"},
-		Origin:      "the declaration",
-		Example:     `resources: "rule/security"!: _`,
+		JSON:       string(stateJSON),
+		Records:    "resources",
+		IDPrefixes: map[string]string{"overlays": string(NewID(KindOverlay, ""))},
+		ItemNames: map[string]string{
+			"unmanaged": "path", "hostSettings": "path", "otherHosts": "path",
+			"addedFields": "path", "embeddedHooks": "path", "toolGrants": "path", "declaration": "path",
+		},
+		ItemID: "id",
+		OnlyIfNamed: []string{
+			"hostSettings", "hostPermissions", "otherHosts",
+			"addedFields", "embeddedHooks", "toolGrants", "declaration", "inputs",
+		},
+		Origin:  "the declaration",
+		Example: `resources: "rule/security"!: _`,
 	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/command/edit"
+	"github.com/dotpack/dotpack/internal/command/inventory"
 	"github.com/dotpack/dotpack/internal/command/projects"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
@@ -71,6 +72,9 @@ func (a *app) amend(cmd *cobra.Command, m amending, w *workspace.Workspace, amen
 	}
 	if change.PlanErr != nil {
 		return change.PlanErr
+	}
+	if err := inventory.JudgeResult(cmd.Context(), change.Outcome); err != nil {
+		return err
 	}
 	if !a.isJSON() {
 		return a.showPlan(w, change.Outcome, false)

@@ -162,15 +162,14 @@ func inRepository(project *projects.Project, file string) string {
 	return filepath.ToSlash(name)
 }
 
-// topOf returns the top of a project's repository, or without one the folder in which the command ran.
+// topOf returns the top of a project's repository, or the folder in which the command ran if that is in none.
 func topOf(project *projects.Project) string {
 	w := project.Workspace
-	if w.Repo != nil {
+	start := strings.TrimSuffix(w.Root.Dir, string(filepath.Separator)+filepath.FromSlash(project.Dir))
+	if w.Repo != nil && (project.Dir == "" || disk.Within(w.Repo.Root(), start)) {
 		return w.Repo.Root()
-	} else if project.Dir != "" {
-		return strings.TrimSuffix(w.Root.Dir, string(filepath.Separator)+filepath.FromSlash(project.Dir))
 	}
-	return w.Root.Dir
+	return start
 }
 
 // driftOf gives a finding for each conflict, and one for each resource and cause among the changes.

@@ -39,6 +39,7 @@ func (p *Printer) GitHook(r githooks.Result, beforeCommit bool) {
 	if r.User {
 		name, apply = "dotpack, user scope", "`dotpack apply --scope user`"
 	}
+	here.Warn(r.Unchecked...)
 	switch {
 	case r.NotStaged:
 		here.Changes(r.Done, true)
@@ -126,6 +127,7 @@ type GitHookProject struct {
 	NotStaged bool           `json:"notStaged,omitempty"`
 	SetAside  string         `json:"setAside,omitempty"`
 	Unread    []string       `json:"unread,omitempty"`
+	Unchecked []diag.Problem `json:"unchecked,omitempty"`
 }
 
 // GitHookResult returns a hook's results in their JSON form.
@@ -142,7 +144,7 @@ func (p *Printer) GitHookResult(results []githooks.Result) GitHookResult {
 		}
 		all.Projects = append(all.Projects, GitHookProject{
 			r.Dir, orNull(r.Done), orNull(r.Left), append([]string{}, r.Unstaged...), here.displayed(diag.All(r.Err)),
-			r.User, r.NotStaged, r.StashedBy, r.Unread,
+			r.User, r.NotStaged, r.StashedBy, r.Unread, here.displayed(r.Unchecked),
 		})
 	}
 	return all

@@ -47,14 +47,9 @@ func (s *State) describePath(path []string) string {
 // namesAt returns the names of the list items at path, such as " (a.md, b.md)", or "". See [State.ItemNames].
 func (c *comparison) namesAt(path []string) string {
 	const most = 10
-	if len(path) == 0 || c.ItemNames[path[0]] == "" {
-		return ""
-	}
 	var names []string
-	items, _ := c.data.Get(path[0]).(value.List)
-	for i, item := range items {
-		name := pick.Text(pick.Map(item).Get(c.ItemNames[path[0]]))
-		if (len(path) == 1 || path[1] == strconv.Itoa(i)) && !slices.Contains(names, name) {
+	for _, item := range c.itemsAt(path) {
+		if name := pick.Text(pick.Map(item).Get(c.ItemNames[path[0]])); !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
@@ -62,6 +57,47 @@ func (c *comparison) namesAt(path []string) string {
 		return ""
 	}
 	return " (" + text.Some(names, most) + ")"
+}
+
+// itemsAt returns the item of a top-level list that path lies in, or all if it is the list. A struct is its own item.
+func (c *comparison) itemsAt(path []string) value.List {
+	if len(path) == 0 || c.ItemNames[path[0]] == "" {
+		return nil
+	}
+	switch top := c.data.Get(path[0]).(type) {
+	case value.Map:
+		return value.List{top}
+	case value.List:
+		if len(path) == 1 {
+			return top
+		} else if i, err := strconv.Atoi(path[1]); err == nil && 0 <= i && i < len(top) {
+			return top[i : i+1]
+		}
+	}
+	return nil
+}
+
+// concerns returns the id of what a breach at path is about, or "".
+func (c *comparison) concerns(path []string) string {
+	if id, _ := c.subjectOf(path); id != "" {
+		return id
+	}
+	for _, key := range path { // a helper may be keyed by id
+		if c.records[key] != nil {
+			return key
+		}
+	}
+	var ids []string
+	for _, item := range c.itemsAt(path) {
+		ids = append(ids, pick.Text(pick.Map(item).Get(c.ItemID)))
+	}
+	if ids = slices.Compact(ids); len(ids) == 1 && ids[0] != "" {
+		return ids[0]
+	}
+	if len(ids) > 0 && len(path) > 2 && c.IDPrefixes[path[1]] != "" { // a struct may repeat a top-level field's keys
+		return c.IDPrefixes[path[1]] + path[2]
+	}
+	return ""
 }
 
 func (c *comparison) reportMissing(v cue.Value, path []string, present map[string]value.Value) {

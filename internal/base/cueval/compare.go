@@ -159,12 +159,7 @@ func membersOf(v value.Value) map[string]value.Value {
 }
 
 func (c *comparison) add(at Pos, path []string, message, fix string) {
-	id, _ := c.subjectOf(path)
-	for _, key := range path { // a helper may be keyed by id
-		if id == "" && c.records[key] != nil {
-			id = key
-		}
-	}
+	id := c.concerns(path)
 	message += c.namesAt(path)
 	c.breaches = append(c.breaches, diag.Problem{
 		Position: diag.Position{Line: at.Line, Column: at.Column}, Message: message, Mend: fix, Resource: id,

@@ -26,7 +26,10 @@ type State struct {
 	IDPrefixes map[string]string
 	// ItemNames has, for top-level lists of structs, the field that names an item: with {"files": "path"},
 	// a breach in files[2] gives that item's path, and one of the whole list gives those of all.
+	// For a top-level struct, it is that struct's own field.
 	ItemNames map[string]string
+	// ItemID is the field in which an item of such a list has the id that it concerns, if it has any.
+	ItemID string
 	// OnlyIfNamed are top-level fields that a policy sees only if it names them, so that one which was written before
 	// they existed does not reach them by a pattern.
 	OnlyIfNamed []string
@@ -57,7 +60,7 @@ func (d *Document) evaluatePolicy(parsed *syntax, state *State) outcome {
 	decodeErr := data.UnmarshalJSON([]byte(state.JSON))
 	whole := data
 	data = slices.DeleteFunc(slices.Clone(prune(data, state.Records, parsed)), func(field value.Field) bool {
-		return slices.Contains(state.OnlyIfNamed, field.Key) && !strings.Contains(d.text, field.Key)
+		return slices.Contains(state.OnlyIfNamed, field.Key) && !mentions(parsed.file, field.Key)
 	})
 	expr, err := cuejson.Extract("state.json", value.JSON(data))
 	if decodeErr != nil || err != nil || len(data) == 0 {
@@ -84,6 +87,20 @@ func (d *Document) evaluatePolicy(parsed *syntax, state *State) outcome {
 	c := &comparison{State: state, policy: parsed.file, data: data, records: membersOf(data.Get(state.Records))}
 	c.visit(v, data, nil)
 	return outcome{Problems: d.problems, Breaches: c.breaches}
+}
+
+// mentions reports whether a policy has a name anywhere but in a comment.
+func mentions(file *ast.File, name string) (found bool) {
+	ast.Walk(file, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.Ident:
+			found = found || n.Name == name
+		case *ast.BasicLit:
+			found = found || strings.Contains(n.Value, name) // a quoted label, or a pattern
+		}
+		return !found
+	}, nil)
+	return found
 }
 
 // checkTopLevel reports a bare value, and a misspelt field of the state, which would be taken for a helper.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/dotpack/dotpack/internal/base/limit"
+	"github.com/dotpack/dotpack/internal/command/inventory"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
@@ -15,11 +16,8 @@ import (
 	"github.com/dotpack/dotpack/schema"
 )
 
-var (
-	checkRequest = resolve.Request{Purpose: resolve.ForCheck}
-	// errUnstaged ends a fix before its first write.
-	errUnstaged = errors.New("the fix would stage unstaged work")
-)
+// errUnstaged ends a fix before its first write.
+var errUnstaged = errors.New("the fix would stage unstaged work")
 
 // beforeCommit judges the index, and with --fix fixes it.
 func (c Call) beforeCommit(ctx context.Context, w *workspace.Workspace, r *Result) error {
@@ -27,9 +25,12 @@ func (c Call) beforeCommit(ctx context.Context, w *workspace.Workspace, r *Resul
 	if err := index.UseIndex(); err != nil || !index.Declared {
 		return err
 	}
-	drift, err := pipeline.Plan(ctx, &index, checkRequest)
-	if err != nil || drift.Passes() {
+	drift, err := inventory.Check(ctx, &index)
+	if err != nil {
 		return err
+	}
+	if r.Unchecked = drift.Unchecked; drift.Passes() {
+		return nil
 	}
 	r.Left = drift
 	if !c.Fix || drift.InStep() || len(drift.Conflicts) > 0 {
@@ -154,7 +155,7 @@ func (f *fix) obstacles(ctx context.Context, apply *pipeline.Outcome) ([]string,
 		return differing, errUnstaged
 	}
 	var err error
-	if f.after, err = pipeline.Plan(ctx, f.index.With(staged...), checkRequest); err != nil || f.after.InStep() {
+	if f.after, err = inventory.Check(ctx, f.index.With(staged...)); err != nil || f.after.InStep() {
 		return nil, err
 	}
 	return pathsOf(f.after), errUnstaged

@@ -45,7 +45,9 @@ type Result struct {
 	StashedBy string
 	// Unread names the overlays of the user scope that could not be read.
 	Unread []string
-	Err    error
+	// Unchecked are the warnings that the commit could not be held to a lock or a policy.
+	Unchecked []diag.Problem
+	Err       error
 }
 
 // Run handles a call, and returns a result for each declaration that there is something to say about.
@@ -72,7 +74,7 @@ func Run(ctx context.Context, options workspace.Options, call Call) ([]Result, e
 }
 
 func (r Result) isSilent() bool {
-	return r.Done == nil && r.Left == nil && r.Err == nil && r.StashedBy == "" && len(r.Unread) == 0
+	return r.Done == nil && r.Left == nil && r.Err == nil && r.StashedBy == "" && len(r.Unread)+len(r.Unchecked) == 0
 }
 
 func (c Call) isDue(options workspace.Options) bool {

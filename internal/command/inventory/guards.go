@@ -83,10 +83,11 @@ func (u *unclaimed) addRule(rules Rules, item *scan.Item) {
 // findOnOtherHosts returns what only hosts that are not declared load. Their rules and settings count by the file.
 func (s *Index) findOnOtherHosts() []Unmanaged {
 	u, files := s.newUnclaimed()
+	// Other places are read again, since one host may load from a folder what another refuses there.
 	declared := map[[2]string]bool{}
 	for _, name := range s.hosts() {
 		host, _ := s.w.Registry.Host(name)
-		for _, k := range schema.Kinds() {
+		for _, k := range scan.Itemized() {
 			for _, place := range scan.Places(s.w.Registry, host, k, s.w.Root) {
 				declared[[2]string{string(k), place.Path}] = true
 			}

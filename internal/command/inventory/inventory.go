@@ -35,12 +35,19 @@ type Inventory struct {
 	// StandingTokens is each host's standing cost once all is applied, as in a plan.
 	StandingTokens map[string]int `json:"standingTokens"`
 
+	Declaration Declaration `json:"declaration"`
+	// Inputs are those of the overlay whose policy is being applied.
+	Inputs *JSON `json:"inputs,omitzero"`
+
 	// These are nil unless they were asked for.
 	Unmanaged       []Unmanaged      `json:"unmanaged,omitzero"`
 	HostSettings    []Setting        `json:"hostSettings,omitzero"`
 	HostPermissions map[string]Rules `json:"hostPermissions,omitzero"` // by declared host
 	OtherHosts      []Unmanaged      `json:"otherHosts,omitzero"`      // what only undeclared hosts load
 	UnmanagedTokens map[string]int   `json:"unmanagedTokens,omitzero"` // what Unmanaged adds to StandingTokens
+	AddedFields     []AddedField     `json:"addedFields,omitzero"`
+	EmbeddedHooks   []EmbeddedHook   `json:"embeddedHooks,omitzero"`
+	ToolGrants      []ToolGrant      `json:"toolGrants,omitzero"`
 }
 
 // Overlay is an overlay that is enabled, or pulled in by one. The latter has the source of that one.
@@ -79,6 +86,7 @@ type Index struct {
 
 	// Few questions need these, so they are worked out on first use.
 	hostItems func() hostItems
+	whole     func() *Inventory
 	wants     func() map[schema.ID][]*state.Want
 }
 
@@ -125,6 +133,7 @@ func IndexOf(w *workspace.Workspace, o *pipeline.Inspection) *Index {
 	s.indexAbsences()
 	s.indexScripts()
 	s.hostItems, s.wants = sync.OnceValue(s.findHostItems), sync.OnceValue(s.indexWants)
+	s.whole = sync.OnceValue(func() *Inventory { return s.Inventory(Extras{AlwaysOnBytes: true, Unmanaged: true}) })
 	return s
 }
 
@@ -172,7 +181,7 @@ func (s *Index) Inventory(with Extras) *Inventory {
 	all := &Inventory{
 		Version: Version, Hosts: s.hosts(),
 		Overlays: map[string]Overlay{}, Resources: map[schema.ID]Resource{}, AlwaysOnBytes: map[string]int{},
-		StandingTokens: map[string]int{},
+		StandingTokens: map[string]int{}, Declaration: s.declaration(),
 	}
 	for _, size := range s.Outcome.Sizes {
 		all.StandingTokens[size.Host] = size.TokensAfter
@@ -201,6 +210,9 @@ func (s *Index) Inventory(with Extras) *Inventory {
 		items := s.hostItems()
 		all.Unmanaged, all.HostSettings, all.HostPermissions = items.unmanaged, items.settings, items.permissions
 		all.OtherHosts, all.UnmanagedTokens = s.findOnOtherHosts(), items.tokens
+		applied := s.w.Preview(s.Outcome.Writes)
+		all.AddedFields = s.findAddedFields(applied)
+		all.EmbeddedHooks, all.ToolGrants = s.findEmbedded(applied)
 	}
 	return all
 }

@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -33,18 +34,37 @@ func ReadPolicy(options workspace.Options, name string) (*Policy, error) {
 
 // Judge returns the breaches of a policy. An overlay that cannot be read is one, since nothing vouches for it.
 func (s *Index) Judge(policy Policy) ([]diag.Problem, error) {
-	all := s.Inventory(Extras{AlwaysOnBytes: true, Unmanaged: true})
 	var breaches []diag.Problem
+	for _, name := range s.heldOverlays() {
+		o := s.overlays[name]
+		breaches = append(breaches, diag.Problem{
+			Position: o.layer.Config.Locate("overlays", cmp.Or(o.Via, o.Name)),
+			Resource: string(schema.NewID(schema.KindOverlay, name)),
+			Message:  "the policy cannot be checked against overlay " + name + ", whose source cannot be read here",
+			Mend:     "run without --offline, or fix its overlay.toml",
+		})
+	}
+	found, err := s.breachesOf(policy, nil)
+	if err != nil {
+		return nil, err
+	}
+	return append(breaches, found...), nil
+}
+
+// heldOverlays names those that cannot be read, in order.
+func (s *Index) heldOverlays() (names []string) {
 	for _, name := range slices.Sorted(maps.Keys(s.overlays)) {
-		if o := s.overlays[name]; o.Unavailable {
-			breaches = append(breaches, diag.Problem{
-				Position: o.layer.Config.Locate("overlays", o.entry.Name),
-				Resource: string(schema.NewID(schema.KindOverlay, name)),
-				Message:  "the policy cannot be checked against overlay " + name + ", whose source cannot be read here",
-				Mend:     "run without --offline, or fix its overlay.toml",
-			})
+		if s.overlays[name].Unavailable {
+			names = append(names, name)
 		}
 	}
+	return names
+}
+
+// breachesOf evaluates a policy. Only an overlay's has inputs.
+func (s *Index) breachesOf(policy Policy, inputs *JSON) (breaches []diag.Problem, _ error) {
+	all := *s.whole()
+	all.Inputs = inputs
 	seen := map[diag.Problem]bool{}
 	// Each variant takes a turn in the resource's place, so that a policy need not know of variants.
 	for resources, turn, more := all.Resources, 0, true; more; turn++ {

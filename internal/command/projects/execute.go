@@ -35,6 +35,7 @@ const maxParallel = 8
 // Execute carries out a run. In a recursive command each project keeps its own error,
 // and the only one returned is that the user declined.
 func (all Projects) Execute(ctx context.Context, run Run) error {
+	run.Plan = judged(ctx, run.Plan)
 	if !all.IsRecursive() {
 		return all[0].execute(ctx, run, func(o *pipeline.Outcome) bool {
 			all[0].Outcome = o

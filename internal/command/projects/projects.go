@@ -69,7 +69,20 @@ func (all Projects) each(work func(*Project) error) {
 
 // Plan plans each project.
 func (all Projects) Plan(ctx context.Context, request resolve.Request) {
-	all.plan(func(w *workspace.Workspace) (*pipeline.Outcome, error) { return pipeline.Plan(ctx, w, request) })
+	all.plan(judged(ctx, func(w *workspace.Workspace) (*pipeline.Outcome, error) {
+		return pipeline.Plan(ctx, w, request)
+	}))
+}
+
+// judged returns a planner that also holds what each plan would leave to the overlays' policies.
+func judged(ctx context.Context, planner Planner) Planner {
+	return func(w *workspace.Workspace) (*pipeline.Outcome, error) {
+		o, err := planner(w)
+		if err == nil {
+			err = inventory.JudgeResult(ctx, o)
+		}
+		return o, err
+	}
 }
 
 func (all Projects) plan(planner Planner) {
@@ -93,7 +106,7 @@ func (all Projects) Check(ctx context.Context, check Check) {
 		all.each(func(p *Project) error { return p.Workspace.UseIndex() })
 	}
 	if check.Policy == nil && !check.Lines {
-		all.Plan(ctx, resolve.Request{Purpose: resolve.ForCheck})
+		all.plan(func(w *workspace.Workspace) (*pipeline.Outcome, error) { return inventory.Check(ctx, w) })
 		return
 	}
 	all.each(func(p *Project) error { return p.inspect(ctx, check.Policy) })
@@ -105,8 +118,10 @@ func (p *Project) inspect(ctx context.Context, policy *inventory.Policy) error {
 		return err
 	}
 	p.Outcome, p.Wants = &found.Outcome, found.Resolved.Wants
-	if policy != nil {
-		p.Outcome.PolicyBreaches, err = inventory.IndexOf(p.Workspace, found).Judge(*policy)
+	if err = inventory.JudgeOverlays(ctx, p.Workspace, found); err == nil && policy != nil {
+		var breaches []diag.Problem
+		breaches, err = inventory.IndexOf(p.Workspace, found).Judge(*policy)
+		p.Outcome.PolicyBreaches = append(p.Outcome.PolicyBreaches, breaches...)
 	}
 	pipeline.CountInterruption(p.Workspace, p.Outcome)
 	return err

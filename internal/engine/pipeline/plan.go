@@ -35,18 +35,30 @@ type Outcome struct {
 	Breaches   []diag.Problem // of locks
 	// PolicyBreaches are those of the overlays' policies, and of one that the command line names.
 	PolicyBreaches []diag.Problem
+	// Unchecked are the warnings that a lock or a policy could not be checked. Even a git hook gives them.
+	Unchecked []diag.Problem
+	// Unjudged says that an overlay has a policy which no [Judge] has applied yet.
+	Unjudged bool
+
+	plannedIn *workspace.Workspace // what Writes apply to; nil unless this is the plan of an apply
 }
 
 // Inspection is an outcome with the resolution that it came from.
 type Inspection struct {
 	Outcome
 	Resolved *resolve.Resolved
+	IsLean   bool // the resolution is a [resolve.Lean] one
 
 	usesIndex bool // comparing has asked git about its files
 }
 
 // HasWork reports whether carrying out the plan would do anything.
 func (o *Outcome) HasWork() bool { return len(o.Writes)+len(o.Setup) > 0 }
+
+// NoteUnchecked warns that a lock or a policy could not be checked.
+func (o *Outcome) NoteUnchecked(warning diag.Problem) {
+	o.Warnings, o.Unchecked = append(o.Warnings, warning), append(o.Unchecked, warning)
+}
 
 // IsBreached reports whether a lock or a policy is breached.
 func (o *Outcome) IsBreached() bool { return len(o.Breaches)+len(o.PolicyBreaches) > 0 }
@@ -64,6 +76,9 @@ func Plan(ctx context.Context, w *workspace.Workspace, request resolve.Request) 
 		return nil, err
 	}
 	outcome := found.Outcome // a copy, so that the resolution can be freed
+	if request.Purpose == resolve.ForApply {
+		outcome.plannedIn = w // a cached outcome has none, and a new one has that of the cache's recorder
+	}
 	return &outcome, nil
 }
 
@@ -97,10 +112,13 @@ func inspectLean(ctx context.Context, w *workspace.Workspace, request resolve.Re
 		return nil, err
 	}
 	found, err := Compare(w, resolved, request)
-	if err == nil && request.Purpose != resolve.ForCheck && lacksContent(&found.Plan) {
+	if err != nil {
+		return nil, err
+	} else if request.Purpose != resolve.ForCheck && lacksContent(&found.Plan) {
 		return inspect(ctx, w, request)
 	}
-	return found, err
+	found.IsLean = true
+	return found, nil
 }
 
 // Compare is the second half of [Inspect].
@@ -127,7 +145,11 @@ func Compare(w *workspace.Workspace, resolved *resolve.Resolved, request resolve
 	o := &Inspection{Resolved: resolved, usesIndex: checkout.askedGit, Outcome: Outcome{
 		Plan: *p, Losses: resolved.Losses, AllowsLoss: shared.Lossy == schema.LossyAllow,
 		Steps: stepsFor(p, resolved.Steps), Moves: resolved.Moves, Refusals: resolved.Refusals,
+		Unjudged: hasPolicies(resolved),
 	}}
+	if request.Purpose == resolve.ForApply {
+		o.plannedIn = w
+	}
 	scripts := setupScripts(resolved, p)
 	o.Warnings = slices.Concat(w.Interruption(), w.TrackedLocalWarnings(), resolved.Warnings, secretSettings(resolved),
 		p.Warnings, setup.Unfinished(w.FS, w.Root, scripts), imported.Warnings())
