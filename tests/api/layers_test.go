@@ -78,7 +78,7 @@ var rules = map[string]rule{
 	"internal/command/importer": {layer: 7, uses: []string{"internal/command/migrate"}},
 	"internal/command/projects": {layer: 7, uses: []string{"internal/command/inventory"}},
 	"internal/command/diff":     {layer: 7, uses: []string{"internal/command/projects"}},
-	"internal/command/githooks": {layer: 7, uses: []string{"internal/command/projects"}},
+	"internal/command/githooks": {layer: 7, uses: []string{"internal/command/projects", "internal/command/inventory"}},
 
 	"internal/report": {layer: 8},
 	"cmd":             {layer: 9},
