@@ -69,6 +69,7 @@ type (
 		projectRef
 		Resource schema.ID `json:"resource"`
 		inventory.Loss
+		Accepted bool `json:"accepted,omitempty"`
 	}
 	shadowItem struct {
 		projectRef
@@ -165,7 +166,7 @@ func (r *Result) add(p *Printer, dir string, o *pipeline.Outcome) {
 	}
 	for _, loss := range o.Losses {
 		shown := inventory.Loss{Host: loss.Host, What: audit.MaskText(loss.What), Omitted: loss.Omitted}
-		r.Losses = append(r.Losses, lossItem{from, loss.Resource, shown})
+		r.Losses = append(r.Losses, lossItem{from, loss.Resource, shown, loss.Accepted})
 	}
 	for _, shadow := range o.Shadows {
 		r.Shadows = append(r.Shadows, shadowItem{from, shadow.Resource, shadow.Winner, shadow.Loser})

@@ -58,7 +58,7 @@ func dependsOn(w *workspace.Workspace, o *pipeline.Inspection, stashed []string)
 
 // inputs returns the files and folders that an apply reads or records in, and those that it finds out of step.
 func inputs(w *workspace.Workspace, o *pipeline.Inspection) []string {
-	locations := []string{w.Declaration, w.Root.Abs(w.Root.LedgerDir()), w.Root.Abs(w.Root.Store)}
+	locations := append(w.DeclarationFiles(), w.Root.Abs(w.Root.LedgerDir()), w.Root.Abs(w.Root.Store))
 	for _, write := range o.Writes {
 		locations = append(locations, w.Root.Abs(write.Path))
 	}

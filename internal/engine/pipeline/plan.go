@@ -127,8 +127,8 @@ func Compare(w *workspace.Workspace, resolved *resolve.Resolved, request resolve
 	checkout, imported := reviewCheckout(w, resolved), resolve.NewImportedCopies(w, resolved)
 	ignores := w.NewIgnores(w.FS)
 	p, err := compute(w, ignores, plan.Input{
-		Disk: checkout.disk(), Ledger: mergedLedger(w, resolved), Wants: resolved.Wants, Pins: resolved.Pins,
-		Force: request.Force, Only: request.Only, AllowAbsent: isCheck,
+		Disk: checkout.disk(), Ledger: mergedLedger(w, resolved), Wants: resolved.Wants,
+		Pins: resolved.LedgerPins(w.Root), Force: request.Force, Only: request.Only, AllowAbsent: isCheck,
 		Ignored: shared.Output == schema.OutputIgnore && !w.Root.User,
 		Held:    resolved.IsUnavailable, Unmanaged: resolved.IsUnmanaged,
 		ImportMatches: imported.Matches, KeepsCRLF: checkout.isConverted,
@@ -167,6 +167,9 @@ func Compare(w *workspace.Workspace, resolved *resolve.Resolved, request resolve
 		o.Setup = setup.Pending(w.FS, w.Root, scripts, request.RerunSetup)
 	}
 	checkout.report(&o.Outcome)
+	if err := keepProfile(w, o, request); err != nil {
+		return nil, err
+	}
 	enforceLocks(w, o, request)
 	measure(w, o)
 	if err := reviewSources(w, o, request, ignores); err != nil {
