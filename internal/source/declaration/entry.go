@@ -24,8 +24,8 @@ func (e *Editor) EditEntry(path value.Path, before, after value.Map) error {
 			places = append(places, append(slices.Clip(path), field.Key))
 		}
 	}
-	if len(path) > 0 {
-		places = append(places, path)
+	for depth := len(path); depth > 1; depth-- {
+		places = append(places, path[:depth])
 	}
 	return e.edit(func(s *source) ([]byte, error) {
 		edited, err := s.editStruct(path, before, after)
