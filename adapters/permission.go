@@ -226,7 +226,8 @@ func (j *job) ownRulesName(d *draft, isPersonal bool) string {
 	if j.Resource.Overlay != "" {
 		name += "-" + j.Resource.Overlay
 	}
-	if isPersonal {
+	// The user's personal declaration is rendered with the shared one, as permission/dotpack.local.
+	if isPersonal || j.Resource.Overlay == "" && j.Resource.Name == name+".local" {
 		name += ".local"
 	}
 	return name + d.Permissions.Suffix

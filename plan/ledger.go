@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"path"
 	"path/filepath"
 	"slices"
 
@@ -18,7 +19,11 @@ func ReadLedger(fsys Disk, root state.Root) (*state.Ledger, error) {
 	}
 	guard, ledger := disk.NewGuard(fsys, root), &state.Ledger{}
 	if root.User {
-		return readUserLedger(fsys, guard, root)
+		ledger, err := readUserLedger(fsys, guard, root)
+		if err == nil {
+			markPersonalPins(ledger, root)
+		}
+		return ledger, err
 	}
 	for _, personal := range []bool{false, true} {
 		records, err := readRecords(fsys, guard, root.RecordsDir(personal), personal, state.IsRecordName)
@@ -32,6 +37,15 @@ func ReadLedger(fsys Disk, root state.Root) (*state.Ledger, error) {
 		ledger.Written, err = readRecord(fsys, root.WrittenPath(), written.Location, false)
 	}
 	return ledger, err
+}
+
+// markPersonalPins marks the pins among a machine's own records, which are those of its personal declaration.
+func markPersonalPins(ledger *state.Ledger, root state.Root) {
+	for _, record := range ledger.Records {
+		for i := range record.Pins {
+			record.Pins[i].Personal = path.Dir(record.Path) == root.RecordsDir(true)
+		}
+	}
 }
 
 func readRecords(

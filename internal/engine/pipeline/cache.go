@@ -58,7 +58,7 @@ func cached(
 	if err != nil {
 		return nil, err
 	}
-	if o.InStep() && !o.HasWork() && !o.Resolved.HasUnavailableOverlay() &&
+	if o.Passes() && !o.HasWork() && !o.Resolved.HasUnavailableOverlay() &&
 		(!o.dependsOnIndex() && w.Checkout == nil || noteIndex(&recording)) {
 		s := cachedOutcome{Outcome: o.Outcome}
 		for _, warning := range o.Warnings {

@@ -26,7 +26,9 @@ func SavePlan(w *workspace.Workspace, o *Outcome, name string) error {
 		return err
 	}
 	reliesOn := slices.Concat(w.DeclarationFiles(), w.HostFiles(), []string{w.PersonalFile(), w.TagsPath()})
-	data, err := planfile.Encode(w.FS, w.Root, &o.Plan, planfile.Extra{Setup: o.Setup, ReliesOn: reliesOn})
+	data, err := planfile.Encode(w.FS, w.Root, &o.Plan, planfile.Extra{
+		Setup: o.Setup, ReliesOn: reliesOn, Breaches: o.Breaches, PolicyBreaches: o.PolicyBreaches,
+	})
 	if err != nil {
 		return err
 	}
@@ -84,6 +86,6 @@ func LoadPlan(w *workspace.Workspace, name string, noSetup bool) (*Outcome, erro
 		extra.Setup = nil
 	}
 	o := outcomeOf(w, p)
-	o.Setup = extra.Setup
+	o.Setup, o.Breaches, o.PolicyBreaches = extra.Setup, extra.Breaches, extra.PolicyBreaches
 	return o, nil
 }

@@ -71,12 +71,32 @@ func (r *resolver) joinOwnership() {
 	r.noteUnavailable()
 }
 
+// markPersonal marks the wants and the recorded claims that come from the user's personal layer.
+func (r *resolver) markPersonal(personal *Layer) {
+	overlays, entries := map[string]bool{}, map[schema.ID]bool{}
+	for _, o := range personal.Overlays {
+		overlays[o.Name] = true
+	}
+	for _, entry := range personal.entries {
+		entries[entry.ID()] = true
+	}
+	mark := func(claim *state.Claim) {
+		claim.Personal = overlays[claim.Overlay] || overlays[claim.Via] || claim.Overlay == "" && entries[claim.Resource]
+	}
+	for i := range r.Wants {
+		mark(&r.Wants[i].Claim)
+	}
+	for _, claim := range r.Ledger.Claims() {
+		mark(claim)
+	}
+}
+
 // renderPrivate adds what belongs to one person or one machine, once the base layer is rendered.
 func (r *resolver) renderPrivate() error {
 	for _, personal := range r.Layers[1:] {
 		r.warnOfSharedFields(personal)
 		if r.w.Root.User {
-			continue
+			r.markPersonal(personal)
 		} else if err := r.renderPersonal(r.Layers[0], personal); err != nil {
 			return err
 		}

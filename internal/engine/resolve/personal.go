@@ -100,6 +100,11 @@ func (r *resolver) disabled(shared *Layer, personal *schema.Config) ([]*schema.R
 		case slices.ContainsFunc(resources, func(r *schema.Resource) bool { return string(r.ID()) == id && addsUp(r) }):
 			problem.Message = id + " cannot be disabled: personal permissions and settings only add to " + owner + "'s"
 			problem.Mend = "remove it, and change " + workspace.DeclarationName + " if the team agrees"
+		case isUnknown && r.hasProfiles(r.w.Root, false): // another profile may have it
+			problem.Message = fmt.Sprintf("this profile has no %s to disable", id)
+			problem.Mend = text.Suggest(id, ids, "remove it, or make it depend on the same tag")
+			r.Warnings = append(r.Warnings, problem)
+			continue
 		case isUnknown:
 			problem.Message = fmt.Sprintf("%s has no %s to disable", owner, id)
 			problem.Mend = text.Suggest(id, ids, "remove it; `dotpack list` shows the ids")

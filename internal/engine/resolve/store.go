@@ -13,7 +13,6 @@ import (
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/disk"
-	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
@@ -120,68 +119,77 @@ func (r *resolver) hidePrivate() {
 		return
 	}
 	var hidden []state.Want
-	if len(r.Layers) > 1 {
-		hidden = append(hidden, r.storeFile(personalFileID, workspace.PersonalName))
+	tracked := map[string]bool{}
+	// No ignore rule hides a file that git tracks.
+	noteTracked := func(location string) {
+		if r.ignores.Tracks(location) {
+			tracked[slashPath(r.w.AgentsHome, location)] = true
+		}
 	}
-	for _, want := range r.Wants {
-		if isPrivate(&want.Claim) && !r.IsUnmanaged(&want.Claim) {
-			if _, isInStore := r.inStore(want.Path); isInStore {
-				hidden = append(hidden, want)
+	for i := range r.Wants {
+		if want := &r.Wants[i]; isPrivate(&want.Claim) && !r.IsUnmanaged(&want.Claim) {
+			if location, isInStore := r.inStore(want.Path); isInStore {
+				hidden = append(hidden, *want)
+				noteTracked(location)
 			}
 		}
 	}
-	r.warnOfTracked(hidden, isPrivate)
+	for _, claim := range r.Ledger.Claims() { // this run may delete them
+		if claim.Form == state.FormFile && isPrivate(claim) && !r.IsUnmanaged(claim) {
+			if location, isInStore := r.inStore(claim.Path); isInStore {
+				noteTracked(location)
+			}
+		}
+	}
+	var own []schema.ID // files at the top of the store, which count by their name even if they are links
+	if len(r.Layers) > 1 {
+		own = append(own, personalFileID)
+		noteTracked(r.w.PersonalFile())
+	}
+	r.warnOfTracked(slices.Sorted(maps.Keys(tracked)))
+	r.ignoreInStore(hidden, own)
+}
+
+// ignoreInStore lists files in the exclude file of the store's repository. Without one it uses the store's
+// .gitignore, so that a later `git init` and `git add` take none of them.
+func (r *resolver) ignoreInStore(hidden []state.Want, own []schema.ID) {
 	file, top := state.AnchorExclude, r.w.StoreTop
-	if top == "" && len(hidden) > 0 { // so that a later `git init` and `git add` take none of them
-		own := r.storeFile(storeIgnoreID, ".gitignore")
-		if file, top = own.Path, r.w.AgentsHome; !r.View.Exists(file) {
-			hidden = append(hidden, own)
+	if top == "" {
+		file, top = r.w.Root.Store+"/"+storeIgnoreID.Name(), r.w.AgentsHome
+		if len(hidden)+len(own) > 0 && !r.View.Exists(file) {
+			own = append(own, storeIgnoreID)
 		}
 	}
 	lines := r.ignoreLines(file, func(name string) string {
-		location, isInStore := r.inStore(name)
-		if !isInStore { // the personal declaration is a link
-			location = filepath.Join(r.w.AgentsHome, path.Base(name))
-		}
-		relative, _ := filepath.Rel(top, location) // it lies below
-		return filepath.ToSlash(relative)
+		location, _ := r.View.Find(name)
+		return slashPath(top, location)
 	}, hidden)
+	for _, id := range own {
+		name := slashPath(top, filepath.Join(r.w.AgentsHome, id.Name()))
+		lines = append(lines, lineOf(&state.Claim{Resource: id}, file, "/"+ignoreEscaper.Replace(name)))
+	}
 	sortLines(lines)
 	r.Wants = append(r.Wants, lines...)
 }
 
-func (r *resolver) storeFile(id schema.ID, name string) state.Want {
-	return state.Want{Claim: state.Claim{Resource: id, Path: r.w.Root.Store + "/" + name}}
+// slashPath returns the path from dir to a location below it.
+func slashPath(dir, location string) string {
+	name, _ := state.Root{Dir: dir}.Rel(location)
+	return name
 }
 
-// warnOfTracked names the private files that git tracks, which no ignore rule hides.
-func (r *resolver) warnOfTracked(hidden []state.Want, isPrivate func(*state.Claim) bool) {
-	tracked := map[string]bool{}
-	note := func(claim *state.Claim) {
-		if location, isInStore := r.inStore(claim.Path); isInStore && r.ignores.Tracks(location) {
-			name, _ := filepath.Rel(r.w.AgentsHome, location) // it lies below
-			tracked[filepath.ToSlash(name)] = true
-		}
-	}
-	for i := range hidden {
-		note(&hidden[i].Claim)
-	}
-	for _, claim := range r.Ledger.Claims() { // this run may delete them
-		if claim.Form == state.FormFile && isPrivate(claim) {
-			note(claim)
-		}
-	}
+// warnOfTracked names the private files that git tracks, given by their paths in the store.
+func (r *resolver) warnOfTracked(names []string) {
 	const shown = 10
-	names := slices.Sorted(maps.Keys(tracked))
 	if len(names) == 0 {
 		return
 	}
-	fix := "git -C " + shell.Word(r.w.AgentsHome) + " rm --cached --"
+	git := "git -C " + shell.Word(r.w.AgentsHome)
+	fix := git + " rm --cached --"
 	for _, name := range names[:min(len(names), shown)] {
 		fix += " " + shell.Word(name)
 	}
 	if len(names) > shown {
-		git := "git -C " + shell.Word(r.w.AgentsHome)
 		fix = git + " ls-files -z -ci --exclude-standard | xargs -0 " + git + " rm --cached --"
 	}
 	r.Warnings = append(r.Warnings, diag.Problem{

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/digest"
@@ -21,10 +22,13 @@ import (
 )
 
 const (
-	formatName    = "dotpack plan"
-	formatVersion = 1
-	again         = "make the plan again with `dotpack plan --out`"
-	hasChanged    = "has changed since the plan was saved"
+	formatName   = "dotpack plan"
+	firstVersion = 1
+	// breachesVersion is that of a plan with breaches, which a reader of version 1 would apply as if it had none.
+	breachesVersion = 2
+	formatVersion   = breachesVersion
+	again           = "make the plan again with `dotpack plan --out`"
+	hasChanged      = "has changed since the plan was saved"
 )
 
 var errTooLarge error = diag.Problem{
@@ -39,6 +43,8 @@ type Extra struct {
 	// ReliesOn names further files that must not change, or appear, before the plan is applied:
 	// by path, or by a location under the root. [Decode] leaves it empty.
 	ReliesOn []string
+	// The breaches of locks, and of policies, that applying the plan leaves.
+	Breaches, PolicyBreaches []diag.Problem
 }
 
 type (
@@ -57,6 +63,10 @@ type (
 		Ledger    map[string]string `json:"ledger"`   // the exact hash of every record, by path
 		ReliesOn  map[string]string `json:"reliesOn"` // likewise; empty for a file that must stay absent
 		Writes    []writeV1         `json:"writes,omitempty"`
+
+		// Version 2 adds these.
+		Breaches       []diag.Problem `json:"breaches,omitempty"`
+		PolicyBreaches []diag.Problem `json:"policyBreaches,omitempty"`
 	}
 	writeV1 struct {
 		Path       string `json:"path"`
@@ -73,12 +83,13 @@ type (
 // Encode returns the saved form of p. It refuses what [Decode] would.
 func Encode(fsys disk.FS, root state.Root, p *plan.Plan, extra Extra) ([]byte, error) {
 	saved := &fileV1{
-		header: header{formatName, formatVersion}, Scope: scopeOf(root),
+		header: header{formatName, firstVersion}, Scope: scopeOf(root),
 		Changes: p.Changes, Conflicts: p.Conflicts, Skips: p.Skips, Setup: extra.Setup,
+		Warnings: portableProblems(root, p.Warnings),
+		Breaches: portableProblems(root, extra.Breaches), PolicyBreaches: portableProblems(root, extra.PolicyBreaches),
 	}
-	for _, warning := range p.Warnings {
-		warning.File = portable(root, warning.File)
-		saved.Warnings = append(saved.Warnings, warning)
+	if len(saved.Breaches)+len(saved.PolicyBreaches) > 0 {
+		saved.Version = breachesVersion
 	}
 	room := limit.ParsedBytes / 4 * 3 // content is stored as base64
 	for _, write := range p.Writes {
@@ -133,7 +144,7 @@ func Decode(fsys disk.FS, root state.Root, data []byte, known ...string) (*plan.
 		}
 		p.Writes = append(p.Writes, decoded)
 	}
-	return p, Extra{Setup: saved.Setup}, nil
+	return p, Extra{Setup: saved.Setup, Breaches: saved.Breaches, PolicyBreaches: saved.PolicyBreaches}, nil
 }
 
 func parse(data []byte) (*fileV1, error) {
@@ -191,6 +202,14 @@ func contentOf(fsys disk.FS, content *schema.File, room int) ([]byte, error) {
 		return nil, refusal(content.Source, "changed while the plan was being made")
 	}
 	return data, disk.Explain(content.Source, err)
+}
+
+func portableProblems(root state.Root, problems []diag.Problem) []diag.Problem {
+	problems = slices.Clone(problems)
+	for i := range problems {
+		problems[i].File = portable(root, problems[i].File)
+	}
+	return problems
 }
 
 // portable keeps only the name of a file that no path reaches.

@@ -128,7 +128,7 @@ func TestAlteredPlansAreRefused(t *testing.T) {
 		{".dotpack/ledger/skill.a.claims", ".dotpack/../Makefile", "plain relative path"},
 		{"AP8=", "AAA=", "damaged content"},
 		{`"project"`, `"user"`, "scope"},
-		{`"version": 1`, `"version": 2, "writes": 3`, "format version 2"},
+		{`"version": 1`, `"version": 3, "writes": 3`, "format version 3"},
 		{"]\n}", "", "not a saved plan"},
 		{"dotpack plan", "other", "not a saved plan"},
 	} {
