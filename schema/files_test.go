@@ -81,11 +81,15 @@ func TestTagsSetFields(t *testing.T) {
 		{`_n: *false | bool @tag(n,type=bool), _t: !_n`, tags{"n": "true"}, "false"},
 		{`_t: string @tag(system,var=os)`, tags{}, "plan9"},
 		{`_t: string @tag(system,var=os)`, tags{"system": "aix"}, "aix"},
+		{`_t: string @tag(a) @tag(b)`, tags{"a": "both", "b": "both"}, "both"},
 		{`_in: x: string @tag(x), _t: _in.x`, tags{"x": "deep"}, "deep"},
 	} {
-		config, err := loadAll(c.given, header+`base: "\(_t)"`, c.field)
-		if err != nil || config.Base != c.want || len(config.Warnings) > 0 {
-			t.Errorf("%s with %v: want %q, got %+v, %v", c.field, c.given, c.want, config, err)
+		const use = header + `scopes: user: "\(_t)"`
+		for _, files := range [][]string{{use, c.field}, {use + "\n" + c.field}, {"", c.field + "\n" + use}} {
+			config, err := loadAll(c.given, files...)
+			if err != nil || config.Scopes.User != c.want || len(config.Warnings) > 0 {
+				t.Errorf("%q with %v: want %q, got %+v, %v", files, c.given, c.want, config, err)
+			}
 		}
 	}
 }

@@ -46,6 +46,7 @@ type tagUse struct {
 	Tag
 	kind      string
 	attribute *ast.Attribute
+	file      *ast.File
 	field     *ast.Field
 	written   ast.Expr       // the field's value, without the tag's
 	path      []cue.Selector // of the field; nil if only evaluation can tell
@@ -81,7 +82,7 @@ func (d *Document) findTags(file *ast.File) (uses []*tagUse) {
 			if attribute.Name() != "tag" {
 				continue
 			}
-			use := &tagUse{attribute: attribute, field: field, written: field.Value}
+			use := &tagUse{attribute: attribute, file: file, field: field, written: field.Value}
 			name, isStatic := staticName(field)
 			fault := use.parse()
 			if in.isRepeated || in.isConstraint || !isStatic || field.Constraint != token.ILLEGAL {
@@ -167,7 +168,13 @@ func (d *Document) inject(t *tagUse) {
 		if alias, ok := t.field.Value.(*ast.Alias); ok {
 			target = &alias.Expr
 		}
-		*target, t.isSet = ast.NewBinExpr(token.AND, *target, expr), true
+		old := *target
+		*target, t.isSet = ast.NewBinExpr(token.AND, old, expr), true
+		ast.Walk(t.file, nil, func(n ast.Node) { // the parser has bound references to the old expression
+			if word, ok := n.(*ast.Ident); ok && word.Node == old {
+				word.Node = *target
+			}
+		})
 	}
 }
 

@@ -76,3 +76,11 @@ func Undo(file string, before, after, now []byte) ([]byte, error) {
 }
 
 func Declares(data []byte, path value.Path) bool { return alone("", data).Declares(path) }
+
+func SetOverlayInputs(file string, data []byte, overlay string, before, after value.Map) ([]byte, error) {
+	return editAlone(file, data, func(e *Editor) error { return e.SetOverlayInputs(overlay, before, after) })
+}
+
+func AddOverlayTrust(file string, data []byte, overlay string, globs []string) ([]byte, error) {
+	return AddToOverlayList(file, data, overlay, "trust", globs)
+}
