@@ -46,7 +46,7 @@ func TestListAsJSON(t *testing.T) {
 	p, commit := layered(t)
 	p.Must(0, "apply")
 	out := p.Must(0, "list", "--format", "json").Stdout
-	lacks(t, out, "null", p.Dir, p.Home, `"unmanaged"`)
+	lacks(t, out, "null", p.Dir, p.Home, "\n  \"unmanaged\"")
 	containsWords(t, out, `"setup": false`, `"command": ""`, `"url": ""`)
 	all := decode[inventory.Inventory](t, out)
 	base, far, scout := all.Overlays["base"], all.Overlays["far"], all.Resources["agent/scout"]

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 
+	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/schema"
@@ -32,11 +33,11 @@ type Entry struct {
 	AcceptHiddenText []string            `json:"acceptHiddenText"`
 	Trust            []string            `json:"trust"`
 	Patched          []schema.ID         `json:"patched"`
-	With             JSON                `json:"with"`
+	With             value.Map           `json:"with"`
 
-	Inputs JSON     `json:"inputs"` // with their defaults
-	Locked []string `json:"locked"`
-	Policy string   `json:"policy"`
+	Inputs value.Map `json:"inputs"` // with their defaults
+	Locked []string  `json:"locked"`
+	Policy string    `json:"policy"`
 }
 
 // declaration joins the shared declaration and the personal one.
@@ -72,7 +73,7 @@ func describeEntry(declared schema.Overlay, file *schema.OverlayFile) Entry {
 		Enabled: declared.Enabled, Include: orEmpty(declared.Include), Exclude: orEmpty(declared.Exclude),
 		Except: map[string][]string{}, Hosts: orEmpty(declared.Hosts), Bridge: declared.Bridge,
 		AcceptHiddenText: orEmpty(declared.AcceptHiddenText), Trust: orEmpty(declared.Trust), Patched: []schema.ID{},
-		With: JSON{maskedFields(declared.With)}, Inputs: JSON{maskedFields(file.Inputs)},
+		With: maskedFields(declared.With), Inputs: maskedFields(file.Inputs),
 		Locked: orEmpty(file.Locked), Policy: file.Policy,
 	}
 	maps.Copy(entry.Except, declared.Except)
@@ -82,4 +83,5 @@ func describeEntry(declared schema.Overlay, file *schema.OverlayFile) Entry {
 	return entry
 }
 
-func maskedFields(fields value.Map) value.Value { return audit.MaskValue("", fields) }
+// maskedFields never returns nil.
+func maskedFields(fields value.Map) value.Map { return pick.Map(audit.MaskValue("", fields)) }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
@@ -19,6 +20,7 @@ import (
 	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
+	"github.com/dotpack/dotpack/value"
 )
 
 // Version is the version of every JSON result.
@@ -37,7 +39,7 @@ type Inventory struct {
 
 	Declaration Declaration `json:"declaration"`
 	// Inputs are those of the overlay whose policy is being applied.
-	Inputs *JSON `json:"inputs,omitzero"`
+	Inputs value.Map `json:"inputs,omitzero"`
 
 	// These are nil unless they were asked for.
 	Unmanaged       []Unmanaged      `json:"unmanaged,omitzero"`
@@ -50,7 +52,7 @@ type Inventory struct {
 	ToolGrants      []ToolGrant      `json:"toolGrants,omitzero"`
 }
 
-// Overlay is an overlay that is enabled, or pulled in by one. The latter has the source of that one.
+// Overlay is an overlay that is enabled, or pulled in by one. Only a dependency then has a source of its own.
 type Overlay struct {
 	Source      string       `json:"source"`
 	Git         bool         `json:"git"`
@@ -90,11 +92,16 @@ type Index struct {
 	wants     func() map[schema.ID][]*state.Want
 }
 
-// layered is an overlay with the declaration, and the entry in it, that it comes from.
+// layered is an overlay with the declaration that it comes from, and the entry that names its source.
 type layered struct {
 	overlay.Overlay
 	layer *resolve.Layer
 	entry schema.Overlay
+}
+
+// declaredAt returns where the declaration names the overlay, or the one that pulled it in.
+func (o layered) declaredAt() diag.Position {
+	return o.layer.Config.Locate("overlays", cmp.Or(o.Via, o.Name))
 }
 
 // declared is a resource with the declaration that it comes from.
@@ -147,20 +154,42 @@ func (s *Index) indexWants() map[schema.ID][]*state.Want {
 }
 
 func (s *Index) addLayer(l *resolve.Layer) {
-	entries := map[string]schema.Overlay{}
-	for _, entry := range l.Config.Overlays {
-		entries[entry.Name] = entry
-	}
 	for _, o := range l.Overlays {
 		key := o.Name
 		if _, taken := s.overlays[key]; taken {
 			key += personalMark
 		}
-		s.overlays[key] = layered{o, l, entries[cmp.Or(o.Via, o.Name)]}
+		s.overlays[key] = layered{o, l, entryOf(l, o)}
 	}
 	for _, r := range l.Resources {
 		s.resources[r.ID()] = append(s.resources[r.ID()], declared{r, l})
 	}
+}
+
+// entryOf returns the entry that names an overlay's source. One that is only required lies in that of another.
+func entryOf(l *resolve.Layer, o overlay.Overlay) (entry schema.Overlay) {
+	if o.Dependency != nil {
+		return *o.Dependency
+	}
+	for _, declared := range l.Config.Overlays {
+		if declared.Name == cmp.Or(o.Via, o.Name) {
+			entry = declared
+		}
+	}
+	if o.Via == "" || o.Root == "" {
+		return entry
+	}
+	for _, other := range l.Overlays {
+		if other.Root == o.Root && other.Name == o.Via {
+			return entry
+		}
+	}
+	for _, other := range l.Overlays {
+		if other.Root == o.Root && other.Dependency != nil {
+			return *other.Dependency
+		}
+	}
+	return entry
 }
 
 // personalMark ends the key of a personal overlay whose name the project uses too.

@@ -1,11 +1,9 @@
 package inventory
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -69,17 +67,17 @@ func (s *Index) enforce(w *workspace.Workspace, from layered, o *pipeline.Outcom
 	id := string(schema.NewID(schema.KindOverlay, from.Name))
 	if held := s.heldOverlays(); held != nil { // a held resource has no fields, so any answer could be false
 		o.NoteUnchecked(diag.Problem{
-			Position: from.layer.Config.Locate("overlays", from.Name), Resource: id,
+			Position: from.declaredAt(), Resource: id,
 			Message: fmt.Sprintf("the policy of overlay %s was not checked, since the source of %s cannot be read here",
 				from.Name, text.Some(held, 3)),
-			Mend: "run `dotpack check` without --offline",
+			Mend: "run `dotpack check` without --offline, and correct what it reports",
 		})
 		return
 	}
 	var breaches []diag.Problem
 	policy, err := readPolicyOf(w, from)
 	if err == nil {
-		breaches, err = s.breachesOf(policy, &JSON{maskedFields(from.CUE.Inputs)})
+		breaches, err = s.breachesOf(policy, maskedFields(from.CUE.Inputs))
 	}
 	for i, breach := range breaches {
 		breaches[i].Message += " [" + s.whereIs(breach) + "policy of overlay " + from.Name + "]"
@@ -132,11 +130,11 @@ func readPolicyOf(w *workspace.Workspace, from layered) (Policy, error) {
 
 // nameOf names a file of a git source as overlay:path, not by its place in the cache.
 func (o layered) nameOf(location string) string {
-	inside, err := filepath.Rel(o.Dir, location)
-	if !o.Remote || err != nil || !disk.Within(o.Dir, location) {
+	inside, err := filepath.Rel(o.Root, location)
+	if !o.Remote || err != nil || !disk.Within(o.Root, location) {
 		return location
 	}
-	return o.Name + ":" + path.Join(o.entry.Dir, filepath.ToSlash(inside))
+	return o.entry.Name + ":" + filepath.ToSlash(inside)
 }
 
 // whereIs says where the subject of a breach is written, as "rule/style is in overlay/rules/style.md; ".
@@ -145,7 +143,7 @@ func (s *Index) whereIs(breach diag.Problem) string {
 	id := schema.ID(breach.Resource)
 	var at diag.Position
 	if o, isOverlay := s.overlays[id.Name()]; isOverlay && id.Kind() == schema.KindOverlay {
-		at = o.layer.Config.Locate("overlays", cmp.Or(o.Via, o.Name))
+		at = o.declaredAt()
 	} else if forms := s.resources[id]; len(forms) > 0 {
 		at = forms[0].Source
 		if o, hasOverlay := s.overlays[s.overlayKey(forms[0].Overlay, forms[0].layer.Personal)]; hasOverlay {

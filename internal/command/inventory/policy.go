@@ -1,7 +1,6 @@
 package inventory
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -10,6 +9,7 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/value"
 )
 
 // Policy is the text of a policy, and the location of its file.
@@ -38,7 +38,7 @@ func (s *Index) Judge(policy Policy) ([]diag.Problem, error) {
 	for _, name := range s.heldOverlays() {
 		o := s.overlays[name]
 		breaches = append(breaches, diag.Problem{
-			Position: o.layer.Config.Locate("overlays", cmp.Or(o.Via, o.Name)),
+			Position: o.declaredAt(),
 			Resource: string(schema.NewID(schema.KindOverlay, name)),
 			Message:  "the policy cannot be checked against overlay " + name + ", whose source cannot be read here",
 			Mend:     "run without --offline, or fix its overlay.toml",
@@ -62,7 +62,7 @@ func (s *Index) heldOverlays() (names []string) {
 }
 
 // breachesOf evaluates a policy. Only an overlay's has inputs.
-func (s *Index) breachesOf(policy Policy, inputs *JSON) (breaches []diag.Problem, _ error) {
+func (s *Index) breachesOf(policy Policy, inputs value.Map) (breaches []diag.Problem, _ error) {
 	all := *s.whole()
 	all.Inputs = inputs
 	seen := map[diag.Problem]bool{}
