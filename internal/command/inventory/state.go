@@ -70,6 +70,13 @@ func (s *Index) indexAbsences() {
 	resolved := s.Outcome.Resolved
 	s.forgotten, s.disabled = map[schema.ID][]string{}, map[schema.ID][]string{}
 	switchedOff := resolved.Layers[len(resolved.Layers)-1].Config.Disable
+	if s.w.Root.User { // there a disabled resource is not installed at all
+		for _, id := range switchedOff {
+			if id := schema.ID(id); len(s.places[id]) == 0 {
+				s.disabled[id] = resolved.Layers[len(resolved.Layers)-1].Hosts
+			}
+		}
+	}
 	for i := range resolved.Wants {
 		switch want := &resolved.Wants[i]; {
 		case slices.Contains(want.Key, backends.LinesKey): // a line of an ignore file
