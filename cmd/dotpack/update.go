@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dotpack/dotpack/internal/command/edit"
+	"github.com/dotpack/dotpack/internal/command/inventory"
 	"github.com/dotpack/dotpack/internal/command/projects"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
@@ -81,8 +82,10 @@ func (u *updateRun) result(printer *report.Printer) (any, error) {
 func (a *app) previewUpdate(ctx context.Context, w *workspace.Workspace, e execution, u *updateRun) error {
 	var o *pipeline.Outcome
 	err := w.Look(ctx, func() (err error) { // the review reads the files once more
-		o, err = u.plan(ctx, w)
-		return err
+		if o, err = u.plan(ctx, w); err != nil {
+			return err
+		}
+		return inventory.JudgeResult(ctx, o)
 	})
 	if err != nil {
 		return err
@@ -91,7 +94,7 @@ func (a *app) previewUpdate(ctx context.Context, w *workspace.Workspace, e execu
 	if a.isJSON() {
 		return a.showResult(u.result)
 	}
-	if !a.print.Quiet || !o.InStep() || o.HasWork() {
+	if !a.print.Quiet || !o.Passes() || o.HasWork() {
 		e.showChanges(a.print, o)
 		a.print.PlanTotal(o)
 	}
