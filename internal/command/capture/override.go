@@ -45,6 +45,7 @@ func (d *draft) explainOverride(e *edit, o *overlay.Overlay) error {
 	case e.claim.Form == state.FormFile && host != nil && host.Canonical:
 		step = "copy " + e.copy + " to " + to
 	}
-	problem.Mend = "to override it, " + step + declare + ", and run `dotpack apply --force`"
+	problem.Mend = "to override it, " + step + declare + ", and run `dotpack apply --force`; " +
+		"or give the overlay a patch, with which it still gets later changes"
 	return problem
 }

@@ -255,7 +255,7 @@ func (b *binder) refuseValue(use inputUse, why string) {
 		return
 	}
 	at := b.at(slices.Concat([]string{"with"}, strings.Split(use.name, "."))...)
-	found := problem(at, "give the input another value, or write that field of "+string(b.id)+" out in a patch",
+	found := problem(at, "give the input another value; if a field is meant to hold that, set it with a patch",
 		"the value of the input %q would not stay text in %s (%s): %s",
 		use.name, b.id, b.shortPlace(b.placeOf(use.written)), why)
 	found.Resource = string(b.id)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/markdown"
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
@@ -16,7 +17,7 @@ import (
 )
 
 // applyPatches merges the declaration's patches into the selected resources.
-func (l *loader) applyPatches(named ...*item) {
+func (l *loader) applyPatches(named []*item) {
 	if l.in.isSurvey {
 		return
 	}
@@ -90,6 +91,8 @@ func (l *loader) applyPatch(it *item, patch schema.Patch) {
 	}
 	if patch.Append != "" && !hasText(it.Resource) {
 		fail("remove append, and set the fields that should change", "appends to a resource that has no text", "append")
+	} else if markdown.Unclosed(patch.Append) != 0 {
+		fail("close it", "appends a code fence that is never closed", "append")
 	}
 	if len(l.errs) > failures {
 		return

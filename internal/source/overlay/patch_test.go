@@ -90,6 +90,7 @@ func TestAWrongPatchIsAnErrorAtThePatch(t *testing.T) {
 		{"skill/s", `{"hosts": ["alpha"]}`, "", "except"},
 		{"skill/s", `{}`, "${inputs.none}", "patch.skill/s: ${inputs.none} is no input"},
 		{"agent/a", `{"description": {"a": 1}}`, "", "patch.agent/a: the patch of agent/a makes it invalid"},
+		{"rule/r", `{}`, "```sh\nmake", "never closed"},
 		{"mcp-server/w", `{}`, "More", "patch.mcp-server/w.append"},
 		{"mcp-server/w", `{"url": "https://w.example"}`, "", "exactly one of command and url"},
 		{"mcp-server/w", `{"headers": {"A": "b"}}`, "", "does not take"},

@@ -19,7 +19,7 @@ type Tailoring struct {
 // tailor applies the patches, and then the inputs, to which a patch may refer too. named are all the items, selected
 // or not.
 func (l *loader) tailor(named []*item) {
-	l.applyPatches(named...)
+	l.applyPatches(named)
 	l.checkPluginInputs()
 	l.bindInputs()
 }
