@@ -120,6 +120,8 @@ func (l *loader) exportOptions(it *item) {
 	for _, o := range p.Options {
 		switch v, ok := l.optionValue(p, o.Key); {
 		case !ok, v.isPlugins && !v.isVariable && strings.Contains(v.text, "$"): // such a default is meant to expand
+		case strings.ContainsFunc(v.text, isStrayControl):
+			l.binderFor(it, o.At).refuseValue(inputUse{inputValue: v, written: o.Key}, "it has a control character")
 		case v.isVariable:
 			exports += " " + o.Exported() + `="` + v.text + `"`
 		default:
