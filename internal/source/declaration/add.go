@@ -174,9 +174,7 @@ func (s *source) overlayFields(o schema.Overlay) []string {
 	add(!o.Setup, "setup", "false")
 	add(!o.Enabled, "enabled", "false")
 	add(o.AcceptHiddenText != nil, "acceptHiddenText", list(o.AcceptHiddenText))
-	if len(o.With) > 0 {
-		fields = append(fields, s.formatField("with", o.With))
-	}
-	add(o.Trust != nil, "trust", list(o.Trust))
+	add(len(o.With) > 0, "with", s.format(o.With))
+	add(len(o.Trust) > 0, "trust", list(o.Trust))
 	return fields
 }
