@@ -57,6 +57,11 @@ func Forget(ctx context.Context, w *workspace.Workspace, arguments []string) (*p
 			return nil, refusal("that folder holds all that dotpack manages",
 				"name what to forget; to stop altogether and keep the files, delete the declaration and the ledger")
 		}
+		for _, claim := range covered.byTarget()[t] {
+			if k := resolved.LockOn(claim); k != nil {
+				return nil, k.Refusal("forget")
+			}
+		}
 		f.take(t, covered.byTarget()[t])
 	}
 	personalFile := filepath.Join(filepath.Dir(w.Declaration), workspace.PersonalName)

@@ -17,6 +17,7 @@ import (
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/declaration"
 	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -136,6 +137,9 @@ func (r *removal) removeResource(ctx context.Context, id schema.ID) error {
 	var ids []string
 	for _, p := range slices.Backward(all) { // the personal one wins
 		if p.id == id {
+			if k := before.LockOn(&state.Claim{Resource: id, Personal: p.layer.Personal}); k != nil {
+				return k.Refusal("remove")
+			}
 			return r.leaveOut(ctx, p)
 		}
 		ids = append(ids, string(p.id))

@@ -14,7 +14,9 @@ import (
 
 // importedPlaces returns, by host, where each imported resource lives.
 func (r *resolver) importedPlaces() map[schema.ID]map[string]adapters.Place {
-	claims := slices.DeleteFunc(r.Ledger.Claims(), func(claim *state.Claim) bool { return claim.Origin != state.Imported })
+	claims := slices.DeleteFunc(r.Ledger.Claims(), func(claim *state.Claim) bool {
+		return claim.Origin != state.Imported || r.LockOn(claim) != nil
+	})
 	for i := range r.request.Importing {
 		claims = append(claims, &r.request.Importing[i])
 	}

@@ -20,6 +20,7 @@ import (
 type ImportedCopies struct {
 	w       *workspace.Workspace
 	sources func() versions
+	lockOn  func(*state.Claim) *Locked
 
 	mutex  sync.Mutex
 	places hostPlaces
@@ -29,11 +30,14 @@ type ImportedCopies struct {
 // NewImportedCopies returns the tester for one resolution.
 func NewImportedCopies(w *workspace.Workspace, resolved *Resolved) *ImportedCopies {
 	r := &resolver{Resolved: resolved, w: w}
-	return &ImportedCopies{w: w, places: r.hostPlaces(), sources: sync.OnceValue(r.sourcesByID)}
+	return &ImportedCopies{w: w, places: r.hostPlaces(), sources: sync.OnceValue(r.sourcesByID), lockOn: r.LockOn}
 }
 
 // Matches reports whether a copy in its own form means what the desired claim does.
 func (c *ImportedCopies) Matches(want state.Want, data []byte, entry value.Value) bool {
+	if c.lockOn(&want.Claim) != nil { // what is locked has only the form that dotpack writes
+		return false
+	}
 	c.mutex.Lock()
 	readers := c.places.readersOf(&want.Claim)
 	c.mutex.Unlock()

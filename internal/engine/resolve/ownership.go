@@ -31,6 +31,8 @@ type ownership struct {
 	vendored map[layered]string
 	// forgottenScripts holds, by id, the files that only unmanaged hooks and servers run.
 	forgottenScripts map[layered]bool
+	// locks has the claims that never become unmanaged.
+	locks map[lockedPart]*Locked
 }
 
 // layered is a name in the shared or in the personal declaration.
@@ -46,6 +48,7 @@ func newOwnership(w *workspace.Workspace, declarations workspace.Declarations) o
 		unavailableIDs:      map[schema.ID]bool{},
 		vendored:            map[layered]string{},
 		forgottenScripts:    map[layered]bool{},
+		locks:               map[lockedPart]*Locked{},
 	}
 	guard := disk.NewGuard(w.FS, w.Root)
 	if declarations.Config != nil {
@@ -134,10 +137,11 @@ func (o ownership) staysOnRecord(claim *state.Claim) bool {
 }
 
 // IsUnmanaged reports whether a claim is left to the user: an unmanaged list names it or all that runs it,
-// or its file has become a source.
+// and it is not locked; or its file has become a source.
 func (o ownership) IsUnmanaged(claim *state.Claim) bool {
-	return o.unmanaged.names(claim) || claim.Personal && o.personalUnmanaged.names(claim) || o.isVendored(claim) ||
+	isListed := o.unmanaged.names(claim) || claim.Personal && o.personalUnmanaged.names(claim) ||
 		o.forgottenScripts[layered{string(claim.Resource), claim.Personal}]
+	return isListed && o.LockOn(claim) == nil || o.isVendored(claim)
 }
 
 // unmanagedList is a declaration's list of ids, paths and globs, ready to be asked about every claim.

@@ -58,7 +58,7 @@ func (r *resolver) render() error {
 func (r *resolver) renderInput(l *Layer, set *overlay.Set, hosts []string) adapters.Input {
 	resources := slices.DeleteFunc(slices.Concat(set.Resources, set.Guidance), func(resource *schema.Resource) bool {
 		// What an unavailable overlay installed may shadow this one's, and stays.
-		isShadowed := r.unavailableIDs[resource.ID()] && resource.Overlay != ""
+		isShadowed := r.isSuperseded(resource.ID(), resource.Overlay, set)
 		isUnmanaged := r.IsUnmanaged(&state.Claim{Resource: resource.ID(), Personal: l.Personal})
 		return isShadowed || isUnmanaged && !r.needsHostClaims(resource)
 	})
@@ -94,12 +94,12 @@ func (r *resolver) renderSet(in adapters.Input, set *overlay.Set) ([]state.Want,
 	r.Warnings = append(r.Warnings, out.Warnings...)
 	r.Tokens.Add(r.w.Registry, in, out.Wants)
 	r.keepUnmarkedPlugins(out.Wants)
-	wants, err := r.withoutSources(out.Wants, in.Resources)
+	wants, err := r.withoutSources(r.guardWants(out.Wants, in, set), in.Resources)
 	if err != nil {
 		return nil, err
 	}
 	for _, want := range set.Files {
-		if !r.unavailableIDs[want.Resource] {
+		if !r.isSuperseded(want.Resource, want.Overlay, set) {
 			wants = append(wants, want)
 		}
 	}

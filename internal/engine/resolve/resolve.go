@@ -91,6 +91,7 @@ func resolveAll(ctx context.Context, w *workspace.Workspace, request Request, le
 		}
 		layer, err := r.openLayer(ctx, config, config == declarations.Personal)
 		if err == nil {
+			r.holdEvaded(ctx, layer)
 			err = r.resolveLayer(layer)
 			// Without the rules, another error may be a false one.
 			err = cmp.Or(r.ignores.Err(), err)
@@ -106,6 +107,10 @@ func resolveAll(ctx context.Context, w *workspace.Workspace, request Request, le
 	}
 	if err := errors.Join(unmerged, r.render()); err != nil {
 		return nil, err
+	}
+	r.nameLockedLosses()
+	for _, l := range r.Layers {
+		r.refuseUnmanaged(l)
 	}
 	if lean {
 		r.dropRendered()
@@ -162,6 +167,7 @@ func (r *resolver) resolveLayer(l *Layer) error {
 		return err
 	}
 	l.Set = *set
+	r.noteLocks(l)
 	r.noteOverlays(l)
 	r.Warnings = append(r.Warnings, set.Warnings...)
 	return nil
@@ -187,7 +193,9 @@ func (r *resolver) resolveFor(l *Layer, hosts []string) (*overlay.Set, error) {
 	}
 	set, err := content.Place(destination)
 	if err == nil {
+		keepBridged(l.Config, set)
 		inheritBridge(l.Config, set)
+		set.Breaches = append(set.Breaches, refuseExceptions(set, set.Resources)...)
 	}
 	return set, err
 }
@@ -249,6 +257,7 @@ func (r *resolver) entries(l *Layer) ([]*schema.Resource, error) {
 func (r *resolver) nameRemoteFiles() {
 	for _, l := range r.Layers {
 		l.nameRemoteFiles(r.Warnings)
+		l.nameRemoteFiles(r.Breaches)
 	}
 }
 

@@ -38,6 +38,7 @@ func (r *resolver) linkScripts(wants []state.Want, l *Layer) {
 				commands = append(commands, runner.Command)
 			}
 		}
+		r.lockScripts(group, files, l.Personal)
 		first := slices.IndexFunc(runBy, func(id schema.ID) bool { return managed[id] })
 		for _, name := range group.Paths {
 			for _, want := range files[name] {
@@ -50,6 +51,18 @@ func (r *resolver) linkScripts(wants []state.Want, l *Layer) {
 			case first >= 0 && group.Named && r.isUnmanagedIn(l, file):
 				r.warnOfUnmanagedScript(l, runBy[first], name)
 				r.Unverified = append(r.Unverified, runBy...)
+			}
+		}
+	}
+}
+
+// lockScripts gives a group's files the lock of a hook or server that may run them.
+func (r *resolver) lockScripts(group script.Group, files map[string][]*state.Want, personal bool) {
+	for _, runner := range group.RunBy {
+		k := r.LockOn(&state.Claim{Resource: runner.ID, Personal: personal})
+		for i := 0; k != nil && i < len(group.Paths); i++ {
+			if file := &files[group.Paths[i]][0].Claim; group.Named || r.LockOn(file) == nil {
+				r.lockPart(file, k, personal)
 			}
 		}
 	}

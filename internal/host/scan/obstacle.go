@@ -70,9 +70,14 @@ func (hook *RuleHook) isExcludedBy(host *adapters.Host, setting *Item) bool {
 	if hook.command != "" {
 		return setting.Effect.Change == adapters.GuardsOff && text == hook.command
 	}
+	return excludesPlugin(host, setting.Key, text, hook.Item.Path)
+}
+
+// excludesPlugin reports whether a text in the list at a key is -PATH or !GLOB for a plugin's file.
+func excludesPlugin(host *adapters.Host, key value.Path, text, file string) bool {
 	pattern := strings.TrimLeft(text, "-!")
-	isNamed, _ := path.Match(path.Base(pattern), path.Base(hook.Item.Path))
-	return isNamed && pattern != text && slices.ContainsFunc(host.Settings.Plugins, func(key value.Path) bool {
-		return slices.Equal(key, setting.Key)
+	isNamed, _ := path.Match(path.Base(pattern), path.Base(file))
+	return isNamed && pattern != text && slices.ContainsFunc(host.Settings.Plugins, func(plugins value.Path) bool {
+		return slices.Equal(plugins, key)
 	})
 }

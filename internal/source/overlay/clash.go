@@ -107,7 +107,7 @@ func (s *Set) addFiles(placers []*placer) error {
 			switch other, taken := kept[want.Path]; {
 			case !taken:
 				kept[want.Path], s.Files = owned{p, &want.File}, append(s.Files, *want)
-			case disk.ContentHash(other.file) == disk.ContentHash(&want.File) && other.file.Executable == want.File.Executable:
+			case sameFile(other.file, &want.File):
 			case other.by.Rank.Priority > p.Rank.Priority:
 				s.Shadows = append(s.Shadows, Shadow{Resource: want.Resource, Winner: other.by.Name, Loser: p.Name})
 			default:
@@ -118,4 +118,8 @@ func (s *Set) addFiles(placers []*placer) error {
 	slices.SortFunc(s.Files, func(a, b state.Want) int { return strings.Compare(a.Path, b.Path) })
 	slices.SortStableFunc(s.Shadows, func(a, b Shadow) int { return cmp.Compare(a.Resource, b.Resource) })
 	return errors.Join(errs...)
+}
+
+func sameFile(a, b *schema.File) bool {
+	return disk.ContentHash(a) == disk.ContentHash(b) && a.Executable == b.Executable
 }

@@ -33,6 +33,11 @@ type Set struct {
 	Files     []state.Want       // plain files, by path
 	Shadows   []Shadow
 	Warnings  []diag.Problem
+
+	Locks    map[schema.ID]*Lock // of the resources, guidance and plain files that are locked
+	Covered  map[string]*Lock    // by overlay, the first lock that applies to it
+	Replaced []string            // the declared overlays that stand in for a locked dependency, from another source
+	Breaches []diag.Problem      // the declaration's attempts on those, which have had no effect
 }
 
 // Place decides what is installed where. It reports the problems of reading too.
@@ -49,6 +54,7 @@ func (c *Content) Place(to Destination) (*Set, error) {
 		}
 		p.placeResources()
 		p.placePlainFiles()
+		p.lockFiles()
 		p.renameInPlainFiles()
 		p.requireScripts()
 		guidance := p.placeGuidance()
@@ -63,9 +69,18 @@ func (c *Content) Place(to Destination) (*Set, error) {
 			return nil, err
 		}
 	}
+	for _, p := range placers {
+		if p.isReplacement() {
+			set.Replaced = append(set.Replaced, p.Name)
+		}
+		p.warnOfUnusedLocks()
+	}
+	declared := refuseShadows(to.Declared, placers)
+	refuseFileShadows(placers)
+	set.addLocks(placers)
 	var err error
 	set.Overlays, set.Warnings, err = summarize(c.loaders)
-	if err := errors.Join(err, set.addResources(to.Declared, placers), set.addFiles(placers)); err != nil {
+	if err := errors.Join(err, set.addResources(declared, placers), set.addFiles(placers)); err != nil {
 		return nil, err
 	}
 	return set, nil
@@ -108,7 +123,8 @@ func (p *placer) placeResources() {
 			needFiles = append(needFiles, it.Resource)
 		}
 	}
-	p.chooseFiles(len(needFiles) > 0)
+	p.keepLockedFiles(needFiles)
+	p.chooseFiles(len(needFiles) > 0 || p.locksFiles())
 	if p.Files != schema.FilesNone || p.isSource(p.installDir()) {
 		p.Installed = p.installDir()
 	} else {

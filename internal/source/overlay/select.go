@@ -19,6 +19,7 @@ import (
 
 // selection applies an overlay's include, exclude, except and prefix.
 type selection struct {
+	of                       *loader
 	hosts                    []string // the overlay's
 	include, exclude, except []*pattern
 	offered                  []string // every resource id, for suggestions
@@ -38,7 +39,7 @@ type pattern struct {
 }
 
 func (l *loader) newSelection() *selection {
-	s := &selection{hosts: l.Hosts, exceptID: map[schema.ID]*pattern{}}
+	s := &selection{of: l, hosts: l.Hosts, exceptID: map[schema.ID]*pattern{}}
 	for i, glob := range l.declared.Include {
 		s.include = append(s.include, &pattern{glob: glob, field: []string{"include", strconv.Itoa(i)}})
 	}
@@ -89,7 +90,16 @@ func matching(patterns []*pattern, ids ...schema.ID) []*pattern {
 
 // hostsFor returns the hosts that get a thing, which are none if it is excluded.
 func (s *selection) hostsFor(ids ...schema.ID) []string {
-	hosts := slices.Clip(s.hosts)
+	if k := s.of.lockOn(ids...); k != nil {
+		s.of.lockID(ids[0], k)
+		return s.of.lockedHosts(k, slices.Clip, ids...)
+	}
+	return s.narrow(s.hosts, ids...)
+}
+
+// narrow returns what except and exclude leave of some hosts for a thing.
+func (s *selection) narrow(hosts []string, ids ...schema.ID) []string {
+	hosts = slices.Clip(hosts)
 	excepts := matching(s.exceptGlobs, ids...)
 	for _, id := range ids {
 		if p := s.exceptID[id]; p != nil {
@@ -163,15 +173,15 @@ func (l *loader) chooses(it *item) bool {
 	}
 	isDefault := l.declared.Include == nil && !it.from.isOptional && !it.from.isOffByDefault()
 	isIncluded := matching(include, ids...) != nil || isDefault
-	it.Hosts = it.limit(s.hostsFor(ids...))
+	it.Hosts = it.limit(s.narrow(s.hosts, ids...))
 	it.isExcluded = len(it.Hosts) == 0
-	return isIncluded && !it.isExcluded || l.in.isSurvey
+	return l.keepLocked(it, ids, isIncluded) || l.in.isSurvey
 }
 
 // selected returns the items to install, under their final names, and reports the problems of just those.
 func (l *loader) selected(items []*item) []*item {
 	var chosen, passedOver, kept []*item
-	for _, it := range items {
+	for _, it := range l.withLockedPaths(items) {
 		if l.chooses(it) {
 			chosen = append(chosen, it)
 		} else {
@@ -186,6 +196,9 @@ func (l *loader) selected(items []*item) []*item {
 	l.warnOfHostHooks(chosen)
 	for _, it := range chosen {
 		id := l.idOf(it)
+		if l.keepsName(it, chosen) {
+			id = schema.NewID(it.Kind, it.given)
+		}
 		name := id.Name()
 		if it.onlyProblems {
 			l.layout.unread = append(l.layout.unread, it.warnings...)

@@ -1,0 +1,167 @@
+package overlay
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/kind"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// A declaration's choices within an overlay stop at what is locked. A dependency's entry is written by an overlay's
+// author, so its choices hold, and only the hosts that it inherits are the declaration's.
+
+// keepLocked undoes what the declaration chose for an item, if that is locked. It reports whether the item is selected.
+func (l *loader) keepLocked(it *item, ids []schema.ID, isIncluded bool) bool {
+	k := l.lockOnItem(it)
+	isOptIn := it.from.isOptional || it.from.isOffByDefault()
+	if k == nil || !isIncluded && (isOptIn || l.Via != "") {
+		return isIncluded && !it.isExcluded
+	}
+	it.Hosts = l.lockedHosts(k, it.limit, ids...)
+	if it.isExcluded = len(it.Hosts) == 0; it.isExcluded {
+		return false
+	}
+	if !isIncluded {
+		l.breach(k, ids[0], l.at("include"), "add it to include", "include leaves it out")
+	}
+	if l.locks.locked == nil {
+		l.locks.locked = map[*schema.Resource]*Lock{}
+	}
+	l.locks.locked[it.Resource] = k
+	l.keepSkillWhole(k, it)
+	return true
+}
+
+// lockedHosts returns the hosts that get a locked thing, and notes each attempt to keep it from one.
+// limit narrows hosts to those that the thing itself is for.
+func (l *loader) lockedHosts(k *Lock, limit func([]string) []string, ids ...schema.ID) []string {
+	s, declarer, due := l.selection, l, l.in.Hosts
+	if l.Via != "" {
+		withheld := sets.Without(l.in.Hosts, k.by.Hosts)
+		if l.declared.Hosts != nil {
+			withheld = sets.Among(withheld, l.in.expand(l.declared.Hosts))
+		}
+		declarer, due = k.by, s.narrow(sets.Union(l.Hosts, withheld), ids...)
+	}
+	due = limit(slices.Clip(due))
+	if lacking := sets.Without(due, l.Hosts); len(lacking) > 0 {
+		l.breach(k, ids[0], declarer.at("hosts"), "remove the overlay's hosts", "hosts keeps it from %s", some(lacking))
+	}
+	if l.Via != "" || len(due) == 0 {
+		return due
+	}
+	for _, p := range matching(s.exclude, ids...) {
+		l.breach(k, ids[0], l.at(p.field...), "remove or narrow the pattern", "exclude %q leaves it out", p.glob)
+	}
+	for _, p := range matching(s.except, ids...) {
+		if lacking := sets.Among(due, p.hosts); len(lacking) > 0 {
+			l.breach(k, ids[0], l.at(p.field...), "remove or narrow the pattern",
+				"except %q keeps it from %s", p.glob, some(lacking))
+		}
+	}
+	return due
+}
+
+// keepSkillWhole keeps exclude from taking files out of a locked skill.
+func (l *loader) keepSkillWhole(k *Lock, it *item) {
+	if kind.Of(it.Kind).Shape != kind.Tree || l.Via != "" {
+		return
+	}
+	for _, p := range l.selection.exclude {
+		if schema.ID(p.glob).Kind() != schema.KindFile || p.coversSkill(it) {
+			continue
+		}
+		p.spares = append(p.spares, it)
+		files := l.tree.filesToCopy(it.from.file.parent)
+		if i := slices.IndexFunc(files, func(e *entry) bool { return p.matches(fileID(e.path)) }); i >= 0 {
+			l.breach(k, l.idOf(it), l.at(p.field...), "remove or narrow the pattern",
+				"exclude %q leaves out its file %s", p.glob, files[i].path)
+		}
+	}
+}
+
+// withLockedPaths puts back the locked resources that the declaration's paths lead away from, or replace.
+func (l *loader) withLockedPaths(items []*item) []*item {
+	if l.locks.covering == nil || len(l.declared.Paths) == 0 || l.Via != "" {
+		return items
+	}
+	usual := *l
+	usual.declared.Paths, usual.warnings, usual.errs, usual.layout = nil, nil, nil, layout{}
+	usual.selection = usual.newSelection()
+	candidates := usual.find()
+	usual.parse(candidates, l.locks.all)
+	for _, it := range usual.name(candidates) {
+		k := l.lockOnItem(it)
+		isSource := func(other *item) bool { return other.ID() == it.ID() && other.Source == it.Source }
+		isName := func(other *item) bool { return other.Kind == it.Kind && other.given == it.given }
+		isFound := slices.ContainsFunc(items, func(other *item) bool {
+			return isSource(other) && isName(other) && !other.from.isOptional
+		})
+		if k == nil || isFound || it.from.isOptional {
+			continue
+		}
+		l.breach(k, l.idOf(it), l.at("paths", string(it.Kind)), "add "+it.from.path()+" to paths", "paths leaves it out")
+		items = append(slices.DeleteFunc(slices.Clone(items), func(o *item) bool { return isSource(o) || isName(o) }), it)
+	}
+	return items
+}
+
+// keepsName reports whether a server stays without the prefix, since a locked rule or hook knows it by its name.
+func (l *loader) keepsName(server *item, chosen []*item) bool {
+	if l.locks.locked == nil || server.Server == nil || l.declared.Prefix == "" || l.Via != "" {
+		return false
+	}
+	mention := regexp.MustCompile(`mcp__` + regexp.QuoteMeta(kind.InToolName(server.given)) + `(__|[^\w-]|$)`)
+	for _, it := range chosen {
+		var texts []string
+		if rules := it.Permissions; rules != nil {
+			texts = slices.Concat(rules.Deny, rules.Ask)
+		}
+		for _, hook := range it.Hooks {
+			texts = append(texts, hook.Matcher, hook.Condition())
+		}
+		if k := l.locks.locked[it.Resource]; k != nil && mention.MatchString(strings.Join(texts, "\n")) {
+			l.breach(k, l.idOf(it), l.at("prefix"), "remove the prefix",
+				"prefix renames the server %s, whose tools it names", server.given)
+			return true
+		}
+	}
+	return false
+}
+
+// guardDependencies notes each dependency of parent for which the declaration has another source. What the right one
+// holds is not known without fetching it, so only a glob that names one of the locking overlay's entries is safe.
+func (k *Lock) guardDependencies(parent *loader, byName map[string]*loader) {
+	if parent.CUE == nil || k.pattern.glob == "" {
+		return
+	}
+	for _, asked := range parent.CUE.Overlays {
+		l := byName[asked.Name]
+		if l == nil || l.Via != "" || !asked.Enabled {
+			continue
+		}
+		if l.declared.Source != asked.Source || path.Clean(l.declared.Dir) != path.Clean(asked.Dir) {
+			l.locks.replaces = append(l.locks.replaces, k)
+		}
+	}
+}
+
+// isReplacement reports whether the overlay takes the place of a locked dependency, which it notes as a breach.
+// It must follow the reading of all overlays.
+func (l *loader) isReplacement() bool {
+	for _, k := range l.locks.replaces {
+		isOwn := slices.ContainsFunc(k.by.items, func(it *item) bool {
+			return Matches(k.pattern.glob, schema.NewID(it.Kind, it.given))
+		})
+		if !isOwn || !k.pattern.isExact() {
+			l.breach(k, schema.NewID(schema.KindOverlay, l.Name), l.at("source"),
+				"give it the source that "+k.Overlay+" asks for", "it is declared with another source")
+			return true
+		}
+	}
+	return false
+}
