@@ -21,7 +21,9 @@ const restoreLocked = "restore it with `dotpack apply --force`"
 
 // enforceLocks adds the breaches of locks to an outcome: the declarations', and those that the plan leaves on disk.
 func enforceLocks(w *workspace.Workspace, o *Inspection, request resolve.Request) {
-	o.Warnings = append(o.Warnings, o.Resolved.Unchecked()...)
+	for _, warning := range o.Resolved.Unchecked() {
+		o.NoteUnchecked(warning)
+	}
 	o.Breaches = append(o.Breaches, o.Resolved.Breaches...)
 	if !o.Resolved.HasLocks() {
 		return
