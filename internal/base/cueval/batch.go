@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"os"
 	"runtime/debug"
+	"strings"
 	"sync"
 	"time"
 
@@ -94,6 +95,9 @@ func (b batch) isPlain() bool {
 	size := 0
 	for _, j := range b.Jobs {
 		if size += len(j.Text) + len(value.JSON(j.With)); size > plainBytes {
+			return false
+		}
+		if strings.Contains(j.Text, inputsField) { // finding what is wrong with them may take many evaluations
 			return false
 		}
 		if parsed := (&Document{text: j.Text}).parse(); parsed != nil && parsed.computes {

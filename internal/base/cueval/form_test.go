@@ -145,8 +145,8 @@ func TestAFormsOwnErrorIsNoFaultOfItsValues(t *testing.T) {
 		"inputs: 3":                                             "form.cue:1:",
 		"if true {inputs: team: *\"a\" | string}":               "inputs is computed",
 		"inputs: team!: string\nout: _ @tag(host,var=hostname)": "takes no tags or variables",
-		"import \"tool/file\"\ninputs: team!: string\nout: file.Read & {filename: \"/etc/passwd\"}": "form.cue:",
-		"import \"example.com/x\"\ninputs: team!: string\nout: x.y":                                 "cannot be imported",
+		"import \"tool/file\"\ninputs: team!: string\nout: file.Read & {filename: \"other.txt\"}": "form.cue:",
+		"import \"example.test/x\"\ninputs: team!: string\nout: x.y":                                 "cannot be imported",
 	} {
 		f := evaluateForm(t, source, `{"team":"pay"}`, false)
 		if err := f.Err(); f.Faults != nil || err == nil || !strings.Contains(err.Error(), want) ||

@@ -52,14 +52,14 @@ func (l *loader) openCUEFile() *cueval.Form {
 		d, err = cueval.NewDocument(e.location, data)
 	}
 	if err != nil {
-		l.markBroken(e.location, err)
+		l.markBroken(cueFile, err)
 		return nil
 	}
 	return &cueval.Form{Document: d, With: l.declared.With, IsDraft: l.in.isAlone}
 }
 
 func (l *loader) acceptCUEFile(file *schema.OverlayFile, err error) {
-	l.markBroken(l.Dir, err)
+	l.markBroken(cueFile, err)
 	if l.CUE = file; file == nil {
 		return
 	}

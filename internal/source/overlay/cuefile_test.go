@@ -2,6 +2,7 @@ package overlay
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -68,6 +69,20 @@ func TestEntriesAreSelectedLikeOtherResources(t *testing.T) {
 	}
 }
 
+func TestRulesAndMatchersFollowAPrefixedServer(t *testing.T) {
+	tree := testenv.Tree{"mcp-servers/wiki.mcp.json": aServer, cueFile: `mcp: db: command: "db"
+hooks: log: {event: "PreToolUse", matcher: "mcp__db__.*|mcp__wiki", if: "mcp__db__drop", command: "log"}
+permissions: deny: ["mcp__db__drop", "mcp__wiki", "mcp__db2__drop", "Bash(echo mcp__db)"]`}
+	for _, prefix := range []string{"", "x-"} {
+		set := resolve(t, single(t, tree, schema.Overlay{Prefix: prefix}))
+		db, wiki := "mcp__"+prefix+"db", "mcp__"+prefix+"wiki"
+		hook := get(t, set, schema.ID("hook/"+prefix+"log")).Hooks[0]
+		equal(t, hook.Matcher+" "+hook.Condition(), db+"__.*|"+wiki+" "+db+"__drop")
+		equal(t, get(t, set, "permission/main").Permissions.Deny,
+			[]string{db + "__drop", wiki, "mcp__db2__drop", "Bash(echo mcp__db)"})
+	}
+}
+
 func TestWrongInputsAreErrorsThatNameBothFiles(t *testing.T) {
 	const with = `{"teem":"pay","tracker":"hunter2"}`
 	refuse(t, withEntries(t, schema.Overlay{}, with),
@@ -104,7 +119,7 @@ func TestABrokenCUEFileLeavesItsOverlayAsApplied(t *testing.T) {
 	} {
 		tree := testenv.Tree{"bad/" + cueFile: source, "bad/commands/a.md": "A", "good/" + cueFile: `mcp: b: command: "b"`}
 		set := resolve(t, project(t, tree, schema.Overlay{Name: "bad"}, schema.Overlay{Name: "good"}), want)
-		if equal(t, ids(set), "mcp-server/b"); !set.Overlays[0].IsBroken() {
+		if equal(t, ids(set), "mcp-server/b"); !set.Overlays[0].IsBroken() || set.Overlays[0].BrokenFile != cueFile {
 			t.Errorf("%s: the overlay does not count as broken", want)
 		}
 	}
@@ -140,6 +155,9 @@ func TestPromptRowsFollowThoseOfTheManifest(t *testing.T) {
 	}, schema.Overlay{}))
 	equal(t, set.Overlays[0].Prompts,
 		[]schema.PromptRow{{Mode: "plan", Lines: []string{"first"}}, {Mode: "agent", Lines: []string{"second"}}})
+	for i, want := range []string{manifestFile, cueFile} {
+		equal(t, filepath.Base(set.Overlays[0].FileOfPrompt(i)), want)
+	}
 }
 
 func TestASurveyNeedsNoInputs(t *testing.T) {

@@ -1,15 +1,19 @@
 package overlay
 
 import (
+	"cmp"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/value"
 )
 
 // declaredName takes the place of an overlay's name in the ids of a declaration's own permissions and settings.
@@ -92,6 +96,48 @@ func (it *item) prefixed(prefix string) string {
 		return it.given
 	}
 	return prefix + it.given
+}
+
+// serverInTool finds the server's name, and what ends it, where a rule or a matcher names a server's tools.
+var serverInTool = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\bmcp__([\w-]+?)(__|[^\w-]|$)`)
+})
+
+// followPrefixedServers keeps the rules and hooks of an overlay with an overlay.cue aimed at its own servers, which
+// a prefix renames. A denial would otherwise hold for no tool.
+func (l *loader) followPrefixedServers(items []*item) {
+	if l.CUE == nil || l.declared.Prefix == "" {
+		return
+	}
+	renamed := map[string]string{}
+	for _, it := range items {
+		if it.Server != nil {
+			renamed[it.Name] = it.prefixed(l.declared.Prefix)
+		}
+	}
+	rename := func(content string) string {
+		return serverInTool().ReplaceAllStringFunc(content, func(match string) string {
+			parts := serverInTool().FindStringSubmatch(match)
+			return "mcp__" + cmp.Or(renamed[parts[1]], parts[1]) + parts[2]
+		})
+	}
+	for _, it := range items {
+		for i, hook := range it.Hooks {
+			it.Hooks[i].Matcher = rename(hook.Matcher)
+			if rule := hook.Condition(); strings.HasPrefix(rule, "mcp__") {
+				it.Hooks[i].Extra = hook.Extra.With("if", value.String(rename(rule)))
+			}
+		}
+		if p := it.Permissions; p != nil {
+			for _, rules := range [][]string{p.Deny, p.Ask, p.Allow} {
+				for i, rule := range rules {
+					if strings.HasPrefix(rule, "mcp__") {
+						rules[i] = rename(rule)
+					}
+				}
+			}
+		}
+	}
 }
 
 // refuseCopiesOfEntries breaks each item that has the id of an entry of overlay.cue. Telling the two apart by new

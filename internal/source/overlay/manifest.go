@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,7 +59,7 @@ func (l *loader) readManifest() {
 	if err == nil && l.Remote {
 		err = errors.Join(m.badRows...)
 	}
-	l.markBroken(e.location, err)
+	l.markBroken(manifestFile, err)
 	if !l.Unavailable {
 		l.manifest, l.Description, l.Prompts = m, m.description, m.prompts
 		l.warnings, l.errs = append(l.warnings, m.warnings...), append(l.errs, m.badRows...)
@@ -79,10 +80,10 @@ func (l *loader) readManifestFile(e *entry) ([]byte, error) {
 }
 
 // markBroken makes the overlay unavailable if err, which is about one of its manifests, is not nil.
-func (l *loader) markBroken(location string, err error) {
-	for _, found := range diag.All(diag.InFile(location, err)) {
+func (l *loader) markBroken(file string, err error) {
+	for _, found := range diag.All(diag.InFile(filepath.Join(l.Dir, file), err)) {
 		found.Message += fmt.Sprintf("; the overlay %q stays as it was last applied", l.Name)
-		l.Unavailable, l.warnings = true, append(l.warnings, found)
+		l.Unavailable, l.BrokenFile, l.warnings = true, file, append(l.warnings, found)
 	}
 }
 

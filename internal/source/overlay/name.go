@@ -43,7 +43,9 @@ func (l *loader) name(candidates []*candidate) []*item {
 	further = l.withoutCopies(usual, further)
 	nameApart(usual, taken)
 	nameApart(further, taken)
-	return append(usual, further...)
+	items := append(usual, further...)
+	l.followPrefixedServers(items)
+	return items
 }
 
 // nameApart qualifies the names that the items repeat, or that are taken.

@@ -4,6 +4,8 @@
 package overlay
 
 import (
+	"path/filepath"
+
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/schema"
@@ -75,6 +77,8 @@ type Overlay struct {
 	CUE         *schema.OverlayFile // nil without an overlay.cue
 	// Dependency is its entry in the overlay.cue that asks for it; nil unless it is a dependency.
 	Dependency *schema.Overlay
+	// BrokenFile is "overlay.toml" or "overlay.cue", if that is why it is unavailable.
+	BrokenFile string
 	// IgnoredBy is the rule by which git ignores all of the overlay, which is then read whole.
 	IgnoredBy *diag.Position
 	Tailoring
@@ -96,6 +100,14 @@ type Overlay struct {
 
 // IsBroken reports whether the overlay's folder is there, but its manifest cannot be read.
 func (o Overlay) IsBroken() bool { return o.Unavailable && o.Dir != "" }
+
+// FileOfPrompt returns the location of the manifest that has one of the Prompts.
+func (o Overlay) FileOfPrompt(i int) string {
+	if o.CUE != nil && i >= len(o.Prompts)-len(o.CUE.Prompts.Rows) {
+		return filepath.Join(o.Dir, cueFile)
+	}
+	return filepath.Join(o.Dir, manifestFile)
+}
 
 // Content is what the overlays hold and the declaration selects, before any of it has a place.
 type Content struct {
