@@ -95,8 +95,9 @@ func planWithRef(
 	if source.Via != "" {
 		return nil, diag.Problem{
 			Position: source.Position("ref"),
-			Message:  "overlay " + source.Name + " is a dependency, whose ref is set by " + strings.Join(source.NeededBy, " and "),
-			Mend:     "to choose its ref, declare an overlay of that name yourself",
+			Message: fmt.Sprintf("overlay %s is a dependency, whose ref is set by %s",
+				source.Name, strings.Join(source.NeededBy, " and ")),
+			Mend: "to choose its ref, declare an overlay of that name yourself",
 		}
 	}
 	if !source.Enabled {
@@ -119,8 +120,9 @@ func planWithRef(
 	}) {
 		err = diag.Problem{
 			Position: source.Position("source"),
-			Message:  fmt.Sprintf("overlay %s: its overlay.toml or overlay.cue cannot be read at %s", source.Name, cmp.Or(ref, "HEAD")),
-			Mend:     "choose another ref, or have its authors correct that file",
+			Message: fmt.Sprintf("overlay %s: its overlay.toml or overlay.cue cannot be read at %s",
+				source.Name, cmp.Or(ref, "HEAD")),
+			Mend: "choose another ref, or have its authors correct that file",
 		}
 	}
 	if err != nil {

@@ -168,26 +168,26 @@ func explainChain(err error, d overlay.Demand) error {
 func (f *dependencyFinder) reviewStandIn(dependency overlay.Dependency) {
 	declared, _ := f.entryOf(dependency.Name)
 	for _, d := range dependency.Demands {
-		warn := func(field, fix, format string, args ...any) {
+		warn := func(field, fix, what string) {
 			f.Warnings = append(f.Warnings, diag.Problem{
 				Position: f.layer.Config.Locate("overlays", declared.Name, field), Mend: fix,
 				Resource: string(schema.NewID(schema.KindOverlay, declared.Name)),
-				Message:  fmt.Sprintf("overlay %s "+format+", while %s", slices.Concat([]any{declared.Name}, args, []any{f.describe(d)})...),
+				Message:  "overlay " + declared.Name + " " + what + ", while " + f.describe(d),
 			})
 		}
 		if !isSameFolder(declared, d.Entry) {
 			warn("source", "if it is not meant to stand in for that one, give it another name",
-				"is declared as %s", describeSource(declared))
+				"is declared as "+describeSource(declared))
 			continue
 		}
 		if !f.meets(declared, d.Entry.Ref) {
 			warn("ref", "see that "+d.Asker()+" works with it, or choose a ref that both allow",
-				"is pinned outside what is asked of it, by the ref %s", cmp.Or(declared.Ref, "HEAD"))
+				"is pinned outside what is asked of it, by the ref "+cmp.Or(declared.Ref, "HEAD"))
 		}
 		unset := schema.Overlay{}
 		if fields := sets.Without(differingFields(d.Entry, unset), differingFields(declared, unset)); len(fields) > 0 {
 			warn(fields[0], "set that in your own entry, which is the only one that counts",
-				"is declared without the %s of its dependent's entry", strings.Join(fields, ", "))
+				"is declared without the "+strings.Join(fields, ", ")+" of its dependent's entry")
 		}
 	}
 }

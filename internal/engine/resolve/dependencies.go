@@ -58,7 +58,8 @@ func (r *resolver) findDependencies(ctx context.Context, l *Layer, in overlay.In
 			in.Sources[name] = f.sourceFor(name, chosen)
 		}
 		if unsettled != "" {
-			return f.named(errors.Join(err, f.clash(unsettled, "its version and those of its askers keep changing one another")))
+			const cause = "its version and those of its dependents keep changing one another"
+			return f.named(errors.Join(err, f.clash(unsettled, cause)))
 		}
 		return f.named(errors.Join(err, f.accept(graph)))
 	}
@@ -122,7 +123,8 @@ func (f *dependencyFinder) choose(name string) (fetch.Request, error) {
 	}
 	source := f.demands[name][0].Entry.Source
 	pin, _ := f.pinMeeting(f.layer, name, source, ref)
-	return fetch.Request{Name: name, Source: source, Ref: ref, Commit: pin.Commit, Update: f.updates(name, map[string]bool{})}, nil
+	moves := f.updates(name, map[string]bool{})
+	return fetch.Request{Name: name, Source: source, Ref: ref, Commit: pin.Commit, Update: moves}, nil
 }
 
 // updates reports whether the update is for an overlay, or for one that leads to it.

@@ -19,8 +19,9 @@ func TestRefsAreJoinedWhereOneVersionCanMeetThem(t *testing.T) {
 		}
 		same(t, refs+" "+got, refs+" "+want)
 	}
-	same(t, []bool{Implies("^1 & ~1.2", "^1"), Implies("^1", "^1 & ~1.2"), Implies("v1.2.0", "^1"), Implies("^1", "v1.2.0")},
-		[]bool{true, false, true, false})
+	for _, narrower := range []string{"^1 & ~1.2", "v1.2.0"} {
+		same(t, []bool{Implies(narrower, "^1"), Implies("^1", narrower)}, []bool{true, false})
+	}
 
 	refs := map[string]string{}
 	for _, tag := range []string{"v1.0.0", "v2.0.0", "v3.0.0"} {

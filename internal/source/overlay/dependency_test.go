@@ -109,5 +109,6 @@ func TestDependenciesAreBounded(t *testing.T) {
 	for i := range limit.Dependencies + 1 {
 		entries.WriteString(dependingOn(fmt.Sprintf("o%d", i), ""))
 	}
-	refuse(t, single(t, testenv.Tree{"overlay.cue": entries.String()}, schema.Overlay{}), "more dependencies than the limit")
+	refuse(t, single(t, testenv.Tree{"overlay.cue": entries.String()}, schema.Overlay{}),
+		"more dependencies than the limit")
 }

@@ -23,11 +23,11 @@ type loader struct {
 	layout   layout
 
 	chain       []string                            // the names that lead to it, from a declared overlay's to its own
-	owner       *loader                             // itself if it has a source of its own, else the nearest in its chain that has
+	owner       *loader                             // the last in its chain that has a source of its own
 	locate      func(field ...string) diag.Position // a dependency's entry
 	bridge      schema.Bridge                       // the mode that it is given, or inherits
 	askedBridge schema.Bridge                       // the strictest that an entry in overlay.cue gives it, or one above it
-	awaitsCUE   bool                                // its overlay.cue is yet to be read, and may say where a required overlay is
+	awaitsCUE   bool                                // its overlay.cue, which may supply a requirement, is unread
 
 	locks        locking
 	selection    *selection
