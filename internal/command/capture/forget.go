@@ -64,16 +64,13 @@ func Forget(ctx context.Context, w *workspace.Workspace, arguments []string) (*p
 		}
 		f.take(t, covered.byTarget()[t])
 	}
-	personalFile := filepath.Join(filepath.Dir(w.Declaration), workspace.PersonalName)
-	for personal, name := range []string{w.Declaration, personalFile} {
-		if entries := f.entries[personal == 1]; len(entries) > 0 {
-			write, err := w.Rewrite(name, func(data []byte) ([]byte, error) {
-				return declaration.AddUnmanaged(name, data, entries)
-			})
+	for _, personal := range []bool{false, true} {
+		if entries := f.entries[personal]; len(entries) > 0 {
+			writes, _, err := w.EditDeclaration(personal, func(e *declaration.Editor) error { return e.AddUnmanaged(entries) })
 			if err != nil {
 				return nil, err
 			}
-			f.Writes = append(f.Writes, write)
+			f.Writes = append(f.Writes, writes...)
 		}
 	}
 	// Planning may fail, even over the very file to forget. Then only the claims are dropped.

@@ -95,18 +95,19 @@ func (r *removal) resolved(ctx context.Context) (_ *resolve.Resolved, err error)
 }
 
 func (r *removal) removeOverlay(ctx context.Context, name string) error {
-	file, isDeclared := r.declarationOf(value.Path{"overlays", name})
+	isPersonal, isDeclared := r.declarationOf(value.Path{"overlays", name})
 	if !isDeclared {
 		if ids := r.idsNamed(ctx, name); len(ids) > 0 {
 			return diag.Problem{
-				Position: diag.Position{File: file},
+				Position: diag.Position{File: r.w.Declaration},
 				Message:  fmt.Sprintf("no overlay is named %q", name),
 				Mend:     "a resource goes by its id: run `dotpack remove " + strings.Join(ids, "` or `dotpack remove ") + "`",
 			}
 		}
 	}
-	r.Done = append(r.Done, "removed overlay "+name+" from "+r.w.Display(file))
-	return r.rewrite(file, func(data []byte) ([]byte, error) { return declaration.RemoveOverlay(file, data, name) })
+	file, err := r.declare(isPersonal, func(e *declaration.Editor) error { return e.RemoveOverlay(name) })
+	r.Done = append(r.Done, "removed overlay "+name+" from "+file)
+	return err
 }
 
 func (r *removal) idsNamed(ctx context.Context, name string) (ids []string) {
@@ -124,9 +125,10 @@ func (r *removal) idsNamed(ctx context.Context, name string) (ids []string) {
 
 func (r *removal) removeResource(ctx context.Context, id schema.ID) error {
 	if path := entryPath(id); path != nil {
-		if file, isDeclared := r.declarationOf(path); isDeclared {
-			r.Done = append(r.Done, "removed "+string(id)+" from "+r.w.Display(file))
-			return r.rewrite(file, func(data []byte) ([]byte, error) { return declaration.RemoveEntry(file, data, path, id) })
+		if isPersonal, isDeclared := r.declarationOf(path); isDeclared {
+			file, err := r.declare(isPersonal, func(e *declaration.Editor) error { return e.RemoveEntry(path, id) })
+			r.Done = append(r.Done, "removed "+string(id)+" from "+file)
+			return err
 		}
 	}
 	before, err := r.resolved(ctx)
@@ -176,18 +178,14 @@ func entryPath(id schema.ID) value.Path {
 	}
 }
 
-// declarationOf returns the personal declaration if it has the field, and else the shared one.
-func (r *removal) declarationOf(path value.Path) (file string, isDeclared bool) {
-	files := []string{r.w.Declaration}
-	if !r.w.Root.User {
-		files = slices.Insert(files, 0, r.fileOf(true))
-	}
-	for _, file := range files {
-		if data, err := r.w.ReadFile(file); err == nil && declaration.Declares(data, path) {
-			return file, true
+// declarationOf says whether the personal declaration has the field, and whether that or the shared one does.
+func (r *removal) declarationOf(path value.Path) (isPersonal, isDeclared bool) {
+	for _, personal := range []bool{true, false} {
+		if editor, err := r.w.Editor(personal); err == nil && !editor.IsNew() && editor.Declares(path) {
+			return personal, true
 		}
 	}
-	return r.w.Declaration, false
+	return false, false
 }
 
 func (r *removal) fileOf(isPersonal bool) string {
