@@ -39,7 +39,11 @@ func editableDeclarations(w *workspace.Workspace) []revert.Declaration {
 			continue
 		}
 		all = append(all, revert.Declaration{Path: place.Path, Undo: func(before, after, now []byte) ([]byte, string) {
-			data, err := declaration.Undo(file, before, after, now)
+			editor, err := w.Editor(file == w.PersonalFile())
+			if err != nil {
+				return nil, mendOfUndo(err)
+			}
+			data, err := editor.Undo(file, before, after, now)
 			if err != nil {
 				return nil, mendOfUndo(err)
 			}
