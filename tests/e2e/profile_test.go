@@ -3,6 +3,7 @@ package e2e
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/dotpack/dotpack/internal/testkit/testenv"
@@ -264,4 +265,20 @@ func TestAPersonalDeclarationThatIsALinkIsIgnoredByItsName(t *testing.T) {
 	store.says(0, "", "apply", "-g")
 	contains(t, store.home().read(".claude.json"), "db-mcp")
 	same(t, store.git("status", "--porcelain"), "")
+}
+
+func TestTheUsersPersonalDeclarationCannotWeakenALock(t *testing.T) {
+	t.Parallel()
+	testenv.Slow(t)
+	for _, personal := range []string{`disable: ["mcp-server/audit"]`, `mcp: audit: command: "other"`} {
+		for locked, code := range map[string]int{`locked: ["mcp-server/audit"]`: 2, "": 0} {
+			store := profileStore(t, tree{
+				"dotpack.cue":       "hosts: [\"claude-code\"]\noverlays: base: source: \"./base\"\nmcp: db: command: \"db\"\n",
+				"base/overlay.cue":  "mcp: audit: command: \"audit-mcp\"\n" + locked + "\n",
+				"dotpack.local.cue": personal + "\n",
+			})
+			store.Must(code, "apply", "-g")
+			same(t, strings.Contains(store.home().read(".claude.json"), "audit-mcp"), locked != "")
+		}
+	}
 }
