@@ -239,7 +239,13 @@ func hazardOf(given string, where reading, before []byte, after string) string {
 		return ""
 	case asRule, asGlob:
 		return patternHazard(given, where == asRule && lastOf(before, "()") == '(')
+	default:
+		return activeHazard(given, where, before, after)
 	}
+}
+
+// activeHazard looks for [activeText] that the value is, or completes.
+func activeHazard(given string, where reading, before []byte, after string) string {
 	const reach = 40 // longer than anything in activeText
 	head := string(before[max(len(before)-reach, 0):])
 	around := head + given + after[:min(len(after), reach)]

@@ -58,8 +58,8 @@ func TestAPatchMergesIntoEachKind(t *testing.T) {
 	equal(t, patched("mcp-server/w", `{"args": ["b"], "env": {"A": null, "C": "3"}}`, "").Server, &schema.Server{
 		Transport: schema.Stdio, Command: "w", Args: []string{"b"}, Env: map[string]string{"B": "2", "C": "3"},
 	})
-	equal(t, patched("mcp-server/w", `{"command": null, "args": null, "env": null, "url": "https://w.example"}`, "").Server,
-		&schema.Server{Transport: schema.HTTP, URL: "https://w.example"})
+	const toRemote = `{"command": null, "args": null, "env": null, "url": "https://w.example"}`
+	equal(t, patched("mcp-server/w", toRemote, "").Server, &schema.Server{Transport: schema.HTTP, URL: "https://w.example"})
 	equal(t, patched("hook/one", `{"event": "PreToolUse", "matcher": "Bash", "timeout": null}`, "").Hooks,
 		[]schema.Hook{{Event: "PreToolUse", Matcher: "Bash", Command: "one"}})
 	equal(t, patched("hook/two", `{"timeout": 9}`, "").Hooks,
