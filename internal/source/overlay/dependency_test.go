@@ -19,7 +19,7 @@ func withDependencies(t *testing.T, tree testenv.Tree, declared ...schema.Overla
 	for path := range tree {
 		name, _, _ := strings.Cut(path, "/")
 		if _, isDeclared := in.Sources[name]; !isDeclared {
-			in.Sources[name] = Source{Dir: filepath.Join(in.Destination.Root.Dir, name), Remote: true}
+			in.Sources[name] = Source{Dir: filepath.Join(in.Root.Dir, name), Remote: true}
 		}
 	}
 	return in
