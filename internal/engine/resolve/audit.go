@@ -78,8 +78,8 @@ func (r *resolver) auditResource(l *Layer, resource *schema.Resource) audited {
 func (r *resolver) auditPrompts(l *Layer) []audited {
 	var all []audited
 	for _, o := range l.Overlays {
-		for _, row := range o.Prompts {
-			id, manifest := schema.NewID(schema.KindOverlay, o.Name), filepath.Join(o.Dir, "overlay.toml")
+		for i, row := range o.Prompts {
+			id, manifest := schema.NewID(schema.KindOverlay, o.Name), o.FileOfPrompt(i)
 			lines := strings.Join(row.Lines, "\n")
 			found := audited{id: id, overlay: o.Name}
 			found.hidden = audit.HiddenInText(r.w.FS, id, diag.Position{File: manifest}, lines)
