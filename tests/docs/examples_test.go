@@ -20,6 +20,7 @@ type exemption struct{ page, language, why string }
 var notRun = []exemption{
 	{"docs/reference/commands.md", "", "cmd/dotpack generates the page, and checks them"},
 	{"docs/reference/declaration.md", "cue", "schema loads them"},
+	{"docs/guide/cue.md", "bash", "it needs the cue command; see TestTheRecipeForCUEsTools"},
 	{"docs/develop/extending.md", "go", "they are the code of tests/api"},
 	{"docs/reference/performance.md", "", "the benchmark takes minutes"},
 	{"docs/develop/architecture.md", "text", "a diagram"},
