@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"cmp"
+	"io/fs"
 	"slices"
 
 	"github.com/dotpack/dotpack/adapters"
@@ -83,17 +84,20 @@ func (u *unclaimed) addRule(rules Rules, item *scan.Item) {
 // findOnOtherHosts returns what only hosts that are not declared load. Their rules and settings count by the file.
 func (s *Index) findOnOtherHosts() []Unmanaged {
 	u, files := s.newUnclaimed()
-	// Other places are read again, since one host may load from a folder what another refuses there.
-	declared := map[[2]string]bool{}
+	// A declared host's place is read again if it has a foreign file, since another host may load what that one refuses.
+	known := map[[2]string]bool{}
 	for _, name := range s.hosts() {
 		host, _ := s.w.Registry.Host(name)
-		for _, k := range scan.Itemized() {
+		for _, k := range schema.Kinds() {
 			for _, place := range scan.Places(s.w.Registry, host, k, s.w.Root) {
-				declared[[2]string{string(k), place.Path}] = true
+				key := [2]string{string(k), place.Path}
+				if _, isSeen := known[key]; !isSeen {
+					known[key] = scan.IsItemized(k) || u.ownsAllIn(s.view.Real(place.Path))
+				}
 			}
 		}
 	}
-	files.Skips = func(place scan.Place) bool { return declared[[2]string{string(place.Kind), place.Path}] }
+	files.Skips = func(place scan.Place) bool { return known[[2]string{string(place.Kind), place.Path}] }
 	for _, host := range s.w.Registry.Hosts() {
 		if slices.Contains(s.hosts(), host.Name) {
 			continue
@@ -115,6 +119,22 @@ func (s *Index) findOnOtherHosts() []Unmanaged {
 	}
 	return slices.DeleteFunc(u.sorted(), func(found Unmanaged) bool {
 		return listed[claims.At(found.Path, found.Key, string(found.ID))]
+	})
+}
+
+// ownsAllIn reports whether a real path is a folder in which every file has a claim.
+func (u *unclaimed) ownsAllIn(dir string) bool {
+	location, info := u.view.Find(dir)
+	if info == nil || !info.IsDir() {
+		return false
+	}
+	entries, err := u.w.FS.ReadDir(location)
+	return err == nil && !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		name := dir + "/" + entry.Name()
+		if entry.IsDir() {
+			return !u.ownsAllIn(name)
+		}
+		return !entry.Type().IsRegular() || u.owners[claims.At(name, nil, "")] == nil
 	})
 }
 

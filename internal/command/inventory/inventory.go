@@ -203,6 +203,7 @@ func (s *Index) overlayKey(name string, personal bool) string {
 }
 
 // Extras are the parts of an inventory for which the hosts' folders must be searched.
+// With both it is whole, and has the fields, hooks and grants inside files too.
 type Extras struct{ AlwaysOnBytes, Unmanaged bool }
 
 // Inventory returns what is declared.
@@ -239,6 +240,8 @@ func (s *Index) Inventory(with Extras) *Inventory {
 		items := s.hostItems()
 		all.Unmanaged, all.HostSettings, all.HostPermissions = items.unmanaged, items.settings, items.permissions
 		all.OtherHosts, all.UnmanagedTokens = s.findOnOtherHosts(), items.tokens
+	}
+	if with.Unmanaged && with.AlwaysOnBytes {
 		applied := s.w.Preview(s.Outcome.Writes)
 		all.AddedFields = s.findAddedFields(applied)
 		all.EmbeddedHooks, all.ToolGrants = s.findEmbedded(applied)

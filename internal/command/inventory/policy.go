@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"github.com/dotpack/dotpack/diag"
@@ -36,12 +37,15 @@ func ReadPolicy(options workspace.Options, name string) (*Policy, error) {
 func (s *Index) Judge(policy Policy) ([]diag.Problem, error) {
 	var breaches []diag.Problem
 	for _, name := range s.heldOverlays() {
-		o := s.overlays[name]
+		o, fix := s.overlays[name], "run without --offline, or fix its overlay.toml"
+		if o.BrokenFile != "" {
+			fix = "run without --offline, or fix its " + filepath.Base(o.BrokenFile)
+		}
 		breaches = append(breaches, diag.Problem{
 			Position: o.declaredAt(),
 			Resource: string(schema.NewID(schema.KindOverlay, name)),
 			Message:  "the policy cannot be checked against overlay " + name + ", whose source cannot be read here",
-			Mend:     "run without --offline, or fix its overlay.toml",
+			Mend:     fix,
 		})
 	}
 	found, err := s.breachesOf(policy, nil)
