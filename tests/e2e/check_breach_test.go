@@ -49,3 +49,19 @@ func TestAnUpdateShowsWhatTheNewPolicyRefuses(t *testing.T) {
 	contains(t, p.Must(2, "update").Stdout, "breach: acme:policy.cue:1")
 	p.Must(2, "check")
 }
+
+func TestAnEditedPinDoesNotBringBackAWeakerPolicy(t *testing.T) {
+	testenv.Slow(t)
+	t.Parallel()
+	source := testenv.DirWith(t, policyOverlay(""))
+	lenient := testenv.Commit(t, source)
+	testenv.Git(t, source, "tag", "v1")
+	testenv.Write(t, source, tree{"policy.cue": onlyWiki})
+	strict := testenv.Commit(t, source)
+	testenv.Git(t, source, "tag", "v2")
+	p := newProject(t, tree{"dotpack.cue": hostsField("claude-code")})
+	p.Must(0, "add", "file://"+source, "--name", "acme", "--ref", "v2", "--apply")
+	p.Must(0, "check")
+	p.edit(".dotpack/ledger/overlay.acme.pin", strict, lenient)
+	contains(t, p.Must(2, "check").Stdout, "breach: .dotpack/ledger/overlay.acme.pin")
+}
