@@ -10,6 +10,9 @@ on:
 permissions:
   contents: read
 
+# Two runs at once could each start a comment.
+concurrency: dotpack-${{ github.ref }}
+
 jobs:
   check:
     runs-on: ubuntu-24.04
@@ -21,19 +24,10 @@ jobs:
         with:
           submodules: true
           persist-credentials: false
-
-      - id: dotpack
-        uses: ./tools/dotpack
-        with:
-          recursive: "true"
+          fetch-depth: 2 # the pull request's base too
 
       # A pull request from a fork has no right to comment. It still gets the annotations and the summary.
-      - name: Explain the drift on the pull request
-        if: >-
-          failure() && steps.dotpack.outputs.comment-file != '' &&
-          github.event.pull_request.head.repo.full_name == github.repository
-        env:
-          GH_TOKEN: ${{ github.token }}
-          PULL_REQUEST: ${{ github.event.pull_request.html_url }}
-          COMMENT: ${{ steps.dotpack.outputs.comment-file }}
-        run: gh pr comment "$PULL_REQUEST" --body-file "$COMMENT" --edit-last --create-if-none
+      - uses: ./tools/dotpack
+        with:
+          recursive: "true"
+          comment: all

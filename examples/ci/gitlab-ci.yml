@@ -1,4 +1,4 @@
-# Add this job to .gitlab-ci.yml. It expects dotpack as a submodule at tools/dotpack,
+# Add these jobs to .gitlab-ci.yml. They expect dotpack as a submodule at tools/dotpack,
 # which also pins its version.
 dotpack:
   stage: test
@@ -17,3 +17,51 @@ dotpack:
     when: on_failure
     expose_as: dotpack report
     paths: [dotpack.md]
+
+# Says on a merge request what agents gain and lose. To comment, it needs a masked variable DOTPACK_GITLAB_TOKEN:
+# a project access token with the Reporter role and the api scope. Without one it only links the report.
+dotpack-diff:
+  stage: test
+  image: golang:1.26
+  variables:
+    GIT_SUBMODULE_STRATEGY: normal
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  allow_failure: true
+  resource_group: dotpack-diff-$CI_MERGE_REQUEST_IID # two runs at once could each start a comment
+  before_script:
+    - go -C tools/dotpack install -buildvcs=false ./cmd/dotpack
+    - apt-get update -qq && apt-get install -qq jq
+  script:
+    - |
+      set -o pipefail
+      # A pipeline for merged results has the target branch in its checkout.
+      base=${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}
+      git cat-file -e "$base" 2>/dev/null || git fetch --quiet --no-recurse-submodules --depth=1 origin "$base"
+      code=0
+      env -u DOTPACK_GITLAB_TOKEN dotpack diff --recursive --exit-code --format markdown "$base" >dotpack-diff.md ||
+        code=$?
+    - |
+      notes=$CI_API_V4_URL/projects/$CI_MERGE_REQUEST_PROJECT_ID/merge_requests/$CI_MERGE_REQUEST_IID/notes
+      api() { printf 'PRIVATE-TOKEN: %s\n' "$DOTPACK_GITLAB_TOKEN" | curl -fsS --max-time 60 -H @- "$@"; }
+      # post updates our earlier comment. It starts one only if there is something to tell.
+      post() {
+        local me id='' page=0 found='' send=(--data-urlencode body@dotpack-diff.md -o /dev/null)
+        me=$(api "$CI_API_V4_URL/user" | jq .id) || return
+        while [ -z "$id" ] && [ "$found" != "[]" ] && ((++page <= 100)); do
+          found=$(api "$notes?per_page=100&page=$page" | jq -c .) || return
+          id=$(jq --argjson me "$me" 'first(.[] | select(.author.id == $me)
+            | select(.body | startswith("<!-- dotpack:diff -->")).id)' <<<"$found") || return
+        done
+        if [ -n "$id" ]; then
+          api -X PUT "${send[@]}" "$notes/$id"
+        elif [ "$code" != 0 ]; then
+          api "${send[@]}" "$notes"
+        fi
+      }
+      { [ -n "${DOTPACK_GITLAB_TOKEN:-}" ] && post; } || echo "Could not comment; see dotpack-diff.md among the artifacts."
+    - test "$code" != 1
+  artifacts:
+    when: always
+    expose_as: dotpack diff
+    paths: [dotpack-diff.md]

@@ -163,6 +163,9 @@ func (p *Printer) pinLines(pins []diff.Pin) []string {
 		if pin.FormerRef != nil {
 			ref = cmp.Or(*pin.FormerRef, "default branch") + " -> " + ref
 		}
+		if len(pin.NeededBy) > 0 {
+			ref += ", needed by " + strings.Join(pin.NeededBy, " and ")
+		}
 		commits := beforeAndAfter(shortCommit(pin.From.Commit), shortCommit(pin.To.Commit))
 		if pin.Action == plan.Create {
 			commits += " " + pin.To.Tag

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"errors"
 	"path/filepath"
 	"slices"
@@ -112,16 +113,25 @@ func (c *commit) workspace(w *workspace.Workspace) *workspace.Workspace {
 	old := *w
 	old.FS, old.Checkout, old.IsLeftOut = c.files, nil, nil
 	if w.Root.User {
-		return withoutPersonal(&old)
+		return old.With()
 	}
 	old.Staged = true // as with the index, nothing is ignored or personal, and the ledger is the only record
-	return withoutPersonal(old.With(plan.Write{Path: w.Root.LocalDir()}))
+	return old.With(plan.Write{Path: w.Root.LocalDir()})
 }
 
-// withoutPersonal returns w without its personal declaration, so that a plan removes what that installed.
-func withoutPersonal(w *workspace.Workspace) *workspace.Workspace {
-	shared := *w
-	location := filepath.Join(filepath.Dir(w.Declaration), workspace.PersonalName)
-	shared.FS = disk.Preview(w.FS, map[string]*schema.File{location: nil})
-	return shared.With()
+// shared returns w without its personal declaration, so that a plan removes what that installed.
+// The given tags become remembered ones, which a side need not declare.
+func shared(w *workspace.Workspace) (*workspace.Workspace, error) {
+	var writes []plan.Write
+	if len(w.Tags) > 0 && w.Root.User {
+		tags, err := w.TagsInForce()
+		write, writeErr := w.WriteTags(tags)
+		if err := cmp.Or(err, writeErr); err != nil {
+			return nil, err
+		}
+		writes = append(writes, write)
+	}
+	without := *w
+	without.FS, without.Tags = disk.Preview(w.FS, map[string]*schema.File{w.PersonalFile(): nil}), nil
+	return without.With(writes...), nil
 }

@@ -3,6 +3,7 @@
 package diff
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -89,9 +90,14 @@ func Compare(ctx context.Context, all projects.Projects, ref string) (_ []*Diff,
 }
 
 func (d *Diff) compare(ctx context.Context, past *commit) error {
-	w := d.Project.Workspace
-	old := past.workspace(w)
-	if !w.Declared && !old.Declared {
+	if err := d.checkTags(); err != nil {
+		return err
+	}
+	w, err := shared(d.Project.Workspace)
+	old, oldErr := shared(past.workspace(d.Project.Workspace))
+	if err := cmp.Or(err, oldErr); err != nil {
+		return err
+	} else if !w.Declared && !old.Declared {
 		return w.Undeclared()
 	}
 	d.Commit = past.id
@@ -118,6 +124,19 @@ func (d *Diff) compare(ctx context.Context, past *commit) error {
 		}
 	}
 	return d.comparePins(ctx, before, after)
+}
+
+// checkTags refuses a given tag that the work tree does not declare.
+func (d *Diff) checkTags() error {
+	w := d.Project.Workspace
+	if len(w.Tags) == 0 {
+		return nil
+	}
+	if !w.Root.User {
+		d.note("-t has no effect, since a project's shared files take no tags.")
+	}
+	_, err := w.Load()
+	return err
 }
 
 // actionOf says what became of a thing that is there on at least one side.

@@ -2,9 +2,7 @@ package diff
 
 import (
 	"cmp"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/internal/base/sets"
@@ -33,9 +31,8 @@ func (h holding) isPresent() bool { return len(h.hosts)+len(h.claims) > 0 }
 func (s *side) holdings(other *side) map[schema.ID]holding {
 	all := map[schema.ID]holding{}
 	add := func(claim *state.Claim, extend func(*holding)) {
-		isGitLine := claim.Form == state.FormElement && slices.Equal(claim.Key, value.Path{backends.LinesKey}) &&
-			strings.HasPrefix(path.Base(claim.Path), ".git")
-		if claim.Personal || isGitLine || s.isUnmanaged(claim) || other.isUnmanaged(claim) {
+		isLine := slices.Equal(claim.Key, value.Path{backends.LinesKey}) // a rule, or only for git
+		if claim.Personal || isLine || s.isUnmanaged(claim) || other.isUnmanaged(claim) {
 			return
 		}
 		h := all[claim.Resource]

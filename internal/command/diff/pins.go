@@ -18,10 +18,11 @@ import (
 
 // Pin is a git overlay that is added, moved or removed.
 type Pin struct {
-	Action  plan.Action `json:"action"`
-	Overlay string      `json:"overlay"`
-	Source  string      `json:"source"`
-	Ref     string      `json:"ref"`
+	Action   plan.Action `json:"action"`
+	Overlay  string      `json:"overlay"`
+	Source   string      `json:"source"`
+	Ref      string      `json:"ref"`
+	NeededBy []string    `json:"neededBy,omitempty"` // of a dependency
 	// FormerSource and FormerRef are set where those have changed.
 	FormerSource string  `json:"formerSource,omitempty"`
 	FormerRef    *string `json:"formerRef,omitempty"`
@@ -47,12 +48,14 @@ func (d *Diff) comparePins(ctx context.Context, before, after *side) error {
 	return ctx.Err()
 }
 
-// pins returns those of the overlays that are in use, by name.
+// pins returns the shared ones by name, without those of other profiles.
 func (s *side) pins() map[string]state.Pin {
-	pins := map[string]state.Pin{}
-	for _, pin := range s.Ledger.Pins() {
-		isUsed := slices.ContainsFunc(s.overlays(), func(o overlay.Overlay) bool { return o.Name == pin.Overlay })
-		if !pin.Personal && (isUsed || !s.isWhole() || !s.Declared) {
+	inUse, pins := s.Ledger.Pins(), map[string]state.Pin{}
+	if s.Resolved != nil {
+		inUse = s.Resolved.Pins
+	}
+	for _, pin := range inUse {
+		if !pin.Personal {
 			pins[pin.Overlay] = pin
 		}
 	}
@@ -64,7 +67,7 @@ func (s *side) movedPin(ctx context.Context, cache fetch.Cache, old, now state.P
 	last := cmp.Or(now, old)
 	pin := Pin{
 		Action: actionOf(old.Overlay != "", now.Overlay != ""), Overlay: last.Overlay,
-		Source: fetch.Redact(last.Source), Ref: last.Ref,
+		Source: fetch.Redact(last.Source), Ref: last.Ref, NeededBy: last.Dependents(),
 		History: fetch.History{Added: []fetch.Commit{}, Dropped: []fetch.Commit{}},
 	}
 	request := fetch.Request{Name: now.Overlay, Source: s.withCredentials(now), Ref: now.Ref}
@@ -76,7 +79,8 @@ func (s *side) movedPin(ctx context.Context, cache fetch.Cache, old, now state.P
 	if pin.Action == plan.Update && old.Ref != now.Ref {
 		pin.FormerRef = &old.Ref
 	}
-	if pin.Action != plan.Delete && s.Resolved != nil && s.knows(now.Overlay) {
+	isRead := func(o overlay.Overlay) bool { return o.Name == now.Overlay && !o.Unavailable }
+	if slices.ContainsFunc(s.overlays(), isRead) {
 		var err error
 		if pin.History, err = cache.History(ctx, request, now.Commit); err != nil {
 			pin.Failure = diag.All(err)[0].Message

@@ -26,7 +26,6 @@ type side struct {
 
 // readWorkTree fails where a check would, since the new side is the one under review.
 func (d *Diff) readWorkTree(ctx context.Context, w *workspace.Workspace) (*side, error) {
-	w = withoutPersonal(w)
 	if !w.Declared {
 		s, err := undeclared(w)
 		d.InStep = err == nil && len(s.Ledger.Claims()) == 0
