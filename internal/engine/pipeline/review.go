@@ -61,9 +61,9 @@ func describe(w *workspace.Workspace, from resolve.Origin) Source {
 
 // brokenConflict keeps a check from passing an overlay that it could not compare with anything.
 func brokenConflict(w *workspace.Workspace, o overlay.Overlay) plan.Conflict {
-	manifest, fix := filepath.Join(o.Dir, "overlay.toml"), "correct the file, then run `dotpack apply`"
+	manifest, fix := filepath.Join(o.Dir, o.BrokenFile), "correct the file, then run `dotpack apply`"
 	if o.Remote {
-		manifest, fix = w.Declaration, "have its authors correct overlay.toml, then run `dotpack update`"
+		manifest, fix = w.Declaration, "have its authors correct "+o.BrokenFile+", then run `dotpack update`"
 	}
 	return plan.Conflict{
 		Subject: plan.Subject{
