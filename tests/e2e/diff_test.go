@@ -245,10 +245,10 @@ func TestDiffOfTheUsersStore(t *testing.T) {
 func TestDiffCommentKeepsTextAsText(t *testing.T) {
 	t.Parallel()
 	testenv.Slow(t)
-	p := diffBase(t, tree{"dotpack.cue": localOverlay, "o/skills/s/SKILL.md": skillWithBody("s", "```\n/close\n```")})
+	p := diffBase(t, tree{"dotpack.cue": localOverlay, "o/run.sh": "```\n/close\n"})
 	const foreign = "```\n````\n@octocat <img src=x> [a](https://example.com) #1\n</details>\n/close\n::error::x\n##[x]"
 	files := tree{
-		"o/skills/s/SKILL.md":    skillWithBody("s", foreign),
+		"o/run.sh":               foreign,
 		"z`@octocat/dotpack.cue": twoHosts + `permissions: allow: ["Bash(curl *)"]`,
 	}
 	for i := range 15 {

@@ -86,22 +86,28 @@ func (c commits) close() error {
 	return errors.Join(errs...)
 }
 
-// removed returns the projects at or below the working directory that only the commit has.
-// What an overlay installs lies in hidden folders, and is no project.
+// removed returns the projects at or below the working directory that only a commit has.
 func (c commits) removed(all projects.Projects) (gone projects.Projects) {
-	at := slices.IndexFunc(all, func(p *projects.Project) bool { return !p.HasFailed() })
-	if at < 0 {
-		return nil
+	searched := map[*commit]bool{}
+	for _, p := range all {
+		if !p.HasFailed() && !searched[c.of(p.Workspace)] {
+			past := c.of(p.Workspace)
+			searched[past], gone = true, append(gone, past.removedBeside(p)...)
+		}
 	}
-	sibling := all[at].Workspace
-	dir := filepath.Clean(strings.TrimSuffix(sibling.Root.Dir, string(filepath.Separator)+filepath.FromSlash(all[at].Dir)))
-	for _, file := range c.of(sibling).files.Find(dir, workspace.DeclarationName) {
+	return gone
+}
+
+// removedBeside passes over hidden folders, where a declaration is only a file that an overlay installed.
+func (c *commit) removedBeside(p *projects.Project) (gone projects.Projects) {
+	dir := filepath.Clean(strings.TrimSuffix(p.Workspace.Root.Dir, filepath.FromSlash("/"+p.Dir)))
+	for _, file := range c.files.Find(dir, workspace.DeclarationName) {
 		name, _ := filepath.Rel(dir, filepath.Dir(file)) // it lies below
 		name = filepath.ToSlash(name)
-		if sibling.Exists(file) || name != "." && strings.Contains("/"+name, "/.") {
+		if p.Workspace.Exists(file) || name != "." && strings.Contains("/"+name, "/.") {
 			continue
 		}
-		w := *sibling
+		w := *p.Workspace
 		w.Dir, w.Root.Dir, w.Declaration = filepath.Dir(file), filepath.Dir(file), file
 		gone = append(gone, &projects.Project{Dir: name, Workspace: w.With()})
 	}

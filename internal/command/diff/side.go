@@ -42,6 +42,11 @@ func (d *Diff) readWorkTree(ctx context.Context, w *workspace.Workspace) (*side,
 		return nil, err
 	}
 	d.InStep = isInStep(w, found)
+	// The user's ledger does not say which claims are personal, so only a check of both declarations can tell.
+	if whole := d.Project.Workspace; !d.InStep && w.Root.User && whole.Exists(whole.PersonalFile()) {
+		o, err := pipeline.Plan(ctx, whole, check)
+		d.InStep = err == nil && o.InStep()
+	}
 	s, err := preview(w, resolved)
 	if err == nil {
 		d.noteUnavailable(s, "in the work tree", nil)
