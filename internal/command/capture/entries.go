@@ -58,7 +58,11 @@ func (d *draft) writeTogether(location string, edits []*entryEdit) bool {
 			declared[i] = e.Edit
 		}
 		err = d.rewrite(location, func(data []byte) ([]byte, error) {
-			return declaration.EditEntries(location, data, declared)
+			editor, err := d.w.Editor(location == d.w.PersonalFile())
+			if err != nil {
+				return nil, err
+			}
+			return editor.EditEntries(location, data, declared)
 		})
 	}
 	switch half := len(edits) / 2; {
