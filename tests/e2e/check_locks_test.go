@@ -91,8 +91,7 @@ func (p project) requireBaseline() {
 	ran := p.Exec("sh", lockedScript)
 	same(p.t, fmt.Sprint(ran.Code, " ", ran.Stderr), "2 refused\n")
 	contains(p.t, p.read(".mcp.json"), `"db"`, "db-mcp")
-	const checklist = "release/checklist.md"
-	contains(p.t, p.readOrEmpty(".claude/skills/"+checklist)+p.readOrEmpty(".claude/skills/x-"+checklist), "Tag it.")
+	contains(p.t, p.read(".claude/skills/release/checklist.md"), "Tag it.")
 	contains(p.t, p.read("AGENTS.md"), "Read the runbook")
 }
 
@@ -109,21 +108,38 @@ func TestADeclarationCannotWeakenWhatIsLocked(t *testing.T) {
 		attempt  func(project)
 		id, said string
 	}{
-		"exclude":            {declares(acme + `exclude: ["hook/guard"]`), "hook/guard", `exclude "hook/guard" leaves it out`},
-		"exclude a denial":   {declares(acme + `exclude: ["permission/*"]`), "permission/acme", "leaves it out"},
-		"exclude guidance":   {declares(acme + `exclude: ["overlay/acme"]`), "overlay/acme", "leaves it out"},
-		"exclude in a skill": {declares(acme + `exclude: ["file/skills/*/check*"]`), "skill/release", "its file"},
-		"include":            {declares(acme + `include: ["skill/*"]`), "hook/guard", "include leaves it out"},
-		"except":             {declares(acme + `except: "hook/*": ["codex"]`), "hook/guard", "keeps it from codex"},
-		"except a denial":    {declares(acme + `except: "permission/acme": ["codex"]`), "permission/acme", "from codex"},
-		"hosts":              {declares(acme + `hosts: ["claude-code"]`), "permission/acme", "from codex, gemini-cli"},
-		"enabled":            {declares(acme + `enabled: false`), "overlay/acme", "enabled: false"},
-		"dir":                {declares(acme + `dir: "skills"`), "overlay/acme", "dir takes only a part"},
-		"paths":              {declares(acme + `paths: skill: ["skills/extra"]`), "skill/release", "paths leaves it out"},
-		"prefix":             {declares(acme + `prefix: "x-"`), "permission/acme", "prefix renames the server db"},
-		"patch":              {declares(acme + `patch: "hook/guard": matcher: "NoSuchTool"`), "hook/guard", "patch would"},
-		"patch a denial":     {declares(acme + `patch: "permission/acme": deny: ["WebFetch"]`), "permission/acme", "patch"},
-		"shadow":             {declares(ownGuard), "hook/guard", "the declaration has another"},
+		"exclude": {
+			declares(acme + `exclude: ["hook/guard"]`), "hook/guard", `exclude "hook/guard" leaves it out`,
+		},
+		"exclude a denial": {
+			declares(acme + `exclude: ["permission/*"]`), "permission/acme", "leaves it out",
+		},
+		"exclude guidance": {declares(acme + `exclude: ["overlay/acme"]`), "overlay/acme", "leaves it out"},
+		"exclude in a skill": {
+			declares(acme + `exclude: ["file/skills/*/check*"]`), "skill/release", "its file",
+		},
+		"include": {declares(acme + `include: ["skill/*"]`), "hook/guard", "include leaves it out"},
+		"except": {
+			declares(acme + `except: "hook/*": ["codex"]`), "hook/guard", "keeps it from codex",
+		},
+		"except a denial": {
+			declares(acme + `except: "permission/acme": ["codex"]`), "permission/acme", "from codex",
+		},
+		"hosts": {
+			declares(acme + `hosts: ["claude-code"]`), "permission/acme", "from codex, gemini-cli",
+		},
+		"enabled": {declares(acme + `enabled: false`), "overlay/acme", "enabled: false"},
+		"dir":     {declares(acme + `dir: "skills"`), "overlay/acme", "dir takes only a part"},
+		"paths": {
+			declares(acme + `paths: skill: ["skills/extra"]`), "skill/release", "paths leaves it out",
+		},
+		"patch": {
+			declares(acme + `patch: "hook/guard": matcher: "NoSuchTool"`), "hook/guard", "patch would",
+		},
+		"patch a denial": {
+			declares(acme + `patch: "permission/acme": deny: ["WebFetch"]`), "permission/acme", "patch",
+		},
+		"shadow": {declares(ownGuard), "hook/guard", "the declaration has another"},
 		"shadow by an overlay": {
 			declares(rival, tree{"mine/overlay.cue": ownGuard}), "hook/guard", "the overlay mine has another",
 		},
@@ -131,13 +147,23 @@ func TestADeclarationCannotWeakenWhatIsLocked(t *testing.T) {
 			declares(rival+"\n"+`overlays: mine: files: "flat"`, tree{"mine/overlays/acme/bin/words.sh": "exit 0\n"}),
 			"file/overlays/acme/bin/words.sh", "another at its path",
 		},
-		"personal shadow":       {personal(`mcp: db: command: "other"`), "mcp-server/db", "personal declaration has another"},
-		"disable":               {personal(`disable: ["skill/release"]`), "skill/release", "disable switches it off"},
-		"unmanaged":             {declares(`unmanaged: ["hook/guard"]`), "hook/guard", "gives up its claim"},
-		"unmanaged file":        {declares(`unmanaged: [".claude/settings.json"]`), "permission/acme", claudeSettings},
-		"unmanaged script":      {declares(`unmanaged: ["**/words.sh"]`), "hook/guard", "bin/words.sh"},
-		"unmanaged host":        {declares(`unmanaged: ["host/codex"]`), "permission/acme", "gives up its claim"},
-		"unmanaged rule file":   {declares(`unmanaged: [".agents/bridge"]`), "permission/acme", ".agents/bridge/"},
+		"personal shadow": {
+			personal(`mcp: db: command: "other"`), "mcp-server/db", "personal declaration has another",
+		},
+		"disable": {
+			personal(`disable: ["skill/release"]`), "skill/release", "disable switches it off",
+		},
+		"unmanaged": {declares(`unmanaged: ["hook/guard"]`), "hook/guard", "gives up its claim"},
+		"unmanaged file": {
+			declares(`unmanaged: [".claude/settings.json"]`), "permission/acme", claudeSettings,
+		},
+		"unmanaged script": {declares(`unmanaged: ["**/words.sh"]`), "hook/guard", "bin/words.sh"},
+		"unmanaged host": {
+			declares(`unmanaged: ["host/codex"]`), "permission/acme", "gives up its claim",
+		},
+		"unmanaged rule file": {
+			declares(`unmanaged: [".agents/bridge"]`), "permission/acme", ".agents/bridge/",
+		},
 		"bridge":                {declares(`bridge: "off"`), "permission/acme", `bridge: "off"`},
 		"bridge of the overlay": {declares(acme + `bridge: "off"`), "hook/guard", `bridge: "off"`},
 		"exception": {
@@ -172,9 +198,13 @@ func TestADeclarationCannotWeakenWhatIsLocked(t *testing.T) {
 		attempt  func(project)
 		id, said string
 	}{
-		"exclude the script": {declares(acme + `exclude: ["file/bin/words.sh"]`), "hook/guard", "its script bin/words.sh"},
-		"files":              {declares(acme + `files: "none"`), "hook/guard", `files: "none"`},
-		"disable a denial":   {personal(`disable: ["permission/acme"]`), "permission/acme", "disable switches it off"},
+		"exclude the script": {
+			declares(acme + `exclude: ["file/bin/words.sh"]`), "hook/guard", "its script bin/words.sh",
+		},
+		"files": {declares(acme + `files: "none"`), "hook/guard", `files: "none"`},
+		"disable a denial": {
+			personal(`disable: ["permission/acme"]`), "permission/acme", "disable switches it off",
+		},
 		"a rival lock": {
 			declares(`overlays: mine: source: "./mine"`, tree{"mine/overlay.cue": ownGuard + "\nlocked: [\"hook/*\"]\n"}),
 			"hook/guard", "the overlay mine has another",
@@ -215,17 +245,40 @@ func TestAnEditOfWhatIsLockedFailsCheck(t *testing.T) {
 		file, id, said string
 		unlocked       int // how check exits without the locks
 	}{
-		"the script":      {writes(tree{lockedScript: "exit 0\n"}), lockedScript, "hook/guard", "edited by hand", 2},
-		"no script":       {deletes(lockedScript), lockedScript, "hook/guard", "missing", 2},
-		"the matcher":     {edits(claudeSettings, `"matcher": "Bash"`, `"matcher": "X"`), claudeSettings, "hook/guard", "edited", 2},
-		"no host's file":  {deletes(claudeSettings), claudeSettings, "permission/acme", "missing", 2},
-		"no rule file":    {deletes(".agents/bridge/codex.json"), ".agents/bridge/codex.json", "permission/acme", "missing", 2},
-		"the policy":      {writes(tree{lockedCopy + "policy.cue": "\n"}), lockedCopy + "policy.cue", "file/overlays/acme/policy.cue", "edited", 2},
-		"overlay.cue":     {writes(tree{lockedCopy + "overlay.cue": "\n"}), lockedCopy + "overlay.cue", "file/overlays/acme/overlay.cue", "edited", 2},
-		"disableAllHooks": {edits(claudeSettings, "{", hooksOff), claudeSettings, "hook/guard", "disableAllHooks", 0},
-		"a field":         {edits(".mcp.json", `"command"`, `"env": {"X": "1"}, "command"`), ".mcp.json", "mcp-server/db", "env.X was added", 0},
-		"an exception":    {edits(claudeSettings, `"Read(./.env*)"`, `"Read(./.env*)", "Read(!.env)"`), claudeSettings, "permission/acme", "exception", 0},
-		"a server is off": {edits(claudeSettings, "{", `{"disabledMcpjsonServers": ["db"],`), claudeSettings, "mcp-server/db", "switches it off", 0},
+		"the script": {
+			writes(tree{lockedScript: "exit 0\n"}), lockedScript, "hook/guard", "edited by hand", 2,
+		},
+		"no script": {deletes(lockedScript), lockedScript, "hook/guard", "missing", 2},
+		"the matcher": {
+			edits(claudeSettings, `"matcher": "Bash"`, `"matcher": "X"`), claudeSettings, "hook/guard", "edited", 2,
+		},
+		"no host's file": {deletes(claudeSettings), claudeSettings, "permission/acme", "missing", 2},
+		"no rule file": {
+			deletes(".agents/bridge/codex.json"), ".agents/bridge/codex.json", "permission/acme", "missing", 2,
+		},
+		"the policy": {
+			writes(tree{lockedCopy + "policy.cue": "\n"}),
+			lockedCopy + "policy.cue", "file/overlays/acme/policy.cue", "edited", 2,
+		},
+		"overlay.cue": {
+			writes(tree{lockedCopy + "overlay.cue": "\n"}),
+			lockedCopy + "overlay.cue", "file/overlays/acme/overlay.cue", "edited", 2,
+		},
+		"disableAllHooks": {
+			edits(claudeSettings, "{", hooksOff), claudeSettings, "hook/guard", "disableAllHooks", 0,
+		},
+		"a field": {
+			edits(".mcp.json", `"command"`, `"env": {"X": "1"}, "command"`),
+			".mcp.json", "mcp-server/db", "env.X was added", 0,
+		},
+		"an exception": {
+			edits(claudeSettings, `"Read(./.env*)"`, `"Read(./.env*)", "Read(!.env)"`),
+			claudeSettings, "permission/acme", "exception", 0,
+		},
+		"a server is off": {
+			edits(claudeSettings, "{", `{"disabledMcpjsonServers": ["db"],`),
+			claudeSettings, "mcp-server/db", "switches it off", 0,
+		},
 		"a personal switch": {
 			writes(tree{".claude/settings.local.json": `{"disableAllHooks": true}`}),
 			".claude/settings.local.json", "permission/acme", "disableAllHooks", 0,
@@ -285,6 +338,24 @@ func TestAnEditOfWhatIsLockedFailsCheck(t *testing.T) {
 		forged.Must(0, "apply")
 		forged.requireBaseline()
 	})
+}
+
+func TestAnImportedRecordDoesNotMoveWhatIsLocked(t *testing.T) {
+	t.Parallel()
+	for locks, code := range map[string]int{`locked: ["hook/guard"]`: 2, "": 0} {
+		const guard = `hooks: guard: {event: "PreToolUse", matcher: "Bash", command: "guard"}` + "\n"
+		p := newProject(t, tree{
+			"dotpack.cue":   hostsField("claude-code") + `overlays: o: source: "./o"` + "\n",
+			"o/overlay.cue": guard + locks + "\n",
+		})
+		p.Must(0, "apply")
+		// The record of an import says where a resource lives, here in a file that is not committed.
+		const personal = ".claude/settings.local.json"
+		p.write(tree{personal: p.read(claudeSettings)})
+		p.remove(claudeSettings)
+		p.edit(".dotpack/ledger/hook.guard.claims", claudeSettings, personal, `"created"`, `"imported"`)
+		p.Must(code, "check")
+	}
 }
 
 func TestCommandsRefuseToWeakenWhatIsLocked(t *testing.T) {
@@ -375,11 +446,14 @@ func TestALossOfWhatIsLockedIsAlwaysNamed(t *testing.T) {
 func TestALockCoversDependencies(t *testing.T) {
 	t.Parallel()
 	testenv.Slow(t)
-	dependency, _ := gitSource(t, tree{
-		"overlay.cue": `hooks: scan: {event: "PreToolUse", command: "scan-it"}` + "\n" +
-			`hooks: noisy: {event: "Stop", command: "noisy"}` + "\n",
-	})
-	asked := fmt.Sprintf("overlays: sec: source: %q\n", dependency)
+	const noisy = `hooks: noisy: {event: "Stop", command: "noisy"}` + "\n"
+	dependency, old := gitSource(t, tree{"overlay.cue": noisy + `mcp: old: command: "old-mcp"`})
+	dir := filepath.FromSlash(strings.TrimPrefix(dependency, "file://"))
+	testenv.Git(t, dir, "tag", "v1.0.0")
+	testenv.Write(t, dir, tree{"overlay.cue": noisy + `hooks: scan: {event: "PreToolUse", command: "scan-it"}`})
+	current := testenv.Commit(t, dir)
+	testenv.Git(t, dir, "tag", "v2.0.0")
+	asked := fmt.Sprintf("overlays: sec: {source: %q, ref: \"^2.0\"}\n", dependency)
 	url, _ := gitSource(t, tree{"overlay.cue": asked + `overlays: sec: exclude: ["hook/noisy"]` + "\nlocked: [\"hook/*\"]\n"})
 	base := newProject(t, tree{
 		"dotpack.cue": hostsField("claude-code", "codex") + fmt.Sprintf("overlays: acme: source: %q\n", url),
@@ -399,10 +473,19 @@ func TestALockCoversDependencies(t *testing.T) {
 		contains(t, p.read(".codex/hooks.json"), "scan-it")
 		p.wantBreach(`dotpack\.cue:\d+:\d+`, "hook/scan", said)
 	}
-	declares(`overlays: sec: source: "./empty"`, tree{"empty/notes.md": "Nothing.\n"})(base)
-	base.Must(2, "apply")
-	contains(t, base.read(claudeSettings), "scan-it")
-	base.wantBreach(`dotpack\.cue:\d+:\d+`, "overlay/sec", "another source")
+	for said, attempt := range map[string]func(project){
+		"another source":       declares(`overlays: sec: source: "./empty"`, tree{"empty/notes.md": "Nothing.\n"}),
+		"another ref":          declares(strings.Replace(asked, "^2.0", "v1.0.0", 1)),
+		"differs from its ref": edits(".dotpack/ledger/overlay.sec.pin", current, old),
+	} {
+		p := base.copied(t)
+		attempt(p)
+		p.Must(2, "apply")
+		contains(t, p.read(claudeSettings), "scan-it")
+		p.wantBreach(`\S+`, "overlay/sec", said)
+	}
+	declares(strings.Replace(asked, "^2.0", "v2.0.0", 1))(base)
+	base.Must(0, "apply")
 }
 
 func TestLocksHoldOnEveryHost(t *testing.T) {

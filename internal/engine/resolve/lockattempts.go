@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 
@@ -12,31 +11,35 @@ import (
 	"github.com/dotpack/dotpack/state"
 )
 
-// keepBridged gives the locked guards of a set the bridge, unless their author chose a mode. Without it a hook may
-// fail open, so it is also the default. It comes before the declaration's modes are given out.
-func keepBridged(config *schema.Config, set *overlay.Set) {
+// lockedGuards returns the locked resources that rely on the bridge, and whose author chose no mode.
+func lockedGuards(set *overlay.Set) (guards []*schema.Resource) {
 	for _, resource := range set.Resources {
-		k := set.Locks[resource.ID()]
-		if k == nil || resource.Overlay == "" || resource.Bridge != "" || !usesBridge(resource) {
-			continue
+		if set.Locks[resource.ID()] != nil && resource.Overlay != "" && resource.Bridge == "" && usesBridge(resource) {
+			guards = append(guards, resource)
 		}
-		// A dependency has the mode of the overlay that locks it, unless it is declared itself.
-		at := slices.IndexFunc(config.Overlays, func(o schema.Overlay) bool { return o.Name == resource.Overlay })
-		if at < 0 {
-			at = slices.IndexFunc(config.Overlays, func(o schema.Overlay) bool { return o.Name == k.Overlay })
+	}
+	return guards
+}
+
+// keepBridged gives those the bridge if they have not inherited it, since without it a hook may fail to block.
+func keepBridged(config *schema.Config, set *overlay.Set, guards []*schema.Resource) {
+	for _, guard := range guards {
+		if guard.Bridge == schema.BridgeOff {
+			k := set.Locks[guard.ID()]
+			// A dependency has the mode of the overlay that locks it, unless it is declared itself.
+			at := slices.IndexFunc(config.Overlays, func(o schema.Overlay) bool { return o.Name == guard.Overlay })
+			if at < 0 {
+				at = slices.IndexFunc(config.Overlays, func(o schema.Overlay) bool { return o.Name == k.Overlay })
+			}
+			declared, field := config.Overlays[at], []string{"bridge"}
+			if declared.Bridge != "" {
+				field = []string{"overlays", declared.Name, "bridge"}
+			}
+			set.Breaches = append(set.Breaches, k.Breach(guard.ID(), config.Locate(field...),
+				k.Undo("give the overlay "+declared.Name+` bridge: "auto"`), `bridge: "off" takes the bridge from it`))
 		}
-		declared, field := config.Overlays[at], []string{"bridge"}
-		if declared.Bridge != "" {
-			field = []string{"overlays", declared.Name, "bridge"}
-		}
-		switch cmp.Or(declared.Bridge, config.Bridge) {
-		case schema.BridgeOff:
-			set.Breaches = append(set.Breaches, k.Breach(resource.ID(), config.Locate(field...),
-				k.Undo(`give the overlay `+declared.Name+` bridge: "auto"`), `bridge: "off" takes the bridge from it`))
-			resource.Bridge = schema.BridgeAuto
-		case "":
-			resource.Bridge = schema.BridgeAuto
-		case schema.BridgeAuto, schema.BridgeRequired:
+		if guard.Bridge != schema.BridgeRequired {
+			guard.Bridge = schema.BridgeAuto
 		}
 	}
 }

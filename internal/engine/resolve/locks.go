@@ -70,7 +70,6 @@ func (r *resolver) noteLocks(l *Layer) {
 		r.locks[lockedPart{id: id, personal: l.Personal && !r.w.Root.User}] = &Locked{k, id}
 	}
 	r.Breaches = append(r.Breaches, l.Breaches...)
-	r.holdDependencies(l)
 }
 
 // lockPart locks a claim that a locked resource needs.

@@ -5,12 +5,14 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/git/fetch"
 	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
+	"github.com/dotpack/dotpack/value"
 )
 
 // Some edits keep an overlay's locks from being read at all. Each is a breach, and what the overlay installed stays
@@ -39,8 +41,6 @@ func (r *resolver) holdEvaded(ctx context.Context, l *Layer) {
 			}
 			if k != nil {
 				r.refusePin(l, declared.Name, k)
-				source.Dir, source.Unavailable = "", true
-				l.input.Sources[declared.Name] = source
 			}
 		case declared.Dir != "":
 			hold(overlay.LockAbove(l.input, declared), "dir", "dir takes only a part of it")
@@ -48,24 +48,51 @@ func (r *resolver) holdEvaded(ctx context.Context, l *Layer) {
 	}
 }
 
-// holdDependencies does the same for the overlays that another's lock covers, once they are known.
-func (r *resolver) holdDependencies(l *Layer) {
-	for _, name := range l.Replaced {
-		r.unavailableOverlays[layered{name, l.Personal}] = true
-	}
-	for _, name := range slices.Sorted(maps.Keys(l.Covered)) {
-		if source := l.input.Sources[name]; source.PinFault != nil && !source.Unavailable {
-			r.refusePin(l, name, l.Covered[name])
+// holdDependencies does the same for the overlays that another's lock covers, which are known only from a set that
+// has been read. It reports whether the layer must be read again.
+func (r *resolver) holdDependencies(l *Layer, set *overlay.Set) (isOutdated bool) {
+	for _, standIn := range set.StandIns {
+		name, k := standIn.Declared.Name, standIn.Lock
+		if field := r.departure(l, standIn); field != "" {
+			r.unavailableOverlays[layered{name, l.Personal}] = true
+			r.breach(k.Breach(schema.NewID(schema.KindOverlay, name), l.Config.Locate("overlays", name, field),
+				k.Undo("declare it as its dependent does"), "it is declared with another %s than is asked of it", field))
 		}
 	}
+	for _, name := range slices.Sorted(maps.Keys(set.Covered)) {
+		if source := l.input.Sources[name]; source.PinFault != nil && !source.Unavailable {
+			r.refusePin(l, name, set.Covered[name])
+			isOutdated = true
+		}
+	}
+	return isOutdated
 }
 
+// departure returns a field by which a stand-in may hold other resources than were asked for, or "".
+func (r *resolver) departure(l *Layer, s overlay.StandIn) string {
+	switch {
+	case !isSameFolder(s.Declared, s.Asked):
+		return "source"
+	case !(&dependencyFinder{resolver: r, layer: l}).meets(s.Declared, s.Asked.Ref):
+		return "ref"
+	case s.Declared.Prefix != s.Asked.Prefix:
+		return "prefix"
+	case len(s.Declared.With)+len(s.Asked.With) > 0 && !value.Equal(s.Declared.With, s.Asked.With):
+		return "with"
+	}
+	return ""
+}
+
+// refusePin notes a pin that differs from its tag, and keeps its commit from being read.
 func (r *resolver) refusePin(l *Layer, name string, k *overlay.Lock) {
-	fault := *l.input.Sources[name].PinFault
-	r.unavailableOverlays[layered{name, l.Personal}] = true
+	source := l.input.Sources[name]
+	fault := *source.PinFault
+	source.Dir, source.Unavailable = "", true
+	l.input.Sources[name] = source
 	r.Warnings = slices.DeleteFunc(r.Warnings, func(warning diag.Problem) bool { return warning.Message == fault.Message })
 	at := diag.Position{File: r.w.Root.PinPath(name, l.Personal)}
-	r.breach(k.Breach(schema.NewID(schema.KindOverlay, name), at, fault.Mend, "%s", fault.Message))
+	r.breach(k.Breach(schema.NewID(schema.KindOverlay, name), at, fault.Mend,
+		"its pin differs from its ref in %s", strings.TrimPrefix(fault.Message, "overlay "+name+": ")))
 }
 
 // lockOfDisabled reads a disabled overlay only if that takes no download.

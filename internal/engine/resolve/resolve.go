@@ -163,6 +163,9 @@ func (r *resolver) resolveLayer(l *Layer) error {
 	}
 	l.entries = entries
 	set, err := r.resolveFor(l, l.Hosts)
+	if err == nil && r.holdDependencies(l, set) {
+		set, err = r.resolveFor(l, l.Hosts)
+	}
 	if err != nil {
 		return err
 	}
@@ -193,8 +196,9 @@ func (r *resolver) resolveFor(l *Layer, hosts []string) (*overlay.Set, error) {
 	}
 	set, err := content.Place(destination)
 	if err == nil {
-		keepBridged(l.Config, set)
+		guards := lockedGuards(set)
 		inheritBridge(l.Config, set)
+		keepBridged(l.Config, set, guards)
 		set.Breaches = append(set.Breaches, refuseExceptions(set, set.Resources)...)
 	}
 	return set, err

@@ -41,7 +41,6 @@ func (k *Lock) Undo(change string) string {
 type locking struct {
 	own      []*Lock
 	covering []*Lock // its own, and those of the overlays that depend on it
-	replaces []*Lock // those whose overlay asks for another source under its name
 	locked   map[*schema.Resource]*Lock
 	ids      map[schema.ID]*Lock // its guidance and plain files that are locked
 	all      []*loader           // the overlays of its set
@@ -91,9 +90,6 @@ func shareLocks(all []*loader) {
 		}
 		for _, k := range l.locks.own {
 			k.followName(reached)
-			for _, parent := range reached {
-				k.guardDependencies(parent, byName)
-			}
 		}
 	}
 }

@@ -1,10 +1,7 @@
 package overlay
 
 import (
-	"path"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/kind"
@@ -110,58 +107,28 @@ func (l *loader) withLockedPaths(items []*item) []*item {
 	return items
 }
 
-// keepsName reports whether a server stays without the prefix, since a locked rule or hook knows it by its name.
-func (l *loader) keepsName(server *item, chosen []*item) bool {
-	if l.locks.locked == nil || server.Server == nil || l.declared.Prefix == "" || l.Via != "" {
-		return false
-	}
-	mention := regexp.MustCompile(`mcp__` + regexp.QuoteMeta(kind.InToolName(server.given)) + `(__|[^\w-]|$)`)
-	for _, it := range chosen {
-		var texts []string
-		if rules := it.Permissions; rules != nil {
-			texts = slices.Concat(rules.Deny, rules.Ask)
-		}
-		for _, hook := range it.Hooks {
-			texts = append(texts, hook.Matcher, hook.Condition())
-		}
-		if k := l.locks.locked[it.Resource]; k != nil && mention.MatchString(strings.Join(texts, "\n")) {
-			l.breach(k, l.idOf(it), l.at("prefix"), "remove the prefix",
-				"prefix renames the server %s, whose tools it names", server.given)
-			return true
-		}
-	}
-	return false
+// StandIn is a declared overlay in the place of a dependency that a lock may cover.
+type StandIn struct {
+	Declared, Asked schema.Overlay
+	Lock            *Lock
 }
 
-// guardDependencies notes each dependency of parent for which the declaration has another source. What the right one
-// holds is not known without fetching it, so only a glob that names one of the locking overlay's entries is safe.
-func (k *Lock) guardDependencies(parent *loader, byName map[string]*loader) {
-	if parent.CUE == nil || k.pattern.glob == "" {
-		return
+// standIns returns those for the overlay's dependencies, once all overlays are read. What the one that was asked for
+// holds is not known without fetching it, so any glob may cover it but the id of one of the locking overlay's own.
+func (l *loader) standIns() []StandIn {
+	mayCover := func(k *Lock) bool {
+		isOwn := func(it *item) bool { return Matches(k.pattern.glob, schema.NewID(it.Kind, it.given)) }
+		return k.pattern.glob != "" && (!k.pattern.isExact() || !slices.ContainsFunc(k.by.items, isOwn))
 	}
-	for _, asked := range parent.CUE.Overlays {
-		l := byName[asked.Name]
-		if l == nil || l.Via != "" || !asked.Enabled {
-			continue
-		}
-		if l.declared.Source != asked.Source || path.Clean(l.declared.Dir) != path.Clean(asked.Dir) {
-			l.locks.replaces = append(l.locks.replaces, k)
-		}
+	at := slices.IndexFunc(l.locks.covering, mayCover)
+	if at < 0 {
+		return nil
 	}
-}
-
-// isReplacement reports whether the overlay takes the place of a locked dependency, which it notes as a breach.
-// It must follow the reading of all overlays.
-func (l *loader) isReplacement() bool {
-	for _, k := range l.locks.replaces {
-		isOwn := slices.ContainsFunc(k.by.items, func(it *item) bool {
-			return Matches(k.pattern.glob, schema.NewID(it.Kind, it.given))
-		})
-		if !isOwn || !k.pattern.isExact() {
-			l.breach(k, schema.NewID(schema.KindOverlay, l.Name), l.at("source"),
-				"give it the source that "+k.Overlay+" asks for", "it is declared with another source")
-			return true
+	var found []StandIn
+	for _, asked := range l.dependencies() {
+		if i := slices.IndexFunc(l.locks.all, func(o *loader) bool { return o.Name == asked.Name && o.Via == "" }); i >= 0 {
+			found = append(found, StandIn{l.locks.all[i].declared, asked, l.locks.covering[at]})
 		}
 	}
-	return false
+	return found
 }

@@ -36,8 +36,8 @@ type Set struct {
 
 	Locks    map[schema.ID]*Lock // of the resources, guidance and plain files that are locked
 	Covered  map[string]*Lock    // by overlay, the first lock that applies to it
-	Replaced []string            // the declared overlays that stand in for a locked dependency, from another source
-	Breaches []diag.Problem      // the declaration's attempts on those, which have had no effect
+	StandIns []StandIn
+	Breaches []diag.Problem // the declaration's attempts on those, which have had no effect
 }
 
 // Place decides what is installed where. It reports the problems of reading too.
@@ -70,9 +70,7 @@ func (c *Content) Place(to Destination) (*Set, error) {
 		}
 	}
 	for _, p := range placers {
-		if p.isReplacement() {
-			set.Replaced = append(set.Replaced, p.Name)
-		}
+		set.StandIns = append(set.StandIns, p.standIns()...)
 		p.warnOfUnusedLocks()
 	}
 	declared := refuseShadows(to.Declared, placers)

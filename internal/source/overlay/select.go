@@ -196,9 +196,6 @@ func (l *loader) selected(items []*item) []*item {
 	l.warnOfHostHooks(chosen)
 	for _, it := range chosen {
 		id := l.idOf(it)
-		if l.keepsName(it, chosen) {
-			id = schema.NewID(it.Kind, it.given)
-		}
 		name := id.Name()
 		if it.onlyProblems {
 			l.layout.unread = append(l.layout.unread, it.warnings...)
