@@ -30,16 +30,16 @@ func (a *Amendment) addEntry(
 	if hosts != nil {
 		fields = fields.With("hosts", value.Strings(hosts...))
 	}
-	file := a.w.Declaration
-	if err := a.rewrite(file, func(data []byte) ([]byte, error) {
-		return declaration.AddEntry(file, data, kind.Of(id.Kind()).Field, id, fields)
-	}); err != nil {
+	file, err := a.declare(false, func(e *declaration.Editor) error {
+		return e.AddEntry(kind.Of(id.Kind()).Field, id, fields)
+	})
+	if err != nil {
 		return err
 	}
 	if _, err := a.plan(ctx, request); err != nil {
 		return errors.Join(err, unchanged(string(id)+" was not added"))
 	}
-	a.Done = append(a.Done, "added "+string(id)+" to "+a.w.Display(file))
+	a.Done = append(a.Done, "added "+string(id)+" to "+file)
 	return nil
 }
 
@@ -68,10 +68,9 @@ func (a *Amendment) declareHosts(given []string) (hosts []string, err error) {
 	if len(missing) == 0 {
 		return hosts, nil
 	}
-	a.Done = append(a.Done, "added "+strings.Join(missing, ", ")+" to the hosts of "+w.Display(w.Declaration))
-	return hosts, a.rewrite(w.Declaration, func(data []byte) ([]byte, error) {
-		return declaration.AddHosts(w.Declaration, data, missing)
-	})
+	file, err := a.declare(false, func(e *declaration.Editor) error { return e.AddHosts(missing) })
+	a.Done = append(a.Done, "added "+strings.Join(missing, ", ")+" to the hosts of "+file)
+	return hosts, err
 }
 
 // withText adds a field, unless its text is empty.

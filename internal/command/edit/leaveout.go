@@ -48,29 +48,31 @@ func (r *removal) leaveOut(ctx context.Context, p provided) error {
 	if at < 0 {
 		return p.explainOrigin()
 	}
-	declared, file := p.layer.Config.Overlays[at], r.fileOf(p.layer.Personal)
-	where := " of overlay " + p.overlay + " in " + r.w.Display(file)
+	declared, where := p.layer.Config.Overlays[at], " of overlay "+p.overlay+" in "
 	r.leftOut = append(r.leftOut, p)
 	unprefixed := schema.NewID(p.id.Kind(), strings.TrimPrefix(p.id.Name(), declared.Prefix))
 	items := sets.Among(declared.Include, []string{declaration.Pattern(p.id), declaration.Pattern(unprefixed)})
-	for _, item := range items {
-		if err := r.rewrite(file, func(data []byte) ([]byte, error) {
-			return declaration.RemoveFromOverlayList(file, data, p.overlay, "include", item)
-		}); err != nil {
+	if len(items) > 0 {
+		file, err := r.declare(p.layer.Personal, func(e *declaration.Editor) (err error) {
+			for i := 0; i < len(items) && err == nil; i++ {
+				err = e.RemoveFromOverlayList(p.overlay, "include", items[i])
+			}
+			return err
+		})
+		if err != nil {
 			return err
 		}
-	}
-	if len(items) > 0 {
-		r.Done = append(r.Done, "took "+string(p.id)+" out of the include"+where)
+		r.Done = append(r.Done, "took "+string(p.id)+" out of the include"+where+file)
 		// Another pattern may match it too. If this fails, so does the plan.
 		if after, err := resolve.Resolve(ctx, r.w.With(r.writes...), r.request); err != nil || !p.isIn(providedBy(after)) {
 			return ctx.Err()
 		}
 	}
-	r.Done = append(r.Done, "added "+string(p.id)+" to the exclude"+where)
-	return r.rewrite(file, func(data []byte) ([]byte, error) {
-		return declaration.AddToOverlayList(file, data, p.overlay, "exclude", []string{declaration.Pattern(p.id)})
+	file, err := r.declare(p.layer.Personal, func(e *declaration.Editor) error {
+		return e.AddToOverlayList(p.overlay, "exclude", []string{declaration.Pattern(p.id)})
 	})
+	r.Done = append(r.Done, "added "+string(p.id)+" to the exclude"+where+file)
+	return err
 }
 
 // explainOrigin is the error for a resource that has neither an entry nor a declared overlay.

@@ -139,25 +139,25 @@ func (addition *Addition) amend(
 }
 
 func (a *Amendment) addOverlay(o added, isOnly bool) error {
-	file, subject := a.w.Display(a.w.Declaration), "overlay "+o.Name
-	edit := func(data []byte) ([]byte, error) { return declaration.AddOverlay(data, o.Overlay) }
-	if o.isDeclared && !value.Equal(o.With, o.declaredWith) {
+	subject, setsInputs := "overlay "+o.Name, !value.Equal(o.With, o.declaredWith)
+	if o.isDeclared && len(o.gained) == 0 && len(o.Trust) == 0 && !setsInputs {
+		a.Notes = append(a.Notes, subject+" in "+a.w.Display(a.w.Declaration)+" has that already")
+		return nil
+	}
+	file, err := a.declare(false, o.declare)
+	if err != nil {
+		return err
+	}
+	if o.isDeclared && setsInputs {
 		a.Done = append(a.Done, "set the inputs of "+subject+" in "+file)
 	}
 	if o.isDeclared && len(o.Trust) > 0 {
 		a.Done = append(a.Done, "added "+text.Some(o.Trust, 3)+" to the trust of "+subject+" in "+file)
 	}
-	switch {
-	case !o.isDeclared:
+	if !o.isDeclared {
 		a.Done = append(a.Done, "added "+subject+" to "+file)
-	case len(o.gained) == 0 && (len(o.Trust) > 0 || !value.Equal(o.With, o.declaredWith)):
-		edit = func(data []byte) ([]byte, error) { return o.extend(a.w.Declaration, data) }
-	case len(o.gained) == 0:
-		a.Notes = append(a.Notes, subject+" in "+file+" has that already")
-		return nil
-	default:
+	} else if len(o.gained) > 0 {
 		a.Done = append(a.Done, "added "+someIDs(o.gained)+" to "+subject+" in "+file)
-		edit = func(data []byte) ([]byte, error) { return o.extend(a.w.Declaration, data) }
 	}
 	if isOnly {
 		subject = "it"
@@ -175,24 +175,7 @@ func (a *Amendment) addOverlay(o added, isOnly bool) error {
 	if o.leavesOutFiles {
 		a.Notes = append(a.Notes, subject+" needs some of its source's files, and excludes those that nothing refers to")
 	}
-	return a.rewrite(a.w.Declaration, func(data []byte) ([]byte, error) {
-		data, err := edit(data)
-		if err != nil {
-			return nil, err
-		}
-		return o.setTerms(a.w.Declaration, data)
-	})
-}
-
-// setTerms writes with and trust.
-func (o added) setTerms(file string, data []byte) (_ []byte, err error) {
-	if !value.Equal(o.With, o.declaredWith) {
-		data, err = declaration.SetOverlayInputs(file, data, o.Name, o.declaredWith, o.With)
-	}
-	if len(o.Trust) > 0 && err == nil {
-		data, err = declaration.AddOverlayTrust(file, data, o.Name, o.Trust)
-	}
-	return data, err
+	return nil
 }
 
 func someIDs(offers []overlay.Offer) string {
@@ -203,21 +186,30 @@ func someIDs(offers []overlay.Offer) string {
 	return text.Some(ids, 3)
 }
 
-// extend edits an overlay that is declared.
-func (o added) extend(file string, data []byte) (_ []byte, err error) {
+// declare adds the overlay, or extends one that is declared.
+func (o added) declare(e *declaration.Editor) (err error) {
+	if !o.isDeclared {
+		return e.AddOverlay(o.Overlay)
+	}
 	for i := 0; i < len(o.restored) && err == nil; i++ {
-		data, err = declaration.RemoveFromOverlayList(file, data, o.Name, "exclude", o.restored[i])
+		err = e.RemoveFromOverlayList(o.Name, "exclude", o.restored[i])
 	}
 	if len(o.Include) > 0 && err == nil {
-		data, err = declaration.AddToOverlayList(file, data, o.Name, "include", o.Include)
+		err = e.AddToOverlayList(o.Name, "include", o.Include)
 	}
 	if len(o.Exclude) > 0 && err == nil {
-		data, err = declaration.AddToOverlayList(file, data, o.Name, "exclude", o.Exclude)
+		err = e.AddToOverlayList(o.Name, "exclude", o.Exclude)
 	}
 	if o.Bridge != "" && err == nil {
-		data, err = declaration.SetOverlayField(file, data, o.Name, "bridge", string(o.Bridge))
+		err = e.SetOverlayField(o.Name, "bridge", string(o.Bridge))
 	}
-	return data, err
+	if !value.Equal(o.With, o.declaredWith) && err == nil {
+		err = e.SetOverlayInputs(o.Name, o.declaredWith, o.With)
+	}
+	if len(o.Trust) > 0 && err == nil {
+		err = e.AddToOverlayList(o.Name, "trust", o.Trust)
+	}
+	return err
 }
 
 // bringsHooksWithoutMode reports whether an overlay, or one that it requires, has a hook for which no mode holds.
