@@ -63,7 +63,8 @@ func wantData(t *testing.T, n *Node, want string) {
 }
 
 func TestFormGetsItsValuesAndDefaults(t *testing.T) {
-	f := evaluateForm(t, formSource, `{"team":"pay","zone":"eu","db":{"host":"h"},"labels":{"_a":"b"},"ports":[-1]}`, false)
+	const with = `{"team":"pay","zone":"eu","db":{"host":"h"},"labels":{"_a":"b"},"ports":[-1]}`
+	f := evaluateForm(t, formSource, with, false)
 	if f.Err() != nil || f.Faults != nil || f.Warnings() != nil {
 		t.Fatal(f.Err(), f.Faults, f.Warnings())
 	}
@@ -146,7 +147,7 @@ func TestAFormsOwnErrorIsNoFaultOfItsValues(t *testing.T) {
 		"if true {inputs: team: *\"a\" | string}":               "inputs is computed",
 		"inputs: team!: string\nout: _ @tag(host,var=hostname)": "takes no tags or variables",
 		"import \"tool/file\"\ninputs: team!: string\nout: file.Read & {filename: \"other.txt\"}": "form.cue:",
-		"import \"example.test/x\"\ninputs: team!: string\nout: x.y":                                 "cannot be imported",
+		"import \"example.test/x\"\ninputs: team!: string\nout: x.y":                              "cannot be imported",
 	} {
 		f := evaluateForm(t, source, `{"team":"pay"}`, false)
 		if err := f.Err(); f.Faults != nil || err == nil || !strings.Contains(err.Error(), want) ||
@@ -158,7 +159,8 @@ func TestAFormsOwnErrorIsNoFaultOfItsValues(t *testing.T) {
 
 func TestFormsShareTheLimits(t *testing.T) {
 	good := formJob{Text: "out: 1 + 1"}
-	hog := formJob{Text: "import \"list\"\nout: [for a in list.Range(0, 3000, 1) for b in list.Range(0, 3000, 1) {[a, b]}]"}
+	hog := formJob{Text: `import "list"
+out: [for a in list.Range(0, 3000, 1) for b in list.Range(0, 3000, 1) {[a, b]}]`}
 	results := batch{Jobs: []formJob{good, hog, good, hog, good}, Time: time.Hour, Bytes: 40 << 20}.run()
 	if len(results) != 4 {
 		t.Fatalf("%d files were evaluated, want all up to the second that passes a limit", len(results))

@@ -30,8 +30,6 @@ type Input struct {
 	IsRequired bool
 	Types      []Type // those that it allows
 	ItemTypes  []Type // those of a list's items, or of the fields that a pattern allows; nil if unknown
-
-	mayBeComputed bool // it has a default, or a value, that other inputs may yet complete
 }
 
 // Name returns the path with dots, as in db.host.
@@ -96,25 +94,27 @@ func (r *inputReader) describe(v cue.Value, path []string, constraint cue.Select
 	for _, each := range []cue.Selector{cue.AnyIndex, cue.AnyString} {
 		in.ItemTypes = append(in.ItemTypes, typesOf(v.LookupPath(cue.MakePath(each)))...)
 	}
-	in.mayBeComputed = in.Types == nil
-	written := ""
+	// A default or a value that refers to a missing input has no data yet, and still need not be given.
+	written, mayBeComputed := "", in.Types == nil
 	if field := r.fields[in.At]; field != nil {
 		for _, comment := range slices.Concat(ast.Comments(field), ast.Comments(field.Value)) {
 			in.Doc = oneLine(in.Doc + " " + comment.Text())
 		}
-		written, in.mayBeComputed = spell(field.Value), in.mayBeComputed || marksDefault(field.Value)
+		written, mayBeComputed = spell(field.Value), mayBeComputed || marksDefault(field.Value)
 	}
 	if written == "" || isHelperName(written) && v.Err() == nil { // a definition's name says little
 		written = fmt.Sprint(v)
 	}
 	in.Constraint = oneLine(written)
 	data := dataOf(v)
-	if constraint == cue.RequiredConstraint {
-		in.IsRequired, in.mayBeComputed = true, false
-	} else if constraint != cue.OptionalConstraint && data != nil {
+	switch {
+	case constraint == cue.RequiredConstraint:
+		in.IsRequired = true
+	case constraint == cue.OptionalConstraint:
+	case data != nil:
 		in.Default = string(value.JSON(data))
-	} else {
-		in.IsRequired = constraint != cue.OptionalConstraint && !in.mayBeComputed
+	default:
+		in.IsRequired = !mayBeComputed
 	}
 	if data == nil {
 		data = sampleOf(v, in)

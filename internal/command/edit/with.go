@@ -99,12 +99,12 @@ func withValueAt(fields value.Map, path value.Path, v value.Value) value.Map {
 
 // checkAssignments returns what is wrong with the values of --with, for the sources that were chosen.
 func (a *adder) checkAssignments(sources []*source) error {
+	if slices.ContainsFunc(sources, (*source).isUnreadable) {
+		return nil // the plan says why
+	}
 	var errs []error
 	var known, assigned []string
 	for _, s := range sources {
-		if s.unreadable != nil {
-			return nil // the plan says why
-		}
 		errs, assigned = append(errs, s.refused, s.WrongInputs), append(assigned, s.assigned...)
 		for _, p := range s.Parameters {
 			known = append(known, p.Name())
@@ -124,6 +124,8 @@ func (a *adder) checkAssignments(sources []*source) error {
 	return errors.Join(errs...)
 }
 
+func (s *source) isUnreadable() bool { return s.unreadable != nil }
+
 // completeInputs asks for each input of overlay.cue that a source lacks, and for those of the plugins that isChosen
 // picks. If it cannot ask, it fails for the former; a plugin is installed without what needs them.
 func (a *adder) completeInputs(s *source, isChosen func(plugin string) bool) error {
@@ -133,7 +135,7 @@ func (a *adder) completeInputs(s *source, isChosen func(plugin string) bool) err
 				p.Plugin != "" && (a.Ask == nil || !isChosen(p.Plugin))
 		})
 		switch {
-		case len(missing) == 0 || s.unreadable != nil:
+		case len(missing) == 0 || s.isUnreadable():
 			return nil
 		case a.Ask == nil:
 			return missingInputs(s, missing)

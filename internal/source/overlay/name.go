@@ -43,7 +43,7 @@ func (l *loader) name(candidates []*candidate) []*item {
 	further = l.withoutCopies(usual, further)
 	nameApart(usual, taken)
 	nameApart(further, taken)
-	items := append(usual, further...)
+	items := slices.Concat(usual, further)
 	l.followPrefixedServers(items)
 	return items
 }

@@ -46,13 +46,14 @@ func (l *loader) explainFault(fault cueval.Fault) diag.Problem {
 			fix = text.Suggest(in.Path[len(in.Path)-1], fault.Known, "remove it, or write "+cueval.OneOf(fault.Known))
 		}
 		return problem(at(in.Path), fix, "the overlay %q has no input %s (%s)", l.Name, in.Name(), l.cuePlace(0))
+	default:
+		fix := "give it such a value"
+		if !slices.Equal(fault.Key, in.Path) {
+			fix = "correct " + strings.Join(fault.Key, ".")
+		}
+		return problem(at(fault.Key), fix,
+			"the input %s of the overlay %q must be %s (%s)", in.Name(), l.Name, in.Constraint, l.cuePlace(in.At.Line))
 	}
-	fix := "give it such a value"
-	if !slices.Equal(fault.Key, in.Path) {
-		fix = "correct " + strings.Join(fault.Key, ".")
-	}
-	return problem(at(fault.Key), fix,
-		"the input %s of the overlay %q must be %s (%s)", in.Name(), l.Name, in.Constraint, l.cuePlace(in.At.Line))
 }
 
 // cuePlace names a line of overlay.cue as the declaration leads to it, never by its place in the cache.
