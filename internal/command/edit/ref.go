@@ -16,17 +16,20 @@ const kindRef schema.Kind = "ref"
 
 // setRef returns the write that changes an overlay's ref, and the change that explains it.
 func setRef(w *workspace.Workspace, source resolve.GitSource, ref string) (plan.Write, plan.Change, error) {
-	file := source.Declaration
-	write, err := w.Rewrite(file, func(data []byte) ([]byte, error) {
-		return declaration.SetOverlayField(file, data, source.Name, "ref", ref)
+	writes, _, err := w.EditDeclaration(source.Declaration == w.PersonalFile(), func(e *declaration.Editor) error {
+		return e.SetOverlayField(source.Name, "ref", ref)
 	})
+	if err != nil {
+		return plan.Write{}, plan.Change{}, err
+	}
+	write := writes[0]
 	return write, plan.Change{
 		Action: plan.Update,
 		Subject: plan.Subject{
 			Path: write.Path, Resource: schema.NewID(kindRef, source.Name), Overlay: source.Name, Hosts: []string{},
 		},
 		Note: refWords(source.Ref) + " -> " + refWords(ref),
-	}, err
+	}, nil
 }
 
 func refWords(ref string) string {
