@@ -120,7 +120,7 @@ func planWithRef(
 	}) {
 		err = diag.Problem{
 			Position: source.Position("source"),
-			Message: fmt.Sprintf("overlay %s: its overlay.toml or overlay.cue cannot be read at %s",
+			Message: fmt.Sprintf("overlay %s: its overlay.cue or overlay.toml cannot be read at %s",
 				source.Name, cmp.Or(ref, "HEAD")),
 			Mend: "choose another ref, or have its authors correct that file",
 		}

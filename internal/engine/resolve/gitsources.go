@@ -57,7 +57,7 @@ func GitSources(w *workspace.Workspace) ([]GitSource, error) {
 		}
 		file, isPersonal := w.Declaration, config == declarations.Personal
 		if isPersonal {
-			file = filepath.Join(filepath.Dir(w.Declaration), workspace.PersonalName)
+			file = w.PersonalFile()
 		}
 		for _, o := range config.Overlays {
 			if !fetch.IsGit(o.Source) {
