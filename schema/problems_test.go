@@ -58,6 +58,7 @@ var mistakes = []struct {
 	{`prompts: rows: [{mode: " ", lines: []}]`, 24, "is blank", "name a mode"},
 	{`prompts: rows: [{mode: "m", lines: "x"}]`, 36, "prompts.rows[0].lines must be a list", "square brackets"},
 	{`prompts: overrides: ":l": []`, 21, "can match no mode", "mode:lane"},
+	{`import "list"`, 1, "comes too late", "then the imports"},
 	{`# comment`, 3, "not a CUE comment", "//"},
 	{`base = "b"`, 6, "not set with =", "name: value"},
 }

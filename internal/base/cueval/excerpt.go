@@ -84,6 +84,9 @@ type bracket struct {
 	outer  exposure
 }
 
+// operators say nothing of a value, so they are never masked.
+const operators = "&|*=!<>~+"
+
 func (s *wordScanner) scan(content string) (values []word) {
 	wasInString := s.inLongString
 	if s.inLongString = wasInString != (strings.Count(content, `"""`)%2 == 1); wasInString {
@@ -94,7 +97,7 @@ func (s *wordScanner) scan(content string) (values []word) {
 		s.punctuation(content[last:match[0]])
 		last = match[1]
 		written, isLabel := content[match[2]:match[3]], match[4] >= 0
-		if !isLabel {
+		if !isLabel && strings.Trim(written, operators) != "" {
 			values = append(values, word{match[2], match[3], s.current})
 		}
 		if namesSecret().MatchString(written) || !isLabel && mayBeCredential().MatchString(written) {

@@ -134,6 +134,10 @@ func (d *Document) reportSyntax(e cueerrors.Error, lines []string) {
 			`close it on the same line; text of several lines goes between lines of """`)
 	case strings.Contains(message, "nesting"):
 		d.reportDepth(at)
+	case at.Line > 1 && strings.HasPrefix(message, "expected label") &&
+		(strings.HasPrefix(bare, "import ") || strings.HasPrefix(bare, "package ")):
+		d.Report(Pos{at.Line, 1, at.File}, "this line comes too late",
+			"start the file with the package clause, if any, and then the imports")
 	case label != nil:
 		name := line[label[2]:label[3]]
 		d.Report(Pos{at.Line, label[2] + 1, at.File},
