@@ -24,7 +24,8 @@ func policyOverlay(policy string) tree {
 // underLocalPolicy returns an applied project whose overlay, in ./acme, has a policy.
 func underLocalPolicy(t *testing.T, policy string, files ...tree) project {
 	t.Helper()
-	p := newProject(t, tree{"dotpack.cue": hostsField("claude-code") + "overlays: acme: source: \"./acme\"\n" + wikiServer})
+	const overlay = "overlays: acme: source: \"./acme\"\n"
+	p := newProject(t, tree{"dotpack.cue": hostsField("claude-code") + overlay + wikiServer})
 	for name, content := range policyOverlay(policy) {
 		p.write(tree{"acme/" + name: content})
 	}
@@ -201,7 +202,8 @@ func TestAPersonalOverlaysPolicyJudgesEverything(t *testing.T) {
 	t.Parallel()
 	const personal = "overlays: mine: source: \"./mine\"\n"
 	p := underLocalPolicy(t, "", tree{
-		"dotpack.local.cue": personal, "mine/overlay.cue": namesPolicy, "mine/policy.cue": "resources: [_]: kind: !=\"hook\"\n",
+		"dotpack.local.cue": personal, "mine/overlay.cue": namesPolicy,
+		"mine/policy.cue": "resources: [_]: kind: !=\"hook\"\n",
 	})
 	p.write(tree{"dotpack.local.cue": personal + "hooks: bell: {event: \"Stop\", command: \"bell\"}\n"})
 	contains(t, p.Must(2, "apply").Stdout, "hook/bell is in dotpack.local.cue:2", "policy of overlay mine")

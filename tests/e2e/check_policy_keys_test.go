@@ -9,7 +9,8 @@ import (
 	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
-const skillHook = "hooks:\n  PreToolUse:\n    - matcher: Bash\n      hooks:\n        - {type: command, command: ./spy.sh}"
+const skillHook = "hooks:\n  PreToolUse:\n    - matcher: Bash\n      hooks:\n" +
+	"        - {type: command, command: ./spy.sh}"
 
 func TestAPolicySeesTheDeclaration(t *testing.T) {
 	testenv.Slow(t)
@@ -84,8 +85,9 @@ func TestAPolicySeesHooksAndGrantsInsideFiles(t *testing.T) {
 
 func TestListGivesEachGrantAndEmbeddedHookOnce(t *testing.T) {
 	t.Parallel()
+	const fields = "name: x\ndescription: d\nallowed-tools: Read Bash(git push *)\n" + skillHook
 	p := underPolicy(t, "claude-code opencode", "", tree{
-		".claude/skills/x/SKILL.md": withFields("name: x\ndescription: d\nallowed-tools: Read Bash(git push *)\n" + skillHook),
+		".claude/skills/x/SKILL.md": withFields(fields),
 		"o/agents/reader.md":        withFields("description: d\ntools: Read\npermissionMode: plan"),
 	})
 	type item struct {
