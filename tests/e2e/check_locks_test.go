@@ -454,7 +454,9 @@ func TestALockCoversDependencies(t *testing.T) {
 	current := testenv.Commit(t, dir)
 	testenv.Git(t, dir, "tag", "v2.0.0")
 	asked := fmt.Sprintf("overlays: sec: {source: %q, ref: \"^2.0\"}\n", dependency)
-	url, _ := gitSource(t, tree{"overlay.cue": asked + `overlays: sec: exclude: ["hook/noisy"]` + "\nlocked: [\"hook/*\"]\n"})
+	url, _ := gitSource(t, tree{
+		"overlay.cue": asked + `overlays: sec: exclude: ["hook/noisy"]` + "\n" + `locked: ["hook/*"]`,
+	})
 	base := newProject(t, tree{
 		"dotpack.cue": hostsField("claude-code", "codex") + fmt.Sprintf("overlays: acme: source: %q\n", url),
 	})

@@ -71,7 +71,7 @@ func (r lockReview) lockOn(s plan.Subject) *resolve.Locked {
 	return r.Resolved.LockOn(&state.Claim{Resource: s.Resource, Path: s.Path, Key: s.Key, Personal: true})
 }
 
-// edits notes the locked claims that are not as desired. An apply puts back what is missing, so only a check names that.
+// edits notes the locked claims that are not as desired. Only a check names what an apply would put back.
 func (r lockReview) edits(isCheck bool) {
 	causes := map[plan.Cause]string{
 		plan.EditedByHand: "it was edited by hand here",

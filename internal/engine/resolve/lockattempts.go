@@ -58,7 +58,8 @@ func refuseExceptions(set *overlay.Set, others []*schema.Resource) (breaches []d
 			continue
 		}
 		for _, other := range others {
-			if other.Permissions == nil || other == locked || other.Overlay == k.Overlay && slices.Contains(set.Resources, other) {
+			isAuthors := other == locked || other.Overlay == k.Overlay && slices.Contains(set.Resources, other)
+			if other.Permissions == nil || isAuthors {
 				continue
 			}
 			without := func(rules, lockedRules []string) []string {

@@ -86,7 +86,8 @@ func (r *resolver) isSuperseded(id schema.ID, from string, set *overlay.Set) boo
 		return false
 	}
 	personal := r.isPersonal(set)
-	return r.LockOn(&state.Claim{Resource: id, Personal: personal}) == nil || r.unavailableOverlays[layered{from, personal}]
+	isLocked := r.LockOn(&state.Claim{Resource: id, Personal: personal}) != nil
+	return !isLocked || r.unavailableOverlays[layered{from, personal}]
 }
 
 func (r *resolver) isPersonal(set *overlay.Set) bool {

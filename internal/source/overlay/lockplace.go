@@ -20,7 +20,8 @@ func (l *loader) lockID(id schema.ID, k *Lock) {
 
 // locksFiles reports whether one of the overlay's own globs is for plain files.
 func (l *loader) locksFiles() bool {
-	return slices.ContainsFunc(l.locks.own, func(k *Lock) bool { return schema.ID(k.pattern.glob).Kind() == schema.KindFile })
+	isForFiles := func(k *Lock) bool { return schema.ID(k.pattern.glob).Kind() == schema.KindFile }
+	return slices.ContainsFunc(l.locks.own, isForFiles)
 }
 
 // keepLockedFiles overrules files: "none" if something that is locked needs the overlay's files.
@@ -125,7 +126,7 @@ type rival struct {
 	lock *Lock
 }
 
-// isAttempt reports whether r would take the place of a locked one, by fair means or as a lock of its own.
+// isAttempt reports whether r would take the place of a locked one, by its priority or by a lock of its own.
 // What the locking overlay and its dependencies do among themselves is their author's choice.
 func (r rival) isAttempt(locked rival) bool {
 	switch {
@@ -134,7 +135,7 @@ func (r rival) isAttempt(locked rival) bool {
 	case slices.Contains(r.by.locks.covering, locked.lock):
 		return false
 	case r.lock != nil && r.by.Remote != locked.by.Remote:
-		return !r.by.Remote // a folder of the project's does not outlock a git source
+		return !r.by.Remote // a git source's lock beats a local one
 	case r.lock != nil:
 		return r.by.Rank.Compare(locked.by.Rank) < 0
 	}
@@ -157,10 +158,10 @@ func refuseShadows(declared []*schema.Resource, placers []*placer) []*schema.Res
 			if k == nil {
 				continue
 			}
-			declared = p.outlock(r, k, nil, declared)
+			declared = p.withoutRivals(r, k, nil, declared)
 			for _, other := range placers {
 				if other != p {
-					other.resources = p.outlock(r, k, other, other.resources)
+					other.resources = p.withoutRivals(r, k, other, other.resources)
 				}
 			}
 		}
@@ -168,7 +169,10 @@ func refuseShadows(declared []*schema.Resource, placers []*placer) []*schema.Res
 	return declared
 }
 
-func (p *placer) outlock(r *schema.Resource, k *Lock, by *placer, others []*schema.Resource) []*schema.Resource {
+// withoutRivals returns what is left of the resources of by, or of the declaration, beside the locked r.
+func (p *placer) withoutRivals(
+	r *schema.Resource, k *Lock, by *placer, others []*schema.Resource,
+) []*schema.Resource {
 	for i, other := range others {
 		if other.Kind != r.Kind || other.Name != r.Name || len(sets.Among(other.Hosts, r.Hosts)) == 0 {
 			continue
