@@ -5,7 +5,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// These are the methods of [Editor] for a declaration that is one file, and has no tags.
+// These are the methods of [Editor] for the tests of a declaration that is one file.
 
 func alone(file string, data []byte) *Editor {
 	return NewEditor(schema.Declaration{Files: []schema.Text{{File: file, Data: data}}})
@@ -73,14 +73,4 @@ func EditEntries(file string, data []byte, edits []Edit) ([]byte, error) {
 
 func Undo(file string, before, after, now []byte) ([]byte, error) {
 	return alone(file, now).Undo(file, before, after, now)
-}
-
-func Declares(data []byte, path value.Path) bool { return alone("", data).Declares(path) }
-
-func SetOverlayInputs(file string, data []byte, overlay string, before, after value.Map) ([]byte, error) {
-	return editAlone(file, data, func(e *Editor) error { return e.SetOverlayInputs(overlay, before, after) })
-}
-
-func AddOverlayTrust(file string, data []byte, overlay string, globs []string) ([]byte, error) {
-	return AddToOverlayList(file, data, overlay, "trust", globs)
 }
