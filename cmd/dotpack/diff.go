@@ -13,7 +13,7 @@ import (
 
 func newDiffCommand(a *app) *cobra.Command {
 	var exitCode bool
-	var cover coverage
+	cover := coverage{entersRepositories: true}
 	cmd := &cobra.Command{
 		Use:   "diff [REF]",
 		Short: "Say what agents gain and lose between a commit and the work tree",

@@ -66,6 +66,7 @@ func (p *Printer) DiffResult(diffs []*diff.Diff, failure error) DiffResult {
 
 func diffProject(d *diff.Diff) diffProjectItem {
 	patch := func(e pipeline.Edit) string { return strings.Join(hunks(e), "\n") }
+	file := func(e pipeline.Edit) diffFileItem { return diffFileItem{e.Path, patch(e)} }
 	return diffProjectItem{
 		Project: cmp.Or(d.Project.Dir, "."), Commit: d.Commit, Differs: d.Differs(), InStep: d.InStep,
 		Notes:  listOf(d.Notes, audit.MaskConnections),
@@ -73,7 +74,7 @@ func diffProject(d *diff.Diff) diffProjectItem {
 		Pins: append([]diff.Pin{}, d.Pins...), AlwaysOn: append([]diff.Cost{}, d.Costs...),
 		Scripts: listOf(d.Scripts, func(s diff.Script) diffScriptItem { return diffScriptItem{s, patch(s.Edit)} }),
 		Resources: listOf(d.Resources, func(r diff.Resource) diffResourceItem {
-			return diffResourceItem{r, listOf(r.Edits, func(e pipeline.Edit) diffFileItem { return diffFileItem{e.Path, patch(e)} })}
+			return diffResourceItem{r, listOf(r.Edits, file)}
 		}),
 		Fields: listOf(d.Fields, func(f diff.Field) diffFieldItem {
 			if f.Edit == nil {

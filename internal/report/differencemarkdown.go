@@ -63,7 +63,7 @@ func (p *Printer) DifferencesMarkdown(diffs []*diff.Diff, failure error) {
 	}
 	p.write(head + strings.Join(bodies, ""))
 	if omitted > 0 {
-		p.Line("\nThis leaves out %s; `dotpack diff` shows all.", text.Count(omitted, "line"))
+		p.Line("\nThis leaves out %s; `dotpack diff -v` shows all.", text.Count(omitted, "line"))
 	}
 }
 

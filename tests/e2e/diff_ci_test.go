@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -169,7 +168,7 @@ func (r *pullRequest) checkOut(branch string, flags ...string) project {
 	r.git("checkout", "topic")
 	r.runs++
 	dir := fmt.Sprint("../run", r.runs)
-	r.git(slices.Concat([]string{"clone", "--branch", branch}, flags, []string{"file://" + filepath.ToSlash(r.Dir), dir})...)
+	r.git(append([]string{"clone", "--branch", branch, "file://" + filepath.ToSlash(r.Dir), dir}, flags...)...)
 	return r.at(dir)
 }
 
@@ -261,8 +260,10 @@ func TestGitLabJobKeepsOneComment(t *testing.T) {
 	run := func(branch string, env ...string) string {
 		t.Helper()
 		p := r.checkOut(branch, "--depth=1")
-		p.Env = append(env, "CI_API_V4_URL="+f.url, "CI_MERGE_REQUEST_PROJECT_ID=5", "CI_MERGE_REQUEST_IID=7",
-			"CI_MERGE_REQUEST_DIFF_BASE_SHA="+r.base)
+		p.Env = append([]string{
+			"CI_API_V4_URL=" + f.url, "CI_MERGE_REQUEST_PROJECT_ID=5", "CI_MERGE_REQUEST_IID=7",
+			"CI_MERGE_REQUEST_DIFF_BASE_SHA=" + r.base,
+		}, env...)
 		return p.mustExec("bash", "-ec", strings.Join(jobs["dotpack-diff"].Script, "\n")) + p.read("dotpack-diff.md")
 	}
 	const withToken = "DOTPACK_GITLAB_TOKEN=" + writeToken

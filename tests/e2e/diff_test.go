@@ -49,7 +49,9 @@ func TestDiffOfAPin(t *testing.T) {
 	t.Parallel()
 	testenv.Slow(t)
 	p, source := onFirstOfTwoTags(t,
-		tree{"hooks/guard.hook.json": hookRunningGuardSh, "guard.sh": "echo one\n", "skills/same/SKILL.md": namedSkill("same")},
+		tree{
+			"hooks/guard.hook.json": hookRunningGuardSh, "guard.sh": "echo one\n", "skills/s/SKILL.md": namedSkill("s"),
+		},
 		tree{"guard.sh": "echo two\n", "setup*": "#!/bin/sh\ntouch \"$HOME/ran\"\n"}, "")
 	p.hasNoDiff()
 	p.edit("dotpack.cue", "v1.0.0", "v2.0.0")
@@ -57,7 +59,7 @@ func TestDiffOfAPin(t *testing.T) {
 	shown := p.diff()
 	contains(t, shown, "v1.0.0 -> v2.0.0, 1 new commit", "Take the second step", "guard.sh  (run by hook/guard)",
 		"-echo one", "+echo two", "+ setup: .agents/overlays/kit/setup", "not in step")
-	lacks(t, shown, "skill/same  (", "(hook/guard;")
+	lacks(t, shown, "skill/s  (", "(hook/guard;")
 	same(t, p.tree(), before)
 	same(t, p.home().has("ran"), false)
 
@@ -79,7 +81,7 @@ func TestDiffOfAPin(t *testing.T) {
 	p.replaceAll("dotpack.cue", filepath.ToSlash(source), filepath.ToSlash(moved))
 	shown = p.withNewHome().diff("HEAD~")
 	contains(t, shown, "Overlay kit cannot be read as it is at the commit", "-echo one", "+echo two")
-	lacks(t, shown, "skill/same  (", "(hook/guard;", "Standing cost")
+	lacks(t, shown, "skill/s  (", "(hook/guard;", "Standing cost")
 }
 
 func TestDiffOfInputsPatchesTrustLocksAndPolicy(t *testing.T) {
@@ -109,7 +111,8 @@ policy: "policy.cue"
 func TestDiffOfADependency(t *testing.T) {
 	t.Parallel()
 	testenv.Slow(t)
-	_, dir := onFirstOfTwoTags(t, tree{"skills/s/SKILL.md": namedSkill("s")}, tree{"skills/u/SKILL.md": namedSkill("u")}, "")
+	_, dir := onFirstOfTwoTags(t,
+		tree{"skills/s/SKILL.md": namedSkill("s")}, tree{"skills/u/SKILL.md": namedSkill("u")}, "")
 	needs := fmt.Sprintf("overlays: lib: {source: %q, ref: \"v1.0.0\"}\n", "file://"+filepath.ToSlash(dir))
 	p := diffBase(t, tree{"dotpack.cue": localOverlay, "o/overlay.cue": needs})
 	p.hasNoDiff()
@@ -146,6 +149,7 @@ func TestDiffOfSeveralProjects(t *testing.T) {
 	shown := p.diff("-r")
 	contains(t, shown, "==> a b/dotpack.cue", "+New step.", "==> gone/dotpack.cue", "- mcp-server/old", "+ fresh-mcp")
 	lacks(t, shown, "kept")
+	contains(t, p.at("..").diff("-r"), "==> project/gone/dotpack.cue", "+New step.")
 	shown = p.at("a b/o").diff()
 	contains(t, shown, "~ skill/s")
 	lacks(t, shown, "mcp-server")
@@ -192,6 +196,24 @@ func TestDiffReadsASubmoduleAtItsOldCommit(t *testing.T) {
 	p.write(tree{"o/skills/s/SKILL.md": skillWithBody("s", "New step.")})
 	p.at("o").commit()
 	contains(t, p.diff(), "-Old step.", "+New step.")
+}
+
+func TestDiffDisregardsAFiltersEncoding(t *testing.T) {
+	t.Parallel()
+	testenv.Slow(t)
+	testenv.Program(t, "tr")
+	p := newProject(t, tree{
+		"dotpack.cue": localOverlay, "o/skills/s/SKILL.md": namedSkill("s"), "o/skills/s/data.bin": "one\n",
+		".gitattributes": "o/**/*.bin filter=upper\n",
+	})
+	p.git("config", "filter.upper.clean", "tr a-z A-Z")
+	p.Must(0, "apply")
+	p.commit()
+	same(t, p.git("show", "HEAD:o/skills/s/data.bin"), "ONE\n")
+	p.hasNoDiff()
+	p.write(tree{"o/skills/s/data.bin": "two\n"})
+	p.git("add", "--all")
+	contains(t, p.diff(), "~ skill/s", "+two")
 }
 
 func TestDiffDisregardsLineEndings(t *testing.T) {

@@ -167,5 +167,5 @@ func (d *Diff) firstCause(err error) string {
 		return problem.Message
 	}
 	problem.File = d.Project.Display(problem.File)
-	return problem.Position.String() + ": " + problem.Message
+	return problem.String() + ": " + problem.Message
 }
