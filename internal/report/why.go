@@ -68,6 +68,10 @@ func (p *Printer) explanation(e inventory.Explanation) {
 	field("overlay", e.Overlay)
 	field("required by", strings.Join(e.RequiredBy, ", "))
 	field("source", e.Source.String())
+	if e.Patched {
+		field("patched", "by its overlay's entry")
+	}
+	field("locked by", e.LockedBy)
 	field("licence", licenseLine(e.License))
 	field("added", commitLine(e.Added))
 	field("last changed", commitLine(e.Changed))

@@ -83,6 +83,9 @@ func TestBaselineIsRolledOutUpdatedAndRolledBack(t *testing.T) {
 	contains(t, search.read(".mcp.json"), `"jira-mcp"`, `"search"`)
 	contains(t, storefront.read(".gemini/settings.json"), `"linear-mcp"`, `"storefront"`)
 	contains(t, f.Must(0, "check", "-r").Stdout, "3 projects: 3 in step")
+	contains(t, payments.Must(0, "why", "skill/release").Stdout, "patched")
+	lacks(t, search.Must(0, "why", "skill/release").Stdout, "patched", "locked")
+	containsWords(t, search.Must(0, "why", "hook/guard").Stdout, "locked by acme")
 	same(t, f.behind(), nil)
 
 	f.release("v2.0.0")
@@ -144,6 +147,11 @@ func TestBaselineExampleRunsWhereItIs(t *testing.T) {
 	payments.Must(0, "apply")
 	payments.edit("dotpack.cue", "docs.acme.test", "docs.example.test")
 	contains(t, payments.Must(2, "apply").Output(), "mcp-server/docs", "policy.cue")
+
+	storefront := p.at("baseline/storefront")
+	storefront.edit("dotpack.cue", "with:", "exclude: [\"skill/*\"]\nwith:")
+	storefront.Must(0, "apply")
+	containsWords(t, storefront.Must(0, "why", "skill/release").Stdout, "skill/release excluded")
 }
 
 // mockGH notes its calls, and knows of an open pull request once one was created.

@@ -19,8 +19,10 @@ func TestRecursiveOverAFolderOfClones(t *testing.T) {
 		clone.Must(0, "apply")
 	}
 	type listing struct {
-		Projects map[string]struct{ Resources map[string]struct{ State string } }
-		Errors   []struct{ Project string }
+		Projects map[string]struct {
+			Resources map[string]struct{ State string }
+		}
+		Errors []struct{ Project string }
 	}
 	list := func(code int) listing {
 		return decode[listing](t, fleet.Must(code, "list", "-r", "--format", "json").Stdout)

@@ -30,6 +30,8 @@ type Explanation struct {
 	Places      []Placement   `json:"places"`
 	Shadows     []string      `json:"shadows"` // the overlays whose resource of this id it hides
 	Losses      []Loss        `json:"losses"`
+	Patched     bool          `json:"patched"`
+	LockedBy    string        `json:"lockedBy"` // an overlay
 
 	// Added and Changed are the commits of the user's own repository that brought it, and that last changed it.
 	Added   gitrepo.Commit `json:"added,omitzero"`
@@ -145,8 +147,12 @@ func (s *Index) attribute(e *Explanation, name string) {
 		return
 	}
 	described := s.describeOverlay(o)
-	e.Declaration = o.layer.Config.Locate("overlays", o.entry.Name)
+	e.Declaration = o.declaredAt()
 	e.Origin, e.Ref, e.Commit = described.Source, described.Ref, described.Commit
+	e.Patched = slices.Contains(o.Patched, e.ID)
+	if lock := o.layer.Locks[e.ID]; lock != nil {
+		e.LockedBy = lock.Overlay
+	}
 	for _, other := range o.layer.Overlays {
 		if slices.Contains(other.Requires, o.Name) {
 			e.RequiredBy = append(e.RequiredBy, other.Name)
@@ -176,7 +182,9 @@ func (s *Index) filters(o layered) string {
 	}
 	var named []string
 	for _, field := range slices.Sorted(maps.Keys(set)) {
-		if set[field] {
+		if set[field] && o.Dependency != nil {
+			named = append(named, field+" (where "+o.Via+" asks for it)")
+		} else if set[field] {
 			named = append(named, fmt.Sprintf("%s (%s)", field, s.at(o.layer.Config.Locate("overlays", o.entry.Name, field))))
 		}
 	}

@@ -25,7 +25,7 @@ func (s *Index) licenseOf(e Explanation) *License {
 	if !known || o.Unavailable {
 		return nil
 	}
-	top, dir := s.sourceRoot(o), o.Dir
+	top, dir := o.Root, o.Dir
 	if e.ID.Kind() != schema.KindOverlay && disk.Within(o.Dir, e.Source.File) {
 		dir = filepath.Dir(e.Source.File)
 	}

@@ -33,7 +33,7 @@ func (s *Index) Why(query string) ([]Explanation, error) {
 // nameInSource names a file of a git source as overlay:path, since its place in the cache tells nobody anything.
 func (s *Index) nameInSource(o layered, location string) string {
 	if o.Remote && location != "" {
-		if inside, err := filepath.Rel(s.sourceRoot(o), location); err == nil {
+		if inside, err := filepath.Rel(o.Root, location); err == nil {
 			return o.entry.Name + ":" + filepath.ToSlash(inside)
 		}
 	}
@@ -42,9 +42,6 @@ func (s *Index) nameInSource(o layered, location string) string {
 	}
 	return s.w.Display(location)
 }
-
-// sourceRoot returns the top of an overlay's source, above its dir.
-func (s *Index) sourceRoot(o layered) string { return o.Root }
 
 func (s *Index) find(query string) ([]Explanation, error) {
 	if found := s.byID(func(id schema.ID) bool { return string(id) == query }); len(found) > 0 {
@@ -100,7 +97,7 @@ func (s *Index) byID(matches func(schema.ID) bool) []Explanation {
 		}
 	}
 	if len(found) == 0 {
-		for _, r := range s.unused(func(o layered) bool { return o.Via == "" }) {
+		for _, r := range s.unused(func(o layered) bool { return o.entry.Name == o.Name }) {
 			if matches(r.ID()) {
 				found = append(found, s.explainUnused(r))
 			}
@@ -126,7 +123,8 @@ func (s *Index) byLocation(location string) []Explanation {
 			return disk.Within(location, s.w.Root.Abs(p.Path)) || id.Kind() == schema.KindFile && covers(id, p.source)
 		})
 		o, isOverlay := s.overlayOf(id)
-		isOverlay = isOverlay && o.Dir != "" && (location == o.Dir || location == filepath.Join(o.Dir, "overlay.toml"))
+		isManifest := location == filepath.Join(o.Dir, "overlay.toml") || location == filepath.Join(o.Dir, "overlay.cue")
+		isOverlay = isOverlay && o.Dir != "" && (location == o.Dir || isManifest)
 		isSource := slices.ContainsFunc(s.resources[id], func(r declared) bool { return covers(id, r.Source.File) })
 		if isPlaced || isOverlay || isSource {
 			found = append(found, s.explain(id)...)
@@ -167,29 +165,25 @@ func (s *Index) unused(chosen func(layered) bool) []declared {
 }
 
 func (s *Index) offeredBy(o layered) []*schema.Resource {
-	in := overlay.Input{
-		FS: s.w.FS, Output: overlay.OutputOf(s.w.Root, nil),
-		Config: &schema.Config{}, Sources: map[string]overlay.Source{}, Hosts: o.layer.Hosts,
+	entry := schema.Overlay{Name: o.Name, Files: schema.FilesNone}
+	if o.entry.Name == o.Name {
+		entry.Prefix, entry.Paths, entry.With = o.entry.Prefix, o.entry.Paths, o.entry.With
 	}
-	for _, other := range o.layer.Overlays {
-		// The others are there only to be required. As a remote source, a broken resource stops nothing.
-		entry := schema.Overlay{Name: other.Name, Enabled: true, Files: schema.FilesNone}
-		if other.Name == o.Name && o.Via == "" {
-			entry.Prefix, entry.Paths = o.entry.Prefix, o.entry.Paths
-		}
-		if other.Name == o.Name || slices.Contains(o.Requires, other.Name) {
-			in.Config.Overlays = append(in.Config.Overlays, entry)
-			in.Sources[other.Name] = overlay.Source{Dir: other.Dir, Remote: true, Unavailable: other.Name != o.Name}
-		}
-	}
-	content, err := overlay.Read(in)
-	if err == nil {
-		_, err = content.Problems()
-	}
+	catalog, err := overlay.Survey(overlay.Input{
+		FS: s.w.FS, Output: overlay.OutputOf(s.w.Root, nil), Hosts: o.layer.Hosts,
+		Config:  &schema.Config{Overlays: []schema.Overlay{entry}},
+		Sources: map[string]overlay.Source{o.Name: {Dir: o.Dir, Remote: true}},
+	})
 	if err != nil {
 		return nil // what cannot be read is not on offer
 	}
-	return content.Resources()
+	var offered []*schema.Resource
+	for _, offer := range catalog.Offers {
+		if !offer.Optional {
+			offered = append(offered, offer.Resource)
+		}
+	}
+	return offered
 }
 
 func (s *Index) unknown(query string) error {
