@@ -24,7 +24,7 @@ func newCheckCommand(a *app) *cobra.Command {
 		Use:   "check",
 		Short: "Say whether everything is in step",
 		Long: `Exit with 0 if apply would change nothing, and with 2 otherwise, giving each drift its cause and its fix.
-A breach of the policy exits with 2 as well.
+A breach of a lock or a policy exits with 2 as well.
 
 For CI, --format also takes github (annotations), markdown (a pull request comment) and sarif.
 Outside a repository, --recursive also covers the repositories below this folder.`,

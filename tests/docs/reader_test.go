@@ -41,7 +41,7 @@ func newReader(t *testing.T, page, remotes string) *reader {
 			testenv.Write(t, p.Dir, testenv.Tree{name: content})
 		}
 	}
-	if page == "README.md" {
+	if page == "README.md" || page == "docs/guide/baseline.md" {
 		copyExamples(t, p.Dir)
 	}
 	testenv.Write(t, p.Home, testenv.Tree{".gitconfig": fmt.Sprintf("[url %q]\ninsteadOf = https://\n", remotes)})
