@@ -259,7 +259,7 @@ func (p *Printer) scriptLines(scripts []diff.Script) []string {
 }
 
 // textLines has the text of a policy, and of the resources that change. With -v it has that of the others too.
-// A plain file that only copies a resource is not shown again.
+// The installed copy of a policy is not shown again.
 func (p *Printer) textLines(d *diff.Diff) []string {
 	var edits, ofFiles []pipeline.Edit
 	for _, f := range d.Fields {

@@ -95,15 +95,22 @@ policy: "policy.cue"
 `
 	second := strings.NewReplacer(`"jira"`, `"linear"`, `, "mcp-server/tickets"`, "").Replace(entries)
 	p, _ := onFirstOfTwoTags(t,
-		tree{"overlay.cue": entries, "policy.cue": "standingTokens: [_]: <=2000\n", "skills/s/SKILL.md": namedSkill("s")},
-		tree{"overlay.cue": second, "policy.cue": "standingTokens: [_]: <=9000\n"}, `with: team: "web"`)
+		tree{
+			"overlay.cue": entries, "policy.cue": "standingTokens: [_]: <=2000\n", "skills/s/SKILL.md": namedSkill("s"),
+			"hooks/guard.hook.json": hookRunningGuardSh, "guard.sh": "true\n",
+		},
+		tree{
+			"overlay.cue": second, "policy.cue": "standingTokens: [_]: <=9000\n",
+			"skills/s/SKILL.md": skillWithBody("s", "New step."),
+		}, `with: team: "web"`)
 	p.hasNoDiff()
 	p.edit("dotpack.cue", "v1.0.0", "v2.0.0", `"web"`, `"pay", patch: "skill/s": append: "Ask first."`)
 	shown := p.diff()
 	contains(t, shown, `~ input team: "web" -> "pay"`, `~ input tracker: "jira" -> "linear"`, "+ linear-mcp pay",
 		`+ patch skill/s: {"append":"Ask first."}`, "+Ask first.", "- locked mcp-server/tickets  (kit): no longer locked",
 		"~ policy", "+standingTokens: [_]: <=9000")
-	lacks(t, shown, "+ allow", "locked permission/*")
+	lacks(t, shown, "+ allow", "locked permission/*", "Scripts", "kit/skills/s/SKILL.md")
+	same(t, strings.Count(shown, "+New step."), 1)
 	p.edit("dotpack.cue", "with:", `trust: ["permission/*"], with:`)
 	contains(t, p.diff(), "+ allow Bash(make *)  (permission/kit; ", "+ trust permission/*  (kit): its settings")
 }

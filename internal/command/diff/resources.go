@@ -51,14 +51,17 @@ type pair struct {
 func (d *Diff) compareResources(before, after *side) error {
 	old, now := before.holdings(after), after.holdings(after)
 	ids := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(now))
-	slices.Sort(ids)
+	slices.SortFunc(ids, func(a, b schema.ID) int {
+		return cmp.Or(trueFirst(a.Kind() != schema.KindFile, b.Kind() != schema.KindFile), cmp.Compare(a, b))
+	})
+	shown := sourceSet{}
 	for _, id := range slices.Compact(ids) {
 		p := pair{id, old[id], now[id]}
 		// What a host needs for its own sake follows from the rest.
 		if id.Kind() == schema.KindHost || !p.old.isPresent() && !p.now.isPresent() {
 			continue
 		}
-		if err := d.compareResource(p); err != nil {
+		if err := d.compareResource(p, shown); err != nil {
 			return err
 		}
 	}
@@ -79,7 +82,8 @@ func (p pair) hosts() (old, now []string) {
 	return p.old.claimedHosts(), p.now.claimedHosts()
 }
 
-func (d *Diff) compareResource(p pair) error {
+// compareResource adds to shown, and leaves out a plain copy of what that has, unless a hook or server runs it.
+func (d *Diff) compareResource(p pair, shown sourceSet) error {
 	oldHosts, newHosts := p.hosts()
 	r := Resource{
 		Action: actionOf(p.old.isPresent(), p.now.isPresent()), ID: p.id, Overlay: p.now.overlay, Changed: []string{},
@@ -105,10 +109,13 @@ func (d *Diff) compareResource(p pair) error {
 	if isChanged {
 		r.Changed = append(r.Changed, kept...)
 	}
+	isCopy := shown.isCopied(p.now) || !p.now.isPresent() && shown.isCopied(p.old)
+	shown.add(slices.Concat(p.old.sources, p.now.sources))
 	for _, edit := range edits {
 		s := Script{actionOf(edit.Before != nil, edit.After != nil), p.id, edit.Path, p.now.runBy(edit.After), edit}
 		isFile := edit.Path != string(p.id) // unlike mcp-server/next.js
-		if isFile && (s.RunBy != nil || s.isProgram()) {
+		isRun := s.RunBy != nil && !p.now.isDescription()
+		if isCopy && isRun && s.isProgram() || !isCopy && isFile && (isRun || s.isProgram()) {
 			d.Scripts = append(d.Scripts, s)
 		} else {
 			r.Edits = append(r.Edits, edit)
@@ -116,7 +123,7 @@ func (d *Diff) compareResource(p pair) error {
 	}
 	d.compareCommands(p)
 	d.compareGrants(p)
-	if !scan.IsItemized(p.id.Kind()) { // those are listed rule by rule
+	if !isCopy && !scan.IsItemized(p.id.Kind()) { // those are listed rule by rule
 		d.Resources = append(d.Resources, r)
 	}
 	return nil

@@ -1,0 +1,52 @@
+package diff
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/dotpack/dotpack/internal/source/overlay"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// An overlay's installed copy also holds the sources of its resources, its manifests and its policy.
+
+// manifests are the files that describe an overlay.
+var manifests = []string{"overlay.toml", "overlay.cue"}
+
+// origin returns the overlay of a plain file, and the file's path in it. The path is empty for any other holding.
+func (h holding) origin() (from overlay.Overlay, name string) {
+	if len(h.wants) == 0 || !h.wants[0].Plain {
+		return from, ""
+	}
+	for _, o := range h.side.overlays() {
+		if o.Name == h.overlay {
+			return o, h.wants[0].File.Path
+		}
+	}
+	return from, ""
+}
+
+// isDescription reports whether a plain file is a manifest or a policy, which no hook runs.
+func (h holding) isDescription() bool {
+	from, name := h.origin()
+	return slices.Contains(manifests, name) || from.CUE != nil && name == path.Clean(from.CUE.Policy)
+}
+
+// sourceSet has the locations of some resources' sources.
+type sourceSet map[string]bool
+
+func (set sourceSet) add(resources []*schema.Resource) {
+	for _, r := range resources {
+		set[r.Source.File] = true
+		for _, file := range r.Files {
+			set[filepath.Join(filepath.Dir(r.Source.File), file.Path)] = true
+		}
+	}
+}
+
+// isCopied reports whether a plain file only copies one of the sources.
+func (set sourceSet) isCopied(h holding) bool {
+	from, name := h.origin()
+	return name != "" && !h.isDescription() && set[filepath.Join(from.Dir, name)]
+}
