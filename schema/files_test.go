@@ -32,7 +32,8 @@ func TestFilesUnifyAsOnePackage(t *testing.T) {
 	} {
 		config, err := loadAll(nil,
 			clauses[0]+"\n"+header+"_team: \"web\"\nbase: _file\nmcp: a: command: \"a\"",
-			"\ufeff"+clauses[1]+"\r\nimport \"strings\"\r\n_file: strings.ToUpper(_team)\r\nmcp: b: {command: \"b\", args: hosts}")
+			"\ufeff"+clauses[1]+"\r\nimport \"strings\"\r\n_file: strings.ToUpper(_team)\r\n"+
+				"mcp: b: {command: \"b\", args: hosts}")
 		if err != nil {
 			t.Fatal(clauses, err)
 		}
@@ -49,7 +50,7 @@ func TestFilesUnifyAsOnePackage(t *testing.T) {
 func TestAProblemNamesItsOwnFile(t *testing.T) {
 	for other, want := range map[string][]string{
 		"\nlosy: 1":                             {`d1.cue:2:1: unknown field "losy"`, "\n    losy: 1\n"},
-		"\n\nbase: \"b\"":                       {"d1.cue:3:7: base is given values that disagree, here and on line 2 of d.cue"},
+		"\n\nbase: \"b\"":                       {"d1.cue:3:7: base is given values that disagree", "on line 2 of d.cue"},
 		"lossy: _x":                             {"d1.cue:1:8: ", "names no field"},
 		"mcp: my-x: {}":                         {"d1.cue:1:6: the name my-x needs quotes"},
 		"lossy: \"\xff\"":                       {"d1.cue:1:9: byte 0xff"},
@@ -184,7 +185,9 @@ func TestTheSchemasDefinitionsNeedNoImport(t *testing.T) {
 	if err != nil || len(config.Inline) != 2 || len(config.Warnings) > 0 {
 		t.Fatal(config, err)
 	}
-	for path, want := range map[string]string{"mcp a command": "d1.cue:1:", "mcp a args": "d.cue:2:", "mcp b url": "d.cue:3:"} {
+	for path, want := range map[string]string{
+		"mcp a command": "d1.cue:1:", "mcp a args": "d.cue:2:", "mcp b url": "d.cue:3:",
+	} {
 		if got := config.Locate(strings.Fields(path)...).String(); !strings.HasPrefix(got, want) {
 			t.Errorf("%s is at %s, want %s", path, got, want)
 		}
@@ -192,7 +195,9 @@ func TestTheSchemasDefinitionsNeedNoImport(t *testing.T) {
 	if _, err := load("#Declaration\n" + header); err != nil {
 		t.Error(err)
 	}
-	for _, files := range [][]string{{header + "#Text: 7\n_n: #Text\nbase: \"\\(_n)\""}, {header + `base: "\(#Text)"`, "#Text: 7"}} {
+	for _, files := range [][]string{
+		{header + "#Text: 7\n_n: #Text\nbase: \"\\(_n)\""}, {header + `base: "\(#Text)"`, "#Text: 7"},
+	} {
 		if config, err := loadAll(nil, files...); err != nil || config.Base != "7" {
 			t.Errorf("the user's own definition did not win: %v, %v", config, err)
 		}

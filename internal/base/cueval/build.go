@@ -47,7 +47,8 @@ func buildPackage(files []*ast.File, schema string) cue.Value {
 	for _, file := range files {
 		if file.PackageName() == "" { // only the fields of a package's files can be referred to from another
 			file.Decls = slices.DeleteFunc(file.Decls, isPackage)
-			file.Decls = slices.Insert(file.Decls, len(headAttributes(file)), ast.Decl(&ast.Package{Name: ast.NewIdent("files")}))
+			var clause ast.Decl = &ast.Package{Name: ast.NewIdent("files")}
+			file.Decls = slices.Insert(file.Decls, len(headAttributes(file)), clause)
 		}
 		instance.Files = append(instance.Files, file)
 	}

@@ -178,7 +178,7 @@ func (w ignoredFinder) checkOptional(field *ast.Field, in place) {
 	if !isStatic || parent.Get(name) != nil || (!isTraced || in.isRepeated) && w.written[name] != nil {
 		return
 	}
-	w.warn(posOf(field.Pos()), fmt.Sprintf("%s? has no effect: an optional field only limits a value, and sets none", name),
+	w.warn(posOf(field.Pos()), name+"? has no effect: an optional field only limits a value, and sets none",
 		"remove the ?")
 }
 

@@ -19,7 +19,7 @@ const (
 	workTag   = "_work: *false | bool @tag(work,type=bool)\n"
 )
 
-func bumpO(e *editor) error   { return e.SetOverlayField("o", "ref", "v2") }
+func bumpO(e *editor) error    { return e.SetOverlayField("o", "ref", "v2") }
 func removeO(e *editor) error  { return e.RemoveOverlay("o") }
 func addHost(e *editor) error  { return e.AddHosts([]string{"b"}) }
 func unmanage(e *editor) error { return e.AddUnmanaged([]string{"x"}) }
@@ -119,7 +119,8 @@ func TestAnEditAtOddsWithAnotherPlaceIsRefused(t *testing.T) {
 func TestAFieldThatAnotherFileHasTooIsNotTakenForRemoved(t *testing.T) {
 	const server = "mcp: s: {command: \"c\", cwd: \"d\"}\n"
 	command := value.Map{}.With("command", value.String("c"))
-	edits := []declaration.Edit{{Section: "mcp", Name: "s", Before: command.With("cwd", value.String("d")), After: command}}
+	before := command.With("cwd", value.String("d"))
+	edits := []declaration.Edit{{Section: "mcp", Name: "s", Before: before, After: command}}
 	if _, err := newEditor(server, "mcp: s: cwd: \"d\"").EditEntries("main.cue", []byte(server), edits); err == nil {
 		t.Error("cwd stays, yet the edit passed")
 	}

@@ -56,7 +56,8 @@ func (s *source) with(data []byte) (*source, error) { return parse(s.whole, s.fi
 // load takes the declaration as a personal one, whose schema allows all that the others do.
 func (s *source) load() (*schema.Config, error) {
 	whole := s.whole
-	whole.Files, whole.Scope, whole.Hosts = withText(whole.Files, schema.Text{File: s.file, Data: s.data}), schema.ScopeLocal, nil
+	whole.Files = withText(whole.Files, schema.Text{File: s.file, Data: s.data})
+	whole.Scope, whole.Hosts = schema.ScopeLocal, nil
 	return schema.LoadFiles(whole)
 }
 
