@@ -14,7 +14,7 @@ import (
 )
 
 // sourceFormat matches the words of the plugin format, which is a form of overlay and no host.
-var sourceFormat = regexp.MustCompile(`(?i)\.claude-plugin|\b[a-z]+_(PLUGIN_(ROOT|DATA)|PROJECT_DIR)\b`)
+var sourceFormat = regexp.MustCompile(`(?i)\.claude-plugin|\b[a-z]+_(PLUGIN_(ROOT|DATA|OPTION_)|PROJECT_DIR)\b`)
 
 // otherMeanings has, by file, a word that names no host there.
 var otherMeanings = map[string]string{
