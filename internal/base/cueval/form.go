@@ -29,6 +29,12 @@ type Form struct {
 	Faults []Fault
 }
 
+// LoadOverlays evaluates and checks several overlay.cue files together. It returns a *schema.Config or an error for
+// each form, or neither for one whose inputs are at fault and that is no draft.
+//
+// Package schema sets it, since it has the rules. It is declared here to keep it out of that package's public API.
+var LoadOverlays func(forms []*Form) (configs []any, errs []error)
+
 // formJob is the evaluation of one form.
 type formJob struct {
 	Text    string

@@ -7,6 +7,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/source/audit"
+	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -58,17 +59,17 @@ func (s *Index) declaration() Declaration {
 			if _, isTaken := d.Overlays[key]; isTaken { // by one that is switched off
 				key += personalMark
 			}
-			var file *schema.OverlayFile
+			var file *overlay.CUEFile
 			if o := s.overlays[s.overlayKey(declared.Name, l.Personal)]; o.layer == l && declared.Enabled {
 				file = o.CUE
 			}
-			d.Overlays[key] = describeEntry(declared, cmp.Or(file, &schema.OverlayFile{}))
+			d.Overlays[key] = describeEntry(declared, cmp.Or(file, &overlay.CUEFile{}))
 		}
 	}
 	return d
 }
 
-func describeEntry(declared schema.Overlay, file *schema.OverlayFile) Entry {
+func describeEntry(declared schema.Overlay, file *overlay.CUEFile) Entry {
 	entry := Entry{
 		Enabled: declared.Enabled, Include: orEmpty(declared.Include), Exclude: orEmpty(declared.Exclude),
 		Except: map[string][]string{}, Hosts: orEmpty(declared.Hosts), Bridge: declared.Bridge,

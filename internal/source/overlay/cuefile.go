@@ -4,11 +4,26 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/cueval"
 	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/value"
 )
 
 const cueFile = "overlay.cue"
+
+// CUEFile is an overlay.cue, evaluated with its inputs.
+type CUEFile struct {
+	Inputs   value.Map         // with the defaults filled in; nil if it declares none
+	Overlays []schema.Overlay  // its dependencies
+	Inline   []schema.Resource // as in [schema.Config]; any name counts as a host's
+	Prompts  schema.Prompts
+	Locked   []string // globs over ids
+	Policy   string   // a path in the overlay
+
+	// Locate returns where the field at path is written, or else its nearest written parent.
+	Locate func(path ...string) diag.Position
+}
 
 // readCUEFiles sets CUE on each of the opened overlays that has an overlay.cue. One that is broken makes its overlay
 // unavailable. The error is about the values in with.
@@ -20,9 +35,12 @@ func readCUEFiles(loaders []*loader) error {
 			forms, owners = append(forms, l.manifest.form), append(owners, l)
 		}
 	}
-	files, failures := schema.LoadOverlays(forms)
+	configs, failures := cueval.LoadOverlays(forms)
 	for i, l := range owners {
-		l.acceptCUEFile(files[i], failures[i])
+		l.markBroken(cueFile, failures[i])
+		if config, ok := configs[i].(*schema.Config); ok {
+			l.acceptCUEFile(config)
+		}
 	}
 	var errs []error
 	for _, l := range loaders {
@@ -58,12 +76,16 @@ func (l *loader) openCUEFile() *cueval.Form {
 	return &cueval.Form{Document: d, With: l.declared.With, IsDraft: l.in.isAlone}
 }
 
-func (l *loader) acceptCUEFile(file *schema.OverlayFile, err error) {
-	l.markBroken(cueFile, err)
-	if l.CUE = file; file == nil {
-		return
+func (l *loader) acceptCUEFile(config *schema.Config) {
+	root := l.manifest.form.Root
+	l.CUE = &CUEFile{
+		Overlays: config.Overlays, Inline: config.Inline, Prompts: config.Prompts, Locate: config.Locate,
+		Locked: root.Get("locked").Texts(), Policy: root.Get("policy").Text(),
 	}
-	l.Prompts = slices.Concat(l.Prompts, file.Prompts.Rows)
+	if inputs := root.Get("inputs"); inputs.Is(cueval.Struct) {
+		l.CUE.Inputs = inputs.Map()
+	}
+	l.Prompts = slices.Concat(l.Prompts, config.Prompts.Rows)
 	for _, warning := range l.manifest.form.Warnings() {
 		if l.Remote {
 			l.WarningsOnChange = append(l.WarningsOnChange, warning)

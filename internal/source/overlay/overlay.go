@@ -74,7 +74,7 @@ type Overlay struct {
 	Prompts     []schema.PromptRow
 	SetupScript string // "setup.py", "setup", or "" if none will run
 	HasSetup    bool
-	CUE         *schema.OverlayFile // nil without an overlay.cue
+	CUE         *CUEFile // nil without an overlay.cue
 	// Dependency is its entry in the overlay.cue that asks for it; nil unless it is a dependency.
 	Dependency *schema.Overlay
 	// BrokenFile is "overlay.toml" or "overlay.cue", if that is why it is unavailable.
