@@ -107,7 +107,7 @@ func (a *adder) open(ctx context.Context, o schema.Overlay, entry *plugin.Entry)
 			s.declaredWith = s.With
 			s.survey()
 			s.assign(a.assignments)
-			return s, nil
+			return s, s.Broken
 		}
 		if !fetch.MayFollow(o.Source, module.Source) {
 			return nil, diag.Problem{

@@ -82,7 +82,7 @@ func (s *source) set(p overlay.Parameter, given assignment) error {
 	if audit.HoldsSecret(path[len(path)-1], v) {
 		return diag.Problem{
 			Message: fmt.Sprintf("the value for %s looks like a secret, so it is not written into the declaration", given.key),
-			Mend: "keep it in an environment variable, and give the input a reference such as '${NAME}'; " +
+			Mend: "keep it in an environment variable, and patch the field that needs it to ${NAME}; " +
 				"if it is no secret, write it under with by hand",
 		}
 	}
@@ -136,7 +136,7 @@ func (a *adder) completeInputs(s *source, isChosen func(plugin string) bool) err
 		})
 		switch {
 		case len(missing) == 0 || s.isUnreadable():
-			return nil
+			return s.Broken
 		case a.Ask == nil:
 			return missingInputs(s, missing)
 		}

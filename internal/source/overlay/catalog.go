@@ -43,7 +43,7 @@ func Survey(in Input) (*Catalog, error) {
 	}
 	l := loaders[0]
 	if l.Unavailable {
-		return &Catalog{Unread: l.warnings}, nil
+		return &Catalog{Unread: l.warnings, Terms: l.cueTerms()}, nil
 	}
 	l.read(loaders)
 	if err := errors.Join(l.checkRepeats(), l.tree.failures(l.tree.root)); err != nil {

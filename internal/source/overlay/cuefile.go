@@ -2,6 +2,7 @@ package overlay
 
 import (
 	"errors"
+	"path/filepath"
 	"slices"
 
 	"github.com/dotpack/dotpack/diag"
@@ -37,7 +38,7 @@ func readCUEFiles(loaders []*loader) error {
 	}
 	configs, failures := cueval.LoadOverlays(forms)
 	for i, l := range owners {
-		l.markBroken(cueFile, failures[i])
+		l.rejectCUEFile(failures[i])
 		if config, ok := configs[i].(*schema.Config); ok {
 			l.acceptCUEFile(config)
 		}
@@ -70,10 +71,16 @@ func (l *loader) openCUEFile() *cueval.Form {
 		d, err = cueval.NewDocument(e.location, data)
 	}
 	if err != nil {
-		l.markBroken(cueFile, err)
+		l.rejectCUEFile(err)
 		return nil
 	}
 	return &cueval.Form{Document: d, With: l.declared.With, IsDraft: l.in.isAlone}
+}
+
+// rejectCUEFile does nothing if err is nil.
+func (l *loader) rejectCUEFile(err error) {
+	l.manifest.formError = diag.InFile(filepath.Join(l.Dir, cueFile), err)
+	l.markBroken(cueFile, err)
 }
 
 func (l *loader) acceptCUEFile(config *schema.Config) {

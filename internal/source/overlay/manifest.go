@@ -41,7 +41,8 @@ type manifest struct {
 	warnings []diag.Problem
 	badRows  []error
 
-	form *cueval.Form // the overlay.cue beside it, with what that says of the inputs
+	form      *cueval.Form // the overlay.cue beside it, with what that says of the inputs
+	formError error        // why that is broken
 }
 
 // readManifest marks the overlay as unavailable if its manifest cannot be read.

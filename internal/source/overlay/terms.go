@@ -22,6 +22,8 @@ type Terms struct {
 	DeclaresInputs bool
 	// WrongInputs says what is wrong with the values in with. That one is missing is not among it.
 	WrongInputs error
+	// Broken says why overlay.cue cannot be used with those values. Only its inputs may then be known.
+	Broken error
 }
 
 // Parameter is an input of overlay.cue, or an option of a plugin.
@@ -32,35 +34,44 @@ type Parameter struct {
 	Variable  string // for a secret: the environment variable that holds it, in place of with
 }
 
+// terms needs the overlay to have been read.
 func (l *loader) terms() Terms {
-	var terms Terms
-	var wrong []error
-	if l.CUE != nil {
-		terms = Terms{
-			Locked: l.CUE.Locked, Policy: l.CUE.Policy, Dependencies: l.CUE.Overlays, DeclaresInputs: l.CUE.Inputs != nil,
-		}
-		missing := map[string]bool{}
-		for _, fault := range l.manifest.form.Faults {
-			if missing[fault.Input.Name()] = fault.Cause == cueval.Missing; fault.Cause != cueval.Missing {
-				wrong = append(wrong, l.explainFault(fault))
-			}
-		}
-		for _, in := range l.manifest.form.Inputs {
-			terms.Parameters = append(terms.Parameters, Parameter{Input: in, IsMissing: missing[in.Name()]})
-		}
+	terms := l.cueTerms()
+	if terms.DeclaresInputs { // with then gives only those
+		return terms
 	}
 	for _, p := range l.layout.Plugins {
-		for i := 0; i < len(p.Options) && !terms.DeclaresInputs; i++ {
-			o := p.Options[i]
+		for _, o := range p.Options {
 			given := l.declared.With.Get(o.Key)
 			terms.Parameters = append(terms.Parameters, parameterOf(p, o, given))
 			if given != nil && !o.IsSensitive && !o.Accepts(given) {
-				wrong = append(wrong, problem(l.at("with", o.Key), "give it such a value",
+				terms.WrongInputs = errors.Join(terms.WrongInputs, problem(l.at("with", o.Key), "give it such a value",
 					"the input %s of the overlay %q must be %s", o.Key, l.Name, o.Wanted()))
 			}
 		}
 	}
-	terms.WrongInputs = errors.Join(wrong...)
+	return terms
+}
+
+// cueTerms returns those that overlay.cue states.
+func (l *loader) cueTerms() Terms {
+	terms, form := Terms{Broken: l.manifest.formError}, l.manifest.form
+	if form == nil {
+		return terms
+	}
+	if l.CUE != nil {
+		terms.Locked, terms.Policy, terms.Dependencies = l.CUE.Locked, l.CUE.Policy, l.CUE.Overlays
+	}
+	terms.DeclaresInputs = l.inputs() != nil || form.Inputs != nil
+	missing := map[string]bool{}
+	for _, fault := range form.Faults {
+		if missing[fault.Input.Name()] = fault.Cause == cueval.Missing; fault.Cause != cueval.Missing {
+			terms.WrongInputs = errors.Join(terms.WrongInputs, l.explainFault(fault))
+		}
+	}
+	for _, in := range form.Inputs {
+		terms.Parameters = append(terms.Parameters, Parameter{Input: in, IsMissing: missing[in.Name()]})
+	}
 	return terms
 }
 
