@@ -12,6 +12,7 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -43,6 +44,28 @@ func (l *loader) declaredEntries() []*candidate {
 }
 
 func isNamedByOverlay(r *schema.Resource) bool { return r.Permissions != nil || r.Settings != nil }
+
+// refuseFolderVariable reports [Variable] in rules and settings. They reach a host as they are written, so a denial
+// would match nothing, and a command would run a file outside the overlay.
+func (l *loader) refuseFolderVariable() {
+	hasVariable := func(content string) bool { return usesOf(content, overlayVariables...) != nil }
+	for _, it := range l.items {
+		if !isNamedByOverlay(it.Resource) {
+			continue
+		}
+		for _, field := range resource.PartsOf(it.Resource).Entries[0] {
+			if !anyString(field.Value, hasVariable) {
+				continue
+			}
+			at := it.Source
+			if it.Locate != nil {
+				at = it.Locate(field.Key)
+			}
+			l.fail(problem(at, "write the path out, or name a program on PATH; a project can also patch or exclude it",
+				"%s of %s holds %s, which is not replaced in rules and settings", field.Key, it.ID(), Variable))
+		}
+	}
+}
 
 // keepKnownHosts gives a candidate its entry's own hosts, and drops the fields of hosts that do not exist here.
 func (l *loader) keepKnownHosts(c *candidate, r *schema.Resource) {

@@ -53,6 +53,7 @@ func (l *loader) read(all []*loader) {
 	l.readSkillFiles()
 	l.tailor(named)
 	l.withholdUntrusted()
+	l.refuseFolderVariable()
 	l.useAskedBridge()
 	l.confinePluginAgents()
 	l.items = slices.DeleteFunc(l.items, l.needsPluginData)

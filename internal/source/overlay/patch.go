@@ -87,6 +87,8 @@ func (l *loader) applyPatch(it *item, patch schema.Patch) {
 	for _, field := range patch.Fields {
 		if cause, fix := patchFault(it.Resource, parts, patch.Fields, field); cause != "" {
 			fail(fix, cause, field.Key)
+		} else if meant := l.misspeltHost(it.Resource, parts.Entries[0], field); meant != "" {
+			fail(fmt.Sprintf("did you mean %q?", meant), fmt.Sprintf("has fields for %q, which is no host", field.Key), field.Key)
 		}
 	}
 	if patch.Append != "" && !hasText(it.Resource) {
@@ -97,6 +99,7 @@ func (l *loader) applyPatch(it *item, patch schema.Patch) {
 	if len(l.errs) > failures {
 		return
 	}
+	l.warnOfIdleRemovals(patch.ID, nil, patch.Fields, parts.Entries)
 	for i, fields := range parts.Entries {
 		parts.Entries[i] = mergedFields(withoutReplaced(it.Resource, fields, patch.Fields), patch.Fields)
 	}
@@ -106,6 +109,32 @@ func (l *loader) applyPatch(it *item, patch schema.Patch) {
 	}
 	l.Patched = append(l.Patched, it.ID())
 	l.locatePatch(it.Resource, patch)
+}
+
+// warnOfIdleRemovals reports each null for a field that none of the maps has. It may be misspelt, or the source may
+// have renamed the field, which is then installed again.
+func (l *loader) warnOfIdleRemovals(id schema.ID, above []string, patch value.Map, maps []value.Map) {
+	for _, field := range patch {
+		spellings, path := []string{field.Key}, append(slices.Clip(above), field.Key)
+		if above == nil {
+			spellings = append(spellings, kind.Spellings(field.Key)...)
+		}
+		var keys []string
+		var inner []value.Map
+		for _, fields := range maps {
+			inner = append(inner, pick.Map(fields.Get(field.Key)))
+			for _, own := range fields {
+				keys = append(keys, own.Key)
+			}
+		}
+		if below, isMap := field.Value.(value.Map); isMap {
+			l.warnOfIdleRemovals(id, path, below, inner)
+		} else if field.Value == (value.Null{}) && len(sets.Among(spellings, keys)) == 0 {
+			fix := text.Suggest(field.Key, keys, "take it out of the patch")
+			l.warn(l.at(slices.Concat([]string{"patch", string(id)}, path)...), fix,
+				"the patch of %s removes %s, which it does not have", id, strings.Join(path, "."))
+		}
+	}
 }
 
 func hasText(r *schema.Resource) bool {
@@ -169,6 +198,19 @@ func misspeltField(r *schema.Resource, own value.Map, key string) string {
 		return ""
 	}
 	return meant
+}
+
+// misspeltHost returns the host that the key of a new map is a slip for.
+func (l *loader) misspeltHost(r *schema.Resource, own value.Map, field value.Field) string {
+	_, isMap := field.Value.(value.Map)
+	if !isMap || r.Settings != nil || own.Get(field.Key) != nil || slices.Contains(l.in.HostNames, field.Key) {
+		return ""
+	}
+	// Short keys, such as mcp and amp, are near by chance, so a slip must also start as the name does.
+	if meant := text.Closest(field.Key, l.in.HostNames); meant != "" && strings.EqualFold(meant[:1], field.Key[:1]) {
+		return meant
+	}
+	return ""
 }
 
 // withoutReplaced removes the fields that would speak against those of a patch under another key.

@@ -95,6 +95,9 @@ func TestAWrongPatchIsAnErrorAtThePatch(t *testing.T) {
 		{"mcp-server/w", `{"url": "https://w.example"}`, "", "exactly one of command and url"},
 		{"mcp-server/w", `{"headers": {"A": "b"}}`, "", "does not take"},
 		{"mcp-server/w", `{"envs": {"A": "b"}}`, "", `did you mean "env"?`},
+		{"mcp-server/w", `{"alpah": {"A": "b"}}`, "", `did you mean "alpha"?`},
+		{"setting/main/alpha", `{"env": {"A": "$AGENTS_OVERLAY_DIR/a"}}`, "", "alpha.env: env of setting/main/alpha holds"},
+		{"permission/main", `{"deny": ["Bash(${AGENTS_OVERLAY_DIR}/a *)"]}`, "", "not replaced in rules"},
 		{"hook/one", `{"event": "Stopp"}`, "", `did you mean "Stop"?`},
 		{"hook/one", `{"command": null}`, "", "has no command"},
 		{"hook/two", `{"command": "c"}`, "", "all of its 2 hooks"},
@@ -105,6 +108,22 @@ func TestAWrongPatchIsAnErrorAtThePatch(t *testing.T) {
 	}
 	refuse(t, withPatch(t, schema.Overlay{Exclude: []string{"rule/*"}}, "rule/r", `{}`, "x"), "an exclude for it")
 	refuse(t, withPatch(t, schema.Overlay{Include: []string{"hook/*"}}, "rule/r", `{}`, "x"), "without it in include")
+}
+
+func TestRemovingAFieldThatIsNotThereIsAWarning(t *testing.T) {
+	removing := func(id schema.ID, fields string, warnings ...string) {
+		t.Helper()
+		resolve(t, withPatch(t, schema.Overlay{}, id, fields, ""), warnings...)
+	}
+	removing("agent/a", `{"tool": null}`, `did you mean "tools"?`)
+	removing("mcp-server/w", `{"env": {"A": null, "GONE": null}}`, "w.env.GONE: the patch of mcp-server/w removes env.GONE")
+	removing("rule/r", `{"paths": null}`) // the source spells it globs
+}
+
+func TestRulesAndSettingsCannotNameTheOverlaysFolder(t *testing.T) {
+	tree := testenv.Tree{"overlay.cue": `settings: alpha: statusLine: command: "${AGENTS_OVERLAY_DIR}/line.sh"`}
+	refuse(t, single(t, tree, schema.Overlay{}), "overlay.cue:1:18: statusLine of setting/main/alpha holds")
+	resolve(t, single(t, tree, schema.Overlay{Exclude: []string{"setting/main/alpha"}}))
 }
 
 func TestAPatchWaitsForItsOverlayAndItsHosts(t *testing.T) {
