@@ -76,7 +76,7 @@ func diffVerdict(diffs []*diff.Diff) string {
 func (p *Printer) diffSections(d *diff.Diff) []diffSection {
 	var widening, rights, fields []string
 	for _, r := range d.Rights {
-		line := signed(r) + "  " + p.origin(string(cmp.Or(r.Resource, "not managed")), r.Hosts, d)
+		line := signed(r) + "  " + p.origin(ownerName(r.Resource), r.Hosts, d)
 		if r.Widens != "" {
 			widening = append(widening, line+": "+r.Widens)
 		} else {
@@ -121,6 +121,8 @@ func (p *Printer) firstOf(lines []string, most int) []string {
 	return append(lines[:most:most], fmt.Sprintf("  and %s (-v shows all)", text.Count(len(lines)-most, "more line")))
 }
 
+func ownerName(id schema.ID) string { return string(cmp.Or(id, "not managed")) }
+
 // origin says in brackets where something comes from, and which hosts it is about.
 func (p *Printer) origin(from string, hosts []string, d *diff.Diff) string {
 	if len(hosts) == 0 {
@@ -148,7 +150,7 @@ func (p *Printer) commandLines(d *diff.Diff) []string {
 		if c.When != "" {
 			command = c.When + ": " + command
 		}
-		lines = append(lines, "+ "+command+"  "+p.origin(string(c.Resource), c.Hosts, d))
+		lines = append(lines, "+ "+command+"  "+p.origin(ownerName(c.Resource), c.Hosts, d))
 	}
 	return lines
 }

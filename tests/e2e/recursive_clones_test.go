@@ -37,6 +37,12 @@ func TestRecursiveOverAFolderOfClones(t *testing.T) {
 	same(t, list(0).Projects["a"].Resources["rule/tests"].State, "in step")
 	same(t, list(0).Projects["team/b"].Resources["rule/tests"].State, "pending")
 
+	// A clone that lacks the commit does not stop the others.
+	fleet.at("team/b").commit()
+	compared := fleet.Must(1, "diff", "-r")
+	contains(t, compared.Stdout, "==> team/b/dotpack.cue")
+	contains(t, compared.Stderr, "a/dotpack.cue: this branch has no commit yet")
+
 	fleet.write(tree{"a/dotpack.cue": "hosts: ["})
 	same(t, slices.Collect(maps.Keys(list(1).Projects)), []string{"team/b"})
 	same(t, list(1).Errors[0].Project, "a")

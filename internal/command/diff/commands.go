@@ -2,6 +2,7 @@ package diff
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -20,7 +21,7 @@ import (
 
 // Command is something that will newly run, or a server that hosts will newly call. Secrets in it are masked.
 type Command struct {
-	Resource schema.ID `json:"resource"`
+	Resource schema.ID `json:"resource"`       // empty if dotpack does not manage it
 	When     string    `json:"when,omitempty"` // a hook's event, matcher and condition, or "setup"
 	Command  string    `json:"command"`
 	Hosts    []string  `json:"hosts"`
@@ -32,52 +33,113 @@ type run struct {
 	isGuard              bool
 }
 
-// runs returns what hosts run because of a holding, with those hosts.
-func (h holding) runs() map[run][]string {
-	all := map[run][]string{}
-	add := func(r run, hosts []string) {
-		r.shown = cmp.Or(r.shown, audit.MaskText(r.command))
-		all[r] = sets.Union(all[r], hosts)
-	}
+// runSet has the hosts that run each command.
+type runSet map[run][]string
+
+func (set runSet) add(r run, hosts ...string) { set[r] = sets.Union(set[r], hosts) }
+
+// runs returns what hosts run because of a holding. A block for one host can replace any field.
+func (h holding) runs() runSet {
+	all := runSet{}
 	for _, r := range h.sources {
-		hosts, placed := sets.Among(r.Hosts, h.hosts), strings.NewReplacer(overlay.Variable, r.Installed).Replace
-		for _, hook := range r.Hooks {
-			when := strings.TrimSpace(hook.Event + " " + hook.Matcher)
-			if condition := hook.Condition(); condition != "" {
-				when += " if " + condition
+		placed := strings.NewReplacer(overlay.Variable, r.Installed).Replace
+		for _, host := range sets.Among(r.Hosts, h.hosts) {
+			for _, hook := range r.Hooks {
+				fields := overridden(hook.Extra.With("command", value.String(hook.Command)), r.HostFields[host])
+				all.add(hookRun(hook.Event, hook.Matcher, fields, placed), host)
 			}
-			command := cmp.Or(hook.Command, string(value.JSON(hook.Extra)))
-			add(run{when: when, command: placed(command), isGuard: slices.Contains(kind.GuardEvents, hook.Event)}, hosts)
-		}
-		if s := r.Server; s != nil && !value.Equal(s.Extra.Get("enabled"), value.Bool(false)) {
-			add(serverRun(s, placed), hosts)
+			if r.Server == nil {
+				continue
+			}
+			fields := overridden(serverFields(r.Server), r.HostFields[host])
+			if !value.Equal(fields.Get("enabled"), value.Bool(false)) {
+				all.add(serverRun(fields, placed), host)
+			}
 		}
 	}
 	for _, want := range h.wants {
 		if want.RunBy == nil && !kind.Of(want.Resource.Kind()).Runs {
 			for _, command := range want.Runs {
-				add(run{command: command}, want.Hosts)
+				all.add(run{command: command, shown: audit.MaskText(command)}, want.Hosts...)
 			}
 		}
 	}
 	return all
 }
 
-// serverRun includes the server's environment, which can decide what runs.
-func serverRun(s *schema.Server, placed func(string) string) run {
-	words := append([]string{cmp.Or(s.Command, s.URL)}, s.Args...)
-	for i := range words {
-		words[i] = placed(words[i])
+func overridden(fields, by value.Map) value.Map {
+	for _, field := range by {
+		fields = fields.With(field.Key, field.Value)
 	}
+	return fields
+}
+
+// with adds the further fields that decide what runs, or how.
+func (r run) with(fields value.Map, placed func(string) string) run {
+	if len(fields) == 0 {
+		return r
+	}
+	fields = slices.SortedFunc(slices.Values(fields), func(a, b value.Field) int { return cmp.Compare(a.Key, b.Key) })
+	r.command = strings.TrimSpace(r.command + " " + placed(string(value.JSON(fields))))
+	r.shown = strings.TrimSpace(r.shown + " " + placed(string(value.JSON(audit.MaskValue("", fields)))))
+	return r
+}
+
+// hookRun counts every field that is not a label or a time limit, since one such as async makes a guard stop nothing.
+func hookRun(event, matcher string, handler value.Map, placed func(string) string) run {
+	command := placed(pick.Text(handler.Get("command")))
+	r := run{
+		when: strings.TrimSpace(event + " " + matcher), command: command, shown: audit.MaskText(command),
+		isGuard: slices.Contains(kind.GuardEvents, event),
+	}
+	if condition := pick.Text(handler.Get("if")); condition != "" {
+		r.when += " if " + condition
+	}
+	if command != "" {
+		handler = handler.Without("type")
+	}
+	return r.with(handler.Without("command", "if", "name", "description", "statusMessage", "timeout"), placed)
+}
+
+func serverFields(s *schema.Server) value.Map {
+	var env value.Map
+	for name, text := range s.Env {
+		env = append(env, pick.TextField(name, text))
+	}
+	return overridden(value.Map{
+		pick.TextField("command", s.Command), pick.TextField("url", s.URL),
+		{Key: "args", Value: value.Strings(s.Args...)}, {Key: "env", Value: env},
+	}, s.Extra)
+}
+
+// decidesStart reports whether a server's field, such as headersHelper or httpUrl, decides what it runs or calls.
+func decidesStart(key string) bool {
+	hasWord := func(word string) bool { return strings.Contains(strings.ToLower(key), word) }
+	return slices.ContainsFunc([]string{"command", "args", "url", "env", "cwd", "helper"}, hasWord)
+}
+
+// serverRun includes the server's environment and folder, which can decide what runs.
+func serverRun(fields value.Map, placed func(string) string) run {
 	var r run
-	for _, name := range slices.Sorted(maps.Keys(s.Env)) {
-		text := placed(s.Env[name])
+	env := pick.ByKey(pick.Map(fields.Get("env")))
+	for _, name := range slices.Sorted(maps.Keys(env)) {
+		text := placed(pick.Text(env[name]))
 		r.command += name + "=" + shell.Word(text) + " "
 		r.shown += name + "=" + shell.Word(pick.Text(audit.MaskValue(name, value.String(text)))) + " "
 	}
+	command, isList := fields.Get("command").(value.List)
+	if !isList {
+		command = value.List{fields.Get("command"), fields.Get("url")}
+	}
+	words := slices.DeleteFunc(pick.Texts(command), func(word string) bool { return word == "" })
+	words = append(words, pick.Texts(fields.Get("args"))...)
+	for i := range words {
+		words[i] = placed(words[i])
+	}
 	r.command += shell.Join(words...)
 	r.shown += shell.Join(pick.Texts(audit.MaskValue("", value.Strings(words...)))...)
-	return r
+	others := slices.Clone(fields.Without("command", "url", "args", "env"))
+	return r.with(slices.DeleteFunc(others, func(f value.Field) bool { return !decidesStart(f.Key) }), placed)
 }
 
 func (d *Diff) compareCommands(p pair) {
@@ -100,14 +162,37 @@ func (d *Diff) compareCommands(p pair) {
 		}
 		return
 	}
+	d.addEndedGuards(p.id, old, now)
+	d.compareTimeouts(p)
+}
+
+func (d *Diff) addEndedGuards(id schema.ID, old, now runSet) {
 	for _, r := range sortedRuns(old) {
 		if hosts := sets.Without(old[r], now[r]); r.isGuard && len(hosts) > 0 {
-			d.addRight(plan.Delete, p.id, "hook "+audit.MaskText(r.when)+": "+r.shown, hosts, "this guard no longer runs")
+			d.addRight(plan.Delete, id, "hook "+audit.MaskText(r.when)+": "+r.shown, hosts, "this guard no longer runs")
 		}
 	}
 }
 
-func sortedRuns(runs map[run][]string) []run {
+// compareTimeouts adds the guards that get less time. Zero is the host's default, which is not known here.
+func (d *Diff) compareTimeouts(p pair) {
+	if p.old.sources == nil || p.now.sources == nil {
+		return
+	}
+	for _, now := range p.now.sources[0].Hooks {
+		hadMore := func(old schema.Hook) bool {
+			isSame := old.Event == now.Event && old.Matcher == now.Matcher && old.Command == now.Command
+			return isSame && (old.Timeout == 0 || old.Timeout > now.Timeout)
+		}
+		isGuard := slices.Contains(kind.GuardEvents, now.Event)
+		if isGuard && now.Timeout > 0 && slices.ContainsFunc(p.old.sources[0].Hooks, hadMore) {
+			what := fmt.Sprintf("hook %s: timeout %g", now.Event, now.Timeout)
+			d.addRight(plan.Update, p.id, what, p.now.hosts, "a guard that runs out of time may stop nothing")
+		}
+	}
+}
+
+func sortedRuns(runs runSet) []run {
 	return slices.SortedFunc(maps.Keys(runs), func(a, b run) int {
 		return cmp.Or(cmp.Compare(a.when, b.when), cmp.Compare(a.command, b.command))
 	})

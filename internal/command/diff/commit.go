@@ -22,6 +22,7 @@ type commit struct {
 	id    string
 	repo  *gitrepo.Repo
 	files *gitrepo.CommitFS
+	err   error // why it could not be opened
 }
 
 // commits finds a ref once in each repository, however many projects that has.
@@ -40,8 +41,8 @@ func topOf(w *workspace.Workspace) string {
 func (c commits) of(w *workspace.Workspace) *commit { return c.byTop[topOf(w)] }
 
 func (c commits) open(w *workspace.Workspace) error {
-	if c.of(w) != nil {
-		return nil
+	if past := c.of(w); past != nil {
+		return past.err
 	}
 	env := w.Env
 	if w.Offline { // a partial clone would ask its remote for the old files
@@ -58,8 +59,8 @@ func (c commits) open(w *workspace.Workspace) error {
 	}
 	past := &commit{repo: repo}
 	c.byTop[topOf(w)] = past
-	if past.id, err = repo.Revision(c.ref); err != nil {
-		return err
+	if past.id, past.err = repo.Revision(c.ref); past.err != nil {
+		return past.err
 	}
 	top, passThrough := repo.Root(), []string(nil)
 	if w.Root.User { // claims are this machine's own, and so are the hosts' files
@@ -72,10 +73,10 @@ func (c commits) open(w *workspace.Workspace) error {
 		cache, _, _ = disk.Resolve(disk.OS{}, cache) // fetching reports a failure
 		passThrough = append(passThrough, cache)
 	}
-	past.files, err = repo.Commit(past.id, top, slices.DeleteFunc(passThrough, func(location string) bool {
+	past.files, past.err = repo.Commit(past.id, top, slices.DeleteFunc(passThrough, func(location string) bool {
 		return location == "" || disk.Within(location, top)
 	})...)
-	return err
+	return past.err
 }
 
 func (c commits) close() error {

@@ -65,16 +65,24 @@ func Err(diffs []*Diff) error {
 }
 
 // Compare returns a difference for each project, and for a recursive command, for each that only the commit has.
-// A project that fails keeps its error. One that is about the ref is returned.
+// A project that fails keeps its error. One that is about the ref is returned, if there is only one repository.
 func Compare(ctx context.Context, all projects.Projects, ref string) (_ []*Diff, err error) {
 	past := commits{ref: ref, byTop: map[string]*commit{}}
 	defer func() { err = errors.Join(err, past.close()) }()
+	tops := map[string]bool{}
+	for _, p := range all {
+		if p.Err == nil {
+			tops[topOf(p.Workspace)] = true
+		}
+	}
 	for _, p := range all {
 		if p.Err != nil {
 			continue
 		}
-		if err := past.open(p.Workspace); err != nil {
+		if err := past.open(p.Workspace); err != nil && len(tops) == 1 {
 			return nil, err
+		} else if err != nil {
+			p.Err = err
 		}
 	}
 	if all.IsRecursive() {
@@ -114,6 +122,7 @@ func (d *Diff) compare(ctx context.Context, past *commit) error {
 	if err := d.compareResources(before, after); err != nil {
 		return err
 	}
+	d.compareHandWritten(before, after)
 	d.noteLostGuards(before, after)
 	slices.SortStableFunc(d.Rights, func(a, b pipeline.Detail) int { return trueFirst(a.Widens != "", b.Widens != "") })
 	d.compareFields(before, after)

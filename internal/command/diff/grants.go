@@ -6,13 +6,17 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/frontmatter"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
+
+const grantsRights = "says what may be done without asking"
 
 // compareGrants adds the rights that a resource's own fields give.
 func (d *Diff) compareGrants(p pair) {
@@ -27,24 +31,77 @@ func (d *Diff) compareGrants(p pair) {
 		}
 		what := name + ": " + string(value.JSON(audit.MaskValue(name, now[name])))
 		if len(hosts) > 0 {
-			d.addRight(action, p.id, what, hosts, "says what may be done without asking")
+			d.addRight(action, p.id, what, hosts, grantsRights)
 		}
 	}
-	if p.old.sources == nil {
-		return
+	d.compareTools(p)
+}
+
+func (d *Diff) compareTools(p pair) {
+	type change struct {
+		action    plan.Action
+		what, how string
 	}
-	before, after := p.old.sources[0], p.now.sources[0]
-	widen := func(action plan.Action, what string, tools []string, how string) {
-		if len(tools) > 0 {
-			d.addRight(action, p.id, what+": "+audit.MaskText(strings.Join(tools, ", ")), p.now.hosts, how)
+	var order []change
+	hosts := map[change][]string{}
+	for _, host := range sets.Among(p.now.hosts, p.old.hosts) {
+		add := func(action plan.Action, what, how string) {
+			w := change{action, audit.MaskText(what), how}
+			if hosts[w] == nil {
+				order = append(order, w)
+			}
+			hosts[w] = append(hosts[w], host)
+		}
+		before, after := p.old.toolsOn(host), p.now.toolsOn(host)
+		if more := sets.Without(after.allowed, before.allowed); before.isLimited && !after.isLimited {
+			add(plan.Delete, "its list of tools", "it may use every tool")
+		} else if before.isLimited && len(more) > 0 {
+			add(plan.Create, "tools: "+strings.Join(more, ", "), "it may use more tools")
+		}
+		if fewer := sets.Without(before.refused, after.refused); len(fewer) > 0 {
+			add(plan.Delete, "refused tools: "+strings.Join(fewer, ", "), "no longer refused")
 		}
 	}
-	if before.Tools != nil && after.Tools == nil {
-		d.addRight(plan.Delete, p.id, "its list of tools", p.now.hosts, "it may use every tool")
-	} else if before.Tools != nil {
-		widen(plan.Create, "tools", sets.Without(after.Tools, before.Tools), "it may use more tools")
+	for _, w := range order {
+		d.addRight(w.action, p.id, w.what, hosts[w], w.how)
 	}
-	widen(plan.Delete, "disallowedTools", sets.Without(before.DisallowedTools, after.DisallowedTools), "no longer refused")
+}
+
+// toolLists are the limits on an agent's or a server's tools.
+type toolLists struct {
+	isLimited        bool // to those that are allowed
+	allowed, refused []string
+}
+
+func (h holding) toolsOn(host string) toolLists {
+	at := slices.IndexFunc(h.sources, func(r *schema.Resource) bool { return slices.Contains(r.Hosts, host) })
+	r := h.sources[at]
+	if r.Server != nil {
+		tools := pick.Map(r.Server.Extra.Get("tools"))
+		return toolLists{tools.Get("allow") != nil, pick.Texts(tools.Get("allow")), pick.Texts(tools.Get("deny"))}
+	}
+	lists := toolLists{r.Tools != nil, r.Tools, r.DisallowedTools}
+	if own := r.HostFields[host].Get("tools"); own != nil {
+		lists.isLimited, lists.allowed = true, namesIn(own)
+	}
+	if own := r.HostFields[host].Get("disallowedTools"); own != nil {
+		lists.refused = namesIn(own)
+	}
+	return lists
+}
+
+// namesIn returns the tools in a list, in a text with commas, or in a map of switches.
+func namesIn(v value.Value) []string {
+	if text, isText := v.(value.String); isText {
+		return frontmatter.SplitList(string(text))
+	}
+	names := pick.Texts(v)
+	for _, field := range pick.Map(v) {
+		if !value.Equal(field.Value, value.Bool(false)) {
+			names = append(names, field.Key)
+		}
+	}
+	return names
 }
 
 // grants returns the fields that allow something without asking. One for a single host has that host in its name.

@@ -87,12 +87,14 @@ func (a *Applied) Tokens(hosts []string) map[string]int {
 // Rights returns the rules and settings in which the hosts' files differ. They count whoever wrote them,
 // in the files that git carries. One that dotpack does not own has no resource.
 func Rights(before, after *Applied, hosts []string) []Detail {
-	owners := map[*scan.Item]schema.ID{}
+	owners := map[*scan.Item]*state.Claim{}
 	f := detailFinder{
-		declared:   slices.Concat(after.Resources(), before.Resources()),
-		resourceOf: func(item *scan.Item) (schema.ID, bool) { return owners[item], true },
+		declared: slices.Concat(after.Resources(), before.Resources()),
+		resourceOf: func(item *scan.Item) (schema.ID, bool) {
+			return cmp.Or(owners[item], &state.Claim{}).Resource, true
+		},
 	}
-	old, now := before.loader(owners), after.loader(owners)
+	old, now := before.Loader(owners), after.Loader(owners)
 	for _, name := range hosts {
 		host, known := after.Registry.Host(name)
 		if !known {
@@ -107,8 +109,9 @@ func Rights(before, after *Applied, hosts []string) []Detail {
 	return append(f.joinedRules(), f.details...)
 }
 
-// loader returns a function that lists the rules or settings of a host, and notes their owners.
-func (a *Applied) loader(found map[*scan.Item]schema.ID) func(host string, k schema.Kind) []*scan.Item {
+// Loader returns a function that lists what a host loads from dotpack's files and from those that git carries.
+// It notes the claims of dotpack's own items in found.
+func (a *Applied) Loader(found map[*scan.Item]*state.Claim) func(host string, k schema.Kind) []*scan.Item {
 	files, isShared := scan.Open(a.FS, a.Registry, a.Root), a.isSharedFunc()
 	view := a.View(a.FS, a.Ledger)
 	owners := claims.IndexOwners(a.Ledger.Claims(), nil)
@@ -118,11 +121,8 @@ func (a *Applied) loader(found map[*scan.Item]schema.ID) func(host string, k sch
 			return nil
 		}
 		return slices.DeleteFunc(scan.Loaded(files, host, k), func(item *scan.Item) bool {
-			claim := cmp.Or(item.Owner(owners, item.Path), item.Owner(owners, view.Real(item.Path)))
-			if claim != nil {
-				found[item] = claim.Resource
-			}
-			return claim == nil && !a.Root.User && !isShared(item.Location)
+			found[item] = cmp.Or(item.Owner(owners, item.Path), item.Owner(owners, view.Real(item.Path)))
+			return found[item] == nil && !a.Root.User && !isShared(item.Location)
 		})
 	}
 }
