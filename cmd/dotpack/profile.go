@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/command/edit"
 	"github.com/dotpack/dotpack/internal/command/projects"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
@@ -113,6 +114,15 @@ func parseTags(flags []string) (map[string]string, error) {
 		tags[name] = given
 	}
 	return tags, nil
+}
+
+// tagFlags is the reverse of parseTags, with secrets masked.
+func tagFlags(tags map[string]string) string {
+	var words []string
+	for _, word := range pipeline.TagWords(tags) {
+		words = append(words, "-t", word)
+	}
+	return shell.Join(words...)
 }
 
 func (a *app) completeTag(cmd *cobra.Command, args []string, word string) ([]string, cobra.ShellCompDirective) {

@@ -111,6 +111,7 @@ func (a *app) start(cmd *cobra.Command) error {
 	if a.tags, err = parseTags(a.tagFlags); err != nil {
 		return err
 	}
+	a.print.Tags = tagFlags(a.tags)
 	environment := a.options()
 	isDumb := environment.Getenv("TERM") == "dumb"
 	isColored := !a.noColor && environment.Getenv("NO_COLOR") == "" && !isDumb

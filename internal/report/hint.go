@@ -13,8 +13,11 @@ const commandStart = "`dotpack "
 // unscoped are the commands for which --scope means nothing, or something else.
 var unscoped = []string{"agent", "git-hooks", "hosts", "schema"}
 
-// hint makes the commands in a fix or a notice reach the scope that the output is about.
+// hint makes the commands in a fix or a notice reach the scope and the profile that the output is about.
 func (p *Printer) hint(advice string) string {
+	if p.Tags != "" {
+		advice = strings.ReplaceAll(advice, commandStart+"apply", commandStart+"apply "+p.Tags)
+	}
 	if !p.UserScope {
 		return advice
 	}

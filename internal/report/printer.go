@@ -19,6 +19,8 @@ type Printer struct {
 	Quiet              bool // drops notices and warnings
 	Verbose            bool // lists what is otherwise summed up
 	UserScope          bool // the commands in fixes and notices need --scope user
+	// Tags are the flags that an advised apply needs to reach the profile that the output is about.
+	Tags string
 	// Display shortens the location in a problem. It may be nil.
 	Display func(location string) string
 	// Meter is cleared before anything is printed. It may be nil.

@@ -134,7 +134,11 @@ func (l line) excerpt(column int, message string) string {
 		if end-start > 1 && shown[start] == '"' && shown[end-1] == '"' {
 			start, end = start+1, end-1
 		}
-		copy(shown[start:end], strings.Repeat("*", end-start))
+		// The message about a tag quotes what its field allows.
+		isQuoted := start > w.start && strings.Contains(message, l.text[w.start:w.end])
+		if !isQuoted || w.exposure == secret {
+			copy(shown[start:end], strings.Repeat("*", end-start))
+		}
 	}
 	for _, w := range l.values {
 		if w.start <= at && at < w.end {

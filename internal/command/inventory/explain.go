@@ -12,6 +12,7 @@ import (
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/git/gitrepo"
 	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
 )
 
 // Explanation says why one thing is there, or is not.
@@ -76,6 +77,9 @@ func (s *Index) explainResource(r declared) Explanation {
 		e.Declaration, e.Source = r.Source, diag.Position{}
 	}
 	for _, place := range s.places[id] {
+		if s.w.Root.User && place.Path == state.AnchorExclude && place.State == InStep {
+			continue // the line that hides it from the store's git is no place of a host's
+		}
 		if _, isMine := slices.BinarySearch(v.Paths, place.Path); isMine || len(s.resources[id]) == 1 {
 			e.Places, e.State = append(e.Places, place), worse(e.State, place.State)
 		}

@@ -43,11 +43,7 @@ func rememberTags(w *workspace.Workspace, o *Inspection) error {
 	if err != nil || maps.Equal(tags, before) {
 		return err
 	}
-	var words []string
-	for _, name := range slices.Sorted(maps.Keys(tags)) {
-		words = append(words, strings.TrimSuffix(name+"="+ShownTag(name, tags[name]), "="))
-	}
-	p, err := PlanTags(w, tags, "remembers "+strings.Join(words, ", "))
+	p, err := PlanTags(w, tags, "remembers "+strings.Join(TagWords(tags), ", "))
 	if err == nil {
 		o.Writes, o.Changes = append(o.Writes, p.Writes...), append(o.Changes, p.Changes...)
 	}
@@ -63,6 +59,19 @@ func PlanTags(w *workspace.Workspace, tags map[string]string, note string) (*Out
 	subject := plan.Subject{Path: write.Path, Resource: "profile/tags", Hosts: []string{}}
 	change := plan.Change{Action: plan.Record, Subject: subject, Note: note}
 	return &Outcome{Plan: plan.Plan{Changes: []plan.Change{change}, Writes: []plan.Write{write}}}, nil
+}
+
+// TagWords returns tags as -t takes them, with secrets masked.
+func TagWords(tags map[string]string) []string {
+	var words []string
+	for _, name := range slices.Sorted(maps.Keys(tags)) {
+		word := name
+		if tags[name] != "" {
+			word += "=" + ShownTag(name, tags[name])
+		}
+		words = append(words, word)
+	}
+	return words
 }
 
 // ShownTag returns a tag's value, masked if it is a secret.

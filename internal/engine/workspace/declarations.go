@@ -30,20 +30,24 @@ func (w *Workspace) Load() (Declarations, error) {
 		return Declarations{}, err
 	}
 	hasPersonal := !w.Staged && w.Exists(w.PersonalFile())
-	var d Declarations
 	var tags map[string]string
-	var err, personalErr error
+	var err error
 	if w.Root.User || hasPersonal {
 		if tags, err = w.TagsInForce(); err != nil {
 			return Declarations{}, err
 		}
 	}
-	d.Config, err = w.loadFiles(append([]string{w.Declaration}, found.parts...), w.Scope, tags)
-	if hasPersonal {
-		d.Personal, personalErr = w.loadFiles([]string{w.PersonalFile()}, schema.ScopeLocal, tags)
+	load := func(tags map[string]string) (d Declarations, err error) {
+		var personalErr error
+		d.Config, err = w.loadFiles(append([]string{w.Declaration}, found.parts...), w.Scope, tags)
+		if hasPersonal {
+			d.Personal, personalErr = w.loadFiles([]string{w.PersonalFile()}, schema.ScopeLocal, tags)
+		}
+		return d, errors.Join(err, personalErr)
 	}
-	if err := errors.Join(err, personalErr); err != nil {
-		return Declarations{}, err
+	d, err := load(tags)
+	if err != nil {
+		return Declarations{}, errors.Join(err, w.blameRemembered(tags, load))
 	}
 	warnings, err := w.checkTags(d, tags)
 	if err != nil {

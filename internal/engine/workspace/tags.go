@@ -104,6 +104,27 @@ func (w *Workspace) SettableTags(d Declarations) []string {
 	return sets.Union(names)
 }
 
+// blameRemembered returns an error if declarations that failed to load do load without the remembered tags,
+// which the user may have given long ago.
+func (w *Workspace) blameRemembered(
+	inForce map[string]string, load func(tags map[string]string) (Declarations, error),
+) error {
+	given := map[string]string{}
+	maps.Copy(given, w.Tags)
+	remembered := sets.Without(slices.Sorted(maps.Keys(inForce)), slices.Collect(maps.Keys(given)))
+	if len(remembered) == 0 {
+		return nil
+	}
+	if _, err := load(given); err != nil {
+		return nil //nolint:nilerr // the fault lies elsewhere, and the caller reports it
+	}
+	return diag.Problem{
+		Position: diag.Position{File: w.TagsPath()},
+		Message:  "this happens only with what an earlier apply remembered for " + strings.Join(remembered, ", "),
+		Mend:     "correct the declaration, give another value with -t, or run `dotpack profile clear`",
+	}
+}
+
 // checkTags refuses a given tag that nothing declares, and warns of the values that have no effect.
 func (w *Workspace) checkTags(d Declarations, inForce map[string]string) ([]diag.Problem, error) {
 	settable := w.SettableTags(d)
