@@ -88,7 +88,8 @@ func (l *loader) applyPatch(it *item, patch schema.Patch) {
 		if cause, fix := patchFault(it.Resource, parts, patch.Fields, field); cause != "" {
 			fail(fix, cause, field.Key)
 		} else if meant := l.misspeltHost(it.Resource, parts.Entries[0], field); meant != "" {
-			fail(fmt.Sprintf("did you mean %q?", meant), fmt.Sprintf("has fields for %q, which is no host", field.Key), field.Key)
+			cause = fmt.Sprintf("has fields for %q, which is no host", field.Key)
+			fail(fmt.Sprintf("did you mean %q?", meant), cause, field.Key)
 		}
 	}
 	if patch.Append != "" && !hasText(it.Resource) {

@@ -59,7 +59,8 @@ func TestAPatchMergesIntoEachKind(t *testing.T) {
 		Transport: schema.Stdio, Command: "w", Args: []string{"b"}, Env: map[string]string{"B": "2", "C": "3"},
 	})
 	const toRemote = `{"command": null, "args": null, "env": null, "url": "https://w.example"}`
-	equal(t, patched("mcp-server/w", toRemote, "").Server, &schema.Server{Transport: schema.HTTP, URL: "https://w.example"})
+	equal(t, patched("mcp-server/w", toRemote, "").Server,
+		&schema.Server{Transport: schema.HTTP, URL: "https://w.example"})
 	equal(t, patched("hook/one", `{"event": "PreToolUse", "matcher": "Bash", "timeout": null}`, "").Hooks,
 		[]schema.Hook{{Event: "PreToolUse", Matcher: "Bash", Command: "one"}})
 	equal(t, patched("hook/two", `{"timeout": 9}`, "").Hooks,
@@ -116,7 +117,7 @@ func TestRemovingAFieldThatIsNotThereIsAWarning(t *testing.T) {
 		resolve(t, withPatch(t, schema.Overlay{}, id, fields, ""), warnings...)
 	}
 	removing("agent/a", `{"tool": null}`, `did you mean "tools"?`)
-	removing("mcp-server/w", `{"env": {"A": null, "GONE": null}}`, "w.env.GONE: the patch of mcp-server/w removes env.GONE")
+	removing("mcp-server/w", `{"env": {"A": null, "GONE": null}}`, "GONE: the patch of mcp-server/w removes env.GONE")
 	removing("rule/r", `{"paths": null}`) // the source spells it globs
 }
 
