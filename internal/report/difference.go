@@ -106,12 +106,23 @@ func (p *Printer) diffSections(d *diff.Diff) []diffSection {
 		sections[i].lines = p.firstOf(sections[i].lines, maxSectionLines)
 		for j, line := range sections[i].lines {
 			if line = oneLine(line); !p.Verbose {
-				line = clipped(line)
+				line = withoutMiddle(line)
 			}
 			sections[i].lines[j] = line
 		}
 	}
 	return sections
+}
+
+// withoutMiddle shortens a long line, and says so. Its end stays, which has the resource and the hosts.
+func withoutMiddle(line string) string {
+	const head, tail = 700, 300
+	runes := []rune(line)
+	if len(runes) <= head+tail {
+		return line
+	}
+	return fmt.Sprintf("%s [%s left out; -v shows all] %s",
+		string(runes[:head]), text.Count(len(runes)-head-tail, "character"), string(runes[len(runes)-tail:]))
 }
 
 func (p *Printer) firstOf(lines []string, most int) []string {

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/dotpack/dotpack/internal/testkit/testenv"
@@ -25,6 +26,7 @@ hooks: g: {event: "PreToolUse", command: "guard", timeout: 30}
 		{`cwd: "a"`, `cwd: "a", "claude-code": headersHelper: "x.sh"`, []string{`"headersHelper":"x.sh"}  (mcp-server/db;`}},
 		{"30", `30, "claude-code": command: "true"`, []string{ended, "+ PreToolUse: true  (hook/g; claude-code)"}},
 		{"30", `30, "claude-code": async: true`, []string{ended, `+ PreToolUse: guard {"async":true}`}},
+		{`"db-mcp"`, `"sh", args: ["-c", "` + strings.Repeat("a; ", 500) + `last"]`, []string{"-v shows all] ", "; last'"}},
 		{"30", "1", []string{"~ hook PreToolUse: timeout 1"}},
 		{`["read"]`, `["read", "write"]`, []string{"+ tools: write  (mcp-server/wiki; codex)"}},
 		{`, deny: ["drop"]`, "", []string{"- refused tools: drop  (mcp-server/wiki; codex)"}},
@@ -38,6 +40,18 @@ hooks: g: {event: "PreToolUse", command: "guard", timeout: 30}
 
 	p.edit("o/agents/a.md", "tools: Read", "tools: Read\nclaude-code:\n  tools: Read, Bash")
 	contains(t, p.diff(), "+ tools: Bash  (agent/a; claude-code)")
+}
+
+func TestDiffShowsAGuardThatLosesItsScript(t *testing.T) {
+	t.Parallel()
+	p := diffBase(t, tree{
+		"dotpack.cue": localOverlay, "o/hooks/guard.hook.json": hookRunningGuardSh,
+		"o/guard.sh": "exit 2\n", "o/other.sh": "true\n",
+	})
+	p.remove("o/other.sh")
+	lacks(t, p.diff(), "Widens")
+	p.remove("o/guard.sh")
+	contains(t, p.diff(), "/guard.sh  (hook/guard; claude-code, codex): this guard has lost its script")
 }
 
 func TestDiffShowsWhatIsWrittenByHand(t *testing.T) {

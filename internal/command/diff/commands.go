@@ -174,6 +174,25 @@ func (d *Diff) addEndedGuards(id schema.ID, old, now runSet) {
 	}
 }
 
+// addGuardsWithoutScript adds the guards that still name a script which goes.
+func (d *Diff) addGuardsWithoutScript(now map[schema.ID]holding) {
+	gone := slices.DeleteFunc(slices.Clone(d.Scripts), func(s Script) bool { return s.Action != plan.Delete })
+	if len(gone) == 0 {
+		return
+	}
+	unquoted := strings.NewReplacer(`"`, "", "'", "").Replace
+	for _, id := range slices.Sorted(maps.Keys(now)) {
+		runs := now[id].runs()
+		for _, r := range sortedRuns(runs) {
+			for _, s := range gone {
+				if r.isGuard && strings.Contains(unquoted(r.command)+" ", s.Path+" ") {
+					d.addRight(plan.Delete, id, s.Path, runs[r], "this guard has lost its script")
+				}
+			}
+		}
+	}
+}
+
 // compareTimeouts adds the guards that get less time. Zero is the host's default, which is not known here.
 func (d *Diff) compareTimeouts(p pair) {
 	if p.old.sources == nil || p.now.sources == nil {

@@ -66,6 +66,7 @@ func (d *Diff) compareResources(before, after *side) error {
 		}
 	}
 	d.compareSetup(before, after)
+	d.addGuardsWithoutScript(now)
 	slices.SortStableFunc(d.Scripts, func(a, b Script) int { return trueFirst(a.isProgram(), b.isProgram()) })
 	return nil
 }
