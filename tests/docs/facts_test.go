@@ -21,16 +21,16 @@ func TestLimitsAreThoseOfTheCode(t *testing.T) {
 	gib := func(size int) string { return fmt.Sprintf("%d GiB", size>>30) }
 	growth := fmt.Sprintf("%d times %%s, plus %d KiB", limit.Growth, limit.Expanded(0)>>10)
 	want := map[string]string{
-		"A file that is parsed":             mib(limit.ParsedBytes),
-		"An `overlay.toml`":                 mib(limit.ManifestBytes),
-		"A file that is only copied":        gib(limit.CopiedBytes),
-		"Files in one overlay":              count(limit.Files),
-		"The tree of one git source":        gib(4 * limit.CopiedBytes),
-		"Nesting of folders":                count(limit.Depth),
-		"Fields of one map in a resource":   count(limit.Fields),
-		"One glob":                          fmt.Sprintf("%d KiB", limit.PatternBytes>>10),
-		"Links followed to reach one file":  count(limit.Links),
-		"Definitions of hosts in one store": count(limit.Hosts),
+		"A file that is parsed":              mib(limit.ParsedBytes),
+		"An `overlay.toml` or `overlay.cue`": mib(limit.ManifestBytes),
+		"A file that is only copied":         gib(limit.CopiedBytes),
+		"Files in one overlay":               count(limit.Files),
+		"The tree of one git source":         gib(4 * limit.CopiedBytes),
+		"Nesting of folders":                 count(limit.Depth),
+		"Fields of one map in a resource":    count(limit.Fields),
+		"One glob":                           fmt.Sprintf("%d KiB", limit.PatternBytes>>10),
+		"Links followed to reach one file":   count(limit.Links),
+		"Definitions of hosts in one store":  count(limit.Hosts),
 		"One CUE evaluation": fmt.Sprintf("%.0f s and %s", limit.EvaluationTime.Seconds(),
 			mib(limit.EvaluationBytes)),
 
@@ -47,6 +47,11 @@ func TestLimitsAreThoseOfTheCode(t *testing.T) {
 
 		"The [shared files](references.md#shared-files) of one skill": count(limit.SharedFiles) + " files and " +
 			mib(limit.SharedBytes),
+
+		"Dependencies of one declaration": fmt.Sprintf("%d, in chains of at most %d", limit.Dependencies,
+			limit.DependencyDepth),
+		"What `${inputs.NAME}` adds to one overlay": fmt.Sprintf("%s, and %s references in one text",
+			mib(limit.ComputedBytes), count(limit.Fields)),
 
 		"What links repeat": count(limit.RepeatedFiles) + " files and " + mib(limit.RepeatedBytes),
 		"Files that `import --from` reaches below one folder": count(limit.Files),
