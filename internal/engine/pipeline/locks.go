@@ -3,6 +3,7 @@ package pipeline
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/pick"
@@ -10,6 +11,7 @@ import (
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/guard/permission"
+	"github.com/dotpack/dotpack/internal/guard/rulefile"
 	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
@@ -33,7 +35,7 @@ func enforceLocks(w *workspace.Workspace, o *Inspection, request resolve.Request
 		return write.Content != nil && write.Content.Data == nil
 	})
 	after := w.Preview(writes)
-	review := lockReview{Inspection: o, view: o.Resolved.View.Over(after)}
+	review := lockReview{Inspection: o, view: o.Resolved.View.Over(after), ruleFiles: map[string]bool{}}
 	review.edits(request.Purpose == resolve.ForCheck)
 	byHost := map[string][]*state.Want{}
 	for i := range o.Resolved.Wants {
@@ -41,6 +43,9 @@ func enforceLocks(w *workspace.Workspace, o *Inspection, request resolve.Request
 		if k := o.Resolved.LockOn(&want.Claim); k != nil {
 			review.addedFields(k, want)
 			review.addedExceptions(k, want)
+			if want.Resource == k.ID && strings.HasPrefix(want.Path, w.Root.Store+"/"+rulefile.Folder+"/") {
+				review.ruleFile(k, want.Path)
+			}
 			for _, host := range want.Hosts {
 				byHost[host] = append(byHost[host], want)
 			}
@@ -58,7 +63,8 @@ func enforceLocks(w *workspace.Workspace, o *Inspection, request resolve.Request
 // lockReview looks for what weakens the locked claims in the files as a plan leaves them.
 type lockReview struct {
 	*Inspection
-	view *workspace.View
+	view      *workspace.View
+	ruleFiles map[string]bool // those that were looked at
 }
 
 func (r lockReview) add(breach diag.Problem) {
@@ -158,6 +164,26 @@ func (r lockReview) addedExceptions(k *resolve.Locked, want *state.Want) {
 		if permission.Lifted(rules[i], []string{rule}) != "" && !slices.ContainsFunc(r.Resolved.Wants, isDeclared) {
 			position := diag.Position{File: want.Path, Line: scan.LineOf(r.view.Bytes(want.Path), rules[i])}
 			r.add(k.Breach(position, "remove the exception", "%s makes an exception to %s", rules[i], rule))
+		}
+	}
+}
+
+// ruleFile notes what keeps the bridge from reading a locked rule that is in its file. It takes keys in any case, so
+// another spelling of one would replace ours.
+func (r lockReview) ruleFile(k *resolve.Locked, name string) {
+	data := r.view.Bytes(name)
+	if r.ruleFiles[name] || len(data) == 0 {
+		return
+	}
+	r.ruleFiles[name] = true
+	const fix = "delete the file, and run `dotpack apply`"
+	if _, err := rulefile.Parse(name, data); err != nil {
+		r.add(k.Breach(diag.Position{File: name}, fix, "the bridge cannot read its rules"))
+	}
+	for _, field := range r.view.Document(name) {
+		if !slices.Contains([]string{rulefile.VersionKey, rulefile.DenyKey, rulefile.AgentsKey}, field.Key) {
+			at := diag.Position{File: name, Line: scan.LineOf(data, field.Key)}
+			r.add(k.Breach(at, fix, "%q was added to the bridge's rules", field.Key))
 		}
 	}
 }

@@ -180,7 +180,7 @@ func (f *dependencyFinder) reviewStandIn(dependency overlay.Dependency) {
 				"is declared as "+describeSource(declared))
 			continue
 		}
-		if !f.meets(declared, d.Entry.Ref) {
+		if !f.meets(f.layer, declared, d.Entry.Ref) {
 			warn("ref", "see that "+d.Asker()+" works with it, or choose a ref that both allow",
 				"is pinned outside what is asked of it, by the ref "+cmp.Or(declared.Ref, "HEAD"))
 		}
@@ -193,12 +193,12 @@ func (f *dependencyFinder) reviewStandIn(dependency overlay.Dependency) {
 }
 
 // meets reports whether a declared overlay's pin meets a ref, or nothing is known against that.
-func (f *dependencyFinder) meets(declared schema.Overlay, ref string) bool {
-	pin, isPinned := pinOf(f.Pins, declared, f.layer.Personal)
-	if ref == "" || !isPinned || fetch.Implies(declared.Ref, ref) || f.layer.input.Sources[declared.Name].Unavailable {
+func (r *resolver) meets(l *Layer, declared schema.Overlay, ref string) bool {
+	pin, isPinned := pinOf(r.Pins, declared, l.Personal)
+	if ref == "" || !isPinned || fetch.Implies(declared.Ref, ref) || l.input.Sources[declared.Name].Unavailable {
 		return true
 	}
-	cache, err := Downloads(f.w)
+	cache, err := Downloads(r.w)
 	return err == nil && cache.Meets(fetch.Request{Source: declared.Source, Ref: ref, Commit: pin.Commit})
 }
 

@@ -132,8 +132,7 @@ func (r *resolver) guardWants(wants []state.Want, in adapters.Input, set *overla
 		isRefused := false
 		for i := range locked {
 			k := lockOn(&locked[i])
-			isAuthors := k.Overlay == setting.Overlay
-			if !isAuthors && slices.Contains(locked[i].Hosts, host.Name) && scan.SwitchesOff(host, &setting, &locked[i]) {
+			if slices.Contains(locked[i].Hosts, host.Name) && scan.SwitchesOff(host, &setting, &locked[i]) {
 				isRefused = true
 				r.breach(k.Breach(source.Locate(setting.Key...), k.Undo("remove the setting"),
 					"%s switches it off on %s", setting.Key, host.Name))

@@ -137,11 +137,11 @@ func (o ownership) staysOnRecord(claim *state.Claim) bool {
 }
 
 // IsUnmanaged reports whether a claim is left to the user: an unmanaged list names it or all that runs it,
-// and it is not locked; or its file has become a source.
+// or its file has become a source. A locked one never is.
 func (o ownership) IsUnmanaged(claim *state.Claim) bool {
 	isListed := o.unmanaged.names(claim) || claim.Personal && o.personalUnmanaged.names(claim) ||
 		o.forgottenScripts[layered{string(claim.Resource), claim.Personal}]
-	return isListed && o.LockOn(claim) == nil || o.isVendored(claim)
+	return (isListed || o.isVendored(claim)) && o.LockOn(claim) == nil
 }
 
 // unmanagedList is a declaration's list of ids, paths and globs, ready to be asked about every claim.

@@ -59,6 +59,7 @@ type Resolved struct {
 	View *workspace.View
 
 	ownership
+	unreadDisabled []string // the shared overlays that are switched off, and may have locks
 }
 
 type resolver struct {
@@ -91,8 +92,10 @@ func resolveAll(ctx context.Context, w *workspace.Workspace, request Request, le
 		}
 		layer, err := r.openLayer(ctx, config, config == declarations.Personal)
 		if err == nil {
-			r.holdEvaded(ctx, layer)
-			err = r.resolveLayer(layer)
+			err = r.holdEvaded(ctx, layer)
+		}
+		if err == nil {
+			err = r.resolveLayer(ctx, layer)
 			// Without the rules, another error may be a false one.
 			err = cmp.Or(r.ignores.Err(), err)
 		}
@@ -156,14 +159,14 @@ func (r *resolver) openLayer(ctx context.Context, config *schema.Config, persona
 	return l, err
 }
 
-func (r *resolver) resolveLayer(l *Layer) error {
+func (r *resolver) resolveLayer(ctx context.Context, l *Layer) error {
 	entries, err := r.entries(l)
 	if err != nil {
 		return err
 	}
 	l.entries = entries
 	set, err := r.resolveFor(l, l.Hosts)
-	if err == nil && r.holdDependencies(l, set) {
+	if err == nil && r.holdDependencies(ctx, l, set) {
 		set, err = r.resolveFor(l, l.Hosts)
 	}
 	if err != nil {

@@ -135,14 +135,20 @@ func (r *resolver) fetch(
 
 // download answers the requests as far as this run may go.
 func (r *resolver) download(ctx context.Context, requests []fetch.Request) ([]fetch.Result, error) {
-	cache, err := Downloads(r.w)
+	cache, err := r.cache()
 	if err != nil {
 		return nil, err
 	}
+	return cache.Fetch(ctx, requests), nil
+}
+
+// cache returns the downloads, as this run may use them.
+func (r *resolver) cache() (fetch.Cache, error) {
+	cache, err := Downloads(r.w)
 	cache.Offline = cache.Offline || r.request.Sources != Fetch
 	// A check or a git hook can compare the overlay's files with the ledger instead.
 	cache.AllowUnverified = r.request.Sources != Confined && r.request.Purpose != ForCheck
-	return cache.Fetch(ctx, requests), nil
+	return cache, err
 }
 
 // review reports what a fetch has found. A source that this run may go without gives only a warning.

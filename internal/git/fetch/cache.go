@@ -133,6 +133,9 @@ func (c Cache) get(ctx context.Context, t target, progress func(what string)) Re
 	}
 	if result.Err == nil {
 		c.judgePin(ctx, t, origin, progress, &result)
+		if t.commit == "" {
+			noteOnBranch(c.branchNote(t, result.Commit))
+		}
 	}
 	return result
 }

@@ -233,8 +233,10 @@ func TestOddTreesStayInTheirFolder(t *testing.T) {
 		inner := o.object("tree", treeLine("100644 f", o.object("blob", "x")))
 		tree := o.object("tree", treeLine("40000 ..", inner)+treeLine("40000 .Git", inner)+treeLine("40000 a/../..", inner)+
 			treeLine("120000 twin", o.object("blob", outside))+treeLine("40000 twin", inner))
-		result := fetched(t, newCache(), Request{Source: "file://" + o.dir, Ref: o.publish(tree)})
-		same(t, testenv.Read(t, filepath.Dir(result.Dir), notesName, objectsName, verifiedName),
+		cache, ref := newCache(), o.publish(tree)
+		result := fetched(t, cache, Request{Source: "file://" + o.dir, Ref: ref})
+		note := filepath.Base(cache.branchNote(target{declared: ref}, result.Commit))
+		same(t, testenv.Read(t, filepath.Dir(result.Dir), notesName, objectsName, verifiedName, note),
 			testenv.Tree{"tree/twin/f": "x"})
 		same(t, testenv.Read(t, outside), testenv.Tree{})
 		same(t, len(result.Warnings), 2)

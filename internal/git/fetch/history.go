@@ -91,7 +91,7 @@ func fetchBoth(ctx context.Context, t target, origin remote, from string) (objec
 }
 
 func (h *History) read(store objects) error {
-	graph, err := readGraph(store, h.To.Commit, h.From.Commit)
+	graph, err := readGraph(store, historyDepth, h.To.Commit, h.From.Commit)
 	if err != nil {
 		return err
 	}
@@ -108,9 +108,9 @@ func (h *History) read(store objects) error {
 // commitGraph is some commits by id. A parent may be missing from it.
 type commitGraph map[string]Commit
 
-func readGraph(store objects, tips ...string) (commitGraph, error) {
+func readGraph(store objects, depth int, tips ...string) (commitGraph, error) {
 	graph, seen := commitGraph{}, map[string]bool{}
-	for generation := 0; generation < historyDepth && len(tips) > 0; generation++ {
+	for generation := 0; generation < depth && len(tips) > 0; generation++ {
 		var parents []string
 		for _, id := range tips {
 			if seen[id] || !isCommit(id) || len(seen) == historyCommits {

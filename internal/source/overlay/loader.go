@@ -29,6 +29,7 @@ type loader struct {
 	askedBridge schema.Bridge                       // the strictest that an entry in overlay.cue gives it, or one above it
 	awaitsCUE   bool                                // its overlay.cue, which may supply a requirement, is unread
 
+	suppliers    map[string]*loader // the declared overlays that meet its requires, by the name that it gives
 	locks        locking
 	selection    *selection
 	items        []*item // the selected resources

@@ -1,6 +1,7 @@
 package overlay
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/kind"
@@ -40,7 +42,8 @@ func (k *Lock) Undo(change string) string {
 // locking is what the locks mean for one overlay.
 type locking struct {
 	own      []*Lock
-	covering []*Lock // its own, and those of the overlays that depend on it
+	covering []*Lock  // its own, and those of the overlays that depend on it
+	due      []string // the hosts that it would get from those, if the declaration narrowed none
 	locked   map[*schema.Resource]*Lock
 	ids      map[schema.ID]*Lock // its guidance and plain files that are locked
 	all      []*loader           // the overlays of its set
@@ -91,7 +94,36 @@ func shareLocks(all []*loader) {
 		for _, k := range l.locks.own {
 			k.followName(reached)
 		}
+		l.passDue(l.in.Hosts, byName)
 	}
+}
+
+// passDue adds to the hosts that are due to the overlay, and to those that it pulls in.
+func (l *loader) passDue(hosts []string, byName map[string]*loader) {
+	if len(sets.Without(hosts, l.locks.due)) == 0 {
+		return
+	}
+	l.locks.due = sets.Union(l.locks.due, hosts)
+	entries := l.dependencies()
+	for _, name := range l.Requires {
+		passed := hosts
+		i := slices.IndexFunc(entries, func(entry schema.Overlay) bool { return entry.Name == name })
+		if i >= 0 && entries[i].Hosts != nil {
+			passed = sets.Among(hosts, l.in.expand(entries[i].Hosts))
+		}
+		if required := byName[name]; required != nil {
+			required.passDue(passed, byName)
+		}
+	}
+}
+
+// isAuthors reports whether the overlay is the one that sets a lock, or was chosen by that one's author.
+// A declared overlay in the place of a dependency is the declaration's choice, and so is what it pulls in.
+func (l *loader) isAuthors(k *Lock) bool {
+	isStandIn := func(o *loader) bool {
+		return o.Name == cmp.Or(l.Via, l.Name) && o != k.by && slices.Contains(o.locks.covering, k)
+	}
+	return slices.Contains(l.locks.covering, k) && !slices.ContainsFunc(l.locks.all, isStandIn)
 }
 
 // followName makes a glob such as permission/acme mean the overlay's own, whatever the declaration calls the overlay.
@@ -156,8 +188,13 @@ func (l *loader) warnOfUnusedLocks() {
 	}
 }
 
-// LockIn returns the first lock that an overlay sets, whether it is enabled or not, or nil. It reads only manifests.
+// LockIn returns the first lock that an overlay sets, or else the one of which it is a part, whether it is enabled or
+// not. It is nil if there is none. It reads only manifests.
 func LockIn(in Input, declared schema.Overlay) *Lock {
+	return cmp.Or(firstLock(in, declared), LockAbove(in, declared))
+}
+
+func firstLock(in Input, declared schema.Overlay) *Lock {
 	loaders, err := gather(in.withOnly(declared))
 	if err != nil {
 		return nil
@@ -171,10 +208,7 @@ func LockIn(in Input, declared schema.Overlay) *Lock {
 // LockAbove returns the first lock of an overlay of which the declared dir takes only a part, or nil.
 func LockAbove(in Input, declared schema.Overlay) *Lock {
 	source := in.Sources[declared.Name]
-	has := func(dir, name string) bool {
-		_, info, _ := disk.ResolveFrom(in.FS, source.Dir, path.Join(dir, name))
-		return info != nil
-	}
+	has := func(dir, name string) bool { return source.has(in.FS, path.Join(dir, name)) }
 	dir := path.Clean(declared.Dir)
 	if source.Unavailable || dir == "." || path.IsAbs(dir) || strings.HasPrefix(dir+"/", "../") {
 		return nil
@@ -190,5 +224,15 @@ func LockAbove(in Input, declared schema.Overlay) *Lock {
 		return nil
 	}
 	declared.Dir = dir
-	return LockIn(in, declared)
+	return firstLock(in, declared)
+}
+
+// HasCUEFile reports whether a folder of a source has an overlay.cue.
+func HasCUEFile(fsys disk.FS, source Source, dir string) bool {
+	return source.has(fsys, path.Join(dir, cueFile))
+}
+
+func (s Source) has(fsys disk.FS, name string) bool {
+	_, info, _ := disk.ResolveFrom(fsys, s.Dir, name)
+	return info != nil
 }

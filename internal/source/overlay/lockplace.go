@@ -132,7 +132,7 @@ func (r rival) isAttempt(locked rival) bool {
 	switch {
 	case r.by == nil:
 		return true
-	case slices.Contains(r.by.locks.covering, locked.lock):
+	case r.by.isAuthors(locked.lock):
 		return false
 	case r.lock != nil && r.by.Remote != locked.by.Remote:
 		return !r.by.Remote // a git source's lock beats a local one

@@ -1,8 +1,10 @@
 package overlay
 
 import (
+	"maps"
 	"slices"
 
+	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
@@ -33,16 +35,22 @@ func (l *loader) keepLocked(it *item, ids []schema.ID, isIncluded bool) bool {
 	return true
 }
 
+// refuseIfBroken notes a breach for a locked item that cannot be read, since nothing then guards in its place.
+func (l *loader) refuseIfBroken(it *item) {
+	if it.broken == nil {
+		return
+	}
+	if k := l.lockOn(schema.NewID(it.Kind, it.given), it.ID()); k != nil {
+		l.breach(k, l.idOf(it), diag.All(it.broken)[0].Position, "have it corrected", "it cannot be read")
+	}
+}
+
 // lockedHosts returns the hosts that get a locked thing, and notes each attempt to keep it from one.
 // limit narrows hosts to those that the thing itself is for.
 func (l *loader) lockedHosts(k *Lock, limit func([]string) []string, ids ...schema.ID) []string {
 	s, declarer, due := l.selection, l, l.in.Hosts
 	if l.Via != "" {
-		withheld := sets.Without(l.in.Hosts, k.by.Hosts)
-		if l.declared.Hosts != nil {
-			withheld = sets.Among(withheld, l.in.expand(l.declared.Hosts))
-		}
-		declarer, due = k.by, s.narrow(sets.Union(l.Hosts, withheld), ids...)
+		declarer, due = k.by, s.narrow(sets.Union(l.Hosts, l.locks.due), ids...)
 	}
 	due = limit(slices.Clip(due))
 	if lacking := sets.Without(due, l.Hosts); len(lacking) > 0 {
@@ -107,9 +115,9 @@ func (l *loader) withLockedPaths(items []*item) []*item {
 	return items
 }
 
-// StandIn is a declared overlay in the place of a dependency that a lock may cover.
+// StandIn is a declared overlay in the place of a dependency or a required folder that a lock may cover.
 type StandIn struct {
-	Declared, Asked schema.Overlay
+	Declared, Asked schema.Overlay // Asked is zero for a folder with other content than the declared one
 	Lock            *Lock
 }
 
@@ -130,5 +138,20 @@ func (l *loader) standIns() []StandIn {
 			found = append(found, StandIn{l.locks.all[i].declared, asked, l.locks.covering[at]})
 		}
 	}
+	for _, name := range slices.Sorted(maps.Keys(l.suppliers)) {
+		if declared := l.suppliers[name]; l.differsFromSibling(declared, name) {
+			found = append(found, StandIn{Declared: declared.declared, Lock: l.locks.covering[at]})
+		}
+	}
 	return found
+}
+
+// differsFromSibling reports whether a folder of some name lies beside the overlay, with other content than declared.
+func (l *loader) differsFromSibling(declared *loader, name string) bool {
+	dir, _ := l.sibling(name)
+	if dir == "" || dir == declared.Dir || declared.Unavailable {
+		return false
+	}
+	sibling, err := l.openSibling(name, dir)
+	return err != nil || sibling.contentHash() != declared.contentHash()
 }

@@ -22,6 +22,12 @@ func (g *gatherer) require(chain []*loader, done map[*loader]bool) {
 			continue // overlay.cue says where it is
 		}
 		required, err := g.lookup(chain, name)
+		if err == nil && required.Via == "" {
+			if l.suppliers == nil {
+				l.suppliers = map[string]*loader{}
+			}
+			l.suppliers[name] = required
+		}
 		switch {
 		case err != nil:
 			g.errs = append(g.errs, err)
@@ -126,19 +132,25 @@ func (in *Input) isCopy(dir, name string) bool {
 	return err == nil && l.tree.find(manifestFile) == nil && len(l.tree.filesToCopy(l.tree.root)) == 0
 }
 
-func (g *gatherer) pull(chain []*loader, name, dir string) (*loader, error) {
-	requirer, known := chain[len(chain)-1], g.pulled[name]
-	if known != nil && known.Dir == dir {
-		return known, nil
-	}
-	l := &loader{in: g.in, declared: schema.Overlay{Name: name, Setup: true}}
-	l.Name, l.Via, l.Remote = name, cmp.Or(requirer.Via, requirer.Name), requirer.Remote
-	l.chain, l.owner, l.bridge = append(slices.Clone(requirer.chain), name), requirer.owner, schema.BridgeOff
-	source := requirer.source
+// openSibling opens a folder that the overlay requires.
+func (l *loader) openSibling(name, dir string) (*loader, error) {
+	sibling := &loader{in: l.in, declared: schema.Overlay{Name: name, Setup: true}}
+	sibling.Name, sibling.Via, sibling.Remote = name, cmp.Or(l.Via, l.Name), l.Remote
+	sibling.chain, sibling.owner, sibling.bridge = append(slices.Clone(l.chain), name), l.owner, schema.BridgeOff
+	source := l.source
 	if !disk.Within(source, dir) {
 		source = dir
 	}
-	if err := l.open(source, dir); err != nil {
+	return sibling, sibling.open(source, dir)
+}
+
+func (g *gatherer) pull(chain []*loader, name, dir string) (*loader, error) {
+	known := g.pulled[name]
+	if known != nil && known.Dir == dir {
+		return known, nil
+	}
+	l, err := chain[len(chain)-1].openSibling(name, dir)
+	if err != nil {
 		return nil, err
 	}
 	if known == nil {

@@ -205,6 +205,7 @@ func (l *loader) selected(items []*item) []*item {
 			it.broken = diag.InFile(it.Source.File, resource.Rename(it.Resource, name))
 		}
 		l.reject(id, it.broken)
+		l.refuseIfBroken(it)
 		l.layout.unread = append(l.layout.unread, diag.All(it.broken)...)
 		if it.broken == nil && !it.onlyProblems {
 			kept = append(kept, it)
