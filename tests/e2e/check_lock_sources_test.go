@@ -221,3 +221,27 @@ func TestARuleFileThatLosesALockedRuleIsABreach(t *testing.T) {
 	p.remove(name)
 	p.Must(0, "apply")
 }
+
+func TestADeclaredDependencyKeepsWhatItsDependentSelects(t *testing.T) {
+	t.Parallel()
+	testenv.Slow(t)
+	sec, _ := gitSource(t, tree{
+		"odd/scan.md": "Scan.\n", "skills/usual/SKILL.md": namedSkill("usual"),
+		".claude/skills/scan/SKILL.md": namedSkill("scan"),
+	})
+	asked := fmt.Sprintf("overlays: sec: source: %q\n", sec)
+	for field, selects := range map[string]string{
+		"paths":   `overlays: sec: paths: command: ["odd"]`,
+		"include": `overlays: sec: include: ["skill/scan"]`,
+	} {
+		p := newProject(t, tree{
+			"dotpack.cue":   hostsField("claude-code") + `overlays: acme: source: "./o"` + "\n",
+			"o/overlay.cue": asked + selects + "\n" + `locked: ["*/scan"]` + "\n",
+		})
+		p.Must(0, "apply")
+		declares(asked)(p)
+		p.says(2, "declared with another "+field, "apply")
+		declares(selects)(p)
+		p.Must(0, "apply")
+	}
+}

@@ -131,7 +131,7 @@ func (r *resolver) departure(l *Layer, s overlay.StandIn) string {
 	case len(s.Asked.Patches) > 0 && slices.Contains(differingFields(s.Declared, s.Asked), "patch"):
 		return "patch"
 	}
-	return ""
+	return s.Omits
 }
 
 // refusePin notes a pin that differs from its tag, and keeps its commit from being read.

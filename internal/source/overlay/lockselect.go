@@ -119,6 +119,8 @@ func (l *loader) withLockedPaths(items []*item) []*item {
 type StandIn struct {
 	Declared, Asked schema.Overlay // Asked is zero for a folder with other content than the declared one
 	Lock            *Lock
+	// Omits is a field of Asked that selects something locked which the declared one lacks, or may lack.
+	Omits string
 }
 
 // standIns returns those for the overlay's dependencies, once all overlays are read. What the one that was asked for
@@ -135,7 +137,7 @@ func (l *loader) standIns() []StandIn {
 	var found []StandIn
 	for _, asked := range l.dependencies() {
 		if i := slices.IndexFunc(l.locks.all, func(o *loader) bool { return o.Name == asked.Name && o.Via == "" }); i >= 0 {
-			found = append(found, StandIn{l.locks.all[i].declared, asked, l.locks.covering[at]})
+			found = append(found, StandIn{l.locks.all[i].declared, asked, l.locks.covering[at], l.locks.all[i].omits(asked)})
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(l.suppliers)) {
@@ -144,6 +146,25 @@ func (l *loader) standIns() []StandIn {
 		}
 	}
 	return found
+}
+
+// omits returns the field by which a dependent's entry selects more than this declared overlay does, or "".
+func (l *loader) omits(asked schema.Overlay) string {
+	for k, paths := range asked.Paths {
+		if len(sets.Without(paths, l.declared.Paths[k])) > 0 {
+			return "paths"
+		}
+	}
+	for _, glob := range asked.Include {
+		id := schema.ID(glob)
+		isIt := func(it *item) bool { return it.ID() == id || schema.NewID(it.Kind, it.given) == id }
+		// What is installed only on request takes an exact id.
+		if !l.Unavailable && slices.Contains(l.selection.offered, glob) && l.lockOn(id) != nil &&
+			!slices.ContainsFunc(l.items, isIt) {
+			return "include"
+		}
+	}
+	return ""
 }
 
 // differsFromSibling reports whether a folder of some name lies beside the overlay, with other content than declared.
