@@ -15,10 +15,11 @@ func TestAddAsksForRequiredInputsOnATerminal(t *testing.T) {
 }
 mcp: tickets: command: "\(inputs.team)-\(inputs.port)"
 `})
-	if screen, code := onTerminal(t, p, "", "add", "kit", "--yes"); code != 1 || !strings.Contains(screen, "--with team=") {
+	screen, code := onTerminal(t, p, "", "add", "kit", "--yes")
+	if code != 1 || !strings.Contains(screen, "--with team=") {
 		t.Errorf("with --yes: exit code %d\n%s", code, screen)
 	}
-	screen, code := onTerminal(t, p, "\nPay\npay\n80", "add", "kit")
+	screen, code = onTerminal(t, p, "\nPay\npay\n80", "add", "kit")
 	contains(t, screen, "Who owns it.", `team (required): =~"^[a-z]+$"`, "team needs a value", "must be =~")
 	if code != 0 || strings.Contains(screen, "tracker") {
 		t.Errorf("exit code %d\n%s", code, screen)

@@ -263,7 +263,7 @@ func TestPreCommitHoldsTheIndexToThePolicy(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
 	hook := []string{"git-hooks", "run", "pre-commit"}
-	fixing := append(hook[:3:3], "--fix")
+	fixing := []string{"git-hooks", "run", "pre-commit", "--fix"}
 	p := underGitPolicy(t, onlyWiki+"unmanaged: []\n")
 	p.write(tree{strayCommand: "Do it.\n"})
 	same(t, p.Must(0, hook...).Output(), "")
