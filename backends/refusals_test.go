@@ -7,6 +7,7 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/limit"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -106,6 +107,7 @@ func TestValuesThatCannotBeWritten(t *testing.T) {
 }
 
 func TestNothingIsWrittenThatCouldNotBeReadAgain(t *testing.T) {
+	testenv.Slow(t)
 	wide := strings.Repeat(" ", 1<<20)
 	entries := func(count int) value.Map {
 		fields := value.Map{{Key: "k", Value: value.Number("1")}}

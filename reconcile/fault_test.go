@@ -44,6 +44,7 @@ func quickDir(t testing.TB) string {
 }
 
 func TestAFaultAtEveryOperation(t *testing.T) {
+	testenv.Slow(t)
 	before, after := busyStates(t)
 	for _, crash := range []bool{false, true} {
 		for at := int64(1); ; at++ {
@@ -126,6 +127,7 @@ func crashedLate(t *testing.T) state.Root {
 }
 
 func TestACrashAtEveryOperationOfARollback(t *testing.T) {
+	testenv.Slow(t)
 	before, after := busyStates(t)
 	for at := int64(1); ; at++ {
 		root, f := crashedLate(t), &fault{at: at, crash: true}

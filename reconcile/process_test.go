@@ -86,6 +86,7 @@ func runChild(ctx context.Context, root state.Root, role, argument string) error
 }
 
 func TestKilledAtRandomMoments(t *testing.T) {
+	testenv.Slow(t)
 	before, after := busyStates(t)
 	counted, sample := &fault{}, busyProject(t, quickDir(t))
 	must(t, applyWith(t, counted.files(), sample, busyPlan(sample)))

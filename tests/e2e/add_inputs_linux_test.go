@@ -3,9 +3,12 @@ package e2e
 import (
 	"strings"
 	"testing"
+
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 func TestAddAsksForRequiredInputsOnATerminal(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := newProject(t, tree{"dotpack.cue": `hosts: ["claude-code"]` + "\n", "kit/overlay.cue": `inputs: {
 	// Who owns it.

@@ -51,6 +51,7 @@ func TestLedgerOutOfBoundsIsRefused(t *testing.T) {
 }
 
 func TestSavedPlanOutOfBoundsIsRefused(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p, places := withPlacesOutOfBounds(t)
 	p.Must(0, "apply")
@@ -66,6 +67,7 @@ func TestSavedPlanOutOfBoundsIsRefused(t *testing.T) {
 }
 
 func TestDeclarationOutOfBoundsIsRefused(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p, _ := withPlacesOutOfBounds(t)
 	p.Must(0, "apply")

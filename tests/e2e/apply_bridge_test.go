@@ -3,6 +3,8 @@ package e2e
 import (
 	"strings"
 	"testing"
+
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 const bridgedHosts = `hosts: ["claude-code", "codex", "gemini-cli", "copilot-cli", "cursor", "antigravity-cli", "pi"]
@@ -17,6 +19,7 @@ func bridgedProject(t *testing.T, mode string) project {
 }
 
 func TestSwitchingTheBridgeOnAndOffLeavesNothing(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := bridgedProject(t, "")
 	before := p.tree()
@@ -47,6 +50,7 @@ func TestSwitchingTheBridgeOnAndOffLeavesNothing(t *testing.T) {
 }
 
 func TestCaptureReadsThroughTheBridgesLine(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := bridgedProject(t, "bridge: \"auto\"\n")
 	p.Must(0, "apply", "--yes")

@@ -64,6 +64,7 @@ func TestScriptThatGainedCRLFIsRepaired(t *testing.T) {
 }
 
 func TestConvertedCheckoutStaysInStep(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	origin, _ := withGitSource(t)
 	origin.Must(0, "apply")
@@ -87,6 +88,7 @@ func TestConvertedCheckoutStaysInStep(t *testing.T) {
 
 // Git for Windows has its system file where it is installed, and turns core.autocrlf on there.
 func TestConversionSetWhereOnlyGitLooks(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p, _ := withGitSource(t)
 	p.Must(0, "apply")
@@ -120,6 +122,7 @@ func withLinks(t *testing.T) project {
 }
 
 func TestLinksCheckedOutAsTextGiveTheSameCommit(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	origin := withLinks(t)
 	p := origin.freshClone("-c", "core.symlinks=false")

@@ -219,6 +219,7 @@ hooks: guard: {event: "PreToolUse", matcher: "Bash", command: "canary-guard", ti
 }
 
 func TestAnInvalidTargetIsNamedAndNothingIsWritten(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	places := map[string]string{
 		".json": ".mcp.json", ".jsonc": "opencode.jsonc", ".toml": ".codex/config.toml", ".yaml": ".hermes/config.yaml",

@@ -96,6 +96,7 @@ func (p project) noTemporaryFiles() {
 }
 
 func TestLookingCommandsTellOfAnInterruptedRun(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := withPack(t, "commit", oneResource("skill", "a", "v1"))
 	p.applyAndCommit()

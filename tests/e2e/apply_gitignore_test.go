@@ -13,6 +13,7 @@ import (
 )
 
 func TestWhatASourcesGitIgnoresIsLeftOut(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := newProject(t, tree{
 		"dotpack.cue":           withKit,
@@ -68,6 +69,7 @@ func rewriteIgnore(t *testing.T, dir, file, word string, on bool) {
 }
 
 func TestIgnoredFilesInAnotherRepository(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const declared = `overlays: kit: {source: "~/kit", files: "dir"}`
 	p := newProject(t, tree{"dotpack.cue": forClaude + declared})

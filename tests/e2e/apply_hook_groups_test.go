@@ -4,9 +4,12 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 func TestAHandlerAddedToOurGroupStaysOnEveryHost(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const theirs = `{"type": "command", "command": "./notify.sh"},`
 	guard := func(command string) tree {
@@ -47,6 +50,7 @@ func TestAHandlerAddedToOurGroupStaysOnEveryHost(t *testing.T) {
 }
 
 func TestOtherCommandsTellAnAddedHandlerFromOurs(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := newProject(t, tree{"dotpack.cue": `hosts: ["claude-code"], hooks: g: {event: "Stop", command: "our-guard"}`})
 	p.Must(0, "apply")

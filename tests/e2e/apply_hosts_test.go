@@ -5,10 +5,12 @@ import (
 	"testing"
 
 	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 	"github.com/dotpack/dotpack/schema"
 )
 
 func TestAnUmbrellaIsItsMembers(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	members := []string{"antigravity-cli", "codex", "gemini-cli"}
 	p := newProject(t, withRulesAndSettings(declaring("", "agents-cli"), "", members...))

@@ -21,6 +21,7 @@ func (p project) leaveUnfinished(id string) {
 }
 
 func TestAWaitingJournalIsNeverInStep(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := withPack(t, "commit", oneResource("skill", "a", "v1"), tree{"../policy.cue": "hosts: [...]\n"})
 	p.applyAndCommit()
@@ -47,6 +48,7 @@ func TestAWaitingJournalIsNeverInStep(t *testing.T) {
 }
 
 func TestAnEditAfterAKillDoesNotMakeOurPartTheirs(t *testing.T) {
+	testenv.Slow(t)
 	eachOutput(t, func(t *testing.T, output string) {
 		p := withPack(t, output, ownFiles(), everyKind("v1", "a"))
 		want := p.tree()
@@ -64,6 +66,7 @@ func TestAnEditAfterAKillDoesNotMakeOurPartTheirs(t *testing.T) {
 }
 
 func TestAFailedSetupScriptIsSaid(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const failed = "the setup script of overlay main failed"
 	p := withPack(t, "commit", tree{"pack/setup*": "#!/bin/sh\ntest -z \"$FAIL\"\n"})

@@ -66,6 +66,7 @@ func TestNothingInTheLocalFolderIsObeyedIfItCameThroughGit(t *testing.T) {
 }
 
 func TestAHistoryThatCameThroughGitIsPassedOver(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := withPack(t, "commit", oneResource("skill", "a", "v1"))
 	p.applyAndCommit()
@@ -128,6 +129,7 @@ func TestALocalFolderThatGitBringsAsALinkOrASubmodule(t *testing.T) {
 }
 
 func TestACommitThatWouldTrackTheLocalFolderIsStopped(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := withPack(t, "commit", oneResource("skill", "a", "v1"))
 	p.applyAndCommit()

@@ -338,6 +338,7 @@ func TestConflictInOwnContentStopsApply(t *testing.T) {
 }
 
 func TestLedgerIsTheSameInEveryClone(t *testing.T) {
+	testenv.Slow(t)
 	testenv.Unix(t)
 	eachOutput(t, func(t *testing.T, output string) {
 		p := withPack(t, output, ownFiles(), everyKind("v1", "a"))

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 // followAdvice runs the `git update-index` commands in some output.
@@ -19,6 +21,7 @@ func (p project) followAdvice(out string) {
 const chmodAdvice = "git update-index --chmod=+x " + skillScript
 
 func TestIndexThatLacksTheBitIsNamed(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p, _ := withGitSource(t)
 	p.git("config", "core.fileMode", "false")
@@ -41,6 +44,7 @@ func TestIndexThatLacksTheBitIsNamed(t *testing.T) {
 }
 
 func TestModesComeFromGit(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	origin := newProject(t, tree{
 		"dotpack.cue": codexOverlay, "o/skills/a/SKILL.md": skillA, "o/skills/a/run.sh*": shellScript,

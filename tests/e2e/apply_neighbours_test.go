@@ -1,6 +1,10 @@
 package e2e
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
+)
 
 const dbServer = "mcp: db: command: \"db-mcp\"\n"
 
@@ -64,6 +68,7 @@ func TestServersJoinAListOnceTheHostHasMadeItsFile(t *testing.T) {
 }
 
 func TestVSCodeKeepsTheRulesThatCodeReviewReads(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const file = ".github/instructions/go.instructions.md"
 	rule := tree{"rules/go.md": "---\npaths: [\"*.go\"]\n---\nRun gofmt.\n"}

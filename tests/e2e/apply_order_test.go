@@ -137,6 +137,7 @@ func normalized(t *testing.T, dir string) tree {
 
 // Two resources that are the same hook share one element, whose place must follow those that are left.
 func TestOrderOfASharedHook(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const rest = fourHosts +
 		`hooks: m: {event: "Stop", command: "other"}, hooks: z: {event: "Stop", command: "same"}` + "\n"

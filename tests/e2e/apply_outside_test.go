@@ -40,6 +40,7 @@ func withPrivateHome(t *testing.T, files tree) project {
 }
 
 func TestOnlyAPlainPathLeadsOutOfTheProject(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	for name, c := range map[string]struct{ link, target, hidden, plain, place string }{
 		"base":   {"b.md", "../home/private/key", `base: "b.md"`, `base: "~/private/key"`, "private/key"},
@@ -102,6 +103,7 @@ func TestLinksThatStayInsideOrAreTheUsersOwnAreFollowed(t *testing.T) {
 }
 
 func TestNoErrorQuotesAnOutsideFile(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	for name, files := range map[string]tree{
 		"declaration": {"dotpack.cue@": "../home/private/notes.yaml"},
@@ -124,6 +126,7 @@ func TestNoErrorQuotesAnOutsideFile(t *testing.T) {
 }
 
 func TestGitsFolderIsNoSource(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := newProject(t, tree{
 		"kit/skills/a/SKILL.md": plainSkill,

@@ -33,6 +33,7 @@ func TestNoOverlayInstallsADeclaration(t *testing.T) {
 }
 
 func TestABrokenManifestFailsTheCheck(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const ownershipRow = "[[prompts]]\nmode = \"plan\"\nlines = [\"From the kit.\"]\n"
 	p := newProject(t, tree{

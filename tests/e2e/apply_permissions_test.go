@@ -31,6 +31,7 @@ func ownRules() tree {
 }
 
 func TestPermissionsStandBesideTheUsersRulesAndLeaveNoTrace(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := newProject(t, ownRules(), tree{"dotpack.cue": guardedHosts + teamRules})
 	before := p.tree()
@@ -118,6 +119,7 @@ func TestAPersonalFileCannotDisablePermissionsOrSettings(t *testing.T) {
 }
 
 func TestUnmanagedPermissionsKeepWhatMakesThemHold(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := newProject(t, tree{"dotpack.cue": guardedHosts + teamRules})
 	p.Must(0, "apply")
@@ -141,6 +143,7 @@ func TestADeniedToolGoesWithItsServerOnCodex(t *testing.T) {
 }
 
 func TestPermissionsAtHomeAndOnAnOwnHost(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := newProject(t)
 	home := p.home()

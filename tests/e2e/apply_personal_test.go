@@ -115,6 +115,7 @@ hooks: bell: {event: "Stop", command: "bell"}
 }
 
 func TestABrokenPersonalFileStopsNoCommit(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := committedProject(t, "", declaring("", teamHosts...))
 	p.write(tree{personalFile: `disable: ["mcp-server/wikki"]` + "\n"})
@@ -123,6 +124,7 @@ func TestABrokenPersonalFileStopsNoCommit(t *testing.T) {
 }
 
 func TestAPersonalHostGetsTheProjectsResourcesOnce(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := committedProject(t, "", declaring("", "claude-code"))
 	before := snapshot(t, p.Dir)
@@ -151,6 +153,7 @@ disable: ["mcp-server/wiki"]
 }
 
 func TestAPersonalHostWhoseFilesAnotherReadsIsReported(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := committedProject(t, "", declaring("", "copilot-cli"))
 	p.write(tree{personalFile: `hosts: ["claude-code"]` + "\n"})

@@ -65,6 +65,7 @@ func TestWorktreesShareTheExcludeList(t *testing.T) {
 }
 
 func TestAPersonalResourceOverridesTheProjectsOnAnExtraHost(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := committedProject(t, "", declaring("", "claude-code"))
 	p.home().write(tree{

@@ -39,6 +39,7 @@ func blocks(t *testing.T, p project) bool {
 }
 
 func TestAnEditedScriptIsAConflict(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	for _, script := range []string{"guard.sh", "lib/refuse.sh", "tests/try.sh"} {
 		t.Run(script, func(t *testing.T) {
@@ -60,6 +61,7 @@ func TestAnEditedScriptIsAConflict(t *testing.T) {
 }
 
 func TestAnUnavailableOverlaysScriptIsStillChecked(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	url, _ := gitSource(t, tree{
 		"hooks/g.hook.json": `{"event": "Stop", "command": "sh ${AGENTS_OVERLAY_DIR}/g.sh"}`, "g.sh": "exit 2\n",
@@ -137,6 +139,7 @@ func TestExcludeCannotTakeAScriptFromItsHook(t *testing.T) {
 }
 
 func TestWhatACommittedHookRunsIsCommittedToo(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := guarded(t, "", `output: "ignore"`)
 	p.Must(0, "apply")
@@ -153,6 +156,7 @@ func TestWhatACommittedHookRunsIsCommittedToo(t *testing.T) {
 }
 
 func TestAForgottenHookKeepsItsScripts(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	for name, forget := range map[string]func(project){
 		"by id": func(p project) {
@@ -190,6 +194,7 @@ func TestAForgottenHooksScriptIsTheUsersToEdit(t *testing.T) {
 }
 
 func TestAForgottenScriptLeavesItsHookUnverified(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := guarded(t, "", "")
 	p.Must(0, "apply")

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 const claudeSettings = ".claude/settings.json"
@@ -50,6 +51,7 @@ settings: codex: {tui: theme: "dark", shell_environment_policy: set: "a.b": "c"}
 }
 
 func TestSettingsInEachScope(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	declaration := hostsField(everyHost()...)
 	for _, host := range everyHost() {
@@ -113,6 +115,7 @@ settings: "claude-code": {
 }
 
 func TestCaptureMovesSettingsIntoTheDeclaration(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := newProject(t)
 	p.declareAndSettle(twoHosts + `settings: "claude-code": {

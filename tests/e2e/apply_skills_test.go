@@ -3,9 +3,12 @@ package e2e
 import (
 	"strings"
 	"testing"
+
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 func TestAMixOfOdditiesGetsCleanFrontmatter(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const loose = "---\nname: lint\ndescription: Use it: often\n---\nLint.\n"
 	crlf := strings.NewReplacer("\n", "\r\n").Replace

@@ -110,6 +110,7 @@ prompts: rows: [{mode: "plan", lines: ["Write the plan first."]}]`,
 
 // Each launcher is run, as its host would start it in the project.
 func TestAnEditorsFolderInCwdIsEntered(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	testenv.Unix(t)
 	for _, c := range []struct{ host, file, key, entry, want string }{

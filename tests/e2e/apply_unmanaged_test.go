@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"testing"
+
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 func declareSource(source, more string) tree {
@@ -9,6 +11,7 @@ func declareSource(source, more string) tree {
 }
 
 func TestAnInstalledCopyThatBecomesTheSourceStays(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	for _, command := range []string{"apply", "destroy"} {
 		p := newProject(t, tree{"src/overlay.toml": "", "src/skills/lint/SKILL.md": lintSkill})
@@ -22,6 +25,7 @@ func TestAnInstalledCopyThatBecomesTheSourceStays(t *testing.T) {
 }
 
 func TestUnmanagedPathsAreFollowedThroughLinks(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	for _, entry := range []string{".claude/skills/lint", ".claude/skills/*/SKILL.md", "config/skills/lint"} {
 		p := newProject(t, tree{"src/skills/lint/SKILL.md": lintSkill, "config/": "", ".claude@": "config"})

@@ -62,6 +62,7 @@ func TestACommittedLedgerRemovesNothingThatGitDoesNotCarry(t *testing.T) {
 }
 
 func TestAMadeUpClaimGainsNothingByLeavingTheIndex(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	reverted := func(p project) {
 		p.applyAndCommit()
@@ -113,6 +114,7 @@ func TestAMadeUpClaimOverwritesNoIgnoredEntry(t *testing.T) {
 }
 
 func TestAnOriginInTheLedgerDeletesNoFileThatWasHereFirst(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	ours := withPack(t, "ignore")
 	ours.applyAndCommit(oneResource("skill", "same", "v1"), oneResource("skill", "other", "v1"))
@@ -154,6 +156,7 @@ func TestFilesThatTheProjectIgnoresFollowAPull(t *testing.T) {
 }
 
 func TestALedgerThatGitDoesNotCarryIsThisCheckouts(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := withPack(t, "commit", tree{".gitignore": hostFilesIgnored + "/.dotpack/\n"})
 	p.applyAndCommit(everyKind("v1", "one"))
@@ -165,6 +168,7 @@ func TestALedgerThatGitDoesNotCarryIsThisCheckouts(t *testing.T) {
 }
 
 func TestTheHistoryCountsWhereThereIsNoLocalRecord(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	for name, ignored := range map[string]string{
 		"an earlier release wrote it": hostFilesIgnored, "only the ledger was committed": "",
@@ -185,6 +189,7 @@ func TestTheHistoryCountsWhereThereIsNoLocalRecord(t *testing.T) {
 }
 
 func TestAClaimKnownOnlyFromTheHistoryOutlastsIt(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := withPack(t, "commit", tree{".gitignore": hostFilesIgnored})
 	p.applyAndCommit(everyKind("v1", "old"))
@@ -201,6 +206,7 @@ func TestAClaimKnownOnlyFromTheHistoryOutlastsIt(t *testing.T) {
 }
 
 func TestCaptureAndForgetKeepThisCheckoutsRecord(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := withPack(t, "commit", tree{".gitignore": "/.mcp.json\n"})
 	p.applyAndCommit(everyKind("v1", "one"))

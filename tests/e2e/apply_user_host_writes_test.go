@@ -85,6 +85,7 @@ func wantHostState(t *testing.T, file string, startups int) map[string]any {
 }
 
 func TestAHostThatReformatsItsFileCausesNoDrift(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := atHome(t, declaring(".agents/", "claude-code"), tree{".claude.json": largeState(1)})
 	file := filepath.Join(p.Home, ".claude.json")

@@ -93,6 +93,7 @@ func TestASecondMachineEndsLikeTheFirst(t *testing.T) {
 }
 
 func TestOutputThatGitCarriedIsNoHandEdit(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const source, output = ".agents/main/skills/lint/SKILL.md", ".agents/skills/lint/SKILL.md"
 	a := firstMachine(t, declaring(".agents/", "codex"))
@@ -119,6 +120,7 @@ func TestOutputThatGitCarriedIsNoHandEdit(t *testing.T) {
 }
 
 func TestAMachineWithItsStoreElsewhereLeavesTheOthersOutput(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	a := firstMachine(t, declaring(".agents/", "claude-code", "codex"))
 	a.home().edit(".agents/dotpack.cue", `source: "./main"`, `{source: "./main", exclude: ["rule/*"]}`)

@@ -225,6 +225,7 @@ func TestLookingAtTheUserScopeWritesNothing(t *testing.T) {
 }
 
 func TestAStoreOutsideTheHome(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p, store := newProject(t), testenv.Dir(t)
 	testenv.Write(t, store, declaring(""))
@@ -286,6 +287,7 @@ func TestLinkedDotfilesStayLinks(t *testing.T) {
 }
 
 func TestModesAreKeptAndNewSettingsArePrivate(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	testenv.Unix(t)
 	p := atHome(t, declaring(".agents/"), tree{

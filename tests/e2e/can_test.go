@@ -36,6 +36,7 @@ func canAnswers(t *testing.T, p *testenv.Project, args ...string) map[string]str
 }
 
 func TestCanGoesByTheFilesAsTheyStand(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := testenv.NewProject(t, testenv.Tree{"dotpack.cue": `hosts: ["claude-code", "codex", "pi"]
 		permissions: deny: ["Bash(git push *)", "Read(./secrets/**)", "mcp__db__drop"]
@@ -116,6 +117,7 @@ func TestCanRefusesWhatIsNotOneCall(t *testing.T) {
 
 // Each edit keeps a host from running the rule hook, which alone stops the call.
 func TestCanSeesARuleHookThatIsEditedOrOff(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := testenv.NewProject(t, testenv.Tree{"dotpack.cue": `permissions: deny: ["Bash(git push *)"]
 		hosts: ["claude-code", "codex", "copilot-cli", "gemini-cli", "opencode", "pi", "qwen-code"]`})

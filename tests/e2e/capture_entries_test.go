@@ -8,6 +8,7 @@ import (
 )
 
 func TestCaptureOfADeclaredServer(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const cue = fourHosts +
 		"mcp: wiki: {\n\tcommand: \"wiki-mcp\" // ours\n\targs: [\"--stdio\"]\n\tenv: LEVEL: \"1\"\n}\n" +
@@ -30,6 +31,7 @@ func TestCaptureOfADeclaredServer(t *testing.T) {
 }
 
 func TestCaptureRefusesAComputedOrSecretField(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const cue = fourHosts + "_bin: \"wiki-mcp\"\nmcp: wiki: {command: _bin, env: WIKI_TOKEN: \"${WIKI_TOKEN}\"}\n"
 	t.Run("computed", func(t *testing.T) {
@@ -94,6 +96,7 @@ func TestSomeoneElsesHookIsNeverTakenForAnEdit(t *testing.T) {
 }
 
 func TestAnAddedHandlerIsCapturedOnlyByTheHooksID(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const source = `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "ours"}]}]}}`
 	p := applied(t, tree{"src/hooks/all.hook.json": source})

@@ -98,6 +98,7 @@ func TestAnEditReachesTheOtherHosts(t *testing.T) {
 }
 
 func TestCaptureOfASkillsFiles(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := applied(t, tree{
 		"src/skills/review/SKILL.md":     reviewSkill,
@@ -128,6 +129,7 @@ func TestAMissingCopyIsNoEdit(t *testing.T) {
 }
 
 func TestRenamesAndRepairsStayOutOfTheSource(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := applied(t, tree{
 		"dotpack.cue":                   fourHosts + `overlays: main: {source: "./src", prefix: "x-"}`,
@@ -196,6 +198,7 @@ func TestCaptureOfAPlainFile(t *testing.T) {
 }
 
 func TestCaptureOfADeclaredAgent(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const spec = "# Owned by docs.\ndescription: Plans\nmode: plan\nsystem: |\n  You plan the work.\n  Be brief.\n"
 	p := applied(t, tree{
@@ -312,6 +315,7 @@ func TestCaptureInTheUserScope(t *testing.T) {
 }
 
 func TestAnImportedCopyKeepsItsForm(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := newProject(t, tree{
 		".claude/agents/a.md": "---\n# Mine.\ndescription:   d\nname: a\n---\nDo the work well.\n",

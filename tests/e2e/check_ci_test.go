@@ -28,6 +28,7 @@ func ciExample(t *testing.T, dir string) project {
 }
 
 func TestGitLabJob(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	jobs := readYAML[map[string]struct{ Script []string }](t, "examples/ci/gitlab-ci.yml")
 	script := strings.Join(jobs["dotpack"].Script, "\n")
@@ -85,6 +86,7 @@ func runAction(t *testing.T, p project, code int, with map[string]string) string
 }
 
 func TestAction(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := ciExample(t, "my app")
 	contains(t, runAction(t, p, 0, map[string]string{"recursive": "true"}), "### dotpack check", "exit-code=0")

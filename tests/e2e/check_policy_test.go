@@ -66,6 +66,7 @@ func TestPolicyExample(t *testing.T) {
 }
 
 func TestBreachInEveryFormat(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := policyExample(t, tree{"dotpack.cue": `mcp: shell: command: "sh"`})
 	p.Must(0, "check")
@@ -85,6 +86,7 @@ func TestBreachInEveryFormat(t *testing.T) {
 }
 
 func TestPolicyOnWhatIsUnmanaged(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := policyExample(t, tree{"own.cue": `unmanaged: [...{kind: !="mcp-server"}]`})
 	p.Must(0, "check", "--policy", "own.cue")
@@ -102,6 +104,7 @@ func TestPolicyThatCannotBeUsed(t *testing.T) {
 }
 
 func TestPolicyDoesNotPassAnOverlayThatCannotBeRead(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	url, _ := gitSource(t, tree{"rules/far.md": "Far.\n"})
 	p := newProject(t, tree{

@@ -159,6 +159,7 @@ func TestSARIF(t *testing.T) {
 }
 
 func TestCIOutputIsBoundedAndStaysText(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	files := tree{
 		"dotpack.cue":                 claudeOverlay + "mcp: \"a\": command: \"x\"\n",

@@ -224,6 +224,7 @@ func TestDiffDisregardsAFiltersEncoding(t *testing.T) {
 }
 
 func TestDiffDisregardsLineEndings(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := diffBase(t, tree{
 		"dotpack.cue": localOverlay, "o/skills/s/SKILL.md": namedSkill("s"), "o/skills/s/run.py": "one\ntwo\n",

@@ -74,6 +74,7 @@ func findingLines(report *doctor.Report, without ...string) []string {
 }
 
 func TestWhatDotpackWritesIsSound(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	// These are the overlaps that no placement avoids. The plan names them too.
 	overlaps := map[string][]string{
@@ -115,6 +116,7 @@ func TestWhatDotpackWritesIsSound(t *testing.T) {
 }
 
 func TestLoadsTellOursFromTheUsers(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := withOnlyGit(t, doctorSources("claude-code"))
 	p.writeExpanded(tree{
@@ -142,6 +144,7 @@ func TestLoadsTellOursFromTheUsers(t *testing.T) {
 }
 
 func TestDriftAndAPlanThatFails(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := withOnlyGit(t, doctorSources("codex"))
 	findings := func() []string { return findingLines(examine(t, p), "installed", "trust") }
@@ -166,6 +169,7 @@ func TestDoctorWithoutADeclaration(t *testing.T) {
 }
 
 func TestTrustIsReadFromTheHostsRecords(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := withOnlyGit(t, doctorSources("codex", "gemini-cli", "qwen-code"))
 	p.Must(0, "apply")

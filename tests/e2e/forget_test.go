@@ -56,6 +56,7 @@ func TestForgetAppliesNothingElse(t *testing.T) {
 }
 
 func TestForgetSettlesWhatWasThereFirst(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := applied(t, tree{"src/memory/a.md": "Alpha.\n", ".claude/commands/fix.md": "Mine.\n"})
 	p.write(tree{"src/commands/fix.md": "Fix it.\n"})
@@ -66,6 +67,7 @@ func TestForgetSettlesWhatWasThereFirst(t *testing.T) {
 }
 
 func TestForgetWithIgnoredOutput(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := applied(t, tree{
 		"dotpack.cue":                withSrc + `output: "ignore"`,
@@ -104,6 +106,7 @@ func TestForgetThroughALink(t *testing.T) {
 }
 
 func TestForgetRefusesWhatItDoesNotKnow(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := applied(t, tree{"src/skills/review/SKILL.md": reviewSkill})
 	before := p.tree()

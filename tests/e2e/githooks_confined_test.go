@@ -98,6 +98,7 @@ func TestBranchCannotChangePrivateFilesThroughAHook(t *testing.T) {
 }
 
 func TestHookKeepsPersonalFilesInStep(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := withPack(t, "commit", tree{".gitignore": "*.local.*\n", privateSettings: `{"own": 1}`})
 	p.withHooks().commit()
@@ -160,6 +161,7 @@ func TestIgnoredSharedFileFollowsABranchOnlyIfDotpackMadeIt(t *testing.T) {
 }
 
 func TestHookLeavesAnOverlayWholeWhoseNewPinIsNotCached(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	origin := withPack(t, "ignore")
 	remote := origin.remote("far")

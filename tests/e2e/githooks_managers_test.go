@@ -145,6 +145,7 @@ func TestLefthookFixLosesNoUnstagedWork(t *testing.T) {
 
 // lint-staged, for one, hides unstaged work with a checkout from inside pre-commit.
 func TestCheckoutInsideACommitReconcilesNothing(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := withPack(t, "ignore", oneResource("skill", "a", "v1"))
 	p.applyAndCommit()

@@ -37,6 +37,7 @@ func TestPreCommitJudgesTheIndex(t *testing.T) {
 }
 
 func TestPreCommitStopsAHandEditAndAnUnpinnedSource(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := withPack(t, "commit", oneResource("skill", "a", "v1"))
 	p.withHooks("--fix").commit()
@@ -114,6 +115,7 @@ func TestFixStagesNoUnstagedWork(t *testing.T) {
 }
 
 func TestFixMakesTheFirstCommit(t *testing.T) {
+	testenv.Slow(t)
 	eachOutput(t, func(t *testing.T, output string) {
 		p := withPack(t, output, everyKind("v1", "a"), tree{
 			".claude/": "", "dotpack.local.cue": `mcp: mine: command: "mine"`,

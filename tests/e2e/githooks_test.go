@@ -76,6 +76,7 @@ func TestHooksFollowPullCheckoutAndRebase(t *testing.T) {
 }
 
 func TestRebaseWithNothingToReplay(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := withPack(t, "ignore", oneResource("skill", "a", "v1"))
 	p.withHooks().commit()
@@ -161,6 +162,7 @@ func TestHookRunsNoScriptAndReadsNoOtherSource(t *testing.T) {
 }
 
 func TestHookServesEveryDeclaration(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	origin := withPack(t, "ignore", oneResource("skill", "top", "v1"))
 	api := origin.at("services/my api")
@@ -183,6 +185,7 @@ func TestHookServesEveryDeclaration(t *testing.T) {
 }
 
 func TestHookPassesOverAnInstalledDeclaration(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := withPack(t, "commit")
 	remote := p.remote("a")
@@ -196,6 +199,7 @@ func TestHookPassesOverAnInstalledDeclaration(t *testing.T) {
 }
 
 func TestHooksAreSilentAndHarmless(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := withPack(t, "commit", everyKind("v1", "a"))
 	p.write(tree{"dotpack.cue": strings.Replace(packDeclaration("commit"), `"codex"`, `"pi"`, 1)})
@@ -216,6 +220,7 @@ func TestHooksAreSilentAndHarmless(t *testing.T) {
 }
 
 func TestInstallKeepsHooksAndUninstallRestoresThem(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := withPack(t, "commit", oneResource("skill", "a", "v1"), tree{
 		".git/hooks/post-rewrite*": "#!/bin/sh\necho \"own $1 $(wc -w | tr -d ' ')\"\n",

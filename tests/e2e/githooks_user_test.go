@@ -71,6 +71,7 @@ func TestUserHooksFollowTheStore(t *testing.T) {
 }
 
 func TestUserHooksForceFetchAndRunNothing(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	work := withPack(t, "commit")
 	home, store := work.at("../home"), work.at("../home/.agents")
@@ -126,6 +127,7 @@ func TestOneRepositoryHasHooksForBothScopes(t *testing.T) {
 }
 
 func TestUserHooksBringASecondMachineInStep(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	work := withPack(t, "commit")
 	first := work.at("../home/.agents")

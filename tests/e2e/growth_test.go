@@ -180,6 +180,7 @@ func BenchmarkCapture(b *testing.B) {
 var scannedLayouts = []string{"servers in one file", "files of hooks", "commands"}
 
 func TestListWhyAndDoctorGrowLinearly(t *testing.T) {
+	testenv.Slow(t)
 	for _, name := range scannedLayouts {
 		t.Run(name, func(t *testing.T) {
 			wantLinear(t, func(n int) func() {
@@ -203,6 +204,7 @@ func TestListWhyAndDoctorGrowLinearly(t *testing.T) {
 }
 
 func TestImportGrowsLinearly(t *testing.T) {
+	testenv.Slow(t)
 	for _, name := range scannedLayouts {
 		t.Run(name, func(t *testing.T) {
 			wantLinear(t, func(n int) func() {

@@ -87,6 +87,7 @@ func TestOwnHostGoesThroughApplyCheckDoctorAndDestroy(t *testing.T) {
 }
 
 func TestOwnHostIsFoundByInitAndImport(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := newProject(t, tree{heronFile: leastHeron})
 	p.says(0, "Wrote dotpack.cue for heron.", "init")
@@ -167,6 +168,7 @@ func TestOwnHostsInterruptedRunIsRolledBackAfterItsFileIsDeleted(t *testing.T) {
 }
 
 func TestOwnHostIsSeenByTheStatCacheAndTheIndex(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := withHeron(t, leastHeron)
 	p.Must(0, "apply")
@@ -210,6 +212,7 @@ func TestOwnHostOutdatesASavedPlan(t *testing.T) {
 }
 
 func TestOwnHostThatIsWrongStopsAllButDestroy(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := withHeron(t, leastHeron)
 	p.Must(0, "apply")
@@ -283,6 +286,7 @@ func TestOwnHostsDefinitionMayBeALinkOnlyInsideTheProject(t *testing.T) {
 }
 
 func TestOwnHostCannotReplaceABuiltInOneOrBringCode(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := newProject(t, tree{
 		"dotpack.cue": hostsField("heron", "opencode") + `hooks: bell: {event: "Stop", command: "bell"}` + "\n",
@@ -393,6 +397,7 @@ func TestNoOverlayInstallsAHostsDefinition(t *testing.T) {
 }
 
 func TestNoOverlayConfiguresANestedProject(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	for _, name := range []string{".agents/hosts/stork.cue", "dotpack.local.cue"} {
 		for declaration, isRefused := range map[string]bool{".heron/skills/lint": true, "o/skills/lint": false} {

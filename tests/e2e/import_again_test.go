@@ -8,6 +8,7 @@ import (
 )
 
 func TestASecondHostAddsToTheFirst(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	for _, order := range [][]string{{"claude-code", "codex"}, {"codex", "claude-code"}} {
 		p := newProject(t, tree{
@@ -50,6 +51,7 @@ func TestHostsOneAtATimeInAnyOrder(t *testing.T) {
 }
 
 func TestFilesThatAppearLaterAreAdded(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := newProject(t, threeHostsFiles())
 	imported(t, p)
@@ -71,6 +73,7 @@ func TestFilesThatAppearLaterAreAdded(t *testing.T) {
 }
 
 func TestADeclarationKeepsItsTextAndItsMeaning(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := newProject(t, tree{
 		"dotpack.cue": "// ours\nhosts: [\"claude-code\"] // so far\noverlays: main: source: \"./kit\"\n" +
@@ -99,6 +102,7 @@ func TestWhatWasPendingStaysPending(t *testing.T) {
 }
 
 func TestAnEditedHookIsNotImportedAsANewOne(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := newProject(t, threeHostsFiles())
 	imported(t, p)
@@ -128,6 +132,7 @@ func TestIgnoredOutputLeavesImportedFilesCommitted(t *testing.T) {
 }
 
 func TestASecondImportTakesBackWhatDestroyLeft(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	files := threeHostsFiles()
 	files[".gemini/commands/git/fix.toml"] = "prompt = 'A version of its own.'\n"

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/dotpack/dotpack/internal/report"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 const (
@@ -31,6 +32,7 @@ func (p project) importsUnchanged(files tree, args ...string) report.ImportResul
 }
 
 func TestAddBridgesAnOverlayWithHooksUnlessAModeHolds(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	sources := tree{"guards/hooks/guard.hook.json": shellGuard(""), "notes/memory/a.md": "Text.\n"}
 	for declared, want := range map[string]int{"": 1, `bridge: "off"`: 0} {
@@ -58,6 +60,7 @@ func TestRequiredOverlayHasTheStrictestModeOfThoseThatPullItIn(t *testing.T) {
 }
 
 func TestImportTurnsTheBridgeOffWhereAFileWouldChange(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const claude, codex = ".claude/settings.json", ".codex/hooks.json"
 	conditional, withCopilot := shellGuard(`, "if": "Bash(git push *)"`), hostsField("claude-code", "copilot-cli")
@@ -89,6 +92,7 @@ func TestImportTurnsTheBridgeOffWhereAFileWouldChange(t *testing.T) {
 }
 
 func TestImportTakesTheHookInsideABridgedLineAndNoPlumbing(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	first := applied(t, tree{"dotpack.cue": hostsField("claude-code", "codex", "gemini-cli") + autoLine + `
 hooks: guard: {event: "PreToolUse", matcher: "Write", command: "guard"}
@@ -108,6 +112,7 @@ permissions: deny: ["Bash(git push *)"]`})
 }
 
 func TestImportTakesPermissionsOnlyWhenAsked(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const settings = ".claude/settings.json"
 	files := tree{
@@ -147,6 +152,7 @@ func TestImportLeavesARuleThatCouldUndoOneThatIsLeft(t *testing.T) {
 }
 
 func TestImportAddsAHostToADeclarationWithPermissions(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := applied(t, tree{"dotpack.cue": hostsField("claude-code") + `permissions: {deny: ["Read(./.env)"]}`})
 	files := tree{".qwen/settings.json": `{"permissions": {"deny": ["Bash(rm *)"], "ask": ["Bash(npm publish *)"]}}`}

@@ -81,6 +81,7 @@ func TestLinksStay(t *testing.T) {
 }
 
 func TestHostsAreDeclaredByEvidence(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const servers = `{"mcpServers": {"db": {"command": "db"}}}`
 	for name, c := range map[string]struct {

@@ -3,6 +3,8 @@ package e2e
 import (
 	"strings"
 	"testing"
+
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 func TestImportSaysWhichCopiesAHostDoesNotLoad(t *testing.T) {
@@ -21,6 +23,7 @@ func TestImportSaysWhichCopiesAHostDoesNotLoad(t *testing.T) {
 }
 
 func TestAnImportedHookDoesNotServeAHostThatIgnoresItsFile(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	for settings, isServed := range map[string]bool{stopHook: true, hooksOfTwoTypes: false} {
 		p := withOnlyGit(t, tree{

@@ -91,6 +91,7 @@ func threeHostsFiles() tree {
 }
 
 func TestEqualThingsBecomeOneResource(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := newProject(t, threeHostsFiles())
 	r := imported(t, p)
@@ -109,6 +110,7 @@ func TestEqualThingsBecomeOneResource(t *testing.T) {
 }
 
 func TestEditingASourceUpdatesEachHostInPlace(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := newProject(t, threeHostsFiles())
 	imported(t, p)
@@ -130,6 +132,7 @@ func TestEditingASourceUpdatesEachHostInPlace(t *testing.T) {
 }
 
 func TestRemovingASourceRemovesItsCopies(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := newProject(t, threeHostsFiles())
 	imported(t, p)
@@ -148,6 +151,7 @@ func TestRemovingASourceRemovesItsCopies(t *testing.T) {
 }
 
 func TestANewHostGetsEverythingAndExceptSpreads(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := newProject(t, threeHostsFiles())
 	imported(t, p)
@@ -167,6 +171,7 @@ func TestANewHostGetsEverythingAndExceptSpreads(t *testing.T) {
 }
 
 func TestAHandEditOfAnImportedFileIsDrift(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := newProject(t, threeHostsFiles())
 	imported(t, p)
@@ -175,6 +180,7 @@ func TestAHandEditOfAnImportedFileIsDrift(t *testing.T) {
 }
 
 func TestDryRunRevertAndDestroyLeaveWhatWasThere(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := newProject(t, threeHostsFiles())
 	before := p.tree()
@@ -193,6 +199,7 @@ func TestDryRunRevertAndDestroyLeaveWhatWasThere(t *testing.T) {
 }
 
 func TestAFreshCloneIsInStep(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := newProject(t, threeHostsFiles())
 	imported(t, p)
@@ -252,6 +259,7 @@ func TestAnotherToolIsConverted(t *testing.T) {
 }
 
 func TestEveryShapeOfHook(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := newProject(t, tree{
 		".claude/settings.json": `{"hooks": {"Stop": [{"matcher": "", "hooks": [{"type": "command", ` +

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 const apiKey = "f3Kq9Zr27LmXw8Tb41"
@@ -36,6 +38,7 @@ func hasFiles(t *testing.T, files tree, want tree) {
 }
 
 func TestRulesyncPages(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p, output, after := converted(t, "rulesync", tree{
 		"rulesync.jsonc": `{"targets": ["claudecode", "codexcli", "geminicli", "roo"], ` +
@@ -181,6 +184,7 @@ func dotagentsStore() tree {
 const dotagentsBase = "# Directives\n\n## Always-on rules\n- **Own**: stays.\n\n## Load on demand\nRead first.\n"
 
 func TestDotagents(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p, output, after := converted(t, "dotagents", dotagentsStore())
 	hasFiles(t, after, tree{".agents/base.md": dotagentsBase})

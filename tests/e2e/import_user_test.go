@@ -10,6 +10,7 @@ import (
 )
 
 func TestAnImportNamesNoLinkOfItsMachine(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	testenv.Unix(t)
 	const own = ".claude/skills/notes/SKILL.md"
@@ -49,6 +50,7 @@ func TestAnImportNamesNoLinkOfItsMachine(t *testing.T) {
 }
 
 func TestAnImportedCopyThatTheHostNoLongerReadsStays(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	testenv.Unix(t)
 	m := firstMachine(t, tree{"dots/skills/notes/SKILL.md": namedSkill("notes"), ".claude/skills@": "../dots/skills"})

@@ -127,6 +127,7 @@ func forge(t *testing.T, p, forger project, file string) {
 }
 
 func TestImportedPlaceMustBeOneThatTheHostLoads(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	honest := newProject(t, ownForms())
 	imported(t, honest)
@@ -171,6 +172,7 @@ func TestOnlyAnImportedCopyHasAFormOfItsOwn(t *testing.T) {
 }
 
 func TestImportedHookThatMayNeverFireIsNamed(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const file, doubt = ".gemini/settings.json", "matches Bash, which gemini-cli calls run_shell_command"
 	for matcher, isDoubted := range map[string]bool{

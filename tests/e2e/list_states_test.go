@@ -3,9 +3,12 @@ package e2e
 import (
 	"slices"
 	"testing"
+
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 func TestAHookInAForgottenFileIsNotOnThatHost(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := newProject(t, tree{
 		"dotpack.cue": twoHosts + `hooks: guard: {event: "Stop", command: "guard"}`,
@@ -29,6 +32,7 @@ func TestMemoryIsNotOnAHostWhosePointerIsForgotten(t *testing.T) {
 }
 
 func TestListFollowsThePersonalDeclaration(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := newProject(t, tree{
 		"dotpack.cue": twoHosts +

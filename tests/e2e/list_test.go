@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/dotpack/dotpack/internal/command/inventory"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 // layered has an overlay that pulls in another, one that shadows, a git source and an entry.
@@ -42,6 +43,7 @@ mcp: wiki: {command: "wiki-mcp", args: ["--stdio"], env: WIKI_TOKEN: "${WIKI_TOK
 }
 
 func TestListAsJSON(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p, commit := layered(t)
 	p.Must(0, "apply")
@@ -65,6 +67,7 @@ func TestListAsJSON(t *testing.T) {
 }
 
 func TestListGivesTheStateOnEachHost(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p, _ := layered(t)
 	containsWords(t, p.Must(0, "list").Stdout, "skill/lint pending on claude-code, codex", "pulled in by web",
@@ -76,6 +79,7 @@ func TestListGivesTheStateOnEachHost(t *testing.T) {
 }
 
 func TestListUnmanaged(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p, _ := layered(t)
 	p.write(tree{"packs/web/hooks/fmt.hook.json": `{"event": "Stop", "command": "./fmt.sh"}`})

@@ -8,9 +8,11 @@ import (
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/command/inventory"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 func TestAPlanOfManyRulesIsShort(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := newProject(t, tree{"dotpack.cue": hostsField(everyHost()...) +
 		"permissions: deny: [" + numbered(200, "\"Bash(tool%d push *)\",\n") + "]\n" +
@@ -24,6 +26,7 @@ func TestAPlanOfManyRulesIsShort(t *testing.T) {
 }
 
 func TestThePlanMarksWhatWidensRights(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := newProject(t)
 	p.declareAndSettle(fourHosts + `
@@ -87,6 +90,7 @@ permissions: deny: ["Bash(git push *)"]`})
 }
 
 func TestPoliciesSeeRulesAndSettings(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const secret = "q8Zr2LmX9vTb4KwN7pYc"
 	p := newProject(t, tree{
@@ -220,6 +224,7 @@ settings: codex: model: "one"`)
 }
 
 func TestOrderedRulesDoNotDependOnWhichCameFirst(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	after := func(steps ...string) string {
 		p := newProject(t)

@@ -41,6 +41,7 @@ func TestHiddenTextFromGitStopsApplyUntilAccepted(t *testing.T) {
 }
 
 func TestAFewZeroWidthSpacesFromGitAreOnlyAWarning(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	for length, code := range map[int]int{2: 0, 24: 1} {
 		url, _ := gitSource(t, tree{"skills/a/SKILL.md": skillWithBody("a", "Hi"+strings.Repeat("\u200B", length)+".")})
@@ -76,6 +77,7 @@ hooks: ping: {event: "Stop", command: "notify --token ` + token + `"}
 
 // The value of a variable that a source names reaches no file, ledger, saved plan or output.
 func TestAReferenceIsNeverResolved(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := newProject(t, tree{
 		"dotpack.cue": twoHosts +

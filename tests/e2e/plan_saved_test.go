@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 func TestAPlanIsNotSavedThroughALink(t *testing.T) {
@@ -31,6 +32,7 @@ func TestAPlanIsNotSavedThroughALink(t *testing.T) {
 }
 
 func TestAPlanThatCouldNotBeReadIsNotSaved(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const asset = "pack/skills/a/model.bin"
 	p := withPack(t, "commit", oneResource("skill", "a", "v1"), tree{asset: ""})
@@ -43,6 +45,7 @@ func TestAPlanThatCouldNotBeReadIsNotSaved(t *testing.T) {
 }
 
 func TestSavedPlanDoesWhatItShowed(t *testing.T) {
+	testenv.Slow(t)
 	eachOutput(t, func(t *testing.T, output string) {
 		p := withPack(t, output, ownFiles(), everyKind("v1", "a"))
 		p.commit()
@@ -61,6 +64,7 @@ func TestSavedPlanDoesWhatItShowed(t *testing.T) {
 }
 
 func TestStalePlanIsRefused(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := withPack(t, "commit", ownFiles(), everyKind("v1", "a"))
 	p.applyAndCommit()
@@ -81,6 +85,7 @@ func TestStalePlanIsRefused(t *testing.T) {
 }
 
 func TestSavedPlanWithAPersonalDeclaration(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const exclude = ".git/info/exclude"
 	p := withPack(t, "commit", oneResource("skill", "a", "v1"), tree{exclude: "own-line\n"})

@@ -24,6 +24,7 @@ func outputByCommand(p project, more ...string) map[string]string {
 }
 
 func TestNoTextOfASourceBecomesAWorkflowCommand(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const text = `x\n::notice::CANARY\n  ::notice::CANARY ##[error]CANARY \u001b[2J`
 	p := newProject(t, tree{

@@ -1,8 +1,13 @@
 package e2e
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
+)
 
 func TestAdviceFitsTheProfile(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	store := profileStore(t, tree{"o/skills/s/SKILL.md": namedSkill("s"), "dotpack.cue": localOverlay + `
 _profile: *"home" | "work" @tag(profile)

@@ -37,6 +37,7 @@ func onTerminal(t *testing.T, p project, answer string, args ...string) (screen 
 }
 
 func TestRecursiveApplyAsksOnce(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := monorepo(t)
 	p.write(tree{

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
 
 func monorepo(t *testing.T) project {
@@ -21,6 +23,7 @@ func monorepo(t *testing.T) project {
 }
 
 func TestRecursive(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := monorepo(t)
 	p.Must(0, "plan", "--recursive")
@@ -60,6 +63,7 @@ func TestRecursive(t *testing.T) {
 }
 
 func TestOneProjectsErrorHidesNoOther(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := monorepo(t)
 	p.write(tree{"apps/a/dotpack.cue": "hosts: [\"codx\"]\n"})

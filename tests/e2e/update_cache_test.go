@@ -11,6 +11,7 @@ import (
 )
 
 func TestDamagedCacheIsNotTheCommit(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p, _ := withGitSource(t)
 	cache := testenv.Dir(t)
@@ -28,6 +29,7 @@ func TestDamagedCacheIsNotTheCommit(t *testing.T) {
 }
 
 func TestCacheOfAnEarlierReleaseServesOffline(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p, source := withGitSource(t)
 	cache := testenv.Dir(t)
@@ -49,6 +51,7 @@ func TestCacheOfAnEarlierReleaseServesOffline(t *testing.T) {
 }
 
 func TestPinThatDiffersFromItsTagIsNamed(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p, source := withGitSource(t)
 	source.write(tree{"skills/a/more.md": "More\n"})

@@ -45,6 +45,7 @@ func TestAnUpdateIsReviewedTakenAndReverted(t *testing.T) {
 }
 
 func TestARefChangesInALinkedUserDeclaration(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	r := newHTTPRemote(t)
 	testenv.Git(t, r.dir, "tag", "v1.0.0")

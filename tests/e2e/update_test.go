@@ -123,6 +123,7 @@ func TestPinsMoveOnlyWhenAsked(t *testing.T) {
 }
 
 func TestUnreachableSourceChangesNothing(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	r := newHTTPRemote(t)
 	p := newProject(t, declaringPack(r.url(), ""))
@@ -229,6 +230,7 @@ func TestUpdateToABrokenManifestKeepsTheOverlay(t *testing.T) {
 }
 
 func TestUpdateMovesOnlyTheNamedOverlay(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	r := newHTTPRemote(t)
 	p := newProject(t, declaringPack(r.url(), `include: ["command/*"]`))

@@ -41,6 +41,7 @@ func TestTheLedgerIsInStep(t *testing.T) {
 }
 
 func TestDestroyGivesTheOriginalBytes(t *testing.T) {
+	testenv.Slow(t)
 	eachArchive(t, func(t *testing.T, parts map[string]tree) {
 		p, want := withArchivedSource(t, parts[partApplied]), parts[partBefore]
 		p.Must(0, "destroy")
@@ -50,6 +51,7 @@ func TestDestroyGivesTheOriginalBytes(t *testing.T) {
 }
 
 func TestTheHistoryListsAndReverts(t *testing.T) {
+	testenv.Slow(t)
 	eachArchive(t, func(t *testing.T, parts map[string]tree) {
 		p := withArchivedSource(t, parts[partApplied])
 		listed := p.Must(0, "history", "--format", "json").Stdout
@@ -62,6 +64,7 @@ func TestTheHistoryListsAndReverts(t *testing.T) {
 }
 
 func TestTheSavedPlanApplies(t *testing.T) {
+	testenv.Slow(t)
 	eachArchive(t, func(t *testing.T, parts map[string]tree) {
 		p := withArchivedSource(t, parts[partApplied], parts[partEdited])
 		p.Must(2, "check")
@@ -72,6 +75,7 @@ func TestTheSavedPlanApplies(t *testing.T) {
 }
 
 func TestTheJournalRollsBack(t *testing.T) {
+	testenv.Slow(t)
 	eachArchive(t, func(t *testing.T, parts map[string]tree) {
 		p := withArchivedSource(t, parts[partApplied])
 		before, sources := p.filesAndExclude(), tree{}
@@ -114,6 +118,7 @@ func TestANewerVersionIsRefused(t *testing.T) {
 const newerMark = "{ \"version\": 2 }\n"
 
 func TestTheFirstReleaseIsToldToUpgrade(t *testing.T) {
+	testenv.Slow(t)
 	eachArchive(t, func(t *testing.T, parts map[string]tree) {
 		p := withArchivedSource(t, parts[partApplied], parts[partEdited])
 		p.Must(0, "apply")
@@ -125,6 +130,7 @@ func TestTheFirstReleaseIsToldToUpgrade(t *testing.T) {
 }
 
 func TestAnApplyTakesTheLocalFilesOutOfFormattersReach(t *testing.T) {
+	testenv.Slow(t)
 	eachArchive(t, func(t *testing.T, parts map[string]tree) {
 		p := withArchivedSource(t, parts[partApplied])
 		p.Must(0, "apply")

@@ -83,6 +83,7 @@ func (m machine) sharedClaims() tree {
 }
 
 func TestAReleasedLedgerMigrates(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	m := releasedMachine(t)
 	claims := m.sharedClaims()
@@ -110,6 +111,7 @@ func TestAReleasedLedgerMigrates(t *testing.T) {
 }
 
 func TestReleasedClaimsDoNotComeBack(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	for name, end := range map[string]func(machine){
 		"after destroy": func(m machine) { m.Must(0, "destroy", userScope) },
@@ -136,6 +138,7 @@ func TestReleasedClaimsDoNotComeBack(t *testing.T) {
 }
 
 func TestReleasedClaimsCountOnlyWhereTheyMatch(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const file = ".claude/skills/lint/SKILL.md"
 	a := releasedMachine(t)
@@ -152,6 +155,7 @@ func TestReleasedClaimsCountOnlyWhereTheyMatch(t *testing.T) {
 }
 
 func TestOlderTextInABlockIsNoEditOfItsNeighbour(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const file = ".codex/AGENTS.md"
 	m := releasedMachine(t)
@@ -170,6 +174,7 @@ func TestOlderTextInABlockIsNoEditOfItsNeighbour(t *testing.T) {
 }
 
 func TestRevertCrossesTheMigration(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	m := releasedMachine(t)
 	released := m.files()
@@ -186,6 +191,7 @@ func TestRevertCrossesTheMigration(t *testing.T) {
 }
 
 func TestEditsBeforeTheMigrationLoseNoClaim(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	m := releasedMachine(t)
 	claims, saved := m.sharedClaims(), filepath.Join(m.Dir, "saved.plan")

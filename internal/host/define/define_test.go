@@ -237,6 +237,7 @@ hook: {timeoutUnit: "seconds", fixed: run: true}
 }
 
 func TestEachBuiltInHostPrintsADefinitionThatAUserCanSave(t *testing.T) {
+	testenv.Slow(t)
 	for _, base := range adapters.Default().Hosts() {
 		t.Run(base.Name, func(t *testing.T) {
 			t.Parallel()

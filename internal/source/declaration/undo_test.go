@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/dotpack/dotpack/internal/source/declaration"
+	"github.com/dotpack/dotpack/internal/testkit/testenv"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -81,6 +82,7 @@ func TestUndoRefusesAnOverlap(t *testing.T) {
 }
 
 func TestUndoLeavesWhatTheLaterEditAloneWould(t *testing.T) {
+	testenv.Slow(t)
 	edits := []func([]byte) ([]byte, error){
 		addX,
 		func(data []byte) ([]byte, error) { return declaration.RemoveOverlay("d.cue", data, "first") },

@@ -57,7 +57,7 @@ var buildOnce = sync.OnceValues(func() (string, error) {
 	if _, err := os.Stat(location); err == nil {
 		return location, listSources()
 	}
-	cmd := exec.Command("go", "build", "-buildvcs=false", "-o", location, "./cmd/dotpack")
+	cmd := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", location, "./cmd/dotpack")
 	cmd.Dir, cmd.Env = ModuleDir(), startEnv
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building dotpack: %w\n%s", err, out)
