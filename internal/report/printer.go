@@ -150,7 +150,7 @@ func (p *Printer) displayed(problems []diag.Problem) []diag.Problem {
 // worded returns a problem as it is printed: with commands that fit the scope, and passwords masked.
 func (p *Printer) worded(problem diag.Problem) diag.Problem {
 	problem.Message = audit.MaskConnections(problem.Message)
-	problem.Excerpt = audit.MaskConnections(problem.Excerpt) // it shows the word that the message quotes
+	problem.Excerpt = audit.MaskConnections(problem.Excerpt)
 	problem.Mend = audit.MaskConnections(p.hint(problem.Mend))
 	return problem
 }

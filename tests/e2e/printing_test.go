@@ -63,7 +63,11 @@ func TestNoPasswordOfAConnectionIsPrinted(t *testing.T) {
 	contains(t, all["plan --diff -v"], "Server=shown;Uid=me;Pwd=********;", "/srv/app2")
 	p.Must(0, "check")
 	p.write(tree{"dotpack.cue": "hosts: [\"codex\"]\nlossy: \"" + dsn + "\"\ndisable: [\"" + login + "\"]\n"})
-	for _, outputs := range []map[string]string{all, outputByCommand(p)} {
+	refused := outputByCommand(p)
+	// The excerpt of a long line ends in the middle of the value.
+	long := "root:CANARY" + strings.Repeat("x", 50) + "@tcp(db)/" + strings.Repeat("x", 200)
+	p.write(tree{"dotpack.cue": "hosts: [\"codex\"]\ndisable: [\"" + long + "\"]\n"})
+	for _, outputs := range []map[string]string{all, refused, {"a long line": p.Run("check").Output()}} {
 		for command, output := range outputs {
 			if strings.Contains(output, "CANARY") {
 				t.Errorf("%s:\n%s", command, output)

@@ -135,7 +135,7 @@ func (l line) excerpt(column int, message string) string {
 			start, end = start+1, end-1
 		}
 		// The message about a tag quotes what its field allows.
-		isQuoted := start > w.start && strings.Contains(message, l.text[w.start:w.end])
+		isQuoted := start > w.start && repeats(message, l.text[w.start:w.end])
 		if !isQuoted || w.exposure == secret {
 			copy(shown[start:end], strings.Repeat("*", end-start))
 		}
@@ -166,7 +166,7 @@ func (l line) harmlessPart(w word, at int, message string) (start, end int) {
 	name = name[:len(name)-len(strings.TrimLeftFunc(name, isInReference))]
 	isCode := at > w.start && strings.ContainsAny(l.text[at-1:at], "( .") && strings.Contains(l.text[w.start:at], `\(`)
 	switch {
-	case isString && len(written) > 2 && strings.Contains(message, written):
+	case isString && len(written) > 2 && repeats(message, written):
 		return w.start, w.end
 	case w.exposure == ordinary && !mayBeSecret().MatchString(written):
 		return w.start, w.end
@@ -175,6 +175,12 @@ func (l line) harmlessPart(w word, at int, message string) (start, end int) {
 		return at, at + len(name)
 	}
 	return at, at
+}
+
+// repeats reports whether a message shows a string anyway. It does not show a password in one, which is masked when
+// the message is printed.
+func repeats(message, written string) bool {
+	return strings.Contains(message, written) && !mayBeCredential().MatchString(written)
 }
 
 func isInReference(r rune) bool {

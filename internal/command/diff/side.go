@@ -54,7 +54,7 @@ func (d *Diff) readWorkTree(ctx context.Context, w *workspace.Workspace) (*side,
 	return s, err
 }
 
-// readCommit goes by the commit's ledger for what can no longer be resolved, since no one can mend an old commit.
+// readCommit goes by the commit's ledger for what can no longer be resolved, since no one can correct an old commit.
 func (d *Diff) readCommit(ctx context.Context, w *workspace.Workspace) (*side, error) {
 	if !w.Declared {
 		d.note("The commit has no %s.", workspace.DeclarationName)

@@ -30,17 +30,12 @@ func (s *Index) Why(query string) ([]Explanation, error) {
 	return found, err
 }
 
-// nameInSource names a file of a git source as overlay:path, since its place in the cache tells nobody anything.
+// nameInSource names a file of an overlay as the user knows it.
 func (s *Index) nameInSource(o layered, location string) string {
-	if o.Remote && location != "" {
-		if inside, err := filepath.Rel(o.Root, location); err == nil {
-			return o.entry.Name + ":" + filepath.ToSlash(inside)
-		}
-	}
 	if location == s.w.Root.Dir {
 		return s.portable(location)
 	}
-	return s.w.Display(location)
+	return s.w.Display(o.nameOf(location))
 }
 
 func (s *Index) find(query string) ([]Explanation, error) {

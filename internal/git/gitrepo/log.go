@@ -30,10 +30,6 @@ func (r *Repo) FileLogs(locations []string) (map[string]FileLog, error) {
 	if len(wanted) == 0 {
 		return nil, nil
 	}
-	shallow, err := r.output(r.command("rev-parse", "--is-shallow-repository"), nil)
-	if err != nil {
-		return nil, err
-	}
 	records, err := r.run(nil, slices.Concat([]string{
 		"log", "-z", "--name-status", "--root", "--no-renames", "--no-follow", "--no-show-signature", "--encoding=UTF-8",
 		"--format=%x01%H%n%P%n%aN%n%aI%n%s", "--ignore-missing", "HEAD", "--",
@@ -45,7 +41,7 @@ func (r *Repo) FileLogs(locations []string) (map[string]FileLog, error) {
 		if header, isHeader := strings.CutPrefix(records[i], "\x01"); isHeader {
 			fields := append(strings.SplitN(header, "\n", 5), "", "", "", "")
 			commit = Commit{ID: fields[0], Author: fields[2], Date: fields[3], Subject: fields[4]}
-			isBoundary = fields[1] == "" && strings.TrimSpace(shallow) == "true"
+			isBoundary = fields[1] == "" && r.isShallow()
 			continue
 		}
 		status := strings.TrimSpace(records[i])
