@@ -65,7 +65,7 @@ func TestNoPasswordOfAConnectionIsPrinted(t *testing.T) {
 	p.write(tree{"dotpack.cue": "hosts: [\"codex\"]\nlossy: \"" + dsn + "\"\ndisable: [\"" + login + "\"]\n"})
 	refused := outputByCommand(p)
 	// The excerpt of a long line ends in the middle of the value.
-	long := "root:CANARY" + strings.Repeat("x", 50) + "@tcp(db)/" + strings.Repeat("x", 200)
+	long := "root:CANARY" + strings.Repeat("4f9a7", 10) + "@tcp(db)/" + strings.Repeat("x", 200)
 	p.write(tree{"dotpack.cue": "hosts: [\"codex\"]\ndisable: [\"" + long + "\"]\n"})
 	for _, outputs := range []map[string]string{all, refused, {"a long line": p.Run("check").Output()}} {
 		for command, output := range outputs {
