@@ -43,7 +43,7 @@ func classify(err error) cause {
 		"ssh agent", "knownhosts", "known_hosts"):
 		return denied
 	case says("could not resolve", "no such host", "failed to connect", "couldn't connect", "connection refused",
-		"timed out", "timeout", "unreachable", "too slow", "certificate"):
+		"connection reset", "broken pipe", "timed out", "timeout", "unreachable", "too slow", "certificate"):
 		return unreachable
 	case says("' not found", "repository not found", "does not appear to be a git repository",
 		"repository does not exist"):
