@@ -92,7 +92,7 @@ func origin(source, ref, commit string) string {
 		source += " " + ref
 	}
 	if commit != "" {
-		source += " at " + commit[:min(len(commit), 12)]
+		source += " at " + shortCommit(commit)
 	}
 	return source
 }

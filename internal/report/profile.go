@@ -24,7 +24,7 @@ func (p *Printer) Profile(profile *edit.Profile) {
 	}
 	rows = [][]string{{"KEPT FOR OTHER PROFILES", "SOURCE", "REF", "COMMIT"}}
 	for _, pin := range profile.OtherPins {
-		rows = append(rows, []string{pin.Overlay, pin.Source, pin.Ref, pin.Commit[:min(12, len(pin.Commit))]})
+		rows = append(rows, []string{pin.Overlay, pin.Source, pin.Ref, shortCommit(pin.Commit)})
 	}
 	p.Line("")
 	p.Table(rows)

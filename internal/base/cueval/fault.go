@@ -74,7 +74,7 @@ func examineInputs(source, schema string, with value.Map) examination {
 		isWrong := slices.ContainsFunc(wrong, func(key []string) bool { return overlap(key, in.Path) })
 		switch declared := *e.around(in.Path); {
 		case !in.IsRequired || isWrong:
-		case valueAt(with, declared.Path) != nil: // a part of it is missing
+		case with.At(declared.Path) != nil: // a part of it is missing
 			e.add(Fault{Cause: Rejected, Input: declared, Key: in.Path})
 		default:
 			e.add(Fault{Cause: Missing, Input: declared})
@@ -133,16 +133,6 @@ func (e *examination) explain(key []string) Fault {
 func overlap(a, b []string) bool {
 	shorter := min(len(a), len(b))
 	return slices.Equal(a[:shorter], b[:shorter])
-}
-
-func valueAt(fields value.Map, path []string) value.Value {
-	v := fields.Get(path[0])
-	if inner, ok := v.(value.Map); ok && len(path) > 1 {
-		return valueAt(inner, path[1:])
-	} else if len(path) > 1 {
-		return nil
-	}
-	return v
 }
 
 // withoutKey removes the value at path, or the list that path leads into, and returns the key of what it removed.

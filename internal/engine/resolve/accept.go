@@ -4,14 +4,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/schema"
 )
 
@@ -37,7 +35,7 @@ func (r *resolver) accepts(l *Layer) func(adapters.Loss) bool {
 func (r *resolver) lossesOf(pattern string, hosts ...string) func(adapters.Loss) bool {
 	hosts = r.w.Registry.Expand(hosts)
 	return func(loss adapters.Loss) bool {
-		return slices.Contains(hosts, loss.Host) && matchesID(pattern, loss.Resource)
+		return slices.Contains(hosts, loss.Host) && overlay.MatchesAnyKind(pattern, loss.Resource)
 	}
 }
 
@@ -74,15 +72,9 @@ func (r *resolver) warnOfUnusedAccept(config *schema.Config) {
 func (r *resolver) otherLossyIDs(pattern string) []string {
 	var ids []string
 	for _, loss := range r.Losses {
-		if !matchesID(pattern, loss.Resource) {
+		if !overlay.MatchesAnyKind(pattern, loss.Resource) {
 			ids = append(ids, string(loss.Resource))
 		}
 	}
 	return sets.Union(ids)
-}
-
-// matchesID lets * stand for the slashes in a name too, as an overlay's exclude does.
-func matchesID(pattern string, id schema.ID) bool {
-	flat := strings.NewReplacer("/", "\x00").Replace
-	return doublestar.MatchUnvalidated(pattern, string(id)) || doublestar.MatchUnvalidated(flat(pattern), flat(string(id)))
 }

@@ -21,7 +21,7 @@ type surroundings struct {
 func (l *loader) surroundings() surroundings {
 	s := surroundings{dir: l.inSource(l.Dir), inner: l.tree}
 	if s.dir != "." {
-		whole := &loader{Overlay: Overlay{Name: l.Name, Dir: l.source, Remote: l.Remote}, in: l.in, source: l.source}
+		whole := &loader{Overlay: Overlay{Name: l.Name, Dir: l.Root, Root: l.Root, Remote: l.Remote}, in: l.in}
 		if outer, err := newTree(whole); err == nil { // the overlay itself does not need it
 			s.outer = outer
 		}
@@ -31,7 +31,7 @@ func (l *loader) surroundings() surroundings {
 
 // inSource returns the path from the source's root of a location in it.
 func (l *loader) inSource(location string) string {
-	name, _ := filepath.Rel(l.source, location) // both are absolute
+	name, _ := filepath.Rel(l.Root, location) // both are absolute
 	return filepath.ToSlash(name)
 }
 

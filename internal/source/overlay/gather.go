@@ -167,7 +167,7 @@ func (l *loader) openSource(source Source, known bool) error {
 }
 
 func (l *loader) open(source, dir string) (err error) {
-	l.source, l.Root, l.Dir = source, source, dir
+	l.Root, l.Dir = source, dir
 	if l.tree, err = newTree(l); err == nil {
 		l.readManifest()
 	}
@@ -177,7 +177,7 @@ func (l *loader) open(source, dir string) (err error) {
 // isTop reports whether the overlay is the root of a clone, or holds the project. What lies beside it, and
 // what its folder is called, then differ between machines.
 func (l *loader) isTop() bool {
-	return l.Remote && l.Dir == l.source || l.in.Output.liesIn(l.Dir)
+	return l.Remote && l.Dir == l.Root || l.in.Output.liesIn(l.Dir)
 }
 
 // isAt reports whether a location leads to the overlay's own folder.

@@ -17,7 +17,6 @@ type loader struct {
 	Overlay
 	in       *Input
 	declared schema.Overlay // for one that is pulled in, only what it inherits
-	source   string         // the root of its source, without links
 	tree     *tree
 	manifest manifest
 	layout   layout

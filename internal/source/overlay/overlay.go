@@ -66,7 +66,7 @@ type Overlay struct {
 	Rank        schema.Rank
 	Description string
 	Dir         string // absolute, without links
-	Root        string // the top of its source, above its dir
+	Root        string // the top of its source, above its dir, without links
 	Hosts       []string
 	Requires    []string // the names of other overlays of the set
 	Remote      bool

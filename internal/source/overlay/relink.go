@@ -134,7 +134,7 @@ func (s *skillLinks) holderOf(t target) (skill *item, inside string) {
 	if t.entry == nil {
 		return nil, ""
 	}
-	for dir := t.entry.location; len(dir) > len(s.source); dir = filepath.Dir(dir) {
+	for dir := t.entry.location; len(dir) > len(s.Root); dir = filepath.Dir(dir) {
 		if skill := skillAt(dir); skill != nil {
 			return skill, pathFrom(s.inSource(dir), s.inSource(t.entry.location))
 		}
@@ -188,7 +188,7 @@ func (s *skillLinks) reachesProject(t target) bool {
 		return false
 	}
 	inProject := path.Join("host", "skills", t.base, t.Path)
-	return filepath.Join(s.in.Output.Dir, inProject) == filepath.Join(s.source, t.path)
+	return filepath.Join(s.in.Output.Dir, inProject) == filepath.Join(s.Root, t.path)
 }
 
 // respell returns the path that a link needs, or "" if it stays.

@@ -123,7 +123,7 @@ func (l *loader) sibling(name string) (dir string, all []string) {
 
 // isCopy reports whether dir is only the installed copy of an overlay called name.
 func (in *Input) isCopy(dir, name string) bool {
-	l := &loader{in: in, source: dir, Overlay: Overlay{Name: name, Dir: dir}}
+	l := &loader{in: in, Overlay: Overlay{Name: name, Dir: dir, Root: dir}}
 	if in.Output.Generated == nil || !l.isAt(filepath.Join(in.Output.Store, copiesFolder, name)) {
 		return false
 	}
@@ -137,7 +137,7 @@ func (l *loader) openSibling(name, dir string) (*loader, error) {
 	sibling := &loader{in: l.in, declared: schema.Overlay{Name: name, Setup: true}}
 	sibling.Name, sibling.Via, sibling.Remote = name, cmp.Or(l.Via, l.Name), l.Remote
 	sibling.chain, sibling.owner, sibling.bridge = append(slices.Clone(l.chain), name), l.owner, schema.BridgeOff
-	source := l.source
+	source := l.Root
 	if !disk.Within(source, dir) {
 		source = dir
 	}

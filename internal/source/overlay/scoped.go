@@ -69,10 +69,10 @@ func newDirectory(loaders []*loader) *directory {
 		plugins: map[string]map[string][]member{}, installed: map[schema.ID][]*item{}, paths: map[*item]pathSet{},
 	}
 	for _, l := range loaders {
-		if d.plugins[l.source] == nil {
-			d.plugins[l.source] = map[string][]member{}
+		if d.plugins[l.Root] == nil {
+			d.plugins[l.Root] = map[string][]member{}
 		}
-		plugins := d.plugins[l.source]
+		plugins := d.plugins[l.Root]
 		for i, c := range l.callables {
 			for _, from := range c.from.plugins() {
 				plugins[from.Name] = append(plugins[from.Name], member{&l.callables[i], l})
@@ -131,7 +131,7 @@ func (p *placer) newScopedNames(source surroundings) *scopedNames {
 			of(p.Name).basis = byOverlay
 		}
 	}
-	for plugin, members := range p.known.plugins[p.source] {
+	for plugin, members := range p.known.plugins[p.Root] {
 		s := of(plugin)
 		s.basis = byManifest
 		for _, m := range slices.Backward(members) {

@@ -64,15 +64,13 @@ func (l *loader) newSelection() *selection {
 	return s
 }
 
-// matches lets * cross the slashes of a nested name. A pattern matches what is no resource, such as a plain file
-// or a manifest's guidance, only if it spells out that kind, as "file/tests/**" does.
+// matches is [MatchesAnyKind], but a pattern matches what is no resource, such as a plain file or a manifest's
+// guidance, only if it spells out that kind, as "file/tests/**" does.
 func (p *pattern) matches(id schema.ID) bool {
 	if k := id.Kind(); schema.ID(p.glob).Kind() != k && kind.Of(k).Shape == 0 {
 		return false
 	}
-	flat := func(text string) string { return strings.ReplaceAll(text, "/", "\x00") }
-	matched := doublestar.MatchUnvalidated(p.glob, string(id)) ||
-		doublestar.MatchUnvalidated(flat(p.glob), flat(string(id)))
+	matched := MatchesAnyKind(p.glob, id)
 	p.used = p.used || matched
 	return matched
 }

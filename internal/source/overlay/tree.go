@@ -73,7 +73,7 @@ func newTree(l *loader) (*tree, error) {
 	t := &tree{
 		fsys:         l.in.FS,
 		root:         &entry{path: ".", location: l.Dir, dir: true},
-		source:       l.source,
+		source:       l.Root,
 		own:          own,
 		maxFiles:     limit.Files,
 		repeats:      l.in.repeats,
