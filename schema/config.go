@@ -99,6 +99,9 @@ type Overlay struct {
 	With    value.Map // values for its inputs
 	Trust   []string  // globs over the ids of the settings and allow rules to let in
 	Patches []Patch   // sorted by id
+
+	// InPlace says that Paths name the hosts' own folders and files, and that nothing else of the source is read.
+	InPlace bool
 }
 
 // Patch changes one resource of an overlay.

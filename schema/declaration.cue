@@ -107,6 +107,9 @@
 		"mcp-server"?: [...#Text]
 		hook?: [...#Text]
 	}
+	// Whether paths name the hosts' own folders and files, which are then the sources for the other hosts.
+	// Nothing else of the source is read. Default: false.
+	inPlace?: bool
 	// How plain files are installed. Default: "dir", or "none" if nothing needs them.
 	files?: "dir" | "flat" | "none"
 	// The bridge mode of its hooks and agents. Default: the declaration's.

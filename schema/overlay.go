@@ -37,6 +37,7 @@ func (c *checker) overlay(n *cueval.Node) Overlay {
 		Except:           c.hostsByGlob(n.Get("except")),
 		Prefix:           n.Get("prefix").Text(),
 		Paths:            cueval.ByName[Kind](n.Get("paths"), c.globs),
+		InPlace:          n.Get("inPlace").Bool(false),
 		Files:            Files(n.Get("files").Text()),
 		Bridge:           Bridge(n.Get("bridge").Text()),
 		Setup:            n.Get("setup").Bool(true),

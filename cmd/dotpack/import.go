@@ -44,6 +44,9 @@ func newImportCommand(a *app) *cobra.Command {
 	cmd.Flags().StringVar(&options.From, "from", "", "the one host or tool to import from, by `name`")
 	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "show what would be imported, and change nothing")
 	cmd.Flags().BoolVar(&options.Permissions, "permissions", false, "also take the hosts' permission rules")
+	cmd.Flags().BoolVar(&options.InPlace, "in-place", false, "copy nothing: the hosts' own folders stay the sources")
+	cmd.Flags().BoolVar(&options.Memory, "memory", false, "give hand-written memory files to the hosts that miss them")
+	cmd.Flags().BoolVar(&options.Clean, "clean", false, "with --from TOOL, remove what that tool generated")
 	_ = cmd.RegisterFlagCompletionFunc("from", a.complete(func(w *workspace.Workspace) ([]string, error) {
 		return importer.Names(w.Registry), nil
 	}))

@@ -26,6 +26,12 @@ type Options struct {
 	DryRun bool
 	// Permissions also takes the hosts' permission rules.
 	Permissions bool
+	// InPlace leaves the sources where hosts have them, and copies nothing.
+	InPlace bool
+	// Memory declares the hand-written memory files as sources.
+	Memory bool
+	// Clean also removes what the tool in From generated.
+	Clean bool
 }
 
 // Result is what an import does.

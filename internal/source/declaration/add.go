@@ -162,6 +162,7 @@ func (s *source) overlayFields(o schema.Overlay) []string {
 		add(true, "except: "+quote(glob), list(o.Except[glob]))
 	}
 	add(o.Prefix != "", "prefix", quote(o.Prefix))
+	add(o.InPlace, "inPlace", "true")
 	for _, kind := range slices.Sorted(maps.Keys(o.Paths)) {
 		name := string(kind)
 		if ast.StringLabelNeedsQuoting(name) {
