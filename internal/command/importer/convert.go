@@ -12,8 +12,8 @@ import (
 )
 
 // fromTool plans an import of another tool's sources.
-func fromTool(ctx context.Context, w *workspace.Workspace, tool string) (*Result, error) {
-	converted, err := migrate.Plan(ctx, w, tool)
+func fromTool(ctx context.Context, w *workspace.Workspace, options Options) (*Result, error) {
+	converted, err := migrate.Plan(ctx, w, options.From)
 	if err != nil {
 		return nil, err
 	}

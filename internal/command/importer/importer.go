@@ -54,6 +54,10 @@ type Result struct {
 	Pending int
 	// Converted is set if the sources came from another tool, so that hosts have yet to get them.
 	Converted bool
+	// InPlace is set if the sources stay where hosts have them.
+	InPlace bool
+	// Differing lists the copies that stay the user's, since they mean something else than the source in place.
+	Differing []Difference
 
 	plan.Plan
 }
@@ -69,6 +73,15 @@ type Resource struct {
 	Paths   []string  `json:"paths"`  // the files that are taken over
 	// Differs says how it differs from another resource with its id.
 	Differs string `json:"differs,omitempty"`
+}
+
+// Difference is a host's copy that means something else than the source with its id.
+type Difference struct {
+	ID     schema.ID `json:"resource"`
+	Path   string    `json:"path"`   // the copy's file
+	Source string    `json:"source"` // the source's
+	Hosts  []string  `json:"hosts"`  // those that keep the copy
+	In     string    `json:"in"`     // the first part that differs, such as "its text"
 }
 
 // Names returns the hosts, umbrellas and tools that can be imported from.
@@ -96,7 +109,7 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options) (result *
 	prepare := func() (*pipeline.Outcome, error) {
 		now := w.With() // another run may have written the declaration while this one waited
 		if slices.Contains(migrate.Tools(), options.From) {
-			result, err = fromTool(ctx, now, options.From)
+			result, err = fromTool(ctx, now, options)
 		} else {
 			result, err = fromHosts(ctx, now, options)
 		}

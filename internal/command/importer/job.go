@@ -17,6 +17,7 @@ import (
 // job is one import from hosts.
 type job struct {
 	w           *workspace.Workspace
+	options     Options
 	guard       *disk.Guard
 	files       *scan.Files
 	areas       []*area
@@ -49,6 +50,7 @@ func fromHosts(ctx context.Context, w *workspace.Workspace, options Options) (*R
 	from := options.From
 	j := &job{
 		w:           w,
+		options:     options,
 		guard:       disk.NewGuard(w.FS, w.Root),
 		files:       scan.Open(w.FS, w.Registry, w.Root),
 		translators: map[string]*readback.Translator{},
@@ -74,6 +76,10 @@ func fromHosts(ctx context.Context, w *workspace.Workspace, options Options) (*R
 		j.findRules()
 	}
 	j.settleHosts(from != "")
+	if options.Memory {
+		j.findMemory()
+	}
+	j.leaveRest()
 	// Each round that fails drops a copy or a host's part in one, so the loop ends.
 	for {
 		d := j.group()

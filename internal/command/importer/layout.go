@@ -137,6 +137,11 @@ func (d *draft) declare(e *declaration.Editor) (err error) {
 			return err
 		}
 	}
+	if d.options.InPlace {
+		if err := d.declareEntries(e); err != nil {
+			return err
+		}
+	}
 	return d.declareRules(e)
 }
 

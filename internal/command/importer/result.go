@@ -16,7 +16,7 @@ import (
 )
 
 func (t *trial) result(after *pipeline.Inspection) *Result {
-	result := &Result{Hosts: t.hosts, Memory: t.memory(), Plan: t.Plan, Warnings: t.refusedCopies()}
+	result := &Result{InPlace: t.options.InPlace, Hosts: t.hosts, Memory: t.memory(), Plan: t.Plan, Warnings: t.refusedCopies()}
 	result.Pending = len(after.Changes) + len(after.Conflicts)
 	var ignored []string
 	for _, v := range t.versions {
