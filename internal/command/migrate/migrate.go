@@ -28,7 +28,9 @@ type Result struct {
 }
 
 func converters() map[string]func(*conversion) error {
-	return map[string]func(*conversion) error{"dotagents": fromDotagents, "ruler": fromRuler, "rulesync": fromRulesync}
+	return map[string]func(*conversion) error{
+		"dotagents": fromDotagents, "ruler": fromRuler, "rulesync": fromRulesync, "skills": fromSkills,
+	}
 }
 
 // Tools returns the names of the tools that can be converted from, sorted.

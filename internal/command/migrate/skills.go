@@ -1,0 +1,3 @@
+package migrate
+
+func fromSkills(c *conversion) error { return c.nothingIn(c.w.Root.Abs("skills-lock.json")) }
