@@ -7,6 +7,7 @@ import (
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/command/edit"
+	"github.com/dotpack/dotpack/internal/command/migrate"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/report"
 )
@@ -25,6 +26,7 @@ func newInitCommand(a *app) *cobra.Command {
 		Args: takes(cobra.NoArgs),
 		RunE: func(*cobra.Command, []string) error {
 			return a.within(workspace.Here, a.options(), func(w *workspace.Workspace) error {
+				uses := migrate.Detect(w)
 				hosts, err := edit.Init(w, hosts)
 				if err != nil {
 					return err
@@ -32,15 +34,16 @@ func newInitCommand(a *app) *cobra.Command {
 				path := w.Display(w.Declaration)
 				if a.isJSON() {
 					return a.print.JSON(struct {
-						Version int      `json:"version"`
-						Path    string   `json:"path"`
-						Hosts   []string `json:"hosts"`
-					}{report.Version, path, hosts})
+						Version int           `json:"version"`
+						Path    string        `json:"path"`
+						Hosts   []string      `json:"hosts"`
+						Tools   []migrate.Use `json:"tools,omitempty"`
+					}{report.Version, path, hosts, a.print.WordedUses(uses)})
 				}
 				if !a.print.Quiet {
 					a.print.Line("Wrote %s for %s.", path, strings.Join(hosts, ", "))
 				}
-				a.print.Notice("next: declare an overlay there or with `dotpack add SOURCE`, then run `dotpack plan`")
+				a.print.AfterInit(uses, len(w.DetectHosts()) > 0)
 				return nil
 			})
 		},

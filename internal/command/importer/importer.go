@@ -58,6 +58,10 @@ type Result struct {
 	InPlace bool
 	// Differing lists the copies that stay the user's, since they mean something else than the source in place.
 	Differing []Difference
+	// Untaken is what else hosts have, by reason.
+	Untaken []Untaken
+	// Tools are the other tools that are in use.
+	Tools []migrate.Use
 
 	plan.Plan
 }
@@ -86,7 +90,7 @@ type Difference struct {
 
 // Names returns the hosts, umbrellas and tools that can be imported from.
 func Names(registry *adapters.Registry) []string {
-	return slices.Concat(registry.Names(), migrate.Tools())
+	return slices.Concat(registry.Names(), migrate.Tools(), []string{migrate.APM})
 }
 
 // Run imports, as one run that can be reverted.
@@ -105,6 +109,9 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options) (result *
 			Message: "--permissions reads the hosts' own files, and " + options.From + " is not a host",
 			Mend:    "run `dotpack import --from " + options.From + "`, and later `dotpack import --permissions`",
 		}
+	}
+	if options.From == migrate.APM {
+		return fromAPM(w)
 	}
 	prepare := func() (*pipeline.Outcome, error) {
 		now := w.With() // another run may have written the declaration while this one waited

@@ -79,7 +79,6 @@ func fromHosts(ctx context.Context, w *workspace.Workspace, options Options) (*R
 	if options.Memory {
 		j.findMemory()
 	}
-	j.leaveRest()
 	// Each round that fails drops a copy or a host's part in one, so the loop ends.
 	for {
 		d := j.group()
@@ -108,10 +107,7 @@ func (j *job) choose(from string) error {
 		}
 	}
 	if len(j.chosen) == 0 {
-		return diag.Problem{
-			Message: "found no host's files here, so there is nothing to import",
-			Mend:    "start with `dotpack init`, or name a host or tool with --from",
-		}
+		return nothingFound(j.w)
 	}
 	return nil
 }

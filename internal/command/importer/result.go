@@ -47,6 +47,7 @@ func (t *trial) result(after *pipeline.Inspection) *Result {
 	result.Unbridged = slices.Compact(slices.Sorted(slices.Values(result.Unbridged)))
 	result.Left = t.sorted(t.left)
 	result.Warnings = slices.Concat(t.sorted(result.Warnings), t.sourceWarnings(after), ignoredCopies(ignored))
+	t.describeRest(result, after)
 	return result
 }
 

@@ -16,11 +16,7 @@ func (r *Repo) Find(name string) ([]string, error) {
 	if r.env.Program() == "" {
 		return Walk(r.dir, name)
 	}
-	args := []string{"ls-files", "-z", "--cached", "--others", "--exclude-standard"}
-	if below, ok := r.name(r.dir); ok {
-		args = append(args, "--", ":(literal)"+below)
-	}
-	names, err := r.run(nil, args...)
+	names, err := r.unignored(r.dir)
 	var found []string
 	for _, listed := range names {
 		if path.Base(listed) != name {
@@ -32,6 +28,32 @@ func (r *Repo) Find(name string) ([]string, error) {
 	}
 	slices.Sort(found)
 	return slices.Compact(found), err
+}
+
+// Files returns the paths from dir of the files below it that git tracks or does not ignore.
+// It reports false if git cannot tell.
+func (r *Repo) Files(dir string) ([]string, bool) {
+	if r.env.Program() == "" {
+		return nil, false
+	}
+	names, err := r.unignored(dir)
+	var paths []string
+	for _, listed := range names {
+		// A folder in the list is a nested repository.
+		if info, err := os.Lstat(r.location(listed)); err == nil && !info.IsDir() {
+			relative, _ := filepath.Rel(dir, r.location(listed)) // both are absolute
+			paths = append(paths, filepath.ToSlash(relative))
+		}
+	}
+	return paths, err == nil
+}
+
+func (r *Repo) unignored(dir string) ([]string, error) {
+	args := []string{"ls-files", "-z", "--cached", "--others", "--exclude-standard"}
+	if below, ok := r.name(dir); ok {
+		args = append(args, "--", ":(literal)"+below)
+	}
+	return r.run(nil, args...)
 }
 
 // FindStaged returns every file called name in the index, sorted.
