@@ -13,6 +13,7 @@ import (
 func newApplyCommand(a *app) *cobra.Command {
 	var request resolve.Request
 	var cover coverage
+	var watches bool
 	e := execution{verb: "Applied"}
 	cmd := &cobra.Command{
 		Use:   "apply [PLANFILE]",
@@ -20,17 +21,24 @@ func newApplyCommand(a *app) *cobra.Command {
 		Long: `Do what plan shows, all or nothing. On a terminal it asks first. Without one it goes ahead,
 but runs setup scripts only with --yes.
 
-A conflict holds back that resource for that host, the rest is applied, and the exit code is 2.`,
+A conflict holds back that resource for that host, the rest is applied, and the exit code is 2.
+
+--watch applies again whenever a file that it read changes, until you interrupt it. It does not ask,
+never forces, runs no setup script, and waits while git is in the middle of a merge or a rebase.`,
 		Example: `  dotpack apply
   dotpack apply --yes --no-setup
   dotpack apply --force    # overwrite conflicts; dotpack revert brings them back
   dotpack apply --recursive
+  dotpack apply --watch
   dotpack apply --scope user -t profile=work    # later commands use that value too
   dotpack apply next.plan`,
 		Args: takes(cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := checkApplyFlags(request, cover, len(args) > 0); err != nil {
 				return err
+			}
+			if watches {
+				return a.watch(cmd, request, cover, len(args) > 0)
 			}
 			if len(args) > 0 && len(a.tags) > 0 {
 				return diag.Problem{
@@ -48,6 +56,7 @@ A conflict holds back that resource for that host, the rest is applied, and the 
 	}
 	addApplyFlags(cmd, &e, &request)
 	cmd.Flags().BoolVar(&request.RerunSetup, "rerun-setup", false, "run setup scripts that have run before")
+	cmd.Flags().BoolVar(&watches, "watch", false, "apply again after each change, until interrupted")
 	cover.addFlag(cmd)
 	return cmd
 }

@@ -31,6 +31,8 @@ type Options struct {
 	Env      []string
 	Registry *adapters.Registry // the built-in hosts; nil means the default registry
 	Offline  bool
+	// Disk, if set, stands in for the real file system.
+	Disk disk.FS
 	// Tags are the values that the command line gives. They beat the remembered ones.
 	Tags map[string]string
 	// Notice, if set, gets a line for the user, such as whom a run is waiting for.
@@ -120,7 +122,7 @@ func LocateOrBuiltIn(options Options) (*Workspace, error) {
 func Here(options Options) (*Workspace, error) { return locate(options, true) }
 
 func locate(options Options, here bool) (*Workspace, error) {
-	w := &Workspace{Options: options, FS: disk.OS{}}
+	w := &Workspace{Options: options, FS: cmp.Or[disk.FS](options.Disk, disk.OS{})}
 	w.Scope = cmp.Or(w.Scope, schema.ScopeProject)
 	if w.Notice == nil {
 		w.Notice = func(string) {}

@@ -102,3 +102,14 @@ func (r *Repo) Replaying() bool {
 	todo, err := disk.ReadFile(disk.OS{}, filepath.Join(dir, "git-rebase-todo"))
 	return r.Rebasing() && (err != nil || len(todo) > 0 || exists(filepath.Join(dir, "msgnum")))
 }
+
+// BusyMarkers returns the locations of which one exists while git is changing this work tree, or has stopped halfway.
+func (r *Repo) BusyMarkers() []string {
+	markers := []string{
+		"index.lock", "rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "BISECT_START",
+	}
+	for i, name := range markers {
+		markers[i] = filepath.Join(r.gitDir, name)
+	}
+	return markers
+}
