@@ -2,10 +2,12 @@ package importer
 
 import (
 	"context"
+	"slices"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/claims/hookgroup"
+	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
@@ -26,6 +28,7 @@ type baseline struct {
 	unsettled map[schema.ID]bool
 	// incomplete holds the lists that lack an element of ours, which may be there in an edited form.
 	incomplete  map[claims.Address]bool
+	inPlace     map[string]schema.ID // the sources in place, by their real files
 	isUnmanaged func(*state.Claim) bool
 }
 
@@ -40,6 +43,7 @@ func readBaseline(ctx context.Context, w *workspace.Workspace) (*baseline, error
 		recorded:    claims.IndexOwners(ledger.Claims(), nil),
 		unsettled:   map[schema.ID]bool{},
 		incomplete:  map[claims.Address]bool{},
+		inPlace:     map[string]schema.ID{},
 		isUnmanaged: func(*state.Claim) bool { return false },
 	}
 	for _, claim := range ledger.Claims() {
@@ -58,6 +62,12 @@ func readBaseline(ctx context.Context, w *workspace.Workspace) (*baseline, error
 	shared := o.Resolved.Layers[0]
 	b.config, b.hosts, b.resources = shared.Config, shared.Hosts, shared.Resources
 	b.desired, b.isUnmanaged = claims.IndexDesired(o.Resolved.Wants), o.Resolved.IsUnmanaged
+	for _, r := range b.resources {
+		if slices.ContainsFunc(b.config.Overlays, func(o schema.Overlay) bool { return o.InPlace && o.Name == r.Overlay }) {
+			location, _, _ := disk.Resolve(w.FS, r.Source.File)
+			b.inPlace[location] = r.ID()
+		}
+	}
 	for _, change := range o.Changes {
 		b.unsettled[change.Resource] = true
 		if change.Action == plan.Create && change.Cause == plan.Missing {
@@ -73,7 +83,7 @@ func readBaseline(ctx context.Context, w *workspace.Workspace) (*baseline, error
 // findUnrecorded returns the resources whose copies an import may take over again: a destroy leaves
 // both the copies and their sources, and only the ledger knew that the two belong together.
 func (j *job) findUnrecorded() map[schema.ID]bool {
-	unrecorded, isOwn := map[schema.ID]bool{}, map[string]bool{}
+	unrecorded, isOwn := map[schema.ID]bool{}, map[string]bool{"": j.isOwnOverlay("")}
 	for _, o := range j.before.config.Overlays {
 		isOwn[o.Name] = j.isOwnOverlay(o.Name)
 	}
@@ -87,6 +97,12 @@ func (j *job) findUnrecorded() map[schema.ID]bool {
 
 // isManaged reports whether dotpack manages a copy already, or may do so. In the second case it lists the copy as left.
 func (j *job) isManaged(f *found) bool {
+	if len(j.before.inPlace) > 0 && staysInPlace(f.Kind) {
+		if id := j.before.inPlace[j.realFile(f.location)]; id != "" {
+			j.sourceCopies[id] = f
+			return true
+		}
+	}
 	switch id := j.before.desired.Resource(f.address()); {
 	case j.before.recorded[f.address()] != nil, id != "" && !j.before.unsettled[id]:
 	case j.unrecorded[id] && id.Kind() == f.Kind:

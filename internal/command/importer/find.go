@@ -35,6 +35,11 @@ type found struct {
 	readers  []string // the hosts that it serves, declared or not
 	readback.Reading
 	isIgnored bool // by git
+
+	// The rest is for an import in place.
+	way      string // its file, or a skill's folder, by the name that it has in its area
+	isLinked bool   // a link leads to it
+	isNamed  bool   // paths must name it, since an earlier folder there has its id too
 }
 
 func newFound(a *area, item *scan.Item) *found {
@@ -115,6 +120,7 @@ func (j *job) find(everyHost bool) {
 			j.findIn(a)
 		}
 	}
+	j.copies = j.onePerFile(j.copies)
 	j.findSkills(trees, everyHost)
 	j.leaveUnread()
 	j.copies = slices.DeleteFunc(j.copies, j.isManaged)
@@ -136,13 +142,17 @@ func (j *job) leaveUnread() {
 	}
 }
 
-// open reports whether an area can be imported from. Only in the user scope may the way there have a link.
+// open reports whether an area can be imported from. The way there may have a link only in the user scope,
+// or to sources in place.
 func (j *job) open(a *area) bool {
 	place, err := j.guard.Locate(a.path)
 	if err != nil || place.Info == nil {
 		return false
 	}
 	a.realPath = place.Path
+	if j.options.InPlace && staysInPlace(a.kind) {
+		return true
+	}
 	if !j.w.Root.User {
 		return place.Path == a.path
 	}
@@ -155,7 +165,11 @@ func (j *job) list(a *area, reader string) *scan.Listing {
 	host, _ := j.w.Registry.Host(reader)
 	place := a.places[reader]
 	place.Path = a.realPath
-	return scan.In(j.files, host, place)
+	files := *j.files
+	if staysInPlace(a.kind) {
+		files.Follows = j.follows
+	}
+	return scan.In(&files, host, place)
 }
 
 // skips reports whether an import passes over a path in the area in silence, as it does with dot files.
@@ -188,7 +202,7 @@ func (j *job) findIn(a *area) {
 		return
 	}
 	if !j.open(a) {
-		j.leave(a.path, isLink, isLinkFix)
+		j.leaveLink(a.path)
 		return
 	}
 	// A host that ignores another's file for a type of hook in it needs copies of its own.
@@ -199,7 +213,7 @@ func (j *job) findIn(a *area) {
 	listing := j.list(a, host.Name)
 	j.leaveUnreadable(a, listing)
 	for _, link := range slices.DeleteFunc(listing.Links, a.skips) {
-		j.leave(link, isLink, isLinkFix)
+		j.leaveLink(link)
 	}
 	isCode := a.kind == schema.KindHook && host.Hooks.Plugin != ""
 	seen := map[claims.Address]bool{} // equal elements of one list are one copy

@@ -14,6 +14,7 @@ import (
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
+	"github.com/dotpack/dotpack/value"
 )
 
 // version is one resource as it will be declared. Several may share an id, each with hosts of its own.
@@ -23,6 +24,8 @@ type version struct {
 	first   *found // the copy that a new one was made from; nil for one that was there before
 	// copies has, by each host that gains it, what that host has of it. It is nil where that is ours already.
 	copies map[string]*found
+	// patch has the fields that its copies add to a source in place.
+	patch value.Map
 }
 
 func (v *version) hosts() []string {
@@ -46,6 +49,7 @@ type draft struct {
 	importing []state.Claim
 	claimed   map[*found]int // each copy's index there
 	unused    map[*found]error
+	differing []*found // the copies that mean something else than the one source in place
 }
 
 func (j *job) group() *draft {
@@ -69,6 +73,7 @@ func (j *job) group() *draft {
 			}
 		}
 	}
+	d.shareSources()
 	d.shareManaged()
 	d.settleModes()
 	return d
@@ -86,7 +91,10 @@ func (j *job) compareCopies(a, b *found) int {
 		}
 		return 2
 	}
-	return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(len(a.readers), len(b.readers)))
+	return cmp.Or(
+		cmp.Compare(j.sourceRank(a), j.sourceRank(b)),
+		cmp.Compare(rank(a), rank(b)), cmp.Compare(len(a.readers), len(b.readers)),
+	)
 }
 
 func (d *draft) add(v *version) {
@@ -123,6 +131,9 @@ func (d *draft) readopt(v *version, f *found) bool {
 
 func (d *draft) give(v *version, host string, f *found) {
 	v.copies[host] = f
+	if d.isSource(v, f) {
+		return
+	}
 	// A copy has one claim for all its hosts, as the renderer gives it.
 	if at, isClaimed := d.claimed[f]; isClaimed {
 		d.importing[at].Hosts = append(d.importing[at].Hosts, host)
@@ -147,6 +158,9 @@ func (d *draft) take(f *found) *version {
 			d.give(v, host, f)
 			return v
 		}
+	}
+	if d.options.InPlace && staysInPlace(f.Kind) {
+		return d.takeInPlace(f)
 	}
 	r := *f.Resource
 	if f.Kind == schema.KindHook {
@@ -188,6 +202,11 @@ func (d *draft) whyUnused(f *found, host string) error {
 			Message: string(f.id()) + " is managed already, and is not in step",
 			Mend:    "settle what `dotpack plan` shows, then import again",
 		}
+	case host != "" && d.options.InPlace && !staysInPlace(f.Kind):
+		return diag.Problem{
+			Message: "differs from the " + string(f.id()) + " of " + strings.Join(d.byID[f.id()][0].hosts(), ", "),
+			Mend:    "make the two equal or rename one, then import again",
+		}
 	case host == "":
 		return diag.Problem{
 			Message: "is a second " + string(f.id()) + " for " + strings.Join(f.owners, ", "),
@@ -205,6 +224,13 @@ func (d *draft) whyUnused(f *found, host string) error {
 func (d *draft) join(v *version, f *found) bool {
 	if v.first == nil && (d.before.unsettled[v.ID()] && !d.isUnrecorded(v) || !d.isOwnOverlay(v.overlay)) {
 		return false
+	}
+	if v.overlay == d.inPlace {
+		joined, patch, ok := d.joinInPlace(v, f)
+		if ok {
+			v.Resource, v.patch = joined, append(v.patch, patch...)
+		}
+		return ok
 	}
 	if kind.Of(f.Kind).Shape == kind.Tree {
 		return sameFiles(v.Files, f.Resource.Files)

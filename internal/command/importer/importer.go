@@ -34,6 +34,33 @@ type Options struct {
 	Clean bool
 }
 
+// check refuses the flags that cannot go together.
+func (o Options) check() error {
+	isTool := slices.Contains(migrate.Tools(), o.From)
+	var flag string
+	switch {
+	case o.Clean && !isTool:
+		return diag.Problem{
+			Message: "--clean removes what another tool generated, and --from names no such tool",
+			Mend:    "add --from with one of " + strings.Join(migrate.Tools(), ", ") + ", or leave --clean out",
+		}
+	case !isTool:
+		return nil
+	case o.Permissions:
+		flag = "--permissions"
+	case o.InPlace:
+		flag = "--in-place"
+	case o.Memory:
+		flag = "--memory"
+	default:
+		return nil
+	}
+	return diag.Problem{
+		Message: flag + " reads the hosts' own files, and " + o.From + " is not a host",
+		Mend:    "run `dotpack import --from " + o.From + "`, and later `dotpack import " + flag + "`",
+	}
+}
+
 // Result is what an import does.
 type Result struct {
 	Declaration string   // its edited files, as the user would name them
@@ -104,11 +131,8 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options) (result *
 			Mend:    text.Suggest(options.From, known, "choose from "+strings.Join(known, ", ")),
 		}
 	}
-	if options.Permissions && slices.Contains(migrate.Tools(), options.From) {
-		return nil, diag.Problem{
-			Message: "--permissions reads the hosts' own files, and " + options.From + " is not a host",
-			Mend:    "run `dotpack import --from " + options.From + "`, and later `dotpack import --permissions`",
-		}
+	if err := options.check(); err != nil {
+		return nil, err
 	}
 	if options.From == migrate.APM {
 		return fromAPM(w)

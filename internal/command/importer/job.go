@@ -24,10 +24,15 @@ type job struct {
 	translators map[string]*readback.Translator
 	before      *baseline
 	base        string // the name of the overlay that gets new resources
+	inPlace     string // the name of the one whose sources are the hosts' own files
 
 	chosen []string // the hosts whose files are imported
 	hosts  []string // the declared ones, afterwards
 	copies []*found
+	// rejected are the copies that cannot be taken, and sourceCopies those that are sources in place already.
+	rejected     []*found
+	sourceCopies map[schema.ID]*found
+	excluded     map[string]bool // the patterns that the overlay in place gains under exclude
 	// rules are found only if takesRules is set.
 	rules      []foundRule
 	takesRules bool
@@ -49,13 +54,15 @@ type hostPart struct {
 func fromHosts(ctx context.Context, w *workspace.Workspace, options Options) (*Result, error) {
 	from := options.From
 	j := &job{
-		w:           w,
-		options:     options,
-		guard:       disk.NewGuard(w.FS, w.Root),
-		files:       scan.Open(w.FS, w.Registry, w.Root),
-		translators: map[string]*readback.Translator{},
-		takesRules:  options.Permissions,
-		withheld:    map[hostPart]bool{},
+		w:            w,
+		options:      options,
+		guard:        disk.NewGuard(w.FS, w.Root),
+		files:        scan.Open(w.FS, w.Registry, w.Root),
+		translators:  map[string]*readback.Translator{},
+		takesRules:   options.Permissions,
+		withheld:     map[hostPart]bool{},
+		sourceCopies: map[schema.ID]*found{},
+		excluded:     map[string]bool{},
 	}
 	j.files.StopAtLinks = true // what a link leads to is not the project's to take over
 	j.areas = j.findAreas()
@@ -66,12 +73,14 @@ func fromHosts(ctx context.Context, w *workspace.Workspace, options Options) (*R
 	if j.before, err = readBaseline(ctx, w); err != nil {
 		return nil, err
 	}
-	j.base = j.baseOverlay()
+	j.base, j.inPlace = j.baseOverlay(), j.inPlaceOverlay()
 	j.unrecorded = j.findUnrecorded()
 	if err := j.choose(from); err != nil {
 		return nil, err
 	}
-	j.find(from == "")
+	if options.InPlace || !options.Memory {
+		j.find(from == "")
+	}
 	if j.takesRules {
 		j.findRules()
 	}
@@ -79,7 +88,7 @@ func fromHosts(ctx context.Context, w *workspace.Workspace, options Options) (*R
 	if options.Memory {
 		j.findMemory()
 	}
-	// Each round that fails drops a copy or a host's part in one, so the loop ends.
+	// Each round that fails drops a copy or a host's part in one, or names or excludes a source once, so the loop ends.
 	for {
 		d := j.group()
 		result, err := j.try(ctx, d)

@@ -58,12 +58,21 @@ func (j *job) baseOverlay() string {
 	return name
 }
 
+// isOwnOverlay reports whether an import may give copies to an overlay's resources.
+// Without a name, those are the declaration's entries.
 func (j *job) isOwnOverlay(overlay string) bool {
-	return strings.HasPrefix(overlay+"-", j.base+"-") && j.canFill(overlay)
+	if overlay == "" {
+		return j.options.InPlace
+	}
+	return overlay == j.inPlace || strings.HasPrefix(overlay+"-", j.base+"-") && j.canFill(overlay)
 }
 
 // overlayFor returns the overlay for a new version: the base for the first of an id, else one named after its host.
+// In an import in place it is an entry of the declaration, which has one version of an id.
 func (d *draft) overlayFor(id schema.ID, host string) (string, bool) {
+	if d.options.InPlace {
+		return "", d.byID[id] == nil
+	}
 	overlay := d.base
 	if d.byID[id] != nil {
 		overlay += "-" + host
@@ -103,7 +112,9 @@ func (d *draft) sources(v *version) ([]plan.Write, error) {
 
 // declare adds the hosts to the declaration, and keeps each resource to the hosts that have it.
 func (d *draft) declare(e *declaration.Editor) (err error) {
-	if e.IsNew() {
+	if e.IsNew() && (d.options.InPlace || d.options.Memory) {
+		e.StartBare(d.hosts)
+	} else if e.IsNew() {
 		e.Start(d.hosts)
 	} else if err = e.AddHosts(sets.Without(d.hosts, d.before.hosts)); err != nil {
 		return err
@@ -112,6 +123,10 @@ func (d *draft) declare(e *declaration.Editor) (err error) {
 	for _, v := range d.versions {
 		byOverlay[v.overlay] = append(byOverlay[v.overlay], v)
 	}
+	if err = d.declareInPlace(e, byOverlay[d.inPlace]); err != nil {
+		return err
+	}
+	delete(byOverlay, d.inPlace)
 	for _, name := range slices.Sorted(maps.Keys(byOverlay)) {
 		var mode schema.Bridge
 		if d.startsBridge(name) {

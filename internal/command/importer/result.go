@@ -27,7 +27,7 @@ func (t *trial) result(after *pipeline.Inspection) *Result {
 			result.Unbridged = append(result.Unbridged, v.ID())
 		}
 		for host, f := range v.copies {
-			if f != nil && f.isIgnored {
+			if f != nil && f.isIgnored && v.overlay != t.inPlace {
 				ignored = append(ignored, f.Path)
 			}
 			if f == nil || f.owners[0] != host {
@@ -41,6 +41,7 @@ func (t *trial) result(after *pipeline.Inspection) *Result {
 	for f, why := range t.unused {
 		t.reject(f, why)
 	}
+	result.Differing = t.differences()
 	t.describeRules(result)
 	result.Warnings = append(result.Warnings, t.spreadWarnings()...)
 	slices.SortStableFunc(result.Resources, func(a, b Resource) int { return cmp.Compare(a.ID, b.ID) })
@@ -83,17 +84,14 @@ func (j *job) memory() []string {
 // describe returns what the user is told of a version that gains a host.
 func (d *draft) describe(v *version) Resource {
 	described := Resource{
-		ID: v.ID(), Overlay: v.overlay, Source: d.w.Display(v.Source.File), New: v.first != nil,
+		ID: v.ID(), Overlay: v.overlay, Source: d.shownSource(v), New: v.first != nil,
 		Hosts: v.hosts(), Paths: []string{},
 		Except: slices.DeleteFunc(append([]string{}, d.hosts...), func(host string) bool { return d.serves(v.ID(), host) }),
 	}
 	for _, f := range v.copies {
-		if f != nil {
+		if f != nil && !d.isSource(v, f) {
 			described.Paths = sets.Union(described.Paths, []string{f.Path})
 		}
-	}
-	if described.New {
-		described.Source = d.w.Display(d.w.Root.Abs(d.sourceOf(v.overlay, v.ID())))
 	}
 	if first := d.byID[v.ID()][0]; first != v && described.New {
 		how := difference(first.Resource, v.Resource)
@@ -103,6 +101,19 @@ func (d *draft) describe(v *version) Resource {
 		described.Differs = "from that of " + strings.Join(first.hosts(), ", ") + " in " + cmp.Or(how, "its other fields")
 	}
 	return described
+}
+
+// shownSource returns a version's source, as the user would name it.
+func (d *draft) shownSource(v *version) string {
+	switch {
+	case v.first == nil:
+		return d.w.Display(v.Source.File)
+	case v.overlay == "":
+		return d.w.Display(d.w.Declaration)
+	case v.overlay == d.inPlace:
+		return d.w.Display(v.first.location)
+	}
+	return d.w.Display(d.w.Root.Abs(d.sourceOf(v.overlay, v.ID())))
 }
 
 // difference names the first part in which two resources with one id differ, if it is a main one. It quotes no value.

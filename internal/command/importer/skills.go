@@ -48,11 +48,11 @@ func (j *job) findSkills(areas []*area, everyHost bool) {
 			f.readers = sets.Union(f.readers, link.readers)
 		}
 		if s.below[target.Path] == nil && len(sets.Among(link.readers, j.chosen)) > 0 {
-			j.leave(link.path, isLink, isLinkFix)
+			j.leaveLink(link.path)
 		}
 	}
 	unread := map[string][]*found{}
-	for _, f := range s.skills {
+	for _, f := range j.onePerFile(s.skills) {
 		f.owners = sets.Among(f.readers, j.chosen)
 		if len(f.owners) > 0 {
 			j.copies = append(j.copies, f)
@@ -121,9 +121,9 @@ func (s *skillSearch) findIn(a *area) {
 }
 
 // skillFiles returns the files of a skill's folder, SKILL.md among them.
-func skillFiles(fsys disk.FS, root, relative string) ([]schema.File, error) {
-	dir := filepath.Join(root, relative)
-	entries, err := fsys.ReadDir(dir)
+func (j *job) skillFiles(f *found, relative string) ([]schema.File, error) {
+	dir := filepath.Join(filepath.Dir(f.location), relative)
+	entries, err := j.w.FS.ReadDir(dir)
 	if err != nil {
 		return nil, disk.Explain(dir, err)
 	}
@@ -141,13 +141,15 @@ func skillFiles(fsys disk.FS, root, relative string) ([]schema.File, error) {
 			err = diag.InFile(location, diag.Problem{
 				Message: "has a name that is not UTF-8, so its skill stays yours", Mend: "rename it, then import again",
 			})
+		case entry.Type()&fs.ModeSymlink != 0 && j.follows(path.Join(path.Dir(f.Path), name)):
+			more = []schema.File{{Path: name, Hash: j.realFile(location)}} // it equals only a link to the same file
 		case entry.Type()&fs.ModeSymlink != 0:
 			err = diag.InFile(location, diag.Problem{Message: "is a link, so its skill stays yours", Mend: isLinkFix})
 		case entry.IsDir() && strings.Count(name, "/") < limit.Depth:
-			more, err = skillFiles(fsys, root, name)
+			more, err = j.skillFiles(f, name)
 		default:
 			more = make([]schema.File, 1)
-			more[0], err = disk.ReadContent(fsys, location)
+			more[0], err = disk.ReadContent(j.w.FS, location)
 			more[0].Path = name
 		}
 		if err != nil {

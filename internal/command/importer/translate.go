@@ -45,6 +45,7 @@ func (j *job) translate() {
 
 // reject lists a copy as unmanaged.
 func (j *job) reject(f *found, why error) {
+	j.rejected = append(j.rejected, f)
 	for _, problem := range diag.All(diag.InFile(f.Path, why)) {
 		if len(f.Key) > 0 {
 			problem.Position, problem.Message = diag.Position{File: f.Path}, f.Key.String()+": "+problem.Message
@@ -58,7 +59,7 @@ func (j *job) read(f *found) (err error) {
 	var files []schema.File
 	shape := kind.Of(f.Kind).Shape
 	if shape == kind.Tree {
-		if files, err = skillFiles(j.w.FS, filepath.Dir(f.location), ""); err != nil {
+		if files, err = j.skillFiles(f, ""); err != nil {
 			return err
 		}
 	}

@@ -42,7 +42,9 @@ func (j *job) try(ctx context.Context, d *draft) (*Result, error) {
 	if err != nil {
 		return nil, t.blameSources(err)
 	}
-	t.judge(taken, true)
+	if t.judgeFolders(taken); !t.failed {
+		t.judge(taken, true)
+	}
 	if t.failed {
 		return nil, nil
 	}
@@ -65,6 +67,12 @@ func (t *trial) write() error {
 	folded := map[string]bool{}
 	for _, v := range t.versions {
 		if v.first == nil {
+			continue
+		}
+		if t.options.InPlace { // there is no source to write
+			if t.isSource(v, v.first) {
+				t.writers[v.first.location] = v
+			}
 			continue
 		}
 		writes, err := t.sources(v)
@@ -108,6 +116,8 @@ func (t *trial) blameSources(err error) error {
 		}
 		if v != nil && v.first != nil {
 			t.drop(v.first, diag.Problem{Message: problem.Message, Mend: problem.Mend})
+		} else {
+			t.excludeCause(problem)
 		}
 	}
 	if t.failed {
@@ -138,6 +148,9 @@ func (t *trial) judge(o *pipeline.Inspection, mayRecord bool) {
 	}
 	for _, v := range t.versions {
 		for host, f := range v.copies {
+			if v.overlay == t.inPlace && (f == nil || f == v.first) { // the host loads the source itself
+				continue
+			}
 			if paths := reached[hostPart{v.ID(), host}]; paths == nil || f != nil && !slices.Contains(paths, f.Path) {
 				t.withdraw(v, host, "the declaration would not give "+string(v.ID())+" to "+host)
 			}
@@ -176,7 +189,7 @@ func (t *trial) withdraw(v *version, host, why string) {
 	switch f := v.copies[host]; {
 	case f == nil:
 		t.withheld[hostPart{v.ID(), host}] = true
-	case f.owners[0] == host:
+	case f.owners[0] == host && (!t.isSource(v, f) || len(f.owners) == 1):
 		t.drop(f, diag.Problem{Message: why, Mend: "keep it by hand"})
 	default:
 		f.owners, f.readers = sets.Without(f.owners, []string{host}), sets.Without(f.readers, []string{host})

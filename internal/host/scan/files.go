@@ -23,6 +23,8 @@ import (
 type Files struct {
 	// StopAtLinks lists the links in a folder, instead of following them as a host does.
 	StopAtLinks bool
+	// Follows, unless it is nil, picks by their paths the links that are followed all the same.
+	Follows func(link string) bool
 	// Wide also looks where some hosts load from and their tables do not say: in the hidden subfolders of pages and
 	// hooks, and for a SKILL.md at the top of a place that the host searches in depth.
 	Wide bool

@@ -55,12 +55,12 @@ func (all *Files) children(listing *Listing, parent node) []node {
 			isDir:    entry.IsDir(),
 			isLink:   entry.Type()&fs.ModeSymlink != 0,
 		}
-		if child.isLink && !all.StopAtLinks {
+		if child.isLink && (!all.StopAtLinks || all.Follows != nil && all.Follows(listing.pathOf(child))) {
 			location, info, _ := disk.ResolveFrom(all.fsys, parent.location, entry.Name())
 			if info == nil {
 				continue
 			}
-			child.location, child.isDir = location, info.IsDir()
+			child.location, child.isDir, child.isLink = location, info.IsDir(), !all.StopAtLinks
 		}
 		nodes = append(nodes, child)
 	}

@@ -1,0 +1,184 @@
+package importer
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/base/expansion"
+	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/kind"
+	"github.com/dotpack/dotpack/internal/source/declaration"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/value"
+)
+
+// staysInPlace reports whether a host's own file can be the source of a kind. The others lie in shared files.
+func staysInPlace(k schema.Kind) bool {
+	shape := kind.Of(k).Shape
+	return shape == kind.Tree || shape == kind.Page
+}
+
+// inPlaceOverlay returns the name of the overlay whose sources are the hosts' own files, declared or not.
+func (j *job) inPlaceOverlay() string {
+	for _, o := range j.before.config.Overlays {
+		if o.InPlace && o.Enabled {
+			return o.Name
+		}
+	}
+	base := "project"
+	if j.w.Root.User {
+		base = "home"
+	}
+	name := base
+	for n := 2; j.declared(name) != nil; n++ {
+		name = base + "-" + strconv.Itoa(n)
+	}
+	return name
+}
+
+// isSource reports whether a copy is a version's source itself.
+func (j *job) isSource(v *version, f *found) bool { return v.overlay == j.inPlace && f == v.first }
+
+// sourceRank is lowest for the copy that should be the source in place.
+func (j *job) sourceRank(f *found) int {
+	switch {
+	case !j.options.InPlace || !staysInPlace(f.Kind):
+		return 0
+	case f.isIgnored || j.fromRoot(f.way) == "":
+		return 4
+	case f.isLinked:
+		return 0
+	}
+	return j.folderRank(f.area)
+}
+
+// folderRank is lowest for the folder that belongs to no one host, and next for the canonical host's.
+func (j *job) folderRank(a *area) int {
+	if strings.HasPrefix(j.fromRoot(a.path), ".agents/") {
+		return 1
+	}
+	if slices.ContainsFunc(a.natives, j.isCanonical) {
+		return 2
+	}
+	return 3
+}
+
+// fromRoot returns a path as the overlay names it, or nothing if it lies outside the home.
+func (j *job) fromRoot(path string) string {
+	relative, err := filepath.Rel(j.w.Root.Dir, j.w.Root.Abs(path))
+	if err != nil || !filepath.IsLocal(relative) {
+		return ""
+	}
+	return filepath.ToSlash(relative)
+}
+
+// declareInPlace writes the overlay of the sources in place, or adds to it.
+func (d *draft) declareInPlace(e *declaration.Editor, versions []*version) error {
+	o := schema.Overlay{Name: d.inPlace, Source: ".", InPlace: true, Setup: true, Enabled: true}
+	if d.w.Root.User {
+		o.Source = "~"
+	}
+	declared := d.declared(d.inPlace)
+	if declared != nil {
+		o = *declared
+	}
+	wanted := d.narrowed(o, versions)
+	wanted.Paths = d.paths(o.Paths, versions)
+	wanted.Exclude = slices.Concat(o.Exclude, slices.Sorted(maps.Keys(d.excluded)))
+	var err error
+	if declared != nil {
+		err = e.EditEntry(value.Path{"overlays", o.Name}, inPlaceFields(o), inPlaceFields(wanted))
+	} else if len(wanted.Paths) > 0 {
+		err = e.AddOverlay(wanted)
+	}
+	for _, v := range versions {
+		for _, field := range v.patch {
+			if err == nil {
+				err = e.EditEntry(value.Path{"overlays", o.Name, "patch", string(v.ID())}, nil, value.Map{field})
+			}
+		}
+	}
+	return err
+}
+
+func inPlaceFields(o schema.Overlay) value.Map {
+	var paths value.Map
+	for _, k := range slices.Sorted(maps.Keys(o.Paths)) {
+		paths = paths.With(string(k), value.Strings(o.Paths[k]...))
+	}
+	fields := hostFields(o).With("paths", paths)
+	if o.Exclude != nil {
+		fields = fields.With("exclude", value.Strings(o.Exclude...))
+	}
+	return fields
+}
+
+// paths returns the declared paths with those of the new sources. Of two files with one id, the first counts.
+func (d *draft) paths(declared map[schema.Kind][]string, versions []*version) map[schema.Kind][]string {
+	paths, folders := map[schema.Kind][]string{}, d.usualSkillFolders()
+	maps.Copy(paths, declared)
+	for _, v := range versions {
+		if f := v.first; f != nil && f.isNamed {
+			paths[v.Kind] = slices.Concat([]string{expansion.Literal(d.fromRoot(f.way))}, paths[v.Kind])
+		} else if f != nil {
+			folders[f.area] = true
+		}
+	}
+	areas := slices.DeleteFunc(slices.Clone(d.areas), func(a *area) bool { return !folders[a] })
+	slices.SortStableFunc(areas, func(a, b *area) int { return cmp.Compare(d.folderRank(a), d.folderRank(b)) })
+	add := func(k schema.Kind, path string) {
+		if pattern := expansion.Literal(path); !slices.Contains(paths[k], pattern) {
+			paths[k] = append(slices.Clip(paths[k]), pattern)
+		}
+	}
+	for _, a := range areas {
+		add(a.kind, d.fromRoot(a.path))
+	}
+	for _, file := range d.memoryPaths() {
+		add(schema.KindMemory, file)
+	}
+	return paths
+}
+
+// usualSkillFolders returns the folders where the chosen hosts create skills, so that a new one is carried too.
+// It leaves out those that are links, or hold something that is not taken.
+func (d *draft) usualSkillFolders() map[*area]bool {
+	folders := map[*area]bool{}
+	for _, a := range d.areas {
+		isWritten := func(host string) bool { return a.places[host].Written }
+		isLeft := func(f *found) bool { return f.area == a }
+		folders[a] = d.options.InPlace && kind.Of(a.kind).Shape == kind.Tree && d.fromRoot(a.path) != "" &&
+			slices.ContainsFunc(sets.Among(d.chosen, d.hosts), isWritten) && !d.isLink(a) &&
+			!slices.ContainsFunc(d.untaken(), isLeft)
+	}
+	return folders
+}
+
+// untaken returns the copies that stay the user's.
+func (d *draft) untaken() []*found {
+	return slices.Concat(d.rejected, d.differing, slices.Collect(maps.Keys(d.unused)))
+}
+
+// isLink reports whether an area leads to another one, or out of the project.
+func (j *job) isLink(a *area) bool {
+	target, err := j.guard.Locate(a.path)
+	return err != nil || slices.ContainsFunc(j.areas, func(b *area) bool { return b != a && b.path == target.Path })
+}
+
+// shareSources gives a new host the sources in place that it reads where they lie.
+func (d *draft) shareSources() {
+	added := sets.Without(d.hosts, d.before.hosts)
+	for _, v := range d.versions {
+		if f := d.sourceCopies[v.ID()]; f != nil && v.overlay == d.inPlace {
+			for _, host := range sets.Among(f.readers, added) {
+				if !d.serves(v.ID(), host) && !d.withheld[hostPart{v.ID(), host}] {
+					v.copies[host] = nil
+				}
+			}
+		}
+	}
+}
