@@ -20,6 +20,7 @@ type layout struct {
 	*plugin.Discovery // its problems include those of the search
 	// unread has the problems that a survey lists.
 	unread []diag.Problem
+	slips  []diag.Problem
 }
 
 // note records something of a kind that is not read, in a plugin or outside any.
@@ -126,6 +127,7 @@ func (l *loader) reportLayout(chosen, passedOver []*item) {
 		isUsed, hasItems := used[p]
 		return p == nil || isUsed || !hasItems && !p.IsFurther && !p.IsOffByDefault
 	}
+	l.warnOfSlips(chosen, passedOver)
 	if l.declared.Include == nil {
 		l.warnOfElsewhere()
 		l.warnOfUnsupported(isWanted)

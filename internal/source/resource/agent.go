@@ -16,14 +16,14 @@ import (
 // parseAgent reads a subagent, which is named by its frontmatter, else by its file.
 func parseAgent(reader Reader, file string, data []byte) (Parsed, error) {
 	name, _ := NameOf(schema.KindAgent, file)
-	return single(reader.readPage(schema.KindAgent, name, data, func(p *page) {
+	return reader.readPage(schema.KindAgent, name, data, func(p *page) {
 		p.Name = cmp.Or(SafeName(p.text("name")), SafeName(name))
 		if p.Name == "" {
 			p.fail(1, "add a name to its frontmatter", "the agent has no name with a letter or digit in it")
 		}
 		p.Model = p.model()
 		p.readTools()
-	}))
+	})
 }
 
 // readTools fills in what an agent may and may not use.

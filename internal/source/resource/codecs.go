@@ -67,6 +67,8 @@ func codecOf(k schema.Kind) (codec, error) {
 type Parsed struct {
 	Resources []*schema.Resource
 	Warnings  []diag.Problem
+	// Slips are the fields that look mistyped. They are read as they are written.
+	Slips []diag.Problem
 }
 
 // Parse reads one source. file is its slash path below the folder of its kind, such as "git/commit.md"; for a skill,

@@ -43,7 +43,7 @@ func parseHook(reader Reader, file string, data []byte) (Parsed, error) {
 		}
 		r.Hooks = append(r.Hooks, one.Hooks...)
 	}
-	return Parsed{Resources: []*schema.Resource{r}, Warnings: warnings}, nil
+	return Parsed{Resources: []*schema.Resource{r}, Warnings: warnings, Slips: parsed.Slips}, nil
 }
 
 // parseEachHook reads hooks as one resource each, without a name. They may be listed by event, wrapped
@@ -76,7 +76,7 @@ func parseEachHook(reader Reader, _ string, root decode.Node) (Parsed, error) {
 	if h.errs != nil {
 		return Parsed{}, errors.Join(h.errs...)
 	}
-	return Parsed{h.found, h.warnings}, nil
+	return Parsed{h.found, h.warnings, h.slips}, nil
 }
 
 type hookReader struct {
@@ -84,6 +84,7 @@ type hookReader struct {
 	checker
 	found             []*schema.Resource
 	unknown, warnings []diag.Problem
+	slips             []diag.Problem
 	room              int // the bytes left for copies of shared fields
 }
 
@@ -144,12 +145,14 @@ func (h *hookReader) event(event string, groups decode.Node) {
 		return
 	}
 	for _, group := range groups.Items() {
+		h.slips = append(h.slips, h.slipsInJSON(schema.KindHook, group)...)
 		if group.Get("hooks").Value == nil {
 			h.entry(event, decode.Node{}, group)
 		}
 		shared := pick.Map(group.Value).Without("hooks")
 		for _, entry := range group.Get("hooks").Items() {
 			if h.share(shared, group.Line) {
+				h.slips = append(h.slips, h.slipsInJSON(schema.KindHook, entry)...)
 				h.entry(event, group, entry)
 			}
 		}

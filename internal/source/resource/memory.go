@@ -14,10 +14,9 @@ import (
 // parseMemory reads text for a memory file.
 func parseMemory(reader Reader, file string, data []byte) (Parsed, error) {
 	name, _ := NameOf(schema.KindMemory, file)
-	r, err := reader.readPage(schema.KindMemory, name, data, (*page).readDir)
-	parsed, err := single(r, err)
+	parsed, err := reader.readPage(schema.KindMemory, name, data, (*page).readDir)
 	if err == nil {
-		parsed.Warnings = checkFences(r.Body, data)
+		parsed.Warnings = checkFences(parsed.Resources[0].Body, data)
 	}
 	return parsed, err
 }

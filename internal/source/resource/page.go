@@ -21,17 +21,17 @@ type page struct {
 }
 
 // readPage reads what all pages have. finish reads the fields of one kind.
-func (reader Reader) readPage(k schema.Kind, name string, data []byte, finish func(*page)) (*schema.Resource, error) {
+func (reader Reader) readPage(k schema.Kind, name string, data []byte, finish func(*page)) (Parsed, error) {
 	source, err := text.Decode(data)
 	if err != nil {
-		return nil, err
+		return Parsed{}, err
 	}
 	document, err := frontmatter.Parse(source)
 	if err == nil {
 		err = checkWidth(document.Fields, 1)
 	}
 	if err != nil {
-		return nil, err
+		return Parsed{}, err
 	}
 	p := page{Resource: &schema.Resource{Kind: k, Name: name, Body: document.Body}, source: source}
 	p.Fields = reader.takeHostFields(p.Resource, document.Fields)
@@ -42,9 +42,9 @@ func (reader Reader) readPage(k schema.Kind, name string, data []byte, finish fu
 	}
 	finish(&p)
 	if p.errs != nil {
-		return nil, errors.Join(p.errs...)
+		return Parsed{}, errors.Join(p.errs...)
 	}
-	return p.Resource, nil
+	return Parsed{Resources: []*schema.Resource{p.Resource}, Slips: reader.slipsInPage(&p, document)}, nil
 }
 
 func (p *page) text(key string) string {

@@ -24,14 +24,6 @@ type Reader struct {
 	SkipsSockets bool
 }
 
-// single wraps the result of a reader whose file is one resource.
-func single(r *schema.Resource, err error) (Parsed, error) {
-	if r == nil {
-		return Parsed{}, err
-	}
-	return Parsed{Resources: []*schema.Resource{r}}, err
-}
-
 // takeHostFields moves the maps that are named after hosts from fields to r.
 func (reader Reader) takeHostFields(r *schema.Resource, fields value.Map) value.Map {
 	var taken []string

@@ -16,12 +16,15 @@ import (
 // parseRule reads a rule. Only one that applies by its globs has any.
 func parseRule(reader Reader, file string, data []byte) (Parsed, error) {
 	name, _ := NameOf(schema.KindRule, file)
-	r, err := reader.readPage(schema.KindRule, name, data, func(p *page) { p.readScope(file) })
-	parsed, err := single(r, err)
-	if err == nil && len(r.Globs) == 0 && r.Activation == schema.ActivationAlways { // it goes into the managed block
+	parsed, err := reader.readPage(schema.KindRule, name, data, func(p *page) { p.readScope(file) })
+	if err != nil {
+		return parsed, err
+	}
+	r := parsed.Resources[0]
+	if len(r.Globs) == 0 && r.Activation == schema.ActivationAlways { // it goes into the managed block
 		parsed.Warnings = checkFences(r.Body, data)
 	}
-	return parsed, err
+	return parsed, nil
 }
 
 // readScope fills in when a rule applies, from any host's way of saying so.

@@ -36,7 +36,11 @@ func parseEachServer(reader Reader, file string, root decode.Node) (Parsed, erro
 		if warnings := reader.skipped(name, root); warnings != nil {
 			return Parsed{Warnings: warnings}, nil
 		}
-		return single(reader.server(name, root))
+		server, err := reader.server(name, root)
+		if err != nil {
+			return Parsed{}, err
+		}
+		return Parsed{Resources: []*schema.Resource{server}, Slips: reader.slipsInJSON(schema.KindServer, root)}, nil
 	}
 	for _, wrapper := range kind.Spellings("mcpServers") {
 		if inner := root.Get(wrapper); inner.IsMap() && !isServer(inner) {
@@ -56,6 +60,7 @@ func parseEachServer(reader Reader, file string, root decode.Node) (Parsed, erro
 			errs = append(errs, err)
 		} else {
 			parsed.Resources = append(parsed.Resources, server)
+			parsed.Slips = append(parsed.Slips, reader.slipsInJSON(schema.KindServer, entry)...)
 		}
 	}
 	return parsed, errors.Join(errs...)

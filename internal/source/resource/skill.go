@@ -9,13 +9,17 @@ import (
 
 // Skill reads the SKILL.md of the folder called name. The caller appends the folder's other files.
 func (reader Reader) Skill(name string, data []byte) (*schema.Resource, error) {
-	return reader.readPage(schema.KindSkill, name, data, func(p *page) {
-		p.Files = []schema.File{{Path: SkillFile, Data: data}}
-	})
+	parsed, err := parseSkill(reader, name, data)
+	if err != nil {
+		return nil, err
+	}
+	return parsed.Resources[0], nil
 }
 
 func parseSkill(reader Reader, name string, data []byte) (Parsed, error) {
-	return single(reader.Skill(name, data))
+	return reader.readPage(schema.KindSkill, name, data, func(p *page) {
+		p.Files = []schema.File{{Path: SkillFile, Data: data}}
+	})
 }
 
 func encodeSkill(r *schema.Resource) ([]byte, error) { return r.Files[0].Data, nil }
