@@ -22,6 +22,7 @@ import (
 type ownership struct {
 	unavailableOverlays map[layered]bool
 	unavailableEntries  map[schema.ID]bool // of a declaration
+	brokenSources       map[layered]bool   // in place, each as overlay/id
 	unavailableIDs      map[schema.ID]bool // resources with a claim from either
 	// keepsPointers keeps what points hosts at shared files, since a claim that stays may need it.
 	keepsPointers bool
@@ -46,6 +47,7 @@ func newOwnership(w *workspace.Workspace, declarations workspace.Declarations) o
 		unavailableOverlays: map[layered]bool{},
 		unavailableEntries:  map[schema.ID]bool{},
 		unavailableIDs:      map[schema.ID]bool{},
+		brokenSources:       map[layered]bool{},
 		vendored:            map[layered]string{},
 		forgottenScripts:    map[layered]bool{},
 		locks:               map[lockedPart]*Locked{},
@@ -96,9 +98,12 @@ func (r *resolver) noteUnavailable() {
 			if o.Unavailable {
 				r.unavailableOverlays[layered{o.Name, l.Personal}] = true
 			}
+			for i := 0; o.InPlace != nil && i < len(o.InPlace.Broken); i++ {
+				r.brokenSources[layered{o.Name + "/" + string(o.InPlace.Broken[i]), l.Personal}] = true
+			}
 		}
 	}
-	isAllAvailable := len(r.unavailableOverlays)+len(r.unavailableEntries) == 0
+	isAllAvailable := len(r.unavailableOverlays)+len(r.unavailableEntries)+len(r.brokenSources) == 0
 	if isAllAvailable && r.unmanaged.isEmpty() && r.personalUnmanaged.isEmpty() {
 		return
 	}
@@ -128,6 +133,7 @@ func (o ownership) hasUnavailableSource(claim *state.Claim) bool {
 		return o.unavailableEntries[claim.Resource]
 	}
 	return o.unavailableOverlays[layered{claim.Overlay, claim.Personal}] ||
+		len(o.brokenSources) > 0 && o.brokenSources[layered{claim.Overlay + "/" + string(claim.Resource), claim.Personal}] ||
 		claim.Via != "" && o.unavailableOverlays[layered{claim.Via, claim.Personal}]
 }
 

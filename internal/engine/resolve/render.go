@@ -85,14 +85,17 @@ func (r *resolver) needsHostClaims(resource *schema.Resource) bool {
 
 // renderSet returns the claims for a set's resources and plain files.
 func (r *resolver) renderSet(in adapters.Input, set *overlay.Set) ([]state.Want, error) {
+	sources := sourcesInPlace(set, in.Resources)
+	readers := r.placeReaders(&in, sources)
 	out, err := r.w.Registry.Render(in)
 	if err != nil {
 		return nil, err
 	}
+	r.Tokens.Add(r.w.Registry, in, out.Wants)
+	r.withoutOwnCopies(&out, readers, sources)
 	r.Losses = append(r.Losses, out.Losses...)
 	r.Steps = append(r.Steps, out.Steps...)
 	r.Warnings = append(r.Warnings, out.Warnings...)
-	r.Tokens.Add(r.w.Registry, in, out.Wants)
 	r.keepUnmarkedPlugins(out.Wants)
 	wants, err := r.withoutSources(r.guardWants(out.Wants, in, set), in.Resources)
 	if err != nil {
@@ -103,6 +106,7 @@ func (r *resolver) renderSet(in adapters.Input, set *overlay.Set) ([]state.Want,
 			wants = append(wants, want)
 		}
 	}
+	wants = r.sparingSources(wants)
 	via := map[string]string{}
 	for _, o := range set.Overlays {
 		via[o.Name] = o.Via

@@ -16,6 +16,7 @@ import (
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/git/gitrepo"
 	"github.com/dotpack/dotpack/internal/host/cost"
+	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/internal/source/agent"
 	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/schema"
@@ -69,6 +70,10 @@ type resolver struct {
 	recordedPins []state.Pin
 	ignores      *gitrepo.Ignores
 	isSurvey     bool // its caller follows submodules
+
+	// What the hosts find in their folders, once a source in place asks. The inner key is a real location.
+	hostFiles *scan.Files
+	seen      map[hostKind]map[string][]sighting
 }
 
 // Resolve works out what the declarations call for.
@@ -150,6 +155,7 @@ func (r *resolver) openLayer(ctx context.Context, config *schema.Config, persona
 	l.input = overlay.Input{
 		FS: r.w.FS, Config: config, Sources: sources, Hosts: l.Hosts, Expand: registry.Expand,
 		Output: overlay.OutputOf(r.w.Root, r.View.IsGenerated), Translator: translator{registry},
+		Places: r.newSourcePlaces(),
 	}
 	r.useIgnores(l)
 	for _, host := range registry.Hosts() {

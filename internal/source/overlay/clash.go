@@ -16,9 +16,18 @@ import (
 )
 
 // strongestFirst orders overlays by falling priority, and keeps the rank order within one.
+// There one in place comes last: what it has in common with another may be that one's copy, with the ledger lost.
 func strongestFirst(placers []*placer) []*placer {
+	var usual, inPlace []*placer
+	for _, p := range placers {
+		if p.InPlace == nil {
+			usual = append(usual, p)
+		} else {
+			inPlace = append(inPlace, p)
+		}
+	}
 	byPriority := func(a, b *placer) int { return cmp.Compare(b.Rank.Priority, a.Rank.Priority) }
-	return slices.SortedStableFunc(slices.Values(placers), byPriority)
+	return slices.SortedStableFunc(slices.Values(slices.Concat(usual, inPlace)), byPriority)
 }
 
 // addResources keeps, for each id and host, the declaration's resource or else the strongest overlay's.
@@ -51,7 +60,7 @@ func compareIDs(a, b *schema.Resource) int {
 
 // resolveClash decides between r and the earlier resources of its id that some of its hosts get, the strongest first.
 func (s *Set) resolveClash(p *placer, r *schema.Resource, earlier []*schema.Resource) error {
-	if winner := earlier[0]; winner.Overlay == "" || winner.Rank.Priority > r.Rank.Priority {
+	if winner := earlier[0]; winner.Overlay == "" || winner.Rank.Priority > r.Rank.Priority || p.InPlace != nil {
 		if !identical(winner, r) || len(earlier) > 1 || len(sets.Union(winner.Hosts, r.Hosts)) > len(winner.Hosts) {
 			s.Shadows = append(s.Shadows, Shadow{Resource: r.ID(), Winner: winner.Overlay, Loser: r.Overlay})
 		}

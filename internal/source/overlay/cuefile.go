@@ -58,7 +58,7 @@ func readCUEFiles(loaders []*loader) error {
 
 // openCUEFile returns nil if the overlay has no overlay.cue that can be read.
 func (l *loader) openCUEFile() *cueval.Form {
-	if l.Unavailable {
+	if l.Unavailable || l.InPlace != nil {
 		return nil
 	}
 	e := l.tree.child(l.tree.root, cueFile)

@@ -30,6 +30,8 @@ type candidate struct {
 	isEntry bool     // overlay.cue declares it
 	hosts   []string // those that an entry names, expanded; nil for all
 
+	read func([]byte) (*schema.Resource, error) // of a source in place that has its host's own form
+
 	// What parsing gave. The problems wait until it is known whether the declaration selects it.
 	resource.Parsed
 	broken       error
@@ -53,6 +55,10 @@ type candidateKey struct {
 func (l *loader) find() []*candidate {
 	f := finder{
 		loader: l, seen: map[candidateKey]*candidate{}, searched: map[string]bool{}, listedRules: map[string]bool{},
+	}
+	if l.InPlace != nil {
+		f.findInPlace()
+		return f.candidates
 	}
 	for _, listed := range l.manifest.rules {
 		f.listedRules[path.Clean(listed)] = true

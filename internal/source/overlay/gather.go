@@ -168,7 +168,12 @@ func (l *loader) openSource(source Source, known bool) error {
 
 func (l *loader) open(source, dir string) (err error) {
 	l.Root, l.Dir = source, dir
-	if l.tree, err = newTree(l); err == nil {
+	if l.declared.InPlace {
+		if err := l.openInPlace(); err != nil {
+			return err
+		}
+	}
+	if l.tree, err = newTree(l); err == nil && l.InPlace == nil {
 		l.readManifest()
 	}
 	return err
@@ -188,7 +193,7 @@ func (l *loader) isAt(location string) bool {
 
 func (l *loader) findSetup() {
 	for _, script := range []string{"setup.py", "setup"} {
-		if l.Unavailable || l.HasSetup {
+		if l.Unavailable || l.HasSetup || l.InPlace != nil {
 			return
 		}
 		if e := l.tree.find(script); e != nil && !e.dir {

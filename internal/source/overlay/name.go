@@ -30,6 +30,9 @@ type item struct {
 // name returns the candidates' resources, each with a name that no other of its kind has.
 // What lies outside the usual places never changes the name of what lies in them.
 func (l *loader) name(candidates []*candidate) []*item {
+	if l.InPlace != nil {
+		return l.firstOfEach(candidates)
+	}
 	var usual, further []*item
 	for _, c := range candidates {
 		if c.isFurther() {

@@ -8,6 +8,7 @@ import (
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/guard/rulefile"
 	"github.com/dotpack/dotpack/internal/source/plugin"
+	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/state"
 )
 
@@ -16,6 +17,7 @@ import (
 type Output struct {
 	Dir   string // the project's folder, or the home: absolute, without links
 	Store string // absolute
+	User  bool
 	// Generated reports whether dotpack wrote the file at a location without links. It must not hold for a
 	// file that was only adopted. It is called concurrently, and may be nil.
 	Generated func(location string) bool
@@ -23,7 +25,7 @@ type Output struct {
 
 // OutputOf returns the output of runs in root.
 func OutputOf(root state.Root, generated func(location string) bool) Output {
-	return Output{Dir: root.Dir, Store: root.Abs(root.Store), Generated: generated}
+	return Output{Dir: root.Dir, Store: root.Abs(root.Store), User: root.User, Generated: generated}
 }
 
 func (o Output) liesIn(dir string) bool { return o.Dir != "" && disk.Within(dir, o.Dir) }
@@ -37,6 +39,7 @@ type ownOutput struct {
 	store     string // without links
 	copies    string // the folder of installed copies, if it lies inside the overlay
 	holdsRoot bool   // the overlay holds the project or the store
+	inPlace   bool
 }
 
 func newOwnOutput(l *loader) (ownOutput, error) {
@@ -49,7 +52,10 @@ func newOwnOutput(l *loader) (ownOutput, error) {
 	if own.store, _, err = disk.Resolve(l.in.FS, output.Store); err != nil {
 		return own, err
 	}
-	own.generated = output.Generated
+	own.generated, own.inPlace = output.Generated, l.InPlace != nil
+	if own.inPlace && l.in.Places != nil {
+		own.generated = func(location string) bool { return l.in.Places.IsCopy(l.Name, location) }
+	}
 	own.holdsRoot = disk.Within(l.Dir, own.store) || output.liesIn(l.Dir)
 	if copies := filepath.Join(own.store, copiesFolder); own.holdsRoot {
 		own.copies = copies
@@ -64,7 +70,10 @@ func (o ownOutput) holds(e *entry) bool {
 	if o.copies != "" && disk.Within(o.copies, e.location) {
 		return true
 	}
-	return !e.dir && o.generated != nil && o.generated(e.location)
+	if e.dir { // what someone adds to the copy of a skill is no source either
+		return o.inPlace && o.generated != nil && o.generated(filepath.Join(e.location, resource.SkillFile))
+	}
+	return o.generated != nil && o.generated(e.location)
 }
 
 // isEdited reports whether e is the declaration, or a host's file that an apply may edit. Such

@@ -33,6 +33,8 @@ type Input struct {
 	Output    Output
 	// Translator, if set, reads the hooks and commands that a plugin has in one host's own form.
 	Translator Translator
+	// Places is for the overlays in place. Without it, all their files are sources in canonical form.
+	Places Places
 	// Ignores, if set, keeps out what a local source's git ignores. With KeepIgnored, that is only listed.
 	Ignores     Ignores
 	KeepIgnored bool
@@ -81,6 +83,7 @@ type Overlay struct {
 	BrokenFile string
 	// IgnoredBy is the rule by which git ignores all of the overlay, which is then read whole.
 	IgnoredBy *diag.Position
+	InPlace   *InPlace // nil unless it is declared so
 	Tailoring
 
 	// Place sets the rest. Until then, Files is as declared.

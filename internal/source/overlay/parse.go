@@ -61,6 +61,8 @@ func (l *loader) parseCandidate(reader resource.Reader, c *candidate) (resource.
 	switch {
 	case err != nil:
 		return resource.Parsed{}, err
+	case c.read != nil:
+		return parseHostForm(c, data)
 	case isInHostForm(c.part) && strings.HasSuffix(c.name, hostCommandSuffix):
 		return l.parseHostCommand(c, data)
 	case c.part != nil && c.part.Fields != nil:

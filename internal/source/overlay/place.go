@@ -114,7 +114,9 @@ func (p *placer) isSource(installed string) bool { return p.isAt(p.root.Abs(inst
 // placeResources decides how the plain files are installed, and points the resources at them.
 func (p *placer) placeResources() {
 	var needFiles []*schema.Resource
-	p.keepReferences()
+	if p.InPlace == nil { // a copy says what its source does, which a host reads as it stands
+		p.keepReferences()
+	}
 	for _, it := range p.items {
 		p.resources = append(p.resources, it.Resource)
 		if p.namesCopy[it] || it.runsOwnFiles {

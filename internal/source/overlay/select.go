@@ -202,7 +202,11 @@ func (l *loader) selected(items []*item) []*item {
 		if it.broken == nil && !it.onlyProblems && name != it.Name {
 			it.broken = diag.InFile(it.Source.File, resource.Rename(it.Resource, name))
 		}
-		l.reject(id, it.broken)
+		if l.InPlace != nil {
+			l.noteInPlace(id, it)
+		} else {
+			l.reject(id, it.broken)
+		}
 		l.refuseIfBroken(it)
 		l.layout.unread = append(l.layout.unread, diag.All(it.broken)...)
 		if it.broken == nil && !it.onlyProblems {

@@ -86,6 +86,11 @@ func newTree(l *loader) (*tree, error) {
 			return nil, err
 		}
 	}
+	if l.InPlace != nil && l.in.Output.User { // dotfiles may lie anywhere, and a home is too large to search
+		t.source = filepath.VolumeName(l.Dir) + string(filepath.Separator)
+		_, err = t.list(t.root)
+		return t, err
+	}
 	_, err = t.list(t.root)
 	if l.IgnoredBy = t.wholeRule(); l.IgnoredBy != nil {
 		t.ignores = nil

@@ -1,0 +1,197 @@
+package resolve
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/parallel"
+	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/host/scan"
+	"github.com/dotpack/dotpack/internal/kind"
+	"github.com/dotpack/dotpack/internal/source/overlay"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+)
+
+// A host that loads a source in place is rendered as if it had an imported copy there. So the adapters know what it
+// sees, for sharing, overlaps and cost. Those wants are then taken out.
+
+// sighting is a host that finds a file in one of its places.
+type sighting struct {
+	*scan.Item
+	host *adapters.Host
+}
+
+func isWholeFiles(k schema.Kind) bool {
+	shape := kind.Of(k).Shape
+	return shape == kind.Tree || shape == kind.Page
+}
+
+// formOf returns the host whose form the files in a place have, which several hosts may write.
+func (r *resolver) formOf(place scan.Place) *adapters.Host {
+	writers := slices.DeleteFunc(slices.Clone(r.w.Registry.Hosts()), func(host *adapters.Host) bool {
+		writes := host.Writes(place.Kind, r.w.Scope, r.w.Root)
+		return !slices.ContainsFunc(writes, func(p adapters.Place) bool { return p.Path == place.Path })
+	})
+	return cmp.Or(scan.OwnerAmong(r.w.Registry, writers, place), place.Owner)
+}
+
+// sightings returns where a host finds a real file of a kind, its own place first.
+func (r *resolver) sightings(name string, k schema.Kind, location string) []sighting {
+	if r.hostFiles == nil {
+		r.hostFiles, r.seen = scan.Open(r.w.FS, r.w.Registry, r.w.Root), map[hostKind]map[string][]sighting{}
+	}
+	key := hostKind{name, k}
+	if host, known := r.w.Registry.Host(name); known && r.seen[key] == nil {
+		r.seen[key] = map[string][]sighting{}
+		for _, listing := range scan.Kind(r.hostFiles, host, k) {
+			for _, item := range listing.Items {
+				r.seen[key][item.Location] = append(r.seen[key][item.Location], sighting{item, host})
+			}
+		}
+	}
+	return r.seen[key][location]
+}
+
+// sourcesInPlace returns the skills and pages that come from overlays in place.
+func sourcesInPlace(set *overlay.Set, resources []*schema.Resource) []*schema.Resource {
+	var sources []*schema.Resource
+	for _, o := range set.Overlays {
+		for i := 0; o.InPlace != nil && i < len(resources); i++ {
+			if resources[i].Overlay == o.Name && isWholeFiles(resources[i].Kind) {
+				sources = append(sources, resources[i])
+			}
+		}
+	}
+	return sources
+}
+
+// readers has, by resource and host, where a source is found by a host that gets no copy of it.
+type readers map[schema.ID]map[string]sighting
+
+// placeReaders gives each host that loads a source that place in the input, unless it has an imported copy.
+func (r *resolver) placeReaders(in *adapters.Input, sources []*schema.Resource) readers {
+	if sources == nil {
+		return nil
+	}
+	all, imported := readers{}, map[schema.ID]map[string]adapters.Place{}
+	maps.Copy(imported, in.Imported)
+	for _, source := range sources {
+		id := source.ID()
+		places := map[string]adapters.Place{}
+		all[id] = map[string]sighting{}
+		for _, host := range source.Hosts {
+			found := r.sightings(host, source.Kind, source.Source.File)
+			at := slices.IndexFunc(found, func(s sighting) bool { return s.serves(source) })
+			if at < 0 { // where a copy would go to the same folder, a host that refuses the source goes without
+				at = slices.IndexFunc(found, func(s sighting) bool { return s.Place.Written && !s.Has(scan.OtherSuffix) })
+			}
+			if own, hasCopy := imported[id][host]; at >= 0 && (!hasCopy || r.View.Real(own.Path) == r.View.Real(found[at].Path)) {
+				all[id][host], places[host] = found[at], adapters.Place{Path: found[at].Path}
+			} else if hasCopy {
+				places[host] = own
+			}
+		}
+		imported[id] = places
+	}
+	accepts := in.Accepts
+	in.Imported, in.Accepts = imported, func(loss adapters.Loss) bool { return r.isFalse(all, loss) || accepts(loss) }
+	return all
+}
+
+// serves reports whether the host needs no copy of a source that it finds.
+func (s sighting) serves(source *schema.Resource) bool {
+	isAsMeant := len(s.Doubts) == 0 && source.HostFields[s.host.Name] == nil
+	return s.Loads() && (isAsMeant || !s.Place.Foreign)
+}
+
+// isFalse reports whether a loss is only that of a copy which is not made. A lost guard is always named.
+func (r *resolver) isFalse(all readers, loss adapters.Loss) bool {
+	s, isReader := all[loss.Resource][loss.Host]
+	return isReader && loss.Code != adapters.LossGuard &&
+		(!s.Place.Foreign || loss.Omitted || kind.Of(s.Kind).Shape == kind.Tree)
+}
+
+// withoutOwnCopies takes out of a rendering what stands for the sources themselves.
+func (r *resolver) withoutOwnCopies(out *adapters.Output, all readers, sources []*schema.Resource) {
+	if all == nil {
+		return
+	}
+	served := map[schema.ID][]string{}
+	out.Wants = slices.DeleteFunc(out.Wants, func(want state.Want) bool {
+		isReader := func(host string) bool { return all[want.Resource][host].Item != nil }
+		if want.Form != state.FormFile || !slices.ContainsFunc(want.Hosts, isReader) {
+			return false
+		}
+		served[want.Resource] = sets.Union(served[want.Resource], want.Hosts)
+		return true
+	})
+	out.Losses = slices.DeleteFunc(out.Losses, func(loss adapters.Loss) bool { return r.isFalse(all, loss) })
+	for _, source := range sources {
+		for _, host := range served[source.ID()] {
+			found := r.sightings(host, source.Kind, source.Source.File)
+			if len(found) == 0 || slices.ContainsFunc(found, func(s sighting) bool { return s.Loads() }) {
+				continue
+			}
+			fault := found[0].Refused[0]
+			r.warnOnce(diag.Problem{
+				Position: diag.Position{File: source.Source.File}, Resource: string(source.ID()), Mend: fault.Fix,
+				Message: fmt.Sprintf("%s does not load this source, which %s", host, fault.Cause),
+			})
+		}
+	}
+}
+
+func (r *resolver) warnOnce(warning diag.Problem) {
+	if !slices.Contains(r.Warnings, warning) {
+		r.Warnings = append(r.Warnings, warning)
+	}
+}
+
+// sparingSources leaves a resource out for the hosts whose copy of it would lie on a source in place.
+func (r *resolver) sparingSources(wants []state.Want) []state.Want {
+	isSource := map[string]bool{}
+	for _, l := range r.Layers {
+		for _, o := range l.Overlays {
+			for i := 0; o.InPlace != nil && i < len(o.InPlace.Sources); i++ {
+				isSource[o.InPlace.Sources[i]] = true
+			}
+		}
+	}
+	if len(isSource) == 0 {
+		return wants
+	}
+	sourceAt := parallel.Map(wants, func(want state.Want) string {
+		location, _ := r.View.Find(want.Path)
+		for ; want.Form == state.FormFile && location != filepath.Dir(location) && location != ""; location = filepath.Dir(location) {
+			if isSource[location] {
+				return location
+			}
+		}
+		return ""
+	})
+	lacking := map[schema.ID][]string{}
+	for i, want := range wants {
+		for _, host := range sets.Without(want.Hosts, lacking[want.Resource]) {
+			if sourceAt[i] != "" {
+				lacking[want.Resource] = append(lacking[want.Resource], host)
+				r.Losses = append(r.Losses, adapters.Loss{
+					Resource: want.Resource, Host: host, Code: adapters.LossPlace, Omitted: true,
+					What: "its place, which the source " + r.w.Display(sourceAt[i]) + " has",
+				})
+			}
+		}
+	}
+	var kept []state.Want
+	for i, want := range wants {
+		if sourceAt[i] == "" && (want.Form != state.FormFile || len(sets.Among(want.Hosts, lacking[want.Resource])) == 0) {
+			kept = append(kept, want)
+		}
+	}
+	return kept
+}
