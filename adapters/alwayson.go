@@ -20,15 +20,27 @@ const memoryFile = "AGENTS.md"
 // AlwaysOn returns the memory files that the host loads at start, each real file once.
 // The caller's exists says which files are present, whoever put them there.
 func (h *Host) AlwaysOn(scope schema.Scope, root state.Root, view View, exists func(path string) bool) []string {
+	return h.MemoryIn("", scope, root, view, exists)
+}
+
+// MemoryIn is [Host.AlwaysOn] for the files that one folder of a project adds.
+func (h *Host) MemoryIn(dir string, scope schema.Scope, root state.Root, view View, exists func(string) bool) []string {
 	isThere := func(file string) bool { return exists(file) && mayBeMemory(view, file) }
-	files := loadedTier(h.tiers(scope, root, ""), isThere)
-	if setting := h.Memory.FileNames; scope != schema.ScopeUser && setting.Path != "" {
-		files = append(files, pick.Texts(view.Document(setting.Path).At(setting.Key))...)
+	listed := func(setting Place) []string {
+		if scope == schema.ScopeUser || setting.Path == "" {
+			return nil
+		}
+		return inFolder(dir, pick.Texts(view.Document(setting.Path).At(setting.Key)))
 	}
-	if scope != schema.ScopeUser && h.Memory.Spare != "" {
+	files := h.loadedIn(scope, root, dir, isThere)
+	if names := listed(h.Memory.FallbackSetting); files == nil && slices.ContainsFunc(names, isThere) {
+		files = []string{firstOrDefault(names, isThere)}
+	}
+	files = append(files, listed(h.Memory.FileNames)...)
+	if scope != schema.ScopeUser && dir == "" && h.Memory.Spare != "" {
 		files = append(files, h.Memory.Spare)
 	}
-	if len(h.Memory.Extra) > 0 {
+	if len(h.Memory.Extra) > 0 && dir == "" {
 		for _, place := range h.Reads(schema.KindServer, scope, root) {
 			files = append(files, pick.Texts(view.Document(place.Path).At(h.Memory.Extra))...)
 		}
@@ -98,6 +110,40 @@ func (h *Host) tiers(scope schema.Scope, root state.Root, dir string) [][]string
 		}
 	}
 	return tiers
+}
+
+// loadedIn returns the files of its tiers that the host loads from a folder. With OneGroup, those that
+// the folders above it have count too, and so do those of the folders in below.
+func (h *Host) loadedIn(
+	scope schema.Scope, root state.Root, dir string, exists func(string) bool, below ...string,
+) []string {
+	tiers := h.tiers(scope, root, dir)
+	if !h.Memory.OneGroup {
+		return loadedTier(tiers, exists)
+	}
+	for _, other := range slices.Concat(foldersAbove(dir), below) {
+		hasAny := func(tier []string) bool { return slices.ContainsFunc(tier, exists) }
+		if first := slices.IndexFunc(h.tiers(scope, root, other), hasAny); first >= 0 {
+			tiers = tiers[:min(first+1, len(tiers))]
+		}
+	}
+	return loadedTier(tiers, exists)
+}
+
+func foldersAbove(dir string) []string {
+	var above []string
+	for dir = path.Clean(dir); dir != path.Dir(dir); dir = path.Dir(dir) {
+		above = append(above, path.Dir(dir))
+	}
+	return above
+}
+
+func inFolder(dir string, names []string) []string {
+	files := make([]string, len(names))
+	for i, name := range names {
+		files[i] = path.Join(dir, name)
+	}
+	return files
 }
 
 // loadedTier returns the files that exist of the first tier that has any.

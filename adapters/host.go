@@ -127,6 +127,12 @@ type Memory struct {
 	// FileNames is a setting that lists further names of memory files, such as context.fileName.
 	// It is preferred to Pointer.
 	FileNames Place
+	// FallbackSetting lists the names to try in a folder that has no file of Tiers, as
+	// project_doc_fallback_filenames does.
+	FallbackSetting Place
+	// OneGroup is set if one tier holds for all the folders above the working directory: an AGENTS.md at the root
+	// then hides a CLAUDE.md below it.
+	OneGroup bool
 	// Extra is a setting that lists further files to load, in the host's file for servers, such as instructions.
 	Extra value.Path
 	// Persona is set if the user's file replaces the host's built-in prompt, as SOUL.md does. It is never created.

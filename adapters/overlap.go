@@ -1,6 +1,7 @@
 package adapters
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -64,7 +65,7 @@ func joinPlaces(places []string) string { return strings.Join(sortedSet(places),
 
 // sectionOverlaps finds the sections that reach a host which they are not meant for, or which gets them in another
 // file too. The loaders are the hosts that load each memory file.
-func (r *renderer) sectionOverlaps(wants []state.Want, loaders map[string][]*target) []overlap {
+func (l *linker) sectionOverlaps(wants []state.Want, loaders map[string][]*target) []overlap {
 	var found []overlap
 	for start, end := 0, 0; start < len(wants); start = end {
 		for end < len(wants) && wants[end].Resource == wants[start].Resource {
@@ -79,7 +80,8 @@ func (r *renderer) sectionOverlaps(wants []state.Want, loaders map[string][]*tar
 				if slices.Contains(want.Hosts, t.Name) {
 					continue
 				}
-				if own := ownPlace(wants[start:end], t); own == "" || r.View.Real(own) != r.View.Real(want.Path) {
+				own := cmp.Or(ownPlace(wants[start:end], t), l.sourceFor(t, want.Resource))
+				if own == "" || l.View.Real(own) != l.View.Real(want.Path) {
 					found = append(found, overlap{want.Resource, overlapGroup{t.Name, own, want.Path}})
 				}
 			}

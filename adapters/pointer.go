@@ -22,21 +22,24 @@ type linker struct {
 	readers map[string]map[string]bool
 	// pointers has, by each file that gets imports, the files that they name.
 	pointers map[string][]string
+
+	sources []*memorySource
+	folders []string // those with a source or a block
+	// names has, by host, the names of sources that a setting makes it load, such as CLAUDE.md.
+	names map[*target][]string
+	// ownBlocks has, by host, the blocks that it gets in its own file instead.
+	ownBlocks map[*target][]string
 }
 
 // addPointers adds the pointers, settings and warnings that the sections among the wants call for.
-func (r *renderer) addPointers(out *Output) []overlap {
+func (r *renderer) addPointers(out *Output, jobs []job) []overlap {
 	l := linker{renderer: r, out: out, readers: map[string]map[string]bool{}, pointers: map[string][]string{}}
 	for i := range out.Wants {
 		if want := &out.Wants[i]; want.Form == state.FormSection {
-			if l.readers[want.Path] == nil {
-				l.readers[want.Path] = map[string]bool{}
-			}
-			for _, host := range want.Hosts {
-				l.readers[want.Path][host] = true
-			}
+			l.addReaders(want.Path, want.Hosts...)
 		}
 	}
+	l.placeSources(jobs)
 	files := slices.Sorted(maps.Keys(l.readers))
 	for _, t := range r.targets {
 		for _, file := range files {
@@ -53,7 +56,17 @@ func (r *renderer) addPointers(out *Output) []overlap {
 			}
 		}
 	}
-	return r.sectionOverlaps(out.Wants, loaders)
+	overlaps := l.sectionOverlaps(out.Wants, loaders)
+	return append(overlaps, l.moveOwnBlocks()...)
+}
+
+func (l *linker) addReaders(file string, hosts ...string) {
+	if l.readers[file] == nil {
+		l.readers[file] = map[string]bool{}
+	}
+	for _, host := range hosts {
+		l.readers[file][host] = true
+	}
 }
 
 // dirOf returns the project folder whose memory a file is.
@@ -78,14 +91,17 @@ func (l *linker) link(t *target, file string) {
 	case t.Memory.Pointer == "" || l.reaches(tiers[0], file) || l.listName(t):
 	case !l.fallsBack(t, dir):
 		l.point(t, l.pointerOf(t, tiers, dir), file)
-		step := Step{t.Name, schema.KindMemory, t.Memory.PointerStep}
-		if step.Text != "" && !slices.Contains(l.out.Steps, step) {
-			l.out.Steps = append(l.out.Steps, step)
-		}
+		l.addStep(t, t.Memory.PointerStep)
 	// Only for the root: a subfolder's memory would arrive twice, by the fallback and by the import.
 	// And not through a link, which may lead to a source.
 	case dir == "" && l.View.Real(t.Memory.Spare) == t.Memory.Spare:
 		l.point(t, t.Memory.Spare, file)
+	}
+}
+
+func (l *linker) addStep(t *target, text string) {
+	if step := (Step{t.Name, schema.KindMemory, text}); text != "" && !slices.Contains(l.out.Steps, step) {
+		l.out.Steps = append(l.out.Steps, step)
 	}
 }
 
@@ -119,6 +135,9 @@ func (l *linker) has(file string) bool {
 	return l.mayAffectPlan(file) && l.present(file) && mayBeMemory(l.View, file)
 }
 
+// willHave is has once the blocks are written.
+func (l *linker) willHave(file string) bool { return l.has(file) || l.readers[file] != nil }
+
 // pointerOf returns the file to import from. An import is relative, so it goes to where a link leads.
 func (l *linker) pointerOf(t *target, tiers [][]string, dir string) string {
 	pointer := path.Join(dir, t.Memory.Pointer)
@@ -133,7 +152,7 @@ func (l *linker) pointerOf(t *target, tiers [][]string, dir string) string {
 // listName names the memory file in the host's setting, unless that is a single name, which is the user's.
 func (l *linker) listName(t *target) bool {
 	setting := t.Memory.FileNames
-	if setting.Path == "" {
+	if setting.Path == "" || l.ownBlocks[t] != nil { // the name would hold for every folder
 		return false
 	}
 	if name, isText := l.View.Document(setting.Path).At(setting.Key).(value.String); isText {
@@ -200,7 +219,7 @@ func (l *linker) review(t *target, file string) bool {
 	if tier < 0 || meant && t.Memory.Pointer != "" {
 		return meant
 	}
-	above := loadedTier(tiers[:tier], func(other string) bool { return l.has(other) || l.readers[other] != nil })
+	above := loadedTier(tiers[:tier], l.willHave)
 	if len(above) > 0 {
 		isSameFile := func(other string) bool { return l.View.Real(other) == l.View.Real(file) }
 		loads := slices.ContainsFunc(above, isSameFile) || t.Memory.Imports && l.reaches(above, file)
@@ -211,7 +230,7 @@ func (l *linker) review(t *target, file string) bool {
 		return loads
 	}
 	for _, hidden := range l.hiddenBy(tiers, file) {
-		if !l.listExtra(t, hidden) {
+		if !l.isSource(hidden) && !l.listExtra(t, hidden) {
 			l.warn(hidden, "move its text into "+file, "is no longer read by %s once %s is there", t.Name, file)
 		}
 	}

@@ -126,7 +126,7 @@ func (r *renderer) gather(jobs []job) Output {
 	wants, callers := r.settleOwnHooks(jobs, out.Wants)
 	out.Steps = append(r.steps(wants, callers), out.Steps...)
 	out.Wants = foldIntoServers(wants)
-	overlaps = append(overlaps, r.addPointers(&out)...)
+	overlaps = append(overlaps, r.addPointers(&out, jobs)...)
 	r.switchOff(&out)
 	out.Wants = mergeRepeats(out.Wants)
 	out.Warnings = slices.Concat(

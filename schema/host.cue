@@ -294,6 +294,9 @@
 	// A setting that lists further names of memory files, which dotpack prefers to importFile,
 	// such as {file: ".gemini/settings.json", key: ["context", "fileName"]}.
 	namesSetting?: #Setting | null
+	// A setting that lists the names to try in a folder that has none of the files in loads,
+	// such as {file: ".codex/config.toml", key: "project_doc_fallback_filenames"}.
+	fallbackSetting?: #Setting | null
 	// The number of bytes at which it cuts always-on text, such as 32768. 0 is no limit.
 	limit?: #Size
 	// Whether the limit is on the "total" or on "eachFile". Default: "total".
@@ -304,6 +307,8 @@
 	quirks?: {
 		#PlaceQuirks
 
+		// It picks one group of loads for all the folders above its working directory, as OpenCode does.
+		oneGroup?: bool
 		// The limit spares the user's own file, as on Codex.
 		limitProject?: bool
 		// The limit applies only to that file, as on Windsurf.

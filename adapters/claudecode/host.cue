@@ -67,6 +67,7 @@ memory: {
 	importStep: "when claude starts in a subfolder, allow it to import AGENTS.md; until then it skips that file there"
 
 	fallbackImportFile: ".claude/rules/dotpack-memory.md"
+	quirks: oneGroup: true
 }
 
 "mcp-server": {

@@ -107,6 +107,7 @@ var host = adapters.Host{
 		Pointer:     ".claude/CLAUDE.md",
 		PointerStep: "when claude starts in a subfolder, allow it to import AGENTS.md; until then it skips that file there",
 		Spare:       ".claude/rules/dotpack-memory.md",
+		OneGroup:    true,
 	},
 	Skills: adapters.Skills{Manual: true},
 	Agents: adapters.Agents{

@@ -94,6 +94,7 @@ memory: {
 	alsoReads: ["AGENTS.override.md", "~/.codex/AGENTS.override.md"]
 	loads: [["AGENTS.override.md"], ["AGENTS.md"]]
 	userLoads: [["~/.codex/AGENTS.override.md"], ["~/.codex/AGENTS.md"]]
+	fallbackSetting: {file: ".codex/config.toml", key: "project_doc_fallback_filenames"}
 	limit: 32768
 	limitSetting: {file: ".codex/config.toml", key: "project_doc_max_bytes"}
 	quirks: limitProject: true

@@ -74,8 +74,12 @@ var host = adapters.Host{
 		},
 	},
 	Memory: adapters.Memory{
-		Tiers:        [][]string{{"AGENTS.override.md"}, {"AGENTS.md"}},
-		UserTiers:    [][]string{{"~/.codex/AGENTS.override.md"}, {"~/.codex/AGENTS.md"}},
+		Tiers:     [][]string{{"AGENTS.override.md"}, {"AGENTS.md"}},
+		UserTiers: [][]string{{"~/.codex/AGENTS.override.md"}, {"~/.codex/AGENTS.md"}},
+		FallbackSetting: adapters.Place{
+			Path: ".codex/config.toml",
+			Key:  value.Path{"project_doc_fallback_filenames"},
+		},
 		LimitProject: true,
 		LimitSetting: adapters.Place{Path: ".codex/config.toml", Key: value.Path{"project_doc_max_bytes"}},
 	},

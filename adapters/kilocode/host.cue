@@ -101,7 +101,7 @@ memory: {
 	alsoReads: ["CLAUDE.md", "~/.claude/CLAUDE.md"]
 	loads: [["AGENTS.md"], ["CLAUDE.md"]]
 	userLoads: [["~/.config/kilo/AGENTS.md"], ["~/.claude/CLAUDE.md"]]
-	quirks: extra: "instructions"
+	quirks: {extra: "instructions", oneGroup: true}
 }
 
 _entries: {

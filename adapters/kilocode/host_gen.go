@@ -129,6 +129,7 @@ var host = adapters.Host{
 	Memory: adapters.Memory{
 		Tiers:     [][]string{{"AGENTS.md"}, {"CLAUDE.md"}},
 		UserTiers: [][]string{{"~/.config/kilo/AGENTS.md"}, {"~/.claude/CLAUDE.md"}},
+		OneGroup:  true,
 		Extra:     value.Path{"instructions"},
 	},
 	Skills: adapters.Skills{NeedsName: true, NeedsDescription: true},

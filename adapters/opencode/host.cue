@@ -121,7 +121,7 @@ memory: {
 	alsoReads: ["CLAUDE.md", "~/.claude/CLAUDE.md"]
 	loads: [["AGENTS.md"], ["CLAUDE.md"]]
 	userLoads: [["~/.config/opencode/AGENTS.md"], ["~/.claude/CLAUDE.md"]]
-	quirks: extra: "instructions"
+	quirks: {extra: "instructions", oneGroup: true}
 }
 
 "mcp-server": {

@@ -167,6 +167,7 @@ var host = adapters.Host{
 	Memory: adapters.Memory{
 		Tiers:     [][]string{{"AGENTS.md"}, {"CLAUDE.md"}},
 		UserTiers: [][]string{{"~/.config/opencode/AGENTS.md"}, {"~/.claude/CLAUDE.md"}},
+		OneGroup:  true,
 		Extra:     value.Path{"instructions"},
 	},
 	Skills: adapters.Skills{NeedsName: true, NeedsDescription: true},

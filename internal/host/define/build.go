@@ -157,7 +157,7 @@ func (b *builder) checkKind(k schema.Kind) {
 	case h.StoredAs(k) != k || kind.Of(k).Shape == kind.Tree:
 	case kind.Of(k).Shape == kind.Text:
 		b.needMarkdown(append(written, h.Memory.Pointer, h.Memory.Spare)...)
-		b.needData(h.Memory.FileNames.Path, h.Memory.LimitSetting.Path)
+		b.needData(h.Memory.FileNames.Path, h.Memory.FallbackSetting.Path, h.Memory.LimitSetting.Path)
 	case kind.Of(k).Shape == kind.Page:
 		b.checkBodyKey(at, format)
 	case format.Suffix == "":

@@ -72,7 +72,8 @@ func filterPaths(h adapters.Host, keep func(name string, scope schema.Scope) boo
 	filterTiers(&memory.Tiers, schema.ScopeProject)
 	filterTiers(&memory.UserTiers, schema.ScopeUser)
 	for _, name := range []*string{
-		&memory.Pointer, &memory.Spare, &memory.FileNames.Path, &memory.LimitSetting.Path, &h.Permissions.IgnoreFile,
+		&memory.Pointer, &memory.Spare, &memory.FileNames.Path, &memory.FallbackSetting.Path, &memory.LimitSetting.Path,
+		&h.Permissions.IgnoreFile,
 	} {
 		if *name != "" && !keep(*name, schema.ScopeProject) {
 			*name = ""
