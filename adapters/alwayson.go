@@ -9,13 +9,13 @@ import (
 	"github.com/dotpack/dotpack/internal/base/markdown"
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
 )
 
-// memoryFile holds a folder's always-on text, for every host.
-const memoryFile = "AGENTS.md"
+const memoryFile = kind.MemoryFile
 
 // AlwaysOn returns the memory files that the host loads at start, each real file once.
 // The caller's exists says which files are present, whoever put them there.

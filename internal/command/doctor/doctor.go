@@ -98,7 +98,8 @@ func (r *Report) Count(severity Severity) int {
 // Examine looks at the named hosts; without names, at the declared ones, or else at those whose files are found.
 func Examine(ctx context.Context, w *workspace.Workspace, names []string) (*Report, error) {
 	roots, findings := openRoots(w)
-	if len(names) == 0 {
+	areNamed := len(names) > 0
+	if !areNamed {
 		names = hostsOf(w, roots)
 	}
 	hosts, err := define.Select(w.Registry, names)
@@ -127,8 +128,12 @@ func Examine(ctx context.Context, w *workspace.Workspace, names []string) (*Repo
 	}
 	files := scan.Open(w.FS, w.Registry, w.Root, home...)
 	files.Inner = true
+	memory := w.MemoryFiles()
+	if !areNamed {
+		report.Findings = append(report.Findings, missedByInstalled(w, hosts, memory)...)
+	}
 	for _, host := range hosts {
-		e := exam{Host: host, w: w, roots: roots, files: files}
+		e := exam{Host: host, w: w, roots: roots, files: files, memory: memory}
 		report.Hosts = append(report.Hosts, Host{Name: host.Name, Proven: host.Proven, Loads: e.run()})
 		report.Findings = append(report.Findings, e.findings...)
 	}

@@ -27,6 +27,7 @@ type exam struct {
 	w        *workspace.Workspace
 	roots    []*rootState // the project's first
 	files    *scan.Files
+	memory   []workspace.MemoryFile
 	findings []Finding
 }
 
@@ -61,6 +62,7 @@ func (e *exam) run() []Item {
 			all = append(all, e.distinct(info.Kind, switchedOn(found))...)
 		}
 	}
+	e.reportMissedMemory()
 	e.findBridge(all)
 	e.trust(all)
 	e.reportUndone()

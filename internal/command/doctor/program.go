@@ -48,12 +48,16 @@ func (p program) findings(host *adapters.Host) []Finding {
 	return nil
 }
 
+func programFolders(w *workspace.Workspace) []string {
+	return slices.DeleteFunc(filepath.SplitList(w.Getenv("PATH")), func(dir string) bool {
+		return !filepath.IsAbs(dir) || isInProject(w, dir)
+	})
+}
+
 // findPrograms asks the hosts for their versions, side by side.
 // A project may come from a stranger, so none of its files is run, and no program that its own hosts name.
 func findPrograms(ctx context.Context, w *workspace.Workspace, hosts []*adapters.Host) []program {
-	dirs := slices.DeleteFunc(filepath.SplitList(w.Getenv("PATH")), func(dir string) bool {
-		return !filepath.IsAbs(dir) || isInProject(w, dir)
-	})
+	dirs := programFolders(w)
 	programs := make([]program, len(hosts))
 	var group sync.WaitGroup
 	for i, host := range hosts {

@@ -73,8 +73,10 @@ type Result struct {
 	// Left is what stays unmanaged, with why.
 	Left []diag.Problem
 	// Memory lists the hand-written memory files, which stay the user's.
-	Memory   []string
-	Warnings []diag.Problem
+	Memory []string
+	// MemorySources lists those that become sources, where they lie.
+	MemorySources []string
+	Warnings      []diag.Problem
 	// TakeOver is another tool's output, which only a forced apply would replace.
 	TakeOver []plan.Subject
 	// Pending counts the changes that an apply would still make.

@@ -36,6 +36,8 @@ type job struct {
 	// rules are found only if takesRules is set.
 	rules      []foundRule
 	takesRules bool
+	// memorySources are the memory files that become sources. coveredMemory also has those that repeat a source.
+	memorySources, coveredMemory []string
 	// unrecorded holds the resources of our own overlays that the ledger does not have, as after a destroy.
 	unrecorded map[schema.ID]bool
 	// withheld holds the new hosts for which a resource that was there before would need a write.

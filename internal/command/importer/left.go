@@ -112,7 +112,7 @@ func (s *survey) know(name string) {
 }
 
 func (s *survey) findKnown(result *Result) {
-	names := slices.Concat(result.Memory, s.memoryPaths(), s.w.DeclarationFiles(), s.w.HostFiles())
+	names := slices.Concat(result.Memory, s.coveredMemory, s.w.DeclarationFiles(), s.w.HostFiles())
 	names = append(names, path.Join(s.w.Root.Store, "overlays"))
 	for _, o := range s.after.Resolved.Layers[0].Config.Overlays {
 		names = append(names, s.w.Expand(o.Source))

@@ -1,7 +1,41 @@
 package importer
 
+import (
+	"strings"
+
+	"github.com/dotpack/dotpack/internal/base/sets"
+)
+
 // findMemory finds the hand-written memory files that become sources.
-func (j *job) findMemory() {}
+func (j *job) findMemory() {
+	for _, f := range j.w.MemoryFiles() {
+		switch {
+		case f.Why != "":
+			j.leave(f.Path, f.Why, f.Fix)
+			continue
+		case f.IsNew():
+			j.memorySources = append(j.memorySources, f.Path)
+		}
+		j.coveredMemory = append(j.coveredMemory, f.Path)
+	}
+}
 
 // memoryPaths returns those files, from the root.
-func (j *job) memoryPaths() []string { return nil }
+func (j *job) memoryPaths() []string {
+	var paths []string
+	for _, name := range j.memorySources {
+		paths = append(paths, strings.TrimPrefix(name, "~/"))
+	}
+	return paths
+}
+
+// missedMemory returns the undeclared memory files that one of the hosts does not load.
+func (j *job) missedMemory() []string {
+	files := j.w.MemoryFiles()
+	var missed []string
+	for _, name := range j.hosts {
+		host, _ := j.w.Registry.Host(name)
+		missed = sets.Union(missed, j.w.MissedMemory(host, files))
+	}
+	return sets.Without(missed, j.memorySources)
+}
