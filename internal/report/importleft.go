@@ -135,7 +135,7 @@ func (p *Printer) importUntaken(r *importer.Result) {
 		}
 		p.write(p.paint(bold, group.Reason+":") + "\n")
 		for _, item := range p.fewLines(group.Items) {
-			p.Line("  %s", oneLine(item))
+			p.wrapped(plain, "", item)
 		}
 		p.Line("    fix: %s", group.Mend)
 		for _, command := range p.fewLines(group.Commands) {

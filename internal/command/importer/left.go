@@ -12,6 +12,7 @@ import (
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/internal/kind"
+	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
 
@@ -76,7 +77,7 @@ func (s *survey) findPlaces() {
 					s.known[place.Path] = true
 				case info.Shape == kind.Text:
 					paths, s.isMemory[place.Path] = append(paths, place.Path), true
-				case !place.Foreign:
+				case !place.Foreign && info.Kind != schema.KindSetting: // an editor's settings show no use of its agent
 					paths = append(paths, place.Path)
 				}
 				// What a shared file holds is named by its keys.

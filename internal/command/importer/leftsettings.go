@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/claims"
@@ -38,7 +39,11 @@ func (s *survey) nameSettings() {
 		}
 		for _, item := range s.unmanaged(host, schema.KindSetting) {
 			if !s.namePlugin(host, item) && item.Key[0] != "$schema" {
-				keys[item.Path] = sets.Union(keys[item.Path], audit.MaskKey(item.Key[:1]))
+				key := item.Key[:1]
+				if slices.Equal(key, host.Locations[schema.KindPermission].Key) { // else it would seem to mean the rules
+					key = item.Key[:min(2, len(item.Key))]
+				}
+				keys[item.Path] = sets.Union(keys[item.Path], []string{strings.Join(audit.MaskKey(key), ".")})
 			}
 		}
 	}
@@ -54,8 +59,14 @@ func (s *survey) part(file, what string) string { return s.w.Display(file) + " (
 func (s *survey) unmanaged(host *adapters.Host, k schema.Kind) []*scan.Item {
 	var items []*scan.Item
 	for _, listing := range scan.Kind(s.files, host, k) {
-		if !listing.Place.Personal && !listing.Place.Foreign {
-			items = append(items, listing.Items...)
+		if listing.Place.Personal || listing.Place.Foreign {
+			continue
+		}
+		items = append(items, listing.Items...)
+		for _, fault := range listing.Faults {
+			if !slices.ContainsFunc(s.left, func(p diag.Problem) bool { return p.File == s.w.Display(fault.Path) }) {
+				s.name(s.w.Display(fault.Path), "Files that their host cannot load", "`dotpack doctor` says why")
+			}
 		}
 	}
 	owners := claims.IndexDesired(s.after.Resolved.Wants)
