@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -188,13 +189,14 @@ func (s *survey) nameFile(file string) {
 	switch base := path.Base(file); {
 	case file == "agents.toml":
 		s.name(file, "Another tool's manifest, which dotpack does not convert", "give its sources to `dotpack add`")
+	case base == ".gitignore" || base == ".gitkeep" || strings.Contains(base, ".local."):
 	case place == "":
 		s.nameNested(file)
-	case base == ".gitignore" || base == ".gitkeep" || strings.Contains(base, ".local."):
 	case target.Path != file && (s.known[target.Path] || s.around[target.Path]): // a link to what is dealt with
 	case s.before.isUnmanaged(&state.Claim{Path: file, Form: state.FormFile}):
 	case len(sets.Among(s.owners[place], s.chosen)) == 0:
-		group := s.name(s.widest(file, path.Dir(place)), "Of hosts that this import does not read",
+		outer := cmp.Or(s.placeOf(path.Dir(place)), place)
+		group := s.name(s.widest(file, path.Dir(outer)), "Of hosts that this import does not read",
 			"import again with --from and the host")
 		group.Commands = sets.Union(group.Commands, []string{migrate.ImportCommand(s.owners[place][0])})
 	default:
@@ -218,7 +220,7 @@ func (s *survey) nameNested(file string) {
 	for _, folder := range prefixes(path.Dir(file)) {
 		rest := strings.TrimPrefix(file, folder+"/")
 		switch place := s.placeOf(rest); {
-		case place == "" || s.known[rest] && s.owners[rest] == nil: // personal
+		case place == "":
 			continue
 		case s.isMemory[rest] && s.options.Memory:
 			s.name(file, "Memory that --memory passes over", "add those that hosts should get to paths: memory")
