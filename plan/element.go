@@ -21,10 +21,7 @@ func (p *planner) observeElements(slots []*slot, list value.List) {
 	}
 	byResource := map[schema.ID][]*slot{}
 	for _, s := range slots {
-		hash := s.hash
-		if claim := s.claim(); !s.isWanted() || claim.Origin == state.Imported && claim.Hash != "" {
-			hash = claim.Hash
-		}
+		hash := s.soughtHash()
 		if index, present := indexes[hash]; present {
 			s.found = finding{
 				present: true, index: index, hash: hash, asWanted: hash == s.hash, asRecorded: s.recordWithHash(hash),
@@ -46,20 +43,39 @@ func (p *planner) observeElements(slots []*slot, list value.List) {
 	}
 }
 
-// findInGroups finds the missing elements that are groups to which someone added handlers.
+// soughtHash returns the hash that the slot's element has in its list.
+func (s *slot) soughtHash() string {
+	if claim := s.claim(); !s.isWanted() || claim.Origin == state.Imported && claim.Hash != "" {
+		return claim.Hash
+	}
+	return s.hash
+}
+
+// findInGroups finds the missing elements that are part of a group with more handlers: those on record, and the
+// declaration's own hooks that have no record yet, since an import in place makes one of each handler.
 // Such a finding's value is our part of the group, and the rest stays unclaimed.
 func findInGroups(slots []*slot, unclaimed value.List) {
-	missing := map[string]*slot{}
+	missing, isRecorded := map[string]*slot{}, map[schema.ID]bool{}
 	for _, s := range slots {
-		if !s.found.present && len(s.recorded) > 0 {
+		for _, claim := range s.recorded {
+			isRecorded[claim.Resource] = true
+		}
+	}
+	for _, s := range slots {
+		switch claim := s.claim(); {
+		case s.found.present:
+		case len(s.recorded) > 0:
 			missing[s.recorded[0].Hash] = s
+		case !s.isWanted() || claim.Overlay != "" || claim.Resource.Kind() != schema.KindHook:
+		case !isRecorded[claim.Resource] && missing[s.soughtHash()] == nil:
+			missing[s.soughtHash()] = s
 		}
 	}
 	for i := 0; i < len(unclaimed) && len(missing) > 0; i++ {
 		for own, hash := range hookgroup.Own(unclaimed[i], func(hash string) bool { return missing[hash] != nil }) {
 			s := missing[hash]
 			s.found = finding{
-				present: true, index: i, hash: hash, value: own, asWanted: hash == s.hash, asRecorded: s.recorded[0],
+				present: true, index: i, hash: hash, value: own, asWanted: hash == s.hash, asRecorded: s.recordWithHash(hash),
 			}
 			unclaimed[i] = hookgroup.Replace(unclaimed[i], own, nil)
 			delete(missing, hash)

@@ -30,7 +30,7 @@
 	// Hooks, by name.
 	hooks?: [string]: #Hook
 	// What agents may not do, must ask about, and may do without asking.
-	permissions?: #Permissions
+	permissions?: #Rules
 	// By host, fields for its main settings file, unchanged.
 	settings?: [string]: #HostFields
 	// Guidance by mode and lane.
@@ -188,6 +188,16 @@
 
 // Rules have Claude Code's syntax, such as "Bash(git push *)", "Read(./.env)" or "mcp__db__drop".
 #Permissions: {
+	#Rules
+
+	// The hosts that get these rules. Default: all.
+	hosts?: #Hosts
+	// The bridge mode of these denials. Default: the declaration's.
+	bridge?: #Bridge
+}
+
+// An overlay's permissions. They have the overlay's hosts and bridge mode.
+#Rules: {
 	// Calls that are refused. These beat ask and allow.
 	deny?: [...#Text]
 	// Calls that need the user's consent. These beat allow.

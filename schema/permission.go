@@ -25,7 +25,10 @@ func (c *checker) readPermissions(n *cueval.Node) []Resource {
 	if len(rules.Deny)+len(rules.Ask)+len(rules.Allow) == 0 {
 		return nil
 	}
-	return []Resource{{Name: declaredName, Source: c.Position(n.At), Permissions: &rules}}
+	return []Resource{{
+		Name: declaredName, Source: c.Position(n.At), Permissions: &rules,
+		Hosts: n.Get("hosts").Texts(), Bridge: Bridge(n.Get("bridge").Text()),
+	}}
 }
 
 // permissionRules returns the rules of one list in order, each once.

@@ -58,6 +58,15 @@ func Filter(v value.Value, keep func(handler value.Value) bool) value.Value {
 	return events
 }
 
+// Split returns a group of its own for each handler of a group.
+func Split(group value.Value) []value.Value {
+	var each []value.Value
+	for _, handler := range Handlers(group) {
+		each = append(each, pick.Map(group).With(handlersKey, value.List{handler}))
+	}
+	return each
+}
+
 // Count returns the number of handlers that [Filter] visits.
 func Count(v value.Value) (count int) {
 	Filter(v, func(value.Value) bool { count++; return true })

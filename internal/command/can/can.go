@@ -95,6 +95,13 @@ func Ask(w *workspace.Workspace, call permission.Call) (*Report, error) {
 	} else if w.Root.User {
 		q.top = q.folders.Project
 	}
+	for _, config := range []*schema.Config{declared.Config, declared.Personal} {
+		for i := 0; config != nil && i < len(config.Inline); i++ {
+			if r := &config.Inline[i]; r.Permissions != nil {
+				q.declared = append(q.declared, r)
+			}
+		}
+	}
 	report := &Report{Hosts: map[string]Answer{}}
 	for _, host := range hosts {
 		report.Hosts[host.Name] = q.answer(host)

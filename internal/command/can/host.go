@@ -23,6 +23,8 @@ type question struct {
 	call    permission.Call
 	folders permission.Folders
 	top     string // the root of the repository, if there is one
+	// declared has the permissions that the declarations have themselves.
+	declared []*schema.Resource
 }
 
 // hostQuestion is the question for one host, with the answer so far.
@@ -54,7 +56,28 @@ func (q question) answer(host *adapters.Host) Answer {
 		h.decide(verdict.Rule, ByHost)
 		h.addSteps(scan.Subject{Item: h.itemOf(verdict.Rule)})
 	}
+	if h.Decision != permission.Deny {
+		h.noteNarrowed()
+	}
 	return h.Answer
+}
+
+// noteNarrowed names a declared denial or question that the fields beside it keep from the host, or from the bridge.
+func (h *hostQuestion) noteNarrowed() {
+	for _, r := range h.declared {
+		rules, _ := permission.ParseSet(r.Permissions.Deny, r.Permissions.Ask, nil) // loading has checked them
+		decision, rule := rules.Decide(h.call, h.folders)
+		if denial, isDenied := rules.Denies(h.call, h.folders); isDenied {
+			decision, rule = permission.Deny, denial
+		}
+		switch file := h.w.Display(r.Source.File); {
+		case decision == permission.Default || decision == h.Decision:
+		case r.Hosts != nil && !slices.Contains(h.w.Registry.Expand(r.Hosts), h.host.Name):
+			h.note("permissions.hosts in %s keeps %s %s from this host", file, decision, rule.Text)
+		case r.Bridge == schema.BridgeOff && decision == permission.Deny:
+			h.note("permissions.bridge in %s keeps deny %s from the bridge", file, rule.Text)
+		}
+	}
 }
 
 func (h *hostQuestion) note(format string, args ...any) {

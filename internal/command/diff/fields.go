@@ -120,6 +120,12 @@ func (s *side) fields(isKnown func(overlay string) bool) fieldSet {
 	}
 	set.addItems("", "unmanaged", s.config.Unmanaged)
 	set.addText("", "bridge", "", string(s.config.Bridge))
+	for _, r := range s.config.Inline {
+		if r.Permissions != nil {
+			set.addText("", "permissions.hosts", "", strings.Join(r.Hosts, ", "))
+			set.addText("", "permissions.bridge", "", string(r.Bridge))
+		}
+	}
 	if s.config.Lossy != schema.LossyWarn {
 		set.addText("", "lossy", "", string(s.config.Lossy))
 	}

@@ -1,6 +1,129 @@
 package importer
 
-import "github.com/dotpack/dotpack/internal/source/declaration"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/claims"
+	"github.com/dotpack/dotpack/internal/claims/hookgroup"
+	"github.com/dotpack/dotpack/internal/host/readback"
+	"github.com/dotpack/dotpack/internal/kind"
+	"github.com/dotpack/dotpack/internal/source/declaration"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+	"github.com/dotpack/dotpack/value"
+)
+
+// splitGroups makes a copy of each part of a group of hooks that is, or is to be, a resource of its own.
+func (j *job) splitGroups() {
+	var copies []*found
+	seen := map[claims.Address]bool{}
+	for _, f := range j.copies {
+		parts := j.partsOf(f)
+		if parts == nil {
+			seen[f.address()], copies = true, append(copies, f)
+		}
+		for _, part := range parts {
+			own := *f
+			own.Value, own.hash = part, digest.Value(part)
+			if !seen[own.address()] {
+				seen[own.address()], copies = true, append(copies, &own)
+			}
+		}
+	}
+	j.copies = copies
+}
+
+// partsOf returns the parts of a group that are declared, and each other handler alone, since an entry has one.
+// It returns nil for what stays whole.
+func (j *job) partsOf(f *found) (parts []value.Value) {
+	isDeclared := func(hash string) bool {
+		at := claims.At(f.Path, f.Key, hash)
+		return j.before.recorded[at] != nil || j.before.desired.Resource(at) != ""
+	}
+	if f.Form != state.FormElement || hookgroup.Handlers(f.Value) == nil || isDeclared(f.hash) {
+		return nil
+	}
+	rest := hookgroup.Foreign(f.Value, isDeclared)
+	if rest != nil && (!j.options.InPlace || j.mayBeOverlaysGroup(f)) {
+		return nil
+	}
+	for part := range hookgroup.Own(f.Value, isDeclared) {
+		parts = append(parts, part)
+	}
+	return append(parts, hookgroup.Split(rest)...)
+}
+
+// mayBeOverlaysGroup reports whether a group starts as a source with several hooks does, such as one that a plain
+// import made of it. Entries for its handlers would run them twice.
+func (j *job) mayBeOverlaysGroup(f *found) bool {
+	reading, err := j.translators[f.owners[0]].Read(f.Copy)
+	return err == nil && slices.ContainsFunc(j.before.resources, func(r *schema.Resource) bool {
+		return len(r.Hooks) > 1 && j.before.unsettled[r.ID()] &&
+			readback.HookKey(r.Hooks[0]) == readback.HookKey(reading.Resource.Hooks[0])
+	})
+}
+
+// keepEntries leaves the servers and hooks that an entry cannot say.
+func (j *job) keepEntries() {
+	j.copies = slices.DeleteFunc(j.copies, func(f *found) bool {
+		if kind.Of(f.Kind).Field == "" {
+			return false
+		}
+		err := checkEntry(f.Resource, f.owners[0])
+		if err != nil {
+			j.reject(f, err)
+		}
+		return err != nil
+	})
+}
+
+func checkEntry(r *schema.Resource, host string) error {
+	const fix = "keep it by hand, or copy it into an overlay with `dotpack import`"
+	if len(r.Hooks) > 1 {
+		return diag.Problem{Message: "holds several hooks, where an entry of the declaration has one", Mend: fix}
+	}
+	if len(r.Hooks) == 1 && r.Hooks[0].Extra.Get("type") != nil {
+		return diag.Problem{
+			Message: "a hook of the type " + pick.Text(r.Hooks[0].Extra.Get("type")) + " cannot be an entry of the declaration",
+			Mend:    fix,
+		}
+	}
+	alone := schema.Text{File: "entry.cue", Data: declaration.Starter([]string{host})}
+	e := declaration.NewEditor(schema.Declaration{Files: []schema.Text{alone}})
+	if err := e.AddEntries([]declaration.Edit{entryOf(r)}); err != nil {
+		return diag.Problem{Message: "cannot be an entry of the declaration: " + diag.All(err)[0].Message, Mend: fix}
+	}
+	return nil
+}
+
+func entryOf(r *schema.Resource) declaration.Edit {
+	return declaration.Edit{Section: kind.Of(r.Kind).Field, Name: r.Name, After: declaration.EntryFields(r)}
+}
 
 // declareEntries writes the new servers and hooks of an import in place, which are the versions without an overlay.
-func (d *draft) declareEntries(*declaration.Editor) error { return nil }
+func (d *draft) declareEntries(e *declaration.Editor) error {
+	var entries []declaration.Edit
+	startsBridge := d.startsBridge("")
+	for _, v := range d.versions {
+		if v.overlay != "" || v.first == nil {
+			continue
+		}
+		entry := entryOf(v.Resource)
+		if len(v.Hooks) > 0 && v.Hooks[0].Bridge == "" && startsBridge {
+			entry.After = entry.After.With("bridge", value.String(schema.BridgeAuto))
+		}
+		if hosts := v.hosts(); len(hosts) < len(d.hosts) {
+			entry.After = entry.After.With("hosts", value.Strings(hosts...))
+		}
+		entries = append(entries, entry)
+	}
+	if entries == nil {
+		return nil
+	}
+	slices.SortStableFunc(entries, func(a, b declaration.Edit) int { return cmp.Compare(b.Section, a.Section) })
+	return e.AddEntries(entries)
+}

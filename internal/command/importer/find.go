@@ -123,8 +123,12 @@ func (j *job) find(everyHost bool) {
 	j.copies = j.onePerFile(j.copies)
 	j.findSkills(trees, everyHost)
 	j.leaveUnread()
+	j.splitGroups()
 	j.copies = slices.DeleteFunc(j.copies, j.isManaged)
 	j.translate()
+	if j.options.InPlace {
+		j.keepEntries()
+	}
 }
 
 // leaveUnread lists the chosen hosts' places from which dotpack takes nothing.

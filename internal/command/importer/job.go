@@ -36,6 +36,7 @@ type job struct {
 	// rules are found only if takesRules is set.
 	rules      []foundRule
 	takesRules bool
+	reach      reach
 	// memorySources are the memory files that become sources. coveredMemory also has those that repeat a source.
 	memorySources, coveredMemory []string
 	// unrecorded holds the resources of our own overlays that the ledger does not have, as after a destroy.
@@ -61,7 +62,7 @@ func fromHosts(ctx context.Context, w *workspace.Workspace, options Options) (*R
 		guard:        disk.NewGuard(w.FS, w.Root),
 		files:        scan.Open(w.FS, w.Registry, w.Root),
 		translators:  map[string]*readback.Translator{},
-		takesRules:   options.Permissions,
+		takesRules:   options.Permissions || options.InPlace,
 		withheld:     map[hostPart]bool{},
 		sourceCopies: map[schema.ID]*found{},
 		excluded:     map[string]bool{},
@@ -69,7 +70,9 @@ func fromHosts(ctx context.Context, w *workspace.Workspace, options Options) (*R
 	j.files.StopAtLinks = true // what a link leads to is not the project's to take over
 	j.areas = j.findAreas()
 	for _, host := range w.Registry.Hosts() {
-		j.translators[host.Name] = readback.For(w.Registry, host)
+		if j.translators[host.Name] = readback.For(w.Registry, host); options.InPlace {
+			j.translators[host.Name] = j.translators[host.Name].ForEntries()
+		}
 	}
 	var err error
 	if j.before, err = readBaseline(ctx, w); err != nil {
@@ -87,6 +90,7 @@ func fromHosts(ctx context.Context, w *workspace.Workspace, options Options) (*R
 		j.findRules()
 	}
 	j.settleHosts(from != "")
+	j.settleReach()
 	if options.Memory {
 		j.findMemory()
 	}

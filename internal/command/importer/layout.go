@@ -71,7 +71,8 @@ func (j *job) isOwnOverlay(overlay string) bool {
 // In an import in place it is an entry of the declaration, which has one version of an id.
 func (d *draft) overlayFor(id schema.ID, host string) (string, bool) {
 	if d.options.InPlace {
-		return "", d.byID[id] == nil
+		isEntry := func(r schema.Resource) bool { return r.ID() == id } // also one that no host gets
+		return "", d.byID[id] == nil && !slices.ContainsFunc(d.before.config.Inline, isEntry)
 	}
 	overlay := d.base
 	if d.byID[id] != nil {
@@ -200,17 +201,20 @@ func hostFields(o schema.Overlay) value.Map {
 	return fields.With("except", except)
 }
 
-// narrowEntries keeps the declaration's own servers and hooks from the new hosts that lack them.
+// narrowEntries keeps the declaration's own servers and hooks to the hosts that have them.
 func (d *draft) narrowEntries(e *declaration.Editor, versions []*version) error {
 	for _, v := range versions {
 		at := slices.IndexFunc(d.before.config.Inline, func(r schema.Resource) bool { return r.ID() == v.ID() })
-		isForAll := v.Permissions != nil || len(v.hosts()) == len(d.hosts) // permissions have no field for hosts
-		if at < 0 || d.before.config.Inline[at].Hosts != nil || isForAll {
+		if at < 0 || v.Permissions != nil || v.Settings != nil { // settleReach decides for permissions
 			continue
 		}
-		hosts := value.Map{{Key: "hosts", Value: value.Strings(v.hosts()...)}}
-		entry := value.Path{kind.Of(v.Kind).Field, v.Name}
-		if err := e.EditEntry(entry, nil, hosts); err != nil {
+		written := d.before.config.Inline[at].Hosts
+		gained := sets.Without(v.hosts(), d.w.Registry.Expand(written))
+		if len(gained) == 0 || written == nil && len(gained) == len(d.hosts) {
+			continue
+		}
+		before, after := reach{hosts: written}, reach{hosts: slices.Concat(written, gained)}
+		if err := e.EditEntry(value.Path{kind.Of(v.Kind).Field, v.Name}, before.fields(), after.fields()); err != nil {
 			return err
 		}
 	}

@@ -39,15 +39,21 @@ type foundRule struct {
 	item *scan.Item
 }
 
-// declaredRules returns the declaration's own permissions, which may be empty.
-func (b *baseline) declaredRules() schema.Permissions {
-	for _, r := range b.config.Inline {
+func (r foundRule) address() claims.Address {
+	return claims.At(r.item.Path, r.item.Key, hashOf(r.item))
+}
+
+// rulesEntry returns the declaration's own permissions. If it has none, they are empty and have no id.
+func (b *baseline) rulesEntry() *schema.Resource {
+	for i, r := range b.config.Inline {
 		if r.Permissions != nil {
-			return *r.Permissions
+			return &b.config.Inline[i]
 		}
 	}
-	return schema.Permissions{}
+	return &schema.Resource{Permissions: &schema.Permissions{}}
 }
+
+func (b *baseline) declaredRules() schema.Permissions { return *b.rulesEntry().Permissions }
 
 func listOf(p *schema.Permissions, decision permission.Decision) *[]string {
 	return []*[]string{&p.Deny, &p.Ask, &p.Allow}[slices.Index(decisions, decision)]
@@ -55,6 +61,9 @@ func listOf(p *schema.Permissions, decision permission.Decision) *[]string {
 
 // findRules collects the chosen hosts' rules that are not declared yet, and lists those that cannot be.
 func (j *job) findRules() {
+	if !j.options.Permissions { // each file with rules that are left is then named once, by the survey
+		defer func(before []diag.Problem) { j.left = before }(j.left)
+	}
 	for _, name := range j.chosen {
 		host, _ := j.w.Registry.Host(name)
 		for _, listing := range scan.Kind(j.files, host, schema.KindPermission) {
@@ -160,10 +169,12 @@ func mayOverlap(a, b value.Path) bool {
 func rulesID() schema.ID { return schema.NewID(schema.KindPermission, "declared") }
 
 // newRules returns the found rules, once each and in the order of their files.
-func (j *job) newRules() schema.Permissions {
-	var all schema.Permissions
+func (j *job) newRules() schema.Permissions { return withRules(schema.Permissions{}, j.rules) }
+
+func withRules(all schema.Permissions, more []foundRule) schema.Permissions {
+	all.Deny, all.Ask, all.Allow = slices.Clip(all.Deny), slices.Clip(all.Ask), slices.Clip(all.Allow)
 	seen := map[rule]bool{}
-	for _, found := range j.rules {
+	for _, found := range more {
 		if list := listOf(&all, found.decision); !seen[found.rule] {
 			seen[found.rule], *list = true, append(*list, found.text)
 		}
@@ -179,23 +190,31 @@ func (j *job) declareRules(e *declaration.Editor) (err error) {
 			err = e.AddRules(string(decision), rules)
 		}
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return j.declareReach(e)
 }
 
 // describeRules adds to a result what the user is told of the found rules.
 func (t *trial) describeRules(result *Result) {
+	result.Warnings = append(result.Warnings, t.reachWarnings()...)
 	if result.Permissions = t.newRules(); len(t.rules) == 0 {
 		return
 	}
 	described := Resource{
 		ID: rulesID(), Source: t.w.Display(t.w.Declaration), Hosts: t.hosts, Except: []string{}, Paths: []string{},
-		New: !slices.ContainsFunc(t.before.config.Inline, func(r schema.Resource) bool { return r.Permissions != nil }),
+		New: t.before.rulesEntry().ID() != rulesID(),
+	}
+	if t.reach.hosts != nil {
+		described.Hosts = sets.Among(t.hosts, t.w.Registry.Expand(t.reach.hosts))
+		described.Except = append(described.Except, sets.Without(t.hosts, described.Hosts)...)
 	}
 	kept := map[string]int{}
 	for _, found := range t.rules {
-		if t.adopted[claims.At(found.item.Path, found.item.Key, hashOf(found.item))] {
+		if t.adopted[found.address()] {
 			described.Paths = sets.Union(described.Paths, []string{found.item.Path})
-		} else {
+		} else if t.options.Permissions {
 			kept[found.item.Path]++
 		}
 	}
@@ -209,11 +228,20 @@ func (t *trial) describeRules(result *Result) {
 // spreadWarnings says where a host's rules will change what another host permits, since a rule is for every host.
 func (j *job) spreadWarnings() []diag.Problem {
 	const named = 4
-	hostsOf := map[rule][]string{}
+	if !j.options.Permissions {
+		return nil
+	}
+	hostsOf, allows := map[rule][]string{}, j.newRules().Allow
+	if narrowed := j.before.rulesEntry(); narrowed.Hosts != nil {
+		for _, allowed := range narrowed.Permissions.Allow {
+			hostsOf[rule{permission.Allow, allowed}] = j.w.Registry.Expand(narrowed.Hosts)
+		}
+		allows = slices.Concat(narrowed.Permissions.Allow, allows)
+	}
 	for _, found := range j.rules {
 		hostsOf[found.rule] = sets.Union(hostsOf[found.rule], []string{found.host})
 	}
-	at, allows := diag.Position{File: j.w.Declaration}, j.newRules().Allow
+	at := diag.Position{File: j.w.Declaration}
 	var warnings []diag.Problem
 	for _, name := range j.hosts {
 		var gained, beaten []string

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/claims"
+	"github.com/dotpack/dotpack/internal/claims/hookgroup"
 	"github.com/dotpack/dotpack/internal/host/scan"
 )
 
@@ -57,6 +59,9 @@ func faultsByAddress(listing *scan.Listing) map[claims.Address][]scan.Fault {
 	for _, item := range listing.Items {
 		if !item.Loads() {
 			faults[claims.At(item.Path, item.Key, hashOf(item))] = item.Refused
+			for _, part := range hookgroup.Split(item.Value) {
+				faults[claims.At(item.Path, item.Key, digest.Value(part))] = item.Refused
+			}
 		}
 	}
 	return faults

@@ -215,6 +215,8 @@ func (h *hookList) handler(event, matcher string, native, known value.Map) {
 			entry = append(entry, pick.TextField("command", h.command(pick.Text(field.Value))))
 		case isTimeout:
 			entry = entry.With("timeout", seconds)
+		case h.forEntries && !slices.Contains([]string{"type", "if", "args", "command", "timeout"}, canonical.Key):
+			own = append(own, field)
 		case field.Key == "type", (isListed || h.host.Canonical) && field.Key != "description":
 			entry = append(entry, canonical)
 		default:

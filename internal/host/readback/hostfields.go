@@ -64,7 +64,11 @@ func (t *Translator) Join(r *schema.Resource, c Copy) (*schema.Resource, bool) {
 		if losesMore || !codec.equal(found.Resource, back.Resource) {
 			return nil, false
 		}
-		return t.withOwn(r, found.Resource.HostFields[t.host.Name]), true
+		own := found.Resource.HostFields[t.host.Name]
+		if t.forEntries && value.Equal(own, back.Resource.HostFields[t.host.Name]) {
+			return r, true // a source file may say outside a block what an entry says in one
+		}
+		return t.withOwn(r, own), true
 	}
 	// A description that only this host has is one of its fields.
 	if description := found.Resource.Description; description != "" && r.Description == "" {

@@ -64,6 +64,8 @@ type Translator struct {
 	host     *adapters.Host
 	registry *adapters.Registry
 	reader   resource.Reader
+	// forEntries keeps servers and hooks to the fields that an entry of a declaration has.
+	forEntries bool
 }
 
 // For returns the translator for a host of the registry.
@@ -73,6 +75,14 @@ func For(registry *adapters.Registry, host *adapters.Host) *Translator {
 		t.reader.HostNames = append(t.reader.HostNames, other.Name)
 	}
 	return t
+}
+
+// ForEntries returns a translator for servers and hooks that become entries of a declaration. A field that only
+// a source file could have goes to the block for this host.
+func (t *Translator) ForEntries() *Translator {
+	narrowed := *t
+	narrowed.forEntries = true
+	return &narrowed
 }
 
 // Read translates a copy. Fields with no canonical meaning go to the resource's block for this host.

@@ -69,7 +69,19 @@ func (t *Translator) readServer(c Copy) (Reading, error) {
 	}
 	reading.Resource = parsed.Resources[0]
 	reading.Resource.Source = diag.Position{}
+	if server := reading.Resource.Server; t.forEntries {
+		server.Extra = entryOptions(server)
+	}
 	return reading, nil
+}
+
+// entryOptions returns those further fields of a server that an entry has, in its spelling.
+func entryOptions(s *schema.Server) value.Map {
+	options := kind.LimitsOf(s.Extra).Fields()
+	if cwd := pick.Text(s.Extra.Get("cwd")); cwd != "" && s.Command != "" {
+		options = options.With("cwd", value.String(cwd))
+	}
+	return options
 }
 
 // connection returns the canonical fields that say how to reach a server.

@@ -58,13 +58,24 @@ func (s *source) addNamed(section string, id schema.ID, fields value.Map) ([]byt
 			Mend:     "choose another name, or first run `dotpack remove " + shell.Word(string(id)) + "`",
 		}
 	}
-	written := make([]string, len(fields))
-	for i, field := range fields {
-		written[i] = s.formatField(field.Key, field.Value)
-	}
-	edited, err := s.addEntry(section, s.label(id.Name()), written)
-	if err != nil {
-		return nil, err
+	return s.addAll([]Edit{{Section: section, Name: id.Name(), After: fields}})
+}
+
+// AddEntries is [Editor.AddEntry] for many entries whose names are known to be free. It evaluates the result once.
+func (e *Editor) AddEntries(entries []Edit) error {
+	return e.edit(func(s *source) ([]byte, error) { return s.addAll(entries) })
+}
+
+func (s *source) addAll(entries []Edit) (_ []byte, err error) {
+	edited := s
+	for _, entry := range entries {
+		written := make([]string, len(entry.After))
+		for i, field := range entry.After {
+			written[i] = s.formatField(field.Key, field.Value)
+		}
+		if edited, err = edited.addEntry(entry.Section, s.label(entry.Name), written); err != nil {
+			return nil, err
+		}
 	}
 	return edited.validatedBytes(s)
 }
