@@ -42,9 +42,9 @@ type Input struct {
 	// Imported says, by host, where a resource already lives: its file (a skill's SKILL.md), a server's
 	// entry or a hook's list. It is rendered there, in the host's own form, instead of in the usual place.
 	Imported map[schema.ID]map[string]Place
-	// MemoryFiles has, for each memory whose source is a host's own memory file, that file, such as api/CLAUDE.md.
-	// A host that loads the file gets no copy.
-	MemoryFiles map[schema.ID]string
+	// InPlace has the file of each resource whose source lies where a host reads it, such as api/CLAUDE.md.
+	// A host that loads such a memory file gets no copy.
+	InPlace map[schema.ID]string
 	// Subdir is the project's folder relative to the git root, such as "services/api"; usually empty.
 	Subdir string
 	// Project has, in the local scope, what the project wants. Personal permissions build on it.

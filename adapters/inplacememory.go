@@ -13,7 +13,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// memorySource is one of [Input.MemoryFiles]. A host gets it in the first of these ways that works: it loads the file,
+// memorySource is a memory in place. A host gets it in the first of these ways that works: it loads the file,
 // a setting names the file, or its block has a copy.
 type memorySource struct {
 	*job
@@ -26,14 +26,14 @@ type memorySource struct {
 
 // placeSources adds the copies and settings by which each host gets each source once.
 func (l *linker) placeSources(jobs []job) {
+	if len(l.InPlace) == 0 {
+		return
+	}
 	for i := range jobs {
 		if j := &jobs[i]; j.awaiting != nil && !j.hasNoText() {
-			file := l.MemoryFiles[j.Resource.ID()]
+			file := l.InPlace[j.Resource.ID()]
 			l.addSource(&memorySource{j, file, cmp.Or(l.ownText(file), strings.TrimSpace(j.body())), map[*target]string{}})
 		}
-	}
-	if l.sources == nil {
-		return
 	}
 	for file := range l.readers {
 		l.folders = append(l.folders, l.dirOf(file))
@@ -78,7 +78,7 @@ func (l *linker) sourceFor(t *target, id schema.ID) string {
 	if !slices.ContainsFunc(l.sources, isIt) {
 		return ""
 	}
-	return l.MemoryFiles[id]
+	return l.InPlace[id]
 }
 
 func (t *target) namesSetting() Place {
@@ -234,12 +234,24 @@ func (l *linker) chooseOwnBlocks(t *target) {
 	if t.Memory.Pointer == "" || l.Scope != schema.ScopeProject {
 		return
 	}
+	var files []string
 	for _, s := range l.sources {
 		file, _ := s.memoryOf(t)
-		isIt := func(other string) bool { return l.View.Real(other) == l.View.Real(file) }
 		holdsText := l.ownText(file) == s.text || slices.Contains(slices.Collect(maps.Values(s.through)), file)
-		if l.readers[file][t.Name] && holdsText && len(l.ways(t, s)) > 0 &&
-			!slices.ContainsFunc(l.loadsFrom(t, s.Resource.Dir), isIt) {
+		if holdsText && len(l.ways(t, s)) > 0 {
+			files = append(files, file)
+		}
+	}
+	for i := range l.out.Wants { // rules that it has as files
+		want := &l.out.Wants[i]
+		_, hasFile := l.Imported[want.Resource][t.Name]
+		if hasFile && want.Part == state.PartRules && l.InPlace[want.Resource] != "" && !l.fallsBack(t, "") {
+			files = append(files, want.Path)
+		}
+	}
+	for _, file := range sortedSet(files) {
+		isIt := func(other string) bool { return l.View.Real(other) == l.View.Real(file) }
+		if l.readers[file][t.Name] && !slices.ContainsFunc(l.loadsFrom(t, l.dirOf(file)), isIt) {
 			delete(l.readers[file], t.Name)
 			l.ownBlocks[t] = append(l.ownBlocks[t], file)
 		}

@@ -28,7 +28,7 @@ type job struct {
 	ownSteps []Step // beside those of the hosts' tables
 	// droppedBy are the hosts that would drop any copy of it, whoever that is for.
 	droppedBy []string
-	// awaiting are the hosts of one of [Input.MemoryFiles]. Which of them need a copy depends on the other resources.
+	// awaiting are the hosts of a memory in place. Which of them need a copy depends on the other resources.
 	awaiting []*target
 
 	// The hosts on which it calls the bridge, and those on which it is a guard that no bridge field covers.
@@ -59,7 +59,7 @@ func (j *job) render() error {
 		j.emit(c)
 	}
 	j.findOverlaps(kind, inMemory)
-	if j.MemoryFiles[j.Resource.ID()] != "" {
+	if j.Resource.Kind == schema.KindMemory && j.InPlace[j.Resource.ID()] != "" {
 		j.awaiting = inMemory
 		return nil
 	}

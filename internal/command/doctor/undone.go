@@ -66,7 +66,9 @@ func (e *exam) declaredDenials() []string {
 		declared, _ := root.w.Load() // the check for drift reports one that does not load
 		for _, config := range []*schema.Config{declared.Config, declared.Personal} {
 			for i := 0; config != nil && i < len(config.Inline); i++ {
-				if rules := config.Inline[i].Permissions; rules != nil {
+				entry := &config.Inline[i]
+				isForHost := entry.Hosts == nil || slices.Contains(root.w.Registry.Expand(entry.Hosts), e.Name)
+				if rules := entry.Permissions; rules != nil && isForHost {
 					denials = append(denials, rules.Deny...)
 				}
 			}

@@ -65,6 +65,7 @@ func (r *resolver) renderInput(l *Layer, set *overlay.Set, hosts []string) adapt
 	in := adapters.Input{
 		Scope: r.scopeOf(l), Root: r.w.Root, Hosts: hosts, Resources: resources,
 		Lossy: l.Config.Lossy, Accepts: r.accepts(l), View: r.View, Subdir: r.w.Subdir(),
+		InPlace: r.pathsInPlace(set),
 	}
 	sharesFile := func(resource *schema.Resource) bool { return resource.Permissions != nil || resource.Server != nil }
 	if slices.ContainsFunc(resources, sharesFile) {

@@ -65,9 +65,7 @@ func (f *finder) findInPlace() {
 	for _, info := range kind.All() {
 		patterns := f.declared.Paths[info.Kind]
 		switch {
-		case patterns == nil:
-		case info.Shape == kind.Text:
-			f.declaredPaths(info, patterns)
+		case patterns == nil, info.Shape == kind.Text:
 		case info.Shape == kind.Tree || info.Shape == kind.Page:
 			for i, pattern := range patterns {
 				f.inPlacePath(info, pattern, f.at("paths", string(info.Kind), strconv.Itoa(i)))
@@ -85,6 +83,7 @@ func (f *finder) findInPlace() {
 		}
 	}
 	f.candidates = slices.DeleteFunc(f.candidates, func(c *candidate) bool { return direct[c.file.location] != c })
+	f.findMemoryInPlace() // one file may be the memory of several folders
 }
 
 func (f *finder) inPlacePath(info kind.Info, written string, at diag.Position) {

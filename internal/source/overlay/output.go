@@ -15,9 +15,10 @@ import (
 // Output says where earlier runs of dotpack have written, so that an overlay that holds the project or the store,
 // as the source "." does, reads the same before and after an apply. With the zero value, every file is a source.
 type Output struct {
-	Dir   string // the project's folder, or the home: absolute, without links
-	Store string // absolute
-	User  bool
+	Dir    string // the project's folder, or the home: absolute, without links
+	Store  string // absolute
+	IsHome bool
+	User   bool
 	// Generated reports whether dotpack wrote the file at a location without links. It must not hold for a
 	// file that was only adopted. It is called concurrently, and may be nil.
 	Generated func(location string) bool
@@ -25,7 +26,7 @@ type Output struct {
 
 // OutputOf returns the output of runs in root.
 func OutputOf(root state.Root, generated func(location string) bool) Output {
-	return Output{Dir: root.Dir, Store: root.Abs(root.Store), User: root.User, Generated: generated}
+	return Output{Dir: root.Dir, IsHome: root.User, Store: root.Abs(root.Store), User: root.User, Generated: generated}
 }
 
 func (o Output) liesIn(dir string) bool { return o.Dir != "" && disk.Within(dir, o.Dir) }
