@@ -128,9 +128,9 @@ func Examine(ctx context.Context, w *workspace.Workspace, names []string) (*Repo
 	}
 	files := scan.Open(w.FS, w.Registry, w.Root, home...)
 	files.Inner = true
-	memory := w.MemoryFiles()
+	memory := findHandWritten(w)
 	if !areNamed {
-		report.Findings = append(report.Findings, missedByInstalled(w, hosts, memory)...)
+		report.Findings = append(report.Findings, memory.missedByInstalled(hosts)...)
 	}
 	for _, host := range hosts {
 		e := exam{Host: host, w: w, roots: roots, files: files, memory: memory}
@@ -171,10 +171,6 @@ func drift(ctx context.Context, w *workspace.Workspace) []Finding {
 	if err != nil {
 		return failures(err)
 	}
-	scope := ""
-	if w.Root.User {
-		scope = " --scope user"
-	}
 	var findings []Finding
 	if len(o.Changes) > 0 {
 		var ids []string
@@ -183,7 +179,7 @@ func drift(ctx context.Context, w *workspace.Workspace) []Finding {
 		}
 		findings = append(findings, Finding{Warning, checkDrift, "", diag.Problem{
 			Message: "changes are pending for " + text.Some(sets.Union(ids), maxNamed),
-			Mend:    fmt.Sprintf("run `dotpack plan%s` to see them, and `dotpack apply%[1]s`", scope),
+			Mend:    fmt.Sprintf("run `dotpack plan%s` to see them, and `dotpack apply%[1]s`", scopeFlag(w)),
 		}})
 	}
 	for _, c := range o.Conflicts {

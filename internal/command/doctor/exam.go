@@ -27,7 +27,7 @@ type exam struct {
 	w        *workspace.Workspace
 	roots    []*rootState // the project's first
 	files    *scan.Files
-	memory   []workspace.MemoryFile
+	memory   handWritten
 	findings []Finding
 }
 

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"slices"
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/guard/native"
 	"github.com/dotpack/dotpack/internal/guard/permission"

@@ -35,7 +35,11 @@ func (j *job) missedMemory() []string {
 	var missed []string
 	for _, name := range j.hosts {
 		host, _ := j.w.Registry.Host(name)
-		missed = sets.Union(missed, j.w.MissedMemory(host, files))
+		for _, f := range j.w.MissedMemory(host, files) {
+			if f.IsNew() {
+				missed = append(missed, f.Path)
+			}
+		}
 	}
-	return sets.Without(missed, j.memorySources)
+	return sets.Without(sets.Union(missed), j.memorySources)
 }

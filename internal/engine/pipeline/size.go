@@ -8,6 +8,7 @@ import (
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/plan"
@@ -70,7 +71,8 @@ func measure(w *workspace.Workspace, o *Inspection) {
 			o.Warnings = append(o.Warnings, diag.Problem{Position: at, Message: drop.Cause, Mend: drop.Fix})
 		}
 		if size.Limit > 0 {
-			o.Warnings = append(o.Warnings, budget{host, size.Limit, after, sections, w.Root.User}.overflows(files)...)
+			b := budget{host, size.Limit, after, sections, w}
+			o.Warnings = append(o.Warnings, b.overflows(files, o.Resolved.Layers)...)
 		}
 	}
 }
@@ -89,23 +91,24 @@ type budget struct {
 	limit    int
 	view     *workspace.View
 	sections map[string][]*state.Want // by real file
-	isUser   bool
+	w        *workspace.Workspace
 }
 
-// overflows checks the files that load at the root, and each chain from there down to a folder with a block.
-func (b budget) overflows(atRoot []string) []diag.Problem {
+// overflows checks the files that load at the root, and each chain from there down to a folder with memory.
+func (b budget) overflows(atRoot []string, layers []*resolve.Layer) []diag.Problem {
 	problems := b.overflow(atRoot)
-	for file, wants := range b.sections {
-		if slices.Contains(atRoot, file) || path.Dir(file) == "." || b.isUser ||
-			!slices.ContainsFunc(wants, func(want *state.Want) bool { return slices.Contains(want.Hosts, b.host.Name) }) {
-			continue
+	for _, layer := range layers {
+		for _, r := range layer.Resources {
+			isExtra := !slices.Contains(layer.Hosts, b.host.Name) // one that only this person uses
+			if r.Dir == "" || b.w.Root.User || !isExtra && !slices.Contains(r.Hosts, b.host.Name) {
+				continue
+			}
+			var chain []string
+			for dir := r.Dir; dir != "."; dir = path.Dir(dir) {
+				chain = append(b.host.MemoryIn(dir, b.w.Scope, b.w.Root, b.view, b.view.IsPresent), chain...)
+			}
+			problems = append(problems, b.overflow(slices.Concat(atRoot, chain))...)
 		}
-		var chain []string
-		for dir := path.Dir(file); dir != "." && dir != "/"; dir = path.Dir(dir) {
-			chain = append(chain, path.Join(dir, path.Base(file)))
-		}
-		slices.Reverse(chain)
-		problems = append(problems, b.overflow(slices.Concat(atRoot, chain))...)
 	}
 	slices.SortFunc(problems, func(a, b diag.Problem) int { return strings.Compare(a.File+a.Message, b.File+b.Message) })
 	return slices.Compact(problems)

@@ -62,15 +62,15 @@ func (w *Workspace) MemoryFiles() []MemoryFile {
 	return files
 }
 
-// MissedMemory returns those of the files that could become sources, and whose text a host does not load.
-func (w *Workspace) MissedMemory(host *adapters.Host, files []MemoryFile) []string {
+// MissedMemory returns the files that are sources or could be, and whose text a host does not load.
+func (w *Workspace) MissedMemory(host *adapters.Host, files []MemoryFile) []MemoryFile {
 	view := w.View(w.FS, &state.Ledger{})
-	var missed []string
+	var missed []MemoryFile
 	for _, f := range files {
 		hasText := func(name string) bool { return strings.Contains(text.LF(string(view.Bytes(name))), f.text) }
-		if f.IsNew() && len(host.Writes(schema.KindMemory, w.Scope, w.Root)) > 0 &&
+		if (f.IsNew() || f.IsDeclared) && len(host.Writes(schema.KindMemory, w.Scope, w.Root)) > 0 &&
 			!slices.ContainsFunc(host.MemoryIn(f.Dir, w.Scope, w.Root, view, view.IsPresent), hasText) {
-			missed = append(missed, f.Path)
+			missed = append(missed, f)
 		}
 	}
 	return missed
