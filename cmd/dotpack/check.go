@@ -8,13 +8,15 @@ import (
 
 	"github.com/dotpack/dotpack/internal/command/inventory"
 	"github.com/dotpack/dotpack/internal/command/projects"
+	"github.com/dotpack/dotpack/internal/report"
 )
 
-// The formats that only check has.
+// The formats for CI.
 const (
 	formatGitHub   = "github"
 	formatMarkdown = "markdown"
 	formatSARIF    = "sarif"
+	formatsForCI   = formatGitHub + "," + formatMarkdown + "," + formatSARIF
 )
 
 func newCheckCommand(a *app) *cobra.Command {
@@ -33,10 +35,10 @@ Outside a repository, --recursive also covers the repositories below this folder
   dotpack check --offline    # compare git sources that are not cached with the ledger
   dotpack check --policy policy.cue
   dotpack check --recursive --format github`,
-		Annotations: map[string]string{formatsAnnotation: formatGitHub + "," + formatMarkdown + "," + formatSARIF},
+		Annotations: map[string]string{formatsAnnotation: formatsForCI},
 		Args:        takes(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			check := projects.Check{Staged: cover.staged, Lines: a.format != formatText && !a.isJSON()}
+			check := projects.Check{Staged: cover.staged, Lines: a.isForCI()}
 			var err error
 			if cmd.Flags().Changed("policy") {
 				check.Policy, err = inventory.ReadPolicy(a.options(), policyFile)
@@ -64,17 +66,28 @@ Outside a repository, --recursive also covers the repositories below this folder
 // showCheck prints the projects, or for CI the failure that came before there were any.
 func (a *app) showCheck(all projects.Projects, failure error) error {
 	switch {
-	case a.format == formatGitHub:
-		a.print.GitHub(all, failure)
-	case a.format == formatMarkdown:
-		a.print.Markdown(all, failure)
-	case a.format == formatSARIF:
-		return a.print.SARIF(all, failure, version())
+	case a.isForCI():
+		return a.showFindings(a.print.CheckFindings(all, failure))
 	case len(all) == 0:
 	case a.isJSON():
 		return a.showResults(all)
 	default:
 		a.print.Check(all)
+	}
+	return nil
+}
+
+func (a *app) isForCI() bool { return a.format != formatText && !a.isJSON() }
+
+// showFindings prints in one of the formats for CI.
+func (a *app) showFindings(found report.Findings) error {
+	switch a.format {
+	case formatGitHub:
+		a.print.GitHub(found)
+	case formatMarkdown:
+		a.print.Markdown(found)
+	default:
+		return a.print.SARIF(found, version())
 	}
 	return nil
 }

@@ -49,7 +49,7 @@ func FuzzNothingPrintedIsACommand(f *testing.F) {
 		p.Table([][]string{{given}, {given, given}})
 		p.Warn(problem)
 		p.Error(errors.New(given))
-		p.Markdown(nil, problem)
+		p.Markdown(p.CheckFindings(nil, problem))
 		if err := p.JSON(given); err != nil {
 			t.Fatal(err)
 		}

@@ -31,11 +31,25 @@ const (
 	levelWarning = "warning"
 )
 
+// Findings are what a command tells CI, in any of its formats.
+type Findings struct {
+	command   string
+	all       []finding
+	verdict   string
+	hasFailed bool // an error kept the command from looking at everything
+}
+
+// CheckFindings returns those of a check. failure is an error that came before there was any project.
+func (p *Printer) CheckFindings(projects projects.Projects, failure error) Findings {
+	all := p.findings(projects, failure)
+	return Findings{"check", all, verdict(all), failure != nil || projects.Err() != nil}
+}
+
 // finding is one thing that CI is told. Its file is relative to the top of the repository, or empty.
 type finding struct {
 	diag.Problem
 	rule    string
-	project *projects.Project // nil for an error that came before there was any
+	project *projects.Project // nil for a lint, and for an error that came before there was any
 	// drift is set for a change or a conflict.
 	drift *drift
 }

@@ -7,34 +7,33 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/text"
-	"github.com/dotpack/dotpack/internal/command/projects"
 )
 
 // maxAnnotations is how many annotations of one level GitHub shows for a step.
 const maxAnnotations = 10
 
-// GitHub prints a check as the workflow commands that GitHub Actions turns into annotations.
-func (p *Printer) GitHub(projects projects.Projects, failure error) {
-	findings := p.findings(projects, failure)
+// GitHub prints findings as the workflow commands that GitHub Actions turns into annotations.
+func (p *Printer) GitHub(found Findings) {
+	findings := found.all
 	for _, level := range []string{levelError, levelWarning} {
 		alike := slices.DeleteFunc(slices.Clone(findings), func(f finding) bool { return f.level() != level })
 		if len(alike) > maxAnnotations {
-			alike = append(alike[:maxAnnotations-1], summary(alike[maxAnnotations-1:]))
+			alike = append(alike[:maxAnnotations-1], found.summary(alike[maxAnnotations-1:]))
 		}
 		for _, f := range alike {
 			p.annotate(level, f.located().inExistingFile())
 		}
 	}
 	if len(findings) > 0 || !p.Quiet {
-		p.Line("%s", verdict(findings))
+		p.Line("%s", found.verdict)
 	}
 }
 
 // summary counts the findings that GitHub would not show.
-func summary(rest []finding) finding {
+func (found Findings) summary(rest []finding) finding {
 	return finding{rule: "more " + rest[0].level() + "s", Problem: diag.Problem{
 		Position: diag.Position{File: declarationOf(rest[0].project)},
-		Message:  fmt.Sprintf("%d more are not shown; `dotpack check` lists them.", len(rest)),
+		Message:  fmt.Sprintf("%d more are not shown; `dotpack %s` lists them.", len(rest), found.command),
 	}}
 }
 

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/markdown"
-	"github.com/dotpack/dotpack/internal/command/projects"
 )
 
 // Bounds on a comment. GitHub refuses one of more than 65,536 characters.
@@ -14,14 +13,12 @@ const (
 	maxCommentRows  = 100
 )
 
-// commentMarker lets a job find its earlier comment, and update that.
-const commentMarker = "<!-- dotpack:check -->"
-
-// Markdown prints a check as a comment for a pull request.
-func (p *Printer) Markdown(projects projects.Projects, failure error) {
-	findings := p.findings(projects, failure)
+// Markdown prints findings as a comment for a pull request.
+func (p *Printer) Markdown(found Findings) {
+	findings := found.all
 	var out strings.Builder
-	out.WriteString(commentMarker + "\n### dotpack check\n\n" + verdict(findings) + "\n")
+	// The marker lets a job find its earlier comment, and update that.
+	fmt.Fprintf(&out, "<!-- dotpack:%[1]s -->\n### dotpack %[1]s\n\n%s\n", found.command, found.verdict)
 	for i, f := range findings {
 		var item strings.Builder
 		if i == 0 || f.level() != findings[i-1].level() {
@@ -40,7 +37,7 @@ func (p *Printer) Markdown(projects projects.Projects, failure error) {
 			item.WriteString("  - fix: " + codeSpan(f.Mend) + "\n")
 		}
 		if i == maxCommentRows || out.Len()+item.Len() > maxCommentBytes {
-			fmt.Fprintf(&out, "\n%d more are not shown; `dotpack check` lists them.\n", len(findings)-i)
+			fmt.Fprintf(&out, "\n%d more are not shown; `dotpack %s` lists them.\n", len(findings)-i, found.command)
 			break
 		}
 		out.WriteString(item.String())

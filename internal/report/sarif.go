@@ -8,7 +8,6 @@ import (
 
 	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/base/text"
-	"github.com/dotpack/dotpack/internal/command/projects"
 )
 
 // maxResults is what GitHub's code scanning shows of one run.
@@ -17,12 +16,12 @@ const maxResults = 5000
 // object is a part of a SARIF log, whose many one-field levels would each need a type.
 type object = map[string]any
 
-// SARIF prints a check as a SARIF 2.1.0 log. An error is a notification of a run that did not succeed.
-func (p *Printer) SARIF(projects projects.Projects, failure error, version string) error {
+// SARIF prints findings as a SARIF 2.1.0 log. An error is a notification of a run that did not succeed.
+func (p *Printer) SARIF(found Findings, version string) error {
 	results, rules, notifications := []object{}, []object{}, []object{}
 	var ids []string
 	repeats := map[string]int{}
-	for _, f := range p.findings(projects, failure) {
+	for _, f := range found.all {
 		if len(results) == maxResults {
 			message := object{"text": "Further results are not shown."}
 			notifications = append(notifications, object{"level": "note", "message": message})
@@ -58,7 +57,7 @@ func (p *Printer) SARIF(projects projects.Projects, failure error, version strin
 		"runs": []object{{
 			"tool": object{"driver": object{"name": "dotpack", "version": version, "rules": rules}},
 			"invocations": []object{{
-				"executionSuccessful":        failure == nil && projects.Err() == nil,
+				"executionSuccessful":        !found.hasFailed,
 				"toolExecutionNotifications": notifications,
 			}},
 			"results": results,

@@ -170,11 +170,13 @@ func (p proofreader) isPage(e *entry) bool {
 	return document.Fields.Get("description") != nil || document.Fields.Get("paths") != nil
 }
 
-// holdsHooks reports whether a JSON file would read as hooks. One with a host's name in its own is for that host.
+// holdsHooks reports whether a JSON file would read as hooks. One that is named after a host is for that host,
+// and one with a further ending, such as settings.example.json, is a sample.
 func (p proofreader) holdsHooks(e *entry) bool {
 	isHost := func(word string) bool { return plugin.HostCalled(word, p.in.HostNames) != "" }
 	words := strings.FieldsFunc(e.name(), func(r rune) bool { return strings.ContainsRune("-_.", r) })
-	if !strings.HasPrefix(path.Ext(e.path), ".json") || slices.ContainsFunc(words, isHost) {
+	ending := strings.TrimPrefix(e.name(), stemOf(e.name()))
+	if ending != ".json" && ending != ".jsonc" || slices.ContainsFunc(words, isHost) {
 		return false
 	}
 	root, _ := decode.JSONC(p.read(e))

@@ -20,7 +20,8 @@ type layout struct {
 	*plugin.Discovery // its problems include those of the search
 	// unread has the problems that a survey lists.
 	unread []diag.Problem
-	slips  []diag.Problem
+	// slips and asides are among the warnings. An aside names what is left out, as its author may have meant.
+	slips, asides []diag.Problem
 }
 
 // note records something of a kind that is not read, in a plugin or outside any.
@@ -129,9 +130,11 @@ func (l *loader) reportLayout(chosen, passedOver []*item) {
 	}
 	l.warnOfSlips(chosen, passedOver)
 	if l.declared.Include == nil {
+		before := len(l.warnings)
 		l.warnOfElsewhere()
 		l.warnOfUnsupported(isWanted)
 		l.warnOfOptional(passedOver)
+		l.layout.asides = slices.Clone(l.warnings[before:])
 	} else if !l.selection.mayWantMore("") {
 		l.tree.refused = nil // they were met in looking for resources, and all that were named are found
 	}
