@@ -77,7 +77,7 @@ Exit codes: 0 done or in step, 1 error, 2 not in step.`,
 			newListCommand(a), newWhyCommand(a), newDiffCommand(a), newHostsCommand(a), newDoctorCommand(a),
 			newCanCommand(a), newSchemaCommand(a),
 		}},
-		{"Write an overlay", []*cobra.Command{newNewCommand(a), newLintCommand(a)}},
+		{"Write an overlay", []*cobra.Command{newNewCommand(a), newLintCommand(a), newPackCommand(a)}},
 		{"Agents and prompts", []*cobra.Command{newAgentCommand(a), newPromptCommand(a)}},
 		{"Git and history", []*cobra.Command{newGitHooksCommand(a), newHistoryCommand(a), newRevertCommand(a)}},
 	} {

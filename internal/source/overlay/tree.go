@@ -118,6 +118,9 @@ func (t *tree) list(dir *entry) ([]*entry, error) {
 		if dir.err = disk.Explain(dir.location, err); dir.err != nil || disk.IsGitFolder(disk.Lists(listed)) {
 			return
 		}
+		if t.isOwnPack(dir, listed) {
+			return
+		}
 		t.consultGit(dir, listed)
 		for _, item := range listed {
 			if e := t.enter(dir, item); e != nil {

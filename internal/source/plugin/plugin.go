@@ -1,5 +1,5 @@
-// Package plugin reads the manifests of plugins and marketplaces, and says where their resources lie.
-// It does not parse those resources, and does no I/O of its own.
+// Package plugin reads the manifests of plugins and marketplaces, and says where their resources lie. It also words the
+// manifests of a packed overlay. It parses no resource, and does no I/O of its own.
 package plugin
 
 import (
@@ -168,6 +168,7 @@ func (d *Discovery) add(dir string, by listing) *Plugin {
 	if first.format.Style == Canonical {
 		d.noteUnsupportedFiles(p)
 	}
+	d.usePackedSources(p, first.format.Style)
 	return p
 }
 

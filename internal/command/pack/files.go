@@ -1,0 +1,83 @@
+package pack
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/kind"
+	"github.com/dotpack/dotpack/internal/source/plugin"
+	"github.com/dotpack/dotpack/internal/source/resource"
+	"github.com/dotpack/dotpack/schema"
+)
+
+// addPlainFiles adds the files that resources may need, and gives every file the bytes that any checkout would.
+func (p *packer) addPlainFiles() error {
+	for _, want := range p.set.Files {
+		if _, isTaken := p.files[want.File.Path]; !isTaken && !p.isRead(want.File) {
+			p.files[want.File.Path] = want.File
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.files)) {
+		file := p.files[name]
+		if isEnvironmentFile(path.Base(name)) {
+			delete(p.files, name)
+			p.omit(schema.NewID(schema.KindFile, name), adapters.LossFeature, "a file that may hold secrets")
+			continue
+		}
+		if file.Data == nil && file.Source != "" {
+			opened, err := p.w.FS.Open(file.Source)
+			if err == nil {
+				file.Data, err = io.ReadAll(opened)
+				err = errors.Join(err, opened.Close())
+			}
+			if err != nil {
+				return disk.Explain(file.Source, err)
+			}
+		}
+		p.files[name] = schema.File{Data: withEndings(name, file.Data), Executable: file.Executable, Source: file.Source}
+	}
+	return nil
+}
+
+// isRead reports whether a host or dotpack would take a plain file for configuration. Only what was rendered may be.
+func (p *packer) isRead(file schema.File) bool {
+	name := file.Path
+	if plugin.Describes(name) || slices.Contains([]string{manifestFile, "overlay.cue", "setup", "setup.py"}, name) {
+		return true
+	}
+	isSource := func(r *schema.Resource) bool { return r.Source.File == file.Source && kind.Of(r.Kind).Runs }
+	return slices.ContainsFunc(p.set.Resources, isSource) || slices.ContainsFunc(kind.All(), func(info kind.Info) bool {
+		place := p.format.Place(info)
+		_, isNamedSo := resource.NameOf(info.Kind, name)
+		isNamedSo = isNamedSo || slices.Contains(resource.SkillFiles, path.Base(name)) ||
+			path.Ext(name) == p.host.Format(info.Kind).Suffix && info.Shape == kind.Page
+		isLoaded := info.PluginKey != "" && isNamedSo && disk.PathWithin(info.Folder, name)
+		return isLoaded || name == place || name == info.PluginFile
+	})
+}
+
+func isEnvironmentFile(name string) bool {
+	isExample := slices.Contains([]string{".example", ".sample", ".template"}, path.Ext(name))
+	return (name == ".envrc" || strings.HasPrefix(name+".", ".env.") || path.Ext(name) == ".env") && !isExample
+}
+
+// withEndings gives text LF line endings, or for a batch file the CRLF that it needs.
+func withEndings(name string, data []byte) []byte {
+	if digest.IsBinary(data) || !utf8.Valid(data) || bytes.HasPrefix(data, []byte("%PDF")) {
+		return data
+	}
+	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	if strings.EqualFold(path.Ext(name), ".bat") {
+		return bytes.ReplaceAll(data, []byte("\n"), []byte("\r\n"))
+	}
+	return data
+}

@@ -1,0 +1,164 @@
+package pack
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/backends"
+	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/base/shell"
+	"github.com/dotpack/dotpack/internal/kind"
+	"github.com/dotpack/dotpack/internal/source/overlay"
+	"github.com/dotpack/dotpack/internal/source/plugin"
+	"github.com/dotpack/dotpack/internal/source/resource"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+	"github.com/dotpack/dotpack/value"
+)
+
+// render gives the pack its manifests and its resources.
+func (p *packer) render() error {
+	resources, sources, err := p.fitting()
+	if err == nil && p.format.Style == plugin.Canonical {
+		err = p.scopeNames(resources)
+	}
+	if err != nil {
+		return err
+	}
+	out, err := p.registry().Render(adapters.Input{
+		Scope: schema.ScopeProject, Root: state.Root{Dir: p.w.Dir, Store: store}, Hosts: []string{p.host.Name},
+		Resources: resources, View: emptyView{},
+	})
+	if err != nil {
+		return err
+	}
+	p.Warnings, p.documents = append(p.Warnings, out.Warnings...), p.format.Heads(p.about)
+	arrives := map[schema.ID]bool{}
+	for _, want := range out.Wants {
+		if want.Resource.Kind() != schema.KindHost {
+			arrives[want.Resource] = true
+			p.add(want)
+		}
+	}
+	for _, r := range resources {
+		id, isExplained := r.ID(), false
+		for _, loss := range out.Losses {
+			switch {
+			case loss.Resource != id:
+			case loss.Omitted:
+				isExplained = true
+				p.omit(id, cmp.Or(guardCode(r), loss.Code), loss.What)
+			case loss.Code == adapters.LossFeature: // such as an event, which may be the one that it guards
+				p.lose(id, cmp.Or(guardCode(r), loss.Code), loss.What)
+			default:
+				p.lose(id, loss.Code, loss.What)
+			}
+		}
+		if arrives[id] {
+			p.Resources = append(p.Resources, id)
+		} else if !isExplained {
+			p.omit(id, adapters.LossFeature, "a resource that is empty or switched off")
+		}
+		if arrives[id] && sources[id] != nil {
+			p.files[plugin.PackFolder+"/"+resource.SourcePath(id)] = schema.File{Data: sources[id]}
+		}
+	}
+	if p.format.Style == plugin.Extension {
+		p.declareVariables()
+	}
+	for name, document := range p.documents {
+		data, encodeErr := encodeJSON(document)
+		p.files[name] = schema.File{Data: bytes.ReplaceAll(data, []byte(rootMark), []byte(p.format.Root()))}
+		err = errors.Join(err, encodeErr)
+	}
+	return err
+}
+
+// fitting returns the resources that the format can have, ready to be rendered, and the sources that the pack keeps.
+func (p *packer) fitting() (resources []*schema.Resource, sources map[schema.ID][]byte, err error) {
+	sources = map[schema.ID][]byte{}
+	installed := p.set.Overlays[0].Installed
+	for _, guidance := range p.set.Guidance {
+		if p.format.Place(kind.Of(schema.KindMemory)) == "" {
+			p.lose(guidance.ID(), adapters.LossPlace, "its rules and routing lines")
+		} else {
+			p.set.Resources = append(p.set.Resources, p.asMemory(guidance))
+		}
+	}
+	for _, r := range p.set.Resources {
+		if what := p.obstacle(r); what != "" {
+			p.omit(r.ID(), cmp.Or(guardCode(r), adapters.LossPlace), what)
+			continue
+		}
+		err = errors.Join(err, resource.MapStrings(r, strings.NewReplacer(installed, overlay.Variable).Replace))
+		for i := range r.Hooks {
+			r.Hooks[i].Bridge = cmp.Or(r.Hooks[i].Bridge, r.Bridge)
+		}
+		if p.format.Style.KeepsSource(kind.Of(r.Kind)) {
+			source, encodeErr := resource.Encode(r)
+			sources[r.ID()], err = source, errors.Join(err, encodeErr)
+		}
+		resources, err = append(resources, r), errors.Join(err, p.anchor(r))
+	}
+	return resources, sources, err
+}
+
+// asMemory returns the rules and routing lines of overlay.toml as a resource that has a source.
+func (p *packer) asMemory(guidance *schema.Resource) *schema.Resource {
+	r := *guidance
+	r.Kind, r.Name, r.Body, r.Routing = schema.KindMemory, "overlay."+p.Name, strings.TrimSpace(r.Body)+"\n\n", nil
+	for _, line := range guidance.Routing {
+		r.Body += "- " + strings.TrimPrefix(strings.TrimSpace(line), "- ") + "\n"
+	}
+	r.Body = strings.TrimSpace(r.Body) + "\n"
+	p.lose(guidance.ID(), adapters.LossName, "the place of its rules and routing lines, which become "+string(r.ID()))
+	return &r
+}
+
+func (p *packer) add(want state.Want) {
+	switch document := p.documents[want.Path]; want.Form {
+	case state.FormFile:
+		p.files[want.Path] = want.File
+	case state.FormSection:
+		data := p.files[want.Path].Data
+		if data != nil {
+			data = append(data, '\n')
+		}
+		p.files[want.Path] = schema.File{Data: append(data, want.Text+"\n"...)}
+	case state.FormEntry:
+		p.documents[want.Path] = withValueAt(document, want.Key, want.Value)
+	case state.FormElement:
+		list, _ := document.At(want.Key).(value.List)
+		p.documents[want.Path] = withValueAt(document, want.Key, append(list, want.Value))
+	}
+}
+
+// declareVariables lists the variables that an extension's servers refer to, since its host passes on no others.
+func (p *packer) declareVariables() {
+	manifest := p.documents[p.format.Manifest()]
+	var names []string
+	for found := range shell.Standard().All(string(value.JSON(pick.Map(manifest.Get("mcpServers"))))) {
+		if !slices.Contains(names, found.Name) && found.Name != "HOME" {
+			names = append(names, found.Name)
+		}
+	}
+	var settings value.List
+	for _, name := range names {
+		settings = append(settings, value.Map{
+			pick.TextField("name", name), pick.TextField("description", "The environment variable "+name),
+			pick.TextField("envVar", name), {Key: "sensitive", Value: value.Bool(true)},
+		})
+	}
+	if settings != nil {
+		p.documents[p.format.Manifest()] = manifest.With("settings", settings)
+	}
+}
+
+func encodeJSON(document value.Map) ([]byte, error) {
+	format, _ := backends.For(".json")
+	return format.Patch(nil, document)
+}

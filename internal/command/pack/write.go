@@ -1,0 +1,146 @@
+package pack
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/backends"
+	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/source/plugin"
+	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/reconcile"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+	"github.com/dotpack/dotpack/value"
+)
+
+const (
+	recordVersion = value.Number("1")
+	otherOut      = "give --out a folder that is new or empty"
+)
+
+// write makes the folder hold the pack. It replaces or deletes only files that are as an earlier pack wrote them.
+func (p *packer) write() error {
+	root, out, err := p.locateOut()
+	if err != nil {
+		return err
+	}
+	written, err := p.readRecord(out)
+	if err == nil {
+		err = p.addRecord()
+	}
+	if err != nil {
+		return err
+	}
+	below, _ := root.Rel(out)
+	guard, writes := disk.NewGuard(p.w.FS, root), &plan.Plan{}
+	isStale := func(name string) bool {
+		name = strings.TrimPrefix(name, below+"/")
+		_, isWanted := p.files[name]
+		return written[name] != "" && !isWanted
+	}
+	var errs []error
+	for _, name := range sets.Union(slices.Collect(maps.Keys(written)), slices.Collect(maps.Keys(p.files))) {
+		write := plan.Write{Path: path.Join(below, name), SetMode: true}
+		place, err := guard.LocateReal(write.Path, isStale)
+		var has schema.File
+		if err == nil && place.Info != nil && !place.Info.IsDir() {
+			has, write.Before, err = disk.Hash(p.w.FS, place.Location)
+		}
+		file, isWanted := p.files[name]
+		change := Change{plan.Update, name}
+		switch isSameMode := has.Executable == file.Executable || runtime.GOOS == "windows"; {
+		case err != nil:
+			errs = append(errs, err)
+			continue
+		case isWanted && has.Hash == digest.Content(file.Data) && isSameMode, !isWanted && has.Hash == "":
+			continue
+		case has.Hash == "":
+			change.Action = plan.Create
+		case !isWanted:
+			change.Action, write.Prune = plan.Delete, strings.Count(name, "/")
+		}
+		isOurs := has.Hash == "" || has.Hash == written[name] || name == plugin.PackRecord ||
+			isWanted && has.Hash == digest.Content(file.Data)
+		if !isOurs && !p.Check {
+			errs = append(errs, problem(place.Location, "move the change into the overlay, and delete this file",
+				"is not as pack wrote it, so it is not replaced"))
+		}
+		if isWanted {
+			write.Content = &schema.File{Data: file.Data, Executable: file.Executable}
+		}
+		p.Changes, writes.Writes = append(p.Changes, change), append(writes.Writes, write)
+	}
+	if err := errors.Join(errs...); err != nil || p.Check || p.DryRun || writes.Writes == nil {
+		return err
+	}
+	return reconcile.Edit(root, writes)
+}
+
+// locateOut returns the folder of the pack, and as a root the innermost folder at or above it that exists.
+func (p *packer) locateOut() (root state.Root, out string, err error) {
+	given := filepath.Clean(p.Out)
+	if !filepath.IsAbs(given) {
+		given = filepath.Join(p.From, given)
+	}
+	out, info, err := disk.Resolve(p.w.FS, given)
+	switch {
+	case err != nil:
+		return root, "", err
+	case info != nil && !info.IsDir():
+		return root, "", problem(given, otherOut, "is not a folder")
+	case disk.Within(p.From, given) && !disk.Within(p.From, out):
+		return root, "", problem(given, "give --out the real place, if that is meant", "leads elsewhere through a link")
+	case disk.Within(out, p.w.Dir):
+		return root, "", problem(given, otherOut, "holds the overlay itself")
+	}
+	for root.Dir = out; !p.w.Exists(root.Dir) && root.Dir != filepath.Dir(root.Dir); {
+		root.Dir = filepath.Dir(root.Dir)
+	}
+	return root, out, disk.NewReadGuard(p.w.FS).OutsideGit(root.Dir)
+}
+
+// readRecord returns the hashes of the files that an earlier pack wrote, by path.
+func (p *packer) readRecord(out string) (map[string]string, error) {
+	location := filepath.Join(out, plugin.PackRecord)
+	data, err := disk.ReadFile(p.w.FS, location)
+	if disk.IsAbsent(err) {
+		entries, _ := p.w.FS.ReadDir(out)
+		if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !disk.IsGitName(e.Name()) }) {
+			return nil, problem(out, otherOut, "has files, and is not an earlier pack")
+		}
+		return map[string]string{}, nil
+	} else if err != nil {
+		return nil, err
+	}
+	format, _ := backends.For(location)
+	record, err := format.Decode(data)
+	written, isSound := map[string]string{}, err == nil && record.Get("version") == recordVersion
+	for _, field := range pick.Map(record.Get("files")) {
+		written[field.Key], isSound = pick.Text(field.Value), isSound && fs.ValidPath(field.Key)
+	}
+	if !isSound {
+		return nil, problem(location, "use the dotpack that wrote it, or delete the pack and make it again",
+			"is not a list of files that this dotpack can read")
+	}
+	return written, nil
+}
+
+func (p *packer) addRecord() error {
+	var hashes value.Map
+	for _, name := range slices.Sorted(maps.Keys(p.files)) {
+		hashes = append(hashes, pick.TextField(name, digest.Content(p.files[name].Data)))
+	}
+	data, err := encodeJSON(value.Map{{Key: "version", Value: recordVersion}, {Key: "files", Value: hashes}})
+	p.files[plugin.PackRecord] = schema.File{Data: data}
+	return err
+}
