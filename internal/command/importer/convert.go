@@ -13,12 +13,13 @@ import (
 
 // fromTool plans an import of another tool's sources.
 func fromTool(ctx context.Context, w *workspace.Workspace, options Options) (*Result, error) {
-	converted, err := migrate.Plan(ctx, w, options.From)
+	converted, err := migrate.Plan(ctx, w, options.From, options.Clean)
 	if err != nil {
 		return nil, err
 	}
 	result := &Result{Hosts: converted.Hosts, Left: converted.Left, TakeOver: converted.TakeOver, Converted: true}
-	result.Writes = converted.Writes
+	result.Writes, result.Changes = converted.Writes, converted.Changes
+	result.Cleaned, result.Pending = converted.Cleaned, converted.Pending
 	if len(result.Writes) == 0 {
 		return result, nil
 	}

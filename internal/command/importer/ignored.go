@@ -1,6 +1,8 @@
 package importer
 
 import (
+	"path"
+
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/shell"
@@ -27,7 +29,7 @@ func ignoredWrites(w *workspace.Workspace, writes []plan.Write) []diag.Problem {
 	ignored := ignoredAmong(w, locations)
 	var paths []string
 	for i, write := range writes {
-		if ignored[locations[i]] {
+		if ignored[locations[i]] && (write.Before == "" || path.Ext(write.Path) == ".cue") { // else it is cleaned away
 			paths = append(paths, write.Path)
 		}
 	}

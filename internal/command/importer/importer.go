@@ -79,6 +79,8 @@ type Result struct {
 	Warnings      []diag.Problem
 	// TakeOver is another tool's output, which only a forced apply would replace.
 	TakeOver []plan.Subject
+	// Cleaned is the other tool's output that is removed: a path, with the part that goes if the rest stays.
+	Cleaned []string
 	// Pending counts the changes that an apply would still make.
 	Pending int
 	// Converted is set if the sources came from another tool, so that hosts have yet to get them.

@@ -21,8 +21,9 @@ import (
 // conversion collects the overlays that one tool's sources become.
 type conversion struct {
 	Result
-	w         *workspace.Workspace
 	tool      string
+	cleans    bool // the tool's output is to be removed
+	w         *workspace.Workspace
 	reader    resource.Reader
 	guard     *disk.Guard
 	readGuard *disk.ReadGuard
@@ -39,13 +40,22 @@ type conversion struct {
 	featureOff []string
 	ignored    map[string]bool // the files of skills that git ignores
 	errs       []error
+
+	mainName string            // of the overlay that gets the sources, if that name is free
+	commits  map[string]string // the first pins, by overlay
+	// earlier holds the tool's resources that are declared already, and sources the locations of its files.
+	earlier map[schema.ID]bool
+	sources map[string]bool
+	// ownsCopies is set if the tool's output is recorded as it stands, so that none of it is in dotpack's way.
+	ownsCopies bool
 }
 
-func newConversion(ctx context.Context, w *workspace.Workspace, tool string) (*conversion, error) {
+func newConversion(ctx context.Context, w *workspace.Workspace, tool string, cleans bool) (*conversion, error) {
 	c := &conversion{
-		w: w, tool: tool, config: &schema.Config{},
+		w: w, tool: tool, cleans: cleans, config: &schema.Config{}, mainName: "main",
 		guard: disk.NewGuard(w.FS, w.Root), readGuard: disk.NewReadGuard(w.FS),
 		declared: map[schema.ID]bool{}, ids: map[schema.ID]bool{}, stems: map[string]bool{},
+		commits: map[string]string{}, earlier: map[schema.ID]bool{}, sources: map[string]bool{},
 	}
 	for _, host := range w.Registry.Hosts() {
 		c.reader.HostNames = append(c.reader.HostNames, host.Name)
@@ -96,12 +106,17 @@ func (c *conversion) isDeclared(name string) bool {
 	return slices.ContainsFunc(c.config.Overlays, func(o schema.Overlay) bool { return o.Name == name })
 }
 
-// overlayFor returns the main overlay, or with a host the one for that host's own variants of resources.
-func (c *conversion) overlayFor(host string) *schema.Overlay {
-	name := "main"
+func (c *conversion) overlayName() string {
+	name := c.mainName
 	for n := 1; c.isTaken(name); n++ {
 		name = numbered(c.tool, n)
 	}
+	return name
+}
+
+// overlayFor returns the main overlay, or with a host the one for that host's own variants of resources.
+func (c *conversion) overlayFor(host string) *schema.Overlay {
+	name := c.overlayName()
 	o := schema.Overlay{Name: name, Except: map[string][]string{}, Setup: true, Enabled: true}
 	if host != "" {
 		o.Name, o.Hosts = name+"-"+host, []string{host}
@@ -139,7 +154,9 @@ func (c *conversion) add(s source) {
 	}
 	switch {
 	case c.declared[s.id]:
-		c.leave(s.from, "compare the two, and keep the declared one up to date", "%s is declared already", s.id)
+		if c.earlier[s.id] = true; !c.cleans {
+			c.leaveDeclared(s.from, s.id)
+		}
 		return
 	case c.ids[s.id] && !s.variant:
 		c.leave(s.from, "give it another name, and copy it into an overlay", "another source is called %s too", s.id)
@@ -165,6 +182,13 @@ func (c *conversion) add(s source) {
 		c.create(path.Join(c.overlayPath(o.Name), file.Path), file)
 	}
 }
+
+func (c *conversion) leaveDeclared(location string, id schema.ID) {
+	c.leave(location, "compare the two, and keep the declared one up to date", "%s is declared already", id)
+}
+
+// isConverted reports whether a resource has come from the tool, in this run or before.
+func (c *conversion) isConverted(id schema.ID) bool { return c.ids[id] || c.earlier[id] }
 
 func (c *conversion) create(name string, file schema.File) {
 	place, err := c.guard.Locate(name)

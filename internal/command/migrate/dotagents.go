@@ -14,8 +14,10 @@ import (
 )
 
 const (
+	dotagents      = "dotagents"
 	dotagentsBegin = "<!-- dotagents:begin -->"
 	dotagentsEnd   = "<!-- dotagents:end -->"
+	dotagentsHook  = "dotagents context"
 )
 
 // fromDotagents declares the installed overlays where they lie, since they have dotpack's form already.
@@ -67,7 +69,6 @@ func fromDotagents(c *conversion) error {
 		c.Resources = append(c.Resources, r.ID())
 	}
 	c.dotagentsBase(block, set.Guidance)
-	c.dotagentsWiring(store)
 	return nil
 }
 
@@ -126,8 +127,9 @@ func items(markdown string) []string {
 	return all
 }
 
-// dotagentsWiring lists what dotagents set up to bring its block to the hosts, which would now bring it twice.
-func (c *conversion) dotagentsWiring(store string) {
+// dotagentsBlocks returns the locations of the files in the store that have a block.
+func (c *conversion) dotagentsBlocks() []string {
+	store := c.w.Root.Abs(c.w.Root.Store)
 	locations := []string{filepath.Join(store, "AGENTS.md")}
 	entries, _ := c.w.FS.ReadDir(store)
 	for _, entry := range entries {
@@ -135,14 +137,17 @@ func (c *conversion) dotagentsWiring(store string) {
 			locations = append(locations, filepath.Join(store, entry.Name()))
 		}
 	}
-	for _, location := range locations {
-		if c.dotagentsBlock(location) != "" {
-			c.leave(location, "delete the lines from "+dotagentsBegin+" through "+dotagentsEnd,
-				"still has the block of dotagents, whose text dotpack's block now holds")
-		}
+	return slices.DeleteFunc(locations, func(location string) bool { return c.dotagentsBlock(location) == "" })
+}
+
+// reviewDotagents lists what dotagents set up to bring its block to the hosts, which would now bring it twice.
+func (c *conversion) reviewDotagents() {
+	for _, location := range c.dotagentsBlocks() {
+		c.leave(location, "delete the lines from "+dotagentsBegin+" through "+dotagentsEnd,
+			"still has the block of dotagents, whose text dotpack's block now holds")
 	}
 	for _, name := range c.places(schema.KindHook) {
-		if location := c.w.Root.Abs(name); strings.Contains(c.textOf(location), "dotagents context") {
+		if location := c.w.Root.Abs(name); strings.Contains(c.textOf(location), dotagentsHook) {
 			c.leave(location, "take that hook out",
 				"has a hook that runs `dotagents context`, which would give the host the same text again")
 		}

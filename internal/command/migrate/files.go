@@ -52,7 +52,7 @@ func (c *conversion) walk(dir string, skip func(name string) bool) []found {
 		switch {
 		case err != nil, info == nil, slices.Contains(ancestors, target):
 		case !info.IsDir():
-			files = append(files, found{name, target})
+			files, c.sources[target] = append(files, found{name, target}), true
 		case name == "" || !skip(name):
 			entries, err = c.w.FS.ReadDir(target)
 		}

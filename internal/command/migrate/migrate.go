@@ -17,7 +17,7 @@ import (
 
 // Result is a conversion that has not been written yet.
 type Result struct {
-	// Writes are the overlay's sources and the declaration, the only existing file that may change.
+	// Writes are the overlay's sources and the declaration. Only cleaning changes another existing file.
 	Writes    []plan.Write
 	Hosts     []string
 	Resources []schema.ID
@@ -25,11 +25,21 @@ type Result struct {
 	Left []diag.Problem
 	// TakeOver is the tool's generated output that only a forced apply would replace.
 	TakeOver []plan.Subject
+	// Changes are the copies and pins that the writes record.
+	Changes []plan.Change
+	// Cleaned names the tool's output that the writes remove: a path, with a key if the rest of that file stays.
+	Cleaned []string
+	// Pending counts the changes that an apply would still make.
+	Pending int
 }
 
-func converters() map[string]func(*conversion) error {
-	return map[string]func(*conversion) error{
-		"dotagents": fromDotagents, "ruler": fromRuler, "rulesync": fromRulesync, "skills": fromSkills,
+func converters() map[string]func(*conversion, context.Context) error {
+	local := func(convert func(*conversion) error) func(*conversion, context.Context) error {
+		return func(c *conversion, _ context.Context) error { return convert(c) }
+	}
+	return map[string]func(*conversion, context.Context) error{
+		dotagents: local(fromDotagents), "ruler": local(fromRuler), "rulesync": local(fromRulesync),
+		"skills": (*conversion).fromSkills,
 	}
 }
 
@@ -37,24 +47,48 @@ func converters() map[string]func(*conversion) error {
 func Tools() []string { return slices.Sorted(maps.Keys(converters())) }
 
 // Plan converts what one of [Tools] keeps in the workspace. What is declared already is left as it is.
-func Plan(ctx context.Context, w *workspace.Workspace, tool string) (*Result, error) {
-	c, err := newConversion(ctx, w, tool)
+// With clean it also removes what the tool generated and dotpack replaces.
+func Plan(ctx context.Context, w *workspace.Workspace, tool string, clean bool) (*Result, error) {
+	c, err := newConversion(ctx, w, tool, clean)
 	if err != nil {
 		return nil, err
 	}
-	if err := converters()[tool](c); err != nil {
+	if err := converters()[tool](c, ctx); err != nil {
 		return nil, err
 	}
 	if err := c.declare(); err != nil {
 		return nil, err
 	}
-	if len(c.Writes) == 0 {
+	if len(c.Writes) == 0 && !w.Declared {
 		return &c.Result, nil
 	}
-	o, err := pipeline.Inspect(ctx, w.With(c.Writes...), resolve.Request{NoSetup: true})
+	o, err := c.inspect(ctx)
+	if err == nil && clean && !c.ownsCopies {
+		if err = c.clean(o.Resolved); err == nil {
+			o, err = c.inspect(ctx)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
-	c.review(o)
+	c.Pending = len(o.Changes) + len(o.Conflicts) - c.recordPins(o)
+	if !c.ownsCopies && (clean || len(c.Writes) > 0 || tool == dotagents) {
+		c.review(o)
+	}
 	return &c.Result, nil
+}
+
+func (c *conversion) inspect(ctx context.Context) (*pipeline.Inspection, error) {
+	return pipeline.Inspect(ctx, c.w.With(c.Writes...), resolve.Request{NoSetup: true, Commits: c.commits})
+}
+
+// recordPins adds the ledger's writes for the first pins, and returns how many there are.
+func (c *conversion) recordPins(o *pipeline.Inspection) (count int) {
+	for _, name := range slices.Sorted(maps.Keys(c.commits)) {
+		record, _ := c.guard.Locate(c.w.Root.PinPath(name, false)) // planning has read it
+		if at := slices.IndexFunc(o.Writes, func(write plan.Write) bool { return write.Path == record.Path }); at >= 0 {
+			c.Writes, count = append(c.Writes, o.Writes[at]), count+1
+		}
+	}
+	return count
 }

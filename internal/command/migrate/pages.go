@@ -99,20 +99,22 @@ func (c *conversion) addSkills(dir string, convert func(*page)) {
 		return true
 	})
 	for _, folder := range folders {
-		c.addSkill(filepath.Join(dir, folder), path.Base(folder), convert)
+		if s, ok := c.convertSkill(filepath.Join(dir, folder), path.Base(folder), convert); ok {
+			c.add(s)
+		}
 	}
 }
 
-func (c *conversion) addSkill(dir, name string, convert func(*page)) {
+func (c *conversion) convertSkill(dir, name string, convert func(*page)) (source, bool) {
 	files := c.walk(dir, func(name string) bool { return path.Base(name) == ".git" || path.Base(name) == "__pycache__" })
 	at := slices.IndexFunc(files, func(file found) bool { return file.name == resource.SkillFile })
 	if at < 0 {
-		return // the walk has reported why
+		return source{}, false // the walk has reported why
 	}
 	p := page{found: found{path.Join(name, resource.SkillFile), files[at].location}, kind: schema.KindSkill}
 	data, r := c.convertPage(&p, convert)
 	if r == nil {
-		return
+		return source{}, false
 	}
 	folder := kind.Of(r.Kind).Folder
 	s := source{id: r.ID(), from: p.location, hosts: p.hosts}
@@ -132,7 +134,7 @@ func (c *conversion) addSkill(dir, name string, convert func(*page)) {
 			s.files = append(s.files, content)
 		}
 	}
-	c.add(s)
+	return s, true
 }
 
 // holdsCredentials judges only files of variables, since documents and scripts are full of sample keys.

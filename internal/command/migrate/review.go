@@ -1,14 +1,17 @@
 package migrate
 
 import (
+	"io/fs"
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
@@ -23,16 +26,25 @@ import (
 // beside its own.
 func (c *conversion) review(o *pipeline.Inspection) {
 	for _, conflict := range o.Conflicts {
-		if conflict.Cause == plan.NotOurs {
+		switch {
+		case conflict.Cause != plan.NotOurs:
+		case c.cleans:
+			c.leave(c.w.Root.Abs(conflict.Path), "carry what you want of it into the source, then delete it",
+				"has a version of %s that its source does not give, so it may be a hand edit", conflict.Resource)
+		default:
 			c.TakeOver = append(c.TakeOver, conflict.Subject)
 		}
 	}
+	c.w = c.w.With(c.Writes...) // what is cleaned away needs no mention
 	view := c.w.View(c.w.FS, o.Resolved.Ledger)
 	c.reviewMemory(view, o.Resolved)
 	c.reviewFolders(view, o.Resolved.Wants)
 	c.reviewHooks(view, o)
+	if c.tool == dotagents {
+		c.reviewDotagents()
+	}
 	ignore := c.w.Root.Abs(".gitignore")
-	if !c.w.Root.User && strings.Contains(strings.ToLower(c.textOf(ignore)), "# start "+c.tool) {
+	if _, _, isFound := c.ignoreBlock(c.textOf(ignore)); isFound && !c.w.Root.User {
 		c.leave(ignore, "delete that block; to keep generated files out of git, declare output: \"ignore\"",
 			"has a block of %s, which hides from git files that dotpack expects to be committed", c.tool)
 	}
@@ -63,14 +75,14 @@ func (c *conversion) mayBeInMemory(k schema.Kind) bool {
 	return slices.ContainsFunc(c.w.Registry.Hosts(), isMemory)
 }
 
-// reviewMemory finds the text of converted resources in files that hosts always load.
-func (c *conversion) reviewMemory(view *workspace.View, resolved *resolve.Resolved) {
+// memoryTexts returns the files that hosts always load, each with the texts of converted resources that it holds.
+func (c *conversion) memoryTexts(view *workspace.View, resolved *resolve.Resolved) map[string][]string {
 	byDir, scope := map[string][]string{}, schema.ScopeProject
 	if c.w.Root.User {
 		scope = schema.ScopeUser
 	}
 	for _, r := range resolved.Layers[0].Resources {
-		if body := strings.TrimSpace(r.Body); c.ids[r.ID()] && body != "" && c.mayBeInMemory(r.Kind) {
+		if body := strings.TrimSpace(r.Body); c.isConverted(r.ID()) && body != "" && c.mayBeInMemory(r.Kind) {
 			byDir[r.Dir] = append(byDir[r.Dir], body)
 		}
 	}
@@ -80,17 +92,36 @@ func (c *conversion) reviewMemory(view *workspace.View, resolved *resolve.Resolv
 		// A setting or an import may bring in further files.
 		places = append(places, host.AlwaysOn(scope, c.w.Root, view, view.IsPresent)...)
 	}
-	places = sets.Union(places)
-	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
-		for _, place := range places {
+	found := map[string][]string{}
+	for dir, bodies := range byDir {
+		for _, place := range sets.Union(places) {
 			name := path.Join(dir, place)
-			content := view.Text(name)
-			if slices.ContainsFunc(byDir[dir], func(body string) bool { return strings.Contains(content, body) }) {
-				c.leave(c.w.Root.Abs(name), "delete it before `dotpack apply`, unless you wrote a part of it yourself",
-					"holds text that %s generated, which dotpack would leave beside its own, so that hosts read it twice", c.tool)
+			for _, body := range bodies {
+				if strings.Contains(view.Text(name), body) && !view.IsGenerated(c.w.Root.Abs(name)) {
+					found[name] = append(found[name], body)
+				}
 			}
 		}
 	}
+	return found
+}
+
+func (c *conversion) reviewMemory(view *workspace.View, resolved *resolve.Resolved) {
+	for _, name := range slices.Sorted(maps.Keys(c.memoryTexts(view, resolved))) {
+		c.leave(c.w.Root.Abs(name), "delete it before `dotpack apply`, unless you wrote a part of it yourself",
+			"holds text that %s generated, which dotpack would leave beside its own, so that hosts read it twice", c.tool)
+	}
+}
+
+// holdsFile reports whether a location is a file, or a folder with one. A preview keeps the folders that it empties.
+func holdsFile(fsys disk.FS, location string) bool {
+	if info, err := fsys.Lstat(location); err != nil || !info.IsDir() {
+		return err == nil
+	}
+	entries, _ := fsys.ReadDir(location)
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		return holdsFile(fsys, filepath.Join(location, entry.Name()))
+	})
 }
 
 // reviewFolders finds copies of the converted resources in places that hosts read and dotpack does not write.
@@ -111,7 +142,7 @@ func (c *conversion) reviewFolders(view *workspace.View, wants []state.Want) {
 			for _, entry := range entries {
 				stem, _, _ := strings.Cut(entry.Name(), ".")
 				name := folder + "/" + entry.Name()
-				if c.ids[schema.NewID(info.Kind, stem)] && !wanted[name] && !wanted[view.Real(name)] {
+				if c.isConverted(schema.NewID(info.Kind, stem)) && holdsFile(c.w.FS, c.w.Root.Abs(name)) && !wanted[name] && !wanted[view.Real(name)] {
 					copies = append(copies, entry.Name())
 				}
 			}
@@ -140,7 +171,7 @@ func (c *conversion) reviewHooks(view *workspace.View, o *pipeline.Inspection) {
 	}
 	twice := map[string][]string{}
 	for _, change := range o.Changes {
-		if change.Action != plan.Create || change.Key == nil || !c.ids[change.Resource] {
+		if change.Action != plan.Create || change.Key == nil || !c.isConverted(change.Resource) {
 			continue
 		}
 		if slices.ContainsFunc(commands[change.Resource], func(hook schema.Hook) bool {

@@ -66,7 +66,7 @@ func isInHistory(ctx context.Context, origin remote, ref, tip, commit string) (b
 		defer store.Close()
 		return readGraph(store, historyCommits, tip)
 	}
-	graph, err := read(origin.fetchHistory(ctx, specs, tip))
+	graph, err := read(origin.fetchHistory(ctx, specs, false, tip))
 	if err != nil || graph[commit].ID == "" && graph.isCut(graph) {
 		graph, err = read(origin.fetch(ctx, specs, false, tip))
 	}

@@ -27,8 +27,8 @@ type remote interface {
 	list(ctx context.Context, ref string) (map[string]string, error)
 	// fetch downloads into a new repository, whose hash function is that of sampleID.
 	fetch(ctx context.Context, specs []string, shallow bool, sampleID string) (objects, error)
-	// fetchHistory is fetch for the last historyDepth generations of commits. It may leave out their trees.
-	fetchHistory(ctx context.Context, specs []string, sampleID string) (objects, error)
+	// fetchHistory is fetch for the last historyDepth generations of commits. Unless whole, it may leave out their trees.
+	fetchHistory(ctx context.Context, specs []string, whole bool, sampleID string) (objects, error)
 }
 
 // objects is a downloaded repository. Read takes an id, a unique start of one, or a full ref name.

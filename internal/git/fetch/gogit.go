@@ -86,7 +86,7 @@ func (g goGitRemote) fetch(ctx context.Context, specs []string, shallow bool, _ 
 	return g.download(ctx, specs, 0)
 }
 
-func (g goGitRemote) fetchHistory(ctx context.Context, specs []string, sampleID string) (objects, error) {
+func (g goGitRemote) fetchHistory(ctx context.Context, specs []string, _ bool, sampleID string) (objects, error) {
 	if g.isLocal() {
 		return g.fetch(ctx, specs, false, sampleID)
 	}

@@ -74,7 +74,7 @@ func (c Cache) History(ctx context.Context, request Request, to string) (History
 func fetchBoth(ctx context.Context, t target, origin remote, from string) (objects, error) {
 	const oldRef = "refs/dotpack/pinned"
 	if isCommit(from) {
-		store, err := origin.fetchHistory(ctx, []string{t.commit + ":" + fetchedRef, from + ":" + oldRef}, t.commit)
+		store, err := origin.fetchHistory(ctx, []string{t.commit + ":" + fetchedRef, from + ":" + oldRef}, false, t.commit)
 		if err == nil || classify(err) != unknownCause {
 			return store, err
 		}
@@ -87,7 +87,7 @@ func fetchBoth(ctx context.Context, t target, origin remote, from string) (objec
 	if name := (target{commit: from}).refToFetch(refs); name != "" {
 		specs = append(specs, "+"+name+":"+oldRef)
 	}
-	return origin.fetchHistory(ctx, specs, t.commit)
+	return origin.fetchHistory(ctx, specs, false, t.commit)
 }
 
 func (h *History) read(store objects) error {

@@ -47,6 +47,7 @@ type listing struct {
 	store   objects
 	entries []treeEntry
 	unsafe  []string
+	skips   func(folder string) bool // optional; picks the folders whose entries are not needed
 }
 
 // peel follows tags to a commit, and returns that and its tree.
@@ -104,7 +105,7 @@ func (l *listing) add(folder, id string, depth int) error {
 			l.unsafe = append(l.unsafe, strings.TrimPrefix(folder+"/"+name, "/"))
 		default:
 			l.entries = append(l.entries, entry)
-			if mode&kindMask == kindFolder {
+			if mode&kindMask == kindFolder && (l.skips == nil || !l.skips(entry.path)) {
 				err = l.add(entry.path, entry.id, depth+1)
 			}
 		}

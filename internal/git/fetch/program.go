@@ -56,17 +56,19 @@ func (p programRemote) fetch(ctx context.Context, specs []string, shallow bool, 
 
 // fetchHistory asks for commits alone. Git takes a filter only for a named remote, which is given on the command
 // line so that no file holds its URL. A server without filters sends the trees too, and one may refuse this filter.
-func (p programRemote) fetchHistory(ctx context.Context, specs []string, sampleID string) (objects, error) {
+func (p programRemote) fetchHistory(ctx context.Context, specs []string, whole bool, sampleID string) (objects, error) {
 	command := append(slices.Clone(fetchCommand), "--depth="+strconv.Itoa(historyDepth), "--")
 	named := []string{
 		"-c", "remote.dotpack.url=" + p.url, "-c", "remote.dotpack.promisor=true",
 		"-c", "remote.dotpack.partialCloneFilter=tree:0",
 	}
-	store, err := p.fetchWith(ctx, sampleID, slices.Concat(named, command, []string{"dotpack"}, specs))
-	if err != nil && classify(err) == refusedFilter {
-		return p.fetchWith(ctx, sampleID, slices.Concat(command, []string{p.url}, specs))
+	if !whole {
+		store, err := p.fetchWith(ctx, sampleID, slices.Concat(named, command, []string{"dotpack"}, specs))
+		if err == nil || classify(err) != refusedFilter {
+			return store, err
+		}
 	}
-	return store, err
+	return p.fetchWith(ctx, sampleID, slices.Concat(command, []string{p.url}, specs))
 }
 
 func (p programRemote) fetchWith(ctx context.Context, sampleID string, args []string) (objects, error) {

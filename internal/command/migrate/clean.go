@@ -1,0 +1,265 @@
+package migrate
+
+import (
+	"bytes"
+	"errors"
+	"maps"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/backends"
+	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/claims"
+	"github.com/dotpack/dotpack/internal/claims/hookgroup"
+	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/host/scan"
+	"github.com/dotpack/dotpack/internal/kind"
+	"github.com/dotpack/dotpack/internal/source/resource"
+	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+	"github.com/dotpack/dotpack/value"
+)
+
+// cleaning removes the tool's output: what says nothing but what a converted resource says, on a host that gets that
+// resource from dotpack.
+type cleaning struct {
+	*conversion
+	resolved *resolve.Resolved
+	view     *workspace.View
+	preview  disk.FS // has the converted sources
+	recorded claims.Owners
+	// served has, by host, the converted resources that it gets.
+	served map[string][]*schema.Resource
+
+	files     map[string]int       // the paths to delete, with how many enclosing folders may go too
+	documents map[string]value.Map // the shared files as they are to be
+	keys      map[string][]string  // what each of those loses
+}
+
+func (c *conversion) clean(resolved *resolve.Resolved) error {
+	cl := &cleaning{
+		conversion: c, resolved: resolved, view: c.w.View(c.w.FS, resolved.Ledger), served: map[string][]*schema.Resource{},
+		preview: c.w.Preview(c.Writes), recorded: claims.IndexOwners(claims.WithWritten(resolved.Ledger), nil),
+		files: map[string]int{}, documents: map[string]value.Map{}, keys: map[string][]string{},
+	}
+	wanted := map[schema.ID][]string{}
+	for i := range resolved.Wants {
+		want := &resolved.Wants[i]
+		wanted[want.Resource] = sets.Union(wanted[want.Resource], want.Hosts)
+	}
+	for _, r := range resolved.Layers[0].Resources {
+		c.sources[r.Source.File] = true
+		for _, host := range sets.Among(r.Hosts, wanted[r.ID()]) {
+			if c.isConverted(r.ID()) {
+				cl.served[host] = append(cl.served[host], r)
+			}
+		}
+	}
+	cl.findInHosts()
+	errs := []error{cl.cleanMemory(), cl.cleanDotagents()}
+	for _, name := range slices.Sorted(maps.Keys(cl.files)) {
+		errs = append(errs, c.remove(c.w.Root.Abs(name), cl.files[name]))
+	}
+	cl.dropMentions()
+	for _, name := range slices.Sorted(maps.Keys(cl.documents)) {
+		document := cl.documents[name]
+		if len(document.Without("$schema", "version")) == 0 {
+			document = nil
+		}
+		errs = append(errs, c.patch(c.w.Root.Abs(name), document, strings.Join(sets.Union(cl.keys[name]), ", ")))
+	}
+	return errors.Join(append(errs, cl.cleanIgnoreFile())...)
+}
+
+// mayChange reports whether a path is no source, is not dotpack's, and passes through no link, which may lead to either.
+func (cl *cleaning) mayChange(name string) bool {
+	place, err := cl.guard.Locate(name)
+	claim := cl.recorded[claims.At(name, nil, "")]
+	return err == nil && place.Info != nil && place.Location == cl.w.Root.Abs(name) && !cl.sources[place.Location] &&
+		(claim == nil || claim.Form == state.FormSection)
+}
+
+func (cl *cleaning) findInHosts() {
+	files := scan.Open(cl.w.FS, cl.w.Registry, cl.w.Root)
+	for _, name := range cl.allHosts() {
+		host, _ := cl.w.Registry.Host(name)
+		for _, info := range kind.All() {
+			if info.Folder == "" || info.Shape == kind.Text {
+				continue
+			}
+			for _, listing := range scan.Kind(files, host, info.Kind) {
+				for _, item := range listing.Items {
+					if !item.Place.Personal && cl.mayChange(item.Path) {
+						cl.judge(host, item)
+					}
+				}
+			}
+		}
+	}
+}
+
+func (cl *cleaning) judge(host *adapters.Host, item *scan.Item) {
+	shape := kind.Of(item.Kind).Shape
+	if shape == kind.Elements {
+		cl.judgeHooks(host, item)
+		return
+	}
+	for _, r := range cl.served[host.Name] {
+		// The tools join a nested name with a dash, where a host has no subfolders.
+		if stem, _, _ := strings.Cut(path.Base(item.Name), "."); !strings.HasSuffix("-"+item.Name, "-"+path.Base(r.Name)) &&
+			stem != path.Base(r.Name) {
+			continue
+		}
+		switch {
+		case shape == kind.Entries:
+			if r.Server != nil && cl.recorded[claims.At(item.Path, item.Key, "")] == nil && isServerOf(r, item.Value) {
+				cl.edit(item.Path, item.Key, func(value.Value) value.Value { return nil })
+			}
+		case !isPageOf(r, item, cl.view.Text(item.Path)):
+		case shape == kind.Tree:
+			cl.removeSkill(r, path.Dir(item.Path))
+		default:
+			cl.files[item.Path] = 2
+		}
+	}
+}
+
+// removeSkill removes the files that a skill has, unless one of them differs.
+func (cl *cleaning) removeSkill(r *schema.Resource, folder string) {
+	found := map[string]int{folder + "/" + resource.SkillFile: 3}
+	for _, file := range r.Files {
+		name := folder + "/" + file.Path
+		if file.Path == resource.SkillFile || !cl.view.IsPresent(name) {
+			continue
+		}
+		content, err := disk.ReadContent(cl.w.FS, cl.w.Root.Abs(name))
+		source, _ := disk.ReadContent(cl.preview, filepath.Join(filepath.Dir(r.Source.File), file.Path))
+		// rulesync ends each text with one newline.
+		isSame := content.Hash == source.Hash || content.Data != nil && source.Data != nil &&
+			bytes.Equal(bytes.TrimSpace(content.Data), bytes.TrimSpace(source.Data))
+		if err != nil || !isSame || !cl.mayChange(name) {
+			return
+		}
+		found[name] = 3 + strings.Count(file.Path, "/")
+	}
+	maps.Copy(cl.files, found)
+}
+
+func (cl *cleaning) judgeHooks(host *adapters.Host, item *scan.Item) {
+	served := cl.served[host.Name]
+	if item.Groups == nil && strings.HasPrefix(item.Name, cl.tool) && runsOnly(served, cl.view.Text(item.Path)) {
+		cl.files[item.Path] = 2
+	}
+	for _, group := range item.Groups {
+		isOurs := func(hash string) bool { return cl.recorded[claims.At(item.Path, group.Key, hash)] != nil }
+		if !value.Equal(hookgroup.Foreign(group.Value, isOurs), group.Value) || isOurs(digest.Value(group.Value)) ||
+			cl.recorded[claims.At(item.Path, item.Key, "")] != nil {
+			continue
+		}
+		event, _ := host.Hooks.Events.Canonical(group.Event())
+		isKept := func(handler value.Value) bool {
+			isWiring := cl.tool == dotagents && strings.Contains(scan.CommandOf(handler), dotagentsHook)
+			return !isWiring && !isHookOf(served, event, group.Value, handler)
+		}
+		if !slices.ContainsFunc(group.Handlers(), func(handler value.Value) bool { return !isKept(handler) }) {
+			continue
+		}
+		cl.edit(item.Path, group.Key, func(old value.Value) value.Value {
+			list, _ := old.(value.List)
+			at := slices.IndexFunc(list, func(element value.Value) bool { return value.Equal(element, group.Value) })
+			if list = slices.Clone(list); at < 0 {
+				return old // another host reads this file too
+			} else if slices.ContainsFunc(group.Handlers(), isKept) {
+				list[at] = hookgroup.Filter(group.Value, isKept)
+			} else if list = slices.Delete(list, at, at+1); len(list) == 0 {
+				return nil
+			}
+			return list
+		})
+	}
+}
+
+// edit changes the value at a key of a shared file. A nil one goes, with the maps that this empties.
+func (cl *cleaning) edit(name string, key value.Path, change func(value.Value) value.Value) {
+	if _, isRead := cl.documents[name]; !isRead {
+		cl.documents[name] = cl.view.Document(name)
+	}
+	cl.documents[name], cl.keys[name] = changeAt(cl.documents[name], key, change), append(cl.keys[name], key.String())
+}
+
+func changeAt(m value.Map, key value.Path, change func(value.Value) value.Value) value.Map {
+	var changed value.Value
+	if len(key) == 1 {
+		changed = change(m.Get(key[0]))
+	} else if inner := changeAt(mapAt(m, key[0]), key[1:], change); len(inner) > 0 {
+		changed = inner
+	}
+	if changed == nil {
+		return m.Without(key[0])
+	}
+	return m.With(key[0], changed)
+}
+
+// dropMentions takes the deleted files out of the settings that list further memory files.
+func (cl *cleaning) dropMentions() {
+	isDeleted := func(item value.Value) bool {
+		returns := func(want state.Want) bool { return want.Path == pick.Text(item) }
+		return cl.files[pick.Text(item)] > 0 && !slices.ContainsFunc(cl.resolved.Wants, returns)
+	}
+	for _, name := range cl.places(schema.KindServer) { // the same files hold those settings
+		for _, field := range cl.view.Document(name) {
+			if list, _ := field.Value.(value.List); slices.ContainsFunc(list, isDeleted) && cl.mayChange(name) {
+				cl.edit(name, value.Path{field.Key}, func(value.Value) value.Value {
+					if rest := slices.DeleteFunc(slices.Clone(list), isDeleted); len(rest) > 0 {
+						return rest
+					}
+					return nil
+				})
+			}
+		}
+	}
+}
+
+// remove deletes a file, and up to prune enclosing folders that this empties.
+func (c *conversion) remove(location string, prune int) error {
+	name, _ := c.w.Root.Rel(location)
+	place, err := c.guard.Locate(name)
+	if err != nil {
+		return err
+	}
+	before, err := disk.ExactHash(c.w.FS, place.Location)
+	c.Writes = append(c.Writes, plan.Write{Path: place.Path, Before: before, Prune: prune})
+	c.Cleaned = append(c.Cleaned, name)
+	return err
+}
+
+// rewrite edits a file, which loses the named part.
+func (c *conversion) rewrite(location, part string, edit func(data []byte) ([]byte, error)) error {
+	write, err := c.w.Rewrite(location, edit)
+	if err == nil {
+		c.Writes, c.Cleaned = append(c.Writes, write), append(c.Cleaned, write.Path+" "+part)
+	}
+	return err
+}
+
+// patch gives a shared file a new document. With none the file goes, unless it has comments.
+func (c *conversion) patch(location string, document value.Map, part string) error {
+	format, _ := backends.For(location) // it has been read in that format
+	data, err := c.w.ReadFile(location)
+	if err != nil {
+		return err
+	}
+	if document == nil && !regexp.MustCompile(`(?m)(^|\s)(#|//|/\*)`).Match(data) {
+		return c.remove(location, 2)
+	}
+	return c.rewrite(location, part, func(data []byte) ([]byte, error) { return format.Patch(data, append(value.Map{}, document...)) })
+}
