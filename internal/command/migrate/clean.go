@@ -29,6 +29,8 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
+const handEditFix = "carry what you want of it into the source, then delete it"
+
 // cleaning removes the tool's output: what says nothing but what a converted resource says, on a host that gets that
 // resource from dotpack.
 type cleaning struct {
@@ -42,6 +44,7 @@ type cleaning struct {
 
 	files     map[string]int       // the paths to delete, with how many enclosing folders may go too
 	documents map[string]value.Map // the shared files as they are to be
+	doubts map[string]bool // the files in which a converted hook has other fields
 	keys      map[string][]string  // what each of those loses
 }
 
@@ -50,6 +53,7 @@ func (c *conversion) clean(resolved *resolve.Resolved) error {
 		conversion: c, resolved: resolved, view: c.w.View(c.w.FS, resolved.Ledger), served: map[string][]*schema.Resource{},
 		preview: c.w.Preview(c.Writes), recorded: claims.IndexOwners(claims.WithWritten(resolved.Ledger), nil),
 		files: map[string]int{}, documents: map[string]value.Map{}, keys: map[string][]string{},
+		doubts: map[string]bool{},
 	}
 	wanted := map[schema.ID][]string{}
 	for i := range resolved.Wants {
@@ -65,6 +69,9 @@ func (c *conversion) clean(resolved *resolve.Resolved) error {
 		}
 	}
 	cl.findInHosts()
+	for _, name := range slices.Sorted(maps.Keys(cl.doubts)) {
+		c.leave(c.w.Root.Abs(name), handEditFix, "has a converted hook with other fields, so it may be a hand edit")
+	}
 	errs := []error{cl.cleanMemory(), cl.cleanDotagents()}
 	for _, name := range slices.Sorted(maps.Keys(cl.files)) {
 		errs = append(errs, c.remove(c.w.Root.Abs(name), cl.files[name]))
@@ -170,7 +177,11 @@ func (cl *cleaning) judgeHooks(host *adapters.Host, item *scan.Item) {
 			isWiring := cl.tool == dotagents && strings.Contains(scan.CommandOf(handler), dotagentsHook)
 			return !isWiring && !isHookOf(served, event, group.Value, handler)
 		}
-		if !slices.ContainsFunc(group.Handlers(), func(handler value.Value) bool { return !isKept(handler) }) {
+		kept := slices.DeleteFunc(slices.Clone(group.Handlers()), func(handler value.Value) bool { return !isKept(handler) })
+		if slices.ContainsFunc(kept, func(handler value.Value) bool { return runs(served, scan.CommandOf(handler)) }) {
+			cl.doubts[item.Path] = true
+		}
+		if len(kept) == len(group.Handlers()) {
 			continue
 		}
 		cl.edit(item.Path, group.Key, func(old value.Value) value.Value {
@@ -178,7 +189,7 @@ func (cl *cleaning) judgeHooks(host *adapters.Host, item *scan.Item) {
 			at := slices.IndexFunc(list, func(element value.Value) bool { return value.Equal(element, group.Value) })
 			if list = slices.Clone(list); at < 0 {
 				return old // another host reads this file too
-			} else if slices.ContainsFunc(group.Handlers(), isKept) {
+			} else if len(kept) > 0 {
 				list[at] = hookgroup.Filter(group.Value, isKept)
 			} else if list = slices.Delete(list, at, at+1); len(list) == 0 {
 				return nil

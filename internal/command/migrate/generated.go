@@ -116,10 +116,12 @@ func isHookOf(resources []*schema.Resource, event string, group, handler value.V
 // runsOnly reports whether a plugin that the tool has written runs hooks of the resources, and no other command.
 func runsOnly(resources []*schema.Resource, code string) bool {
 	calls := regexp.MustCompile("\\$`([^`]*)`").FindAllStringSubmatch(code, -1)
-	isForeign := func(call []string) bool {
-		return !slices.ContainsFunc(resources, func(r *schema.Resource) bool {
-			return slices.ContainsFunc(r.Hooks, func(hook schema.Hook) bool { return plain(hook.Command) == plain(call[1]) })
-		})
-	}
-	return calls != nil && !slices.ContainsFunc(calls, isForeign)
+	return calls != nil && !slices.ContainsFunc(calls, func(call []string) bool { return !runs(resources, call[1]) })
+}
+
+// runs reports whether a hook of the resources has a command.
+func runs(resources []*schema.Resource, command string) bool {
+	return command != "" && slices.ContainsFunc(resources, func(r *schema.Resource) bool {
+		return slices.ContainsFunc(r.Hooks, func(hook schema.Hook) bool { return plain(hook.Command) == plain(command) })
+	})
 }

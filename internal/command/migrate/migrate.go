@@ -5,6 +5,7 @@ package migrate
 import (
 	"context"
 	"maps"
+	"path"
 	"slices"
 
 	"github.com/dotpack/dotpack/diag"
@@ -71,7 +72,7 @@ func Plan(ctx context.Context, w *workspace.Workspace, tool string, clean bool) 
 	if err != nil {
 		return nil, err
 	}
-	c.Pending = len(o.Changes) + len(o.Conflicts) - c.recordPins(o)
+	c.record(o)
 	if !c.ownsCopies && (clean || len(c.Writes) > 0 || tool == dotagents) {
 		c.review(o)
 	}
@@ -82,13 +83,33 @@ func (c *conversion) inspect(ctx context.Context) (*pipeline.Inspection, error) 
 	return pipeline.Inspect(ctx, c.w.With(c.Writes...), resolve.Request{NoSetup: true, Commits: c.commits})
 }
 
-// recordPins adds the ledger's writes for the first pins, and returns how many there are.
-func (c *conversion) recordPins(o *pipeline.Inspection) (count int) {
-	for _, name := range slices.Sorted(maps.Keys(c.commits)) {
-		record, _ := c.guard.Locate(c.w.Root.PinPath(name, false)) // planning has read it
-		if at := slices.IndexFunc(o.Writes, func(write plan.Write) bool { return write.Path == record.Path }); at >= 0 {
-			c.Writes, count = append(c.Writes, o.Writes[at]), count+1
+// record takes the planner's writes to the ledger for the first pins, and for the recorded copies that need no change.
+func (c *conversion) record(o *pipeline.Inspection) {
+	isSettled := map[string]bool{} // by the name of a record, of which the user scope keeps two copies
+	recordOf := func(id schema.ID) string { return path.Base(c.w.Root.ClaimsPath(id, false)) }
+	for _, change := range c.Changes {
+		isSettled[recordOf(change.Resource)] = true
+	}
+	for name := range c.commits {
+		isSettled[path.Base(c.w.Root.PinPath(name, false))] = true
+	}
+	c.Pending = len(o.Conflicts)
+	for _, conflict := range o.Conflicts {
+		delete(isSettled, recordOf(conflict.Resource))
+	}
+	for _, change := range o.Changes {
+		if change.Action != plan.Record || !isSettled[recordOf(change.Resource)] && !isSettled[path.Base(change.Path)] {
+			delete(isSettled, recordOf(change.Resource))
+			c.Pending++
 		}
 	}
-	return count
+	for _, write := range o.Writes {
+		switch at := slices.IndexFunc(c.Writes, func(own plan.Write) bool { return own.Path == write.Path }); {
+		case !isSettled[path.Base(write.Path)]:
+		case at < 0:
+			c.Writes = append(c.Writes, write)
+		default:
+			c.Writes[at].Content = write.Content
+		}
+	}
 }

@@ -29,7 +29,7 @@ func (c *conversion) review(o *pipeline.Inspection) {
 		switch {
 		case conflict.Cause != plan.NotOurs:
 		case c.cleans:
-			c.leave(c.w.Root.Abs(conflict.Path), "carry what you want of it into the source, then delete it",
+			c.leave(c.w.Root.Abs(conflict.Path), handEditFix,
 				"has a version of %s that its source does not give, so it may be a hand edit", conflict.Resource)
 		default:
 			c.TakeOver = append(c.TakeOver, conflict.Subject)

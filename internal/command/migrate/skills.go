@@ -273,6 +273,9 @@ func (im *skillsImport) addUpstream(ctx context.Context, u *upstream) (err error
 		o.Exclude = append(o.Exclude, declaration.Pattern(catalog.Guidance.ID()))
 	}
 	o.Paths[schema.KindSkill], o.Setup = folders, !manifests[0].HasSetup // the tool has never run the script
+	if manifests[0].CUE != nil || im.exists(filepath.Join(u.root(), "overlay.toml")) || !o.Setup {
+		o.Files = schema.FilesNone
+	}
 	o.Exclude = append(o.Exclude, u.Housekeeping(o, catalog)...)
 	if im.overlays = append(im.overlays, o); u.Commit != "" {
 		im.commits[o.Name] = u.Commit
@@ -335,6 +338,8 @@ func (im *skillsImport) takeSkill(u *upstream, s *lockedSkill, id schema.ID, pri
 func (im *skillsImport) keepEdited(installed *skillCopy, id schema.ID, hosts []string, priority int) (string, bool) {
 	s, ok := im.convertSkill(installed.Location, id.Name(), func(*page) {})
 	if !ok {
+		im.leave(installed.Location, "repair or delete it, then import again",
+			"differs from what was installed, and cannot be a source, so it stays yours")
 		return "", false
 	}
 	s.hosts = hosts
