@@ -44,7 +44,7 @@ type cleaning struct {
 
 	files     map[string]int       // the paths to delete, with how many enclosing folders may go too
 	documents map[string]value.Map // the shared files as they are to be
-	doubts map[string]bool // the files in which a converted hook has other fields
+	doubts    map[string]bool      // the files in which a converted hook has other fields
 	keys      map[string][]string  // what each of those loses
 }
 
@@ -172,7 +172,7 @@ func (cl *cleaning) judgeHooks(host *adapters.Host, item *scan.Item) {
 			cl.recorded[claims.At(item.Path, item.Key, "")] != nil {
 			continue
 		}
-		event, _ := host.Hooks.Events.Canonical(group.Event())
+		event, _ := item.Place.Owner.Hooks.Events.Canonical(group.Event())
 		isKept := func(handler value.Value) bool {
 			isWiring := cl.tool == dotagents && strings.Contains(scan.CommandOf(handler), dotagentsHook)
 			return !isWiring && !isHookOf(served, event, group.Value, handler)
