@@ -15,13 +15,18 @@ func newImportCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import",
 		Short: "Turn what hosts already have into sources and a declaration",
-		Long: "Copy the skills, agents, rules, commands, MCP servers and hooks that hosts already have into an overlay,\n" +
-			"declare it, and record where each one lives. No host's file changes, and `dotpack check` passes afterwards.\n" +
-			"Memory files, links and entries with a literal secret stay yours. Import again at any time to add more.\n\n" +
+		Long: "Declare the skills, agents, rules, commands, MCP servers and hooks that hosts already have. No host's file\n" +
+			"changes, and `dotpack check` passes afterwards. Import again at any time to add more.\n\n" +
+			"With --in-place, you go on editing the hosts' own folders, and apply carries that to the other hosts.\n" +
+			"Without it, everything is copied into an overlay, which is where you edit from then on.\n\n" +
+			"--memory declares hand-written memory files where they lie, for the hosts that would not read them.\n" +
+			"Without --in-place, it copies nothing else.\n\n" +
 			"--permissions also takes the hosts' permission rules into dotpack.cue. A declared rule is for every host, so\n" +
 			"the next apply gives it to those that lack it.\n\n" +
 			"--from reads one host, or converts the sources of " + strings.Join(migrate.Tools(), ", ") + ".",
-		Example: `  dotpack import --dry-run
+		Example: `  dotpack import --in-place --dry-run
+  dotpack import --in-place
+  dotpack import --memory
   dotpack import
   dotpack import --from ` + migrate.Tools()[0] + `
   dotpack import --permissions

@@ -123,7 +123,7 @@ func (d *draft) paths(declared map[schema.Kind][]string, versions []*version) ma
 	maps.Copy(paths, declared)
 	for _, v := range versions {
 		if f := v.first; f != nil && f.isNamed {
-			paths[v.Kind] = slices.Concat([]string{expansion.Literal(d.fromRoot(f.way))}, paths[v.Kind])
+			paths[v.Kind] = slices.Concat([]string{d.fromRoot(f.way)}, paths[v.Kind])
 		} else if f != nil {
 			folders[f.area] = true
 		}
@@ -131,15 +131,15 @@ func (d *draft) paths(declared map[schema.Kind][]string, versions []*version) ma
 	areas := slices.DeleteFunc(slices.Clone(d.areas), func(a *area) bool { return !folders[a] })
 	slices.SortStableFunc(areas, func(a, b *area) int { return cmp.Compare(d.folderRank(a), d.folderRank(b)) })
 	add := func(k schema.Kind, path string) {
-		if pattern := expansion.Literal(path); !slices.Contains(paths[k], pattern) {
-			paths[k] = append(slices.Clip(paths[k]), pattern)
+		if !slices.Contains(paths[k], path) {
+			paths[k] = append(slices.Clip(paths[k]), path)
 		}
 	}
 	for _, a := range areas {
 		add(a.kind, d.fromRoot(a.path))
 	}
 	for _, file := range d.memoryPaths() {
-		add(schema.KindMemory, file)
+		add(schema.KindMemory, expansion.Literal(file))
 	}
 	return paths
 }
