@@ -76,6 +76,7 @@ type area struct {
 	places   map[string]scan.Place // by host
 	natives  []string              // the hosts in whose form its content is
 	readers  []string              // all the hosts that a copy there serves
+	others   []string              // those that load it too, but get a copy in their own place
 }
 
 // findAreas returns the places of every registered host, without the personal ones.
@@ -85,12 +86,13 @@ func (j *job) findAreas() []*area {
 		if info.Folder == "" { // an import writes sources into an overlay
 			continue
 		}
-		byPath := map[string]*area{}
+		byPath, others := map[string]*area{}, map[string][]string{}
 		for _, host := range j.w.Registry.Hosts() {
 			for _, place := range scan.Places(j.w.Registry, host, info.Kind, j.w.Root) {
 				// A skill has the same form everywhere. Of another kind, a host needs a copy in its own place.
 				isNative := !place.Reused && !place.HoldsSkills && (!place.Foreign || info.Shape == kind.Tree)
 				if place.Personal || !isNative && !place.Reused {
+					others[place.Path] = append(others[place.Path], host.Name)
 					continue
 				}
 				if byPath[place.Path] == nil {
@@ -103,6 +105,9 @@ func (j *job) findAreas() []*area {
 					a.natives = append(a.natives, host.Name)
 				}
 			}
+		}
+		for path, a := range byPath {
+			a.others = others[path]
 		}
 	}
 	return all

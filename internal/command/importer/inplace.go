@@ -119,43 +119,35 @@ func inPlaceFields(o schema.Overlay) value.Map {
 
 // paths returns the declared paths with those of the new sources. Of two files with one id, the first counts.
 func (d *draft) paths(declared map[schema.Kind][]string, versions []*version) map[schema.Kind][]string {
-	paths, folders := map[schema.Kind][]string{}, d.usualSkillFolders()
+	paths := map[schema.Kind][]string{}
 	maps.Copy(paths, declared)
+	var folders []*area
 	for _, v := range versions {
 		if f := v.first; f != nil && f.isNamed {
 			paths[v.Kind] = slices.Concat([]string{d.fromRoot(f.way)}, paths[v.Kind])
-		} else if f != nil {
-			folders[f.area] = true
+		} else if f != nil && !slices.Contains(folders, f.area) {
+			folders = append(folders, f.area)
 		}
 	}
-	areas := slices.DeleteFunc(slices.Clone(d.areas), func(a *area) bool { return !folders[a] })
-	slices.SortStableFunc(areas, func(a, b *area) int { return cmp.Compare(d.folderRank(a), d.folderRank(b)) })
-	add := func(k schema.Kind, path string) {
-		if !slices.Contains(paths[k], path) {
-			paths[k] = append(slices.Clip(paths[k]), path)
-		}
-	}
-	for _, a := range areas {
-		add(a.kind, d.fromRoot(a.path))
+	slices.SortStableFunc(folders, func(a, b *area) int { return cmp.Compare(d.folderRank(a), d.folderRank(b)) })
+	for _, a := range slices.Concat(folders, d.usualSkillFolders()) {
+		paths[a.kind] = sets.Unique(slices.Concat(paths[a.kind], []string{d.fromRoot(a.path)}))
 	}
 	for _, file := range d.memoryPaths() {
-		add(schema.KindMemory, expansion.Literal(file))
+		paths[schema.KindMemory] = sets.Unique(slices.Concat(paths[schema.KindMemory], []string{expansion.Literal(file)}))
 	}
 	return paths
 }
 
 // usualSkillFolders returns the folders where the chosen hosts create skills, so that a new one is carried too.
 // It leaves out those that are links, or hold something that is not taken.
-func (d *draft) usualSkillFolders() map[*area]bool {
-	folders := map[*area]bool{}
-	for _, a := range d.areas {
+func (d *draft) usualSkillFolders() []*area {
+	return slices.DeleteFunc(slices.Clone(d.areas), func(a *area) bool {
 		isWritten := func(host string) bool { return a.places[host].Written }
-		isLeft := func(f *found) bool { return f.area == a }
-		folders[a] = d.options.InPlace && kind.Of(a.kind).Shape == kind.Tree && d.fromRoot(a.path) != "" &&
-			slices.ContainsFunc(sets.Among(d.chosen, d.hosts), isWritten) && !d.isLink(a) &&
-			!slices.ContainsFunc(d.untaken(), isLeft)
-	}
-	return folders
+		return !d.options.InPlace || kind.Of(a.kind).Shape != kind.Tree || d.fromRoot(a.path) == "" ||
+			!slices.ContainsFunc(sets.Among(d.chosen, d.hosts), isWritten) || d.isLink(a) ||
+			slices.ContainsFunc(d.untaken(), func(f *found) bool { return f.area == a })
+	})
 }
 
 // untaken returns the copies that stay the user's.
@@ -166,18 +158,23 @@ func (d *draft) untaken() []*found {
 // isLink reports whether an area leads to another one, or out of the project.
 func (j *job) isLink(a *area) bool {
 	target, err := j.guard.Locate(a.path)
-	return err != nil || slices.ContainsFunc(j.areas, func(b *area) bool { return b != a && b.path == target.Path })
+	isTarget := func(b *area) bool { return b.path == target.Path }
+	return err != nil || target.Path != a.path && slices.ContainsFunc(j.areas, isTarget)
 }
 
-// shareSources gives a new host the sources in place that it reads where they lie.
+// shareSources keeps a host out of except if it loads a source where it lies, even from another host's folder.
 func (d *draft) shareSources() {
-	added := sets.Without(d.hosts, d.before.hosts)
 	for _, v := range d.versions {
-		if f := d.sourceCopies[v.ID()]; f != nil && v.overlay == d.inPlace {
-			for _, host := range sets.Among(f.readers, added) {
-				if !d.serves(v.ID(), host) && !d.withheld[hostPart{v.ID(), host}] {
-					v.copies[host] = nil
-				}
+		f, hosts := v.first, d.hosts
+		if f == nil {
+			f, hosts = d.sourceCopies[v.ID()], sets.Without(d.hosts, d.before.hosts)
+		}
+		if f == nil || v.overlay != d.inPlace {
+			continue
+		}
+		for _, host := range sets.Among(sets.Union(f.readers, f.area.others), hosts) {
+			if !d.serves(v.ID(), host) && !d.withheld[hostPart{v.ID(), host}] {
+				v.copies[host] = nil
 			}
 		}
 	}

@@ -23,7 +23,8 @@ func (d *draft) refusedCopies() []diag.Problem {
 	for _, v := range d.versions {
 		for _, host := range slices.Sorted(maps.Keys(v.copies)) {
 			f := v.copies[host]
-			if f == nil || !slices.Contains(f.area.readers, host) { // a link may lead a host to a skill
+			// A link may lead a host to a skill, and the plan itself warns of a source in place.
+			if f == nil || !slices.Contains(f.area.readers, host) || d.isSource(v, f) {
 				continue
 			}
 			key := reading{f.area, host}

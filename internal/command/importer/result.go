@@ -34,7 +34,11 @@ func (t *trial) result(after *pipeline.Inspection) *Result {
 			if f == nil || f.owners[0] != host {
 				continue
 			}
-			for _, note := range f.Notes {
+			notes := f.Notes
+			if t.isSource(v, f) {
+				notes = sets.Without(notes, f.IfRewritten)
+			}
+			for _, note := range notes {
 				result.Warnings = append(result.Warnings, diag.Problem{Position: diag.Position{File: f.Path}, Message: note})
 			}
 		}

@@ -29,7 +29,7 @@ func (t *Translator) checkByRendering(codec *codec, reading *Reading, c Copy) er
 	reading.Resource = t.withOwn(reading.Resource, own)
 	for _, field := range added {
 		note := "an edit of its source also sets " + field.Key + " to " + string(value.JSON(field.Value))
-		reading.Notes = append(reading.Notes, note)
+		reading.Notes, reading.IfRewritten = append(reading.Notes, note), append(reading.IfRewritten, note)
 	}
 	return nil
 }

@@ -44,6 +44,8 @@ type Reading struct {
 	Left []string
 	// Notes lists what else changes its meaning, on this host or on another, once the resource is rendered.
 	Notes []string
+	// IfRewritten has those of the notes that hold only once a rendering takes the copy's place.
+	IfRewritten []string
 
 	// doubts are those of the notes that say why a hook may not fire on this host.
 	doubts []string

@@ -161,6 +161,17 @@ func (s *source) overlayFields(o schema.Overlay) []string {
 			fields = append(fields, name+": "+value)
 		}
 	}
+	addPaths := func(isDue bool) {
+		for _, kind := range slices.Sorted(maps.Keys(o.Paths)) {
+			name := string(kind)
+			if ast.StringLabelNeedsQuoting(name) {
+				name = quote(name)
+			}
+			add(isDue, "paths: "+name, list(o.Paths[kind]))
+		}
+	}
+	add(o.InPlace, "inPlace", "true")
+	addPaths(o.InPlace) // they are what its source is
 	add(o.Ref != "", "ref", quote(o.Ref))
 	add(o.Dir != "", "dir", quote(o.Dir))
 	if o.Priority != nil {
@@ -173,14 +184,7 @@ func (s *source) overlayFields(o schema.Overlay) []string {
 		add(true, "except: "+quote(glob), list(o.Except[glob]))
 	}
 	add(o.Prefix != "", "prefix", quote(o.Prefix))
-	add(o.InPlace, "inPlace", "true")
-	for _, kind := range slices.Sorted(maps.Keys(o.Paths)) {
-		name := string(kind)
-		if ast.StringLabelNeedsQuoting(name) {
-			name = quote(name)
-		}
-		add(true, "paths: "+name, list(o.Paths[kind]))
-	}
+	addPaths(!o.InPlace)
 	add(o.Files != "", "files", quote(string(o.Files)))
 	add(o.Bridge != "", "bridge", quote(string(o.Bridge)))
 	add(!o.Setup, "setup", "false")
