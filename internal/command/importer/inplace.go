@@ -162,7 +162,8 @@ func (j *job) isLink(a *area) bool {
 	return err != nil || target.Path != a.path && slices.ContainsFunc(j.areas, isTarget)
 }
 
-// shareSources keeps a host out of except if it loads a source where it lies, even from another host's folder.
+// shareSources keeps a host out of except if it loads a source where it lies, even from another host's folder,
+// unless it keeps a differing copy.
 func (d *draft) shareSources() {
 	for _, v := range d.versions {
 		f, hosts := v.first, d.hosts
@@ -171,6 +172,11 @@ func (d *draft) shareSources() {
 		}
 		if f == nil || v.overlay != d.inPlace {
 			continue
+		}
+		for _, own := range d.differing {
+			if own.id() == v.ID() {
+				hosts = sets.Without(hosts, own.owners)
+			}
 		}
 		for _, host := range sets.Among(sets.Union(f.readers, f.area.others), hosts) {
 			if !d.serves(v.ID(), host) && !d.withheld[hostPart{v.ID(), host}] {
