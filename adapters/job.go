@@ -225,6 +225,10 @@ func (j *job) isPortable(c *installed, _ *draft) bool { return !j.hasHostFields(
 
 // share adds the draft's host to a copy. It fails if a link makes one file of two forms that cannot be one.
 func (j *job) share(c *installed, d *draft, kind schema.Kind) bool {
+	if d.imported && j.isSource(d.place) { // the host reads it as it stands
+		c.hosts = append(c.hosts, d.Name)
+		return true
+	}
 	isLinked := c.realPlace == d.realPlace && !slices.Contains(d.resolved[kind].reuses, c.realPlace)
 	servesBoth := c.Locations[kind].Primary && c.place.Path == d.place.Path
 	for _, field := range j.Resource.HostFields[d.Name] {
@@ -252,6 +256,11 @@ func (j *job) share(c *installed, d *draft, kind schema.Kind) bool {
 	}
 	c.hosts = append(c.hosts, d.Name)
 	return true
+}
+
+// isSource reports whether the resource's own source lies at a place, as one of an overlay in place may.
+func (j *job) isSource(place Place) bool {
+	return j.Root.Abs(j.view.real(place.Path)) == j.Resource.Source.File
 }
 
 func sameContent(a, b *draft) bool {

@@ -38,8 +38,8 @@ func (h *Host) hasRuleFolder() bool {
 // hasRuleFile reports whether a target gets the resource as a rule file, rather than in its memory.
 func (j *job) hasRuleFile(t *target) bool {
 	r := j.Resource
-	if _, imported := j.Imported[r.ID()][t.Name]; imported && r.Kind == schema.KindRule {
-		return t.Rules.Suffix != ""
+	if place, imported := j.Imported[r.ID()][t.Name]; imported && r.Kind == schema.KindRule {
+		return t.Rules.Suffix != "" || j.isSource(place)
 	}
 	if t.resolved[schema.KindRule].Path == "" {
 		return false

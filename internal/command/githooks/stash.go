@@ -70,7 +70,9 @@ func inputs(w *workspace.Workspace, o *pipeline.Inspection) []string {
 			locations = append(locations, w.Expand(layer.Config.Base))
 		}
 		for _, overlay := range layer.Overlays {
-			if overlay.Dir != "" {
+			if overlay.InPlace != nil {
+				locations = append(locations, overlay.InPlace.Paths...)
+			} else if overlay.Dir != "" {
 				locations = append(locations, overlay.Dir)
 			}
 		}

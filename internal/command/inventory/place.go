@@ -97,6 +97,18 @@ func (s *Index) indexPlaces() {
 			mark(subjectOf(claim), Held, "", "")
 		}
 	}
+	for _, reading := range o.Resolved.Readings {
+		name, isInside := s.w.Root.Rel(reading.Location)
+		if !isInside {
+			name = s.portable(reading.Location)
+		}
+		source := plan.Subject{Resource: reading.Resource, Path: name, Hosts: []string{reading.Host}}
+		if reading.Loads {
+			mark(source, InStep, "", "")
+		} else {
+			s.losses[source.Resource] = append(s.losses[source.Resource], Loss{reading.Host, "a source that it refuses", true})
+		}
+	}
 	for _, skip := range o.Skips {
 		mark(skip.Subject, Skipped, plan.Cause(skip.Reason), "")
 	}

@@ -35,7 +35,7 @@ type Unmanaged struct {
 type unclaimed struct {
 	*Index
 	owners  claims.Owners
-	sources map[string]bool // the paths of managed sources, which a host may read where they lie
+	sources map[string]bool // the locations of managed sources, which a host may read where they lie
 	found   map[claims.Address]int
 	all     []Unmanaged
 	tokens  map[string]int // their standing cost, by host
@@ -52,8 +52,8 @@ func (s *Index) newUnclaimed() (*unclaimed, *scan.Files) {
 	}
 	for id, forms := range s.resources {
 		for _, r := range forms {
-			if name, ok := s.w.Root.Rel(r.Source.File); ok && !s.isForgotten(id) {
-				u.sources[name] = true
+			if !s.isForgotten(id) {
+				u.sources[r.Source.File] = true
 			}
 		}
 	}
@@ -108,7 +108,7 @@ func (u *unclaimed) addItem(host *adapters.Host, item *scan.Item) {
 	switch claim := u.owners[claims.At(file, item.Key, "")]; {
 	case claim != nil && claim.Form != state.FormSection:
 	case (claim != nil || shape == kind.Text) && !u.view.Exists(file): // it has no text beside the managed block
-	case item.Form == state.FormFile && !u.sources[file]:
+	case item.Form == state.FormFile && !u.sources[item.Location]:
 		u.add(host, found, "")
 		u.tokens[host.Name] += u.tokensOf(host, item)
 	case item.Kind == schema.KindServer && item.Fields() != nil:

@@ -164,11 +164,15 @@ func (s *Index) offeredBy(o layered) []*schema.Resource {
 	if o.entry.Name == o.Name {
 		entry.Prefix, entry.Paths, entry.With = o.entry.Prefix, o.entry.Paths, o.entry.With
 	}
-	catalog, err := overlay.Survey(overlay.Input{
+	in := overlay.Input{
 		FS: s.w.FS, Output: overlay.OutputOf(s.w.Root, nil), Hosts: o.layer.Hosts,
-		Config:  &schema.Config{Overlays: []schema.Overlay{entry}},
 		Sources: map[string]overlay.Source{o.Name: {Dir: o.Dir, Remote: true}},
-	})
+	}
+	if entry.InPlace = o.InPlace != nil; entry.InPlace {
+		in = o.layer.Input()
+	}
+	in.Config = &schema.Config{Overlays: []schema.Overlay{entry}}
+	catalog, err := overlay.Survey(in)
 	if err != nil {
 		return nil // what cannot be read is not on offer
 	}

@@ -3,6 +3,7 @@ package resolve
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/parallel"
 	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/overlay"
@@ -20,6 +22,13 @@ import (
 
 // A host that loads a source in place is rendered as if it had an imported copy there. So the adapters know what it
 // sees, for sharing, overlaps and cost. Those wants are then taken out.
+
+// Reading is a host that finds a source in place, and gets no copy of it.
+type Reading struct {
+	Resource       schema.ID
+	Host, Location string
+	Loads          bool
+}
 
 // sighting is a host that finds a file in one of its places.
 type sighting struct {
@@ -44,7 +53,7 @@ func (r *resolver) formOf(place scan.Place) *adapters.Host {
 // sightings returns where a host finds a real file of a kind, its own place first.
 func (r *resolver) sightings(name string, k schema.Kind, location string) []sighting {
 	if r.hostFiles == nil {
-		r.hostFiles, r.seen = scan.Open(r.w.FS, r.w.Registry, r.w.Root), map[hostKind]map[string][]sighting{}
+		r.hostFiles, r.seen = scan.Open(r.confined(), r.w.Registry, r.w.Root), map[hostKind]map[string][]sighting{}
 	}
 	key := hostKind{name, k}
 	if host, known := r.w.Registry.Host(name); known && r.seen[key] == nil {
@@ -56,6 +65,33 @@ func (r *resolver) sightings(name string, k schema.Kind, location string) []sigh
 		}
 	}
 	return r.seen[key][location]
+}
+
+// confinedFS hides what lies outside a project, where a stranger's link could lead a search anywhere.
+type confinedFS struct {
+	disk.FS
+	dir string
+}
+
+func (r *resolver) confined() disk.FS {
+	if r.w.Root.User {
+		return r.w.FS
+	}
+	return confinedFS{r.w.FS, r.w.Root.Dir}
+}
+
+func (c confinedFS) Lstat(location string) (fs.FileInfo, error) {
+	if !disk.Within(c.dir, location) && !disk.Within(location, c.dir) {
+		return nil, fs.ErrNotExist
+	}
+	return c.FS.Lstat(location)
+}
+
+func (c confinedFS) ReadDir(location string) ([]fs.DirEntry, error) {
+	if disk.Within(location, c.dir) {
+		return nil, fs.ErrNotExist
+	}
+	return c.FS.ReadDir(location)
 }
 
 // sourcesInPlace returns the skills and pages that come from overlays in place.
@@ -88,8 +124,8 @@ func (r *resolver) placeReaders(in *adapters.Input, sources []*schema.Resource) 
 		for _, host := range source.Hosts {
 			found := r.sightings(host, source.Kind, source.Source.File)
 			at := slices.IndexFunc(found, func(s sighting) bool { return s.serves(source) })
-			if at < 0 { // where a copy would go to the same folder, a host that refuses the source goes without
-				at = slices.IndexFunc(found, func(s sighting) bool { return s.Place.Written && !s.Has(scan.OtherSuffix) })
+			if at < 0 {
+				at = slices.IndexFunc(found, sighting.blocksCopy)
 			}
 			if own, hasCopy := imported[id][host]; at >= 0 && (!hasCopy || r.View.Real(own.Path) == r.View.Real(found[at].Path)) {
 				all[id][host], places[host] = found[at], adapters.Place{Path: found[at].Path}
@@ -100,18 +136,24 @@ func (r *resolver) placeReaders(in *adapters.Input, sources []*schema.Resource) 
 		imported[id] = places
 	}
 	accepts := in.Accepts
-	in.Imported, in.Accepts = imported, func(loss adapters.Loss) bool { return r.isFalse(all, loss) || accepts(loss) }
+	in.Imported, in.Accepts = imported, func(loss adapters.Loss) bool { return all.isFalse(loss) || accepts(loss) }
 	return all
 }
 
 // serves reports whether the host needs no copy of a source that it finds.
 func (s sighting) serves(source *schema.Resource) bool {
 	isAsMeant := len(s.Doubts) == 0 && source.HostFields[s.host.Name] == nil
-	return s.Loads() && (isAsMeant || !s.Place.Foreign)
+	isSameSyntax := s.host.Format(s.Kind).BodyKey == s.Place.Owner.Format(s.Kind).BodyKey
+	return s.Loads() && (!s.Place.Foreign || isAsMeant && isSameSyntax)
+}
+
+// blocksCopy reports whether a source lies where its host's copy would go, so that a host which refuses it goes without.
+func (s sighting) blocksCopy() bool {
+	return s.Place.Written && !s.Has(scan.OtherSuffix)
 }
 
 // isFalse reports whether a loss is only that of a copy which is not made. A lost guard is always named.
-func (r *resolver) isFalse(all readers, loss adapters.Loss) bool {
+func (all readers) isFalse(loss adapters.Loss) bool {
 	s, isReader := all[loss.Resource][loss.Host]
 	return isReader && loss.Code != adapters.LossGuard &&
 		(!s.Place.Foreign || loss.Omitted || kind.Of(s.Kind).Shape == kind.Tree)
@@ -131,11 +173,13 @@ func (r *resolver) withoutOwnCopies(out *adapters.Output, all readers, sources [
 		served[want.Resource] = sets.Union(served[want.Resource], want.Hosts)
 		return true
 	})
-	out.Losses = slices.DeleteFunc(out.Losses, func(loss adapters.Loss) bool { return r.isFalse(all, loss) })
+	out.Losses = slices.DeleteFunc(out.Losses, all.isFalse)
 	for _, source := range sources {
 		for _, host := range served[source.ID()] {
 			found := r.sightings(host, source.Kind, source.Source.File)
-			if len(found) == 0 || slices.ContainsFunc(found, func(s sighting) bool { return s.Loads() }) {
+			loads := len(found) == 0 || slices.ContainsFunc(found, func(s sighting) bool { return s.Loads() })
+			r.Readings = append(r.Readings, Reading{source.ID(), host, source.Source.File, loads})
+			if loads {
 				continue
 			}
 			fault := found[0].Refused[0]
@@ -155,26 +199,37 @@ func (r *resolver) warnOnce(warning diag.Problem) {
 
 // sparingSources leaves a resource out for the hosts whose copy of it would lie on a source in place.
 func (r *resolver) sparingSources(wants []state.Want) []state.Want {
-	isSource := map[string]bool{}
+	extents := map[string]string{}
 	for _, l := range r.Layers {
 		for _, o := range l.Overlays {
-			for i := 0; o.InPlace != nil && i < len(o.InPlace.Sources); i++ {
-				isSource[o.InPlace.Sources[i]] = true
+			if o.InPlace != nil {
+				maps.Copy(extents, o.InPlace.Sources)
 			}
 		}
 	}
-	if len(isSource) == 0 {
+	if len(extents) == 0 {
 		return wants
 	}
-	sourceAt := parallel.Map(wants, func(want state.Want) string {
+	locations := parallel.Map(wants, func(want state.Want) string {
 		location, _ := r.View.Find(want.Path)
-		for ; want.Form == state.FormFile && location != filepath.Dir(location) && location != ""; location = filepath.Dir(location) {
-			if isSource[location] {
-				return location
+		return location
+	})
+	for i, location := range locations {
+		if extents[location] != "" && r.isOnDisk(&wants[i]) {
+			delete(extents, location) // it is that resource's copy, which the ledger has lost
+		}
+	}
+	isSource, sourceAt := map[string]bool{}, make([]string, len(wants))
+	for file, extent := range extents {
+		isSource[file], isSource[extent] = true, true
+	}
+	for i, at := range locations {
+		for ; wants[i].Form == state.FormFile && at != filepath.Dir(at); at = filepath.Dir(at) {
+			if isSource[at] {
+				sourceAt[i] = at
 			}
 		}
-		return ""
-	})
+	}
 	lacking := map[schema.ID][]string{}
 	for i, want := range wants {
 		for _, host := range sets.Without(want.Hosts, lacking[want.Resource]) {
@@ -182,7 +237,7 @@ func (r *resolver) sparingSources(wants []state.Want) []state.Want {
 				lacking[want.Resource] = append(lacking[want.Resource], host)
 				r.Losses = append(r.Losses, adapters.Loss{
 					Resource: want.Resource, Host: host, Code: adapters.LossPlace, Omitted: true,
-					What: "its place, which the source " + r.w.Display(sourceAt[i]) + " has",
+					What: "a place, since " + r.w.Display(sourceAt[i]) + " is a source",
 				})
 			}
 		}

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/host/readback"
@@ -19,7 +18,7 @@ import (
 // sourcePlaces is the [overlay.Places] of a resolution. It costs nothing until it is asked.
 type sourcePlaces struct {
 	r       *resolver
-	claimed func() map[string]*state.Claim // whole files, by real location
+	claimed func() map[string]bool // whole files, by real location
 	// places has each host's own places, the innermost first: one kind's folder may lie in another's.
 	places func() []scan.Place
 }
@@ -28,17 +27,19 @@ func (r *resolver) newSourcePlaces() sourcePlaces {
 	return sourcePlaces{r, sync.OnceValue(r.claimedFiles), sync.OnceValue(r.ownPlaces)}
 }
 
-func (r *resolver) claimedFiles() map[string]*state.Claim {
-	files := map[string]*state.Claim{}
-	for _, claim := range claims.WithWritten(r.Ledger) {
+func (r *resolver) claimedFiles() map[string]bool {
+	files, recorded := map[string]bool{}, len(r.Ledger.Claims())
+	for i, claim := range claims.WithWritten(r.Ledger) {
 		location := r.w.Root.Abs(claim.Path)
+		// Where this checkout once wrote ignored output, another branch may have a source.
+		if claim.Form != state.FormFile || i >= recorded && r.ignores != nil && r.ignores.Tracks(location) {
+			continue
+		}
 		// The ledger names real files, unless a link leads out of the home.
-		if r.w.Root.User && claim.Form == state.FormFile && r.View.Real(claim.Path) == claim.Path {
+		if r.w.Root.User && r.View.Real(claim.Path) == claim.Path {
 			location, _ = r.View.Find(claim.Path)
 		}
-		if claim.Form == state.FormFile && files[location] == nil {
-			files[location] = claim
-		}
+		files[location] = true
 	}
 	return files
 }
@@ -57,11 +58,7 @@ func (r *resolver) ownPlaces() []scan.Place {
 	return all
 }
 
-// IsCopy leaves out what the overlay has only adopted: that is the team's, and counts once the first source is gone.
-func (s sourcePlaces) IsCopy(name, location string) bool {
-	claim := s.claimed()[location]
-	return claim != nil && (claim.Origin != state.Adopted || claim.Overlay != name)
-}
+func (s sourcePlaces) IsCopy(location string) bool { return s.claimed()[location] }
 
 func (s sourcePlaces) IsImporting(location string) bool {
 	name, _ := s.r.w.Root.Rel(location)
@@ -91,7 +88,7 @@ func (s sourcePlaces) FormAt(k schema.Kind, location string) *overlay.HostForm {
 			if err == nil {
 				err = reading.Err()
 			}
-			return reading.Resource, diag.InFile(location, err)
+			return reading.Resource, err
 		}
 	}
 	return form

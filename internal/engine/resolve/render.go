@@ -29,7 +29,9 @@ func (r *resolver) render() error {
 	if err != nil {
 		return err
 	}
+	r.dropCommandCopies(shared)
 	in := r.renderInput(shared, &shared.Set, shared.Hosts)
+	r.importNamesakes(shared, in)
 	in.Imported = r.importedPlaces()
 	base := block.ParseBase(baseText)
 	if base.HasText() {
@@ -108,6 +110,7 @@ func (r *resolver) renderSet(in adapters.Input, set *overlay.Set) ([]state.Want,
 		}
 	}
 	wants = r.sparingSources(wants)
+	r.warnOfDeadLinks(wants, sources)
 	via := map[string]string{}
 	for _, o := range set.Overlays {
 		via[o.Name] = o.Via

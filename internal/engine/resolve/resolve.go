@@ -34,6 +34,9 @@ type Layer struct {
 	entries []*schema.Resource // those that the declaration has itself, with their hosts as written
 }
 
+// Input returns what the layer's overlays were read with.
+func (l *Layer) Input() overlay.Input { return l.input }
+
 // Resolved is what the declarations call for, before it is compared with the disk.
 type Resolved struct {
 	Layers   []*Layer // the shared one, then the personal one if there is any
@@ -53,7 +56,8 @@ type Resolved struct {
 	// Unverified are the hooks and servers that run an unmanaged script.
 	Unverified []schema.ID
 	// Origins are the overlays, the base and the specs that were read.
-	Origins []Origin
+	Origins  []Origin
+	Readings []Reading
 	// Tokens is the standing cost of the resources that were rendered.
 	Tokens cost.Tally
 	// View shows the files as they were when the hosts' places were chosen.

@@ -18,8 +18,8 @@ import (
 
 // Places knows the hosts' folders, where an overlay in place has its sources. It is called concurrently.
 type Places interface {
-	// IsCopy reports whether the ledger has the file at a real location, which is then no source of the overlay.
-	IsCopy(overlay, location string) bool
+	// IsCopy reports whether the ledger has the file at a real location, which is then no source.
+	IsCopy(location string) bool
 	// IsImporting reports whether the file at a real location is about to become an imported copy.
 	IsImporting(location string) bool
 	// FormAt returns how to read what lies at a location, links unresolved. It is nil outside the hosts' places.
@@ -35,7 +35,9 @@ type HostForm struct {
 
 // InPlace is what is known of the files of an overlay in place.
 type InPlace struct {
-	Sources []string    // the real location of each selected source, broken or not; of a skill, its folder
+	Paths []string // the locations that are declared
+	// Sources has the real file of each selected source, broken or not, and all that it takes up: a skill's folder.
+	Sources map[string]string
 	Broken  []schema.ID // the copies of these stay as they are
 	// Namesakes has the real files that come after the source of their id.
 	Namesakes map[schema.ID][]string
@@ -54,7 +56,7 @@ func (l *loader) openInPlace() error {
 	if d.Files != "" && d.Files != schema.FilesNone {
 		return problem(l.at("files"), "remove files", "an overlay in place has no plain files")
 	}
-	l.InPlace, l.Files = &InPlace{Namesakes: map[schema.ID][]string{}}, schema.FilesNone
+	l.InPlace, l.Files = &InPlace{Sources: map[string]string{}, Namesakes: map[schema.ID][]string{}}, schema.FilesNone
 	l.layout.Discovery = &plugin.Discovery{}
 	l.rank()
 	return nil
@@ -64,6 +66,9 @@ func (l *loader) openInPlace() error {
 func (f *finder) findInPlace() {
 	for _, info := range kind.All() {
 		patterns := f.declared.Paths[info.Kind]
+		for _, name := range patterns {
+			f.InPlace.Paths = append(f.InPlace.Paths, filepath.Join(f.Dir, name))
+		}
 		switch {
 		case patterns == nil, info.Shape == kind.Text:
 		case info.Shape == kind.Tree || info.Shape == kind.Page:
@@ -179,9 +184,9 @@ func (l *loader) firstOfEach(candidates []*candidate) []*item {
 func (l *loader) noteInPlace(id schema.ID, it *item) {
 	switch kind.Of(it.Kind).Shape {
 	case kind.Tree:
-		l.InPlace.Sources = append(l.InPlace.Sources, it.from.file.parent.location, it.from.location())
+		l.InPlace.Sources[it.from.location()] = it.from.file.parent.location
 	case kind.Page:
-		l.InPlace.Sources = append(l.InPlace.Sources, it.from.location())
+		l.InPlace.Sources[it.from.location()] = it.from.location()
 	default: // a memory file may hold the managed block
 	}
 	for _, found := range diag.All(it.broken) {

@@ -73,6 +73,10 @@ func (l *loader) reportLostPatch(id schema.ID, named []*item) {
 	}
 	found := problem(l.at("patch", string(id)), fix, "the patch of %s has no target: the overlay %q %s", id, l.Name, cause)
 	found.Resource = string(id)
+	if l.InPlace != nil { // its sources come and go without a change to the declaration
+		l.warnings = append(l.warnings, found)
+		return
+	}
 	l.fail(found)
 }
 
