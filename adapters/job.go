@@ -260,7 +260,8 @@ func (j *job) share(c *installed, d *draft, kind schema.Kind) bool {
 
 // isSource reports whether the resource's own source lies at a place, as one of an overlay in place may.
 func (j *job) isSource(place Place) bool {
-	return j.Root.Abs(j.view.real(place.Path)) == j.Resource.Source.File
+	source := j.InPlace[j.Resource.ID()]
+	return source != "" && j.view.real(place.Path) == j.view.real(source)
 }
 
 func sameContent(a, b *draft) bool {

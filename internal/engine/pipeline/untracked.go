@@ -18,6 +18,7 @@ type workTree struct {
 	root    state.Root
 	ignores *gitrepo.Ignores
 	made    func() map[pastClaim]state.Origin
+	inPlace func() []string // the names of such overlays
 }
 
 type pastClaim struct {
@@ -36,7 +37,11 @@ func compute(w *workspace.Workspace, ignores *gitrepo.Ignores, in plan.Input) (*
 	if w.Repo == nil || w.Staged {
 		return plan.Compute(in)
 	}
-	c := workTree{w.Root, ignores, sync.OnceValue(func() map[pastClaim]state.Origin { return pastClaims(w) })}
+	c := workTree{
+		root: w.Root, ignores: ignores,
+		made:    sync.OnceValue(func() map[pastClaim]state.Origin { return pastClaims(w) }),
+		inPlace: sync.OnceValue(func() []string { return overlaysInPlace(w) }),
+	}
 	in.Checkout = c
 	p, err := plan.Compute(in)
 	if err != nil {
@@ -52,7 +57,21 @@ func (c workTree) Ignores(path string) bool { return c.ignores.Rule(c.root.Abs(p
 func (c workTree) Made(claim *state.Claim) (made, known bool) {
 	origin, known := c.made()[pastClaim{claim.Resource, claim.Path, claim.Key.String()}]
 	isAsRecorded := origin != "" && (claim.Origin == origin || claim.Origin == state.Adopted)
+	// For an overlay in place, any apply makes an imported copy of a file that equals its source.
+	if origin == state.Adopted && claim.Origin == state.Imported {
+		isAsRecorded = slices.Contains(c.inPlace(), claim.Overlay)
+	}
 	return origin == state.Created || isAsRecorded, known
+}
+
+func overlaysInPlace(w *workspace.Workspace) (names []string) {
+	declarations, _ := w.Load() // a destroy needs none that loads
+	for i := 0; declarations.Config != nil && i < len(declarations.Config.Overlays); i++ {
+		if o := declarations.Config.Overlays[i]; o.InPlace {
+			names = append(names, o.Name)
+		}
+	}
+	return names
 }
 
 // pastClaims returns how each thing came to be ours here, as far as the history goes back. It replaces
