@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -72,13 +74,16 @@ func (l *linker) isSource(file string) bool {
 	return slices.ContainsFunc(l.sources, func(s *memorySource) bool { return s.text == l.ownText(file) })
 }
 
-// sourceFor returns the file of a memory source that is meant for a target, or "".
-func (l *linker) sourceFor(t *target, id schema.ID) string {
-	isIt := func(s *memorySource) bool { return s.Resource.ID() == id && s.isFor(t) }
-	if !slices.ContainsFunc(l.sources, isIt) {
-		return ""
+// sourceOverlap describes a target that loads a source's copy, although it has the source. It names the files from
+// their folder, so that one warning covers all folders.
+func (l *linker) sourceOverlap(t *target, want *state.Want) (overlap, bool) {
+	at := slices.IndexFunc(l.sources, func(s *memorySource) bool { return s.Resource.ID() == want.Resource && s.isFor(t) })
+	if at < 0 {
+		return overlap{}, false
 	}
-	return l.InPlace[id]
+	dir := l.sources[at].Resource.Dir + "/"
+	own, copied := strings.TrimPrefix(l.sources[at].file, dir), strings.TrimPrefix(want.Path, dir)
+	return overlap{want.Resource, overlapGroup{t.Name, own, copied}}, true
 }
 
 func (t *target) namesSetting() Place {
@@ -124,6 +129,7 @@ func (l *linker) loadsFrom(t *target, dir string) []string {
 	if t.Memory.FallbackSetting.Path == "" || files == nil && len(named) == 1 {
 		files = append(files, named...)
 	}
+	files = append(files, l.listedByUser(t, dir)...)
 	followed := map[string]bool{}
 	for i := 0; i < len(files) && t.Memory.Imports; i++ {
 		if file := files[i]; inScope(file, l.Scope) && !followed[l.View.Real(file)] {
@@ -132,6 +138,24 @@ func (l *linker) loadsFrom(t *target, dir string) []string {
 		}
 	}
 	return slices.DeleteFunc(files, func(file string) bool { return !inScope(file, l.Scope) })
+}
+
+// listedByUser returns the files of a folder that the user's own settings make a target load.
+func (l *linker) listedByUser(t *target, dir string) []string {
+	if len(l.sources) == 0 || l.Scope == schema.ScopeUser {
+		return nil
+	}
+	list := t.Memory.FileNames
+	if t.Memory.Extra != nil && dir == "" {
+		list = Place{t.resolved[schema.KindServer].Path, t.Memory.Extra}
+	}
+	if list.Path == "" {
+		return nil
+	}
+	return inFolder(dir, slices.DeleteFunc(pick.Texts(l.View.Document(list.Path).At(list.Key)), func(name string) bool {
+		isIt := func(c *state.Claim) bool { return c.Path == list.Path && c.Hash == digest.Value(value.String(name)) }
+		return slices.Contains(l.names[t], name) || slices.ContainsFunc(l.Owned, isIt)
+	}))
 }
 
 // ways returns the files by which a target loads a source without a copy or a pointer.
@@ -207,7 +231,10 @@ func (l *linker) copySource(s *memorySource) {
 
 // isImportable tells what an import names from a word such as @types/node. What lies outside the scope is not looked at.
 func (l *linker) isImportable(file string) bool {
-	return isUserPath(file) || strings.HasPrefix(file, l.Root.Store+"/") || inScope(file, l.Scope) && l.View.Exists(file)
+	if !inScope(file, l.Scope) {
+		return isUserPath(file) || path.Ext(file) == ".md"
+	}
+	return strings.HasPrefix(file, l.Root.Store+"/") || l.View.Exists(file)
 }
 
 // moveImports respells the relative imports in the text of one file for another.

@@ -1,7 +1,6 @@
 package adapters
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -80,8 +79,10 @@ func (l *linker) sectionOverlaps(wants []state.Want, loaders map[string][]*targe
 				if slices.Contains(want.Hosts, t.Name) {
 					continue
 				}
-				own := cmp.Or(ownPlace(wants[start:end], t), l.sourceFor(t, want.Resource))
-				if own == "" || l.View.Real(own) != l.View.Real(want.Path) {
+				own := ownPlace(wants[start:end], t)
+				if twice, hasSource := l.sourceOverlap(t, want); hasSource {
+					found = append(found, twice)
+				} else if own == "" || l.View.Real(own) != l.View.Real(want.Path) {
 					found = append(found, overlap{want.Resource, overlapGroup{t.Name, own, want.Path}})
 				}
 			}

@@ -217,7 +217,7 @@ func (l *linker) review(t *target, file string) bool {
 	tiers := t.tiers(l.Scope, l.Root, l.dirOf(file))
 	tier := tierOf(tiers, file)
 	if tier < 0 || meant && t.Memory.Pointer != "" {
-		return meant
+		return meant || slices.Contains(l.listedByUser(t, l.dirOf(file)), file)
 	}
 	above := loadedTier(tiers[:tier], l.willHave)
 	if len(above) > 0 {

@@ -41,7 +41,7 @@ func (m handWritten) missedBy(host *adapters.Host) (missed []string, fix string)
 		if !m.isGiven(host.Name, f.Path) {
 			missed = append(missed, f.Path)
 		}
-		if f.IsNew() {
+		if !f.IsDeclared {
 			steps = []string{"run `dotpack import --memory" + scopeFlag(m.w) + "`"}
 		}
 	}

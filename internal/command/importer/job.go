@@ -121,6 +121,9 @@ func (j *job) choose(from string) error {
 			}
 		}
 	}
+	if len(j.chosen) == 0 && j.options.Memory {
+		j.chosen = j.memoryHosts()
+	}
 	if len(j.chosen) == 0 {
 		return nothingFound(j.w)
 	}

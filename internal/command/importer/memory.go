@@ -1,8 +1,11 @@
 package importer
 
 import (
+	"path"
+	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/base/sets"
 )
 
@@ -20,7 +23,26 @@ func (j *job) findMemory() {
 	}
 }
 
-// memoryPaths returns those files, from the root.
+// memoryHosts returns, where no folder shows a host, one for each memory file: that whose marker has its name, else
+// the first that reads it.
+func (j *job) memoryHosts() []string {
+	var hosts []string
+	for _, f := range j.w.MemoryFiles() {
+		all := j.w.Registry.Hosts()
+		at := slices.IndexFunc(all, func(h *adapters.Host) bool { return slices.Contains(h.Markers, path.Base(f.Path)) })
+		if at < 0 {
+			at = slices.IndexFunc(all, func(h *adapters.Host) bool {
+				return slices.Contains(slices.Concat(h.Memory.Tiers...), strings.TrimPrefix(f.Path, f.Dir+"/"))
+			})
+		}
+		if at >= 0 && f.IsNew() {
+			hosts = append(hosts, all[at].Name)
+		}
+	}
+	return sets.Union(hosts)
+}
+
+// memoryPaths returns the files that become sources, from the root.
 func (j *job) memoryPaths() []string {
 	var paths []string
 	for _, name := range j.memorySources {

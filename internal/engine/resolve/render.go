@@ -70,7 +70,7 @@ func (r *resolver) renderInput(l *Layer, set *overlay.Set, hosts []string) adapt
 		InPlace: r.pathsInPlace(set),
 	}
 	sharesFile := func(resource *schema.Resource) bool { return resource.Permissions != nil || resource.Server != nil }
-	if slices.ContainsFunc(resources, sharesFile) {
+	if slices.ContainsFunc(resources, sharesFile) || len(in.InPlace) > 0 {
 		in.Owned = slices.DeleteFunc(slices.Clone(claims.WithWritten(r.Ledger)), func(claim *state.Claim) bool {
 			return len(claim.Key) == 0 || claim.Origin == state.Adopted || r.IsUnmanaged(claim)
 		})

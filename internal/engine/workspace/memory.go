@@ -26,6 +26,7 @@ type MemoryFile struct {
 	Why, Fix string
 
 	text, real string
+	isNearCopy bool
 }
 
 // IsNew reports whether the file could become a source.
@@ -34,15 +35,17 @@ func (f MemoryFile) IsNew() bool { return !f.IsDeclared && f.SameAs == "" && f.W
 // MemoryFiles returns the hand-written memory files of any host, but for personal ones.
 func (w *Workspace) MemoryFiles() []MemoryFile {
 	view, guard := w.View(w.FS, &state.Ledger{}), disk.NewGuard(w.FS, w.Root)
-	declared := w.declaredMemory()
+	declared, ignores := w.declaredMemory(), w.NewIgnores(w.FS)
+	isIgnored := func(location string) bool { return ignores.Rule(location, false) != nil && !ignores.Tracks(location) }
 	var files []MemoryFile
 	for _, name := range w.memoryPaths() {
 		f := MemoryFile{Path: name, IsDeclared: slices.Contains(declared, strings.TrimPrefix(name, "~/"))}
 		if !w.Root.User {
 			f.Dir = kind.MemoryDir(name)
 		}
-		if place, err := guard.Locate(name); err != nil {
-			f.Why, f.Fix = "is a link to a place that dotpack does not read", "replace the link with a copy"
+		place, err := guard.Locate(name)
+		if err != nil || !w.Root.User && place.Path != name && isIgnored(place.Location) {
+			f.Why, f.Fix = "is a link out of the project, or to a file that git ignores", "replace the link with a copy"
 		} else if f.text, f.real = strings.TrimSpace(text.LF(view.Text(name))), place.Path; f.text == "" {
 			continue
 		} else if !f.IsDeclared && isSample(view, f.Dir) {
@@ -64,12 +67,15 @@ func (w *Workspace) MemoryFiles() []MemoryFile {
 
 // MissedMemory returns the files that are sources or could be, and whose text a host does not load.
 func (w *Workspace) MissedMemory(host *adapters.Host, files []MemoryFile) []MemoryFile {
+	if len(host.Writes(schema.KindMemory, w.Scope, w.Root)) == 0 {
+		return nil
+	}
 	view := w.View(w.FS, &state.Ledger{})
 	var missed []MemoryFile
 	for _, f := range files {
 		hasText := func(name string) bool { return strings.Contains(text.LF(string(view.Bytes(name))), f.text) }
-		if (f.IsNew() || f.IsDeclared) && len(host.Writes(schema.KindMemory, w.Scope, w.Root)) > 0 &&
-			!slices.ContainsFunc(host.MemoryIn(f.Dir, w.Scope, w.Root, view, view.IsPresent), hasText) {
+		loaded := host.MemoryIn(f.Dir, w.Scope, w.Root, view, view.IsPresent)
+		if (f.IsNew() || f.IsDeclared || f.isNearCopy && loaded == nil) && !slices.ContainsFunc(loaded, hasText) {
 			missed = append(missed, f)
 		}
 	}
@@ -160,7 +166,7 @@ func compareMemory(files []MemoryFile, importsOf func(name string) []string) {
 				f.Fix = "move what all hosts need into that file"
 			case isSibling && sharesMostLines(f.text, other.text):
 				f.Why = "repeats most of another memory file in its folder, so hosts would get that text twice"
-				f.Fix = "keep the common text in one of them, then import again"
+				f.Fix, f.isNearCopy = "keep the common text in one of them, then import again", true
 			}
 		}
 	}

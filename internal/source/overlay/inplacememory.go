@@ -25,7 +25,7 @@ func (f *finder) findMemoryInPlace() {
 		case e == nil:
 			f.warn(at, "correct the path, or remove it", "there is no memory file %q that dotpack can read", written)
 		default:
-			id := resource.SafeName(strings.ToLower(strings.TrimSuffix(name, ".md")))
+			id := resource.SafeName(strings.ToLower(strings.ReplaceAll(strings.TrimSuffix(name, ".md"), "/.", "/")))
 			c := &candidate{kind: schema.KindMemory, file: e, name: id + ".md"}
 			c.read = func(data []byte) (*schema.Resource, error) {
 				body, err := outsideBlock(data)
