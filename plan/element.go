@@ -52,22 +52,17 @@ func (s *slot) soughtHash() string {
 }
 
 // findInGroups finds the missing elements that are part of a group with more handlers: those on record, and the
-// declaration's own hooks that have no record yet, since an import in place makes one of each handler.
+// declaration's own hooks, since an import in place makes one of each handler.
 // Such a finding's value is our part of the group, and the rest stays unclaimed.
 func findInGroups(slots []*slot, unclaimed value.List) {
-	missing, isRecorded := map[string]*slot{}, map[schema.ID]bool{}
-	for _, s := range slots {
-		for _, claim := range s.recorded {
-			isRecorded[claim.Resource] = true
-		}
-	}
+	missing := map[string]*slot{}
 	for _, s := range slots {
 		switch claim := s.claim(); {
 		case s.found.present:
 		case len(s.recorded) > 0:
 			missing[s.recorded[0].Hash] = s
 		case !s.isWanted() || claim.Overlay != "" || claim.Resource.Kind() != schema.KindHook:
-		case !isRecorded[claim.Resource] && missing[s.soughtHash()] == nil:
+		case missing[s.soughtHash()] == nil:
 			missing[s.soughtHash()] = s
 		}
 	}

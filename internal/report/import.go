@@ -96,7 +96,11 @@ func (p *Printer) Import(r *importer.Result, dryRun bool) {
 	p.importSection("Same name, different content; each version keeps its own hosts:", p.fewLines(differing))
 	p.importDiffering(r.Differing, r.Declaration)
 	if rules := r.Permissions; len(rules.Deny)+len(rules.Ask)+len(rules.Allow) > 0 {
-		p.importSection("Permission rules for "+r.Declaration+", which hold for every declared host:", []string{
+		heading := "Permission rules for " + r.Declaration + ", which hold for every declared host:"
+		if r.InPlace {
+			heading = "Permission rules for " + r.Declaration + ":"
+		}
+		p.importSection(heading, []string{
 			fmt.Sprintf("%d deny, %d ask, %d allow", len(rules.Deny), len(rules.Ask), len(rules.Allow)),
 		})
 	}
@@ -216,12 +220,19 @@ func (p *Printer) importTotal(r *importer.Result, dryRun bool) {
 		return
 	}
 	p.Line("Imported %s. No host's file changed.", count)
-	for _, resource := range r.Resources {
-		if len(resource.Except) > 0 && !r.Converted {
-			p.Notice("a host that lacked a resource is listed under except in " + r.Declaration +
-				"; delete that line and apply to give it one")
-			break
-		}
+	isNarrowed := func(isEntry bool) bool {
+		return !r.Converted && slices.ContainsFunc(r.Resources, func(resource importer.Resource) bool {
+			isRules := resource.ID.Kind() == schema.KindPermission // a warning says where those hold
+			return len(resource.Except) > 0 && (resource.Overlay == "") == isEntry && !isRules
+		})
+	}
+	if isNarrowed(false) {
+		p.Notice("a host that lacked a resource is listed under except in " + r.Declaration +
+			"; delete that line and apply to give it one")
+	}
+	if isNarrowed(true) {
+		p.Notice("a server or hook that only some hosts had names them under hosts in " + r.Declaration +
+			"; delete that line and apply to give it to all")
 	}
 	switch {
 	case r.Converted:

@@ -67,18 +67,38 @@ func (j *job) mayBeOverlaysGroup(f *found) bool {
 	})
 }
 
-// keepEntries leaves the servers and hooks that an entry cannot say.
-func (j *job) keepEntries() {
+// checkEntries leaves the servers and hooks that an entry cannot say. A plain import leaves those that entries say.
+func (j *job) checkEntries() {
 	j.copies = slices.DeleteFunc(j.copies, func(f *found) bool {
-		if kind.Of(f.Kind).Field == "" {
-			return false
+		var err error
+		switch isOverlaysGroup := len(f.Resource.Hooks) > 1 && f.Form == state.FormElement; {
+		case !j.options.InPlace:
+			err = j.checkNotDeclared(f.Resource)
+		case kind.Of(f.Kind).Field != "" && !isOverlaysGroup:
+			err = checkEntry(f.Resource, f.owners[0])
 		}
-		err := checkEntry(f.Resource, f.owners[0])
 		if err != nil {
 			j.reject(f, err)
 		}
 		return err != nil
 	})
+}
+
+// checkNotDeclared refuses a hook that an import in place made an entry of, and that a destroy took off the record.
+func (j *job) checkNotDeclared(r *schema.Resource) error {
+	if j.declared(j.inPlace) == nil {
+		return nil
+	}
+	for _, entry := range j.before.config.Inline {
+		isEntry := func(hook schema.Hook) bool { return readback.HookKey(hook) == readback.HookKey(entry.Hooks[0]) }
+		if entry.Hooks != nil && j.before.claims[entry.ID()] == nil && slices.ContainsFunc(r.Hooks, isEntry) {
+			return diag.Problem{
+				Message: string(entry.ID()) + " is declared already",
+				Mend:    "`dotpack import --in-place` takes it over again",
+			}
+		}
+	}
+	return nil
 }
 
 func checkEntry(r *schema.Resource, host string) error {
@@ -87,10 +107,8 @@ func checkEntry(r *schema.Resource, host string) error {
 		return diag.Problem{Message: "holds several hooks, where an entry of the declaration has one", Mend: fix}
 	}
 	if len(r.Hooks) == 1 && r.Hooks[0].Extra.Get("type") != nil {
-		return diag.Problem{
-			Message: "a hook of the type " + pick.Text(r.Hooks[0].Extra.Get("type")) + " cannot be an entry of the declaration",
-			Mend:    fix,
-		}
+		form := pick.Text(r.Hooks[0].Extra.Get("type"))
+		return diag.Problem{Message: "a hook of the type " + form + " cannot be an entry of the declaration", Mend: fix}
 	}
 	alone := schema.Text{File: "entry.cue", Data: declaration.Starter([]string{host})}
 	e := declaration.NewEditor(schema.Declaration{Files: []schema.Text{alone}})

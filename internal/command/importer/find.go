@@ -131,9 +131,7 @@ func (j *job) find(everyHost bool) {
 	j.splitGroups()
 	j.copies = slices.DeleteFunc(j.copies, j.isManaged)
 	j.translate()
-	if j.options.InPlace {
-		j.keepEntries()
-	}
+	j.checkEntries()
 }
 
 // leaveUnread lists the chosen hosts' places from which dotpack takes nothing.

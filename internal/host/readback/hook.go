@@ -83,6 +83,11 @@ func (t *Translator) readHooks(c Copy) (Reading, error) {
 			h.element(event.Key, element, c.Form == state.FormElement)
 		}
 	}
+	if t.forEntries && len(h.entries) > 1 { // only a source file holds several
+		asFile := *t
+		asFile.forEntries = false
+		return asFile.readHooks(c)
+	}
 	parsed, err := t.reader.Parse(c.Kind, "", value.JSON(h.entries))
 	if len(parsed.Resources) > 0 {
 		h.Resource = parsed.Resources[0]
