@@ -35,7 +35,7 @@ For CI, --format also takes github (annotations), markdown (a pull request comme
 			return notInStepUnless(len(result.Findings) == 0)
 		},
 	}
-	cmd.Flags().StringSliceVar(&hosts, "hosts", nil, "render for these `HOSTS`, and fail if one loses a resource or a guard")
+	cmd.Flags().StringSliceVar(&hosts, "hosts", nil, "only these `HOSTS`, which must get every resource and guard")
 	_ = cmd.RegisterFlagCompletionFunc("hosts", a.complete(hostNames)) // it fails only for a flag that does not exist
 	return cmd
 }

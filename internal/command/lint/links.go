@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"errors"
 	"path"
 	"path/filepath"
 	"slices"
@@ -60,9 +61,14 @@ func isPath(target string) bool {
 		!strings.Contains(target, "...") && !strings.Contains(target, "path/to/")
 }
 
+// exists also holds for a link out of the repository, which the engine reports.
 func (r *review) exists(location string) bool {
-	_, info, _ := r.guard.Resolve(location)
-	return info != nil && disk.Within(r.Top, location)
+	if !disk.Within(r.Top, location) {
+		return false
+	}
+	_, info, err := r.guard.Resolve(location)
+	_, leaves := errors.AsType[disk.LinkError](err)
+	return info != nil || leaves
 }
 
 // suggest names a file beside a missing one that has nearly its name.

@@ -160,13 +160,17 @@ func (l *linter) chooseHosts(named []string) error {
 // lint examines the overlay at a location, and then those inside it.
 func (l *linter) lint(ctx context.Context, location string) error {
 	l.w.Progress("linting " + filepath.Base(location))
-	e, rendered, err := resolve.Examine(ctx, l.declaring(location))
+	e, err := resolve.Examine(ctx, l.declaring(location))
 	if err := cmp.Or(ctx.Err(), err); err != nil {
-		return err
+		cause := diag.All(err)[0]
+		if cause.File != l.w.Declaration {
+			return err
+		}
+		return diag.Problem{Message: cause.Message, Mend: "name the folder of an overlay"}
 	}
 	if e.HasOwn || len(e.Inner) == 0 {
 		l.Overlays = append(l.Overlays, location)
-		(&review{linter: l, Examination: e}).run(rendered)
+		(&review{linter: l, Examination: e}).run()
 	}
 	for _, inner := range e.Inner {
 		if err := l.lint(ctx, filepath.Join(location, inner)); err != nil {
@@ -179,7 +183,10 @@ func (l *linter) lint(ctx context.Context, location string) error {
 // declaring returns the project that declares the overlay at a location, as `add` would from its repository.
 func (l *linter) declaring(location string) *workspace.Workspace {
 	dir, _ := state.Root{Dir: l.Top}.Rel(location)
-	name := cmp.Or(resource.SafeName(filepath.Base(location)), "overlay")
+	name := resource.SafeName(filepath.Base(location))
+	if name == "" || name == "declared" { // that one is kept for a declaration's own rules
+		name = "overlay"
+	}
 	entry := value.Map{pick.TextField("source", filepath.ToSlash(l.Top)), pick.TextField("dir", path.Clean(dir))}
 	declaration := value.Map{
 		{Key: "hosts", Value: value.Strings(l.Hosts...)},

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
@@ -12,19 +13,19 @@ import (
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/audit"
-	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/schema"
 )
 
 // review turns the examination of one overlay into findings.
 type review struct {
 	*linter
-	*overlay.Examination
+	*resolve.Examination
 }
 
-func (r *review) run(rendered adapters.Output) {
+func (r *review) run() {
 	r.add(Broken, r.Broken...)
 	r.add(Slip, r.Slips...)
 	r.add(Unread, r.Unread...)
@@ -56,10 +57,17 @@ func (r *review) run(rendered adapters.Output) {
 		r.checkScripts(resource)
 		r.checkSkill(resource)
 	}
-	r.audit(resources)
-	r.sortLosses(rendered.Losses)
-	for _, warning := range rendered.Warnings {
-		// The rest are about the project's files, or about what checkSkill has found.
+	for _, report := range r.Hidden {
+		if report.Resource = ""; report.IsShort { // without it, a file's two reports are one
+			r.note(report.Problem)
+		} else {
+			r.add(HiddenText, report.Problem)
+		}
+	}
+	r.checkSecrets(resources)
+	r.sortLosses(resources)
+	for _, warning := range r.Warnings {
+		// They are about hosts that go together, or repeat what checkSkill has found.
 		if r.isStrict && !slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Mend == warning.Mend }) {
 			r.note(warning)
 		}
@@ -120,55 +128,52 @@ func (r *review) checkSkill(skill *schema.Resource) {
 		return
 	}
 	for _, d := range kind.SkillDeviations(skill.Name, skill.Fields) {
-		r.add(SkillSpec, r.about(skill, skill.Source.File, "", d.Fix, "has %s, against the Agent Skills specification", d.What))
+		const format = "has %s, against the Agent Skills specification"
+		r.add(SkillSpec, r.about(skill, skill.Source.File, "", d.Fix, format, d.What))
 	}
 }
 
-// audit looks for hidden text and secrets in all that would be installed.
-func (r *review) audit(resources []*schema.Resource) {
-	var hidden []audit.Report
+// checkSecrets adds to the engine's audit of hooks and servers that of frontmatter, and of the files to be copied.
+func (r *review) checkSecrets(resources []*schema.Resource) {
+	r.add(Secret, r.Secrets...)
 	var files []string
 	for _, resource := range resources {
-		hidden = append(hidden, audit.HiddenIn(r.w.FS, resource)...)
-		r.add(Secret, slices.Concat(audit.Secrets(resource), audit.SecretsInFields(resource))...)
+		r.add(Secret, audit.SecretsInFields(resource)...)
 		files = append(files, resource.Source.File)
 		for _, file := range resource.Files {
 			files = append(files, file.Source)
 		}
 	}
 	for _, want := range r.Set.Files {
-		hidden, files = append(hidden, audit.HiddenInFile(r.w.FS, want.Resource, want.File)...), append(files, want.File.Source)
+		files = append(files, want.File.Source)
 	}
-	for i, row := range r.Prompts {
-		id, at := schema.NewID(schema.KindOverlay, r.Name), diag.Position{File: r.FileOfPrompt(i)}
-		hidden = append(hidden, audit.HiddenInText(r.w.FS, id, at, strings.Join(row.Lines, "\n"))...)
-	}
-	seen := map[diag.Position]bool{} // the overlay's installed copy holds its resources' files again
-	for _, report := range hidden {
-		if report.IsShort && !seen[report.Position] {
-			r.note(report.Problem)
-		} else if !report.IsShort && !seen[report.Position] {
-			r.add(HiddenText, report.Problem)
-		}
-		seen[report.Position] = true
-	}
-	files = slices.DeleteFunc(sets.Unique(files), func(file string) bool {
-		return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Rule == Secret && f.File == file })
-	})
 	tokenIn := func(file string) []diag.Problem { return audit.TokenIn(file, []byte(r.read(file))) }
-	r.add(Secret, slices.Concat(parallel.Map(files, tokenIn)...)...)
+	for _, found := range slices.Concat(parallel.Map(sets.Unique(files), tokenIn)...) {
+		switch isKnown := func(f Finding) bool { return f.Rule == Secret && f.File == found.File }; {
+		case slices.ContainsFunc(r.Findings, isKnown):
+		case isTest(strings.TrimPrefix(found.File, r.Overlay.Dir)): // tests need what looks real
+			r.note(found)
+		default:
+			r.add(Secret, found)
+		}
+	}
+}
+
+func isTest(path string) bool {
+	words := strings.FieldsFunc(path, func(r rune) bool { return !unicode.IsLetter(r) })
+	return len(sets.Among(words, []string{"test", "tests", "testdata", "fixtures"})) > 0
 }
 
 // sortLosses makes a finding of each resource and guard that a named host loses, and keeps the other losses.
-func (r *review) sortLosses(losses []adapters.Loss) {
+func (r *review) sortLosses(resources []*schema.Resource) {
 	sources := map[schema.ID]diag.Position{}
-	for _, resource := range slices.Concat(r.Set.Resources, r.Set.Guidance) {
+	for _, resource := range resources {
 		sources[resource.ID()] = resource.Source
 	}
-	for _, loss := range losses {
+	for _, loss := range r.Examination.Losses {
 		loss.What = audit.MaskText(loss.What)
 		if !r.isStrict || !loss.Omitted && loss.Code != adapters.LossGuard {
-			r.Losses = append(r.Losses, loss)
+			r.Result.Losses = append(r.Result.Losses, loss)
 			continue
 		}
 		rule, format := LostGuard, "%s does not hold on %s: %s"

@@ -3,32 +3,58 @@ package resolve
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/parallel"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/internal/source/overlay"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
 )
 
-// Examine is [Resolve] for a declaration of one local overlay, by [overlay.Examine]. It fetches and audits nothing.
+// Examination is that of an overlay, with what auditing and rendering it have found.
+type Examination struct {
+	*overlay.Examination
+	Hidden   []audit.Report // a file may be among them twice: in a resource, and in the overlay's installed copy
+	Secrets  []diag.Problem
+	Losses   []adapters.Loss
+	Warnings []diag.Problem // of rendering
+}
+
+// Examine is [Resolve] for a declaration of one local overlay, by [overlay.Examine]. It fetches nothing.
 // What git ignores is left out, as in a clone.
-func Examine(ctx context.Context, w *workspace.Workspace) (*overlay.Examination, adapters.Output, error) {
-	var none adapters.Output
+func Examine(ctx context.Context, w *workspace.Workspace) (*Examination, error) {
 	r, declarations, err := startResolving(w, Request{Sources: Cached})
 	if err != nil {
-		return nil, none, err
+		return nil, err
 	}
 	l, err := r.openLayer(ctx, declarations.Config, false)
 	if err != nil {
-		return nil, none, err
+		return nil, err
 	}
 	l.input.Ignores = r.ignores
-	e, err := overlay.Examine(l.input, overlay.Destination{Root: w.Root})
+	e := &Examination{}
+	e.Examination, err = overlay.Examine(l.input, overlay.Destination{Root: w.Root})
 	if err := cmp.Or(r.ignores.Err(), err); err != nil || e.Set == nil {
-		return e, none, err
+		return e, err
 	}
 	guards := lockedGuards(e.Set)
 	inheritBridge(l.Config, e.Set)
 	keepBridged(l.Config, e.Set, guards)
+	l.Set = *e.Set
+	resources := slices.Concat(l.Resources, l.Guidance)
+	for _, found := range slices.Concat(
+		parallel.Map(resources, func(resource *schema.Resource) audited { return r.auditResource(l, resource) }),
+		r.auditPrompts(l),
+		parallel.Map(l.Files, func(want state.Want) audited { return r.auditPlainFile(l, want) }),
+	) {
+		e.Hidden, e.Secrets = append(e.Hidden, found.hidden...), append(e.Secrets, found.secrets...)
+		e.Broken = append(e.Broken, diag.All(found.unmerged)...)
+	}
 	_, err = r.renderSet(r.renderInput(l, e.Set, l.Hosts), e.Set)
-	return e, adapters.Output{Losses: r.Losses, Warnings: r.Warnings}, err
+	e.Broken, e.Losses, e.Warnings = append(e.Broken, diag.All(err)...), r.Losses, r.Warnings
+	return e, nil
 }

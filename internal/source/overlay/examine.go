@@ -1,6 +1,7 @@
 package overlay
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"slices"
@@ -10,17 +11,19 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/cueval"
 	"github.com/dotpack/dotpack/internal/base/markdown"
+	"github.com/dotpack/dotpack/internal/source/plugin"
+	"github.com/dotpack/dotpack/value"
 )
 
 // Examination is one overlay as its author needs to see it: all that is sound in it, and every problem by its sort.
 type Examination struct {
 	Overlay
-	Set *Set // nil if the overlay could not be placed
+	Set *Set // nil if a manifest is broken
 
 	Broken      []diag.Problem // what fails a plan, or holds the overlay back
 	Slips       []diag.Problem
 	Unread      []diag.Problem // the other warnings of reading
-	Asides      []diag.Problem // what is left out, and may be meant to be
+	Asides      []diag.Problem // what is left out or unchecked, and may be no fault
 	Unreached   []diag.Problem // the references that break once it is installed
 	UnusedLocks []diag.Problem
 
@@ -49,8 +52,10 @@ func Examine(in Input, to Destination) (*Examination, error) {
 		}
 		return e, nil
 	}
+	e.sortDraftErrors(l)
+	l.sampleOptions()
 	l.read(loaders)
-	e.Broken, l.errs = diag.All(errors.Join(l.errs...)), nil
+	e.Broken, l.errs = append(e.Broken, diag.All(errors.Join(l.errs...))...), nil
 	e.Needs = slices.Clone(l.manifest.requires)
 	for _, dependency := range l.dependencies() {
 		e.Needs = append(e.Needs, dependency.Name)
@@ -59,7 +64,10 @@ func Examine(in Input, to Destination) (*Examination, error) {
 		k.pattern.used = k.pattern.used || len(e.Needs) > 0
 	}
 	ofReading := len(l.warnings)
-	e.Set, err = (&Content{loaders}).Place(to)
+	content := &Content{loaders}
+	if e.Set, err = content.Place(to); err != nil {
+		e.Set = &Set{Resources: content.Resources()}
+	}
 	e.Overlay, e.Broken = l.Overlay, append(e.Broken, diag.All(err)...)
 	e.sort(l, ofReading)
 	if l.CUE != nil {
@@ -69,6 +77,46 @@ func Examine(in Input, to Destination) (*Examination, error) {
 		return !slices.ContainsFunc(e.Inner, func(dir string) bool { return strings.HasPrefix(it.from.path(), dir+"/") })
 	})
 	return e, nil
+}
+
+// sortDraftErrors files the errors of an overlay.cue that was evaluated with samples. A sample need not meet its
+// input's constraint, so an error where such an input is used proves nothing.
+func (e *Examination) sortDraftErrors(l *loader) {
+	form := l.manifest.form
+	if form == nil {
+		return
+	}
+	mayBeUnfit := slices.ContainsFunc(form.Inputs, func(in cueval.Input) bool {
+		return in.IsRequired && strings.ContainsAny(in.Constraint, "~<>=([&")
+	})
+	data, _ := l.tree.bytes(l.tree.child(l.tree.root, cueFile)) // it has just been read
+	lines := strings.Split("\n"+string(data), "\n")
+	for _, found := range diag.All(form.Err()) {
+		if mayBeUnfit && found.Line < len(lines) && strings.Contains(lines[found.Line], "inputs.") {
+			found.Message = "cannot be checked with samples for its inputs: " + found.Message
+			e.Asides = append(e.Asides, found)
+		} else {
+			e.Broken = append(e.Broken, found)
+		}
+	}
+}
+
+// sampleOptions gives a value to each option of a plugin that has none, unless plugins disagree about its key.
+func (l *loader) sampleOptions() {
+	var options []plugin.Option
+	for _, p := range plugin.Discover(pluginFiles{l.tree}, l.in.HostNames).Plugins {
+		options = append(options, p.Options...)
+	}
+	for _, o := range options {
+		for _, sample := range []value.Value{value.String("sample"), value.Bool(false), cmp.Or(o.Min, o.Max, "1")} {
+			refuses := func(other plugin.Option) bool {
+				return other.Key == o.Key && (other.IsSensitive || !other.Accepts(sample))
+			}
+			if o.Default == nil && !slices.ContainsFunc(options, refuses) {
+				l.declared.With = l.declared.With.With(o.Key, sample)
+			}
+		}
+	}
 }
 
 // sort files the loader's warnings, the first of which were given in reading.
