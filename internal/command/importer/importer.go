@@ -85,12 +85,15 @@ type Result struct {
 	Pending int
 	// Converted is set if the sources came from another tool, so that hosts have yet to get them.
 	Converted bool
+	Tool      string // that tool
 	// InPlace is set if the sources stay where hosts have them.
 	InPlace bool
 	// Differing lists the copies that stay the user's, since they mean something else than the source in place.
 	Differing []Difference
 	// Untaken is what else hosts have, by reason.
 	Untaken []Untaken
+	// MissedMemory lists the hand-written memory files that a declared host does not load.
+	MissedMemory []string
 	// Tools are the other tools that are in use.
 	Tools []migrate.Use
 

@@ -13,6 +13,7 @@ import (
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/internal/kind"
+	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
@@ -45,6 +46,10 @@ func (t *trial) describeRest(result *Result, after *pipeline.Inspection) {
 	s := &survey{
 		trial: t, after: after, owners: map[string][]string{}, isMemory: map[string]bool{},
 		known: map[string]bool{}, around: map[string]bool{},
+	}
+	s.nameMemory(result)
+	if t.options.Memory && !t.options.InPlace { // it was not asked for the rest
+		return
 	}
 	s.nameSettings()
 	if !t.w.Root.User { // there, hosts' folders also hold sessions and credentials
@@ -114,7 +119,7 @@ func (s *survey) know(name string) {
 }
 
 func (s *survey) findKnown(result *Result) {
-	names := slices.Concat(result.Memory, s.coveredMemory, s.w.DeclarationFiles(), s.w.HostFiles())
+	names := slices.Concat(result.Memory, s.w.DeclarationFiles(), s.w.HostFiles())
 	names = append(names, path.Join(s.w.Root.Store, "overlays"))
 	for _, o := range s.after.Resolved.Layers[0].Config.Overlays {
 		names = append(names, s.w.Expand(o.Source))
@@ -127,6 +132,11 @@ func (s *survey) findKnown(result *Result) {
 	}
 	for _, problem := range s.left {
 		names = append(names, problem.File)
+		for _, folder := range prefixes(path.Dir(problem.File)) { // one file can leave its whole skill
+			if skill := path.Join(folder, resource.SkillFile); s.placeOf(folder) != "" && s.isPresent(skill) {
+				names = append(names, skill)
+			}
+		}
 	}
 	for _, difference := range result.Differing {
 		names = append(names, s.w.Argument(difference.Path))
@@ -222,10 +232,8 @@ func (s *survey) nameNested(file string) {
 		switch place := s.placeOf(rest); {
 		case place == "":
 			continue
-		case s.isMemory[rest] && s.options.Memory:
-			s.name(file, "Memory that --memory passes over", "add those that hosts should get to paths: memory")
 		case s.isMemory[rest]:
-			s.name(file, "Memory in subfolders, which stays yours", MemoryFix)
+			s.nameOtherMemory(file)
 		default:
 			top := prefixes(rest)[0]
 			if top != rest {
@@ -237,9 +245,6 @@ func (s *survey) nameNested(file string) {
 		return
 	}
 }
-
-// MemoryFix says how hand-written memory reaches every host.
-const MemoryFix = "`dotpack import --memory` gives it to the hosts that would not read it"
 
 // nothingFound explains an import that has no host to read.
 func nothingFound(w *workspace.Workspace) error {

@@ -1,7 +1,6 @@
 package migrate
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -27,29 +26,18 @@ type Use struct {
 // Detect returns the other tools that are in use. Nothing that it finds is an error.
 func Detect(w *workspace.Workspace) []Use {
 	c := &conversion{w: w, readGuard: disk.NewReadGuard(w.FS)}
-	under := func(variable, otherwise, name string) string {
-		return filepath.Join(cmp.Or(w.Getenv(variable), filepath.Join(w.Home, otherwise)), name)
-	}
-	signs := map[string][]string{
-		"ruler": {w.Root.Abs(".ruler")}, "rulesync": {w.Root.Abs(".rulesync")}, "skills": {w.Root.Abs("skills-lock.json")},
-	}
-	if w.Root.User {
-		signs = map[string][]string{
-			"ruler": {under("XDG_CONFIG_HOME", ".config", "ruler")}, "rulesync": {filepath.Join(w.Home, ".rulesync")},
-			"skills": {
-				under("XDG_STATE_HOME", ".agents", "skills/.skill-lock.json"), filepath.Join(w.Home, ".agents/.skill-lock.json"),
-			},
-		}
+	signs := map[string]string{
+		"ruler": c.rulerDir(), "rulesync": filepath.Join(w.Root.Dir, ".rulesync"), "skills": skillsLock(w),
 	}
 	// dotpack keeps its own overlays in the same folder.
 	store := w.Root.Abs(w.Root.Store)
 	if !w.Declared || c.dotagentsBlock(filepath.Join(store, "AGENTS.md")) != "" {
-		signs["dotagents"] = []string{filepath.Join(store, "overlays")}
+		signs["dotagents"] = filepath.Join(store, "overlays")
 	}
 	var uses []Use
 	for _, tool := range Tools() {
-		if at := slices.IndexFunc(signs[tool], c.exists); at >= 0 {
-			uses = append(uses, Use{Tool: tool, Path: w.Display(signs[tool][at]), Commands: []string{ImportCommand(tool)}})
+		if sign := signs[tool]; sign != "" && c.exists(sign) {
+			uses = append(uses, Use{Tool: tool, Path: w.Display(sign), Commands: []string{ImportCommand(tool)}})
 		}
 	}
 	if use, ok := c.apm(); ok {

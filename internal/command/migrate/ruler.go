@@ -15,11 +15,15 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func fromRuler(c *conversion) error {
-	dir := filepath.Join(c.w.Root.Dir, ".ruler")
+func (c *conversion) rulerDir() string {
 	if c.w.Root.User {
-		dir = filepath.Join(cmp.Or(c.w.Getenv("XDG_CONFIG_HOME"), filepath.Join(c.w.Home, ".config")), "ruler")
+		return filepath.Join(cmp.Or(c.w.Getenv("XDG_CONFIG_HOME"), filepath.Join(c.w.Home, ".config")), "ruler")
 	}
+	return filepath.Join(c.w.Root.Dir, ".ruler")
+}
+
+func fromRuler(c *conversion) error {
+	dir := c.rulerDir()
 	if !c.exists(dir) {
 		return c.nothingIn(dir)
 	}

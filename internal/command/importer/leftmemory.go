@@ -1,0 +1,40 @@
+package importer
+
+import (
+	"slices"
+
+	"github.com/dotpack/dotpack/internal/base/sets"
+)
+
+// MemoryFix says how hand-written memory reaches every host.
+const MemoryFix = "`dotpack import --memory` gives it to the hosts that would not read it"
+
+// nameMemory names the memory files that are no sources, unless the result does.
+func (s *survey) nameMemory(result *Result) {
+	files := s.w.MemoryFiles()
+	var settled []string
+	for _, f := range files {
+		if f.IsDeclared || s.options.Memory { // that takes each, or says why not
+			settled = append(settled, f.Path)
+		}
+	}
+	for _, f := range files {
+		switch s.know(f.Path); {
+		case slices.Contains(settled, f.Path), slices.Contains(settled, f.SameAs):
+			result.Memory = sets.Without(result.Memory, []string{f.Path})
+		case slices.Contains(result.Memory, f.Path):
+		case f.Why != "":
+			s.nameOtherMemory(f.Path)
+		default:
+			s.name(f.Path, "Hand-written memory, which stays yours", MemoryFix)
+		}
+	}
+	if !s.options.Memory {
+		result.MissedMemory = s.missedMemory()
+	}
+}
+
+func (s *survey) nameOtherMemory(file string) {
+	s.name(file, "Memory that --memory would pass over, as it does samples and near copies",
+		"if hosts should get it, add it to paths: memory of an overlay in place")
+}
