@@ -30,6 +30,7 @@ func (j *job) draftSkill(d *draft) error {
 			return diag.InFile(j.Resource.Source.File, err)
 		}
 	}
+	j.avoidSecondCopy(d)
 	j.preferOwnFolder(d)
 	files, fields, err := j.withHostBlocks(d)
 	if err != nil {

@@ -2,11 +2,11 @@ package resolve
 
 import (
 	"cmp"
-	"fmt"
 	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
@@ -50,21 +50,30 @@ func (r *resolver) formOf(place scan.Place) *adapters.Host {
 	return cmp.Or(scan.OwnerAmong(r.w.Registry, writers, place), place.Owner)
 }
 
-// sightings returns where a host finds a real file of a kind, its own place first.
-func (r *resolver) sightings(name string, k schema.Kind, location string) []sighting {
+// sightings is all that a host finds of a kind, that in its own place first.
+type sightings struct{ byLocation, byName map[string][]sighting }
+
+func (r *resolver) sightings(name string, k schema.Kind) sightings {
 	if r.hostFiles == nil {
-		r.hostFiles, r.seen = scan.Open(r.confined(), r.w.Registry, r.w.Root), map[hostKind]map[string][]sighting{}
+		r.hostFiles, r.seen = scan.Open(r.confined(), r.w.Registry, r.w.Root), map[hostKind]sightings{}
 	}
-	key := hostKind{name, k}
-	if host, known := r.w.Registry.Host(name); known && r.seen[key] == nil {
-		r.seen[key] = map[string][]sighting{}
+	all, isListed := r.seen[hostKind{name, k}]
+	if host, known := r.w.Registry.Host(name); known && !isListed {
+		all = sightings{map[string][]sighting{}, map[string][]sighting{}}
 		for _, listing := range scan.Kind(r.hostFiles, host, k) {
-			for _, item := range listing.Items {
-				r.seen[key][item.Location] = append(r.seen[key][item.Location], sighting{item, host})
+			for i := 0; listing.Place.Kind == k && i < len(listing.Items); i++ {
+				s := sighting{listing.Items[i], host}
+				all.byLocation[s.Location] = append(all.byLocation[s.Location], s)
+				called := s.Called
+				if kind.Of(k).Shape == kind.Tree {
+					called = s.Name
+				}
+				all.byName[called] = append(all.byName[called], s)
 			}
 		}
+		r.seen[hostKind{name, k}] = all
 	}
-	return r.seen[key][location]
+	return all
 }
 
 // confinedFS hides what lies outside a project, where a stranger's link could lead a search anywhere.
@@ -122,12 +131,13 @@ func (r *resolver) placeReaders(in *adapters.Input, sources []*schema.Resource) 
 		places := map[string]adapters.Place{}
 		all[id] = map[string]sighting{}
 		for _, host := range source.Hosts {
-			found := r.sightings(host, source.Kind, source.Source.File)
+			found := r.sightings(host, source.Kind).byLocation[source.Source.File]
 			at := slices.IndexFunc(found, func(s sighting) bool { return s.serves(source) })
 			if at < 0 {
 				at = slices.IndexFunc(found, sighting.blocksCopy)
 			}
-			if own, hasCopy := imported[id][host]; at >= 0 && (!hasCopy || r.View.Real(own.Path) == r.View.Real(found[at].Path)) {
+			own, hasCopy := imported[id][host]
+			if at >= 0 && (!hasCopy || r.View.Real(own.Path) == r.View.Real(found[at].Path)) {
 				all[id][host], places[host] = found[at], adapters.Place{Path: found[at].Path}
 			} else if hasCopy {
 				places[host] = own
@@ -147,7 +157,7 @@ func (s sighting) serves(source *schema.Resource) bool {
 	return s.Loads() && (!s.Place.Foreign || isAsMeant && isSameSyntax)
 }
 
-// blocksCopy reports whether a source lies where its host's copy would go, so that a host which refuses it goes without.
+// blocksCopy reports whether a source lies where the host's copy would go. If it refuses that, it goes without.
 func (s sighting) blocksCopy() bool {
 	return s.Place.Written && !s.Has(scan.OtherSuffix)
 }
@@ -175,19 +185,26 @@ func (r *resolver) withoutOwnCopies(out *adapters.Output, all readers, sources [
 	})
 	out.Losses = slices.DeleteFunc(out.Losses, all.isFalse)
 	for _, source := range sources {
-		for _, host := range served[source.ID()] {
-			found := r.sightings(host, source.Kind, source.Source.File)
-			loads := len(found) == 0 || slices.ContainsFunc(found, func(s sighting) bool { return s.Loads() })
-			r.Readings = append(r.Readings, Reading{source.ID(), host, source.Source.File, loads})
-			if loads {
-				continue
-			}
+		r.noteReadings(source, served[source.ID()])
+	}
+}
+
+// noteReadings records the hosts that get no copy of a source, and warns of those that refuse it.
+func (r *resolver) noteReadings(source *schema.Resource, hosts []string) {
+	refusers, fixes := map[string][]string{}, map[string]string{} // by cause
+	for _, host := range hosts {
+		found := r.sightings(host, source.Kind).byLocation[source.Source.File]
+		loads := len(found) == 0 || slices.ContainsFunc(found, func(s sighting) bool { return s.Loads() })
+		if r.Readings = append(r.Readings, Reading{source.ID(), host, source.Source.File, loads}); !loads {
 			fault := found[0].Refused[0]
-			r.warnOnce(diag.Problem{
-				Position: diag.Position{File: source.Source.File}, Resource: string(source.ID()), Mend: fault.Fix,
-				Message: fmt.Sprintf("%s does not load this source, which %s", host, fault.Cause),
-			})
+			refusers[fault.Cause], fixes[fault.Cause] = append(refusers[fault.Cause], host), fault.Fix
 		}
+	}
+	for _, cause := range slices.Sorted(maps.Keys(refusers)) {
+		r.warnOnce(diag.Problem{
+			Position: diag.Position{File: source.Source.File}, Resource: string(source.ID()), Mend: fixes[cause],
+			Message: cause + ", so it is not loaded by " + strings.Join(refusers[cause], ", "),
+		})
 	}
 }
 

@@ -1,19 +1,21 @@
 package resolve
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
 
-// After a destroy, or with the ledger lost, the folders of an overlay in place hold copies that no claim names.
+// After a destroy, or with the ledger lost, the hosts' folders hold copies of sources in place that no claim names.
 
-// importNamesakes makes an imported copy of each file that has the id of an earlier source, and means the same.
+// importNamesakes makes an imported copy of each file that has the id of a source, and means the same.
 func (r *resolver) importNamesakes(l *Layer, in adapters.Input) {
 	sources := sourcesInPlace(&l.Set, in.Resources)
 	if sources == nil {
@@ -21,31 +23,43 @@ func (r *resolver) importNamesakes(l *Layer, in adapters.Input) {
 	}
 	imported, copies := r.importedPlaces(), NewImportedCopies(r.w, r.Resolved)
 	for _, source := range sources {
-		id := source.ID()
-		for _, location := range l.overlay(source.Overlay).InPlace.Namesakes[id] {
-			claim := state.Claim{Resource: id, Form: state.FormFile}
-			for _, host := range source.Hosts {
-				_, hasCopy := imported[id][host]
-				for _, s := range r.sightings(host, source.Kind, location) {
-					if !hasCopy && !s.Place.Foreign && !slices.Contains(claim.Hosts, host) {
-						claim.Hosts = append(claim.Hosts, host)
-						claim.Path = r.View.Real(s.Path)
-					}
-				}
-			}
-			switch {
-			case claim.Hosts == nil:
-			case r.isEqualCopy(copies, in, source, claim):
+		hosts := sets.Without(source.Hosts, slices.Collect(maps.Keys(imported[source.ID()])))
+		for _, claim := range r.namesakes(l, source, hosts) {
+			isIn := func(folder string) bool { return disk.Within(folder, r.w.Root.Abs(claim.Path)) }
+			if r.isEqualCopy(copies, in, source, claim) {
 				r.request.Importing = append(slices.Clip(r.request.Importing), claim)
-			default:
+			} else if slices.ContainsFunc(l.overlay(source.Overlay).InPlace.Paths, isIn) {
 				r.warnOnce(diag.Problem{
-					Position: diag.Position{File: location}, Resource: string(id),
-					Message: "differs from " + r.w.Display(source.Source.File) + ", which is the source of " + string(id),
-					Mend:    "make them equal, or delete one; to keep both, put " + strings.Join(claim.Hosts, ", ") + " under except",
+					Position: diag.Position{File: claim.Path}, Resource: string(source.ID()),
+					Message: "differs from " + r.w.Display(source.Source.File) + ", the source of " + string(source.ID()),
+					Mend: "make them equal, or delete one; to keep both, put " + strings.Join(claim.Hosts, ", ") +
+						" under except",
 				})
 			}
 		}
 	}
+}
+
+// namesakes returns the unclaimed files with a source's name in the hosts' own places, the first for each host.
+func (r *resolver) namesakes(l *Layer, source *schema.Resource, hosts []string) []state.Claim {
+	var found []state.Claim
+	for _, host := range hosts {
+		all := r.sightings(host, source.Kind).byName[source.Name]
+		at := slices.IndexFunc(all, func(s sighting) bool {
+			return !s.Place.Foreign && s.Location != source.Source.File && !l.input.Places.IsCopy(s.Location) &&
+				(r.w.Root.User || l.input.Ignores == nil || l.input.Ignores.Rule(s.Location, false) == nil)
+		})
+		if at < 0 {
+			continue
+		}
+		name := r.View.Real(all[at].Path)
+		if known := slices.IndexFunc(found, func(claim state.Claim) bool { return claim.Path == name }); known >= 0 {
+			found[known].Hosts = append(found[known].Hosts, host)
+		} else {
+			found = append(found, state.Claim{Resource: source.ID(), Form: state.FormFile, Path: name, Hosts: []string{host}})
+		}
+	}
+	return found
 }
 
 // isEqualCopy reports whether what lies at a claim means what the source would be rendered as there.

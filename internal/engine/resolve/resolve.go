@@ -75,9 +75,9 @@ type resolver struct {
 	ignores      *gitrepo.Ignores
 	isSurvey     bool // its caller follows submodules
 
-	// What the hosts find in their folders, once a source in place asks. The inner key is a real location.
+	// What the hosts find in their folders, once a source in place asks.
 	hostFiles *scan.Files
-	seen      map[hostKind]map[string][]sighting
+	seen      map[hostKind]sightings
 }
 
 // Resolve works out what the declarations call for.

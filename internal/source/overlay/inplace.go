@@ -39,8 +39,6 @@ type InPlace struct {
 	// Sources has the real file of each selected source, broken or not, and all that it takes up: a skill's folder.
 	Sources map[string]string
 	Broken  []schema.ID // the copies of these stay as they are
-	// Namesakes has the real files that come after the source of their id.
-	Namesakes map[schema.ID][]string
 }
 
 // openInPlace reads no manifest, and keeps dotpack's copies out of the tree.
@@ -56,7 +54,7 @@ func (l *loader) openInPlace() error {
 	if d.Files != "" && d.Files != schema.FilesNone {
 		return problem(l.at("files"), "remove files", "an overlay in place has no plain files")
 	}
-	l.InPlace, l.Files = &InPlace{Sources: map[string]string{}, Namesakes: map[schema.ID][]string{}}, schema.FilesNone
+	l.InPlace, l.Files = &InPlace{Sources: map[string]string{}}, schema.FilesNone
 	l.layout.Discovery = &plugin.Discovery{}
 	l.rank()
 	return nil
@@ -76,7 +74,8 @@ func (f *finder) findInPlace() {
 				f.inPlacePath(info, pattern, f.at("paths", string(info.Kind), strconv.Itoa(i)))
 			}
 		default:
-			f.fail(problem(f.at("paths", string(info.Kind)), "declare them under "+info.Field+", as `dotpack import --in-place` does",
+			f.fail(problem(f.at("paths", string(info.Kind)),
+				"declare them under "+info.Field+", as `dotpack import --in-place` does",
 				"the kind %s lies in files that dotpack edits, so it cannot be a source in place", info.Kind))
 		}
 	}
@@ -101,7 +100,8 @@ func (f *finder) inPlacePath(info kind.Info, written string, at diag.Position) {
 	top, refused := f.tree.find(name), len(f.tree.refused)
 	if top == nil {
 		if f.formAt(info.Kind, name) == nil {
-			f.warn(at, "correct the path, or remove it", "there is no %q, and no host keeps the kind %s there", written, info.Kind)
+			f.warn(at, "correct the path, or remove it",
+				"there is no %q, and no host keeps the kind %s there", written, info.Kind)
 		}
 		return
 	}
@@ -172,8 +172,6 @@ func (l *loader) firstOfEach(candidates []*candidate) []*item {
 		for _, it := range c.items() {
 			if id := it.ID(); first[id] == nil || first[id] == c {
 				first[id], kept = c, append(kept, it)
-			} else {
-				l.InPlace.Namesakes[id] = append(l.InPlace.Namesakes[id], c.location())
 			}
 		}
 	}

@@ -68,7 +68,7 @@ func TestWhatOnlyLooksLikeASlipIsQuiet(t *testing.T) {
 		"agent/design.md":         "",
 		"hooks/config.json":       `{"level": 1}`,
 		"hooks/hooks-alpha.json":  aGuard,
-		"hooks/a.sample.json": aGuard,
+		"hooks/a.sample.json":     aGuard,
 		"skills/INDEX.md":         "# Skills",
 		"skills/s/skill.md":       skill,
 		"skills/s/command/doc.md": "",
