@@ -89,17 +89,21 @@ func (d *draft) declareInPlace(e *declaration.Editor, versions []*version) error
 	wanted := d.narrowed(o, versions)
 	wanted.Paths = d.paths(o.Paths, versions)
 	wanted.Exclude = slices.Concat(o.Exclude, slices.Sorted(maps.Keys(d.excluded)))
-	var err error
-	if declared != nil {
-		err = e.EditEntry(value.Path{"overlays", o.Name}, inPlaceFields(o), inPlaceFields(wanted))
-	} else if len(wanted.Paths) > 0 {
-		err = e.AddOverlay(wanted)
-	}
+	wanted.Patches = nil
 	for _, v := range versions {
-		for _, field := range v.patch {
-			if err == nil {
-				err = e.EditEntry(value.Path{"overlays", o.Name, "patch", string(v.ID())}, nil, value.Map{field})
-			}
+		if v.patch != nil {
+			wanted.Patches = append(wanted.Patches, schema.Patch{ID: v.ID(), Fields: v.patch})
+		}
+	}
+	if declared == nil && len(wanted.Paths) == 0 {
+		return nil
+	} else if declared == nil {
+		return e.AddOverlay(wanted)
+	}
+	err := e.EditEntry(value.Path{"overlays", o.Name}, inPlaceFields(o), inPlaceFields(wanted))
+	for _, patch := range wanted.Patches {
+		if err == nil {
+			err = e.EditEntry(value.Path{"overlays", o.Name, "patch", string(patch.ID)}, nil, patch.Fields)
 		}
 	}
 	return err

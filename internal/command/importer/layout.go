@@ -179,6 +179,9 @@ func (d *draft) narrowed(o schema.Overlay, versions []*version) schema.Overlay {
 		if v.first == nil {
 			lacking = sets.Without(lacking, reachedBefore)
 		}
+		if d.options.Memory && o.InPlace && !staysInPlace(v.Kind) { // the flag asks that new hosts get the memory
+			lacking = nil
+		}
 		listed := expand(except[glob])
 		if wanted := sets.Union(sets.Without(listed, v.hosts()), lacking); len(wanted) == 0 {
 			delete(except, glob)

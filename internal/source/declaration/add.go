@@ -192,5 +192,8 @@ func (s *source) overlayFields(o schema.Overlay) []string {
 	add(o.AcceptHiddenText != nil, "acceptHiddenText", list(o.AcceptHiddenText))
 	add(len(o.With) > 0, "with", s.format(o.With))
 	add(len(o.Trust) > 0, "trust", list(o.Trust))
+	for _, patch := range o.Patches {
+		add(true, "patch", s.formatField(string(patch.ID), patch.Fields))
+	}
 	return fields
 }
