@@ -10,6 +10,7 @@ import (
 
 	"github.com/dotpack/dotpack/internal/base/expansion"
 	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/declaration"
 	"github.com/dotpack/dotpack/schema"
@@ -170,11 +171,11 @@ func (j *job) isLink(a *area) bool {
 // unless it keeps a differing copy.
 func (d *draft) shareSources() {
 	for _, v := range d.versions {
-		f, hosts := v.first, d.hosts
-		if f == nil {
-			f, hosts = d.sourceCopies[v.ID()], sets.Without(d.hosts, d.before.hosts)
+		hosts := d.hosts
+		if v.first == nil {
+			hosts = sets.Without(d.hosts, d.before.hosts)
 		}
-		if f == nil || v.overlay != d.inPlace {
+		if v.overlay != d.inPlace || len(hosts) == 0 {
 			continue
 		}
 		for _, own := range d.differing {
@@ -182,10 +183,23 @@ func (d *draft) shareSources() {
 				hosts = sets.Without(hosts, own.owners)
 			}
 		}
-		for _, host := range sets.Among(sets.Union(f.readers, f.area.others), hosts) {
+		for _, host := range sets.Among(d.loaders(v), hosts) {
 			if !d.serves(v.ID(), host) && !d.withheld[hostPart{v.ID(), host}] {
 				v.copies[host] = nil
 			}
 		}
 	}
+}
+
+// loaders returns the hosts that find a source in place where it lies.
+func (j *job) loaders(v *version) []string {
+	if f := cmp.Or(v.first, j.sourceCopies[v.ID()]); f != nil {
+		return sets.Union(f.readers, f.area.others)
+	}
+	for _, a := range j.areas { // the folder of a host that is not chosen was not searched
+		if a.kind == v.Kind && disk.Within(j.w.Root.Abs(a.path), v.Source.File) {
+			return sets.Union(a.readers, a.others)
+		}
+	}
+	return nil
 }
