@@ -292,11 +292,11 @@ func (p *Printer) afterImport(r *importer.Result) {
 	default:
 		p.Notice("next: commit the new files, and from now on edit the sources and run `dotpack apply`" + undo)
 	}
-	if r.Converted && len(r.Cleaned) == 0 {
-		p.Notice("`" + migrate.ImportCommand(r.Tool) + " --clean` removes what " + r.Tool + " generated")
+	if r.Uncleaned != "" {
+		p.Notice("`" + migrate.ImportCommand(r.Uncleaned) + " --clean` removes what " + r.Uncleaned + " generated")
 	}
 	if isInPlace {
-		p.Notice("edit each source in the place shown above; `dotpack apply` carries an edit to the other hosts")
+		p.Notice("go on editing the sources where they are; `dotpack apply` carries an edit to the other hosts")
 		p.Notice("to add a host, put its name under hosts in " + r.Declaration + " and run `dotpack apply`")
 	}
 }

@@ -19,7 +19,10 @@ func fromTool(ctx context.Context, w *workspace.Workspace, options Options) (*Re
 	}
 	result := &Result{Hosts: converted.Hosts, Left: converted.Left, TakeOver: converted.TakeOver, Converted: true}
 	result.Writes, result.Changes = converted.Writes, converted.Changes
-	result.Tool, result.Cleaned, result.Pending = options.From, converted.Cleaned, converted.Pending
+	result.Cleaned, result.Pending = converted.Cleaned, converted.Pending
+	if !options.Clean {
+		result.Uncleaned = options.From
+	}
 	if len(result.Writes) == 0 {
 		return result, nil
 	}

@@ -85,7 +85,8 @@ type Result struct {
 	Pending int
 	// Converted is set if the sources came from another tool, so that hosts have yet to get them.
 	Converted bool
-	Tool      string // that tool
+	// Uncleaned is that tool, unless its output was to be removed too.
+	Uncleaned string
 	// InPlace is set if the sources stay where hosts have them.
 	InPlace bool
 	// Differing lists the copies that stay the user's, since they mean something else than the source in place.

@@ -139,7 +139,7 @@ func (s *survey) findKnown(result *Result) {
 		}
 	}
 	for _, difference := range result.Differing {
-		names = append(names, s.w.Argument(difference.Path))
+		names = append(names, difference.Path)
 	}
 	for _, r := range s.after.Resolved.Layers[0].Resources {
 		names = append(names, r.Source.File)
