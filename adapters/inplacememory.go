@@ -229,7 +229,7 @@ func (l *linker) copySource(s *memorySource) {
 	l.out.Losses = append(l.out.Losses, s.losses...)
 }
 
-// isImportable tells what an import names from a word such as @types/node. What lies outside the scope is not looked at.
+// isImportable tells what an import names from a word such as @types/node. It looks at no file outside the scope.
 func (l *linker) isImportable(file string) bool {
 	if !inScope(file, l.Scope) {
 		return isUserPath(file) || path.Ext(file) == ".md"
