@@ -53,6 +53,7 @@ func packAs(t *testing.T, project *testenv.Project, format string, args ...strin
 
 func TestAPackReadsBackAsItsOverlayLessTheLosses(t *testing.T) {
 	t.Parallel()
+	testenv.Slow(t)
 	// applied returns the ids of the resources that a folder gives, and the files that Claude Code then has.
 	applied := func(t *testing.T, source testenv.Tree) (ids []string, files testenv.Tree) {
 		t.Helper()
@@ -79,6 +80,7 @@ func TestAPackReadsBackAsItsOverlayLessTheLosses(t *testing.T) {
 		for _, loss := range packAs(t, author, format, "--out", format).Losses {
 			want = slices.DeleteFunc(want, func(id string) bool { return loss.Omitted && id == loss.Resource })
 		}
+		author.Must(0, "lint", format)
 		got, files := applied(t, testenv.Read(t, filepath.Join(author.Dir, format)))
 		if !slices.Equal(got, want) || len(got) != count {
 			t.Errorf("%s gives %q, want the %d of %q", format, got, count, want)
@@ -111,7 +113,8 @@ func TestAPackHasTheSameBytesFromAnyCheckout(t *testing.T) {
 		packAs(t, one, format, "--out", format)
 		// Each run also finds the packs of those before it inside the overlay.
 		other.Must(0, "-C", "other name", "pack", "--as", format, "--out", "out/"+format)
-		want, got := testenv.Read(t, filepath.Join(one.Dir, format)), testenv.Read(t, filepath.Join(other.Dir, "other name/out", format))
+		want := testenv.Read(t, filepath.Join(one.Dir, format))
+		got := testenv.Read(t, filepath.Join(other.Dir, "other name/out", format))
 		if !maps.Equal(got, want) || len(want) < 5 {
 			t.Errorf("%s: got %q\nwant %q", format, got, want)
 		}
@@ -131,7 +134,8 @@ func TestAPacksFilesReachEachOther(t *testing.T) {
 			t.Errorf("%s: %s", format, skill)
 		}
 		linked := strings.TrimSpace(strings.TrimPrefix(files["skills/review/more.md"], "See "))
-		if info, err := os.Stat(filepath.Join(project.Dir, format, "skills/review", linked)); err != nil || info.Mode()&0o100 == 0 {
+		info, err := os.Stat(filepath.Join(project.Dir, format, "skills/review", linked))
+		if err != nil || info.Mode()&0o100 == 0 {
 			t.Errorf("%s: %s is no program: %v", format, linked, err)
 		}
 	}
@@ -180,7 +184,8 @@ func TestPackRefusesHiddenTextUnlessItIsAccepted(t *testing.T) {
 	for _, file := range []string{"commands/ship.md", "skills/review/more.md", "scripts/guard.sh"} {
 		project := testenv.NewProject(t, kitToPack())
 		testenv.Write(t, project.Dir, testenv.Tree{"kit/" + file: "Hi \U000E0072\U000E0075\U000E006E\n"})
-		if said := project.Must(1, "pack", "kit", "--as", "claude-plugin").Stderr; strings.Count(said, "--accept "+file) != 1 {
+		said := project.Must(1, "pack", "kit", "--as", "claude-plugin").Stderr
+		if strings.Count(said, "--accept "+file) != 1 {
 			t.Errorf("%s: %s", file, said)
 		}
 		if _, err := os.Stat(filepath.Join(project.Dir, "dist")); err == nil {

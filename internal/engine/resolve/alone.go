@@ -10,7 +10,8 @@ import (
 // InputAlone returns the input for reading the workspace's own folder as an overlay for one host, with no declaration.
 func InputAlone(w *workspace.Workspace, o schema.Overlay, host string) overlay.Input {
 	registry := w.BuiltIn()
-	config := &schema.Config{Overlays: []schema.Overlay{o}, Locate: func(...string) diag.Position { return diag.Position{} }}
+	config := &schema.Config{Overlays: []schema.Overlay{o}}
+	config.Locate = func(...string) diag.Position { return diag.Position{} }
 	in := overlay.Input{
 		FS: w.FS, Config: config, Sources: map[string]overlay.Source{o.Name: {Dir: w.Dir}},
 		Hosts: []string{host}, Expand: registry.Expand, Translator: translator{registry},

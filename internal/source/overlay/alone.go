@@ -39,7 +39,8 @@ func (c *Content) KeepScopedNames() {
 // isOwnPack reports whether a folder, with these entries, is a pack inside an overlay that has a manifest. Without a
 // manifest the source may be a collection of packs.
 func (t *tree) isOwnPack(dir *entry, listed []fs.DirEntry) bool {
-	if dir.parent == nil || !slices.ContainsFunc(listed, func(e fs.DirEntry) bool { return e.Name() == plugin.PackFolder }) {
+	marksPack := func(e fs.DirEntry) bool { return e.Name() == plugin.PackFolder }
+	if dir.parent == nil || !slices.ContainsFunc(listed, marksPack) {
 		return false
 	}
 	_, err := t.fsys.Lstat(filepath.Join(t.root.location, manifestFile))

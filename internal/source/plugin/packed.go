@@ -2,7 +2,6 @@ package plugin
 
 import (
 	"path"
-	"slices"
 
 	"github.com/dotpack/dotpack/internal/kind"
 )
@@ -32,7 +31,11 @@ func (d *Discovery) usePackedSources(p *Plugin, style Style) {
 			continue
 		}
 		p.Replaced[info.Kind] = true
-		p.Parts = slices.DeleteFunc(p.Parts, func(part *Part) bool { return part.Kind == info.Kind })
+		for _, part := range p.Parts {
+			if part.Kind == info.Kind {
+				part.Kind = ""
+			}
+		}
 		if dir := path.Join(p.Dir, PackFolder, info.Folder); d.has(dir) {
 			p.Parts = append(p.Parts, &Part{Kind: info.Kind, Path: dir})
 		}

@@ -49,7 +49,7 @@ type Plugin struct {
 
 // Part is a file, a folder, a glob or a piece of a manifest that holds resources of one kind.
 type Part struct {
-	Kind   schema.Kind
+	Kind   schema.Kind // empty for what is known, but not to be read
 	Path   string      // of the manifest, if Inline is set
 	Inline decode.Node // hooks, servers, or the text of a command
 	Name   string      // of its one resource, if the manifest gives that

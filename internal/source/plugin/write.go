@@ -91,9 +91,11 @@ func (f Format) Heads(about value.Map) map[string]value.Map {
 		manifest = manifest.With("keywords", value.Strings(keywords...))
 	}
 	if f.Style == Portable {
+		head := func(name string) value.Map {
+			return value.Map{pick.TextField("$schema", portableSchemas+name+".schema.json")}
+		}
 		return map[string]value.Map{
-			manifestName: slices.Concat(value.Map{pick.TextField("$schema", portableSchemas+"plugin.schema.json")}, manifest),
-			"mcp.json":   {pick.TextField("$schema", portableSchemas+"mcp.schema.json"), {Key: "mcpServers", Value: value.Map{}}},
+			manifestName: append(head("plugin"), manifest...), "mcp.json": head("mcp").With("mcpServers", value.Map{}),
 		}
 	}
 	marketplace := texts(about, "name", "description").With("owner", owner).With("plugins", value.List{entry})
