@@ -126,6 +126,7 @@ func TestEverySortOfLockedSkill(t *testing.T) {
 	_, url := skillsUpstream(t, tree{
 		"skills/react/SKILL.md": namedSkill("acme-react"), "skills/taste/SKILL.md": namedSkill("design"),
 		"deep/old/SKILL.md": namedSkill("old"), "skills/moved/SKILL.md": namedSkill("moved"),
+		"skills/moved/notes.md@": "../../notes.md", "notes.md": "Notes.\n",
 	})
 	lone, _ := gitSource(t, tree{"SKILL.md": namedSkill("lone")})
 	at := func(file string) lockEntry { return lockEntry{"source": url, "sourceType": "git", "skillPath": file} }
@@ -142,6 +143,7 @@ func TestEverySortOfLockedSkill(t *testing.T) {
 	}
 	all := map[string]lockEntry{}
 	files := tree{"tools/near/SKILL.md": namedSkill("near"), "node_modules/kit/skills/packed/SKILL.md": namedSkill("packed")}
+	files[".agents/skills/moved/notes.md"] = "Notes.\n"
 	for _, entries := range []map[string]lockEntry{taken, left} {
 		for name, entry := range entries {
 			all[name], files = entry, merged(files, installedByTheTool(name, namedSkill(name)))
@@ -151,7 +153,7 @@ func TestEverySortOfLockedSkill(t *testing.T) {
 	before := p.tree()
 	output := p.Must(0, "import", "--from", "skills", "-v").Output()
 	contains(t, output, "Imported 7 resources", `"gone"`, "lost not", `"site"`, `"far"`, `"option"`, `"secret"`)
-	lacks(t, output+p.read("dotpack.cue"), apiKey)
+	lacks(t, output+p.read("dotpack.cue"), apiKey, "edited")
 	p.Must(0, "check")
 	same(t, p.tree("dotpack.cue", ".dotpack"), before)
 

@@ -87,7 +87,7 @@ func (c *conversion) clean(resolved *resolve.Resolved) error {
 	return errors.Join(append(errs, cl.cleanIgnoreFile())...)
 }
 
-// mayChange reports whether a path is no source, is not dotpack's, and passes through no link, which may lead to either.
+// mayChange reports whether a path is no source and not dotpack's, and has no link in it, which may lead to either.
 func (cl *cleaning) mayChange(name string) bool {
 	place, err := cl.guard.Locate(name)
 	claim := cl.recorded[claims.At(name, nil, "")]
@@ -122,8 +122,8 @@ func (cl *cleaning) judge(host *adapters.Host, item *scan.Item) {
 	}
 	for _, r := range cl.served[host.Name] {
 		// The tools join a nested name with a dash, where a host has no subfolders.
-		if stem, _, _ := strings.Cut(path.Base(item.Name), "."); !strings.HasSuffix("-"+item.Name, "-"+path.Base(r.Name)) &&
-			stem != path.Base(r.Name) {
+		stem, _, _ := strings.Cut(path.Base(item.Name), ".")
+		if name := path.Base(r.Name); stem != name && !strings.HasSuffix("-"+path.Base(item.Name), "-"+name) {
 			continue
 		}
 		switch {
@@ -177,7 +177,7 @@ func (cl *cleaning) judgeHooks(host *adapters.Host, item *scan.Item) {
 			isWiring := cl.tool == dotagents && strings.Contains(scan.CommandOf(handler), dotagentsHook)
 			return !isWiring && !isHookOf(served, event, group.Value, handler)
 		}
-		kept := slices.DeleteFunc(slices.Clone(group.Handlers()), func(handler value.Value) bool { return !isKept(handler) })
+		kept := slices.DeleteFunc(slices.Clone(group.Handlers()), func(v value.Value) bool { return !isKept(v) })
 		if slices.ContainsFunc(kept, func(handler value.Value) bool { return runs(served, scan.CommandOf(handler)) }) {
 			cl.doubts[item.Path] = true
 		}
@@ -272,5 +272,6 @@ func (c *conversion) patch(location string, document value.Map, part string) err
 	if document == nil && !regexp.MustCompile(`(?m)(^|\s)(#|//|/\*)`).Match(data) {
 		return c.remove(location, 2)
 	}
-	return c.rewrite(location, part, func(data []byte) ([]byte, error) { return format.Patch(data, append(value.Map{}, document...)) })
+	want := append(value.Map{}, document...)
+	return c.rewrite(location, part, func(data []byte) ([]byte, error) { return format.Patch(data, want) })
 }

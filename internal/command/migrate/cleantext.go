@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/backends"
+	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/state"
 )
 
@@ -23,7 +24,8 @@ func (cl *cleaning) cleanMemory() error {
 	for _, name := range slices.Sorted(maps.Keys(texts)) {
 		rest := cl.view.Text(name)
 		// The longest goes first, since it may hold another.
-		for _, body := range slices.SortedFunc(slices.Values(texts[name]), func(a, b string) int { return len(b) - len(a) }) {
+		slices.SortFunc(texts[name], func(a, b string) int { return len(b) - len(a) })
+		for _, body := range texts[name] {
 			rest = strings.Replace(rest, body, "", 1)
 		}
 		switch block := cl.view.Document(name); {
@@ -92,7 +94,7 @@ func (cl *cleaning) cleanIgnoreFile() error {
 			continue
 		}
 		isOurs := slices.ContainsFunc(cl.resolved.Ledger.Claims(), func(claim *state.Claim) bool {
-			return strings.HasPrefix(claim.Path+"/", file+"/") && (claim.Form == state.FormFile || claim.Form == state.FormSection)
+			return len(claim.Key) == 0 && disk.PathWithin(file, claim.Path) // a shared file may hold a secret beside ours
 		})
 		if strings.Contains(file, "local") || !isOurs && holdsFile(after, cl.w.Root.Abs(file)) {
 			kept += line

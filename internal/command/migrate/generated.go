@@ -1,6 +1,6 @@
 package migrate
 
-// Each tool spells a resource in its own way for each host. What these tests prove of a copy is that it has no value
+// Each tool spells a resource in its own way for each host. What this file proves of a copy is that it has no value
 // which its source lacks, so that removing it loses nothing.
 
 import (
@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/sets"
@@ -25,10 +26,13 @@ var toolDefaults = []string{
 	"globs=**/*", "applyTo=**", "applyTo=**/*", "alwaysApply=true", "alwaysApply=false",
 }
 
+var spellings = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("${env:", "", "{env:", "", "${", "", "{{args}}", "$ARGUMENTS", "}", "", projectRoot, "")
+})
+
 // plain gives a text the same spelling on every host: of its spaces, its variables and its arguments.
 func plain(content string) string {
-	spellings := strings.NewReplacer("${env:", "", "{env:", "", "${", "", "{{args}}", "$ARGUMENTS", "}", "", projectRoot, "")
-	return strings.Join(strings.Fields(spellings.Replace(content)), " ")
+	return strings.Join(strings.Fields(spellings().Replace(content)), " ")
 }
 
 // leaves returns the values in v that are no default. A text with commas is a list, and a switch is named by its key.

@@ -109,7 +109,8 @@ func (c *conversion) readFolder(root, folder string) (files []schema.File, err e
 			more = make([]schema.File, 1)
 			more[0], err = c.readWhole(filepath.Join(root, name))
 			more[0].Path = name
-		case entry.IsDir() && entry.Name() != ".git" && entry.Name() != "node_modules" && strings.Count(name, "/") < limit.Depth:
+		case entry.Name() == ".git", entry.Name() == "node_modules":
+		case entry.IsDir() && strings.Count(name, "/") < limit.Depth:
 			more, err = c.readFolder(root, name)
 		}
 		files = append(files, more...)
@@ -128,6 +129,23 @@ func (c *conversion) readWhole(location string) (schema.File, error) {
 		content.Data, err = io.ReadAll(file)
 	}
 	return content, err
+}
+
+// equalCopies returns the copies that are like the first, with the hosts that load one of them and no other.
+func (c *conversion) equalCopies(s *lockedSkill) (copies []*skillCopy, hosts []string) {
+	hosts = c.allHosts()
+	var readers []string
+	for _, other := range s.copies {
+		if isCopyOf(other.files, s.copies[0].files) {
+			copies, readers = append(copies, other), append(readers, other.readers...)
+			continue
+		}
+		hosts = sets.Without(hosts, other.readers)
+		c.leave(other.Location, "make the two the same, and delete the skill's line under except",
+			"differs from %s, so it stays yours", s.copies[0].Path)
+	}
+	isUnread := func(other *skillCopy) bool { return len(sets.Among(other.readers, hosts)) == 0 }
+	return slices.DeleteFunc(copies, isUnread), sets.Among(hosts, readers)
 }
 
 // isOrigin reports whether a folder of the source is what was installed, by the lock's hash or by the copy.

@@ -174,11 +174,12 @@ func (im *skillsImport) hasSkillAt(u *upstream, folder string) bool {
 
 // sourceFiles returns none for a folder that a link takes out of the source.
 func (im *skillsImport) sourceFiles(u *upstream, s *lockedSkill) []schema.File {
-	if location, _, err := im.readGuard.Resolve(filepath.Join(u.root(), s.folder)); err == nil && disk.Within(u.root(), location) {
-		files, _ := im.readFolder(location, "") // what cannot be read matches nothing
-		return files
+	location, _, err := im.readGuard.Resolve(filepath.Join(u.root(), s.folder))
+	if err != nil || !disk.Within(u.root(), location) {
+		return nil
 	}
-	return nil
+	files, _ := im.readFolder(location, "") // what cannot be read matches nothing
+	return files
 }
 
 // open fetches a source and finds each skill's folder. It takes the newest commit that has all of them as they were
@@ -249,11 +250,12 @@ func (im *skillsImport) addUpstream(ctx context.Context, u *upstream) (err error
 			return offer.Kind == schema.KindSkill && offer.Path == s.folder
 		})
 		if at < 0 {
-			im.leave(im.lock, "`dotpack add --list` says why", "%q is not converted: %s cannot be read in %s", s.key, s.folder, u.Source)
+			im.leave(im.lock, "`dotpack add --list` says why",
+				"%q is not converted: %s cannot be read in %s", s.key, s.folder, u.Source)
 			continue
 		}
 		offer := catalog.Offers[at]
-		hosts, ok := im.takeSkill(u, s, offer.ID(), manifests[0].Rank.Priority)
+		hosts, ok := im.takeSkill(u, s, offer, manifests[0].Rank.Priority)
 		if !ok {
 			continue
 		}
@@ -262,8 +264,8 @@ func (im *skillsImport) addUpstream(ctx context.Context, u *upstream) (err error
 		if others := im.othersThan(hosts); len(others) > 0 {
 			o.Except[declaration.Pattern(offer.ID())] = others
 		}
-		if slices.ContainsFunc(offer.Files, func(file schema.File) bool { return path.Base(file.Path) == "metadata.json" }) {
-			o.Exclude = []string{"file/**/metadata.json"}
+		if slices.ContainsFunc(offer.Files, func(file schema.File) bool { return path.Base(file.Path) == omittedFile }) {
+			o.Exclude = []string{"file/**/" + omittedFile}
 		}
 	}
 	if folders == nil {
@@ -285,7 +287,8 @@ func (im *skillsImport) addUpstream(ctx context.Context, u *upstream) (err error
 
 // takeSkill records a skill's copies, and returns the hosts that have them, nil for all. An edited one becomes a
 // source that shadows the upstream's, which has the given priority.
-func (im *skillsImport) takeSkill(u *upstream, s *lockedSkill, id schema.ID, priority int) (hosts []string, ok bool) {
+func (im *skillsImport) takeSkill(u *upstream, s *lockedSkill, offer overlay.Offer, priority int) ([]string, bool) {
+	id := offer.ID()
 	if im.declared[id] || im.ids[id] {
 		im.leaveDeclared(im.lock, id)
 		return nil, false
@@ -295,26 +298,19 @@ func (im *skillsImport) takeSkill(u *upstream, s *lockedSkill, id schema.ID, pri
 		return nil, true
 	}
 	first, source, holder := s.copies[0], im.sourceFiles(u, s), u.Name
+	if isCopyOf(first.files, offer.Files) {
+		source = offer.Files // they have what the source's links lead to
+	}
 	if disk.Within(first.Location, filepath.Join(u.root(), s.folder)) {
 		im.leave(first.Location, "`dotpack import --in-place` takes it where it lies", "is its own source")
 		return nil, false
 	}
-	var lacking []string
-	copies := slices.DeleteFunc(slices.Clone(s.copies), func(other *skillCopy) bool {
-		differs := !isCopyOf(other.files, first.files)
-		if hosts = sets.Union(hosts, sets.Among(other.readers, im.allHosts())); differs {
-			lacking = sets.Union(lacking, other.readers)
-			im.leave(other.Location, "make the two the same, and delete the skill's line under except",
-				"differs from %s, so it stays yours", first.Path)
-		}
-		return differs
-	})
-	if hosts = sets.Without(hosts, lacking); len(hosts) == 0 {
+	copies, hosts := im.equalCopies(s)
+	if len(hosts) == 0 {
 		return nil, false
 	}
-	copies = slices.DeleteFunc(copies, func(other *skillCopy) bool { return len(sets.Among(other.readers, hosts)) == 0 })
 	if im.isEdited(s, first, source) {
-		if holder, ok = im.keepEdited(first, id, hosts, priority); !ok {
+		if holder = im.keepEdited(first, id, hosts, priority); holder == "" {
 			return nil, false
 		}
 	} else if im.ids[id], im.Resources = true, append(im.Resources, id); !isCopyOf(first.files, source) {
@@ -334,13 +330,14 @@ func (im *skillsImport) takeSkill(u *upstream, s *lockedSkill, id schema.ID, pri
 	return hosts, true
 }
 
-// keepEdited copies an installed skill into an overlay, whose name it returns. The copy keeps only the files that went.
-func (im *skillsImport) keepEdited(installed *skillCopy, id schema.ID, hosts []string, priority int) (string, bool) {
+// keepEdited copies an installed skill into an overlay, and returns its name, or "" if it cannot.
+// The copy keeps only the files that went.
+func (im *skillsImport) keepEdited(installed *skillCopy, id schema.ID, hosts []string, priority int) string {
 	s, ok := im.convertSkill(installed.Location, id.Name(), func(*page) {})
 	if !ok {
 		im.leave(installed.Location, "repair or delete it, then import again",
 			"differs from what was installed, and cannot be a source, so it stays yours")
-		return "", false
+		return ""
 	}
 	s.hosts = hosts
 	im.add(s)
@@ -354,16 +351,21 @@ func (im *skillsImport) keepEdited(installed *skillCopy, id schema.ID, hosts []s
 	}
 	im.leave(installed.Location, "to follow the upstream again, delete the skill from "+im.overlayPath(o.Name),
 		"differs from what was installed, so it is kept in the overlay %s, which shadows its upstream", o.Name)
-	return o.Name, true
+	return o.Name
 }
 
 // cleanLock takes the converted skills out of the lock. Their copies and links are dotpack's now.
 func (im *skillsImport) cleanLock(document value.Map) {
+	_, isInside := im.w.Root.Rel(im.lock)
+	if info, err := im.w.FS.Lstat(im.lock); err != nil || !info.Mode().IsRegular() || !isInside {
+		im.leave(im.lock, "delete the converted skills from it", "is a link, or lies where dotpack does not write")
+		return
+	}
 	rest := mapAt(document, "skills").Without(im.done...)
 	if len(rest) == 0 {
 		document = nil
 	} else {
 		document = document.With("skills", rest)
 	}
-	im.leaveBroken(im.lock, im.patch(im.lock, document, "skills."+strings.Join(im.done, ", skills.")))
+	im.leaveBroken(im.lock, im.patch(im.lock, document, "("+text.Count(len(im.done), "skill")+")"))
 }

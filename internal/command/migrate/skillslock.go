@@ -22,6 +22,9 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
+// omittedFile is the name of the files that the skills tool does not install.
+const omittedFile = "metadata.json"
+
 // skillsLock returns the location of the lock that the skills tool keeps for the workspace's scope.
 func skillsLock(w *workspace.Workspace) string {
 	switch state := w.Getenv("XDG_STATE_HOME"); {
@@ -70,9 +73,10 @@ func (c *conversion) readLocked(entry value.Field) (s *lockedSkill, obstacle, fi
 			break
 		}
 		if c.w.Root.User || !filepath.IsLocal(s.source) {
-			return s, "its source " + s.source + " lies outside the project", "if you trust that folder, give it to `dotpack add`"
+			return s, "its source " + s.source + " lies outside the project",
+				"if you trust that folder, give it to `dotpack add`"
 		}
-		s.source = "./" + filepath.ToSlash(filepath.Clean(s.source))
+		s.source = strings.TrimSuffix("./"+filepath.ToSlash(filepath.Clean(s.source)), "/.")
 	default:
 		return s, fmt.Sprintf("a source of the type %q is no repository or folder", sourceType),
 			"`dotpack import --in-place` makes the installed copy its source"
@@ -91,7 +95,7 @@ func installedName(name string) string {
 // isOmitted reports whether the tool leaves a file of a source out of its copies.
 func isOmitted(file schema.File) bool {
 	isCache := func(name string) bool { return name == "__pycache__" || name == "__pypackages__" }
-	return path.Base(file.Path) == "metadata.json" || slices.ContainsFunc(strings.Split(file.Path, "/"), isCache)
+	return path.Base(file.Path) == omittedFile || slices.ContainsFunc(strings.Split(file.Path, "/"), isCache)
 }
 
 // isCopyOf reports whether the tool would install a source's files as these. Line endings do not count.
@@ -114,7 +118,8 @@ func (s *lockedSkill) hasHash(files []schema.File) bool {
 		return hex.EncodeToString(treeID(files)) == s.hash
 	}
 	hash := sha256.New()
-	for _, file := range slices.SortedFunc(slices.Values(files), func(a, b schema.File) int { return collate(a.Path, b.Path) }) {
+	byPath := func(a, b schema.File) int { return collate(a.Path, b.Path) }
+	for _, file := range slices.SortedFunc(slices.Values(files), byPath) {
 		hash.Write([]byte(file.Path))
 		hash.Write(file.Data)
 	}
