@@ -142,8 +142,10 @@ func TestEverySortOfLockedSkill(t *testing.T) {
 		"secret": {"source": "https://me:" + apiKey + "@git.example.test/x.git", "sourceType": "git"},
 	}
 	all := map[string]lockEntry{}
-	files := tree{"tools/near/SKILL.md": namedSkill("near"), "node_modules/kit/skills/packed/SKILL.md": namedSkill("packed")}
-	files[".agents/skills/moved/notes.md"] = "Notes.\n"
+	files := tree{
+		"tools/near/SKILL.md": namedSkill("near"), "node_modules/kit/skills/packed/SKILL.md": namedSkill("packed"),
+		".agents/skills/moved/notes.md": "Notes.\n",
+	}
 	for _, entries := range []map[string]lockEntry{taken, left} {
 		for name, entry := range entries {
 			all[name], files = entry, merged(files, installedByTheTool(name, namedSkill(name)))

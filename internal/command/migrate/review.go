@@ -142,7 +142,8 @@ func (c *conversion) reviewFolders(view *workspace.View, wants []state.Want) {
 			for _, entry := range entries {
 				stem, _, _ := strings.Cut(entry.Name(), ".")
 				name := folder + "/" + entry.Name()
-				if c.isConverted(schema.NewID(info.Kind, stem)) && holdsFile(c.w.FS, c.w.Root.Abs(name)) && !wanted[name] && !wanted[view.Real(name)] {
+				isCopy := c.isConverted(schema.NewID(info.Kind, stem)) && holdsFile(c.w.FS, c.w.Root.Abs(name))
+				if isCopy && !wanted[name] && !wanted[view.Real(name)] {
 					copies = append(copies, entry.Name())
 				}
 			}
