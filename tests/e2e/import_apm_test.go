@@ -23,8 +23,9 @@ func TestTheCommandsForAPMInstallWhatItsLockHas(t *testing.T) {
 	upstream := newProject(t, tree{
 		"web/.apm/skills/lint/SKILL.md": apmSkill("lint"), "web/.apm/skills/unwanted/SKILL.md": apmSkill("unwanted"),
 		"web/.apm/prompts/ship.prompt.md": "Ship.\n",
-		"gated/skills/gate/SKILL.md":      apmSkill("gate"), "gated/hooks/hooks.json": strings.Replace(hook, "%s", "denied", 1),
-		"it's/skills/free/SKILL.md": apmSkill("free"), "it's/hooks/hooks.json": strings.Replace(hook, "%s", "allowed", 1),
+		"gated/skills/gate/SKILL.md":      apmSkill("gate"),
+		"gated/hooks/hooks.json":          strings.Replace(hook, "%s", "denied", 1),
+		"it's/skills/free/SKILL.md":       apmSkill("free"), "it's/hooks/hooks.json": strings.Replace(hook, "%s", "allowed", 1),
 	})
 	upstream.git("init", "-q")
 	upstream.commit()
@@ -79,7 +80,8 @@ func TestALockOfAPMStaysTextInItsCommands(t *testing.T) {
 `})
 	use := decode[toolsResult](t, p.Must(0, "import", "--from", "apm", "--format", "json").Stdout).Tools[0]
 	same(t, use.Commands[:2], []string{
-		"dotpack add github:acme/kit --ref 'v1; echo x'", "dotpack add https://git.example.test:8443/group/sub/kit --ref v2",
+		"dotpack add github:acme/kit --ref 'v1; echo x'",
+		"dotpack add https://git.example.test:8443/group/sub/kit --ref v2",
 	})
 	same(t, []int{len(use.Commands), len(use.Left)}, []int{3, 7})
 	output := p.says(0, "acme/stored comes from a registry", "import", "--from", "apm")
