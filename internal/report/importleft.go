@@ -120,7 +120,9 @@ func (p *Printer) byReason(problems []diag.Problem) []string {
 
 // importUntaken prints each reason with its items and its fix.
 func (p *Printer) importUntaken(r *importer.Result) {
-	memory := importer.Untaken{Reason: "Hand-written memory, which stays yours", Items: r.Memory, Mend: importer.MemoryFix}
+	memory := importer.Untaken{
+		Reason: "Hand-written memory, which stays yours", Items: r.Memory, Mend: importer.MemoryFix,
+	}
 	var groups []importer.Untaken
 	for _, group := range r.Untaken {
 		if group.Mend == memory.Mend {

@@ -25,7 +25,8 @@ func TestTheCommandsForAPMInstallWhatItsLockHas(t *testing.T) {
 		"web/.apm/prompts/ship.prompt.md": "Ship.\n",
 		"gated/skills/gate/SKILL.md":      apmSkill("gate"),
 		"gated/hooks/hooks.json":          strings.Replace(hook, "%s", "denied", 1),
-		"it's/skills/free/SKILL.md":       apmSkill("free"), "it's/hooks/hooks.json": strings.Replace(hook, "%s", "allowed", 1),
+		"it's/skills/free/SKILL.md":       apmSkill("free"),
+		"it's/hooks/hooks.json":           strings.Replace(hook, "%s", "allowed", 1),
 	})
 	upstream.git("init", "-q")
 	upstream.commit()

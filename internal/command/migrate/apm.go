@@ -94,7 +94,7 @@ func (c *conversion) apmPackage(lock string, entry value.Map) (string, bool) {
 		leave("has an address or a name that cannot stand in a command", "check that entry of the lock")
 	default:
 		if isNarrowed {
-			leave("is added without any hooks or servers", "to allow them, add it again with --only 'hook/*' or 'mcp-server/*'")
+			leave("is added without any hooks or servers", "add those with --only 'hook/*' or 'mcp-server/*'")
 		}
 		return command, true
 	}
