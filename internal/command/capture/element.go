@@ -23,21 +23,28 @@ type hookList struct {
 	foreign, unstaged *foreignElements
 	// isWanted has the resources whose source gives one of the foreign elements.
 	isWanted map[schema.ID]bool
+	// byHandler is set if an entry of the declaration took over a handler here, which may be one of several in a group.
+	byHandler bool
 }
 
 // withoutSharedGroups drops the groups of ours to which someone only added handlers. That is no edit, so their
 // hooks count as present.
 func (l *hookList) withoutSharedGroups(elements value.List) value.List {
-	return slices.DeleteFunc(slices.Clone(elements), func(element value.Value) (isShared bool) {
+	var singles value.List
+	rest := slices.DeleteFunc(slices.Clone(elements), func(element value.Value) (isShared bool) {
 		if l.ours[digest.Value(element)] {
 			return false
 		}
-		isMissing := func(hash string) bool { return l.ours[hash] && !l.present[hash] && !l.named[hash] }
+		isMissing := func(hash string) bool { return l.ours[hash] && !l.present[hash] && (l.byHandler || !l.named[hash]) }
+		if l.byHandler && hookgroup.Handlers(element) != nil {
+			singles, isShared = append(singles, hookgroup.Split(hookgroup.Foreign(element, isMissing))...), true
+		}
 		for _, hash := range hookgroup.Own(element, isMissing) {
 			l.present[hash], isShared = true, true
 		}
 		return isShared
 	})
+	return append(rest, singles...)
 }
 
 // foreignElements are elements that may each be the edited form of one hook.
@@ -83,6 +90,7 @@ func (f *finder) elements() {
 				}
 			}
 			lists[at].ours[claim.Hash], lists[at].named[claim.Hash] = true, f.targets[target{id: claim.Resource}]
+			lists[at].byHandler = lists[at].byHandler || claim.Overlay == "" && claim.Origin != state.Created
 		}
 	}
 	for _, claim := range f.recorded {
