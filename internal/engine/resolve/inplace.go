@@ -2,17 +2,13 @@ package resolve
 
 import (
 	"cmp"
-	"io/fs"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/base/parallel"
 	"github.com/dotpack/dotpack/internal/base/sets"
-	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/overlay"
@@ -74,33 +70,6 @@ func (r *resolver) sightings(name string, k schema.Kind) sightings {
 		r.seen[hostKind{name, k}] = all
 	}
 	return all
-}
-
-// confinedFS hides what lies outside a project, where a stranger's link could lead a search anywhere.
-type confinedFS struct {
-	disk.FS
-	dir string
-}
-
-func (r *resolver) confined() disk.FS {
-	if r.w.Root.User {
-		return r.w.FS
-	}
-	return confinedFS{r.w.FS, r.w.Root.Dir}
-}
-
-func (c confinedFS) Lstat(location string) (fs.FileInfo, error) {
-	if !disk.Within(c.dir, location) && !disk.Within(location, c.dir) {
-		return nil, fs.ErrNotExist
-	}
-	return c.FS.Lstat(location)
-}
-
-func (c confinedFS) ReadDir(location string) ([]fs.DirEntry, error) {
-	if disk.Within(location, c.dir) {
-		return nil, fs.ErrNotExist
-	}
-	return c.FS.ReadDir(location)
 }
 
 // sourcesInPlace returns the skills and pages that come from overlays in place.
@@ -212,58 +181,4 @@ func (r *resolver) warnOnce(warning diag.Problem) {
 	if !slices.Contains(r.Warnings, warning) {
 		r.Warnings = append(r.Warnings, warning)
 	}
-}
-
-// sparingSources leaves a resource out for the hosts whose copy of it would lie on a source in place.
-func (r *resolver) sparingSources(wants []state.Want) []state.Want {
-	extents := map[string]string{}
-	for _, l := range r.Layers {
-		for _, o := range l.Overlays {
-			if o.InPlace != nil {
-				maps.Copy(extents, o.InPlace.Sources)
-			}
-		}
-	}
-	if len(extents) == 0 {
-		return wants
-	}
-	locations := parallel.Map(wants, func(want state.Want) string {
-		location, _ := r.View.Find(want.Path)
-		return location
-	})
-	for i, location := range locations {
-		if extents[location] != "" && r.isOnDisk(&wants[i]) {
-			delete(extents, location) // it is that resource's copy, which the ledger has lost
-		}
-	}
-	isSource, sourceAt := map[string]bool{}, make([]string, len(wants))
-	for file, extent := range extents {
-		isSource[file], isSource[extent] = true, true
-	}
-	for i, at := range locations {
-		for ; wants[i].Form == state.FormFile && at != filepath.Dir(at); at = filepath.Dir(at) {
-			if isSource[at] {
-				sourceAt[i] = at
-			}
-		}
-	}
-	lacking := map[schema.ID][]string{}
-	for i, want := range wants {
-		for _, host := range sets.Without(want.Hosts, lacking[want.Resource]) {
-			if sourceAt[i] != "" {
-				lacking[want.Resource] = append(lacking[want.Resource], host)
-				r.Losses = append(r.Losses, adapters.Loss{
-					Resource: want.Resource, Host: host, Code: adapters.LossPlace, Omitted: true,
-					What: "a place, since " + r.w.Display(sourceAt[i]) + " is a source",
-				})
-			}
-		}
-	}
-	var kept []state.Want
-	for i, want := range wants {
-		if sourceAt[i] == "" && (want.Form != state.FormFile || len(sets.Among(want.Hosts, lacking[want.Resource])) == 0) {
-			kept = append(kept, want)
-		}
-	}
-	return kept
 }

@@ -109,7 +109,7 @@ func (r *resolver) renderSet(in adapters.Input, set *overlay.Set) ([]state.Want,
 			wants = append(wants, want)
 		}
 	}
-	wants = r.sparingSources(wants)
+	wants = r.withoutBlocked(wants, readers)
 	r.warnOfDeadLinks(wants, sources)
 	via := map[string]string{}
 	for _, o := range set.Overlays {

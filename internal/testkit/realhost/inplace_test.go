@@ -24,7 +24,7 @@ func TestAnAddedHostSeesAnEditInPlace(t *testing.T) {
 		}
 		project := newProject(t, testenv.Tree{source: skill("CANARY_BEFORE")})
 		team := testenv.Read(t, project.Dir)
-		project.Must(0, "import", "--in-place", "--hosts", first)
+		project.Must(0, "import", "--in-place")
 		project.Must(0, "check")
 
 		declaration := testenv.ReadFile(t, project.Dir, "dotpack.cue")
