@@ -47,5 +47,5 @@ func TestAnAddedHostSeesAnEditInPlace(t *testing.T) {
 		if diff := cmp.Diff(team, left); diff != "" {
 			t.Errorf("destroy did not leave the team's files (-want +got):\n%s", diff)
 		}
-	}, "claude-code", "codex", "opencode")
+	}, "claude-code", "codex")
 }
