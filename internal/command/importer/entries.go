@@ -119,7 +119,7 @@ func checkEntry(r *schema.Resource, host string) error {
 }
 
 func entryOf(r *schema.Resource) declaration.Edit {
-	return declaration.Edit{Section: kind.Of(r.Kind).Field, Name: r.Name, After: declaration.EntryFields(r)}
+	return declaration.Edit{Section: kind.Of(r.Kind).Field, Name: r.Name, After: entryFields(r)}
 }
 
 // declareEntries writes the new servers and hooks of an import in place, which are the versions without an overlay.

@@ -1,4 +1,4 @@
-package declaration
+package importer
 
 import (
 	"maps"
@@ -11,8 +11,8 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// EntryFields returns a server, or the first of a resource's hooks, as an entry has it. It leaves out hosts.
-func EntryFields(r *schema.Resource) value.Map {
+// entryFields returns a server, or the first of a resource's hooks, as an entry has it. It leaves out hosts.
+func entryFields(r *schema.Resource) value.Map {
 	if r.Server != nil {
 		fields := resource.ServerEntry(r).Without("type")
 		if r.Server.Transport == schema.SSE {
