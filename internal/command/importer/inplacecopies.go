@@ -6,6 +6,7 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/host/readback"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/declaration"
 	"github.com/dotpack/dotpack/schema"
@@ -59,8 +60,9 @@ func (d *draft) joinInPlace(v *version, f *found) (joined *schema.Resource, patc
 		r.Fields = slices.Concat(r.Fields, patch)
 		return &r, patch, differs == ""
 	}
-	host := f.owners[0]
-	if joined, ok = d.translators[host].Join(v.Resource, f.Copy); ok {
+	host, other := f.owners[0], f.Copy
+	other.Data = readback.WithoutHeader(other.Data)
+	if joined, ok = d.translators[host].Join(withoutHeader(v.Resource), other); ok {
 		own := slices.DeleteFunc(slices.Clone(joined.HostFields[host]), func(field value.Field) bool {
 			return value.Equal(field.Value, v.HostFields[host].Get(field.Key))
 		})
@@ -71,12 +73,19 @@ func (d *draft) joinInPlace(v *version, f *found) (joined *schema.Resource, patc
 	return joined, patch, ok
 }
 
+// withoutHeader returns a copy of a resource whose text lacks a generator's comment.
+func withoutHeader(r *schema.Resource) *schema.Resource {
+	plain := *r
+	plain.Body = string(readback.WithoutHeader([]byte(r.Body)))
+	return &plain
+}
+
 // compareSkills names the first part in which a copy of a skill means something else than a version.
 // One of the two may lack a field that its hosts do not read; extra has those that the version lacks.
 func (d *draft) compareSkills(v *version, f *found) (extra value.Map, differs string) {
-	source, other := *v.Resource, *f.Resource
+	source, other := withoutHeader(v.Resource), withoutHeader(f.Resource)
 	source.Files, other.Files = source.Files[1:], other.Files[1:]
-	if differs = difference(&source, &other); differs != "" {
+	if differs = difference(source, other); differs != "" {
 		return nil, differs
 	}
 	isRead := func(key string, by *found) bool {
@@ -102,11 +111,11 @@ func (d *draft) differences() []Difference {
 	var all []Difference
 	for _, f := range d.differing {
 		v := d.byID[f.id()][0]
-		source := *v.Resource
+		source := withoutHeader(v.Resource)
 		if source.Description == "" { // a description that only one host has is one of its fields
 			source.Description = f.Resource.Description
 		}
-		how := difference(&source, f.Resource)
+		how := difference(source, withoutHeader(f.Resource))
 		if kind.Of(f.Kind).Shape == kind.Tree {
 			_, how = d.compareSkills(v, f)
 		}

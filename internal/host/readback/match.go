@@ -15,6 +15,7 @@ func (t *Translator) Matches(
 	c Copy, r *schema.Resource, rendered Copy, load func(*schema.Resource),
 ) (ok bool, doubts []string) {
 	t = t.at(c)
+	c.Data, rendered.Data = WithoutHeader(c.Data), WithoutHeader(rendered.Data)
 	found, err := t.Read(c)
 	if err != nil || found.Left != nil || !t.findsSameProject(found, rendered) {
 		return false, nil
