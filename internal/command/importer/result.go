@@ -16,8 +16,8 @@ import (
 )
 
 func (t *trial) result(after *pipeline.Inspection) *Result {
-	result := &Result{InPlace: t.options.InPlace, Hosts: t.hosts, Memory: t.memory(), Plan: t.Plan, Warnings: t.refusedCopies()}
-	result.Memory, result.MemorySources = sets.Without(result.Memory, t.coveredMemory), t.memorySources
+	result := &Result{InPlace: t.options.InPlace, Hosts: t.hosts, Plan: t.Plan, Warnings: t.refusedCopies()}
+	result.Memory, result.MemorySources = sets.Without(t.memory(), t.coveredMemory), t.memorySources
 	result.Pending = len(after.Changes) + len(after.Conflicts)
 	var ignored []string
 	for _, v := range t.versions {
