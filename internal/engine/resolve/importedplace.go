@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/internal/kind"
@@ -155,7 +156,9 @@ func (p hostPlace) loadsFile(source *schema.Resource) bool {
 	case strings.Contains("/"+p.relative, "/.") || scan.IsReadme(p.relative):
 		return false
 	case shape == kind.Tree:
-		return strings.HasSuffix("/"+p.relative, "/"+source.Name+"/"+resource.SkillFile)
+		called := strings.ToLower(resource.SafeName(pick.Text(source.Fields.Get("name"))))
+		folder := path.Base(path.Dir(p.relative))
+		return path.Base(p.relative) == resource.SkillFile && (folder == source.Name || folder == called)
 	case shape == kind.Elements: // a plugin is code, and no copy of a hook
 		return isOpened && p.host.Hooks.Plugin == "" && !strings.Contains(p.relative, "/")
 	case source.Kind == schema.KindCommand: // it is called by its file's name
