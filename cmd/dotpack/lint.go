@@ -21,8 +21,8 @@ It needs no dotpack.cue, and writes, runs and fetches nothing.
 The exit code is 2 if there is a finding. What a host cannot hold is only a note, unless --hosts names that host.
 For CI, --format also takes github (annotations), markdown (a pull request comment) and sarif.`,
 		Example: `  dotpack lint
-  dotpack lint kit --hosts claude-code,codex   # these two must get every resource and guard
-  dotpack lint -v                              # list what each host loses
+  dotpack lint kit --hosts HOST,HOST   # these must get every resource and guard
+  dotpack lint -v                      # list what each host loses
   dotpack lint --format github`,
 		Annotations:       map[string]string{formatsAnnotation: formatsForCI},
 		Args:              takes(cobra.MaximumNArgs(1)),
@@ -44,7 +44,7 @@ func (a *app) showLint(result *lint.Result, failure error) error {
 	switch {
 	case a.isForCI():
 		return a.showFindings(a.print.LintFindings(result, failure))
-	case failure != nil:
+	case result == nil:
 	case a.isJSON():
 		return a.print.LintJSON(result)
 	default:

@@ -170,7 +170,7 @@ func (r *review) sortLosses(resources []*schema.Resource) {
 	for _, resource := range resources {
 		sources[resource.ID()] = resource.Source
 	}
-	for _, loss := range r.Examination.Losses {
+	for _, loss := range r.Losses {
 		loss.What = audit.MaskText(loss.What)
 		if !r.isStrict || !loss.Omitted && loss.Code != adapters.LossGuard {
 			r.Result.Losses = append(r.Result.Losses, loss)

@@ -2,9 +2,11 @@ package resource
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/decode"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 )
 
@@ -47,6 +49,40 @@ var codecs = map[schema.Kind]codec{
 	// Rules and settings reach a host as they are written.
 	schema.KindPermission: {mapStrings: keepStrings, parts: permissionParts, rebuild: rebuildPermissions},
 	schema.KindSetting:    {mapStrings: keepStrings, parts: settingParts, rebuild: rebuildSettings},
+}
+
+// vocabularies are apart from codecs, whose functions read them. A kind without one has no slips.
+var vocabularies = map[schema.Kind]vocabulary{
+	schema.KindSkill: {
+		keys:   append([]string{"metadata", "context", "agent", "effort", "when_to_use"}, kind.SkillKeys...),
+		others: []string{"mode", "agents", "content"},
+	},
+	schema.KindAgent: {
+		keys: append([]string{
+			"name", "description", "model", "permissionMode", "maxTurns", "skills", "mcpServers", "hooks", "color",
+		}, kind.ToolKeys...),
+		others:   []string{"mode", "mcp-servers", "mcp_servers", "max_turns"},
+		mistaken: map[string]string{"allowed-tools": "tools", "allowedTools": "tools", "allowed_tools": "tools"},
+	},
+	schema.KindRule: {keys: append([]string{"description"}, kind.ScopeKeys...), others: []string{"triggers"}},
+	schema.KindCommand: {
+		keys: []string{
+			"description", "model", "allowed-tools", "disallowed-tools", "argument-hint", "disable-model-invocation",
+		},
+		others: []string{"mode"},
+	},
+	schema.KindMemory: {
+		keys: []string{"description", "dir"}, mistaken: map[string]string{"directory": "dir", "folder": "dir"},
+	},
+	schema.KindServer: {
+		keys: slices.Concat([]string{"command", "args", "env", "headers", "cwd"},
+			kind.Spellings("url"), kind.Spellings("type"), kind.LimitKeys),
+		mistaken: map[string]string{"arguments": "args", "environment": "env"},
+	},
+	schema.KindHook: {
+		keys:     []string{"event", "matcher", "hooks", "type", "command", "args", "timeout", "bridge", "async"},
+		mistaken: map[string]string{"match": "matcher", "tool": "matcher", "tools": "matcher"},
+	},
 }
 
 func pageCodec(parse parser, encode func(*schema.Resource) ([]byte, error)) codec {

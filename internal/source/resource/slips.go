@@ -23,39 +23,6 @@ type vocabulary struct {
 	mistaken map[string]string
 }
 
-var vocabularies = map[schema.Kind]vocabulary{
-	schema.KindSkill: {
-		keys:   append([]string{"metadata", "context", "agent", "effort", "when_to_use"}, kind.SkillKeys...),
-		others: []string{"mode", "agents", "content"},
-	},
-	schema.KindAgent: {
-		keys: append([]string{
-			"name", "description", "model", "permissionMode", "maxTurns", "skills", "mcpServers", "hooks", "color",
-		}, kind.ToolKeys...),
-		others:   []string{"mode", "mcp-servers", "mcp_servers", "max_turns"},
-		mistaken: map[string]string{"allowed-tools": "tools", "allowedTools": "tools", "allowed_tools": "tools"},
-	},
-	schema.KindRule: {keys: append([]string{"description"}, kind.ScopeKeys...), others: []string{"triggers"}},
-	schema.KindCommand: {
-		keys: []string{
-			"description", "model", "allowed-tools", "disallowed-tools", "argument-hint", "disable-model-invocation",
-		},
-		others: []string{"mode"},
-	},
-	schema.KindMemory: {
-		keys: []string{"description", "dir"}, mistaken: map[string]string{"directory": "dir", "folder": "dir"},
-	},
-	schema.KindServer: {
-		keys: slices.Concat([]string{"command", "args", "env", "headers", "cwd"},
-			kind.Spellings("url"), kind.Spellings("type"), kind.LimitKeys),
-		mistaken: map[string]string{"arguments": "args", "environment": "env"},
-	},
-	schema.KindHook: {
-		keys:     []string{"event", "matcher", "hooks", "type", "command", "args", "timeout", "bridge", "async"},
-		mistaken: map[string]string{"match": "matcher", "tool": "matcher", "tools": "matcher"},
-	},
-}
-
 // slipIn returns the warning for a field of fields that is one slip from a key which they lack, if it is one.
 func (reader Reader) slipIn(k schema.Kind, fields value.Map, field value.Field) (diag.Problem, bool) {
 	words := vocabularies[k]
