@@ -121,7 +121,7 @@ func Examine(ctx context.Context, w *workspace.Workspace, names []string) (*Repo
 	programs := make(chan []program, 1)
 	go func() { programs <- findPrograms(ctx, w, hosts) }()
 
-	report := &Report{Findings: append(findings, drift(ctx, w)...)}
+	report := &Report{Findings: append(findings, drift(ctx, w, roots[0])...)}
 	var home []state.Root
 	if len(roots) > 1 {
 		home = append(home, roots[1].w.Root)
@@ -163,7 +163,7 @@ func hostsOf(w *workspace.Workspace, roots []*rootState) []string {
 }
 
 // drift reports what an apply would do, or why it could not. It uses no network.
-func drift(ctx context.Context, w *workspace.Workspace) []Finding {
+func drift(ctx context.Context, w *workspace.Workspace, root *rootState) []Finding {
 	if !w.Declared {
 		return failures(w.HostsErr())
 	}
@@ -171,6 +171,7 @@ func drift(ctx context.Context, w *workspace.Workspace) []Finding {
 	if err != nil {
 		return failures(err)
 	}
+	root.inPlace = o.InPlace
 	var findings []Finding
 	if len(o.Changes) > 0 {
 		var ids []string

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
@@ -18,7 +19,8 @@ type rootState struct {
 	owners claims.Owners // by real file
 	// sections has, by real file, the hosts that its managed block is meant for.
 	sections map[string]map[string]bool
-	serves   map[string]bool // the hosts that the ledger names
+	serves   map[string]bool      // the hosts that the ledger names
+	inPlace  map[string]schema.ID // the sources that hosts read, by real file, once a plan has found them
 }
 
 // openRoots returns the workspace's own root, then the home if that is another.
@@ -71,5 +73,5 @@ func (s *rootState) has(host *adapters.Host, path string) bool {
 }
 
 func (s *rootState) owner(location string, key value.Path, hash string) schema.ID {
-	return s.owners.Resource(claims.At(location, key, hash))
+	return cmp.Or(s.owners.Resource(claims.At(location, key, hash)), s.inPlace[location])
 }

@@ -39,6 +39,8 @@ type Outcome struct {
 	Unchecked []diag.Problem
 	// Unjudged says that an overlay has a policy which no [Judge] has applied yet.
 	Unjudged bool
+	// InPlace has the sources that hosts read where they lie, by real location.
+	InPlace map[string]schema.ID
 
 	plannedIn *workspace.Workspace // what Writes apply to; nil unless this is the plan of an apply
 }
@@ -145,8 +147,11 @@ func Compare(w *workspace.Workspace, resolved *resolve.Resolved, request resolve
 	o := &Inspection{Resolved: resolved, usesIndex: checkout.askedGit, Outcome: Outcome{
 		Plan: *p, Losses: resolved.Losses, AllowsLoss: shared.Lossy == schema.LossyAllow,
 		Steps: stepsFor(p, resolved.Steps), Moves: resolved.Moves, Refusals: resolved.Refusals,
-		Unjudged: hasPolicies(resolved),
+		Unjudged: hasPolicies(resolved), InPlace: map[string]schema.ID{},
 	}}
+	for _, reading := range resolved.Readings {
+		o.InPlace[reading.Location] = reading.Resource
+	}
 	if request.Purpose == resolve.ForApply {
 		o.plannedIn = w
 	}
