@@ -133,7 +133,7 @@ func (a *app) welcome(cmd *cobra.Command) error {
 			a.print.Line("\nNext: run `dotpack plan` to see what %s would change.", w.Display(w.Declaration))
 		} else {
 			a.print.Line("\nNext: there is no dotpack.cue here. " +
-				"Run `dotpack init` to start one, or `dotpack import` to adopt what you have.")
+				"Run `dotpack import --in-place` to adopt what you have, or `dotpack init` to start one.")
 		}
 		return nil
 	})

@@ -107,6 +107,6 @@ func (w *Workspace) Undeclared() error {
 	}
 	return diag.Problem{
 		Message: "there is no " + DeclarationName + " in this folder or above it",
-		Mend:    "run `dotpack init` to start one, or `dotpack import` to make one from the configuration that is here",
+		Mend:    "run `dotpack init` to start one, or `dotpack import --in-place` to adopt the configuration that is here",
 	}
 }
