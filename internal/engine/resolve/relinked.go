@@ -5,6 +5,7 @@ import (
 
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
@@ -47,6 +48,13 @@ func placesRead(w *workspace.Workspace, guard *disk.Guard, name string) []string
 		for _, place := range host.Reads(kind, schema.ScopeUser, w.Root) {
 			paths = append(paths, place.Path)
 			if resolved, err := guard.Locate(place.Path); err == nil {
+				paths = append(paths, resolved.Path)
+			}
+		}
+	}
+	for _, place := range scan.Places(w.Registry, host, schema.KindSkill, w.Root) {
+		for _, link := range scan.SkillLinks(w.FS, place) {
+			if resolved, err := guard.Locate(link); err == nil {
 				paths = append(paths, resolved.Path)
 			}
 		}
