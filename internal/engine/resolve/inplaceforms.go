@@ -41,6 +41,11 @@ func (r *resolver) claimedFiles() map[string]bool {
 		}
 		files[location] = true
 	}
+	for _, claim := range r.request.Importing {
+		if location, _ := r.View.Find(claim.Path); claim.Form == state.FormFile {
+			files[location] = true
+		}
+	}
 	return files
 }
 
@@ -59,11 +64,6 @@ func (r *resolver) ownPlaces() []scan.Place {
 }
 
 func (s sourcePlaces) IsCopy(location string) bool { return s.claimed()[location] }
-
-func (s sourcePlaces) IsImporting(location string) bool {
-	name, _ := s.r.w.Root.Rel(location)
-	return slices.ContainsFunc(s.r.request.Importing, func(claim state.Claim) bool { return claim.Path == name })
-}
 
 func (s sourcePlaces) FormAt(k schema.Kind, location string) *overlay.HostForm {
 	root := s.r.w.Root

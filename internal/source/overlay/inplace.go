@@ -18,10 +18,8 @@ import (
 
 // Places knows the hosts' folders, where an overlay in place has its sources. It is called concurrently.
 type Places interface {
-	// IsCopy reports whether the ledger has the file at a real location, which is then no source.
+	// IsCopy reports whether the file at a real location is claimed or being imported, and so is no source.
 	IsCopy(location string) bool
-	// IsImporting reports whether the file at a real location is about to become an imported copy.
-	IsImporting(location string) bool
 	// FormAt returns how to read what lies at a location, links unresolved. It is nil outside the hosts' places.
 	FormAt(k schema.Kind, location string) *HostForm
 }
@@ -158,17 +156,9 @@ func parseHostForm(c *candidate, data []byte) (resource.Parsed, error) {
 
 // firstOfEach returns the first source of each id. None is renamed, since its host goes on using its name.
 func (l *loader) firstOfEach(candidates []*candidate) []*item {
-	var own, importing []*candidate
-	for _, c := range candidates {
-		if l.in.Places != nil && l.in.Places.IsImporting(c.location()) {
-			importing = append(importing, c)
-		} else {
-			own = append(own, c)
-		}
-	}
 	var kept []*item
 	first := map[schema.ID]*candidate{}
-	for _, c := range slices.Concat(own, importing) {
+	for _, c := range candidates {
 		for _, it := range c.items() {
 			if id := it.ID(); first[id] == nil || first[id] == c {
 				first[id], kept = c, append(kept, it)
