@@ -147,10 +147,15 @@ func (r *review) checkSecrets(resources []*schema.Resource) {
 	for _, want := range r.Set.Files {
 		files = append(files, want.File.Source)
 	}
-	tokenIn := func(file string) []diag.Problem { return audit.TokenIn(file, []byte(r.read(file))) }
-	for _, found := range slices.Concat(parallel.Map(sets.Unique(files), tokenIn)...) {
+	files = sets.Unique(files)
+	for i, line := range parallel.Map(files, func(file string) int { return audit.KnownSecretLine(r.read(file)) }) {
+		found := diag.Problem{
+			Position: diag.Position{File: files[i], Line: line},
+			Message:  "holds what looks like an access token or a private key",
+			Mend:     "remove it, and replace it if it was committed; in an example, write xxxxxx in its place",
+		}
 		switch isKnown := func(f Finding) bool { return f.Rule == Secret && f.File == found.File }; {
-		case slices.ContainsFunc(r.Findings, isKnown):
+		case line == 0 || slices.ContainsFunc(r.Findings, isKnown):
 		case isTest(strings.TrimPrefix(found.File, r.Overlay.Dir)): // tests need what looks real
 			r.note(found)
 		default:

@@ -52,14 +52,7 @@ func (p *packer) read() error {
 	if p.set, err = content.Place(overlay.Destination{Root: root}); err != nil || ignores.Err() != nil {
 		return cmp.Or(ignores.Err(), err)
 	}
-	if o := p.set.Overlays[0]; o.Unavailable {
-		var errs []error
-		for _, found := range p.set.Warnings {
-			found.Message, _, _ = strings.Cut(found.Message, "; the overlay ") // it was never applied
-			errs = append(errs, found)
-		}
-		return errors.Join(errs...)
-	} else if len(catalog.Offers) == 0 && catalog.Guidance == nil {
+	if len(catalog.Offers) == 0 && catalog.Guidance == nil {
 		return problem(p.w.Dir, "name an overlay's folder; `dotpack new overlay NAME` starts one", "has nothing to pack")
 	}
 	p.Warnings = append(p.Warnings, p.set.Warnings...)

@@ -6,8 +6,9 @@ import "strings"
 // It suits documents and code, in which a name such as password says little.
 func KnownSecretLine(text string) int {
 	for _, found := range findSecrets(text) {
-		before := strings.TrimSpace(text[:found.start])
-		if isToken(text[found.start:found.end]) || strings.HasSuffix(before, "PRIVATE KEY-----") {
+		const shortestKey = 64 // less is an abridged example
+		secret := text[found.start:found.end]
+		if isToken(secret) || found.name == "private-key" && len(secret) >= shortestKey {
 			return strings.Count(text[:found.start], "\n") + 1
 		}
 	}

@@ -38,23 +38,19 @@ type Examination struct {
 // Examine reads and places the one overlay of in.Config as a plan does, but goes on past what is broken.
 // Samples stand in for the inputs that need a value.
 func Examine(in Input, to Destination) (*Examination, error) {
-	loaders, err := gather(in.withOnly(in.Config.Overlays[0]))
+	l, err := openAlone(in)
 	if err != nil {
 		return nil, err
 	}
-	l := loaders[0]
-	l.in.isAlone = false // from here on, it would pass over mistakes in references to inputs
 	e := &Examination{Overlay: l.Overlay, Inner: l.innerOverlays(), HasOwn: true}
 	if l.Unavailable {
-		for _, found := range l.warnings {
-			found.Message, _, _ = strings.Cut(found.Message, "; the overlay "+strconv.Quote(l.Name)+" stays")
-			e.Broken = append(e.Broken, found)
-		}
+		e.Broken = diag.All(l.whyBroken())
 		return e, nil
 	}
 	e.sortDraftErrors(l)
 	l.sampleOptions()
-	l.read(loaders)
+	content := &Content{[]*loader{l}}
+	l.read(content.loaders)
 	e.Broken, l.errs = append(e.Broken, diag.All(errors.Join(l.errs...))...), nil
 	e.Needs = slices.Clone(l.manifest.requires)
 	for _, dependency := range l.dependencies() {
@@ -64,7 +60,6 @@ func Examine(in Input, to Destination) (*Examination, error) {
 		k.pattern.used = k.pattern.used || len(e.Needs) > 0
 	}
 	ofReading := len(l.warnings)
-	content := &Content{loaders}
 	if e.Set, err = content.Place(to); err != nil {
 		e.Set = &Set{Resources: content.Resources()}
 	}

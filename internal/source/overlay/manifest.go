@@ -83,9 +83,13 @@ func (l *loader) readManifestFile(e *entry) ([]byte, error) {
 // markBroken makes the overlay unavailable if err, which is about one of its manifests, is not nil.
 func (l *loader) markBroken(file string, err error) {
 	for _, found := range diag.All(diag.InFile(filepath.Join(l.Dir, file), err)) {
-		found.Message += fmt.Sprintf("; the overlay %q stays as it was last applied", l.Name)
+		found.Message += l.staysApplied()
 		l.Unavailable, l.BrokenFile, l.warnings = true, file, append(l.warnings, found)
 	}
+}
+
+func (l *loader) staysApplied() string {
+	return fmt.Sprintf("; the overlay %q stays as it was last applied", l.Name)
 }
 
 func (l *loader) rank() {
