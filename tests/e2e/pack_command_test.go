@@ -20,9 +20,10 @@ func kitToPack() testenv.Tree {
 		"kit/overlay.toml": "name = \"kit\"\nversion = \"1.2.0\"\ndescription = 'Says \"hi\"'\n",
 		"kit/skills/review/SKILL.md": "---\nname: review\ndescription: Reviews\n---\n" +
 			"Run ${AGENTS_OVERLAY_DIR}/scripts/guard.sh, and read [more](more.md).\n",
-		"kit/skills/review/more.md":     "See ${AGENTS_OVERLAY_DIR}/scripts/guard.sh\n",
-		"kit/agents/reader.md":          "---\nname: reader\ndescription: Reads\ntools: Read, mcp__wiki__find\n---\nRead.\n",
-		"kit/commands/git/ship.md":      "---\ndescription: Ships\n---\nShip $ARGUMENTS\n",
+		"kit/skills/review/more.md": "See ${AGENTS_OVERLAY_DIR}/scripts/guard.sh\n",
+		"kit/agents/reader.md":      "---\nname: reader\ndescription: Reads\ntools: Read, mcp__wiki__find\n---\nRead.\n",
+		"kit/commands/git/ship.md": "---\ndescription: Ships\n---\n" +
+			"Ship $ARGUMENTS by ${AGENTS_OVERLAY_DIR}/scripts/guard.sh\n",
 		"kit/rules/tabs.md":             "Use tabs.\n",
 		"kit/rules/go.md":               "---\npaths: [\"*.go\"]\n---\nUse gofmt.\n",
 		"kit/memory/team.md":            "We are the team.\n",
@@ -75,11 +76,17 @@ func TestAPackReadsBackAsItsOverlayLessTheLosses(t *testing.T) {
 	}
 	author := testenv.NewProject(t, kitToPack())
 	all, original := applied(t, testenv.Read(t, filepath.Join(author.Dir, "kit")))
-	for format, count := range map[string]int{"claude-plugin": 5, "gemini-extension": 7, "agent-plugin": 2} {
+	for format, count := range map[string]int{"claude-plugin": 5, "gemini-extension": 6, "agent-plugin": 2} {
 		want := slices.Clone(all)
 		for _, loss := range packAs(t, author, format, "--out", format).Losses {
-			want = slices.DeleteFunc(want, func(id string) bool { return loss.Omitted && id == loss.Resource })
+			isMerged := strings.Contains(loss.What, "all context is one file")
+			want = slices.DeleteFunc(want, func(id string) bool { return (loss.Omitted || isMerged) && id == loss.Resource })
+			if isMerged {
+				want = append(want, "memory/kit")
+			}
 		}
+		slices.Sort(want)
+		want = slices.Compact(want)
 		author.Must(0, "lint", format)
 		got, files := applied(t, testenv.Read(t, filepath.Join(author.Dir, format)))
 		if !slices.Equal(got, want) || len(got) != count {
@@ -149,7 +156,7 @@ func TestAPackLeavesOutWhatWouldWidenRightsAndNamesLostGuards(t *testing.T) {
 		"kit/hooks/push.hook.json": `{"event": "PreToolUse", "if": "Bash(git push *)", "command": "exit 2"}`,
 		"kit/hooks/bash.hook.json": `{"event": "PreToolUse", "bridge": "off", "command": "sh ${AGENTS_OVERLAY_DIR}/bash.sh"}`,
 		"kit/hooks/note.hook.json": `{"event": "SessionStart", "command": "cat ${AGENTS_OVERLAY_DIR}/agents/planner.md"}`,
-		"kit/bash.sh":              "grep -q mcp__db__drop && exit 2\n",
+		"kit/bash.sh":              "grep -q mcp__keyed__drop && exit 2\n",
 		"kit/overlay.toml":         "name = \"kit\"\nrequires = [\"base\"]\n",
 		"kit/setup":                "exit 1\n",
 		"kit/overlay.cue": `mcp: db: {command: "db", tools: deny: ["drop"]}
@@ -192,5 +199,19 @@ func TestPackRefusesHiddenTextUnlessItIsAccepted(t *testing.T) {
 			t.Errorf("%s: it was packed", file)
 		}
 		packAs(t, project, "claude-plugin", "--accept", file)
+	}
+}
+
+func TestAPackScopesOnlyTheToolsOfServersThatItHas(t *testing.T) {
+	t.Parallel()
+	project := testenv.NewProject(t, testenv.Tree{
+		"kit/overlay.cue": `mcp: db: {command: "db", tools: deny: ["drop"]}
+			mcp: wiki: command: "wiki"
+			hooks: guard: {event: "PreToolUse", matcher: "mcp__db__edit|mcp__wiki__edit", command: "exit 2"}`,
+	})
+	packAs(t, project, "claude-plugin")
+	hooks := testenv.Read(t, project.Dir)["dist/hooks/hooks.json"]
+	if !strings.Contains(hooks, `"mcp__db__edit|mcp__plugin_kit_wiki__edit"`) {
+		t.Error(hooks)
 	}
 }

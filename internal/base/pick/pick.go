@@ -41,3 +41,11 @@ func ByKey(fields value.Map) map[string]value.Value {
 
 // TextField returns a field whose value is a string.
 func TextField(key, text string) value.Field { return value.Field{Key: key, Value: value.String(text)} }
+
+// WithAt returns fields with v at a path. Whatever lies on the way and is no map becomes one.
+func WithAt(fields value.Map, path value.Path, v value.Value) value.Map {
+	if len(path) > 1 {
+		v = WithAt(Map(fields.Get(path[0])), path[1:], v)
+	}
+	return fields.With(path[0], v)
+}

@@ -13,7 +13,6 @@ import (
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/internal/source/overlay"
-	"github.com/dotpack/dotpack/value"
 )
 
 // Asker asks for the value of an overlay's input until accept takes one.
@@ -86,15 +85,8 @@ func (s *source) set(p overlay.Parameter, given assignment) error {
 				"if it is no secret, write it under with by hand",
 		}
 	}
-	s.With = withValueAt(s.With, path, v)
+	s.With = pick.WithAt(s.With, path, v)
 	return nil
-}
-
-func withValueAt(fields value.Map, path value.Path, v value.Value) value.Map {
-	if len(path) > 1 {
-		v = withValueAt(pick.Map(fields.Get(path[0])), path[1:], v)
-	}
-	return fields.With(path[0], v)
 }
 
 // checkAssignments returns what is wrong with the values of --with, for the sources that were chosen.

@@ -55,13 +55,19 @@ func (p *packer) isRead(file schema.File) bool {
 		return true
 	}
 	isSource := func(r *schema.Resource) bool { return r.Source.File == file.Source && kind.Of(r.Kind).Runs }
-	return slices.ContainsFunc(p.set.Resources, isSource) || slices.ContainsFunc(kind.All(), func(info kind.Info) bool {
+	return slices.ContainsFunc(p.set.Resources, isSource) || p.isLoaded(name)
+}
+
+// isLoaded reports whether a file, by its path in the pack, is a resource or holds some.
+func (p *packer) isLoaded(name string) bool {
+	return slices.ContainsFunc(kind.All(), func(info kind.Info) bool {
 		place := p.format.Place(info)
 		_, isNamedSo := resource.NameOf(info.Kind, name)
 		isNamedSo = isNamedSo || slices.Contains(resource.SkillFiles, path.Base(name)) ||
 			path.Ext(name) == p.host.Format(info.Kind).Suffix && info.Shape == kind.Page
 		isLoaded := info.PluginKey != "" && isNamedSo && disk.PathWithin(info.Folder, name)
-		return isLoaded || name == place || name == info.PluginFile
+		return isLoaded || name == place || name == info.PluginFile ||
+			name == info.PortableFile && p.format.Style == plugin.Portable
 	})
 }
 

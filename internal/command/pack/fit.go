@@ -5,7 +5,6 @@ import (
 	"maps"
 	"net/netip"
 	"net/url"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -119,9 +118,12 @@ func (p *packer) anchor(r *schema.Resource) error {
 	case info.Runs:
 		pairs[1] = rootMark
 	case p.format.Style == plugin.Extension && r.Kind != schema.KindAgent:
-		// Nor does it in commands and context. This is where it installs an extension.
-		home := path.Join(path.Dir(p.host.Locations[schema.KindCommand].User[0]), "extensions", p.Name)
-		pairs = []string{"@" + overlay.Variable, "@.", `"` + overlay.Variable, `"$HOME` + home[1:], overlay.Variable, home}
+		// Its host fills in no variable in commands and context.
+		folder := p.format.InHome(p.Name)
+		pairs = []string{`"` + overlay.Variable, `"$HOME` + folder, overlay.Variable, "~" + folder}
+		if info.PluginKey == "" { // an import in context starts at its file
+			pairs = append(pairs, "@"+overlay.Variable, "@.")
+		}
 	}
 	return resource.MapStrings(r, strings.NewReplacer(pairs...).Replace)
 }

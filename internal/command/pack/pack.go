@@ -57,11 +57,16 @@ type packer struct {
 	// files are those of the pack, and documents its JSON files until they are complete, by path.
 	files     map[string]schema.File
 	documents map[string]value.Map
+	bridges   map[schema.ID]schema.Bridge
+	handlers  map[string][]schema.ID // whose each one is, by the key of its event
 }
 
 // Run packs the overlay whose folder is the workspace's.
 func Run(w *workspace.Workspace, options Options) (*Result, error) {
-	p := &packer{Options: options, w: w, files: map[string]schema.File{}}
+	p := &packer{
+		Options: options, w: w, files: map[string]schema.File{},
+		bridges: map[schema.ID]schema.Bridge{}, handlers: map[string][]schema.ID{},
+	}
 	for _, step := range []func() error{p.chooseFormat, p.read, p.render, p.addPlainFiles, p.audit, p.write} {
 		if err := step(); err != nil {
 			return nil, err

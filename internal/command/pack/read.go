@@ -109,7 +109,7 @@ func (p *packer) survey(in overlay.Input) (*overlay.Catalog, error) {
 			return nil, problem("", "have the overlay take it from an environment variable",
 				"the value for %s looks like a secret, so it is not packed", key)
 		}
-		in.Config.Overlays[0].With = withValueAt(in.Config.Overlays[0].With, path, v)
+		in.Config.Overlays[0].With = pick.WithAt(in.Config.Overlays[0].With, path, v)
 		catalog, err = overlay.Survey(in)
 	}
 	if err != nil {
@@ -123,13 +123,6 @@ func (p *packer) survey(in overlay.Input) (*overlay.Catalog, error) {
 		}
 	}
 	return catalog, errors.Join(errs...)
-}
-
-func withValueAt(fields value.Map, path value.Path, v value.Value) value.Map {
-	if len(path) > 1 {
-		v = withValueAt(pick.Map(fields.Get(path[0])), path[1:], v)
-	}
-	return fields.With(path[0], v)
 }
 
 // loseTerms reports what an overlay has beside the resources that are read by default.

@@ -22,17 +22,23 @@ import (
 
 // render gives the pack its manifests and its resources.
 func (p *packer) render() error {
-	resources, sources, err := p.fitting()
-	if err == nil && p.format.Style == plugin.Canonical {
-		err = p.scopeNames(resources)
-	}
+	resources, err := p.fitting()
 	if err != nil {
 		return err
 	}
-	out, err := p.registry().Render(adapters.Input{
+	registry, in := p.registry(), adapters.Input{
 		Scope: schema.ScopeProject, Root: state.Root{Dir: p.w.Dir, Store: store}, Hosts: []string{p.host.Name},
 		Resources: resources, View: emptyView{},
-	})
+	}
+	out, err := registry.Render(in)
+	if err == nil && p.format.Style == plugin.Canonical { // what is left out keeps its name, since the user may have it
+		isLeftOut := func(r *schema.Resource) bool {
+			return !slices.ContainsFunc(out.Wants, func(want state.Want) bool { return want.Resource == r.ID() })
+		}
+		if err = p.scopeNames(slices.DeleteFunc(slices.Clone(resources), isLeftOut)); err == nil {
+			out, err = registry.Render(in)
+		}
+	}
 	if err != nil {
 		return err
 	}
@@ -63,8 +69,8 @@ func (p *packer) render() error {
 		} else if !isExplained {
 			p.omit(id, adapters.LossFeature, "a resource that is empty or switched off")
 		}
-		if arrives[id] && sources[id] != nil {
-			p.files[plugin.PackFolder+"/"+resource.SourcePath(id)] = schema.File{Data: sources[id]}
+		if arrives[id] && kind.Of(r.Kind).PluginKey == "" {
+			p.lose(id, adapters.LossName, "the name and kind, since all context is one file")
 		}
 	}
 	if p.format.Style == plugin.Extension {
@@ -78,9 +84,8 @@ func (p *packer) render() error {
 	return err
 }
 
-// fitting returns the resources that the format can have, ready to be rendered, and the sources that the pack keeps.
-func (p *packer) fitting() (resources []*schema.Resource, sources map[schema.ID][]byte, err error) {
-	sources = map[schema.ID][]byte{}
+// fitting returns the resources that the format can have, ready to be rendered.
+func (p *packer) fitting() (resources []*schema.Resource, err error) {
 	installed := p.set.Overlays[0].Installed
 	for _, guidance := range p.set.Guidance {
 		if p.format.Place(kind.Of(schema.KindMemory)) == "" {
@@ -95,19 +100,22 @@ func (p *packer) fitting() (resources []*schema.Resource, sources map[schema.ID]
 			continue
 		}
 		err = errors.Join(err, resource.MapStrings(r, strings.NewReplacer(installed, overlay.Variable).Replace))
-		for i := range r.Hooks {
-			r.Hooks[i].Bridge = cmp.Or(r.Hooks[i].Bridge, r.Bridge)
-		}
-		if p.format.Style.KeepsSource(kind.Of(r.Kind)) {
-			source, encodeErr := resource.Encode(r)
-			sources[r.ID()], err = source, errors.Join(err, encodeErr)
-		}
+		p.bridges[r.ID()] = bridgeOf(r)
 		resources, err = append(resources, r), errors.Join(err, p.anchor(r))
 	}
-	return resources, sources, err
+	return resources, err
 }
 
-// asMemory returns the rules and routing lines of overlay.toml as a resource that has a source.
+// bridgeOf returns the strictest mode of a resource's hooks.
+func bridgeOf(r *schema.Resource) schema.Bridge {
+	modes, strictest := []schema.Bridge{schema.BridgeOff, "", schema.BridgeAuto, schema.BridgeRequired}, 0
+	for _, hook := range r.Hooks {
+		strictest = max(strictest, slices.Index(modes, cmp.Or(hook.Bridge, r.Bridge)))
+	}
+	return modes[strictest]
+}
+
+// asMemory returns the rules and routing lines of overlay.toml as a memory.
 func (p *packer) asMemory(guidance *schema.Resource) *schema.Resource {
 	r := *guidance
 	r.Kind, r.Name, r.Body, r.Routing = schema.KindMemory, "overlay."+p.Name, strings.TrimSpace(r.Body)+"\n\n", nil
@@ -115,7 +123,6 @@ func (p *packer) asMemory(guidance *schema.Resource) *schema.Resource {
 		r.Body += "- " + strings.TrimPrefix(strings.TrimSpace(line), "- ") + "\n"
 	}
 	r.Body = strings.TrimSpace(r.Body) + "\n"
-	p.lose(guidance.ID(), adapters.LossName, "the place of its rules and routing lines, which become "+string(r.ID()))
 	return &r
 }
 
@@ -130,11 +137,26 @@ func (p *packer) add(want state.Want) {
 		}
 		p.files[want.Path] = schema.File{Data: append(data, want.Text+"\n"...)}
 	case state.FormEntry:
-		p.documents[want.Path] = withValueAt(document, want.Key, want.Value)
+		p.documents[want.Path] = pick.WithAt(document, want.Key, want.Value)
 	case state.FormElement:
 		list, _ := document.At(want.Key).(value.List)
-		p.documents[want.Path] = withValueAt(document, want.Key, append(list, want.Value))
+		p.documents[want.Path] = pick.WithAt(document, want.Key, append(list, want.Value))
+		handlers, _ := pick.Map(want.Value).Get("hooks").(value.List)
+		for range handlers {
+			p.handlers[want.Key.String()] = append(p.handlers[want.Key.String()], want.Resource)
+		}
 	}
+}
+
+// packedHooks returns what the record says of each handler in the file of hooks.
+func (p *packer) packedHooks() (hooks []plugin.PackedHook) {
+	info := kind.Of(schema.KindHook)
+	for _, event := range pick.Map(p.documents[info.PluginFile].Get(info.PluginKey)) {
+		for _, id := range p.handlers[value.Path{info.PluginKey, event.Key}.String()] {
+			hooks = append(hooks, plugin.PackedHook{Name: id.Name(), Bridge: p.bridges[id]})
+		}
+	}
+	return hooks
 }
 
 // declareVariables lists the variables that an extension's servers refer to, since its host passes on no others.

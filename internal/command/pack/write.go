@@ -10,9 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dotpack/dotpack/backends"
+	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/digest"
-	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/source/plugin"
@@ -20,13 +19,9 @@ import (
 	"github.com/dotpack/dotpack/reconcile"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
-	"github.com/dotpack/dotpack/value"
 )
 
-const (
-	recordVersion = value.Number("1")
-	otherOut      = "give --out a folder that is new or empty"
-)
+const otherOut = "give --out a folder that is new or empty"
 
 // write makes the folder hold the pack. It replaces or deletes only files that are as an earlier pack wrote them.
 func (p *packer) write() error {
@@ -49,7 +44,8 @@ func (p *packer) write() error {
 		return written[name] != "" && !isWanted
 	}
 	var errs []error
-	for _, name := range sets.Union(slices.Collect(maps.Keys(written)), slices.Collect(maps.Keys(p.files))) {
+	names := slices.AppendSeq(slices.AppendSeq(p.loadedFiles(out, "."), maps.Keys(written)), maps.Keys(p.files))
+	for _, name := range sets.Union(names) {
 		write := plan.Write{Path: path.Join(below, name), SetMode: true}
 		place, err := guard.LocateReal(write.Path, isStale)
 		var has schema.File
@@ -73,7 +69,7 @@ func (p *packer) write() error {
 			isWanted && has.Hash == digest.Content(file.Data)
 		if !isOurs && !p.Check {
 			errs = append(errs, problem(place.Location, "move the change into the overlay, and delete this file",
-				"is not as pack wrote it, so it is not replaced"))
+				"is not as pack wrote it, so it is neither replaced nor removed"))
 		}
 		if isWanted {
 			write.Content = &schema.File{Data: file.Data, Executable: file.Executable}
@@ -122,25 +118,29 @@ func (p *packer) readRecord(out string) (map[string]string, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	format, _ := backends.For(location)
-	record, err := format.Decode(data)
-	written, isSound := map[string]string{}, err == nil && record.Get("version") == recordVersion
-	for _, field := range pick.Map(record.Get("files")) {
-		written[field.Key], isSound = pick.Text(field.Value), isSound && fs.ValidPath(field.Key)
-	}
-	if !isSound {
-		return nil, problem(location, "use the dotpack that wrote it, or delete the pack and make it again",
-			"is not a list of files that this dotpack can read")
-	}
-	return written, nil
+	record, err := plugin.ParseRecord(data)
+	return record.Files, diag.InFile(location, err)
 }
 
 func (p *packer) addRecord() error {
-	var hashes value.Map
-	for _, name := range slices.Sorted(maps.Keys(p.files)) {
-		hashes = append(hashes, pick.TextField(name, digest.Content(p.files[name].Data)))
+	record := plugin.Record{Files: map[string]string{}, Hooks: p.packedHooks()}
+	for name, file := range p.files {
+		record.Files[name] = digest.Content(file.Data)
 	}
-	data, err := encodeJSON(value.Map{{Key: "version", Value: recordVersion}, {Key: "files", Value: hashes}})
+	data, err := record.Encode()
 	p.files[plugin.PackRecord] = schema.File{Data: data}
 	return err
+}
+
+// loadedFiles returns the files in a pack's folder that its host would load, whoever wrote them.
+func (p *packer) loadedFiles(out, name string) (names []string) {
+	entries, _ := p.w.FS.ReadDir(filepath.Join(out, name)) // nor can the host read it
+	for _, e := range entries {
+		if name := path.Join(name, e.Name()); e.IsDir() && !disk.IsGitName(e.Name()) {
+			names = append(names, p.loadedFiles(out, name)...)
+		} else if p.isLoaded(name) {
+			names = append(names, name)
+		}
+	}
+	return names
 }

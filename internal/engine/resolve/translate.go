@@ -19,10 +19,11 @@ func (t translator) Hook(host, event string, element value.Value) (*schema.Resou
 	})
 }
 
-func (t translator) Command(host, name string, data []byte) (*schema.Resource, []string, error) {
-	c := readback.Copy{Kind: schema.KindCommand, Name: name, Form: state.FormFile, Data: data}
+func (t translator) Page(host string, k schema.Kind, name string, data []byte) (*schema.Resource, []string, error) {
+	c := readback.Copy{Kind: k, Name: name, Form: state.FormFile, Data: data}
 	return t.read(host, c, func(c *readback.Copy, at adapters.Location) {
-		c.Path = at.Project[0] + "/" + name + ".toml"
+		known, _ := t.registry.Host(host)
+		c.Path = at.Project[0] + "/" + name + known.Format(k).Suffix
 	})
 }
 

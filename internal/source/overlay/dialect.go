@@ -23,7 +23,7 @@ import (
 type Translator interface {
 	// Hook reads one element of the list for an event, which has the host's name.
 	Hook(host, event string, element value.Value) (*schema.Resource, []string, error)
-	Command(host, name string, data []byte) (*schema.Resource, []string, error)
+	Page(host string, k schema.Kind, name string, data []byte) (*schema.Resource, []string, error)
 }
 
 // hostCommandSuffix ends the name of an extension's command.
@@ -49,8 +49,8 @@ func (f *finder) readsHostCommands(p *plugin.Plugin) bool {
 	return p != nil && f.in.Translator != nil && slices.ContainsFunc(p.Parts, isInHostForm)
 }
 
-func (l *loader) parseHostCommand(c *candidate, data []byte) (resource.Parsed, error) {
-	r, left, err := l.in.Translator.Command(c.part.Format.Host, strings.TrimSuffix(c.name, hostCommandSuffix), data)
+func (l *loader) parseHostPage(c *candidate, host string, data []byte) (resource.Parsed, error) {
+	r, left, err := l.in.Translator.Page(host, c.kind, strings.TrimSuffix(c.name, path.Ext(c.name)), data)
 	if err != nil {
 		return resource.Parsed{}, err
 	}
@@ -135,6 +135,7 @@ func (l *loader) warnOfHostHooks(chosen []*item) {
 
 // respell gives the resources of a part what their manifest's format implies.
 func (l *loader) respell(c *candidate) {
+	c.respellPacked()
 	if c.part == nil {
 		return
 	}

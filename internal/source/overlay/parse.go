@@ -64,7 +64,9 @@ func (l *loader) parseCandidate(reader resource.Reader, c *candidate) (resource.
 	case c.read != nil:
 		return parseHostForm(c, data)
 	case isInHostForm(c.part) && strings.HasSuffix(c.name, hostCommandSuffix):
-		return l.parseHostCommand(c, data)
+		return l.parseHostPage(c, c.part.Format.Host, data)
+	case c.kind == schema.KindAgent && c.isInPackedExtension() && l.in.Translator != nil:
+		return l.parseHostPage(c, c.plugin.PackedAs.Host, data)
 	case c.part != nil && c.part.Fields != nil:
 		return parseListedPage(reader, c, data)
 	case !c.numbered:

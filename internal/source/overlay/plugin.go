@@ -125,7 +125,7 @@ func (l *loader) numberHooks(candidates []*candidate) {
 	type list struct{ dir, plugin, event string }
 	counts := map[list]int{}
 	for _, c := range candidates {
-		if !c.numbered {
+		if !c.numbered || c.namePackedHooks() {
 			continue
 		}
 		for _, r := range c.Resources {

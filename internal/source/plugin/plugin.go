@@ -35,6 +35,7 @@ type Plugin struct {
 	Replaced map[schema.Kind]bool
 	// Unsupported are its keys, files and folders for which dotpack has no kind.
 	Unsupported []string
+	PackedAs    Format // zero unless `dotpack pack` wrote it
 
 	IsCanonical    bool // a manifest or a marketplace in [Folder] describes it
 	IsListed       bool // by a marketplace
@@ -49,11 +50,12 @@ type Plugin struct {
 
 // Part is a file, a folder, a glob or a piece of a manifest that holds resources of one kind.
 type Part struct {
-	Kind   schema.Kind // empty for what is known, but not to be read
-	Path   string      // of the manifest, if Inline is set
-	Inline decode.Node // hooks, servers, or the text of a command
-	Name   string      // of its one resource, if the manifest gives that
-	Fields value.Map   // what the manifest sets in a command's frontmatter
+	Kind   schema.Kind  // empty for what is known, but not to be read
+	Path   string       // of the manifest, if Inline is set
+	Inline decode.Node  // hooks, servers, or the text of a command
+	Name   string       // of its one resource, if the manifest gives that
+	Fields value.Map    // what the manifest sets in a command's frontmatter
+	Hooks  []PackedHook // what a pack's record says of its handlers
 	Format Format
 	IsGlob bool
 	// IsFurther marks what only a manifest outside [Folder] leads to.
@@ -168,7 +170,7 @@ func (d *Discovery) add(dir string, by listing) *Plugin {
 	if first.format.Style == Canonical {
 		d.noteUnsupportedFiles(p)
 	}
-	d.usePackedSources(p, first.format.Style)
+	d.readRecord(p, first.format)
 	return p
 }
 

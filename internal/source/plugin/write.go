@@ -47,6 +47,9 @@ func (f Format) Root() string {
 	return "${" + [...]string{Canonical: RootVariable, Portable: "PLUGIN_ROOT", Extension: "extensionPath"}[f.Style] + "}"
 }
 
+// InHome returns the folder, from the home, in which a host installs the extension of a name.
+func (f Format) InHome(name string) string { return "/." + f.word() + "/extensions/" + name }
+
 // Place returns the file or folder from which a kind is loaded, or "" if the format has none.
 func (f Format) Place(info kind.Info) string {
 	switch isExtension := f.Style == Extension; {
