@@ -2,10 +2,12 @@ package pack
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -13,6 +15,7 @@ import (
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/plugin"
 	"github.com/dotpack/dotpack/internal/source/resource"
@@ -28,9 +31,12 @@ func (p *packer) addPlainFiles() error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.files)) {
 		file := p.files[name]
-		if isEnvironmentFile(path.Base(name)) {
+		if base := path.Base(name); base == ".DS_Store" || base == "Thumbs.db" { // only some checkouts have these
 			delete(p.files, name)
-			p.omit(schema.NewID(schema.KindFile, name), adapters.LossFeature, "a file that may hold secrets")
+			continue
+		} else if isPersonal(base) {
+			delete(p.files, name)
+			p.omit(schema.NewID(schema.KindFile, name), adapters.LossFeature, "a personal file, which may hold secrets")
 			continue
 		}
 		if file.Data == nil && file.Source != "" {
@@ -45,6 +51,7 @@ func (p *packer) addPlainFiles() error {
 		}
 		p.files[name] = schema.File{Data: withEndings(name, file.Data), Executable: file.Executable, Source: file.Source}
 	}
+	p.loseMissingFiles()
 	return nil
 }
 
@@ -71,9 +78,29 @@ func (p *packer) isLoaded(name string) bool {
 	})
 }
 
-func isEnvironmentFile(name string) bool {
+func isPersonal(name string) bool {
 	isExample := slices.Contains([]string{".example", ".sample", ".template"}, path.Ext(name))
-	return (name == ".envrc" || strings.HasPrefix(name+".", ".env.") || path.Ext(name) == ".env") && !isExample
+	return slices.Contains([]string{".envrc", ".netrc", ".npmrc", workspace.PersonalName}, name) ||
+		(strings.HasPrefix(name+".", ".env.") || path.Ext(name) == ".env") && !isExample
+}
+
+// loseMissingFiles reports the hooks and servers that name a file which the pack does not have.
+func (p *packer) loseMissingFiles() {
+	names, reference := slices.Collect(maps.Keys(p.files)), regexp.MustCompile(rootMark+`["']?/([\w./-]+)`)
+	for _, r := range p.set.Resources {
+		if !kind.Of(r.Kind).Runs || !slices.Contains(p.Resources, r.ID()) {
+			continue
+		}
+		_ = resource.MapStrings(r, func(text string) string { // a kind with a row has a codec
+			for _, found := range reference.FindAllStringSubmatch(text, -1) {
+				start := path.Clean(found[1]) // of a name that may go on, after a space or a variable
+				if start != "." && !slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, start) }) {
+					p.lose(r.ID(), cmp.Or(guardCode(r), adapters.LossFeature), "the file "+start+", which is not in the pack")
+				}
+			}
+			return text
+		})
+	}
 }
 
 // withEndings gives text LF line endings, or for a batch file the CRLF that it needs.

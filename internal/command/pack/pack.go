@@ -17,6 +17,7 @@ import (
 	"github.com/dotpack/dotpack/internal/source/plugin"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -50,6 +51,8 @@ type packer struct {
 	Options
 	Result
 	w      *workspace.Workspace
+	out    string     // the pack's folder, without links
+	root   state.Root // the innermost folder at or above it that exists
 	format plugin.Format
 	host   *adapters.Host
 	about  value.Map // the keys of the overlay's manifest
@@ -67,7 +70,8 @@ func Run(w *workspace.Workspace, options Options) (*Result, error) {
 		Options: options, w: w, files: map[string]schema.File{},
 		bridges: map[schema.ID]schema.Bridge{}, handlers: map[string][]schema.ID{},
 	}
-	for _, step := range []func() error{p.chooseFormat, p.read, p.render, p.addPlainFiles, p.audit, p.write} {
+	steps := []func() error{p.chooseFormat, p.locateOut, p.read, p.render, p.addPlainFiles, p.audit, p.write}
+	for _, step := range steps {
 		if err := step(); err != nil {
 			return nil, err
 		}

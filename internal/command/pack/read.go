@@ -32,7 +32,9 @@ func (p *packer) read() error {
 	p.readAbout()
 	declared := schema.Overlay{Name: p.Name, Source: ".", Files: schema.FilesDir, Enabled: true}
 	in, ignores := resolve.InputAlone(p.w, declared, p.host.Name), p.w.NewIgnores(p.w.FS)
-	in.FS, in.Ignores = withoutPacks{in.FS}, ignores
+	// The overlay's own marketplace may list the pack before it is written.
+	packed := disk.Preview(in.FS, map[string]*schema.File{filepath.Join(p.out, plugin.PackRecord): {}})
+	in.FS, in.Ignores = withoutPacks{packed, p.w.Dir}, ignores
 	catalog, err := p.survey(in)
 	if err != nil {
 		return err
@@ -155,16 +157,16 @@ func (p *packer) loseTerms(catalog *overlay.Catalog) {
 	}
 }
 
-// withoutPacks hides the packs below a folder, which are no sources.
-type withoutPacks struct{ disk.FS }
+// withoutPacks shows the packs below a folder as empty, since they are no sources.
+type withoutPacks struct {
+	disk.FS
+	dir string
+}
 
 func (f withoutPacks) ReadDir(location string) ([]fs.DirEntry, error) {
 	entries, err := f.FS.ReadDir(location)
-	return slices.DeleteFunc(slices.Clone(entries), func(e fs.DirEntry) bool {
-		if !e.IsDir() {
-			return false
-		}
-		_, err := f.Lstat(filepath.Join(location, e.Name(), plugin.PackRecord))
-		return err == nil
-	}), err
+	if location != f.dir && disk.Lists(entries)(plugin.PackFolder) {
+		return nil, nil
+	}
+	return entries, err
 }

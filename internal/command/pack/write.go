@@ -25,26 +25,22 @@ const otherOut = "give --out a folder that is new or empty"
 
 // write makes the folder hold the pack. It replaces or deletes only files that are as an earlier pack wrote them.
 func (p *packer) write() error {
-	root, out, err := p.locateOut()
-	if err != nil {
-		return err
-	}
-	written, err := p.readRecord(out)
+	written, err := p.readRecord()
 	if err == nil {
 		err = p.addRecord()
 	}
 	if err != nil {
 		return err
 	}
-	below, _ := root.Rel(out)
-	guard, writes := disk.NewGuard(p.w.FS, root), &plan.Plan{}
+	below, _ := p.root.Rel(p.out)
+	guard, writes := disk.NewGuard(p.w.FS, p.root), &plan.Plan{}
 	isStale := func(name string) bool {
 		name = strings.TrimPrefix(name, below+"/")
 		_, isWanted := p.files[name]
 		return written[name] != "" && !isWanted
 	}
 	var errs []error
-	names := slices.AppendSeq(slices.AppendSeq(p.loadedFiles(out, "."), maps.Keys(written)), maps.Keys(p.files))
+	names := slices.AppendSeq(slices.AppendSeq(p.loadedFiles("."), maps.Keys(written)), maps.Keys(p.files))
 	for _, name := range sets.Union(names) {
 		write := plan.Write{Path: path.Join(below, name), SetMode: true}
 		place, err := guard.LocateReal(write.Path, isStale)
@@ -79,11 +75,10 @@ func (p *packer) write() error {
 	if err := errors.Join(errs...); err != nil || p.Check || p.DryRun || writes.Writes == nil {
 		return err
 	}
-	return reconcile.Edit(root, writes)
+	return reconcile.Edit(p.root, writes)
 }
 
-// locateOut returns the folder of the pack, and as a root the innermost folder at or above it that exists.
-func (p *packer) locateOut() (root state.Root, out string, err error) {
+func (p *packer) locateOut() error {
 	given := filepath.Clean(p.Out)
 	if !filepath.IsAbs(given) {
 		given = filepath.Join(p.From, given)
@@ -91,28 +86,30 @@ func (p *packer) locateOut() (root state.Root, out string, err error) {
 	out, info, err := disk.Resolve(p.w.FS, given)
 	switch {
 	case err != nil:
-		return root, "", err
+		return err
 	case info != nil && !info.IsDir():
-		return root, "", problem(given, otherOut, "is not a folder")
+		return problem(given, otherOut, "is not a folder")
 	case disk.Within(p.From, given) && !disk.Within(p.From, out):
-		return root, "", problem(given, "give --out the real place, if that is meant", "leads elsewhere through a link")
+		return problem(given, "give --out the real place, if that is meant", "leads elsewhere through a link")
 	case disk.Within(out, p.w.Dir):
-		return root, "", problem(given, otherOut, "holds the overlay itself")
+		return problem(given, otherOut, "holds the overlay itself")
 	}
-	for root.Dir = out; !p.w.Exists(root.Dir) && root.Dir != filepath.Dir(root.Dir); {
-		root.Dir = filepath.Dir(root.Dir)
+	dir := out
+	for !p.w.Exists(dir) && dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
 	}
-	return root, out, disk.NewReadGuard(p.w.FS).OutsideGit(root.Dir)
+	p.out, p.root = out, state.Root{Dir: dir}
+	return disk.NewReadGuard(p.w.FS).OutsideGit(dir)
 }
 
 // readRecord returns the hashes of the files that an earlier pack wrote, by path.
-func (p *packer) readRecord(out string) (map[string]string, error) {
-	location := filepath.Join(out, plugin.PackRecord)
+func (p *packer) readRecord() (map[string]string, error) {
+	location := filepath.Join(p.out, plugin.PackRecord)
 	data, err := disk.ReadFile(p.w.FS, location)
 	if disk.IsAbsent(err) {
-		entries, _ := p.w.FS.ReadDir(out)
+		entries, _ := p.w.FS.ReadDir(p.out)
 		if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !disk.IsGitName(e.Name()) }) {
-			return nil, problem(out, otherOut, "has files, and is not an earlier pack")
+			return nil, problem(p.out, otherOut, "has files, and is not an earlier pack")
 		}
 		return map[string]string{}, nil
 	} else if err != nil {
@@ -133,11 +130,11 @@ func (p *packer) addRecord() error {
 }
 
 // loadedFiles returns the files in a pack's folder that its host would load, whoever wrote them.
-func (p *packer) loadedFiles(out, name string) (names []string) {
-	entries, _ := p.w.FS.ReadDir(filepath.Join(out, name)) // nor can the host read it
+func (p *packer) loadedFiles(name string) (names []string) {
+	entries, _ := p.w.FS.ReadDir(filepath.Join(p.out, name)) // nor can the host read it
 	for _, e := range entries {
 		if name := path.Join(name, e.Name()); e.IsDir() && !disk.IsGitName(e.Name()) {
-			names = append(names, p.loadedFiles(out, name)...)
+			names = append(names, p.loadedFiles(name)...)
 		} else if p.isLoaded(name) {
 			names = append(names, name)
 		}
