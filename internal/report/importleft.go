@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/command/importer"
 	"github.com/dotpack/dotpack/internal/command/migrate"
@@ -128,7 +129,7 @@ func (p *Printer) importUntaken(r *importer.Result) {
 		if group.Mend == memory.Mend {
 			memory.Items = slices.Concat(memory.Items, group.Items)
 		} else {
-			groups = append(groups, group)
+			groups, memory.Items = append(groups, group), sets.Without(memory.Items, group.Items)
 		}
 	}
 	for _, group := range p.wordedGroups(append(groups, memory)) {

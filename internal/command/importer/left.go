@@ -233,7 +233,8 @@ func (s *survey) nameNested(file string) {
 		case place == "":
 			continue
 		case s.isMemory[rest]:
-			s.nameOtherMemory(file)
+			s.name(file, "Memory that --memory passes over, such as that in a hidden folder",
+				"if hosts should get it, add it to paths: memory of an overlay in place")
 		default:
 			top := prefixes(rest)[0]
 			if top != rest {

@@ -22,9 +22,9 @@ func (s *survey) nameMemory(result *Result) {
 		switch s.know(f.Path); {
 		case slices.Contains(settled, f.Path), slices.Contains(settled, f.SameAs):
 			result.Memory = sets.Without(result.Memory, []string{f.Path})
+		case f.Why != "": // --memory would not help
+			s.name(f.Path, "Memory that "+f.Why, f.Fix)
 		case slices.Contains(result.Memory, f.Path):
-		case f.Why != "":
-			s.nameOtherMemory(f.Path)
 		default:
 			s.name(f.Path, "Hand-written memory, which stays yours", MemoryFix)
 		}
@@ -32,9 +32,4 @@ func (s *survey) nameMemory(result *Result) {
 	if !s.options.Memory {
 		result.MissedMemory = s.missedMemory()
 	}
-}
-
-func (s *survey) nameOtherMemory(file string) {
-	s.name(file, "Memory that --memory would pass over, as it does samples and near copies",
-		"if hosts should get it, add it to paths: memory of an overlay in place")
 }

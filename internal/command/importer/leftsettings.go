@@ -15,6 +15,7 @@ import (
 	"github.com/dotpack/dotpack/internal/git/fetch"
 	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/internal/source/audit"
+	"github.com/dotpack/dotpack/internal/source/plugin"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
@@ -83,8 +84,8 @@ func (s *survey) namePlugin(host *adapters.Host, item *scan.Item) bool {
 	}
 	document, _ := scan.Document(s.files, host, s.w.Root, item.Path)
 	if item.Key[0] == marketsKey { // its plugins stand for it
-		return slices.ContainsFunc(pick.Map(document.Get(pluginsKey)), func(plugin value.Field) bool {
-			return strings.HasSuffix(plugin.Key, "@"+item.Key[1]) && !value.Equal(plugin.Value, value.Bool(false))
+		return slices.ContainsFunc(pick.Map(document.Get(pluginsKey)), func(f value.Field) bool {
+			return strings.HasSuffix(f.Key, "@"+item.Key[1]) && !value.Equal(f.Value, value.Bool(false))
 		})
 	}
 	if value.Equal(item.Value, value.Bool(false)) {
@@ -92,11 +93,14 @@ func (s *survey) namePlugin(host *adapters.Host, item *scan.Item) bool {
 	}
 	group := s.name(s.part(item.Path, audit.MaskKey(item.Key[1:2])[0]), "Enabled plugins, which only one host gets",
 		"add each from its marketplace's repository, and switch it off in that file")
-	plugin, market, _ := strings.Cut(item.Key[1], "@")
-	field := func(name string) string {
-		return pick.Text(document.At(value.Path{marketsKey, market, "source", name}))
+	name, market, _ := strings.Cut(item.Key[1], "@")
+	field := func(key string) string {
+		return pick.Text(document.At(value.Path{marketsKey, market, "source", key}))
 	}
-	source := "MARKETPLACE"
+	source, dir := "MARKETPLACE", ""
+	if folder, ok := strings.CutSuffix(field("path"), "/"+plugin.Folder+"/marketplace.json"); ok && folder != "." {
+		dir = folder
+	}
 	switch {
 	case field("repo") != "":
 		source = "github:" + field("repo")
@@ -105,7 +109,7 @@ func (s *survey) namePlugin(host *adapters.Host, item *scan.Item) bool {
 	case field("source") == "directory":
 		source = cmp.Or(migrate.FolderArgument(s.w, field("path")), source)
 	}
-	if command, ok := migrate.AddCommand(source, "ref", field("ref"), "plugin", plugin); ok {
+	if command, ok := migrate.AddCommand(source, "ref", field("ref"), "dir", dir, "plugin", name); ok {
 		group.Commands = append(group.Commands, command)
 	}
 	return true
