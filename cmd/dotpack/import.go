@@ -23,7 +23,8 @@ func newImportCommand(a *app) *cobra.Command {
 			"Without --in-place, it copies nothing else.\n\n" +
 			"--permissions also takes the hosts' permission rules into dotpack.cue. A declared rule is for every host, so\n" +
 			"the next apply gives it to those that lack it.\n\n" +
-			"--from reads one host, or converts the sources of " + strings.Join(migrate.Tools(), ", ") + ".",
+			"--from reads one host, or converts the sources of " + strings.Join(migrate.Tools(), ", ") + ".\n" +
+			"--from apm prints the commands that match apm's lock, and changes nothing.",
 		Example: `  dotpack import --in-place --dry-run
   dotpack import --in-place
   dotpack import --memory
