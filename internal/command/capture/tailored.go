@@ -25,7 +25,8 @@ func (d *draft) refuseTailored(e *edit, r *schema.Resource, o *overlay.Overlay) 
 	isOtherFile := shape == kind.Tree && !strings.EqualFold(path.Base(e.claim.Path), resource.SkillFile)
 	d.trial.bound = o.Bound[r.ID()]
 	switch {
-	case slices.Contains(o.Patched, r.ID()) && !isOtherFile:
+	// An import in place writes patches by itself. There verify refuses the edits that the patch would undo.
+	case slices.Contains(o.Patched, r.ID()) && !isOtherFile && o.InPlace == nil:
 		return refusal("the declaration patches it", "make the edit in that patch, or in "+d.sourceName(e, r)+then)
 	case filepath.Ext(r.Source.File) == ".cue":
 		return refusal("the overlay computes it in CUE", "make the edit in "+d.sourceName(e, r)+then)
