@@ -114,7 +114,7 @@ func Plan(ctx context.Context, w *workspace.Workspace, arguments []string) (*pip
 func (c *captureRun) outcome(d *draft, edits map[schema.ID][]*edit, wants *wantIndex) *pipeline.Outcome {
 	o := &pipeline.Outcome{}
 	o.Changes, o.Writes, o.Warnings = d.changes, d.writes(), c.warnings
-	recorded := map[*state.Claim]state.Claim{}
+	recorded := c.releaseOrphans(o)
 	var added []state.Claim
 	for _, id := range slices.Sorted(maps.Keys(edits)) {
 		if err := c.refused[id]; err != nil {
@@ -139,6 +139,27 @@ func (c *captureRun) outcome(d *draft, edits map[schema.ID][]*edit, wants *wantI
 	o.Writes = append(o.Writes, c.rewriteLedger(c.resolved.Ledger, added, change)...)
 	o.Writes = append(o.Writes, c.rewriteWritten(c.resolved.Ledger.Written, recorded, added)...)
 	return o
+}
+
+// releaseOrphans drops the claims on each named copy whose source in place is gone, which makes it the source.
+// It must be named, since that would otherwise bring back a source that was deleted.
+func (c *captureRun) releaseOrphans(o *pipeline.Outcome) map[*state.Claim]state.Claim {
+	dropped := map[*state.Claim]state.Claim{}
+	for _, orphan := range c.resolved.Orphans {
+		if !c.isNamed(&state.Claim{Resource: orphan.Resource, Path: orphan.Path}) {
+			if len(c.targets) == 0 {
+				o.Conflicts = append(o.Conflicts, orphan)
+			}
+			continue
+		}
+		o.Changes = append(o.Changes, plan.Change{Action: plan.Record, Subject: orphan.Subject, Note: "is the source now"})
+		for _, claim := range c.resolved.Ledger.Claims() {
+			if claim.Resource == orphan.Resource && claim.Form == state.FormFile && slices.Equal(claim.Hosts, orphan.Hosts) {
+				dropped[claim] = state.Claim{}
+			}
+		}
+	}
+	return dropped
 }
 
 // report makes a refusal a conflict, or only a warning where nothing has drifted and nobody asked.

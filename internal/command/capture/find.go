@@ -41,7 +41,9 @@ func ownedIn(s plan.Subject) owned { return owned{s.Resource, claims.At(s.Path, 
 // find returns by resource the edits that the arguments name, with any other drift of those resources.
 func (c *captureRun) find(o *pipeline.Inspection, arguments []string) (map[schema.ID][]*edit, error) {
 	f := finder{captureRun: c, view: c.w.View(c.w.FS, c.resolved.Ledger), drifted: map[owned]bool{}}
-	f.recorded = slices.DeleteFunc(claimsOnDisk(c.resolved.Ledger), c.resolved.IsUnmanaged)
+	f.recorded = slices.DeleteFunc(claimsOnDisk(c.resolved.Ledger), func(claim *state.Claim) bool {
+		return c.resolved.IsUnmanaged(claim) || c.resolved.IsOrphaned(claim.Resource)
+	})
 	for _, conflict := range o.Conflicts {
 		f.drifted[ownedIn(conflict.Subject)] = conflict.Cause == plan.EditedByHand
 	}

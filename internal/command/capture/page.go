@@ -2,10 +2,13 @@ package capture
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/markdown"
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
@@ -74,6 +77,9 @@ func (d *draft) page(e *edit, r *schema.Resource) error {
 	if err != nil {
 		return err
 	}
+	if o := d.overlay(e.claim); o != nil && o.InPlace != nil && slices.Contains(o.InPlace.InHostForm, r.ID()) {
+		return d.pageInHostForm(e, r, before, after)
+	}
 	host := ""
 	if h := d.hostOf(e.claim); h != nil {
 		host = h.Name
@@ -95,6 +101,33 @@ func (d *draft) page(e *edit, r *schema.Resource) error {
 	}
 	return d.rewrite(r.Source.File, func(source []byte) ([]byte, error) {
 		return editPage(source, before.Body, after.Body, carryAll)
+	})
+}
+
+// placeholder matches the start of what a canonical text may hold and each host spells in its own way.
+var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$(ARGUMENTS|\d)|!` + "`") })
+
+// pageInHostForm edits a source in place that is not in canonical form. Only plain text means the same there.
+func (d *draft) pageInHostForm(e *edit, r *schema.Resource, before, after frontmatter.Document) error {
+	if len(sets.Without(changedKeys(before.Fields, after.Fields), []string{"description"})) > 0 ||
+		!slices.Equal(placeholder().FindAllString(before.Body, -1), placeholder().FindAllString(after.Body, -1)) {
+		return refusal("the edit changes a field or a placeholder, which its source spells in another host's way",
+			"make the edit in "+d.sourceName(e, r)+", then run `dotpack apply --force`")
+	}
+	describe := func(fields value.Map) value.Map { return carryMap(before.Fields, after.Fields, fields) }
+	if markdown.IsFile(r.Source.File) {
+		return d.rewrite(r.Source.File, func(source []byte) ([]byte, error) {
+			return editPage(source, before.Body, after.Body, describe)
+		})
+	}
+	return d.editDocument(r.Source.File, func(document value.Map) (value.Map, error) {
+		for _, host := range d.w.Registry.Hosts() {
+			if key := host.Format(r.Kind).BodyKey; document.Get(key) != nil {
+				body := carryBody(before.Body, after.Body, pick.Text(document.Get(key)))
+				return describe(document.With(key, value.String(body))), nil
+			}
+		}
+		return describe(document), nil
 	})
 }
 

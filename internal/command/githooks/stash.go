@@ -71,7 +71,9 @@ func inputs(w *workspace.Workspace, o *pipeline.Inspection) []string {
 		}
 		for _, overlay := range layer.Overlays {
 			if overlay.InPlace != nil {
-				locations = append(locations, overlay.InPlace.Paths...)
+				for _, paths := range overlay.InPlace.Paths {
+					locations = append(locations, paths...)
+				}
 			} else if overlay.Dir != "" {
 				locations = append(locations, overlay.Dir)
 			}

@@ -13,6 +13,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 )
@@ -69,16 +70,9 @@ func (j *job) findSkills(areas []*area, everyHost bool) {
 
 func (j *job) reservedFolders() map[string]string {
 	reserved := map[string]string{}
-	if !j.w.Root.User {
-		return reserved
-	}
-	for _, host := range j.w.Registry.Hosts() {
-		for _, place := range host.Writes(schema.KindSkill, j.w.Scope, j.w.Root) {
-			for _, name := range host.Checks.Reading[schema.KindSkill].Reserved {
-				if folder, err := j.guard.Locate(place.Path + "/" + name); err == nil && folder.Info != nil {
-					reserved[folder.Path] = host.Name
-				}
-			}
+	for name, host := range scan.ReservedFolders(j.w.Registry, j.w.Root) {
+		if folder, err := j.guard.Locate(name); err == nil && folder.Info != nil {
+			reserved[folder.Path] = host
 		}
 	}
 	return reserved

@@ -141,6 +141,9 @@ func Compare(w *workspace.Workspace, resolved *resolve.Resolved, request resolve
 	if err := w.CheckWrites(p.Writes); err != nil {
 		return nil, err
 	}
+	p.Conflicts = append(slices.DeleteFunc(p.Conflicts, func(c plan.Conflict) bool {
+		return resolved.IsOrphaned(c.Resource)
+	}), resolved.Orphans...)
 	if request.Sources == resolve.Confined && !isCheck {
 		deferToApply(p)
 	}

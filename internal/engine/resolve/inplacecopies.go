@@ -28,7 +28,7 @@ func (r *resolver) importNamesakes(l *Layer, in adapters.Input) {
 			isIn := func(folder string) bool { return disk.Within(folder, r.w.Root.Abs(claim.Path)) }
 			if r.isEqualCopy(copies, in, source, claim) {
 				r.request.Importing = append(slices.Clip(r.request.Importing), claim)
-			} else if slices.ContainsFunc(l.overlay(source.Overlay).InPlace.Paths, isIn) {
+			} else if slices.ContainsFunc(l.overlay(source.Overlay).InPlace.Paths[source.Kind], isIn) {
 				r.warnOnce(diag.Problem{
 					Position: diag.Position{File: claim.Path}, Resource: string(source.ID()),
 					Message: "differs from " + r.w.Display(source.Source.File) + ", the source of " + string(source.ID()),
@@ -46,7 +46,7 @@ func (r *resolver) namesakes(l *Layer, source *schema.Resource, hosts []string) 
 	for _, host := range hosts {
 		all := r.sightings(host, source.Kind).byName[source.Name]
 		at := slices.IndexFunc(all, func(s sighting) bool {
-			return !s.Place.Foreign && s.Location != source.Source.File && !l.input.Places.IsCopy(s.Location) &&
+			return !s.Place.Foreign && s.Location != source.Source.File && !l.input.Places.IsOwned(s.Location) &&
 				(r.w.Root.User || l.input.Ignores == nil || l.input.Ignores.Rule(s.Location, false) == nil)
 		})
 		if at < 0 {

@@ -20,11 +20,12 @@ type sourcePlaces struct {
 	r       *resolver
 	claimed func() map[string]bool // whole files, by real location
 	// places has each host's own places, the innermost first: one kind's folder may lie in another's.
-	places func() []scan.Place
+	places   func() []scan.Place
+	reserved func() []string // the folders in the home that a host fills by itself, by real location
 }
 
 func (r *resolver) newSourcePlaces() sourcePlaces {
-	return sourcePlaces{r, sync.OnceValue(r.claimedFiles), sync.OnceValue(r.ownPlaces)}
+	return sourcePlaces{r, sync.OnceValue(r.claimedFiles), sync.OnceValue(r.ownPlaces), sync.OnceValue(r.reservedFolders)}
 }
 
 func (r *resolver) claimedFiles() map[string]bool {
@@ -63,7 +64,19 @@ func (r *resolver) ownPlaces() []scan.Place {
 	return all
 }
 
-func (s sourcePlaces) IsCopy(location string) bool { return s.claimed()[location] }
+func (r *resolver) reservedFolders() (folders []string) {
+	for name := range scan.ReservedFolders(r.w.Registry, r.w.Root) {
+		if location, info := r.View.Find(name); info != nil {
+			folders = append(folders, location)
+		}
+	}
+	return folders
+}
+
+func (s sourcePlaces) IsOwned(location string) bool {
+	holds := func(folder string) bool { return disk.Within(folder, location) }
+	return s.claimed()[location] || slices.ContainsFunc(s.reserved(), holds)
+}
 
 func (s sourcePlaces) FormAt(k schema.Kind, location string) *overlay.HostForm {
 	root := s.r.w.Root

@@ -63,8 +63,8 @@ func (r *resolver) joinOwnership() {
 	for key := range maps.Clone(r.unavailableOverlays) {
 		r.unavailableOverlays[layered{key.name, false}] = true
 	}
-	for key := range maps.Clone(r.brokenSources) {
-		r.brokenSources[layered{key.name, false}] = true
+	for key := range maps.Clone(r.keptSources) {
+		r.keptSources[layered{key.name, false}] = true
 	}
 	for key, dir := range maps.Clone(r.vendored) {
 		r.vendored[layered{key.name, false}] = dir

@@ -22,7 +22,7 @@ import (
 type ownership struct {
 	unavailableOverlays map[layered]bool
 	unavailableEntries  map[schema.ID]bool // of a declaration
-	brokenSources       map[layered]bool   // in place, each as overlay/id
+	keptSources         map[layered]bool   // in place, and broken or perhaps moved; each as overlay/id
 	unavailableIDs      map[schema.ID]bool // resources with a claim from either
 	// keepsPointers keeps what points hosts at shared files, since a claim that stays may need it.
 	keepsPointers bool
@@ -47,7 +47,7 @@ func newOwnership(w *workspace.Workspace, declarations workspace.Declarations) o
 		unavailableOverlays: map[layered]bool{},
 		unavailableEntries:  map[schema.ID]bool{},
 		unavailableIDs:      map[schema.ID]bool{},
-		brokenSources:       map[layered]bool{},
+		keptSources:         map[layered]bool{},
 		vendored:            map[layered]string{},
 		forgottenScripts:    map[layered]bool{},
 		locks:               map[lockedPart]*Locked{},
@@ -98,12 +98,15 @@ func (r *resolver) noteUnavailable() {
 			if o.Unavailable {
 				r.unavailableOverlays[layered{o.Name, l.Personal}] = true
 			}
-			for i := 0; o.InPlace != nil && i < len(o.InPlace.Broken); i++ {
-				r.brokenSources[layered{o.Name + "/" + string(o.InPlace.Broken[i]), l.Personal}] = true
+			if o.InPlace != nil && !o.Unavailable {
+				for _, id := range o.InPlace.Broken {
+					r.keptSources[layered{o.Name + "/" + string(id), l.Personal}] = true
+				}
+				r.noteOrphans(l, &o)
 			}
 		}
 	}
-	isAllAvailable := len(r.unavailableOverlays)+len(r.unavailableEntries)+len(r.brokenSources) == 0
+	isAllAvailable := len(r.unavailableOverlays)+len(r.unavailableEntries)+len(r.keptSources) == 0
 	if isAllAvailable && r.unmanaged.isEmpty() && r.personalUnmanaged.isEmpty() {
 		return
 	}
@@ -133,7 +136,7 @@ func (o ownership) hasUnavailableSource(claim *state.Claim) bool {
 		return o.unavailableEntries[claim.Resource]
 	}
 	return o.unavailableOverlays[layered{claim.Overlay, claim.Personal}] ||
-		len(o.brokenSources) > 0 && o.brokenSources[layered{claim.Overlay + "/" + string(claim.Resource), claim.Personal}] ||
+		len(o.keptSources) > 0 && o.keptSources[layered{claim.Overlay + "/" + string(claim.Resource), claim.Personal}] ||
 		claim.Via != "" && o.unavailableOverlays[layered{claim.Via, claim.Personal}]
 }
 

@@ -19,6 +19,7 @@ import (
 	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/internal/source/agent"
 	"github.com/dotpack/dotpack/internal/source/overlay"
+	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
@@ -58,6 +59,8 @@ type Resolved struct {
 	// Origins are the overlays, the base and the specs that were read.
 	Origins  []Origin
 	Readings []Reading
+	// Orphans are the copies whose source in place is gone, and may have been moved onto them.
+	Orphans []plan.Conflict
 	// Tokens is the standing cost of the resources that were rendered.
 	Tokens cost.Tally
 	// View shows the files as they were when the hosts' places were chosen.

@@ -18,8 +18,8 @@ import (
 
 // Places knows the hosts' folders, where an overlay in place has its sources. It is called concurrently.
 type Places interface {
-	// IsCopy reports whether the file at a real location is claimed or being imported, and so is no source.
-	IsCopy(location string) bool
+	// IsOwned reports whether the file at a real location is dotpack's or a host's to write, and so is no source.
+	IsOwned(location string) bool
 	// FormAt returns how to read what lies at a location, links unresolved. It is nil outside the hosts' places.
 	FormAt(k schema.Kind, location string) *HostForm
 }
@@ -33,10 +33,13 @@ type HostForm struct {
 
 // InPlace is what is known of the files of an overlay in place.
 type InPlace struct {
-	Paths []string // the locations that are declared
+	Paths map[schema.Kind][]string           // the locations that are declared
+	Found map[schema.Kind]map[schema.ID]bool // selected or not
 	// Sources has the real file of each selected source, broken or not, and all that it takes up: a skill's folder.
 	Sources map[string]string
-	Broken  []schema.ID // the copies of these stay as they are
+	// InHostForm has the sources that are not in canonical form.
+	InHostForm []schema.ID
+	Broken     []schema.ID // the copies of these stay as they are
 }
 
 // openInPlace reads no manifest, and keeps dotpack's copies out of the tree.
@@ -52,8 +55,10 @@ func (l *loader) openInPlace() error {
 	if d.Files != "" && d.Files != schema.FilesNone {
 		return problem(l.at("files"), "remove files", "an overlay in place has no plain files")
 	}
-	l.InPlace, l.Files = &InPlace{Sources: map[string]string{}}, schema.FilesNone
-	l.layout.Discovery = &plugin.Discovery{}
+	l.InPlace = &InPlace{
+		Paths: map[schema.Kind][]string{}, Found: map[schema.Kind]map[schema.ID]bool{}, Sources: map[string]string{},
+	}
+	l.Files, l.layout.Discovery = schema.FilesNone, &plugin.Discovery{}
 	l.rank()
 	return nil
 }
@@ -62,8 +67,9 @@ func (l *loader) openInPlace() error {
 func (f *finder) findInPlace() {
 	for _, info := range kind.All() {
 		patterns := f.declared.Paths[info.Kind]
+		f.InPlace.Found[info.Kind] = map[schema.ID]bool{}
 		for _, name := range patterns {
-			f.InPlace.Paths = append(f.InPlace.Paths, filepath.Join(f.Dir, name))
+			f.InPlace.Paths[info.Kind] = append(f.InPlace.Paths[info.Kind], filepath.Join(f.Dir, name))
 		}
 		switch {
 		case patterns == nil, info.Shape == kind.Text:
@@ -161,7 +167,7 @@ func (l *loader) firstOfEach(candidates []*candidate) []*item {
 	for _, c := range candidates {
 		for _, it := range c.items() {
 			if id := it.ID(); first[id] == nil || first[id] == c {
-				first[id], kept = c, append(kept, it)
+				first[id], l.InPlace.Found[it.Kind][id], kept = c, true, append(kept, it)
 			}
 		}
 	}
@@ -175,6 +181,9 @@ func (l *loader) noteInPlace(id schema.ID, it *item) {
 		l.InPlace.Sources[it.from.location()] = it.from.file.parent.location
 	case kind.Page:
 		l.InPlace.Sources[it.from.location()] = it.from.location()
+		if it.from.read != nil {
+			l.InPlace.InHostForm = append(l.InPlace.InHostForm, id)
+		}
 	default: // a memory file may hold the managed block
 	}
 	for _, found := range diag.All(it.broken) {
@@ -182,3 +191,7 @@ func (l *loader) noteInPlace(id schema.ID, it *item) {
 		l.warnings, l.InPlace.Broken = append(l.warnings, found), append(l.InPlace.Broken, id)
 	}
 }
+
+// isPrivateName reports whether a file in a skill in place holds one person's variables, and so is never copied.
+// In the home, no rule of git says so.
+func isPrivateName(name string) bool { return name == ".env" || name == ".env.local" }

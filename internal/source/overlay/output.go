@@ -55,7 +55,7 @@ func newOwnOutput(l *loader) (ownOutput, error) {
 	}
 	own.generated, own.inPlace = output.Generated, l.InPlace != nil
 	if own.inPlace && l.in.Places != nil {
-		own.generated = l.in.Places.IsCopy
+		own.generated = l.in.Places.IsOwned
 	}
 	own.holdsRoot = disk.Within(l.Dir, own.store) || output.liesIn(l.Dir)
 	if copies := filepath.Join(own.store, copiesFolder); own.holdsRoot {

@@ -141,7 +141,7 @@ func (t *tree) enter(dir *entry, item fs.DirEntry) *entry {
 	if dir.parent != nil {
 		e.path = dir.path + "/" + name
 	}
-	if isNeverRead(name) || t.own.holds(e) {
+	if isNeverRead(name) || t.own.holds(e) || t.own.inPlace && isPrivateName(name) {
 		return nil
 	}
 	if mode&fs.ModeSymlink != 0 {
