@@ -94,6 +94,31 @@ func TestAnEditedSkillShadowsItsUpstream(t *testing.T) {
 	same(t, holding(p.tree(), apiKey), []string{".agents/skills/lint/.env"})
 }
 
+func TestLinksAndPrivateFilesInAnEditedSkillStayTheUsers(t *testing.T) {
+	testenv.Slow(t)
+	testenv.Unix(t)
+	t.Parallel()
+	_, url := skillsUpstream(t, nil)
+	p := withLockedLint(t, url, tree{
+		installedLint: lockedLint + "Mine.\n", ".agents/skills/lint/.env": "PIN=4711\n",
+		".agents/skills/lint/notes.md@": "../../../NOTES.md", "NOTES.md": "My notes.\n",
+	})
+	p.says(0, "shadows its upstream", "import", "--from", "skills")
+	p.Must(0, "check")
+	same(t, holding(p.tree(), "PIN=4711"), []string{".agents/skills/lint/.env"})
+	same(t, holding(p.tree(), "My notes."), []string{"NOTES.md"})
+}
+
+func TestAScriptThatWasMadeExecutableIsAnEdit(t *testing.T) {
+	testenv.Slow(t)
+	testenv.Unix(t)
+	t.Parallel()
+	_, url := skillsUpstream(t, tree{"skills/lint/fix.sh": "exit 0\n"})
+	p := withLockedLint(t, url, tree{".agents/skills/lint/fix.sh*": "exit 0\n"})
+	p.says(0, "shadows its upstream", "import", "--from", "skills")
+	p.Must(0, "check")
+}
+
 // With the history rewritten, only the lock's hash tells an old copy from an edited one.
 func TestAnUneditedSkillIsKnownByItsHash(t *testing.T) {
 	testenv.Slow(t)
@@ -222,6 +247,11 @@ func TestTheRealSkillsTool(t *testing.T) {
 			up.edit("skills/lint/SKILL.md", "Lint it.", "Lint it well.")
 			up.commit()
 			root.edit(installedLint, "Lint it.", "Lint mine.") // so only the tool's hash can find the commit
+
+			before := root.tree(".dotpack", ".cache", ".local", ".agents/.dotpack")
+			p.Must(0, "import", "--from", "skills", "--clean", "--scope", scope)
+			p.Must(0, "revert", "--yes", "--scope", scope)
+			same(t, root.tree(".dotpack", ".cache", ".local", ".agents/.dotpack"), before)
 
 			p.says(0, "shadows its upstream", "import", "--from", "skills", "--clean", "--scope", scope)
 			p.Must(0, "check", "--scope", scope)

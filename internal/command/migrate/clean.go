@@ -6,7 +6,6 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -29,7 +28,7 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-const handEditFix = "carry what you want of it into the source, then delete it"
+const handEditFix = "carry any edit that you want into the source, then delete the tool's copy"
 
 // cleaning removes the tool's output: what says nothing but what a converted resource says, on a host that gets that
 // resource from dotpack.
@@ -44,7 +43,7 @@ type cleaning struct {
 
 	files     map[string]int       // the paths to delete, with how many enclosing folders may go too
 	documents map[string]value.Map // the shared files as they are to be
-	doubts    map[string]bool      // the files in which a converted hook has other fields
+	doubts    map[string]string    // by shared file, what looks like a hand edit
 	keys      map[string][]string  // what each of those loses
 }
 
@@ -53,7 +52,7 @@ func (c *conversion) clean(resolved *resolve.Resolved) error {
 		conversion: c, resolved: resolved, view: c.w.View(c.w.FS, resolved.Ledger), served: map[string][]*schema.Resource{},
 		preview: c.w.Preview(c.Writes), recorded: claims.IndexOwners(claims.WithWritten(resolved.Ledger), nil),
 		files: map[string]int{}, documents: map[string]value.Map{}, keys: map[string][]string{},
-		doubts: map[string]bool{},
+		doubts: map[string]string{},
 	}
 	wanted := map[schema.ID][]string{}
 	for i := range resolved.Wants {
@@ -70,7 +69,7 @@ func (c *conversion) clean(resolved *resolve.Resolved) error {
 	}
 	cl.findInHosts()
 	for _, name := range slices.Sorted(maps.Keys(cl.doubts)) {
-		c.leave(c.w.Root.Abs(name), handEditFix, "has a converted hook with other fields, so it may be a hand edit")
+		c.leave(c.w.Root.Abs(name), handEditFix, "has %s, so it may be a hand edit", cl.doubts[name])
 	}
 	errs := []error{cl.cleanMemory(), cl.cleanDotagents()}
 	for _, name := range slices.Sorted(maps.Keys(cl.files)) {
@@ -121,17 +120,16 @@ func (cl *cleaning) judge(host *adapters.Host, item *scan.Item) {
 		return
 	}
 	for _, r := range cl.served[host.Name] {
-		// The tools join a nested name with a dash, where a host has no subfolders.
-		stem, _, _ := strings.Cut(path.Base(item.Name), ".")
-		if name := path.Base(r.Name); stem != name && !strings.HasSuffix("-"+path.Base(item.Name), "-"+name) {
+		// Where a host has no subfolders, the tools drop those of a name or join them with dashes.
+		if path.Base(item.Name) != path.Base(r.Name) && dashed(item.Name) != dashed(r.Name) {
 			continue
 		}
 		switch {
 		case shape == kind.Entries:
-			if r.Server != nil && cl.recorded[claims.At(item.Path, item.Key, "")] == nil && isServerOf(r, item.Value) {
+			if r.Server != nil && cl.recorded[claims.At(item.Path, item.Key, "")] == nil && isServerOf(r, item) {
 				cl.edit(item.Path, item.Key, func(value.Value) value.Value { return nil })
 			}
-		case !isPageOf(r, item, cl.view.Text(item.Path)):
+		case !cl.isPageOf(r, item):
 		case shape == kind.Tree:
 			cl.removeSkill(r, path.Dir(item.Path))
 		default:
@@ -140,12 +138,14 @@ func (cl *cleaning) judge(host *adapters.Host, item *scan.Item) {
 	}
 }
 
-// removeSkill removes the files that a skill has, unless one of them differs.
+func dashed(name string) string { return strings.ReplaceAll(name, "/", "-") }
+
+// removeSkill removes the files that a skill has, unless one of them differs or was deleted.
 func (cl *cleaning) removeSkill(r *schema.Resource, folder string) {
 	found := map[string]int{folder + "/" + resource.SkillFile: 3}
 	for _, file := range r.Files {
 		name := folder + "/" + file.Path
-		if file.Path == resource.SkillFile || !cl.view.IsPresent(name) {
+		if file.Path == resource.SkillFile || isHidden(name) && !cl.view.IsPresent(name) {
 			continue
 		}
 		content, err := disk.ReadContent(cl.w.FS, cl.w.Root.Abs(name))
@@ -153,7 +153,7 @@ func (cl *cleaning) removeSkill(r *schema.Resource, folder string) {
 		// rulesync ends each text with one newline.
 		isSame := content.Hash == source.Hash || content.Data != nil && source.Data != nil &&
 			bytes.Equal(bytes.TrimSpace(content.Data), bytes.TrimSpace(source.Data))
-		if err != nil || !isSame || !cl.mayChange(name) {
+		if err != nil || !isSame || content.Executable && !source.Executable || !cl.mayChange(name) {
 			return
 		}
 		found[name] = 3 + strings.Count(file.Path, "/")
@@ -162,8 +162,8 @@ func (cl *cleaning) removeSkill(r *schema.Resource, folder string) {
 }
 
 func (cl *cleaning) judgeHooks(host *adapters.Host, item *scan.Item) {
-	served := cl.served[host.Name]
-	if item.Groups == nil && strings.HasPrefix(item.Name, cl.tool) && runsOnly(served, cl.view.Text(item.Path)) {
+	served := hooksOf(cl.served[host.Name])
+	if item.Groups == nil && strings.HasPrefix(item.Name, cl.tool) && isPluginOf(served, cl.view.Text(item.Path)) {
 		cl.files[item.Path] = 2
 	}
 	for _, group := range item.Groups {
@@ -178,8 +178,12 @@ func (cl *cleaning) judgeHooks(host *adapters.Host, item *scan.Item) {
 			return !isWiring && !isHookOf(served, event, group.Value, handler)
 		}
 		kept := slices.DeleteFunc(slices.Clone(group.Handlers()), func(v value.Value) bool { return !isKept(v) })
-		if slices.ContainsFunc(kept, func(handler value.Value) bool { return runs(served, scan.CommandOf(handler)) }) {
-			cl.doubts[item.Path] = true
+		for _, handler := range kept {
+			command := plainCommand(scan.CommandOf(handler))
+			isRun := func(hook schema.Hook) bool { return plainCommand(hook.Command) == command }
+			if command != "" && slices.ContainsFunc(served, isRun) {
+				cl.doubts[item.Path] = "a converted hook with other fields"
+			}
 		}
 		if len(kept) == len(group.Handlers()) {
 			continue
@@ -200,11 +204,24 @@ func (cl *cleaning) judgeHooks(host *adapters.Host, item *scan.Item) {
 }
 
 // edit changes the value at a key of a shared file. A nil one goes, with the maps that this empties.
+// It changes nothing if a comment would go too.
 func (cl *cleaning) edit(name string, key value.Path, change func(value.Value) value.Value) {
-	if _, isRead := cl.documents[name]; !isRead {
-		cl.documents[name] = cl.view.Document(name)
+	document, isRead := cl.documents[name]
+	if !isRead {
+		document = cl.view.Document(name)
 	}
-	cl.documents[name], cl.keys[name] = changeAt(cl.documents[name], key, change), append(cl.keys[name], key.String())
+	document = changeAt(document, key, change)
+	if had := comments(cl.view.Text(name)); had != nil {
+		format, _ := backends.For(name) // it has been read in that format
+		data, _ := format.Patch(cl.view.Bytes(name), append(value.Map{}, document...))
+		// A text such as "make # all" only looks like one.
+		inTexts := func(document value.Map) int { return strings.Count(string(value.JSON(document)), " #") }
+		if len(comments(string(data)))-inTexts(document) < len(had)-inTexts(cl.view.Document(name)) {
+			cl.doubts[name] = "a comment on a converted entry"
+			return
+		}
+	}
+	cl.documents[name], cl.keys[name] = document, append(cl.keys[name], key.String())
 }
 
 func changeAt(m value.Map, key value.Path, change func(value.Value) value.Value) value.Map {
@@ -220,7 +237,7 @@ func changeAt(m value.Map, key value.Path, change func(value.Value) value.Value)
 	return m.With(key[0], changed)
 }
 
-// dropMentions takes the deleted files out of the settings that list further memory files.
+// dropMentions takes the deleted files out of the settings that name memory files.
 func (cl *cleaning) dropMentions() {
 	isDeleted := func(item value.Value) bool {
 		returns := func(want state.Want) bool { return want.Path == pick.Text(item) }
@@ -228,7 +245,9 @@ func (cl *cleaning) dropMentions() {
 	}
 	for _, name := range cl.places(schema.KindServer) { // the same files hold those settings
 		for _, field := range cl.view.Document(name) {
-			if list, _ := field.Value.(value.List); slices.ContainsFunc(list, isDeleted) && cl.mayChange(name) {
+			list, _ := field.Value.(value.List)
+			isRulers := cl.tool == "ruler" && field.Key == "contextFileName" && cl.files[pick.Text(field.Value)] > 0
+			if (isRulers || slices.ContainsFunc(list, isDeleted)) && cl.mayChange(name) {
 				cl.edit(name, value.Path{field.Key}, func(value.Value) value.Value {
 					if rest := slices.DeleteFunc(slices.Clone(list), isDeleted); len(rest) > 0 {
 						return rest
@@ -269,7 +288,7 @@ func (c *conversion) patch(location string, document value.Map, part string) err
 	if err != nil {
 		return err
 	}
-	if document == nil && !regexp.MustCompile(`(?m)(^|\s)(#|//|/\*)`).Match(data) {
+	if document == nil && comments(string(data)) == nil {
 		return c.remove(location, 2)
 	}
 	want := append(value.Map{}, document...)

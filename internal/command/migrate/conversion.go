@@ -30,7 +30,7 @@ type conversion struct {
 
 	// config and declared are what the declaration has before the conversion.
 	config   *schema.Config
-	declared map[schema.ID]bool
+	declared map[schema.ID]*schema.Resource
 
 	overlays []schema.Overlay
 	base     string // the declaration's base, if one was written
@@ -46,6 +46,7 @@ type conversion struct {
 	// earlier holds the tool's resources that are declared already, and sources the locations of its files.
 	earlier map[schema.ID]bool
 	sources map[string]bool
+	pages   map[schema.ID]toolPage
 	// ownsCopies is set if the tool's output is recorded as it stands, so that none of it is in dotpack's way.
 	ownsCopies bool
 }
@@ -54,8 +55,9 @@ func newConversion(ctx context.Context, w *workspace.Workspace, tool string, cle
 	c := &conversion{
 		w: w, tool: tool, cleans: cleans, config: &schema.Config{}, mainName: "main",
 		guard: disk.NewGuard(w.FS, w.Root), readGuard: disk.NewReadGuard(w.FS),
-		declared: map[schema.ID]bool{}, ids: map[schema.ID]bool{}, stems: map[string]bool{},
+		declared: map[schema.ID]*schema.Resource{}, ids: map[schema.ID]bool{}, stems: map[string]bool{},
 		commits: map[string]string{}, earlier: map[schema.ID]bool{}, sources: map[string]bool{},
+		pages: map[schema.ID]toolPage{},
 	}
 	for _, host := range w.Registry.Hosts() {
 		c.reader.HostNames = append(c.reader.HostNames, host.Name)
@@ -69,7 +71,7 @@ func newConversion(ctx context.Context, w *workspace.Workspace, tool string, cle
 	}
 	c.config = resolved.Layers[0].Config
 	for _, r := range resolved.Layers[0].Resources {
-		c.declared[r.ID()] = true
+		c.declared[r.ID()] = r
 	}
 	return c, nil
 }
@@ -153,8 +155,8 @@ func (c *conversion) add(s source) {
 		return
 	}
 	switch {
-	case c.declared[s.id]:
-		if c.earlier[s.id] = true; !c.cleans {
+	case c.declared[s.id] != nil:
+		if c.earlier[s.id] = true; !c.cleans || !s.variant && !c.isDeclaredAs(s) {
 			c.leaveDeclared(s.from, s.id)
 		}
 		return
@@ -181,6 +183,11 @@ func (c *conversion) add(s source) {
 	for _, file := range s.files {
 		c.create(path.Join(c.overlayPath(o.Name), file.Path), file)
 	}
+}
+
+// isDeclaredAs reports whether the declared resource of a source's id has that source's text.
+func (c *conversion) isDeclaredAs(s source) bool {
+	return plain(c.textOf(c.declared[s.id].Source.File)) == plain(string(s.files[0].Data))
 }
 
 func (c *conversion) leaveDeclared(location string, id schema.ID) {

@@ -24,6 +24,12 @@ type page struct {
 	hosts  []string // nil for all
 }
 
+// toolPage is a Markdown source as the tool has it.
+type toolPage struct {
+	text   string
+	fields value.Map
+}
+
 // addPages converts each Markdown file below dir.
 func (c *conversion) addPages(dir string, k schema.Kind, convert func(*page)) {
 	for _, file := range c.walk(dir, isHidden) {
@@ -45,9 +51,10 @@ func (c *conversion) addPage(p page, convert func(*page)) {
 // convertPage returns the page with its new fields, and the resource that it now is; nil if it is not converted.
 func (c *conversion) convertPage(p *page, convert func(*page)) ([]byte, *schema.Resource) {
 	data, err := disk.ReadFile(c.w.FS, p.location)
+	original := toolPage{text: string(data)}
 	if err == nil {
 		data, err = frontmatter.Edit(data, func(fields value.Map) value.Map {
-			p.fields = fields
+			p.fields, original.fields = fields, fields
 			convert(p)
 			return p.fields
 		})
@@ -60,6 +67,9 @@ func (c *conversion) convertPage(p *page, convert func(*page)) ([]byte, *schema.
 		c.leaveBroken(p.location, err)
 		return nil, nil
 	}
+	if r != nil {
+		c.pages[r.ID()] = original
+	}
 	return data, r
 }
 
@@ -71,7 +81,7 @@ func (c *conversion) readPage(p *page, data []byte) (*schema.Resource, error) {
 	if shape := kind.Of(p.kind).Shape; shape == kind.Tree {
 		file = path.Dir(p.name)
 	} else if shape == kind.Text { // its folder in an overlay has no subfolders
-		p.name = strings.ReplaceAll(p.name, "/", "-")
+		p.name = dashed(p.name)
 		file = p.name
 	}
 	parsed, err := c.reader.Parse(p.kind, file, data)

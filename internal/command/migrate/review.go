@@ -75,7 +75,8 @@ func (c *conversion) mayBeInMemory(k schema.Kind) bool {
 	return slices.ContainsFunc(c.w.Registry.Hosts(), isMemory)
 }
 
-// memoryTexts returns the files that hosts always load, each with the texts of converted resources that it holds.
+// memoryTexts returns the files that hosts always load, each with the texts of converted resources that it holds,
+// whole or edited.
 func (c *conversion) memoryTexts(view *workspace.View, resolved *resolve.Resolved) map[string][]string {
 	byDir, scope := map[string][]string{}, schema.ScopeProject
 	if c.w.Root.User {
@@ -83,7 +84,9 @@ func (c *conversion) memoryTexts(view *workspace.View, resolved *resolve.Resolve
 	}
 	for _, r := range resolved.Layers[0].Resources {
 		if body := strings.TrimSpace(r.Body); c.isConverted(r.ID()) && body != "" && c.mayBeInMemory(r.Kind) {
-			byDir[r.Dir] = append(byDir[r.Dir], body)
+			for _, dir := range sets.Union([]string{r.Dir, ""}) { // some hosts get all texts in one file
+				byDir[dir] = append(byDir[dir], body)
+			}
 		}
 	}
 	places := c.places(schema.KindMemory)
@@ -96,8 +99,9 @@ func (c *conversion) memoryTexts(view *workspace.View, resolved *resolve.Resolve
 	for dir, bodies := range byDir {
 		for _, place := range sets.Union(places) {
 			name := path.Join(dir, place)
+			holdsMost := mostOf(view.Text(name))
 			for _, body := range bodies {
-				if strings.Contains(view.Text(name), body) && !view.IsGenerated(c.w.Root.Abs(name)) {
+				if holdsMost(body) && !view.IsGenerated(c.w.Root.Abs(name)) {
 					found[name] = append(found[name], body)
 				}
 			}
@@ -106,9 +110,37 @@ func (c *conversion) memoryTexts(view *workspace.View, resolved *resolve.Resolve
 	return found
 }
 
+// mostOf returns a test of whether content has all of a body, or whole lines that are more than half of it.
+func mostOf(content string) func(body string) bool {
+	lines := map[string]bool{}
+	for line := range strings.SplitSeq(content, "\n") {
+		lines[line] = true
+	}
+	return func(body string) bool {
+		missing := 0
+		for line := range strings.SplitSeq(body, "\n") {
+			if !lines[line] {
+				missing += len(line) + 1
+			}
+			if 2*missing >= len(body) {
+				return strings.Contains(content, body)
+			}
+		}
+		return true
+	}
+}
+
+// leaveOutput reports what the tool generated and an apply would not replace. After cleaning, that may be an edit.
+func (c *conversion) leaveOutput(name, fix, format string, args ...any) {
+	if c.cleans {
+		fix = handEditFix
+	}
+	c.leave(c.w.Root.Abs(name), fix, format, args...)
+}
+
 func (c *conversion) reviewMemory(view *workspace.View, resolved *resolve.Resolved) {
 	for _, name := range slices.Sorted(maps.Keys(c.memoryTexts(view, resolved))) {
-		c.leave(c.w.Root.Abs(name), "delete it before `dotpack apply`, unless you wrote a part of it yourself",
+		c.leaveOutput(name, "delete it before `dotpack apply`, unless you wrote a part of it yourself",
 			"holds text that %s generated, which dotpack would leave beside its own, so that hosts read it twice", c.tool)
 	}
 }
@@ -142,13 +174,14 @@ func (c *conversion) reviewFolders(view *workspace.View, wants []state.Want) {
 			for _, entry := range entries {
 				stem, _, _ := strings.Cut(entry.Name(), ".")
 				name := folder + "/" + entry.Name()
-				isCopy := c.isConverted(schema.NewID(info.Kind, stem)) && holdsFile(c.w.FS, c.w.Root.Abs(name))
-				if isCopy && !wanted[name] && !wanted[view.Real(name)] {
+				isCopy := c.isConverted(schema.NewID(info.Kind, stem)) ||
+					info.Kind == schema.KindRule && c.isConverted(schema.NewID(schema.KindMemory, stem))
+				if isCopy && holdsFile(c.w.FS, c.w.Root.Abs(name)) && !wanted[name] && !wanted[view.Real(name)] {
 					copies = append(copies, entry.Name())
 				}
 			}
 			if copies != nil {
-				c.leave(c.w.Root.Abs(folder), "delete them, unless they are your own work",
+				c.leaveOutput(folder, "delete them, unless they are your own work",
 					"holds copies that %s generated, which dotpack would leave beside its own: %s", c.tool, text.Some(copies, 4))
 			}
 		}
@@ -165,7 +198,7 @@ func (c *conversion) reviewHooks(view *workspace.View, o *pipeline.Inspection) {
 		entries, _ := c.w.FS.ReadDir(c.w.Root.Abs(view.Real(folder))) // most places are files
 		for _, entry := range entries {
 			if strings.HasPrefix(entry.Name(), c.tool) {
-				c.leave(c.w.Root.Abs(folder+"/"+entry.Name()), "delete it before `dotpack apply`",
+				c.leaveOutput(folder+"/"+entry.Name(), "delete it before `dotpack apply`",
 					"holds hooks that %s generated, which would run beside dotpack's", c.tool)
 			}
 		}
@@ -183,7 +216,7 @@ func (c *conversion) reviewHooks(view *workspace.View, o *pipeline.Inspection) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(twice)) {
-		c.leave(c.w.Root.Abs(name), "delete them before `dotpack apply`",
+		c.leaveOutput(name, "delete them before `dotpack apply`",
 			"holds hooks that %s generated, which would run beside dotpack's: %s", c.tool,
 			text.Some(sets.Union(twice[name]), 4))
 	}

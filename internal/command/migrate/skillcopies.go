@@ -158,9 +158,14 @@ func (s *lockedSkill) isOrigin(files []schema.File) bool {
 func (c *conversion) isEdited(s *lockedSkill, installed *skillCopy, source []schema.File) bool {
 	omitted := slices.DeleteFunc(slices.Clone(source), func(file schema.File) bool { return !isOmitted(file) })
 	installed.files = slices.DeleteFunc(installed.files, isOmitted)
+	wasMadeExecutable := func(file schema.File) bool {
+		return file.Executable && slices.ContainsFunc(source, func(other schema.File) bool {
+			return other.Path == file.Path && !other.Executable
+		})
+	}
 	isPristine := func() bool {
-		return isCopyOf(installed.files, source) || s.hasHash(installed.files) ||
-			s.hasHash(slices.Concat(installed.files, omitted))
+		return !slices.ContainsFunc(installed.files, wasMadeExecutable) && (isCopyOf(installed.files, source) ||
+			s.hasHash(installed.files) || s.hasHash(slices.Concat(installed.files, omitted)))
 	}
 	if isPristine() {
 		return false

@@ -104,7 +104,7 @@ func (im *skillsImport) group(entries value.Map) (upstreams []*upstream) {
 
 // isDone reports whether an overlay of a skill's source has it already, under either of its names.
 func (im *skillsImport) isDone(s *lockedSkill) bool {
-	isDeclared := func(name string) bool { return im.declared[schema.NewID(schema.KindSkill, name)] }
+	isDeclared := func(name string) bool { return im.declared[schema.NewID(schema.KindSkill, name)] != nil }
 	hasSource := func(o schema.Overlay) bool { return fetch.Identity(o.Source) == fetch.Identity(s.source) }
 	return slices.ContainsFunc(im.config.Overlays, hasSource) &&
 		(isDeclared(installedName(s.key)) || isDeclared(path.Base(s.folder)))
@@ -289,7 +289,7 @@ func (im *skillsImport) addUpstream(ctx context.Context, u *upstream) (err error
 // source that shadows the upstream's, which has the given priority.
 func (im *skillsImport) takeSkill(u *upstream, s *lockedSkill, offer overlay.Offer, priority int) ([]string, bool) {
 	id := offer.ID()
-	if im.declared[id] || im.ids[id] {
+	if im.declared[id] != nil || im.ids[id] {
 		im.leaveDeclared(im.lock, id)
 		return nil, false
 	}
@@ -318,9 +318,7 @@ func (im *skillsImport) takeSkill(u *upstream, s *lockedSkill, offer overlay.Off
 			"is unedited, and %s has changed since it was installed", u.Source)
 	}
 	for _, other := range copies {
-		other.files = slices.DeleteFunc(other.files, func(file schema.File) bool {
-			return !slices.ContainsFunc(first.files, func(kept schema.File) bool { return kept.Path == file.Path })
-		})
+		other.files = slices.DeleteFunc(other.files, func(file schema.File) bool { return !hasFile(first.files, file.Path) })
 		if name := path.Base(other.Path); name != id.Name() && name != strings.ToLower(resource.SafeName(s.key)) {
 			im.leave(other.Location, "after `dotpack apply`, delete each link that leads there",
 				"is called %s in its source, so an apply moves it to that name", id.Name())
@@ -331,19 +329,21 @@ func (im *skillsImport) takeSkill(u *upstream, s *lockedSkill, offer overlay.Off
 }
 
 // keepEdited copies an installed skill into an overlay, and returns its name, or "" if it cannot.
-// The copy keeps only the files that went.
+// Links and private files do not go, and the copy keeps only the files that went, so that the rest stays the user's.
 func (im *skillsImport) keepEdited(installed *skillCopy, id schema.ID, hosts []string, priority int) string {
 	s, ok := im.convertSkill(installed.Location, id.Name(), func(*page) {})
-	if !ok {
-		im.leave(installed.Location, "repair or delete it, then import again",
+	if !ok || !hasFile(installed.files, resource.SkillFile) {
+		im.leave(installed.Location, "give it a valid SKILL.md that is no link, then import again",
 			"differs from what was installed, and cannot be a source, so it stays yours")
 		return ""
 	}
-	s.hosts = hosts
+	folder := path.Join(kind.Of(id.Kind()).Folder, id.Name()) + "/"
+	s.hosts, s.files = hosts, slices.DeleteFunc(s.files, func(file schema.File) bool {
+		return !hasFile(installed.files, strings.TrimPrefix(file.Path, folder))
+	})
 	im.add(s)
-	folder := path.Join(kind.Of(id.Kind()).Folder, id.Name())
 	installed.files = slices.DeleteFunc(installed.files, func(file schema.File) bool {
-		return !slices.ContainsFunc(s.files, func(kept schema.File) bool { return kept.Path == folder+"/"+file.Path })
+		return !hasFile(s.files, folder+file.Path)
 	})
 	o := im.overlayFor("")
 	if o.Priority == nil || *o.Priority <= priority {
@@ -352,6 +352,10 @@ func (im *skillsImport) keepEdited(installed *skillCopy, id schema.ID, hosts []s
 	im.leave(installed.Location, "to follow the upstream again, delete the skill from "+im.overlayPath(o.Name),
 		"differs from what was installed, so it is kept in the overlay %s, which shadows its upstream", o.Name)
 	return o.Name
+}
+
+func hasFile(files []schema.File, name string) bool {
+	return slices.ContainsFunc(files, func(file schema.File) bool { return file.Path == name })
 }
 
 // cleanLock takes the converted skills out of the lock. Their copies and links are dotpack's now.
