@@ -17,10 +17,13 @@ import (
 // Deleting a source in place and moving it onto its copy leave the same files. So a copy that lies where a source
 // may is not removed with its source, until the user says which it was.
 
-// noteOrphans makes a conflict of each such copy, and keeps all the claims of its resource.
-func (r *resolver) noteOrphans(l *Layer, o *overlay.Overlay) {
-	if r.request.Force {
-		return
+// keepCopies keeps the claims of the sources in place that are broken, or may have been moved.
+func (r *resolver) keepCopies(l *Layer, o *overlay.Overlay) {
+	keep := func(id schema.ID) { r.keptSources[layered{o.Name + "/" + string(id), l.Personal}] = true }
+	hasBrokenPage := map[schema.Kind]bool{}
+	for _, id := range o.InPlace.Broken {
+		keep(id)
+		hasBrokenPage[id.Kind()] = kind.Of(id.Kind()).Shape == kind.Page
 	}
 	for _, claim := range r.Ledger.Claims() {
 		id, isOfLayer := claim.Resource, claim.Personal == l.Personal || r.w.Root.User // a home has one record
@@ -28,12 +31,14 @@ func (r *resolver) noteOrphans(l *Layer, o *overlay.Overlay) {
 			slices.ContainsFunc(l.Resources, func(other *schema.Resource) bool { return other.ID() == id }) {
 			continue
 		}
-		if keep := r.howToKeep(claim, o.InPlace); keep != "" {
-			r.keptSources[layered{o.Name + "/" + string(id), l.Personal}] = true
+		if hasBrokenPage[id.Kind()] { // its name may be in the frontmatter that cannot be read
+			keep(id)
+		} else if how := r.howToKeep(claim, o.InPlace); how != "" && !r.request.Force {
+			keep(id)
 			r.Orphans = append(r.Orphans, plan.Conflict{
 				Subject: plan.Subject{Path: claim.Path, Resource: id, Overlay: o.Name, Hosts: claim.Hosts},
 				Cause:   "its source was deleted, or moved here",
-				Mend:    "if it was moved, " + keep + "; if it was deleted, delete this too, or run `dotpack apply --force`",
+				Mend:    "if it was moved, " + how + "; if it was deleted, delete this too, or run `dotpack apply --force`",
 			})
 		}
 	}

@@ -99,10 +99,7 @@ func (r *resolver) noteUnavailable() {
 				r.unavailableOverlays[layered{o.Name, l.Personal}] = true
 			}
 			if o.InPlace != nil && !o.Unavailable {
-				for _, id := range o.InPlace.Broken {
-					r.keptSources[layered{o.Name + "/" + string(id), l.Personal}] = true
-				}
-				r.noteOrphans(l, &o)
+				r.keepCopies(l, &o)
 			}
 		}
 	}
