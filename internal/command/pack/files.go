@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -94,7 +95,10 @@ func (p *packer) loseMissingFiles() {
 		_ = resource.MapStrings(r, func(text string) string { // a kind with a row has a codec
 			for _, found := range reference.FindAllStringSubmatch(text, -1) {
 				start := path.Clean(found[1]) // of a name that may go on, after a space or a variable
-				if start != "." && !slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, start) }) {
+				if info, err := p.w.FS.Lstat(filepath.Join(p.w.Dir, start)); err == nil && info.IsDir() {
+					continue // such as the root of a plugin that needs no file
+				}
+				if !slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, start) }) {
 					p.lose(r.ID(), cmp.Or(guardCode(r), adapters.LossFeature), "the file "+start+", which is not in the pack")
 				}
 			}
