@@ -42,6 +42,13 @@ func Literal(text string) string {
 	).Replace(text)
 }
 
+// Unescaped is the reverse of [Literal].
+func Unescaped(glob string) string {
+	return strings.NewReplacer(
+		`\\`, `\`, `\*`, "*", `\?`, "?", `\[`, "[", `\]`, "]", `\{`, "{", `\}`, "}", `\,`, ",",
+	).Replace(glob)
+}
+
 // Globs is [Glob] for a list that is written out with its braces expanded, and came from size bytes.
 func Globs(globs []string, size int) (diag.Problem, bool) {
 	total := 0

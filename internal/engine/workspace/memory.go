@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/internal/base/expansion"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/disk"
@@ -86,7 +87,7 @@ func (w *Workspace) declaredMemory() (paths []string) {
 	if declared, err := w.Load(); err == nil { // its callers report a declaration that does not load
 		for _, o := range declared.Config.Overlays {
 			for i := 0; o.InPlace && i < len(o.Paths[schema.KindMemory]); i++ {
-				paths = append(paths, path.Clean(o.Paths[schema.KindMemory][i]))
+				paths = append(paths, path.Clean(expansion.Unescaped(o.Paths[schema.KindMemory][i])))
 			}
 		}
 	}
@@ -115,7 +116,7 @@ func (w *Workspace) memoryPaths() []string {
 		dir := kind.MemoryDir(name)
 		// In a subfolder, a name such as .rules is more likely something else. A hidden folder is some tool's.
 		return !slices.Contains(names, strings.TrimPrefix(name, dir+"/")) || strings.Contains("/"+dir, "/.") ||
-			dir != "" && path.Ext(name) != ".md"
+			dir != "" && path.Ext(name) != ".md" || !kind.IsMemoryDir(dir)
 	})
 }
 

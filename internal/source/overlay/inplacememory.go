@@ -16,16 +16,24 @@ import (
 
 // findMemoryInPlace adds the declared memory files. Each is named after its path, as api-claude is after api/CLAUDE.md.
 func (f *finder) findMemoryInPlace() {
+	named := map[string]*entry{}
 	for i, written := range f.declared.Paths[schema.KindMemory] {
-		at, name := f.at("paths", string(schema.KindMemory), strconv.Itoa(i)), path.Clean(written)
+		at, name := f.at("paths", string(schema.KindMemory), strconv.Itoa(i)), path.Clean(expansion.Unescaped(written))
 		e := f.tree.find(name)
 		switch {
-		case !fs.ValidPath(name) || e == nil && expansion.IsGlob(name) || e != nil && e.dir:
-			f.fail(problem(at, `name each file, such as "api/CLAUDE.md"`, "%q is not a file inside the overlay", written))
+		case !fs.ValidPath(name) || e == nil && expansion.IsGlob(written) && written == name || e != nil && e.dir:
+			f.fail(problem(at, "name each memory file by its own path", "%q is not a file inside the overlay", written))
 		case e == nil:
 			f.warn(at, "correct the path, or remove it", "there is no memory file %q that dotpack can read", written)
+		case !kind.IsMemoryDir(path.Dir(name)):
+			f.fail(problem(at, "rename the folder", "the folder of %q could be taken for a home or a drive", written))
 		default:
-			id := resource.SafeName(strings.ToLower(strings.ReplaceAll(strings.TrimSuffix(name, ".md"), "/.", "/")))
+			stem := resource.SafeName(strings.ToLower(strings.ReplaceAll(strings.TrimSuffix(name, ".md"), "/.", "/")))
+			id := stem
+			for n := 2; named[id] != nil && named[id] != e; n++ { // as for a/b and a-b
+				id = stem + "-" + strconv.Itoa(n)
+			}
+			named[id] = e
 			c := &candidate{kind: schema.KindMemory, file: e, name: id + ".md"}
 			c.read = func(data []byte) (*schema.Resource, error) {
 				body, err := outsideBlock(data)

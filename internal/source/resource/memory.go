@@ -8,6 +8,7 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/markdown"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 )
 
@@ -23,7 +24,7 @@ func parseMemory(reader Reader, file string, data []byte) (Parsed, error) {
 
 func (p *page) readDir() {
 	dir := path.Clean(strings.ReplaceAll(p.text("dir"), `\`, "/"))
-	if !fs.ValidPath(dir) || strings.HasPrefix(dir, "~") || strings.Contains(dir, ":") {
+	if !fs.ValidPath(dir) || !kind.IsMemoryDir(dir) {
 		p.fail(p.line("dir"), "give a folder relative to the project's root, such as services/api",
 			"dir %q is not a folder inside the project", dir)
 	} else if dir != "." {
