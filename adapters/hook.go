@@ -51,8 +51,14 @@ func (j *job) canShareHooks(c *installed, d *draft) bool {
 	if slices.Contains(c.skip.hosts, d.Name) {
 		return false
 	}
-	if d.callsBridge {
-		d.loseGuard("the bridge, since it runs the hook from the file of " + c.Name)
+	switch cause := ", since it runs the hook from the file of " + c.Name; {
+	case !d.callsBridge:
+	case !j.keepsImportedHandler(c.draft, d.target):
+		d.loseGuard("the bridge" + cause)
+	case j.Resource.Hooks[0].Condition() != "":
+		d.loseGuard("the bridge and the field if" + cause + untilOwnMode)
+	default:
+		d.loseGuard("the bridge" + cause + untilOwnMode)
 	}
 	some, all := d.missesMatchers(j.Resource)
 	if some && !all {
@@ -60,6 +66,8 @@ func (j *job) canShareHooks(c *installed, d *draft) bool {
 	}
 	return !all
 }
+
+const untilOwnMode = ` until its entry says bridge: "auto"`
 
 // ignoresHooks reports whether none of a resource's hooks would fire from another host's file.
 func (h *Host) ignoresHooks(r *schema.Resource) bool {
@@ -78,10 +86,15 @@ func (r *renderer) dropIgnoredHookFiles() {
 	}
 }
 
-// ignoresReusedHooks reports whether the canonical host gets a hook for which t ignores that host's whole file.
+// ignoresReusedHooks reports whether t ignores the canonical host's whole file, for a hook that this host gets or
+// that lies beside an imported entry.
 func (r *renderer) ignoresReusedHooks(t *target) bool {
 	at := slices.IndexFunc(r.targets, func(other *target) bool { return other.Canonical })
 	return at >= 0 && t.Hooks.Types != nil && slices.ContainsFunc(r.Resources, func(resource *schema.Resource) bool {
+		place, isImported := r.Imported[resource.ID()][r.targets[at].Name]
+		if isImported && resource.Overlay == "" && resource.Hooks != nil {
+			return t.HookRejection(place.Path, r.view.document(place.Path), true).Type
+		}
 		return slices.Contains(resource.Hosts, r.targets[at].Name) &&
 			slices.ContainsFunc(resource.Hooks, func(hook schema.Hook) bool { return t.Hooks.refuses(hook.Extra) })
 	})

@@ -150,6 +150,9 @@ func (r *renderer) readers(d *draft) []*target {
 func (j *job) mustSkip(d *draft, reader *target) bool {
 	r := j.Resource
 	reuses := slices.Contains(reader.resolved[schema.KindHook].reuses, d.realPlace)
+	if reuses && j.keepsImportedHandler(d, reader) {
+		return false
+	}
 	if !j.isFor(reader) || reuses && !reader.bridgesAny(r) {
 		return slices.ContainsFunc(r.Hooks, func(hook schema.Hook) bool {
 			mayWiden := modeOf(r, hook) == schema.BridgeOff && (d.imported || j.Lossy == schema.LossyAllow)
@@ -160,6 +163,26 @@ func (j *job) mustSkip(d *draft, reader *target) bool {
 	hasOwn := own.place.Path != "" && own.realPlace != d.realPlace && j.draftHooks(own) == nil &&
 		!own.isRefused() && !j.widensTooMuch(own) && (j.Scope != schema.ScopeLocal || !j.touchesShared(own))
 	return hasOwn || slices.ContainsFunc(r.Hooks, func(hook schema.Hook) bool { return hook.Condition() != "" })
+}
+
+// keepsImportedHandler reports whether a reader goes on running an entry's imported handler as it is. A destroy leaves
+// that handler, so one that made the reader pass would then never run there. An entry's own mode asks for the bridge.
+func (j *job) keepsImportedHandler(d *draft, reader *target) bool {
+	r := j.Resource
+	_, hasCopy := j.importedPlace(reader)
+	return d.imported && r.Overlay == "" && !hasCopy && r.HostFields[reader.Name] == nil &&
+		!slices.ContainsFunc(r.Hooks, func(hook schema.Hook) bool { return isOn(hook.Bridge) })
+}
+
+// importedPlace returns where a target has an imported copy. For an entry that it would bridge, another host's file
+// does not count: [job.keepsImportedHandler] decides anew whether it shares that.
+func (j *job) importedPlace(t *target) (Place, bool) {
+	place, ok := j.Imported[j.Resource.ID()][t.Name]
+	if !ok || j.Resource.Overlay != "" || !t.bridgesAny(j.Resource) {
+		return place, ok
+	}
+	isIt := func(name string) bool { return j.view.real(t.Path(name, j.Root)) == j.view.real(place.Path) }
+	return place, !slices.ContainsFunc(t.Locations[schema.KindHook].Borrows, isIt)
 }
 
 // skipOn keeps those readers of the draft's file that the test picks from running its handlers.

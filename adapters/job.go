@@ -113,7 +113,7 @@ func (j *job) renderFor(t *target, kind schema.Kind) error {
 func (j *job) newDraft(t *target, kind schema.Kind) *draft {
 	at := t.resolved[kind]
 	d := &draft{target: t, place: at.Place, realPlace: at.real, storedAs: kind}
-	if place, ok := j.Imported[j.Resource.ID()][t.Name]; ok {
+	if place, ok := j.importedPlace(t); ok {
 		d.place, d.realPlace, d.imported = place, j.view.real(place.Path), true
 		holds := func(folder string) bool { return strings.HasPrefix(d.realPlace, folder+"/") }
 		if i := slices.IndexFunc(at.reads, holds); i >= 0 {

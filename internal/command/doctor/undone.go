@@ -1,13 +1,14 @@
 package doctor
 
 import (
+	"slices"
+
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/guard/native"
 	"github.com/dotpack/dotpack/internal/guard/permission"
 	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/schema"
-	"slices"
 )
 
 // reportUndone names each rule in the host's files that beats a declared denial, as a later one does on OpenCode.

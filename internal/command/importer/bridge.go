@@ -17,7 +17,8 @@ func (j *job) isCanonical(name string) bool {
 // startsBridge reports whether the import gives an overlay the mode "auto": no mode holds for it, and it gains its
 // first hooks, so that none which is installed changes.
 func (d *draft) startsBridge(overlay string) bool {
-	if o := d.declared(overlay); !d.w.Declared || d.before.config.Bridge != "" || o != nil && o.Bridge != "" {
+	o := d.declared(overlay)
+	if overlay == "" || !d.w.Declared || d.before.config.Bridge != "" || o != nil && o.Bridge != "" {
 		return false
 	}
 	hasHook := func(isNew bool) bool {

@@ -75,7 +75,7 @@ func (j *job) checkEntries() {
 		case !j.options.InPlace:
 			err = j.checkNotDeclared(f.Resource)
 		case kind.Of(f.Kind).Field != "" && !isOverlaysGroup:
-			err = checkEntry(f.Resource, f.owners[0])
+			err = j.checkEntry(f.Resource, f.owners[0])
 		}
 		if err != nil {
 			j.reject(f, err)
@@ -101,7 +101,7 @@ func (j *job) checkNotDeclared(r *schema.Resource) error {
 	return nil
 }
 
-func checkEntry(r *schema.Resource, host string) error {
+func (j *job) checkEntry(r *schema.Resource, host string) error {
 	const fix = "keep it by hand, or copy it into an overlay with `dotpack import`"
 	if len(r.Hooks) > 1 {
 		return diag.Problem{Message: "holds several hooks, where an entry of the declaration has one", Mend: fix}
@@ -109,6 +109,14 @@ func checkEntry(r *schema.Resource, host string) error {
 	if len(r.Hooks) == 1 && r.Hooks[0].Extra.Get("type") != nil {
 		form := pick.Text(r.Hooks[0].Extra.Get("type"))
 		return diag.Problem{Message: "a hook of the type " + form + " cannot be an entry of the declaration", Mend: fix}
+	}
+	isLimit := func(field value.Field) bool { return slices.Contains(kind.LimitKeys, field.Key) }
+	at := slices.IndexFunc(r.HostFields[host], isLimit)
+	if at >= 0 && j.isCanonical(host) && r.Server != nil && slices.ContainsFunc(r.Server.Extra, isLimit) {
+		return diag.Problem{
+			Message: "has " + r.HostFields[host][at].Key + ", which " + host + " ignores and an entry would respell",
+			Mend:    "keep it by hand, or remove that field and import again",
+		}
 	}
 	alone := schema.Text{File: "entry.cue", Data: declaration.Starter([]string{host})}
 	e := declaration.NewEditor(schema.Declaration{Files: []schema.Text{alone}})
@@ -125,15 +133,11 @@ func entryOf(r *schema.Resource) declaration.Edit {
 // declareEntries writes the new servers and hooks of an import in place, which are the versions without an overlay.
 func (d *draft) declareEntries(e *declaration.Editor) error {
 	var entries []declaration.Edit
-	startsBridge := d.startsBridge("")
 	for _, v := range d.versions {
 		if v.overlay != "" || v.first == nil {
 			continue
 		}
 		entry := entryOf(v.Resource)
-		if len(v.Hooks) > 0 && v.Hooks[0].Bridge == "" && startsBridge {
-			entry.After = entry.After.With("bridge", value.String(schema.BridgeAuto))
-		}
 		if hosts := v.hosts(); len(hosts) < len(d.hosts) {
 			entry.After = entry.After.With("hosts", value.Strings(hosts...))
 		}

@@ -32,6 +32,7 @@ func (r *resolver) render() error {
 	r.dropCommandCopies(shared)
 	in := r.renderInput(shared, &shared.Set, shared.Hosts)
 	r.importNamesakes(shared, in)
+	r.importEntryCopies(shared, in)
 	in.Imported = r.importedPlaces()
 	base := block.ParseBase(baseText)
 	if base.HasText() {

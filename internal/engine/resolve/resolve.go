@@ -206,6 +206,10 @@ func (r *resolver) resolveFor(l *Layer, hosts []string) (*overlay.Set, error) {
 		narrowed.Hosts = slices.DeleteFunc(slices.Clone(hosts), func(host string) bool {
 			return entry.Hosts != nil && !slices.Contains(in.Expand(entry.Hosts), host)
 		})
+		if len(entry.Hooks) == 1 && entry.Bridge != "" { // so that rendering can tell it from an inherited mode
+			narrowed.Hooks = slices.Clone(entry.Hooks)
+			narrowed.Hooks[0].Bridge = entry.Bridge
+		}
 		if len(narrowed.Hosts) > 0 {
 			destination.Declared = append(destination.Declared, &narrowed)
 		}

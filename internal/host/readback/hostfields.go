@@ -86,7 +86,9 @@ func (t *Translator) Join(r *schema.Resource, c Copy) (*schema.Resource, bool) {
 func (t *Translator) differences(codec *codec, c, rendered Copy) (own, added value.Map) {
 	have, want := codec.otherFields(t, c), codec.otherFields(t, rendered)
 	for _, field := range have {
-		if !isBlank(field.Value) && !sameField(field, want.Get(field.Key)) {
+		// In a host's block, a switch that says nothing would override the entry's own.
+		isIdle := t.forEntries && c.Kind == schema.KindServer && leavesOn(field) && want.Get(field.Key) == nil
+		if !isIdle && !isBlank(field.Value) && !sameField(field, want.Get(field.Key)) {
 			own = append(own, field)
 		}
 	}

@@ -48,6 +48,6 @@ func (t *Translator) agrees(codec *codec, c, rendered Copy) bool {
 		name := t.host.Name
 		return back.Left == nil && value.Equal(found.Resource.HostFields[name], back.Resource.HostFields[name])
 	}
-	own, added := t.differences(codec, c, rendered)
+	own, added := t.ForEntries().differences(codec, c, rendered)
 	return own == nil && t.areDefaults(added)
 }

@@ -56,9 +56,7 @@ func (t *Translator) readServer(c Copy) (Reading, error) {
 	for _, field := range native.Without(t.serverKeys()...) {
 		canonical, isListed := listed(t.host.Servers.Fields, field)
 		// A switch that leaves it on would only be reported as lost on other hosts.
-		isOn := field.Key == "enabled" && field.Value == value.Bool(true) ||
-			field.Key == "disabled" && field.Value == value.Bool(false)
-		if (isListed || t.host.Canonical) && !isOn && !slices.Contains(t.reader.HostNames, field.Key) {
+		if (isListed || t.host.Canonical) && !leavesOn(field) && !slices.Contains(t.reader.HostNames, field.Key) {
 			entry = append(entry, value.Field{Key: canonical.Key, Value: t.references(&reading, canonical.Value)})
 		}
 	}
@@ -73,6 +71,11 @@ func (t *Translator) readServer(c Copy) (Reading, error) {
 		server.Extra = entryOptions(server)
 	}
 	return reading, nil
+}
+
+func leavesOn(field value.Field) bool {
+	return field.Key == "enabled" && field.Value == value.Bool(true) ||
+		field.Key == "disabled" && field.Value == value.Bool(false)
 }
 
 // entryOptions returns those further fields of a server that an entry has, in its spelling.
