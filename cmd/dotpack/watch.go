@@ -1,6 +1,9 @@
 package main
 
 import (
+	"cmp"
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"github.com/dotpack/dotpack/diag"
@@ -18,10 +21,18 @@ func (a *app) watch(cmd *cobra.Command, request resolve.Request, cover coverage,
 			Mend:    "do that once without --watch, then start watching",
 		}
 	}
+	var declaration string
 	open := func(options workspace.Options) (projects.Projects, error) {
 		w, err := workspace.Open(options)
 		if err != nil {
 			return nil, err
+		}
+		// On a branch without it, the nearest declaration is another project's.
+		if declaration = cmp.Or(declaration, w.Declaration); declaration != w.Declaration {
+			return nil, errors.Join(diag.Problem{
+				Position: diag.Position{File: declaration}, Message: "is no longer the nearest declaration",
+				Mend: "bring it back, or start `dotpack apply --watch` again",
+			}, w.Close())
 		}
 		a.print.Display, a.print.UserScope = w.Display, w.Root.User
 		return projects.One(w), nil

@@ -15,21 +15,22 @@ type UnreadLine struct {
 }
 
 // Unread returns the lines of text, which parsed as document, that start with one of keys and leave it unset:
-// `tools = Read`, an indented `tools: Read`, or the first field under a mistyped fence.
+// `tools = Read`, an indented `tools: Read`, or a field under a fence that is mistyped or missing.
 func Unread(text string, document Document, keys []string) []UnreadLine {
 	head := text[:len(text)-len(document.Body)]
 	if !document.Present {
-		head = underMistypedFence(text)
+		head = withoutOpeningFence(text)
 	}
 	var found []UnreadLine
-	number, current := 0, ""
+	number, current, isBlock := 0, "", false
 	for line := range strings.Lines(head) {
 		number++
 		if key, _, isField := cutKey(line); isField && document.Fields.Get(key) != nil {
-			current = key
+			_, rest, _ := strings.Cut(line, ":")
+			current, isBlock = key, strings.IndexAny(strings.TrimSpace(rest), "|>") == 0
 			continue
 		}
-		key := keyMeantBy(line, keys)
+		key := keyMeantBy(line, keys, isBlock)
 		if key == "" || document.Fields.Get(key) != nil {
 			continue
 		}
@@ -40,29 +41,33 @@ func Unread(text string, document Document, keys []string) []UnreadLine {
 	return found
 }
 
-// underMistypedFence returns the first two lines of a text that opens with something like a fence.
-func underMistypedFence(text string) string {
-	fence, next := lineAt(text, 0)
-	if len(fence) < 2 || strings.Trim(fence, "-+—– \t") != "" {
-		return ""
+// withoutOpeningFence returns the start of a text that may be meant as frontmatter: two lines if the first is something
+// like a fence, or else a first paragraph that a fence ends.
+func withoutOpeningFence(text string) string {
+	first, next := lineAt(text, 0)
+	if len(first) > 1 && strings.Trim(first, "-+—– \t") == "" {
+		_, end := lineAt(text, next)
+		return text[:end]
 	}
-	_, end := lineAt(text, next)
-	return text[:end]
+	paragraph, _, _ := strings.Cut(text, "\n\n")
+	return text[:strings.Index(paragraph, "\n---")+1]
 }
 
 // keyMeantBy returns the one of keys that a line starts with, if the rest looks like its value.
-func keyMeantBy(line string, keys []string) string {
+// inBlock says that the line follows `key: |` or `key: >`.
+func keyMeantBy(line string, keys []string, inBlock bool) string {
 	content := strings.TrimSpace(line)
 	end := strings.IndexAny(content, " \t:=;：")
 	if end < 0 || !slices.Contains(keys, content[:end]) {
 		return ""
 	}
 	rest := strings.TrimSpace(content[end:])
-	hasSeparator := strings.IndexAny(rest, ":=;：") == 0
-	// Without one, it is prose unless it is flush left and the rest is a list of words.
+	value := strings.TrimLeft(rest, ":=;： \t")
+	hasSeparator, isIndented := value != rest, line[0] != content[0]
 	isPhrase := func(item string) bool { return strings.Contains(item, " ") || strings.HasSuffix(item, ".") }
-	if hasSeparator || line[0] == content[0] && !slices.ContainsFunc(SplitList(rest), isPhrase) {
-		return content[:end]
+	isProse := slices.ContainsFunc(SplitList(value), isPhrase)
+	if hasSeparator && inBlock && isIndented && isProse || !hasSeparator && (isIndented || isProse) {
+		return ""
 	}
-	return ""
+	return content[:end]
 }

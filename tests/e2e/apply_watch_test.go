@@ -152,6 +152,29 @@ func TestWatchReadsOutsideOnlyWhereItDidAtFirst(t *testing.T) {
 	same(t, p.has(".claude/skills/b"), false)
 }
 
+func TestWatchFetchesOnlyAtFirst(t *testing.T) {
+	t.Parallel()
+	p, upstream := watchedProject(t), newProject(t, tree{"skills/far/SKILL.md": namedSkill("far")})
+	upstream.commit("first")
+	w := p.watch()
+	w.until("watching for changes")
+	p.edit("dotpack.cue", "overlays:", "overlays: far: source: \"file://"+upstream.Dir+"\"\noverlays:")
+	w.until("warning: dotpack.cue")
+	same(t, p.has(".claude/skills/far"), false)
+	p.Must(0, "apply")
+	same(t, p.has(".claude/skills/far"), true)
+}
+
+func TestWatchKeepsToItsProject(t *testing.T) {
+	t.Parallel()
+	p := watchedProject(t, tree{"api/dotpack.cue": hostsField("codex")})
+	w := p.watch("-C", "api")
+	w.until("watching for changes")
+	p.remove("api/dotpack.cue")
+	w.until("is no longer the nearest declaration")
+	same(t, p.has(watchedCopy), false)
+}
+
 func TestWatchCoversEachProject(t *testing.T) {
 	t.Parallel()
 	p := watchedProject(t, tree{

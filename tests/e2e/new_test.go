@@ -36,6 +36,8 @@ func TestNewGoesIntoTheOverlayThatIsMeant(t *testing.T) {
 		"one outside":  {files: declares(`k: source: "~/kit"`), args: "skill a", said: "there is no overlay here"},
 		"no such":      {args: "skill a --overlay kit", said: "is neither a folder"},
 		"a bad name":   {args: "skill My_Skill", said: "as in my-skill"},
+		"a folder's":   {files: tree{"My_Kit/a": ""}, args: "overlay My_Kit", file: "My_Kit/overlay.toml"},
+		"a new folder": {args: "overlay My_Kit", said: "as in my-kit"},
 		"a way out":    {args: "rule ../../a", said: "not every host takes the name"},
 		"a bad kind":   {args: "skil a", said: `did you mean "skill"`},
 		"a taken file": {files: tree{"scripts/a.sh": "mine"}, args: "hook a", said: "scripts/a.sh: exists already"},
@@ -57,6 +59,17 @@ func TestNewGoesIntoTheOverlayThatIsMeant(t *testing.T) {
 			same(t, p.has(c.file), true)
 		})
 	}
+}
+
+func TestNewOverlayPassesLint(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	for _, kind := range strings.Fields("overlay skill agent rule command hook memory mcp-server") {
+		p.Must(0, "new", kind, "my-"+kind)
+	}
+	p.says(0, "1 overlay with 7 resources", "lint", "my-overlay")
+	p.Must(0, "lint", "my-overlay", "--hosts", "claude-code,codex")
+	p.says(1, `not every host takes the name ""`, "new", "overlay", "")
 }
 
 func TestNewQuotesANameThatYAMLWouldMisread(t *testing.T) {

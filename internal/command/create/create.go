@@ -3,12 +3,13 @@ package create
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"fmt"
 	"io/fs"
 	"path"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
@@ -61,7 +62,7 @@ func Kinds() []kind.Info {
 // New starts a resource in overlay, which is a declared overlay's name or a folder; if it is empty, the working
 // directory decides. For a new overlay, the id's name is its folder, which may hold other files.
 func New(w *workspace.Workspace, id schema.ID, overlay string) (*Result, error) {
-	if id.Kind() == schema.KindOverlay {
+	if id.Kind() == schema.KindOverlay && id.Name() != "" {
 		return newOverlay(w, w.Argument(id.Name()), overlay)
 	}
 	if err := checkName(id); err != nil {
@@ -82,6 +83,9 @@ func newOverlay(w *workspace.Workspace, dir, parent string) (*Result, error) {
 		return nil, diag.Problem{Message: "--overlay is for a resource", Mend: "drop it, and give the folder as the name"}
 	}
 	id := schema.NewID(schema.KindOverlay, filepath.Base(dir))
+	if w.Exists(dir) { // as a repository's, its name is not for us to choose
+		id = schema.NewID(schema.KindOverlay, cmp.Or(resource.PortableName(id.Name()), "overlay"))
+	}
 	if err := checkName(id); err != nil {
 		return nil, err
 	}
@@ -90,24 +94,19 @@ func newOverlay(w *workspace.Workspace, dir, parent string) (*Result, error) {
 
 // checkName allows the names that every host and plugin format takes.
 func checkName(id schema.ID) error {
-	const longest = 64
 	words := []string{id.Name()}
 	if kind.Of(id.Kind()).Nested {
 		words = strings.Split(id.Name(), "/")
 	}
-	pattern := regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
-	for _, word := range words {
-		if pattern.MatchString(word) && len(word) <= longest {
-			continue
-		}
-		fix := fmt.Sprintf("use up to %d lower-case letters, digits and single hyphens", longest)
-		if tidy := strings.ReplaceAll(strings.ToLower(resource.SafeName(id.Name())), "_", "-"); pattern.MatchString(tidy) &&
-			len(tidy) <= longest {
-			fix += ", as in " + tidy
-		}
-		return diag.Problem{Message: fmt.Sprintf("not every host takes the name %q", id.Name()), Mend: fix}
+	isUnfit := func(word string) bool { return word == "" || word != resource.PortableName(word) }
+	if !slices.ContainsFunc(words, isUnfit) {
+		return nil
 	}
-	return nil
+	return diag.Problem{
+		Message: fmt.Sprintf("not every host takes the name %q", id.Name()),
+		Mend: fmt.Sprintf("use up to %d lower-case letters, digits and single hyphens, as in %s",
+			resource.LongestName, cmp.Or(resource.PortableName(id.Name()), "my-"+string(id.Kind()))),
+	}
 }
 
 // fill plans the files of a template, and refuses to replace any.

@@ -91,6 +91,12 @@ func inputPath(n ast.Node) (path []string, isInput bool) {
 		name, _, _ := ast.LabelName(n.Sel)
 		path, isInput = inputPath(n.X)
 		return append(path, name), isInput
+	case *ast.IndexExpr:
+		if key, isLiteral := n.Index.(*ast.BasicLit); isLiteral {
+			name, _, _ := ast.LabelName(key)
+			path, isInput = inputPath(n.X)
+			return append(path, name), isInput
+		}
 	}
 	return nil, false
 }

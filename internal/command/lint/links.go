@@ -31,8 +31,11 @@ func documents(resource *schema.Resource) []string {
 func (r *review) checkLinks(resource *schema.Resource) {
 	for _, file := range documents(resource) {
 		content := r.read(file)
-		// A model may also start at the skill's folder, and in a project at its root.
-		starts := []string{filepath.Dir(file), filepath.Dir(resource.Source.File), r.Top}
+		// A model may also start at the skill's folder, and at the root of a project that keeps the overlay.
+		starts := []string{filepath.Dir(file), filepath.Dir(resource.Source.File)}
+		if r.Overlay.Dir != r.Top || strings.HasPrefix(file, r.Top+string(filepath.Separator)+".") {
+			starts = append(starts, r.Top)
+		}
 		dead := map[string]bool{}
 		for link := range markdown.Links(markdown.Prose(content)) {
 			leads := func(dir string) bool { return r.exists(filepath.Join(dir, link.Path)) }
@@ -56,8 +59,8 @@ func (r *review) checkLinks(resource *schema.Resource) {
 
 // isPath tells a file or a folder from a placeholder, such as url, path/to/file.md or {name}.md.
 func isPath(target string) bool {
-	extension := path.Ext(target)
-	return (len(extension) > 1 || strings.HasSuffix(target, "/")) && !strings.ContainsAny(target, `{}<>[]*$|\"'…`) &&
+	hasForm := len(path.Ext(target)) > 1 || strings.HasSuffix(target, "/") || strings.HasPrefix(target, "./")
+	return hasForm && !strings.ContainsAny(target, `{}<>[]*$|\"'…`) &&
 		!strings.Contains(target, "...") && !strings.Contains(target, "path/to/")
 }
 

@@ -160,7 +160,7 @@ func (l *linter) chooseHosts(named []string) error {
 // lint examines the overlay at a location, and then those inside it.
 func (l *linter) lint(ctx context.Context, location string) error {
 	l.w.Progress("linting " + filepath.Base(location))
-	e, err := resolve.Examine(ctx, l.declaring(location))
+	e, err := resolve.Examine(ctx, l.declaring(location), l.generatedIn(location))
 	if err := cmp.Or(ctx.Err(), err); err != nil {
 		cause := diag.All(err)[0]
 		if cause.File != l.w.Declaration {
@@ -178,6 +178,23 @@ func (l *linter) lint(ctx context.Context, location string) error {
 		}
 	}
 	return nil
+}
+
+// generatedIn knows the copies that an apply has written, if a folder is a project too. Their faults are those of their
+// sources. Lint needs no project, so one that cannot be read has none.
+func (l *linter) generatedIn(location string) func(string) bool {
+	options := l.w.Options
+	options.Dir = location
+	project, err := workspace.Here(options)
+	if err != nil {
+		return nil
+	}
+	defer project.Close()
+	ledger, err := project.ReadLedger()
+	if err != nil {
+		return nil
+	}
+	return project.View(project.FS, ledger).IsGenerated
 }
 
 // declaring returns the project that declares the overlay at a location, as `add` would from its repository.

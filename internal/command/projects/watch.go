@@ -115,10 +115,15 @@ func (w *Watch) waitsForGit(all Projects, files *watch.Files) bool {
 	return false
 }
 
-// planner refuses a source outside the project that appears later, since a branch that is checked out may bring it.
+// planner fetches only at the start, and refuses a folder outside the project that appears later, since a branch that
+// is checked out may name either.
 func (w *Watch) planner(ctx context.Context) Planner {
 	return func(in *workspace.Workspace) (*pipeline.Outcome, error) {
-		o, err := pipeline.Plan(ctx, in, resolve.Request{NoSetup: w.NoSetup})
+		request := resolve.Request{NoSetup: w.NoSetup}
+		if w.started {
+			request.Sources = resolve.Cached
+		}
+		o, err := pipeline.Plan(ctx, in, request)
 		if err != nil || !w.started {
 			return o, err
 		}

@@ -25,8 +25,8 @@ type Examination struct {
 }
 
 // Examine is [Resolve] for a declaration of one local overlay, by [overlay.Examine]. It fetches nothing.
-// What git ignores is left out, as in a clone.
-func Examine(ctx context.Context, w *workspace.Workspace) (*Examination, error) {
+// What git ignores is left out, as in a clone, and so are the generated files, if that function is set.
+func Examine(ctx context.Context, w *workspace.Workspace, generated func(location string) bool) (*Examination, error) {
 	r, declarations, err := startResolving(w, Request{Sources: Cached})
 	if err != nil {
 		return nil, err
@@ -35,7 +35,7 @@ func Examine(ctx context.Context, w *workspace.Workspace) (*Examination, error) 
 	if err != nil {
 		return nil, err
 	}
-	l.input.Ignores = r.ignores
+	l.input.Ignores, l.input.Output.Generated = r.ignores, generated
 	e := &Examination{}
 	e.Examination, err = overlay.Examine(l.input, overlay.Destination{Root: w.Root})
 	if err := cmp.Or(r.ignores.Err(), err); err != nil || e.Set == nil {

@@ -25,6 +25,9 @@ func TestASlipWarnsWithItsLineAndWhatWasMeant(t *testing.T) {
 		{"agents/a.md", withFields("allowed-tools: Read"), "a.md:2", "tools"},
 		{"agents/a.md", withFields("gamma_cli: {a: b}"), "a.md:2", "gamma-cli"},
 		{"rules/r.md", withFields("path: src/**"), "r.md:2", "paths"},
+		{"rules/r.md", withFields("files: src/**"), "r.md:2", "paths"},
+		{"rules/r.md", withFields("applies_to: src/**"), "r.md:2", "paths"},
+		{"rules/r.md", "paths: src/**\n---\nBody\n", "r.md:1", "paths: …"},
 		{"rules/r.md", withFields("always_apply: false"), "r.md:2", "alwaysApply"},
 		{"commands/c.md", withFields("allowedTools: Read"), "c.md:2", "allowed-tools"},
 		{"skills/s/SKILL.md", withFields("descritpion: d"), "SKILL.md:2", "description"},
@@ -61,6 +64,8 @@ func TestWhatOnlyLooksLikeASlipIsQuiet(t *testing.T) {
 	resolve(t, single(t, testenv.Tree{
 		"agents/a.md":             withFields("description: Uses the\nmodel to read\nmode: subagent\ntool: x\ntools: Read"),
 		"agents/b.md":             withFields("metadata:\n  tools: Read\nversion: 1"),
+		"agents/c.md":             withFields("description: |\n  Reads with\n  tools: as few as it can"),
+		"rules/heading.md":        "paths of this project\n---\nBody\n",
 		"rules/r.md":              withFields("path: x\nglobs: src/**"),
 		"commands/c.md":           "---\nmodel answers follow this rule\n",
 		"agents/notes.txt":        "notes",

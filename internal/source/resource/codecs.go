@@ -62,9 +62,13 @@ var vocabularies = map[schema.Kind]vocabulary{
 			"name", "description", "model", "permissionMode", "maxTurns", "skills", "mcpServers", "hooks", "color",
 		}, kind.ToolKeys...),
 		others:   []string{"mode", "mcp-servers", "mcp_servers", "max_turns"},
-		mistaken: map[string]string{"allowed-tools": "tools", "allowedTools": "tools", "allowed_tools": "tools"},
+		mistaken: map[string]string{"allowedtools": "tools", "deniedtools": "disallowedTools"},
 	},
-	schema.KindRule: {keys: append([]string{"description"}, kind.ScopeKeys...), others: []string{"triggers"}},
+	schema.KindRule: {
+		keys:     append([]string{"description"}, kind.ScopeKeys...),
+		others:   []string{"triggers"},
+		mistaken: map[string]string{"files": "paths", "appliesto": "paths", "pattern": "paths", "patterns": "paths"},
+	},
 	schema.KindCommand: {
 		keys: []string{
 			"description", "model", "allowed-tools", "disallowed-tools", "argument-hint", "disable-model-invocation",

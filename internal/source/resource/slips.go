@@ -19,7 +19,7 @@ type vocabulary struct {
 	keys []string
 	// others are near one of keys, and mean something else to some host.
 	others []string
-	// mistaken has the words that people write for a key, and that are not near it.
+	// mistaken has the words that people write for a key, and that are not near it, as [bareWord] gives them.
 	mistaken map[string]string
 }
 
@@ -29,7 +29,7 @@ func (reader Reader) slipIn(k schema.Kind, fields value.Map, field value.Field) 
 	if slices.Contains(words.keys, field.Key) || slices.Contains(words.others, field.Key) {
 		return diag.Problem{}, false
 	}
-	meant := words.mistaken[field.Key]
+	meant := words.mistaken[bareWord(field.Key)]
 	if meant == "" {
 		meant = Mistyped(field.Key, words.keys)
 	}
