@@ -209,7 +209,7 @@ func (p *Printer) importDiffering(differences []importer.Difference, declaration
 	}
 	if lines != nil {
 		p.importSection("Copies that differ from their source, and stay yours:", append(p.fewLines(lines),
-			p.hint("  fix: move what should stay into the source, delete the copy and its line under except in "+
+			p.hint("  fix: move what should stay into the source, delete the copy, take its host out of except in "+
 				declaration+", and run `dotpack apply`")))
 	}
 }

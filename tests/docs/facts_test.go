@@ -54,7 +54,8 @@ func TestLimitsAreThoseOfTheCode(t *testing.T) {
 			mib(limit.ComputedBytes), count(limit.Fields)),
 
 		"What links repeat": count(limit.RepeatedFiles) + " files and " + mib(limit.RepeatedBytes),
-		"Files that `import --from` reaches below one folder": count(limit.Files),
+		"Files that `import --from` reaches below one folder":       count(limit.Files),
+		"Files and folders that `import` looks through without git": count(limit.Files),
 
 		"A host's input": mib(limit.ParsedBytes),
 		"A shell command that is matched against denials": fmt.Sprintf("%s, and %s words and nodes",

@@ -155,7 +155,7 @@ func TestWatchReadsOutsideOnlyWhereItDidAtFirst(t *testing.T) {
 func TestWatchFetchesOnlyAtFirst(t *testing.T) {
 	t.Parallel()
 	p, upstream := watchedProject(t), newProject(t, tree{"skills/far/SKILL.md": namedSkill("far")})
-	upstream.commit("first")
+	upstream.commit()
 	w := p.watch()
 	w.until("watching for changes")
 	p.edit("dotpack.cue", "overlays:", "overlays: far: source: \"file://"+upstream.Dir+"\"\noverlays:")

@@ -17,6 +17,7 @@ import (
 	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/internal/source/plugin"
+	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
@@ -75,12 +76,7 @@ func (p *packer) readAbout() {
 		}
 	}
 	given := pick.Text(p.about.Get("name"))
-	words := strings.FieldsFunc(strings.ToLower(cmp.Or(given, filepath.Base(p.w.Dir))), func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < '0' || r > '9')
-	})
-	const longest = 64
-	name := cmp.Or(strings.Join(words, "-"), "overlay")
-	if p.Name = strings.TrimRight(name[:min(len(name), longest)], "-"); p.Name != given {
+	if p.Name = cmp.Or(resource.PortableName(cmp.Or(given, filepath.Base(p.w.Dir))), "overlay"); p.Name != given {
 		p.Warnings = append(p.Warnings, problem(filepath.Join(p.w.Dir, manifestFile),
 			`write name = "`+p.Name+`" there`, "gives no name of small letters, digits and hyphens, so the pack is called %s",
 			p.Name))
