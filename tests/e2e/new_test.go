@@ -21,7 +21,7 @@ func TestNewGoesIntoTheOverlayThatIsMeant(t *testing.T) {
 	}{
 		"no overlay":     {args: "skill a", file: "skills/a/SKILL.md"},
 		"one below":      {files: tree{"kit/overlay.toml": manifest}, args: "rule go/a", file: "kit/rules/go/a.md"},
-		"one around":     {files: tree{"kit/overlay.cue": "", "kit/x/y": ""}, args: "agent a -C kit/x", file: "kit/agents/a.md"},
+		"one around":     {files: tree{"k/overlay.cue": "", "k/x/y": ""}, args: "agent a -C k/x", file: "k/agents/a.md"},
 		"a declared one": {files: declares(`k: source: "./p/kit"`), args: "memory a", file: "p/kit/memory/a.md"},
 		"its paths": {
 			files: declares(`k: {source: "./k", paths: skill: ["*/x", "p"]}`), args: "skill a", file: "k/p/a/SKILL.md",

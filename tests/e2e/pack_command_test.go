@@ -166,7 +166,8 @@ func TestAPackLeavesOutWhatWouldWidenRightsAndNamesLostGuards(t *testing.T) {
 			locked: ["hook/push"]`,
 	})
 	for format, want := range map[string]string{
-		"claude-plugin": "agent/editor agent/planner- hook/bash! hook/note mcp-server/db- overlay/kit overlay/kit! permission/kit-!",
+		"claude-plugin": "agent/editor agent/planner- hook/bash! hook/note mcp-server/db- " +
+			"overlay/kit overlay/kit! permission/kit-!",
 		"gemini-extension": "agent/editor agent/planner- hook/bash! hook/note hook/push-! " +
 			"overlay/kit overlay/kit! permission/kit-!",
 		"agent-plugin": "agent/editor- agent/planner- hook/bash-! hook/note- hook/push-! " +

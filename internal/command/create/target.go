@@ -105,7 +105,8 @@ func localOverlays(w *workspace.Workspace) ([]target, error) {
 		return nil, err
 	}
 	var targets []target
-	for _, o := range slices.Concat(declarations.Config.Overlays, cmp.Or(declarations.Personal, &schema.Config{}).Overlays) {
+	personal := cmp.Or(declarations.Personal, &schema.Config{})
+	for _, o := range slices.Concat(declarations.Config.Overlays, personal.Overlays) {
 		if fetch.IsGit(o.Source) {
 			continue
 		}

@@ -43,20 +43,23 @@ type remarks struct {
 // Run watches until the context ends, which is no error. It fails only if it cannot start, or cannot watch.
 func (w *Watch) Run(ctx context.Context) error {
 	w.last, w.outside = map[string]remarks{}, map[string]bool{}
-	for {
-		files, err := watch.New()
-		if err != nil {
-			return err
-		}
-		if err = w.apply(ctx, files); err == nil {
-			err = files.Wait(ctx)
-		}
-		if err = errors.Join(err, files.Close()); ctx.Err() != nil {
-			return nil
-		} else if err != nil {
+	for ctx.Err() == nil {
+		if err := w.applyAndWait(ctx); err != nil && ctx.Err() == nil {
 			return err
 		}
 	}
+	return nil
+}
+
+func (w *Watch) applyAndWait(ctx context.Context) error {
+	files, err := watch.New()
+	if err != nil {
+		return err
+	}
+	if err = w.apply(ctx, files); err == nil {
+		err = files.Wait(ctx)
+	}
+	return errors.Join(err, files.Close())
 }
 
 func (w *Watch) apply(ctx context.Context, files *watch.Files) (err error) {
