@@ -152,8 +152,16 @@ func checkCorpus(t *testing.T, dir string) {
 	in.Sources["main"] = Source{Dir: dir}
 	counts := map[schema.Kind]int{}
 	var warnings []string
-	if disk.Holds(dir)("commands/anthropics__ralph-loop.md") { // it runs a script of the plugin that it was taken from
-		warnings = []string{"is not filled in for command/anthropics__ralph-loop"}
+	for _, known := range []struct{ file, warning string }{
+		// These agents have every tool, although they were meant to have a few.
+		{"agents/nrwl__ci-monitor-subagent.md", `"allowed-tools" is not a field`},
+		{"agents/shanraisshan__weather-agent.md", `"allowedTools" is not a field`},
+		// It runs a script of the plugin that it was taken from.
+		{"commands/anthropics__ralph-loop.md", "is not filled in for command/anthropics__ralph-loop"},
+	} {
+		if disk.Holds(dir)(known.file) {
+			warnings = append(warnings, known.warning)
+		}
 	}
 	for _, r := range resolve(t, in, warnings...).Resources {
 		counts[r.Kind]++
