@@ -86,13 +86,3 @@ func (p *packer) registry() *adapters.Registry {
 	}
 	return &registry
 }
-
-// emptyView shows the renderer a folder with nothing in it.
-type emptyView struct{}
-
-func (emptyView) Exists(string) bool        { return false }
-func (emptyView) Document(string) value.Map { return nil }
-func (emptyView) Text(string) string        { return "" }
-func (emptyView) Real(path string) string   { return path }
-func (emptyView) Shared(string) bool        { return false }
-func (emptyView) Strict(string) bool        { return true }

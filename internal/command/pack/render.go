@@ -11,6 +11,7 @@ import (
 	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/shell"
+	"github.com/dotpack/dotpack/internal/host/readback"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/internal/source/plugin"
@@ -28,7 +29,7 @@ func (p *packer) render() error {
 	}
 	registry, in := p.registry(), adapters.Input{
 		Scope: schema.ScopeProject, Root: state.Root{Dir: p.w.Dir, Store: store}, Hosts: []string{p.host.Name},
-		Resources: resources, View: emptyView{},
+		Resources: resources, View: readback.EmptyView(),
 	}
 	out, err := registry.Render(in)
 	if err == nil && p.format.Style == plugin.Canonical { // what is left out keeps its name, since the user may have it

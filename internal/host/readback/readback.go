@@ -129,7 +129,7 @@ func (t *Translator) render(r *schema.Resource, at Copy) (adapters.Output, error
 		Hosts:     own.Hosts,
 		Resources: []*schema.Resource{&own},
 		Lossy:     schema.LossyAllow,
-		View:      emptyView{},
+		View:      EmptyView(),
 		Imported:  map[schema.ID]map[string]adapters.Place{own.ID(): {t.host.Name: {Path: at.Path, Key: at.Key}}},
 	}
 	out, err := t.registry.Render(in)
@@ -139,7 +139,9 @@ func (t *Translator) render(r *schema.Resource, at Copy) (adapters.Output, error
 	return out, err
 }
 
-// emptyView shows no files, so that a rendering depends on the tables alone.
+// EmptyView shows no files, so that a rendering depends on the tables alone.
+func EmptyView() adapters.View { return emptyView{} }
+
 type emptyView struct{}
 
 func (emptyView) Exists(string) bool        { return false }
