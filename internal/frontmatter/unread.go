@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/internal/base/markdown"
+
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -50,7 +52,11 @@ func withoutOpeningFence(text string) string {
 		return text[:end]
 	}
 	paragraph, _, _ := strings.Cut(text, "\n\n")
-	return text[:strings.Index(paragraph, "\n---")+1]
+	end := strings.Index(paragraph, "\n---")
+	if end < 0 || !strings.Contains(markdown.Prose(paragraph), "\n---") { // a sample in code is no fence
+		return ""
+	}
+	return text[:end+1]
 }
 
 // keyMeantBy returns the one of keys that a line starts with, if the rest looks like its value.

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -120,6 +121,9 @@ func startSetup(t *testing.T, launcher string) (project, *exec.Cmd, io.Reader) {
 
 func TestAHangupEndsASetupScriptAndItsChildren(t *testing.T) {
 	t.Parallel()
+	if signal.Ignored(syscall.SIGHUP) {
+		t.Skip("the tests run under nohup, so the apply would ignore a hangup too")
+	}
 	p, cmd, out := startSetup(t, "env")
 	_ = cmd.Wait()
 	same(t, cmd.ProcessState.ExitCode(), 1)

@@ -136,8 +136,11 @@ var findingCases = []struct {
 		"hidden memory", "claude-code codex gemini-cli",
 		tree{"AGENTS.md": "Shared.\n", "CLAUDE.md": "Own.\n", "AGENTS.override.md": "Other.\n"},
 		[]string{
-			"warning hidden AGENTS.md…claude-code, which reads CLAUDE.md", "warning hidden AGENTS.md…reads AGENTS.override.md",
+			"warning hidden AGENTS.md…claude-code, which reads CLAUDE.md",
+			"warning hidden…claude-code does not read the memory in AGENTS.override.md",
+			"warning hidden AGENTS.md…reads AGENTS.override.md", "warning hidden…codex does not read the memory in CLAUDE.md",
 			"warning hidden AGENTS.md…gemini-cli",
+			"warning hidden…gemini-cli does not read the memory in AGENTS.override.md, CLAUDE.md",
 		},
 	},
 	{"memory that is pointed at", "claude-code copilot-cli gemini-cli opencode", tree{

@@ -115,7 +115,7 @@ func fill(w *workspace.Workspace, id schema.ID, to target) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{ID: id, Overlay: dir, IsDeclared: to.declared != nil, root: state.Root{Dir: dir}}
+	r := &Result{ID: id, Overlay: dir, IsDeclared: to.declared != nil, root: state.Root{Dir: dir, User: w.Root.User}}
 	for !w.Exists(r.root.Dir) {
 		r.root.Dir = filepath.Dir(r.root.Dir)
 	}

@@ -62,7 +62,7 @@ func (e *exam) run() []Item {
 			all = append(all, e.distinct(info.Kind, switchedOn(found))...)
 		}
 	}
-	e.reportMissedMemory()
+	e.reportMissedMemory(all)
 	e.findBridge(all)
 	e.trust(all)
 	e.reportUndone()

@@ -52,9 +52,13 @@ func (m handWritten) missedBy(host *adapters.Host) (missed []string, fix string)
 }
 
 // reportMissedMemory reports the files that the host misses. One that has a finding already only gains the fix.
-func (e *exam) reportMissedMemory() {
+func (e *exam) reportMissedMemory(all []*loaded) {
 	missed, fix := e.memory.missedBy(e.Host)
 	missed = slices.DeleteFunc(missed, func(name string) bool {
+		isIt := func(l *loaded) bool { return l.found != nil && l.found.Location == e.w.Root.Abs(name) }
+		if slices.ContainsFunc(all, isIt) { // as by a setting of the user's
+			return true
+		}
 		isAbout := func(f Finding) bool { return f.Check == checkHidden && f.File == e.w.Root.Abs(name) }
 		at := slices.IndexFunc(e.findings, isAbout)
 		if at >= 0 && e.findings[at].Severity == Warning {

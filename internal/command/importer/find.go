@@ -150,14 +150,15 @@ func (j *job) leaveUnread() {
 }
 
 // open reports whether an area can be imported from. The way there may have a link only in the user scope,
-// or to sources in place.
+// or for an import in place.
 func (j *job) open(a *area) bool {
 	place, err := j.guard.Locate(a.path)
 	if err != nil || place.Info == nil {
 		return false
 	}
 	a.realPath = place.Path
-	if j.options.InPlace && staysInPlace(a.kind) {
+	// A shared file's name tells its format.
+	if j.options.InPlace && (staysInPlace(a.kind) || path.Ext(place.Path) == path.Ext(a.path)) {
 		return true
 	}
 	if !j.w.Root.User {

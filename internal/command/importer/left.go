@@ -232,6 +232,9 @@ func (s *survey) nameNested(file string) {
 		switch place := s.placeOf(rest); {
 		case place == "":
 			continue
+		case s.isMemory[rest] && !kind.IsMemoryDir(folder):
+			s.name(file, "Memory in a folder that could be taken for a home or a drive",
+				"if hosts should get it, rename the folder so that it has no colon and no leading ~")
 		case s.isMemory[rest]:
 			s.name(file, "Memory that --memory passes over, such as that in a hidden folder",
 				"if hosts should get it, add it to paths: memory of an overlay in place")

@@ -53,7 +53,8 @@ func (r *review) checkWord(resource *schema.Resource, dir, word string, isProgra
 	if isProgram && !strings.Contains(word, "/") || !isProgram && !script.HasCodeName(word) {
 		return
 	}
-	if strings.HasPrefix(dir, overlayFolder) && strings.HasPrefix(word, "./") {
+	isRelative := !path.IsAbs(word) && !strings.HasPrefix(word, "-") && !strings.ContainsAny(word, "$~=:")
+	if strings.HasPrefix(dir, overlayFolder) && isRelative {
 		word = path.Join(dir, word)
 	}
 	name, isOwn := strings.CutPrefix(word, overlayFolder+"/")
@@ -68,7 +69,7 @@ func (r *review) checkWord(resource *schema.Resource, dir, word string, isProgra
 	}
 	switch {
 	case !isOwn:
-		if isFile && (name != word || !strings.HasPrefix(dir, overlayFolder)) {
+		if isFile {
 			report(MissingScript, "write "+overlay.Variable+"/"+path.Clean(name),
 				word+", which does not lead to the overlay's file")
 		}
@@ -93,7 +94,8 @@ func (r *review) namesInterpreterWithCR(location string) bool {
 
 // namedScript matches a path in a text from the overlay's installed files, or from the folder of a skill.
 var namedScript = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(\.agents/overlays/[^/\s]+/|SKILL_DIR\}?"?/|\{baseDir\}/)([\w./-]*\w)([*<{$\[]?)`)
+	const start = `\.agents/overlays/[^/\s]+/|(?:AGENTS_OVERLAY|SKILL)_DIR\}?"?/|\{baseDir\}/`
+	return regexp.MustCompile(`(` + start + `)([\w./-]*\w)([*<{$\[]?)`)
 })
 
 // checkNamedScripts looks at the scripts that the text of a skill or a page tells a model to run.
@@ -103,6 +105,7 @@ func (r *review) checkNamedScripts(resource *schema.Resource) {
 		switch isInOverlay := strings.HasPrefix(from, "."); {
 		case r.HasSetup || match[3] != "" || !script.HasCodeName(name) || !isPath(name):
 			continue
+		case strings.HasPrefix(from, "AGENTS_OVERLAY"): // it is not filled in where most such paths lead nowhere
 		case isInOverlay && from != r.Installed+"/", !isInOverlay && resource.Files == nil:
 			continue
 		case !isInOverlay:

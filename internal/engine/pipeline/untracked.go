@@ -58,7 +58,7 @@ func (c workTree) Made(claim *state.Claim) (made, known bool) {
 	origin, known := c.made()[pastClaim{claim.Resource, claim.Path, claim.Key.String()}]
 	isAsRecorded := origin != "" && (claim.Origin == origin || claim.Origin == state.Adopted)
 	// For an overlay in place, any apply makes an imported copy of a file that equals its source.
-	// Beside such an overlay it does so for an entry too.
+	// Beside such an overlay it does so for an entry that was imported before a destroy.
 	if origin == state.Adopted && claim.Origin == state.Imported {
 		isAsRecorded = slices.Contains(c.inPlace(), claim.Overlay) || claim.Overlay == "" && c.inPlace() != nil
 	}

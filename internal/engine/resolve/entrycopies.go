@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/base/digest"
@@ -10,6 +11,8 @@ import (
 	"github.com/dotpack/dotpack/internal/claims/hookgroup"
 	"github.com/dotpack/dotpack/internal/host/readback"
 	"github.com/dotpack/dotpack/internal/host/scan"
+	"github.com/dotpack/dotpack/internal/run/history"
+	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
@@ -23,7 +26,35 @@ type entryCopy struct {
 	claim state.Claim
 }
 
-// importEntryCopies makes an imported copy of each unclaimed server or hook that means what an entry does.
+// importedAt is where an import took over a copy of an entry.
+type importedAt struct {
+	entry     schema.ID
+	path, key string
+}
+
+// pastImports returns what the imports in this checkout took over, as far as the history goes back.
+func (r *resolver) pastImports() map[importedAt]bool {
+	taken := map[importedAt]bool{}
+	log, err := history.Open(r.w.FS, r.w.Root)
+	if err != nil {
+		return taken
+	}
+	for _, id := range log.IDs {
+		record, err := log.Record(id)
+		if err != nil || record.Command != "import" || r.w.RunCameThroughGit(id) {
+			continue
+		}
+		for _, change := range record.Changes {
+			if change.Action == plan.Adopt {
+				taken[importedAt{change.Resource, change.Path, change.Key.String()}] = true
+			}
+		}
+	}
+	return taken
+}
+
+// importEntryCopies takes over again each server or hook that an import took, if it still means what its entry does.
+// Any other stays its author's, since undeclaring an imported copy deletes it.
 func (r *resolver) importEntryCopies(l *Layer, in adapters.Input) {
 	if !slices.ContainsFunc(l.Config.Overlays, func(o schema.Overlay) bool { return o.InPlace }) {
 		return
@@ -37,6 +68,7 @@ func (r *resolver) importEntryCopies(l *Layer, in adapters.Input) {
 		claimedFor[claim.Resource] = append(claimedFor[claim.Resource], claim.Hosts...)
 	}
 	tester, unclaimed := NewImportedCopies(r.w, r.Resolved), map[hostKind]map[string][]entryCopy{}
+	pastImports := sync.OnceValue(r.pastImports)
 	for _, entry := range in.Resources {
 		if entry.Overlay != "" || entry.Server == nil && len(entry.Hooks) != 1 {
 			continue
@@ -49,7 +81,8 @@ func (r *resolver) importEntryCopies(l *Layer, in adapters.Input) {
 			for _, c := range unclaimed[at][entryKey(entry)] {
 				c.claim.Resource = entry.ID()
 				address := claims.AddressOf(&c.claim)
-				if owners[address] == nil && r.meansEntry(tester, in, entry, c) {
+				wasImported := pastImports()[importedAt{entry.ID(), c.Path, c.Key.String()}]
+				if wasImported && owners[address] == nil && r.meansEntry(tester, in, entry, c) {
 					owners[address] = &c.claim
 					r.request.Importing = append(slices.Clip(r.request.Importing), c.claim)
 					break

@@ -65,6 +65,7 @@ func TestWhatOnlyLooksLikeASlipIsQuiet(t *testing.T) {
 		"agents/a.md":             withFields("description: Uses the\nmodel to read\nmode: subagent\ntool: x\ntools: Read"),
 		"agents/b.md":             withFields("metadata:\n  tools: Read\nversion: 1"),
 		"agents/c.md":             withFields("description: |\n  Reads with\n  tools: as few as it can"),
+		"commands/sample.md":      "Use this:\n```yaml\nmodel: a\n---\nmodel: b\n```\n",
 		"rules/heading.md":        "paths of this project\n---\nBody\n",
 		"rules/r.md":              withFields("path: x\nglobs: src/**"),
 		"commands/c.md":           "---\nmodel answers follow this rule\n",
