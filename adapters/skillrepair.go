@@ -86,7 +86,7 @@ func withSkillFile(files []schema.File, data []byte) []schema.File {
 // skillName returns the name that most of the hosts take: as the skill states it, its folder's, or that made plain.
 func (j *job) skillName(hosts []*target) string {
 	folder, stated := j.names[j.Resource.ID()], pick.Text(j.Resource.Fields.Get("name"))
-	plain := strings.Trim(cut(slug(strings.ReplaceAll(folder, "_", "-")), kind.LongestSkillName), "-")
+	plain := kind.PortableName(folder)
 	refusals := func(name string) (count int) {
 		for _, t := range hosts {
 			// The canonical host goes by the folder. Most others would load only one of two skills with one name.

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/markdown"
-
 	"github.com/dotpack/dotpack/value"
 )
 

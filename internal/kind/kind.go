@@ -67,6 +67,9 @@ func (info Info) Suffix() string {
 	return info.Suffixes[len(info.Suffixes)-1]
 }
 
+// IsWholeFiles reports whether a resource has files of its own on a host. Any other lies in a shared file.
+func (info Info) IsWholeFiles() bool { return info.Shape == Tree || info.Shape == Page }
+
 // Of returns the facts about a kind. For an owner of claims that is no resource, only Kind is set.
 func Of(kind schema.Kind) Info {
 	info := table[kind]

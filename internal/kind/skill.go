@@ -3,6 +3,7 @@ package kind
 import (
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"unicode/utf8"
 
@@ -20,6 +21,13 @@ const (
 var skillName = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^[\p{Ll}\p{Lo}\pN]+(-[\p{Ll}\p{Lo}\pN]+)*$`)
 })
+
+// PortableName returns the nearest name that every host and plugin format takes, or "". A skill's is the strictest.
+func PortableName(name string) string {
+	isOther := func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }
+	name = strings.Join(strings.FieldsFunc(strings.ToLower(name), isOther), "-")
+	return strings.TrimRight(name[:min(len(name), LongestSkillName)], "-")
+}
 
 // SkillKeys are the fields of a SKILL.md that mean the same to several hosts.
 var SkillKeys = []string{

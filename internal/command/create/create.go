@@ -17,7 +17,6 @@ import (
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/frontmatter"
 	"github.com/dotpack/dotpack/internal/kind"
-	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/reconcile"
 	"github.com/dotpack/dotpack/schema"
@@ -84,7 +83,7 @@ func newOverlay(w *workspace.Workspace, dir, parent string) (*Result, error) {
 	}
 	id := schema.NewID(schema.KindOverlay, filepath.Base(dir))
 	if w.Exists(dir) { // as a repository's, its name is not for us to choose
-		id = schema.NewID(schema.KindOverlay, cmp.Or(resource.PortableName(id.Name()), "overlay"))
+		id = schema.NewID(schema.KindOverlay, cmp.Or(kind.PortableName(id.Name()), "overlay"))
 	}
 	if err := checkName(id); err != nil {
 		return nil, err
@@ -98,14 +97,14 @@ func checkName(id schema.ID) error {
 	if kind.Of(id.Kind()).Nested {
 		words = strings.Split(id.Name(), "/")
 	}
-	isUnfit := func(word string) bool { return word == "" || word != resource.PortableName(word) }
+	isUnfit := func(word string) bool { return word == "" || word != kind.PortableName(word) }
 	if !slices.ContainsFunc(words, isUnfit) {
 		return nil
 	}
 	return diag.Problem{
 		Message: fmt.Sprintf("not every host takes the name %q", id.Name()),
 		Mend: fmt.Sprintf("use up to %d lower-case letters, digits and single hyphens, as in %s",
-			resource.LongestName, cmp.Or(resource.PortableName(id.Name()), "my-"+string(id.Kind()))),
+			kind.LongestSkillName, cmp.Or(kind.PortableName(id.Name()), "my-"+string(id.Kind()))),
 	}
 }
 

@@ -55,7 +55,7 @@ func (m handWritten) missedBy(host *adapters.Host) (missed []string, fix string)
 func (e *exam) reportMissedMemory(all []*loaded) {
 	missed, fix := e.memory.missedBy(e.Host)
 	missed = slices.DeleteFunc(missed, func(name string) bool {
-		isIt := func(l *loaded) bool { return l.found != nil && l.found.Location == e.w.Root.Abs(name) }
+		isIt := func(l *loaded) bool { return l.found.Location == e.w.Root.Abs(name) }
 		if slices.ContainsFunc(all, isIt) { // as by a setting of the user's
 			return true
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -97,7 +98,7 @@ func (j *job) findUnrecorded() map[schema.ID]bool {
 
 // isManaged reports whether dotpack manages a copy already, or may do so. In the second case it lists the copy as left.
 func (j *job) isManaged(f *found) bool {
-	if len(j.before.inPlace) > 0 && staysInPlace(f.Kind) {
+	if len(j.before.inPlace) > 0 && kind.Of(f.Kind).IsWholeFiles() {
 		if id := j.before.inPlace[j.realFile(f.location)]; id != "" {
 			j.sourceCopies[id] = f
 			return true

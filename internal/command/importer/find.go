@@ -158,7 +158,7 @@ func (j *job) open(a *area) bool {
 	}
 	a.realPath = place.Path
 	// A shared file's name tells its format.
-	if j.options.InPlace && (staysInPlace(a.kind) || path.Ext(place.Path) == path.Ext(a.path)) {
+	if j.options.InPlace && (kind.Of(a.kind).IsWholeFiles() || path.Ext(place.Path) == path.Ext(a.path)) {
 		return true
 	}
 	if !j.w.Root.User {
@@ -174,7 +174,7 @@ func (j *job) list(a *area, reader string) *scan.Listing {
 	place := a.places[reader]
 	place.Path = a.realPath
 	files := *j.files
-	if staysInPlace(a.kind) {
+	if kind.Of(a.kind).IsWholeFiles() {
 		files.Follows = j.follows
 	}
 	return scan.In(&files, host, place)

@@ -159,7 +159,7 @@ func (d *draft) take(f *found) *version {
 			return v
 		}
 	}
-	if d.options.InPlace && staysInPlace(f.Kind) {
+	if d.options.InPlace && kind.Of(f.Kind).IsWholeFiles() {
 		return d.takeInPlace(f)
 	}
 	r := *f.Resource
@@ -202,7 +202,7 @@ func (d *draft) whyUnused(f *found, host string) error {
 			Message: string(f.id()) + " is managed already, and is not in step",
 			Mend:    "settle what `dotpack plan` shows, then import again",
 		}
-	case host != "" && d.options.InPlace && !staysInPlace(f.Kind) && d.byID[f.id()] != nil:
+	case host != "" && d.options.InPlace && !kind.Of(f.Kind).IsWholeFiles() && d.byID[f.id()] != nil:
 		return diag.Problem{
 			Message: "differs from the " + string(f.id()) + " of " + strings.Join(d.byID[f.id()][0].hosts(), ", "),
 			Mend:    "make the two equal or rename one, then import again",

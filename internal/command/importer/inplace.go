@@ -17,12 +17,6 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// staysInPlace reports whether a host's own file can be the source of a kind. The others lie in shared files.
-func staysInPlace(k schema.Kind) bool {
-	shape := kind.Of(k).Shape
-	return shape == kind.Tree || shape == kind.Page
-}
-
 // inPlaceOverlay returns the name of the overlay whose sources are the hosts' own files, declared or not.
 func (j *job) inPlaceOverlay() string {
 	for _, o := range j.before.config.Overlays {
@@ -47,7 +41,7 @@ func (j *job) isSource(v *version, f *found) bool { return v.overlay == j.inPlac
 // sourceRank is lowest for the copy that should be the source in place.
 func (j *job) sourceRank(f *found) int {
 	switch {
-	case !j.options.InPlace || !staysInPlace(f.Kind):
+	case !j.options.InPlace || !kind.Of(f.Kind).IsWholeFiles():
 		return 0
 	case f.isIgnored || j.fromRoot(f.way) == "":
 		return 4

@@ -17,7 +17,7 @@ import (
 func (t *trial) judgeFolders(o *pipeline.Inspection) {
 	read := map[schema.ID]*schema.Resource{}
 	for _, r := range o.Resolved.Layers[0].Resources {
-		if r.Overlay != t.inPlace || !staysInPlace(r.Kind) {
+		if r.Overlay != t.inPlace || !kind.Of(r.Kind).IsWholeFiles() {
 			continue
 		}
 		read[r.ID()] = r
@@ -63,7 +63,7 @@ func (t *trial) excludeCause(problem diag.Problem) {
 			id = f.id()
 		}
 		isCause := f.isSubjectOf(problem) || problem.Resource == string(id)
-		if t.options.InPlace && staysInPlace(f.Kind) && isCause && !t.isInPlace(id) {
+		if t.options.InPlace && kind.Of(f.Kind).IsWholeFiles() && isCause && !t.isInPlace(id) {
 			t.exclude(id)
 		}
 	}

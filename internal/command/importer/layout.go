@@ -179,7 +179,7 @@ func (d *draft) narrowed(o schema.Overlay, versions []*version) schema.Overlay {
 		if v.first == nil {
 			lacking = sets.Without(lacking, reachedBefore)
 		}
-		if d.options.Memory && o.InPlace && !staysInPlace(v.Kind) { // the flag asks that new hosts get the memory
+		if d.options.Memory && o.InPlace && !kind.Of(v.Kind).IsWholeFiles() { // the flag asks that new hosts get the memory
 			lacking = nil
 		}
 		listed := expand(except[glob])

@@ -44,7 +44,7 @@ func (j *job) onePerFile(copies []*found) []*found {
 	}
 	byFile := map[string]*found{}
 	return slices.DeleteFunc(copies, func(f *found) bool {
-		if !staysInPlace(f.Kind) {
+		if !kind.Of(f.Kind).IsWholeFiles() {
 			return false
 		}
 		j.locate(f)

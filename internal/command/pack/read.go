@@ -14,10 +14,10 @@ import (
 	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/internal/source/plugin"
-	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
@@ -76,7 +76,7 @@ func (p *packer) readAbout() {
 		}
 	}
 	given := pick.Text(p.about.Get("name"))
-	if p.Name = cmp.Or(resource.PortableName(cmp.Or(given, filepath.Base(p.w.Dir))), "overlay"); p.Name != given {
+	if p.Name = cmp.Or(kind.PortableName(cmp.Or(given, filepath.Base(p.w.Dir))), "overlay"); p.Name != given {
 		p.Warnings = append(p.Warnings, problem(filepath.Join(p.w.Dir, manifestFile),
 			`write name = "`+p.Name+`" there`, "gives no name of small letters, digits and hyphens, so the pack is called %s",
 			p.Name))

@@ -9,7 +9,6 @@ import (
 	"github.com/dotpack/dotpack/internal/git/gitrepo"
 	"github.com/dotpack/dotpack/internal/run/history"
 	"github.com/dotpack/dotpack/plan"
-	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
 
@@ -17,13 +16,8 @@ import (
 type workTree struct {
 	root    state.Root
 	ignores *gitrepo.Ignores
-	made    func() map[pastClaim]state.Origin
+	made    func() map[history.ClaimKey]state.Origin
 	inPlace func() []string // the names of such overlays
-}
-
-type pastClaim struct {
-	resource  schema.ID
-	path, key string
 }
 
 // compute plans, going by this checkout's own record for the files that git does not carry.
@@ -39,7 +33,7 @@ func compute(w *workspace.Workspace, ignores *gitrepo.Ignores, in plan.Input) (*
 	}
 	c := workTree{
 		root: w.Root, ignores: ignores,
-		made:    sync.OnceValue(func() map[pastClaim]state.Origin { return pastClaims(w) }),
+		made:    sync.OnceValue(func() map[history.ClaimKey]state.Origin { return pastClaims(w) }),
 		inPlace: sync.OnceValue(func() []string { return overlaysInPlace(w) }),
 	}
 	in.Checkout = c
@@ -55,7 +49,7 @@ func (c workTree) Tracks(path string) bool { return c.ignores.Tracks(c.root.Abs(
 func (c workTree) Ignores(path string) bool { return c.ignores.Rule(c.root.Abs(path), false) != nil }
 
 func (c workTree) Made(claim *state.Claim) (made, known bool) {
-	origin, known := c.made()[pastClaim{claim.Resource, claim.Path, claim.Key.String()}]
+	origin, known := c.made()[history.ClaimKey{Resource: claim.Resource, Path: claim.Path, Key: claim.Key.String()}]
 	isAsRecorded := origin != "" && (claim.Origin == origin || claim.Origin == state.Adopted)
 	// For an overlay in place, any apply makes an imported copy of a file that equals its source.
 	// Beside such an overlay it does so for an entry that was imported before a destroy.
@@ -78,25 +72,17 @@ func overlaysInPlace(w *workspace.Workspace) (names []string) {
 // pastClaims returns how each thing came to be ours here, as far as the history goes back. It replaces
 // a record of files that are new and not yet committed, or that an earlier release wrote.
 // The origin is empty for a claim that a revert only put back on record, since anyone may have made that.
-func pastClaims(w *workspace.Workspace) map[pastClaim]state.Origin {
-	origins := map[pastClaim]state.Origin{}
-	log, err := history.Open(w.FS, w.Root)
-	if err != nil {
-		return origins
-	}
-	for _, id := range slices.Backward(log.IDs) {
-		record, err := log.Record(id)
-		if err != nil || w.RunCameThroughGit(id) {
-			continue // a run that cannot be read, or that came through git, proves nothing
-		}
+func pastClaims(w *workspace.Workspace) map[history.ClaimKey]state.Origin {
+	origins := map[history.ClaimKey]state.Origin{}
+	for record := range w.OwnRuns() {
 		// Deletions come first, since one run may take an element out of a list and put another in.
 		for _, change := range record.Changes {
 			if change.Action == plan.Delete {
-				delete(origins, pastClaim{change.Resource, change.Path, change.Key.String()})
+				delete(origins, change.ClaimKey())
 			}
 		}
 		for _, change := range record.Changes {
-			claim := pastClaim{change.Resource, change.Path, change.Key.String()}
+			claim := change.ClaimKey()
 			switch isNew := origins[claim] == ""; {
 			case change.Action == plan.Create, change.Action == plan.Update && isNew:
 				origins[claim] = state.Created

@@ -26,27 +26,13 @@ type entryCopy struct {
 	claim state.Claim
 }
 
-// importedAt is where an import took over a copy of an entry.
-type importedAt struct {
-	entry     schema.ID
-	path, key string
-}
-
 // pastImports returns what the imports in this checkout took over, as far as the history goes back.
-func (r *resolver) pastImports() map[importedAt]bool {
-	taken := map[importedAt]bool{}
-	log, err := history.Open(r.w.FS, r.w.Root)
-	if err != nil {
-		return taken
-	}
-	for _, id := range log.IDs {
-		record, err := log.Record(id)
-		if err != nil || record.Command != "import" || r.w.RunCameThroughGit(id) {
-			continue
-		}
+func (r *resolver) pastImports() map[history.ClaimKey]bool {
+	taken := map[history.ClaimKey]bool{}
+	for record := range r.w.OwnRuns() {
 		for _, change := range record.Changes {
-			if change.Action == plan.Adopt {
-				taken[importedAt{change.Resource, change.Path, change.Key.String()}] = true
+			if record.Command == "import" && change.Action == plan.Adopt {
+				taken[change.ClaimKey()] = true
 			}
 		}
 	}
@@ -81,7 +67,7 @@ func (r *resolver) importEntryCopies(l *Layer, in adapters.Input) {
 			for _, c := range unclaimed[at][entryKey(entry)] {
 				c.claim.Resource = entry.ID()
 				address := claims.AddressOf(&c.claim)
-				wasImported := pastImports()[importedAt{entry.ID(), c.Path, c.Key.String()}]
+				wasImported := pastImports()[history.ClaimKey{Resource: entry.ID(), Path: c.Path, Key: c.Key.String()}]
 				if wasImported && owners[address] == nil && r.meansEntry(tester, in, entry, c) {
 					owners[address] = &c.claim
 					r.request.Importing = append(slices.Clip(r.request.Importing), c.claim)

@@ -32,11 +32,6 @@ type sighting struct {
 	host *adapters.Host
 }
 
-func isWholeFiles(k schema.Kind) bool {
-	shape := kind.Of(k).Shape
-	return shape == kind.Tree || shape == kind.Page
-}
-
 // formOf returns the host whose form the files in a place have, which several hosts may write.
 func (r *resolver) formOf(place scan.Place) *adapters.Host {
 	writers := slices.DeleteFunc(slices.Clone(r.w.Registry.Hosts()), func(host *adapters.Host) bool {
@@ -77,7 +72,7 @@ func sourcesInPlace(set *overlay.Set, resources []*schema.Resource) []*schema.Re
 	var sources []*schema.Resource
 	for _, o := range set.Overlays {
 		for i := 0; o.InPlace != nil && i < len(resources); i++ {
-			if resources[i].Overlay == o.Name && isWholeFiles(resources[i].Kind) {
+			if resources[i].Overlay == o.Name && kind.Of(resources[i].Kind).IsWholeFiles() {
 				sources = append(sources, resources[i])
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
@@ -108,7 +109,7 @@ func (r *resolver) dropCommandCopies(l *Layer) {
 	isCopy, in := map[*schema.Resource]bool{}, r.renderInput(l, &l.Set, l.Hosts)
 	for _, other := range l.Resources {
 		skill := skills[strings.ReplaceAll(other.Name, "/", "-")]
-		if skill == nil || other.Kind == skill.Kind || !isWholeFiles(other.Kind) {
+		if skill == nil || other.Kind == skill.Kind || !kind.Of(other.Kind).IsWholeFiles() {
 			continue
 		}
 		for _, want := range r.renderAlone(in, other, other.Hosts) {

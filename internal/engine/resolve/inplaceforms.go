@@ -10,6 +10,7 @@ import (
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/host/readback"
 	"github.com/dotpack/dotpack/internal/host/scan"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -54,7 +55,7 @@ func (r *resolver) ownPlaces() []scan.Place {
 	var all []scan.Place
 	for _, host := range r.w.Registry.Hosts() {
 		for _, k := range schema.Kinds() {
-			if isWholeFiles(k) {
+			if kind.Of(k).IsWholeFiles() {
 				all = append(all, scan.Places(r.w.Registry, host, k, r.w.Root)...)
 			}
 		}

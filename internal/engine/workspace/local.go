@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -45,9 +46,22 @@ func (w *Workspace) CheckHistory() error {
 	return w.trackedLocal.problem
 }
 
-// RunCameThroughGit reports whether git tracks a part of the history's run with the given id.
-func (w *Workspace) RunCameThroughGit(id string) bool {
-	return w.trackedLocal != nil && w.trackedLocal.runs[id]
+// OwnRuns yields the history's runs, oldest first. One that cannot be read, or that came through git, proves nothing
+// about this checkout and is left out.
+func (w *Workspace) OwnRuns() iter.Seq[*history.Record] {
+	return func(yield func(*history.Record) bool) {
+		log, err := history.Open(w.FS, w.Root)
+		if err != nil {
+			return
+		}
+		for _, id := range slices.Backward(log.IDs) {
+			record, err := log.Record(id)
+			cameThroughGit := w.trackedLocal != nil && w.trackedLocal.runs[id]
+			if err == nil && !cameThroughGit && !yield(record) {
+				return
+			}
+		}
+	}
 }
 
 // TrackedLocalWarnings returns a warning if git tracks a file of the local folder.

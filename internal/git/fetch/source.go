@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/kind"
 )
 
 const githubPrefix = "github:"
@@ -73,11 +74,8 @@ func splitSCPSecret(source string) (redacted string, secrets []string) {
 func DefaultName(source string) string {
 	parts := strings.FieldsFunc(Redact(source), func(r rune) bool { return strings.ContainsRune(`/\:`, r) })
 	for _, part := range slices.Backward(parts) {
-		words := strings.FieldsFunc(strings.TrimSuffix(strings.ToLower(part), ".git"), func(r rune) bool {
-			return (r < 'a' || r > 'z') && (r < '0' || r > '9')
-		})
-		if name := strings.Join(words, "-"); name != "" {
-			return strings.TrimRight(name[:min(len(name), 64)], "-")
+		if name := kind.PortableName(strings.TrimSuffix(strings.ToLower(part), ".git")); name != "" {
+			return name
 		}
 	}
 	return "overlay"

@@ -15,6 +15,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/limit"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/plan"
+	"github.com/dotpack/dotpack/schema"
 )
 
 // Version is the format of the records that this program writes.
@@ -86,6 +87,15 @@ type Change struct {
 	Action plan.Action `json:"action"`
 	plan.Subject
 }
+
+// ClaimKey tells which claim a change is about, from one run to the next.
+type ClaimKey struct {
+	Resource  schema.ID
+	Path, Key string
+}
+
+// ClaimKey returns the key of the change's claim.
+func (c Change) ClaimKey() ClaimKey { return ClaimKey{c.Resource, c.Path, c.Key.String()} }
 
 // File is one file that a run wrote or deleted.
 type File struct {

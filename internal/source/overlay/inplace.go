@@ -73,7 +73,7 @@ func (f *finder) findInPlace() {
 		}
 		switch {
 		case patterns == nil, info.Shape == kind.Text:
-		case info.Shape == kind.Tree || info.Shape == kind.Page:
+		case info.IsWholeFiles():
 			for i, pattern := range patterns {
 				f.inPlacePath(info, pattern, f.at("paths", string(info.Kind), strconv.Itoa(i)))
 			}

@@ -46,16 +46,6 @@ func SourcePath(id schema.ID) string {
 	return info.Folder + "/" + name + info.Suffix()
 }
 
-// LongestName is the most bytes in a name that every host and plugin format takes.
-const LongestName = 64
-
-// PortableName returns the nearest name that every host and plugin format takes, or "".
-func PortableName(name string) string {
-	isOther := func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }
-	name = strings.Join(strings.FieldsFunc(strings.ToLower(name), isOther), "-")
-	return strings.TrimRight(name[:min(len(name), LongestName)], "-")
-}
-
 // SafeName makes text fit to be a file's name: each run of other characters than letters,
 // digits, "-", "_" and "." becomes a hyphen. The result may be empty.
 func SafeName(text string) string {
