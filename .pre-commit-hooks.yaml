@@ -1,4 +1,4 @@
-# Hooks for the pre-commit framework, which builds dotpack from this repository. See docs/guide/git-hooks.md.
+# Hooks for the pre-commit framework, which builds dotpack from this repository. See docs/reference/git-hooks.md.
 # Without `verbose`, it hides what a hook that passes has to say.
 - id: dotpack-pre-commit
   name: dotpack check

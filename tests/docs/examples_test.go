@@ -20,12 +20,12 @@ type exemption struct{ page, language, why string }
 var notRun = []exemption{
 	{"docs/reference/commands.md", "", "cmd/dotpack generates the page, and checks them"},
 	{"docs/reference/declaration.md", "cue", "schema loads them"},
-	{"docs/guide/cue.md", "bash", "it needs the cue command; see TestTheRecipeForCUEsTools"},
+	{"docs/reference/cue.md", "bash", "it needs the cue command; see TestTheRecipeForCUEsTools"},
 	{"docs/develop/extending.md", "go", "they are the code of tests/api"},
 	{"docs/reference/performance.md", "", "the benchmark takes minutes"},
 	{"docs/develop/architecture.md", "text", "a diagram"},
-	{"docs/guide/ci.md", "yaml", "it needs GitHub; see TestOtherToolsSamples"},
-	{"docs/guide/git-hooks.md", "yaml", "it needs pre-commit; see TestOtherToolsSamples"},
+	{"docs/reference/ci.md", "yaml", "it needs GitHub; see TestOtherToolsSamples"},
+	{"docs/reference/git-hooks.md", "yaml", "it needs pre-commit; see TestOtherToolsSamples"},
 }
 
 // commandsNotRun would install dotpack, or start these tests again.

@@ -87,7 +87,7 @@ func TestOtherToolsSamples(t *testing.T) {
 			With map[string]string
 		}
 		decode(t, read(t, "action.yml"), &action)
-		decode(t, yamlSample(t, "docs/guide/ci.md"), &steps)
+		decode(t, yamlSample(t, "docs/reference/ci.md"), &steps)
 		step := steps[len(steps)-1]
 		if !strings.HasSuffix(step.Uses, "/dotpack") {
 			t.Fatalf("the last step uses %s", step.Uses)
@@ -103,7 +103,7 @@ func TestOtherToolsSamples(t *testing.T) {
 		var shipped []hook
 		var sample struct{ Repos []struct{ Hooks []hook } }
 		decode(t, read(t, ".pre-commit-hooks.yaml"), &shipped)
-		decode(t, yamlSample(t, "docs/guide/git-hooks.md"), &sample)
+		decode(t, yamlSample(t, "docs/reference/git-hooks.md"), &sample)
 		if len(sample.Repos) != 1 || !slices.Equal(sample.Repos[0].Hooks, shipped) {
 			t.Errorf("the sample has %v, want the hooks %v", sample.Repos, shipped)
 		}

@@ -51,7 +51,7 @@ func TestTheDocsMatchTheRegistry(t *testing.T) {
 		overview += fmt.Sprintf("\n`%s` is an umbrella for %s.\n", umbrella.Name, codeList(umbrella.Members))
 	}
 	keepParts(t, "reference/hosts.md", map[string]string{"matrix": overview, "steps": markdownTable(steps)})
-	keepParts(t, "guide/scopes.md", map[string]string{"homes": markdownTable(homes), "private": markdownTable(private)})
+	keepParts(t, "reference/scopes.md", map[string]string{"homes": markdownTable(homes), "private": markdownTable(private)})
 }
 
 func hostPage(t *testing.T, row inventory.Host) string {
