@@ -20,7 +20,7 @@ func TestTheRecipeForCUEsTools(t *testing.T) {
 	t.Parallel()
 	program := testenv.Program(t, "cue")
 	const path = "docs/reference/cue.md"
-	r := newReader(t, path, "file:///none/")
+	r := newReader(t, path, "", "file:///none/")
 	for _, e := range parsePage(path, read(t, path)).examples {
 		if r.line = e.line; e.language == "bash" {
 			r.run(e.text)

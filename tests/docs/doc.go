@@ -12,7 +12,13 @@
 //	<!-- before: COMMANDS -->  Runs first.
 //	<!-- output: COMMANDS -->  The example is what they print.
 //	<!-- file: PATH -->        The example is that file. It must change the plan, and give no warning.
+//	<!-- save: PATH -->        The example is saved as that file, for later ones to use.
+//	<!-- fixture: NAME -->     Starts again in a new project, with testdata/NAME.txtar if there is one.
 //
 // A first line that is a comment with only a path counts as "file". A policy.cue must be met.
 // Any other example fails, unless it is listed in notRun.
+//
+// With -update, the tests rewrite the generated pages and the output in examples.
+//
+// A reference page must have an example that runs, or a row in comparedBy that names its test.
 package docs

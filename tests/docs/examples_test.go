@@ -34,22 +34,29 @@ var commandsNotRun = []string{"go install ", "go test "}
 func TestExamples(t *testing.T) {
 	remotes := newRemotes(t)
 	for _, p := range manual(t) {
-		examples := slices.DeleteFunc(p.examples, func(e example) bool {
-			return slices.ContainsFunc(notRun, func(x exemption) bool {
-				return x.page == p.path && (x.language == "" || x.language == e.language)
-			})
-		})
+		examples := p.examplesToRun()
 		if len(examples) == 0 {
 			continue
 		}
 		t.Run(filepath.Base(p.path), func(t *testing.T) {
 			t.Parallel()
-			r := newReader(t, p.path, remotes)
+			var r *reader
 			for _, e := range examples {
+				if r == nil || e.notes["fixture"] != "" {
+					r = newReader(t, p.path, e.notes["fixture"], remotes)
+				}
 				r.follow(e)
 			}
 		})
 	}
+}
+
+func (p page) examplesToRun() []example {
+	return slices.DeleteFunc(slices.Clone(p.examples), func(e example) bool {
+		return slices.ContainsFunc(notRun, func(x exemption) bool {
+			return x.page == p.path && (x.language == "" || x.language == e.language)
+		})
+	})
 }
 
 // follow does what a reader would do with an example.
@@ -59,6 +66,8 @@ func (r *reader) follow(e example) {
 	switch {
 	case e.notes["output"] != "":
 		r.compare(e.text, r.run(e.notes["output"]))
+	case e.notes["save"] != "":
+		testenv.Write(r.t, r.shell.Dir, testenv.Tree{e.notes["save"]: e.text})
 	case e.language == "sh":
 		r.run(e.text)
 	case e.language == "console":
@@ -73,8 +82,16 @@ func (r *reader) follow(e example) {
 	}
 }
 
+// compare reports an example that is not what was printed, or with -update rewrites it.
 func (r *reader) compare(shown, printed string) {
-	if diff := cmp.Diff(shown, printed); diff != "" {
+	if shown == printed {
+		return
+	}
+	if text := read(r.t, r.page); *update && strings.Count(text, "\n"+shown+"```") == 1 {
+		text = strings.Replace(text, "\n"+shown+"```", "\n"+printed+"```", 1)
+		testenv.Write(r.t, testenv.ModuleDir(), testenv.Tree{r.page: text})
+	} else {
+		diff := cmp.Diff(shown, printed)
 		r.errorf("the output differs (-shown +printed):\n%s\nIn full:\n%s", diff, printed)
 	}
 }

@@ -20,7 +20,7 @@ import (
 
 const updateCommand = "go test ./tests/docs -run Docs -update"
 
-var update = flag.Bool("update", false, "rewrite the generated parts of the docs")
+var update = flag.Bool("update", false, "rewrite the generated parts of the docs, and the output in their examples")
 
 func TestTheDocsMatchTheRegistry(t *testing.T) {
 	m, err := inventory.MatrixOf(adapters.Default(), nil)
@@ -28,17 +28,10 @@ func TestTheDocsMatchTheRegistry(t *testing.T) {
 		t.Fatal(err)
 	}
 	matrix := report.MatrixTable(m)
-	steps, homes := [][]string{{"host", "kinds", "step"}}, [][]string{{"host", "variables"}}
 	private := [][]string{{"host", "private places of its own", "can disable"}}
 	for i, host := range m.Hosts {
 		matrix[i+1][0] = fmt.Sprintf("[%s](hosts/%[1]s.md)", host.Name)
 		keepPage(t, "reference/hosts/"+host.Name+".md", hostPage(t, host))
-		for _, step := range report.TrustSteps(host) {
-			steps = append(steps, []string{host.Name, step.Kinds, step.Text})
-		}
-		if len(host.HomeVariables) > 0 {
-			homes = append(homes, []string{host.Name, codeList(host.HomeVariables)})
-		}
 		if row := privateRow(host); row[1]+row[2] != "" {
 			private = append(private, row)
 		}
@@ -50,8 +43,8 @@ func TestTheDocsMatchTheRegistry(t *testing.T) {
 	for _, umbrella := range m.Umbrellas {
 		overview += fmt.Sprintf("\n`%s` is an umbrella for %s.\n", umbrella.Name, codeList(umbrella.Members))
 	}
-	keepParts(t, "reference/hosts.md", map[string]string{"matrix": overview, "steps": markdownTable(steps)})
-	keepParts(t, "reference/scopes.md", map[string]string{"homes": markdownTable(homes), "private": markdownTable(private)})
+	keepParts(t, "reference/hosts.md", map[string]string{"matrix": overview})
+	keepParts(t, "reference/scopes.md", map[string]string{"private": markdownTable(private)})
 }
 
 func hostPage(t *testing.T, row inventory.Host) string {

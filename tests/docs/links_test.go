@@ -46,12 +46,16 @@ func TestLinksResolve(t *testing.T) {
 	}
 }
 
-func TestTheReadmeListsEveryPage(t *testing.T) {
-	rows := regexp.MustCompile(`(?m)^\|.*`).FindAllString(read(t, "README.md"), -1)
-	listed := links(strings.Join(rows, "\n"))
+func TestAnIndexListsEveryPage(t *testing.T) {
 	for _, page := range glob(t, "docs/*/*.md") {
-		if !slices.Contains(listed, page) {
-			t.Errorf("no table in README.md links to %s", page)
+		index := "README.md"
+		if path.Dir(page) == path.Dir(referenceIndex) && page != referenceIndex {
+			index = referenceIndex
+		}
+		rows := regexp.MustCompile(`(?m)^\|.*`).FindAllString(read(t, index), -1)
+		leadsThere := func(link string) bool { return path.Join(path.Dir(index), link) == page }
+		if !slices.ContainsFunc(links(strings.Join(rows, "\n")), leadsThere) {
+			t.Errorf("no table in %s links to %s", index, page)
 		}
 	}
 }

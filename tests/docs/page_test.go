@@ -58,7 +58,7 @@ func read(t *testing.T, path string) string {
 
 func parsePage(path, text string) page {
 	opening := regexp.MustCompile("^( *)(```+|~~~+) *(\\w*)")
-	note := regexp.MustCompile(`^ *<!-- (before|output|file): (.*) -->$`)
+	note := regexp.MustCompile(`^ *<!-- (before|output|file|save|fixture): (.*) -->$`)
 	p, notes, lines := page{path: path}, map[string]string{}, strings.Split(text, "\n")
 	for i := 0; i < len(lines); i++ {
 		if found := note.FindStringSubmatch(lines[i]); found != nil {
@@ -77,6 +77,44 @@ func parsePage(path, text string) page {
 		notes = map[string]string{}
 	}
 	return p
+}
+
+// section returns the prose below a heading, up to the next heading of any level.
+func section(t *testing.T, path, heading string) string {
+	t.Helper()
+	for _, part := range regexp.MustCompile(`(?m)^#+ `).Split(parsePage(path, read(t, path)).prose, -1) {
+		if text, found := strings.CutPrefix(part, heading+"\n"); found {
+			return text
+		}
+	}
+	t.Fatalf("%s has no heading %q", path, heading)
+	return ""
+}
+
+// table returns the cells below the head of the first table whose head starts with the given text.
+func table(t *testing.T, path, head string) [][]string {
+	t.Helper()
+	_, rest, found := strings.Cut(read(t, path), "\n| "+head)
+	if !found {
+		t.Fatalf("%s has no table that starts with %q", path, head)
+	}
+	rest, _, _ = strings.Cut(rest, "\n\n")
+	var rows [][]string
+	for _, line := range strings.Split(strings.TrimSpace(rest), "\n")[2:] {
+		rows = append(rows, strings.Split(strings.Trim(line, "| "), " | "))
+	}
+	return rows
+}
+
+// codeSpans returns what stands between backquotes.
+func codeSpans(prose string) []string {
+	var spans []string
+	for _, span := range regexp.MustCompile("``.*?``|`([^`\n]+)`").FindAllStringSubmatch(prose, -1) {
+		if span[1] != "" {
+			spans = append(spans, span[1])
+		}
+	}
+	return spans
 }
 
 // file returns the path at which the example belongs, if it is a file.

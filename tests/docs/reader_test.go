@@ -1,6 +1,7 @@
 package docs
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -32,9 +33,10 @@ type reader struct {
 	screen *os.File
 }
 
-func newReader(t *testing.T, page, remotes string) *reader {
+// newReader starts with the files of the named fixture, or with "" of the page's own.
+func newReader(t *testing.T, page, files, remotes string) *reader {
 	p := testenv.NewProject(t, nil)
-	for name, content := range fixture(t, strings.TrimSuffix(path.Base(page), ".md")) {
+	for name, content := range fixture(t, cmp.Or(files, strings.TrimSuffix(path.Base(page), ".md"))) {
 		if inHome, found := strings.CutPrefix(name, "~/"); found {
 			testenv.Write(t, p.Home, testenv.Tree{inHome: content})
 		} else {
@@ -81,16 +83,14 @@ func copyExamples(t *testing.T, dir string) {
 	testenv.Git(t, dir, "clean", "-qfdX")
 }
 
-// newRemotes makes the repositories that examples name, and returns the URL that replaces https://.
+// newRemotes makes the repository that examples name, and returns the URL that replaces https://.
 func newRemotes(t *testing.T) string {
 	dir := testenv.Dir(t)
 	testenv.Write(t, dir, fixture(t, "remotes"))
-	for name, branch := range map[string]string{"obra/superpowers.git": "main", "jose-pr/dotagents.git": "overlays"} {
-		remote := filepath.Join(dir, "github.com", name)
-		testenv.Git(t, remote, "init", "--quiet", "--initial-branch", branch)
-		testenv.Git(t, remote, "add", "--all")
-		testenv.Git(t, remote, "commit", "--quiet", "-m", "first")
-	}
+	remote := filepath.Join(dir, "github.com", "obra", "superpowers.git")
+	testenv.Git(t, remote, "init", "--quiet", "--initial-branch", "main")
+	testenv.Git(t, remote, "add", "--all")
+	testenv.Git(t, remote, "commit", "--quiet", "-m", "first")
 	return "file:///" + strings.TrimPrefix(filepath.ToSlash(dir), "/") + "/"
 }
 
