@@ -13,6 +13,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/dotpack/dotpack/internal/base/limit"
+	"github.com/dotpack/dotpack/internal/git/fetch"
 )
 
 func TestLimitsAreThoseOfTheCode(t *testing.T) {
@@ -75,6 +76,25 @@ func TestLimitsAreThoseOfTheCode(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, shown); diff != "" {
 		t.Errorf("docs/reference/limits.md differs from internal/base/limit (-code +page):\n%s", diff)
+	}
+}
+
+func TestVersionRangesHaveTheDocumentedBounds(t *testing.T) {
+	bounds, checked := regexp.MustCompile(`(?i)from (\S+), below (\S+)`), 0
+	for _, row := range table(t, reference+"updating.md", "Range |") {
+		found := bounds.FindStringSubmatch(row[1])
+		if found == nil {
+			continue
+		}
+		checked++
+		for tag, want := range map[string]bool{found[1]: true, found[2]: false} {
+			if _, allowed := fetch.JoinRefs(codeSpans(row[0])[0], "v"+tag); allowed != want {
+				t.Errorf("%s allows %s: %t", row[0], tag, allowed)
+			}
+		}
+	}
+	if checked == 0 {
+		t.Error("the table gives no bounds")
 	}
 }
 

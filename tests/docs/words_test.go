@@ -42,6 +42,16 @@ func inSource(t *testing.T, pattern string, roots ...string) []string {
 	return slices.Compact(words)
 }
 
+func overlayFileFields(t *testing.T) []string {
+	_, definition, _ := strings.Cut(read(t, "schema/declaration.cue"), "\n#OverlayFile: {")
+	definition, _, _ = strings.Cut(definition, "\n}")
+	var names []string
+	for _, field := range regexp.MustCompile(`\n\t(\w+)[?!]?:`).FindAllStringSubmatch(definition, -1) {
+		names = append(names, field[1])
+	}
+	return names
+}
+
 // TestTablesHaveTheWordsOfTheCode compares the first column of each table that lists a fixed set of words.
 func TestTablesHaveTheWordsOfTheCode(t *testing.T) {
 	for _, c := range []struct {
@@ -55,12 +65,16 @@ func TestTablesHaveTheWordsOfTheCode(t *testing.T) {
 		{"permissions.md", "Decision |", inSource(t, constantOf("Decision"), "internal/guard/permission"), ""},
 		{"oversight.md", "State |", inSource(t, constantOf("State"), "internal/command/inventory"), "json.md"},
 		{"ci.md", "Cause |", inSource(t, constantOf(`(?:plan\.)?Cause`), "plan", "internal/engine"), "overlays.md"},
+		{"overlay-cue.md", "Field | Holds", overlayFileFields(t), ""},
 		{"ledger.md", "Origin |", inSource(t, constantOf("Origin"), "state"), ""},
 		{"ledger.md", "Field | Meaning", inSource(t, jsonKey, "state"), "ledger.md"},
 	} {
 		var listed []string
 		for _, row := range table(t, reference+c.page, c.head) {
-			listed = append(listed, codeSpans(row[0])...)
+			for _, span := range codeSpans(row[0]) {
+				word, _, _ := strings.Cut(span, ":") // as in `prompts: rows`
+				listed = append(listed, word)
+			}
 		}
 		if c.others != "" {
 			named := codeSpans(parsePage(c.others, read(t, reference+c.others)).prose)
