@@ -11,7 +11,7 @@ import (
 )
 
 // Each calls work for each index below count, and joins the errors in index order,
-// so that the result does not depend on scheduling.
+// so that the result does not depend on scheduling. A panic becomes one of them, so the error must not be dropped.
 func Each(count int, work func(i int) error) error {
 	errs := make([]error, count)
 	var next atomic.Int64
@@ -27,15 +27,20 @@ func Each(count int, work func(i int) error) error {
 	return errors.Join(errs...)
 }
 
-// Map returns what work gives for each item, in order. A panic in it reaches the caller.
-func Map[T, R any](items []T, work func(T) R) []R {
-	results := make([]R, len(items))
-	if fault := Each(len(items), func(i int) error {
-		results[i] = work(items[i])
+// Do is [Each] for work that cannot fail. A panic in it reaches the caller.
+func Do(count int, work func(i int)) {
+	if fault := Each(count, func(i int) error {
+		work(i)
 		return nil
 	}); fault != nil {
 		panic(fault)
 	}
+}
+
+// Map returns what work gives for each item, in order. A panic in it reaches the caller.
+func Map[T, R any](items []T, work func(T) R) []R {
+	results := make([]R, len(items))
+	Do(len(items), func(i int) { results[i] = work(items[i]) })
 	return results
 }
 

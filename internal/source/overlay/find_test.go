@@ -2,6 +2,7 @@ package overlay
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -212,5 +213,44 @@ func BenchmarkReadAndPlace(b *testing.B) {
 		if set, err := in.readAndPlace(); err != nil || len(set.Resources) != 3500 {
 			b.Fatal(err)
 		}
+	}
+}
+
+// faultyFS panics when it is asked for the content of one file or folder.
+type faultyFS struct {
+	disk.FS
+	name string
+}
+
+func (f faultyFS) check(location string) {
+	if filepath.Base(location) == f.name {
+		panic("a fault in " + f.name)
+	}
+}
+
+func (f faultyFS) Open(location string) (fs.File, error) {
+	f.check(location)
+	return f.FS.Open(location)
+}
+
+func (f faultyFS) ReadDir(location string) ([]fs.DirEntry, error) {
+	f.check(location)
+	return f.FS.ReadDir(location)
+}
+
+// A resource that went missing without a word would be uninstalled.
+func TestAFaultInReadingNeverPassesForAMissingResource(t *testing.T) {
+	for _, name := range []string{"r.md", "rules", "elsewhere"} {
+		in := single(t, testenv.Tree{"rules/r.md": "Text\n", "elsewhere/s/SKILL.md": skill}, schema.Overlay{})
+		equal(t, ids(resolve(t, in)), "rule/r skill/s")
+		in.FS = faultyFS{in.FS, name}
+		func() {
+			defer func() {
+				if fault := recover(); !strings.Contains(fmt.Sprint(fault), "a fault in "+name) {
+					t.Errorf("with a fault in %s, got %v", name, fault)
+				}
+			}()
+			_, _ = in.readAndPlace()
+		}()
 	}
 }

@@ -25,11 +25,10 @@ func (c *candidate) location() string {
 // parse fills in what each candidate holds. Specs go one at a time, since they are evaluated as CUE.
 func (l *loader) parse(candidates []*candidate, all []*loader) {
 	reader := resource.Reader{HostNames: l.in.HostNames, SkipsSockets: true}
-	_ = parallel.Each(len(candidates), func(i int) error {
+	parallel.Do(len(candidates), func(i int) {
 		if c := candidates[i]; !isSpec(c.kind, c.file) {
 			c.Parsed, c.broken = l.parseCandidate(reader, c)
 		}
-		return nil
 	})
 	policy := sync.OnceValue(func() *agent.Policy { return l.policy(all) })
 	for _, c := range candidates {

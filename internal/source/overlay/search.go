@@ -113,9 +113,8 @@ func (t *tree) apart() *tree {
 // from searches the folders, and those below them, a level at a time.
 func (s *search) from(level []*entry) {
 	for len(level) > 0 && s.apart.count.Load() <= s.apart.maxFiles {
-		_ = parallel.Each(len(level), func(i int) error {
+		parallel.Do(len(level), func(i int) {
 			_, _ = s.apart.list(level[i]) // a folder that cannot be listed offers nothing
-			return nil
 		})
 		var next []*entry
 		for _, dir := range level {

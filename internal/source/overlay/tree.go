@@ -250,11 +250,10 @@ func (t *tree) walk(dir *entry, enters func(*entry) bool) []*entry {
 	var all []*entry
 	for level := []*entry{dir}; len(level) > 0; {
 		listed := make([][]*entry, len(level))
-		_ = parallel.Each(len(level), func(i int) error {
+		parallel.Do(len(level), func(i int) {
 			if t.count.Load() <= t.maxFiles && (level[i] == dir || enters == nil || enters(level[i])) {
 				listed[i], _ = t.list(level[i]) // failures keeps the error
 			}
-			return nil
 		})
 		level = nil
 		for _, e := range slices.Concat(listed...) {
