@@ -81,6 +81,19 @@ func TestAPatchMayNameItsTargetWithOrWithoutThePrefix(t *testing.T) {
 	}
 }
 
+func TestAPatchedMemoryInPlaceStaysInItsFolder(t *testing.T) {
+	for addition, body := range map[string]string{"": "Text\n", "More": "Text\n\nMore\n"} {
+		own := schema.Overlay{
+			Name: "own", Source: ".", InPlace: true, Paths: map[schema.Kind][]string{schema.KindMemory: {"api/ALPHA.md"}},
+		}
+		if addition != "" {
+			own.Patches = []schema.Patch{{ID: "memory/api-alpha", Append: addition}}
+		}
+		r := get(t, resolve(t, project(t, testenv.Tree{"api/ALPHA.md": "Text\n"}, own)), "memory/api-alpha")
+		equal(t, []string{r.Dir, r.Body}, []string{"api", body})
+	}
+}
+
 func TestAWrongPatchIsAnErrorAtThePatch(t *testing.T) {
 	for _, c := range []struct{ id, fields, addition, want string }{
 		{"agent/spek", `{}`, "", `did you mean "agent/spec"?`},
@@ -101,6 +114,8 @@ func TestAWrongPatchIsAnErrorAtThePatch(t *testing.T) {
 		{"permission/main", `{"deny": ["Bash(${AGENTS_OVERLAY_DIR}/a *)"]}`, "", "not replaced in rules"},
 		{"hook/one", `{"event": "Stopp"}`, "", `did you mean "Stop"?`},
 		{"hook/one", `{"command": null}`, "", "has no command"},
+		{"hook/one", `{"hooks": []}`, "", "cannot hold further hooks"},
+		{"hook/one", `{"hooks": [{"command": "a"}, {"command": "b"}]}`, "", "cannot hold further hooks"},
 		{"hook/two", `{"command": "c"}`, "", "all of its 2 hooks"},
 		{"permission/main", `{"deny": ["Bash(a"]}`, "", "does not end with"},
 		{"permission/main", `{"deny": null, "ask": null}`, "", "nothing would be left"},

@@ -35,12 +35,11 @@ func (reader Reader) Rebuild(r *schema.Resource, file string, parts Parts) error
 
 func pageParts(r *schema.Resource) Parts {
 	fields := r.Fields
-	// A spec, or a command in a host's own form, has no frontmatter.
-	if fields.Get("description") == nil {
-		fields = withText(fields, "description", r.Description)
-	}
-	if fields.Get("model") == nil {
-		fields = withText(fields, "model", r.Model)
+	// A spec, a command in a host's own form, and a memory file in place have no frontmatter.
+	for _, field := range [][2]string{{"description", r.Description}, {"model", r.Model}, {"dir", r.Dir}} {
+		if fields.Get(field[0]) == nil {
+			fields = withText(fields, field[0], field[1])
+		}
 	}
 	if fields.Get("tools") == nil && r.Tools != nil {
 		fields = fields.With("tools", ToolList(r.Tools))
@@ -135,6 +134,9 @@ func rebuildHooks(reader Reader, r *schema.Resource, _ string, parts Parts) erro
 	var hooks []schema.Hook
 	var last *schema.Resource
 	for i, fields := range parts.Entries {
+		if fields.Get("hooks") != nil {
+			return problem(0, "set the hook's own fields, such as command or timeout", "a hook cannot hold further hooks")
+		}
 		// overlay.cue may name an event that is newer than this dotpack, which a file may not.
 		event := pick.Text(fields.Get("event"))
 		isKept := event == r.Hooks[i].Event
