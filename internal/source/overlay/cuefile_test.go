@@ -83,6 +83,17 @@ permissions: deny: ["mcp__db__drop", "mcp__wiki", "mcp__db2__drop", "Bash(echo m
 	}
 }
 
+func TestADenialFollowsAServerWithADotInItsNameOrPrefix(t *testing.T) {
+	tree := testenv.Tree{cueFile: `mcp: "my.db": command: "db"
+permissions: deny: ["mcp__my_db__drop"]`}
+	for prefix, want := range map[string]string{
+		"": "mcp__my_db__drop", "x-": "mcp__x-my_db__drop", "x.": "mcp__x_my_db__drop",
+	} {
+		set := resolve(t, single(t, tree, schema.Overlay{Prefix: prefix}))
+		equal(t, get(t, set, "permission/main").Permissions.Deny, []string{want})
+	}
+}
+
 func TestWrongInputsAreErrorsThatNameBothFiles(t *testing.T) {
 	const with = `{"teem":"pay","tracker":"hunter2"}`
 	refuse(t, withEntries(t, schema.Overlay{}, with),

@@ -12,6 +12,7 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
@@ -135,7 +136,7 @@ func (l *loader) followPrefixedServers(items []*item) {
 	renamed := map[string]string{}
 	for _, it := range items {
 		if it.Server != nil {
-			renamed[it.Name] = it.prefixed(l.declared.Prefix)
+			renamed[kind.InToolName(it.Name)] = kind.InToolName(it.prefixed(l.declared.Prefix))
 		}
 	}
 	rename := func(content string) string {
