@@ -2,7 +2,6 @@ package audit
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"fmt"
 	"io"
@@ -12,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/base/markdown"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/schema"
@@ -19,7 +20,7 @@ import (
 )
 
 const (
-	sniffBytes = 8 << 10   // a NUL this early marks a binary file
+	sniffBytes = 8 << 10   // how much of a streamed file is enough to tell its encoding
 	chunkBytes = 256 << 10 // how much of a streamed file is held at once
 )
 
@@ -184,8 +185,7 @@ func hiddenInData(name string, data []byte) []Finding {
 
 // isBinary is never true of a document, so that adding a NUL cannot get one past the audit.
 func isBinary(name string, data []byte) bool {
-	hasNUL := bytes.IndexByte(data[:min(len(data), sniffBytes)], 0) >= 0
-	return hasNUL && !endsInAny(strings.ToLower(name), ".md", ".mdc", ".txt")
+	return digest.IsBinary(data) && !markdown.IsFile(name) && !strings.EqualFold(filepath.Ext(name), ".txt")
 }
 
 // stream audits a large file a line at a time, and a very long line in pieces.

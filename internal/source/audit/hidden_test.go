@@ -112,6 +112,12 @@ func TestHiddenIn(t *testing.T) {
 			schema.Resource{Files: []schema.File{{Path: "a.md", Data: []byte("\x00" + bad)}}},
 			[]diag.Position{{File: "a.md", Line: 1, Column: 2}},
 		},
+		"planted NUL in another dialect": {
+			schema.Resource{Files: []schema.File{
+				{Path: "a.markdown", Data: []byte("\x00" + bad)}, {Path: "a.png", Data: []byte("\x00" + bad)},
+			}},
+			[]diag.Position{{File: "a.markdown", Line: 1, Column: 2}},
+		},
 		"hook":    {schema.Resource{Hooks: []schema.Hook{{Command: "echo " + bad}}}, []diag.Position{{}}},
 		"routing": {schema.Resource{Routing: []string{bad}}, []diag.Position{{}}},
 		"clean":   {schema.Resource{Body: "fine ✔\ufe0f"}, nil},
