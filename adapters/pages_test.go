@@ -47,6 +47,8 @@ func TestAgentFields(t *testing.T) {
 			"field color,field temperature,field owner"},
 		{"its own fields", "opencode", "mode: primary\ntools: {write: false}\nsteps: 3\nmodel: a/b\npermission: {bash: ask}",
 			"mode: primary\ntools:\n  write: false\nsteps: 3\nmodel: a/b\npermission:\n  bash: ask\n", ""},
+		{"a denied tool beside switches", "opencode", "tools: {webfetch: false}\ndisallowedTools: Bash",
+			"mode: subagent\ntools:\n  webfetch: false\n  bash: false\n", ""},
 		{"a denied tool", "opencode", "disallowedTools: Write, mcp__db",
 			"mode: subagent\ntools:\n  edit: false\n  \"db_*\": false\n", ""},
 		{"part of a tool", "gemini-cli", "tools: Read, Bash(git:*), mcp__db__find",

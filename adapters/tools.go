@@ -157,7 +157,11 @@ func (d *draft) toolSwitches(r *schema.Resource) value.Map {
 	var switches value.Map
 	switch {
 	case len(written) > 0 && !slices.ContainsFunc(written, func(f value.Field) bool { return !isSwitch(f) }):
-		return written
+		isSet := func(key string) bool { return r.Fields.Get(key) != nil }
+		if !slices.ContainsFunc(kind.Spellings("disallowedTools"), isSet) {
+			return written
+		}
+		switches = written
 	case r.Tools != nil:
 		allowed := d.allowedTools(r)
 		for _, pair := range d.Agents.Tools {
