@@ -15,8 +15,12 @@ var aliases = map[string][]string{
 // for "url", also "httpUrl" and "serverUrl".
 func Spellings(key string) []string { return slices.Concat([]string{key}, aliases[key]) }
 
-// ProjectVariable is the environment variable by which a hook or a server names the project's folder.
-const ProjectVariable = "CLAUDE_PROJECT_DIR"
+// The variables by which a resource names a folder.
+const (
+	ProjectVariable = "CLAUDE_PROJECT_DIR" // the project's
+	OverlayVariable = "AGENTS_OVERLAY_DIR" // that of its overlay's installed files
+	PluginVariable  = "CLAUDE_PLUGIN_ROOT" // its plugin's
+)
 
 // ScopeKeys are the fields by which a rule's source may say when it applies. dotpack writes the first.
 var ScopeKeys = append(Spellings("paths"), "alwaysApply", "trigger", "inclusion")
