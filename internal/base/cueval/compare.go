@@ -60,9 +60,7 @@ func (c *comparison) visit(v cue.Value, actual value.Value, path []string) {
 		case isValid && isLeaf(counterpart):
 		case counterpart != nil:
 			c.visit(field.Value, counterpart, inner)
-		case field.isHelper || len(path) == 0:
-			c.visitHelper(field.Value, inner)
-		case field.Validate() != nil: // such as an error that a condition adds
+		case field.isHelper, len(path) == 0, field.Validate() != nil: // the last, such as an error that a condition adds
 			c.visitHelper(field.Value, inner)
 		default:
 			c.reportMissing(field.Value, inner, inState)

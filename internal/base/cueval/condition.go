@@ -52,7 +52,10 @@ func (d *Document) includes(file *ast.File) bool {
 		holds := d.holds(expr, at)
 		counts = counts && holds
 		if d.given.Values == nil {
-			effect := map[bool]string{true: "always counts", false: "never counts"}[holds]
+			effect := "never counts"
+			if holds {
+				effect = "always counts"
+			}
 			d.warn(at, fmt.Sprintf("this file %s: %s", effect, cmp.Or(d.given.Why, "it takes no tags")), "remove the @if")
 		}
 	}

@@ -213,7 +213,8 @@ func isMisspelt(n *Node, name string, s *Shape) bool {
 }
 
 func (c checker) fixMissing(field Field) string {
-	if known := c.Names.Known; field.Type == List && c.Names.isValue(field.Each) {
+	known := c.Names.Known
+	if field.Type == List && c.Names.isValue(field.Each) {
 		return fmt.Sprintf("add a line such as %s: %q", field.Name, known[:min(1, len(known))])
 	}
 	doc := strings.TrimRight(strings.Join(strings.Fields(field.Doc), " "), ".")

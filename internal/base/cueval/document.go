@@ -23,6 +23,8 @@ type Document struct {
 	given    TagValues
 	problems []diag.Problem
 	warnings []diag.Problem
+	// isUnfinished says that one of the problems is a field without a value.
+	isUnfinished bool
 	// rejected is CUE's own objection. It is shown only if no other problem is, since those are better worded.
 	rejected *diag.Problem
 	// sensitive matches the lines whose values an excerpt masks.

@@ -13,7 +13,6 @@ import (
 	"cuelang.org/go/cue/cuecontext"
 	cueerrors "cuelang.org/go/cue/errors"
 
-	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/limit"
 )
 
@@ -118,18 +117,6 @@ func (r nodeReader) read(v cue.Value, n *Node, depth int) *Node {
 	return n
 }
 
-const (
-	noSingleValue = "this has no single value"
-	notWorkedOut  = "this cannot be worked out: "
-)
-
-// isUnfinished reports whether reading has found a field without a value.
-func (d *Document) isUnfinished() bool {
-	return slices.ContainsFunc(d.problems, func(p diag.Problem) bool {
-		return p.Message == noSingleValue || strings.HasPrefix(p.Message, notWorkedOut)
-	})
-}
-
 // readBroken reads what it can of a value that is unfinished, wrong, or has something wrong inside.
 func (r nodeReader) readBroken(v cue.Value, n *Node, depth int) {
 	n.Type = Broken
@@ -139,16 +126,17 @@ func (r nodeReader) readBroken(v cue.Value, n *Node, depth int) {
 		}
 		return
 	}
-	message, fix := noSingleValue, `write a value such as "text", not a type or a choice`
+	message, fix := "this has no single value", `write a value such as "text", not a type or a choice`
 	if errs := cueerrors.Errors(v.Err()); len(errs) > 0 {
 		if len(r.reported) > 0 && strings.Contains(messageOf(errs[0]), "(type _)") { // follows from an unknown name
 			return
 		}
-		message = notWorkedOut + withoutValues(messageOf(errs[0]))
+		message = "this cannot be worked out: " + withoutValues(messageOf(errs[0]))
 		fix = "give a value to all that it refers to"
 	}
 	if !r.reported[n.ValueAt] {
 		r.ReportValue(n, message, fix)
+		r.isUnfinished = true
 	}
 }
 

@@ -89,7 +89,8 @@ const operators = "&|*=!<>~+"
 
 func (s *wordScanner) scan(content string) (values []word) {
 	wasInString := s.inLongString
-	if s.inLongString = wasInString != (strings.Count(content, `"""`)%2 == 1); wasInString {
+	s.inLongString = wasInString != (strings.Count(content, `"""`)%2 == 1)
+	if wasInString {
 		return []word{{len(content) - len(strings.TrimLeft(content, " \t")), len(content), secret}}
 	}
 	last := 0

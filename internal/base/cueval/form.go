@@ -110,7 +110,8 @@ func (j formJob) run(schema string) formOutcome {
 // examine adds the file's inputs and the faults of their values to a result.
 func (j formJob) examine(result *formOutcome, schema string) {
 	found := examineInputs(j.Text, schema, j.With)
-	if result.Faults = found.faults; j.IsDraft {
+	result.Faults = found.faults
+	if j.IsDraft {
 		result.Inputs = found.inputs
 	}
 	switch {

@@ -97,7 +97,7 @@ const (
 
 // embedProblems returns the fields that wait for the value of an @embed, if the evaluation lacks a value.
 func (d *Document) embedProblems(files []*ast.File) (causes []diag.Problem) {
-	if !d.isUnfinished() {
+	if !d.isUnfinished {
 		return nil
 	}
 	for _, file := range files {

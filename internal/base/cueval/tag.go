@@ -210,7 +210,7 @@ func (d *Document) tagProblems(uses []*tagUse, v cue.Value, errs []cueerrors.Err
 	why := cmp.Or(d.given.Why, "this file takes no tags")
 	instead := cmp.Or(d.given.Instead, "write the value itself, without @tag")
 	for _, t := range uses {
-		lacksValue := !t.isSet && d.isUnfinished() && !t.hasDefault(v)
+		lacksValue := !t.isSet && d.isUnfinished && !t.hasDefault(v)
 		switch {
 		case t.isSet && slices.ContainsFunc(errs, t.isRefusedBy):
 			causes = append(causes, d.problem(t.at(),
