@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -122,33 +123,16 @@ func (b Bridge) form(event string, answer BridgeAnswer) value.Map {
 	return nil
 }
 
-func fillAnswer(form value.Map, event string, placeholder value.String, content value.Value) value.Map {
-	var fill func(value.Value) value.Value
-	fill = func(v value.Value) value.Value {
-		switch v := v.(type) {
-		case value.Map:
-			return fillAnswer(v, event, placeholder, content)
-		case value.List:
-			filled := slices.Clone(v)
-			for i := range filled {
-				filled[i] = fill(filled[i])
-			}
-			return filled
-		case value.String:
-			switch v {
-			case placeholder:
-				return content
-			case "{event}":
-				return value.String(event)
-			}
+func fillAnswer(form value.Map, event, placeholder string, content value.Value) value.Map {
+	return pick.ReplaceTexts(form, func(text string) value.Value {
+		switch text {
+		case placeholder:
+			return content
+		case "{event}":
+			return value.String(event)
 		}
-		return v
-	}
-	filled := slices.Clone(form)
-	for i := range filled {
-		filled[i].Value = fill(filled[i].Value)
-	}
-	return filled
+		return value.String(text)
+	})
 }
 
 // Lacks names the answers that count on a canonical event, and that the host does not understand there.
@@ -217,7 +201,7 @@ func (h *Host) BridgedServerTool(canonical string) (string, bool) {
 	if table.LowerCase {
 		server = strings.ToLower(server)
 	}
-	expression := strings.NewReplacer("{server}", spell(server), "{tool}", spell(tool)).Replace(template)
+	expression := fillServerTool(template, spell(server), spell(tool))
 	for _, tool := range table.Tools {
 		if tool.Split == SplitServer {
 			expression += "|" + tool.Name

@@ -47,11 +47,8 @@ func (r *renderer) switchFor(t *target, resource *schema.Resource) (state.Want, 
 	}
 	want := state.Want{Value: off.Value, Claim: state.Claim{
 		Resource: resource.ID(), Overlay: resource.Overlay, Hosts: []string{t.Name},
-		Path: firstOrDefault(files, r.View.Exists), Form: state.FormEntry,
+		Path: firstOrDefault(files, r.View.Exists), Key: filledKey(off.Key, "{name}", name), Form: state.FormEntry,
 	}}
-	for _, key := range off.Key {
-		want.Key = append(want.Key, strings.ReplaceAll(key, "{name}", name))
-	}
 	if off.Element != "" {
 		want.Form, want.Value = state.FormElement, value.String(strings.ReplaceAll(off.Element, "{name}", name))
 	}

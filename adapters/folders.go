@@ -12,8 +12,8 @@ import (
 // The variables by which a resource names folders.
 const (
 	projectVariable = kind.ProjectVariable
-	overlayVariable = "AGENTS_OVERLAY_DIR"
-	pluginVariable  = "CLAUDE_PLUGIN_ROOT"
+	overlayVariable = kind.OverlayVariable
+	pluginVariable  = kind.PluginVariable
 
 	projectReference = "${" + projectVariable + "}"
 )

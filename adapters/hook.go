@@ -108,13 +108,7 @@ func (h Hooks) refuses(handler value.Map) bool {
 
 // refusesAny reports whether it refuses a handler among events in the canonical form.
 func (h Hooks) refusesAny(events value.Value) bool {
-	switch v := events.(type) {
-	case value.List:
-		return slices.ContainsFunc(v, h.refusesAny)
-	case value.Map:
-		return h.refuses(v) || slices.ContainsFunc(v, func(f value.Field) bool { return h.refusesAny(f.Value) })
-	}
-	return false
+	return pick.Any(events, func(v value.Value) bool { return h.refuses(pick.Map(v)) })
 }
 
 func (h *Host) hasEvent(hook schema.Hook) bool {
@@ -185,7 +179,7 @@ func (j *job) handler(d *draft, hook schema.Hook) (handler value.Map, command st
 		command = d.unbridged(j.hookSpec(d, hook))
 		startsAside := d.Hooks.UserStartsAside && j.Scope == schema.ScopeUser && !d.imported
 		if startsAside && !strings.HasPrefix(command, "cd ") && pattern(relativePath).MatchString(command) {
-			command = `cd "${` + projectVariable + `}"; ` + command
+			command = `cd "` + projectReference + `"; ` + command
 		}
 		command = d.Hooks.inShell(command)
 		handler = append(handler, pick.TextField("command", line.Skipping(d.skip.variables, d.Hooks.Variable, command)))

@@ -25,12 +25,12 @@ func (j *job) ruleHook(t *target, spec line.Spec) ([]state.Want, loss) {
 	if wants == nil {
 		return nil, loss{LossGuard, j.noPlace(t, schema.KindHook)}
 	}
-	j.ruleHooks = append(j.ruleHooks, ruleHook{t.Name, spec.Required, wants})
+	j.ruleHooks = append(j.ruleHooks, ruleHookRequest{t.Name, spec.Required, wants})
 	return wants, loss{}
 }
 
-// ruleHook is one resource's wish for a host's rule hook.
-type ruleHook struct {
+// ruleHookRequest is one resource's need for a host's rule hook.
+type ruleHookRequest struct {
 	host     string
 	required bool
 	wants    []state.Want
@@ -64,24 +64,25 @@ func (r *renderer) ownHook(t *target, name, matcher string, spec line.Spec) []st
 // settleOwnHooks keeps one rule hook for each host, and adds the notice for each host that calls the bridge.
 // It also returns those hosts.
 func (r *renderer) settleOwnHooks(jobs []job, wants []state.Want) (_ []state.Want, callers []string) {
-	var wishes []ruleHook
+	var requests []ruleHookRequest
 	for i := range jobs {
-		wishes, callers = append(wishes, jobs[i].ruleHooks...), append(callers, jobs[i].bridgedOn...)
+		requests, callers = append(requests, jobs[i].ruleHooks...), append(callers, jobs[i].bridgedOn...)
 	}
 	for _, t := range r.targets {
 		var kept []state.Want
-		for _, wish := range wishes {
-			if wish.host != t.Name {
+		for _, request := range requests {
+			if request.host != t.Name {
 				continue
 			}
 			// A resource that was left out after all has not brought its wants. The last of them is the hook itself.
-			hook, count := wish.wants[len(wish.wants)-1], len(wants)
+			hook, count := request.wants[len(request.wants)-1], len(wants)
 			wants = slices.DeleteFunc(wants, func(w state.Want) bool { return isSameWant(&w, &hook) })
-			if len(wants) < count && (kept == nil || wish.required) {
+			if len(wants) < count && (kept == nil || request.required) {
 				kept = []state.Want{hook}
 			}
 		}
-		if wants = append(wants, kept...); kept != nil {
+		wants = append(wants, kept...)
+		if kept != nil {
 			callers = append(callers, t.Name)
 		}
 		if slices.ContainsFunc(r.targets, func(other *target) bool {

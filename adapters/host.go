@@ -1,6 +1,12 @@
 // Package adapters is the registry of hosts and umbrellas, and renders resources into what each host loads.
 // A host is a table, [Host]. Each package below this one registers a table that is generated from its host.cue.
 // This package names no host, imports none and does no I/O.
+//
+// [Registry.Render] first settles where each declared host keeps each kind (target.go). It then runs one job for each
+// resource, in parallel (job.go). A job has its kind's codec (codecs.go) fill in one draft for each host, and lets
+// hosts share a copy where they can. Last comes what depends on all resources, such as the imports of memory files
+// (pointer.go) and the bridge's own hooks (hookown.go). A kind's files start with its name, and those that end in
+// "table" hold its part of [Host].
 package adapters
 
 import (

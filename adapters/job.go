@@ -33,7 +33,7 @@ type job struct {
 
 	// The hosts on which it calls the bridge, and those on which it is a guard that no bridge field covers.
 	bridgedOn, unbridgedOn []string
-	ruleHooks              []ruleHook
+	ruleHooks              []ruleHookRequest
 }
 
 // installed is a draft that was taken, with the hosts that it serves.

@@ -40,7 +40,8 @@ func (j *job) anchorServer(d *draft, server *schema.Server) []string {
 		j.anchorNatively(server, d.Servers.ProjectDir)
 		namesFolders, l.pluginRoot = false, d.Servers.ProjectDir+"/"+j.folderOf(pluginVariable)
 	}
-	if l.dropInherited(server); !namesFolders && cwd == "" && !l.mustFillIn(server) {
+	l.dropInherited(server)
+	if !namesFolders && cwd == "" && !l.mustFillIn(server) {
 		return nil
 	}
 	l.wrap(server, cwd)
@@ -67,26 +68,19 @@ func (d *draft) folderToEnter(cwd string) string {
 	case cwd[0] == '/' || cwd[0] == '$':
 		return cwd
 	}
-	return "${" + projectVariable + "}/" + path.Clean(cwd)
+	return projectReference + "/" + path.Clean(cwd)
 }
 
 // anchorNatively uses the host's own placeholder for the project's folder, such as ${workspaceFolder}.
 func (j *job) anchorNatively(server *schema.Server, project string) {
-	anchor := func(text string) string {
+	*server = withTexts(*server, func(text string) string {
 		return folderReferences.Replace(text, func(found shell.Reference) string {
 			if found.Name != projectVariable {
 				return project + "/" + j.folderOf(found.Name)
 			}
 			return project
 		})
-	}
-	server.Command, server.Args, server.Env = anchor(server.Command), slices.Clone(server.Args), maps.Clone(server.Env)
-	for i, arg := range server.Args {
-		server.Args[i] = anchor(arg)
-	}
-	for key, content := range server.Env {
-		server.Env[key] = anchor(content)
-	}
+	})
 }
 
 // launcher builds a shell script that finds the folders and then becomes the server. Text with references

@@ -168,7 +168,8 @@ func (d *draft) bridgedServerTools(choice string) (direct, indirect []string) {
 	// An expression for the tool stays as it is, unless the host may spell a hyphen in it otherwise.
 	named := tool
 	if !isExact(tool) && !strings.Contains(tool, "-") {
-		if named, tool = placeholder, "(?:"+tool+")"; !strings.HasSuffix(choice, "$") {
+		named, tool = placeholder, "(?:"+tool+")"
+		if !strings.HasSuffix(choice, "$") {
 			tool += ".*"
 		}
 	}

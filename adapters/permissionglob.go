@@ -63,8 +63,11 @@ func (r *listedRule) fileTools() []string {
 	return []string{r.Tool}
 }
 
-// wholeTools returns the canonical tools that a rule without a specifier is about.
-func (r *listedRule) wholeTools() []string {
+// tools returns the canonical tools that a rule is about.
+func (r *listedRule) tools() []string {
+	if _, isPath := r.Path(); isPath {
+		return r.fileTools()
+	}
 	switch r.Tool {
 	case "Read":
 		return append(r.fileTools(), "Grep", "Glob", "LS")

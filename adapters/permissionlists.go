@@ -73,7 +73,7 @@ func (j *job) listEntries(table Permissions, r *listedRule) ([]string, gap) {
 	case table.Tools == nil:
 		return []string{r.Text}, noGap
 	case isServer && table.ServerRule != "":
-		return []string{table.serverRule(server, tool)}, noGap
+		return []string{fillServerTool(table.ServerRule, server, tool)}, noGap
 	case !r.IsWhole(), table.Commands == CommandPhrase:
 		return nil, gapNoForm
 	case table.Paths == PathGlob && (r.Tool == "Read" || r.Tool == "Edit"):
@@ -93,10 +93,6 @@ func (p Permissions) fileEntries(r *listedRule, specifiers ...string) ([]string,
 		texts = append(texts, more...)
 	}
 	return texts, noGap
-}
-
-func (p Permissions) serverRule(server, tool string) string {
-	return strings.NewReplacer("{server}", server, "{tool}", tool).Replace(p.ServerRule)
 }
 
 // entries returns a rule about a canonical tool for each specifier.

@@ -204,15 +204,11 @@ func (j *job) mapKeys(d *draft, r *listedRule) ([]value.Path, gap) {
 		if tool == "*" && r.decision == permission.Allow {
 			return nil, gapWider // db_* is also every tool of the server db_admin
 		}
-		return []value.Path{{table.serverRule(server, tool) + table.KeySuffix}}, noGap
-	}
-	tools := r.wholeTools()
-	if _, isPath := r.Path(); isPath {
-		tools = r.fileTools()
+		return []value.Path{{fillServerTool(table.ServerRule, server, tool) + table.KeySuffix}}, noGap
 	}
 	patterns, why := j.mapPatterns(r)
 	var keys []value.Path
-	for _, tool := range table.Tools.natives(tools...) {
+	for _, tool := range table.Tools.natives(r.tools()...) {
 		for _, text := range sets.Unique(patterns) {
 			isActive := func(active string) bool { return strings.Contains(text, active) }
 			if slices.ContainsFunc(d.Servers.Active, isActive) || pattern(`^(~|\$HOME)`).MatchString(text) {
@@ -242,7 +238,8 @@ func (j *job) mapPatterns(r *listedRule) ([]string, gap) {
 	}
 	var patterns []string
 	for _, start := range []string{"https://" + domain, "http://" + domain} {
-		if patterns = append(patterns, start, start+"/*"); r.decision != permission.Allow {
+		patterns = append(patterns, start, start+"/*")
+		if r.decision != permission.Allow {
 			patterns = append(patterns, start+":*") // as an allow, it would match example.com:x@other.org
 		}
 	}

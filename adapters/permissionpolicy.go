@@ -129,13 +129,11 @@ func policyMatch(table Permissions, r *listedRule, scope schema.Scope) (value.Ma
 	if server, tool, isServer := serverOf(r); isServer {
 		return value.Map{pick.TextField("mcpName", server), pick.TextField("toolName", tool)}, noGap
 	}
-	tools := r.wholeTools()
-	if _, isPath := r.Path(); isPath {
-		tools = r.fileTools()
-	}
+	tools := r.tools()
 	names := table.Tools.natives(tools...)
 	fields := value.Map{{Key: "toolName", Value: value.Strings(names...)}}
-	if domain, _ := r.Domain(); names == nil {
+	domain, _ := r.Domain()
+	if names == nil {
 		return nil, gapNoForm
 	} else if r.IsWhole() || domain == "*" {
 		return fields, noGap

@@ -83,7 +83,8 @@ func (j *job) withScope(d *draft, name string, fields value.Map) value.Map {
 	case r.Activation == schema.ActivationRequest && table.OnRequest:
 		fields = withAll(fields.With("description", value.String(describe(r))), table.Request)
 	case r.Activation == schema.ActivationManual && table.OnMention:
-		if fields = withAll(fields, table.Manual); table.goesByDescription() {
+		fields = withAll(fields, table.Manual)
+		if table.goesByDescription() {
 			fields = fields.Without("description")
 		}
 	default:

@@ -46,11 +46,7 @@ func (j *job) draftServer(d *draft) error {
 		entry = withAll(shape.Fixed, d.stdioFields(shape, server, inherited))
 		want.Runs = []string{shell.Join(append([]string{server.Command}, server.Args...)...)}
 	}
-	extra, dropped := d.accept(nil, server.Extra, d.Servers.Fields)
-	for _, field := range dropped {
-		d.loseField(field.Key)
-	}
-	for _, field := range j.anchorServerFields(d, extra) {
+	for _, field := range j.anchorServerFields(d, d.keep(nil, server.Extra, d.Servers.Fields)) {
 		if text, isText := field.Value.(value.String); isText {
 			field.Value = value.String(d.withReferences(string(text), field.Key))
 		} else {
@@ -83,17 +79,19 @@ func (j *job) placeServer(d *draft, want state.Want, name string, entry value.Ma
 	}
 	nameKey := d.Servers.NameKey
 	if nameKey == "" {
-		if want.Form, want.Value = state.FormEntry, entry; !d.imported {
+		want.Form, want.Value = state.FormEntry, entry
+		if !d.imported {
 			want.Key = under(want.Key, name)
 		}
 		return want
 	}
 	want.Form, want.Value = state.FormElement, withAll(value.Map{pick.TextField(nameKey, name)}, entry)
-	isRival := func(other value.Value) bool {
+	hasSameName := func(other value.Value) bool {
 		return pick.Text(pick.Map(other).Get(nameKey)) == name &&
 			!value.Equal(other, want.Value) && !j.isOwned(d.place, other)
 	}
-	if list, _ := j.view.document(want.Path).At(want.Key).(value.List); !d.imported && slices.ContainsFunc(list, isRival) {
+	list, _ := j.view.document(want.Path).At(want.Key).(value.List)
+	if !d.imported && slices.ContainsFunc(list, hasSameName) {
 		d.refuse(LossName, "its name, which an entry of yours has in "+want.Path)
 	}
 	return want
@@ -126,6 +124,21 @@ func textsOf(server schema.Server) []string {
 	return slices.AppendSeq(slices.AppendSeq(all, maps.Values(server.Env)), maps.Values(server.Headers))
 }
 
+// withTexts returns a copy of a server in which each of its [textsOf] has passed through rewrite.
+func withTexts(server schema.Server, rewrite func(string) string) schema.Server {
+	server.Command, server.URL, server.Args = rewrite(server.Command), rewrite(server.URL), slices.Clone(server.Args)
+	for i, arg := range server.Args {
+		server.Args[i] = rewrite(arg)
+	}
+	server.Env, server.Headers = maps.Clone(server.Env), maps.Clone(server.Headers)
+	for _, texts := range []map[string]string{server.Env, server.Headers} {
+		for _, key := range slices.Sorted(maps.Keys(texts)) {
+			texts[key] = rewrite(texts[key])
+		}
+	}
+	return server
+}
+
 func (h *Host) serverName(name string) string {
 	if h.Servers.NamePattern == "" || !pattern(h.Servers.NamePattern).MatchString(name) {
 		return name
@@ -136,10 +149,13 @@ func (h *Host) serverName(name string) string {
 func (d *draft) stdioFields(shape *Shape, server schema.Server, inherited []string) value.Map {
 	words := append([]string{server.Command}, server.Args...)
 	for i, word := range words {
-		if d.hasScript && i == 2 {
+		switch {
+		case i == 0:
+			words[i] = d.withReferences(word, inCommand)
+		case i == 2 && d.hasScript: // sh -c SCRIPT
 			d.checkActive(word)
-		} else {
-			words[i] = d.withReferences(word, []string{inCommand, inArgs}[min(i, 1)])
+		default:
+			words[i] = d.withReferences(word, inArgs)
 		}
 	}
 	fields := value.Map{pick.TextField(shape.Command, words[0])}

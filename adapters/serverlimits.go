@@ -62,8 +62,8 @@ func (j *job) earlierEntry(d *draft) *installed {
 // keepsSpelling reports whether an imported entry may have keys that its host ignores. Translating those would
 // change the file that was imported.
 func (j *job) keepsSpelling(d *draft) bool {
-	isBorrowed := slices.Contains(d.resolved[schema.KindServer].reuses, d.realPlace)
-	return d.imported && (d.Canonical || isBorrowed || j.earlierEntry(d) != nil)
+	isReused := slices.Contains(d.resolved[schema.KindServer].reuses, d.realPlace)
+	return d.imported && (d.Canonical || isReused || j.earlierEntry(d) != nil)
 }
 
 // spellLimits spells a server's limits in the host's way. It returns the rules that hold what its entry cannot.
@@ -149,7 +149,7 @@ func (s Servers) withLimits(fields value.Map, l kind.ServerLimits) value.Map {
 	deny := slices.DeleteFunc(slices.Clone(l.Deny), isToolPattern)
 	if s.keyAmong(Table, "tools") != "" {
 		tools := pick.Map(fields.Get("tools")).Without("allow", "deny")
-		// With both lists Hermes obeys only the first, and it may take an empty one for no limit.
+		// With both lists such a host obeys only the first, and it may take an empty one for no limit.
 		if allow := sets.Without(l.Allow, deny); len(allow) > 0 {
 			tools = tools.With("include", value.Strings(allow...))
 		}

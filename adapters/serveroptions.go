@@ -77,7 +77,8 @@ func (d *draft) withTimeouts(fields, source value.Map) value.Map {
 		for _, key := range keys {
 			// It goes now, since the host may have a key of that name with another unit.
 			if fields.Get(key.name) != nil && !d.Canonical && !d.Servers.lists(key.name) {
-				if fields = fields.Without(key.name); !isHeld {
+				fields = fields.Without(key.name)
+				if !isHeld {
 					d.loseField(key.name)
 				}
 			}
@@ -159,7 +160,8 @@ func (d *draft) withOAuth(entry, client value.Map) value.Map {
 
 // oauthValue returns the host's spelling of a part of a client, or nil if it has none.
 func (d *draft) oauthValue(field Field, v value.Value) value.Value {
-	if scopes := strings.Join(pick.Texts(v), " "); field.Name == "scopes" && field.Type == List {
+	scopes := strings.Join(pick.Texts(v), " ")
+	if field.Name == "scopes" && field.Type == List {
 		v = value.Strings(strings.Fields(scopes)...)
 	} else if field.Name == "scopes" {
 		v = value.String(scopes)

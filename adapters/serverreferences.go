@@ -2,7 +2,6 @@ package adapters
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -43,16 +42,7 @@ func (j *job) withEditorReferences(d *draft, server schema.Server) schema.Server
 		}
 		return strings.NewReplacer(editorProject, projectReference, editorHome, "${HOME}", editorSlash, "/").Replace(text)
 	}
-	server.Command, server.URL, server.Args = respell(server.Command), respell(server.URL), slices.Clone(server.Args)
-	for i, arg := range server.Args {
-		server.Args[i] = respell(arg)
-	}
-	server.Env, server.Headers = maps.Clone(server.Env), maps.Clone(server.Headers)
-	for _, texts := range []map[string]string{server.Env, server.Headers} {
-		for _, key := range slices.Sorted(maps.Keys(texts)) {
-			texts[key] = respell(texts[key])
-		}
-	}
+	server = withTexts(server, respell)
 	cwd := pick.Text(server.Extra.Get("cwd"))
 	isRead := slices.ContainsFunc(j.sharers(d, schema.KindServer), func(t *target) bool { return t.Servers.lists("cwd") })
 	needsLauncher := cwd != editorProject && !d.imported

@@ -43,24 +43,19 @@ func (j *job) draftSetting(d *draft) error {
 
 // settingFault says why one part of the settings cannot be written, and how to fix that.
 func (d *draft) settingFault(all value.Map, part *state.Want) (cause, fix string) {
+	isNull := func(v value.Value) bool { return value.Equal(v, value.Null{}) }
 	isTrust := func(e SettingEffect) bool { return e.Change == RecordsTrust && coversKey(e.Key, part.Key) }
 	switch {
 	case slices.ContainsFunc(d.Settings.Effects, isTrust):
 		return "records a user's trust or approval in " + d.Name + ", which dotpack never writes",
 			"remove it, and give that consent in " + d.Name + " itself"
-	case path.Ext(part.Path) == ".toml" && holdsNull(part.Value):
+	case path.Ext(part.Path) == ".toml" && pick.Any(part.Value, isNull):
 		return "holds null, which " + path.Base(part.Path) + " has no way to write", "give a value, or remove it"
 	case part.Order != 0 && part.Form == state.FormEntry && isPatternAfterMap(all, part.Key):
 		return "is a pattern that follows a map, and " + d.Name + " lets the later one win",
 			"put it before the maps beside it"
 	}
 	return "", ""
-}
-
-func holdsNull(v value.Value) bool {
-	items, _ := v.(value.List)
-	return value.Equal(v, value.Null{}) || slices.ContainsFunc(items, holdsNull) ||
-		slices.ContainsFunc(pick.Map(v), func(f value.Field) bool { return holdsNull(f.Value) })
 }
 
 // isPatternAfterMap finds the one order that claims on leaves cannot keep.

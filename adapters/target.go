@@ -145,8 +145,7 @@ func firstOrDefault[T any](items []T, fits func(T) bool) T {
 
 // inOneFile reports whether the resources of a kind share a file, rather than a folder.
 func (h *Host) inOneFile(k schema.Kind) bool {
-	shape := kind.Of(k).Shape
-	return shape != kind.Tree && shape != kind.Page && h.Format(k).Suffix == ""
+	return !kind.Of(k).IsWholeFiles() && h.Format(k).Suffix == ""
 }
 
 // present reports whether a file is there, or will be, without this scope having written it.

@@ -205,5 +205,10 @@ func serverTool(template, canonical, all string) (string, bool) {
 		return "", false
 	}
 	server, tool, _ := strings.Cut(rest, "__")
-	return strings.NewReplacer("{server}", server, "{tool}", cmp.Or(tool, all)).Replace(template), true
+	return fillServerTool(template, server, cmp.Or(tool, all)), true
+}
+
+// fillServerTool fills in a template such as "mcp__{server}__{tool}".
+func fillServerTool(template, server, tool string) string {
+	return strings.NewReplacer("{server}", server, "{tool}", tool).Replace(template)
 }
