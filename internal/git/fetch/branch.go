@@ -27,7 +27,7 @@ func (c Cache) JudgeBranch(ctx context.Context, request Request) (*PinFault, err
 		return nil, nil
 	}
 	var fault *PinFault
-	progress := func(what string) { synchronized(c.Progress)(request.Name, what) }
+	progress := c.progressOf(request)
 	err = c.consult(ctx, t, origin, progress, func() error {
 		progress("asking " + Redact(t.url))
 		refs, err := origin.list(ctx, branch.ref)

@@ -78,7 +78,6 @@ func (c Cache) Fetch(ctx context.Context, requests []Request) []Result {
 			byFolder[c.folder(targets[i])] = append(byFolder[c.folder(targets[i])], i)
 		}
 	}
-	progress := synchronized(c.Progress)
 	var workers errgroup.Group
 	workers.SetLimit(sourcesAtOnce)
 	for _, indexes := range byFolder {
@@ -86,7 +85,7 @@ func (c Cache) Fetch(ctx context.Context, requests []Request) []Result {
 			known := map[target]Result{}
 			for _, i := range indexes {
 				if _, ok := known[targets[i]]; !ok {
-					known[targets[i]] = c.get(ctx, targets[i], func(what string) { progress(requests[i].Name, what) })
+					known[targets[i]] = c.get(ctx, targets[i], c.progressOf(requests[i]))
 				}
 				results[i] = known[targets[i]]
 			}
@@ -100,13 +99,16 @@ func (c Cache) Fetch(ctx context.Context, requests []Request) []Result {
 	return results
 }
 
-func synchronized(progress func(name, what string)) func(name, what string) {
-	var mutex sync.Mutex
-	return func(name, what string) {
-		if progress != nil {
-			mutex.Lock()
-			defer mutex.Unlock()
-			progress(name, what)
+// reporting lets one request at a time call [Cache.Progress].
+var reporting sync.Mutex
+
+// progressOf returns the function that reports what is done for a request.
+func (c Cache) progressOf(request Request) func(what string) {
+	return func(what string) {
+		if c.Progress != nil {
+			reporting.Lock()
+			defer reporting.Unlock()
+			c.Progress(request.Name, what)
 		}
 	}
 }

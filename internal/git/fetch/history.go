@@ -53,7 +53,7 @@ func (c Cache) History(ctx context.Context, request Request, to string) (History
 		return h, c.explain(request, Result{Err: err}).Err
 	}
 	origin := &cachingRemote{folder: c.folder(t)}
-	progress := func(what string) { synchronized(c.Progress)(request.Name, what) }
+	progress := c.progressOf(request)
 	if request.Commit != "" {
 		err = c.consult(ctx, t, origin, progress, func() error {
 			progress("listing the commits of " + Redact(t.url))
@@ -201,7 +201,8 @@ func (g commitGraph) onlyIn(side, other commitGraph) (commits []Commit, isWhole 
 			continue
 		}
 		isSure := !commit.Time.Before(cutAt)
-		if isWhole = isWhole && isSure && !g.lacksParent(commit); isSure {
+		isWhole = isWhole && isSure && !g.lacksParent(commit)
+		if isSure {
 			commits = append(commits, commit)
 		}
 	}

@@ -23,7 +23,7 @@ func (c Cache) Search(ctx context.Context, request Request, tests []FolderTest) 
 	t, err := newTarget(request)
 	if err == nil {
 		origin := &cachingRemote{folder: c.folder(t)}
-		progress := func(what string) { synchronized(c.Progress)(request.Name, what) }
+		progress := c.progressOf(request)
 		err = c.consult(ctx, t, origin, progress, func() error {
 			progress("searching the commits of " + Redact(t.url))
 			store, err := origin.fetchHistory(ctx, []string{t.commit + ":" + fetchedRef}, true, t.commit)

@@ -34,7 +34,6 @@ func (c Cache) Compare(ctx context.Context, requests []Request) []Standing {
 			byURL[targets[i].url] = append(byURL[targets[i].url], i)
 		}
 	}
-	progress := synchronized(c.Progress)
 	var workers errgroup.Group
 	workers.SetLimit(sourcesAtOnce)
 	for _, indexes := range byURL {
@@ -46,9 +45,10 @@ func (c Cache) Compare(ctx context.Context, requests []Request) []Standing {
 				}
 			}
 			first := indexes[0]
-			refs, err := c.listRefs(ctx, targets[first], wanted, func(what string) { progress(requests[first].Name, what) })
+			refs, err := c.listRefs(ctx, targets[first], wanted, c.progressOf(requests[first]))
 			for _, i := range indexes {
-				if standings[i].Err = err; err == nil {
+				standings[i].Err = err
+				if err == nil {
 					standings[i] = targets[i].standing(refs)
 				}
 			}

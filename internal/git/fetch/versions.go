@@ -78,7 +78,8 @@ func versionsOf(refs map[string]string, series string) versionTags {
 		if tag, ok := parseVersionTag(name); ok && tag.series == series {
 			tag.commit = commit
 			tags = append(tags, tag)
-			if parts := strings.SplitN(tag.stem(), ".", 3); tag.isRelease() {
+			parts := strings.SplitN(tag.stem(), ".", 3)
+			if tag.isRelease() {
 				for count := 1; count < len(parts); count++ {
 					isShort[strings.Join(parts[:count], ".")] = true
 				}

@@ -48,14 +48,17 @@ func (e Env) WithoutRepository() Env {
 		"GIT_GRAFT_FILE", "GIT_SHALLOW_FILE", "GIT_REPLACE_REF_BASE", "GIT_PREFIX", "GIT_CONFIG")
 }
 
-// Program returns the location of git on this environment's PATH, or "".
+// Program returns the location of git, as [Env.LookPath] finds it.
+func (e Env) Program() string { return e.LookPath("git") }
+
+// LookPath returns the location of a program on this environment's PATH, or "".
 // A relative folder is skipped, since it would let a checkout supply the program.
-func (e Env) Program() string {
+func (e Env) LookPath(program string) string {
 	for _, dir := range filepath.SplitList(e.Get("PATH")) {
 		if !filepath.IsAbs(dir) {
 			continue
 		}
-		if location, err := exec.LookPath(filepath.Join(dir, "git")); err == nil {
+		if location, err := exec.LookPath(filepath.Join(dir, program)); err == nil {
 			return location
 		}
 	}

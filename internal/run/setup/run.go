@@ -11,12 +11,12 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"syscall"
 	"time"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/git/gitprog"
 	"github.com/dotpack/dotpack/internal/run/history"
 	"github.com/dotpack/dotpack/state"
 )
@@ -105,28 +105,11 @@ func (s Script) commandLine(dir string, env []string) ([]string, error) {
 		return []string{location}, nil
 	}
 	for _, name := range interpreters {
-		if program, ok := lookPath(name, env); ok {
+		if program := gitprog.Env(env).LookPath(name); program != "" {
 			return []string{program, s.File}, nil
 		}
 	}
 	return nil, s.problem("needs "+interpreters[0]+", which is not on the PATH", "install it, or apply with --no-setup")
-}
-
-// lookPath searches the PATH that the script gets, but no relative folder, which the project could fill.
-func lookPath(program string, env []string) (string, bool) {
-	var path string
-	for _, variable := range env {
-		name, value, _ := strings.Cut(variable, "=")
-		if name == "PATH" || runtime.GOOS == "windows" && strings.EqualFold(name, "PATH") {
-			path = value
-		}
-	}
-	for _, dir := range filepath.SplitList(path) {
-		if found, err := exec.LookPath(filepath.Join(dir, program)); err == nil && filepath.IsAbs(dir) {
-			return found, true
-		}
-	}
-	return "", false
 }
 
 // failure leaves out the location in err, since that is the value of a DOTAGENTS_ variable.
