@@ -13,7 +13,8 @@ const webhookBytes = 256
 // inURL finds the password, or a token given as the user's name, in the URL whose scheme ends at an offset.
 func (s *scanner) inURL(at int) (span, bool) {
 	for _, prefix := range webhooks {
-		if start := at + len(prefix); strings.HasPrefix(s.text[at:], prefix) {
+		start := at + len(prefix)
+		if strings.HasPrefix(s.text[at:], prefix) {
 			inPath := func(c byte) bool { return isWordByte(c) || c == '/' || c == ':' }
 			end := skip(s.text[:min(len(s.text), start+webhookBytes)], start, inPath)
 			return span{start, end, "webhook"}, isLiteral(s.text[start:end], weak)

@@ -26,8 +26,16 @@ func NewEditor(whole schema.Declaration) *Editor {
 func (e *Editor) IsNew() bool { return e.whole.Files[0].Data == nil }
 
 // Start gives the main file the text of a [Starter].
-func (e *Editor) Start(hosts []string) {
-	e.whole.Files = withText(e.whole.Files, schema.Text{File: e.whole.Files[0].File, Data: Starter(hosts)})
+func (e *Editor) Start(hosts []string) { e.setMain(Starter(hosts)) }
+
+// StartBare gives the main file the fields of a [Starter], without its examples.
+func (e *Editor) StartBare(hosts []string) {
+	const comment = "// `dotpack apply` gives each of these hosts what is declared below.\n"
+	e.setMain([]byte(comment + "hosts: " + list(hosts) + "\nbridge: \"auto\"\n"))
+}
+
+func (e *Editor) setMain(data []byte) {
+	e.whole.Files = withText(e.whole.Files, schema.Text{File: e.whole.Files[0].File, Data: data})
 }
 
 // Edited returns the files that have changed.

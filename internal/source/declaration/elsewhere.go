@@ -71,7 +71,8 @@ func conditionalField(decls []ast.Decl, path value.Path, isConditional bool) tok
 			if label, ok := dataLabel(decl); !ok || label != path[0] {
 				continue
 			}
-			if inner, rest = decl.Value, path[1:]; len(rest) == 0 {
+			inner, rest = decl.Value, path[1:]
+			if len(rest) == 0 {
 				if isConditional {
 					return decl.Pos()
 				}

@@ -16,8 +16,7 @@ type Edit struct {
 }
 
 // EditEntries is [Editor.EditEntry] for many entries in one file, whose bytes it takes and returns.
-// The result is evaluated once, and the edits that
-// only replace values are made in one pass.
+// The result is evaluated once, and the edits that only replace values are made in one pass.
 func (e *Editor) EditEntries(file string, data []byte, edits []Edit) ([]byte, error) {
 	original, err := parse(e.whole, file, data)
 	if err != nil {

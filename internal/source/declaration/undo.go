@@ -60,7 +60,8 @@ func hostsNamedSince(after, now value.Map) (hosts value.List) {
 	for _, section := range now {
 		for _, entry := range pick.Map(section.Value) {
 			path := value.Path{section.Key, entry.Key, hostsField}
-			if named, _ := now.At(path).(value.List); !value.Equal(after.At(path), now.At(path)) {
+			named, _ := now.At(path).(value.List)
+			if !value.Equal(after.At(path), now.At(path)) {
 				hosts = append(hosts, named...)
 			}
 		}
@@ -184,7 +185,8 @@ func endOfBestMatch(text, model string) (best int) {
 		for count <= i && count < len(want) && have[i-count] == want[len(want)-1-count] {
 			count++
 		}
-		if offset += len(line); count > most && strings.HasSuffix(line, "\n") {
+		offset += len(line)
+		if count > most && strings.HasSuffix(line, "\n") {
 			best, most = offset, count
 		}
 	}
@@ -231,7 +233,8 @@ func (u *undoer) restoreItem(path value.Path, nth int, before value.List, index 
 		return nil
 	}
 	for i, other := range slices.Backward(u.itemsOf(lit)) {
-		if end := lit.Elts[i].End().Offset(); holds(before[:index], other) {
+		end := lit.Elts[i].End().Offset()
+		if holds(before[:index], other) {
 			return u.edit(end, end, ", "+u.old.spelling(item))
 		}
 	}

@@ -54,7 +54,7 @@ func Survey(in Input) (*Catalog, error) {
 		offer := Offer{
 			Resource: it.Resource, Plugin: it.from.pluginName(), Path: it.from.path(), Optional: it.from.isOptional,
 		}
-		offer.IsLocked = catalog.Locks(it.ID()) || catalog.Locks(schema.NewID(it.Kind, it.given))
+		offer.IsLocked = catalog.Locks(it.ID()) || catalog.Locks(it.unprefixedID())
 		offer.Internal, _ = kind.Flag(pick.Map(it.Fields.Get("metadata")).Get("internal"))
 		catalog.Offers = append(catalog.Offers, offer)
 	}

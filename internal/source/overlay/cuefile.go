@@ -2,7 +2,6 @@ package overlay
 
 import (
 	"errors"
-	"path/filepath"
 	"slices"
 
 	"github.com/dotpack/dotpack/diag"
@@ -38,7 +37,7 @@ func readCUEFiles(loaders []*loader) error {
 	}
 	configs, failures := cueval.LoadOverlays(forms)
 	for i, l := range owners {
-		l.rejectCUEFile(failures[i])
+		l.markBroken(cueFile, failures[i])
 		if config, ok := configs[i].(*schema.Config); ok {
 			l.acceptCUEFile(config)
 		}
@@ -71,16 +70,10 @@ func (l *loader) openCUEFile() *cueval.Form {
 		d, err = cueval.NewDocument(e.location, data)
 	}
 	if err != nil {
-		l.rejectCUEFile(err)
+		l.markBroken(cueFile, err)
 		return nil
 	}
 	return &cueval.Form{Document: d, With: l.declared.With, IsDraft: l.in.isAlone}
-}
-
-// rejectCUEFile does nothing if err is nil.
-func (l *loader) rejectCUEFile(err error) {
-	l.manifest.formError = diag.InFile(filepath.Join(l.Dir, cueFile), err)
-	l.markBroken(cueFile, err)
 }
 
 func (l *loader) acceptCUEFile(config *schema.Config) {

@@ -121,7 +121,8 @@ func (l *loader) warnOfHostHooks(chosen []*item) {
 	for _, it := range chosen {
 		isOther := func(host string) bool { return host != it.from.part.Format.Host }
 		if it.from.isInHostForm && !it.onlyProblems && slices.ContainsFunc(it.Hosts, isOther) {
-			if ids = append(ids, string(l.idOf(it))); first == nil {
+			ids = append(ids, string(l.idOf(it)))
+			if first == nil {
 				first = it.from
 			}
 		}

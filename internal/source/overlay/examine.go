@@ -44,7 +44,7 @@ func Examine(in Input, to Destination) (*Examination, error) {
 	}
 	e := &Examination{Overlay: l.Overlay, Inner: l.innerOverlays(), HasOwn: true}
 	if l.Unavailable {
-		e.Broken = diag.All(l.whyBroken())
+		e.Broken = diag.All(l.manifest.fault)
 		return e, nil
 	}
 	e.sortDraftErrors(l)

@@ -86,7 +86,8 @@ func (g *gatherer) walk() error {
 				return err
 			}
 		}
-		if level = nil; names != nil {
+		level = nil
+		if names != nil {
 			level = g.openDependencies(names)
 		}
 	}

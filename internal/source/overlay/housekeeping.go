@@ -66,11 +66,11 @@ func Housekeeping(in Input, root state.Root, declared schema.Overlay, catalog *C
 
 // copyGlob returns the start of a glob over the files of an overlay's whole copy.
 func copyGlob(overlay string) string {
-	return expansion.Literal(string(schema.NewID(schema.KindFile, path.Join(copiesFolder, overlay)))) + "/"
+	return expansion.Literal(string(fileID(copiesFolder, overlay))) + "/"
 }
 
-// spareFiles returns the files that need not be installed.
-func (c wholeCopy) spareFiles(catalog *Catalog, demanded []string) map[string]bool {
+// sourceFinder returns a function that gives the outermost skill or page that a file is or lies in, or "".
+func (c wholeCopy) sourceFinder(catalog *Catalog) func(name string) string {
 	sources := map[string]bool{}
 	for _, offer := range catalog.Offers {
 		sources[offer.Path] = !runs(offer.Resource) // a manifest may be the source of those
@@ -80,8 +80,7 @@ func (c wholeCopy) spareFiles(catalog *Catalog, demanded []string) map[string]bo
 			sources[path.Dir(name)] = true
 		}
 	}
-	// sourceOf returns the outermost skill or page that a file is, or lies in.
-	sourceOf := func(name string) (source string) {
+	return func(name string) (source string) {
 		for ; !c.isRoot(name); name = path.Dir(name) {
 			if sources[name] {
 				source = name
@@ -89,7 +88,11 @@ func (c wholeCopy) spareFiles(catalog *Catalog, demanded []string) map[string]bo
 		}
 		return source
 	}
-	spare := map[string]bool{}
+}
+
+// spareFiles returns the files that need not be installed.
+func (c wholeCopy) spareFiles(catalog *Catalog, demanded []string) map[string]bool {
+	sourceOf, spare := c.sourceFinder(catalog), map[string]bool{}
 	for name := range c.files {
 		spare[name] = isHousekeeping(strings.TrimPrefix(name, c.rootOf(name)+"/")) || sourceOf(name) != ""
 	}
@@ -115,13 +118,11 @@ func (c wholeCopy) spareFiles(catalog *Catalog, demanded []string) map[string]bo
 	}
 	usedRoots = sets.Unique(usedRoots)
 	_, hasManifest := c.files[manifestFile]
-	if _, hasCUE := c.files[cueFile]; hasCUE {
-		hasManifest = true
-	}
+	_, hasCUE := c.files[cueFile]
 	for name := range c.files {
 		_, isReferred := found.Files[name]
 		root := c.rootOf(name)
-		isUnused := !hasManifest && !slices.Contains(usedRoots, root) && (root != "." || !isLicence(name))
+		isUnused := !hasManifest && !hasCUE && !slices.Contains(usedRoots, root) && (root != "." || !isLicence(name))
 		spare[name] = (spare[name] || isUnused) && !isReferred && !c.isBinding(name, catalog.Terms)
 	}
 	return spare
@@ -129,8 +130,8 @@ func (c wholeCopy) spareFiles(catalog *Catalog, demanded []string) map[string]bo
 
 // isBinding reports whether a file states the overlay's terms, or is locked by them.
 func (c wholeCopy) isBinding(name string, terms Terms) bool {
-	return name == cueFile || name == path.Clean(terms.Policy) || terms.Locks(schema.NewID(schema.KindFile, name)) ||
-		terms.Locks(schema.NewID(schema.KindFile, path.Join(copiesFolder, c.name, name)))
+	return name == cueFile || name == path.Clean(terms.Policy) || terms.Locks(fileID(name)) ||
+		terms.Locks(fileID(copiesFolder, c.name, name))
 }
 
 // mayBeLoaded reports whether a file lies in the home of a script, or in a root that a program is given.

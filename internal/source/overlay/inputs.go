@@ -269,7 +269,8 @@ func (b *binder) placeOf(written string) diag.Position {
 	var earlier *diag.Position
 	number := 0
 	for line := range strings.Lines(content) {
-		if number++; strings.Contains(strings.ReplaceAll(line, "$"+written, ""), written) {
+		number++
+		if strings.Contains(strings.ReplaceAll(line, "$"+written, ""), written) {
 			at := diag.Position{File: b.source.File, Line: number}
 			if number >= b.source.Line {
 				return at

@@ -122,7 +122,8 @@ func takesCode(words []string) bool {
 		case i == 0 && slices.Contains(evaluatingPrograms, name):
 			return true
 		case isFlag && program != "" && isCodeFlag(strings.ToLower(word)):
-			if isExpected = true; slices.Contains(joiningShells, program) {
+			isExpected = true
+			if slices.Contains(joiningShells, program) {
 				return true
 			}
 		case isFlag:

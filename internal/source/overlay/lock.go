@@ -140,7 +140,7 @@ func (k *Lock) followName(reached []*loader) {
 
 // lockOn returns the first lock that covers a thing, given its ids without the declaration's prefix.
 func (l *loader) lockOn(ids ...schema.ID) *Lock {
-	var first *Lock
+	var first *Lock // all are tried, since matching marks a lock as used
 	for _, k := range l.locks.covering {
 		if k.pattern.glob != "" && slices.ContainsFunc(ids, k.pattern.matches) && first == nil {
 			first = k
@@ -153,7 +153,7 @@ func (l *loader) lockOnItem(it *item) *Lock {
 	if l.locks.covering == nil || it.onlyProblems {
 		return nil
 	}
-	return l.lockOn(schema.NewID(it.Kind, it.given), it.ID())
+	return l.lockOn(it.unprefixedID(), it.ID())
 }
 
 // breach notes an attempt of the declaration's, which has no effect. change says how to take it back.

@@ -40,7 +40,7 @@ func (l *loader) refuseIfBroken(it *item) {
 	if it.broken == nil {
 		return
 	}
-	if k := l.lockOn(schema.NewID(it.Kind, it.given), it.ID()); k != nil {
+	if k := l.lockOn(it.unprefixedID(), it.ID()); k != nil {
 		l.breach(k, l.idOf(it), diag.All(it.broken)[0].Position, "have it corrected", "it cannot be read")
 	}
 }
@@ -127,7 +127,7 @@ type StandIn struct {
 // holds is not known without fetching it, so any glob may cover it but the id of one of the locking overlay's own.
 func (l *loader) standIns() []StandIn {
 	mayCover := func(k *Lock) bool {
-		isOwn := func(it *item) bool { return Matches(k.pattern.glob, schema.NewID(it.Kind, it.given)) }
+		isOwn := func(it *item) bool { return Matches(k.pattern.glob, it.unprefixedID()) }
 		return k.pattern.glob != "" && (!k.pattern.isExact() || !slices.ContainsFunc(k.by.items, isOwn))
 	}
 	at := slices.IndexFunc(l.locks.covering, mayCover)
@@ -157,7 +157,7 @@ func (l *loader) omits(asked schema.Overlay) string {
 	}
 	for _, glob := range asked.Include {
 		id := schema.ID(glob)
-		isIt := func(it *item) bool { return it.ID() == id || schema.NewID(it.Kind, it.given) == id }
+		isIt := func(it *item) bool { return it.ID() == id || it.unprefixedID() == id }
 		// What is installed only on request takes an exact id.
 		if !l.Unavailable && slices.Contains(l.selection.offered, glob) && l.lockOn(id) != nil &&
 			!slices.ContainsFunc(l.items, isIt) {

@@ -41,8 +41,8 @@ type manifest struct {
 	warnings []diag.Problem
 	badRows  []error
 
-	form      *cueval.Form // the overlay.cue beside it, with what that says of the inputs
-	formError error        // why that is broken
+	form  *cueval.Form // the overlay.cue beside it, with what that says of the inputs
+	fault error        // why overlay.toml or overlay.cue is broken
 }
 
 // readManifest marks the overlay as unavailable if its manifest cannot be read.
@@ -82,14 +82,11 @@ func (l *loader) readManifestFile(e *entry) ([]byte, error) {
 
 // markBroken makes the overlay unavailable if err, which is about one of its manifests, is not nil.
 func (l *loader) markBroken(file string, err error) {
-	for _, found := range diag.All(diag.InFile(filepath.Join(l.Dir, file), err)) {
-		found.Message += l.staysApplied()
+	l.manifest.fault = diag.InFile(filepath.Join(l.Dir, file), err)
+	for _, found := range diag.All(l.manifest.fault) {
+		found.Message += fmt.Sprintf("; the overlay %q stays as it was last applied", l.Name)
 		l.Unavailable, l.BrokenFile, l.warnings = true, file, append(l.warnings, found)
 	}
-}
-
-func (l *loader) staysApplied() string {
-	return fmt.Sprintf("; the overlay %q stays as it was last applied", l.Name)
 }
 
 func (l *loader) rank() {

@@ -18,7 +18,6 @@ type Output struct {
 	Dir    string // the project's folder, or the home: absolute, without links
 	Store  string // absolute
 	IsHome bool
-	User   bool
 	// Generated reports whether dotpack wrote the file at a location without links. It must not hold for a
 	// file that was only adopted. It is called concurrently, and may be nil.
 	Generated func(location string) bool
@@ -26,7 +25,7 @@ type Output struct {
 
 // OutputOf returns the output of runs in root.
 func OutputOf(root state.Root, generated func(location string) bool) Output {
-	return Output{Dir: root.Dir, IsHome: root.User, Store: root.Abs(root.Store), User: root.User, Generated: generated}
+	return Output{Dir: root.Dir, IsHome: root.User, Store: root.Abs(root.Store), Generated: generated}
 }
 
 func (o Output) liesIn(dir string) bool { return o.Dir != "" && disk.Within(dir, o.Dir) }
@@ -58,7 +57,8 @@ func newOwnOutput(l *loader) (ownOutput, error) {
 		own.generated = l.in.Places.IsOwned
 	}
 	own.holdsRoot = disk.Within(l.Dir, own.store) || output.liesIn(l.Dir)
-	if copies := filepath.Join(own.store, copiesFolder); own.holdsRoot {
+	copies := filepath.Join(own.store, copiesFolder)
+	if own.holdsRoot {
 		own.copies = copies
 	} else if l.Dir == copies {
 		own.copies = filepath.Join(copies, l.Name)
@@ -85,12 +85,9 @@ func (o ownOutput) isEdited(e *entry) bool {
 	}
 	name := e.name()
 	stem, _, _ := strings.Cut(name, ".")
-	namesHost := func(word string) bool {
-		return slices.ContainsFunc(o.in.HostNames, func(host string) bool { return strings.HasPrefix(host+"-", word+"-") })
-	}
 	// A memory file, such as AGENTS.md or GEMINI.md, may be in any folder.
 	inCapitals := strings.HasSuffix(name, ".md") && stem == strings.ToUpper(stem)
-	if inCapitals && (stem == "AGENTS" || namesHost(strings.ToLower(stem))) {
+	if inCapitals && (stem == "AGENTS" || plugin.HostCalled(strings.ToLower(stem), o.in.HostNames) != "") {
 		return true
 	}
 	if e.parent.name() == rulefile.Folder && filepath.Dir(e.parent.location) == o.store {

@@ -1,6 +1,8 @@
 package overlay
 
 import (
+	"io/fs"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -48,4 +50,15 @@ func (c *candidate) respellPacked() {
 	for _, r := range c.Resources {
 		_ = resource.MapStrings(r, paths.Replace) // a kind with a row has a codec
 	}
+}
+
+// isOwnPack reports whether a folder, with these entries, is a pack inside an overlay that has a manifest. Without a
+// manifest the source may be a collection of packs.
+func (t *tree) isOwnPack(dir *entry, listed []fs.DirEntry) bool {
+	marksPack := func(e fs.DirEntry) bool { return e.Name() == plugin.PackFolder }
+	if dir.parent == nil || !slices.ContainsFunc(listed, marksPack) {
+		return false
+	}
+	_, err := t.fsys.Lstat(filepath.Join(t.root.location, manifestFile))
+	return err == nil
 }

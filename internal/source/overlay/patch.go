@@ -39,7 +39,7 @@ func (l *loader) patchTarget(id schema.ID, items []*item) *item {
 	for _, it := range items {
 		if l.idOf(it) == id {
 			return it
-		} else if found == nil && schema.NewID(it.Kind, it.given) == id {
+		} else if found == nil && it.unprefixedID() == id {
 			found = it
 		}
 	}
@@ -64,7 +64,7 @@ func (l *loader) reportLostPatch(id schema.ID, named []*item) {
 		fix = text.Suggest(string(id), ids, fix)
 	case it.broken != nil || it.onlyProblems:
 		cause, fix = "has a broken source for it", "remove the patch until that is repaired"
-	case matching(l.selection.exclude, id, l.idOf(it), schema.NewID(it.Kind, it.given)) != nil:
+	case matching(l.selection.exclude, id, l.idOf(it), it.unprefixedID()) != nil:
 		cause, fix = "is declared with an exclude for it", "remove the patch, or the pattern in exclude"
 	case it.isExcluded:
 		return

@@ -10,6 +10,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/parallel"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/guard/rulefile"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
@@ -33,7 +34,7 @@ func (p *placer) placePlainFiles() {
 // goesFlat keeps out of the store what has another owner there: skills are installed as
 // resources, and the user's store holds the memory file.
 func (p *placer) goesFlat(e *entry) bool {
-	isMemory := p.root.User && e.path == "AGENTS.md"
+	isMemory := p.root.User && e.path == kind.MemoryFile
 	return e.path != manifestFile && e.path != cueFile && !isMemory && !p.tree.isInSkill(e)
 }
 
@@ -45,7 +46,7 @@ func (p *placer) copyFiles(under string, belongs func(*entry) bool) {
 		if !belongs(e) {
 			continue
 		}
-		want, id := p.plainWant(under, e), schema.NewID(schema.KindFile, e.path)
+		want, id := p.plainWant(under, e), fileID(e.path)
 		isExcluded := matching(p.selection.exclude, want.Resource, id) != nil
 		switch {
 		case p.wouldDeclare(want.Resource.Name()):

@@ -10,7 +10,6 @@ import (
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/claims/script"
 	"github.com/dotpack/dotpack/internal/disk"
-	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 )
 
@@ -69,10 +68,7 @@ func proseOf(r *schema.Resource) []string {
 		}
 	}
 	if r.Kind != schema.KindOverlay {
-		_ = resource.MapStrings(r, func(text string) string { // a kind with a row has a codec
-			texts = append(texts, text)
-			return text
-		})
+		texts = append(texts, stringsIn(r)...)
 	}
 	return texts
 }

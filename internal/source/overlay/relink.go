@@ -171,7 +171,8 @@ func (s *skillLinks) relink(d *document, text string) string {
 		if now == "" {
 			continue
 		}
-		if now = t.Spell(now); strings.HasSuffix(t.Path, "/") {
+		now = t.Spell(now)
+		if strings.HasSuffix(t.Path, "/") {
 			now += "/"
 		}
 		s.record(d.location, Rewrite{Source: text[t.Start:t.End], Installed: now})

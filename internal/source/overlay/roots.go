@@ -8,6 +8,7 @@ import (
 
 	"github.com/dotpack/dotpack/internal/base/markdown"
 	"github.com/dotpack/dotpack/internal/base/shell"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/plugin"
 )
 
@@ -25,7 +26,7 @@ var (
 	commonNames   = []string{"PLUGIN_ROOT", "extensionPath"}
 	dataVariables = []string{"CLAUDE_PLUGIN_DATA", "PLUGIN_DATA", "CODEX_PLUGIN_DATA", "COPILOT_PLUGIN_DATA"}
 	// variableParts has a part of each variable's name, to pass quickly over a text that has none.
-	variableParts = []string{"PLUGIN_", "AGENTS_OVERLAY_DIR", "extensionPath", userConfig}
+	variableParts = []string{"PLUGIN_", kind.OverlayVariable, "extensionPath", userConfig}
 )
 
 const userConfig = "${user_config."

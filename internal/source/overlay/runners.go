@@ -40,13 +40,18 @@ func runs(r *schema.Resource) bool { return kind.Of(r.Kind).Runs }
 
 // commandStrings returns the strings of a resource that runs commands, and none for any other.
 func commandStrings(r *schema.Resource) []string {
-	var all []string
-	if runs(r) {
-		_ = resource.MapStrings(r, func(text string) string { // a kind with a row has a codec
-			all = append(all, text)
-			return text
-		})
+	if !runs(r) {
+		return nil
 	}
+	return stringsIn(r)
+}
+
+// stringsIn returns the strings of a resource that may hold a reference.
+func stringsIn(r *schema.Resource) (all []string) {
+	_ = resource.MapStrings(r, func(text string) string { // a kind with a row has a codec
+		all = append(all, text)
+		return text
+	})
 	return all
 }
 

@@ -131,7 +131,8 @@ func (s *search) visit(dir *entry) []*entry {
 		s.plugins = append(s.plugins, dir.path)
 	}
 	if s.apart.skillFile(dir) != nil {
-		if s.skills = append(s.skills, dir.path); !isRoot {
+		s.skills = append(s.skills, dir.path)
+		if !isRoot {
 			return nil
 		}
 	}

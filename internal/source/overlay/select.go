@@ -28,16 +28,6 @@ type selection struct {
 	exceptGlobs []*pattern
 }
 
-// pattern is a glob over ids.
-type pattern struct {
-	glob  string
-	field []string // where it is declared
-	hosts []string // of an except
-	used  bool
-	// spares are the locked skills, from which it takes no file.
-	spares []*item
-}
-
 func (l *loader) newSelection() *selection {
 	s := &selection{of: l, hosts: l.Hosts, exceptID: map[schema.ID]*pattern{}}
 	for i, glob := range l.declared.Include {
@@ -62,28 +52,6 @@ func (l *loader) newSelection() *selection {
 		}
 	}
 	return s
-}
-
-// matches is [MatchesAnyKind], but a pattern matches what is no resource, such as a plain file or a manifest's
-// guidance, only if it spells out that kind, as "file/tests/**" does.
-func (p *pattern) matches(id schema.ID) bool {
-	if k := id.Kind(); schema.ID(p.glob).Kind() != k && kind.Of(k).Shape == 0 {
-		return false
-	}
-	matched := MatchesAnyKind(p.glob, id)
-	p.used = p.used || matched
-	return matched
-}
-
-// matching returns the patterns that match any of a thing's ids.
-func matching(patterns []*pattern, ids ...schema.ID) []*pattern {
-	var matched []*pattern
-	for _, p := range patterns {
-		if slices.ContainsFunc(ids, p.matches) {
-			matched = append(matched, p)
-		}
-	}
-	return matched
 }
 
 // hostsFor returns the hosts that get a thing, which are none if it is excluded.
@@ -113,18 +81,6 @@ func (s *selection) narrow(hosts []string, ids ...schema.ID) []string {
 	return hosts
 }
 
-// isExact reports whether the pattern has no wildcard.
-func (p *pattern) isExact() bool {
-	for i := 0; i < len(p.glob); i++ {
-		if p.glob[i] == '\\' {
-			i++
-		} else if strings.IndexByte("*?[{", p.glob[i]) >= 0 {
-			return false
-		}
-	}
-	return true
-}
-
 // namesOthersThan reports whether a pattern spells out an id that may be of none of the candidates.
 func (s *selection) namesOthersThan(candidates []*candidate, prefix string) bool {
 	named := map[schema.ID]bool{}
@@ -152,6 +108,10 @@ func (s *selection) mayWantMore(k schema.Kind) bool {
 	})
 }
 
+// unprefixedID returns the item's id without the declaration's prefix, by which a pattern may name it too.
+func (it *item) unprefixedID() schema.ID { return schema.NewID(it.Kind, it.given) }
+
+// idOf returns the id that an item is installed under.
 func (l *loader) idOf(it *item) schema.ID {
 	return schema.NewID(it.Kind, it.prefixed(l.declared.Prefix))
 }
@@ -160,7 +120,7 @@ func (l *loader) idOf(it *item) schema.ID {
 // A pattern may spell a name with or without what was put in front of it.
 func (l *loader) chooses(it *item) bool {
 	s, include := l.selection, l.selection.include
-	ids := []schema.ID{l.idOf(it), schema.NewID(it.Kind, it.given)}
+	ids := []schema.ID{l.idOf(it), it.unprefixedID()}
 	if !it.from.isOptional { // its first name may be that of another, which alone is meant
 		ids = append(ids, it.ID())
 	}

@@ -35,7 +35,8 @@ func (f sharedFile) installed() string { return path.Join(SharedFolder, f.source
 // makeRoom decides whether a shared file brings along what it links to. An index of a whole repository does not:
 // its first links are worth no more than its last, and would crowd out those of other files.
 func (s *skillLinks) makeRoom(d *document, targets []target) {
-	if s.stop = reachable; !d.isShared {
+	s.stop = reachable
+	if !d.isShared {
 		return
 	} else if strings.EqualFold(d.path, "README.md") {
 		s.stop = frontPage

@@ -37,7 +37,8 @@ func (l *loader) readFilesOf(skill *item, patterns []*pattern) ([]pattern, error
 	copies := make([]pattern, len(patterns))
 	var inside []*pattern
 	for i, p := range patterns {
-		if copies[i].glob = p.glob; !p.coversSkill(skill) {
+		copies[i].glob = p.glob
+		if !p.coversSkill(skill) {
 			inside = append(inside, &copies[i])
 		}
 	}

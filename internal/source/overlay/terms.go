@@ -55,7 +55,10 @@ func (l *loader) terms() Terms {
 
 // cueTerms returns those that overlay.cue states.
 func (l *loader) cueTerms() Terms {
-	terms, form := Terms{Broken: l.manifest.formError}, l.manifest.form
+	terms, form := Terms{}, l.manifest.form
+	if l.BrokenFile == cueFile {
+		terms.Broken = l.manifest.fault
+	}
 	if form == nil {
 		return terms
 	}
@@ -65,7 +68,8 @@ func (l *loader) cueTerms() Terms {
 	terms.DeclaresInputs = l.inputs() != nil || form.Inputs != nil
 	missing := map[string]bool{}
 	for _, fault := range form.Faults {
-		if missing[fault.Input.Name()] = fault.Cause == cueval.Missing; fault.Cause != cueval.Missing {
+		missing[fault.Input.Name()] = fault.Cause == cueval.Missing
+		if fault.Cause != cueval.Missing {
 			terms.WrongInputs = errors.Join(terms.WrongInputs, l.explainFault(fault))
 		}
 	}

@@ -3,10 +3,10 @@ package overlay
 import (
 	"iter"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/markdown"
+	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/source/plugin"
 	"github.com/dotpack/dotpack/internal/source/resource"
 )
@@ -28,7 +28,7 @@ func (l *loader) renameTools(names *plugin.ToolNames) {
 	if names.IsEmpty() {
 		return
 	}
-	var searched []string
+	l.warnOfScopedNames(names)
 	for _, it := range l.items {
 		l.fail(resource.RenameTools(it.Resource, names.Rewrite))
 		for i := range it.Hooks {
@@ -38,16 +38,12 @@ func (l *loader) renameTools(names *plugin.ToolNames) {
 					"the matcher of %s has a plugin's name for a tool, which no installed server's tool has", it.ID()))
 			}
 		}
-		if dir := it.from.pluginDir(); it.Hooks != nil && it.runsOwnFiles && !slices.Contains(searched, dir) {
-			searched = append(searched, dir)
-			l.warnOfScopedNames(dir, names)
-		}
 	}
 }
 
 // warnOfScopedNames names the hooks' scripts that may test for a tool by its name in the plugin.
-func (l *loader) warnOfScopedNames(dir string, names *plugin.ToolNames) {
-	for e, data := range l.hookScripts(dir) {
+func (l *loader) warnOfScopedNames(names *plugin.ToolNames) {
+	for e, data := range l.hookScripts() {
 		if names.Mentions(string(data)) {
 			l.warn(inFile(e.location), "use a copy that tests for mcp__SERVER__TOOL",
 				"this script names a tool as %s…, which no hook is given outside a plugin", plugin.ScopedTool)
@@ -55,11 +51,17 @@ func (l *loader) warnOfScopedNames(dir string, names *plugin.ToolNames) {
 	}
 }
 
-// hookScripts yields the files in the usual folders for the scripts of a plugin's hooks.
-func (l *loader) hookScripts(dir string) iter.Seq2[*entry, []byte] {
+// hookScripts yields the files in the usual folders for scripts, of each plugin whose hooks run its files.
+func (l *loader) hookScripts() iter.Seq2[*entry, []byte] {
+	var folders []string
+	for _, it := range l.items {
+		if it.Hooks != nil && it.runsOwnFiles {
+			folders = append(folders, path.Join(it.from.pluginDir(), "hooks"), path.Join(it.from.pluginDir(), "scripts"))
+		}
+	}
 	return func(yield func(*entry, []byte) bool) {
-		for _, folder := range []string{"hooks", "scripts"} {
-			found := l.tree.find(path.Join(dir, folder))
+		for _, folder := range sets.Unique(folders) {
+			found := l.tree.find(folder)
 			if found == nil || !found.dir {
 				continue
 			}

@@ -86,7 +86,7 @@ func newTree(l *loader) (*tree, error) {
 			return nil, err
 		}
 	}
-	if l.InPlace != nil && l.in.Output.User { // dotfiles may lie anywhere, and a home is too large to search
+	if l.InPlace != nil && l.in.Output.IsHome { // dotfiles may lie anywhere, and a home is too large to search
 		t.source = filepath.VolumeName(l.Dir) + string(filepath.Separator)
 		_, err = t.list(t.root)
 		return t, err
@@ -296,3 +296,23 @@ func (t *tree) bytes(e *entry) ([]byte, error) {
 	}
 	return disk.ReadFile(t.fsys, e.location)
 }
+
+// look is [tree.find] for a path that some text only mentions, so it notes nothing as skipped or ignored.
+// isBarred tells what may be there but is never copied, such as an ignored file, from what is not there.
+func (t *tree) look(name string) (e *entry, isBarred bool) {
+	e = t.root
+	if name == "." {
+		return e, false
+	}
+	for segment := range strings.SplitSeq(name, "/") {
+		if e = t.listed(e, segment); e == nil {
+			return nil, false
+		}
+		if t.bars(e) {
+			return nil, true
+		}
+	}
+	return e, false
+}
+
+func (t *tree) bars(e *entry) bool { return e.unusable != nil || t.rule(e) != nil || t.own.isEdited(e) }

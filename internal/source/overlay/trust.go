@@ -22,7 +22,7 @@ func (l *loader) withholdUntrusted() {
 	}
 	trust := l.trustPatterns()
 	l.items = slices.DeleteFunc(l.items, func(it *item) bool {
-		if matching(trust, it.ID(), schema.NewID(it.Kind, it.given)) != nil || !l.Remote {
+		if matching(trust, it.ID(), it.unprefixedID()) != nil || !l.Remote {
 			return false
 		}
 		withheld, isEmpty := l.withhold(it.Resource)

@@ -3,7 +3,6 @@ package overlay
 import (
 	"fmt"
 	"path"
-	"slices"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/digest"
@@ -139,19 +138,6 @@ func (k *keeper) noteScript(location string, data []byte) {
 	}
 }
 
-// noteScriptsOfHooks looks in the usual folders of each plugin whose hooks run its files.
-func (k *keeper) noteScriptsOfHooks() {
-	var searched []string
-	for _, it := range k.items {
-		if dir := it.from.pluginDir(); it.Hooks != nil && it.runsOwnFiles && !slices.Contains(searched, dir) {
-			searched = append(searched, dir)
-			for e, data := range k.hookScripts(dir) {
-				k.noteScript(e.location, data)
-			}
-		}
-	}
-}
-
 func (k *keeper) warnOfUnreached() {
 	for _, key := range k.missing.keys {
 		g := k.missing.byKey[key]
@@ -175,8 +161,10 @@ func (k *keeper) warnOfUnreached() {
 		k.warn(g.first, "exclude what depends on it, or install the plugin with its host's own command",
 			"only a plugin system supplies %s, so it is not filled in for %s", listed(g.texts), listed(g.holders))
 	}
-	if k.noteScriptsOfHooks(); k.scripts.holders != nil {
-		g := k.scripts
+	for e, data := range k.hookScripts() {
+		k.noteScript(e.location, data)
+	}
+	if g := k.scripts; g.holders != nil {
 		k.warnOnChange(g.first, k.fixInSource(`write "name" in place of "plugin:name"`),
 			"scripts are not rewritten, so a model cannot call %s by the name given in %s", listed(g.texts), listed(g.holders))
 	}

@@ -203,7 +203,8 @@ func (l *loader) warnOfOptional(passedOver []*item) {
 		case it.from.isOptional:
 			ids = append(ids, id)
 		default:
-			if plugins = append(plugins, it.from.plugin.Name); first == "" {
+			plugins = append(plugins, it.from.plugin.Name)
+			if first == "" {
 				first = id
 			}
 		}

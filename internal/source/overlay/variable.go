@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/shell"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/plugin"
 	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
@@ -14,8 +15,8 @@ import (
 
 // The names under which published resources refer to the folder that they came in.
 var (
-	overlayVariables = []string{"AGENTS_OVERLAY_DIR"}
-	allVariables     = []string{"AGENTS_OVERLAY_DIR", plugin.RootVariable, "CURSOR_PLUGIN_ROOT", "extensionPath"}
+	overlayVariables = []string{kind.OverlayVariable}
+	allVariables     = []string{kind.OverlayVariable, plugin.RootVariable, "CURSOR_PLUGIN_ROOT", "extensionPath"}
 )
 
 func mentions(text string, names []string) bool {

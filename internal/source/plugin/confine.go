@@ -1,9 +1,12 @@
 package plugin
 
-import "github.com/dotpack/dotpack/schema"
+import (
+	"github.com/dotpack/dotpack/internal/kind"
+	"github.com/dotpack/dotpack/schema"
+)
 
 // RootVariable is how a plugin refers to its own folder.
-const RootVariable = "CLAUDE_PLUGIN_ROOT"
+const RootVariable = kind.PluginVariable
 
 // Confine removes from a plugin's agent the fields that have no effect inside a plugin, and that
 // would take effect once the agent is copied out of it. It returns their keys.

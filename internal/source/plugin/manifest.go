@@ -218,7 +218,8 @@ func (m definition) extensionFiles() {
 	}
 	for _, item := range listed {
 		if part, ok := m.listedPart(schema.KindMemory, item); ok {
-			if part.Name = cmp.Or(name, word); len(listed) > 1 {
+			part.Name = cmp.Or(name, word)
+			if len(listed) > 1 {
 				stem, _ := resource.NameOf(part.Kind, part.Path)
 				part.Name += "-" + resource.SafeName(stem)
 			}

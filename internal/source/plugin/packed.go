@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"io/fs"
 	"path"
-	"slices"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/text"
@@ -56,10 +55,9 @@ func ParseRecord(data []byte) (Record, error) {
 	for name := range r.Files {
 		isSound = isSound && fs.ValidPath(name)
 	}
-	modes := []schema.Bridge{"", schema.BridgeAuto, schema.BridgeRequired, schema.BridgeOff}
 	for _, hook := range r.Hooks {
 		isSound = isSound && hook.Name != "" && resource.SafeName(hook.Name) == hook.Name &&
-			slices.Contains(modes, hook.Bridge)
+			resource.IsBridgeMode(hook.Bridge)
 	}
 	if !isSound {
 		return Record{}, diag.Problem{Message: "is not a list of a pack's files", Mend: "delete the pack, and pack again"}

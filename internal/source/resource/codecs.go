@@ -10,8 +10,7 @@ import (
 	"github.com/dotpack/dotpack/schema"
 )
 
-// codec reads and writes the sources of one kind. Its functions are in the file named after that kind,
-// and in parts.go.
+// codec reads and writes the sources of one kind. Its functions are in the file named after that kind.
 // A kind that only dotpack.cue can declare has no sources, and needs only mapStrings, parts and rebuild.
 type codec struct {
 	parse      parser

@@ -16,6 +16,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/guard/permission"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -225,15 +226,20 @@ func (h *hookReader) command(entry decode.Node) string {
 
 // shellWord quotes word so that only the references to folders expand.
 func shellWord(word string) string {
-	return shell.QuoteExpanding(word, "CLAUDE_PLUGIN_ROOT", "CLAUDE_PROJECT_DIR", "AGENTS_OVERLAY_DIR")
+	return shell.QuoteExpanding(word, kind.PluginVariable, kind.ProjectVariable, kind.OverlayVariable)
 }
 
 func (h *hookReader) bridge(n decode.Node) schema.Bridge {
 	mode := schema.Bridge(h.text(n, "bridge"))
-	if !slices.Contains([]schema.Bridge{"", schema.BridgeAuto, schema.BridgeRequired, schema.BridgeOff}, mode) {
+	if !IsBridgeMode(mode) {
 		h.fail(n.Line, `write "auto", "required" or "off"`, "%q is not a mode of the bridge", mode)
 	}
 	return mode
+}
+
+// IsBridgeMode reports whether a hook may have a mode, which includes none.
+func IsBridgeMode(mode schema.Bridge) bool {
+	return slices.Contains([]schema.Bridge{"", schema.BridgeAuto, schema.BridgeRequired, schema.BridgeOff}, mode)
 }
 
 func (h *hookReader) seconds(n decode.Node) float64 {
@@ -294,4 +300,40 @@ func mapHookStrings(r *schema.Resource, rewrite func(string) string) {
 		hook.Command, hook.Extra = rewrite(hook.Command), mapFields(hook.Extra, rewrite)
 	}
 	mapHostFields(r, rewrite)
+}
+
+func hookParts(r *schema.Resource) Parts {
+	var parts Parts
+	for _, hook := range r.Hooks {
+		fields := withText(handlerFields(hook).With("event", value.String(hook.Event)), "matcher", hook.Matcher)
+		parts.Entries = append(parts.Entries, withHostFields(withText(fields, "description", r.Description), r))
+	}
+	return parts
+}
+
+func rebuildHooks(reader Reader, r *schema.Resource, _ string, parts Parts) error {
+	var hooks []schema.Hook
+	var last *schema.Resource
+	for i, fields := range parts.Entries {
+		if fields.Get("hooks") != nil {
+			return problem(0, "set the hook's own fields, such as command or timeout", "a hook cannot hold further hooks")
+		}
+		// overlay.cue may name an event that is newer than this dotpack, which a file may not.
+		event := pick.Text(fields.Get("event"))
+		isKept := event == r.Hooks[i].Event
+		if isKept {
+			fields = fields.With("event", value.String(knownEvents()[0]))
+		}
+		parsed, err := parseHook(reader, "", value.JSON(value.List{fields}))
+		if err != nil {
+			return err
+		}
+		last = parsed.Resources[0]
+		if isKept {
+			last.Hooks[0].Event = event
+		}
+		hooks = append(hooks, last.Hooks[0])
+	}
+	r.Hooks, r.HostFields, r.Description = hooks, last.HostFields, pick.Text(parts.Entries[0].Get("description"))
+	return nil
 }

@@ -156,3 +156,41 @@ func withText(fields value.Map, key, content string) value.Map {
 func mapPageStrings(r *schema.Resource, rewrite func(string) string) {
 	r.Body, r.Fields = rewrite(r.Body), mapFields(r.Fields, rewrite)
 }
+
+func pageParts(r *schema.Resource) Parts {
+	fields := r.Fields
+	// A spec, a command in a host's own form, and a memory file in place have no frontmatter.
+	for _, field := range [][2]string{{"description", r.Description}, {"model", r.Model}, {"dir", r.Dir}} {
+		if fields.Get(field[0]) == nil {
+			fields = withText(fields, field[0], field[1])
+		}
+	}
+	if fields.Get("tools") == nil && r.Tools != nil {
+		fields = fields.With("tools", ToolList(r.Tools))
+	}
+	return Parts{Entries: []value.Map{withHostFields(fields, r)}, Text: r.Body}
+}
+
+var errTextAsFields = problem(0, "start the text with something else", "its text would be read as frontmatter")
+
+// pageRebuilder returns the rebuild of the kind that parse reads.
+func pageRebuilder(parse parser) rebuilder {
+	return func(reader Reader, r *schema.Resource, file string, parts Parts) error {
+		data, err := EncodePage(parts.Entries[0], parts.Text)
+		if err != nil {
+			return err
+		}
+		parsed, err := parse(reader, file, data)
+		if err != nil {
+			return err
+		}
+		now := parsed.Resources[0]
+		if len(parts.Entries[0]) == 0 && len(now.Fields)+len(now.HostFields) > 0 {
+			return errTextAsFields
+		}
+		r.Description, r.Body, r.Fields, r.HostFields = now.Description, now.Body, now.Fields, now.HostFields
+		r.Tools, r.DisallowedTools, r.Model = now.Tools, now.DisallowedTools, now.Model
+		r.Globs, r.Activation, r.Dir = now.Globs, now.Activation, now.Dir
+		return nil
+	}
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/limit"
+	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/value"
 )
@@ -58,46 +59,16 @@ func mapHostFields(r *schema.Resource, rewrite func(string) string) {
 
 // mapFields returns a copy of fields in which each string, however deep, has passed through rewrite.
 func mapFields(fields value.Map, rewrite func(string) string) value.Map {
-	fields = slices.Clone(fields)
-	for i := range fields {
-		fields[i].Value = mapValue(fields[i].Value, rewrite)
-	}
-	return fields
-}
-
-func mapValue(v value.Value, rewrite func(string) string) value.Value {
-	switch v := v.(type) {
-	case value.String:
-		return value.String(rewrite(string(v)))
-	case value.Map:
-		return mapFields(v, rewrite)
-	case value.List:
-		list := slices.Clone(v)
-		for i := range list {
-			list[i] = mapValue(list[i], rewrite)
-		}
-		return list
-	}
-	return v
+	return pick.ReplaceTexts(fields, func(text string) value.Value { return value.String(rewrite(text)) })
 }
 
 // checkWidth refuses a map with more fields than the limit, since rendering looks each one up among the others.
 func checkWidth(v value.Value, line int) error {
-	if isWide(v) {
+	if pick.Any(v, func(inner value.Value) bool { return len(pick.Map(inner)) > limit.Fields }) {
 		return problem(line, "remove the fields that no host reads",
 			"a map here has more than the limit of %d fields", limit.Fields)
 	}
 	return nil
-}
-
-func isWide(v value.Value) bool {
-	switch v := v.(type) {
-	case value.List:
-		return slices.ContainsFunc(v, isWide)
-	case value.Map:
-		return len(v) > limit.Fields || slices.ContainsFunc(v, func(f value.Field) bool { return isWide(f.Value) })
-	}
-	return false
 }
 
 // scalarText returns the spelling of a scalar. What is absent or null is empty.

@@ -196,3 +196,14 @@ func mapServerStrings(r *schema.Resource, rewrite func(string) string) {
 	}
 	mapHostFields(r, rewrite)
 }
+
+func serverParts(r *schema.Resource) Parts { return Parts{Entries: []value.Map{ServerEntry(r)}} }
+
+func rebuildServer(reader Reader, r *schema.Resource, _ string, parts Parts) error {
+	wrapped := value.Map{{Key: "mcpServers", Value: value.Map{{Key: r.Name, Value: parts.Entries[0]}}}}
+	parsed, err := parseServers(reader, "", value.JSON(wrapped))
+	if err == nil {
+		r.Server, r.HostFields = parsed.Resources[0].Server, parsed.Resources[0].HostFields
+	}
+	return err
+}

@@ -1,9 +1,6 @@
 package resource
 
-import (
-	"github.com/dotpack/dotpack/internal/base/digest"
-	"github.com/dotpack/dotpack/schema"
-)
+import "github.com/dotpack/dotpack/schema"
 
 // RenameTools passes through rename each text of r that may name a tool, but for a hook's matcher, which is a pattern.
 func RenameTools(r *schema.Resource, rename func(string) string) error {
@@ -17,8 +14,7 @@ func RenameTools(r *schema.Resource, rename func(string) string) error {
 	}
 	file := &r.Files[0]
 	if renamed := rename(string(file.Data)); renamed != string(file.Data) {
-		// It is no longer the file on disk, so it must never be streamed from there.
-		file.Data, file.Hash, file.Source = []byte(renamed), digest.Content([]byte(renamed)), ""
+		replaceData(file, []byte(renamed))
 		mapPageStrings(r, rename)
 	}
 	return nil

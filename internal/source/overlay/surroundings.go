@@ -54,25 +54,6 @@ func (s surroundings) look(name string) (e *entry, isBarred bool) {
 	return t.look(name)
 }
 
-// look is [tree.find] for a path that some text only mentions, so it notes nothing as skipped or ignored.
-// isBarred tells what may be there but is never copied, such as an ignored file, from what is not there.
-func (t *tree) look(name string) (e *entry, isBarred bool) {
-	if e = t.root; name == "." {
-		return e, false
-	}
-	for segment := range strings.SplitSeq(name, "/") {
-		if e = t.listed(e, segment); e == nil {
-			return nil, false
-		}
-		if t.bars(e) {
-			return nil, true
-		}
-	}
-	return e, false
-}
-
-func (t *tree) bars(e *entry) bool { return e.unusable != nil || t.rule(e) != nil || t.own.isEdited(e) }
-
 const pluginFile, marketplaceFile = "plugin.json", "marketplace.json"
 
 // manifestIn returns the content of one of a folder's manifests.
