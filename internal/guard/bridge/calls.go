@@ -26,26 +26,7 @@ type call struct {
 
 func (c call) text(argument string) string { return pick.Text(c.arguments.Get(argument)) }
 
-// subjectKey returns the argument that a rule's specifier is about, or "" if the tool has none.
-func (c call) subjectKey() string {
-	switch c.tool {
-	case "Bash":
-		return "command"
-	case "Read", "Write", "Edit":
-		return "file_path"
-	case "NotebookEdit":
-		return "notebook_path"
-	case "Grep", "Glob", "LS":
-		return "path"
-	case "WebFetch":
-		return "url"
-	case "Agent":
-		return "subagent_type"
-	case "Skill":
-		return "skill"
-	}
-	return ""
-}
+func (c call) subjectKey() string { return permission.SubjectKey(c.tool) }
 
 // forRules returns the call as rules see it, under one of its names.
 func (c call) forRules(name string) permission.Call {

@@ -104,7 +104,8 @@ func (r *request) namingTool(rules []string) []string {
 }
 
 // lacksSubject reports whether the call lacks the command or file that every call of its tool has.
+// Monitor may watch something other than a command.
 func (c call) lacksSubject() bool {
 	key := c.subjectKey()
-	return (key == "command" || key == "file_path") && c.text(key) == ""
+	return (key == "command" || key == "file_path") && c.text(key) == "" && c.tool != "Monitor"
 }

@@ -12,7 +12,8 @@ import (
 const (
 	ruleFile = ".agents/bridge/host.json"
 	denials  = `{"version":1,"deny":["Bash(git push *)","Read(./secrets/**)","Edit(./locked/**)",` +
-		`"mcp__my-db__drop","mcp__mail","WebFetch(domain:a.test)"],"agents":{"reader":{"tools":["Read"]}}}`
+		`"mcp__my-db__drop","mcp__mail","WebFetch(domain:a.test)","Agent(deployer)"],` +
+		`"agents":{"reader":{"tools":["Read"]}}}`
 )
 
 func TestOneListOfDenialsHoldsOnEveryHost(t *testing.T) {
@@ -62,6 +63,15 @@ func TestOneListOfDenialsHoldsOnEveryHost(t *testing.T) {
 		{"opencode", "mail_send_all", `{}`, "mcp__mail"},
 		{"cursor", "MCP:drop", `{}`, "mcp__my-db__drop"},
 		{"cursor", "MCP:ping", `{}`, ""},
+		{"claude-code", "PowerShell", `{"command":"git -C . push"}`, "Bash(git push *)"},
+		{"claude-code", "PowerShell", `{"command":"Get-Content secrets/key"}`, "Read(./secrets/**)"},
+		{"claude-code", "PowerShell", `{"command":"git status"}`, ""},
+		{"claude-code", "Monitor", `{}`, ""},
+		{"claude-code", "MultiEdit", `{"file_path":"/P/locked/a"}`, "Edit(./locked/**)"},
+		{"claude-code", "MultiEdit", `{"file_path":"/P/src/a.txt"}`, ""},
+		{"claude-code", "NotebookRead", `{"notebook_path":"secrets/a.ipynb"}`, "Read(./secrets/**)"},
+		{"claude-code", "Task", `{"subagent_type":"deployer"}`, "Agent(deployer)"},
+		{"claude-code", "Task", `{"subagent_type":"reader"}`, ""},
 	} {
 		check(c.host, toolCall(c.host, c.tool, c.arguments), c.rule)
 	}

@@ -87,12 +87,12 @@ func (l listed) read() {
 		l.lacksForm(unknownTool)
 		return
 	}
-	switch about := (request{tool: parsed.Tool}); {
+	switch {
 	case parsed.IsWhole():
 	case parsed.Tool == "Bash":
 		l.command(parsed.Specifier)
 		return
-	case about.isReading() || about.isEditing():
+	case permission.Reads(parsed.Tool) || permission.Edits(parsed.Tool):
 		l.path(parsed.Tool, parsed.Specifier)
 		return
 	case parsed.Tool == "WebFetch":

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net/url"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
@@ -47,13 +46,9 @@ func locate(path string, folders permission.Folders) string {
 	return filepath.ToSlash(command.Locate(folders.Project, path))
 }
 
-func (r request) isReading() bool {
-	return slices.Contains([]string{"Read", "Grep", "Glob", "LS"}, r.tool)
-}
+func (r request) isReading() bool { return permission.Reads(r.tool) }
 
-func (r request) isEditing() bool {
-	return slices.Contains([]string{"Edit", "Write", "MultiEdit", "NotebookEdit"}, r.tool)
-}
+func (r request) isEditing() bool { return permission.Edits(r.tool) }
 
 // from returns a file's path from a folder, which may start with "..".
 func (r request) from(folder string) string {

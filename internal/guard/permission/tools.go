@@ -16,23 +16,49 @@ const (
 	aName
 )
 
-func subjectOf(tool string) subject {
+// toolFacts returns what a tool's rules are about, and the argument of a call that holds it.
+func toolFacts(tool string) (_ subject, argument string) {
 	switch tool {
 	case "Bash", "PowerShell", "Monitor":
-		return aCommand
-	case "Read", "Grep", "Glob", "LS", "NotebookRead":
-		return aReadPath
-	case "Edit", "Write", "MultiEdit", "NotebookEdit":
-		return anEditedPath
+		return aCommand, "command"
+	case "Read":
+		return aReadPath, "file_path"
+	case "Grep", "Glob", "LS":
+		return aReadPath, "path"
+	case "NotebookRead":
+		return aReadPath, "notebook_path"
+	case "Edit", "Write", "MultiEdit":
+		return anEditedPath, "file_path"
+	case "NotebookEdit":
+		return anEditedPath, "notebook_path"
 	case "WebFetch":
-		return aURL
-	case "Agent", "Task", "Skill":
-		return aName
+		return aURL, "url"
+	case "Agent", "Task":
+		return aName, "subagent_type"
+	case "Skill":
+		return aName, "skill"
 	}
-	return noSubject
+	return noSubject, ""
+}
+
+func subjectOf(tool string) subject {
+	s, _ := toolFacts(tool)
+	return s
 }
 
 func (s subject) isPath() bool { return s == aReadPath || s == anEditedPath }
+
+// SubjectKey returns the argument of a tool's calls that a rule's specifier is about, or "" if there is none.
+func SubjectKey(tool string) string {
+	_, argument := toolFacts(tool)
+	return argument
+}
+
+// Reads reports whether a tool reads or searches the path that it is given.
+func Reads(tool string) bool { return subjectOf(tool) == aReadPath }
+
+// Edits reports whether a tool writes the file that it is given.
+func Edits(tool string) bool { return subjectOf(tool) == anEditedPath }
 
 // knownTools returns the names of Claude Code's tools, past ones too. It keeps adding more.
 func knownTools() []string {
