@@ -226,3 +226,13 @@ permissions: deny: ["Bash(git push *)"]`})
 	p.Must(0, "can", "Bash(git -C . push)", "--expect", "deny")
 	p.Must(2, "can", "Bash(git -C . pull)", "--expect", "deny")
 }
+
+// Only the bridge's table says how this host spells a server's tool.
+func TestCanSeesTheBridgeDenyAWholeServer(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, nil)
+	testenv.Write(t, p.Home, tree{".agents/dotpack.cue": hostsField("hermes") + `permissions: deny: ["mcp__mail"]`})
+	p.Must(0, "apply", "--scope", "user")
+	p.Must(0, "can", "mcp__mail__send", "--scope", "user", "--expect", "deny")
+	p.Must(2, "can", "mcp__wiki__find", "--scope", "user", "--expect", "deny")
+}

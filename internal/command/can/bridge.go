@@ -1,6 +1,7 @@
 package can
 
 import (
+	"cmp"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -42,7 +43,7 @@ func (h *hostQuestion) denial(listing *scan.Listing) *native.Rule {
 	rules := listing.Rules()
 	_, tool, isServed := permission.Rule{Tool: h.call.Tool}.Server()
 	// Where a hook's input names no server, only a rule that names the tool holds.
-	needsTool := isServed && !strings.Contains(h.host.ServerTool, "{server}")
+	needsTool := isServed && !strings.Contains(cmp.Or(h.host.Hooks.Bridge.ServerTool, h.host.ServerTool), "{server}")
 	for _, rule := range rules {
 		if !needsTool || strings.HasSuffix(rule.Text, "__"+tool) {
 			texts = append(texts, rule.Text)

@@ -18,7 +18,7 @@ func (r *request) names(c call, wanted []string) []string {
 	if server, tool := r.text("mcp_server"), r.text("mcp_tool"); server != "" && tool != "" {
 		return []string{serverName(server, tool)}
 	}
-	template := cmp.Or(r.table.ServerTool, r.host.ServerTool)
+	template := r.serverTemplate()
 	if _, isBuiltIn := r.host.Hooks.Tools.Canonical(r.text("tool_name")); isBuiltIn || template == "" {
 		return []string{c.tool}
 	}
@@ -30,6 +30,9 @@ func (r *request) names(c call, wanted []string) []string {
 	}
 	return r.servedNames(c.tool, template, wanted)
 }
+
+// serverTemplate returns how the host's input spells a server's tool, such as "mcp_{server}_{tool}".
+func (r *request) serverTemplate() string { return cmp.Or(r.table.ServerTool, r.host.ServerTool) }
 
 // servedNames returns the ways to read a name by a template for a server's tool, and last the name itself.
 func (r *request) servedNames(native, template string, wanted []string) []string {

@@ -95,7 +95,7 @@ func parseDenials(texts []string) (denials permission.Set, broken []permission.R
 // namingTool drops, for a host whose input names no server, the rules about a whole server.
 // They would deny every other server's tools too.
 func (r *request) namingTool(rules []string) []string {
-	prefix, isServerless := strings.CutSuffix(r.host.ServerTool, "{tool}")
+	prefix, isServerless := strings.CutSuffix(r.serverTemplate(), "{tool}")
 	if !isServerless || strings.Contains(prefix, "{server}") {
 		return rules
 	}
