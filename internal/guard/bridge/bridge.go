@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -26,7 +27,9 @@ type Process struct {
 
 func (p Process) getenv(name string) string {
 	for _, pair := range slices.Backward(p.Env) {
-		if text, found := strings.CutPrefix(pair, name+"="); found {
+		key, text, _ := strings.Cut(pair, "=")
+		// On Windows a name has no case, and Git Bash passes ProgramFiles on in capitals.
+		if key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
 			return text
 		}
 	}

@@ -1,6 +1,8 @@
 package bridge_test
 
 import (
+	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -123,3 +125,13 @@ func TestPersonalAndUserRules(t *testing.T) {
 }
 
 func refuses(answer string) bool { return strings.Contains(answer, `"permissionDecision":"deny"`) }
+
+func TestTheCaseOfAVariableCountsButOnWindows(t *testing.T) {
+	s := newSite(t, nil)
+	testenv.Write(t, s.home, testenv.Tree{"store/bridge/host.json": denials})
+	s.env = append(s.env, "Agents_Home="+filepath.Join(s.home, "store"))
+	spec := line.Spec{Host: "codex", Event: pre, Rules: "$AGENTS_HOME/bridge/host.json", User: true}
+	if got := s.run(spec, shellCall("codex", "git push")); refuses(got) != (runtime.GOOS == "windows") {
+		t.Errorf("got %s", got)
+	}
+}
