@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/kind"
@@ -152,7 +153,7 @@ func (d *draft) move(e *edit) error {
 		return d.refuseRule(e, r)
 	case r == nil && (e.want == nil || e.added):
 		return refusal("it has no source any more",
-			"keep it with `dotpack forget "+string(e.claim.Resource)+"`, or declare it again")
+			"keep it with `dotpack forget "+shell.Word(string(e.claim.Resource))+"`, or declare it again")
 	case e.want == nil && !e.added, e.want != nil && claims.Hash(e.want) != claims.RenderedHash(e.claim):
 		return refusal("its source has changed too",
 			"make the edit in "+d.sourceName(e, r)+" yourself, then run `dotpack apply --force`")

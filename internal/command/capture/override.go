@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/internal/source/resource"
@@ -19,7 +20,7 @@ func (d *draft) explainOverride(e *edit, o *overlay.Overlay) error {
 	id := e.claim.Resource
 	problem := diag.Problem{Message: fmt.Sprintf("it comes from the git source of the overlay %q", o.Name)}
 	if e.claim.Plain || id.Kind() == schema.KindOverlay {
-		problem.Mend = "keep the edit with `dotpack forget " + string(id) + "`, " +
+		problem.Mend = "keep the edit with `dotpack forget " + shell.Word(string(id)) + "`, " +
 			"or point the overlay's source at a fork that has it"
 		return problem
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/markdown"
 	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/frontmatter"
 	"github.com/dotpack/dotpack/internal/kind"
@@ -201,7 +202,7 @@ func (d *draft) spec(r *schema.Resource, before, after string, fields func(value
 		if !isIntact {
 			return nil, diag.Problem{
 				Message: "the edit touches the fragments that follow the agent's own prompt",
-				Mend: "`dotpack agent show " + r.Name + "` says where each comes from; " +
+				Mend: "`dotpack agent show " + shell.Word(r.Name) + "` says where each comes from; " +
 					"edit it there, then run `dotpack apply --force`",
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/host/readback"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -68,5 +69,5 @@ func (c *captureRun) read(e *edit, want *state.Want) (before, after *schema.Reso
 
 func keepFix(e *edit) string {
 	return "make the change in the source and run `dotpack apply --force`, " +
-		"or keep this copy with `dotpack forget " + e.copy + "`"
+		"or keep this copy with `dotpack forget " + shell.Word(e.copy) + "`"
 }

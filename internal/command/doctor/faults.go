@@ -32,7 +32,8 @@ func (e *exam) reportInvalid(l *loaded, faults []scan.Fault) {
 		severity = Warning
 	}
 	if l.Resource != "" {
-		fixes = append(fixes, "dotpack manages it, so see `dotpack why "+shell.Word(string(l.Resource))+"`")
+		why := "dotpack why" + scopeFlag(l.root.w) + " " + shell.Word(string(l.Resource))
+		fixes = append(fixes, "dotpack manages it, so see `"+why+"`")
 	}
 	e.report(severity, checkRejected, l.at(), strings.Join(fixes, "; "),
 		"%s %s %s, so %s %s", l.Kind, l.Name, strings.Join(causes, " and "), e.Name, result)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/plan"
@@ -131,7 +132,7 @@ func FixFor(change plan.Change) string {
 	const apply = "run `dotpack apply`"
 	switch {
 	case change.Cause == plan.Missing && change.Action == plan.Create:
-		return apply + " to restore it, or `dotpack forget " + string(change.Resource) + "` to do without it"
+		return apply + " to restore it, or `dotpack forget " + shell.Word(string(change.Resource)) + "` to do without it"
 	case change.Cause == plan.NoLongerDeclared && change.Action == plan.Delete:
 		return apply + " to remove it, or declare it again"
 	case change.Cause == plan.MergeConflict:

@@ -228,7 +228,11 @@ func (c *conversion) rulesyncRest(root, configAt string, config value.Map) {
 		if !strings.Contains(address, ":") {
 			address = "github:" + address
 		}
-		c.leave(configAt, "declare it with `dotpack add "+address+"`", "the source %s is not fetched", address)
+		fix := "check that entry"
+		if command, ok := AddCommand(address); ok {
+			fix = "declare it with `" + command + "`"
+		}
+		c.leave(configAt, fix, "the source %s is not fetched", address)
 	}
 	roots := slices.Concat(texts(config.Get("outputRoots")), texts(config.Get("baseDirs")))
 	for _, dir := range sets.Without(roots, []string{".", "./"}) {
