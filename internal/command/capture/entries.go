@@ -19,13 +19,13 @@ type entryEdit struct {
 }
 
 func (e *entryEdit) agrees(other *entryEdit) bool {
-	return e != nil && other != nil && e.location == other.location && same(e.After, other.After)
+	return e != nil && other != nil && e.location == other.location && value.Equal(e.After, other.After)
 }
 
 // editEntry notes in the trial what becomes of a resource's entry.
 // section is its field in dotpack.cue, if it is there.
 func (d *draft) editEntry(r *schema.Resource, section string, before, after value.Map) {
-	if !same(before, after) {
+	if !value.Equal(before, after) {
 		change := declaration.Edit{Section: section, Name: r.Name, Before: before, After: after}
 		d.trial.entry = &entryEdit{Edit: change, resource: r.ID(), location: r.Source.File}
 	}

@@ -106,7 +106,7 @@ func callsBridge(r *schema.Resource) bool {
 // sameHooks reports whether a desired element means what an edited one does, in every field.
 func (c *captureRun) sameHooks(e *edit, want *state.Want) bool {
 	before, after, err := c.read(e, want)
-	equal := func(a, b value.Map) bool { return same(a, b) }
+	equal := func(a, b value.Map) bool { return value.Equal(a, b) }
 	return err == nil && slices.EqualFunc(hookFields(before), hookFields(after), equal)
 }
 
@@ -208,12 +208,12 @@ func eachHandler(v value.Value, inherited value.Map, replace func(handler, inher
 // hoistMatcher moves to a group the matcher that an edit gave all of its handlers.
 func hoistMatcher(before, group value.Map) value.Map {
 	handlers, _ := group.Get("hooks").(value.List)
-	if len(handlers) == 0 || same(before, group) || pick.Map(handlers[0]).Get("event") != nil {
+	if len(handlers) == 0 || value.Equal(before, group) || pick.Map(handlers[0]).Get("event") != nil {
 		return group
 	}
 	matcher, bare := pick.Map(handlers[0]).Get("matcher"), value.List{}
 	for _, handler := range handlers {
-		if matcher == nil || !same(pick.Map(handler).Get("matcher"), matcher) {
+		if matcher == nil || !value.Equal(pick.Map(handler).Get("matcher"), matcher) {
 			return group
 		}
 		bare = append(bare, pick.Map(handler).Without("matcher"))
@@ -236,7 +236,7 @@ func withoutDefaults(hook, handler, inherited value.Map) value.Map {
 		hook = hook.With("matcher", value.String("*"))
 	}
 	for _, field := range inherited {
-		if handler.Get(field.Key) == nil && (field.Key == "event" || same(hook.Get(field.Key), field.Value)) {
+		if handler.Get(field.Key) == nil && (field.Key == "event" || value.Equal(hook.Get(field.Key), field.Value)) {
 			hook = hook.Without(field.Key)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/plan"
@@ -35,8 +36,7 @@ func IDs(w *workspace.Workspace) ([]string, error) {
 	for _, claim := range ledger.Claims() {
 		ids = append(ids, string(claim.Resource))
 	}
-	slices.Sort(ids)
-	return slices.Compact(ids), nil
+	return sets.Union(ids), nil
 }
 
 // rewriteLedger returns the writes of the records that change. change is as for [claims.EditRecord].

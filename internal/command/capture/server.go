@@ -36,7 +36,7 @@ func (c *captureRun) readServer(e *edit, want *state.Want) (before, after *schem
 // sameServer reports whether a desired entry means what an edited one does, in every field of ours.
 func (c *captureRun) sameServer(e *edit, want *state.Want) (bool, error) {
 	before, after, err := c.readServer(e, want)
-	return err == nil && same(resource.ServerEntry(before), resource.ServerEntry(after)), err
+	return err == nil && value.Equal(resource.ServerEntry(before), resource.ServerEntry(after)), err
 }
 
 // serverHasGrown reports whether someone added arguments, variables or headers to a server whose source is unchanged.
@@ -95,13 +95,13 @@ func (d *draft) server(e *edit, r *schema.Resource) error {
 func isRespelled(rendered, source value.Map, host string) bool {
 	return slices.ContainsFunc(kind.LimitKeys, func(key string) bool {
 		v := rendered.Get(key)
-		return v != nil && !same(v, source.Get(key)) && pick.Map(source.Get(host)).Get(key) == nil
+		return v != nil && !value.Equal(v, source.Get(key)) && pick.Map(source.Get(host)).Get(key) == nil
 	})
 }
 
 // carryLimits makes in source the change of a server's limits, and then spells them as a declaration does.
 func carryLimits(before, after kind.ServerLimits, source value.Map) value.Map {
-	if same(before.Fields(), after.Fields()) {
+	if value.Equal(before.Fields(), after.Fields()) {
 		return source
 	}
 	l := kind.LimitsOf(source)

@@ -19,8 +19,8 @@ func (d *draft) setting(e *edit, r *schema.Resource) error {
 		return refusal(key.String()+" holds a literal secret",
 			"give it to the host in an environment variable, and undo the edit with `dotpack apply --force`")
 	}
-	if parts := d.hostOf(e.claim).Settings.Split(withAt(nil, key, e.value)); len(parts) != 1 ||
-		parts[0].Form != e.claim.Form || len(parts[0].Key) != len(key) {
+	parts := d.hostOf(e.claim).Settings.Split(pick.WithAt(nil, key, e.value))
+	if len(parts) != 1 || parts[0].Form != e.claim.Form || len(parts[0].Key) != len(key) {
 		return refusal(key.String()+" has become "+value.Describe(e.value)+" with parts that may be yours",
 			"make the change in "+d.sourceName(e, r)+", then run `dotpack apply --force`")
 	}
@@ -28,18 +28,11 @@ func (d *draft) setting(e *edit, r *schema.Resource) error {
 	if d.trial.entry != nil {
 		settings = d.trial.entry.After
 	}
-	d.editEntry(r, kind.Of(r.Kind).Field, r.Settings, withAt(settings, key, e.value))
+	d.editEntry(r, kind.Of(r.Kind).Field, r.Settings, pick.WithAt(settings, key, e.value))
 	if d.trial.entry != nil {
 		d.trial.entry.Name = path.Base(r.Name) // the host
 	}
 	return nil
-}
-
-func withAt(fields value.Map, key value.Path, v value.Value) value.Map {
-	if len(key) > 1 {
-		v = withAt(pick.Map(fields.Get(key[0])), key[1:], v)
-	}
-	return fields.With(key[0], v)
 }
 
 // refuseRule is the answer to an edit of a permission rule. A host's form of a rule does not say what it should be

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -37,9 +38,7 @@ func newShortlist(count int, item func(i int) value.Value) *shortlist {
 
 func wordsIn(v value.Value) []string {
 	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	words := strings.FieldsFunc(string(value.JSON(v)), isSeparator)
-	slices.Sort(words)
-	return slices.Compact(words)
+	return sets.Union(strings.FieldsFunc(string(value.JSON(v)), isSeparator))
 }
 
 // near returns the indexes of the candidates that are not taken.

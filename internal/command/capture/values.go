@@ -11,7 +11,7 @@ import (
 
 // carry makes in source the change that turned before into after. A nil value is absent.
 func carry(before, after, source value.Value) value.Value {
-	if same(before, after) {
+	if value.Equal(before, after) {
 		return source
 	}
 	if fields, ok := source.(value.Map); ok && isMapOrAbsent(before) && isMapOrAbsent(after) {
@@ -26,7 +26,7 @@ func carry(before, after, source value.Value) value.Value {
 		return value.String(carryText(string(old), string(now), string(written)))
 	}
 	base, edited, written := asLines(before), asLines(after), asLines(source)
-	if base != "" && edited != "" && written != "" && !same(before, source) {
+	if base != "" && edited != "" && written != "" && !value.Equal(before, source) {
 		return value.Strings(strings.Split(strings.TrimSuffix(carryText(base, edited, written), "\n"), "\n")...)
 	}
 	return after
@@ -55,7 +55,7 @@ func carryFields(before, after, source value.Map, host string, carryField fieldC
 		}
 	}
 	for _, key := range changedKeys(ownBefore, ownAfter) {
-		if old := ownBefore.Get(key); old != nil && own.Get(key) == nil && same(source.Get(key), old) {
+		if old := ownBefore.Get(key); old != nil && own.Get(key) == nil && value.Equal(source.Get(key), old) {
 			source = carryPlain(key, ownBefore, ownAfter, source)
 		} else {
 			own = carryPlain(key, ownBefore, ownAfter, own)
@@ -87,15 +87,11 @@ func spelledIn(source value.Map, key string) string {
 func changedKeys(before, after value.Map) []string {
 	var keys []string
 	for _, field := range slices.Concat(after, before) {
-		if !same(before.Get(field.Key), after.Get(field.Key)) && !slices.Contains(keys, field.Key) {
+		if !value.Equal(before.Get(field.Key), after.Get(field.Key)) && !slices.Contains(keys, field.Key) {
 			keys = append(keys, field.Key)
 		}
 	}
 	return keys
-}
-
-func same(a, b value.Value) bool {
-	return a == nil && b == nil || a != nil && b != nil && value.Equal(a, b)
 }
 
 func set(m value.Map, key string, v value.Value) value.Map {

@@ -88,8 +88,8 @@ func (d *Diff) compareResource(p pair, shown sourceSet) error {
 	oldHosts, newHosts := p.hosts()
 	r := Resource{
 		Action: actionOf(p.old.isPresent(), p.now.isPresent()), ID: p.id, Overlay: p.now.overlay, Changed: []string{},
-		Gained: append([]string{}, sets.Without(newHosts, oldHosts)...),
-		Lost:   append([]string{}, sets.Without(oldHosts, newHosts)...),
+		Gained: sets.Without(newHosts, oldHosts),
+		Lost:   sets.Without(oldHosts, newHosts),
 	}
 	if r.Action == plan.Delete {
 		r.Overlay = p.old.overlay

@@ -57,7 +57,7 @@ func (e *exam) run() []Item {
 			found = append(found, e.review(listing)...)
 		}
 		if info.Kind == schema.KindServer {
-			all = append(all, e.servers(info.Kind, found)...)
+			all = append(all, e.servers(found)...)
 		} else {
 			all = append(all, e.distinct(info.Kind, switchedOn(found))...)
 		}
@@ -106,8 +106,8 @@ func (e *exam) review(listing *scan.Listing) []*loaded {
 
 func (e *exam) describe(item *scan.Item) *loaded {
 	s, hash := e.stateOf(item.Place.Root), ""
-	if item.Form == state.FormElement && item.Groups == nil {
-		hash = digest.Value(item.Value)
+	if item.Groups == nil {
+		hash = item.ElementHash()
 	}
 	return &loaded{
 		Item: Item{
@@ -135,6 +135,14 @@ func (e *exam) stateOf(root state.Root) *rootState {
 		return e.roots[len(e.roots)-1]
 	}
 	return e.roots[0]
+}
+
+// top returns the root of the project's repository, or "".
+func (e *exam) top() string {
+	if e.w.Repo == nil {
+		return ""
+	}
+	return e.w.Repo.Root()
 }
 
 // display returns a path under a root as the user would name it.

@@ -11,11 +11,11 @@ import (
 )
 
 // servers returns the MCP servers that the host will start, and reports what they lack on this machine.
-func (e *exam) servers(k schema.Kind, found []*loaded) []*loaded {
-	if e.Checks.Reading[k].Merges {
+func (e *exam) servers(found []*loaded) []*loaded {
+	if e.Checks.Reading[schema.KindServer].Merges {
 		found = e.merged(found)
 	}
-	found = slices.DeleteFunc(e.distinct(k, switchedOn(found)), func(l *loaded) bool {
+	found = slices.DeleteFunc(e.distinct(schema.KindServer, switchedOn(found)), func(l *loaded) bool {
 		return scan.SwitchesItselfOff(e.In(l.Scope), l.entry)
 	})
 	for _, l := range found {

@@ -11,11 +11,7 @@ import (
 
 // trust marks what waits for the user's consent. Where a host's record is not known, it notes the step.
 func (e *exam) trust(found []*loaded) {
-	top := ""
-	if e.w.Repo != nil {
-		top = e.w.Repo.Root()
-	}
-	consents, faults, hasHome := scan.Consents(e.files, e.Host, top, e.w.Getenv)
+	consents, faults, hasHome := scan.Consents(e.files, e.Host, e.top(), e.w.Getenv)
 	e.reportFiles(scan.Place{}, faults...)
 	for _, consent := range consents {
 		e.approve(consent, found)

@@ -17,17 +17,18 @@ func (e *exam) reportUndone() {
 	if len(denials) == 0 {
 		return
 	}
-	listings, top := scan.Kind(e.files, e.Host, schema.KindPermission), ""
-	if e.w.Repo != nil {
-		top = e.w.Repo.Root()
-	}
-	judge := scan.Judge(e.files, e.Host, listings, permission.Folders{Project: e.w.Root.Dir, Home: e.w.Home}, top)
+	listings := scan.Kind(e.files, e.Host, schema.KindPermission)
+	folders := permission.Folders{Project: e.w.Root.Dir, Home: e.w.Home}
+	judge := scan.Judge(e.files, e.Host, listings, folders, e.top())
 	bridged := e.bridgedDenials(listings)
 	// A rule that is narrower than a denial undoes a part of it, so what it covers is tried too.
 	var samples []permission.Call
 	for _, item := range scan.Loaded(e.files, e.Host, schema.KindPermission) {
-		for i := 0; item.Rule.Decision != permission.Deny && i < len(item.Rule.Canonical); i++ {
-			samples = append(samples, native.Sample(item.Rule.Canonical[i]))
+		if item.Rule.Decision == permission.Deny {
+			continue
+		}
+		for _, rule := range item.Rule.Canonical {
+			samples = append(samples, native.Sample(rule))
 		}
 	}
 	for _, denial := range denials {
@@ -36,7 +37,7 @@ func (e *exam) reportUndone() {
 	set, _ := permission.ParseSet(denials, nil, nil) // the declaration has been checked
 	reported := map[diag.Position]bool{}
 	for _, call := range samples {
-		decision, denial := set.Decide(call, permission.Folders{Project: e.w.Root.Dir, Home: e.w.Home})
+		decision, denial := set.Decide(call, folders)
 		if decision != permission.Deny {
 			continue
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/git/fetch"
+	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
 )
@@ -121,7 +122,7 @@ func scriptsFirst(edits []pipeline.Edit, o *pipeline.Outcome) ([]pipeline.Edit, 
 // isScript also counts a file that a hook or server may load, whatever its name. An entry's command is no file.
 func isScript(edit pipeline.Edit, change plan.Change) bool {
 	owner := change.Resource.Kind()
-	isSkillFile := owner == schema.KindSkill && path.Base(edit.Path) != "SKILL.md" // which has commands of its own
+	isSkillFile := owner == schema.KindSkill && path.Base(edit.Path) != resource.SkillFile // that has its own commands
 	isLoaded := len(change.Runs) > 0 && (owner == schema.KindFile || isSkillFile)
 	return isLoaded || script.IsProgram(edit.Path, edit.Before) || script.IsProgram(edit.Path, edit.After)
 }

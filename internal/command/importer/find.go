@@ -9,7 +9,6 @@ import (
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/base/limit"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/claims"
@@ -43,7 +42,7 @@ type found struct {
 }
 
 func newFound(a *area, item *scan.Item) *found {
-	f := &found{area: a, location: item.Location, hash: hashOf(item), readers: slices.Clone(a.readers)}
+	f := &found{area: a, location: item.Location, hash: item.ElementHash(), readers: slices.Clone(a.readers)}
 	f.Copy = readback.Copy{Kind: item.Kind, Name: item.Name, Form: item.Form, Path: item.Path, Key: item.Key}
 	if item.Form != state.FormFile {
 		f.Value = item.Value
@@ -51,13 +50,6 @@ func newFound(a *area, item *scan.Item) *found {
 		f.Name = path.Base(item.Name)
 	}
 	return f
-}
-
-func hashOf(item *scan.Item) string {
-	if item.Form != state.FormElement {
-		return ""
-	}
-	return digest.Value(item.Value)
 }
 
 func (f *found) id() schema.ID { return f.Resource.ID() }

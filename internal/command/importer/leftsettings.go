@@ -72,7 +72,7 @@ func (s *survey) unmanaged(host *adapters.Host, k schema.Kind) []*scan.Item {
 	}
 	owners := claims.IndexDesired(s.after.Resolved.Wants)
 	return slices.DeleteFunc(items, func(item *scan.Item) bool {
-		claim := state.Claim{Path: item.Path, Form: item.Form, Key: item.Key, Hash: hashOf(item)}
+		claim := state.Claim{Path: item.Path, Form: item.Form, Key: item.Key, Hash: item.ElementHash()}
 		return item.Owner(owners, item.Path) != nil || s.before.isUnmanaged(&claim)
 	})
 }

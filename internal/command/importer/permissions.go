@@ -9,7 +9,6 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
-	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/guard/permission"
 	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/internal/source/audit"
@@ -37,10 +36,6 @@ type foundRule struct {
 	rule
 	host string
 	item *scan.Item
-}
-
-func (r foundRule) address() claims.Address {
-	return claims.At(r.item.Path, r.item.Key, hashOf(r.item))
 }
 
 // rulesEntry returns the declaration's own permissions. If it has none, they are empty and have no id.
@@ -115,7 +110,7 @@ func (j *job) takeRules(host *adapters.Host, items []*scan.Item) {
 
 // ownsRule reports whether dotpack manages a rule already, or is told to leave it alone.
 func (j *job) ownsRule(item *scan.Item) bool {
-	claim := state.Claim{Resource: rulesID(), Path: item.Path, Form: item.Form, Key: item.Key, Hash: hashOf(item)}
+	claim := state.Claim{Resource: rulesID(), Path: item.Path, Form: item.Form, Key: item.Key, Hash: item.ElementHash()}
 	return item.Owner(j.before.recorded, item.Path) != nil || j.before.isUnmanaged(&claim)
 }
 
@@ -212,7 +207,7 @@ func (t *trial) describeRules(result *Result) {
 	}
 	kept := map[string]int{}
 	for _, found := range t.rules {
-		if t.adopted[found.address()] {
+		if t.adopted[found.item.Address()] {
 			described.Paths = sets.Union(described.Paths, []string{found.item.Path})
 		} else if t.options.Permissions {
 			kept[found.item.Path]++

@@ -109,7 +109,7 @@ func (j *job) spelledAlike(all []foundRule, hosts []string) []foundRule {
 		wants, _ := j.renderRules(host, own)
 		written := claims.IndexDesired(wants)
 		for _, r := range own {
-			if written.Resource(r.address()) != "" {
+			if written.Resource(r.item.Address()) != "" {
 				alike, holders[r.rule] = append(alike, r), sets.Union(holders[r.rule], []string{host})
 			}
 		}

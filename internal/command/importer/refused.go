@@ -59,7 +59,7 @@ func faultsByAddress(listing *scan.Listing) map[claims.Address][]scan.Fault {
 	faults := map[claims.Address][]scan.Fault{}
 	for _, item := range listing.Items {
 		if !item.Loads() {
-			faults[claims.At(item.Path, item.Key, hashOf(item))] = item.Refused
+			faults[item.Address()] = item.Refused
 			for _, part := range hookgroup.Split(item.Value) {
 				faults[claims.At(item.Path, item.Key, digest.Value(part))] = item.Refused
 			}

@@ -52,7 +52,7 @@ func (s *Index) declaration() Declaration {
 	for _, l := range layers {
 		d.Unmanaged, d.Disable = append(d.Unmanaged, l.Config.Unmanaged...), append(d.Disable, l.Config.Disable...)
 		for glob, hosts := range l.Config.Accept {
-			d.Accept[glob] = orEmpty(sets.Union(d.Accept[glob], hosts))
+			d.Accept[glob] = sets.Union(d.Accept[glob], hosts)
 		}
 		for _, declared := range l.Config.Overlays {
 			key := s.overlayKey(declared.Name, l.Personal)

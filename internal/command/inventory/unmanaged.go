@@ -112,11 +112,8 @@ func (u *unclaimed) addItem(host *adapters.Host, item *scan.Item) {
 		u.add(host, found, "")
 		u.tokens[host.Name] += u.tokensOf(host, item)
 	case item.Kind == schema.KindServer && item.Fields() != nil:
-		hash := ""
-		if item.Form == state.FormElement {
-			hash = digest.Value(item.Value)
-		}
-		if found.Launch = launchIn(host.In(u.w.Scope), item.Fields()); u.owners[claims.At(file, item.Key, hash)] == nil {
+		if hash := item.ElementHash(); u.owners[claims.At(file, item.Key, hash)] == nil {
+			found.Launch = launchIn(host.In(u.w.Scope), item.Fields())
 			u.add(host, found, hash)
 		}
 	case item.Form != state.FormFile && u.owners[claims.At(file, item.Place.Key, "")] == nil:

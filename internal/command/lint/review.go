@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
+	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/schema"
@@ -117,9 +119,7 @@ func (r *review) about(resource *schema.Resource, file, written, fix, format str
 	if file == resource.Source.File {
 		at.Line = resource.Source.Line
 	}
-	if before, _, found := strings.Cut(r.read(file), written); found {
-		at.Line = strings.Count(before, "\n") + 1
-	}
+	at.Line = cmp.Or(scan.LineOf([]byte(r.read(file)), written), at.Line)
 	return diag.Problem{Position: at, Resource: string(resource.ID()), Message: fmt.Sprintf(format, args...), Mend: fix}
 }
 

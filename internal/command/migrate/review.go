@@ -78,10 +78,7 @@ func (c *conversion) mayBeInMemory(k schema.Kind) bool {
 // memoryTexts returns the files that hosts always load, each with the texts of converted resources that it holds,
 // whole or edited.
 func (c *conversion) memoryTexts(view *workspace.View, resolved *resolve.Resolved) map[string][]string {
-	byDir, scope := map[string][]string{}, schema.ScopeProject
-	if c.w.Root.User {
-		scope = schema.ScopeUser
-	}
+	byDir := map[string][]string{}
 	for _, r := range resolved.Layers[0].Resources {
 		if body := strings.TrimSpace(r.Body); c.isConverted(r.ID()) && body != "" && c.mayBeInMemory(r.Kind) {
 			for _, dir := range sets.Union([]string{r.Dir, ""}) { // some hosts get all texts in one file
@@ -93,7 +90,7 @@ func (c *conversion) memoryTexts(view *workspace.View, resolved *resolve.Resolve
 	for _, name := range c.allHosts() {
 		host, _ := c.w.Registry.Host(name)
 		// A setting or an import may bring in further files.
-		places = append(places, host.AlwaysOn(scope, c.w.Root, view, view.IsPresent)...)
+		places = append(places, host.AlwaysOn(c.w.Scope, c.w.Root, view, view.IsPresent)...)
 	}
 	found := map[string][]string{}
 	for dir, bodies := range byDir {

@@ -56,7 +56,7 @@ func (t *trial) writingNeedsReading() bool {
 func (t *trial) matches(r Rule) bool {
 	isShell := t.isWide && r.Tool == "Bash" && subjectOf(t.Tool) == aCommand
 	// On Claude Code itself, a bare Edit does not stop Write.
-	isCovered := r.names(t.Tool, t.Lenient) || t.isWide && r.covers(t.Tool, t.Lenient)
+	isCovered := r.names(t.Tool, false) || t.isWide && r.covers(t.Tool, false)
 	if !isShell && !isCovered || r.IsException() {
 		return false
 	}

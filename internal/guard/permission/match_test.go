@@ -90,7 +90,7 @@ func TestMatches(t *testing.T) {
 		"Agent(Explore)":           {"Agent Explore", "Task Explore", "!Agent Plan"},
 	}, func(r permission.Rule, c permission.Call) bool { return r.Matches(c, f) })
 
-	if !rule(t, "mcp__my-db").Matches(permission.Call{Tool: "mcp__my_db__a", Lenient: true}, f) {
+	if !rule(t, "mcp__my-db").Concerns("mcp__my_db__a") {
 		t.Error("a respelled server is missed")
 	}
 	for model, want := range map[string]bool{"opus": true, "haiku": false} {

@@ -34,7 +34,6 @@ type Call struct {
 	Tool    string
 	Subject string    // what a specifier is compared with: the command, path, URL or subagent
 	Input   value.Map // its arguments, for a rule such as Agent(model:opus); may be nil
-	Lenient bool      // the host respells the names of servers and their tools, so "-" and "." equal "_"
 }
 
 // Folders are the absolute locations that paths in rules and calls start from.

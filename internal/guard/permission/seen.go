@@ -66,7 +66,7 @@ func listed(script *command.Script) []string {
 // denial: the rule is about its own tool alone, so Edit(*.ts) selects no Write, and it sees past no wrapper but xargs.
 func (r Rule) Selects(call Call, folders Folders) bool {
 	_, _, isServer := r.Server()
-	if !r.names(call.Tool, call.Lenient) || !isServer && strings.Contains(r.Tool, "*") {
+	if !r.names(call.Tool, false) || !isServer && strings.Contains(r.Tool, "*") {
 		return false
 	}
 	t := newTrial(call, folders)

@@ -72,6 +72,7 @@ func knownTools() []string {
 }
 
 // names reports whether the rule's tool is the given one, by name, glob or server.
+// With isLenient, "-" and "." equal "_" in the name of a server or its tool, since some hosts respell those.
 func (r Rule) names(tool string, isLenient bool) bool {
 	pattern := r.Tool
 	if pattern == tool || (pattern == "Task" || pattern == "Agent") && (tool == "Task" || tool == "Agent") {

@@ -55,20 +55,10 @@ func (t *Translator) nativeRules(c Copy) ([]*native.Rule, error) {
 	case path.Base(path.Dir(c.Path)) == rulefile.Folder:
 		return native.ReadDenials(c.Key, pick.Texts(c.Value)), nil
 	}
-	nested := c.Value
-	if c.Form == state.FormElement {
-		nested = value.List{nested}
-	}
-	for _, key := range slices.Backward(c.Key) {
-		nested = value.Map{{Key: key, Value: nested}}
-	}
-	document := pick.Map(nested)
+	document := documentOf(c)
 	if at := slices.Index(table.ProfilePaths, "{profile}"); at >= 0 && at < len(c.Key) {
-		var chosen value.Value = value.String(c.Key[at])
-		for _, key := range slices.Backward(table.ProfileKey) {
-			chosen = value.Map{{Key: key, Value: chosen}}
-		}
-		return native.ReadProfile(t.host, native.Documents{{Fields: slices.Concat(document, pick.Map(chosen))}}), nil
+		chosen := pick.WithAt(nil, table.ProfileKey, value.String(c.Key[at]))
+		return native.ReadProfile(t.host, native.Documents{{Fields: slices.Concat(document, chosen)}}), nil
 	}
 	return native.ReadDocument(t.host, document, t.host.Locations[c.Kind].Key)
 }

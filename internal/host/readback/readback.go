@@ -9,6 +9,7 @@ import (
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
@@ -33,6 +34,14 @@ func CopyOf(want state.Want) Copy {
 		Kind: want.Resource.Kind(), Name: want.Resource.Name(), Form: want.Form,
 		Path: want.Path, Key: want.Key, Data: want.File.Data, Value: want.Value,
 	}
+}
+
+// documentOf returns the shared file that holds an entry or an element, and nothing else.
+func documentOf(c Copy) value.Map {
+	if c.Form == state.FormElement {
+		return pick.WithAt(nil, c.Key, value.List{c.Value})
+	}
+	return pick.WithAt(nil, c.Key, c.Value)
 }
 
 // Reading is what a copy means.

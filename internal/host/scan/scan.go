@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/guard/native"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
@@ -61,6 +63,17 @@ func (i *Item) Fields() value.Map {
 	return fields
 }
 
+// ElementHash returns the hash by which a claim knows an element of a list. It is empty for any other item.
+func (i *Item) ElementHash() string {
+	if i.Form != state.FormElement {
+		return ""
+	}
+	return digest.Value(i.Value)
+}
+
+// Address returns where the item is, as a claim on it would say.
+func (i *Item) Address() claims.Address { return claims.At(i.Path, i.Key, i.ElementHash()) }
+
 // Listing is what a host finds in one place.
 type Listing struct {
 	Place  Place
@@ -99,10 +112,10 @@ func Loaded(files *Files, host *adapters.Host, k schema.Kind) []*Item {
 // as a skill.
 func Kind(files *Files, host *adapters.Host, k schema.Kind) []*Listing {
 	var listings []*Listing
-	seen := map[string]bool{}
+	s, seen := scanner{files, host}, map[string]bool{}
 	for _, root := range files.roots {
 		if kind.Of(k).Shape == kind.Text {
-			listings = append(listings, scanner{files, host}.memory(k, root))
+			listings = append(listings, s.memory(k, root))
 			continue
 		}
 		for _, place := range Places(files.registry, host, k, root) {
@@ -122,9 +135,9 @@ func Kind(files *Files, host *adapters.Host, k schema.Kind) []*Listing {
 		}
 	}
 	if further := furtherReaders(k); further != nil {
-		listings = append(listings, further(scanner{files, host}, listings)...)
+		listings = append(listings, further(s, listings)...)
 	}
-	if faults := (scanner{files, host}).switchOff(k, listings); faults != nil {
+	if faults := s.switchOff(k, listings); faults != nil {
 		listings = append(listings, &Listing{Faults: faults})
 	}
 	return listings
@@ -148,7 +161,7 @@ func In(files *Files, host *adapters.Host, place Place) *Listing {
 		if read := sharedFileReaders[place.Kind]; read != nil {
 			read(s, listing)
 		}
-		if place.Kind == schema.KindSetting {
+		if place.Kind == schema.KindSetting { // its reader cannot call the others, since the table refers to it
 			s.dropOtherKinds(listing)
 		}
 	case kind.Text: // which memory files load depends on all of them, so only Kind lists those

@@ -9,6 +9,7 @@ import (
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/pick"
+	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/claims/hookgroup"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
@@ -35,18 +36,15 @@ func kindOf(want *state.Want) schema.Kind {
 func SwitchesOff(host *adapters.Host, setting, want *state.Want) bool {
 	k := kindOf(want)
 	if off := host.Locations[k].Off; off != nil {
-		document := setting.Value
+		v := setting.Value
 		if setting.Form == state.FormElement {
-			document = value.List{document}
-		}
-		for _, key := range slices.Backward(setting.Key) {
-			document = value.Map{{Key: key, Value: document}}
+			v = value.List{v}
 		}
 		name := want.Resource.Name()
 		if want.Form == state.FormEntry {
 			name = want.Key[len(want.Key)-1]
 		}
-		if isOff(off, pick.Map(document), name) {
+		if isOff(off, pick.WithAt(nil, setting.Key, v), name) {
 			return true
 		}
 	}
@@ -96,9 +94,8 @@ func (s scanner) switches(kinds []schema.Kind, wants []*state.Want) []Stop {
 			names = append(names, off.Files...)
 		}
 	}
-	slices.Sort(names)
 	var stops []Stop
-	for _, name := range slices.Compact(names) {
+	for _, name := range sets.Union(names) {
 		document, location, _ := s.document(root, name)
 		for _, setting := range s.host.Settings.Split(document) {
 			for _, want := range wants {
