@@ -70,7 +70,8 @@ func (h *hostQuestion) noteNarrowed() {
 		if denial, isDenied := rules.Denies(h.call, h.folders); isDenied {
 			decision, rule = permission.Deny, denial
 		}
-		switch file := h.w.Display(r.Source.File); {
+		file := h.w.Display(r.Source.File)
+		switch {
 		case decision == permission.Default || decision == h.Decision:
 		case r.Hosts != nil && !slices.Contains(h.w.Registry.Expand(r.Hosts), h.host.Name):
 			h.note("permissions.hosts in %s keeps %s %s from this host", file, decision, rule.Text)

@@ -86,7 +86,8 @@ func onlyOne(w *workspace.Workspace, targets []target) (target, error) {
 	}
 	names := make([]string, len(targets))
 	for i, t := range targets {
-		if names[i] = filepath.Base(t.dir); t.declared != nil {
+		names[i] = filepath.Base(t.dir)
+		if t.declared != nil {
 			names[i] = t.declared.Name
 		}
 	}

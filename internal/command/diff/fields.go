@@ -134,7 +134,8 @@ func (s *side) fields(isKnown func(overlay string) bool) fieldSet {
 	}
 	isDeclared := map[string]bool{}
 	for _, o := range s.config.Overlays {
-		if isDeclared[o.Name] = o.Enabled; !o.Enabled {
+		isDeclared[o.Name] = o.Enabled
+		if !o.Enabled {
 			continue
 		}
 		set.addInputs(o.Name, o.With)

@@ -92,8 +92,11 @@ func (s *side) movedPin(ctx context.Context, cache fetch.Cache, old, now state.P
 
 // withCredentials returns a pin's source as the declaration has it.
 func (s *side) withCredentials(pin state.Pin) string {
-	for i := 0; s.config != nil && i < len(s.config.Overlays); i++ {
-		if o := s.config.Overlays[i]; o.Name == pin.Overlay && fetch.Redact(o.Source) == pin.Source {
+	if s.config == nil {
+		return pin.Source
+	}
+	for _, o := range s.config.Overlays {
+		if o.Name == pin.Overlay && fetch.Redact(o.Source) == pin.Source {
 			return o.Source
 		}
 	}

@@ -82,7 +82,8 @@ func (e *exam) review(listing *scan.Listing) []*loaded {
 	}
 	var found []*loaded
 	for _, item := range listing.Items {
-		switch l := e.describe(item); {
+		l := e.describe(item)
+		switch {
 		case item.Has(scan.Hidden):
 			e.hiddenMemory(l, item.Refused[0].Other)
 		case item.Groups != nil:

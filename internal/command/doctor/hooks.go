@@ -48,7 +48,8 @@ func (e *exam) handlers(hook *loaded) []*loaded {
 			if bridged, isBridged := group.Bridged(handler); isBridged {
 				one.bridge = bridged.Bridge
 				// The rules of two scopes add up, and so do two conditions for one command.
-				if runs += bridged.Condition(); bridged.Command == "" {
+				runs += bridged.Condition()
+				if bridged.Command == "" {
 					runs = item.Location + hash
 				}
 			}

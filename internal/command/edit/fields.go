@@ -25,7 +25,8 @@ func (a *adder) fieldsOf(s *selection) (o added, err error) {
 		if !s.isEmpty() { // else only its inputs or its trust change
 			o.Include = s.missingPatterns(include)
 		}
-		if include = s.Include; o.Include != nil {
+		include = s.Include
+		if o.Include != nil {
 			include = slices.Concat(s.Include, o.Include)
 		}
 		o.restored, err = a.excludesOfNamed(s)

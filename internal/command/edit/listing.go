@@ -84,7 +84,8 @@ func List(ctx context.Context, w *workspace.Workspace, request AddRequest) ([]*L
 	var all []*Listing
 	for _, chosen := range selections {
 		listing := a.listing(chosen.source)
-		if include := chosen.include(); !chosen.isWhole {
+		include := chosen.include()
+		if !chosen.isWhole {
 			listing.Plugins, listing.Warnings, listing.isChosen = nil, nil, chosen.isNamed
 			listing.Resources = slices.DeleteFunc(listing.Resources, func(r Listed) bool {
 				return !chosen.includes(include, r.Offer)

@@ -119,7 +119,8 @@ func (addition *Addition) amend(
 	request.Commits = map[string]string{}
 	for _, o := range addition.overlays {
 		request.Commits[o.Name] = o.commit
-		if o.Bridge = ""; slices.Contains(bridged, o.Name) {
+		o.Bridge = ""
+		if slices.Contains(bridged, o.Name) {
 			o.Bridge = schema.BridgeAuto
 		}
 		if err := a.addOverlay(o, len(addition.overlays) == 1); err != nil {

@@ -41,7 +41,8 @@ func Remove(ctx context.Context, w *workspace.Workspace, request resolve.Request
 		}
 	}
 	after, planErr := r.plan(ctx, request)
-	if r.PlanErr = planErr; planErr == nil {
+	r.PlanErr = planErr
+	if planErr == nil {
 		return r.Amendment, r.review(after, names)
 	}
 	if _, err := pipeline.Plan(ctx, w, request); err == nil || ctx.Err() != nil {

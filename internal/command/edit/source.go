@@ -48,7 +48,8 @@ func (a *adder) openAddress(ctx context.Context) (*source, error) {
 	if err != nil {
 		return nil, err
 	}
-	if o.Name = a.defaultName(o); a.Name != "" && len(a.Plugins) == 0 {
+	o.Name = a.defaultName(o)
+	if a.Name != "" && len(a.Plugins) == 0 {
 		o.Name = a.Name
 	} else if declared, ok := a.overlayCalled(); ok && a.Dir == "" {
 		o.Name = declared.Name
@@ -159,7 +160,8 @@ func (s *source) submoduleAt(dir string) (module fetch.Submodule, below string, 
 func (s *source) survey() {
 	s.opened.Input.Config.Overlays[0].With = s.With
 	catalog, err := s.opened.Survey()
-	if s.unreadable = err; err != nil {
+	s.unreadable = err
+	if err != nil {
 		return
 	}
 	s.Catalog = *catalog
@@ -188,7 +190,8 @@ func (s *source) survey() {
 
 // keepToPlugin drops what belongs to the other plugins of its folder.
 func (s *source) keepToPlugin() {
-	if s.Plugins = nil; !s.sharesFolder() {
+	s.Plugins = nil
+	if !s.sharesFolder() {
 		return
 	}
 	s.Offers = slices.DeleteFunc(s.Offers, func(offer overlay.Offer) bool {

@@ -70,7 +70,8 @@ func fromHosts(ctx context.Context, w *workspace.Workspace, options Options) (*R
 	j.files.StopAtLinks = true // what a link leads to is not the project's to take over
 	j.areas = j.findAreas()
 	for _, host := range w.Registry.Hosts() {
-		if j.translators[host.Name] = readback.For(w.Registry, host); options.InPlace {
+		j.translators[host.Name] = readback.For(w.Registry, host)
+		if options.InPlace {
 			j.translators[host.Name] = j.translators[host.Name].ForEntries()
 		}
 	}

@@ -19,7 +19,8 @@ func (s *survey) nameMemory(result *Result) {
 		}
 	}
 	for _, f := range files {
-		switch s.know(f.Path); {
+		s.know(f.Path)
+		switch {
 		case slices.Contains(settled, f.Path), slices.Contains(settled, f.SameAs):
 			result.Memory = sets.Without(result.Memory, []string{f.Path})
 		case f.Why != "": // --memory would not help

@@ -33,7 +33,8 @@ func (s *survey) nameSettings() {
 	for _, name := range s.chosen {
 		host, _ := s.w.Registry.Host(name)
 		for _, item := range s.unmanaged(host, schema.KindPermission) {
-			if s.know(item.Path); !s.options.Permissions {
+			s.know(item.Path)
+			if !s.options.Permissions {
 				s.name(s.w.Display(item.Path), "Permission rules, which hold only for the hosts that read their file",
 					"`dotpack import --permissions` declares them for every host")
 			}

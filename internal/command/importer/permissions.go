@@ -170,7 +170,8 @@ func withRules(all schema.Permissions, more []foundRule) schema.Permissions {
 	all.Deny, all.Ask, all.Allow = slices.Clip(all.Deny), slices.Clip(all.Ask), slices.Clip(all.Allow)
 	seen := map[rule]bool{}
 	for _, found := range more {
-		if list := listOf(&all, found.decision); !seen[found.rule] {
+		list := listOf(&all, found.decision)
+		if !seen[found.rule] {
 			seen[found.rule], *list = true, append(*list, found.text)
 		}
 	}
@@ -194,7 +195,8 @@ func (j *job) declareRules(e *declaration.Editor) (err error) {
 // describeRules adds to a result what the user is told of the found rules.
 func (t *trial) describeRules(result *Result) {
 	result.Warnings = append(result.Warnings, t.reachWarnings()...)
-	if result.Permissions = t.newRules(); len(t.rules) == 0 {
+	result.Permissions = t.newRules()
+	if len(t.rules) == 0 {
 		return
 	}
 	described := Resource{

@@ -42,7 +42,8 @@ func (j *job) try(ctx context.Context, d *draft) (*Result, error) {
 	if err != nil {
 		return nil, t.blameSources(err)
 	}
-	if t.judgeFolders(taken); !t.failed {
+	t.judgeFolders(taken)
+	if !t.failed {
 		t.judge(taken, true)
 	}
 	if t.failed {

@@ -68,7 +68,8 @@ func (s *Index) findEmbedded(applied disk.FS) (hooks []EmbeddedHook, grants []To
 				}
 			default:
 				for _, grant := range grantsIn(value.Path{field.Key}, field.Value) {
-					if grant.Carrier = c.Carrier; c.leadsOut {
+					grant.Carrier = c.Carrier
+					if c.leadsOut {
 						grant.Field, grant.Grant = field.Key, ""
 					}
 					grants = append(grants, grant)
@@ -159,7 +160,8 @@ func grantsIn(key value.Path, v value.Value) []ToolGrant {
 		switch item := item.(type) {
 		case value.Map: // an empty one
 		case value.String:
-			if names = []string{string(item)}; len(key) == 1 {
+			names = []string{string(item)}
+			if len(key) == 1 {
 				names = splitTools(string(item))
 			}
 		default:

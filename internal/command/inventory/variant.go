@@ -94,7 +94,8 @@ func (b *hostBlock) applyToPage(tools func() []string) {
 	if b.Kind == schema.KindAgent && b.has("tools") {
 		b.Tools = tools()
 	}
-	if table := b.host.Rules; b.Kind == schema.KindRule {
+	if b.Kind == schema.KindRule {
+		table := b.host.Rules
 		decides := func(f value.Field) bool { return value.Equal(b.fields.Get(f.Key), f.Value) }
 		if b.has(table.GlobKey) || slices.ContainsFunc(table.Always, decides) {
 			globs, activation := table.Scope(b.fields)

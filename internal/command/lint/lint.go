@@ -127,7 +127,8 @@ func (l *linter) locate(dir string) (location string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if location = dir; !filepath.IsAbs(dir) {
+	location = dir
+	if !filepath.IsAbs(dir) {
 		location = filepath.Join(l.Dir, dir)
 	}
 	location, info, err := disk.Resolve(l.w.FS, location)

@@ -60,7 +60,8 @@ func (r *review) run() {
 		r.checkSkill(resource)
 	}
 	for _, report := range r.Hidden {
-		if report.Resource = ""; report.IsShort { // without it, a file's two reports are one
+		report.Resource = "" // without it, a file's two reports are one
+		if report.IsShort {
 			r.note(report.Problem)
 		} else {
 			r.add(HiddenText, report.Problem)

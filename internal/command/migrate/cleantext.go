@@ -100,7 +100,8 @@ func (cl *cleaning) cleanIgnoreFile() error {
 	for i := range cl.resolved.Wants {
 		want := &cl.resolved.Wants[i]
 		hasBlock := want.Form == state.FormSection && cl.view.Document(want.Path) != nil
-		if wanted = append(wanted, want.Path); want.Form == state.FormFile || hasBlock {
+		wanted = append(wanted, want.Path)
+		if want.Form == state.FormFile || hasBlock {
 			withoutOurs = append(withoutOurs, plan.Write{Path: want.Path})
 		}
 	}
@@ -117,7 +118,8 @@ func (cl *cleaning) cleanIgnoreFile() error {
 		case file == "" || strings.Contains(file, "local") || !slices.ContainsFunc(known, isHidden):
 			kept += line
 		case holdsFile(after, cl.w.Root.Abs(file)):
-			if kept += line; slices.ContainsFunc(wanted, isHidden) && !strings.HasSuffix(file, ".bak") {
+			kept += line
+			if slices.ContainsFunc(wanted, isHidden) && !strings.HasSuffix(file, ".bak") {
 				hiding = append(hiding, file)
 			}
 		}

@@ -156,7 +156,8 @@ func (c *conversion) add(s source) {
 	}
 	switch {
 	case c.declared[s.id] != nil:
-		if c.earlier[s.id] = true; !c.cleans || !s.variant && !c.isDeclaredAs(s) {
+		c.earlier[s.id] = true
+		if !c.cleans || !s.variant && !c.isDeclaredAs(s) {
 			c.leaveDeclared(s.from, s.id)
 		}
 		return
@@ -169,7 +170,7 @@ func (c *conversion) add(s source) {
 		o = c.overlayFor(s.hosts[0])
 	} else {
 		o = c.overlayFor("")
-		c.ids[s.id], c.Resources = true, append(c.Resources, s.id)
+		c.noteConverted(s.id)
 		if others := c.othersThan(s.hosts); len(others) > 0 {
 			o.Except[declaration.Pattern(s.id)] = others
 		}
@@ -192,6 +193,11 @@ func (c *conversion) isDeclaredAs(s source) bool {
 
 func (c *conversion) leaveDeclared(location string, id schema.ID) {
 	c.leave(location, "compare the two, and keep the declared one up to date", "%s is declared already", id)
+}
+
+func (c *conversion) noteConverted(id schema.ID) {
+	c.ids[id] = true
+	c.Resources = append(c.Resources, id)
 }
 
 // isConverted reports whether a resource has come from the tool, in this run or before.

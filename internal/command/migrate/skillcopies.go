@@ -43,7 +43,8 @@ func (c *conversion) skillPlaces() []*skillPlace {
 				byPath[place.Path] = &skillPlace{path: place.Path, owner: place.Owner.Name}
 			}
 			p := byPath[place.Path]
-			if p.readers = append(p.readers, host.Name); place.Written && c.writesForUmbrella(host.Name) {
+			p.readers = append(p.readers, host.Name)
+			if place.Written && c.writesForUmbrella(host.Name) {
 				p.owner = host.Name
 			}
 		}
@@ -84,9 +85,11 @@ func (c *conversion) findCopies(s *lockedSkill, places []*skillPlace, inUse []st
 		} else if installed.files, err = c.readFolder(found.Location, ""); err != nil {
 			return err
 		}
-		if hosts = sets.Union(hosts, sets.Among(place.readers, inUse)); len(sets.Among(place.readers, inUse)) == 0 {
-			hosts = sets.Union(hosts, []string{place.owner})
+		gained := sets.Among(place.readers, inUse)
+		if len(gained) == 0 {
+			gained = []string{place.owner}
 		}
+		hosts = sets.Union(hosts, gained)
 	}
 	for _, installed := range s.copies {
 		if installed.files == nil && installed.links != nil {

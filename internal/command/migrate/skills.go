@@ -217,8 +217,10 @@ func (im *skillsImport) open(ctx context.Context, u *upstream) (err error) {
 // folderOf finds a skill by the name in its frontmatter.
 func (u *upstream) folderOf(name string) string {
 	catalog, err := u.Survey()
-	for i := 0; err == nil && i < len(catalog.Offers); i++ {
-		offer := catalog.Offers[i]
+	if err != nil {
+		return ""
+	}
+	for _, offer := range catalog.Offers {
 		if offer.Kind == schema.KindSkill && installedName(textAt(offer.Fields, "name")) == installedName(name) {
 			return offer.Path
 		}
@@ -279,7 +281,8 @@ func (im *skillsImport) addUpstream(ctx context.Context, u *upstream) (err error
 		o.Files = schema.FilesNone
 	}
 	o.Exclude = append(o.Exclude, u.Housekeeping(o, catalog)...)
-	if im.overlays = append(im.overlays, o); u.Commit != "" {
+	im.overlays = append(im.overlays, o)
+	if u.Commit != "" {
 		im.commits[o.Name] = u.Commit
 	}
 	return nil
@@ -294,7 +297,7 @@ func (im *skillsImport) takeSkill(u *upstream, s *lockedSkill, offer overlay.Off
 		return nil, false
 	}
 	if s.copies == nil {
-		im.ids[id], im.Resources = true, append(im.Resources, id)
+		im.noteConverted(id)
 		return nil, true
 	}
 	first, source, holder := s.copies[0], im.sourceFiles(u, s), u.Name
@@ -313,9 +316,12 @@ func (im *skillsImport) takeSkill(u *upstream, s *lockedSkill, offer overlay.Off
 		if holder = im.keepEdited(first, id, hosts, priority); holder == "" {
 			return nil, false
 		}
-	} else if im.ids[id], im.Resources = true, append(im.Resources, id); !isCopyOf(first.files, source) {
-		im.leave(first.Location, "read `dotpack plan --diff`, since `dotpack apply` installs the newer version",
-			"is unedited, and %s has changed since it was installed", u.Source)
+	} else {
+		im.noteConverted(id)
+		if !isCopyOf(first.files, source) {
+			im.leave(first.Location, "read `dotpack plan --diff`, since `dotpack apply` installs the newer version",
+				"is unedited, and %s has changed since it was installed", u.Source)
+		}
 	}
 	for _, other := range copies {
 		other.files = slices.DeleteFunc(other.files, func(file schema.File) bool { return !hasFile(first.files, file.Path) })

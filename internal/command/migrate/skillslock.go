@@ -69,7 +69,8 @@ func (c *conversion) readLocked(entry value.Field) (s *lockedSkill, obstacle, fi
 		if sourceType == "node_modules" {
 			s.source = path.Join(sourceType, s.source)
 		}
-		if s.ref = ""; c.w.Root.User && filepath.IsAbs(s.source) {
+		s.ref = ""
+		if c.w.Root.User && filepath.IsAbs(s.source) {
 			break
 		}
 		if c.w.Root.User || !filepath.IsLocal(s.source) {

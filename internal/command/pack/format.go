@@ -40,7 +40,8 @@ func Formats(registry *adapters.Registry) []string {
 func (p *packer) chooseFormat() error {
 	all, names := formats(p.w.BuiltIn())
 	i := slices.Index(names, p.As)
-	if fix := "give --as with one of " + strings.Join(names, ", "); p.As == "" {
+	fix := "give --as with one of " + strings.Join(names, ", ")
+	if p.As == "" {
 		return problem("", fix, "pack needs a format")
 	} else if i < 0 {
 		return problem("", text.Suggest(p.As, names, fix), "there is no format %q", p.As)

@@ -88,7 +88,8 @@ func (p *packer) installCommands() []string {
 	if !filepath.IsAbs(p.Out) && !strings.HasPrefix(folder, "../") { // a bare name is taken for a repository's
 		folder = "./" + folder
 	}
-	switch program := p.host.Program; p.format.Style {
+	program := p.host.Program
+	switch p.format.Style {
 	case plugin.Canonical:
 		return []string{
 			program + " plugin marketplace add " + shell.Word(folder), program + " plugin install " + p.Name + "@" + p.Name,

@@ -128,7 +128,8 @@ func (p *packer) asMemory(guidance *schema.Resource) *schema.Resource {
 }
 
 func (p *packer) add(want state.Want) {
-	switch document := p.documents[want.Path]; want.Form {
+	document := p.documents[want.Path]
+	switch want.Form {
 	case state.FormFile:
 		p.files[want.Path] = want.File
 	case state.FormSection:

@@ -56,7 +56,8 @@ func (r *request) servedNames(native, template string, wanted []string) []string
 		}
 		for _, server := range r.respell(rest[:i], servers) {
 			for _, tool := range r.respell(tool, tools) {
-				if name := serverName(server, tool); slices.Contains(servers, server) {
+				name := serverName(server, tool)
+				if slices.Contains(servers, server) {
 					named = append(named, name)
 				} else {
 					guessed = append(guessed, name)

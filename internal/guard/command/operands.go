@@ -323,7 +323,8 @@ func (u use) patch(text string) {
 		if u.Cut {
 			return
 		}
-		if change.Path = Locate(u.dir, change.Path); change.MoveTo != "" {
+		change.Path = Locate(u.dir, change.Path)
+		if change.MoveTo != "" {
 			change.MoveTo = Locate(u.dir, change.MoveTo)
 		}
 		u.Changes = append(u.Changes, change)

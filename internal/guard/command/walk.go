@@ -281,7 +281,8 @@ func (w *walker) unparsed(text string, c context) {
 				words = append(words, w.loose(field))
 			}
 		}
-		if c.input = ""; len(words) > 0 && among(words[0].pattern, "apply_patch applypatch") {
+		c.input = ""
+		if len(words) > 0 && among(words[0].pattern, "apply_patch applypatch") {
 			c.input = text
 		}
 		w.start(words, strings.TrimSpace(piece), c)

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -276,10 +277,7 @@ func (w *walker) parameter(p *syntax.ParamExp, c context) (pattern string, isKno
 		w.inside(p, c)
 		return "", false
 	}
-	if otherwise := w.pattern(p.Exp.Word, c); pattern == "" {
-		return otherwise, true
-	}
-	return pattern, true
+	return cmp.Or(pattern, w.pattern(p.Exp.Word, c)), true
 }
 
 func (w *walker) variable(name string) (pattern string, isKnown bool) {

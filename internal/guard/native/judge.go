@@ -47,7 +47,8 @@ func NewJudge(host *adapters.Host, rules []*Rule, settings Documents, folders pe
 	for _, list := range host.Permissions.Enforcement.Lists {
 		for _, d := range settings {
 			var more []*Rule
-			if found := d.Fields.At(list.Key); host.Permissions.Style == adapters.RulePolicy {
+			found := d.Fields.At(list.Key)
+			if host.Permissions.Style == adapters.RulePolicy {
 				more = listedPolicies(host, list, found)
 			} else {
 				more = readList(host, permission.Decision(list.Decision), list.Key, found)
@@ -113,7 +114,8 @@ func (j *Judge) ordered(rules []*Rule, settings Documents) []*Rule {
 	all := slices.Concat(builtIn, merge(append(switches, rules...), len(key)), merge(agents, len(table.AgentKey)))
 	for i, r := range all {
 		placed := *r
-		if placed.priority = i; r.File == "" && r.Decision == permission.Allow {
+		placed.priority = i
+		if r.File == "" && r.Decision == permission.Allow {
 			placed.Decision = permission.Default
 		}
 		all[i] = &placed
@@ -127,7 +129,8 @@ func (j *Judge) Decide(call permission.Call) Verdict {
 		return j.canonical(call)
 	}
 	r := newRequest(call, j.folders)
-	if r.top = j.top; r.tool == "Bash" {
+	r.top = j.top
+	if r.tool == "Bash" {
 		return j.shell(r)
 	}
 	verdict := j.inLayer(mainLayer, r)

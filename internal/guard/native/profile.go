@@ -106,7 +106,8 @@ func pathRules(table *adapters.Permissions, base, below, access string) []*Rule 
 		return doublestar.ValidatePattern(glob) && matchGlob(glob, q) && (q.isReading() || err == nil)
 	}
 	r.covers = func(q request) bool { return (q.isReading() || q.isEditing()) && holds(q) }
-	switch canonical := canonicalPath(glob); access {
+	canonical := canonicalPath(glob)
+	switch access {
 	case "deny", "none":
 		r.means(spell("Read", canonical))
 	case "read":
@@ -114,7 +115,8 @@ func pathRules(table *adapters.Permissions, base, below, access string) []*Rule 
 		reading.Decision, reading.isGrant = permission.Default, true
 		r.covers = func(q request) bool { return q.isEditing() && holds(q) }
 		// Outside the project, such an entry is there to allow reading.
-		if r.isGrant = base != table.ProfileProject; glob == "." {
+		r.isGrant = base != table.ProfileProject
+		if glob == "." {
 			canonical = ""
 		}
 		r.means(spell("Edit", canonical))

@@ -39,7 +39,8 @@ func (j *Judge) shell(whole request) Verdict {
 			continue
 		}
 		parts = append(parts, j.inLayer(mainLayer, partOf(whole, run, table)))
-		if inner := whole; table.Sees(adapters.SeesShell) && isPlainShell(run) && !script.Cut {
+		if table.Sees(adapters.SeesShell) && isPlainShell(run) && !script.Cut {
+			inner := whole
 			inner.subject = run.Words[2]
 			parts = append(parts, j.shell(inner))
 		}

@@ -99,7 +99,8 @@ func (p *starlark) takes(token string) bool {
 func (p *starlark) statement(s *statement) (isVariable bool) {
 	name := p.next()
 	if p.takes("=") {
-		if p.variables[name] = p.value(0); len(p.tokens) > 0 {
+		p.variables[name] = p.value(0)
+		if len(p.tokens) > 0 {
 			p.variables[name] = nil
 		}
 		return p.variables[name] != nil

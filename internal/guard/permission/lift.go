@@ -33,9 +33,12 @@ func (r Rule) MayLift(earlier Rule) bool {
 // Lifted returns the first of the rules that the written one may lift, or "".
 func Lifted(written string, rules []string) string {
 	exception, _ := Parse(written)
-	for i := 0; i < len(rules) && exception.IsException(); i++ {
-		if earlier, err := Parse(rules[i]); err == nil && exception.MayLift(earlier) {
-			return rules[i]
+	if !exception.IsException() {
+		return ""
+	}
+	for _, text := range rules {
+		if earlier, err := Parse(text); err == nil && exception.MayLift(earlier) {
+			return text
 		}
 	}
 	return ""

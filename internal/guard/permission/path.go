@@ -169,7 +169,8 @@ func follow(location string) string {
 		if target, err := os.Readlink(reached); err == nil {
 			links++
 			volume = filepath.VolumeName(target)
-			if reached = filepath.Dir(reached); filepath.IsAbs(target) {
+			reached = filepath.Dir(reached)
+			if filepath.IsAbs(target) {
 				reached = volume + separator
 			}
 			rest = target[len(volume):] + separator + rest

@@ -24,7 +24,8 @@ func (t Tally) Add(registry *adapters.Registry, in adapters.Input, wants []state
 		if placed[want.Resource] == nil {
 			placed[want.Resource] = &placement{}
 		}
-		switch p := placed[want.Resource]; want.Form {
+		p := placed[want.Resource]
+		switch want.Form {
 		case state.FormFile:
 			p.inFile = withHosts(p.inFile, want.Hosts)
 		case state.FormSection:
@@ -34,8 +35,10 @@ func (t Tally) Add(registry *adapters.Registry, in adapters.Input, wants []state
 		}
 	}
 	for _, r := range in.Disable {
-		for i, p := 0, placed[r.ID()]; p != nil && i < len(p.inSetting); i++ {
-			delete(t[r.ID()], p.inSetting[i])
+		if p := placed[r.ID()]; p != nil {
+			for _, host := range p.inSetting {
+				delete(t[r.ID()], host)
+			}
 		}
 	}
 	for _, r := range in.Resources {

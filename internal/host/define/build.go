@@ -90,7 +90,8 @@ func (b *builder) fillKind(k schema.Kind, section value.Map) {
 		b.fill(below(at, readingField), tablesOf(&reading), written)
 		h.Checks.Reading = with(h.Checks.Reading, k, reading)
 	}
-	if suffix := (tables{formOf(h, k)}).field("suffix"); kind.Of(k).Shape == kind.Page && h.StoredAs(k) == k {
+	if kind.Of(k).Shape == kind.Page && h.StoredAs(k) == k {
+		suffix := tables{formOf(h, k)}.field("suffix")
 		suffix.SetString(cmp.Or(suffix.String(), ".md"))
 	}
 }

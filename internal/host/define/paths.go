@@ -41,7 +41,8 @@ func filterPaths(h adapters.Host, keep func(name string, scope schema.Scope) boo
 	filterTiers := func(tiers *[][]string, scope schema.Scope) {
 		var kept [][]string
 		for _, tier := range *tiers {
-			if filter(&tier, scope); len(tier) > 0 {
+			filter(&tier, scope)
+			if len(tier) > 0 {
 				kept = append(kept, tier)
 			}
 		}

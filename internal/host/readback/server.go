@@ -67,8 +67,8 @@ func (t *Translator) readServer(c Copy) (Reading, error) {
 	}
 	reading.Resource = parsed.Resources[0]
 	reading.Resource.Source = diag.Position{}
-	if server := reading.Resource.Server; t.forEntries {
-		server.Extra = entryOptions(server)
+	if t.forEntries {
+		reading.Resource.Server.Extra = entryOptions(reading.Resource.Server)
 	}
 	return reading, nil
 }

@@ -52,7 +52,8 @@ func (s scanner) ruleFiles(listing *Listing) {
 			continue
 		}
 		var refused []Fault
-		if key := table.ListKey.String(); !s.isListed(place.Root, name) {
+		if !s.isListed(place.Root, name) {
+			key := table.ListKey.String()
 			refused = []Fault{{Code: Rejected, Cause: "is not among " + key, Fix: "add its folder to " + key}}
 		}
 		s.rulesOf(listing, name, file.location, refused, func(data []byte) ([]*native.Rule, error) {

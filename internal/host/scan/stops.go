@@ -126,8 +126,12 @@ func refusals(host *adapters.Host, listing *Listing, wants []*state.Want) []Stop
 		at := slices.IndexFunc(item.Refused, func(f Fault) bool {
 			return !f.Doubtful && f.Code != OtherEvent && (f.Code != Invalid || item.Groups != nil)
 		})
-		for i := 0; at >= 0 && i < len(wants); i++ {
-			if want, fault := wants[i], item.Refused[at]; item.is(want) {
+		if at < 0 {
+			continue
+		}
+		fault := item.Refused[at]
+		for _, want := range wants {
+			if item.is(want) {
 				cause := host.Name + " passes over it: it " + fault.Cause
 				if fault.Code != Invalid && fault.Code != UnknownType {
 					cause = host.Name + " passes over it: its file " + fault.Cause
