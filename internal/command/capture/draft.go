@@ -141,12 +141,12 @@ func (d *draft) move(e *edit) error {
 		return err
 	}
 	r, o, info := d.source(e.claim), d.overlay(e.claim), kind.Of(e.claim.Resource.Kind())
-	tailored := d.refuseTailored(e, r, o)
+	customized := d.refuseCustomized(e, r, o)
 	switch {
 	case o != nil && o.Remote:
 		return d.explainOverride(e, o)
-	case tailored != nil:
-		return tailored
+	case customized != nil:
+		return customized
 	case e.unclear != nil:
 		return e.unclear
 	case r != nil && r.Permissions != nil:

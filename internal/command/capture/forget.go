@@ -27,20 +27,6 @@ func Forget(ctx context.Context, w *workspace.Workspace, arguments []string) (*p
 	if err != nil {
 		return nil, err
 	}
-	recorded := map[string]bool{} // ids, paths and the folders around them
-	for _, c := range resolved.Ledger.Claims() {
-		for end := len(c.Path); end > 0 && c.Form != state.FormSection; end = strings.LastIndexByte(c.Path[:end], '/') {
-			recorded[string(c.Resource)], recorded[c.Path[:end]] = true, true
-		}
-	}
-	arguments = slices.DeleteFunc(slices.Clone(arguments), func(argument string) bool {
-		claim := state.Claim{Resource: schema.ID(argument), Path: filepath.ToSlash(argument), Personal: true}
-		if recorded[claim.Path] || !resolved.IsUnmanaged(&claim) {
-			return false
-		}
-		w.Notice(argument + " is unmanaged already")
-		return true
-	})
 	f := forgetRun{
 		locator:  newLocator(w),
 		entries:  map[bool][]string{},
@@ -48,19 +34,13 @@ func Forget(ctx context.Context, w *workspace.Workspace, arguments []string) (*p
 		dropped:  map[*state.Claim]bool{},
 	}
 	covered := f.coverage(allClaims(resolved))
-	targets, err := f.targets(arguments, covered)
+	targets, err := f.targets(stillManaged(w, resolved, arguments), covered)
 	if err != nil {
 		return nil, err
 	}
 	for _, t := range targets {
-		if t.location == w.Root.Dir {
-			return nil, refusal("that folder holds all that dotpack manages",
-				"name what to forget; to stop altogether and keep the files, delete the declaration and the ledger")
-		}
-		for _, claim := range covered.byTarget()[t] {
-			if k := resolved.LockOn(claim); k != nil {
-				return nil, k.Refusal("forget")
-			}
+		if err := f.refuse(t, covered.byTarget()[t], resolved); err != nil {
+			return nil, err
 		}
 		f.take(t, covered.byTarget()[t])
 	}
@@ -82,24 +62,26 @@ func Forget(ctx context.Context, w *workspace.Workspace, arguments []string) (*p
 			return nil, err
 		}
 	}
-	planned := map[string]bool{}
-	for _, write := range f.Writes {
-		planned[write.Path] = true
-	}
-	drop := func(c *state.Claim) (state.Claim, bool) { return *c, !f.dropped[c] && !files.ids[c.Resource] }
-	for _, write := range f.rewriteLedger(resolved.Ledger, files.claims, drop) {
-		if !planned[write.Path] {
-			f.Writes = append(f.Writes, write)
-		}
-	}
-	gone := map[*state.Claim]state.Claim{}
-	for claim, isDropped := range f.dropped {
-		if isDropped {
-			gone[claim] = state.Claim{}
-		}
-	}
-	f.Writes = append(f.Writes, f.rewriteWritten(resolved.Ledger.Written, gone, nil)...)
+	f.dropClaims(resolved.Ledger, files)
 	return &pipeline.Outcome{Plan: f.Plan}, nil
+}
+
+// stillManaged returns the arguments but for those that are unmanaged already, of which it gives notice.
+func stillManaged(w *workspace.Workspace, resolved *resolve.Resolved, arguments []string) []string {
+	recorded := map[string]bool{} // ids, paths and the folders around them
+	for _, c := range resolved.Ledger.Claims() {
+		for end := len(c.Path); end > 0 && c.Form != state.FormSection; end = strings.LastIndexByte(c.Path[:end], '/') {
+			recorded[string(c.Resource)], recorded[c.Path[:end]] = true, true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(arguments), func(argument string) bool {
+		claim := state.Claim{Resource: schema.ID(argument), Path: filepath.ToSlash(argument), Personal: true}
+		if recorded[claim.Path] || !resolved.IsUnmanaged(&claim) {
+			return false
+		}
+		w.Notice(argument + " is unmanaged already")
+		return true
+	})
 }
 
 type forgetRun struct {
@@ -119,6 +101,20 @@ type listed struct {
 var gitLists = map[string]struct{ hidesFrom, fix string }{
 	".gitignore":     {"git", "delete their lines, and commit the files"},
 	".gitattributes": {"reviews", "delete their lines"},
+}
+
+// refuse returns why a target, with the claims that it covers, cannot be forgotten.
+func (f *forgetRun) refuse(t target, covered []*state.Claim, resolved *resolve.Resolved) error {
+	if t.location == f.w.Root.Dir {
+		return refusal("that folder holds all that dotpack manages",
+			"name what to forget; to stop altogether and keep the files, delete the declaration and the ledger")
+	}
+	for _, claim := range covered {
+		if lock := resolved.LockOn(claim); lock != nil {
+			return lock.Refusal("forget")
+		}
+	}
+	return nil
 }
 
 func (f *forgetRun) take(t target, covered []*state.Claim) {
@@ -145,6 +141,27 @@ func (f *forgetRun) take(t target, covered []*state.Claim) {
 			})
 		}
 	}
+}
+
+// dropClaims adds the writes that take the forgotten claims out of the ledger, and out of this checkout's record.
+func (f *forgetRun) dropClaims(ledger *state.Ledger, files revisedFiles) {
+	planned := map[string]bool{}
+	for _, write := range f.Writes {
+		planned[write.Path] = true
+	}
+	drop := func(c *state.Claim) (state.Claim, bool) { return *c, !f.dropped[c] && !files.ids[c.Resource] }
+	for _, write := range f.rewriteLedger(ledger, files.claims, drop) {
+		if !planned[write.Path] {
+			f.Writes = append(f.Writes, write)
+		}
+	}
+	gone := map[*state.Claim]state.Claim{}
+	for claim, isDropped := range f.dropped {
+		if isDropped {
+			gone[claim] = state.Claim{}
+		}
+	}
+	f.Writes = append(f.Writes, f.rewriteWritten(ledger.Written, gone, nil)...)
 }
 
 // entryFor spells a target as a claim does, since links give one file several paths.

@@ -219,3 +219,11 @@ func (d *draft) spec(r *schema.Resource, before, after string, fields func(value
 		return edited, nil
 	})
 }
+
+func parsePage(data []byte) (frontmatter.Document, error) {
+	content, err := text.Decode(data)
+	if err != nil {
+		return frontmatter.Document{}, err
+	}
+	return frontmatter.Parse(content)
+}

@@ -35,13 +35,6 @@ func (d *draft) setting(e *edit, r *schema.Resource) error {
 	return nil
 }
 
-// refuseRule is the answer to an edit of a permission rule. A host's form of a rule does not say what it should be
-// on the others, and a guess could weaken a denial on all of them.
-func (d *draft) refuseRule(e *edit, r *schema.Resource) error {
-	return refusal("a rule is not read back from one host's form",
-		"change permissions in "+d.sourceName(e, r)+" if the edit should stay, then run `dotpack apply --force`")
-}
-
 // noteMissingItem warns of a rule or a list's item that is gone. Nothing tells its edited form from one that the user
 // added, so it is never captured.
 func (f *finder) noteMissingItem(claim *state.Claim) {

@@ -11,7 +11,6 @@ import (
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/disk"
-	"github.com/dotpack/dotpack/internal/frontmatter"
 	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/internal/source/resource"
 	"github.com/dotpack/dotpack/schema"
@@ -168,12 +167,4 @@ func (d *draft) otherSkillFile(e *edit, r *schema.Resource, name string) error {
 			"add or remove the file and its links in the source, then run `dotpack apply --force`")
 	}
 	return d.copied(e.want.File.Source, e)
-}
-
-func parsePage(data []byte) (frontmatter.Document, error) {
-	content, err := text.Decode(data)
-	if err != nil {
-		return frontmatter.Document{}, err
-	}
-	return frontmatter.Parse(content)
 }

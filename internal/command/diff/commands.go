@@ -38,12 +38,12 @@ type runSet map[run][]string
 
 func (set runSet) add(r run, hosts ...string) { set[r] = sets.Union(set[r], hosts) }
 
-// runs returns what hosts run because of a holding. A block for one host can replace any field.
-func (h holding) runs() runSet {
+// runs returns what hosts run because of a snapshot. A block for one host can replace any field.
+func (snap snapshot) runs() runSet {
 	all := runSet{}
-	for _, r := range h.sources {
+	for _, r := range snap.sources {
 		placed := strings.NewReplacer(overlay.Variable, r.Installed).Replace
-		for _, host := range sets.Among(r.Hosts, h.hosts) {
+		for _, host := range sets.Among(r.Hosts, snap.hosts) {
 			for _, hook := range r.Hooks {
 				fields := overridden(hook.Extra.With("command", value.String(hook.Command)), r.HostFields[host])
 				all.add(hookRun(hook.Event, hook.Matcher, fields, placed), host)
@@ -57,7 +57,7 @@ func (h holding) runs() runSet {
 			}
 		}
 	}
-	for _, want := range h.wants {
+	for _, want := range snap.wants {
 		if want.RunBy == nil && !kind.Of(want.Resource.Kind()).Runs {
 			for _, command := range want.Runs {
 				all.add(run{command: command, shown: audit.MaskText(command)}, want.Hosts...)
@@ -175,7 +175,7 @@ func (d *Diff) addEndedGuards(id schema.ID, old, now runSet) {
 }
 
 // addGuardsWithoutScript adds the guards that still name a script which goes.
-func (d *Diff) addGuardsWithoutScript(now map[schema.ID]holding) {
+func (d *Diff) addGuardsWithoutScript(now map[schema.ID]snapshot) {
 	gone := slices.DeleteFunc(slices.Clone(d.Scripts), func(s Script) bool { return s.Action != plan.Delete })
 	if len(gone) == 0 {
 		return

@@ -14,22 +14,22 @@ import (
 // manifests are the files that describe an overlay.
 var manifests = []string{"overlay.toml", "overlay.cue"}
 
-// origin returns the overlay of a plain file, and the file's path in it. The path is empty for any other holding.
-func (h holding) origin() (from overlay.Overlay, name string) {
-	if len(h.wants) == 0 || !h.wants[0].Plain {
+// origin returns the overlay of a plain file, and the file's path in it. The path is empty for any other snapshot.
+func (snap snapshot) origin() (from overlay.Overlay, name string) {
+	if len(snap.wants) == 0 || !snap.wants[0].Plain {
 		return from, ""
 	}
-	for _, o := range h.side.overlays() {
-		if o.Name == h.overlay {
-			return o, h.wants[0].File.Path
+	for _, o := range snap.side.overlays() {
+		if o.Name == snap.overlay {
+			return o, snap.wants[0].File.Path
 		}
 	}
 	return from, ""
 }
 
 // isDescription reports whether a plain file is a manifest or a policy, which no hook runs.
-func (h holding) isDescription() bool {
-	from, name := h.origin()
+func (snap snapshot) isDescription() bool {
+	from, name := snap.origin()
 	return slices.Contains(manifests, name) || from.CUE != nil && name == path.Clean(from.CUE.Policy)
 }
 
@@ -46,7 +46,7 @@ func (set sourceSet) add(resources []*schema.Resource) {
 }
 
 // isCopied reports whether a plain file only copies one of the sources.
-func (set sourceSet) isCopied(h holding) bool {
-	from, name := h.origin()
-	return name != "" && !h.isDescription() && set[filepath.Join(from.Dir, name)]
+func (set sourceSet) isCopied(snap snapshot) bool {
+	from, name := snap.origin()
+	return name != "" && !snap.isDescription() && set[filepath.Join(from.Dir, name)]
 }

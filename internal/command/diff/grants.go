@@ -73,9 +73,9 @@ type toolLists struct {
 	allowed, refused []string
 }
 
-func (h holding) toolsOn(host string) toolLists {
-	at := slices.IndexFunc(h.sources, func(r *schema.Resource) bool { return slices.Contains(r.Hosts, host) })
-	r := h.sources[at]
+func (snap snapshot) toolsOn(host string) toolLists {
+	at := slices.IndexFunc(snap.sources, func(r *schema.Resource) bool { return slices.Contains(r.Hosts, host) })
+	r := snap.sources[at]
 	if r.Server != nil {
 		tools := pick.Map(r.Server.Extra.Get("tools"))
 		return toolLists{tools.Get("allow") != nil, pick.Texts(tools.Get("allow")), pick.Texts(tools.Get("deny"))}
@@ -105,7 +105,7 @@ func namesIn(v value.Value) []string {
 }
 
 // grants returns the fields that allow something without asking. One for a single host has that host in its name.
-func (h holding) grants() map[string]value.Value {
+func (snap snapshot) grants() map[string]value.Value {
 	grants := map[string]value.Value{}
 	add := func(prefix string, fields value.Map) {
 		for _, field := range fields {
@@ -114,7 +114,7 @@ func (h holding) grants() map[string]value.Value {
 			}
 		}
 	}
-	for _, r := range h.sources {
+	for _, r := range snap.sources {
 		add("", r.Fields)
 		for host, fields := range r.HostFields {
 			add(host+".", fields)

@@ -45,11 +45,11 @@ func (s Script) isProgram() bool {
 // pair is one id on both sides.
 type pair struct {
 	id       schema.ID
-	old, now holding
+	old, now snapshot
 }
 
 func (d *Diff) compareResources(before, after *side) error {
-	old, now := before.holdings(after), after.holdings(after)
+	old, now := before.snapshots(after), after.snapshots(after)
 	ids := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(now))
 	slices.SortFunc(ids, func(a, b schema.ID) int {
 		return cmp.Or(trueFirst(a.Kind() != schema.KindFile, b.Kind() != schema.KindFile), cmp.Compare(a, b))

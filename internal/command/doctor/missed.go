@@ -89,10 +89,3 @@ func (m handWritten) missedByInstalled(examined []*adapters.Host) []Finding {
 	}
 	return findings
 }
-
-func scopeFlag(w *workspace.Workspace) string {
-	if w.Root.User {
-		return " --scope user"
-	}
-	return ""
-}

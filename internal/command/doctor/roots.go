@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
@@ -74,4 +75,21 @@ func (s *rootState) has(host *adapters.Host, path string) bool {
 
 func (s *rootState) owner(location string, key value.Path, hash string) schema.ID {
 	return cmp.Or(s.owners.Resource(claims.At(location, key, hash)), s.inPlace[location])
+}
+
+func scopeFlag(w *workspace.Workspace) string {
+	if w.Root.User {
+		return " --scope user"
+	}
+	return ""
+}
+
+// declares reports whether the ledger has a resource of a kind for a host.
+func (s *rootState) declares(k schema.Kind, host string) bool {
+	for _, claim := range s.owners {
+		if claim.Resource.Kind() == k && slices.Contains(claim.Hosts, host) {
+			return true
+		}
+	}
+	return false
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/source/declaration"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/reconcile"
 )
@@ -65,4 +66,13 @@ func (a *Amendment) plan(ctx context.Context, request resolve.Request) (*resolve
 	a.Outcome = &found.Outcome
 	a.Outcome.Warnings = slices.Concat(a.Warnings, a.Outcome.Warnings)
 	return found.Resolved, nil
+}
+
+// declare edits the shared or the personal declaration. It returns, for a message, the file that the last edit went to.
+func (a *Amendment) declare(personal bool, edit func(*declaration.Editor) error) (shown string, err error) {
+	writes, file, err := a.w.With(a.writes...).EditDeclaration(personal, edit)
+	for i := 0; i < len(writes) && err == nil; i++ {
+		err = a.rewrite(a.w.Root.Abs(writes[i].Path), func([]byte) ([]byte, error) { return writes[i].Content.Data, nil })
+	}
+	return a.w.Display(file), err
 }

@@ -1,4 +1,5 @@
-// Package edit changes a declaration for init, add, mcp add, hook add and remove, and plans and reviews an update.
+// Package edit plans the changes to a declaration, its pins and its remembered tags: those of init, add, mcp add,
+// hook add, remove, update and profile. It prints nothing, and asks only through the functions that it is given.
 package edit
 
 import (

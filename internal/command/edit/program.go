@@ -61,8 +61,8 @@ func (a *Amendment) stat(location string) fs.FileInfo {
 // checkProgram refuses a whole command line in one word, and warns of a script that cannot be run.
 func (a *Amendment) checkProgram(id schema.ID, program, fix string) error {
 	info, isPath := a.stat(a.w.Argument(program)), strings.Contains(filepath.ToSlash(program), "/")
-	warn := func(message, mend string) {
-		a.Warnings = append(a.Warnings, diag.Problem{Resource: string(id), Message: message, Mend: mend})
+	warn := func(message, fix string) {
+		a.Warnings = append(a.Warnings, diag.Problem{Resource: string(id), Message: message, Mend: fix})
 	}
 	name, _, isAssignment := strings.Cut(program, "=")
 	switch {

@@ -140,8 +140,8 @@ func (r *removal) removeResource(ctx context.Context, id schema.ID) error {
 	var ids []string
 	for _, p := range slices.Backward(all) { // the personal one wins
 		if p.id == id {
-			if k := before.LockOn(&state.Claim{Resource: id, Personal: p.layer.Personal}); k != nil {
-				return k.Refusal("remove")
+			if lock := before.LockOn(&state.Claim{Resource: id, Personal: p.layer.Personal}); lock != nil {
+				return lock.Refusal("remove")
 			}
 			return r.leaveOut(ctx, p)
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/command/migrate"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
@@ -46,4 +47,15 @@ func fromTool(ctx context.Context, w *workspace.Workspace, options Options) (*Re
 		}
 	}
 	return result, nil
+}
+
+// fromAPM says which commands match apm's lock, and changes nothing.
+func fromAPM(w *workspace.Workspace) (*Result, error) {
+	uses := slices.DeleteFunc(migrate.Detect(w), func(use migrate.Use) bool { return use.Tool != migrate.APM })
+	if len(uses) == 0 {
+		return nil, diag.Problem{
+			Message: "found no apm.yml or apm.lock.yaml here", Mend: "run this where apm keeps them, or check --scope",
+		}
+	}
+	return &Result{Tools: uses}, nil
 }

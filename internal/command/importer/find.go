@@ -220,7 +220,7 @@ func (j *job) findIn(a *area) {
 	for _, item := range listing.Items {
 		switch f := newFound(a, item); {
 		case a.skips(item.Path) || seen[f.address()]:
-		case isPlumbing(item):
+		case isBridgesOwn(item):
 		case isCode:
 			j.leave(item.Path, "is code, which cannot be read as a hook", "keep it by hand")
 		case scan.IsReadme(item.Path), item.Form == state.FormElement && item.Fields() == nil:
@@ -234,8 +234,8 @@ func (j *job) findIn(a *area) {
 	}
 }
 
-// isPlumbing reports whether an item holds only hooks that dotpack adds by itself for the bridge.
-func isPlumbing(item *scan.Item) bool {
+// isBridgesOwn reports whether an item holds only hooks that dotpack adds by itself for the bridge.
+func isBridgesOwn(item *scan.Item) bool {
 	for _, group := range item.Groups {
 		for _, handler := range group.Handlers() {
 			if hook, isBridged := group.Bridged(handler); !isBridged || hook.Command != "" && !hook.Indirect {

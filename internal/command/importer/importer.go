@@ -1,6 +1,6 @@
 // Package importer turns what hosts already have into sources, a declaration and ledger records.
 // It changes no host's file: it plans its writes, proves on a preview that they leave nothing to
-// apply, and hands them to the workspace.
+// apply, and has the pipeline carry them out.
 package importer
 
 import (

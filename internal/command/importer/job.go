@@ -3,10 +3,12 @@ package importer
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/command/migrate"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/host/readback"
@@ -148,4 +150,21 @@ func (j *job) isPresent(path string) bool { return j.w.Exists(j.w.Root.Abs(path)
 // leave lists something as unmanaged.
 func (j *job) leave(path, message, fix string) {
 	j.left = append(j.left, diag.Problem{Position: diag.Position{File: path}, Message: message, Mend: fix})
+}
+
+// nothingFound explains an import that has no host to read.
+func nothingFound(w *workspace.Workspace) error {
+	problem := diag.Problem{
+		Message: "found no host's files here, so there is nothing to import",
+		Mend:    "start with `dotpack init`, or name a host or tool with --from",
+	}
+	var tools, commands []string
+	for _, use := range migrate.Detect(w) {
+		tools, commands = append(tools, use.Tool), append(commands, "`"+migrate.ImportCommand(use.Tool)+"`")
+	}
+	if tools != nil {
+		problem.Message = "found no host's files here, only those of " + strings.Join(tools, " and ")
+		problem.Mend = "run " + strings.Join(commands, " and ")
+	}
+	return problem
 }

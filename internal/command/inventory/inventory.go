@@ -1,5 +1,6 @@
 // Package inventory is the resolved state as data: what is declared, where it comes from and how it
-// stands on each host. It answers list and why, and is what a policy judges. It never writes or prints.
+// stands on each host. It answers list, why and hosts, is what a policy judges, and finds the line of a drift.
+// It never writes or prints.
 package inventory
 
 import (

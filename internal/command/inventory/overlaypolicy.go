@@ -65,11 +65,11 @@ func indexWhole(ctx context.Context, w *workspace.Workspace, o *pipeline.Inspect
 // a check, and still lets an apply install the overlay's guards.
 func (s *Index) enforce(w *workspace.Workspace, from layered, o *pipeline.Outcome) {
 	id := string(schema.NewID(schema.KindOverlay, from.Name))
-	if held := s.heldOverlays(); held != nil { // a held resource has no fields, so any answer could be false
+	if unavailable := s.unavailableOverlays(); unavailable != nil { // their fields are unknown, so no answer is sure
 		o.NoteUnchecked(diag.Problem{
 			Position: from.declaredAt(), Resource: id,
 			Message: fmt.Sprintf("the policy of overlay %s was not checked, since the source of %s cannot be read here",
-				from.Name, text.Some(held, 3)),
+				from.Name, text.Some(unavailable, 3)),
 			Mend: "run `dotpack check` without --offline, and correct what it reports",
 		})
 		return

@@ -36,7 +36,7 @@ func ReadPolicy(options workspace.Options, name string) (*Policy, error) {
 // Judge returns the breaches of a policy. An overlay that cannot be read is one, since nothing vouches for it.
 func (s *Index) Judge(policy Policy) ([]diag.Problem, error) {
 	var breaches []diag.Problem
-	for _, name := range s.heldOverlays() {
+	for _, name := range s.unavailableOverlays() {
 		o, fix := s.overlays[name], "run without --offline, or fix its overlay.toml"
 		if o.BrokenFile != "" {
 			fix = "run without --offline, or fix its " + filepath.Base(o.BrokenFile)
@@ -55,8 +55,8 @@ func (s *Index) Judge(policy Policy) ([]diag.Problem, error) {
 	return append(breaches, found...), nil
 }
 
-// heldOverlays names those that cannot be read, in order.
-func (s *Index) heldOverlays() (names []string) {
+// unavailableOverlays names those that cannot be read, in order.
+func (s *Index) unavailableOverlays() (names []string) {
 	for _, name := range slices.Sorted(maps.Keys(s.overlays)) {
 		if s.overlays[name].Unavailable {
 			names = append(names, name)

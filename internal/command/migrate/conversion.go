@@ -14,7 +14,6 @@ import (
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/source/declaration"
 	"github.com/dotpack/dotpack/internal/source/resource"
-	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
 )
 
@@ -202,15 +201,6 @@ func (c *conversion) noteConverted(id schema.ID) {
 
 // isConverted reports whether a resource has come from the tool, in this run or before.
 func (c *conversion) isConverted(id schema.ID) bool { return c.ids[id] || c.earlier[id] }
-
-func (c *conversion) create(name string, file schema.File) {
-	place, err := c.guard.Locate(name)
-	if err == nil && place.Info != nil {
-		err = problem(place.Location, "move it, and run this again", "is in the way of a converted source")
-	}
-	c.errs = append(c.errs, err)
-	c.Writes = append(c.Writes, plan.Write{Path: place.Path, Content: &file})
-}
 
 // declare adds the write of the declaration, unless nothing was converted.
 func (c *conversion) declare() error {

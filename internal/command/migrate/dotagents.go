@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/schema"
@@ -78,13 +77,6 @@ func (c *conversion) dotagentsBlock(location string) string {
 		return block
 	}
 	return ""
-}
-
-// textOf returns a file's text, or "" if it cannot be read.
-func (c *conversion) textOf(location string) string {
-	data, _ := c.w.ReadFile(location)
-	content, _ := text.Decode(data)
-	return content
 }
 
 // dotagentsBase makes the block's own text the base: all but the overlays' lines, and the bullet about its markers.

@@ -10,6 +10,7 @@ import (
 	"github.com/dotpack/dotpack/backends"
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/limit"
+	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/value"
 )
@@ -97,4 +98,22 @@ func (c *conversion) nothingIn(dir string) error {
 		Position: diag.Position{File: dir}, Message: "does not exist, so there is nothing of " + c.tool + " to convert",
 		Mend: "run this where " + c.tool + " keeps its sources, or check --scope",
 	}
+}
+
+// textOf returns a file's text, or "" if it cannot be read.
+func (c *conversion) textOf(location string) string {
+	data, _ := c.w.ReadFile(location)
+	content, _ := text.Decode(data)
+	return content
+}
+
+// holdsFile reports whether a location is a file, or a folder with one. A preview keeps the folders that it empties.
+func holdsFile(fsys disk.FS, location string) bool {
+	if info, err := fsys.Lstat(location); err != nil || !info.IsDir() {
+		return err == nil
+	}
+	entries, _ := fsys.ReadDir(location)
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		return holdsFile(fsys, filepath.Join(location, entry.Name()))
+	})
 }

@@ -1,17 +1,14 @@
 package migrate
 
 import (
-	"io/fs"
 	"maps"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
-	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
@@ -140,17 +137,6 @@ func (c *conversion) reviewMemory(view *workspace.View, resolved *resolve.Resolv
 		c.leaveOutput(name, "delete it before `dotpack apply`, unless you wrote a part of it yourself",
 			"holds text that %s generated, which dotpack would leave beside its own, so that hosts read it twice", c.tool)
 	}
-}
-
-// holdsFile reports whether a location is a file, or a folder with one. A preview keeps the folders that it empties.
-func holdsFile(fsys disk.FS, location string) bool {
-	if info, err := fsys.Lstat(location); err != nil || !info.IsDir() {
-		return err == nil
-	}
-	entries, _ := fsys.ReadDir(location)
-	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
-		return holdsFile(fsys, filepath.Join(location, entry.Name()))
-	})
 }
 
 // reviewFolders finds copies of the converted resources in places that hosts read and dotpack does not write.

@@ -108,13 +108,6 @@ func (c *conversion) rulesyncSkill(p *page) {
 	}
 }
 
-func withAll(fields, more value.Map) value.Map {
-	for _, field := range more {
-		fields = fields.With(field.Key, field.Value)
-	}
-	return fields
-}
-
 func (c *conversion) rulesyncRule(p *page) {
 	isRoot, dir := isOn(p.fields.Get("root")), textAt(p.fields, "agentsmd", "subprojectPath")
 	if isOn(p.fields.Get("localRoot")) {

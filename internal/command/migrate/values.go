@@ -31,3 +31,10 @@ func isOff(v value.Value) bool { return value.Equal(v, value.Bool(false)) }
 
 func mapAt(m value.Map, path ...string) value.Map { return pick.Map(m.At(path)) }
 func textAt(m value.Map, path ...string) string   { return pick.Text(m.At(path)) }
+
+func withAll(fields, more value.Map) value.Map {
+	for _, field := range more {
+		fields = fields.With(field.Key, field.Value)
+	}
+	return fields
+}

@@ -52,27 +52,7 @@ func (p *packer) render() error {
 		}
 	}
 	for _, r := range resources {
-		id, isExplained := r.ID(), false
-		for _, loss := range out.Losses {
-			switch {
-			case loss.Resource != id:
-			case loss.Omitted:
-				isExplained = true
-				p.omit(id, cmp.Or(guardCode(r), loss.Code), loss.What)
-			case loss.Code == adapters.LossFeature: // such as an event, which may be the one that it guards
-				p.lose(id, cmp.Or(guardCode(r), loss.Code), loss.What)
-			default:
-				p.lose(id, loss.Code, loss.What)
-			}
-		}
-		if arrives[id] {
-			p.Resources = append(p.Resources, id)
-		} else if !isExplained {
-			p.omit(id, adapters.LossFeature, "a resource that is empty or switched off")
-		}
-		if arrives[id] && kind.Of(r.Kind).PluginKey == "" {
-			p.lose(id, adapters.LossName, "the name and kind, since all context is one file")
-		}
+		p.account(r, arrives[r.ID()], out.Losses)
 	}
 	if p.format.Style == plugin.Extension {
 		p.declareVariables()
@@ -83,6 +63,31 @@ func (p *packer) render() error {
 		err = errors.Join(err, encodeErr)
 	}
 	return err
+}
+
+// account adds a rendered resource to the result: whether it arrives, and what it loses.
+func (p *packer) account(r *schema.Resource, arrives bool, losses []adapters.Loss) {
+	id, isExplained := r.ID(), false
+	for _, loss := range losses {
+		switch {
+		case loss.Resource != id:
+		case loss.Omitted:
+			isExplained = true
+			p.omit(id, cmp.Or(guardCode(r), loss.Code), loss.What)
+		case loss.Code == adapters.LossFeature: // such as an event, which may be the one that it guards
+			p.lose(id, cmp.Or(guardCode(r), loss.Code), loss.What)
+		default:
+			p.lose(id, loss.Code, loss.What)
+		}
+	}
+	if arrives {
+		p.Resources = append(p.Resources, id)
+	} else if !isExplained {
+		p.omit(id, adapters.LossFeature, "a resource that is empty or switched off")
+	}
+	if arrives && kind.Of(r.Kind).PluginKey == "" {
+		p.lose(id, adapters.LossName, "the name and kind, since all context is one file")
+	}
 }
 
 // fitting returns the resources that the format can have, ready to be rendered.

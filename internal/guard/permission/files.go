@@ -17,74 +17,74 @@ type file struct {
 }
 
 // touched returns the files that the call names.
-func (t *trial) touched() []file {
-	if t.hasFiles {
-		return t.files
+func (m *matcher) touched() []file {
+	if m.hasFiles {
+		return m.files
 	}
-	t.hasFiles = true
-	switch subjectOf(t.Tool) {
+	m.hasFiles = true
+	switch subjectOf(m.Tool) {
 	case aReadPath:
-		folder := t.locate(t.Subject)
-		t.add(command.Read, folder)
-		if glob, _ := scalar(t.Input.Get("glob")); t.isWide && glob != "" && glob[0] != '!' {
-			t.add(command.Read, filepath.Join(folder, glob))
+		folder := m.locate(m.Subject)
+		m.add(command.Read, folder)
+		if glob, _ := scalar(m.Input.Get("glob")); m.isWide && glob != "" && glob[0] != '!' {
+			m.add(command.Read, filepath.Join(folder, glob))
 		}
 	case anEditedPath:
-		t.add(command.Write, t.locate(t.Subject))
+		m.add(command.Write, m.locate(m.Subject))
 	case aCommand:
 		seen := map[command.File]bool{}
-		for _, f := range t.script().Files() {
+		for _, f := range m.script().Files() {
 			key := command.File{Location: f.Location, Access: f.Access}
-			if !seen[key] && (t.isWide || isFileSeen(t.script(), f)) {
+			if !seen[key] && (m.isWide || isFileSeen(m.script(), f)) {
 				seen[key] = true
-				t.add(f.Access, f.Location)
+				m.add(f.Access, f.Location)
 			}
 		}
-		if !t.isWide {
-			for _, path := range listed(t.script()) {
-				t.add(command.Read, t.locate(path))
+		if !m.isWide {
+			for _, path := range listed(m.script()) {
+				m.add(command.Read, m.locate(path))
 			}
 		}
 	default:
 	}
-	return t.files
+	return m.files
 }
 
-func (t *trial) locate(path string) string {
-	if t.folders.Home != "" && (path == "~" || strings.HasPrefix(path, "~/")) {
-		path = t.folders.Home + path[1:]
+func (m *matcher) locate(path string) string {
+	if m.folders.Home != "" && (path == "~" || strings.HasPrefix(path, "~/")) {
+		path = m.folders.Home + path[1:]
 	}
-	return command.Locate(t.folders.Working, path)
+	return command.Locate(m.folders.Working, path)
 }
 
-func (t *trial) add(access command.Access, location string) {
-	if t.anchors == nil {
-		t.anchors = newAnchors(t.folders)
+func (m *matcher) add(access command.Access, location string) {
+	if m.anchors == nil {
+		m.anchors = newAnchors(m.folders)
 	}
 	spellings := slices.Compact([]string{posix(location), posix(follow(location))})
-	t.files = append(t.files, file{access, location, spellings})
+	m.files = append(m.files, file{access, location, spellings})
 }
 
 // touches reports whether the call touches a file that a rule of a deny or ask list covers, given the rules after it.
-func (t *trial) touches(r Rule, p PathPattern, list Decision, later []Rule) bool {
-	if !r.isAboutFiles() && r.Tool != t.Tool {
+func (m *matcher) touches(r Rule, p PathPattern, list Decision, later []Rule) bool {
+	if !r.isAboutFiles() && r.Tool != m.Tool {
 		return false
 	}
 	stopsReads := subjectOf(r.Tool) == aReadPath
-	stopsWrites := !stopsReads || list == Deny && t.writingNeedsReading()
-	for _, f := range t.touched() {
+	stopsWrites := !stopsReads || list == Deny && m.writingNeedsReading()
+	for _, f := range m.touched() {
 		if isRead := f.access == command.Read; isRead && !stopsReads || !isRead && !stopsWrites {
 			continue
 		}
 		for _, spelling := range f.spellings {
-			for _, folder := range t.anchors[p.Anchor] {
+			for _, folder := range m.anchors[p.Anchor] {
 				path, ok := within(folder.posix, spelling)
 				if ok && p.matches(path, p.AnyDepth) && !isExcepted(r, p, path, later) {
 					return true
 				}
 			}
 		}
-		if t.isWide && f.access == command.Remove && t.holds(f, p) {
+		if m.isWide && f.access == command.Remove && m.holds(f, p) {
 			return true
 		}
 	}
@@ -108,8 +108,8 @@ func isExcepted(r Rule, p PathPattern, path string, later []Rule) bool {
 }
 
 // holds reports whether a folder holds a file that the pattern names in full, as config holds config/prod.json.
-func (t *trial) holds(f file, p PathPattern) bool {
-	return slices.ContainsFunc(t.anchors[p.Anchor], func(folder anchorFolder) bool {
+func (m *matcher) holds(f file, p PathPattern) bool {
+	return slices.ContainsFunc(m.anchors[p.Anchor], func(folder anchorFolder) bool {
 		named := filepath.Join(folder.location, p.Glob)
 		if _, ok := within(f.spellings[0], posix(named)); !ok {
 			return false

@@ -11,12 +11,12 @@ import (
 
 // Matches reports whether Claude Code would stop the call if the rule were in its deny list.
 func (r Rule) Matches(call Call, folders Folders) bool {
-	_, ok := newTrial(call, folders).first([]Rule{r}, Deny)
+	_, ok := newMatcher(call, folders).first([]Rule{r}, Deny)
 	return ok
 }
 
-// trial is one call being compared with rules. It works out what they need of the call once, and only if one does.
-type trial struct {
+// matcher compares one call with rules. It works out what they need of the call once, and only if one does.
+type matcher struct {
 	Call
 	folders Folders
 	isWide  bool // see the spellings that Claude Code misses
@@ -29,18 +29,18 @@ type trial struct {
 	hasFiles bool
 }
 
-func newTrial(call Call, folders Folders) *trial {
+func newMatcher(call Call, folders Folders) *matcher {
 	folders.Working = cmp.Or(folders.Working, folders.Project)
-	return &trial{Call: call, folders: folders}
+	return &matcher{Call: call, folders: folders}
 }
 
 // first returns the first rule of a deny or ask list that matches.
-func (t *trial) first(rules []Rule, list Decision) (Rule, bool) {
+func (m *matcher) first(rules []Rule, list Decision) (Rule, bool) {
 	for i, r := range rules {
-		if p, ok := r.Path(); ok && t.touches(r, p, list, rules[i+1:]) || !ok && t.matches(r) {
+		if p, ok := r.Path(); ok && m.touches(r, p, list, rules[i+1:]) || !ok && m.matches(r) {
 			return r, true
 		}
-		if list == Deny && r.Tool == "Read" && r.IsWhole() && subjectOf(t.Tool) == anEditedPath && t.writingNeedsReading() {
+		if list == Deny && r.Tool == "Read" && r.IsWhole() && subjectOf(m.Tool) == anEditedPath && m.writingNeedsReading() {
 			return r, true
 		}
 	}
@@ -48,15 +48,15 @@ func (t *trial) first(rules []Rule, list Decision) (Rule, bool) {
 }
 
 // writingNeedsReading reports whether a denial of reading stops this call from writing too.
-func (t *trial) writingNeedsReading() bool {
-	return t.isWide || subjectOf(t.Tool) == anEditedPath && t.Tool != "NotebookEdit"
+func (m *matcher) writingNeedsReading() bool {
+	return m.isWide || subjectOf(m.Tool) == anEditedPath && m.Tool != "NotebookEdit"
 }
 
 // matches is for every rule but one with a path.
-func (t *trial) matches(r Rule) bool {
-	isShell := t.isWide && r.Tool == "Bash" && subjectOf(t.Tool) == aCommand
+func (m *matcher) matches(r Rule) bool {
+	isShell := m.isWide && r.Tool == "Bash" && subjectOf(m.Tool) == aCommand
 	// On Claude Code itself, a bare Edit does not stop Write.
-	isCovered := r.names(t.Tool, false) || t.isWide && r.covers(t.Tool, false)
+	isCovered := r.names(m.Tool, false) || m.isWide && r.covers(m.Tool, false)
 	if !isShell && !isCovered || r.IsException() {
 		return false
 	}
@@ -64,22 +64,22 @@ func (t *trial) matches(r Rule) bool {
 		return true
 	}
 	if name, pattern, ok := r.Parameter(); ok {
-		text, isSet := scalar(t.Input.Get(name))
+		text, isSet := scalar(m.Input.Get(name))
 		return isSet && matchText(pattern, text)
 	}
 	if glob, ok := r.commandGlob(); ok {
-		return t.runs(glob) || t.isWide && (t.pipes(glob) || t.hasOptions(glob))
+		return m.runs(glob) || m.isWide && (m.pipes(glob) || m.hasOptions(glob))
 	}
 	if domain, ok := r.Domain(); ok {
-		return matchDomain(domain, hostOf(t.Subject))
+		return matchDomain(domain, hostOf(m.Subject))
 	}
 	if subjectOf(r.Tool) != aName {
 		return false
 	}
-	if prefix, ok := strings.CutSuffix(r.Specifier, ":*"); ok && prefix == t.Subject {
+	if prefix, ok := strings.CutSuffix(r.Specifier, ":*"); ok && prefix == m.Subject {
 		return true
 	}
-	return matchCommand(r.Specifier, t.Subject)
+	return matchCommand(r.Specifier, m.Subject)
 }
 
 func scalar(v value.Value) (string, bool) {
@@ -97,36 +97,36 @@ func scalar(v value.Value) (string, bool) {
 	return "", false
 }
 
-func (t *trial) script() *command.Script {
-	if t.parsed == nil {
-		f := t.folders
-		t.parsed = command.Parse(t.Subject, command.Folders{Project: f.Project, Working: f.Working, Home: f.Home})
+func (m *matcher) script() *command.Script {
+	if m.parsed == nil {
+		f := m.folders
+		m.parsed = command.Parse(m.Subject, command.Folders{Project: f.Project, Working: f.Working, Home: f.Home})
 	}
-	return t.parsed
+	return m.parsed
 }
 
 // runs reports whether the line, or a command in it, matches a glob.
-func (t *trial) runs(glob string) bool {
-	if t.texts == nil {
-		t.texts, t.lines = []string{}, []string{strings.TrimSpace(t.Subject)}
-		for _, run := range t.script().Runs {
-			if t.isWide {
-				t.texts = append(t.texts, run.Written, run.Text, strings.Join(run.Words, " "))
+func (m *matcher) runs(glob string) bool {
+	if m.texts == nil {
+		m.texts, m.lines = []string{}, []string{strings.TrimSpace(m.Subject)}
+		for _, run := range m.script().Runs {
+			if m.isWide {
+				m.texts = append(m.texts, run.Written, run.Text, strings.Join(run.Words, " "))
 			} else if !run.Route.Has(unseenByDenial) {
-				t.texts, t.lines = append(t.texts, textsSeen(run)...), append(t.lines, run.Written)
+				m.texts, m.lines = append(m.texts, textsSeen(run)...), append(m.lines, run.Written)
 			}
 		}
-		slices.Sort(t.texts)
-		t.texts = slices.Compact(t.texts)
+		slices.Sort(m.texts)
+		m.texts = slices.Compact(m.texts)
 	}
-	matches := func(text string) bool { return t.matchCommand(glob, text) }
+	matches := func(text string) bool { return m.matchCommand(glob, text) }
 	// Claude Code compares operators and redirects only with a rule that has no wildcard.
-	fitsLine := !strings.Contains(glob, "*") || t.isWide && strings.ContainsAny(glob, "|&;")
-	return slices.ContainsFunc(t.texts, matches) || fitsLine && slices.ContainsFunc(t.lines, matches)
+	fitsLine := !strings.Contains(glob, "*") || m.isWide && strings.ContainsAny(glob, "|&;")
+	return slices.ContainsFunc(m.texts, matches) || fitsLine && slices.ContainsFunc(m.lines, matches)
 }
 
-func (t *trial) matchCommand(glob, text string) bool {
-	if t.Tool == "PowerShell" {
+func (m *matcher) matchCommand(glob, text string) bool {
+	if m.Tool == "PowerShell" {
 		glob, text = strings.ToLower(glob), strings.ToLower(text)
 	}
 	return matchCommand(glob, text)

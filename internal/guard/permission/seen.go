@@ -69,20 +69,20 @@ func (r Rule) Selects(call Call, folders Folders) bool {
 	if !r.names(call.Tool, false) || !isServer && strings.Contains(r.Tool, "*") {
 		return false
 	}
-	t := newTrial(call, folders)
+	m := newMatcher(call, folders)
 	if p, ok := r.Path(); ok {
-		return t.isUnder(p, t.touched()[0].spellings[0])
+		return m.isUnder(p, m.touched()[0].spellings[0])
 	}
 	if p, ok := r.Command(); ok {
-		return t.selectsCommand(p)
+		return m.selectsCommand(p)
 	}
 	_, _, isParameter := r.Parameter()
-	return !isParameter && t.matches(r)
+	return !isParameter && m.matches(r)
 }
 
 // selectsCommand is also true wherever the text does not show whether the pattern matches.
-func (t *trial) selectsCommand(p CommandPattern) bool {
-	script := t.script()
+func (m *matcher) selectsCommand(p CommandPattern) bool {
+	script := m.script()
 	isProgramAlone := len(p.Words) == 1 && p.Rest == Open
 	if script.Cut || script.Opaque && !isProgramAlone {
 		return true
@@ -96,7 +96,7 @@ func (t *trial) selectsCommand(p CommandPattern) bool {
 			route &^= command.Wrapped
 		}
 		if !route.Has(unseenByCondition) && (strings.ContainsAny(run.Words[0], "$`") ||
-			t.matchCommand(p.Glob, run.Text) || t.matchCommand(p.Glob, strings.Join(run.Words, " "))) {
+			m.matchCommand(p.Glob, run.Text) || m.matchCommand(p.Glob, strings.Join(run.Words, " "))) {
 			return true
 		}
 	}

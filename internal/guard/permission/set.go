@@ -34,14 +34,14 @@ func ParseSet(deny, ask, allow []string) (Set, error) {
 // Decide returns what Claude Code makes of a call, and by which rule. Deny beats ask, and ask beats allow.
 // A chain is allowed only if each of its commands is; the rule is then that of the first.
 func (s Set) Decide(call Call, folders Folders) (Decision, Rule) {
-	t := newTrial(call, folders)
-	if r, ok := t.first(s.Deny, Deny); ok {
+	m := newMatcher(call, folders)
+	if r, ok := m.first(s.Deny, Deny); ok {
 		return Deny, r
 	}
-	if r, ok := t.first(s.Ask, Ask); ok {
+	if r, ok := m.first(s.Ask, Ask); ok {
 		return Ask, r
 	}
-	if r, ok := t.allowed(s.Allow); ok {
+	if r, ok := m.allowed(s.Allow); ok {
 		return Allow, r
 	}
 	return Default, Rule{}
@@ -50,14 +50,14 @@ func (s Set) Decide(call Call, folders Folders) (Decision, Rule) {
 // Denies returns the denial that stops a call in any spelling that is known, such as `sh -c` or `git -C`.
 // A command too large to read whole is stopped by any denial that could concern it.
 func (s Set) Denies(call Call, folders Folders) (Rule, bool) {
-	t := newTrial(call, folders)
-	t.isWide = true
+	m := newMatcher(call, folders)
+	m.isWide = true
 	if subjectOf(call.Tool) == aCommand {
-		if r, ok := find(s.Deny, func(r Rule) bool { return r.Concerns(call.Tool) }); ok && t.script().Cut {
+		if r, ok := find(s.Deny, func(r Rule) bool { return r.Concerns(call.Tool) }); ok && m.script().Cut {
 			return r, true
 		}
 	}
-	return t.first(s.Deny, Deny)
+	return m.first(s.Deny, Deny)
 }
 
 func find(rules []Rule, matches func(Rule) bool) (Rule, bool) {
@@ -67,40 +67,40 @@ func find(rules []Rule, matches func(Rule) bool) (Rule, bool) {
 	return Rule{}, false
 }
 
-func (t *trial) allowed(rules []Rule) (Rule, bool) {
+func (m *matcher) allowed(rules []Rule) (Rule, bool) {
 	rules = slices.DeleteFunc(slices.Clone(rules), func(r Rule) bool { return r.checkAllow() != nil })
 	r, ok := find(rules, func(r Rule) bool {
 		if glob, ok := r.commandGlob(); ok {
 			text, _, isWild := cutStar(glob)
-			return r.Tool == t.Tool && !isWild && text == strings.TrimSpace(t.Subject)
+			return r.Tool == m.Tool && !isWild && text == strings.TrimSpace(m.Subject)
 		}
 		if p, ok := r.Path(); ok {
-			return r.covers(t.Tool, false) && t.allowsFile(p, t.touched()[0])
+			return r.covers(m.Tool, false) && m.allowsFile(p, m.touched()[0])
 		}
-		return t.matches(r)
+		return m.matches(r)
 	})
-	if ok || subjectOf(t.Tool) != aCommand {
+	if ok || subjectOf(m.Tool) != aCommand {
 		return r, ok
 	}
-	return t.allowedParts(rules)
+	return m.allowedParts(rules)
 }
 
 // allowsFile needs the pattern to match both the path and where it leads.
-func (t *trial) allowsFile(p PathPattern, f file) bool {
-	return !slices.ContainsFunc(f.spellings, func(spelling string) bool { return !t.isUnder(p, spelling) })
+func (m *matcher) allowsFile(p PathPattern, f file) bool {
+	return !slices.ContainsFunc(f.spellings, func(spelling string) bool { return !m.isUnder(p, spelling) })
 }
 
 // isUnder matches as an allow rule or a hook's `if` does, where src/** is only the anchor's own src.
-func (t *trial) isUnder(p PathPattern, spelling string) bool {
-	return slices.ContainsFunc(t.anchors[p.Anchor], func(folder anchorFolder) bool {
+func (m *matcher) isUnder(p PathPattern, spelling string) bool {
+	return slices.ContainsFunc(m.anchors[p.Anchor], func(folder anchorFolder) bool {
 		path, ok := within(folder.posix, spelling)
 		return ok && p.matches(path, p.AnyDepthAllowed)
 	})
 }
 
-func (t *trial) allowedParts(rules []Rule) (Rule, bool) {
-	script := t.script()
-	if script.Cut || len(script.Runs) == 0 || !t.allowsRedirects(rules) {
+func (m *matcher) allowedParts(rules []Rule) (Rule, bool) {
+	script := m.script()
+	if script.Cut || len(script.Runs) == 0 || !m.allowsRedirects(rules) {
 		return Rule{}, false
 	}
 	by := map[int]Rule{}
@@ -115,7 +115,7 @@ func (t *trial) allowedParts(rules []Rule) (Rule, bool) {
 		}
 		if r, ok := find(rules, func(r Rule) bool {
 			glob, ok := r.commandGlob()
-			return ok && r.Tool == t.Tool && t.matchCommand(glob, text)
+			return ok && r.Tool == m.Tool && m.matchCommand(glob, text)
 		}); ok {
 			by[run.Part] = r
 		}
@@ -129,12 +129,12 @@ func (t *trial) allowedParts(rules []Rule) (Rule, bool) {
 }
 
 // allowsRedirects is needed since a rule allows a command, and not the file that its output goes to.
-func (t *trial) allowsRedirects(rules []Rule) bool {
-	for _, f := range t.script().Files() {
+func (m *matcher) allowsRedirects(rules []Rule) bool {
+	for _, f := range m.script().Files() {
 		if f.Program != "" || f.Access == command.Read {
 			continue
 		}
-		if _, ok := newTrial(Call{Tool: "Edit", Subject: f.Location}, t.folders).allowed(rules); !ok {
+		if _, ok := newMatcher(Call{Tool: "Edit", Subject: f.Location}, m.folders).allowed(rules); !ok {
 			return false
 		}
 	}

@@ -18,17 +18,17 @@ func (p CommandPattern) HasOperator() bool {
 }
 
 // pipes reports whether a glob such as "curl * | sh" matches two commands of one pipeline, wherever that stands.
-func (t *trial) pipes(glob string) bool {
+func (m *matcher) pipes(glob string) bool {
 	from, to, isPipe := strings.Cut(glob, "|")
 	if !isPipe {
 		return false
 	}
 	from, to = strings.TrimSpace(from), strings.TrimSpace(to)
 	source := -1
-	for i, run := range t.script().Runs {
-		if source >= i-run.Upstream && t.matchCommand(to, run.Text) {
+	for i, run := range m.script().Runs {
+		if source >= i-run.Upstream && m.matchCommand(to, run.Text) {
 			return true
-		} else if t.matchCommand(from, run.Text) {
+		} else if m.matchCommand(from, run.Text) {
 			source = i
 		}
 	}
@@ -37,7 +37,7 @@ func (t *trial) pipes(glob string) bool {
 
 // hasOptions reports whether a command has the options of a glob such as "git push --force *" in another place or
 // order. It knows only rm and git's subcommands: after `python x`, an option is the script's.
-func (t *trial) hasOptions(glob string) bool {
+func (m *matcher) hasOptions(glob string) bool {
 	glob, isOpen := strings.CutSuffix(glob, " *")
 	head, _, hasOption := strings.Cut(glob, " -")
 	if !isOpen || !hasOption || head != "rm" && !strings.HasPrefix(head, "git ") {
@@ -48,7 +48,7 @@ func (t *trial) hasOptions(glob string) bool {
 		return false
 	}
 	wanted := optionsIn(words)
-	return slices.ContainsFunc(t.script().Runs, func(run command.Simple) bool {
+	return slices.ContainsFunc(m.script().Runs, func(run command.Simple) bool {
 		if len(run.Words) < len(start) || !slices.Equal(run.Words[:len(start)], start) {
 			return false
 		}

@@ -91,13 +91,3 @@ func (e *exam) reportRootOnly() {
 			"started in a subfolder, %s loses this project's %s", e.Name, strings.Join(lost, " and "))
 	}
 }
-
-// declares reports whether the ledger has a resource of a kind for a host.
-func (s *rootState) declares(k schema.Kind, host string) bool {
-	for _, claim := range s.owners {
-		if claim.Resource.Kind() == k && slices.Contains(claim.Hosts, host) {
-			return true
-		}
-	}
-	return false
-}

@@ -14,8 +14,8 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-// holding is all that one side has under an id. Its zero value is an absent one.
-type holding struct {
+// snapshot is all that one side has under an id. Its zero value is an absent one.
+type snapshot struct {
 	side    *side
 	overlay string
 	// sources has several only for disjoint hosts. It is empty for a plain file, and if the overlay cannot be read.
@@ -25,23 +25,23 @@ type holding struct {
 	wants   []*state.Want
 }
 
-func (h holding) isPresent() bool { return len(h.hosts)+len(h.claims) > 0 }
+func (snap snapshot) isPresent() bool { return len(snap.hosts)+len(snap.claims) > 0 }
 
-// holdings returns what a side has, without what either side leaves to the user: that stays as it is on disk.
-func (s *side) holdings(other *side) map[schema.ID]holding {
-	all := map[schema.ID]holding{}
-	add := func(claim *state.Claim, extend func(*holding)) {
+// snapshots returns what a side has, without what it or the work tree leaves to the user: that stays as it is on disk.
+func (s *side) snapshots(workTree *side) map[schema.ID]snapshot {
+	all := map[schema.ID]snapshot{}
+	add := func(claim *state.Claim, extend func(*snapshot)) {
 		isLine := slices.Equal(claim.Key, value.Path{backends.LinesKey}) // a rule, or only for git
-		if claim.Personal || isLine || s.isUnmanaged(claim) || other.isUnmanaged(claim) {
+		if claim.Personal || isLine || s.isUnmanaged(claim) || workTree.isUnmanaged(claim) {
 			return
 		}
-		h := all[claim.Resource]
-		h.side, h.overlay = s, cmp.Or(h.overlay, claim.Overlay)
-		extend(&h)
-		all[claim.Resource] = h
+		snap := all[claim.Resource]
+		snap.side, snap.overlay = s, cmp.Or(snap.overlay, claim.Overlay)
+		extend(&snap)
+		all[claim.Resource] = snap
 	}
 	for _, claim := range s.Ledger.Claims() {
-		add(claim, func(h *holding) { h.claims = append(h.claims, claim) })
+		add(claim, func(snap *snapshot) { snap.claims = append(snap.claims, claim) })
 	}
 	if s.Resolved == nil {
 		return all
@@ -53,29 +53,29 @@ func (s *side) holdings(other *side) map[schema.ID]holding {
 		}
 	}
 	for _, r := range s.Resources() {
-		add(&state.Claim{Resource: r.ID(), Overlay: r.Overlay}, func(h *holding) {
-			h.sources, h.hosts = append(h.sources, r), sets.Union(h.hosts, sets.Without(r.Hosts, omitted[r.ID()]))
+		add(&state.Claim{Resource: r.ID(), Overlay: r.Overlay}, func(snap *snapshot) {
+			snap.sources, snap.hosts = append(snap.sources, r), sets.Union(snap.hosts, sets.Without(r.Hosts, omitted[r.ID()]))
 		})
 	}
 	for i := range s.Resolved.Wants {
 		want := &s.Resolved.Wants[i]
-		add(&want.Claim, func(h *holding) { h.wants = append(h.wants, want) })
+		add(&want.Claim, func(snap *snapshot) { snap.wants = append(snap.wants, want) })
 	}
 	return all
 }
 
-func (h holding) claimedHosts() []string {
+func (snap snapshot) claimedHosts() []string {
 	var hosts []string
-	for _, claim := range h.claims {
+	for _, claim := range snap.claims {
 		hosts = append(hosts, claim.Hosts...)
 	}
 	return sets.Union(hosts)
 }
 
 // rendering returns what the ledger says of the content that some hosts get, wherever that lies.
-func (h holding) rendering(hosts []string) []string {
+func (snap snapshot) rendering(hosts []string) []string {
 	var marks []string
-	for _, claim := range h.claims {
+	for _, claim := range snap.claims {
 		if len(claim.Hosts) > 0 && len(sets.Among(claim.Hosts, hosts)) == 0 {
 			continue
 		}
@@ -89,9 +89,9 @@ func (h holding) rendering(hosts []string) []string {
 }
 
 // sourceFiles returns the resource in the canonical form, by names such as skill/lint/SKILL.md.
-func (h holding) sourceFiles() (map[string]*schema.File, error) {
+func (snap snapshot) sourceFiles() (map[string]*schema.File, error) {
 	files := map[string]*schema.File{}
-	for i, r := range h.sources {
+	for i, r := range snap.sources {
 		name := string(r.ID())
 		if i > 0 {
 			name += " of " + r.Overlay
@@ -113,25 +113,25 @@ func (h holding) sourceFiles() (map[string]*schema.File, error) {
 
 // installedFiles returns the whole files by their paths, and with sections the text of those too.
 // A file that is not at hand has only its hash.
-func (h holding) installedFiles(sections bool) map[string]*schema.File {
+func (snap snapshot) installedFiles(sections bool) map[string]*schema.File {
 	files := map[string]*schema.File{}
-	for _, want := range h.wants {
+	for _, want := range snap.wants {
 		if want.Form == state.FormFile {
 			files[want.Path] = &want.File
 		} else if want.Form == state.FormSection && sections {
 			files[want.Path+", "+string(want.Part)] = &schema.File{Data: []byte(want.Text + "\n")}
 		}
 	}
-	if len(h.wants) > 0 {
+	if len(snap.wants) > 0 {
 		return files
 	}
-	for _, claim := range h.claims {
+	for _, claim := range snap.claims {
 		if claim.Form != state.FormFile {
 			continue
 		}
 		file := schema.File{Source: claim.Path, Hash: claim.Hash, Executable: claim.Executable}
-		if place, err := disk.NewGuard(h.side.FS, h.side.Root).Locate(claim.Path); err == nil {
-			if found, err := disk.ReadContent(h.side.FS, place.Location); err == nil {
+		if place, err := disk.NewGuard(snap.side.FS, snap.side.Root).Locate(claim.Path); err == nil {
+			if found, err := disk.ReadContent(snap.side.FS, place.Location); err == nil {
 				file = found
 			}
 		}
@@ -141,8 +141,8 @@ func (h holding) installedFiles(sections bool) map[string]*schema.File {
 }
 
 // runBy returns the hooks and servers that may run one of its files.
-func (h holding) runBy(file *schema.File) []schema.ID {
-	for _, want := range h.wants {
+func (snap snapshot) runBy(file *schema.File) []schema.ID {
+	for _, want := range snap.wants {
 		if want.RunBy != nil && disk.ContentHash(&want.File) == disk.ContentHash(file) {
 			return want.RunBy
 		}

@@ -6,11 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/command/migrate"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
-	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/resource"
@@ -248,32 +246,4 @@ func (s *survey) nameNested(file string) {
 		}
 		return
 	}
-}
-
-// nothingFound explains an import that has no host to read.
-func nothingFound(w *workspace.Workspace) error {
-	problem := diag.Problem{
-		Message: "found no host's files here, so there is nothing to import",
-		Mend:    "start with `dotpack init`, or name a host or tool with --from",
-	}
-	var tools, commands []string
-	for _, use := range migrate.Detect(w) {
-		tools, commands = append(tools, use.Tool), append(commands, "`"+migrate.ImportCommand(use.Tool)+"`")
-	}
-	if tools != nil {
-		problem.Message = "found no host's files here, only those of " + strings.Join(tools, " and ")
-		problem.Mend = "run " + strings.Join(commands, " and ")
-	}
-	return problem
-}
-
-// fromAPM says which commands match apm's lock, and changes nothing.
-func fromAPM(w *workspace.Workspace) (*Result, error) {
-	uses := slices.DeleteFunc(migrate.Detect(w), func(use migrate.Use) bool { return use.Tool != migrate.APM })
-	if len(uses) == 0 {
-		return nil, diag.Problem{
-			Message: "found no apm.yml or apm.lock.yaml here", Mend: "run this where apm keeps them, or check --scope",
-		}
-	}
-	return &Result{Tools: uses}, nil
 }
