@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -100,11 +101,12 @@ func TestOnlyTheKindTablesChooseAmongKinds(t *testing.T) {
 	all := sources(t)
 	constants := kindConstants(t, all)
 	for _, s := range all {
-		if isIn(s.name, kindTables...) || ast.IsGenerated(s.File) {
-			continue
+		places, isTable := kindSwitches(s, constants), isIn(s.name, kindTables...)
+		if isTable && places == nil {
+			t.Errorf("%s lists no kinds; take it off the list", s.name)
 		}
-		for _, place := range kindSwitches(s, constants) {
-			t.Errorf("%s chooses among kinds; ask a kind table, or branch on kind.Shape", place)
+		if !isTable && places != nil && !ast.IsGenerated(s.File) {
+			t.Errorf("%s chooses among kinds; ask a kind table, or branch on kind.Shape", strings.Join(places, ", "))
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,16 +28,16 @@ var (
 // rules is keyed by folder. A package follows the rule of the nearest folder at or above it.
 var rules = map[string]rule{
 	"diag":          {layer: 0},
-	"value":         {layer: 0, uses: []string{"diag"}},
+	"value":         {layer: 0},
 	"internal/base": {layer: 0, uses: []string{"diag", "value", "internal/base"}},
 
 	"internal/guard/patch":      {layer: 0, uses: []string{"internal/base"}},
 	"internal/guard/command":    {layer: 0, uses: []string{"internal/base", "internal/guard/patch"}},
-	"internal/guard/permission": {layer: 0, uses: []string{"diag", "value", "internal/base", "internal/guard"}},
+	"internal/guard/permission": {layer: 0, uses: []string{"diag", "value", "internal/base", "internal/guard/command"}},
 	"internal/guard/line":       {layer: 2},
 	"internal/guard/rulefile":   {layer: 2},
 	"internal/guard/bridge":     {layer: 4},
-	"internal/guard/native":     {layer: 3, uses: []string{"adapters", "internal/disk"}},
+	"internal/guard/native":     {layer: 3, uses: []string{"adapters"}},
 
 	"schema":   {layer: 1},
 	"backends": {layer: 1, uses: []string{"backends"}},
@@ -44,10 +45,10 @@ var rules = map[string]rule{
 	"state":                {layer: 2},
 	"internal/kind":        {layer: 2},
 	"internal/frontmatter": {layer: 2},
-	"internal/formatter":   {layer: 2, uses: []string{"internal/frontmatter"}},
+	"internal/formatter":   {layer: 2},
 
 	"adapters":        {layer: 3, uses: []string{"adapters"}},
-	"internal/claims": {layer: 3, uses: []string{"internal/claims", "internal/disk"}},
+	"internal/claims": {layer: 3, uses: []string{"internal/disk"}},
 	"internal/disk":   {layer: 3, uses: []string{"internal/disk"}},
 
 	"plan":                   {layer: 4, never: noHosts},
@@ -56,12 +57,11 @@ var rules = map[string]rule{
 	"internal/source":        {layer: 4, never: noHosts},
 	"internal/source/agent":  {layer: 4, never: noHosts, uses: []string{"internal/git/gitrepo"}},
 	"internal/source/plugin": {layer: 4, never: noHosts, uses: []string{"internal/source/resource"}},
-	"internal/source/audit":  {layer: 4, never: noHosts, uses: []string{"internal/source/resource"}},
 	"internal/source/overlay": {layer: 4, never: noHosts, uses: []string{
 		"internal/source/resource", "internal/source/plugin", "internal/source/agent",
 	}},
 	"internal/host":          {layer: 4},
-	"internal/host/readback": {layer: 4, uses: []string{"internal/host/scan", "internal/source/resource"}},
+	"internal/host/readback": {layer: 4, uses: []string{"internal/source/resource"}},
 
 	"internal/run/history":  {layer: 5, never: noSources},
 	"reconcile":             {layer: 5, never: noSources, uses: []string{"internal/run/history", "internal/run/merge"}},
@@ -90,13 +90,17 @@ var rules = map[string]rule{
 	"tests":                 {layer: 11},
 }
 
-func ruleOf(dir string) (rule, bool) {
-	for ; dir != "."; dir = filepath.ToSlash(filepath.Dir(dir)) {
-		if r, found := rules[dir]; found {
-			return r, true
-		}
+// folderWithRule returns the key of the rule that a package follows, or ".".
+func folderWithRule(dir string) string {
+	if _, found := rules[dir]; found || dir == "." {
+		return dir
 	}
-	return rule{}, false
+	return folderWithRule(path.Dir(dir))
+}
+
+func ruleOf(dir string) (rule, bool) {
+	r, found := rules[folderWithRule(dir)]
+	return r, found
 }
 
 func checkImport(dir, imported string) error {
@@ -123,6 +127,21 @@ func TestImportsFollowTheLayers(t *testing.T) {
 		for _, imported := range s.imports() {
 			if err := checkImport(s.dir(), imported); err != nil {
 				t.Errorf("%s: %v", s.name, err)
+			}
+		}
+	}
+}
+
+func TestEachImportAllowedWithinALayerIsMade(t *testing.T) {
+	imports := map[string][]string{}
+	for _, s := range sources(t) {
+		folder := folderWithRule(s.dir())
+		imports[folder] = append(imports[folder], s.imports()...)
+	}
+	for folder, r := range rules {
+		for _, allowed := range r.uses {
+			if !slices.ContainsFunc(imports[folder], func(imported string) bool { return isIn(imported, allowed) }) {
+				t.Errorf("%s does not import %s; take it off the list", folder, allowed)
 			}
 		}
 	}
