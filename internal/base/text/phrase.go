@@ -5,10 +5,15 @@ import (
 	"strings"
 )
 
-// Count returns "1 file" or "2 files".
+// Count returns "1 file" or "2 files", and knows the plurals of "memory" and "breach".
 func Count(n int, noun string) string {
-	if n == 1 {
+	switch stem, endsInY := strings.CutSuffix(noun, "y"); {
+	case n == 1:
 		return "1 " + noun
+	case endsInY && strings.TrimRight(stem, "aeiou") == stem:
+		noun = stem + "ie"
+	case strings.HasSuffix(noun, "ch"):
+		noun += "e"
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
 }

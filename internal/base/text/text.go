@@ -1,4 +1,4 @@
-// Package text turns the bytes of people's files into text, and text into something safe to print.
+// Package text turns the bytes of people's files into text, and text into something safe to print and to measure.
 // It also has the small phrases of messages, such as "did you mean", and excerpts of a document's text.
 package text
 
