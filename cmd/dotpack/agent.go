@@ -6,7 +6,6 @@ import (
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/report"
-	"github.com/dotpack/dotpack/internal/source/agent"
 	"github.com/dotpack/dotpack/schema"
 )
 
@@ -58,10 +57,7 @@ func newAgentListCommand(a *app) *cobra.Command {
 					return err
 				}
 				if a.isJSON() {
-					return a.print.JSON(struct {
-						Version int            `json:"version"`
-						Agents  []agent.Listed `json:"agents"`
-					}{report.Version, append([]agent.Listed{}, agents...)})
+					return a.print.AgentsJSON(agents)
 				}
 				a.print.Agents(agents)
 				return nil
@@ -85,12 +81,9 @@ func newAgentResolveCommand(a *app) *cobra.Command {
 				}
 				a.print.Notice(found.Notice)
 				if a.isJSON() {
-					return a.print.JSON(struct {
-						Version int `json:"version"`
-						agent.Agent
-					}{report.Version, found})
+					return a.print.ResolvedAgentJSON(found)
 				}
-				a.print.Line("%s", found.Path)
+				a.print.Verbatim(found.Path)
 				return nil
 			})
 		},

@@ -68,7 +68,7 @@ func (a *app) amend(cmd *cobra.Command, m amending, w *workspace.Workspace, amen
 		return err
 	}
 	if m.dryRun {
-		defer a.print.Notice("this was a dry run, so nothing was changed")
+		defer a.print.DryRun()
 	}
 	if change.PlanErr != nil {
 		return change.PlanErr

@@ -1,15 +1,10 @@
 package main
 
 import (
-	"bufio"
-	"context"
 	"errors"
-	"fmt"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/report"
@@ -84,36 +79,6 @@ func (a *app) within(open opener, options workspace.Options, work func(*workspac
 }
 
 func (a *app) isJSON() bool { return a.format == formatJSON }
-
-// canAsk reports whether a person is there to answer.
-func (a *app) canAsk() bool { return isTerminal(a.stdin) && isTerminal(a.stderr) }
-
-// ask puts a question that only "y" or "yes" answers with yes.
-func (a *app) ask(ctx context.Context, question string) bool {
-	answer, _ := a.answer(ctx, question+" [y/N] ")
-	return strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes")
-}
-
-// answer returns the line that is typed after a prompt. There is none at the end of input, or after an interrupt.
-func (a *app) answer(ctx context.Context, prompt string) (line string, ok bool) {
-	a.print.Meter.Clear()
-	fmt.Fprint(a.print.Err, prompt)
-	lines := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(a.stdin).ReadString('\n')
-		lines <- line
-	}()
-	select {
-	case line = <-lines:
-	case <-ctx.Done():
-	}
-	if line == "" {
-		fmt.Fprintln(a.print.Err)
-	}
-	return strings.TrimSpace(line), line != ""
-}
-
-func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 // complete offers a shell the words that the workspace gives. A shell has no way to show an error.
 func (a *app) complete(words func(*workspace.Workspace) ([]string, error)) cobra.CompletionFunc {

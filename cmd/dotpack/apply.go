@@ -26,6 +26,7 @@ A conflict holds back that resource for that host, the rest is applied, and the 
 --watch applies again whenever a file that it read changes, until you interrupt it. It does not ask,
 never forces, runs no setup script, and waits while git is in the middle of a merge or a rebase.`,
 		Example: `  dotpack apply
+  dotpack apply --dry-run
   dotpack apply --yes --no-setup
   dotpack apply --force    # overwrite conflicts; dotpack revert brings them back
   dotpack apply --recursive
@@ -36,6 +37,9 @@ never forces, runs no setup script, and waits while git is in the middle of a me
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := checkApplyFlags(request, cover, len(args) > 0); err != nil {
 				return err
+			}
+			if watches && e.dryRun {
+				return diag.Problem{Message: "--dry-run changes nothing, so it cannot go with --watch", Mend: "drop one of them"}
 			}
 			if watches {
 				return a.watch(cmd, request, cover, len(args) > 0)
@@ -55,6 +59,7 @@ never forces, runs no setup script, and waits while git is in the middle of a me
 		},
 	}
 	addApplyFlags(cmd, &e, &request)
+	e.addDryRunFlag(cmd)
 	cmd.Flags().BoolVar(&request.RerunSetup, "rerun-setup", false, "run setup scripts that have run before")
 	cmd.Flags().BoolVar(&watches, "watch", false, "apply again after each change, until interrupted")
 	cover.addFlag(cmd)

@@ -28,6 +28,6 @@ and changes nothing of its resource.`,
 			})
 		},
 	}
-	e.addYesFlag(cmd, "do not ask")
+	e.addFlags(cmd)
 	return cmd
 }

@@ -30,7 +30,7 @@ lets revert undo this, and can be deleted.`,
 			})
 		},
 	}
-	e.addYesFlag(cmd, "do not ask")
+	e.addFlags(cmd)
 	cmd.Flags().BoolVar(&force, "force", false, "also remove what was edited by hand")
 	return cmd
 }

@@ -2,11 +2,13 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/dotpack/dotpack/internal/base/text"
+	"github.com/dotpack/dotpack/internal/command/inventory"
 	"github.com/dotpack/dotpack/internal/command/projects"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/report"
@@ -14,8 +16,9 @@ import (
 
 // execution is how a command that changes files asks and reports.
 type execution struct {
-	verb string // in the past tense, for the total
-	yes  bool
+	verb   string // in the past tense, for the total
+	yes    bool
+	dryRun bool
 	// lead, if set, prints what comes before the changes.
 	lead func(*report.Printer, *pipeline.Outcome)
 	// result, if set, gives the JSON of a command that has more to say than its plan.
@@ -28,8 +31,21 @@ func (e *execution) addYesFlag(cmd *cobra.Command, usage string) {
 	cmd.Flags().BoolVarP(&e.yes, "yes", "y", false, usage)
 }
 
+// addFlags is for a command that runs no setup script.
+func (e *execution) addFlags(cmd *cobra.Command) {
+	e.addYesFlag(cmd, "do not ask")
+	e.addDryRunFlag(cmd)
+}
+
+func (e *execution) addDryRunFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&e.dryRun, "dry-run", false, "show the plan, and change nothing")
+}
+
 // execute asks first on a terminal. Without one it goes ahead, but runs setup scripts only with --yes.
 func (a *app) execute(cmd *cobra.Command, e execution, all projects.Projects, plan projects.Planner) error {
+	if e.dryRun {
+		return a.preview(cmd.Context(), e, all, plan)
+	}
 	e.shown = map[*pipeline.Outcome]bool{}
 	run := projects.Run{Command: strings.TrimPrefix(cmd.CommandPath(), "dotpack "), Plan: plan}
 	if e.yes || a.canAsk() {
@@ -63,11 +79,44 @@ func (a *app) execute(cmd *cobra.Command, e execution, all projects.Projects, pl
 	return notInStepUnless(all.AreSettled())
 }
 
+// preview prints what a run would do.
+func (a *app) preview(ctx context.Context, e execution, all projects.Projects, plan projects.Planner) error {
+	for _, p := range all {
+		if p.Err != nil {
+			continue
+		}
+		err := p.Workspace.Look(ctx, func() (err error) { // a planner may read the files more than once
+			if p.Outcome, err = plan(p.Workspace); err != nil {
+				return err
+			}
+			return inventory.JudgeResult(ctx, p.Outcome)
+		})
+		if err != nil && !all.IsRecursive() {
+			return err
+		}
+		p.Err = err
+		pipeline.CountInterruption(p.Workspace, p.Outcome)
+	}
+	switch o := all[0].Outcome; {
+	case a.isJSON() && e.result != nil:
+		return a.showResult(e.result)
+	case a.isJSON():
+		return a.showResults(all)
+	case e.lead == nil:
+		defer a.print.DryRun()
+		return a.print.Plans(all, false)
+	case !a.print.Quiet || !o.Passes() || o.HasWork():
+		e.showChanges(a.print, o)
+		a.print.PlanTotal(o)
+	}
+	return nil
+}
+
 // propose prints the plans that the question is about. They must be in sight, wherever stdout leads.
 func (a *app) propose(e execution, all projects.Projects) error {
-	printer := *a.print
+	printer := a.print
 	if a.isJSON() || !isTerminal(a.stdout) {
-		printer.Out, printer.ColorOut = a.stderr, a.print.ColorErr
+		printer = printer.OnStderr()
 	} else {
 		for _, p := range all {
 			e.shown[p.Outcome] = true
@@ -76,7 +125,7 @@ func (a *app) propose(e execution, all projects.Projects) error {
 	if all.IsRecursive() {
 		return printer.Plans(all, false)
 	}
-	e.showChanges(&printer, all[0].Outcome)
+	e.showChanges(printer, all[0].Outcome)
 	printer.PlanTotal(all[0].Outcome)
 	return nil
 }

@@ -27,6 +27,6 @@ No host's file changes. To manage it again, take it out of that list.`,
 			})
 		},
 	}
-	e.addYesFlag(cmd, "do not ask")
+	e.addFlags(cmd)
 	return cmd
 }

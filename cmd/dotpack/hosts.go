@@ -9,7 +9,6 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/command/inventory"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
-	"github.com/dotpack/dotpack/internal/report"
 )
 
 const formatCUE = "cue"
@@ -54,10 +53,7 @@ func (a *app) showMatrix(w *workspace.Workspace, names []string) error {
 		return err
 	}
 	if a.isJSON() {
-		return a.print.JSON(struct {
-			Version int `json:"version"`
-			inventory.Matrix
-		}{report.Version, m})
+		return a.print.MatrixJSON(m)
 	}
 	a.print.Matrix(m, len(names) > 0 || a.print.Verbose)
 	return nil

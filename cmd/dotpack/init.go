@@ -9,7 +9,6 @@ import (
 	"github.com/dotpack/dotpack/internal/command/edit"
 	"github.com/dotpack/dotpack/internal/command/migrate"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
-	"github.com/dotpack/dotpack/internal/report"
 )
 
 func newInitCommand(a *app) *cobra.Command {
@@ -33,17 +32,9 @@ func newInitCommand(a *app) *cobra.Command {
 				}
 				path := w.Display(w.Declaration)
 				if a.isJSON() {
-					return a.print.JSON(struct {
-						Version int           `json:"version"`
-						Path    string        `json:"path"`
-						Hosts   []string      `json:"hosts"`
-						Tools   []migrate.Use `json:"tools,omitempty"`
-					}{report.Version, path, hosts, a.print.WordedUses(uses)})
+					return a.print.InitJSON(path, hosts, uses)
 				}
-				if !a.print.Quiet {
-					a.print.Line("Wrote %s for %s.", path, strings.Join(hosts, ", "))
-				}
-				a.print.AfterInit(uses, len(w.DetectHosts()) > 0)
+				a.print.Init(path, hosts, uses, len(w.DetectHosts()) > 0)
 				return nil
 			})
 		},

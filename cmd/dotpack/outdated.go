@@ -19,8 +19,10 @@ func newOutdatedCommand(a *app) *cobra.Command {
 		Long: `Show, for the named git overlays or for all, what is pinned, the newest commit that the ref allows, and the
 newest version beyond the ref. It only lists each source's tags and branches, and changes nothing.
 
-  current   nothing is newer          behind   dotpack update would move the pin
-  unpinned  it is yet to be applied   held     a newer version lies beyond the ref
+  current   nothing is newer
+  behind    dotpack update would move the pin
+  held      a newer version lies beyond the ref
+  unpinned  it is yet to be applied
 
 Outside a repository, --recursive also covers the repositories below this folder.`,
 		Example: `  dotpack outdated

@@ -23,8 +23,12 @@ func newPlanCommand(a *app) *cobra.Command {
 		Long: `Compare the declaration with the files on disk and the ledger, and show what apply would do.
 Nothing in the project changes.
 
-  +  add       ~  change       -  remove       =  only the ledger changes
-  !  conflict: left alone      >  a setup script that will run`,
+  +  add
+  ~  change
+  -  remove
+  =  only the ledger changes
+  !  conflict: left alone
+  >  a setup script that will run`,
 		Example: `  dotpack plan
   dotpack plan --diff
   dotpack plan --recursive    # every project at or below this folder

@@ -1,20 +1,13 @@
 package main
 
 import (
-	"fmt"
-	"strings"
-	"unicode/utf8"
-
 	"github.com/spf13/cobra"
 
-	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/command/edit"
 	"github.com/dotpack/dotpack/internal/command/projects"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/report"
-	"github.com/dotpack/dotpack/internal/source/audit"
 )
 
 func newProfileCommand(a *app) *cobra.Command {
@@ -76,65 +69,11 @@ A profile that still declares it is pinned afresh at its next apply.`,
 func (a *app) editsRecords(
 	cmd *cobra.Command, plan func(*cobra.Command, *workspace.Workspace, []string) (*pipeline.Outcome, error),
 ) *cobra.Command {
-	e, dryRun := execution{verb: "Done"}, false
+	e := execution{verb: "Done"}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		planIn := func(w *workspace.Workspace) (*pipeline.Outcome, error) { return plan(cmd, w, args) }
-		return a.declared(func(w *workspace.Workspace) error {
-			if !dryRun {
-				return a.execute(cmd, e, projects.One(w), planIn)
-			}
-			o, err := planIn(w)
-			if err != nil {
-				return err
-			}
-			defer a.print.Notice("this was a dry run, so nothing was changed")
-			if a.isJSON() {
-				return a.print.JSON(a.print.Result(o))
-			}
-			a.print.Changes(o, false)
-			return nil
-		})
+		return a.declared(func(w *workspace.Workspace) error { return a.execute(cmd, e, projects.One(w), planIn) })
 	}
-	e.addYesFlag(cmd, "do not ask")
-	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "show what would go, and change nothing")
+	e.addFlags(cmd)
 	return cmd
-}
-
-// parseTags reads the values of -t, where a bare name has the empty one. Of two for one key, the later counts.
-func parseTags(flags []string) (map[string]string, error) {
-	tags := map[string]string{}
-	for _, flag := range flags {
-		name, given, _ := strings.Cut(flag, "=")
-		if name == "" || !utf8.ValidString(flag) {
-			return nil, diag.Problem{
-				Message: fmt.Sprintf("-t takes KEY=VALUE or a bare name, and cannot be %q", audit.MaskText(flag)),
-				Mend:    "name the tag, as in -t profile=work",
-			}
-		}
-		tags[name] = given
-	}
-	return tags, nil
-}
-
-// tagFlags is the reverse of parseTags, with secrets masked.
-func tagFlags(tags map[string]string) string {
-	var words []string
-	for _, word := range pipeline.TagWords(tags) {
-		words = append(words, "-t", word)
-	}
-	return shell.Join(words...)
-}
-
-func (a *app) completeTag(cmd *cobra.Command, args []string, word string) ([]string, cobra.ShellCompDirective) {
-	offered, directive := a.complete(func(w *workspace.Workspace) (words []string, _ error) {
-		declarations, err := w.Load()
-		if err != nil {
-			return nil, err
-		}
-		for _, name := range w.SettableTags(declarations) {
-			words = append(words, name+"=")
-		}
-		return words, nil
-	})(cmd, args, word)
-	return offered, directive | cobra.ShellCompDirectiveNoSpace
 }

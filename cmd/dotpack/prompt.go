@@ -85,7 +85,7 @@ func (a *app) showFragment(w *workspace.Workspace, fragment *agent.Fragment, opt
 	case a.isJSON():
 		return a.print.JSON(fragment)
 	case fragment != nil:
-		a.print.Line("%s", fragment.Body)
+		a.print.Fragment(fragment)
 	}
 	return nil
 }

@@ -46,6 +46,33 @@ func flagTable(flags *pflag.FlagSet) string {
 	return "| Flag | Meaning |\n|---|---|\n" + rows.String() + "\n"
 }
 
+const terminalSection = `## On a terminal
+
+Text is wrapped to the terminal's width, counting Chinese, Japanese and Korean characters and emoji as two columns.
+A table that does not fit gets a line for each cell. COLUMNS counts only if the terminal gives no size.
+
+- A command that will run, a path and a rule that widens rights are wrapped, never cut. A further line of a command
+  or a diff starts with ↪, and all that follows the mark is its own text, a space too.
+- Lines that are meant to be copied, such as those for husky or the commands that install a pack, are left whole.
+- Output to a pipe or a file, and every format but text, does not depend on the terminal.
+
+`
+
+func synonymSection() string {
+	section := "## Other tools' words\n\n" +
+		"These run nothing. They exit with 1, and print the command that was meant, with your arguments and flags.\n\n" +
+		"| Word | Alone | With arguments |\n|---|---|---|\n"
+	code := func(command string) string { return strings.ReplaceAll("`"+strings.TrimSpace(command)+"`", "``", "") }
+	for _, s := range synonyms() {
+		var words []string
+		for _, word := range strings.Fields(s.words) {
+			words = append(words, code(s.parent+" "+word))
+		}
+		section += fmt.Sprintf("| %s | %s | %s |\n", strings.Join(words, ", "), code(s.bare), code(s.withArguments))
+	}
+	return section + "\n"
+}
+
 func TestTheCommandReferenceIsCurrent(t *testing.T) {
 	root := newTestRoot()
 	var page strings.Builder
@@ -54,7 +81,7 @@ func TestTheCommandReferenceIsCurrent(t *testing.T) {
 		"| Exit code | Meaning |\n|---|---|\n| 0 | Done, or in step |\n" +
 		"| 1 | An error, a usage error included. It beats 2. |\n" +
 		"| 2 | Not in step: something is pending or in conflict, or `doctor` or a policy has a finding |\n\n" +
-		"## Global flags\n\n" + flagTable(root.PersistentFlags()))
+		"## Global flags\n\n" + flagTable(root.PersistentFlags()) + terminalSection + synonymSection())
 	for _, cmd := range documented(root) {
 		description := cmd.Long
 		if description == "" {

@@ -27,6 +27,6 @@ itself, so it can be reverted. What a setup script did is not undone.`,
 			})
 		},
 	}
-	e.addYesFlag(cmd, "do not ask")
+	e.addFlags(cmd)
 	return cmd
 }

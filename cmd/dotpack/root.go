@@ -1,16 +1,12 @@
 package main
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
-	"github.com/dotpack/dotpack/internal/report"
 	"github.com/dotpack/dotpack/schema"
 )
 
@@ -88,12 +84,15 @@ Exit codes: 0 done or in step, 1 error, 2 not in step.`,
 		}
 	}
 	root.AddCommand(newBridgeCommand(a), newVersionCommand(a))
+	addSynonyms(root)
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {
 		completion.Example = `  source <(dotpack completion bash)
   dotpack completion fish > ~/.config/fish/completions/dotpack.fish`
 		parent(completion)
 	}
+	a.measureTerminals() // help and usage errors come before start
+	a.fitHelp(root)
 	return root
 }
 
@@ -113,13 +112,8 @@ func (a *app) start(cmd *cobra.Command) error {
 		return err
 	}
 	a.print.Tags = tagFlags(a.tags)
-	environment := a.options()
-	isDumb := environment.Getenv("TERM") == "dumb"
-	isColored := !a.noColor && environment.Getenv("NO_COLOR") == "" && !isDumb
-	a.print.ColorOut, a.print.ColorErr = isColored && isTerminal(a.stdout), isColored && isTerminal(a.stderr)
-	if isTerminal(a.stderr) && !isDumb && !a.print.Quiet {
-		a.print.Meter = report.NewMeter(a.stderr)
-	}
+	a.measureTerminals()
+	a.decorateOutput()
 	return nil
 }
 
@@ -129,12 +123,7 @@ func (a *app) welcome(cmd *cobra.Command) error {
 		return err
 	}
 	return a.located(func(w *workspace.Workspace) error {
-		if w.Declared {
-			a.print.Line("\nNext: run `dotpack plan` to see what %s would change.", w.Display(w.Declaration))
-		} else {
-			a.print.Line("\nNext: there is no dotpack.cue here. " +
-				"Run `dotpack import --in-place` to adopt what you have, or `dotpack init` to start one.")
-		}
+		a.print.Welcome(w)
 		return nil
 	})
 }
@@ -142,40 +131,4 @@ func (a *app) welcome(cmd *cobra.Command) error {
 func formatsOf(cmd *cobra.Command) []string {
 	more := strings.FieldsFunc(cmd.Annotations[formatsAnnotation], func(r rune) bool { return r == ',' })
 	return append([]string{formatText, formatJSON}, more...)
-}
-
-func oneOf(flag, given string, allowed []string) error {
-	if slices.Contains(allowed, given) {
-		return nil
-	}
-	return diag.Problem{
-		Message: fmt.Sprintf("%s cannot be %q here", flag, given),
-		Mend:    text.Suggest(given, allowed, "choose from "+strings.Join(allowed, ", ")),
-	}
-}
-
-func usageError(cmd *cobra.Command, err error) error {
-	return diag.Problem{Message: err.Error(), Mend: "see `" + cmd.CommandPath() + " --help`"}
-}
-
-// takes is a check of a command's arguments whose error says how the command is used.
-func takes(check cobra.PositionalArgs) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if err := check(cmd, args); err != nil {
-			message := err.Error()
-			if !cmd.HasSubCommands() {
-				message = fmt.Sprintf("%s cannot take %s", cmd.CommandPath(), text.Count(len(args), "argument"))
-			}
-			return diag.Problem{Message: message, Mend: "usage: " + cmd.UseLine()}
-		}
-		return nil
-	}
-}
-
-// parent makes a command that only holds others. An unknown one is an error, where cobra would print help and succeed.
-func parent(cmd *cobra.Command, children ...*cobra.Command) *cobra.Command {
-	cmd.Args = takes(cobra.NoArgs)
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
-	cmd.AddCommand(children...)
-	return cmd
 }

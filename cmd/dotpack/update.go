@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dotpack/dotpack/internal/command/edit"
-	"github.com/dotpack/dotpack/internal/command/inventory"
 	"github.com/dotpack/dotpack/internal/command/projects"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
@@ -16,7 +15,6 @@ import (
 func newUpdateCommand(a *app) *cobra.Command {
 	var u updateRun
 	var ref string
-	var dryRun bool
 	e := execution{verb: "Updated", lead: u.showReview, result: u.result}
 	cmd := &cobra.Command{
 		Use:   "update [NAME...]",
@@ -35,9 +33,7 @@ other changes. dotpack revert undoes it, with the edit that --ref makes.`,
 				u.Ref = &ref
 			}
 			return a.declared(func(w *workspace.Workspace) error {
-				if u.subdir = w.Subdir(); dryRun {
-					return a.previewUpdate(cmd.Context(), w, e, &u)
-				}
+				u.subdir = w.Subdir()
 				return a.execute(cmd, e, projects.One(w), func(w *workspace.Workspace) (*pipeline.Outcome, error) {
 					return u.plan(cmd.Context(), w)
 				})
@@ -46,7 +42,7 @@ other changes. dotpack revert undoes it, with the edit that --ref makes.`,
 	}
 	addApplyFlags(cmd, &e, &u.Request)
 	cmd.Flags().StringVar(&ref, "ref", "", "first set the overlay's ref to `REF`: a branch, tag, commit or version range")
-	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "show the update, and change nothing")
+	cmd.Flags().BoolVar(&e.dryRun, "dry-run", false, "show the update, and change nothing")
 	cmd.Flags().BoolVar(&u.diff, "diff", false, "also show a unified diff of each file, the scripts first")
 	return cmd
 }
@@ -77,26 +73,4 @@ func (u *updateRun) showReview(printer *report.Printer, _ *pipeline.Outcome) {
 
 func (u *updateRun) result(printer *report.Printer) (any, error) {
 	return printer.UpdateResult(u.review, u.diff, u.subdir)
-}
-
-func (a *app) previewUpdate(ctx context.Context, w *workspace.Workspace, e execution, u *updateRun) error {
-	var o *pipeline.Outcome
-	err := w.Look(ctx, func() (err error) { // the review reads the files once more
-		if o, err = u.plan(ctx, w); err != nil {
-			return err
-		}
-		return inventory.JudgeResult(ctx, o)
-	})
-	if err != nil {
-		return err
-	}
-	pipeline.CountInterruption(w, o)
-	if a.isJSON() {
-		return a.showResult(u.result)
-	}
-	if !a.print.Quiet || !o.Passes() || o.HasWork() {
-		e.showChanges(a.print, o)
-		a.print.PlanTotal(o)
-	}
-	return nil
 }

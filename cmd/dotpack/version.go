@@ -27,7 +27,7 @@ func newVersionCommand(a *app) *cobra.Command {
 					Dotpack string `json:"dotpack"`
 				}{report.Version, version()})
 			}
-			a.print.Line("dotpack %s", version())
+			a.print.Verbatim("dotpack " + version())
 			return nil
 		},
 	}

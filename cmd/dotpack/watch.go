@@ -50,6 +50,7 @@ func (a *app) watch(cmd *cobra.Command, request resolve.Request, cover coverage,
 }
 
 func (a *app) showWatched(p *projects.Project, fresh *pipeline.Outcome) error {
+	a.measureTerminals() // the window may have been resized
 	if p.Err != nil {
 		a.print.Error(projects.Projects{p}.Err())
 		return nil

@@ -13,7 +13,7 @@ func (p *Printer) Agents(agents []agent.Listed) {
 	rows := [][]string{{"NAME", "REGISTRY", "SPEC", "SHADOWS"}}
 	for _, a := range agents {
 		if !p.Verbose {
-			p.Line("%s", oneLine(a.Name))
+			p.line("%s", oneLine(a.Name))
 			continue
 		}
 		var shadows []string
@@ -26,8 +26,24 @@ func (p *Printer) Agents(agents []agent.Listed) {
 		rows = append(rows, []string{a.Name, string(a.Registry), p.Display(a.Path), strings.Join(shadows, "; ")})
 	}
 	if len(rows) > 1 {
-		p.Table(rows)
+		p.table(rows)
 	}
+}
+
+// AgentsJSON prints the agents as one object.
+func (p *Printer) AgentsJSON(agents []agent.Listed) error {
+	return p.JSON(struct {
+		Version int            `json:"version"`
+		Agents  []agent.Listed `json:"agents"`
+	}{Version, append([]agent.Listed{}, agents...)})
+}
+
+// ResolvedAgentJSON prints where an agent was found as one object.
+func (p *Printer) ResolvedAgentJSON(found agent.Agent) error {
+	return p.JSON(struct {
+		Version int `json:"version"`
+		agent.Agent
+	}{Version, found})
 }
 
 // AgentJSON prints an agent as one object. One that may use every tool has the tool "*", as in the inventory.
@@ -53,11 +69,14 @@ func (p *Printer) Agent(shown agent.Shown) {
 		{"model", shown.Model}, {"tools", tools}, {"mode", shown.Mode}, {"lane", shown.Lane},
 	} {
 		if field[1] != "" {
-			p.Line("  %-12s %s", field[0], oneLine(audit.MaskConnections(strings.TrimSpace(field[1]))))
+			p.field(field[0], audit.MaskConnections(strings.TrimSpace(field[1])))
 		}
 	}
 	for _, part := range shown.Parts {
 		p.write("\n" + p.paint(cyan, oneLine("--- "+part.ID+", from "+part.Origin)) + "\n")
-		p.Line("%s", audit.MaskText(strings.TrimRight(part.Body, "\n")))
+		p.line("%s", audit.MaskText(strings.TrimRight(part.Body, "\n")))
 	}
 }
+
+// Fragment prints the text of a prompt fragment.
+func (p *Printer) Fragment(fragment *agent.Fragment) { p.line("%s", fragment.Body) }

@@ -28,11 +28,11 @@ func (p *Printer) Can(r *can.Report, expected permission.Decision) {
 	}
 	switch {
 	case expected != "" && differing != nil:
-		p.Line("\nExpected %s: %d of %s differ%s.", expected, len(differing), text.Count(len(r.Hosts), "host"),
-			map[bool]string{true: "s"}[len(differing) == 1])
+		p.line("\nExpected %s: %d of %s differ%s.", expected, len(differing), text.Count(len(r.Hosts), "host"),
+			markIf(len(differing) == 1, "s"))
 		p.Notice("This goes by the hosts' files. `dotpack plan` shows what is not applied, or is lost.")
 	case expected != "" && !p.Quiet:
-		p.Line("\nExpected %s: every host agrees.", expected)
+		p.line("\nExpected %s: every host agrees.", expected)
 	}
 }
 
@@ -42,15 +42,16 @@ func (p *Printer) answer(heading string, a can.Answer) {
 	if a.EnforcedBy != "" {
 		rule = strings.TrimPrefix(fmt.Sprintf("%s, by the %s", a.Rule, a.EnforcedBy), ", ")
 	}
-	p.write(p.paint(bold, heading) + p.paint(colors[a.Decision], pad(string(a.Decision), 9)) + oneLine(rule) + "\n")
+	label := p.paint(bold, heading) + p.paint(colors[a.Decision], pad(string(a.Decision), 9))
+	p.write(p.beside(label, oneLine(rule)) + "\n")
 	if a.File != "" {
-		p.wrapped(faint, "in ", strings.TrimSuffix(fmt.Sprintf("%s:%d", a.File, a.Line), ":0"))
+		p.remark(faint, "in ", strings.TrimSuffix(fmt.Sprintf("%s:%d", a.File, a.Line), ":0"))
 	}
 	for _, note := range a.Notes {
-		p.wrapped(faint, "note: ", note)
+		p.remark(faint, "note: ", note)
 	}
 	for _, step := range a.Steps {
-		p.wrapped(yellow, "first: ", step)
+		p.remark(yellow, "first: ", step)
 	}
 }
 

@@ -33,7 +33,7 @@ func (p *Printer) Created(r *create.Result, workDir string, dryRun bool) {
 	}
 	for _, file := range r.Files {
 		if !p.Quiet {
-			p.Line("%s %s", verb, oneLine(p.Display(file)))
+			p.line("%s %s", verb, oneLine(p.Display(file)))
 		}
 	}
 	folder := r.Overlay

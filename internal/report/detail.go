@@ -35,7 +35,7 @@ func (g group) details(all []pipeline.Detail) (widening, others []pipeline.Detai
 
 func signed(detail pipeline.Detail) string { return symbols[detail.Action] + " " + detail.What }
 
-// details prints a group's rules and settings. Those that widen rights are never only counted.
+// details prints a group's rules and settings. Those that widen rights are never only counted, nor cut short.
 func (l *listing) details(g group, all []pipeline.Detail) {
 	widening, others := g.details(all)
 	var hosts []string
@@ -50,13 +50,13 @@ func (l *listing) details(g group, all []pipeline.Detail) {
 		}
 		return signed(detail)
 	}
-	write := func(c color, line string) { l.out.WriteString(l.indent() + l.paint(c, clipped(oneLine(line))) + "\n") }
+	write := func(c color, line string) { l.out.WriteString(l.indent() + l.paint(c, oneLine(line)) + "\n") }
 	for i, detail := range others {
 		if i == maxAlike && !l.Verbose {
 			write(faint, fmt.Sprintf("and %d more (-v lists them)", len(others)-i))
 			break
 		}
-		write(faint, line(detail))
+		write(faint, clipped(line(detail)))
 	}
 	for _, detail := range widening {
 		write(yellow, "widens: "+line(detail)+" ("+detail.Widens+")")

@@ -34,7 +34,7 @@ func (p *Printer) diff(edits []pipeline.Edit, subdir string) error {
 		if err := encoder.Encode(newFilePatch(edit)); err != nil {
 			return err
 		}
-		p.write(patch.String())
+		p.write(eachLine(patch.String(), func(line string) string { return wrapExactly(line, p.WidthOut, 2) }))
 		patch.Reset()
 	}
 	if len(edits) > 0 {

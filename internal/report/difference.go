@@ -25,8 +25,9 @@ const (
 
 // diffSection is one part of a difference. Each line is escaped, and starts with a sign, a space or our own words.
 type diffSection struct {
-	title string
-	lines []string
+	title  string
+	lines  []string
+	isCode bool // it has commands or the text of files
 }
 
 // Differences prints what agents gain and lose in each project.
@@ -41,7 +42,7 @@ func (p *Printer) Differences(diffs []*diff.Diff, ref string) {
 				p.diffSection(section)
 			}
 		}
-		p.Line("%s since %s.", diffVerdict([]*diff.Diff{d}), oneLine(commitName(ref, d.Commit)))
+		p.line("%s since %s.", diffVerdict([]*diff.Diff{d}), oneLine(commitName(ref, d.Commit)))
 	}
 }
 
@@ -50,7 +51,10 @@ func (p *Printer) diffSection(section diffSection) {
 	var out strings.Builder
 	out.WriteString(p.paint(bold, section.title+":") + "\n")
 	for _, line := range section.lines {
-		out.WriteString("  " + p.paint(signs[strings.TrimLeft(line+".", " ")[0]], line) + "\n")
+		if line = "  " + p.paint(signs[strings.TrimLeft(line+".", " ")[0]], line); section.isCode {
+			line = wrapExactly(line, p.WidthOut, 4)
+		}
+		out.WriteString(line + "\n")
 	}
 	p.write(out.String() + "\n")
 }
@@ -91,16 +95,16 @@ func (p *Printer) diffSections(d *diff.Diff) []diffSection {
 		}
 	}
 	sections := []diffSection{
-		{"Notes", p.diffNotes(d)},
-		{"Widens an agent's rights", widening},
-		{"Will newly run", p.commandLines(d)},
-		{"Pins", p.pinLines(d.Pins)},
-		{"Permissions and settings", rights},
-		{"Resources", p.resourceLines(d)},
-		{"Inputs, patches, trust, locks and policy", fields},
-		{"Standing cost in tokens (estimated)", p.costLines(d.Costs)},
-		{"Scripts", p.scriptLines(d.Scripts)},
-		{"Changed text", p.textLines(d)},
+		{title: "Notes", lines: p.diffNotes(d)},
+		{title: "Widens an agent's rights", lines: widening},
+		{title: "Will newly run", lines: p.commandLines(d), isCode: true},
+		{title: "Pins", lines: p.pinLines(d.Pins)},
+		{title: "Permissions and settings", lines: rights},
+		{title: "Resources", lines: p.resourceLines(d)},
+		{title: "Inputs, patches, trust, locks and policy", lines: fields},
+		{title: "Standing cost in tokens (estimated)", lines: p.costLines(d.Costs)},
+		{title: "Scripts", lines: p.scriptLines(d.Scripts), isCode: true},
+		{title: "Changed text", lines: p.textLines(d), isCode: true},
 	}
 	for i := range sections {
 		sections[i].lines = p.firstOf(sections[i].lines, maxSectionLines)

@@ -84,12 +84,3 @@ func diffProject(d *diff.Diff) diffProjectItem {
 		}),
 	}
 }
-
-// listOf converts each item, and never returns nil.
-func listOf[From, To any](items []From, convert func(From) To) []To {
-	list := make([]To, len(items))
-	for i, item := range items {
-		list[i] = convert(item)
-	}
-	return list
-}

@@ -42,7 +42,7 @@ func (p *Printer) DifferencesMarkdown(diffs []*diff.Diff, failure error) {
 	}
 	errors := diffSection{title: "Could not be compared"}
 	for _, problem := range p.displayed(diag.All(failure)) {
-		for _, line := range linesOf(indented(problem)) {
+		for _, line := range linesOf(indented(problem, 0)) {
 			errors.lines = append(errors.lines, "! "+clipped(line))
 		}
 	}
@@ -63,7 +63,7 @@ func (p *Printer) DifferencesMarkdown(diffs []*diff.Diff, failure error) {
 	}
 	p.write(head + strings.Join(bodies, ""))
 	if omitted > 0 {
-		p.Line("\nThis leaves out %s; `dotpack diff -v` shows all.", text.Count(omitted, "line"))
+		p.line("\nThis leaves out %s; `dotpack diff -v` shows all.", text.Count(omitted, "line"))
 	}
 }
 

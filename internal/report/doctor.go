@@ -34,10 +34,10 @@ func (p *Printer) Doctor(r *doctor.Report) {
 	}
 	errs, warnings := r.Count(doctor.Error), r.Count(doctor.Warning)
 	if errs+warnings == 0 {
-		p.Line("Nothing is wrong.")
+		p.line("Nothing is wrong.")
 		return
 	}
-	p.Line("%s, %s.", text.Count(errs, "error"), text.Count(warnings, "warning"))
+	p.line("%s, %s.", text.Count(errs, "error"), text.Count(warnings, "warning"))
 }
 
 // DoctorJSON prints the report as one object.
@@ -70,7 +70,7 @@ func installation(host doctor.Host) string {
 // hostLoads prints a line for each kind, or when verbose for each item.
 func (p *Printer) hostLoads(items []doctor.Item) {
 	if len(items) == 0 {
-		p.Line("  loads nothing here")
+		p.line("  loads nothing here")
 		return
 	}
 	if p.Verbose {
@@ -79,7 +79,7 @@ func (p *Printer) hostLoads(items []doctor.Item) {
 			managedAs := cmp.Or(string(item.Resource), "-")
 			rows = append(rows, []string{"  " + string(item.Kind), item.Name, item.Path, managedAs})
 		}
-		p.Table(rows)
+		p.table(rows)
 		return
 	}
 	for _, kind := range schema.Kinds() {
@@ -101,7 +101,8 @@ func (p *Printer) hostLoads(items []doctor.Item) {
 			}
 		}
 		if len(names) > 0 {
-			p.Line("  %-10s  %s  (%s)", kind, text.Some(names, 5), shares(managed, len(names)-managed, fromHome))
+			loads := text.Some(names, 5) + "  (" + shares(managed, len(names)-managed, fromHome) + ")"
+			p.line("%s", p.beside("  "+pad(string(kind), 12), loads))
 		}
 	}
 }
@@ -121,7 +122,7 @@ func (p *Printer) doctorFindings(indent string, findings []doctor.Finding) {
 	colors := map[doctor.Severity]color{doctor.Error: red, doctor.Warning: yellow, doctor.Note: cyan}
 	for i, finding := range findings {
 		if i == limit && !p.Verbose {
-			p.Line("%sand %d more, which -v lists", indent, len(findings)-limit)
+			p.line("%sand %d more, which -v lists", indent, len(findings)-limit)
 			return
 		}
 		finding.Problem = p.worded(finding.Problem)

@@ -13,10 +13,18 @@ import (
 )
 
 // write prints on stdout.
-func (p *Printer) write(s string) { p.emit(p.Out, escape(s, p.ColorOut)) }
+func (p *Printer) write(s string) { p.emit(p.Out, fitted(s, p.ColorOut, p.WidthOut)) }
 
 // writeErr prints on stderr.
-func (p *Printer) writeErr(s string) { p.emit(p.Err, escape(s, p.ColorErr)) }
+func (p *Printer) writeErr(s string) { p.emit(p.Err, fitted(s, p.ColorErr, p.WidthErr)) }
+
+// fitted escapes s, and breaks its lines for a terminal. A break may put a runner's command first on a line.
+func fitted(s string, colored bool, columns int) string {
+	if s = escape(s, colored); columns == 0 {
+		return s
+	}
+	return escape(wrapLines(s, columns), colored)
+}
 
 // emit prints s as it is. Only JSON and dotpack's own workflow commands come here without passing [escape].
 func (p *Printer) emit(to io.Writer, s string) {

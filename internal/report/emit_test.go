@@ -44,9 +44,9 @@ func FuzzNothingPrintedIsACommand(f *testing.F) {
 		var out strings.Builder
 		p := &Printer{Out: &out, Err: &out}
 		problem := diag.Problem{Position: diag.Position{File: given}, Message: given, Mend: given, Excerpt: given}
-		p.Line("%s", given)
+		p.line("%s", given)
 		p.Notice(given)
-		p.Table([][]string{{given}, {given, given}})
+		p.table([][]string{{given}, {given, given}})
 		p.Warn(problem)
 		p.Error(errors.New(given))
 		p.Markdown(p.CheckFindings(nil, problem))

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -13,7 +12,6 @@ import (
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/command/inventory"
 	"github.com/dotpack/dotpack/internal/command/projects"
-	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/plan"
 )
 
@@ -68,22 +66,6 @@ func (f finding) located() finding {
 	return f
 }
 
-// inExistingFile moves a finding about a missing file to the declaration, since a forge shows it only beside a file.
-func (f finding) inExistingFile() finding {
-	if f.project == nil || f.File == "" {
-		return f
-	}
-	_, info, err := disk.Resolve(f.project.Workspace.FS, filepath.Join(topOf(f.project), f.File))
-	if err == nil && info != nil && !info.IsDir() {
-		return f
-	}
-	if f.drift == nil { // a drift names its file already
-		f.Message = f.String() + ": " + f.Message
-	}
-	f.Position = diag.Position{File: declarationOf(f.project)}
-	return f
-}
-
 func (f finding) level() string {
 	if f.rule == ruleWarning {
 		return levelWarning
@@ -126,64 +108,6 @@ func (p *Printer) findings(projects projects.Projects, failure error) []finding 
 	rank := map[string]int{ruleError: -3, ruleLock: -2, rulePolicy: -1, ruleWarning: 1}
 	slices.SortStableFunc(all, func(a, b finding) int { return cmp.Compare(rank[a.rule], rank[b.rule]) })
 	return all
-}
-
-// problemsOf places each problem at its file, or at the declaration if the repository has no such file.
-func problemsOf(project *projects.Project, rule string, problems []diag.Problem) []finding {
-	var all []finding
-	for _, problem := range problems {
-		if rule == rulePolicy && project.Dir != "" {
-			problem.Message = "in " + project.Dir + ", " + problem.Message
-		}
-		if name := inRepository(project, problem.File); name != "" {
-			problem.File = name
-		} else {
-			problem.File = project.Display(problem.File)
-			if problem.File != "" {
-				problem.Message = problem.String() + ": " + problem.Message
-			}
-			problem.Position = diag.Position{File: declarationOf(project)}
-		}
-		all = append(all, finding{Problem: problem, rule: rule, project: project})
-	}
-	return all
-}
-
-func declarationOf(project *projects.Project) string {
-	if project == nil || project.Workspace == nil {
-		return ""
-	}
-	return inRepository(project, project.Workspace.Declaration)
-}
-
-// inRepository returns the path, from the top of the repository, of a location or a project's path; else nothing.
-func inRepository(project *projects.Project, file string) string {
-	w := project.Workspace
-	if w == nil || w.Root.User || file == "" {
-		return ""
-	}
-	if !filepath.IsAbs(file) {
-		if projects.Under("project", file) == file {
-			return ""
-		}
-		file = w.Root.Abs(file)
-	}
-	top := topOf(project)
-	name, err := filepath.Rel(top, file)
-	if err != nil || !disk.Within(top, file) {
-		return ""
-	}
-	return filepath.ToSlash(name)
-}
-
-// topOf returns the top of a project's repository, or the folder in which the command ran if that is in none.
-func topOf(project *projects.Project) string {
-	w := project.Workspace
-	start := strings.TrimSuffix(w.Root.Dir, string(filepath.Separator)+filepath.FromSlash(project.Dir))
-	if w.Repo != nil && (project.Dir == "" || disk.Within(w.Repo.Root(), start)) {
-		return w.Repo.Root()
-	}
-	return start
 }
 
 // driftOf gives a finding for each conflict, and one for each resource and cause among the changes.
@@ -255,13 +179,4 @@ func verdict(findings []finding) string {
 	}
 	parts = append(parts, countedBreaches(ofLocks, ofPolicies)...)
 	return cmp.Or(strings.Join(parts, " "), "Everything is in step.")
-}
-
-// clipped bounds a text whose length a source decides.
-func clipped(s string) string {
-	const limit = 1000
-	if runes := []rune(s); len(runes) > limit {
-		return string(runes[:limit]) + "..."
-	}
-	return s
 }

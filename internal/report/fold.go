@@ -45,3 +45,12 @@ func longestForms(commands []string) []string {
 		return slices.ContainsFunc(commands, func(other string) bool { return strings.HasSuffix(other, "; "+command) })
 	})
 }
+
+// listOf converts each item, and never returns nil.
+func listOf[From, To any](items []From, convert func(From) To) []To {
+	list := make([]To, len(items))
+	for i, item := range items {
+		list[i] = convert(item)
+	}
+	return list
+}

@@ -24,7 +24,11 @@ func (p *Printer) GitHooksEdit(verb string, o *pipeline.Outcome, advice string) 
 		p.DoneTotal(verb, o)
 	}
 	if advice != "" {
-		p.Line("%s", strings.TrimSuffix(advice, "\n"))
+		// What follows the first empty line may be lines to copy into a file.
+		prose, rest, hasMore := strings.Cut(strings.TrimSuffix(advice, "\n"), "\n\n")
+		if p.line("%s", prose); hasMore {
+			p.Verbatim("\n" + rest)
+		}
 	}
 }
 
@@ -43,15 +47,15 @@ func (p *Printer) GitHook(r githooks.Result, beforeCommit bool) {
 	switch {
 	case r.NotStaged:
 		here.Changes(r.Done, true)
-		here.total(red, name+": applied, and not staged: "+done.tally(r.Done)+". Stage the changes, and commit again. "+
+		here.coloredLine(red, name+": applied, and not staged: "+done.tally(r.Done)+". Stage the changes, and commit again. "+
 			"If pre-commit rolls them back, run "+apply+" first.")
 	case r.Done == nil || p.Quiet:
 	case r.User:
-		here.total(green, name+": applied: "+done.tally(r.Done)+".")
+		here.coloredLine(green, name+": applied: "+done.tally(r.Done)+".")
 	case beforeCommit:
-		here.total(green, name+": applied and staged: "+done.tally(r.Done)+".")
+		here.coloredLine(green, name+": applied and staged: "+done.tally(r.Done)+".")
 	default:
-		here.total(green, name+": ignored files updated: "+done.tally(r.Done)+".")
+		here.coloredLine(green, name+": ignored files updated: "+done.tally(r.Done)+".")
 	}
 	if r.Left != nil {
 		here.Changes(r.Left, true)
@@ -59,35 +63,35 @@ func (p *Printer) GitHook(r githooks.Result, beforeCommit bool) {
 	switch {
 	case r.Err != nil && beforeCommit:
 		here.Error(r.Err)
-		here.total(red, name+": the commit cannot be checked. Run "+apply+", and stage what it changes.")
+		here.coloredLine(red, name+": the commit cannot be checked. Run "+apply+", and stage what it changes.")
 	case r.Err != nil:
 		here.Warn(diag.All(r.Err)...)
-		here.total(yellow, name+": not reconciled. Run "+apply+".")
+		here.coloredLine(yellow, name+": not reconciled. Run "+apply+".")
 	case r.StashedBy != "" && beforeCommit:
-		here.total(red, name+": the commit is not in step, and is not fixed while "+r.StashedBy+
+		here.coloredLine(red, name+": the commit is not in step, and is not fixed while "+r.StashedBy+
 			" has unstaged work set aside. Run "+apply+", and stage what it changes.")
 	case r.StashedBy != "":
-		here.total(yellow, name+": not reconciled, since "+r.StashedBy+
+		here.coloredLine(yellow, name+": not reconciled, since "+r.StashedBy+
 			" has unstaged work set aside. Run "+apply+" if anything new came in.")
 	case len(r.Unstaged) > 0:
-		here.total(red, name+": the commit is not in step, and fixing it would stage unstaged work in "+
+		here.coloredLine(red, name+": the commit is not in step, and fixing it would stage unstaged work in "+
 			someOf(r.Unstaged)+". Stage or stash that work, in those files or their sources.")
 	case r.Left != nil && r.Left.InStep() && r.Left.IsBreached():
 	case r.Left != nil && beforeCommit:
-		here.total(red, name+": the commit is not in step: "+leftOver(r.Left)+
+		here.coloredLine(red, name+": the commit is not in step: "+leftOver(r.Left)+
 			". Run "+apply+", and stage what it changes.")
 	case r.Left != nil:
-		here.total(yellow, name+": left to do: "+leftOver(r.Left)+". Run "+apply+".")
+		here.coloredLine(yellow, name+": left to do: "+leftOver(r.Left)+". Run "+apply+".")
 	}
 	if r.Left != nil && r.Left.IsBreached() {
 		style, total := yellow, strings.Join(here.breachTotals(r.Left), " ")
 		if beforeCommit {
 			style, total = red, "the commit was stopped. "+total
 		}
-		here.total(style, name+": "+total)
+		here.coloredLine(style, name+": "+total)
 	}
 	if len(r.Unread) > 0 {
-		here.total(yellow, name+": overlays that are not fetched, or cannot be read, stay as they are: "+
+		here.coloredLine(yellow, name+": overlays that are not fetched, or cannot be read, stay as they are: "+
 			oneLine(strings.Join(r.Unread, ", "))+". Run "+apply+".")
 	}
 }

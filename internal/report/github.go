@@ -25,7 +25,7 @@ func (p *Printer) GitHub(found Findings) {
 		}
 	}
 	if len(findings) > 0 || !p.Quiet {
-		p.Line("%s", found.verdict)
+		p.line("%s", found.verdict)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/command/inventory"
 	"github.com/dotpack/dotpack/internal/kind"
+	"github.com/dotpack/dotpack/internal/run/history"
 	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/schema"
@@ -52,28 +53,15 @@ func titleOf(subject plan.Subject) string {
 
 // action sums up the group: a resource that loses a file is updated, not deleted.
 func (g group) action() plan.Action {
-	var actions []plan.Action
+	sum := plan.Record
 	for _, change := range g.changes {
 		action := change.Action
 		if change.Cause == plan.SourceChanged && action == plan.Delete {
 			action = plan.Update
 		}
-		if !slices.Contains(actions, action) {
-			actions = append(actions, action)
-		}
+		sum = history.Combine(sum, action)
 	}
-	touching := slices.DeleteFunc(slices.Clone(actions), func(a plan.Action) bool {
-		return a == plan.Adopt || a == plan.Record
-	})
-	switch {
-	case len(touching) == 1:
-		return touching[0]
-	case len(touching) > 1:
-		return plan.Update
-	case slices.Contains(actions, plan.Adopt):
-		return plan.Adopt
-	}
-	return plan.Record
+	return sum
 }
 
 // places names where the changes land. The files of a skill or an overlay are summed up by folder,

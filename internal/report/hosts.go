@@ -21,8 +21,8 @@ CMD: command. MEM: memory. MCP: mcp-server. PERM: permission. SET: setting.`
 // Matrix prints the support matrix, or with detail each host's paths.
 func (p *Printer) Matrix(m inventory.Matrix, detail bool) {
 	if !detail {
-		p.Table(narrowMatrix(m))
-		p.Line("\n%s", narrowLegend)
+		p.tableInParts(narrowMatrix(m))
+		p.line("\n%s", narrowLegend)
 	}
 	for i := 0; detail && i < len(m.Hosts); i++ {
 		if i > 0 {
@@ -34,11 +34,19 @@ func (p *Printer) Matrix(m inventory.Matrix, detail bool) {
 		if i == 0 && detail {
 			p.write("\n")
 		}
-		p.Line("%s is an umbrella for %s.", umbrella.Name, strings.Join(umbrella.Members, ", "))
+		p.line("%s is an umbrella for %s.", umbrella.Name, strings.Join(umbrella.Members, ", "))
 	}
 	if !detail {
 		p.Notice("next: `dotpack hosts NAME` shows a host's paths, `dotpack doctor` what it loads")
 	}
+}
+
+// MatrixJSON prints the support matrix as one object.
+func (p *Printer) MatrixJSON(m inventory.Matrix) error {
+	return p.JSON(struct {
+		Version int `json:"version"`
+		inventory.Matrix
+	}{Version, m})
 }
 
 func narrowMatrix(m inventory.Matrix) [][]string {
@@ -59,24 +67,23 @@ func narrowMatrix(m inventory.Matrix) [][]string {
 }
 
 func (p *Printer) hostPaths(host inventory.Host) {
-	p.write(p.paint(bold, host.Name))
 	title := host.Title
 	if host.Program != "" {
 		title += " (" + host.Program + ")"
 	}
-	p.Line(": %s", title)
-	p.wrapped(plain, "", Evidence(host))
+	p.write(p.paint(bold, host.Name) + ": " + oneLine(title) + "\n")
+	p.remark(plain, "", Evidence(host))
 	for _, s := range host.Kinds {
 		p.kindPaths(s)
 	}
 	if len(host.HomeVariables) > 0 {
-		p.wrapped(plain, "Home moved by: ", strings.Join(host.HomeVariables, ", "))
+		p.remark(plain, "Home moved by: ", strings.Join(host.HomeVariables, ", "))
 	}
 	if host.MemoryLimit > 0 {
-		p.Line("  Cuts always-on text at: %s", text.Bytes(host.MemoryLimit))
+		p.line("  Cuts always-on text at: %s", text.Bytes(host.MemoryLimit))
 	}
 	for _, step := range TrustSteps(host) {
-		p.wrapped(plain, "To activate ", step.Kinds+": "+step.Text)
+		p.remark(plain, "To activate ", step.Kinds+": "+step.Text)
 	}
 }
 
@@ -84,7 +91,12 @@ func (p *Printer) hostPaths(host inventory.Host) {
 func (p *Printer) kindPaths(s inventory.Support) {
 	const kindWidth, labelWidth = 21, 9
 	fromDocuments := func(path string, holds bool) string { return path + markIf(path != "" && holds, " (documented)") }
-	kind := string(s.Kind) + becomes(s)
+	kind, indent := string(s.Kind)+becomes(s), kindWidth
+	if p.screenWidth() < 2+kindWidth+labelWidth+leastText { // the places go below the kind
+		p.line("  %s", kind)
+		kind, indent = "", 2
+	}
+	isEmpty := true
 	for _, line := range [][2]string{
 		{"project", fromDocuments(s.Project, s.Documented == "all")},
 		{"user", fromDocuments(s.User, s.Documented != "")},
@@ -93,11 +105,11 @@ func (p *Printer) kindPaths(s inventory.Support) {
 		{"also", strings.Join(s.Reads, ", ")},
 	} {
 		if line[1] != "" {
-			p.wrapped(plain, pad(kind, kindWidth)+pad(line[0], labelWidth), line[1])
-			kind = ""
+			p.remark(plain, pad(kind, indent)+pad(line[0], labelWidth), line[1])
+			kind, isEmpty = "", false
 		}
 	}
-	if kind != "" {
-		p.wrapped(plain, pad(kind, kindWidth), EmptyCell)
+	if isEmpty {
+		p.remark(plain, pad(kind, indent), EmptyCell)
 	}
 }

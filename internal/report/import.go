@@ -69,7 +69,7 @@ func (p *Printer) ImportResult(r *importer.Result, dryRun bool) ImportResult {
 		InPlace:       r.InPlace,
 		Differing:     append([]importer.Difference{}, r.Differing...),
 		Untaken:       p.wordedGroups(r.Untaken),
-		Tools:         p.WordedUses(r.Tools),
+		Tools:         p.wordedUses(r.Tools),
 		MemorySources: append([]string{}, r.MemorySources...),
 		Cleaned:       append([]string{}, r.Cleaned...),
 	}
@@ -77,7 +77,7 @@ func (p *Printer) ImportResult(r *importer.Result, dryRun bool) ImportResult {
 
 // Import prints what an import takes, what it leaves, and what to do next.
 func (p *Printer) Import(r *importer.Result, dryRun bool) {
-	p.Uses(r.Tools)
+	p.otherTools(r.Tools)
 	p.Warn(r.Warnings...)
 	if p.Quiet || len(r.Hosts) == 0 && len(r.Tools) > 0 {
 		return
@@ -132,11 +132,11 @@ func (p *Printer) imported(resources []importer.Resource) {
 	for _, resource := range shown {
 		rows = append(rows, []string{string(resource.ID), resource.Overlay, strings.Join(resource.Hosts, ", ")})
 	}
-	p.Table(rows)
+	p.table(rows)
 	if len(shown) < len(resources) {
-		p.Line("and %d more; -v lists them", len(resources)-len(shown))
+		p.line("and %d more; -v lists them", len(resources)-len(shown))
 	}
-	p.Line("")
+	p.line("")
 }
 
 func (p *Printer) importSection(heading string, lines []string) {
@@ -146,12 +146,12 @@ func (p *Printer) importSection(heading string, lines []string) {
 	p.write(p.paint(bold, heading) + "\n")
 	for i, line := range lines {
 		if i == importRows && !p.Verbose {
-			p.Line("  and %d more; -v lists them", len(lines)-i)
+			p.line("  and %d more; -v lists them", len(lines)-i)
 			break
 		}
-		p.Line("  %s", oneLine(line))
+		p.line("  %s", oneLine(line))
 	}
-	p.Line("")
+	p.line("")
 }
 
 func (p *Printer) importUnbridged(ids []schema.ID) {
@@ -186,8 +186,8 @@ func (p *Printer) importedByFolder(r *importer.Result) {
 		}
 		rows = append(rows, []string{text.Count(counts[key], noun), place, strings.Join(hosts[key], ", ")})
 	}
-	p.Table(rows)
-	p.Line("")
+	p.table(rows)
+	p.line("")
 }
 
 func editedIn(resource importer.Resource, declaration string) string {
@@ -245,12 +245,12 @@ func (p *Printer) importTotal(r *importer.Result, dryRun bool) {
 	}
 	switch {
 	case len(r.Writes) == 0:
-		p.Line("Nothing new to import.")
+		p.line("Nothing new to import.")
 	case dryRun:
-		p.Line("Would %s, writing %s. Nothing was changed.", would, text.Count(len(r.Writes), "file"))
+		p.line("Would %s, writing %s. Nothing was changed.", would, text.Count(len(r.Writes), "file"))
 		p.recommendInPlace(r, "")
 	default:
-		p.Line("%s", did)
+		p.line("%s", did)
 		p.afterImport(r)
 		p.recommendInPlace(r, "after `dotpack revert`, ")
 	}

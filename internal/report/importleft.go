@@ -40,8 +40,8 @@ func (p *Printer) wordedGroups(groups []importer.Untaken) []importer.Untaken {
 	return worded
 }
 
-// WordedUses returns other tools' uses in their JSON form.
-func (p *Printer) WordedUses(uses []migrate.Use) []migrate.Use {
+// wordedUses returns other tools' uses in their JSON form.
+func (p *Printer) wordedUses(uses []migrate.Use) []migrate.Use {
 	worded := make([]migrate.Use, len(uses))
 	for i, use := range uses {
 		use.Commands, use.Left = p.scopedCommands(use.Commands), p.displayed(use.Left)
@@ -50,8 +50,8 @@ func (p *Printer) WordedUses(uses []migrate.Use) []migrate.Use {
 	return worded
 }
 
-// Uses prints how to take over from the other tools that are in use.
-func (p *Printer) Uses(uses []migrate.Use) {
+// otherTools prints how to take over from the other tools that are in use.
+func (p *Printer) otherTools(uses []migrate.Use) {
 	if p.Quiet {
 		return
 	}
@@ -61,25 +61,17 @@ func (p *Printer) Uses(uses []migrate.Use) {
 			advice = "To keep its packages, run these instead of an import of hosts' files:"
 		}
 		p.write(p.paint(bold, oneLine(fmt.Sprintf("Found %s (%s).", use.Tool, use.Path))) + " " + advice + "\n")
-		for _, line := range slices.Concat(p.scopedCommands(use.Commands), p.byReason(use.Left)) {
-			p.Line("  %s", oneLine(line))
+		for _, command := range p.scopedCommands(use.Commands) {
+			p.Verbatim("  " + oneLine(command))
+		}
+		for _, line := range p.byReason(use.Left) {
+			p.line("  %s", oneLine(line))
 		}
 		if use.Tool == migrate.APM {
-			p.Line("%s", p.hint("Then see `dotpack plan`; `dotpack apply --force` takes over the files that apm deployed."))
+			p.line("%s", p.hint("Then see `dotpack plan`; `dotpack apply --force` takes over the files that apm deployed."))
 		}
-		p.Line("")
+		p.line("")
 	}
-}
-
-// AfterInit says how to fill a new declaration.
-func (p *Printer) AfterInit(uses []migrate.Use, hostsHaveFiles bool) {
-	for _, use := range uses {
-		p.Notice(fmt.Sprintf("next: %s is in use here (%s); run `%s`", use.Tool, use.Path, migrate.ImportCommand(use.Tool)))
-	}
-	if hostsHaveFiles && len(uses) == 0 {
-		p.Notice("next: `dotpack import --in-place` adopts what the hosts have, and copies nothing")
-	}
-	p.Notice("next: declare an overlay there or with `dotpack add SOURCE`, then run `dotpack plan`")
 }
 
 // byReason returns the lines for some problems: each message once with its places, and each fix once after them.
@@ -138,12 +130,12 @@ func (p *Printer) importUntaken(r *importer.Result) {
 		}
 		p.write(p.paint(bold, group.Reason+":") + "\n")
 		for _, item := range p.fewLines(group.Items) {
-			p.wrapped(plain, "", item)
+			p.remark(plain, "", item)
 		}
-		p.Line("    fix: %s", group.Mend)
+		p.line("    fix: %s", group.Mend)
 		for _, command := range p.fewLines(group.Commands) {
-			p.Line("      %s", oneLine(command))
+			p.Verbatim("      " + oneLine(command))
 		}
-		p.Line("")
+		p.line("")
 	}
 }

@@ -49,7 +49,7 @@ func escapeJSON(encoded string) string {
 // RawJSON prints a JSON text that must keep its bytes, ending it with a newline only on a terminal.
 func (p *Printer) RawJSON(data []byte) {
 	p.emit(p.Out, string(data))
-	if p.ColorOut && !bytes.HasSuffix(data, []byte("\n")) {
+	if (p.ColorOut || p.WidthOut > 0) && !bytes.HasSuffix(data, []byte("\n")) {
 		p.write("\n")
 	}
 }

@@ -25,10 +25,10 @@ func (p *Printer) Lint(r *lint.Result) {
 	}
 	for _, f := range r.Findings {
 		f.File = pathFrom(r.Dir, f.File)
-		p.write(p.paint(red, string(f.Rule)+":") + " " + indented(p.worded(f.Problem)) + "\n")
+		p.write(p.paint(red, string(f.Rule)+":") + " " + indented(p.worded(f.Problem), p.WidthOut) + "\n")
 	}
 	if len(r.Findings) > 0 || !p.Quiet {
-		p.Line("%s", lintVerdict(r))
+		p.line("%s", lintVerdict(r))
 	}
 }
 

@@ -30,6 +30,9 @@ func (p *Printer) Inventory(all *inventory.Inventory) {
 			byOverlay[v.Overlay] = append(byOverlay[v.Overlay], v)
 		}
 	}
+	if p.WidthOut > 0 {
+		column = min(column, p.WidthOut-leastText-4)
+	}
 	names := slices.Collect(maps.Keys(all.Overlays))
 	slices.SortFunc(names, func(a, b string) int {
 		return cmp.Or(cmp.Compare(all.Overlays[a].Priority, all.Overlays[b].Priority), strings.Compare(a, b))
@@ -45,7 +48,7 @@ func (p *Printer) Inventory(all *inventory.Inventory) {
 		out.WriteString(title + p.paint(faint, oneLine(aboutOverlay(all.Overlays[name]))) + "\n")
 		for _, v := range byOverlay[name] {
 			id := oneLine(string(v.Kind) + "/" + v.Name)
-			out.WriteString("  " + pad(id, column) + "  " + p.states(v, all.Hosts) + p.resourceTokens(v) + "\n")
+			out.WriteString(p.beside("  "+pad(id, column)+"  ", p.states(v, all.Hosts)+p.resourceTokens(v)) + "\n")
 		}
 		out.WriteString("\n")
 	}
@@ -54,7 +57,7 @@ func (p *Printer) Inventory(all *inventory.Inventory) {
 	p.write(p.tokensByHost(standingCost, all.Hosts, all.StandingTokens))
 	p.write(p.tokensByHost("Further, for what is unmanaged: ", all.Hosts, all.UnmanagedTokens))
 	resources, overlays := text.Count(len(all.Resources), "resource"), text.Count(len(all.Overlays), "overlay")
-	p.Line("%s from %s, for %s.", resources, overlays, strings.Join(all.Hosts, ", "))
+	p.line("%s from %s, for %s.", resources, overlays, strings.Join(all.Hosts, ", "))
 }
 
 // resourceTokens says, with -v, what a resource costs on its hosts.
@@ -135,7 +138,7 @@ func (p *Printer) unmanaged(all *inventory.Inventory) {
 	}
 	foreign := foreignRows(all)
 	if len(all.Unmanaged)+len(foreign) == 0 {
-		p.Line("The hosts load nothing here that dotpack does not own.\n")
+		p.line("The hosts load nothing here that dotpack does not own.\n")
 	}
 	p.section([]string{"UNMANAGED", "PLACE", "HOSTS"}, p.unmanagedRows(all.Unmanaged, all.Hosts))
 	p.section([]string{"YOUR RULES AND SETTINGS", "PLACE", "HOST", "EFFECT"}, foreign)
@@ -145,7 +148,7 @@ func (p *Printer) unmanaged(all *inventory.Inventory) {
 // section prints a table, unless it has no rows.
 func (p *Printer) section(heading []string, rows [][]string) {
 	if len(rows) > 0 {
-		p.Table(append([][]string{heading}, rows...))
+		p.table(append([][]string{heading}, rows...))
 		p.write("\n")
 	}
 }

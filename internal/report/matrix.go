@@ -54,13 +54,6 @@ func scopes(s inventory.Support) []string {
 	return letters
 }
 
-func markIf(holds bool, mark string) string {
-	if holds {
-		return mark
-	}
-	return ""
-}
-
 // PathsTable returns a heading, and a row for each kind with its places.
 func PathsTable(host inventory.Host) [][]string {
 	rows := [][]string{{"kind", "project", "user", "private", "key"}}

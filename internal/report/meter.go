@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"sync"
@@ -10,21 +11,23 @@ import (
 const (
 	meterDelay    = time.Second
 	meterInterval = 100 * time.Millisecond
-	meterWidth    = 70
 )
 
 // Meter shows on a terminal what is under way, once that has taken a second. A nil Meter shows nothing.
 type Meter struct {
 	mu      sync.Mutex
 	out     io.Writer
+	columns int
 	what    string
 	started time.Time
 	timer   *time.Timer
 	shown   bool
 }
 
-// NewMeter returns a meter that draws on out.
-func NewMeter(out io.Writer) *Meter { return &Meter{out: out} }
+// NewMeter returns a meter that draws on out, which has so many columns, or 0 if that is not known.
+func NewMeter(out io.Writer, columns int) *Meter {
+	return &Meter{out: out, columns: cmp.Or(columns, pageWidth)}
+}
 
 // Set says what is under way.
 func (m *Meter) Set(what string) {
@@ -45,8 +48,9 @@ func (m *Meter) draw() {
 	if m.timer == nil {
 		return
 	}
-	what := []rune(oneLine(m.what))
-	fmt.Fprintf(m.out, "\r\x1b[K%s (%.0fs)", string(what[:min(len(what), meterWidth)]), time.Since(m.started).Seconds())
+	// A line that the terminal folds could not be cleared again.
+	elapsed := fmt.Sprintf(" (%.0fs)", time.Since(m.started).Seconds())
+	fmt.Fprint(m.out, "\r\x1b[K", shortened(m.what, m.columns-len(elapsed)-1), elapsed)
 	m.shown = true
 	m.timer.Reset(meterInterval)
 }

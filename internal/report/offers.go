@@ -17,13 +17,13 @@ import (
 // leastForIDs is the columns that the hosts' figures must leave.
 const leastForIDs = 40
 
-// Offers prints what sources hold, within 80 columns.
+// Offers prints what sources hold.
 func (p *Printer) Offers(listings []*edit.Listing) {
 	for i, l := range listings {
 		if i > 0 {
 			p.write("\n")
 		}
-		page := offerPage{Printer: p, Listing: l, columns: costColumns(l)}
+		page := offerPage{Printer: p, Listing: l, columns: costColumns(l, p.screenWidth())}
 		page.print()
 		p.Warn(l.Warnings...) // last, where a long list does not push them out of sight
 	}
@@ -42,7 +42,7 @@ type costColumn struct {
 }
 
 // costColumns gives each host a column if they all fit, and else puts them in one.
-func costColumns(l *edit.Listing) []costColumn {
+func costColumns(l *edit.Listing, screenWidth int) []costColumn {
 	var columns []costColumn
 	room := screenWidth - leastForIDs
 	for _, host := range l.Hosts {
@@ -88,7 +88,7 @@ func (page offerPage) print() {
 		page.paragraph(bold, "", "Other plugins (--list --plugin NAME shows what one holds)")
 	}
 	for _, plugin := range remote {
-		page.Line("%s", oneLine(markedPlugin(plugin)))
+		page.line("%s", oneLine(markedPlugin(plugin)))
 		page.description("    ", cmp.Or(plugin.Obstacle, plugin.Description, plugin.Source))
 	}
 	page.footer()
@@ -115,7 +115,7 @@ func contents(l *edit.Listing) string {
 	var parts []string
 	for _, kind := range schema.Kinds() {
 		if counts[kind] > 0 {
-			parts = append(parts, strings.Replace(text.Count(counts[kind], string(kind)), "ys", "ies", 1))
+			parts = append(parts, text.Count(counts[kind], string(kind)))
 		}
 	}
 	if counts[schema.KindOverlay] > 0 {
@@ -166,10 +166,7 @@ func markedPlugin(plugin edit.ListedPlugin) string {
 }
 
 func mark[T ~string](isSet bool, label T) string {
-	if !isSet {
-		return ""
-	}
-	return " (" + string(label) + ")"
+	return markIf(isSet, " ("+string(label)+")")
 }
 
 // whatItDoes returns a resource's description, or else what it runs.
@@ -205,18 +202,18 @@ func (page offerPage) row(c color, title string, cell func(costColumn) string) {
 		fmt.Fprintf(&line, " %*s", column.width()-1, cell(column))
 	}
 	title, figures := oneLine(title), strings.TrimLeft(line.String(), " ")
-	gap := screenWidth - cells(title) - len(figures)
+	gap := page.screenWidth() - cells(title) - len(figures)
 	if gap < 2 {
 		page.write(page.paint(c, title) + "\n")
-		title, gap = "", screenWidth-len(figures)
+		title, gap = "", page.screenWidth()-len(figures)
 	}
-	page.write(page.paint(c, title+strings.Repeat(" ", max(0, gap))+figures) + "\n")
+	page.write(page.paint(c, title+spaces(gap)+figures) + "\n")
 }
 
 // description prints one line of a text, or with -v all of it.
 func (page offerPage) description(indent, description string) {
 	if !page.Verbose {
-		description = shortened(description, screenWidth-len(indent))
+		description = shortened(description, page.screenWidth()-len(indent))
 	}
 	page.paragraph(faint, indent, description)
 }
@@ -237,7 +234,7 @@ func (page offerPage) footer() {
 			hosts[total[host]] = append(hosts[total[host]], host)
 		}
 		for _, tokens := range slices.Backward(slices.Sorted(maps.Keys(hosts))) {
-			page.wrapped(plain, fmt.Sprintf("%6d  ", tokens), strings.Join(hosts[tokens], ", "))
+			page.remark(plain, fmt.Sprintf("%6d  ", tokens), strings.Join(hosts[tokens], ", "))
 		}
 	}
 	if slices.ContainsFunc(page.Resources, func(r edit.Listed) bool { return r.Reserve != "" }) {

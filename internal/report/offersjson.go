@@ -1,9 +1,15 @@
 package report
 
 import (
+	"encoding/json"
+
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/command/edit"
+	"github.com/dotpack/dotpack/internal/git/fetch"
+	"github.com/dotpack/dotpack/internal/source/audit"
+	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/value"
 )
 
 // OffersResult is the JSON form of add --list. Its lists are never null.
@@ -67,5 +73,49 @@ func (p *Printer) OffersResult(listings []*edit.Listing) OffersResult {
 		result.Overlays, warnings = append(result.Overlays, item), append(warnings, l.Warnings...)
 	}
 	result.Warnings = p.displayed(warnings)
+	return result
+}
+
+type (
+	offeredTerms struct {
+		Inputs       []offeredInput      `json:"inputs,omitempty"`
+		Locked       []string            `json:"locked,omitempty"`
+		Policy       string              `json:"policy,omitempty"`
+		Dependencies []offeredDependency `json:"dependencies,omitempty"`
+	}
+	offeredInput struct {
+		Name        string          `json:"name"`
+		Description string          `json:"description"`
+		Constraint  string          `json:"constraint"`
+		Required    bool            `json:"required"`
+		Default     json.RawMessage `json:"default,omitempty"`
+		Plugin      string          `json:"plugin,omitempty"`
+		Variable    string          `json:"variable,omitempty"`
+	}
+	offeredDependency struct {
+		Name    string `json:"name"`
+		Source  string `json:"source"`
+		Ref     string `json:"ref,omitempty"`
+		Dir     string `json:"dir,omitempty"`
+		Enabled bool   `json:"enabled"`
+	}
+)
+
+func termsResult(terms overlay.Terms) offeredTerms {
+	result := offeredTerms{Locked: terms.Locked, Policy: terms.Policy}
+	for _, p := range terms.Parameters {
+		in := offeredInput{
+			Name: p.Name(), Description: p.Doc, Constraint: audit.MaskConnections(p.Constraint), Required: p.IsRequired,
+			Plugin: p.Plugin, Variable: p.Variable,
+		}
+		if fallback, err := value.FromJSON([]byte(p.Default)); err == nil {
+			in.Default = value.JSON(audit.MaskValue(p.Name(), fallback))
+		}
+		result.Inputs = append(result.Inputs, in)
+	}
+	for _, d := range terms.Dependencies {
+		result.Dependencies = append(result.Dependencies,
+			offeredDependency{d.Name, fetch.Redact(d.Source), d.Ref, d.Dir, d.Enabled})
+	}
 	return result
 }

@@ -34,7 +34,7 @@ func (p *Printer) Outdated(all projects.Projects, pins []projects.Pin) {
 		rows[i] = rows[i][1:]
 	}
 	if len(rows) > 1 {
-		p.Table(rows)
+		p.table(rows)
 	}
 	if p.Quiet {
 		return
@@ -43,7 +43,7 @@ func (p *Printer) Outdated(all projects.Projects, pins []projects.Pin) {
 		p.write("\n")
 		p.outdatedTotal(pins)
 	} else if all.Err() == nil {
-		p.Line("No overlay has a git source.")
+		p.line("No overlay has a git source.")
 	}
 }
 
@@ -62,8 +62,6 @@ func revisionCell(r, other fetch.Revision) string {
 	}
 	return r.Tag
 }
-
-func shortCommit(commit string) string { return commit[:min(len(commit), 12)] }
 
 func (p *Printer) outdatedTotal(pins []projects.Pin) {
 	counts := map[projects.PinState]int{}
@@ -85,13 +83,13 @@ func (p *Printer) outdatedTotal(pins []projects.Pin) {
 	if counts[projects.PinFailed] > 0 {
 		style = red
 	}
-	p.total(style, text.Count(len(pins), "git overlay")+": "+strings.Join(parts, ", ")+".")
+	p.coloredLine(style, text.Count(len(pins), "git overlay")+": "+strings.Join(parts, ", ")+".")
 	if at := slices.IndexFunc(pins, func(pin projects.Pin) bool { return pin.State() == projects.PinBehind }); at >= 0 {
-		p.Line("To review what a ref allows: %s", p.reviewCommand(pins[at], ""))
+		p.line("To review what a ref allows: %s", p.reviewCommand(pins[at], ""))
 	}
 	canGoBeyond := func(pin projects.Pin) bool { return pin.Beyond.Tag != "" && pin.NeededBy == nil }
 	if at := slices.IndexFunc(pins, canGoBeyond); at >= 0 {
-		p.Line("To review a version beyond it: %s", p.reviewCommand(pins[at], " --ref "+shell.Word(refBeyond(pins[at]))))
+		p.line("To review a version beyond it: %s", p.reviewCommand(pins[at], " --ref "+shell.Word(refBeyond(pins[at]))))
 	}
 }
 

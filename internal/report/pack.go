@@ -69,26 +69,26 @@ func (p *Printer) Pack(r *pack.Result, options pack.Options) {
 		p.grouped(omitted, "left out of the %[1]s: %[3]s (%[2]s)"), p.grouped(partial, "lost in the %s: %s (%s)"))...)
 	if options.Check || options.DryRun || p.Verbose {
 		for _, change := range r.Changes {
-			p.Line("%-6s  %s", change.Action, oneLine(path.Join(options.Out, change.Path)))
+			p.line("%-6s  %s", change.Action, oneLine(path.Join(options.Out, change.Path)))
 		}
 	}
 	what := fmt.Sprintf("the %s %s, with %s", r.Format, r.Name, text.Count(len(r.Resources), "resource"))
 	files := text.Count(len(r.Changes), "file")
 	switch {
 	case options.Check && len(r.Changes) > 0:
-		p.Line("%s is out of date in %s. Run this again without --check.", options.Out, files)
+		p.line("%s is out of date in %s. Run this again without --check.", options.Out, files)
 	case p.Quiet:
 	case len(r.Changes) == 0:
-		p.Line("%s is up to date: %s.", options.Out, what)
+		p.line("%s is up to date: %s.", options.Out, what)
 	case options.DryRun:
-		p.Line("Would pack %s, and change %s in %s.", what, files, options.Out)
+		p.line("Would pack %s, and change %s in %s.", what, files, options.Out)
 	default:
-		p.Line("Packed %s: %s changed in %s.", what, files, options.Out)
+		p.line("Packed %s: %s changed in %s.", what, files, options.Out)
 	}
 	if len(r.Install) > 0 && !options.Check && !options.DryRun && !p.Quiet {
-		p.Line("To install it:")
+		p.line("To install it:")
 		for _, command := range r.Install {
-			p.Line("  %s", oneLine(command))
+			p.Verbatim("  " + oneLine(command))
 		}
 	}
 }

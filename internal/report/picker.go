@@ -9,6 +9,7 @@ import (
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/command/edit"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
+	"github.com/dotpack/dotpack/internal/source/overlay"
 )
 
 // mostResources is how many resources the picker numbers before it shows only the plugins that they are in.
@@ -24,10 +25,8 @@ type pickerRow struct {
 // the end of input. To give up is [pipeline.ErrDeclined].
 func (p *Printer) Picker(ask func(prompt string) (string, bool)) edit.Picker {
 	return func(l *edit.Listing, check func(edit.Choice) error) (edit.Choice, error) {
-		screen := *p
-		screen.Out, screen.ColorOut = p.Err, p.ColorErr
 		rows := pickerRows(l)
-		screen.menu(l, rows)
+		p.OnStderr().menu(l, rows)
 		for {
 			line, ok := ask("Add: ")
 			if !ok || line == "q" {
@@ -75,12 +74,14 @@ func (p *Printer) menu(l *edit.Listing, rows []pickerRow) {
 	for _, row := range rows {
 		titles, tokens = max(titles, min(width(row.title), longestTitle)), max(tokens, len(row.tokens))
 	}
+	titles = min(titles, p.screenWidth()-digits-tokens-4)
 	p.write(fmt.Sprintf("%*s\n", digits+2+titles+2+tokens, "tokens"))
 	for i, row := range rows {
 		// A long title takes the room that a short figure leaves.
 		line := fmt.Sprintf("%*d  %s  ", digits, i+1, oneLine(row.title))
 		line = pad(line, digits+2+titles+2+tokens-len(row.tokens)) + row.tokens + "  "
-		p.write(line + p.paint(faint, shortened(row.description, screenWidth-cells(line))) + "\n")
+		line += p.paint(faint, shortened(row.description, p.screenWidth()-cells(line)))
+		p.write(wrap(line, p.WidthOut, digits+4) + "\n")
 	}
 	help := "Type numbers or names, such as 1 3-5, or q to stop."
 	if len(l.Resources) > 0 {
@@ -118,4 +119,27 @@ func parseChoice(line string, rows []pickerRow) (edit.Choice, error) {
 		}
 	}
 	return choice, nil
+}
+
+// Asker returns what lets a person give the value of an input, on stderr, as [Printer.Picker] does a choice.
+func (p *Printer) Asker(ask func(prompt string) (string, bool)) edit.Asker {
+	return func(overlayName string, in overlay.Parameter, accept func(string) error) error {
+		screen := p.OnStderr()
+		screen.paragraph(bold, "", "The overlay "+overlayName+" needs an input.")
+		screen.parameter(in)
+		if in.Plugin != "" {
+			screen.paragraph(faint, "    ", "Enter alone leaves out what needs it.")
+		}
+		for {
+			answer, ok := ask(oneLine(in.Name()) + ": ")
+			if !ok {
+				return pipeline.ErrDeclined
+			}
+			err := accept(answer)
+			if err == nil {
+				return nil
+			}
+			p.Error(err)
+		}
+	}
 }

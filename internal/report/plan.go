@@ -26,6 +26,14 @@ const (
 	maxAlike     = 10 // the lines of one sort that are listed without -v
 )
 
+// The columns that titles leave on a terminal: the fewest for any plan, and enough for every plan.
+const (
+	leastForPlaces = 36
+	ampleForPlaces = 72
+)
+
+const runsLabel = "runs: "
+
 // Changes prints what a plan does, a resource at a time, then what it leaves alone, then the breaches.
 // causes adds why each is pending.
 func (p *Printer) Changes(o *pipeline.Outcome, causes bool) {
@@ -40,6 +48,9 @@ func (p *Printer) Changes(o *pipeline.Outcome, causes bool) {
 	for _, script := range o.Setup {
 		list.fit("setup of " + script.Overlay)
 	}
+	if p.WidthOut > 0 && !list.hasRoomFor(groups) {
+		list.column = 0 // each title gets a line of its own
+	}
 	for _, g := range groups {
 		list.group(g, causes)
 		list.details(g, o.Details)
@@ -49,7 +60,8 @@ func (p *Printer) Changes(o *pipeline.Outcome, causes bool) {
 	}
 	for _, script := range o.Setup {
 		runs := []string{"runs " + script.Installed + "/" + script.File}
-		list.entry(yellow, ">", "setup of "+script.Overlay, runs, "what it does is not undone by revert")
+		list.entry(yellow, ">", "setup of "+script.Overlay, runs)
+		list.below("what it does is not undone by revert", wrap)
 	}
 	list.remarks(len(o.Skips), "skipped", func(i int) string {
 		return fmt.Sprintf("skip (%s) %s", o.Skips[i].Reason, o.Skips[i].Path)
@@ -75,33 +87,43 @@ type listing struct {
 
 func (l *listing) fit(title string) { l.column = max(l.column, min(width(title), longestTitle)) }
 
-func (l *listing) indent() string { return strings.Repeat(" ", l.column+4) }
+// hasRoomFor reports whether a terminal can show the places beside the titles.
+func (l *listing) hasRoomFor(groups []group) bool {
+	room := l.WidthOut - len(l.indent())
+	isTooWide := func(place string) bool { return width(place) > room }
+	return room >= ampleForPlaces || room >= leastForPlaces && !slices.ContainsFunc(groups, func(g group) bool {
+		return slices.ContainsFunc(g.places(l.Verbose), isTooWide)
+	})
+}
 
-func (l *listing) entry(c color, symbol, title string, places []string, details ...string) {
+func (l *listing) indent() string { return spaces(l.column + 4) }
+
+func (l *listing) entry(c color, symbol, title string, places []string) {
 	indent := l.indent()
-	l.out.WriteString(l.paint(c, symbol+" "+pad(oneLine(title), l.column)))
+	lead := l.paint(c, symbol+" "+pad(oneLine(title), l.column)) + "  "
 	if width(title) > l.column {
-		l.out.WriteString("\n" + indent)
-	} else {
-		l.out.WriteString("  ")
+		l.out.WriteString(strings.TrimSuffix(lead, "  ") + "\n")
+		lead = indent
 	}
-	for i, place := range places {
-		if i > 0 {
-			l.out.WriteString(indent)
-		}
-		l.out.WriteString(oneLine(place) + "\n")
+	for _, place := range places {
+		l.out.WriteString(wrap(lead+oneLine(place), l.WidthOut, len(indent)+2) + "\n")
+		lead = indent
 	}
-	for _, detail := range details {
-		l.out.WriteString(indent + l.paint(faint, strings.ReplaceAll(detail, "\n", "\n"+indent+"      ")) + "\n")
-	}
+}
+
+// below adds a faint text to the last entry. Its further lines start where a command does after "runs: ".
+func (l *listing) below(content string, wrap func(line string, columns, hang int) string) {
+	indent := l.indent()
+	lines := indent + l.paint(faint, strings.ReplaceAll(content, "\n", "\n"+indent+spaces(len(runsLabel))))
+	l.out.WriteString(eachLine(lines, func(line string) string { return wrap(line, l.WidthOut, len(indent)+2) }) + "\n")
 }
 
 func (l *listing) group(g group, causes bool) {
 	action, places, commands := g.action(), g.places(l.Verbose), g.commands()
 	if l.isLong {
 		places, commands = folded(places), longestForms(commands)
-	} else if g.isBundle() && !l.Verbose {
-		places = []string{strings.Join(places, ", ")}
+	} else if joined := strings.Join(places, ", "); g.isBundle() && !l.Verbose && fits(l.indent()+joined, l.WidthOut) {
+		places = []string{joined}
 	}
 	var remarks []string
 	if action == plan.Adopt {
@@ -116,17 +138,16 @@ func (l *listing) group(g group, causes bool) {
 	if len(remarks) > 0 {
 		places[0] += "  [" + strings.Join(remarks, ", ") + "]"
 	}
-	var details []string
+	l.entry(colors[action], symbols[action], g.title, places)
 	for _, note := range g.notes() {
-		details = append(details, l.hint(note))
+		l.below(l.hint(note), wrap)
 	}
 	for _, command := range commands {
-		details = append(details, "runs: "+command)
+		l.below(runsLabel+command, wrapExactly)
 	}
 	for i, fixes := 0, g.fixes(); causes && i < len(fixes); i++ {
-		details = append(details, "fix: "+oneLine(l.hint(fixes[i])))
+		l.below("fix: "+oneLine(l.hint(fixes[i])), wrap)
 	}
-	l.entry(colors[action], symbols[action], g.title, places, details...)
 }
 
 // conflicts prints the leading conflicts that share a resource and a cause, and returns how many that is.
@@ -144,7 +165,8 @@ func (l *listing) conflicts(conflicts []plan.Conflict) int {
 	if count > 4 && !l.Verbose {
 		places = append(places[:3], fmt.Sprintf("and %d more", count-3))
 	}
-	l.entry(red, "!", string(first.Resource), places, "fix: "+oneLine(l.hint(first.Mend)))
+	l.entry(red, "!", string(first.Resource), places)
+	l.below("fix: "+oneLine(l.hint(first.Mend)), wrap)
 	return count
 }
 

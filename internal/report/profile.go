@@ -18,7 +18,7 @@ func (p *Printer) Profile(profile *edit.Profile) {
 	for _, tag := range profile.Tags {
 		rows = append(rows, []string{tag.Name, tag.Value, string(tag.From)})
 	}
-	p.Table(rows)
+	p.table(rows)
 	if len(profile.OtherPins) == 0 {
 		return
 	}
@@ -26,6 +26,6 @@ func (p *Printer) Profile(profile *edit.Profile) {
 	for _, pin := range profile.OtherPins {
 		rows = append(rows, []string{pin.Overlay, pin.Source, pin.Ref, shortCommit(pin.Commit)})
 	}
-	p.Line("")
-	p.Table(rows)
+	p.line("")
+	p.table(rows)
 }

@@ -117,5 +117,5 @@ func (p *Printer) projectsTotal(all projects.Projects, passed, notPassed string,
 		line, style = line+fmt.Sprintf(", %d failed", failed), red
 	}
 	p.write("\n")
-	p.total(style, line+".")
+	p.coloredLine(style, line+".")
 }

@@ -14,6 +14,7 @@ import (
 type wording map[plan.Action]string
 
 var (
+	actions = []plan.Action{plan.Create, plan.Update, plan.Delete, plan.Adopt, plan.Record}
 	pending = wording{
 		plan.Create: "to add", plan.Update: "to change", plan.Delete: "to remove",
 		plan.Adopt: "to adopt", plan.Record: "to record",
@@ -31,7 +32,7 @@ func (w wording) tally(o *pipeline.Outcome) string {
 		counts[g.action()]++
 	}
 	var parts []string
-	for _, action := range []plan.Action{plan.Create, plan.Update, plan.Delete, plan.Adopt, plan.Record} {
+	for _, action := range actions {
 		if counts[action] > 0 || action != plan.Adopt && action != plan.Record {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[action], w[action]))
 		}
@@ -46,15 +47,15 @@ func (w wording) tally(o *pipeline.Outcome) string {
 func (p *Printer) PlanTotal(o *pipeline.Outcome) {
 	switch {
 	case len(o.Setup) > 0:
-		p.total(bold, "Plan: "+pending.tally(o)+", "+text.Count(len(o.Setup), "setup script")+" to run.")
+		p.coloredLine(bold, "Plan: "+pending.tally(o)+", "+text.Count(len(o.Setup), "setup script")+" to run.")
 	case o.InStep() && slices.ContainsFunc(o.Sources, func(s pipeline.Source) bool { return s.Broken }):
-		p.total(yellow, "No changes, but an overlay cannot be read.")
+		p.coloredLine(yellow, "No changes, but an overlay cannot be read.")
 	case o.Passes():
-		p.total(green, "No changes. Everything is in step.")
+		p.coloredLine(green, "No changes. Everything is in step.")
 	case o.InStep():
-		p.total(bold, "No changes.")
+		p.coloredLine(bold, "No changes.")
 	default:
-		p.total(bold, "Plan: "+pending.tally(o)+".")
+		p.coloredLine(bold, "Plan: "+pending.tally(o)+".")
 	}
 	p.BreachTotal(o)
 }
@@ -63,11 +64,11 @@ func (p *Printer) PlanTotal(o *pipeline.Outcome) {
 func (p *Printer) DoneTotal(verb string, o *pipeline.Outcome) {
 	switch {
 	case o.InStep():
-		p.total(green, "No changes.")
+		p.coloredLine(green, "No changes.")
 	case len(o.Conflicts) > 0:
-		p.total(yellow, verb+": "+done.tally(o)+" left.")
+		p.coloredLine(yellow, verb+": "+done.tally(o)+" left.")
 	default:
-		p.total(green, verb+": "+done.tally(o)+".")
+		p.coloredLine(green, verb+": "+done.tally(o)+".")
 	}
 	p.BreachTotal(o)
 }
@@ -76,12 +77,13 @@ func (p *Printer) DoneTotal(verb string, o *pipeline.Outcome) {
 func (p *Printer) CheckTotal(o *pipeline.Outcome) {
 	switch {
 	case o.InStep():
-		p.total(green, "Everything is in step.")
+		p.coloredLine(green, "Everything is in step.")
 	case len(o.Changes) == 0:
-		p.total(red, "Not in step: "+text.Count(len(o.Conflicts), "conflict")+".")
+		p.coloredLine(red, "Not in step: "+text.Count(len(o.Conflicts), "conflict")+".")
 	default:
-		p.total(red, "Not in step: "+pending.tally(o)+p.hint(". Run `dotpack apply`, and commit what it changes."))
+		p.coloredLine(red, "Not in step: "+pending.tally(o)+p.hint(". Run `dotpack apply`, and commit what it changes."))
 	}
 }
 
-func (p *Printer) total(c color, line string) { p.write(p.paint(c, line) + "\n") }
+// DryRun says that what was printed has not been done.
+func (p *Printer) DryRun() { p.Notice("this was a dry run, so nothing was changed") }

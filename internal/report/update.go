@@ -23,7 +23,7 @@ const (
 // change, and the commands that hosts would newly run.
 func (p *Printer) Review(r *edit.Review) {
 	for i, move := range r.Moves {
-		p.Line("%s (%s): %s -> %s",
+		p.line("%s (%s): %s -> %s",
 			move.Overlay, move.Source, cmp.Or(shortCommit(move.From), "unpinned"), shortCommit(move.To))
 		if move.From != "" {
 			p.pinHistory(r.Histories[i])
@@ -34,7 +34,7 @@ func (p *Printer) Review(r *edit.Review) {
 	if len(commands) > 0 {
 		p.write("\n" + p.paint(bold, "New commands that will run:") + "\n")
 		for _, command := range commands {
-			p.Line("  %s", oneLine(command))
+			p.line("%s", wrapExactly("  "+oneLine(command), p.WidthOut, 4))
 		}
 	}
 	if len(r.Moves)+len(r.Scripts)+len(commands) > 0 {
@@ -67,7 +67,7 @@ func (p *Printer) pinHistory(h edit.PinHistory) {
 		facts = append(facts, "the commits could not be listed: "+h.Failure)
 	}
 	if len(facts) > 0 {
-		p.Line("  %s", oneLine(strings.Join(facts, ", ")))
+		p.line("  %s", oneLine(strings.Join(facts, ", ")))
 	}
 	p.commits(plan.Create, h.Added)
 	p.commits(plan.Delete, h.Dropped)

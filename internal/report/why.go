@@ -33,7 +33,7 @@ func (p *Printer) Why(found []inventory.Explanation) {
 			e.Declaration.Column = 0
 			rows = append(rows, []string{string(e.ID), string(e.State), e.Overlay, e.Declaration.String()})
 		}
-		p.Table(rows)
+		p.table(rows)
 		p.Notice("`dotpack why ID` explains one of these, and -v all of them")
 		return
 	}
@@ -49,7 +49,7 @@ func (p *Printer) explanation(e inventory.Explanation) {
 	field := func(label string, lines ...string) {
 		for _, line := range lines {
 			if line != "" {
-				p.Line("  %-12s %s", label, oneLine(line))
+				p.field(label, line)
 				label = ""
 			}
 		}

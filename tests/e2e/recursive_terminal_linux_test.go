@@ -1,40 +1,11 @@
 package e2e
 
 import (
-	"fmt"
-	"io"
-	"os"
 	"strings"
 	"testing"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/dotpack/dotpack/internal/testkit/testenv"
 )
-
-// onTerminal runs dotpack on a new pseudo-terminal, on which an answer is already typed.
-func onTerminal(t *testing.T, p project, answer string, args ...string) (screen string, code int) {
-	t.Helper()
-	keyboard, err := os.OpenFile("/dev/ptmx", os.O_RDWR|unix.O_NOCTTY, 0)
-	if err != nil {
-		testenv.Missing(t, "no pseudo-terminals")
-	}
-	defer keyboard.Close()
-	must(t, unix.IoctlSetPointerInt(int(keyboard.Fd()), unix.TIOCSPTLCK, 0))
-	number, err := unix.IoctlGetInt(int(keyboard.Fd()), unix.TIOCGPTN)
-	must(t, err)
-	terminal, err := os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|unix.O_NOCTTY, 0)
-	must(t, err)
-	cmd := p.command(args...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = terminal, terminal, terminal
-	must(t, cmd.Start())
-	must(t, terminal.Close())
-	_, err = keyboard.WriteString(answer + "\n\x04\x04") // any further question meets the end of input
-	must(t, err)
-	shown, _ := io.ReadAll(keyboard) // it ends in an error once the program has gone
-	_ = cmd.Wait()
-	return string(shown), cmd.ProcessState.ExitCode()
-}
 
 func TestRecursiveApplyAsksOnce(t *testing.T) {
 	testenv.Slow(t)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/testkit/testenv"
+	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/state"
 )
 
@@ -39,10 +40,18 @@ func TestVersion1LosesNothing(t *testing.T) {
 
 func TestListGivesTheNewestFirst(t *testing.T) {
 	got, err := List(rootWith(t, "9", "10", "notes", "007"))
-	run := func(id string) Run {
-		return Run{id, time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), "apply", Counts{Created: 2, Deleted: 1, Files: 3}}
+	run := func(id string) Summary {
+		return Summary{
+			Run{id, time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), "apply", Counts{Created: 2, Deleted: 1, Files: 3}},
+			[]Resource{
+				{plan.Create, "mcp-server/a", "", []string{"config.json"}},
+				{plan.Create, "skill/new", "main", []string{"skills/new/SKILL.md"}},
+				{plan.Delete, "rule/old", "main", []string{"rules/old.md"}},
+			},
+			[]string{},
+		}
 	}
-	if diff := cmp.Diff([]Run{run("10"), run("9")}, got); err != nil || diff != "" {
+	if diff := cmp.Diff([]Summary{run("10"), run("9")}, got); err != nil || diff != "" {
 		t.Error(err, diff)
 	}
 }

@@ -53,12 +53,12 @@ func number(id string) int {
 }
 
 // List returns the runs of root, newest first.
-func List(root state.Root) ([]Run, error) {
+func List(root state.Root) ([]Summary, error) {
 	log, err := Open(disk.OS{}, root)
 	if err != nil {
 		return nil, err
 	}
-	runs := []Run{}
+	runs := []Summary{}
 	for _, id := range log.IDs {
 		record, err := log.Record(id)
 		if disk.IsAbsent(err) { // another run has just dropped it
@@ -66,7 +66,7 @@ func List(root state.Root) ([]Run, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		runs = append(runs, record.Run)
+		runs = append(runs, record.summary(root))
 	}
 	return runs, nil
 }
