@@ -22,13 +22,13 @@ const (
 	quietHook   = "exit 0"
 )
 
-// bridgeCase is one command, and what its output must hold to show that it did its work.
-type bridgeCase struct {
+// bridgeCall is one command, and what its output must hold to show that it did its work.
+type bridgeCall struct {
 	name    string
 	command command
 	prints  string
 	samples []figure
-	beyond  *bridgeCase // whose time is not counted
+	beyond  *bridgeCall // whose time is not counted
 }
 
 // measureBridge times the bridge on rules that apply wrote. The cases take turns, as those of measureHosts do.
@@ -38,21 +38,21 @@ func measureBridge(ctx context.Context, out io.Writer, program string, runs int,
 		return err
 	}
 	var errs []error
-	bridged := func(name, prints string, spec line.Spec, tool, text string) *bridgeCase {
+	bridged := func(name, prints string, spec line.Spec, tool, text string) *bridgeCall {
 		spec.Host, spec.Event = bridgeHost, "PreToolUse"
 		c := t.command("project", append([]string{program, "bridge"}, spec.Words()...)...)
 		c.stdin = t.path(name + ".json")
 		input := fmt.Sprintf(`{"session_id":"s","cwd":%q,"tool_name":%q,"tool_input":{"command":%q}}`, c.dir, tool, text)
 		errs = append(errs, os.WriteFile(c.stdin, []byte(input), 0o644))
-		return &bridgeCase{name: name, command: c, prints: prints}
+		return &bridgeCall{name: name, command: c, prints: prints}
 	}
 	shell, err := exec.LookPath("bash")
 	rules := line.Spec{Rules: ".agents/" + rulefile.Name(bridgeHost), Required: true}
-	version := &bridgeCase{name: "`dotpack version`", command: t.command("project", program, "version"), prints: dotpack}
-	alone := &bridgeCase{name: "the hook alone", command: t.command("project", shell, "-c", quietHook)}
+	version := &bridgeCall{name: "`dotpack version`", command: t.command("project", program, "version"), prints: dotpack}
+	alone := &bridgeCall{name: "the hook alone", command: t.command("project", shell, "-c", quietHook)}
 	hook := bridged("a hook", "", line.Spec{Run: quietHook, Matcher: "Bash", Required: true}, "Bash", "ls")
 	hook.beyond = alone
-	cases := []*bridgeCase{
+	cases := []*bridgeCall{
 		bridged("a command that passes", "", rules, "Bash", "cd src && cat a.go | grep -n TODO > ../todo.txt"),
 		bridged("a command that is refused", "Bash(tool196 push *)", rules, "Bash", "A=1 sh -c 'tool196 push origin'"),
 		bridged("a patch that passes", "", rules, "apply_patch",
@@ -89,7 +89,7 @@ func prepareBridge(ctx context.Context, t *trial, program string) error {
 	return runAll(ctx, t.command("project", "git", "init", "--quiet"), t.command("project", program, "apply"))
 }
 
-func (c *bridgeCase) sample(ctx context.Context) error {
+func (c *bridgeCall) sample(ctx context.Context) error {
 	sample, err := c.command.run(ctx)
 	if err != nil {
 		return err
@@ -101,9 +101,9 @@ func (c *bridgeCase) sample(ctx context.Context) error {
 	return nil
 }
 
-func reportBridge(out io.Writer, version *bridgeCase, cases []*bridgeCase) {
+func reportBridge(out io.Writer, version *bridgeCall, cases []*bridgeCall) {
 	base := summarize(version.samples).time
-	fmt.Fprintf(out, "`dotpack bridge`, with %d rules or a hook: the median of %d runs, beyond the hook's own time.\n\n",
+	fmt.Fprintf(out, "\n`dotpack bridge`, with %d rules or a hook: the median of %d runs, beyond the hook's own time.\n\n",
 		bridgeRules, len(version.samples))
 	printHead(out, "Case", "Time", "In runs of `dotpack version`")
 	printRow(out, version.name, duration(base), "1.00")

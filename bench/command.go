@@ -18,6 +18,10 @@ type command struct {
 	log, stdin string
 	// code is the exit code that it must give.
 	code int
+	// prints is what the end of its output must hold.
+	prints string
+	// profile, if set, tells a build with the profile tag where to write.
+	profile string
 }
 
 func (c command) run(ctx context.Context) (figure, error) {
@@ -34,6 +38,9 @@ func (c command) run(ctx context.Context) (figure, error) {
 		"GIT_COMMITTER_NAME=bench", "GIT_COMMITTER_EMAIL=bench@example.test",
 		// Otherwise git repacks in the background, while something else is being timed.
 		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=maintenance.auto", "GIT_CONFIG_VALUE_0=false",
+	}
+	if c.profile != "" {
+		cmd.Env = append(cmd.Env, "DOTPACK_PROFILE="+c.profile)
 	}
 	if c.stdin != "" {
 		stdin, err := os.Open(c.stdin)
@@ -54,7 +61,20 @@ func (c command) run(ctx context.Context) (figure, error) {
 		return figure{}, fmt.Errorf("%s: %s, want exit status %d\n%s",
 			strings.Join(c.argv, " "), cmd.ProcessState, c.code, c.tail())
 	}
+	if printed := c.tail(); !strings.Contains(printed, c.prints) {
+		return figure{}, fmt.Errorf("%s printed %q, want %q", strings.Join(c.argv, " "), printed, c.prints)
+	}
 	return figure{time: elapsed, memory: peakMemory(cmd.ProcessState), runs: 1}, nil
+}
+
+func (c command) printing(text string) command {
+	c.prints = text
+	return c
+}
+
+func (c command) exiting(code int) command {
+	c.code, c.prints = code, ""
+	return c
 }
 
 // tail returns the end of what the last run printed.

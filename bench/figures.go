@@ -12,6 +12,9 @@ import (
 	"github.com/dotpack/dotpack/internal/testkit/workload"
 )
 
+// noSize is the size of a case that has its own input.
+const noSize workload.Size = 0
+
 type key struct {
 	who  string
 	task task
@@ -59,17 +62,19 @@ func report(w io.Writer, opts options, results figures) {
 		head = append(head, tool.name)
 	}
 	printHead(w, append(head, "Floor")...)
-	for _, size := range opts.sizes {
-		for _, task := range tasks {
-			row := []string{size.String(), string(task)}
+	for _, size := range append(slices.Clone(opts.sizes), noSize) {
+		for _, task := range slices.Concat(sizedTasks, largeTasks, startTasks) {
+			var cells []string
 			for _, tool := range opts.tools {
-				row = append(row, results[key{tool.name, task, size}].String())
+				cells = append(cells, results[key{tool.name, task, size}].String())
 			}
 			least := ""
 			if f, ok := results[key{floor, task, size}]; ok {
-				least = fmt.Sprintf("%s %s (%d)", floorNames[task], duration(f.time), f.runs)
+				least = fmt.Sprintf("%s %s (%d)", task.floor, duration(f.time), f.runs)
 			}
-			printRow(w, append(row, least)...)
+			if strings.Join(cells, "") != "" {
+				printRow(w, slices.Concat([]string{size.String(), task.title}, cells, []string{least})...)
+			}
 		}
 	}
 

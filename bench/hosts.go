@@ -39,14 +39,7 @@ type hostCase struct {
 
 // measureHosts times check with more hosts. The cases take turns, so that a busy machine slows them alike.
 func measureHosts(ctx context.Context, out io.Writer, opts options, scratch string) error {
-	baseline, err := filepath.Abs(opts.baseline)
-	if err != nil {
-		return err
-	}
-	current, err := locate(ctx, dotpack, opts.dotpack, scratch)
-	if err != nil {
-		return err
-	}
+	baseline, current := opts.hosts, opts.dotpack
 	widened := filepath.Join(scratch, "widened")
 	names, err := buildWithMoreHosts(ctx, widened)
 	if err != nil {
@@ -177,8 +170,8 @@ func (c *hostCase) applyAndClone(ctx context.Context) error {
 }
 
 func (c *hostCase) sample(ctx context.Context) error {
-	cached, err := c.trial.command("project", c.program, "check").run(ctx)
-	bare, bareErr := c.trial.command("clone", c.program, "check").run(ctx)
+	cached, err := c.trial.command("project", c.program, "check").printing(inStep).run(ctx)
+	bare, bareErr := c.trial.command("clone", c.program, "check").printing(inStep).run(ctx)
 	c.cached, c.bare = append(c.cached, cached), append(c.bare, bare)
 	return errors.Join(err, bareErr)
 }

@@ -51,7 +51,7 @@ func measureInputs(ctx context.Context, out io.Writer, program string, runs int,
 }
 
 func reportInputs(out io.Writer, plain, typed *hostCase) {
-	fmt.Fprintf(out, "`check` with %d overlays: the median of %d runs.\n\n", overlayCount, len(plain.cached))
+	fmt.Fprintf(out, "\n`check` with %d overlays: the median of %d runs.\n\n", overlayCount, len(plain.cached))
 	printHead(out, "Case", plain.name, typed.name, "Ratio", "Goal", "Result")
 	row := func(title string, without, with []figure, allowed float64) {
 		base, measured, result := summarize(without).time, summarize(with).time, notMet

@@ -3,10 +3,12 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -19,21 +21,27 @@ import (
 	"github.com/dotpack/dotpack/internal/testkit/workload"
 )
 
-const module = "github.com/dotpack/dotpack"
+const (
+	module = "github.com/dotpack/dotpack"
+	// peerBudgetDivisor shortens the budget for the peers, which no goal comes close to.
+	peerBudgetDivisor = 5
+)
 
 type options struct {
-	sizes   []workload.Size
-	tools   []tool
-	runs    int
-	budget  time.Duration
-	dotpack string
-	// baseline is an earlier binary. With one, only the cost of hosts is measured.
-	baseline string
-	// onlyBridge leaves out all but the cost of a bridged call.
-	onlyBridge bool
-	// onlyInputs leaves out all but the cost of overlay.cue.
-	onlyInputs bool
+	sizes  []workload.Size
+	tools  []tool
+	cases  []string
+	runs   int
+	budget time.Duration
+	// dotpack is the binary to measure, and baseline the one that its start-up is compared with.
+	dotpack, baseline string
+	// hosts is an earlier binary. With one, only the cost of hosts is measured.
+	hosts string
+	// profiles is a folder. With one, dotpack's runs are profiled instead of judged.
+	profiles string
 }
+
+func (o options) wants(name string) bool { return slices.Contains(o.cases, name) }
 
 func main() {
 	if err := run(); err != nil {
@@ -54,46 +62,74 @@ func run() error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	if opts.baseline != "" {
+	if err := opts.locate(ctx, scratch); err != nil {
+		return err
+	}
+	if opts.hosts != "" {
 		return measureHosts(ctx, os.Stdout, opts, scratch)
 	}
-	if opts.onlyBridge || opts.onlyInputs {
-		program, err := locate(ctx, dotpack, opts.dotpack, scratch)
-		if err != nil {
-			return err
-		}
-		if opts.onlyInputs {
-			return measureInputs(ctx, os.Stdout, program, opts.runs, scratch)
-		}
-		return measureBridge(ctx, os.Stdout, program, opts.runs, scratch)
-	}
-	for i := range opts.tools {
-		if opts.tools[i].program, err = locate(ctx, opts.tools[i].name, opts.dotpack, scratch); err != nil {
-			return err
-		}
-	}
 
+	// The shortest runs go first, before the large workloads leave the disk busy.
+	var tables bytes.Buffer
 	results := figures{}
-	for _, size := range opts.sizes {
-		for _, tool := range opts.tools {
-			// The peers would take many minutes at XL, and no goal compares with them there.
-			if size == workload.XL && tool.name != dotpack {
-				continue
-			}
+	if err := measureSmallCases(ctx, &tables, opts, results, scratch); err != nil {
+		return err
+	}
+	// A failure late in a long run should not cost the figures so far.
+	err = measureSizes(ctx, opts, results, scratch)
+	if opts.profiles != "" {
+		return errors.Join(err, reportProfiles(ctx, os.Stdout, opts))
+	}
+	if len(results) > 0 {
+		report(os.Stdout, opts, results)
+	}
+	fmt.Print(&tables)
+	return err
+}
+
+// measureSmallCases measures those that have no size. Some write a table of their own.
+func measureSmallCases(ctx context.Context, tables io.Writer, opts options, results figures, scratch string) error {
+	newTrial := func(name string) *trial {
+		return &trial{options: opts, results: results, base: filepath.Join(scratch, name)}
+	}
+	for _, c := range []struct {
+		name    string
+		measure func() error
+	}{
+		{startUpCase, func() error { return newTrial(startUpCase).startUp(ctx) }},
+		{inputsCase, func() error { return measureInputs(ctx, tables, opts.dotpack, opts.runs, scratch) }},
+		{bridgeCase, func() error { return measureBridge(ctx, tables, opts.dotpack, opts.runs, scratch) }},
+		{largeFileCase, func() error { return newTrial(largeFileCase).largeFile(ctx) }},
+	} {
+		if !opts.wants(c.name) {
+			continue
+		}
+		if err := c.measure(); err != nil {
+			return fmt.Errorf("%s: %w", c.name, err)
+		}
+	}
+	return nil
+}
+
+// measureSizes takes dotpack through every size, and then each peer.
+func measureSizes(ctx context.Context, opts options, results figures, scratch string) error {
+	if !slices.ContainsFunc(sizedTasks, func(t task) bool { return opts.wants(t.name) }) {
+		return nil
+	}
+	for _, tool := range opts.tools {
+		for _, size := range opts.sizes {
 			t := trial{options: opts, tool: tool, size: size, results: results, base: filepath.Join(scratch, "trial")}
+			if tool.name != dotpack {
+				// The peers would take many minutes at XL, and no goal compares with them there.
+				if size == workload.XL {
+					continue
+				}
+				t.budget /= peerBudgetDivisor
+			}
 			if err := t.run(ctx); err != nil {
 				return fmt.Errorf("%s at %s: %w", tool.name, size, err)
 			}
 		}
-	}
-	report(os.Stdout, opts, results)
-	if i := slices.IndexFunc(opts.tools, func(t tool) bool { return t.name == dotpack }); i >= 0 {
-		fmt.Println()
-		if err := measureInputs(ctx, os.Stdout, opts.tools[i].program, opts.runs, scratch); err != nil {
-			return err
-		}
-		fmt.Println()
-		return measureBridge(ctx, os.Stdout, opts.tools[i].program, opts.runs, scratch)
 	}
 	return nil
 }
@@ -102,19 +138,26 @@ func parseFlags() (options, error) {
 	var opts options
 	sizes := flag.String("sizes", "S,M,L,XL", "workload sizes, each ten times the last")
 	names := flag.String("tools", "dotpack,rulesync,ruler,chezmoi", "tools to measure")
+	cases := flag.String("cases", strings.Join(caseNames(), ","), "cases to measure")
 	skipPeers := flag.Bool("skip-peers", false, "measure only dotpack and the floors")
 	flag.IntVar(&opts.runs, "runs", 7, "runs of each case")
-	flag.DurationVar(&opts.budget, "budget", 20*time.Second, "stop repeating a case after this long")
+	flag.DurationVar(&opts.budget, "budget", 20*time.Second, "stop repeating a case after this long; a peer's, sooner")
 	flag.StringVar(&opts.dotpack, "dotpack", "", "a binary to measure (default: build this checkout)")
-	flag.StringVar(&opts.baseline, "hosts", "", "measure only what more hosts cost, against this earlier binary")
-	flag.BoolVar(&opts.onlyBridge, "bridge", false, "measure only what a bridged call costs")
-	flag.BoolVar(&opts.onlyInputs, "inputs", false, "measure only what overlays with inputs cost")
+	flag.StringVar(&opts.baseline, "baseline", "", "the binary to compare start-up with; bench/run builds one")
+	flag.StringVar(&opts.hosts, "hosts", "", "measure only what more hosts cost, against this earlier binary")
+	flag.StringVar(&opts.profiles, "profile", "", "profile dotpack's runs into this new folder, and judge nothing")
 	flag.Parse()
 	if flag.NArg() > 0 || opts.runs < 1 {
 		return opts, errors.New("give only flags, and at least one run; see -help")
 	}
-	if *skipPeers {
+	if *skipPeers || opts.profiles != "" || opts.hosts != "" {
 		*names = dotpack
+	}
+	opts.cases = strings.Split(*cases, ",")
+	for _, name := range opts.cases {
+		if !slices.Contains(caseNames(), name) {
+			return opts, fmt.Errorf("unknown case %q; see -help", name)
+		}
 	}
 	for name := range strings.SplitSeq(*sizes, ",") {
 		size, err := workload.ParseSize(name)
@@ -133,20 +176,38 @@ func parseFlags() (options, error) {
 	return opts, nil
 }
 
-// locate finds a peer on PATH, and builds dotpack as a release would unless one is given.
-func locate(ctx context.Context, name, given, scratch string) (string, error) {
-	if name != dotpack {
-		program, err := exec.LookPath(name)
-		if err != nil {
-			return "", fmt.Errorf("%w; bench/run installs the peers", err)
+// locate finds the peers on PATH, builds dotpack unless one is given, and makes every path absolute.
+func (o *options) locate(ctx context.Context, scratch string) (err error) {
+	for _, path := range []*string{&o.dotpack, &o.baseline, &o.hosts, &o.profiles} {
+		if *path == "" {
+			continue
 		}
-		return program, nil
+		if *path, err = filepath.Abs(*path); err != nil {
+			return err
+		}
 	}
-	if given != "" {
-		return filepath.Abs(given)
+	var flags []string
+	if o.profiles != "" {
+		// An old folder's profiles would be added to the new.
+		if err := os.Mkdir(o.profiles, 0o755); err != nil {
+			return err
+		}
+		flags = []string{"-tags", "profile"}
 	}
-	program := filepath.Join(scratch, dotpack)
-	return program, build(ctx, program)
+	if o.dotpack == "" {
+		o.dotpack = filepath.Join(scratch, dotpack)
+		if err := build(ctx, o.dotpack, flags...); err != nil {
+			return err
+		}
+	}
+	for i := range o.tools {
+		if t := &o.tools[i]; t.name == dotpack {
+			t.program = o.dotpack
+		} else if t.program, err = exec.LookPath(t.name); err != nil {
+			return fmt.Errorf("%w; bench/run installs the peers", err)
+		}
+	}
+	return nil
 }
 
 func build(ctx context.Context, program string, flags ...string) error {

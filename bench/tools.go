@@ -11,6 +11,12 @@ const (
 	floor    = "floor"
 )
 
+// What dotpack prints when check, or apply, finds nothing to do.
+const (
+	inStep    = "in step"
+	noChanges = "No changes"
+)
+
 // tool says how to drive one program in the folder that holds its sources.
 type tool struct {
 	name, program string
@@ -36,19 +42,3 @@ var tools = []tool{
 		check: []string{"--source", ".", "--destination", "../output", "--no-tty", "verify"},
 	},
 }
-
-// task is one row of the figures.
-type task string
-
-const (
-	firstApply task = "first apply"
-	check      task = "check"
-	idleApply  task = "apply, nothing to do"
-	freshCheck task = "check, fresh clone"
-	oneChange  task = "apply, one changed file"
-)
-
-var tasks = []task{firstApply, check, idleApply, freshCheck, oneChange}
-
-// floorNames gives the floor of each task.
-var floorNames = map[task]string{firstApply: "`cp -r`", check: "`git status`", freshCheck: "`sha256sum`"}

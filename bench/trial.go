@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/dotpack/dotpack/internal/testkit/workload"
@@ -17,14 +16,15 @@ import (
 // settleTime is the wait before a stat cache is warmed: these, git's too, distrust a file about as new as they are.
 const settleTime = 3 * time.Second
 
-// trial takes one tool through every task at one size.
+// trial takes one tool through the wanted tasks at one size.
 type trial struct {
 	options
 	tool    tool
 	size    workload.Size
 	base    string
 	results figures
-	edits   int
+	// edits counts the edits so far, and discarded the folders that were set aside.
+	edits, discarded int
 }
 
 func (t *trial) path(elements ...string) string {
@@ -39,14 +39,50 @@ func (t *trial) toolCommand(dir string, args []string) command {
 	return t.command(dir, append([]string{t.tool.program}, args...)...)
 }
 
+func (t *trial) isPeer() bool { return t.tool.name != dotpack }
+
+// step measures one task, and leaves the project in step.
+type step struct {
+	task task
+	run  func(context.Context) error
+}
+
 func (t *trial) run(ctx context.Context) error {
 	defer os.RemoveAll(t.base)
-	steps := []func(context.Context) error{t.firstApply, t.inStep, t.oneChange}
-	if t.tool.name == dotpack {
-		steps = []func(context.Context) error{t.firstApply, t.commit, t.inStep, t.gitStatus, t.freshClone, t.oneChange}
+	steps := []step{{check, t.check}, {idleApply, t.idleApply}}
+	if !t.isPeer() {
+		steps = append(steps, step{noneStaged, t.noneStaged}, step{freshCheck, t.freshClone}, step{oneStaged, t.oneStaged})
+	}
+	steps = append(steps, step{oneChange, t.oneChange})
+	steps = slices.DeleteFunc(steps, func(s step) bool { return !t.wants(s.task.name) })
+	if len(steps) == 0 && !t.wants(firstApply.name) {
+		return nil
+	}
+	if err := t.firstApply(ctx); err != nil || len(steps) == 0 {
+		return err
+	}
+	if !t.isPeer() {
+		if err := t.commit(ctx); err != nil {
+			return err
+		}
 	}
 	for _, step := range steps {
-		if err := step(ctx); err != nil {
+		if err := step.run(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// renew gives empty folders. It sets the old ones aside, since ext4 creates files slowly just after many are deleted.
+func (t *trial) renew(dirs ...string) error {
+	for _, dir := range dirs {
+		t.discarded++
+		err := os.Rename(t.path(dir), t.path(fmt.Sprint("discarded-", t.discarded)))
+		if err != nil && !errors.Is(err, os.ErrNotExist) {
+			return err
+		}
+		if err := os.MkdirAll(t.path(dir), 0o755); err != nil {
 			return err
 		}
 	}
@@ -54,18 +90,23 @@ func (t *trial) run(ctx context.Context) error {
 }
 
 func (t *trial) firstApply(ctx context.Context) error {
-	err := t.measure(ctx, t.tool.name, firstApply, t.toolCommand("project", t.tool.apply), func() error {
-		err := errors.Join(os.RemoveAll(t.base), os.MkdirAll(t.path("home"), 0o755), os.MkdirAll(t.path("output"), 0o755))
-		if err = errors.Join(err, t.tool.layout.Write(t.path("project"), t.size)); err != nil {
+	apply := timed{who: t.tool.name, command: t.toolCommand("project", t.tool.apply), verify: t.verifyOutput}
+	apply.prepare = func() error {
+		err := errors.Join(t.renew("project", "home", "output"), t.tool.layout.Write(t.path("project"), t.size))
+		if err != nil {
 			return err
 		}
 		// Flushing now keeps a tool that syncs from paying for the sources' writes.
 		return runAll(ctx, t.command("project", "git", "init", "--quiet"), t.command("project", "sync"))
-	})
-	if err != nil {
-		return err
 	}
-	return t.verifyOutput()
+	switch {
+	case !t.wants(firstApply.name):
+		_, err := apply.run(ctx)
+		return err
+	case t.isPeer():
+		return t.measure(ctx, firstApply, apply)
+	}
+	return t.measure(ctx, firstApply, apply, t.copyOutput(ctx))
 }
 
 func (t *trial) commit(ctx context.Context) error {
@@ -73,146 +114,137 @@ func (t *trial) commit(ctx context.Context) error {
 	return runAll(ctx,
 		t.command("project", "git", "add", "--all"),
 		t.command("project", "git", "commit", "--quiet", "--message=workload"),
+		t.command("project", "sync"),
 	)
 }
 
-// inStep measures the tasks that find nothing to do. For dotpack, one untimed run of each warms the stat cache.
-func (t *trial) inStep(ctx context.Context) error {
-	for _, task := range []task{check, idleApply} {
-		args := t.tool.apply
-		if task == check {
-			args = t.tool.check
-		}
-		if args == nil {
-			continue
-		}
-		cmd := t.toolCommand("project", args)
-		if t.tool.name == dotpack {
-			if err := runAll(ctx, cmd); err != nil {
-				return err
-			}
-		}
-		if err := t.measure(ctx, t.tool.name, task, cmd, nil); err != nil {
-			return err
-		}
+func (t *trial) check(ctx context.Context) error {
+	if t.tool.check == nil {
+		return nil
 	}
-	return nil
-}
-
-func (t *trial) gitStatus(ctx context.Context) error {
-	status := t.command("project", "git", "status", "--porcelain")
-	if err := errors.Join(runAll(ctx, status), t.measure(ctx, floor, check, status, nil)); err != nil {
+	if err := t.findNothing(ctx, check, t.tool.check, inStep); err != nil {
 		return err
 	}
-	if changed := status.tail(); changed != "" {
-		return fmt.Errorf("a run with nothing to do changed files:\n%s", changed)
+	// A check that misses an edit would be fast for the wrong reason. The slow peers show it at S.
+	if t.isPeer() && t.size != workload.S {
+		return nil
 	}
-	return nil
-}
-
-// freshClone measures check without a stat cache, and the floors that need the committed tree.
-func (t *trial) freshClone(ctx context.Context) error {
-	list := t.command("clone", "git", "ls-files", "-z")
-	list.log = t.path("files")
-	clone := t.command(".", "git", "clone", "--quiet", "project", "clone")
-	if err := runAll(ctx, clone, list, t.command(".", "sync")); err != nil {
-		return err
-	}
-	dropCache := func() error { return os.RemoveAll(t.path("clone", ".dotpack", "local")) }
-	if err := t.measure(ctx, dotpack, freshCheck, t.toolCommand("clone", t.tool.check), dropCache); err != nil {
-		return err
-	}
-	hash := t.command("clone", "xargs", "-0", "sha256sum")
-	hash.stdin = list.log
-	if err := t.measure(ctx, floor, freshCheck, hash, nil); err != nil {
-		return err
-	}
-	return t.copyOutput(ctx)
-}
-
-// copyOutput times a copy of what apply added to the repository: the hosts' files and the ledger.
-func (t *trial) copyOutput(ctx context.Context) error {
-	entries, err := os.ReadDir(t.path("clone"))
-	if err != nil {
-		return err
-	}
-	sources, _, _ := strings.Cut(t.tool.layout.Skills, "/")
-	argv := []string{"cp", "-r"}
-	for _, entry := range entries {
-		if !slices.Contains([]string{".git", "dotpack.cue", sources}, entry.Name()) {
-			argv = append(argv, entry.Name())
-		}
-	}
-	target := t.path("copy")
-	return t.measure(ctx, floor, firstApply, t.command("clone", append(argv, target)...), func() error {
-		return errors.Join(os.RemoveAll(target), os.Mkdir(target, 0o755), runAll(ctx, t.command(".", "sync")))
+	return t.withEdit("project", func() error {
+		return runAll(ctx, t.toolCommand("project", t.tool.check).exiting(t.tool.driftCode))
 	})
 }
 
-func (t *trial) oneChange(ctx context.Context) error {
-	// A check that misses an edit would be fast for the wrong reason.
-	if t.tool.check != nil {
-		drift := t.toolCommand("project", t.tool.check)
-		drift.code = t.tool.driftCode
-		if err := errors.Join(t.edit(), runAll(ctx, drift)); err != nil {
-			return err
-		}
+func (t *trial) idleApply(ctx context.Context) error {
+	if t.isPeer() && t.size >= workload.L { // it takes as long as their other runs, and no goal needs it
+		return nil
 	}
-	if err := t.measure(ctx, t.tool.name, oneChange, t.toolCommand("project", t.tool.apply), t.edit); err != nil {
-		return err
-	}
-	return t.verifyOutput()
+	return t.findNothing(ctx, idleApply, t.tool.apply, noChanges)
 }
 
-const editedSkill = "skill-0007/SKILL.md"
+// findNothing measures a task that has nothing to do. For dotpack, two untimed runs warm the caches.
+func (t *trial) findNothing(ctx context.Context, task task, args []string, prints string) error {
+	entry := timed{who: t.tool.name, command: t.toolCommand("project", args)}
+	if t.isPeer() {
+		return t.measure(ctx, task, entry)
+	}
+	entry.command.prints = prints
+	time.Sleep(settleTime)
+	if err := runAll(ctx, t.command("project", "git", "status"), entry.command, entry.command); err != nil {
+		return err
+	}
+	return t.measure(ctx, task, entry, t.gitStatus(verifyClean))
+}
 
-func (t *trial) edit() error {
-	file, err := os.OpenFile(t.path("project", t.tool.layout.Skills, editedSkill), os.O_WRONLY|os.O_APPEND, 0)
+func (t *trial) freshClone(ctx context.Context) error {
+	if err := t.clone(ctx); err != nil {
+		return err
+	}
+	hash, err := t.hashFiles(ctx)
 	if err != nil {
 		return err
 	}
+	fresh := timed{who: dotpack, command: t.toolCommand("clone", t.tool.check).printing(inStep)}
+	fresh.prepare = func() error {
+		return errors.Join(os.RemoveAll(t.path("clone", ".dotpack", "local")), t.renew("home"))
+	}
+	if err := t.measure(ctx, freshCheck, fresh, hash); err != nil {
+		return err
+	}
+	return t.withEdit("clone", func() error { return runAll(ctx, fresh.command.exiting(t.tool.driftCode)) })
+}
+
+// clone clones the project, unless that is done.
+func (t *trial) clone(ctx context.Context) error {
+	if _, err := os.Stat(t.path("clone")); err == nil {
+		return nil
+	}
+	return runAll(ctx, t.command(".", "git", "clone", "--quiet", "project", "clone"), t.command(".", "sync"))
+}
+
+func (t *trial) oneChange(ctx context.Context) error {
+	apply := timed{
+		who: t.tool.name, command: t.toolCommand("project", t.tool.apply), prepare: t.edit, verify: t.verifyOutput,
+	}
+	if t.isPeer() {
+		return t.measure(ctx, oneChange, apply)
+	}
+	warm, err := t.warmCheck(ctx)
+	if err != nil {
+		return err
+	}
+	if err := t.measure(ctx, oneChange, apply, warm); err != nil {
+		return err
+	}
+	return runAll(ctx, t.toolCommand("project", t.tool.check).printing(inStep))
+}
+
+// editedSkill is the file of the latest edit. The skills take turns, so that no run repeats an earlier one's work.
+func (t *trial) editedSkill() string {
+	return fmt.Sprintf("skill-%04d/SKILL.md", t.edits*7%t.size.Skills())
+}
+
+func (t *trial) edit() error { return t.editIn("project") }
+
+func (t *trial) editIn(dir string) error {
 	t.edits++
+	file, err := os.OpenFile(t.path(dir, t.tool.layout.Skills, t.editedSkill()), os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
 	_, err = fmt.Fprintf(file, "Edit %d.\n", t.edits)
 	return errors.Join(err, file.Close())
 }
 
-// verifyOutput makes sure that the tool did the work: every skill is there, with the latest edit.
-func (t *trial) verifyOutput() error {
-	sources, installed := t.path("project", t.tool.layout.Skills), t.path("project", t.tool.output, ".claude", "skills")
-	wanted, wantedErr := os.ReadDir(sources)
-	found, foundErr := os.ReadDir(installed)
-	source, sourceErr := os.ReadFile(filepath.Join(sources, editedSkill))
-	copied, copiedErr := os.ReadFile(filepath.Join(installed, editedSkill))
-	if err := errors.Join(wantedErr, foundErr, sourceErr, copiedErr); err != nil {
+// withEdit calls do while a source in dir has an edit that is not applied.
+func (t *trial) withEdit(dir string, do func() error) error {
+	source := t.path(dir, t.tool.layout.Skills, t.editedSkill())
+	original, err := os.ReadFile(source)
+	if err != nil {
 		return err
 	}
-	if len(found) < len(wanted) {
-		return fmt.Errorf("only %d of %d skills were installed", len(found), len(wanted))
+	if err := os.WriteFile(source, append(slices.Clip(original), "Not applied.\n"...), 0o644); err != nil {
+		return err
+	}
+	return errors.Join(do(), os.WriteFile(source, original, 0o644))
+}
+
+// verifyOutput makes sure that the tool did the work: every skill is there, with the latest edit.
+func (t *trial) verifyOutput() error { return t.verifySkills(t.path("project", t.tool.output)) }
+
+func (t *trial) verifySkills(output string) error {
+	installed := filepath.Join(output, ".claude", "skills")
+	found, foundErr := os.ReadDir(installed)
+	source, sourceErr := os.ReadFile(t.path("project", t.tool.layout.Skills, t.editedSkill()))
+	copied, copiedErr := os.ReadFile(filepath.Join(installed, t.editedSkill()))
+	if err := errors.Join(foundErr, sourceErr, copiedErr); err != nil {
+		return err
+	}
+	if len(found) < t.size.Skills() {
+		return fmt.Errorf("only %d of %d skills were installed", len(found), t.size.Skills())
 	}
 	// A tool may rewrite the frontmatter.
 	if _, body, _ := bytes.Cut(source, []byte("\n---\n")); !bytes.Contains(copied, bytes.TrimSpace(body)) {
-		return fmt.Errorf("the installed %s differs from its source", editedSkill)
+		return fmt.Errorf("the installed %s differs from its source", t.editedSkill())
 	}
-	return nil
-}
-
-// measure repeats cmd, each time after an untimed prepare, and records the median time and the highest memory.
-func (t *trial) measure(ctx context.Context, who string, task task, cmd command, prepare func() error) error {
-	var samples []figure
-	for start := time.Now(); len(samples) == 0 || len(samples) < t.runs && time.Since(start) < t.budget; {
-		if prepare != nil {
-			if err := prepare(); err != nil {
-				return err
-			}
-		}
-		sample, err := cmd.run(ctx)
-		if err != nil {
-			return err
-		}
-		samples = append(samples, sample)
-	}
-	result := summarize(samples)
-	t.results[key{who, task, t.size}] = result
-	fmt.Fprintf(os.Stderr, "%-2s %-8s %-23s %s\n", t.size, who, task, result)
 	return nil
 }

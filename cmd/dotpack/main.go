@@ -25,7 +25,7 @@ func main() {
 		os.Exit(runBridge(words))
 	}
 	paceCollector()
-	os.Exit(run())
+	os.Exit(profiled(run))
 }
 
 func runBridge(words []string) int {

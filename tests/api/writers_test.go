@@ -17,6 +17,7 @@ var writers = map[string]string{
 	"internal/run/history/list.go":       "the note that a run's setup script has run",
 	"internal/command/doctor/program.go": "the scratch home in which a host tells its version",
 	"cmd/dotpack/manpages.go":            "the man pages, when a release is built",
+	"cmd/dotpack/pprof.go":               "profiles, in a build for the benchmark",
 }
 
 // developmentTools are not part of the product.

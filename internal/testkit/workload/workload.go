@@ -28,6 +28,9 @@ var sizeNames = map[Size]string{S: "S", M: "M", L: "L", XL: "XL"}
 
 func (s Size) String() string { return sizeNames[s] }
 
+// Skills returns how many skills there are at this size.
+func (s Size) Skills() int { return perSize["skill"] * int(s) }
+
 // ParseSize returns the size with this name.
 func ParseSize(name string) (Size, error) {
 	for size, known := range sizeNames {

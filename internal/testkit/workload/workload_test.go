@@ -70,3 +70,18 @@ func TestSizes(t *testing.T) {
 		t.Error("an unknown size was accepted")
 	}
 }
+
+func TestHomeFileHasManyProjects(t *testing.T) {
+	dir := testenv.Dir(t)
+	if err := workload.WriteHome(dir, 100_000); err != nil {
+		t.Fatal(err)
+	}
+	content := testenv.Read(t, dir)[workload.HomeFile]
+	var parsed struct{ Projects, MCPServers map[string]json.RawMessage }
+	if err := json.Unmarshal([]byte(content), &parsed); err != nil {
+		t.Fatal(err)
+	}
+	if len(content) < 100_000 || len(content) > 110_000 || len(parsed.Projects) < 25 || len(parsed.MCPServers) != 1 {
+		t.Errorf("%d bytes, %d projects and %d servers", len(content), len(parsed.Projects), len(parsed.MCPServers))
+	}
+}
