@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/base/parallel"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/state"
@@ -34,7 +34,7 @@ func ReadLedger(fsys Disk, root state.Root) (*state.Ledger, error) {
 	}
 	written, err := guard.Locate(root.WrittenPath())
 	if err == nil && written.Info != nil {
-		ledger.Written, err = readRecord(fsys, root.WrittenPath(), written.Location, false)
+		ledger.Written, err = claims.ReadRecord(fsys, root.WrittenPath(), written.Location, false)
 	}
 	return ledger, err
 }
@@ -72,18 +72,8 @@ func readRecords(
 			}
 			location = place.Location
 		}
-		records[i], err = readRecord(fsys, name, location, personal)
+		records[i], err = claims.ReadRecord(fsys, name, location, personal)
 		return err
 	})
 	return slices.DeleteFunc(records, func(r state.Record) bool { return r.Path == "" }), err
-}
-
-func readRecord(fsys Disk, name, location string, personal bool) (state.Record, error) {
-	data, err := disk.ReadFile(fsys, location)
-	if err != nil {
-		return state.Record{}, err
-	}
-	record, err := state.DecodeRecord(name, data, personal)
-	record.Hash = digest.Exact(data)
-	return record, err
 }

@@ -3,6 +3,8 @@ package claims
 import (
 	"slices"
 
+	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
@@ -54,4 +56,15 @@ func RecordFile(record state.Record) *schema.File {
 		return nil
 	}
 	return &schema.File{Data: record.Encode()}
+}
+
+// ReadRecord reads the record that has the path name, and lies at location.
+func ReadRecord(fsys disk.FS, name, location string, personal bool) (state.Record, error) {
+	data, err := disk.ReadFile(fsys, location)
+	if err != nil {
+		return state.Record{}, err
+	}
+	record, err := state.DecodeRecord(name, data, personal)
+	record.Hash = digest.Exact(data)
+	return record, err
 }

@@ -62,7 +62,7 @@ func (f folder) status(name string) status {
 		return statusOf(nil, err)
 	}
 	return status{
-		mode: widen(raw.Mode), size: raw.Size, inode: raw.Ino,
+		mode: widen(raw.Mode), size: raw.Size, inode: raw.Ino, isDir: raw.Mode&unix.S_IFMT == unix.S_IFDIR,
 		modified: raw.Mtim.Nano(), changed: raw.Ctim.Nano(),
 	}
 }

@@ -1,81 +1,156 @@
 // Package statcache remembers the result of a computation with the status of every file that it read,
 // so that the next run can repeat the result after a stat of each instead of reading them.
+// Where only the files of some parts have changed, it says which, and the caller may repeat just those.
 //
-// A file's status includes its change time, which no program can set back, and nothing is saved that
-// depends on a file changed in or after the clock tick in which reading began. So it sees every change
+// A file's status includes its change time, which no program can set back, and nothing is trusted that
+// changed in or after the clock tick in which reading began. So it sees every change
 // that moves that time. A write through a memory map need not move it, and then goes unseen.
 package statcache
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
-	"hash/crc32"
 	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/dotpack/dotpack/internal/base/parallel"
-	"github.com/dotpack/dotpack/internal/disk"
 )
 
-// A cache file is the key, the result and the observations, each after its length, and then a checksum.
-// It is written in place, so runs that overlap can only spoil it. The key covers the program, so it needs no version.
+// Saved is a result for which no file has changed, but for those of some parts.
+type Saved struct {
+	Result []byte
+	// Changed has the notes of those parts.
+	Changed [][]byte
 
-// Lookup returns the result saved at location under key, if every file that it depends on is as it was.
+	files
+	location string
+	data     []byte
+	parts    []int      // the numbers of Changed
+	outdated []outdated // what has another status now
+}
+
+type outdated struct {
+	location string
+	stored
+}
+
+// Lookup returns the result saved at location under key, if every file and folder that it depends on has its status.
 func Lookup(location, key string) ([]byte, bool) {
+	saved, ok := Find(location, key, nil)
+	if !ok || len(saved.outdated) > 0 {
+		return nil, false
+	}
+	return saved.Result, true
+}
+
+// Find returns what is saved at location under key. It was read from index, or if that is nil from the disk.
+func Find(location, key string, index Index) (*Saved, bool) {
 	if !supported {
 		return nil, false
 	}
-	data, err := disk.ReadFile(disk.OS{}, location)
-	if err != nil || len(data) < crc32.Size {
+	data, h, runs, ok := read(location)
+	if !ok || string(h.key) != key {
 		return nil, false
 	}
-	data, checksum := data[:len(data)-crc32.Size], data[len(data)-crc32.Size:]
-	if crc32.ChecksumIEEE(data) != binary.BigEndian.Uint32(checksum) {
+	s := &Saved{Result: h.result, files: files{index, string(h.salt)}, location: location, data: data}
+	found := make([][]outdated, len(runs))
+	if parallel.Each(len(runs), func(i int) (err error) {
+		found[i], err = s.verify(runs[i])
+		return err
+	}) != nil {
 		return nil, false
 	}
-	parts := splitParts(data)
-	if len(parts) < 2 || string(parts[0]) != key {
-		return nil, false
+	s.outdated = slices.Concat(found...)
+	for _, o := range s.outdated {
+		if o.depth == partContent {
+			s.parts = append(s.parts, o.part())
+		}
 	}
-	folders := parts[2:]
-	return parts[1], parallel.Each(len(folders), func(i int) error { return verifyFolder(folders[i]) }) == nil
+	if s.parts = slices.Compact(slices.Sorted(slices.Values(s.parts))); len(s.parts) > 0 {
+		notes := splitFields(h.notes)
+		for _, part := range s.parts {
+			s.Changed = append(s.Changed, notes[part])
+		}
+	}
+	return s, true
 }
 
 var errChanged = errors.New("changed")
 
-// verifyFolder checks one run of observations in a folder: the folder's name, then a depth, a hash and a name for each.
-func verifyFolder(data []byte) error {
-	dir, data, _ := bytes.Cut(data, []byte{0})
-	folder := openFolder(string(dir), len(data) > manyObservations)
-	defer folder.close()
-	for len(data) > 9 {
-		seen := observation{depth(data[0]), binary.BigEndian.Uint64(data[1:])}
-		var name []byte
-		name, data, _ = bytes.Cut(data[9:], []byte{0})
-		if folder.status(string(name)).observe(seen.depth) != seen {
-			return errChanged
-		}
-	}
-	return nil
-}
-
 // manyObservations is the size in bytes past which opening a folder costs less than walking its path for each file.
 const manyObservations = 200
 
-func appendPart(data, part []byte) []byte {
-	return append(binary.AppendUvarint(data, uint64(len(part))), part...)
+// verify returns the observations of a run whose status has changed, and fails if one of them voids the result.
+func (s *Saved) verify(run []byte) (found []outdated, err error) {
+	dir, observations := decodeRun(run)
+	folder := openFolder(dir, len(run) > manyObservations && s.index == nil)
+	defer folder.close()
+	for seen := range observations {
+		location := func() string { return filepath.Join(dir, string(seen.name)) }
+		now, isIndexed := status{}, false
+		if s.index != nil {
+			now, isIndexed = s.indexed(location())
+		}
+		if !isIndexed {
+			now = folder.status(string(seen.name))
+		}
+		switch isSame := now.observe(seen.depth).hash == seen.hash; {
+		case isIndexed && now.isDir && seen.depth == listing: // there a folder's status says nothing of its entries
+			if !s.hasListing(location(), seen.observation) {
+				return nil, errChanged
+			}
+		case isSame:
+		case s.keepsShape(location(), now, seen.observation):
+			found = append(found, outdated{location(), seen})
+		default:
+			return nil, errChanged
+		}
+	}
+	return found, nil
 }
 
-func splitParts(data []byte) [][]byte {
-	var parts [][]byte
-	for len(data) > 0 {
-		size, n := binary.Uvarint(data)
-		if n <= 0 || size > uint64(len(data)-n) {
-			return nil
-		}
-		parts, data = append(parts, data[n:n+int(size)]), data[n+int(size):]
+// keepsShape reports whether a new status means at most new content in a part's file.
+func (s *Saved) keepsShape(location string, now status, seen observation) bool {
+	if seen.depth == listing {
+		return now.isDir && s.hasListing(location, seen)
 	}
-	return parts
+	return seen.depth == partContent && seen.detail == partDetail(seen.part(), now)
+}
+
+// Renew calls check, which may read the changed parts again. It saves the new status of the folders,
+// and of the files of those parts that check finds done, by their place in [Saved.Changed].
+func (s *Saved) Renew(check func() (isDone []bool)) {
+	if len(s.outdated) == 0 {
+		return
+	}
+	file, ok := openCacheFile(s.location)
+	if !ok {
+		check()
+		return
+	}
+	defer file.Close()
+	// The status is taken first, so that a change during the check shows in the next run.
+	statuses := make([]status, len(s.outdated))
+	for i, o := range s.outdated {
+		now, isIndexed := s.indexed(o.location)
+		if !isIndexed {
+			now = statusOf(os.Lstat(o.location))
+		}
+		now.failed = now.failed || !s.keepsShape(o.location, now, o.observation)
+		statuses[i] = now
+	}
+	isDone, isRenewed := check(), false
+	for i, o := range s.outdated {
+		place, _ := slices.BinarySearch(s.parts, o.part())
+		if statuses[i].isSettled(file.started) && (o.depth == listing || place < len(isDone) && isDone[place]) {
+			binary.BigEndian.PutUint64(o.hashBytes, statuses[i].observe(o.depth).hash)
+			isRenewed = true
+		}
+	}
+	if isRenewed {
+		file.write(s.data)
+	}
 }
 
 // Fingerprint identifies the present state of a file in a way that cannot be guessed on another machine.

@@ -19,12 +19,24 @@ const (
 	// presence is enough for a folder that was only passed through, whatever else comes and goes in it.
 	presence depth = iota
 	content
+	// listing is the names and types in a folder. Its status changes more often, as when a file is saved by a rename.
+	listing
+	// partContent is the content of a file that only one [Part] depends on.
+	partContent
 )
 
 type observation struct {
 	depth depth
 	hash  uint64
+	// detail is, for a listing, the hash of its entries. For a part's file it is the part's number and the file's mode.
+	detail uint64
 }
+
+func (d depth) hasDetail() bool { return d == listing || d == partContent }
+
+func partDetail(part int, s status) uint64 { return uint64(part)<<32 | uint64(s.mode) }
+
+func (o observation) part() int { return int(o.detail >> 32) }
 
 func (s status) observe(d depth) observation {
 	fields := []uint64{uint64(s.mode), uint64(s.size), uint64(s.modified), uint64(s.changed), s.inode}
@@ -39,7 +51,7 @@ func (s status) observe(d depth) observation {
 	if s.failed {
 		hash = 0
 	}
-	return observation{d, hash}
+	return observation{depth: d, hash: hash}
 }
 
 // coarseTick covers file systems that keep times in steps of up to two seconds.

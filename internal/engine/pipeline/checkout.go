@@ -14,6 +14,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/disk"
+	"github.com/dotpack/dotpack/internal/disk/statcache"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/plan"
@@ -72,7 +73,9 @@ func (c *checkoutReview) lacksModes() bool { return c.w.Checkout != nil && c.w.C
 // disk returns the files for the planner. Where only git's index holds modes, a file that was installed
 // as executable stays so for the planner, since writing it again would not give the index the bit.
 func (c *checkoutReview) disk() disk.FS {
-	if !c.lacksModes() {
+	if recorder, isRecorded := c.w.FS.(*statcache.Recorder); isRecorded {
+		return recorder.Comparing()
+	} else if !c.lacksModes() {
 		return c.w.FS
 	}
 	modes := map[string]fs.FileMode{}

@@ -12,6 +12,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/git/gitrepo"
 	"github.com/dotpack/dotpack/internal/run/setup"
 	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/plan"
@@ -52,6 +53,7 @@ type Inspection struct {
 	IsLean   bool // the resolution is a [resolve.Lean] one
 
 	usesIndex bool // comparing has asked git about its files
+	ignores   *gitrepo.Ignores
 }
 
 // HasWork reports whether carrying out the plan would do anything.
@@ -93,9 +95,7 @@ func Inspect(ctx context.Context, w *workspace.Workspace, request resolve.Reques
 // The resolution is a [resolve.Lean] one, and may be nil if nothing is pending.
 func InspectPending(ctx context.Context, w *workspace.Workspace, request resolve.Request) (*Inspection, error) {
 	return betweenRuns(ctx, w, request, func() (*Inspection, error) {
-		return cached(w, request, func(w *workspace.Workspace) (*Inspection, error) {
-			return inspectLean(ctx, w, request)
-		})
+		return cached(ctx, w, request, inspectLean)
 	})
 }
 
@@ -147,7 +147,7 @@ func Compare(w *workspace.Workspace, resolved *resolve.Resolved, request resolve
 	if request.Sources == resolve.Confined && !isCheck {
 		deferToApply(p)
 	}
-	o := &Inspection{Resolved: resolved, usesIndex: checkout.askedGit, Outcome: Outcome{
+	o := &Inspection{Resolved: resolved, usesIndex: checkout.askedGit, ignores: ignores, Outcome: Outcome{
 		Plan: *p, Losses: resolved.Losses, AllowsLoss: shared.Lossy == schema.LossyAllow,
 		Steps: stepsFor(p, resolved.Steps), Moves: resolved.Moves, Refusals: resolved.Refusals,
 		Unjudged: hasPolicies(resolved), InPlace: map[string]schema.ID{},

@@ -16,7 +16,7 @@ type Judge func(ctx context.Context, w *workspace.Workspace, o *Inspection) erro
 // Check is [Plan] for a check, with the overlays' policies judged.
 func Check(ctx context.Context, w *workspace.Workspace, judge Judge) (*Outcome, error) {
 	request := resolve.Request{Purpose: resolve.ForCheck}
-	compute := func(w *workspace.Workspace) (*Inspection, error) {
+	compute := func(ctx context.Context, w *workspace.Workspace, request resolve.Request) (*Inspection, error) {
 		o, err := inspectLean(ctx, w, request)
 		if err == nil && o.Unjudged {
 			err = judge(ctx, w, o)
@@ -25,9 +25,9 @@ func Check(ctx context.Context, w *workspace.Workspace, judge Judge) (*Outcome, 
 		return o, err
 	}
 	found, err := betweenRuns(ctx, w, request, func() (*Inspection, error) {
-		o, err := cached(w, request, compute)
+		o, err := cached(ctx, w, request, compute)
 		if err == nil && o.Unjudged { // [Plan] has left it in the cache
-			return compute(w)
+			return compute(ctx, w, request)
 		}
 		return o, err
 	})

@@ -50,7 +50,7 @@ func measure(w *workspace.Workspace, o *Inspection) {
 	if len(writes) > 0 {
 		after = before.Over(w.Preview(writes))
 	}
-	listedBefore, listedAfter := listedTokens(w, o)
+	listedBefore, listedAfter := listedTokens(unrecorded(w), o)
 	memoryBefore := memoryTokens{before, map[string]int{}}
 	memoryAfter := memoryBefore
 	if after != before {

@@ -31,6 +31,10 @@ func compute(w *workspace.Workspace, ignores *gitrepo.Ignores, in plan.Input) (*
 	if w.Repo == nil || w.Staged {
 		return plan.Compute(in)
 	}
+	// Without a record of its own, a checkout is asked only about what is pending, which the cache does not keep.
+	if asked := unrecorded(w); asked != w && in.Ledger.Written.Claims == nil && !in.Ignored {
+		w, ignores = asked, asked.NewIgnores(asked.FS)
+	}
 	c := workTree{
 		root: w.Root, ignores: ignores,
 		made:    sync.OnceValue(func() map[history.ClaimKey]state.Origin { return pastClaims(w) }),

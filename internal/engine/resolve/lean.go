@@ -5,6 +5,7 @@ import (
 	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/disk/statcache"
+	"github.com/dotpack/dotpack/internal/git/gitrepo"
 	"github.com/dotpack/dotpack/schema"
 )
 
@@ -26,11 +27,13 @@ func (r *resolver) dropCopies() {
 }
 
 func (r *resolver) stream(file *schema.File) {
+	if file.Source == "" || file.Hash == "" {
+		return
+	}
+	// Only the real file system can be streamed from, but nothing is ever written from the index.
 	switch disk.Unamended(r.w.FS).(type) {
-	case disk.OS, *statcache.Recorder: // only the real file system can be streamed from
-		if file.Source != "" && file.Hash != "" {
-			file.Data = nil
-		}
+	case disk.OS, *statcache.Recorder, *gitrepo.IndexFS:
+		file.Data = nil
 	}
 }
 

@@ -19,6 +19,8 @@ type Request struct {
 	// Importing lists where resources already live, as a claim would: a file (for a skill, its SKILL.md),
 	// an entry, or a list and the hash of the element in it. They are rendered there, and taken over as they stand.
 	Importing []state.Claim
+	// FindsParts asks for [Resolved.Parts].
+	FindsParts bool
 }
 
 // Purpose is who asks for a plan.

@@ -65,6 +65,8 @@ type Resolved struct {
 	Tokens cost.Tally
 	// View shows the files as they were when the hosts' places were chosen.
 	View *workspace.View
+	// Parts are the resources that [Some] can resolve by themselves.
+	Parts []Part
 
 	ownership
 	unreadDisabled []string // the shared overlays that are switched off, and may have locks
@@ -117,6 +119,7 @@ func resolveAll(ctx context.Context, w *workspace.Workspace, request Request, le
 	}
 	r.noteUnavailable()
 	unmerged := r.auditSources()
+	ofSources := slices.Clip(r.Warnings)
 	if lean {
 		r.dropCopies()
 	}
@@ -127,6 +130,7 @@ func resolveAll(ctx context.Context, w *workspace.Workspace, request Request, le
 	for _, l := range r.Layers {
 		r.refuseUnmanaged(l)
 	}
+	r.findParts(ofSources)
 	if lean {
 		r.dropRendered()
 	}
@@ -140,6 +144,12 @@ func startResolving(w *workspace.Workspace, request Request) (*resolver, workspa
 	if err := errors.Join(err, ledgerErr); err != nil {
 		return nil, workspace.Declarations{}, err
 	}
+	return newResolver(w, request, declarations, ledger), declarations, nil
+}
+
+func newResolver(
+	w *workspace.Workspace, request Request, declarations workspace.Declarations, ledger *state.Ledger,
+) *resolver {
 	if w.Staged {
 		ledger.Written = state.Record{}
 	}
@@ -152,7 +162,7 @@ func startResolving(w *workspace.Workspace, request Request) (*resolver, workspa
 	}
 	r.ownership, r.ignores = newOwnership(w, declarations), w.NewIgnores(w.FS)
 	r.View.Disown(ledger, r.isVendored)
-	return r, declarations, nil
+	return r
 }
 
 func (r *resolver) openLayer(ctx context.Context, config *schema.Config, personal bool) (*Layer, error) {
@@ -200,7 +210,7 @@ func (r *resolver) resolveFor(l *Layer, hosts []string) (*overlay.Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	destination := overlay.Destination{Root: r.w.Root}
+	destination := overlay.Destination{Root: r.w.Root, FindsSelfContained: r.request.FindsParts}
 	for _, entry := range l.entries {
 		narrowed := *entry
 		narrowed.Hosts = slices.DeleteFunc(slices.Clone(hosts), func(host string) bool {

@@ -73,12 +73,14 @@ func (w *Workspace) TrackedLocalWarnings() []diag.Problem {
 }
 
 // CacheFolder returns the local folder, if a cache may be kept there: it exists, it is this checkout's own,
-// and the workspace reads the disk itself.
+// and the workspace reads the disk itself or git's index.
 func (w *Workspace) CacheFolder() (string, bool) {
-	if _, isDisk := disk.Unamended(w.FS).(disk.OS); !isDisk || w.trackedLocal != nil {
+	_, isDisk := disk.Unamended(w.FS).(disk.OS)
+	_, isIndex := w.FS.(*gitrepo.IndexFS)
+	if !isDisk && !isIndex || w.trackedLocal != nil {
 		return "", false
 	}
-	local, err := disk.NewGuard(w.FS, w.Root).Locate(w.Root.LocalDir())
+	local, err := disk.NewGuard(disk.OS{}, w.Root).Locate(w.Root.LocalDir())
 	if err != nil || local.Info == nil || !local.Info.IsDir() {
 		return "", false
 	}

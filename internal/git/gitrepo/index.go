@@ -91,5 +91,21 @@ func (x *IndexFS) Readlink(location string) (string, error) {
 // Open opens a file for reading.
 func (x *IndexFS) Open(location string) (fs.File, error) { return x.fsFor(location).Open(location) }
 
+// Entry returns the mode and the blob that the index has at a location, or a mode of zero.
+// isIndexed is false for a location that is read from the real file system.
+func (x *IndexFS) Entry(location string) (mode fs.FileMode, id string, isIndexed bool) {
+	if found, ok := x.tree.nodes[location]; ok && found.real == nil {
+		return found.mode, found.id, true
+	}
+	return 0, "", !x.isReal(location)
+}
+
+// IsFiltered reports whether a file may be read from the work tree since a filter, such as LFS's, made its blob.
+func (x *IndexFS) IsFiltered(location string) bool {
+	filtered, err := x.tree.filtered()
+	_, isFiltered := filtered[location]
+	return isFiltered || err != nil
+}
+
 // Close ends the process that reads objects.
 func (x *IndexFS) Close() error { return x.tree.repo.Close() }

@@ -36,6 +36,7 @@ type loader struct {
 	guidance     guidance
 	callables    []callable     // selected or not
 	thinned      map[*item]bool // the skills of which exclude leaves out a file
+	renamesTools bool           // it has a plugin's server, whose tools any of its resources may name
 
 	warnings []diag.Problem
 	errs     []error
@@ -43,7 +44,7 @@ type loader struct {
 
 func (l *loader) read(all []*loader) {
 	l.selection, l.thinned = l.newSelection(), map[*item]bool{}
-	candidates := l.find()
+	candidates := l.in.Only.filter(l.find())
 	l.parse(candidates, all)
 	candidates = append(candidates, l.declaredEntries()...)
 	named := l.name(candidates)
@@ -59,6 +60,7 @@ func (l *loader) read(all []*loader) {
 	l.items = slices.DeleteFunc(l.items, l.needsPluginData)
 	l.unifyReferences()
 	l.renameTools(toolNames)
+	l.renamesTools = !toolNames.IsEmpty()
 	l.readGuidance()
 }
 

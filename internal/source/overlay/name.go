@@ -25,6 +25,7 @@ type item struct {
 	warnings     []diag.Problem
 	isExcluded   bool
 	runsOwnFiles bool // a command of it refers to the overlay's folder
+	mayRefer     bool // its text may have a reference to something outside it
 }
 
 // name returns the candidates' resources, each with a name that no other of its kind has.

@@ -38,6 +38,8 @@ type Input struct {
 	// Ignores, if set, keeps out what a local source's git ignores. With KeepIgnored, that is only listed.
 	Ignores     Ignores
 	KeepIgnored bool
+	// Only, if set, leaves all other sources unread.
+	Only *Subset
 
 	isSurvey bool // everything is selected, and what is broken is only listed
 	isAlone  bool // what an overlay requires is not read, since that may be a declared one which Config lacks
@@ -122,6 +124,7 @@ type Content struct {
 // It fails only if it cannot go on, as when a source is missing. A problem with one resource waits in
 // [Content.Problems], so that [Content.Place] can report it together with its own.
 func Read(in Input) (*Content, error) {
+	in.isAlone = in.isAlone || in.Only != nil
 	loaders, err := gather(in)
 	if err != nil {
 		return nil, err

@@ -17,6 +17,8 @@ type Destination struct {
 	Root state.Root
 	// Declared are the declaration's own entries, with hosts resolved. They beat any overlay's.
 	Declared []*schema.Resource
+	// FindsSelfContained asks for [Set.SelfContained].
+	FindsSelfContained bool
 }
 
 // Shadow records that one overlay's resource or file hides another's. An empty name is the declaration.
@@ -33,6 +35,8 @@ type Set struct {
 	Files     []state.Want       // plain files, by path
 	Shadows   []Shadow
 	Warnings  []diag.Problem
+	// SelfContained is nil unless the destination asks for it.
+	SelfContained *SelfContained
 
 	Locks    map[schema.ID]*Lock // of the resources, guidance and plain files that are locked
 	Covered  map[string]*Lock    // by overlay, the first lock that applies to it
@@ -80,6 +84,9 @@ func (c *Content) Place(to Destination) (*Set, error) {
 	set.Overlays, set.Warnings, err = summarize(c.loaders)
 	if err := errors.Join(err, set.addResources(declared, placers), set.addFiles(placers)); err != nil {
 		return nil, err
+	}
+	if to.FindsSelfContained {
+		set.SelfContained = findSelfContained(to.Declared, placers)
 	}
 	return set, nil
 }

@@ -61,7 +61,9 @@ func (p *placer) keepReferences() {
 	p.names, p.namesCopy = p.newScopedNames(source), map[*item]bool{}
 	k := keeper{placer: p, around: source, recorded: map[recordedRewrite]bool{}}
 	for i, mayRefer := range parallel.Map(p.items, k.mayRefer) {
-		switch it := p.items[i]; {
+		it := p.items[i]
+		it.mayRefer = mayRefer
+		switch {
 		case !mayRefer:
 		case runs(it.Resource):
 			k.keepInHooks(it)

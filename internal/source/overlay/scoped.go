@@ -152,6 +152,9 @@ func (p *placer) newScopedNames(source surroundings) *scopedNames {
 	if of(enclosing).basis = byManifest; enclosingDir != source.dir {
 		of(enclosing).dir = enclosingDir
 	}
+	for i := 0; p.in.Only != nil && i < len(p.in.Only.PluginNames); i++ {
+		of(p.in.Only.PluginNames[i])
+	}
 	delete(n.plugins, "")
 	return n
 }

@@ -47,7 +47,7 @@ func (l *loader) warnOfSlips(chosen, passedOver []*item) {
 	}
 	// A project's own folders, and a skill's, may have any name.
 	isWhole := func(it *item) bool { return it.from.path() == "." }
-	if l.declared.Include != nil || len(l.declared.Paths) > 0 || l.tree.own.holdsRoot ||
+	if l.declared.Include != nil || len(l.declared.Paths) > 0 || l.tree.own.holdsRoot || l.in.Only != nil ||
 		slices.ContainsFunc(chosen, isWhole) {
 		return
 	}

@@ -1,0 +1,232 @@
+package resolve
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/base/parallel"
+	"github.com/dotpack/dotpack/internal/claims"
+	"github.com/dotpack/dotpack/internal/engine/workspace"
+	"github.com/dotpack/dotpack/internal/source/overlay"
+	"github.com/dotpack/dotpack/schema"
+	"github.com/dotpack/dotpack/state"
+	"github.com/dotpack/dotpack/value"
+)
+
+// Part is a self-contained resource that is installed as whole files, which no other resource claims.
+// While its outline stays the same, an edit of its text changes nothing in a plan but those files and its record.
+type Part struct {
+	ID      schema.ID
+	Overlay string
+	Source  string // the location of the file that defines it
+	// Outline is a hash of all but its text: its fields, claims, losses and cost, and what rendering adds.
+	Outline string
+
+	Inputs  []string `json:"-"` // the locations of its sources and its record
+	Outputs []string `json:"-"` // those of the files that it claims
+}
+
+// Some is [Lean] for a few parts, and reads no other source or record. Its result has only their claims, and
+// those of them that are still parts. It stands for the whole only if each has the outline that it had there.
+func Some(
+	ctx context.Context, w *workspace.Workspace, request Request, parts []Part, pluginNames []string,
+) (*Resolved, error) {
+	declarations, err := w.Load()
+	if err != nil {
+		return nil, err
+	}
+	subset, isPicked, hasPart := &overlay.Subset{PluginNames: pluginNames}, map[schema.ID]bool{}, map[string]bool{}
+	ledger := &state.Ledger{Records: make([]state.Record, len(parts))}
+	for _, part := range parts {
+		subset.Sources, isPicked[part.ID], hasPart[part.Overlay] = append(subset.Sources, part.Source), true, true
+	}
+	if err := parallel.Each(len(parts), func(i int) (err error) {
+		name := w.Root.ClaimsPath(parts[i].ID, false)
+		ledger.Records[i], err = claims.ReadRecord(w.FS, name, w.Root.Abs(name), false)
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	request.FindsParts = true
+	r, config := newResolver(w, request, declarations, ledger), *declarations.Config
+	config.Overlays = slices.DeleteFunc(slices.Clone(config.Overlays), func(o schema.Overlay) bool {
+		return !hasPart[o.Name]
+	})
+	l, err := r.openLayer(ctx, &config, false)
+	if err != nil {
+		return nil, err
+	}
+	l.input.Only = subset
+	set, err := r.resolveFor(l, l.Hosts)
+	if err != nil {
+		return nil, err
+	}
+	l.Set, r.Warnings = *set, set.Warnings
+	if err := r.auditSources(); err != nil {
+		return nil, err
+	}
+	ofSources := slices.Clip(r.Warnings)
+	r.dropCopies()
+	if r.Wants, err = r.renderSet(r.renderInput(l, set, l.Hosts), set); err != nil {
+		return nil, err
+	}
+	r.Wants = slices.DeleteFunc(r.Wants, func(want state.Want) bool { return !isPicked[want.Resource] })
+	r.findParts(ofSources)
+	r.dropRendered()
+	return r.Resolved, r.ignores.Err()
+}
+
+// PluginNames returns what [Some] has to know of the overlays' other resources.
+func (r *Resolved) PluginNames() []string {
+	if found := r.Layers[0].SelfContained; found != nil {
+		return found.PluginNames
+	}
+	return nil
+}
+
+// footprint is all that a resolution holds about one resource.
+type footprint struct {
+	*schema.Resource
+	wants  []*state.Want
+	record *state.Record
+	losses []adapters.Loss
+	tokens map[string]int
+	// isEntangled says that something else has a share in its files, or that a warning may depend on its text.
+	isEntangled bool
+}
+
+// findParts needs the resources' text. warnings are those of reading and auditing the sources.
+func (r *resolver) findParts(warnings []diag.Problem) {
+	if !r.request.FindsParts || !r.mayHaveParts() {
+		return
+	}
+	resources := r.Layers[0].SelfContained.Resources
+	byID := make(map[schema.ID]*footprint, len(resources))
+	for _, resource := range resources {
+		byID[resource.ID()] = &footprint{Resource: resource, tokens: r.Tokens[resource.ID()]}
+	}
+	r.noteClaims(byID)
+	for _, loss := range r.Losses {
+		if f := byID[loss.Resource]; f != nil {
+			f.losses = append(f.losses, loss)
+		}
+	}
+	isWarnedOf := map[string]bool{}
+	for _, warning := range warnings {
+		isWarnedOf[warning.File], isWarnedOf[warning.Resource] = true, true
+	}
+	r.Parts = slices.DeleteFunc(parallel.Map(resources, func(resource *schema.Resource) Part {
+		f, files := byID[resource.ID()], overlay.SourceFiles(resource)
+		hasWarning := isWarnedOf[string(f.ID())] || slices.ContainsFunc(files, func(file string) bool {
+			return isWarnedOf[file]
+		})
+		if hasWarning || f.isEntangled || f.record == nil || f.wants == nil {
+			return Part{}
+		}
+		part := Part{ID: f.ID(), Overlay: f.Overlay, Source: f.Source.File, Outline: f.outline()}
+		part.Inputs = append(files, r.w.Root.Abs(f.record.Path))
+		for _, claim := range f.record.Claims {
+			part.Outputs = append(part.Outputs, r.w.Root.Abs(claim.Path))
+		}
+		return part
+	}), func(part Part) bool { return part.ID == "" })
+}
+
+// mayHaveParts reports whether this is a project whose one declaration and committed ledger say all.
+func (r *resolver) mayHaveParts() bool {
+	l := r.Layers[0]
+	isInPlace := func(o overlay.Overlay) bool { return o.InPlace != nil } // it is compared with the hosts' files
+	return !r.w.Root.User && len(r.Layers) == 1 && l.Config.Output != schema.OutputIgnore &&
+		r.Ledger.Written.Claims == nil && !slices.ContainsFunc(l.Overlays, isInPlace)
+}
+
+// noteClaims gives the resources their desired claims and their records.
+func (r *resolver) noteClaims(byID map[schema.ID]*footprint) {
+	for i := range r.Wants {
+		want := &r.Wants[i]
+		if f := byID[want.Resource]; f != nil {
+			f.wants = append(f.wants, want)
+			f.isEntangled = f.isEntangled || want.Form != state.FormFile || want.RunBy != nil || r.IsUnmanaged(&want.Claim)
+		}
+	}
+	entangle := func(ids ...schema.ID) {
+		for _, id := range ids {
+			if f := byID[id]; f != nil {
+				f.isEntangled = true
+			}
+		}
+	}
+	owners := make(map[string]schema.ID, len(r.Wants))
+	for i := range r.Ledger.Records {
+		record := &r.Ledger.Records[i]
+		for _, claim := range record.Claims {
+			if owner, isOwned := owners[claim.Path]; isOwned && owner != claim.Resource {
+				entangle(owner, claim.Resource)
+			}
+			owners[claim.Path] = claim.Resource
+			f := byID[claim.Resource]
+			if f == nil {
+				entangle(record.Claims[0].Resource)
+				continue
+			}
+			isOwnRecord := f.record == record || f.record == nil && record.Path == r.w.Root.ClaimsPath(f.ID(), false)
+			isPlain := claim.Form == state.FormFile && claim.Origin != state.Imported && claim.Origin != state.Replaced
+			if f.record = record; !isOwnRecord || !isPlain || record.Conflicted || record.Pins != nil {
+				entangle(claim.Resource, record.Claims[0].Resource)
+			}
+		}
+	}
+}
+
+func (f *footprint) outline() string {
+	o := make(outline, 0, 2<<10).with(f.Hosts...).with(string(f.Bridge), string(value.JSON(f.Fields)))
+	for _, host := range f.Hosts {
+		o = o.with(strconv.Itoa(f.tokens[host]))
+	}
+	for _, loss := range f.losses {
+		o = o.with(fmt.Sprint(loss))
+	}
+	for _, file := range f.Files {
+		o = o.with(file.Path)
+	}
+	for i := range f.record.Claims {
+		o = o.withClaim(&f.record.Claims[i])
+	}
+	bodyLines := sync.OnceValue(func() []string { return slices.Sorted(strings.SplitSeq(f.Body, "\n")) })
+	for _, want := range f.wants {
+		o = o.withClaim(&want.Claim).with(want.Runs...).with(strconv.FormatBool(want.File.Executable))
+		if isCopy := want.File.Source != "" && want.File.Hash != ""; isCopy {
+			continue
+		}
+		for line := range strings.SplitSeq(string(want.File.Data), "\n") {
+			if _, isText := slices.BinarySearch(bodyLines(), line); !isText {
+				o = o.with(line)
+			}
+		}
+	}
+	return digest.Exact(o)
+}
+
+// outline is texts in a form that tells any two sequences of them apart.
+type outline []byte
+
+func (o outline) with(texts ...string) outline {
+	o = binary.AppendUvarint(o, uint64(len(texts)))
+	for _, text := range texts {
+		o = append(binary.AppendUvarint(o, uint64(len(text))), text...)
+	}
+	return o
+}
+
+// withClaim adds the fields that other resources have a say in. The planner compares the rest.
+func (o outline) withClaim(c *state.Claim) outline {
+	return o.with(c.Path, string(c.Origin), strconv.Itoa(c.Made), c.Overlay, c.Via).with(c.Hosts...)
+}
