@@ -3,6 +3,7 @@
 package statcache
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -99,6 +100,7 @@ func TestOnlyTheSameQuestionIsAnswered(t *testing.T) {
 // A second edit within the tick would leave the status as it is, so such a file must never be vouched for.
 func TestAFileFromTheSameClockTickIsNotTrusted(t *testing.T) {
 	dir, cache := warm(t)
+	must(t, os.Remove(cache))
 	r, _ := Record(cache)
 	defer r.Close()
 	r.started = statusOf(os.Lstat(filepath.Join(dir, "file"))).changed
@@ -116,4 +118,69 @@ func TestTheCacheIsNotWrittenThroughALink(t *testing.T) {
 	if _, ok := Record(filepath.Join(dir, "cache")); ok || testenv.Read(t, dir)["precious"] != "mine" {
 		t.Error("the link was followed")
 	}
+}
+
+// withPart saves a result in which listed/a and file are a part's, although file is opened twice.
+func withPart(t *testing.T) (dir, cache string) {
+	t.Helper()
+	dir, cache = warm(t)
+	inputs := []string{filepath.Join(dir, "listed", "a"), filepath.Join(dir, "file")}
+	r, _ := Record(cache)
+	defer r.Close()
+	compute(t, r, dir)
+	for _, location := range inputs {
+		_, err := disk.ReadFile(r, location)
+		must(t, err)
+	}
+	r.Save("key", nil, Part{Note: []byte("other")}, Part{Inputs: inputs, Note: []byte("part")})
+	return dir, cache
+}
+
+func changedParts(cache string) string {
+	if saved, ok := Find(cache, "key", nil); ok {
+		return fmt.Sprintf("%s", saved.Changed)
+	}
+	return "void"
+}
+
+func TestOnlyNewContentOfAPartsOwnFileKeepsTheResult(t *testing.T) {
+	write := func(location string) error { return os.WriteFile(location, []byte("new"), 0o644) }
+	for name, c := range map[string]struct {
+		change func(dir string) error
+		want   string
+	}{
+		"nothing": {func(string) error { return nil }, "[]"},
+		"an edit": {func(dir string) error { return write(dir + "/listed/a") }, "[part]"},
+		"a save by a rename": {func(dir string) error {
+			return errors.Join(write(dir+"/listed/b"), os.Rename(dir+"/listed/b", dir+"/listed/a"))
+		}, "[part]"},
+		"a file that was opened twice": {func(dir string) error { return write(dir + "/file") }, "void"},
+		"a mode":                       {func(dir string) error { return os.Chmod(dir+"/listed/a", 0o755) }, "void"},
+		"a new entry":                  {func(dir string) error { return write(dir + "/listed/b") }, "void"},
+	} {
+		dir, cache := withPart(t)
+		must(t, c.change(dir))
+		if got := changedParts(cache); got != c.want {
+			t.Errorf("after %s: got %s, want %s", name, got, c.want)
+		}
+	}
+}
+
+func TestAPartCountsAsChangedUntilItIsDone(t *testing.T) {
+	dir, cache := withPart(t)
+	must(t, os.WriteFile(filepath.Join(dir, "listed", "a"), []byte("new"), 0o644))
+	renew := func(isDone bool) {
+		saved, _ := Find(cache, "key", nil)
+		saved.Renew(func() []bool { return []bool{isDone} })
+	}
+	for range 1000 {
+		if renew(false); changedParts(cache) != "[part]" {
+			t.Fatal("a part that is not done counts as unchanged")
+		}
+		if renew(true); changedParts(cache) == "[]" {
+			return
+		}
+		time.Sleep(5 * time.Millisecond) // the file is too new to be trusted
+	}
+	t.Error("the part stays changed")
 }

@@ -18,13 +18,20 @@ func (f Failure) Error() string { return f.Message }
 
 // Output runs cmd and returns what it printed. The error is a [Failure].
 func Output(cmd *exec.Cmd) ([]byte, error) {
+	var stdout bytes.Buffer
+	cmd.Stdout = &stdout
+	err := Run(cmd)
+	return stdout.Bytes(), err
+}
+
+// Run is [Output] for a command that has its own Stdout.
+func Run(cmd *exec.Cmd) error {
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return out, newFailure(cmd.ProcessState.ExitCode(), stderr.String(), err)
+	if err := cmd.Run(); err != nil {
+		return newFailure(cmd.ProcessState.ExitCode(), stderr.String(), err)
 	}
-	return out, nil
+	return nil
 }
 
 // newFailure falls back on err if git printed nothing.

@@ -27,7 +27,7 @@ func (r *Repo) Commit(id, top string, passThrough ...string) (*CommitFS, error) 
 		return nil, err
 	}
 	x := &CommitFS{
-		tree: newTree(r), top: top, realPaths: append([]string{r.location(".git")}, passThrough...),
+		tree: newTree(r, 0), top: top, realPaths: append([]string{r.location(".git")}, passThrough...),
 		submodules: map[string]func() *CommitFS{},
 	}
 	x.tree.commit = id
@@ -38,7 +38,7 @@ func (r *Repo) Commit(id, top string, passThrough ...string) (*CommitFS, error) 
 		if x.isReal(location) {
 			continue
 		}
-		x.tree.addEntry(entry)
+		x.tree.addEntry(location, entry)
 		if entry.mode.IsDir() {
 			x.submodules[location] = sync.OnceValue(func() *CommitFS { return r.submodule(location, entry.id) })
 		}

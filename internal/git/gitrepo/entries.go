@@ -30,20 +30,21 @@ const (
 // entries lists the index. Only --debug tells an intent to add from a staged empty file.
 func (r *Repo) entries() ([]entry, error) {
 	out, err := r.output(r.command("ls-files", "-z", "--stage", "--debug"), nil)
-	var entries []entry
+	entries := make([]entry, 0, strings.Count(out, "\x00"))
 	for out != "" {
 		var line, flags string
 		line, out, _ = strings.Cut(out, "\x00")
 		_, out, _ = strings.Cut(out, "flags: ")
 		flags, out, _ = strings.Cut(out, "\n")
 		head, name, _ := strings.Cut(line, "\t")
-		fields := strings.Fields(head)
+		mode, head, _ := strings.Cut(head, " ")
+		id, stage, _ := strings.Cut(head, " ")
 		bits, err := strconv.ParseUint(flags, 16, 32)
-		if err != nil || len(fields) != 3 {
+		if err != nil || len(stage) != 1 {
 			return nil, diag.Problem{Message: "this version of git lists its index in an unknown form", Mend: "update dotpack"}
 		}
 		entries = append(entries, entry{
-			name: name, id: fields[1], mode: fileMode(fields[0]), unmerged: fields[2] != "0",
+			name: name, id: id, mode: fileMode(mode), unmerged: stage != "0",
 			intentToAdd: bits&flagIntentToAdd != 0, skipWorktree: bits&flagSkipWorktree != 0,
 		})
 	}

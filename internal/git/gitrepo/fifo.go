@@ -20,22 +20,21 @@ import (
 const slowGit = 500 * time.Millisecond
 
 // runUnlessBlocked runs git, and ends it if a file that it opens is a FIFO, on which it would wait forever.
-func (r *Repo) runUnlessBlocked(given *exec.Cmd) ([]byte, error) {
+func (r *Repo) runUnlessBlocked(given *exec.Cmd) error {
 	ctx, stop := context.WithCancelCause(context.Background())
 	defer stop(nil)
 	cmd := exec.CommandContext(ctx, given.Path, given.Args[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdin = given.Dir, given.Env, given.Stdin
+	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout = given.Dir, given.Env, given.Stdin, given.Stdout
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // so that it removes its locks
 	defer time.AfterFunc(slowGit, func() {
 		if err := r.findFIFO(ctx); err != nil {
 			stop(err)
 		}
 	}).Stop()
-	out, err := gitprog.Output(cmd)
-	if err != nil {
-		err = cmp.Or(context.Cause(ctx), err)
+	if err := gitprog.Run(cmd); err != nil {
+		return cmp.Or(context.Cause(ctx), err)
 	}
-	return out, err
+	return nil
 }
 
 // findFIFO returns an error for a FIFO among git's settings, in its folder, or as a .gitignore or .gitattributes.

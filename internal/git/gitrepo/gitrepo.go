@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/limit"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/git/gitprog"
@@ -114,10 +115,16 @@ func (r *Repo) output(cmd *exec.Cmd, names []string) (string, error) {
 	if len(names) > 0 {
 		cmd.Stdin = bytes.NewBufferString(strings.Join(names, "\x00") + "\x00")
 	}
-	out, err := r.runUnlessBlocked(cmd)
+	var out strings.Builder
+	// Growing to the size of a listing would take several times its memory. One is at most about twice the index.
+	if info, err := os.Stat(r.indexFile()); err == nil && cmd.Args[1] == "ls-files" {
+		out.Grow(int(min(info.Size(), limit.CopiedBytes)) * 5 / 2)
+	}
+	cmd.Stdout = &out
+	err := r.runUnlessBlocked(cmd)
 	failure, failed := errors.AsType[gitprog.Failure](err)
 	if !failed {
-		return string(out), err
+		return out.String(), err
 	}
 	return "", diag.Problem{
 		Message: "git " + cmd.Args[1] + " failed: " + text.Printable(failure.Message),

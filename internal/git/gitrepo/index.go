@@ -28,7 +28,7 @@ func (r *Repo) Index(passThrough ...string) (*IndexFS, error) {
 	if err := r.checkMerged(entries); err != nil {
 		return nil, err
 	}
-	x := &IndexFS{tree: newTree(r), realPaths: append([]string{r.location(".git")}, passThrough...)}
+	x := &IndexFS{tree: newTree(r, len(entries)), realPaths: append([]string{r.location(".git")}, passThrough...)}
 	for _, entry := range entries {
 		location := r.location(entry.name)
 		switch {
@@ -36,7 +36,7 @@ func (r *Repo) Index(passThrough ...string) (*IndexFS, error) {
 		case entry.mode.IsDir() && exists(filepath.Join(location, ".git")):
 			x.realPaths = append(x.realPaths, location)
 		default:
-			x.tree.addEntry(entry)
+			x.tree.addEntry(location, entry)
 		}
 	}
 	for _, location := range x.realPaths {

@@ -19,10 +19,10 @@ func (r *Repo) Sparse(fsys disk.FS) (disk.FS, func(location string) bool, error)
 	if err != nil {
 		return nil, nil, err
 	}
-	filled := sparseFS{real: fsys, skipped: newTree(r)}
+	filled := sparseFS{real: fsys, skipped: newTree(r, 0)}
 	for _, entry := range entries {
 		if entry.skipWorktree {
-			filled.skipped.addEntry(entry)
+			filled.skipped.addEntry(r.location(entry.name), entry)
 		}
 	}
 	return filled, filled.isLeftOut, nil

@@ -32,14 +32,14 @@ type node struct {
 	children []*node
 }
 
-func newTree(r *Repo) *tree {
-	t := &tree{repo: r, filtered: sync.OnceValues(r.filteredAndUnchanged)}
-	t.nodes = map[string]*node{r.root: {tree: t, location: r.root, mode: folderMode}}
+func newTree(r *Repo, files int) *tree {
+	t := &tree{repo: r, filtered: sync.OnceValues(r.filteredAndUnchanged), nodes: make(map[string]*node, files*5/4)}
+	t.nodes[r.root] = &node{tree: t, location: r.root, mode: folderMode}
 	return t
 }
 
-func (t *tree) addEntry(entry entry) {
-	added := t.add(t.repo.location(entry.name), entry.mode)
+func (t *tree) addEntry(location string, entry entry) {
+	added := t.add(location, entry.mode)
 	if entry.mode.IsDir() { // a submodule, which the .git marks as a repository of its own
 		t.add(filepath.Join(added.location, ".git"), 0o644)
 	} else {
