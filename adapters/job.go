@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 	"github.com/dotpack/dotpack/value"
@@ -26,6 +27,9 @@ type job struct {
 	losses   []Loss
 	overlaps []overlap
 	ownSteps []Step // beside those of the hosts' tables
+	// What the warnings about skills need, once the copies have been freed.
+	deviations []kind.Deviation
+	catalog    []catalogEntry
 	// droppedBy are the hosts that would drop any copy of it, whoever that is for.
 	droppedBy []string
 	// awaiting are the hosts of a memory in place. Which of them need a copy depends on the other resources.
@@ -55,10 +59,16 @@ func (j *job) render() error {
 			return err
 		}
 	}
+	count := len(j.wants)
+	for _, c := range j.copies {
+		count += len(c.files) + len(c.wants)
+	}
+	j.wants = append(make([]state.Want, 0, count), j.wants...) // they are large, so no room is left over
 	for _, c := range j.copies {
 		j.emit(c)
 	}
 	j.findOverlaps(kind, inMemory)
+	j.noteSkills()
 	if j.Resource.Kind == schema.KindMemory && j.InPlace[j.Resource.ID()] != "" {
 		j.awaiting = inMemory
 		return nil
@@ -272,7 +282,6 @@ func sameContent(a, b *draft) bool {
 // emit turns a copy into wants. One that has an owner already only supports the host, and stays that owner's.
 func (j *job) emit(c *installed) {
 	slices.Sort(c.hosts)
-	j.wants = slices.Grow(j.wants, len(c.files)+len(c.wants))
 	for _, file := range c.files {
 		j.addFile(path.Join(c.folder, file.Path), file, c.hosts)
 		if file.Path == c.page {

@@ -67,7 +67,9 @@ func (r *Registry) render(in Input, codecs map[schema.Kind]*codec) (Output, erro
 	jobs := make([]job, len(in.Resources))
 	if err := parallel.Each(len(jobs), func(i int) error {
 		jobs[i] = job{renderer: run, Resource: in.Resources[i], codec: codecs[in.Resources[i].Kind]}
-		return jobs[i].render()
+		err := jobs[i].render()
+		jobs[i].copies, jobs[i].skill = nil, nil // drafts would take as much memory as the wants
+		return err
 	}); err != nil {
 		return Output{}, err
 	}
@@ -115,6 +117,9 @@ func (r *renderer) gather(jobs []job) Output {
 	var overlaps []overlap
 	for i := range jobs {
 		out.Wants = append(out.Wants, jobs[i].wants...)
+		if jobs[i].Resource.Settings == nil { // only those are looked at again
+			jobs[i].wants = nil
+		}
 		out.Losses = append(out.Losses, jobs[i].losses...)
 		for _, step := range jobs[i].ownSteps {
 			if !slices.Contains(out.Steps, step) {

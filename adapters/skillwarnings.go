@@ -13,12 +13,29 @@ import (
 	"github.com/dotpack/dotpack/schema"
 )
 
+// catalogEntry is the room that a skill takes in the list of a host that limits it.
+type catalogEntry struct {
+	host *target
+	size int
+}
+
+// noteSkills keeps what [renderer.skillWarnings] needs of a job's copies.
+func (j *job) noteSkills() {
+	j.deviations = j.skillDeviations()
+	for _, t := range j.targets {
+		if c := j.copyFor(t); c != nil && t.Skills.MaxCatalog > 0 {
+			size := len(pick.Text(c.skillFields.Get("name"))) + len(pick.Text(c.skillFields.Get("description")))
+			j.catalog = append(j.catalog, catalogEntry{t, size})
+		}
+	}
+}
+
 // skillWarnings names what is odd about the skills as they are installed, although each of their hosts loads them.
 func (r *renderer) skillWarnings(jobs []job) []diag.Problem {
 	var found []kind.Deviation
 	ids := map[kind.Deviation][]string{}
 	for i := range jobs {
-		for _, d := range jobs[i].skillDeviations() {
+		for _, d := range jobs[i].deviations {
 			if ids[d] == nil {
 				found = append(found, d)
 			}
@@ -79,9 +96,11 @@ func (r *renderer) catalogWarnings(jobs []job) []diag.Problem {
 	var warnings []diag.Problem
 	for _, t := range r.targets {
 		size := 0
-		for i := 0; i < len(jobs) && t.Skills.MaxCatalog > 0; i++ {
-			if c := jobs[i].copyFor(t); c != nil {
-				size += len(pick.Text(c.skillFields.Get("name"))) + len(pick.Text(c.skillFields.Get("description")))
+		for i := range jobs {
+			for _, entry := range jobs[i].catalog {
+				if entry.host == t {
+					size += entry.size
+				}
 			}
 		}
 		if size > t.Skills.MaxCatalog {

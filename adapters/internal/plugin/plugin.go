@@ -3,10 +3,8 @@ package plugin
 
 import (
 	_ "embed"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/dotpack/dotpack/internal/formatter"
 	"github.com/dotpack/dotpack/internal/guard/line"
@@ -22,11 +20,6 @@ var (
 	//go:embed bridged.js
 	bridged string
 )
-
-// statement matches the start of a top-level statement.
-var statement = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^[a-z]`)
-})
 
 // Source returns a module that holds config as data, the runner, and the host's glue: bridgedGlue if a hook is
 // from [Handler], or if the host has only that one. The fields of config are described at the top of runner.js.
@@ -50,6 +43,18 @@ func Source(config value.Map, glue, bridgedGlue string) []byte {
 		out.WriteString(",\n")
 	}
 	out.WriteString("};\n\n" + runner + "\n" + rest)
-	// Prettier has no mark for a whole file. With one on each statement, no version or setting of it changes any.
-	return []byte(statement().ReplaceAllString(out.String(), formatter.IgnoreLine+"$0"))
+	return hideFromPrettier(out.String())
+}
+
+// hideFromPrettier marks each top-level statement, since Prettier has no mark for a whole file.
+// No version or setting of it then changes any.
+func hideFromPrettier(source string) []byte {
+	marked := make([]byte, 0, len(source)*9/8)
+	for text := range strings.Lines(source) {
+		if 'a' <= text[0] && text[0] <= 'z' {
+			marked = append(marked, formatter.IgnoreLine...)
+		}
+		marked = append(marked, text...)
+	}
+	return marked
 }
