@@ -46,7 +46,7 @@ func (p *planner) updateLedger() {
 			continue
 		}
 		r := revisions[name]
-		after := state.Record{Path: name, Claims: r.kept, Pins: r.pins}
+		after := state.Record{Path: name, Claims: slices.Grow(r.kept, len(r.slots)), Pins: r.pins}
 		for _, s := range r.slots {
 			after.Claims = p.claimsAfter(after.Claims, s.target, s.slot)
 		}

@@ -181,7 +181,12 @@ func copyFile(location string, to func(size int64) io.Writer) (hash, exact strin
 	if info.Size() > streamAbove {
 		return digest.Stream(in)
 	}
-	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	data := copyBuffers.Get().(*bytes.Buffer)
+	defer copyBuffers.Put(data)
+	data.Reset()
 	_, err = data.ReadFrom(in)
-	return digest.Content(data.Bytes()), digest.Exact(data.Bytes()), err
+	hash, exact = digest.Both(data.Bytes())
+	return hash, exact, err
 }
+
+var copyBuffers = sync.Pool{New: func() any { return bytes.NewBuffer(make([]byte, 0, streamAbove+bytes.MinRead)) }}

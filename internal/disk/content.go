@@ -1,7 +1,6 @@
 package disk
 
 import (
-	"bytes"
 	"sync"
 
 	"github.com/dotpack/dotpack/internal/base/digest"
@@ -56,11 +55,8 @@ func inspect(fsys FS, location string, room func(size int64) []byte) (content sc
 		return content, exact, Explain(location, err)
 	}
 	content.Data, err = fill(room(info.Size()), file, location)
-	content.Hash = digest.Content(content.Data)
-	if bytes.IndexByte(content.Data, '\r') < 0 {
-		return content, content.Hash, err
-	}
-	return content, digest.Exact(content.Data), err
+	content.Hash, exact = digest.Both(content.Data)
+	return content, exact, err
 }
 
 // ContentHash returns the hash of a file's content, which it may already carry. It is empty for no file.

@@ -70,3 +70,12 @@ func Stream(r io.Reader) (content, exact string, err error) {
 }
 
 func withoutCR(data []byte) []byte { return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")) }
+
+// Both returns the hashes of [Content] and [Exact], which are one for most files.
+func Both(data []byte) (content, exact string) {
+	content = Content(data)
+	if bytes.IndexByte(data, '\r') < 0 {
+		return content, content
+	}
+	return content, Exact(data)
+}

@@ -16,6 +16,7 @@ import (
 type workTree struct {
 	root    state.Root
 	ignores *gitrepo.Ignores
+	tracks  func(location string) bool
 	made    func() map[history.ClaimKey]state.Origin
 	inPlace func() []string // the names of such overlays
 }
@@ -32,13 +33,14 @@ func compute(w *workspace.Workspace, ignores *gitrepo.Ignores, in plan.Input) (*
 		return plan.Compute(in)
 	}
 	// Without a record of its own, a checkout is asked only about what is pending, which the cache does not keep.
-	if asked := unrecorded(w); asked != w && in.Ledger.Written.Claims == nil && !in.Ignored {
-		w, ignores = asked, asked.NewIgnores(asked.FS)
+	asked, tracks := w, ignores.Tracks
+	if in.Ledger.Written.Claims == nil && !in.Ignored {
+		asked, tracks = unrecorded(w), ignores.TracksUnrecorded
 	}
 	c := workTree{
-		root: w.Root, ignores: ignores,
-		made:    sync.OnceValue(func() map[history.ClaimKey]state.Origin { return pastClaims(w) }),
-		inPlace: sync.OnceValue(func() []string { return overlaysInPlace(w) }),
+		root: w.Root, ignores: ignores, tracks: tracks,
+		made:    sync.OnceValue(func() map[history.ClaimKey]state.Origin { return pastClaims(asked) }),
+		inPlace: sync.OnceValue(func() []string { return overlaysInPlace(asked) }),
 	}
 	in.Checkout = c
 	p, err := plan.Compute(in)
@@ -48,7 +50,7 @@ func compute(w *workspace.Workspace, ignores *gitrepo.Ignores, in plan.Input) (*
 	return p, errors.Join(c.ignores.Err(), keepOthersExclusions(w, p))
 }
 
-func (c workTree) Tracks(path string) bool { return c.ignores.Tracks(c.root.Abs(path)) }
+func (c workTree) Tracks(path string) bool { return c.tracks(c.root.Abs(path)) }
 
 func (c workTree) Ignores(path string) bool { return c.ignores.Rule(c.root.Abs(path), false) != nil }
 

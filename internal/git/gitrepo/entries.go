@@ -3,12 +3,14 @@ package gitrepo
 import (
 	"bytes"
 	"io/fs"
+	"os"
 	"strconv"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/format/index"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/limit"
 	"github.com/dotpack/dotpack/internal/disk"
 )
 
@@ -29,7 +31,11 @@ const (
 
 // entries lists the index. Only --debug tells an intent to add from a staged empty file.
 func (r *Repo) entries() ([]entry, error) {
-	out, err := r.output(r.command("ls-files", "-z", "--stage", "--debug"), nil)
+	expectedSize := 0
+	if info, err := os.Stat(r.indexFile()); err == nil {
+		expectedSize = int(min(info.Size(), limit.ParsedBytes)) * 5 / 2
+	}
+	out, err := r.largeOutput(r.command("ls-files", "-z", "--stage", "--debug"), nil, expectedSize)
 	entries := make([]entry, 0, strings.Count(out, "\x00"))
 	for out != "" {
 		var line, flags string

@@ -12,7 +12,6 @@ import (
 	"sync"
 
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/base/limit"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/git/gitprog"
@@ -109,6 +108,11 @@ func (r *Repo) run(names []string, args ...string) ([]string, error) {
 }
 
 func (r *Repo) output(cmd *exec.Cmd, names []string) (string, error) {
+	return r.largeOutput(cmd, names, 0)
+}
+
+// largeOutput reserves room at once, since growing to a listing of the index takes several times its size.
+func (r *Repo) largeOutput(cmd *exec.Cmd, names []string, expectedSize int) (string, error) {
 	if cmd.Path == "" {
 		return "", ErrNoProgram
 	}
@@ -116,10 +120,7 @@ func (r *Repo) output(cmd *exec.Cmd, names []string) (string, error) {
 		cmd.Stdin = bytes.NewBufferString(strings.Join(names, "\x00") + "\x00")
 	}
 	var out strings.Builder
-	// Growing to the size of a listing would take several times its memory. One is at most about twice the index.
-	if info, err := os.Stat(r.indexFile()); err == nil && cmd.Args[1] == "ls-files" {
-		out.Grow(int(min(info.Size(), limit.CopiedBytes)) * 5 / 2)
-	}
+	out.Grow(expectedSize)
 	cmd.Stdout = &out
 	err := r.runUnlessBlocked(cmd)
 	failure, failed := errors.AsType[gitprog.Failure](err)

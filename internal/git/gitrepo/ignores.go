@@ -50,7 +50,8 @@ func (r *Repo) Ignored(locations []string) (map[string]bool, error) {
 type workTree struct {
 	*Repo
 	settings
-	tracked func() nameSet
+	// Both give the names in the index. The first makes the stat cache record the index.
+	tracked, trackedUnrecorded func() nameSet
 }
 
 // folderRules is a folder with the rules in force in it. Outside a repository it is nil.
@@ -95,6 +96,12 @@ func (x *Ignores) Rule(location string, isDir bool) *diag.Position {
 func (x *Ignores) Tracks(location string) bool {
 	folder := x.folder(filepath.Dir(location), nil)
 	return folder != nil && folder.tree.tracked().hasWithin(folder.nameOf(location))
+}
+
+// TracksUnrecorded is [Ignores.Tracks] for an answer on which no cached result depends.
+func (x *Ignores) TracksUnrecorded(location string) bool {
+	folder := x.folder(filepath.Dir(location), nil)
+	return folder != nil && folder.tree.trackedUnrecorded().hasWithin(folder.nameOf(location))
 }
 
 // IsAbsentSubmodule reports whether a folder with these entries is a submodule that is not checked out.
@@ -198,11 +205,14 @@ func (x *Ignores) readRoot(dir string) *folderRules {
 	tree := &workTree{Repo: repo}
 	tree.settings, err = repo.settings(x.fsys)
 	x.fail(err)
-	tree.tracked = sync.OnceValue(func() nameSet {
-		_, _ = x.fsys.Lstat(repo.indexFile()) // so that the stat cache records the index
+	tree.trackedUnrecorded = sync.OnceValue(func() nameSet {
 		names, err := repo.trackedSet(tree.fold)
 		x.fail(err)
 		return names
+	})
+	tree.tracked = sync.OnceValue(func() nameSet {
+		_, _ = x.fsys.Lstat(repo.indexFile())
+		return tree.trackedUnrecorded()
 	})
 	root := &folderRules{tree: tree}
 	for _, location := range []string{tree.excludesFile, filepath.Join(repo.commonDir, "info", "exclude")} {
