@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/base/parallel"
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/state"
 )

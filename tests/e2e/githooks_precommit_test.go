@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"path/filepath"
 	"testing"
 
 	"github.com/dotpack/dotpack/internal/testkit/testenv"
@@ -125,4 +126,21 @@ func TestFixMakesTheFirstCommit(t *testing.T) {
 		p.git("commit", "-m", "first")
 		p.wantSettled()
 	})
+}
+
+func TestTheHookKeepsACacheInACloneThatNeverApplied(t *testing.T) {
+	testenv.Unix(t)
+	t.Parallel()
+	origin := newProject(t, tree{"dotpack.cue": claudeOverlay, "o/commands/a.md": "Do it.\n"})
+	origin.Must(0, "apply")
+	p := origin.commitAndClone()
+	p.Must(0, "check", "--staged")
+	same(t, p.has(".dotpack/local"), false)
+	p.Must(0, "git-hooks", "run", "pre-commit")
+	saved, _ := filepath.Glob(filepath.Join(p.Dir, ".dotpack", "local", "stat-????"))
+	same(t, len(saved), 1)
+	same(t, p.git("status", "--porcelain"), "")
+	p.write(tree{"o/commands/a.md": "Do it again.\n"})
+	p.git("add", "--all")
+	p.Must(2, "git-hooks", "run", "pre-commit")
 }

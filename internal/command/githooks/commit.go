@@ -25,6 +25,7 @@ func (c Call) beforeCommit(ctx context.Context, w *workspace.Workspace, r *Resul
 	if err := index.UseIndex(); err != nil || !index.Declared {
 		return err
 	}
+	pipeline.AllowCache(ctx, w, "git-hooks run "+c.Hook)
 	drift, err := inventory.Check(ctx, &index)
 	if err != nil {
 		return err

@@ -56,6 +56,14 @@ type stored struct {
 	hashBytes []byte // where its hash lies, to be renewed
 }
 
+// in returns the location, given the run's folder. Both are clean, so this spares the work of [filepath.Join].
+func (s stored) in(dir string) string {
+	if len(s.name) == 0 {
+		return dir
+	}
+	return strings.TrimSuffix(dir, "/") + "/" + string(s.name)
+}
+
 func decodeRun(data []byte) (dir string, observations iter.Seq[stored]) {
 	folder, data, _ := bytes.Cut(data, []byte{0})
 	return string(folder), func(yield func(stored) bool) {

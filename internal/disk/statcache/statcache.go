@@ -11,7 +11,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/dotpack/dotpack/internal/base/parallel"
@@ -87,7 +86,7 @@ func (s *Saved) verify(run []byte) (found []outdated, err error) {
 	folder := openFolder(dir, len(run) > manyObservations && s.index == nil)
 	defer folder.close()
 	for seen := range observations {
-		location := func() string { return filepath.Join(dir, string(seen.name)) }
+		location := func() string { return seen.in(dir) }
 		now, isIndexed := status{}, false
 		if s.index != nil {
 			now, isIndexed = s.indexed(location())

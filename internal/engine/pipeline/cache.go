@@ -119,6 +119,18 @@ func unrecorded(w *workspace.Workspace) *workspace.Workspace {
 	return &plain
 }
 
+// AllowCache makes the local folder beside a ledger that came through git, since only there is a cache kept.
+// Someone who never applies would otherwise wait for a full run at each commit. A failure only costs that time.
+func AllowCache(ctx context.Context, w *workspace.Workspace, command string) {
+	if w.Exists(w.Root.Abs(w.Root.LocalDir())) || !w.Exists(w.Root.Abs(w.Root.RecordsDir(false))) {
+		return
+	}
+	e := execution{Run: Run{Command: command}, w: w}
+	if e.lockUnattended(ctx) == nil {
+		_ = e.session.Close()
+	}
+}
+
 // cacheFor returns the cache file for a request, and a key for all that the answer depends on besides the files
 // that computing it reads. The definitions of hosts are read before that, so they count by their digest.
 // The fingerprints in the key also keep a cache that a stranger's branch brings along from being believed.
@@ -150,7 +162,7 @@ func cacheFor(w *workspace.Workspace, request resolve.Request, declarations []st
 	key = digest.Exact(fmt.Appendf(nil, "%d %t %#v %q %q %s %q %q %q",
 		fingerprints, w.Offline, w.Root, places, variables, w.HostsDigest(), declarations, w.Tags, workspace.Variables()))
 	// Each kind of request has a file of its own, so that a check and a hook do not evict each other.
-	name := digest.Exact(fmt.Append(nil, request.Purpose, request.Sources, request.NoSetup, w.Staged))[:4]
+	name := digest.Exact(fmt.Append(nil, request.Purpose, request.Sources, request.NoSetup, w.Staged, w.Offline))[:4]
 	return filepath.Join(folder, "stat-"+name), key, true
 }
 

@@ -31,11 +31,7 @@ const (
 
 // entries lists the index. Only --debug tells an intent to add from a staged empty file.
 func (r *Repo) entries() ([]entry, error) {
-	expectedSize := 0
-	if info, err := os.Stat(r.indexFile()); err == nil {
-		expectedSize = int(min(info.Size(), limit.ParsedBytes)) * 5 / 2
-	}
-	out, err := r.largeOutput(r.command("ls-files", "-z", "--stage", "--debug"), nil, expectedSize)
+	out, err := r.largeOutput(r.command("ls-files", "-z", "--stage", "--debug"), nil, r.indexSize()*5/2)
 	entries := make([]entry, 0, strings.Count(out, "\x00"))
 	for out != "" {
 		var line, flags string
@@ -55,6 +51,15 @@ func (r *Repo) entries() ([]entry, error) {
 		})
 	}
 	return entries, err
+}
+
+// indexSize tells how long a listing of the index will be: its names take about half of it.
+func (r *Repo) indexSize() int {
+	info, err := os.Stat(r.indexFile())
+	if err != nil {
+		return 0
+	}
+	return int(min(info.Size(), limit.ParsedBytes))
 }
 
 func fileMode(octal string) fs.FileMode {

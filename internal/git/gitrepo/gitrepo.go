@@ -101,10 +101,14 @@ func (r *Repo) command(args ...string) *exec.Cmd {
 // run passes the names to git on stdin, and returns the NUL-terminated records of its output.
 func (r *Repo) run(names []string, args ...string) ([]string, error) {
 	out, err := r.output(r.command(args...), names)
-	if len(out) == 0 {
-		return nil, err
+	return records(out), err
+}
+
+func records(out string) []string {
+	if out == "" {
+		return nil
 	}
-	return strings.Split(strings.TrimSuffix(out, "\x00"), "\x00"), err
+	return strings.Split(strings.TrimSuffix(out, "\x00"), "\x00")
 }
 
 func (r *Repo) output(cmd *exec.Cmd, names []string) (string, error) {

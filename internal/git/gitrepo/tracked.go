@@ -12,15 +12,15 @@ import (
 // trackedNames lists the names in the index. It decodes the index itself if git is absent,
 // or refuses another user's checkout, as in many containers.
 func (r *Repo) trackedNames() ([]string, error) {
-	names, err := r.run(nil, "ls-files", "-z")
+	out, err := r.largeOutput(r.command("ls-files", "-z"), nil, r.indexSize()/2)
 	if err == nil {
-		return names, nil
+		return records(out), nil
 	}
 	entries, ok := r.decodeIndex()
 	if !ok {
 		return nil, err
 	}
-	names = make([]string, len(entries))
+	names := make([]string, len(entries))
 	for i, entry := range entries {
 		names[i] = entry.name
 	}

@@ -53,10 +53,10 @@ func (r *Repo) FilesInPatches(patches []string) ([]string, error) {
 		return nil, nil
 	}
 	args := append([]string{"apply", "--numstat", "-z", "--whitespace=nowarn", "--"}, patches...)
-	records, err := r.run(nil, args...)
-	for i, record := range records {
+	lines, err := r.run(nil, args...)
+	for i, record := range lines {
 		fields := strings.SplitN(record, "\t", 3) // lines added, lines deleted, name
-		records[i] = r.location(fields[len(fields)-1])
+		lines[i] = r.location(fields[len(fields)-1])
 	}
-	return records, err
+	return lines, err
 }
