@@ -62,7 +62,7 @@ var cachedVariants = []tree{
 	{"": `overlays: kit: exclude: ["skill/ship", "file/skills/lint/notes.md"]`},
 	{"": `overlays: kit: except: "agent/*": ["codex"]`},
 	{"": `overlays: kit: files: "dir"`},
-	{"": `overlays: kit: patch: "skill/build": append: "Patched."`},
+	{"": `overlays: kit: patch: "skill/bare": append: "Patched."`},
 	{"": `permissions: deny: ["Bash(git push *)", "Read(./.env)"]`},
 	{"": `hooks: lint: {event: "Stop", command: "sh .claude/skills/lint/run.sh"}`},
 	{"": `lossy: "allow"`},
@@ -110,7 +110,9 @@ func newCacheModel(t *testing.T, seed int, variants ...tree) *cacheModel {
 			m.sources = append(m.sources, strings.TrimSuffix(name, "*"))
 		}
 	}
-	m.Must(0, "apply")
+	if result := m.Run("apply"); result.Code == 1 { // some variants breach a lock or a policy
+		t.Fatal(result.Output())
+	}
 	m.commit()
 	m.verify()
 	return m
@@ -190,11 +192,13 @@ func (m *cacheModel) stage() {
 	m.Exec("git", append([]string{"add", "--all", "--"}, paths...)...)
 }
 
-// settle brings all in step and commits it, as most of a project's history has it.
+// settle brings all in step and commits it, as most of a project's history has it. What cannot be applied is undone.
 func (m *cacheModel) settle() {
 	m.t.Log("settles")
-	m.restoreSources()
-	m.Run("apply", "--force")
+	if m.Run("apply", "--force").Code != 0 {
+		m.git("reset", "--quiet", "--hard")
+		m.git("clean", "--quiet", "--force", "-d")
+	}
 	m.commit()
 }
 
@@ -315,7 +319,7 @@ func TestNoHistoryMakesACachedRunDifferFromAColdOne(t *testing.T) {
 				})()
 				pick(c, []func(){func() {}, m.stage, m.apply, applyAndStage, applyAndStage})()
 				m.verify()
-				if c.random.IntN(3) == 0 {
+				if c.random.IntN(3) > 0 {
 					m.settle()
 					m.verify()
 				}
@@ -370,4 +374,19 @@ func TestAnEditOfTextIsPlannedWithoutTheOtherResources(t *testing.T) {
 		m.commit()
 		m.verify()
 	}
+}
+
+func TestAScriptThatGitConvertsMakesNoCachedRunDiffer(t *testing.T) {
+	testenv.Unix(t)
+	t.Parallel()
+	m := newCacheModel(t, 1)
+	m.git("config", "core.autocrlf", "true")
+	m.verify()
+	const script = ".claude/skills/lint/run.sh"
+	m.remove(script)
+	m.git("checkout", "--", script)
+	contains(t, m.read(script), "\r\n")
+	m.verify()
+	m.replaceAll(script, "\r\n", "\n")
+	m.verify()
 }

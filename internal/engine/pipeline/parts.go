@@ -30,8 +30,12 @@ func compareParts(
 	if err != nil || !slices.EqualFunc(parts, resolved.Parts, hasSameOutline) {
 		return nil, nil
 	}
-	p, err := compute(w, w.NewIgnores(w.FS), plan.Input{Disk: w.FS, Ledger: resolved.Ledger, Wants: resolved.Wants})
-	if err != nil || len(p.Conflicts)+len(p.Skips)+len(p.Warnings) > 0 || w.CheckWrites(p.Writes) != nil {
+	checkout := reviewCheckout(w, resolved)
+	p, err := compute(w, w.NewIgnores(w.FS), plan.Input{
+		Disk: w.FS, Ledger: resolved.Ledger, Wants: resolved.Wants, KeepsCRLF: checkout.isConverted,
+	})
+	if err != nil || checkout.askedGit ||
+		len(p.Conflicts)+len(p.Skips)+len(p.Warnings) > 0 || w.CheckWrites(p.Writes) != nil {
 		return nil, nil
 	}
 	isPending, coversPlan := pendingParts(w, p, resolved.Parts)
@@ -79,7 +83,9 @@ func pendingParts(w *workspace.Workspace, p *plan.Plan, parts []resolve.Part) (m
 // partsToSave returns the parts for the cache, and whether the plan changes nothing else.
 func partsToSave(w *workspace.Workspace, request resolve.Request, o *Inspection) ([]statcache.Part, bool) {
 	parts := o.Resolved.Parts
-	if hasPolicies(o.Resolved) || request.Purpose != resolve.ForCheck && len(parts) > 0 && hasIgnoredOutput(w, o) {
+	// A policy may judge anything, and one warning counts all the scripts that git checked out with CRLF.
+	if hasPolicies(o.Resolved) || o.usesIndex ||
+		request.Purpose != resolve.ForCheck && len(parts) > 0 && hasIgnoredOutput(w, o) {
 		parts = nil
 	}
 	isPending, coversPlan := pendingParts(w, &o.Plan, parts)
