@@ -80,7 +80,7 @@ var cachedVariants = []tree{
 // reactiveTexts are what some stage of a plan looks for.
 var reactiveTexts = []string{
 	"See [the build](../build/SKILL.md).", "See [nothing](../gone/SKILL.md).", "See [a rule](../rules/tests.md).",
-	"Call kit:build.", "Run ${CLAUDE_PLUGIN_ROOT}/run.sh.", "Run ${AGENTS_OVERLAY_DIR}/run.sh.", "Use ${inputs.team}.",
+	"Call /kit:lint.", "Run ${CLAUDE_PLUGIN_ROOT}/run.sh.", "Run ${AGENTS_OVERLAY_DIR}/run.sh.", "Use ${inputs.team}.",
 	"Status: !`git status`", "Take $1 and $ARGUMENTS.", `Quote """ and \ here.`, "Read @notes.md.", "CRLF.\r",
 	"Hidden \U000E0068\U000E0069\U000E0064\U000E0064\U000E0065\U000E006E text.", "A key: ghp_" + strings.Repeat("a1", 18),
 	"<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs", "description: Use build.", "sh .claude/skills/build/SKILL.md",
@@ -352,13 +352,14 @@ func TestNoTextOfOneResourceMakesACachedRunDiffer(t *testing.T) {
 func TestAnEditOfTextIsPlannedWithoutTheOtherResources(t *testing.T) {
 	testenv.Unix(t)
 	t.Parallel()
-	m := newCacheModel(t, 0)
+	m := newCacheModel(t, 0, tree{"": `base: "kit/commands/explain.md"`})
 	for name, isAlone := range map[string]bool{
 		"kit/skills/lint/notes.md":   true,
 		"kit/agents/reader.md":       true,
 		"kit/commands/git/commit.md": true,
 		"kit/agents/helper.md":       false, // a skill takes it in
 		"kit/skills/review/SKILL.md": false, // it refers to others
+		"kit/commands/explain.md":    false, // it is the base too
 		"kit/rules/tests.md":         false, // it shares AGENTS.md
 	} {
 		clear(m.partial)
