@@ -117,7 +117,8 @@ func withoutSlots(v value.Value, depth int, slots []*slot) value.Value {
 			}
 		case v != nil:
 			own := s.withoutAddedHandlers(v)
-			if rest := foreignPart(own, s.ownFields()); value.Equal(own, v) {
+			rest := foreignPart(own, s.ownFields())
+			if value.Equal(own, v) {
 				v = rest
 			} else {
 				v = hookgroup.ReplaceInEvents(v, own, rest)

@@ -59,7 +59,8 @@ func (t *target) restoreValueOrder() {
 		// What is there now may be of another shape, or an entry that goes.
 		var items []item
 		alike := slices.DeleteFunc(neighbours[id], func(s *slot) bool { return s.form != ordered[0].form })
-		if found := d.root.At(q.key); ordered[0].form == state.FormElement {
+		found := d.root.At(q.key)
+		if ordered[0].form == state.FormElement {
 			list, _ := foreignPart(found, ordered[0].hidden).(value.List)
 			items = presentItems(list, alike)
 		} else {

@@ -88,12 +88,12 @@ type nesting struct {
 
 // noteNesting relates each slot to the entries around it.
 func (t *target) noteNesting(found lookup) {
-	givenUp := sync.OnceValue(func() map[string]bool { return t.listsGivenUp(found) })
+	emptied := sync.OnceValue(func() map[string]bool { return t.emptiedLists(found) })
 	for _, inner := range t.slots {
 		for depth := len(inner.containerKey()); depth > 0; depth-- {
 			switch outer := t.byID[slotID(&state.Claim{Form: state.FormEntry, Key: inner.key[:depth]}, "")]; {
 			case outer == nil:
-			case inner.form == state.FormElement && len(outer.recorded) == 0 && givenUp()[keyID(inner.key)]:
+			case inner.form == state.FormElement && len(outer.recorded) == 0 && emptied()[keyID(inner.key)]:
 				outer.hidden = append(outer.hidden, inner.key[depth:])
 			default:
 				nest(outer, inner, found)
@@ -102,8 +102,8 @@ func (t *target) noteNesting(found lookup) {
 	}
 }
 
-// listsGivenUp returns, by the id of their key, the lists that dotpack created and of which nothing will be left.
-func (t *target) listsGivenUp(found lookup) map[string]bool {
+// emptiedLists returns, by the id of their key, the lists that dotpack created and of which nothing will be left.
+func (t *target) emptiedLists(found lookup) map[string]bool {
 	going := map[string]map[string]bool{}
 	for _, s := range t.slots {
 		if s.form != state.FormElement || s.isWanted() || len(s.recorded) == 0 {
@@ -116,15 +116,15 @@ func (t *target) listsGivenUp(found lookup) map[string]bool {
 			going[id][record.Hash] = true
 		}
 	}
-	givenUp := map[string]bool{}
+	emptied := map[string]bool{}
 	for _, s := range t.slots {
 		id := keyID(s.key)
-		if _, isKnown := givenUp[id]; !isKnown && going[id] != nil {
+		if _, isKnown := emptied[id]; !isKnown && going[id] != nil {
 			list, isList := found.at(s.key).(value.List)
-			givenUp[id] = isList && !slices.ContainsFunc(list, func(v value.Value) bool { return !going[id][digest.Value(v)] })
+			emptied[id] = isList && !slices.ContainsFunc(list, func(v value.Value) bool { return !going[id][digest.Value(v)] })
 		}
 	}
-	return givenUp
+	return emptied
 }
 
 // nest lets a leaf pass from one of two slots to the other, if dotpack created it and nobody has edited it.

@@ -35,7 +35,8 @@ func (p *planner) updateLedger() {
 		}
 	}
 	for _, claim := range p.committed {
-		if r := revisions[p.recordPath(claim.Claim)]; claim.target.keepsCommitted(claim.Claim) {
+		r := revisions[p.recordPath(claim.Claim)]
+		if claim.target.keepsCommitted(claim.Claim) {
 			r.kept = append(r.kept, *claim.Claim)
 		} else if claim.target.exists && !p.own[claim.Claim] {
 			r.foreign = append(r.foreign, claim.Claim)

@@ -18,7 +18,8 @@ func ReadBetweenRuns(ctx context.Context, root state.Root, waiting func(holder s
 	for {
 		before := activityIn(local)
 		if !before.writing {
-			if err := read(); ctx.Err() != nil || activityIn(local) == before {
+			err := read()
+			if ctx.Err() != nil || activityIn(local) == before {
 				return err
 			}
 			continue

@@ -76,7 +76,8 @@ func (all Projects) Outdated(ctx context.Context, names []string) ([]Pin, error)
 	for i, standing := range cache.Compare(ctx, requests) {
 		standing.Warnings, standing.Err = sources[i].Locate(standing.Warnings, standing.Err)
 		pins[i].Standing = standing
-		if project := pins[i].Project; standing.Err != nil && ctx.Err() == nil {
+		project := pins[i].Project
+		if standing.Err != nil && ctx.Err() == nil {
 			project.Err = errors.Join(project.Err, standing.Err)
 		}
 	}

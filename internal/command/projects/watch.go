@@ -109,7 +109,8 @@ func (w *Watch) waitsForGit(all Projects, files *watch.Files) bool {
 			if files.Note(marker); !p.Workspace.Exists(marker) {
 				continue
 			}
-			if w.busy = marker; marker != was {
+			w.busy = marker
+			if marker != was {
 				p.Workspace.Notice("waiting for git to finish, and remove " + p.Workspace.Display(marker))
 			}
 			return true

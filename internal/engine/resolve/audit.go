@@ -38,14 +38,8 @@ type hiddenPlace struct {
 func (r *resolver) auditSources() error {
 	var problems []error
 	for _, l := range r.Layers {
-		resources := slices.Concat(l.Resources, l.Guidance)
-		all := slices.Concat(
-			parallel.Map(resources, func(resource *schema.Resource) audited { return r.auditResource(l, resource) }),
-			r.auditPrompts(l),
-			parallel.Map(l.Files, func(want state.Want) audited { return r.auditPlainFile(l, want) }),
-		)
 		seen := map[hiddenPlace]bool{} // an overlay's installed copy holds its resources' files again
-		for _, found := range all {
+		for _, found := range r.auditLayer(l) {
 			r.Warnings = append(r.Warnings, found.secrets...)
 			for _, report := range found.hidden {
 				if at := (hiddenPlace{report.Position, report.IsShort}); !seen[at] {
@@ -57,6 +51,15 @@ func (r *resolver) auditSources() error {
 		}
 	}
 	return errors.Join(problems...)
+}
+
+func (r *resolver) auditLayer(l *Layer) []audited {
+	resources := slices.Concat(l.Resources, l.Guidance)
+	return slices.Concat(
+		parallel.Map(resources, func(resource *schema.Resource) audited { return r.auditResource(l, resource) }),
+		r.auditPrompts(l),
+		parallel.Map(l.Files, func(want state.Want) audited { return r.auditPlainFile(l, want) }),
+	)
 }
 
 func (r *resolver) auditResource(l *Layer, resource *schema.Resource) audited {

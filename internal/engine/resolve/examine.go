@@ -3,16 +3,12 @@ package resolve
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/base/parallel"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/internal/source/overlay"
-	"github.com/dotpack/dotpack/schema"
-	"github.com/dotpack/dotpack/state"
 )
 
 // Examination is that of an overlay, with what auditing and rendering it have found.
@@ -41,16 +37,9 @@ func Examine(ctx context.Context, w *workspace.Workspace, generated func(locatio
 	if err := cmp.Or(r.ignores.Err(), err); err != nil || e.Set == nil {
 		return e, err
 	}
-	guards := lockedGuards(e.Set)
-	inheritBridge(l.Config, e.Set)
-	keepBridged(l.Config, e.Set, guards)
+	chooseBridgeModes(l.Config, e.Set)
 	l.Set = *e.Set
-	resources := slices.Concat(l.Resources, l.Guidance)
-	for _, found := range slices.Concat(
-		parallel.Map(resources, func(resource *schema.Resource) audited { return r.auditResource(l, resource) }),
-		r.auditPrompts(l),
-		parallel.Map(l.Files, func(want state.Want) audited { return r.auditPlainFile(l, want) }),
-	) {
+	for _, found := range r.auditLayer(l) {
 		e.Hidden, e.Secrets = append(e.Hidden, found.hidden...), append(e.Secrets, found.secrets...)
 		e.Broken = append(e.Broken, diag.All(found.unmerged)...)
 	}

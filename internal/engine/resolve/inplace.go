@@ -26,8 +26,8 @@ type Reading struct {
 	Loads          bool
 }
 
-// sighting is a host that finds a file in one of its places.
-type sighting struct {
+// hostItem is a file that a host finds in one of its places.
+type hostItem struct {
 	*scan.Item
 	host *adapters.Host
 }
@@ -41,19 +41,19 @@ func (r *resolver) formOf(place scan.Place) *adapters.Host {
 	return cmp.Or(scan.OwnerAmong(r.w.Registry, writers, place), place.Owner)
 }
 
-// sightings is all that a host finds of a kind, that in its own place first.
-type sightings struct{ byLocation, byName map[string][]sighting }
+// hostItems is all that a host finds of a kind, that in its own place first.
+type hostItems struct{ byLocation, byName map[string][]hostItem }
 
-func (r *resolver) sightings(name string, k schema.Kind) sightings {
+func (r *resolver) itemsOf(name string, k schema.Kind) hostItems {
 	if r.hostFiles == nil {
-		r.hostFiles, r.seen = scan.Open(r.confined(), r.w.Registry, r.w.Root), map[hostKind]sightings{}
+		r.hostFiles, r.scanned = scan.Open(r.confined(), r.w.Registry, r.w.Root), map[hostKind]hostItems{}
 	}
-	all, isListed := r.seen[hostKind{name, k}]
+	all, isListed := r.scanned[hostKind{name, k}]
 	if host, known := r.w.Registry.Host(name); known && !isListed {
-		all = sightings{map[string][]sighting{}, map[string][]sighting{}}
+		all = hostItems{map[string][]hostItem{}, map[string][]hostItem{}}
 		for _, listing := range scan.Kind(r.hostFiles, host, k) {
 			for i := 0; listing.Place.Kind == k && i < len(listing.Items); i++ {
-				s := sighting{listing.Items[i], host}
+				s := hostItem{listing.Items[i], host}
 				all.byLocation[s.Location] = append(all.byLocation[s.Location], s)
 				called := s.Called
 				if kind.Of(k).Shape == kind.Tree {
@@ -62,7 +62,7 @@ func (r *resolver) sightings(name string, k schema.Kind) sightings {
 				all.byName[called] = append(all.byName[called], s)
 			}
 		}
-		r.seen[hostKind{name, k}] = all
+		r.scanned[hostKind{name, k}] = all
 	}
 	return all
 }
@@ -81,7 +81,7 @@ func sourcesInPlace(set *overlay.Set, resources []*schema.Resource) []*schema.Re
 }
 
 // readers has, by resource and host, where a source is found by a host that gets no copy of it.
-type readers map[schema.ID]map[string]sighting
+type readers map[schema.ID]map[string]hostItem
 
 // placeReaders gives each host that loads a source that place in the input, unless it has an imported copy.
 func (r *resolver) placeReaders(in *adapters.Input, sources []*schema.Resource) readers {
@@ -93,12 +93,12 @@ func (r *resolver) placeReaders(in *adapters.Input, sources []*schema.Resource) 
 	for _, source := range sources {
 		id := source.ID()
 		places := map[string]adapters.Place{}
-		all[id] = map[string]sighting{}
+		all[id] = map[string]hostItem{}
 		for _, host := range source.Hosts {
-			found := r.sightings(host, source.Kind).byLocation[source.Source.File]
-			at := slices.IndexFunc(found, func(s sighting) bool { return s.serves(source) })
+			found := r.itemsOf(host, source.Kind).byLocation[source.Source.File]
+			at := slices.IndexFunc(found, func(s hostItem) bool { return s.serves(source) })
 			if at < 0 {
-				at = slices.IndexFunc(found, sighting.blocksCopy)
+				at = slices.IndexFunc(found, hostItem.blocksCopy)
 			}
 			own, hasCopy := imported[id][host]
 			if at >= 0 && (!hasCopy || r.View.Real(own.Path) == r.View.Real(found[at].Path)) {
@@ -115,14 +115,14 @@ func (r *resolver) placeReaders(in *adapters.Input, sources []*schema.Resource) 
 }
 
 // serves reports whether the host needs no copy of a source that it finds.
-func (s sighting) serves(source *schema.Resource) bool {
+func (s hostItem) serves(source *schema.Resource) bool {
 	isAsMeant := len(s.Doubts) == 0 && source.HostFields[s.host.Name] == nil
 	isSameSyntax := s.host.Format(s.Kind).BodyKey == s.Place.Owner.Format(s.Kind).BodyKey
 	return s.Loads() && (!s.Place.Foreign || isAsMeant && isSameSyntax)
 }
 
 // blocksCopy reports whether a source lies where the host's copy would go. If it refuses that, it goes without.
-func (s sighting) blocksCopy() bool {
+func (s hostItem) blocksCopy() bool {
 	return s.Place.Written && !s.Has(scan.OtherSuffix)
 }
 
@@ -157,9 +157,10 @@ func (r *resolver) withoutOwnCopies(out *adapters.Output, all readers, sources [
 func (r *resolver) noteReadings(source *schema.Resource, hosts []string) {
 	refusers, fixes := map[string][]string{}, map[string]string{} // by cause
 	for _, host := range hosts {
-		found := r.sightings(host, source.Kind).byLocation[source.Source.File]
-		loads := len(found) == 0 || slices.ContainsFunc(found, func(s sighting) bool { return s.Loads() })
-		if r.Readings = append(r.Readings, Reading{source.ID(), host, source.Source.File, loads}); !loads {
+		found := r.itemsOf(host, source.Kind).byLocation[source.Source.File]
+		loads := len(found) == 0 || slices.ContainsFunc(found, func(s hostItem) bool { return s.Loads() })
+		r.Readings = append(r.Readings, Reading{source.ID(), host, source.Source.File, loads})
+		if !loads {
 			fault := found[0].Refused[0]
 			refusers[fault.Cause], fixes[fault.Cause] = append(refusers[fault.Cause], host), fault.Fix
 		}

@@ -45,8 +45,8 @@ func (r *resolver) importNamesakes(l *Layer, in adapters.Input) {
 func (r *resolver) namesakes(l *Layer, source *schema.Resource, hosts []string) []state.Claim {
 	var found []state.Claim
 	for _, host := range hosts {
-		all := r.sightings(host, source.Kind).byName[source.Name]
-		at := slices.IndexFunc(all, func(s sighting) bool {
+		all := r.itemsOf(host, source.Kind).byName[source.Name]
+		at := slices.IndexFunc(all, func(s hostItem) bool {
 			return !s.Place.Foreign && s.Location != source.Source.File && !l.input.Places.IsOwned(s.Location) &&
 				(r.w.Root.User || l.input.Ignores == nil || l.input.Ignores.Rule(s.Location, false) == nil)
 		})

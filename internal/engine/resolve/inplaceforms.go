@@ -44,7 +44,8 @@ func (r *resolver) claimedFiles() map[string]bool {
 		files[location] = true
 	}
 	for _, claim := range r.request.Importing {
-		if location, _ := r.View.Find(claim.Path); claim.Form == state.FormFile {
+		location, _ := r.View.Find(claim.Path)
+		if claim.Form == state.FormFile {
 			files[location] = true
 		}
 	}

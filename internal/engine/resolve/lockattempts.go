@@ -11,44 +11,6 @@ import (
 	"github.com/dotpack/dotpack/state"
 )
 
-// lockedGuards returns the locked resources that rely on the bridge, and whose author chose no mode.
-func lockedGuards(set *overlay.Set) (guards []*schema.Resource) {
-	for _, resource := range set.Resources {
-		if set.Locks[resource.ID()] != nil && resource.Overlay != "" && resource.Bridge == "" && usesBridge(resource) {
-			guards = append(guards, resource)
-		}
-	}
-	return guards
-}
-
-// keepBridged gives those the bridge if they have not inherited it, since without it a hook may fail to block.
-func keepBridged(config *schema.Config, set *overlay.Set, guards []*schema.Resource) {
-	for _, guard := range guards {
-		if guard.Bridge == schema.BridgeOff {
-			k := set.Locks[guard.ID()]
-			// A dependency has the mode of the overlay that locks it, unless it is declared itself.
-			at := slices.IndexFunc(config.Overlays, func(o schema.Overlay) bool { return o.Name == guard.Overlay })
-			if at < 0 {
-				at = slices.IndexFunc(config.Overlays, func(o schema.Overlay) bool { return o.Name == k.Overlay })
-			}
-			declared, field := config.Overlays[at], []string{"bridge"}
-			if declared.Bridge != "" {
-				field = []string{"overlays", declared.Name, "bridge"}
-			}
-			set.Breaches = append(set.Breaches, k.Breach(guard.ID(), config.Locate(field...),
-				k.Undo("give the overlay "+declared.Name+` bridge: "auto"`), `bridge: "off" takes the bridge from it`))
-		}
-		if guard.Bridge != schema.BridgeRequired {
-			guard.Bridge = schema.BridgeAuto
-		}
-	}
-}
-
-func usesBridge(r *schema.Resource) bool {
-	return r.Permissions != nil && len(r.Permissions.Deny) > 0 || r.Tools != nil || r.DisallowedTools != nil ||
-		slices.ContainsFunc(r.Hooks, func(hook schema.Hook) bool { return hook.Bridge == "" })
-}
-
 // refuseExceptions takes out of some resources each exception that may open a locked rule of the set, since a host has
 // one list for all.
 func refuseExceptions(set *overlay.Set, others []*schema.Resource) (breaches []diag.Problem) {

@@ -1,24 +1,18 @@
 package resolve
 
 import (
+	"cmp"
 	"context"
-	"encoding/binary"
-	"fmt"
 	"slices"
-	"strconv"
-	"strings"
-	"sync"
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/diag"
-	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/base/parallel"
 	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
 	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
-	"github.com/dotpack/dotpack/value"
 )
 
 // Part is a self-contained resource that is installed as whole files, which no other resource claims.
@@ -99,8 +93,8 @@ type footprint struct {
 	record *state.Record
 	losses []adapters.Loss
 	tokens map[string]int
-	// isEntangled says that something else has a share in its files, or that a warning may depend on its text.
-	isEntangled bool
+	// isDependedOn says that more than its own files may change with it.
+	isDependedOn bool
 }
 
 // findParts needs the resources' text. warnings are those of reading and auditing the sources.
@@ -113,7 +107,8 @@ func (r *resolver) findParts(warnings []diag.Problem) {
 	for _, resource := range resources {
 		byID[resource.ID()] = &footprint{Resource: resource, tokens: r.Tokens[resource.ID()]}
 	}
-	r.noteClaims(byID)
+	r.noteWants(byID)
+	r.noteRecords(byID)
 	for _, loss := range r.Losses {
 		if f := byID[loss.Resource]; f != nil {
 			f.losses = append(f.losses, loss)
@@ -128,7 +123,7 @@ func (r *resolver) findParts(warnings []diag.Problem) {
 		hasWarning := isWarnedOf[string(f.ID())] || slices.ContainsFunc(files, func(file string) bool {
 			return isWarnedOf[file]
 		})
-		if hasWarning || f.isEntangled || f.record == nil || f.wants == nil {
+		if hasWarning || f.isDependedOn || f.record == nil || f.wants == nil {
 			return Part{}
 		}
 		part := Part{ID: f.ID(), Overlay: f.Overlay, Source: f.Source.File, Outline: f.outline()}
@@ -140,93 +135,52 @@ func (r *resolver) findParts(warnings []diag.Problem) {
 	}), func(part Part) bool { return part.ID == "" })
 }
 
-// mayHaveParts reports whether this is a project whose one declaration and committed ledger say all.
+// mayHaveParts reports whether this is a project with one declaration, where no file lists all output.
 func (r *resolver) mayHaveParts() bool {
 	l := r.Layers[0]
 	isInPlace := func(o overlay.Overlay) bool { return o.InPlace != nil } // it is compared with the hosts' files
-	return !r.w.Root.User && len(r.Layers) == 1 && l.Config.Output != schema.OutputIgnore &&
-		r.Ledger.Written.Claims == nil && !slices.ContainsFunc(l.Overlays, isInPlace)
+	listsOutput := l.Config.Output == schema.OutputIgnore || l.Config.GitAttributes || r.Ledger.Written.Claims != nil
+	return !r.w.Root.User && len(r.Layers) == 1 && !listsOutput && !slices.ContainsFunc(l.Overlays, isInPlace)
 }
 
-// noteClaims gives the resources their desired claims and their records.
-func (r *resolver) noteClaims(byID map[schema.ID]*footprint) {
+// noteWants gives the resources their desired claims.
+func (r *resolver) noteWants(byID map[schema.ID]*footprint) {
 	for i := range r.Wants {
 		want := &r.Wants[i]
 		if f := byID[want.Resource]; f != nil {
 			f.wants = append(f.wants, want)
-			f.isEntangled = f.isEntangled || want.Form != state.FormFile || want.RunBy != nil || r.IsUnmanaged(&want.Claim)
+			f.isDependedOn = f.isDependedOn || want.Form != state.FormFile || want.RunBy != nil || r.IsUnmanaged(&want.Claim)
 		}
 	}
-	entangle := func(ids ...schema.ID) {
-		for _, id := range ids {
-			if f := byID[id]; f != nil {
-				f.isEntangled = true
-			}
-		}
-	}
+}
+
+// noteRecords gives the resources their records, and marks those whose claims a plan does not judge by themselves.
+func (r *resolver) noteRecords(byID map[schema.ID]*footprint) {
 	owners := make(map[string]schema.ID, len(r.Wants))
 	for i := range r.Ledger.Records {
 		record := &r.Ledger.Records[i]
+		isUsual := r.isUsualRecord(record)
 		for _, claim := range record.Claims {
-			if owner, isOwned := owners[claim.Path]; isOwned && owner != claim.Resource {
-				entangle(owner, claim.Resource)
-			}
+			other := cmp.Or(owners[claim.Path], claim.Resource)
 			owners[claim.Path] = claim.Resource
-			f := byID[claim.Resource]
-			if f == nil {
-				entangle(record.Claims[0].Resource)
-				continue
+			if f := byID[other]; f != nil && other != claim.Resource {
+				f.isDependedOn = true
 			}
-			isOwnRecord := f.record == record || f.record == nil && record.Path == r.w.Root.ClaimsPath(f.ID(), false)
-			isPlain := claim.Form == state.FormFile && claim.Origin != state.Imported && claim.Origin != state.Replaced
-			if f.record = record; !isOwnRecord || !isPlain || record.Conflicted || record.Pins != nil {
-				entangle(claim.Resource, record.Claims[0].Resource)
+			if f := byID[claim.Resource]; f != nil {
+				f.record, f.isDependedOn = record, f.isDependedOn || other != claim.Resource || !isUsual
 			}
 		}
 	}
 }
 
-func (f *footprint) outline() string {
-	o := make(outline, 0, 2<<10).with(f.Hosts...).with(string(f.Bridge), string(value.JSON(f.Fields)))
-	for _, host := range f.Hosts {
-		o = o.with(strconv.Itoa(f.tokens[host]))
+// isUsualRecord reports whether a record has only whole files of the resource that it is named for,
+// none of them imported or forced.
+func (r *resolver) isUsualRecord(record *state.Record) bool {
+	if len(record.Claims) == 0 || record.Conflicted {
+		return false
 	}
-	for _, loss := range f.losses {
-		o = o.with(fmt.Sprint(loss))
-	}
-	for _, file := range f.Files {
-		o = o.with(file.Path)
-	}
-	for i := range f.record.Claims {
-		o = o.withClaim(&f.record.Claims[i])
-	}
-	bodyLines := sync.OnceValue(func() []string { return slices.Sorted(strings.SplitSeq(f.Body, "\n")) })
-	for _, want := range f.wants {
-		o = o.withClaim(&want.Claim).with(want.Runs...).with(strconv.FormatBool(want.File.Executable))
-		if isCopy := want.File.Source != "" && want.File.Hash != ""; isCopy {
-			continue
-		}
-		for line := range strings.SplitSeq(string(want.File.Data), "\n") {
-			if _, isText := slices.BinarySearch(bodyLines(), line); !isText {
-				o = o.with(line)
-			}
-		}
-	}
-	return digest.Exact(o)
-}
-
-// outline is texts in a form that tells any two sequences of them apart.
-type outline []byte
-
-func (o outline) with(texts ...string) outline {
-	o = binary.AppendUvarint(o, uint64(len(texts)))
-	for _, text := range texts {
-		o = append(binary.AppendUvarint(o, uint64(len(text))), text...)
-	}
-	return o
-}
-
-// withClaim adds the fields that other resources have a say in. The planner compares the rest.
-func (o outline) withClaim(c *state.Claim) outline {
-	return o.with(c.Path, string(c.Origin), strconv.Itoa(c.Made), c.Overlay, c.Via).with(c.Hosts...)
+	id := record.Claims[0].Resource
+	return record.Path == r.w.Root.ClaimsPath(id, false) && !slices.ContainsFunc(record.Claims, func(c state.Claim) bool {
+		return c.Resource != id || c.Form != state.FormFile || c.Origin == state.Imported || c.Origin == state.Replaced
+	})
 }

@@ -82,7 +82,7 @@ type resolver struct {
 
 	// What the hosts find in their folders, once a source in place asks.
 	hostFiles *scan.Files
-	seen      map[hostKind]sightings
+	scanned   map[hostKind]hostItems
 }
 
 // Resolve works out what the declarations call for.
@@ -226,40 +226,10 @@ func (r *resolver) resolveFor(l *Layer, hosts []string) (*overlay.Set, error) {
 	}
 	set, err := content.Place(destination)
 	if err == nil {
-		guards := lockedGuards(set)
-		inheritBridge(l.Config, set)
-		keepBridged(l.Config, set, guards)
+		chooseBridgeModes(l.Config, set)
 		set.Breaches = append(set.Breaches, refuseExceptions(set, set.Resources)...)
 	}
 	return set, err
-}
-
-// inheritBridge gives each resource without a bridge mode that of its overlay, or else the declaration's.
-// An overlay that is only pulled in has the strictest mode of those that require it.
-func inheritBridge(config *schema.Config, set *overlay.Set) {
-	strictness := []schema.Bridge{schema.BridgeOff, "", schema.BridgeAuto, schema.BridgeRequired}
-	modes, byName := map[string]schema.Bridge{}, map[string]overlay.Overlay{}
-	for _, o := range set.Overlays {
-		byName[o.Name] = o
-	}
-	var give func(name string, mode schema.Bridge)
-	give = func(name string, mode schema.Bridge) {
-		if has, isSet := modes[name]; isSet && slices.Index(strictness, has) >= slices.Index(strictness, mode) {
-			return
-		}
-		modes[name] = mode
-		for _, required := range byName[name].Requires {
-			if byName[required].Via != "" {
-				give(required, mode)
-			}
-		}
-	}
-	for _, o := range config.Overlays {
-		give(o.Name, cmp.Or(o.Bridge, config.Bridge))
-	}
-	for _, resource := range set.Resources {
-		resource.Bridge = cmp.Or(resource.Bridge, modes[resource.Overlay], config.Bridge)
-	}
 }
 
 // entries returns the resources that a declaration has itself, with their hosts as written.

@@ -123,7 +123,8 @@ func (r *resolver) fetch(
 		request, at := requests[i], siteOf(l.Config, requests[i].Name)
 		problems = append(problems, r.review(at, request, result))
 		commit := result.Commit
-		if sources[request.Name] = sourceOf(result, at.locate("source")); result.Err != nil {
+		sources[request.Name] = sourceOf(result, at.locate("source"))
+		if result.Err != nil {
 			commit = request.Commit
 		}
 		if commit != "" {

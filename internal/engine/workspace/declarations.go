@@ -153,7 +153,8 @@ func nameApart(personal *schema.Config) {
 	for i := range personal.Inline {
 		if r := &personal.Inline[i]; r.Permissions != nil || r.Settings != nil {
 			_, host, hasHost := strings.Cut(r.Name, "/")
-			if r.Name = strings.TrimSuffix(PersonalName, partSuffix); hasHost {
+			r.Name = strings.TrimSuffix(PersonalName, partSuffix)
+			if hasHost {
 				r.Name += "/" + host
 			}
 		}

@@ -85,7 +85,8 @@ func (w *Workspace) WriteTags(tags map[string]string) (plan.Write, error) {
 		data, err := json.Marshal(tagsV1{tagsVersion, tags})
 		return append(data, '\n'), err
 	})
-	if write.Private = true; len(tags) == 0 {
+	write.Private = true
+	if len(tags) == 0 {
 		write.Content = nil
 	}
 	return write, err
