@@ -20,11 +20,7 @@ import (
 
 // translate reads each copy as a resource, and leaves those that cannot be one.
 func (j *job) translate() {
-	errs := make([]error, len(j.copies))
-	_ = parallel.Each(len(j.copies), func(i int) error {
-		errs[i] = j.read(j.copies[i])
-		return nil
-	})
+	errs := parallel.Map(j.copies, j.read)
 	var kept []*found
 	for i, f := range j.copies {
 		claim := f.claim(schema.NewID(f.Kind, f.Name))

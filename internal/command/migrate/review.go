@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/adapters"
+	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/sets"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/engine/pipeline"
@@ -193,7 +194,8 @@ func (c *conversion) reviewHooks(view *workspace.View, o *pipeline.Inspection) {
 		}
 		if slices.ContainsFunc(commands[change.Resource], func(hook schema.Hook) bool {
 			command := strings.TrimPrefix(hook.Command, projectRoot)
-			return command != "" && mentions(view.Document(change.Path).At(change.Key), command)
+			endsInIt := func(v value.Value) bool { return strings.HasSuffix(pick.Text(v), command) }
+			return command != "" && pick.Any(view.Document(change.Path).At(change.Key), endsInIt)
 		}) {
 			twice[change.Path] = append(twice[change.Path], change.Key.String())
 		}
@@ -203,17 +205,4 @@ func (c *conversion) reviewHooks(view *workspace.View, o *pipeline.Inspection) {
 			"holds hooks that %s generated, which would run beside dotpack's: %s", c.tool,
 			text.Some(sets.Union(twice[name]), 4))
 	}
-}
-
-// mentions reports whether some string in v ends in a command.
-func mentions(v value.Value, command string) bool {
-	switch v := v.(type) {
-	case value.String:
-		return strings.HasSuffix(string(v), command)
-	case value.List:
-		return slices.ContainsFunc(v, func(item value.Value) bool { return mentions(item, command) })
-	case value.Map:
-		return slices.ContainsFunc(v, func(field value.Field) bool { return mentions(field.Value, command) })
-	}
-	return false
 }

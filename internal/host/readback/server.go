@@ -57,7 +57,7 @@ func (t *Translator) readServer(c Copy) (Reading, error) {
 		canonical, isListed := listed(t.host.Servers.Fields, field)
 		// A switch that leaves it on would only be reported as lost on other hosts.
 		if (isListed || t.host.Canonical) && !leavesOn(field) && !slices.Contains(t.reader.HostNames, field.Key) {
-			entry = append(entry, value.Field{Key: canonical.Key, Value: t.references(&reading, canonical.Value)})
+			entry = append(entry, t.references(&reading, canonical.Key, canonical.Value))
 		}
 	}
 	source := value.Map{{Key: "mcpServers", Value: value.Map{{Key: c.Name, Value: entry}}}}
@@ -93,7 +93,7 @@ func (t *Translator) connection(reading *Reading, native value.Map) value.Map {
 	var entry value.Map
 	take := func(canonical string, key ...string) {
 		if v := native.At(key); key[0] != "" && !isBlank(v) && entry.Get(canonical) == nil {
-			entry = append(entry, value.Field{Key: canonical, Value: t.references(reading, v)})
+			entry = append(entry, t.references(reading, canonical, v))
 		}
 	}
 	for _, shape := range t.host.Servers.Shapes() {
@@ -156,25 +156,10 @@ func (t *Translator) transport(native value.Map, url string) string {
 	return string(schema.HTTP)
 }
 
-// references spells the variables in a value's strings canonically.
-func (t *Translator) references(reading *Reading, v value.Value) value.Value {
-	switch v := v.(type) {
-	case value.String:
-		return value.String(t.referencesIn(reading, string(v)))
-	case value.List:
-		list := make(value.List, len(v))
-		for i, item := range v {
-			list[i] = t.references(reading, item)
-		}
-		return list
-	case value.Map:
-		fields := make(value.Map, len(v))
-		for i, field := range v {
-			fields[i] = value.Field{Key: field.Key, Value: t.references(reading, field.Value)}
-		}
-		return fields
-	}
-	return v
+// references spells the variables in a field's strings canonically.
+func (t *Translator) references(reading *Reading, key string, v value.Value) value.Field {
+	respell := func(text string) value.Value { return value.String(t.referencesIn(reading, text)) }
+	return pick.ReplaceTexts(value.Map{{Key: key, Value: v}}, respell)[0]
 }
 
 func (t *Translator) referencesIn(reading *Reading, text string) string {
