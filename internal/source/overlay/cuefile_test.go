@@ -83,6 +83,18 @@ permissions: deny: ["mcp__db__drop", "mcp__wiki", "mcp__db2__drop", "Bash(echo m
 	}
 }
 
+func TestAnAgentsToolsFollowAPrefixedServer(t *testing.T) {
+	tree := testenv.Tree{
+		cueFile: `mcp: db: command: "db"`, "agents/a.md": "---\ndisallowedTools: mcp__db__drop, mcp__other\n---\nText",
+	}
+	for _, prefix := range []string{"", "x-"} {
+		patches := []schema.Patch{{ID: "agent/a", Append: "More"}} // which reads the fields again
+		set := resolve(t, single(t, tree, schema.Overlay{Prefix: prefix, Patches: patches}))
+		equal(t, get(t, set, schema.ID("agent/"+prefix+"a")).DisallowedTools,
+			[]string{"mcp__" + prefix + "db__drop", "mcp__other"})
+	}
+}
+
 func TestADenialFollowsAServerWithADotInItsNameOrPrefix(t *testing.T) {
 	tree := testenv.Tree{cueFile: `mcp: "my.db": command: "db"
 permissions: deny: ["mcp__my_db__drop"]`}

@@ -127,7 +127,7 @@ var serverInTool = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\bmcp__([\w-]+?)(__|[^\w-]|$)`)
 })
 
-// followPrefixedServers keeps the rules and hooks of an overlay with an overlay.cue aimed at its own servers, which
+// followPrefixedServers keeps the resources of an overlay with an overlay.cue aimed at its own servers, which
 // a prefix renames. A denial would otherwise hold for no tool.
 func (l *loader) followPrefixedServers(items []*item) {
 	if l.CUE == nil || l.declared.Prefix == "" {
@@ -146,6 +146,9 @@ func (l *loader) followPrefixedServers(items []*item) {
 		})
 	}
 	for _, it := range items {
+		if hasText(it.Resource) {
+			l.fail(resource.RenameTools(it.Resource, rename))
+		}
 		for i, hook := range it.Hooks {
 			it.Hooks[i].Matcher = rename(hook.Matcher)
 			if rule := hook.Condition(); strings.HasPrefix(rule, "mcp__") {
