@@ -37,12 +37,15 @@ func each(ctx context.Context, count int, waits bool, work func(i int) error) er
 		workers.Wait()
 	} else {
 		// Neighbours share folders, so a worker takes a run of them and seldom waits for another.
-		_ = parallel.Each((count+batch-1)/batch, func(b int) error {
+		fault := parallel.Each((count+batch-1)/batch, func(b int) error {
 			for i := b * batch; i < min(count, (b+1)*batch); i++ {
 				do(i)
 			}
 			return nil
 		})
+		if fault != nil { // a panic has skipped the rest of its batch
+			return fault
+		}
 	}
 	if err := first.Load(); err != nil {
 		return *err

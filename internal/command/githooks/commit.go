@@ -30,7 +30,8 @@ func (c Call) beforeCommit(ctx context.Context, w *workspace.Workspace, r *Resul
 	if err != nil {
 		return err
 	}
-	if r.Unchecked = drift.Unchecked; drift.Passes() {
+	r.Unchecked = drift.Unchecked
+	if drift.Passes() {
 		return nil
 	}
 	r.Left = drift

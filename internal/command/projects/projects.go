@@ -59,11 +59,10 @@ func (all Projects) IsRecursive() bool { return all[0].Dir != "" }
 
 // each runs work on those that have no error yet.
 func (all Projects) each(work func(*Project) error) {
-	_ = parallel.Each(len(all), func(i int) error { // each project keeps its own error
+	parallel.Do(len(all), func(i int) {
 		if p := all[i]; p.Err == nil {
 			p.Err = work(p)
 		}
-		return nil
 	})
 }
 

@@ -116,7 +116,8 @@ func (x *extraction) writeFile(entry treeEntry, blob gitprog.Object, location st
 		x.pointers = append(x.pointers, entry.path)
 	}
 	_, err = io.CopyN(file, x.buffer, blob.Size)
-	if closeErr := file.Close(); err == nil {
+	closeErr := file.Close()
+	if err == nil {
 		err = closeErr
 	}
 	return err

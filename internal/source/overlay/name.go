@@ -57,7 +57,8 @@ func nameApart(items []*item, taken map[schema.ID][]*item) {
 	var ids []schema.ID
 	groups := map[schema.ID][]*item{}
 	for _, it := range items {
-		if id := it.ID(); !it.onlyProblems {
+		id := it.ID()
+		if !it.onlyProblems {
 			if taken[id] = append(taken[id], it); len(taken[id]) > 1 && (len(groups[id]) == 0 || len(taken[id]) == 2) {
 				ids = append(ids, id)
 			}
@@ -65,7 +66,8 @@ func nameApart(items []*item, taken map[schema.ID][]*item) {
 		}
 	}
 	for _, id := range ids {
-		if first := taken[id][0]; !qualify(groups[id], taken) {
+		first := taken[id][0]
+		if !qualify(groups[id], taken) {
 			for _, it := range taken[id][1:] {
 				it.broken = errors.Join(it.broken, problem(it.Source, "rename or remove one of them",
 					"%s is also defined by %s", id, path.Base(first.from.path())))

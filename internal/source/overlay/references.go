@@ -10,6 +10,7 @@ import (
 	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/base/markdown"
 	"github.com/dotpack/dotpack/internal/base/parallel"
+	"github.com/dotpack/dotpack/internal/base/pick"
 	"github.com/dotpack/dotpack/internal/base/text"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/source/resource"
@@ -102,15 +103,10 @@ func (k *keeper) pageMayRefer(it *item) bool {
 }
 
 func anyString(v value.Value, holds func(string) bool) bool {
-	switch v := v.(type) {
-	case value.String:
-		return holds(string(v))
-	case value.List:
-		return slices.ContainsFunc(v, func(item value.Value) bool { return anyString(item, holds) })
-	case value.Map:
-		return slices.ContainsFunc(v, func(field value.Field) bool { return anyString(field.Value, holds) })
-	}
-	return false
+	return pick.Any(v, func(v value.Value) bool {
+		text, isString := v.(value.String)
+		return isString && holds(string(text))
+	})
 }
 
 // climbs looks for ../ by its slash, which prose has fewer of than dots.

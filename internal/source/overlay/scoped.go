@@ -149,7 +149,8 @@ func (p *placer) newScopedNames(source surroundings) *scopedNames {
 			}
 		}
 	}
-	if of(enclosing).basis = byManifest; enclosingDir != source.dir {
+	of(enclosing).basis = byManifest
+	if enclosingDir != source.dir {
 		of(enclosing).dir = enclosingDir
 	}
 	for i := 0; p.in.Only != nil && i < len(p.in.Only.PluginNames); i++ {

@@ -68,7 +68,8 @@ func findSelfContained(declared []*schema.Resource, placers []*placer) *SelfCont
 // readsEachByItself reports whether the overlay is a declared folder that installs its resources as they are written,
 // and nothing else.
 func (p *placer) readsEachByItself() bool {
-	isTailored := p.inputs() != nil || p.declared.With != nil || p.declared.Patches != nil || p.renamesTools
+	renamesTools := p.renamesTools || p.CUE != nil && p.declared.Prefix != ""
+	isTailored := p.inputs() != nil || p.declared.With != nil || p.declared.Patches != nil || renamesTools
 	return !p.Unavailable && !p.Remote && p.Via == "" && p.InPlace == nil && p.Files == schema.FilesNone && !isTailored
 }
 
