@@ -13,8 +13,10 @@ func newHistoryCommand(a *app) *cobra.Command {
 		Short: "List the runs that changed this checkout",
 		Long: "List this checkout's runs, newest first, each with the resources and the other files that it changed.\n" +
 			"What a team installed over time is in `git log .dotpack`.",
-		Example: "  dotpack history\n  dotpack history -v    # name all that each run changed\n  dotpack history --format json",
-		Args:    takes(cobra.NoArgs),
+		Example: `  dotpack history
+  dotpack history -v    # name all that each run changed
+  dotpack history --format json`,
+		Args: takes(cobra.NoArgs),
 		RunE: func(*cobra.Command, []string) error {
 			return a.located(func(w *workspace.Workspace) error {
 				if err := w.CheckHistory(); err != nil {

@@ -132,6 +132,7 @@ func (p *Printer) doctorFindings(indent string, findings []doctor.Finding) {
 		}
 		severity := p.paint(colors[finding.Severity], string(finding.Severity)+":")
 		p.write(indent + severity + " " + oneLine(place+finding.Message) + "\n")
-		p.write(indent + "  " + p.paint(faint, oneLine(finding.Mend)) + "\n")
+		label := markIf(p.WidthOut > 0 && finding.Mend != "", "fix: ") // or it would pass for more of a wrapped message
+		p.write(indent + "  " + p.paint(faint, label+oneLine(finding.Mend)) + "\n")
 	}
 }
