@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
@@ -141,7 +142,7 @@ func subjectOf(claim *state.Claim, path string) Subject {
 }
 
 func (s *slot) fix(path string) string {
-	id := string(s.claim().Resource)
+	id := shell.Word(string(s.claim().Resource))
 	switch {
 	case s.conflict == NotOurs:
 		return "keep yours with `dotpack forget " + id + "`, or replace it with `dotpack apply --force`"
@@ -152,6 +153,6 @@ func (s *slot) fix(path string) string {
 	case s.claim().Resource.Kind() == schema.KindPermission, s.claim().Resource.Kind() == schema.KindHost:
 		return "make the change in the declaration if it should stay, then overwrite the edit with `dotpack apply --force`"
 	}
-	return "keep the edit with `dotpack capture " + path + "`, stop managing it with `dotpack forget " + id +
-		"`, or overwrite it with `dotpack apply --force`"
+	return "keep the edit with `dotpack capture " + shell.Path(path) + "`, stop managing it with `dotpack forget " +
+		id + "`, or overwrite it with `dotpack apply --force`"
 }

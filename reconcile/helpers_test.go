@@ -70,10 +70,13 @@ func recoverRoot(t testing.TB, root state.Root) bool {
 	return s.Recovered()
 }
 
-func runs(t testing.TB, root state.Root) []history.Run {
+func runs(t testing.TB, root state.Root) (list []history.Run) {
 	t.Helper()
-	list, err := history.List(root)
+	summaries, err := history.List(root)
 	must(t, err)
+	for _, summary := range summaries {
+		list = append(list, summary.Run)
+	}
 	return list
 }
 

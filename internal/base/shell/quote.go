@@ -22,6 +22,15 @@ func Word(text string) string {
 	return quote(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 }
 
+// Path is [Word] for a path that may start at ~ or at a variable, which the shell still expands.
+func Path(path string) string {
+	start, rest, isBelow := strings.Cut(path, "/")
+	if name, isVariable := strings.CutPrefix(start, "$"); isBelow && (start == "~" || isVariable && IsUpperName(name)) {
+		return start + "/" + Word(rest)
+	}
+	return Word(path)
+}
+
 func quote(text string, isPlain func(rune) bool) string {
 	isSpecial := func(r rune) bool { return !isPlain(r) && !strings.ContainsRune(plainMarks, r) }
 	if text != "" && !strings.ContainsFunc(text, isSpecial) {

@@ -86,3 +86,13 @@ func TestWholeIsOneReferenceAndNothingElse(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheStartOfAPathIsLeftToExpand(t *testing.T) {
+	for path, want := range map[string]string{
+		"a/b.md": "a/b.md", "~/a b.md": "~/'a b.md'", "$AGENTS_HOME/a": "$AGENTS_HOME/a", "$(id)/a": "'$(id)/a'",
+	} {
+		if got := Path(path); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

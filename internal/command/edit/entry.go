@@ -10,7 +10,6 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
-	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/kind"
 	"github.com/dotpack/dotpack/internal/source/audit"
@@ -84,12 +83,12 @@ func withText(fields value.Map, key, content string) value.Map {
 // refuseSecrets names each field that holds a literal secret, and the reference to write. It quotes no value.
 func refuseSecrets(r *schema.Resource) error {
 	var problems []error
-	for _, found := range audit.Secrets(r) {
-		reference, _ := shell.Standard().First(found.Mend)
+	secrets, variables := audit.SecretsWithVariables(r)
+	for i, found := range secrets {
 		problems = append(problems, diag.Problem{
 			Resource: found.Resource,
 			Message:  found.Message + ", so " + found.Resource + " was not added",
-			Mend: "write " + reference.Text + " in its place, between single quotes so that your shell leaves it, " +
+			Mend: "write ${" + variables[i] + "} in its place, between single quotes so that your shell leaves it, " +
 				"and set that variable where the host starts",
 		})
 	}

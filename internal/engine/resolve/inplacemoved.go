@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/host/scan"
 	"github.com/dotpack/dotpack/internal/kind"
@@ -54,7 +55,7 @@ func (r *resolver) howToKeep(claim *state.Claim, in *overlay.InPlace) string {
 	} else if isSkill {
 		name = path.Dir(name)
 	}
-	keep := "keep this with `dotpack capture " + name + "`"
+	keep := "keep this with `dotpack capture " + shell.Path(name) + "`"
 	for _, folder := range in.Paths[k] {
 		target, info, _ := disk.Resolve(r.w.FS, folder)
 		linked, _, _ := disk.Resolve(r.w.FS, filepath.Join(folder, path.Base(name)))

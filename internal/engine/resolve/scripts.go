@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/claims/script"
 	"github.com/dotpack/dotpack/internal/source/overlay"
 	"github.com/dotpack/dotpack/schema"
@@ -72,7 +73,7 @@ func (r *resolver) warnOfUnmanagedScript(l *Layer, runner schema.ID, path string
 	r.Warnings = append(r.Warnings, diag.Problem{
 		Position: l.Config.Locate("unmanaged"), Resource: string(runner),
 		Message: fmt.Sprintf("%s runs %s, which is unmanaged, so dotpack cannot tell what it does", runner, path),
-		Mend:    fmt.Sprintf("take the file out of unmanaged, or run `dotpack forget %s`", runner),
+		Mend:    "take the file out of unmanaged, or run `dotpack forget " + shell.Word(string(runner)) + "`",
 	})
 }
 

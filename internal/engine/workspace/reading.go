@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/shell"
 	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/git/gitrepo"
 )
@@ -62,7 +63,7 @@ func (w *Workspace) WithoutQuotes(warnings []diag.Problem, err error) ([]diag.Pr
 		if found.Line == 0 || !w.isOutside(found.File) {
 			return found
 		}
-		return unquoted(found, "spec", "see why with `dotpack agent show "+w.plainPath(found.File)+"`")
+		return unquoted(found, "spec", "see why with `dotpack agent show "+shell.Path(w.plainPath(found.File))+"`")
 	}
 	for i := range warnings {
 		warnings[i] = hide(warnings[i])

@@ -15,8 +15,14 @@ import (
 // Secrets returns one problem for each field that holds a literal secret, in a resource of a kind that runs
 // commands. No problem holds the secret itself.
 func Secrets(r *schema.Resource) []diag.Problem {
+	problems, _ := SecretsWithVariables(r)
+	return problems
+}
+
+// SecretsWithVariables is [Secrets], with the name of the variable that each problem's fix suggests.
+func SecretsWithVariables(r *schema.Resource) (problems []diag.Problem, variables []string) {
 	if !kind.Of(r.Kind).Runs {
-		return nil
+		return nil, nil
 	}
 	found := secretFinder{resource: r}
 	eachField(r, func(name string, v value.Value) {
@@ -31,7 +37,7 @@ func Secrets(r *schema.Resource) []diag.Problem {
 			found.inValue(value.Path{strings.ToLower(name)}, v)
 		}
 	})
-	return found.problems
+	return found.problems, found.variables
 }
 
 // notPassedOn are the fields that never reach a command or a server. A name such as "api-token" is no secret.
@@ -60,9 +66,10 @@ func SecretField(fields value.Map) string {
 }
 
 type secretFinder struct {
-	resource *schema.Resource
-	key      value.Path // of the field in hand
-	problems []diag.Problem
+	resource  *schema.Resource
+	key       value.Path // of the field in hand
+	problems  []diag.Problem
+	variables []string // one for each problem
 }
 
 func (f *secretFinder) inText(field, s string) {
@@ -149,6 +156,6 @@ func (f *secretFinder) report(field, variable string) {
 		problem.Position = f.resource.Locate(f.key...)
 	}
 	if len(f.problems) == 0 || f.problems[len(f.problems)-1] != problem {
-		f.problems = append(f.problems, problem)
+		f.problems, f.variables = append(f.problems, problem), append(f.variables, variable)
 	}
 }
