@@ -8,7 +8,7 @@ import (
 )
 
 const inWorkTreeAdvice = "The hooks folder lies in the work tree. " +
-	"Commit the hooks to share them: they do nothing where dotpack is not installed.\n"
+	"Commit the hooks to share them: where dotpack is not installed, they say so once and do nothing.\n"
 
 func sharedAdvice(verb string, options Options) string {
 	if options.User {
@@ -68,6 +68,4 @@ func (f folder) managerAdvice(options Options) string {
 }
 
 // guarded is a call that needs no quoting in YAML.
-func guarded(name string, options Options) string {
-	return "if command -v dotpack >/dev/null; then " + command(name, options) + "; fi"
-}
+func guarded(name string, options Options) string { return ifInstalled(command(name, options)) }

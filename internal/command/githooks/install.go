@@ -40,6 +40,9 @@ func Edit(w *workspace.Workspace, planner Planner, options Options) (*pipeline.O
 	if err == nil {
 		err = reconcile.Edit(root, &p)
 	}
+	if err == nil {
+		err = resetNotice(repo)
+	}
 	for i, change := range p.Changes {
 		p.Changes[i].Path = w.Display(root.Abs(change.Path))
 	}

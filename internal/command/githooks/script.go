@@ -50,7 +50,7 @@ func callLine(name string, options Options) string {
 	if name == PreCommit {
 		tail = ` </dev/null || exit $?`
 	}
-	return "if command -v dotpack >/dev/null 2>&1; then " + command(name, options) + tail + "; fi"
+	return ifInstalled(command(name, options) + tail)
 }
 
 func block(lines string, ownsFile bool) string {
