@@ -1,6 +1,9 @@
 version: 2
 project_name: dotpack
 
+# The hooks share these with the builds, and so their compiled packages too.
+env: [CGO_ENABLED=0, GOFLAGS=-trimpath]
+
 before:
   hooks:
     - sh -c 'rm -rf build && mkdir -p build/completions'
@@ -10,15 +13,15 @@ before:
 
 builds:
   - main: ./cmd/dotpack
-    env: [CGO_ENABLED=0]
-    goos: [linux, darwin, windows]
-    goarch: [amd64, arm64]
-    flags: [-trimpath]
+    # .ci/packages rewrites this line, to build fewer.
+    targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64, windows_arm64]
     ldflags: ["-s -w -X main.release=v{{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
 
 archives:
   - formats: [tar.gz]
+    # The install script and the Homebrew formula go by this name.
+    name_template: "dotpack_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
     format_overrides:
       - goos: windows
         formats: [zip]
@@ -45,6 +48,11 @@ nfpms:
 
 checksum:
   name_template: checksums.txt
+  extra_files: [{glob: packaging/install.sh}]
+
+release:
+  github: {owner: dotpack, name: dotpack}
+  extra_files: [{glob: packaging/install.sh}]
 
 changelog:
   use: git

@@ -22,6 +22,14 @@ inputs:
   sarif-file:
     description: Where to write a SARIF log too, relative to that folder.
     default: ""
+  version:
+    description: >-
+      A release to install, such as 0.2.0, or latest. Without one, or if it cannot be had, dotpack is built from the
+      action's own source.
+    default: ""
+  base-url:
+    description: A mirror of the releases to download from.
+    default: ""
   setup-go:
     description: Set to false to build with the Go that the job already has.
     default: "true"
@@ -52,7 +60,25 @@ outputs:
 runs:
   using: composite
   steps:
-    - if: inputs.setup-go == 'true'
+    # Inputs reach the shell only as variables, so that none can be read as code.
+    - id: release
+      name: Install a release of dotpack
+      shell: bash
+      env:
+        VERSION: ${{ inputs.version }}
+        BASE_URL: ${{ inputs.base-url }}
+      run: |
+        if [ -z "$VERSION" ]; then exit 0; fi
+        code=0
+        sh "$GITHUB_ACTION_PATH/packaging/install.sh" --version "$VERSION" --dir "$RUNNER_TEMP/dotpack" \
+          ${BASE_URL:+--base-url "$BASE_URL"} >/dev/null || code=$?
+        case $code in
+          0) echo "$RUNNER_TEMP/dotpack" >>"$GITHUB_PATH" && echo installed=true >>"$GITHUB_OUTPUT" ;;
+          3) echo "::warning::That release of dotpack cannot be had, so the action's own source is built instead." ;;
+          *) exit "$code" ;; # such as a wrong checksum, which a build must not hide
+        esac
+
+    - if: steps.release.outputs.installed != 'true' && inputs.setup-go == 'true'
       uses: actions/setup-go@v6
       with:
         go-version-file: ${{ github.action_path }}/go.mod
@@ -60,13 +86,13 @@ runs:
 
     - id: build
       name: Build dotpack
+      if: steps.release.outputs.installed != 'true'
       shell: bash
       run: |
         mkdir -p "$RUNNER_TEMP/dotpack"
         GOWORK=off CGO_ENABLED=0 go -C "$GITHUB_ACTION_PATH" build -buildvcs=false -o "$RUNNER_TEMP/dotpack/" ./cmd/dotpack
         echo "$RUNNER_TEMP/dotpack" >>"$GITHUB_PATH"
 
-    # Inputs reach the shell only as variables, so that none can be read as code.
     - id: check
       name: Check
       shell: bash
