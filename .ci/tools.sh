@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Installs pinned tools outside the checkout, once. Sourced by .ci/run and bench/run.
+# Installs pinned tools outside the checkout, once. Sourced by the scripts in .ci, and by bench/run.
 
 tools_dir=${DOTPACK_TOOLS_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/dotpack-tools}
 
