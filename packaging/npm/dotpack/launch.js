@@ -82,11 +82,12 @@ function run(program) {
 }
 
 const program = findProgram();
-if (process.platform !== "win32") {
-  try {
+try {
+  // Only a link follows the "#!" line. A shim, as pnpm writes, would go on starting Node.
+  if (process.platform !== "win32" && fs.lstatSync(process.argv[1]).isSymbolicLink()) {
     switchToShell(program);
-  } catch {
-    // The package is read-only, so every run starts Node.
   }
+} catch {
+  // The package is read-only, so every run starts Node.
 }
 run(program);
