@@ -105,7 +105,8 @@ func TestSilentHooksAreUpgradedAndRemoved(t *testing.T) {
 		silent = "if command -v dotpack >/dev/null 2>&1; then dotpack git-hooks run "
 	)
 	old := testenv.Tree{
-		"pre-commit*": shebang + "# dotpack:begin\n" + silent + "pre-commit </dev/null || exit $?; fi\n# dotpack:end\n" + mine,
+		"pre-commit*": shebang + "# dotpack:begin\n" +
+			silent + "pre-commit </dev/null || exit $?; fi\n# dotpack:end\n" + mine,
 		"post-commit*": shebang + "# dotpack:begin (dotpack made this file)\n" +
 			silent + "post-commit -- \"$@\" </dev/null || :; fi\n# dotpack:end\n",
 	}

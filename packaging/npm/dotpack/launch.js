@@ -65,10 +65,10 @@ function switchToShell(program) {
 }
 
 function run(program) {
-  const signals = ["SIGINT", "SIGTERM", "SIGHUP"];
-  for (const signal of signals) {
-    // A Windows console signals the program itself, and kill would end it before it has rolled back.
-    process.on(signal, () => process.platform === "win32" || child.kill(signal));
+  // A terminal signals the program too, and a second Ctrl-C would end it before it has rolled back. A hangup asks
+  // for the same stop, and may be repeated. On Windows, kill gives no time at all.
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+    process.on(signal, () => process.platform === "win32" || child.kill("SIGHUP"));
   }
   const child = spawn(program, process.argv.slice(2), { stdio: "inherit" });
   child.on("error", (error) => fail(`cannot start ${program}: ${error.code}; install dotpack again`));
