@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/dotpack/dotpack/backends/internal/tree"
 	"github.com/dotpack/dotpack/value"
 )
 
@@ -21,6 +22,16 @@ type Format interface {
 	// A nil want removes the document and keeps the bytes around it.
 	// Patching back to the earlier document gives the earlier bytes, if the first patch only added.
 	Patch(data []byte, want value.Map) ([]byte, error)
+}
+
+// Focus returns a format that decodes what lies at the keys and below them. Any other map or list may decode to a
+// [value.Opaque], which Patch can keep but not change. A large file then takes little more memory than its bytes.
+// The whole text is still checked. Use one focus for a Patch and for the Decode that its document came from.
+func Focus(format Format, keys ...value.Path) Format {
+	if nested, ok := format.(tree.Format); ok {
+		return nested.Focused(keys)
+	}
+	return format
 }
 
 // Keys of the documents that the block formats decode to.

@@ -27,6 +27,9 @@ func fuzz(f *testing.F, extension string) {
 	}
 	f.Fuzz(func(t *testing.T, src, added string) {
 		e := editorFor(t, extension)
+		if extension == ".json" {
+			requireSameInFocus(e, src)
+		}
 		have, err := e.Decode([]byte(src))
 		if err != nil {
 			requireFix(t, err)

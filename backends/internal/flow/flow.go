@@ -101,8 +101,11 @@ func (e *Editor) Refuse(offset int, at Context, what string) {
 
 // Document returns the whole source with its top-level map changed. A nil want takes the braces too.
 func (e *Editor) Document(top Node, want value.Map, at Context) string {
+	if want != nil {
+		return e.editSpan(top, tree.Span{End: len(e.Src)}, want, at)
+	}
 	edited, after := e.Edit(top, want, at), e.Src[top.End:]
-	if want == nil && e.Err == nil {
+	if e.Err == nil {
 		if edited = edited[1 : len(edited)-1]; splice.Blank(edited) {
 			edited = ""
 			after, _ = splice.CutEOL(after)
@@ -113,8 +116,13 @@ func (e *Editor) Document(top Node, want value.Map, at Context) string {
 
 // Edit returns the text that replaces node.
 func (e *Editor) Edit(node Node, want value.Value, at Context) string {
+	return e.editSpan(node, tree.Span{Start: node.Start, End: node.End}, want, at)
+}
+
+// editSpan returns the text that replaces a span around node.
+func (e *Editor) editSpan(node Node, span tree.Span, want value.Value, at Context) string {
 	if value.Equal(node.Value, want) {
-		return e.Src[node.Start:node.End]
+		return e.Src[span.Start:span.End]
 	}
 	if node.ReadOnly != "" {
 		e.Refuse(node.Start, at, node.ReadOnly)
@@ -127,14 +135,14 @@ func (e *Editor) Edit(node Node, want value.Value, at Context) string {
 			for i, item := range node.Items {
 				keys[i] = item.Key
 			}
-			return e.rebuild(node, align.Fields(keys, want), at)
+			return e.rebuild(node, span, align.Fields(keys, want), at)
 		}
 	case value.List:
 		if have, ok := node.Value.(value.List); ok {
-			return e.rebuild(node, align.Elements(have, want), at)
+			return e.rebuild(node, span, align.Elements(have, want), at)
 		}
 	}
-	return e.Write(want, at)
+	return e.Src[span.Start:node.Start] + e.Write(want, at) + e.Src[node.End:span.End]
 }
 
 // Write spells a new value, just as adding its items to an empty one would.

@@ -5,14 +5,15 @@ import (
 
 	"github.com/dotpack/dotpack/backends/internal/align"
 	"github.com/dotpack/dotpack/backends/internal/splice"
+	"github.com/dotpack/dotpack/backends/internal/tree"
 	"github.com/dotpack/dotpack/value"
 )
 
-// cell is an item with the spaces and comments around it, in the order lead, body, mid, comma, tail.
+// cell is an item with the spaces and comments around it, in the order lead, key, body, mid, comma, tail.
 // The tail runs to the end of the line, and is empty if another item or the bracket comes first.
 type cell struct {
-	lead, body, mid, tail string
-	removed               bool
+	lead, key, body, mid, tail string
+	removed                    bool
 }
 
 func (c cell) endsLine() bool { return strings.HasSuffix(c.tail, "\n") }
@@ -24,8 +25,8 @@ type layout struct {
 	trailingComma bool
 }
 
-// rebuild returns the text of a collection with the changes made.
-func (e *Editor) rebuild(node Node, changes align.Changes, at Context) string {
+// rebuild returns the text of a span around a collection, with the changes made.
+func (e *Editor) rebuild(node Node, span tree.Span, changes align.Changes, at Context) string {
 	pad := ""
 	if _, isMap := node.Value.(value.Map); isMap {
 		pad = e.Pad
@@ -41,7 +42,7 @@ func (e *Editor) rebuild(node Node, changes align.Changes, at Context) string {
 		if slot > 0 {
 			item, want := node.Items[slot-1], changes.Keep[slot-1]
 			if c.removed = want == nil; !c.removed {
-				c.body = e.Src[item.From:item.Start] + e.Edit(item.Node, want, inner.Under(item.Key...))
+				c.key, c.body = e.Src[item.From:item.Start], e.Edit(item.Node, want, inner.Under(item.Key...))
 			}
 		}
 		next.cells = append(next.cells, c)
@@ -65,7 +66,7 @@ func (e *Editor) rebuild(node Node, changes align.Changes, at Context) string {
 		return ""
 	}
 	next.dropRemoved()
-	return e.Src[node.Start:node.Start+1] + next.text(pad) + e.Src[node.End-1:node.End]
+	return next.text(e.Src[span.Start:node.Start+1], pad, e.Src[node.End-1:span.End])
 }
 
 // split cuts a collection into cells, without their bodies.
@@ -190,17 +191,18 @@ func (l *layout) dropRemoved() {
 	l.cells, l.foot = kept, carried.String()+l.foot
 }
 
-func (l *layout) text(pad string) string {
+// text joins the parts once, since a collection may be most of a large file.
+func (l *layout) text(opening, pad, closing string) string {
 	if len(l.cells) == 1 {
-		return l.close(pad)
+		return opening + l.close(pad) + closing
 	}
-	parts := make([]string, 0, 5*len(l.cells))
+	parts := append(make([]string, 0, 6*len(l.cells)+3), opening)
 	for i, c := range l.cells {
-		parts = append(parts, c.lead, c.body, c.mid)
+		parts = append(parts, c.lead, c.key, c.body, c.mid)
 		if i > 0 && (l.trailingComma || i < len(l.cells)-1) {
 			parts = append(parts, ",")
 		}
 		parts = append(parts, c.tail)
 	}
-	return strings.Join(append(parts, l.foot), "")
+	return strings.Join(append(parts, l.foot, closing), "")
 }

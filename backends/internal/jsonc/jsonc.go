@@ -3,7 +3,6 @@ package jsonc
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -15,15 +14,19 @@ import (
 )
 
 // Format returns the JSON format.
-func Format() tree.Format { return tree.Format{Parse: parse, Comment: commentPattern} }
+func Format() tree.Format {
+	whole := func(src string) (tree.Document, error) { return parse(src, nil) }
+	return tree.Format{Parse: whole, ParseFocused: parse, Comment: commentPattern}
+}
 
 var commentPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|(//.*|/\*(?s:.*?)\*/)`)
 })
 
 // edit returns src, whose document is root or nil, with the document changed to want.
-func edit(src string, root *flow.Node, want value.Map) (string, error) {
+func edit(src string, root *flow.Node, shortLists bool, want value.Map) (string, error) {
 	editor := flow.Editor{Src: src, Syntax: syntax(src, root)}
+	editor.ShortLists = shortLists
 	if root == nil {
 		written := editor.Write(want, flow.Context{Lines: true})
 		return src + written + editor.EOL, editor.Err
@@ -45,7 +48,6 @@ func syntax(src string, root *flow.Node) flow.Syntax {
 		return s
 	}
 	first := root.Items[0]
-	s.ShortLists = hasShortList(src, root)
 	if line := splice.LineStart(src, first.From); line > root.Start {
 		s.Unit = strings.TrimPrefix(splice.Indent(src[line:]), splice.Indent(src[splice.LineStart(src, root.Start):]))
 	}
@@ -59,9 +61,32 @@ func syntax(src string, root *flow.Node) flow.Syntax {
 }
 
 // hasShortList reports whether a list of scalars stands on one line, as a formatter leaves it.
-func hasShortList(src string, node *flow.Node) bool {
-	if list, isList := node.Value.(value.List); isList && flow.IsFlat(list) {
-		return !strings.Contains(src[node.Start:node.End], "\n")
+// A key that appears twice does not count.
+func hasShortList(v decode.JSONValue) bool {
+	isFlat := false
+	for i, element := range v.Elements() {
+		isFlat = (isFlat || i == 0) && !element.IsObject() && !element.IsArray()
+		if hasShortList(element) {
+			return true
+		}
 	}
-	return slices.ContainsFunc(node.Items, func(item flow.Item) bool { return hasShortList(src, &item.Node) })
+	if isFlat {
+		return !strings.Contains(v.Source(), "\n")
+	}
+	var counts map[string]int
+	for name, member := range v.Members() {
+		if !hasShortList(member) {
+			continue
+		}
+		if counts == nil {
+			counts = map[string]int{}
+			for each := range v.Members() {
+				counts[each.Text()]++
+			}
+		}
+		if counts[name.Text()] == 1 {
+			return true
+		}
+	}
+	return false
 }

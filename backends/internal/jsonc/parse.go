@@ -1,6 +1,8 @@
 package jsonc
 
 import (
+	"strings"
+
 	"github.com/dotpack/dotpack/backends/internal/flow"
 	"github.com/dotpack/dotpack/backends/internal/splice"
 	"github.com/dotpack/dotpack/backends/internal/tree"
@@ -8,8 +10,8 @@ import (
 	"github.com/dotpack/dotpack/value"
 )
 
-func parse(original string) (tree.Document, error) {
-	src, restore := splice.Terminate(original)
+// parse reads a text. With a focus, it decodes only the maps and lists in that.
+func parse(src string, focus tree.Focus) (tree.Document, error) {
 	var document tree.Document
 	var parsed decode.JSONValue
 	if flow.Skip(src, 0, decode.JSONComment) < len(src) {
@@ -17,7 +19,7 @@ func parse(original string) (tree.Document, error) {
 		if parsed, failure = decode.ParseJSONC(src); failure != nil {
 			return document, tree.Unparsed("JSON", failure)
 		}
-		decoded := parsed.Value(tree.MergeRepeats)
+		decoded := decodeFocused(parsed, focus)
 		if document.Value, _ = decoded.(value.Map); document.Value == nil {
 			start, _ := parsed.Span()
 			return document, tree.NotMap(tree.At(src, start), decoded)
@@ -29,7 +31,13 @@ func parse(original string) (tree.Document, error) {
 		if have != nil {
 			root = new(locate(parsed, have))
 		}
-		edited, err := edit(src, root, want)
+		shortLists := root != nil && hasShortList(parsed)
+		// An edit between the braces needs no final line ending, and adding one would copy the text.
+		if root != nil && want != nil && root.End == len(src) {
+			return edit(src, root, shortLists, want)
+		}
+		terminated, restore := splice.Terminate(src)
+		edited, err := edit(terminated, root, shortLists, want)
 		return restore(edited), err
 	}
 	document.EachEntry = func(depth int, visit func(value.Path, ...tree.Span)) {
@@ -38,6 +46,29 @@ func parse(original string) (tree.Document, error) {
 		}
 	}
 	return document, nil
+}
+
+// decodeFocused copies what it decodes in a focus, so that the result does not keep the whole text in memory.
+func decodeFocused(parsed decode.JSONValue, focus tree.Focus) value.Value {
+	if focus == nil {
+		return parsed.Value(tree.MergeRepeats)
+	} else if !parsed.IsObject() {
+		return parsed.Detached().Value(tree.MergeRepeats)
+	}
+	fields := make(value.Map, 0, parsed.Len())
+	for name, member := range parsed.Members() {
+		field := value.Field{Key: strings.Clone(name.Text())}
+		switch inner, isIn := focus[field.Key]; {
+		case inner != nil:
+			field.Value = decodeFocused(member, inner)
+		case isIn || !member.IsObject() && !member.IsArray():
+			field.Value = member.Detached().Value(tree.MergeRepeats)
+		default:
+			field.Value = tree.Unread(member.Source())
+		}
+		fields = append(fields, field)
+	}
+	return tree.MergeRepeats(fields)
 }
 
 // locate joins a parsed value with what it decoded to.

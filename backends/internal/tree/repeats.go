@@ -9,7 +9,7 @@ import (
 
 // MergeRepeats turns the fields that share a key into one opaque field, as readers disagree on which counts.
 func MergeRepeats(fields value.Map) value.Map {
-	if len(fields) < 2 {
+	if !mayRepeat(fields) {
 		return fields
 	}
 	first := make(map[string]int, len(fields))
@@ -27,6 +27,17 @@ func MergeRepeats(fields value.Map) value.Map {
 		merged[i].Value = Opaque("a key that appears twice", append(value.List{merged[i].Value}, later...))
 	}
 	return merged
+}
+
+// mayRepeat spares the many small maps of a large document an index each.
+func mayRepeat(fields value.Map) bool {
+	const small = 24
+	for i := range min(len(fields), small) {
+		if fields[:i].Get(fields[i].Key) != nil {
+			return true
+		}
+	}
+	return len(fields) > small
 }
 
 // Opaque hides content behind a description. Its text is a digest, so that it is short and shows no secret.

@@ -26,6 +26,8 @@ type Document struct {
 type Format struct {
 	// Parse reads UTF-8 text that has no byte order mark.
 	Parse func(src string) (Document, error)
+	// ParseFocused, if set, is Parse for the format that [Format.Focused] returns.
+	ParseFocused func(src string, focus Focus) (Document, error)
 	// Expect, if set, drops from want what the format may leave out, given the document that was written.
 	Expect func(want, written value.Map) value.Map
 	// Comment matches a comment, as its first group. It matches strings and dotpack's own marks too, to pass over them.
