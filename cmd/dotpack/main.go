@@ -49,7 +49,7 @@ func run() (code int) {
 	}()
 	a := newApp(os.Stdin, os.Stdout, os.Stderr, os.Environ())
 	a.print.Out, a.print.Err = watchedOutput{os.Stdout, interrupt}, watchedOutput{os.Stderr, interrupt}
-	err := newRootCommand(a).ExecuteContext(ctx)
+	err := newRootFor(a, os.Args[1:]).ExecuteContext(ctx)
 	a.print.Meter.Clear()
 	switch {
 	case context.Cause(ctx) == errNoReader && (err == nil || err == errNotInStep || errors.Is(err, context.Canceled)):

@@ -15,7 +15,8 @@ const formatsAnnotation = "formats"
 
 var scopes = []string{string(schema.ScopeProject), string(schema.ScopeUser)}
 
-func newRootCommand(a *app) *cobra.Command {
+// newBareRoot returns the root with its flags, and no command below it.
+func newBareRoot(a *app) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "dotpack",
 		Short: "Keep the configuration of AI coding agents in step with one declaration",
@@ -57,7 +58,27 @@ Exit codes: 0 done or in step, 1 error, 2 not in step.`,
 		return formatsOf(cmd), cobra.ShellCompDirectiveNoFileComp
 	}
 	_ = root.RegisterFlagCompletionFunc("format", completeFormat)
+	a.measureTerminals() // help and usage errors come before start
+	a.fitHelp(root)
+	return root
+}
 
+// newRootFor returns as much of the tree as the arguments need. The commands that must start fastest need no other.
+func newRootFor(a *app, args []string) *cobra.Command {
+	quick := map[string]func(*app) *cobra.Command{
+		"apply": newApplyCommand, "check": newCheckCommand, "git-hooks": newGitHooksCommand, "version": newVersionCommand,
+	}
+	if len(args) == 0 || quick[args[0]] == nil {
+		return newRootCommand(a)
+	}
+	root := newBareRoot(a)
+	root.CompletionOptions.DisableDefaultCmd = true
+	root.AddCommand(quick[args[0]](a))
+	return root
+}
+
+func newRootCommand(a *app) *cobra.Command {
+	root := newBareRoot(a)
 	for _, group := range []struct {
 		title    string
 		commands []*cobra.Command
@@ -91,8 +112,6 @@ Exit codes: 0 done or in step, 1 error, 2 not in step.`,
   dotpack completion fish > ~/.config/fish/completions/dotpack.fish`
 		parent(completion)
 	}
-	a.measureTerminals() // help and usage errors come before start
-	a.fitHelp(root)
 	return root
 }
 

@@ -4,6 +4,7 @@ package version
 import (
 	"cmp"
 	"runtime/debug"
+	"sync"
 
 	"github.com/Masterminds/semver/v3"
 )
@@ -20,9 +21,16 @@ func Stamp(release string) { stamped = release }
 
 // Current returns the stamped release, else the one that `go install` built, else [Source].
 func Current() string {
-	info, _ := debug.ReadBuildInfo()
-	return cmp.Or(stamped, installed(info), "v"+Source)
+	if stamped != "" {
+		return stamped
+	}
+	return built()
 }
+
+var built = sync.OnceValue(func() string {
+	info, _ := debug.ReadBuildInfo()
+	return cmp.Or(installed(info), "v"+Source)
+})
 
 // installed returns the module's version if that is a release. One made from a commit counts from the last tag,
 // which says less than Source does.

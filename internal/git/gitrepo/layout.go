@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/disk"
@@ -23,7 +24,7 @@ func Root(fsys disk.FS, dir string) string {
 	}
 }
 
-var validHead = regexp.MustCompile(`^(ref:\s*refs/|[0-9a-fA-F]{40})`)
+var validHead = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(ref:\s*refs/|[0-9a-fA-F]{40})`) })
 
 // IsRoot reports whether git takes dir for the top of a work tree. It skips a .git folder
 // that holds no repository. A .git file always counts, since git stops at one that is broken.
@@ -34,7 +35,7 @@ func IsRoot(fsys disk.FS, dir string) bool {
 	}
 	// HEAD is read past fsys, or each checkout would invalidate the stat cache. If it cannot be read, git says so.
 	head, err := disk.ReadFile(disk.OS{}, filepath.Join(entry, "HEAD"))
-	return disk.IsGitFolder(disk.Holds(entry)) && (err != nil || validHead.Match(head))
+	return disk.IsGitFolder(disk.Holds(entry)) && (err != nil || validHead().Match(head))
 }
 
 // Dirs returns the git folder of the work tree at root, and the one that all its work trees share.
