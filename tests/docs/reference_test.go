@@ -25,7 +25,7 @@ var comparedBy = map[string]string{
 }
 
 // measured are the pages of results, which the command that they name reproduces.
-var measured = map[string]string{"performance.md": "bench/run"}
+var measured = map[string]string{"performance.md": "bench/run", "platforms.md": ".ci/wine"}
 
 func TestEachReferencePageIsChecked(t *testing.T) {
 	for _, file := range glob(t, reference+"*.md") {
