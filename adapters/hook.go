@@ -27,7 +27,7 @@ var hookCodec = codec{
 type group struct {
 	event, matcher string
 	handlers       []value.Map
-	runs           []string
+	runs, authored []string
 }
 
 func (j *job) draftHooks(d *draft) error {
@@ -135,7 +135,7 @@ func (j *job) hookGroups(d *draft) []group {
 		}
 		handler, command := j.handler(d, hook)
 		for _, matcher := range d.matchers(hook) {
-			groups = addHandler(groups, event, matcher, handler, command)
+			groups = addHandler(groups, event, matcher, handler, command, j.authoredHook(d, hook, handler)...)
 			j.loseBridge(d, hook)
 		}
 	}
@@ -156,13 +156,15 @@ func (d *draft) loseReach(hook schema.Hook) {
 
 const unseenSubagents = "the tool calls of subagents, for which it fires no hook"
 
-// addHandler adds a handler to the group of its event and matcher. The command is what a plan shows for it.
-func addHandler(groups []group, event, matcher string, handler value.Map, command string) []group {
+// addHandler adds a handler to the group of its event and matcher. It runs the command, for which a plan shows
+// the authored ones.
+func addHandler(groups []group, event, matcher string, handler value.Map, command string, authored ...string) []group {
 	at := slices.IndexFunc(groups, func(g group) bool { return g.event == event && g.matcher == matcher })
 	if at < 0 {
 		at, groups = len(groups), append(groups, group{event: event, matcher: matcher})
 	}
 	groups[at].handlers = append(groups[at].handlers, handler)
+	groups[at].authored = append(groups[at].authored, authored...)
 	if command != "" {
 		groups[at].runs = append(groups[at].runs, command)
 	}

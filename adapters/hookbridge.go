@@ -67,7 +67,7 @@ func (j *job) addBridged(d *draft, groups []group, event string, hook schema.Hoo
 	add := func(matcher string) {
 		handler := slices.Concat(d.Hooks.Fixed, d.lineFields(spec), d.bridgedTimeout(hook.Timeout))
 		handler = j.withOtherFields(d, handler, hook.Extra.Without("if"))
-		groups = addHandler(groups, event, matcher, handler, spec.Run)
+		groups = addHandler(groups, event, matcher, handler, spec.Run, j.authoredHook(d, hook, handler)...)
 	}
 	direct, indirect := d.bridgedMatchers(hook)
 	for _, matcher := range direct {

@@ -19,9 +19,9 @@ func (j *job) placeGroups(d *draft, name, fileName string, groups []group) error
 	want := state.Want{Claim: state.Claim{Path: d.place.Path}}
 	want.Private = j.Scope == schema.ScopeUser && table.Suffix == ""
 	for _, g := range groups {
-		want.Runs = append(want.Runs, g.runs...)
+		want.Runs, want.Authored = append(want.Runs, g.runs...), append(want.Authored, g.authored...)
 	}
-	want.Runs = sets.Unique(want.Runs)
+	want.Runs, want.Authored = sets.Unique(want.Runs), sets.Unique(want.Authored)
 	switch ownsFile := table.Suffix != "" && len(d.place.Key) <= len(location.Key); {
 	case ownsFile:
 		return j.hookFile(d, want, fileName, groups)
@@ -36,7 +36,7 @@ func (j *job) placeGroups(d *draft, name, fileName string, groups []group) error
 	want.Form, want.Positional = state.FormElement, table.Positional
 	for _, g := range groups {
 		list := j.listFor(d, g.event, len(groups) == 1)
-		want.Path, want.Key, want.Runs = list.Path, list.Key, g.runs
+		want.Path, want.Key, want.Runs, want.Authored = list.Path, list.Key, g.runs, g.authored
 		elements := table.elements(g, name)
 		if key := d.unknownHandlerKey(elements); key != "" {
 			d.refuse(LossField, "field "+key+", for which it would drop every hook")

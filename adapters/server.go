@@ -61,7 +61,7 @@ func (j *job) draftServer(d *draft) error {
 	}
 	entry = j.anchorServerFields(d, j.withHostFields(d, d.withOAuth(d.withReferenceList(entry), client)))
 	j.checkVoiding(d, entry)
-	want.Private = j.Scope == schema.ScopeUser
+	want.Private, want.Authored = j.Scope == schema.ScopeUser, j.authoredServer(d, entry)
 	d.wants = append([]state.Want{j.placeServer(d, want, name, entry)}, rules...)
 	// The canonical host's entry has the further fields of each host that shares it.
 	c := j.earlierEntry(d)

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/dotpack/dotpack/internal/base/shell"
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
@@ -42,18 +43,18 @@ func (p *planner) explainSlot(t *target, s *slot, causes func() causeIndex) {
 		repair := Change{Action: Update, Subject: subjectOf(s.claim(), t.Path), Cause: MergeConflict}
 		p.plan.Changes = append(p.plan.Changes, repair)
 	case s.action != "":
-		claims := []*state.Claim{s.claim()}
+		changed := []*state.Claim{s.claim()}
 		if s.isWanted() {
-			claims = s.claims()[:len(s.wants)]
+			changed = s.claims()[:len(s.wants)]
 		}
-		for i, claim := range claims {
+		for i, claim := range changed {
 			change := Change{Action: s.action, Subject: subjectOf(claim, t.Path), Cause: causes().cause(s, claim), Note: s.note}
 			if isMerged {
 				change.Cause = MergeConflict
 			}
 			// The script of a new overlay lists no commands, since the change to its hook or server does.
 			if s.isWanted() && (!s.isScript() || causes().overlayHosts[claim.Overlay] != nil) {
-				change.Runs = s.wants[i].Runs
+				change.Runs = claims.Commands(s.wants[i])
 			}
 			p.plan.Changes = append(p.plan.Changes, change)
 		}

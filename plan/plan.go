@@ -64,7 +64,7 @@ type Change struct {
 	Action Action `json:"action"`
 	Subject
 	Cause Cause    `json:"cause,omitempty"`
-	Runs  []string `json:"runs,omitempty"` // the commands that a host will run
+	Runs  []string `json:"runs,omitempty"` // the commands that a host will run, as their author wrote them
 	Note  string   `json:"note,omitempty"`
 }
 

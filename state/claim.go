@@ -126,6 +126,8 @@ type Want struct {
 
 	// Runs lists the commands that a host will run because of this claim. For a script, it lists some that run it.
 	Runs []string
+	// Authored, for a hook or a server, is Runs as its author wrote it, without what dotpack adds for a host.
+	Authored []string
 	// RunBy lists the hooks and servers that may run a file, which makes it a part of them.
 	RunBy []schema.ID
 	// Private asks that a file created for this claim be readable only by its owner.

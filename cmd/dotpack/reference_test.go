@@ -56,7 +56,10 @@ A table that does not fit gets a line for each cell. COLUMNS counts only if the 
 - Lines that are meant to be copied, such as those for husky or the commands that install a pack, are left whole.
 - Output to a pipe or a file, and every format but text, does not depend on the terminal.
 
-`
+` + "## Commands in a plan\n\n" +
+	"`runs:` gives a hook's or a server's command once, as its author wrote it, with the overlay's folder filled in.\n" +
+	"A command that a block gives one host is listed too. What dotpack puts around a command for a host, such as the\n" +
+	"bridge's line, is left out; `plan --diff` shows it. `runs: dotpack bridge` is dotpack's own hook.\n\n"
 
 func synonymSection() string {
 	section := "## Other tools' words\n\n" +

@@ -31,3 +31,11 @@ func SectionHash(text string) string { return digest.Exact([]byte(text)) }
 
 // SectionLines returns the length of a section, as [state.Claim.Lines] records it.
 func SectionLines(text string) int { return strings.Count(text, "\n") + 1 }
+
+// Commands returns what a user is shown of the commands that a host will run because of a desired claim.
+func Commands(want *state.Want) []string {
+	if len(want.Authored) > 0 {
+		return want.Authored
+	}
+	return want.Runs
+}

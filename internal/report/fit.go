@@ -67,9 +67,11 @@ func (p *Printer) remark(c color, label, content string) {
 	p.coloredLine(c, strings.TrimRight(line, " "))
 }
 
+func fieldLabel(label string) string { return "  " + pad(label, 13) }
+
 // field prints a value after its label, in the two columns that describe one thing.
 func (p *Printer) field(label, content string) {
-	p.write(p.hanging("  "+pad(label, 13), oneLine(content), 2) + "\n")
+	p.write(p.hanging(fieldLabel(label), oneLine(content), 2) + "\n")
 }
 
 func markIf(holds bool, mark string) string {

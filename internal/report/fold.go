@@ -1,7 +1,6 @@
 package report
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -37,13 +36,6 @@ func folded(places []string) []string {
 		}
 	}
 	return lines
-}
-
-// longestForms drops each command that ends another. Hosts differ in what is put in front of a hook's command.
-func longestForms(commands []string) []string {
-	return slices.DeleteFunc(slices.Clone(commands), func(command string) bool {
-		return slices.ContainsFunc(commands, func(other string) bool { return strings.HasSuffix(other, "; "+command) })
-	})
 }
 
 // listOf converts each item, and never returns nil.

@@ -121,7 +121,7 @@ func (l *listing) below(content string, wrap func(line string, columns, hang int
 func (l *listing) group(g group, causes bool) {
 	action, places, commands := g.action(), g.places(l.Verbose), g.commands()
 	if l.isLong {
-		places, commands = folded(places), longestForms(commands)
+		places = folded(places)
 	} else if joined := strings.Join(places, ", "); g.isBundle() && !l.Verbose && fits(l.indent()+joined, l.WidthOut) {
 		places = []string{joined}
 	}

@@ -76,6 +76,9 @@ func (p *Printer) explanation(e inventory.Explanation) {
 	field("added", commitLine(e.Added))
 	field("last changed", commitLine(e.Changed))
 	field("hosts", strings.Join(e.Hosts, ", "))
+	for _, command := range e.Runs {
+		p.line("%s", wrapExactly(fieldLabel("runs")+oneLine(command), p.WidthOut, len(fieldLabel(""))))
+	}
 	places, fixes := p.placeLines(e)
 	field("places", places...)
 	field("fix", fixes...)

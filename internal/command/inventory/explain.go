@@ -9,8 +9,10 @@ import (
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/sets"
+	"github.com/dotpack/dotpack/internal/claims"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/git/gitrepo"
+	"github.com/dotpack/dotpack/internal/source/audit"
 	"github.com/dotpack/dotpack/schema"
 	"github.com/dotpack/dotpack/state"
 )
@@ -29,7 +31,8 @@ type Explanation struct {
 	Source      diag.Position `json:"source"`
 	Hosts       []string      `json:"hosts"`
 	Places      []Placement   `json:"places"`
-	Shadows     []string      `json:"shadows"` // the overlays whose resource of this id it hides
+	Runs        []string      `json:"runs,omitempty"` // as a plan shows them
+	Shadows     []string      `json:"shadows"`        // the overlays whose resource of this id it hides
 	Losses      []Loss        `json:"losses"`
 	Patched     bool          `json:"patched"`
 	LockedBy    string        `json:"lockedBy"` // an overlay
@@ -84,6 +87,7 @@ func (s *Index) explainResource(r declared) Explanation {
 			e.Places, e.State = append(e.Places, place), worse(e.State, place.State)
 		}
 	}
+	e.Runs = s.commandsAt(id, e.Places)
 	for _, l := range s.Outcome.Resolved.Layers {
 		if slices.Contains(l.Config.Disable, string(id)) {
 			e.Note = "switched off for you at " + s.at(l.Config.Locate("disable"))
@@ -94,6 +98,19 @@ func (s *Index) explainResource(r declared) Explanation {
 		e.Note = "left alone, since it is listed as unmanaged at " + s.at(r.layer.Config.Locate("unmanaged"))
 	}
 	return e
+}
+
+// commandsAt returns, with secrets masked, what hosts run because of an id's claims in some places.
+func (s *Index) commandsAt(id schema.ID, places []Placement) []string {
+	var commands []string
+	for _, want := range s.wants()[id] {
+		for _, command := range claims.Commands(want) {
+			if slices.ContainsFunc(places, func(place Placement) bool { return place.Path == want.Path }) {
+				commands = append(commands, audit.MaskText(command))
+			}
+		}
+	}
+	return sets.Unique(commands)
 }
 
 // explainClaims covers what has no resource: an overlay, a plain file, a part of the block,
@@ -116,6 +133,7 @@ func (s *Index) explainClaims(id schema.ID) Explanation {
 	case id.Kind() == schema.KindHost:
 		e.Declaration = s.Outcome.Resolved.Layers[0].Config.Locate("hosts")
 	}
+	e.Runs = s.commandsAt(id, e.Places)
 	s.attribute(&e, from)
 	if s.unavailable[id] {
 		e.Note = "its source cannot be read here, so it stays as the ledger has it"
