@@ -29,7 +29,6 @@ Exit codes: 0 done or in step, 1 error, 2 not in step.`,
   dotpack add github:obra/superpowers   # declare an overlay
   dotpack plan                          # see what would change
   dotpack apply                         # do it`,
-		Version:           version(),
 		SilenceUsage:      true,
 		SilenceErrors:     true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return a.start(cmd) },
@@ -79,6 +78,7 @@ func newRootFor(a *app, args []string) *cobra.Command {
 
 func newRootCommand(a *app) *cobra.Command {
 	root := newBareRoot(a)
+	root.Version = version()
 	for _, group := range []struct {
 		title    string
 		commands []*cobra.Command

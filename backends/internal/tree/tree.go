@@ -5,6 +5,7 @@ package tree
 import (
 	"fmt"
 	"regexp"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/dotpack/dotpack/backends/internal/splice"
@@ -78,7 +79,7 @@ func (f Format) open(data []byte) (document Document, bom string, err error) {
 	if document, err = f.Parse(src); err != nil {
 		return Document{}, "", splice.BlameConflict(src, err)
 	}
-	return document, bom, nil
+	return document, strings.Clone(bom), nil // as a part of the text, the mark would keep all of it in memory
 }
 
 func same(a, b value.Map) bool { return (a == nil) == (b == nil) && value.Equal(a, b) }
