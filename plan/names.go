@@ -22,6 +22,7 @@ func (p *planner) checkNames() error {
 	}
 	var problems []error
 	spellings, listings := map[string]string{}, map[string]map[string]string{}
+	removed := p.removedPaths()
 	for _, t := range p.targets {
 		if !slices.ContainsFunc(t.slots, (*slot).isWanted) {
 			continue
@@ -41,20 +42,23 @@ func (p *planner) checkNames() error {
 			}
 		}
 		if isNew(t) && t.obstacle == nil {
-			p.warnOfNeighbour(t, listings)
+			p.warnOfNeighbour(t, listings, removed)
 		}
 	}
 	return dedupe.Errors(errors.Join(problems...))
 }
 
-// warnOfNeighbour warns if the outermost thing that a new file creates differs only by case from what is beside it.
-func (p *planner) warnOfNeighbour(t *target, listings map[string]map[string]string) {
+// warnOfNeighbour warns if the outermost thing that a file creates differs only by case from what stays beside it.
+func (p *planner) warnOfNeighbour(t *target, listings map[string]map[string]string, removed map[string]bool) {
 	name, location := t.outermostNew()
 	names := p.listing(filepath.Dir(location), listings)
 	key := disk.FoldCase(path.Base(name))
 	if other, taken := names[key]; taken && other != path.Base(name) {
 		delete(names, key)
-		p.plan.Warnings = append(p.plan.Warnings, caseClash(t, name, path.Join(path.Dir(name), other)))
+		neighbour := path.Join(path.Dir(name), other)
+		if p.firstRemaining(neighbour, filepath.Join(filepath.Dir(location), other), removed) != "" {
+			p.plan.Warnings = append(p.plan.Warnings, caseClash(t, name, neighbour))
+		}
 	}
 }
 

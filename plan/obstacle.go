@@ -65,14 +65,7 @@ func (p *planner) checkObstacles() error {
 	if len(blocked) == 0 {
 		return nil
 	}
-	removed := map[string]bool{} // the files that are deleted, and the folders that go once they are empty
-	for _, t := range p.targets {
-		for _, write := range t.writes {
-			for name, up := write.Path, 0; write.Content == nil && up <= write.Prune; name, up = path.Dir(name), up+1 {
-				removed[name] = true
-			}
-		}
-	}
+	removed := p.removedPaths()
 	var problems []error
 	for _, t := range blocked {
 		if name := p.firstRemaining(t.obstacle.Path, t.obstacle.Location, removed); name != "" {
@@ -84,6 +77,19 @@ func (p *planner) checkObstacles() error {
 		}
 	}
 	return dedupe.Errors(errors.Join(problems...))
+}
+
+// removedPaths returns the files that are deleted, and the folders that go once they are empty.
+func (p *planner) removedPaths() map[string]bool {
+	removed := map[string]bool{}
+	for _, t := range p.targets {
+		for _, write := range t.writes {
+			for name, up := write.Path, 0; write.Content == nil && up <= write.Prune; name, up = path.Dir(name), up+1 {
+				removed[name] = true
+			}
+		}
+	}
+	return removed
 }
 
 // firstRemaining returns the first thing at or below a path that is not removed, or "".

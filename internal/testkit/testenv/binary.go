@@ -100,10 +100,18 @@ func (r Result) Output() string { return r.Stdout + r.Stderr }
 // NewProject returns a project that holds the files of tree, not yet committed.
 func NewProject(t testing.TB, tree Tree) *Project {
 	t.Helper()
+	p := NewFolder(t, nil)
+	Git(t, p.Dir, "init", "--quiet")
+	Write(t, p.Dir, tree)
+	return p
+}
+
+// NewFolder is [NewProject] outside any repository.
+func NewFolder(t testing.TB, tree Tree) *Project {
+	t.Helper()
 	base := Dir(t)
 	Write(t, base, Tree{"project/": "", "home/": ""})
 	p := &Project{Dir: filepath.Join(base, "project"), Home: filepath.Join(base, "home"), t: t}
-	Git(t, p.Dir, "init", "--quiet")
 	Write(t, p.Dir, tree)
 	return p
 }
@@ -136,8 +144,13 @@ func (p *Project) Must(code int, args ...string) Result {
 // Exec runs another program in the project, such as git with hooks that call dotpack.
 func (p *Project) Exec(program string, args ...string) Result {
 	p.t.Helper()
+	return p.Start(exec.Command(program, args...))
+}
+
+// Start is [Project.Exec] for a command that needs more than arguments, such as input.
+func (p *Project) Start(cmd *exec.Cmd) Result {
+	p.t.Helper()
 	var stdout, stderr strings.Builder
-	cmd := exec.Command(program, args...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = p.Dir, p.Environ(), &stdout, &stderr
 	err := cmd.Run()
 	if cmd.ProcessState == nil {

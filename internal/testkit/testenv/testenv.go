@@ -41,6 +41,12 @@ func Unix(t testing.TB) {
 	}
 }
 
+// CaseCounts skips the test where two names that differ only by case are one file.
+func CaseCounts(t testing.TB) {
+	t.Helper()
+	Write(t, t.TempDir(), Tree{"a": "", "A": ""})
+}
+
 // SlowVariable names the environment variable that turns on the slow tests.
 const SlowVariable = "DOTPACK_TEST_SLOW"
 
@@ -78,7 +84,7 @@ func Dir(t testing.TB) string {
 
 // Env returns an environment that knows only PATH, the given home and a git identity.
 func Env(home string) []string {
-	return []string{
+	env := []string{
 		"HOME=" + home, "USERPROFILE=" + home, "PATH=" + os.Getenv("PATH"), "SYSTEMROOT=" + os.Getenv("SYSTEMROOT"),
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_COUNT=2",
 		"GIT_CONFIG_KEY_0=init.defaultBranch", "GIT_CONFIG_VALUE_0=main",
@@ -86,12 +92,23 @@ func Env(home string) []string {
 		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.test",
 		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.test",
 	}
+	if runtime.GOOS == "linux" {
+		return env
+	}
+	// Downloads go where they do on Linux, so that a test can tell them from the rest of the home.
+	env = append(env, "DOTPACK_CACHE_DIR="+filepath.Join(home, ".cache", "dotpack"))
+	if runtime.GOOS == "windows" { // without TMP, temporary files would land in the home
+		for _, name := range []string{"TMP", "TEMP", "PATHEXT", "ComSpec", "ProgramFiles"} {
+			env = append(env, name+"="+os.Getenv(name))
+		}
+	}
+	return env
 }
 
 // Git runs git in dir with an empty home, and returns its trimmed output.
 func Git(t testing.TB, dir string, args ...string) string {
 	t.Helper()
-	cmd := exec.Command("git", args...)
+	cmd := exec.Command(Program(t, "git"), args...)
 	cmd.Dir, cmd.Env = dir, Env(t.TempDir())
 	out, err := cmd.CombinedOutput()
 	if err != nil {

@@ -3,20 +3,28 @@ package testenv
 import (
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Tree maps slash paths to contents. A path that ends in "*" is executable, one that ends in "@"
 // is a link to its content, and one that ends in "/" is an empty folder.
 type Tree map[string]string
 
-// Write creates the files of tree under dir.
+// Write creates the files of tree under dir. It skips the test on a system whose disks cannot hold the tree.
 func Write(t testing.TB, dir string, tree Tree) {
 	t.Helper()
+	if lack := tree.lackOn(runtime.GOOS); lack != "" {
+		t.Skip("needs " + lack)
+	}
 	for name, content := range tree {
 		location := filepath.Join(dir, filepath.FromSlash(strings.TrimRight(name, "*@")))
 		err := os.MkdirAll(filepath.Dir(location), 0o755)
@@ -36,6 +44,32 @@ func Write(t testing.TB, dir string, tree Tree) {
 			t.Fatal(err)
 		}
 	}
+}
+
+// lackOn says what the tree needs that the usual disk of a system lacks, if anything.
+func (tree Tree) lackOn(system string) string {
+	if system != "windows" && system != "darwin" {
+		return ""
+	}
+	spellings := map[string]string{}
+	for name := range tree {
+		switch {
+		case !utf8.ValidString(name):
+			return "names that are not UTF-8"
+		case system == "windows" && strings.ContainsAny(name[len(name)-1:], "*@"):
+			return "links or file modes"
+		case system == "windows" && strings.ContainsAny(name, "<>:\"\\|?*\t\r\n\x1b"):
+			return "names that Windows forbids"
+		}
+		for name = path.Clean(strings.TrimRight(name, "*@")); name != path.Dir(name); name = path.Dir(name) {
+			folded := strings.ToLower(norm.NFC.String(name))
+			if other, known := spellings[folded]; known && other != name {
+				return "a disk on which case counts"
+			}
+			spellings[folded] = name
+		}
+	}
+	return ""
 }
 
 // writeExecutable holds back other tests' forks. A child that inherited the open file would make it "text file busy".
