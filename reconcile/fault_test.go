@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -35,6 +36,9 @@ func (f *fault) fired() bool { return f.count.Load() >= f.at }
 
 // quickDir prefers memory to a disk, since these tests sync thousands of times.
 func quickDir(t testing.TB) string {
+	if runtime.GOOS != "linux" {
+		return testenv.Dir(t)
+	}
 	dir, err := os.MkdirTemp("/dev/shm", "dotpack-test-")
 	if err != nil {
 		return testenv.Dir(t)

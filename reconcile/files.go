@@ -71,7 +71,7 @@ func (f files) renameNew(from, to string) error {
 }
 
 func (f files) remove(location string) error {
-	return unlessAbsent(f.do(location, func() error { return os.Remove(location) }))
+	return unlessAbsent(f.do(location, func() error { return removeFile(location) }))
 }
 
 func (f files) removeAll(location string) error {

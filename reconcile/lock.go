@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -135,6 +136,9 @@ func (s *Session) removeLocal() {
 		if name := entry.Name(); name != lockFile && s.files.remove(s.own(name)) != nil {
 			return
 		}
+	}
+	if runtime.GOOS == "windows" { // an open file cannot be removed there, which also protects the next holder
+		_ = s.lock.Unlock()
 	}
 	_ = s.files.remove(s.own(lockFile))
 	_ = s.files.prune(s.made)

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/run/history"
 	"github.com/dotpack/dotpack/plan"
 	"github.com/dotpack/dotpack/state"
@@ -102,12 +103,14 @@ func cannotWrite(file string, err error) error {
 	} else {
 		return err
 	}
-	fix := "check the permissions of the file and its folder, then run again"
+	why, fix := cause.Error(), "check the permissions of the file and its folder, then run again"
 	if isFull(cause) {
 		fix = "free some space, then run again"
+	} else if disk.IsHeld(cause) {
+		why, fix = disk.HeldCause, disk.HeldFix
 	}
 	problem := diag.Problem{
-		Position: diag.Position{File: file}, Message: "cannot be written: " + cause.Error(), Mend: fix,
+		Position: diag.Position{File: file}, Message: "cannot be written: " + why, Mend: fix,
 	}
 	return writeError{problem, cause}
 }

@@ -11,6 +11,8 @@ import (
 
 func renameOver(from, to string) error { return os.Rename(from, to) }
 
+func removeFile(location string) error { return os.Remove(location) }
+
 // renameByLink is the exclusive rename of a file system that has no call for it.
 func renameByLink(from, to string) error {
 	if err := syscall.Link(from, to); err == nil {

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/windows"
+
+	"github.com/dotpack/dotpack/internal/disk"
 )
 
 func renameOver(from, to string) error {
@@ -14,7 +16,28 @@ func renameOver(from, to string) error {
 	if info, err := os.Lstat(to); err == nil && info.Mode()&0o200 == 0 && os.Chmod(to, 0o600) == nil {
 		defer func() { _ = os.Chmod(to, info.Mode()) }() // matters only if the rename fails, which is reported
 	}
-	return withRetries(func() error { return os.Rename(from, to) })
+	err := withRetries(func() error { return os.Rename(from, to) })
+	if errors.Is(err, windows.ERROR_ACCESS_DENIED) && isOpen(to) { // a rename gives one error for both causes
+		return &os.LinkError{Op: "rename", Old: from, New: to, Err: windows.ERROR_SHARING_VIOLATION}
+	}
+	return err
+}
+
+// isOpen reports whether any program has a file open, by asking for it alone.
+func isOpen(location string) bool {
+	name, err := windows.UTF16PtrFromString(location)
+	if err != nil {
+		return false
+	}
+	handle, err := windows.CreateFile(name, windows.GENERIC_READ, 0, nil, windows.OPEN_EXISTING, 0, 0)
+	if err == nil {
+		_ = windows.CloseHandle(handle) // nothing was written
+	}
+	return disk.IsHeld(err)
+}
+
+func removeFile(location string) error {
+	return withRetries(func() error { return os.Remove(location) })
 }
 
 func renameExclusive(from, to string) error {
@@ -30,10 +53,10 @@ func renameExclusive(from, to string) error {
 }
 
 // withRetries waits for a virus scanner or an indexer that holds a file open.
-func withRetries(rename func() error) error {
+func withRetries(change func() error) error {
 	for wait := time.Millisecond; ; wait *= 2 {
-		err := rename()
-		isBusy := errors.Is(err, windows.ERROR_SHARING_VIOLATION) || errors.Is(err, windows.ERROR_ACCESS_DENIED)
+		err := change()
+		isBusy := disk.IsHeld(err) || errors.Is(err, windows.ERROR_ACCESS_DENIED)
 		if wait > time.Second || !isBusy {
 			return err
 		}

@@ -87,6 +87,12 @@ func fill(data []byte, file fs.File, location string) ([]byte, error) {
 	return data[:n], Explain(location, err)
 }
 
+// What to say of an error for which [IsHeld] holds.
+const (
+	HeldCause = "another program has it open"
+	HeldFix   = "close it there, then run again"
+)
+
 // Explain turns a failed read into a problem with a fix. It passes on nil and absence.
 func Explain(location string, err error) error {
 	if _, explained := errors.AsType[diag.Problem](err); err == nil || explained || IsAbsent(err) {
@@ -94,6 +100,9 @@ func Explain(location string, err error) error {
 	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
+	}
+	if IsHeld(err) {
+		return problem(location, "cannot be read: "+HeldCause, HeldFix)
 	}
 	return problem(location, "cannot be read: "+err.Error(), "check the file and its permissions")
 }

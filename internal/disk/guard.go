@@ -131,6 +131,9 @@ func (g *Guard) anchor(name, base string) (RealFile, error) {
 	if err != nil {
 		return RealFile{}, err
 	}
+	if location == asListed(base) { // no link, so the root's own spelling stands
+		location = base
+	}
 	if !g.root.User && location != base && g.inWorkTree(base) && !g.inWorkTree(location) {
 		return RealFile{}, refusal(name, "is a link that leads out of the project")
 	}

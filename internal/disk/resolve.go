@@ -9,10 +9,22 @@ import (
 )
 
 // Resolve returns an absolute location with every link resolved, and what is there.
-// The end of it need not exist: the info is then nil.
+// The end of it need not exist: the info is then nil. On Windows, every spelling of a location gives the same text.
 func Resolve(fsys FS, location string) (string, fs.FileInfo, error) {
 	volume := filepath.VolumeName(location)
-	return ResolveFrom(fsys, volume+string(filepath.Separator), location[len(volume):])
+	resolved, info, err := ResolveFrom(fsys, volume+string(filepath.Separator), location[len(volume):])
+	if err != nil {
+		return "", nil, err
+	}
+	if listed := asListed(resolved); listed != resolved {
+		// Git's index may spell a name otherwise than the disk does.
+		if listedInfo, err := fsys.Lstat(listed); err == nil {
+			return listed, listedInfo, nil
+		} else if info == nil {
+			return listed, nil, nil
+		}
+	}
+	return resolved, info, nil
 }
 
 // ResolveFrom is [Resolve] for a relative path below dir, which has no link in it.
