@@ -49,10 +49,12 @@ type hooked struct {
 	t    *testing.T
 	host cmdHost
 	line string
+	sh   string
 }
 
 // onEachHost applies a declaration, and takes the one line before a tool call from the host's file.
 func onEachHost(t *testing.T, declaration string, test func(*testing.T, hooked)) {
+	sh := testenv.Program(t, "sh.exe")
 	for _, host := range cmdHosts {
 		t.Run(host.name, func(t *testing.T) {
 			p := testenv.NewFolder(t, testenv.Tree{
@@ -70,7 +72,7 @@ func onEachHost(t *testing.T, declaration string, test func(*testing.T, hooked))
 			if len(lines) != 1 {
 				t.Fatalf("%s has the lines %q, want one", host.file, lines)
 			}
-			test(t, hooked{p, t, host, lines[0]})
+			test(t, hooked{p, t, host, lines[0], sh})
 		})
 	}
 }
@@ -104,7 +106,7 @@ func (h hooked) ask(command string) testenv.Result {
 
 // withoutDotpack leaves only sh on PATH.
 func (h hooked) withoutDotpack() {
-	h.Env = []string{"PATH=" + filepath.Dir(testenv.Program(h.t, "sh"))}
+	h.Env = []string{"PATH=" + filepath.Dir(h.sh)}
 }
 
 func (h hooked) wantDenial(command, reason string) {
@@ -127,7 +129,6 @@ func (h hooked) wantExit(command string, code int, stderr string) {
 const hook = `hooks: guard: {event: "PreToolUse", matcher: "Bash", command: "sh guard.sh", bridge: %q}`
 
 func TestABridgedHookBlocksFromCmd(t *testing.T) {
-	testenv.Program(t, "sh")
 	onEachHost(t, fmt.Sprintf(hook, "auto"), func(t *testing.T, h hooked) {
 		h.wantDenial("rm -rf build", "no rm here")
 		h.wantExit("ls", 0, "")
@@ -147,7 +148,6 @@ func TestWithoutDotpackCmdRunsTheHookItself(t *testing.T) {
 }
 
 func TestWithoutDotpackCmdRefusesWhereTheBridgeIsRequired(t *testing.T) {
-	testenv.Program(t, "sh")
 	onEachHost(t, fmt.Sprintf(hook, "required"), func(_ *testing.T, h hooked) {
 		h.wantExit("ls", 0, "")
 		h.withoutDotpack()

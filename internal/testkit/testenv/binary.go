@@ -144,6 +144,7 @@ func (p *Project) Must(code int, args ...string) Result {
 // Exec runs another program in the project, such as git with hooks that call dotpack.
 func (p *Project) Exec(program string, args ...string) Result {
 	p.t.Helper()
+	unixIfShell(p.t, program)
 	return p.Start(exec.Command(program, args...))
 }
 

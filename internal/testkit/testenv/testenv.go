@@ -26,6 +26,7 @@ func Missing(t testing.TB, why string) {
 // Program returns the location of a program on PATH, without which the test cannot run.
 func Program(t testing.TB, name string) string {
 	t.Helper()
+	unixIfShell(t, name)
 	location, err := exec.LookPath(name)
 	if err != nil {
 		Missing(t, "needs "+name+" on PATH")
@@ -38,6 +39,14 @@ func Unix(t testing.TB) {
 	t.Helper()
 	if runtime.GOOS == "windows" {
 		t.Skip("needs links, file modes or a POSIX shell")
+	}
+}
+
+// unixIfShell skips on Windows even where Git's shell is on PATH, since that spells paths and quotes in its own way.
+func unixIfShell(t testing.TB, program string) {
+	t.Helper()
+	if program == "sh" || program == "bash" {
+		Unix(t)
 	}
 }
 
