@@ -96,6 +96,7 @@ func TestWatchFollowsSourcesAndTheDeclaration(t *testing.T) {
 	w.until("- skill/lint")
 	same(t, p.has(watchedCopy), false)
 
+	testenv.Unix(t) // Windows cannot send the signal
 	must(t, w.cmd.Process.Signal(os.Interrupt))
 	must(t, w.cmd.Wait())
 	p.Must(0, "check")

@@ -124,6 +124,7 @@ func (p project) removeFiles(files tree) {
 
 func (p project) mode(name string) fs.FileMode {
 	p.t.Helper()
+	testenv.Unix(p.t)
 	info, err := os.Stat(filepath.Join(p.Dir, name))
 	must(p.t, err)
 	return info.Mode().Perm()
@@ -131,6 +132,7 @@ func (p project) mode(name string) fs.FileMode {
 
 func (p project) chmod(mode fs.FileMode, names ...string) {
 	p.t.Helper()
+	testenv.Unix(p.t)
 	for _, name := range names {
 		must(p.t, os.Chmod(filepath.Join(p.Dir, name), mode))
 	}
