@@ -132,6 +132,9 @@ func TestEachHomeVariableMovesWhatItsTableSays(t *testing.T) {
 		for _, home := range host.Homes {
 			t.Run(host.Name+"/"+home.Variable, func(t *testing.T) {
 				t.Parallel()
+				if host.Name == "hermes" {
+					testenv.Unix(t) // on Windows, its usual home is another
+				}
 				sources, profile := declaring(".agents/", host.Name), testenv.Dir(t)
 				usual, p := atHome(t, sources), atHome(t, sources)
 				p.Env = []string{home.Variable + "=" + profile}

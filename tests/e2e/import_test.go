@@ -211,6 +211,7 @@ func TestAFreshCloneIsInStep(t *testing.T) {
 
 func TestImportInTheUserScope(t *testing.T) {
 	t.Parallel()
+	testenv.Unix(t) // on Windows, Hermes has another home
 	p := newProject(t)
 	home := tree{
 		".claude/skills/tidy/SKILL.md": tidySkill,
