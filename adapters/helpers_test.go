@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -70,10 +71,11 @@ func input(hosts string, resources ...*schema.Resource) adapters.Input {
 func atHome(in adapters.Input, variables ...string) adapters.Input {
 	in.Scope = schema.ScopeUser
 	in.Root = state.Root{
-		Dir: "/home/u", User: true, Store: "$AGENTS_HOME", Anchors: files{"$AGENTS_HOME": "/home/u/.agents"},
+		Dir: filepath.FromSlash("/home/u"), User: true, Store: "$AGENTS_HOME",
+		Anchors: files{"$AGENTS_HOME": filepath.FromSlash("/home/u/.agents")},
 	}
 	for pair := range slices.Chunk(variables, 2) {
-		in.Root.Anchors["$"+pair[0]] = pair[1]
+		in.Root.Anchors["$"+pair[0]] = filepath.FromSlash(pair[1])
 	}
 	return in
 }

@@ -35,6 +35,7 @@ type reader struct {
 
 // newReader starts with the files of the named fixture, or with "" of the page's own.
 func newReader(t *testing.T, page, files, remotes string) *reader {
+	testenv.Unix(t)
 	p := testenv.NewProject(t, nil)
 	for name, content := range fixture(t, cmp.Or(files, strings.TrimSuffix(path.Base(page), ".md"))) {
 		if inHome, found := strings.CutPrefix(name, "~/"); found {

@@ -159,10 +159,8 @@ func TestADenialHoldsFromCmd(t *testing.T) {
 	declaration := "bridge: \"auto\"\n" + `permissions: deny: ["Bash(git push *)", "Read(./.env)"]`
 	onEachHost(t, declaration, func(t *testing.T, h hooked) {
 		h.wantDenial("sh -c 'git push origin main'", "git push")
-		for name, spelling := range spellings(t, h.Dir) {
-			if name != "short names" { // rules do not know those
-				h.wantDenial("cat '"+spelling+`\.env'`, ".env")
-			}
+		for _, spelling := range spellings(t, h.Dir) {
+			h.wantDenial("cat '"+spelling+`\.env'`, ".env")
 		}
 		h.wantExit("git status", 0, "")
 		h.withoutDotpack()

@@ -35,6 +35,7 @@ type site struct {
 
 func newSite(t *testing.T, files testenv.Tree) *site {
 	t.Helper()
+	testenv.Unix(t) // the inputs hold POSIX paths; tests/windows has the bridge there
 	home := testenv.Dir(t)
 	s := &site{t: t, home: home, project: filepath.Join(home, "shop")}
 	s.dir, s.env = s.project, []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/dotpack/dotpack/internal/base/limit"
@@ -164,6 +165,11 @@ func follow(location string) string {
 			break
 		}
 		if info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) == 0 { // a junction on Windows is irregular
+			if runtime.GOOS == "windows" && strings.Contains(name, "~") { // perhaps a short name, such as ENV~1
+				if long, err := filepath.EvalSymlinks(reached); err == nil {
+					reached = long
+				}
+			}
 			continue
 		}
 		if target, err := os.Readlink(reached); err == nil {

@@ -78,9 +78,7 @@ func TestAValueStaysTextInFrontmatterAndIsNotExpandedAgain(t *testing.T) {
 }
 
 func TestAShellGetsAValueAsText(t *testing.T) {
-	if _, err := exec.LookPath("sh"); err != nil {
-		testenv.Missing(t, "sh")
-	}
+	testenv.Program(t, "sh")
 	hooks := testenv.Tree{
 		"hooks/args.hook.json": `{"event": "Stop", "command": "printf", "args": ["%s", "<${inputs.team}>"]}`,
 	}
