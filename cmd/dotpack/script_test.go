@@ -28,7 +28,8 @@ func TestScript(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join("testdata", "script"),
 		Setup: func(env *testscript.Env) error {
-			path, home := env.Getenv("PATH"), testenv.Dir(t)
+			// With slashes, since scripts write $HOME into URLs and CUE strings.
+			path, home := env.Getenv("PATH"), filepath.ToSlash(testenv.Dir(t))
 			env.Vars = append(append(env.Vars, testenv.Env(home)...), "PATH="+path,
 				"DOTPACK_CACHE_DIR="+filepath.Join(home, "cache"))
 			env.Values[scriptKey{}] = &scriptState{t: t, trees: map[string]testenv.Tree{}}
