@@ -30,6 +30,7 @@ func (t *trial) largeFile(ctx context.Context) error {
 	}
 	isOriginal := running(t.command(".", "cmp", file, original))
 	hasServer := running(t.command(".", "grep", "--quiet", workload.HomeServer, file))
+	replacing := func(old, text string) command { return t.command(".", "sed", "-i", "1s/"+old+"/"+text+"/", file) }
 	apply, destroy := running(user("apply")), running(user("destroy"))
 	t.runs = min(t.runs, largeFileRuns)
 	for _, step := range []struct {
@@ -40,7 +41,12 @@ func (t *trial) largeFile(ctx context.Context) error {
 		{largeApply, timed{command: user("apply"), verify: func() error {
 			return errors.Join(hasServer(), destroy(), isOriginal())
 		}}},
-		{largeRevert, timed{command: user("revert").printing("1 removed"), prepare: apply, verify: isOriginal}},
+		// The host has written to its file since, so the run's part has to be taken out by value.
+		{largeRevert, timed{
+			command: user("revert").printing("1 removed"),
+			prepare: running(user("apply"), replacing("{", `{"edited":1,`)),
+			verify:  func() error { return errors.Join(running(replacing(`{"edited":1,`, "{"))(), isOriginal()) },
+		}},
 		{largeDestroy, timed{command: user("destroy").printing("1 removed"), prepare: apply, verify: isOriginal}},
 		// The host writes to its file all the time, so a check seldom has a cached answer.
 		{largeCheck, timed{

@@ -74,27 +74,17 @@ func (p *planner) openDocument(t *target) error {
 		return err
 	}
 	t.exact = digest.Exact(d.data)
-	if len(d.data) >= focusFrom && !t.hasBlock() {
-		d.format = backends.Focus(format, t.claimedParts()...)
+	if len(d.data) >= claims.LargeFile && !t.hasBlock() {
+		var keys []value.Path
+		for _, s := range t.slots {
+			keys = append(keys, s.key)
+		}
+		d.format = claims.Focus(format, keys)
 	}
 	if d.root, err = d.format.Decode(d.data); err != nil {
 		d.format = format // the sides of a merge are compared whole
 	}
 	return p.splitMerge(t, err)
-}
-
-// focusFrom is the size of a file from which only the parts with claims are decoded.
-const focusFrom = 256 << 10
-
-// claimedParts returns the keys of the maps that hold claims, or at the top level those of the claims themselves.
-func (t *target) claimedParts() []value.Path {
-	keys := make([]value.Path, len(t.slots))
-	for i, s := range t.slots {
-		if keys[i] = s.key; len(s.key) > 1 {
-			keys[i] = s.key[:len(s.key)-1]
-		}
-	}
-	return keys
 }
 
 // formatOf goes by the file's real name, else by the claim, since a link may lead to a file with any name.

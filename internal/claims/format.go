@@ -17,3 +17,16 @@ func Format(path string, key value.Path) (backends.Format, bool) {
 	}
 	return nil, false
 }
+
+// LargeFile is the size of a shared file from which a [Focus] pays.
+const LargeFile = 256 << 10
+
+// Focus returns a format that decodes only the maps which hold the claims with these keys,
+// or at the top level those claims themselves.
+func Focus(format backends.Format, keys []value.Path) backends.Format {
+	around := make([]value.Path, len(keys))
+	for i, key := range keys {
+		around[i] = key[:max(len(key)-1, min(len(key), 1))]
+	}
+	return backends.Focus(format, around...)
+}

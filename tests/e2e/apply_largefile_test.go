@@ -26,6 +26,8 @@ mcp: db: {command: "db-mcp", args: ["--stdio"]}
 		step(0, "apply", "--force")
 		p.edit(file, `"short": [1]`, `"short": [2]`)
 		step(0, "check")
+		step(0, "revert")
+		step(0, "apply", "--force")
 		p.edit(file, `"short": [2]`, `"short": [two]`)
 		p.says(1, "is not valid JSON", "check")
 		p.edit(file, `"short": [two]`, `"short": [1]`)

@@ -55,7 +55,8 @@ overlays: kit: source: "./kit"
 hooks: guard: {event: "PreToolUse", matcher: "Bash", command: "` + wideCommand + `"}
 permissions: allow: ["Bash(npm run ` + strings.Repeat("测试", 600) + ` last)"]
 `,
-		"kit/rules/代码审查规则.md":                                         "---\ndescription: " + strings.Repeat("审查", 70) + "\n---\n" + strings.Repeat("🚀", 70) + "\n",
+		"kit/rules/代码审查规则.md": "---\ndescription: " + strings.Repeat("审查", 70) + "\n---\n" +
+			strings.Repeat("🚀", 70) + "\n",
 		"kit/skills/a-skill-with-a-name-that-is-rather-long/SKILL.md": "---\ndescription: Looks.\n---\nLook.\n",
 	})
 	return p

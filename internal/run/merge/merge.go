@@ -26,6 +26,15 @@ func (k Keys) hasKeys() bool {
 	return len(k.Claimed) > 1 || len(k.Claimed) == 1 && k.Claimed[""] == nil
 }
 
+func (k Keys) paths() (paths []value.Path) {
+	for _, changes := range k.Claimed {
+		for _, change := range changes {
+			paths = append(paths, change.Key)
+		}
+	}
+	return paths
+}
+
 // Result is a file without a run's part.
 type Result struct {
 	// Merged is false for a file that was owned whole, or that cannot be decoded or patched.
@@ -55,9 +64,17 @@ func Undo(file history.File, saved *history.Content, keys Keys, read func() ([]b
 	if err != nil {
 		return Result{}, err
 	}
-	result := mergeFile(format, before, after, now, keys)
-	_, rest := text.CutBOM(string(result.Data))
-	result.Gone = result.Merged && file.Before == "" && !bytes.Equal(result.Data, now) && strings.TrimSpace(rest) == ""
+	var result Result
+	if len(now) >= claims.LargeFile && keys.hasKeys() && len(keys.Kept) == 0 {
+		result = mergeFile(claims.Focus(format, keys.paths()), before, after, now, keys)
+	}
+	if !result.Merged || result.Clashes != nil { // the cause may lie in what the focus left out
+		result = mergeFile(format, before, after, now, keys)
+	}
+	if result.Merged && file.Before == "" && !bytes.Equal(result.Data, now) {
+		_, rest := text.CutBOM(string(result.Data))
+		result.Gone = strings.TrimSpace(rest) == ""
+	}
 	return result, nil
 }
 
