@@ -20,11 +20,12 @@ func goals(results figures) []goal {
 	j.nearFloor(noneStaged, workload.L, 1.5)
 	j.nearFloor(oneStaged, workload.L, 1.5)
 	j.nearFloor(oneChange, workload.L, 3)
+	j.nearFloor(oneRule, workload.L, 3)
 	j.nearFloor(freshCheck, workload.L, 1.2)
 	j.nearFloor(firstApply, workload.L, 2)
 	j.nearFloor(check, workload.L, 3)
 	j.nearFloor(idleApply, workload.L, 3)
-	for _, task := range []task{noneStaged, oneStaged, oneChange} {
+	for _, task := range []task{noneStaged, oneStaged, oneChange, oneRule} {
 		j.smallerThan(task, workload.L, 64)
 	}
 	for _, task := range []task{freshCheck, firstApply, check, idleApply} {

@@ -26,7 +26,8 @@ var (
 	oneStaged  = task{"one-staged", "check --staged, one resource", "`git status`"}
 	freshCheck = task{"fresh-clone", "check, fresh clone", "`sha256sum`"}
 	oneChange  = task{"one-change", "apply, one changed file", "a warm `check`"}
-	sizedTasks = []task{firstApply, check, idleApply, noneStaged, oneStaged, freshCheck, oneChange}
+	oneRule    = task{"one-rule", "apply, one changed rule", "a warm `check`"}
+	sizedTasks = []task{firstApply, check, idleApply, noneStaged, oneStaged, freshCheck, oneChange, oneRule}
 
 	largePlan    = task{name: largeFileCase, title: "plan, one server in a 20 MB file"}
 	largeApply   = task{name: largeFileCase, title: "apply, one server in a 20 MB file"}

@@ -54,6 +54,9 @@ func (t *trial) run(ctx context.Context) error {
 		steps = append(steps, step{noneStaged, t.noneStaged}, step{freshCheck, t.freshClone}, step{oneStaged, t.oneStaged})
 	}
 	steps = append(steps, step{oneChange, t.oneChange})
+	if !t.isPeer() {
+		steps = append(steps, step{oneRule, t.oneRule})
+	}
 	steps = slices.DeleteFunc(steps, func(s step) bool { return !t.wants(s.task.name) })
 	if len(steps) == 0 && !t.wants(firstApply.name) {
 		return nil
@@ -198,6 +201,23 @@ func (t *trial) oneChange(ctx context.Context) error {
 	return runAll(ctx, t.toolCommand("project", t.tool.check).printing(inStep))
 }
 
+// oneRule measures an edit that the cache does not help with, since all rules share one file.
+func (t *trial) oneRule(ctx context.Context) error {
+	warm, err := t.warmCheck(ctx)
+	if err != nil {
+		return err
+	}
+	source := t.path("project", filepath.Dir(t.tool.layout.Skills), "rules", "rule-0007.md")
+	apply := timed{
+		who: dotpack, command: t.toolCommand("project", t.tool.apply).printing("~ rule/rule-0007"),
+		prepare: func() error {
+			t.edits++
+			return t.noteEditIn(source)
+		},
+	}
+	return t.measure(ctx, oneRule, apply, warm)
+}
+
 // editedSkill is the file of the latest edit. The skills take turns, so that no run repeats an earlier one's work.
 func (t *trial) editedSkill() string {
 	return fmt.Sprintf("skill-%04d/SKILL.md", t.edits*7%t.size.Skills())
@@ -207,7 +227,11 @@ func (t *trial) edit() error { return t.editIn("project") }
 
 func (t *trial) editIn(dir string) error {
 	t.edits++
-	file, err := os.OpenFile(t.path(dir, t.tool.layout.Skills, t.editedSkill()), os.O_WRONLY|os.O_APPEND, 0)
+	return t.noteEditIn(t.path(dir, t.tool.layout.Skills, t.editedSkill()))
+}
+
+func (t *trial) noteEditIn(location string) error {
+	file, err := os.OpenFile(location, os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
 		return err
 	}
