@@ -53,6 +53,7 @@ version=${DOTPACK_VERSION:-latest}
 dir=${DOTPACK_INSTALL_DIR:-}
 base=${DOTPACK_BASE_URL:-https://github.com/dotpack/dotpack/releases}
 while [ $# -gt 0 ]; do
+	case $1 in --*=*) flag=$1 && shift && set -- "${flag%%=*}" "${flag#*=}" "$@" ;; esac
 	case $1 in
 	-h | --help) usage && exit ;;
 	--version | --dir | --base-url) [ -n "${2:-}" ] || fail "$1 needs a value; see --help" ;;
@@ -67,7 +68,12 @@ while [ $# -gt 0 ]; do
 done
 [ -n "$dir" ] || [ -n "${HOME:-}" ] || fail "HOME is not set; name a folder with --dir"
 dir=${dir:-$HOME/.local/bin}
-case $dir in /* | ?:*) ;; *) dir=$PWD/$dir ;; esac
+case $dir in
+/* | ?:*) ;;
+\~/*) dir=${HOME:?}/${dir#??} ;; # a variable of a CI job is not expanded
+*) dir=$PWD/$dir ;;
+esac
+[ "$dir" = / ] || dir=${dir%/}
 
 version=${version#v}
 case $version in

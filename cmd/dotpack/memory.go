@@ -21,11 +21,11 @@ func paceCollector() {
 		tightUpTo = 56 << 20 // of live data; past that, collections cost more than the memory they save
 		// The limit counts the runtime's own memory and the gaps in the heap too. It only has to hold
 		// until the next adjustment; as the one means of pacing, it would collect far more often.
-		overhead  = 16 << 20
+		overhead  = 15 << 20
 		firstGoal = 4 << 20 // the runtime's, at 100 percent
 	)
 	pace := func(live int64) {
-		goal := max(leastGoal, live*7/6+max(0, live-tightUpTo))
+		goal := max(leastGoal, live*9/8+max(0, live-tightUpTo))
 		debug.SetGCPercent(int(100 * (goal - live) / max(live, firstGoal)))
 		debug.SetMemoryLimit(goal + max(overhead, goal/5))
 	}

@@ -391,3 +391,54 @@ func TestAScriptThatGitConvertsMakesNoCachedRunDiffer(t *testing.T) {
 	m.replaceAll(script, "\r\n", "\n")
 	m.verify()
 }
+
+// verifyAfter applies and stages an edit, and then makes a further change.
+func (m *cacheModel) verifyAfter(edit, then tree) {
+	m.t.Helper()
+	m.write(edit)
+	m.apply()
+	m.git("add", "--all")
+	m.verify()
+	m.write(then)
+	m.verify()
+}
+
+func TestAnEditThatBreachesALockMakesNoCachedRunDiffer(t *testing.T) {
+	testenv.Unix(t)
+	t.Parallel()
+	// The declared kit stands in for the one that base requires only while the two are equal.
+	vendored := tree{
+		"":                         `overlays: base: {source: "./vendor/base", files: "none"}`,
+		"vendor/base/overlay.toml": "name = \"base\"\nrequires = [\"kit\"]\n",
+		"vendor/base/overlay.cue":  `locked: ["skill/build"]`,
+	}
+	for name, content := range cachedSources {
+		if strings.HasPrefix(name, "kit/") {
+			vendored["vendor/"+name] = content
+		}
+	}
+	m := newCacheModel(t, 1, vendored)
+	m.Must(0, "check")
+	m.verifyAfter(tree{"kit/skills/lint/notes.md": "Other notes.\n"}, nil)
+	m.says(2, "is locked", "check")
+}
+
+func TestAFilterThatIsAddedLaterMakesNoCachedRunDiffer(t *testing.T) {
+	testenv.Unix(t)
+	t.Parallel()
+	const notes = "kit/skills/lint/notes.md"
+	m := newCacheModel(t, 1, tree{".gitattributes": "#\n"})
+	m.git("config", "filter.upper.clean", "tr a-z A-Z")
+	m.verifyAfter(tree{".gitattributes": notes + " filter=upper\n", notes: "More.\n"}, tree{notes: "Unstaged.\n"})
+}
+
+func TestTheTargetOfANewLinkMakesNoCachedRunDiffer(t *testing.T) {
+	testenv.Unix(t)
+	t.Parallel()
+	m := newCacheModel(t, 1, tree{"docs/old.md": ""})
+	m.edit("dotpack.cue", `source: "./kit"`, `{source: ".", dir: "kit"}`)
+	m.verifyAfter(nil, nil)
+	const reader = "kit/agents/reader.md"
+	m.verifyAfter(tree{reader: cachedSources[reader] + "See [it](../../docs/new.md).\n"}, tree{"docs/new.md": ""})
+	m.says(0, "../../docs/new.md", "check")
+}

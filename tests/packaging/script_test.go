@@ -34,7 +34,9 @@ func TestScriptInstallsThePlatformsProgram(t *testing.T) {
 			testenv.Write(t, m.home, testenv.Tree{".local/bin/" + c.program + "*": standIn("older")})
 			contains(t, m.install(0), "Installed dotpack 1.2.3 in "+m.home+"/.local/bin.\nAdd that folder to PATH")
 			same(t, m.files(), want)
-			same(t, m.install(0, "--dir", "stubs"), "Installed dotpack 1.2.3 in "+m.home+"/stubs.\n")
+			for _, args := range [][]string{{"--dir", "stubs"}, {"--dir=~/stubs/"}} {
+				same(t, m.install(0, args...), "Installed dotpack 1.2.3 in "+m.home+"/stubs.\n")
+			}
 		})
 	}
 }

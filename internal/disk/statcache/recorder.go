@@ -36,6 +36,7 @@ type dependency struct {
 type Part struct {
 	// Inputs and Outputs are the locations of its files. Not counting [Recorder.Comparing], an input is opened once
 	// and an output never. A file that was opened more often is taken to matter outside the part too.
+	// A second use of bytes that are held in memory cannot be seen here, so the caller must leave such a file out.
 	Inputs, Outputs []string
 	// Note is what [Saved.Changed] gives for it.
 	Note []byte

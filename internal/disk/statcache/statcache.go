@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/dotpack/dotpack/internal/base/parallel"
+	"github.com/dotpack/dotpack/internal/disk"
 )
 
 // Saved is a result for which no file has changed, but for those of some parts.
@@ -25,6 +26,7 @@ type Saved struct {
 	files
 	location string
 	data     []byte
+	runs     [][]byte   // in data
 	parts    []int      // the numbers of Changed
 	outdated []outdated // what has another status now
 }
@@ -52,7 +54,7 @@ func Find(location, key string, index Index) (*Saved, bool) {
 	if !ok || string(h.key) != key {
 		return nil, false
 	}
-	s := &Saved{Result: h.result, files: files{index, string(h.salt)}, location: location, data: data}
+	s := &Saved{Result: h.result, files: files{index, string(h.salt)}, location: location, data: data, runs: runs}
 	found := make([][]outdated, len(runs))
 	if parallel.Each(len(runs), func(i int) (err error) {
 		found[i], err = s.verify(runs[i])
@@ -119,13 +121,14 @@ func (s *Saved) keepsShape(location string, now status, seen observation) bool {
 
 // Renew calls check, which may read the changed parts again. It saves the new status of the folders,
 // and of the files of those parts that check finds done, by their place in [Saved.Changed].
-func (s *Saved) Renew(check func() (isDone []bool)) {
+// None counts as done if check has looked at a location that is not watched, as a new link in a text may make it.
+func (s *Saved) Renew(check func(disk.FS) (isDone []bool)) {
 	if len(s.outdated) == 0 {
 		return
 	}
 	file, ok := openCacheFile(s.location)
 	if !ok {
-		check()
+		check(s.fs())
 		return
 	}
 	defer file.Close()
@@ -139,7 +142,11 @@ func (s *Saved) Renew(check func() (isDone []bool)) {
 		now.failed = now.failed || !s.keepsShape(o.location, now, o.observation)
 		statuses[i] = now
 	}
-	isDone, isRenewed := check(), false
+	recorder := &Recorder{files: s.files, cacheFile: file}
+	isDone, isRenewed := check(recorder), false
+	if slices.Contains(isDone, true) && !s.watches(recorder.seen) {
+		isDone = nil
+	}
 	for i, o := range s.outdated {
 		place, _ := slices.BinarySearch(s.parts, o.part())
 		if statuses[i].isSettled(file.started) && (o.depth == listing || place < len(isDone) && isDone[place]) {
@@ -150,6 +157,25 @@ func (s *Saved) Renew(check func() (isDone []bool)) {
 	if isRenewed {
 		file.write(s.data)
 	}
+}
+
+// watches reports whether the saved result depends on all of these too.
+func (s *Saved) watches(dependencies []dependency) bool {
+	type look struct {
+		location  string
+		isListing bool
+	}
+	missing := map[look]bool{}
+	for _, d := range dependencies {
+		missing[look{d.location, d.depth == listing}] = true
+	}
+	for _, run := range s.runs {
+		dir, observations := decodeRun(run)
+		for seen := range observations {
+			delete(missing, look{seen.in(dir), seen.depth == listing})
+		}
+	}
+	return len(missing) == 0
 }
 
 // Fingerprint identifies the present state of a file in a way that cannot be guessed on another machine.

@@ -171,7 +171,7 @@ func TestAPartCountsAsChangedUntilItIsDone(t *testing.T) {
 	must(t, os.WriteFile(filepath.Join(dir, "listed", "a"), []byte("new"), 0o644))
 	renew := func(isDone bool) {
 		saved, _ := Find(cache, "key", nil)
-		saved.Renew(func() []bool { return []bool{isDone} })
+		saved.Renew(func(disk.FS) []bool { return []bool{isDone} })
 	}
 	for range 1000 {
 		if renew(false); changedParts(cache) != "[part]" {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/dotpack/dotpack/adapters"
 	"github.com/dotpack/dotpack/internal/base/digest"
+	"github.com/dotpack/dotpack/internal/disk"
 	"github.com/dotpack/dotpack/internal/disk/statcache"
 	"github.com/dotpack/dotpack/internal/engine/resolve"
 	"github.com/dotpack/dotpack/internal/engine/workspace"
@@ -80,9 +81,11 @@ func fromCache(
 		s.Warnings[i].Excerpt = excerpt
 	}
 	o = &Inspection{Outcome: s.Outcome}
-	saved.Renew(func() (inStep []bool) {
+	saved.Renew(func(files disk.FS) (inStep []bool) {
 		if len(saved.Changed) > 0 {
-			o, inStep = compareParts(ctx, w, request, s, saved.Changed)
+			recording := *w
+			recording.FS = files
+			o, inStep = compareParts(ctx, &recording, request, s, saved.Changed)
 		}
 		return inStep
 	})
@@ -156,7 +159,9 @@ func cacheFor(w *workspace.Workspace, request resolve.Request, declarations []st
 	}
 	fingerprints := []uint64{statcache.Fingerprint(program), statcache.Fingerprint(w.Declaration)}
 	places := []string{w.Home, w.AgentsHome, downloads, w.Subdir()}
-	if !w.Staged { // there the entries themselves count, in whichever file git has them
+	if index, isIndex := w.FS.(*gitrepo.IndexFS); isIndex { // its entries count, in whichever file git has them
+		variables = append(variables, index.AttributesDigest())
+	} else {
 		places = append(places, w.Getenv("GIT_INDEX_FILE"))
 	}
 	key = digest.Exact(fmt.Appendf(nil, "%d %t %#v %q %q %s %q %q %q",

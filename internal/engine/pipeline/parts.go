@@ -26,7 +26,7 @@ func compareParts(
 			return nil, nil
 		}
 	}
-	resolved, err := resolve.Some(ctx, w, request, parts, rest.PluginNames)
+	resolved, err := resolve.LeanParts(ctx, w, request, parts, rest.PluginNames)
 	if err != nil || !slices.EqualFunc(parts, resolved.Parts, hasSameOutline) {
 		return nil, nil
 	}
@@ -46,7 +46,7 @@ func compareParts(
 	}
 	o := &Inspection{Outcome: rest.Outcome, Resolved: resolved}
 	o.Changes, o.Writes, o.Steps = p.Changes, p.Writes, stepsFor(p, rest.AllSteps)
-	before, after := listedTokens(w, o)
+	before, after := listedTokens(unrecorded(w), o)
 	for i, size := range o.Sizes {
 		o.Sizes[i].TokensBefore += before[size.Host] - after[size.Host]
 	}

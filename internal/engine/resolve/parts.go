@@ -28,9 +28,9 @@ type Part struct {
 	Outputs []string `json:"-"` // those of the files that it claims
 }
 
-// Some is [Lean] for a few parts, and reads no other source or record. Its result has only their claims, and
+// LeanParts is [Lean] for a few parts, and reads no other source or record. Its result has only their claims, and
 // those of them that are still parts. It stands for the whole only if each has the outline that it had there.
-func Some(
+func LeanParts(
 	ctx context.Context, w *workspace.Workspace, request Request, parts []Part, pluginNames []string,
 ) (*Resolved, error) {
 	declarations, err := w.Load()
@@ -78,7 +78,7 @@ func Some(
 	return r.Resolved, r.ignores.Err()
 }
 
-// PluginNames returns what [Some] has to know of the overlays' other resources.
+// PluginNames returns what [LeanParts] has to know of the overlays' other resources.
 func (r *Resolved) PluginNames() []string {
 	if found := r.Layers[0].SelfContained; found != nil {
 		return found.PluginNames

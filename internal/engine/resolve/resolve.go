@@ -65,7 +65,7 @@ type Resolved struct {
 	Tokens cost.Tally
 	// View shows the files as they were when the hosts' places were chosen.
 	View *workspace.View
-	// Parts are the resources that [Some] can resolve by themselves.
+	// Parts are the resources that [LeanParts] can resolve by themselves.
 	Parts []Part
 
 	ownership

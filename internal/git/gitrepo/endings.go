@@ -8,6 +8,8 @@ import (
 	"github.com/dotpack/dotpack/internal/disk"
 )
 
+const attributesFile = ".gitattributes"
+
 // ConvertedToCRLF returns the files at or below some locations that are committed with LF, and that this person's
 // settings check out with CRLF. A file whose attributes set eol is not among them.
 func (r *Repo) ConvertedToCRLF(fsys disk.FS, locations []string) (map[string]bool, error) {
@@ -42,7 +44,7 @@ func (r *Repo) AttributeFiles(location string) []string {
 	files := []string{filepath.Join(r.commonDir, "info", "attributes")}
 	for location != r.root && disk.Within(r.root, location) {
 		location = filepath.Dir(location)
-		files = append(files, filepath.Join(location, ".gitattributes"))
+		files = append(files, filepath.Join(location, attributesFile))
 	}
 	return files
 }

@@ -54,7 +54,7 @@ func (r *Repo) findFIFO(ctx context.Context) error {
 	}
 	// With no PATH, reading the rules cannot start git, which would hang again.
 	ignores := NewIgnores(disk.OS{}, r.env.Without("PATH"))
-	readByGit := []string{ignoreFile, ".gitattributes", ".gitmodules"}
+	readByGit := []string{ignoreFile, attributesFile, ".gitmodules"}
 	return filepath.WalkDir(r.root, func(location string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil || ctx.Err() != nil:

@@ -2,20 +2,24 @@ package gitrepo
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 
 	"github.com/dotpack/dotpack/diag"
+	"github.com/dotpack/dotpack/internal/base/digest"
 	"github.com/dotpack/dotpack/internal/disk"
 )
 
-// IndexFS is the work tree as the index has it. Its files have no modification time,
-// so no stat cache may be used with it.
+// IndexFS is the work tree as the index has it. Its files have no modification time.
 type IndexFS struct {
 	tree      *tree
 	realPaths []string // read from the real file system, with all below them
+	// attributeFiles are the index's files named .gitattributes.
+	attributeFiles []string
 }
 
 // Index returns what the next commit would hold. These are read from the real file system instead:
@@ -37,6 +41,9 @@ func (r *Repo) Index(passThrough ...string) (*IndexFS, error) {
 			x.realPaths = append(x.realPaths, location)
 		default:
 			x.tree.addEntry(location, entry)
+		}
+		if path.Base(entry.name) == attributesFile {
+			x.attributeFiles = append(x.attributeFiles, location)
 		}
 	}
 	for _, location := range x.realPaths {
@@ -105,6 +112,21 @@ func (x *IndexFS) IsFiltered(location string) bool {
 	filtered, err := x.tree.filtered()
 	_, isFiltered := filtered[location]
 	return isFiltered || err != nil
+}
+
+// AttributesDigest changes when the rules that give files a filter do. Asking git which files have one
+// would take as long as all the rest of a cached check.
+func (x *IndexFS) AttributesDigest() string {
+	r := x.tree.repo
+	var all []byte
+	for _, location := range slices.Concat(
+		x.attributeFiles, r.AttributeFiles(r.location(attributesFile)), []string{r.userFile("attributes")},
+	) {
+		_, id, _ := x.Entry(location)
+		data, _ := disk.ReadFile(disk.OS{}, location) // git goes without one that it cannot read
+		all = fmt.Appendf(all, "%q %s %q", location, id, data)
+	}
+	return digest.Exact(all)
 }
 
 // Close ends the process that reads objects.

@@ -34,7 +34,8 @@ func (s *Subset) filter(candidates []*candidate) []*candidate {
 }
 
 func findSelfContained(declared []*schema.Resource, placers []*placer) *SelfContained {
-	// Resources of one id are compared by their content, and a skill may hold another's files.
+	// Resources of one id are compared by their content, a skill may hold another's files,
+	// and a whole overlay may be hashed.
 	byID, byFile := map[schema.ID]int{}, map[string]int{}
 	found := &SelfContained{}
 	for _, r := range declared {
@@ -46,6 +47,9 @@ func findSelfContained(declared []*schema.Resource, placers []*placer) *SelfCont
 			for _, location := range SourceFiles(it.Resource) {
 				byFile[location]++
 			}
+		}
+		for i := 0; !p.Unavailable && i < len(p.tree.reused); i++ {
+			byFile[p.tree.reused[i]]++
 		}
 		if p.names != nil {
 			found.PluginNames = slices.AppendSeq(found.PluginNames, maps.Keys(p.names.plugins))

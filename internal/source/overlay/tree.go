@@ -37,6 +37,7 @@ type tree struct {
 	mu      sync.Mutex
 	refused []*entry                  // the unusable entries that were asked for
 	ignored map[*entry]*diag.Position // the ignored ones, with their rules
+	reused  []string                  // the locations of the files whose content was asked for more than once
 }
 
 // entry is a file or folder, with any link resolved.
@@ -279,12 +280,19 @@ func (t *tree) filesToCopy(dir *entry) []*entry {
 
 // content returns a file that is to be copied.
 func (t *tree) content(e *entry) (schema.File, error) {
+	isFirst := false
 	e.once.Do(func() {
+		isFirst = true
 		t.repeats.countFile(t.fsys, e)
 		if !t.repeats.isExceeded() {
 			e.content, e.err = disk.ReadContent(t.fsys, e.location)
 		}
 	})
+	if !isFirst {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.reused = append(t.reused, e.location)
+	}
 	return e.content, e.err
 }
 
