@@ -133,6 +133,9 @@ func (d *draft) translatePrompt(body string) string {
 		out, needsNote = append(out, native...), needsNote || !filled
 		rest = rest[start+match[1]:]
 	}
+	if out == nil && !needsNote {
+		return table.escape(rest)
+	}
 	out = append(out, table.escape(rest)...)
 	if !needsNote {
 		return string(out)

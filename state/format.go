@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dotpack/dotpack/diag"
 	"github.com/dotpack/dotpack/internal/base/conflict"
@@ -74,8 +75,10 @@ func (r Record) version() int {
 
 // Encode returns the record's file, with its claims sorted. Its path and content decide the version.
 func (r Record) Encode() []byte {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
+	out := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(out)
+	out.Reset()
+	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
 	isSpaced := IsFilesRecord(r.Path)
 	// Strings, numbers and booleans always encode.
@@ -101,6 +104,8 @@ func (r Record) Encode() []byte {
 	}
 	return bytes.Clone(out.Bytes()) // without the buffer's spare room, since a plan holds thousands
 }
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 func compareClaims(a, b *Claim) int {
 	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Form, b.Form), slices.Compare(a.Key, b.Key),

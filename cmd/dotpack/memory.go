@@ -17,17 +17,17 @@ func paceCollector() {
 		return
 	}
 	const (
-		leastGoal = 48 << 20
+		leastGoal = 52 << 20
 		tightUpTo = 56 << 20 // of live data; past that, collections cost more than the memory they save
-		// The limit counts the runtime's own memory and the gaps in the heap too. It only has to hold
-		// until the next adjustment; as the one means of pacing, it would collect far more often.
-		overhead  = 15 << 20
+		// The limit counts the runtime's own memory and the gaps in the heap too, and so bounds the peak.
+		// A tighter one costs time, since more collections then free little.
+		overhead  = 12 << 20
 		firstGoal = 4 << 20 // the runtime's, at 100 percent
 	)
 	pace := func(live int64) {
 		goal := max(leastGoal, live*9/8+max(0, live-tightUpTo))
 		debug.SetGCPercent(int(100 * (goal - live) / max(live, firstGoal)))
-		debug.SetMemoryLimit(goal + max(overhead, goal/5))
+		debug.SetMemoryLimit(goal + overhead + max(0, live-tightUpTo)/2)
 	}
 	var adjust func(struct{})
 	// A cleanup runs after the collection that finds its object unreachable.

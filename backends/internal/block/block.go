@@ -93,7 +93,7 @@ func (f Format) linesOf(want value.Map) (value.List, error) {
 	if f.markdown {
 		var content value.String
 		content, ok = want.Get(f.key).(value.String)
-		shape = "a string"
+		shape, lines = "a string", make(value.List, 0, strings.Count(string(content), "\n")+1)
 		for line := range strings.Lines(string(content)) {
 			lines = append(lines, value.String(strings.TrimSuffix(line, "\n")))
 		}
@@ -115,16 +115,15 @@ func isNotLine(v value.Value) bool {
 }
 
 func (f Format) write(file file, lines value.List) string {
-	var out strings.Builder
+	spelled := make([]string, 0, len(lines)+3)
 	if file.start > 0 {
-		out.WriteString(file.eol)
+		spelled = append(spelled, file.eol)
 	}
-	out.WriteString(f.begin + file.eol)
+	spelled = append(spelled, f.begin+file.eol)
 	for _, line := range lines {
-		out.WriteString(f.spell(line, file.eol))
+		spelled = append(spelled, f.spell(line, file.eol))
 	}
-	out.WriteString(f.end + file.eol)
-	return out.String()
+	return strings.Join(append(spelled, f.end+file.eol), "")
 }
 
 func (f Format) update(script *splice.Script, file file, lines value.List) {

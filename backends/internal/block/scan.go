@@ -50,7 +50,9 @@ func (s *scanner) read(line string, offset, number int) error {
 	case marker == s.begin && s.found:
 		return s.unpaired(number, fmt.Sprintf("%s is repeated: the first is on line %d", s.begin, s.opened))
 	case marker == s.begin:
-		s.found, s.inside, s.start, s.opened, s.lines = true, true, offset, number, value.List{}
+		s.found, s.inside, s.start, s.opened = true, true, offset, number
+		most := strings.Count(s.src[offset:], "\n")
+		s.lines, s.offsets = make(value.List, 0, most), make([]int, 0, most)
 	case marker == s.Format.end && !s.inside:
 		return s.unpaired(number, fmt.Sprintf("%s has no %s before it", s.Format.end, s.begin))
 	case marker == s.Format.end:

@@ -111,6 +111,7 @@ func multiLine(text string) string {
 		return "'''\n" + text + "'''"
 	}
 	var out strings.Builder
+	out.Grow(len(text) + len(`""""""`) + 1)
 	out.WriteString(`"""` + "\n")
 	for i, r := range text {
 		switch {
@@ -123,5 +124,6 @@ func multiLine(text string) string {
 			out.WriteRune(r)
 		}
 	}
-	return out.String() + `"""`
+	out.WriteString(`"""`)
+	return out.String()
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/dotpack/dotpack/diag"
@@ -120,6 +121,7 @@ type Span struct {
 func NewRecord(command, token string, now time.Time, p *plan.Plan) *Record {
 	record := &Record{Version: Version, Token: token, Run: Run{Time: now.UTC().Truncate(time.Second), Command: command}}
 	tally := map[plan.Action]int{}
+	record.Changes = slices.Grow(record.Changes, len(p.Changes))
 	for _, change := range p.Changes {
 		tally[change.Action]++
 		record.Changes = append(record.Changes, Change{change.Action, change.Subject})
