@@ -51,7 +51,7 @@ func (f files) hashListing(entries []fs.DirEntry, err error) uint64 {
 	if err != nil {
 		return 0
 	}
-	data := []byte(f.salt)
+	data := append(make([]byte, 0, 256), f.salt...) // most folders fit, and then nothing is allocated
 	for _, entry := range entries {
 		data = binary.BigEndian.AppendUint32(append(append(data, entry.Name()...), 0), uint32(entry.Type()))
 	}

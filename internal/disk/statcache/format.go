@@ -56,12 +56,13 @@ type stored struct {
 	hashBytes []byte // where its hash lies, to be renewed
 }
 
-// in returns the location, given the run's folder. Both are clean, so this spares the work of [filepath.Join].
-func (s stored) in(dir string) string {
-	if len(s.name) == 0 {
-		return dir
+// appendLocation joins the run's folder and the name. Both are clean, which spares the work of [filepath.Join].
+func (s stored) appendLocation(to []byte, dir string) []byte {
+	to = append(to, dir...)
+	if len(s.name) > 0 && dir != "/" {
+		to = append(to, '/')
 	}
-	return strings.TrimSuffix(dir, "/") + "/" + string(s.name)
+	return append(to, s.name...)
 }
 
 func decodeRun(data []byte) (dir string, observations iter.Seq[stored]) {

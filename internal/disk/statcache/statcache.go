@@ -87,23 +87,24 @@ func (s *Saved) verify(run []byte) (found []outdated, err error) {
 	dir, observations := decodeRun(run)
 	folder := openFolder(dir, len(run) > manyObservations && s.index == nil)
 	defer folder.close()
+	var buffer []byte
 	for seen := range observations {
-		location := func() string { return seen.in(dir) }
+		buffer = seen.appendLocation(buffer[:0], dir)
 		now, isIndexed := status{}, false
 		if s.index != nil {
-			now, isIndexed = s.indexed(location())
+			now, isIndexed = s.indexed(string(buffer))
 		}
 		if !isIndexed {
 			now = folder.status(string(seen.name))
 		}
 		switch isSame := now.observe(seen.depth).hash == seen.hash; {
 		case isIndexed && now.isDir && seen.depth == listing: // there a folder's status says nothing of its entries
-			if !s.hasListing(location(), seen.observation) {
+			if !s.hasListing(string(buffer), seen.observation) {
 				return nil, errChanged
 			}
 		case isSame:
-		case s.keepsShape(location(), now, seen.observation):
-			found = append(found, outdated{location(), seen})
+		case s.keepsShape(string(buffer), now, seen.observation):
+			found = append(found, outdated{string(buffer), seen})
 		default:
 			return nil, errChanged
 		}
@@ -161,21 +162,22 @@ func (s *Saved) Renew(check func(disk.FS) (isDone []bool)) {
 
 // watches reports whether the saved result depends on all of these too.
 func (s *Saved) watches(dependencies []dependency) bool {
-	type look struct {
-		location  string
-		isListing bool
-	}
-	missing := map[look]bool{}
+	// By location, and apart for listings, since a folder that is watched as present may still gain a file.
+	missing := map[bool]map[string]bool{false: {}, true: {}}
 	for _, d := range dependencies {
-		missing[look{d.location, d.depth == listing}] = true
+		missing[d.depth == listing][d.location] = true
 	}
+	var location []byte
 	for _, run := range s.runs {
 		dir, observations := decodeRun(run)
 		for seen := range observations {
-			delete(missing, look{seen.in(dir), seen.depth == listing})
+			location = seen.appendLocation(location[:0], dir)
+			if among := missing[seen.depth == listing]; among[string(location)] {
+				delete(among, string(location))
+			}
 		}
 	}
-	return len(missing) == 0
+	return len(missing[false])+len(missing[true]) == 0
 }
 
 // Fingerprint identifies the present state of a file in a way that cannot be guessed on another machine.
