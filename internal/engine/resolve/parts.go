@@ -127,7 +127,7 @@ func (r *resolver) findParts(warnings []diag.Problem) {
 			return Part{}
 		}
 		part := Part{ID: f.ID(), Overlay: f.Overlay, Source: f.Source.File, Outline: f.outline()}
-		part.Inputs = append(files, r.w.Root.Abs(f.record.Path))
+		part.Inputs = slices.Concat(files, []string{r.w.Root.Abs(f.record.Path)})
 		for _, claim := range f.record.Claims {
 			part.Outputs = append(part.Outputs, r.w.Root.Abs(claim.Path))
 		}
